@@ -1,0 +1,43 @@
+package dev.kiln.processor.model;
+
+import java.util.List;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method marked {@code @Kernel}.
+ *
+ * @param name the name of its launch methods, unique in its class
+ * @param group the group size that it requires; empty if any will do
+ * @param valid false if its signature has an error. The launcher then declares its methods with
+ *     bodies that throw, so that callers add no errors of their own to the report.
+ */
+public record KernelMethod(
+    ExecutableElement method,
+    String name,
+    List<Parameter> parameters,
+    List<Integer> group,
+    boolean fast,
+    @Nullable Reduction reduction,
+    boolean valid) {
+
+  public boolean isStatic() {
+    return method.getModifiers().contains(Modifier.STATIC);
+  }
+
+  /** The number of {@code @Index} parameters. */
+  public int indexes() {
+    return (int) parameters.stream().filter(p -> p.role() == Parameter.Role.INDEX).count();
+  }
+
+  /** Whether it takes a {@code WorkItem}, and so can see its group. */
+  public boolean grouped() {
+    return parameters.stream().anyMatch(p -> p.role() == Parameter.Role.WORK_ITEM);
+  }
+
+  /** The parameters that its launch methods take after the range. */
+  public List<Parameter> arguments() {
+    return parameters.stream().filter(p -> p.role().isArgument()).toList();
+  }
+}

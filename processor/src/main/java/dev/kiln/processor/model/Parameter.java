@@ -1,0 +1,34 @@
+package dev.kiln.processor.model;
+
+import java.util.List;
+import javax.lang.model.element.VariableElement;
+
+/**
+ * A kernel's parameter.
+ *
+ * @param shape the lengths of a {@link Role#FIXED_LOCAL} array; otherwise empty
+ */
+public record Parameter(VariableElement element, Role role, List<Integer> shape) {
+
+  /** What a parameter is to the kernel. */
+  public enum Role {
+    INDEX,
+    WORK_ITEM,
+    FIXED_LOCAL,
+    /** Local memory whose length the launch method takes. */
+    SIZED_LOCAL,
+    SPECIALIZED,
+    /** A primitive, a record or an enum. */
+    VALUE,
+    ARRAY;
+
+    /** Whether the launch method has a parameter for it. */
+    public boolean isArgument() {
+      return this != INDEX && this != WORK_ITEM && this != FIXED_LOCAL;
+    }
+  }
+
+  public String name() {
+    return element.getSimpleName().toString();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.kiln;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks the body of a parallel loop. The processor compiles it to OpenCL C and adds its launch
+ * methods to the launcher of the class. It stays a plain method that a test can call.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface Kernel {
+  /** The group size that the kernel requires, one number per dimension. By default any will do. */
+  int[] group() default {};
+
+  /** The name of the launch methods. By default it is the name of the method. */
+  String name() default "";
+
+  /** How closely floating-point arithmetic follows Java. */
+  MathMode math() default MathMode.EXACT;
+}

@@ -1,0 +1,22 @@
+package dev.kiln;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks an array parameter as memory that the work-items of one group share. Its elements have no
+ * defined value until the kernel writes them.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.PARAMETER)
+public @interface Local {
+  /**
+   * The length of each dimension. Leave it out for a one-dimensional array whose length the launch
+   * method takes as an {@code int}.
+   */
+  int[] value() default {};
+}
