@@ -25,7 +25,6 @@
     <dependency>
       <groupId>dev.kiln</groupId>
       <artifactId>kiln-processor</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.google.testing.compile</groupId>
