@@ -1,0 +1,32 @@
+package dev.kiln;
+
+import java.nio.ByteBuffer;
+
+/** A line of work on a device. It runs in order, and can overlap the work of other queues. */
+public interface CommandQueue extends AutoCloseable {
+  /** What a new queue can do. */
+  enum Option {
+    /** Its events know their {@linkplain Event#deviceTime device time}. Launches cost more. */
+    PROFILING
+  }
+
+  /** The device that runs its work. */
+  Device device();
+
+  /**
+   * Starts a copy from a direct buffer, best a {@linkplain Device#allocatePinned pinned} one, to
+   * all of a one-dimensional array of numbers. The bytes start at the buffer's position, which does
+   * not move, and are in native order. Leave them alone until the event is done.
+   */
+  Event uploadAsync(ByteBuffer source, DeviceArray<?> target, Event... after);
+
+  /** Starts the copy opposite to {@link #uploadAsync}. Await the event before using the bytes. */
+  Event downloadAsync(DeviceArray<?> source, ByteBuffer target, Event... after);
+
+  /** Waits for all the work started so far, and throws a fault of it that nobody has seen. */
+  void finish();
+
+  /** Finishes the queue and frees it. The device's own queue is only finished. */
+  @Override
+  void close();
+}

@@ -1,0 +1,131 @@
+package dev.kiln;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Something that runs kernels: an OpenCL device, or the Java thread pool (JTP). Devices are shared
+ * and need no closing.
+ *
+ * <p>Where a method takes an array, it has one to three dimensions, and its elements are
+ * primitives, enums or records of these.
+ */
+public interface Device {
+  /** What kind of hardware a device is. */
+  enum Type {
+    /** An OpenCL GPU. */
+    GPU,
+    /** An OpenCL device that is neither a GPU nor a CPU. */
+    ACCELERATOR,
+    /** A CPU, through OpenCL. */
+    CPU,
+    /** Java threads that call the kernel's own method. */
+    JTP
+  }
+
+  /**
+   * A GPU if there is one, then another OpenCL device, then JTP. If the property {@code
+   * kiln.device} or the variable {@code KILN_DEVICE} is set, it is passed to {@link #select}.
+   */
+  static Device best() {
+    throw new UnsupportedOperationException("DISCOVERY best()");
+  }
+
+  /** The Java thread pool. It needs no OpenCL library. */
+  static Device jtp() {
+    throw new UnsupportedOperationException("DISCOVERY jtp()");
+  }
+
+  /** Every device, best first. JTP is the last. */
+  static List<Device> all() {
+    throw new UnsupportedOperationException("DISCOVERY all()");
+  }
+
+  /**
+   * The device that a selector names: {@code gpu}, {@code cpu}, {@code opencl}, {@code jtp} or part
+   * of a name, in any case. A suffix, as in {@code gpu:1}, counts the matches from 0.
+   *
+   * @throws KilnException if there is no such device
+   */
+  static Device select(String selector) {
+    throw new UnsupportedOperationException("DISCOVERY select(selector)");
+  }
+
+  /** The name that the driver gives it. */
+  String name();
+
+  /** The kind of hardware. */
+  Type type();
+
+  /** The name and version of the driver. */
+  String driver();
+
+  /** The number of cores or multiprocessors. */
+  int computeUnits();
+
+  /** The most work-items in a group. A kernel's own limit can be lower. */
+  int maxGroupSize();
+
+  /** The bytes of memory for arrays. */
+  long globalMemory();
+
+  /** The bytes of the largest array. */
+  long maxAllocation();
+
+  /** The bytes of {@link Local} memory for each group. */
+  long localMemory();
+
+  /** The bytes of {@linkplain Buffer.Kind#CONSTANT constant} memory for each launch. */
+  long constantMemory();
+
+  /** Whether kernels may use {@code double}. */
+  boolean supportsDouble();
+
+  /** The queue that launchers use unless they are given another. */
+  CommandQueue queue();
+
+  /** Makes a queue, whose work can overlap that of other queues. */
+  CommandQueue newQueue(CommandQueue.Option... options);
+
+  /** Copies an array to new device memory. Rows that it holds twice stay shared. */
+  <A> DeviceArray<A> upload(A array);
+
+  /**
+   * Allocates an array of zeros, or of nulls, without a copy from the host: {@code
+   * allocate(float[].class, n)}.
+   *
+   * @param lengths one for each dimension of the type
+   */
+  <A> DeviceArray<A> allocate(Class<A> arrayType, int... lengths);
+
+  /**
+   * Allocates zeroed host memory that the device copies at the full speed of its bus. The buffer is
+   * direct and in native byte order. Like any direct buffer, it is freed when it and its views are
+   * unreachable.
+   *
+   * @see CommandQueue#uploadAsync
+   */
+  ByteBuffer allocatePinned(int bytes);
+
+  /** Copies an array to the device, where it stays until the scope is closed. */
+  Kept keep(Object array);
+
+  /** Keeps two arrays. With varargs, Java would take a {@code float[][]} for a list of arrays. */
+  default Kept keep(Object first, Object second) {
+    return keep(new Object[] {first, second});
+  }
+
+  /** Keeps three arrays. */
+  default Kept keep(Object first, Object second, Object third) {
+    return keep(new Object[] {first, second, third});
+  }
+
+  /** Keeps four arrays or more. */
+  default Kept keep(Object first, Object second, Object third, Object fourth, Object... more) {
+    return keep(new Object[] {first, second, third, fourth, more});
+  }
+
+  /** The calling thread's latest launch on this device, blocking or not. */
+  Optional<Event> lastLaunch();
+}

@@ -1,0 +1,31 @@
+package dev.kiln;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** A launch or a copy that has been started. It needs no closing. */
+public interface Event {
+  /**
+   * Waits until it is done. If it faulted, or work that it depends on did, this throws the
+   * exception that Java would have thrown.
+   */
+  void await();
+
+  /** Whether {@link #await} would return, or throw, without waiting. */
+  boolean isDone();
+
+  /**
+   * Waits like {@link #await}, and gives the time that the device spent on it. For a launch that
+   * leaves out the copies.
+   *
+   * @throws IllegalStateException if its queue lacks {@link CommandQueue.Option#PROFILING}
+   */
+  Duration deviceTime();
+
+  /**
+   * The variant of the kernel that ran, such as {@code proved} or {@code checked}; on JTP, {@code
+   * java}. It is empty for a copy or an empty range. The names are for people and tests, and may
+   * change between versions.
+   */
+  Optional<String> variant();
+}

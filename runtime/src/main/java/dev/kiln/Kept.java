@@ -1,0 +1,20 @@
+package dev.kiln;
+
+/**
+ * A scope in which Java arrays stay on a device. Launches use the device's copy of such an array,
+ * and copy nothing. Scopes are device-wide and counted, and follow the identity of the array.
+ */
+public interface Kept extends AutoCloseable {
+  /** Copies the Java array, which is kept or is a row of a kept array, to the device. */
+  void push(Object array);
+
+  /** Waits for the launches that write the array, and copies it from the device. */
+  void pull(Object array);
+
+  /** The device's copy of the array. It can be used until this scope is closed. */
+  <A> DeviceArray<A> view(A array);
+
+  /** Copies back the arrays that the device has written and that no other scope keeps. */
+  @Override
+  void close();
+}
