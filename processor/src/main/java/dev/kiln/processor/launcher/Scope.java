@@ -1,0 +1,37 @@
+package dev.kiln.processor.launcher;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.NameAllocator;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** The names of one launcher. No variable may hide a class or package that an expression names. */
+final class Scope {
+  final ClassName owner;
+  final ClassName launcher;
+  final String kernelsField;
+  final String queueField;
+  final String receiverField;
+
+  /** The names that are taken in the whole class. */
+  private final NameAllocator taken = new NameAllocator();
+
+  Scope(ClassName owner, ClassName launcher) {
+    this.owner = owner;
+    this.launcher = launcher;
+    var reserved = new LinkedHashSet<>(List.of("java", "dev", "Kernels", "MethodHandles"));
+    reserved.addAll(List.of("Objects", "Math", "Integer", "Long", "Float", "Double"));
+    reserved.add(owner.topLevelClassName().simpleName());
+    reserved.add(launcher.simpleName());
+    reserved.forEach(taken::newName);
+    kernelsField = taken.newName("KERNELS");
+    // These two are always reached through "this", so parameters may share their names.
+    queueField = variables().newName("queue");
+    receiverField = variables().newName("receiver");
+  }
+
+  /** A source of names for the variables of one method. */
+  NameAllocator variables() {
+    return taken.clone();
+  }
+}
