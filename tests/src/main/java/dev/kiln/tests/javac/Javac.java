@@ -58,6 +58,11 @@ public final class Javac {
 
   /** Compiles into a new temporary folder, which closing the result deletes. */
   public Compiled compile(List<Source> sources) {
+    return compile(sources, List.of());
+  }
+
+  /** Compiles with further processors, which run before Kiln's. */
+  public Compiled compile(List<Source> sources, List<Processor> observers) {
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     if (compiler == null) {
       throw new IllegalStateException("This Java runtime lacks the jdk.compiler module.");
@@ -71,7 +76,7 @@ public final class Javac {
       var task = compiler.getTask(output, files, diagnostics, arguments(folder), null, units);
       task.setLocale(Locale.ROOT);
       if (processing) {
-        task.setProcessors(processors());
+        task.setProcessors(joined(observers, processors()));
       }
       boolean succeeded = task.call();
       return new Compiled(

@@ -1,0 +1,130 @@
+package dev.kiln.tests.differential;
+
+import dev.kiln.Range;
+import dev.kiln.WorkItem;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
+
+/**
+ * The items of one group, each on a thread, taking turns from barrier to barrier. After a fault the
+ * others get as far as the next barrier, since any of them could have faulted first.
+ */
+final class PlainGroup {
+  /** Unwinds an item whose group has faulted. */
+  static final class Abandoned extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Abandoned() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(
+          task -> {
+            var thread = new Thread(task, "plain work-item");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private final Range range;
+  private final int[] group;
+  private final Semaphore finished = new Semaphore(0);
+
+  // Only the item whose turn it is touches these.
+  private final Queue<Item> ready = new ArrayDeque<>();
+  private final Queue<Item> waiting = new ArrayDeque<>();
+  private boolean faulted;
+  private boolean abandoned;
+
+  PlainGroup(Range range, int[] group, List<int[]> members) {
+    this.range = range;
+    this.group = group;
+    members.forEach(place -> ready.add(new Item(place)));
+  }
+
+  /** Runs the kernel, which answers whether it ended without a fault, once for each item. */
+  void run(Predicate<WorkItem> kernel) {
+    for (Item item : ready) {
+      THREADS.execute(
+          () -> {
+            item.turn.acquireUninterruptibly();
+            try {
+              if (!kernel.test(item)) {
+                faulted = true;
+              }
+            } finally {
+              passTheTurn();
+            }
+          });
+    }
+    passTheTurn();
+    finished.acquireUninterruptibly();
+  }
+
+  private void passTheTurn() {
+    if (ready.isEmpty()) {
+      abandoned = faulted;
+      ready.addAll(waiting);
+      waiting.clear();
+    }
+    Item next = ready.poll();
+    (next == null ? finished : next.turn).release();
+  }
+
+  private final class Item implements WorkItem {
+    final Semaphore turn = new Semaphore(0);
+    private final int[] place;
+
+    Item(int[] place) {
+      this.place = place;
+    }
+
+    @Override
+    public int globalId(int dimension) {
+      return range.offset(dimension)
+          + groupId(dimension) * localSize(dimension)
+          + localId(dimension);
+    }
+
+    @Override
+    public int localId(int dimension) {
+      return place[dimension];
+    }
+
+    @Override
+    public int groupId(int dimension) {
+      return group[dimension];
+    }
+
+    @Override
+    public int globalSize(int dimension) {
+      return range.size(dimension);
+    }
+
+    @Override
+    public int localSize(int dimension) {
+      return range.group(dimension);
+    }
+
+    @Override
+    public int groupCount(int dimension) {
+      return globalSize(dimension) / localSize(dimension);
+    }
+
+    @Override
+    public void barrier() {
+      waiting.add(this);
+      passTheTurn();
+      turn.acquireUninterruptibly();
+      if (abandoned) {
+        throw new Abandoned();
+      }
+    }
+  }
+}

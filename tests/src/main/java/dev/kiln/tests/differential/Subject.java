@@ -1,0 +1,182 @@
+package dev.kiln.tests.differential;
+
+import dev.kiln.Device;
+import dev.kiln.Range;
+import dev.kiln.tests.differential.Signature.Kind;
+import dev.kiln.tests.javac.Compiled;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A loaded kernel, which can run as plain Java or through its launcher. */
+public final class Subject {
+  /** A parameter of the launch method. Local memory is passed as its length. */
+  public record Parameter(String name, Class<?> type, boolean isLocal) {}
+
+  private final Signature signature;
+  private final Class<?> launcher;
+  private final Method kernel;
+  private final List<Parameter> parameters = new ArrayList<>();
+
+  Subject(Compiled compiled, Signature signature) {
+    this.signature = signature;
+    launcher = compiled.load(signature.launcher());
+    List<String> types = signature.slots().stream().map(Signature.Slot::type).toList();
+    kernel =
+        method(
+            compiled.load(signature.owner()),
+            signature.method(),
+            m ->
+                Arrays.stream(m.getParameterTypes())
+                    .map(Class::getCanonicalName)
+                    .toList()
+                    .equals(types));
+    for (int p = 0; p < types.size(); p++) {
+      Signature.Slot slot = signature.slots().get(p);
+      boolean local = slot.kind() == Kind.SIZED_LOCAL;
+      if (slot.isPassed()) {
+        parameters.add(
+            new Parameter(slot.name(), local ? int.class : kernel.getParameterTypes()[p], local));
+      }
+    }
+  }
+
+  /** The name of the launch method. */
+  public String name() {
+    return signature.name();
+  }
+
+  /** The user's method. */
+  public Method method() {
+    return kernel;
+  }
+
+  /** The number of {@code @Index} parameters. */
+  public int indexes() {
+    return signature.count(Kind.INDEX);
+  }
+
+  /** The parameters of the launch method, after the range. */
+  public List<Parameter> parameters() {
+    return parameters;
+  }
+
+  /** A new instance of the kernel's class, unless the kernel is static. */
+  public @Nullable Object newReceiver() {
+    if (Modifier.isStatic(kernel.getModifiers())) {
+      return null;
+    }
+    try {
+      Constructor<?> constructor = kernel.getDeclaringClass().getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot make a receiver for " + kernel, e);
+    }
+  }
+
+  /** Runs every work-item in plain Java. */
+  public Outcome inJava(Call call) {
+    return new PlainRun(signature, kernel, call, PlainRun.Order.FORWARD).run();
+  }
+
+  /** Runs them last to first, which must make no difference. */
+  public Outcome inJavaBackwards(Call call) {
+    return new PlainRun(signature, kernel, call, PlainRun.Order.BACKWARD).run();
+  }
+
+  /** Whether plain Java faults. This stops at the first fault. */
+  public boolean faults(Call call) {
+    return new PlainRun(signature, kernel, call, PlainRun.Order.UNTIL_A_FAULT).run().faulted();
+  }
+
+  /** Launches a fresh copy of the call that gave {@code wanted}, and describes any difference. */
+  public Optional<String> check(Device device, Call call, Outcome wanted) {
+    Object result;
+    try {
+      result = launch(device, call);
+    } catch (InvocationTargetException e) {
+      Throwable thrown = e.getCause();
+      return thrown != null && wanted.faults().contains(thrown.getClass())
+          ? Optional.empty()
+          : Optional.of("Java " + summary(wanted) + ", but Kiln throws " + describe(thrown));
+    } catch (ReflectiveOperationException e) {
+      return Optional.of("the launcher lacks a member: " + e);
+    }
+    if (wanted.faulted()) {
+      return Optional.of("Java " + summary(wanted) + ", but Kiln returns");
+    }
+    return compare(wanted, new Outcome(call, result, wanted.faults()));
+  }
+
+  /** Describes the first difference between two runs that did not fault. */
+  public Optional<String> compare(Outcome wanted, Outcome actual) {
+    Case options = kernel.getAnnotation(Case.class);
+    var difference = new Difference(options == null ? 0 : options.ulps());
+    difference.compare("result", wanted.result(), actual.result());
+    for (int p = 0; p < parameters.size(); p++) {
+      difference.compare(
+          parameters.get(p).name(),
+          wanted.call().arguments().get(p),
+          actual.call().arguments().get(p));
+    }
+    difference.compareFields(wanted.call().receiver(), actual.call().receiver());
+    return difference.first();
+  }
+
+  private @Nullable Object launch(Device device, Call call) throws ReflectiveOperationException {
+    Object receiver = call.receiver();
+    Constructor<?> constructor;
+    Object[] values;
+    // A class with any instance kernel may want its receiver for the static ones too.
+    boolean alone =
+        Arrays.stream(launcher.getDeclaredConstructors())
+            .anyMatch(c -> Arrays.equals(c.getParameterTypes(), new Class<?>[] {Device.class}));
+    if (receiver == null && alone) {
+      constructor = launcher.getDeclaredConstructor(Device.class);
+      values = new Object[] {device};
+    } else {
+      Constructor<?> owner = kernel.getDeclaringClass().getDeclaredConstructor();
+      owner.setAccessible(true);
+      constructor = launcher.getDeclaredConstructor(Device.class, kernel.getDeclaringClass());
+      values = new Object[] {device, receiver == null ? owner.newInstance() : receiver};
+    }
+    constructor.setAccessible(true);
+    var types = new ArrayList<Class<?>>(List.of(Range.class));
+    parameters.forEach(parameter -> types.add(parameter.type()));
+    Method launch = launcher.getDeclaredMethod(name(), types.toArray(Class<?>[]::new));
+    launch.setAccessible(true);
+    var arguments = new ArrayList<Object>(List.of(call.range()));
+    arguments.addAll(call.arguments());
+    return launch.invoke(constructor.newInstance(values), arguments.toArray());
+  }
+
+  private static String summary(Outcome outcome) {
+    return outcome.faulted()
+        ? "throws " + outcome.faults().stream().map(Class::getSimpleName).sorted().toList()
+        : "returns";
+  }
+
+  private static String describe(@Nullable Throwable thrown) {
+    return thrown == null || thrown.getStackTrace().length == 0
+        ? String.valueOf(thrown)
+        : thrown + " at " + thrown.getStackTrace()[0];
+  }
+
+  static Method method(Class<?> owner, String name, Predicate<Method> fits) {
+    Method found =
+        Arrays.stream(owner.getDeclaredMethods())
+            .filter(method -> method.getName().equals(name) && fits.test(method))
+            .findAny()
+            .orElseThrow(() -> new IllegalStateException(owner + " has no method " + name));
+    found.setAccessible(true);
+    return found;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.kiln.tests.generator;
+
+import dev.kiln.tests.generator.Body.Use;
+import dev.kiln.tests.generator.Input.Content;
+import dev.kiln.tests.generator.Input.Freedom;
+import java.util.List;
+
+/**
+ * The body of a kernel with barriers. Between two barriers the items either write elements of
+ * {@code shared} that are their own, or only read it.
+ */
+final class Phases {
+  private final Body body;
+  private final Draft draft;
+  private final Dice dice;
+  private final Terms terms;
+  private final int group;
+
+  Phases(Body body, int group) {
+    this.body = body;
+    this.draft = body.draft;
+    this.dice = body.dice;
+    this.terms = new Terms(body);
+    this.group = group;
+  }
+
+  void write() {
+    body.line("int g = item.groupId(0);");
+    body.line("int l = item.localId(0);");
+    body.declare("g", Type.INT, Use.INDEX);
+    body.declare("l", Type.INT, Use.INDEX, Use.BOUND, Use.READ);
+    body.needed("for (int k = l; k < shared.length; k += item.localSize(0)) shared[k] = k;");
+    barrier();
+    if (dice.percent(30)) {
+      new Statements(body).privateArray(Type.INT);
+    }
+    for (int left = dice.between(1, 2); left > 0; left--) {
+      phase(2);
+    }
+    new Statements(body).observeAll();
+  }
+
+  private void phase(int depth) {
+    if (dice.percent(60)) {
+      new Accesses(body).some(1, 1);
+    } else if (dice.percent(50)) {
+      new Statements(body).some(2, 1);
+    }
+    switch (dice.below(depth > 0 ? 9 : 4)) {
+      case 0 -> tree();
+      case 1 -> {
+        body.line("Atomics.add(shared, " + sharedIndex() + ", acc);");
+        barrier();
+        body.observe(Type.INT, "shared[l]");
+        barrier();
+      }
+      case 4, 5, 6 -> loop(depth);
+      case 7 -> body.ifElse(uniform() + " > 2", () -> phase(depth - 1), () -> phase(0));
+      case 8 -> {
+        body.line("if (" + uniform() + " == 1) return;");
+        exchange();
+      }
+      default -> exchange();
+    }
+  }
+
+  private void exchange() {
+    if (dice.percent(25)) {
+      var helper = new Body(draft, false);
+      helper.line("shared[item.localId(0)] = value;");
+      helper.needed("item.barrier();");
+      helper.line("int other = shared[from];");
+      helper.needed("item.barrier();");
+      helper.line("return other;");
+      String name = draft.name("trade");
+      draft.members.add(
+          helper.method(
+              "static int " + name + "(WorkItem item, int[] shared, int value, int from)"));
+      body.observe(Type.INT, name + "(item, shared, acc, " + sharedIndex() + ")");
+      return;
+    }
+    body.line("shared[l] = acc;");
+    barrier();
+    body.observe(Type.INT, "shared[" + sharedIndex() + "]");
+    barrier();
+  }
+
+  private void tree() {
+    String step = draft.name("step");
+    body.line("shared[l] = acc;");
+    body.block(
+        "for (int %s = %s / 2; %s > 0; %s)"
+            .formatted(step, size(), step, step + dice.word("/=2 >>=1")),
+        () -> {
+          barrier();
+          body.line("if (l < %s) shared[l] += shared[l + %s];".formatted(step, step));
+        });
+    barrier();
+    body.observe(Type.INT, "shared[0]");
+    barrier();
+  }
+
+  private void loop(int depth) {
+    String counter = draft.name("k");
+    body.block(
+        dice.fill(
+            List.of(
+                "for (int $0 = 0; $0 < $1; $0++)",
+                "for (int $0 = $1; $0 > 0; $0 >>= 1)",
+                "for (int $0 = 1; $0 <= $1; $0 *= 2)"),
+            counter,
+            uniform()),
+        () -> {
+          body.declare(counter, Type.INT, Use.INDEX, Use.READ);
+          phase(depth - 1);
+          if (dice.percent(25)) {
+            body.line("if (" + counter + " == " + uniform() + ") " + dice.word("break; continue;"));
+            exchange();
+          }
+        });
+  }
+
+  /** A small number that is the same for a whole group. */
+  private String uniform() {
+    return switch (dice.below(5)) {
+      case 0 -> "(g % 4)";
+      case 1 -> String.valueOf(dice.between(1, 3));
+      case 2 -> "(" + draft.readArray(Type.INT, Content.COUNTS) + "[g] & 3)";
+      default -> "(" + draft.scalar(Freedom.NEAR, 0, 3) + " % 5)";
+    };
+  }
+
+  private String sharedIndex() {
+    return dice.fill(
+        Terms.forms(
+            """
+            $1 - 1 - l; (l + 1) % $1; l ^ 1; l / 2; $0 % $1; $0 & $1 - 1; Math.min($0, $1 - 1)
+            Math.floorMod(l - 1, $1); l + $2; Math.max(l - $2, 0); Math.min($0, shared.length - 1)"""),
+        terms.index(1),
+        size(),
+        draft.scalar(Freedom.ANY, 0, 0));
+  }
+
+  private String size() {
+    return dice.percent(50) ? "item.localSize(0)" : String.valueOf(group);
+  }
+
+  private void barrier() {
+    body.needed("item.barrier();");
+  }
+}

@@ -1,0 +1,148 @@
+package cases;
+
+import dev.kiln.*;
+import dev.kiln.tests.differential.Case;
+
+/** Local memory and barriers, and faults among them. */
+class Groups {
+  record Best(float value, int at) {}
+
+  private static int scan(WorkItem item, int[] shared, int v) {
+    int l = item.localId(0);
+    shared[l] = v;
+    for (int step = 1; step < item.localSize(0); step <<= 1) {
+      item.barrier();
+      int before = l >= step ? shared[l - step] : 0;
+      item.barrier();
+      shared[l] += before;
+    }
+    return shared[l];
+  }
+
+  @Case(group = 12, size = 60)
+  @Kernel static void inHelpers(WorkItem item, @Local int[] first, @Local int[] second, int[] a, int[] out) {
+    int i = item.globalId(0);
+    out[i] = a[i] + scan(item, first, a[i]) * scan(item, second, first.length) - i;
+  }
+
+  @Case(size = {12, 8}, group = {4, 4})
+  @Kernel(group = {4, 4}) static void tiles(WorkItem item, @Local({4, 5}) float[][] tile, int w, int h, float[] in, float[] out) {
+    int x = item.localId(0), y = item.localId(1);
+    tile[y][x] = in[item.globalId(1) * w + item.globalId(0)];
+    item.barrier();
+    float[] row = tile[x];
+    out[(item.groupId(0) * 4 + y) * h + item.groupId(1) * 4 + x] = row[y] + tile.length * row.length;
+  }
+
+  @Case(group = 8)
+  @Kernel static void carried(WorkItem item, @Local(8) long[] ping, @Local(8) long[] pong, int k, long[] a, long[] out) {
+    int i = item.globalId(0), l = item.localId(0);
+    long[] from = ping, to = pong, history = new long[3];
+    byte narrow = (byte) i;
+    boolean odd = l % 2 == 1;
+    from[l] = a[i];
+    rounds: for (int round = 0; ; round++) {
+      int inner = 0;
+      do {
+        item.barrier();
+        if (round == k + item.groupId(0) % 3) break rounds;
+        to[l] = from[(l + 1) % 8] * 3 + (odd ? narrow++ : history[round % 3]);
+        history[inner] ^= to[l];
+        long[] old = from;
+        from = to;
+        to = old;
+        if (round % 2 == 0) continue rounds;
+      } while (++inner < 2);
+    }
+    out[i] = from[7 - l] + history[1];
+  }
+
+  @Case(group = 8)
+  @Kernel static void branches(WorkItem item, @Local(8) Best[] shared, float[] a, int[] out) {
+    int i = item.globalId(0), l = item.localId(0), g = item.groupId(0);
+    if (g == 2) return;
+    Best mine = new Best(a[i], i);
+    shared[l] = mine;
+    switch (g % 3) {
+      case 0: item.barrier(); mine = shared[l ^ 1];
+      case 1: item.barrier(); mine = shared[mine.at() % 8 / 2]; break;
+      default:
+    }
+    if (l == 3) return;
+    out[i] = mine.at() + (int) mine.value();
+  }
+
+  @Case(group = 16)
+  @Kernel static void throughGlobalMemory(WorkItem item, int[] a, int[] out) {
+    int i = item.globalId(0);
+    a[i] *= 3;
+    item.barrier();
+    out[i] = a[i ^ 15];
+  }
+
+  @Case(group = 16)
+  @Kernel static void untilAllAgree(WorkItem item, @Local(1) int[] busy, int[] small, int[] out) {
+    int i = item.globalId(0), left = small[i], rounds = 0;
+    while (true) {
+      if (item.localId(0) == 0) busy[0] = 0;
+      item.barrier();
+      if (left-- > 0) Atomics.or(busy, 0, 1);
+      item.barrier();
+      if (busy[0] == 0) break;
+      rounds++;
+      item.barrier();
+    }
+    out[i] = rounds;
+  }
+
+  @Case(group = 16, faults = true)
+  @Kernel static void oneFaultsFirst(WorkItem item, @Local(16) int[] shared, int[] a, int[] out) {
+    int i = item.globalId(0);
+    out[i] = scan(item, shared, a[i == 37 ? -1 : i]);
+  }
+
+  @Case(group = 16, faults = true)
+  @Kernel static void faultsInALoop(WorkItem item, @Local(16) int[] shared, int[] out) {
+    int i = item.globalId(0), l = item.localId(0), v = 1;
+    for (int round = 0; round < 4; round++) {
+      shared[l] = v + 100 / (i * 4 + round - 150);
+      item.barrier();
+      v = shared[15 - l];
+      item.barrier();
+    }
+    out[i] = v;
+  }
+
+  @Case(group = 16, faults = true)
+  @Kernel static void onlyAFaultEndsIt(WorkItem item, int[] small, int[] out) {
+    int k = item.groupId(0);
+    while (small[k] != 99) { k += 7; item.barrier(); }
+    out[item.globalId(0)] = k;
+  }
+
+  @Case(group = 16, faults = true)
+  @Kernel static void waitsForTheFaultedItem(WorkItem item, @Local(1) int[] done, int[] a) {
+    int l = item.localId(0);
+    if (l == 0) done[0] = 0;
+    item.barrier();
+    while (done[0] == 0) {
+      item.barrier();
+      if (l == 5) done[0] = a[-l] | 1;
+      item.barrier();
+    }
+  }
+
+  @Case(group = 16, faults = true)
+  @Kernel static void throwsBeforeABarrier(WorkItem item, @Local(16) int[] shared, int[] out) {
+    int i = item.globalId(0);
+    if (i == 70) throw new IllegalStateException("seventy");
+    out[i] = 100 / scan(item, shared, 1);
+  }
+
+  @Case(group = 16, faults = true)
+  @Kernel static void pastLocalMemory(WorkItem item, @Local int[] shared, int[] out) {
+    shared[item.localId(0) + 1] = 1;
+    item.barrier();
+    out[item.globalId(0)] = shared[1];
+  }
+}
