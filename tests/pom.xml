@@ -74,6 +74,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/differential.jar</outputFile>
               <filters>
                 <filter>
