@@ -54,21 +54,45 @@ final class Boundaries {
     }
   }
 
-  private void around(Setting roomy) {
-    List<String> lengths =
-        roomy.knobs().keySet().stream().filter(k -> k.endsWith(Setting.LENGTH)).toList();
+  /** Adds the shortest arrays that fit, and those one shorter. Returns the former. */
+  private Setting fit(Setting roomy, String remark) {
     Setting tight = roomy;
-    for (String length : lengths) {
+    for (String length : lengths(roomy)) {
       tight = shortest(tight, length);
     }
-    found.add(tight.as("exact fit"));
-    for (String length : some(lengths, 8)) {
+    found.add(tight.as("exact fit" + remark));
+    for (String length : some(lengths(roomy), 8)) {
       if (tight.number(length) > 0) {
-        found.add(tight.with(length, tight.number(length) - 1).as("one short"));
+        found.add(tight.with(length, tight.number(length) - 1).as("one short" + remark));
       }
     }
+    return tight;
+  }
+
+  /** Fits the arrays to unusual scalars too, since a proof may hold only for the usual ones. */
+  private void fitUnusual(Setting roomy) {
+    Setting unusual = roomy;
+    for (Input.Scalar scalar : some(scalars, 4)) {
+      int near = Math.max(dice.between(-6, 12), Draws.floor(scalar, roomy.range()));
+      Setting tried =
+          unusual.with(scalar.name(), dice.percent(30) ? draws.extreme(scalar, roomy) : near);
+      if (!faults.test(tried)) {
+        unusual = tried;
+      }
+    }
+    if (!unusual.equals(roomy)) {
+      fit(unusual, " for unusual scalars");
+    }
+  }
+
+  private static List<String> lengths(Setting setting) {
+    return setting.knobs().keySet().stream().filter(knob -> knob.endsWith(Setting.LENGTH)).toList();
+  }
+
+  private void around(Setting roomy) {
+    Setting tight = fit(roomy, "");
     Setting longer = tight;
-    for (String length : lengths) {
+    for (String length : lengths(tight)) {
       longer = longer.with(length, tight.number(length) + 1);
     }
     found.add(longer.as("one to spare"));
@@ -84,6 +108,7 @@ final class Boundaries {
     aliases(tight);
     extremes(tight);
     extremes(roomy);
+    fitUnusual(roomy);
   }
 
   private Setting shortest(Setting setting, String length) {

@@ -51,6 +51,10 @@ record Setting(String purpose, Range range, Map<String, Object> knobs) {
     return new Setting(other, range, knobs);
   }
 
+  boolean isAliased() {
+    return knobs.keySet().stream().anyMatch(knob -> knob.endsWith(SAME_AS));
+  }
+
   int number(String knob) {
     return (Integer) requireNonNull(knobs.get(knob), knob);
   }

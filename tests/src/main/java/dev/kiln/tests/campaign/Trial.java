@@ -36,12 +36,20 @@ final class Trial {
       }
       tally.add(
           "inputs, " + setting.purpose() + (wanted.faulted() ? ": Java faults" : ": Java returns"));
+      // An array is in one place at a time, so a field and a slice cannot be the same memory.
+      boolean sliced =
+          (salt + program.seed()) % 3 == 0
+              && !(setting.isAliased() && wanted.call().receiver() != null);
       for (Device device : devices) {
-        Optional<String> difference = kernel.check(device, call(setting, salt), wanted);
+        Call call = call(setting, salt);
+        Optional<String> difference =
+            sliced
+                ? kernel.checkOnSlices(device, call, wanted, salt % 11)
+                : kernel.check(device, call, wanted);
         String variant = device.lastLaunch().flatMap(Event::variant).orElse("none");
         String where = device.type() + " variant " + variant;
         if (difference.isPresent()) {
-          return failure(where + ": " + difference.get(), setting);
+          return failure(where + (sliced ? ", on slices: " : ": ") + difference.get(), setting);
         }
         tally.add("launches, " + where + (wanted.faulted() ? ": faults" : ": returns"));
       }

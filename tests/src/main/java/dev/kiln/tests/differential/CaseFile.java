@@ -78,7 +78,13 @@ public record CaseFile(String name, Source source, List<Source> library) {
     if (wanted.faulted() != (options != null && options.faults())) {
       return Optional.of("the case is wrong: plain Java throws " + wanted.faults());
     }
-    return kernel.check(device, CaseInputs.make(kernel), wanted);
+    return kernel
+        .check(device, CaseInputs.make(kernel), wanted)
+        .or(
+            () ->
+                kernel
+                    .checkOnSlices(device, CaseInputs.make(kernel), wanted, 5)
+                    .map(text -> "on slices, " + text));
   }
 
   private static Source read(Path file) throws IOException {

@@ -1,7 +1,6 @@
 package dev.kiln.tests.differential;
 
 import dev.kiln.Device;
-import dev.kiln.Range;
 import dev.kiln.tests.differential.Signature.Kind;
 import dev.kiln.tests.javac.Compiled;
 import java.lang.reflect.Constructor;
@@ -19,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class Subject {
   /** A parameter of the launch method. Local memory is passed as its length. */
   public record Parameter(String name, Class<?> type, boolean isLocal) {}
+
+  private interface Launch {
+    @Nullable Object run(Launcher launcher) throws ReflectiveOperationException;
+  }
 
   private final Signature signature;
   private final Class<?> launcher;
@@ -99,9 +102,20 @@ public final class Subject {
 
   /** Launches a fresh copy of the call that gave {@code wanted}, and describes any difference. */
   public Optional<String> check(Device device, Call call, Outcome wanted) {
+    return check(device, call, wanted, on -> on.call(name(), call.range(), call.arguments()));
+  }
+
+  /** The same through the async method, on slices whose alignments the shift decides. */
+  public Optional<String> checkOnSlices(Device device, Call call, Outcome wanted, int shift) {
+    var sliced = new SlicedLaunch(device, shift);
+    return check(device, call, wanted, on -> sliced.run(on, name(), call, kernel.getReturnType()));
+  }
+
+  private Optional<String> check(Device device, Call call, Outcome wanted, Launch launch) {
     Object result;
     try {
-      result = launch(device, call);
+      result =
+          launch.run(new Launcher(launcher, kernel.getDeclaringClass(), device, call.receiver()));
     } catch (InvocationTargetException e) {
       Throwable thrown = e.getCause();
       return thrown != null && wanted.faults().contains(thrown.getClass())
@@ -109,6 +123,8 @@ public final class Subject {
           : Optional.of("Java " + summary(wanted) + ", but Kiln throws " + describe(thrown));
     } catch (ReflectiveOperationException e) {
       return Optional.of("the launcher lacks a member: " + e);
+    } catch (RuntimeException e) {
+      return Optional.of("around the launch: " + describe(e));
     }
     if (wanted.faulted()) {
       return Optional.of("Java " + summary(wanted) + ", but Kiln returns");
@@ -129,33 +145,6 @@ public final class Subject {
     }
     difference.compareFields(wanted.call().receiver(), actual.call().receiver());
     return difference.first();
-  }
-
-  private @Nullable Object launch(Device device, Call call) throws ReflectiveOperationException {
-    Object receiver = call.receiver();
-    Constructor<?> constructor;
-    Object[] values;
-    // A class with any instance kernel may want its receiver for the static ones too.
-    boolean alone =
-        Arrays.stream(launcher.getDeclaredConstructors())
-            .anyMatch(c -> Arrays.equals(c.getParameterTypes(), new Class<?>[] {Device.class}));
-    if (receiver == null && alone) {
-      constructor = launcher.getDeclaredConstructor(Device.class);
-      values = new Object[] {device};
-    } else {
-      Constructor<?> owner = kernel.getDeclaringClass().getDeclaredConstructor();
-      owner.setAccessible(true);
-      constructor = launcher.getDeclaredConstructor(Device.class, kernel.getDeclaringClass());
-      values = new Object[] {device, receiver == null ? owner.newInstance() : receiver};
-    }
-    constructor.setAccessible(true);
-    var types = new ArrayList<Class<?>>(List.of(Range.class));
-    parameters.forEach(parameter -> types.add(parameter.type()));
-    Method launch = launcher.getDeclaredMethod(name(), types.toArray(Class<?>[]::new));
-    launch.setAccessible(true);
-    var arguments = new ArrayList<Object>(List.of(call.range()));
-    arguments.addAll(call.arguments());
-    return launch.invoke(constructor.newInstance(values), arguments.toArray());
   }
 
   private static String summary(Outcome outcome) {

@@ -169,13 +169,17 @@ final class Expressions {
       return builtIn(type, depth);
     }
     Draft.Helper helper = dice.pick(helpers);
+    String call = call(helper, depth);
+    return helper.result() == type ? call : "((int) " + helper.result().hash(call) + ")";
+  }
+
+  String call(Draft.Helper helper, int depth) {
     var arguments = new ArrayList<String>();
     helper.parameters().forEach(parameter -> arguments.add(of(parameter, depth)));
     if (helper.takesArray()) {
-      arguments.add(dice.pick(arrays));
+      arguments.add(dice.pick(body.names(Use.ARRAY, Type.INT)));
     }
-    String call = helper.name() + "(" + String.join(", ", arguments) + ")";
-    return helper.result() == type ? call : "((int) " + helper.result().hash(call) + ")";
+    return helper.name() + "(" + String.join(", ", arguments) + ")";
   }
 
   private String builtIn(Type type, int depth) {

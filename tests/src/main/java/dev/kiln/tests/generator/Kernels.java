@@ -138,7 +138,9 @@ final class Kernels {
     var statements = new Statements(body);
     statements.privateArray(Type.INT);
     statements.some(5, 2);
-    statements.some(5, 1);
+    draft.helpers.forEach(
+        helper -> body.observe(helper.result(), new Expressions(body).call(helper, 1)));
+    statements.some(4, 1);
     statements.observeAll();
     body.line(store);
   }

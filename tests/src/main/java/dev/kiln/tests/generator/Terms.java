@@ -86,7 +86,7 @@ final class Terms {
           dice.fill(
               NATURAL,
               index(depth - 1),
-              index(below),
+              dice.percent(35) ? offset() : index(below),
               dice.between(2, 5),
               dice.between(1, 3),
               mask());
@@ -102,7 +102,8 @@ final class Terms {
     if (body.isKernel && dice.percent(25)) {
       return "(" + index(depth) + dice.word("+ -") + draft.scalar(Freedom.ANY, -4, 4) + ")";
     }
-    return dice.fill(SIGNED, index(depth), atom(), dice.between(2, 5));
+    return dice.fill(
+        SIGNED, index(depth), dice.percent(35) ? offset() : atom(), dice.between(2, 5));
   }
 
   String atom() {
