@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import dev.kiln.runtime.device.Devices;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -29,17 +30,17 @@ public interface Device {
    * kiln.device} or the variable {@code KILN_DEVICE} is set, it is passed to {@link #select}.
    */
   static Device best() {
-    throw new UnsupportedOperationException("DISCOVERY best()");
+    return Devices.shared().best();
   }
 
   /** The Java thread pool. It needs no OpenCL library. */
   static Device jtp() {
-    throw new UnsupportedOperationException("DISCOVERY jtp()");
+    return Devices.shared().jtp();
   }
 
   /** Every device, best first. JTP is the last. */
   static List<Device> all() {
-    throw new UnsupportedOperationException("DISCOVERY all()");
+    return Devices.shared().all();
   }
 
   /**
@@ -49,7 +50,7 @@ public interface Device {
    * @throws KilnException if there is no such device
    */
   static Device select(String selector) {
-    throw new UnsupportedOperationException("DISCOVERY select(selector)");
+    return Devices.shared().select(selector);
   }
 
   /** The name that the driver gives it. */

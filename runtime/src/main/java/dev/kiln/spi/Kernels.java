@@ -4,6 +4,7 @@ import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Kept;
 import dev.kiln.Range;
+import dev.kiln.runtime.launch.CompiledClass;
 import java.lang.invoke.MethodHandles;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ public interface Kernels {
    */
   static Kernels of(
       MethodHandles.Lookup lookup, Class<?> owner, String resource, String fingerprint) {
-    throw new UnsupportedOperationException("KERNELS");
+    return new CompiledClass(lookup, owner, resource, fingerprint);
   }
 
   /**

@@ -1,0 +1,36 @@
+package dev.kiln.runtime.backend;
+
+import dev.kiln.runtime.layout.ElementType;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** One device, as its driver sees it. All methods here and in its parts are thread-safe. */
+public interface Backend {
+  Capabilities capabilities();
+
+  /** Whether kernels work on Java arrays in place, so that {@link #mirror} makes no second copy. */
+  boolean sharesHostMemory();
+
+  /** Memory for one-dimensional arrays of these lengths, end to end, with any contents. */
+  Storage allocate(ElementType type, int[] lengths);
+
+  /** Memory that stands for these Java arrays, end to end. The caller still copies them. */
+  Storage mirror(ElementType type, List<Object> leaves);
+
+  /** Zeroed host memory that is fast to copy, in native order. */
+  ByteBuffer allocatePinned(int bytes);
+
+  Lane newLane(boolean profiling);
+
+  /** The lane for copies of Java arrays that should not wait behind kernels. */
+  Lane copyLane();
+
+  /** Builds what a launch needs and checks it against the device, but runs nothing. */
+  Task prepare(Job job);
+
+  /** A launch that is ready to go. */
+  interface Task {
+    /** Starts it. If the caller will wait at once, the back end may do less bookkeeping. */
+    Command start(Lane lane, List<Command> after, boolean blocking);
+  }
+}

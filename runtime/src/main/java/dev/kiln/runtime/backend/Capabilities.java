@@ -1,0 +1,16 @@
+package dev.kiln.runtime.backend;
+
+import dev.kiln.Device;
+
+/** What a device is and what it can do. Sizes of memory are in bytes. */
+public record Capabilities(
+    String name,
+    Device.Type type,
+    String driver,
+    int computeUnits,
+    int maxGroupSize,
+    long globalMemory,
+    long maxAllocation,
+    long localMemory,
+    long constantMemory,
+    boolean doubles) {}

@@ -1,0 +1,54 @@
+package dev.kiln.runtime.backend;
+
+import dev.kiln.Range;
+import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.runtime.description.Variant;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Placement;
+import dev.kiln.spi.Loop;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A launch whose inputs are checked and placed. Inputs have their numbers in the description. */
+public interface Job {
+  /** An array on the device. */
+  interface Operand {
+    Storage storage();
+
+    Placement placement();
+  }
+
+  /** The kernel as Java code. Only a reduction has a way to combine results. */
+  record Body(
+      Class<?> owner,
+      Loop loop,
+      @Nullable BinaryOperator<Object> combine,
+      @Nullable Object receiver) {}
+
+  /** The kernel's class and name, for messages. */
+  String name();
+
+  KernelSpec kernel();
+
+  Variant variant();
+
+  Body body();
+
+  /** The range, which is not empty. It has a group if the kernel sees or requires one. */
+  Range range();
+
+  /** An input as the host gave it; for local memory, its length. */
+  Object value(int input);
+
+  /** Where an array input lies. */
+  Operand array(int input);
+
+  /** The length of an array or of local memory. */
+  int length(int input);
+
+  /** The type of the elements of an array or of local memory. */
+  ElementType elementType(int input);
+
+  /** The one element that takes a reduction's result. */
+  Operand result();
+}

@@ -1,0 +1,35 @@
+package dev.kiln.runtime.backend;
+
+import dev.kiln.runtime.layout.Run;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** A back end's queue. Its commands run in the order of the calls, and after those given. */
+public interface Lane {
+  /** Copies Java arrays in. They are free on return, though the copy may still be under way. */
+  void write(Storage target, Run run);
+
+  /** Copies to Java arrays, and waits. */
+  void read(Storage source, Run run);
+
+  /** Starts a copy of all of a direct buffer to the elements from a position on. */
+  Command write(ByteBuffer source, Storage target, int position, List<Command> after);
+
+  /** Starts a copy of the elements from a position on to all of a direct buffer. */
+  Command read(Storage source, int position, ByteBuffer target, List<Command> after);
+
+  /** Starts a copy between two blocks. The elements lie within one leaf of each. */
+  Command copy(Storage source, int from, Storage target, int to, int count, List<Command> after);
+
+  /** Starts to set the elements of a new block to zero or null. */
+  Command clear(Storage target);
+
+  /** Starts a command that does nothing. */
+  Command marker(List<Command> after);
+
+  /** Waits for every command so far. */
+  void finish();
+
+  /** Gives the lane up. Its commands still complete. */
+  void release();
+}

@@ -1,0 +1,40 @@
+package dev.kiln.runtime.backend;
+
+import dev.kiln.KilnException;
+import java.lang.ref.Cleaner;
+
+/** What the whole runtime shares: its logger, its cleaner and its system properties. */
+public final class Settings {
+  public static final System.Logger LOG = System.getLogger("dev.kiln");
+  public static final Cleaner CLEANER = Cleaner.create();
+
+  private Settings() {}
+
+  /** The value of a numeric property, which must lie between two bounds. */
+  public static long number(String property, long fallback, long least, long most) {
+    String text = System.getProperty(property);
+    if (text == null) {
+      return fallback;
+    }
+    long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
+    if (value < least || value > most) {
+      throw new KilnException(
+          property + " is '" + text + "', but must be a number from " + least + " to " + most);
+    }
+    return value;
+  }
+
+  /** The value of a property that counts something, and so is at least 1. */
+  public static int count(String property, int fallback) {
+    return (int) number(property, fallback, 1, 1 << 30);
+  }
+
+  /** The value of a property that is true or false. */
+  public static boolean flag(String property, boolean fallback) {
+    String text = System.getProperty(property, String.valueOf(fallback));
+    if (!text.equals("true") && !text.equals("false")) {
+      throw new KilnException(property + " is '" + text + "', but must be true or false");
+    }
+    return text.equals("true");
+  }
+}

@@ -1,0 +1,64 @@
+package dev.kiln.runtime.description;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kernel of a description.
+ *
+ * @param grouped whether it takes a work-item, so that its range cannot be padded
+ * @param group the group size that it requires, or empty
+ * @param overwrites for some inputs, the term that says whether every element is written
+ */
+public record KernelSpec(
+    String name,
+    int leastRank,
+    int mostRank,
+    boolean grouped,
+    List<Integer> group,
+    boolean fast,
+    Set<Feature> needs,
+    long localBytes,
+    List<Call> calls,
+    @Nullable Reduction reduction,
+    List<Input> inputs,
+    Terms terms,
+    Map<Integer, Integer> overwrites,
+    List<Site> sites,
+    List<Variant> variants) {
+
+  /** What a kernel can need of a device. */
+  public enum Feature {
+    FLOAT,
+    DIVIDE,
+    DOUBLE,
+    ATOMICS64,
+    BARRIERS
+  }
+
+  /** An instance method that is compiled in. */
+  public record Call(String className, String method, List<String> parameterTypes) {}
+
+  /** The type of a reduction's result, and the entry of its second stage. */
+  public record Reduction(String type, String entry) {}
+
+  /** A place that can fault. The text is empty unless the message is {@link Message#TEXT}. */
+  public record Site(
+      String exception,
+      String className,
+      String method,
+      String file,
+      int line,
+      Message message,
+      String text) {}
+
+  /** Where a fault's message comes from. */
+  public enum Message {
+    INDEX,
+    VALUE,
+    NONE,
+    TEXT
+  }
+}

@@ -1,0 +1,112 @@
+package dev.kiln.runtime.description;
+
+import java.util.List;
+
+/** One program for a kernel. It compares by identity, so that back ends can cache by it cheaply. */
+public final class Variant {
+  /**
+   * A parameter of the entry.
+   *
+   * @param index the input or dimension that it comes from
+   * @param path the positions of the record components that lead to a value
+   */
+  public record Argument(Kind kind, int index, List<Integer> path) {}
+
+  /** What a parameter of the entry is given. */
+  public enum Kind {
+    VALUE,
+    BUFFER,
+    START,
+    LENGTH,
+    ROWS,
+    LOCAL,
+    ORIGIN,
+    SIZE,
+    END,
+    FAULT,
+    PARTIALS,
+    SCRATCH
+  }
+
+  /** Lines of the OpenCL C, counted from 1, with both ends included. */
+  record Lines(int first, int last) {}
+
+  private final String label;
+  private final String entry;
+  private final List<String> source;
+  private final List<Lines> lines;
+  private final boolean distinct;
+  private final int[] conditions;
+  private final int width;
+  private final List<Argument> arguments;
+  private final boolean canFault;
+
+  Variant(
+      String label,
+      String entry,
+      List<String> source,
+      List<Lines> lines,
+      boolean distinct,
+      List<Integer> conditions,
+      int width,
+      List<Argument> arguments) {
+    this.label = label;
+    this.entry = entry;
+    this.source = source;
+    this.lines = List.copyOf(lines);
+    this.distinct = distinct;
+    this.conditions = conditions.stream().mapToInt(Integer::intValue).toArray();
+    this.width = width;
+    this.arguments = List.copyOf(arguments);
+    canFault = arguments.stream().anyMatch(argument -> argument.kind() == Kind.FAULT);
+  }
+
+  public String label() {
+    return label;
+  }
+
+  public String entry() {
+    return entry;
+  }
+
+  /** The OpenCL C of this variant alone. */
+  public String program() {
+    var text = new StringBuilder();
+    for (Lines part : lines) {
+      source.subList(part.first() - 1, part.last()).forEach(line -> text.append(line).append('\n'));
+    }
+    return text.toString();
+  }
+
+  /** Whether it assumes that no written array shares memory with another input. */
+  public boolean needsDistinct() {
+    return distinct;
+  }
+
+  /** Whether it may run, given the values of the kernel's terms. */
+  public boolean applies(long[] terms, boolean arraysAreDistinct) {
+    for (int condition : conditions) {
+      if (!Terms.holds(terms[condition])) {
+        return false;
+      }
+    }
+    return arraysAreDistinct || !distinct;
+  }
+
+  boolean isUnconditional() {
+    return !distinct && conditions.length == 0;
+  }
+
+  /** The number of neighbours in dimension 0 that one work-item handles. */
+  public int width() {
+    return width;
+  }
+
+  public List<Argument> arguments() {
+    return arguments;
+  }
+
+  public boolean canFault() {
+    return canFault;
+  }
+}

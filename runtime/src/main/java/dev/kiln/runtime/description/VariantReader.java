@@ -1,0 +1,65 @@
+package dev.kiln.runtime.description;
+
+import dev.kiln.runtime.description.Variant.Argument;
+import dev.kiln.runtime.description.Variant.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects the statements of one variant. */
+final class VariantReader {
+  private final String label;
+  private final String entry;
+  private final List<String> source;
+  private final KernelReader kernel;
+  private final List<Variant.Lines> lines = new ArrayList<>();
+  private final List<Integer> conditions = new ArrayList<>();
+  private final List<Argument> arguments = new ArrayList<>();
+  private boolean distinct;
+  private int width = 1;
+
+  VariantReader(String label, String entry, List<String> source, KernelReader kernel) {
+    this.label = label;
+    this.entry = entry;
+    this.source = source;
+    this.kernel = kernel;
+  }
+
+  void statement(String keyword, Words words) {
+    switch (keyword) {
+      case "lines" -> words.rest().forEach(word -> lines.add(lines(word)));
+      case "distinct" -> distinct = true;
+      case "when" -> {
+        while (words.hasNext()) {
+          conditions.add(kernel.aTerm(words));
+        }
+      }
+      case "width" -> width = words.number(1, 1024);
+      case "args" -> words.rest().forEach(word -> arguments.add(argument(word)));
+      default -> throw new IllegalArgumentException("'" + keyword + "' is no statement");
+    }
+  }
+
+  Variant finish() {
+    Words.require(!lines.isEmpty(), entry + " has no lines");
+    return new Variant(label, entry, source, lines, distinct, conditions, width, arguments);
+  }
+
+  private Variant.Lines lines(String word) {
+    var ends = new Words(word.replace('-', ' '));
+    int first = ends.number(1, source.size());
+    return new Variant.Lines(first, ends.number(first, source.size()));
+  }
+
+  private Argument argument(String word) {
+    var parts = new Words(word.replace(':', ' ').replace('.', ' '));
+    Kind kind = parts.choice(Kind.class);
+    int index =
+        switch (kind) {
+          case VALUE, LENGTH, LOCAL -> kernel.anInput(parts);
+          case BUFFER, START, ROWS -> kernel.anArray(parts);
+          case ORIGIN, SIZE, END -> parts.number(0, 2);
+          case FAULT, PARTIALS, SCRATCH -> 0;
+        };
+    return new Argument(kind, index, parts.numbers(0, Integer.MAX_VALUE));
+  }
+}

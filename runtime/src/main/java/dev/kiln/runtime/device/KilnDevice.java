@@ -1,0 +1,166 @@
+package dev.kiln.runtime.device;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Kept;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.KeptScope;
+import dev.kiln.runtime.memory.Memory;
+import dev.kiln.runtime.memory.Residency;
+import dev.kiln.runtime.memory.Tables;
+import dev.kiln.runtime.order.Scheduler;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Device}: a back end, and the state that all back ends need. */
+public final class KilnDevice implements Device {
+  // The state is each device's own, so it cannot be static.
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<Event> lastLaunch = new ThreadLocal<>();
+
+  private final Capabilities capabilities;
+  private final Memory memory;
+  private final Residency residency;
+  private final Tables tables;
+  private final boolean alwaysChecks = Settings.flag("kiln.checked", false);
+  private volatile @Nullable KilnQueue queue;
+
+  KilnDevice(Backend backend) {
+    capabilities = backend.capabilities();
+    memory = new Memory(this, backend, new Scheduler());
+    residency = new Residency(memory);
+    tables = new Tables(memory);
+  }
+
+  public Memory memory() {
+    return memory;
+  }
+
+  public Residency residency() {
+    return residency;
+  }
+
+  public Tables tables() {
+    return tables;
+  }
+
+  /** Whether launches must run the variant with every check. */
+  public boolean alwaysChecks() {
+    return alwaysChecks;
+  }
+
+  /** Notes the calling thread's latest launch. */
+  public void launched(Event launch) {
+    lastLaunch.set(launch);
+  }
+
+  @Override
+  public String name() {
+    return capabilities.name();
+  }
+
+  @Override
+  public Type type() {
+    return capabilities.type();
+  }
+
+  @Override
+  public String driver() {
+    return capabilities.driver();
+  }
+
+  @Override
+  public int computeUnits() {
+    return capabilities.computeUnits();
+  }
+
+  @Override
+  public int maxGroupSize() {
+    return capabilities.maxGroupSize();
+  }
+
+  @Override
+  public long globalMemory() {
+    return capabilities.globalMemory();
+  }
+
+  @Override
+  public long maxAllocation() {
+    return capabilities.maxAllocation();
+  }
+
+  @Override
+  public long localMemory() {
+    return capabilities.localMemory();
+  }
+
+  @Override
+  public long constantMemory() {
+    return capabilities.constantMemory();
+  }
+
+  @Override
+  public boolean supportsDouble() {
+    return capabilities.doubles();
+  }
+
+  @Override
+  public KilnQueue queue() {
+    KilnQueue own = queue;
+    if (own == null) {
+      synchronized (this) {
+        own = queue;
+        if (own == null) {
+          own = new KilnQueue(this, Settings.flag("kiln.profiling", false), false);
+          queue = own;
+        }
+      }
+    }
+    return own;
+  }
+
+  @Override
+  public CommandQueue newQueue(CommandQueue.Option... options) {
+    return new KilnQueue(this, List.of(options).contains(CommandQueue.Option.PROFILING), true);
+  }
+
+  @Override
+  public <A> DeviceArray<A> upload(A array) {
+    return ArrayHandle.copyOf(memory, array);
+  }
+
+  @Override
+  public <A> DeviceArray<A> allocate(Class<A> arrayType, int... lengths) {
+    return ArrayHandle.blank(memory, queue().line(), arrayType, lengths.clone());
+  }
+
+  @Override
+  public ByteBuffer allocatePinned(int bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("The size " + bytes + " is negative");
+    }
+    return memory.backend().allocatePinned(bytes);
+  }
+
+  @Override
+  public Kept keep(Object array) {
+    return KeptScope.open(memory, residency, array);
+  }
+
+  @Override
+  public Optional<Event> lastLaunch() {
+    return Optional.ofNullable(lastLaunch.get());
+  }
+
+  @Override
+  public String toString() {
+    return name() + " (" + type() + ", " + driver() + ")";
+  }
+}

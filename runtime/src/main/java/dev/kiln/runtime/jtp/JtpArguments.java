@@ -1,0 +1,106 @@
+package dev.kiln.runtime.jtp;
+
+import dev.kiln.DeviceArray;
+import dev.kiln.KilnException;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Job.Operand;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.layout.Placement;
+import java.util.List;
+
+/**
+ * Turns device arrays into the Java arrays that a kernel's method takes. Java has no view of part
+ * of an array, so a slice is copied out, and back if it is written.
+ */
+final class JtpArguments {
+  private final Job job;
+  private final List<Input> inputs;
+  private final Object[] values;
+
+  JtpArguments(Job job) {
+    this.job = job;
+    inputs = job.kernel().inputs();
+    int count = 0;
+    while (count < inputs.size() && inputs.get(count).origin() == Input.Origin.ARGUMENT) {
+      count++;
+    }
+    values = new Object[count];
+    for (int i = 0; i < count; i++) {
+      if (isSlice(i)) {
+        refuseOverlap(i);
+      }
+    }
+  }
+
+  /** The arguments for the kernel's loop. Earlier writes to the arrays must be done. */
+  Object[] open() {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = job.value(i) instanceof DeviceArray<?> ? javaArray(i) : job.value(i);
+    }
+    return values;
+  }
+
+  /** Copies written slices back. */
+  void close() {
+    for (int i = 0; i < values.length; i++) {
+      if (isSlice(i) && inputs.get(i).use().writes()) {
+        storage(i).write(values[i], job.array(i).placement().from());
+      }
+    }
+  }
+
+  private Object javaArray(int input) {
+    for (int earlier = 0; earlier < input; earlier++) {
+      if (isSlice(earlier) && isSame(job.array(earlier), job.array(input))) {
+        return values[earlier];
+      }
+    }
+    Placement placement = job.array(input).placement();
+    JtpStorage storage = storage(input);
+    return placement
+        .shape()
+        .assemble(i -> storage.array(placement.position(i), placement.shape().leafLength(i)));
+  }
+
+  private void refuseOverlap(int input) {
+    Operand slice = job.array(input);
+    for (int i = 0; i < inputs.size(); i++) {
+      Input.Use use = inputs.get(i).use();
+      if (use.isArray()
+          && use != Input.Use.NONE
+          && inputs.get(input).use() != Input.Use.NONE
+          && (use.writes() || inputs.get(input).use().writes())
+          && job.array(i).storage().equals(slice.storage())
+          && job.array(i).placement().overlaps(slice.placement())
+          && !isSame(job.array(i), slice)) {
+        throw new KilnException(
+            job.name()
+                + " cannot run on JTP with these arguments: '"
+                + inputs.get(input).name()
+                + "' and '"
+                + inputs.get(i).name()
+                + "' overlap in part and one is written, which Java arrays cannot express. Pass"
+                + " the whole array with offsets, or use an OpenCL device.");
+      }
+    }
+  }
+
+  private boolean isSlice(int input) {
+    if (!(job.value(input) instanceof DeviceArray<?>)) {
+      return false;
+    }
+    Placement placement = job.array(input).placement();
+    return placement.shape().depth() == 1
+        && storage(input).isPartial(placement.from(), placement.shape().length());
+  }
+
+  private JtpStorage storage(int input) {
+    return (JtpStorage) job.array(input).storage();
+  }
+
+  private static boolean isSame(Operand a, Operand b) {
+    return a.storage().equals(b.storage())
+        && a.placement().from() == b.placement().from()
+        && a.placement().shape().matches(b.placement().shape());
+  }
+}

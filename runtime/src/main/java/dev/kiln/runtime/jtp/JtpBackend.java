@@ -1,0 +1,92 @@
+package dev.kiln.runtime.jtp;
+
+import dev.kiln.Device;
+import dev.kiln.DeviceMemoryException;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.Workers;
+import dev.kiln.runtime.layout.ElementType;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The Java thread pool as a device. */
+public final class JtpBackend implements Backend {
+  /** As on most GPUs. A kernel with barriers takes a thread for each item of a group. */
+  static final int MAX_GROUP = 1024;
+
+  private final long heap = Runtime.getRuntime().maxMemory();
+  private final Lane lane = new JtpLane();
+  private final Capabilities capabilities =
+      new Capabilities(
+          "Java thread pool",
+          Device.Type.JTP,
+          "Java " + Runtime.version(),
+          Workers.CORES,
+          MAX_GROUP,
+          heap,
+          heap,
+          heap,
+          heap,
+          true);
+
+  @Override
+  public Capabilities capabilities() {
+    return capabilities;
+  }
+
+  @Override
+  public boolean sharesHostMemory() {
+    return true;
+  }
+
+  @Override
+  public Storage allocate(ElementType type, int[] lengths) {
+    var leaves = new ArrayList<Object>();
+    try {
+      for (int length : lengths) {
+        leaves.add(Array.newInstance(type.javaType(), length));
+      }
+    } catch (OutOfMemoryError e) {
+      leaves.clear();
+      throw noRoom(Arrays.stream(lengths).asLongStream().sum() * type.size());
+    }
+    return new JtpStorage(type, leaves);
+  }
+
+  @Override
+  public Storage mirror(ElementType type, List<Object> leaves) {
+    return new JtpStorage(type, leaves);
+  }
+
+  @Override
+  public ByteBuffer allocatePinned(int bytes) {
+    return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+  }
+
+  @Override
+  public Lane newLane(boolean profiling) {
+    return lane;
+  }
+
+  @Override
+  public Lane copyLane() {
+    return lane;
+  }
+
+  @Override
+  public Task prepare(Job job) {
+    return new JtpLaunch(job);
+  }
+
+  private DeviceMemoryException noRoom(long bytes) {
+    return new DeviceMemoryException(
+        "The Java heap of " + heap + " bytes has no room for an array of " + bytes + " bytes");
+  }
+}

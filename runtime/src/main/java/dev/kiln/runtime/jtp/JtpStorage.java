@@ -1,0 +1,92 @@
+package dev.kiln.runtime.jtp;
+
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.ElementType;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+
+/** Java arrays that stand for one buffer. No range of elements crosses from one to the next. */
+final class JtpStorage implements Storage {
+  private final ElementType type;
+  private final Object[] leaves;
+  private final int[] positions;
+  private final int count;
+
+  JtpStorage(ElementType type, List<Object> all) {
+    this.type = type;
+    leaves = all.stream().filter(leaf -> Array.getLength(leaf) > 0).toArray();
+    positions = new int[leaves.length];
+    int end = 0;
+    for (int i = 0; i < leaves.length; i++) {
+      positions[i] = end;
+      end += Array.getLength(leaves[i]);
+    }
+    count = end;
+  }
+
+  @Override
+  public ElementType type() {
+    return type;
+  }
+
+  @Override
+  public int count() {
+    return count;
+  }
+
+  @Override
+  public void release() {
+    // A closed device array may stay reachable, and should not hold on to its elements.
+    Arrays.fill(leaves, this);
+  }
+
+  /** The array that holds a position. */
+  Object leaf(int position) {
+    return leaves[indexOf(position)];
+  }
+
+  /** The index of a position in its {@link #leaf}. */
+  int offset(int position) {
+    return position - positions[indexOf(position)];
+  }
+
+  /** Whether the elements are less than a whole array, and not none. */
+  boolean isPartial(int position, int length) {
+    return length > 0 && Array.getLength(leaf(position)) != length;
+  }
+
+  /** The elements as one array: the leaf itself, unless they are {@linkplain #isPartial partial}. */
+  Object array(int position, int length) {
+    if (length > 0 && !isPartial(position, length)) {
+      return leaf(position);
+    }
+    Object copy = Array.newInstance(type.javaType(), length);
+    read(position, copy, 0, length);
+    return copy;
+  }
+
+  void read(int position, Object target, int to, int length) {
+    if (length > 0) {
+      copy(leaf(position), offset(position), target, to, length);
+    }
+  }
+
+  void write(Object source, int position) {
+    int length = Array.getLength(source);
+    if (length > 0) {
+      copy(source, 0, leaf(position), offset(position), length);
+    }
+  }
+
+  private static void copy(Object source, int from, Object target, int to, int length) {
+    if (source != target || from != to) {
+      System.arraycopy(source, from, target, to, length);
+    }
+  }
+
+  private int indexOf(int position) {
+    int found = Arrays.binarySearch(positions, position);
+    return found >= 0 ? found : -found - 2;
+  }
+}

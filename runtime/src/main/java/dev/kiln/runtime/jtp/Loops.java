@@ -1,0 +1,118 @@
+package dev.kiln.runtime.jtp;
+
+import dev.kiln.Range;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Workers;
+import java.util.HashMap;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a kernel without barriers, by cutting its range into chunks for the launcher's loop. */
+final class Loops {
+  /** Enough to even out items of unequal cost, and few enough to cost nothing. */
+  private static final int CHUNKS_PER_THREAD = 16;
+
+  private final Job.Body body;
+  private final Range range;
+  private final Object[] arguments;
+  private final int threads;
+
+  Loops(Job.Body body, Range range, Object[] arguments, int threads) {
+    this.body = body;
+    this.range = range;
+    this.arguments = arguments;
+    this.threads = threads;
+  }
+
+  void forEachItem() {
+    long size = divideUp(range.count(), (long) threads * CHUNKS_PER_THREAD);
+    Workers.run((int) divideUp(range.count(), size), threads, i -> runItems(i, size, null));
+  }
+
+  void forEachGroup() {
+    long groups = range.count() / Item.groupSize(range);
+    long size = divideUp(groups, (long) threads * CHUNKS_PER_THREAD);
+    Workers.run(
+        (int) divideUp(groups, size),
+        threads,
+        i -> runGroups(i * size, Math.min(groups, (i + 1) * size)));
+  }
+
+  /** The chunks and their tree depend on the range alone, so the bits do not depend on timing. */
+  Object reduce(BinaryOperator<Object> combine) {
+    long count = range.count();
+    // Short chunks also keep the rounding error of a float sum small.
+    long size = Math.max(Math.min(divideUp(count, 256), 16_384), divideUp(count, 65_536));
+    var partials = new Object[(int) divideUp(count, size)];
+    Workers.run(
+        partials.length,
+        threads,
+        i -> partials[i] = Objects.requireNonNull(runItems(i, size, combine)));
+    for (int step = 1; step < partials.length; step *= 2) {
+      for (int i = 0; i + step < partials.length; i += 2 * step) {
+        partials[i] = combined(combine, partials[i], partials[i + step]);
+      }
+    }
+    return partials[0];
+  }
+
+  private @Nullable Object runItems(
+      int chunk, long size, @Nullable BinaryOperator<Object> combine) {
+    Item item = newItem();
+    Object result = null;
+    long next = chunk * size;
+    long end = Math.min(range.count(), next + size);
+    int x = (int) (next % range.size(0));
+    int y = (int) (next / range.size(0) % range.size(1));
+    int z = (int) (next / range.size(0) / range.size(1));
+    while (next < end) {
+      int length = (int) Math.min(range.size(0) - x, end - next);
+      item.span(range.offset(0) + x, length, range.offset(1) + y, range.offset(2) + z);
+      Object value = body.loop().run(body.receiver(), arguments, item);
+      if (combine != null && value != null) {
+        result = result == null ? value : combined(combine, result, value);
+      }
+      next += length;
+      x = 0;
+      if (++y == range.size(1)) {
+        y = 0;
+        z++;
+      }
+    }
+    return result;
+  }
+
+  private void runGroups(long first, long end) {
+    Item item = newItem();
+    int width = range.group(0);
+    int size = Item.groupSize(range);
+    for (long group = first; group < end; group++) {
+      item.enterGroup(group);
+      for (int row = 0; row < size; row += width) {
+        body.loop().run(body.receiver(), arguments, item.spanOfGroup(row, width));
+      }
+    }
+  }
+
+  /** A fault in the user's combining method belongs to no item, so it goes to the first. */
+  private Object combined(BinaryOperator<Object> combine, Object left, Object right) {
+    try {
+      return combine.apply(left, right);
+    } catch (RuntimeException | AssertionError e) {
+      throw newItem().span(0, 0, range.offset(1), range.offset(2)).fault(range.offset(0), e);
+    }
+  }
+
+  private Item newItem() {
+    return new Item(range, new HashMap<>(), Loops::unexpectedBarrier);
+  }
+
+  private static void unexpectedBarrier() {
+    throw new IllegalStateException("The kernel was compiled without this barrier. Rebuild it.");
+  }
+
+  private static long divideUp(long a, long b) {
+    return (a + b - 1) / b;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.kiln.runtime.jtp;
+
+import dev.kiln.Range;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.layout.Access;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a kernel with barriers: each item of a group gets a thread, and these go through the groups
+ * together. It is slow, but it runs the user's own method, so a debugger can stop in it.
+ */
+final class ThreadPerItem {
+  private static final Executor THREADS = Executors.newCachedThreadPool(ThreadPerItem::newThread);
+
+  private final Job.Body body;
+  private final Range range;
+  private final Object[] arguments;
+  private final Map<Integer, Object> locals = new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+  /** Serves the kernel's barriers, and keeps an item out of the next group's local memory. */
+  private final Phaser barrier;
+
+  ThreadPerItem(Job.Body body, Range range, Object[] arguments) {
+    this.body = body;
+    this.range = range;
+    this.arguments = arguments;
+    barrier = new Phaser(Item.groupSize(range));
+  }
+
+  void run() {
+    var running = new Phaser(1);
+    for (int i = 0; i < Item.groupSize(range) && failure.get() == null; i++) {
+      int local = i;
+      running.register();
+      try {
+        THREADS.execute(() -> runItem(local, running));
+      } catch (OutOfMemoryError noMoreThreads) {
+        fail(noMoreThreads);
+        running.arriveAndDeregister();
+      }
+    }
+    running.arriveAndAwaitAdvance();
+    Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw Access.rethrow(thrown);
+    }
+  }
+
+  private void runItem(int local, Phaser running) {
+    try {
+      var item = new Item(range, locals, this::awaitOthers);
+      long groups = range.count() / Item.groupSize(range);
+      for (long group = 0; group < groups; group++) {
+        if (group > 0) {
+          awaitOthers();
+        }
+        item.enterGroup(group);
+        body.loop().run(body.receiver(), arguments, item.spanOfGroup(local, 1));
+      }
+      barrier.arriveAndDeregister();
+    } catch (Throwable thrown) {
+      fail(thrown);
+    } finally {
+      running.arriveAndDeregister();
+    }
+  }
+
+  /** The failure is stored first, so the cancellations that it causes never take its place. */
+  private void fail(Throwable thrown) {
+    failure.compareAndSet(null, thrown);
+    barrier.forceTermination();
+  }
+
+  private void awaitOthers() {
+    if (barrier.arriveAndAwaitAdvance() < 0) {
+      throw new CancellationException();
+    }
+  }
+
+  private static Thread newThread(Runnable work) {
+    var thread = new Thread(work, "kiln-work-item");
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    return thread;
+  }
+}

@@ -1,0 +1,216 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.DeviceArray;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.device.KilnDevice;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.Packing;
+import dev.kiln.runtime.memory.Residency;
+import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Allocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds each array of one launch a place on the device, so that memory that is reached twice is the
+ * same memory. It copies nothing, and holds what it found until it is closed.
+ */
+final class Binding implements AutoCloseable {
+  /** A Java array that lies in a mirror. Its slot is its input, or one more for a result. */
+  record Copied(int slot, HostArray host, Mirror mirror) {}
+
+  private record Member(int slot, HostArray host) {}
+
+  /** Java arrays that share leaves. */
+  private record Group(List<Member> members, Packing packing) {}
+
+  final List<Mirror> mirrors = new ArrayList<>(0);
+  final List<Copied> copied = new ArrayList<>(0);
+  private final KilnDevice device;
+  private final LinkedInput[] inputs;
+  private final @Nullable View[] views;
+  private final List<Allocation> held = new ArrayList<>();
+
+  Binding(KilnDevice device, LinkedInput[] inputs) {
+    this.device = device;
+    this.inputs = inputs;
+    views = new View[inputs.length + 1];
+  }
+
+  View view(int slot) {
+    return Objects.requireNonNull(views[slot]);
+  }
+
+  void bindInputs(Object[] values) {
+    boolean unplaced = false;
+    boolean rows = false;
+    for (int i = 0; i < inputs.length; i++) {
+      LinkedInput input = inputs[i];
+      if (input.isArray) {
+        views[i] = find(input, values[i]);
+        unplaced |= views[i] == null;
+        rows |= views[i] == null && input.type.getComponentType().isArray();
+      }
+    }
+    if (unplaced) {
+      // Only an array with rows can be resident in part, and so share with one that has a place.
+      for (Group group : groups(values, rows)) {
+        place(group, values);
+      }
+      refuseDuplicates(values);
+    }
+  }
+
+  /** Binds element 0 of a device array, or a new Java array, to take a reduction's result. */
+  void bindResult(@Nullable Object array, Class<?> type, String label) {
+    int slot = inputs.length;
+    if (array != null && array.getClass() == type) {
+      var member = new Member(slot, HostArray.of(array, label));
+      var packing = new Packing();
+      packing.add(member.host().leaves());
+      mirror(new Group(List.of(member), packing), Map.of());
+      return;
+    }
+    View view = deviceArray(array, type, label);
+    if (view.placement().shape().length() == 0) {
+      throw new IllegalArgumentException(label + " is empty");
+    }
+    views[slot] = view.slice(0, 1);
+  }
+
+  /** Whether no written array shares memory with another input. Some sharing is refused. */
+  boolean isDistinct() {
+    boolean distinct = true;
+    for (int w = 0; w < inputs.length; w++) {
+      if (!inputs[w].writes) {
+        continue;
+      }
+      distinct &= !view(w).placement().repeats();
+      for (int i = 0; i < inputs.length; i++) {
+        if (i != w && inputs[i].isArray && view(w).overlaps(view(i))) {
+          refuseIfReadOnly(inputs[i], inputs[w]);
+          distinct = false;
+        }
+      }
+    }
+    return distinct;
+  }
+
+  @Override
+  public void close() {
+    held.forEach(Allocation::release);
+  }
+
+  private @Nullable View find(LinkedInput input, Object value) {
+    if (value instanceof DeviceArray<?>) {
+      return deviceArray(value, input.type, input.label);
+    }
+    if (input.spec.deviceOnly()) {
+      device.residency().pin(HostArray.of(value, input.label));
+    }
+    View view = device.residency().acquire(value);
+    return view == null ? null : hold(view);
+  }
+
+  private View deviceArray(@Nullable Object array, Class<?> type, String label) {
+    View view = hold(ArrayHandle.acquire(device.memory(), array, label));
+    // An unchecked cast must not become a read past the end of a buffer.
+    if (view.placement().shape().type() != type) {
+      throw new ClassCastException(
+          label + " must be a " + type.getTypeName() + ", but is a " + view.placement().shape());
+    }
+    return view;
+  }
+
+  private List<Group> groups(Object[] values, boolean includePlaced) {
+    List<Group> groups = new ArrayList<>();
+    for (int i = 0; i < inputs.length; i++) {
+      if (!inputs[i].isArray
+          || values[i] instanceof DeviceArray<?>
+          || (views[i] != null && !includePlaced)) {
+        continue;
+      }
+      HostArray host = HostArray.of(values[i], inputs[i].label);
+      var joined = new Group(new ArrayList<>(), new Packing());
+      for (var others = groups.iterator(); others.hasNext(); ) {
+        Group other = others.next();
+        if (other.packing().sharesWith(host.leaves())) {
+          others.remove();
+          joined.members().addAll(other.members());
+          joined.packing().add(other.packing().leaves());
+        }
+      }
+      joined.members().add(new Member(i, host));
+      joined.packing().add(host.leaves());
+      groups.add(joined);
+    }
+    return groups;
+  }
+
+  private void place(Group group, Object[] values) {
+    Map<Object, View> resident = device.residency().acquireEach(group.packing().leaves());
+    resident.values().forEach(this::hold);
+    boolean placed = !resident.isEmpty();
+    for (Member member : group.members()) {
+      views[member.slot()] = placed ? Residency.combine(member.host(), resident) : null;
+      placed = views[member.slot()] != null;
+    }
+    if (placed) {
+      return;
+    }
+    int slot = group.members().get(0).slot();
+    LinkedInput input = inputs[slot];
+    if (group.members().size() == 1
+        && (input.isTable() || input.spec.constant())
+        && device.tables().suits(values[slot])) {
+      views[slot] = hold(device.tables().acquire(input, values[slot]));
+    } else {
+      mirror(group, resident);
+    }
+  }
+
+  private void mirror(Group group, Map<Object, View> resident) {
+    ElementType type = ElementType.of(group.members().get(0).host().shape().type());
+    Allocation allocation = device.memory().mirror(type, group.packing());
+    held.add(allocation);
+    var mirror = new Mirror(allocation, group.packing(), resident);
+    mirrors.add(mirror);
+    for (Member member : group.members()) {
+      views[member.slot()] = mirror.view(member.host());
+      copied.add(new Copied(member.slot(), member.host(), mirror));
+    }
+  }
+
+  /** A view of a kept row cannot follow that row into a mirror. */
+  private void refuseDuplicates(Object[] values) {
+    for (int i = 0; i < inputs.length; i++) {
+      for (Copied other : values[i] instanceof DeviceArray<?> ? copied : List.<Copied>of()) {
+        if ((inputs[i].writes || inputs[other.slot()].writes) && other.mirror().duplicates(view(i))) {
+          throw new IllegalArgumentException(
+              "%s is a view of a row of %s, whose rows are not kept together. Keep it as a whole."
+                  .formatted(inputs[i].label, inputs[other.slot()].spec.name()));
+        }
+      }
+    }
+  }
+
+  private static void refuseIfReadOnly(LinkedInput shared, LinkedInput written) {
+    if (shared.isTable() || shared.spec.constant()) {
+      Input spec = shared.spec;
+      throw new IllegalArgumentException(
+          "%s is written, but shares memory with the %s %s, which a kernel may not write"
+              .formatted(
+                  written.label, shared.isTable() ? "static table" : "constant buffer", spec.name()));
+    }
+  }
+
+  private View hold(View view) {
+    held.add(view.allocation());
+    return view;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.Device;
+import dev.kiln.KilnException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Loads the classes that a description names. Shading renames classes but not what a resource says
+ * of them, so a name is first tried with the renaming of the kernel's own package.
+ */
+final class ClassNames {
+  private static final Map<String, Class<?>> PRIMITIVES =
+      Map.of(
+          "boolean", boolean.class,
+          "byte", byte.class,
+          "short", short.class,
+          "char", char.class,
+          "int", int.class,
+          "long", long.class,
+          "float", float.class,
+          "double", double.class);
+
+  /** Put together here, because shading would rewrite a constant. */
+  private static final String KILN = String.join(".", "dev", "kiln");
+
+  private final Class<?> owner;
+  private final String oldPrefix;
+  private final String newPrefix;
+
+  /** The description calls the owner by the given name. */
+  ClassNames(Class<?> owner, String described) {
+    this.owner = owner;
+    String actual = owner.getName();
+    int shared = 0;
+    while (shared < Math.min(actual.length(), described.length())
+        && actual.charAt(actual.length() - 1 - shared)
+            == described.charAt(described.length() - 1 - shared)) {
+      shared++;
+    }
+    oldPrefix = described.substring(0, described.length() - shared);
+    newPrefix = actual.substring(0, actual.length() - shared);
+  }
+
+  Class<?> load(String name) {
+    if (name.endsWith("[]")) {
+      return load(name.substring(0, name.length() - 2)).arrayType();
+    }
+    Class<?> primitive = PRIMITIVES.get(name);
+    if (primitive != null) {
+      return primitive;
+    }
+    ClassNotFoundException missing = null;
+    for (String candidate :
+        List.of(
+            renamed(name, oldPrefix, newPrefix),
+            renamed(name, KILN, Device.class.getPackageName()),
+            name)) {
+      try {
+        return Class.forName(candidate, false, owner.getClassLoader());
+      } catch (ClassNotFoundException e) {
+        missing = e;
+      }
+    }
+    throw new KilnException(
+        "The kernels of " + owner.getName() + " use " + name + ", which is missing", missing);
+  }
+
+  private static String renamed(String name, String from, String to) {
+    return name.startsWith(from) ? to + name.substring(from.length()) : name;
+  }
+}

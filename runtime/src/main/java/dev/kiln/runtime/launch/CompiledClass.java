@@ -1,0 +1,119 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Event;
+import dev.kiln.Kept;
+import dev.kiln.Range;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.runtime.device.KilnDevice;
+import dev.kiln.runtime.device.KilnQueue;
+import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.spi.Kernels;
+import dev.kiln.spi.Loop;
+import java.lang.invoke.MethodHandles;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
+public final class CompiledClass implements Kernels {
+  /** Holding it is what keeps its rights granted. */
+  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
+  private final MethodHandles.Lookup lookup;
+
+  private final Class<?> owner;
+  private final String stem;
+  private final String fingerprint;
+  private final Map<String, LinkedKernel> kernels = new ConcurrentHashMap<>();
+  private volatile @Nullable Resources resources;
+
+  public CompiledClass(
+      MethodHandles.Lookup lookup, Class<?> owner, String stem, String fingerprint) {
+    this.lookup = lookup;
+    this.owner = owner;
+    this.stem = stem;
+    this.fingerprint = fingerprint;
+    Access.grant(lookup);
+  }
+
+  @Override
+  public @Nullable Object run(
+      String kernel,
+      Loop loop,
+      @Nullable BinaryOperator<Object> combine,
+      CommandQueue queue,
+      @Nullable Object receiver,
+      Range range,
+      Object[] arguments) {
+    var body = new Job.Body(owner, loop, combine, receiver);
+    return new Launch(linked(kernel), body, KilnQueue.of(queue), range).run(arguments);
+  }
+
+  @Override
+  public Event start(
+      String kernel,
+      Loop loop,
+      @Nullable BinaryOperator<Object> combine,
+      CommandQueue queue,
+      @Nullable Object receiver,
+      Range range,
+      Object[] arguments,
+      Event[] after) {
+    var body = new Job.Body(owner, loop, combine, receiver);
+    return new Launch(linked(kernel), body, KilnQueue.of(queue), range).start(arguments, after);
+  }
+
+  @Override
+  public Kept resident(CommandQueue queue, Object receiver) {
+    KilnDevice device = KilnQueue.of(queue).device();
+    Set<Object> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (String name : resources().description().kernels().keySet()) {
+      for (LinkedInput input : linked(name).inputs) {
+        boolean buffer = input.spec.origin() == Input.Origin.FIELD && input.isArray;
+        Object array = buffer ? input.read(receiver) : null;
+        if (array != null && arrays.add(array)) {
+          HostArray host = HostArray.of(array, input.label);
+          if (input.spec.deviceOnly()) {
+            device.residency().pin(host);
+          }
+        }
+      }
+    }
+    return device.keep(arrays.toArray());
+  }
+
+  @Override
+  public String source() {
+    return resources().source();
+  }
+
+  /** Linking can initialise classes, which can launch kernels, so it runs under no lock. */
+  private LinkedKernel linked(String name) {
+    LinkedKernel kernel = kernels.get(name);
+    if (kernel != null) {
+      return kernel;
+    }
+    KernelSpec spec = resources().description().kernels().get(name);
+    if (spec == null) {
+      throw Resources.stale(owner, "their description lacks " + name);
+    }
+    var fresh = new LinkedKernel(owner, spec, resources().classes());
+    return kernels.computeIfAbsent(name, unused -> fresh);
+  }
+
+  private Resources resources() {
+    Resources loaded = resources;
+    if (loaded == null) {
+      loaded = Resources.load(owner, stem, fingerprint);
+      resources = loaded;
+    }
+    return loaded;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.KilnException;
+import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.description.KernelSpec.Site;
+import dev.kiln.runtime.layout.Access;
+import java.lang.invoke.MethodType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a kernel's faults into the exceptions that Java would throw, saying where they arose. */
+final class Faults {
+  private final String kernel;
+  private final List<Site> sites;
+  private final ClassNames classes;
+  private final Class<?> owner;
+
+  Faults(String kernel, List<Site> sites, ClassNames classes, Class<?> owner) {
+    this.kernel = kernel;
+    this.sites = sites;
+    this.classes = classes;
+    this.owner = owner;
+  }
+
+  /** A new exception for a fault in a range of the given rank. */
+  Throwable exception(Fault fault, int rank) {
+    List<Integer> indexes = fault.item().subList(0, rank);
+    String item =
+        rank == 1
+            ? indexes.get(0).toString()
+            : indexes.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")"));
+    return fault instanceof Fault.AtSite atSite
+        ? fromDevice(atSite, item)
+        : fromJava(((Fault.Thrown) fault).thrown(), item);
+  }
+
+  private Throwable fromDevice(Fault.AtSite fault, String item) {
+    if (fault.site() < 0 || fault.site() >= sites.size()) {
+      return new KilnException(kernel + " reported fault " + fault.site() + ", which it lacks");
+    }
+    Site site = sites.get(fault.site());
+    var frame = new StackTraceElement(site.className(), site.method(), site.file(), site.line());
+    String detail =
+        switch (site.message()) {
+          case INDEX -> "Index " + fault.first() + " out of bounds for length " + fault.second();
+          case VALUE -> String.valueOf(fault.first());
+          case NONE -> null;
+          case TEXT -> site.text();
+        };
+    String message = message(detail, frame, item);
+    Class<?> type = classes.load(site.exception());
+    Throwable exception = create(type, message);
+    if (exception == null) {
+      exception = construct(type, void.class, null);
+      if (exception == null) {
+        return new KilnException(site.exception() + ": " + message);
+      }
+      exception.addSuppressed(new KilnException(message));
+    }
+    exception.setStackTrace(
+        Stream.concat(Stream.of(frame), Arrays.stream(callerFrames(exception)))
+            .toArray(StackTraceElement[]::new));
+    return exception;
+  }
+
+  private Throwable fromJava(Throwable thrown, String item) {
+    StackTraceElement frame =
+        Arrays.stream(thrown.getStackTrace()).filter(this::isUserCode).findFirst().orElse(null);
+    String message = message(thrown.getMessage(), frame, item);
+    Throwable exception = create(thrown.getClass(), message);
+    if (exception == null) {
+      if (thrown.getSuppressed().length == 0) {
+        thrown.addSuppressed(new KilnException(message));
+      }
+      return thrown;
+    }
+    exception.setStackTrace(callerFrames(exception));
+    try {
+      return exception.initCause(thrown);
+    } catch (IllegalStateException causeIsFixed) {
+      exception.addSuppressed(thrown);
+      return exception;
+    }
+  }
+
+  private String message(@Nullable String detail, @Nullable StackTraceElement frame, String item) {
+    // The JIT leaves out the stack trace of an exception that is thrown very often.
+    String line = frame == null ? "" : " at " + frame.getFileName() + ":" + frame.getLineNumber();
+    String where = "kernel " + kernel + line + ", work-item " + item;
+    return detail == null ? "In " + where : detail + " (in " + where + ")";
+  }
+
+  private boolean isUserCode(StackTraceElement frame) {
+    String name = frame.getClassName();
+    String kiln = KilnException.class.getPackageName();
+    return !Objects.equals(frame.getModuleName(), "java.base")
+        && !name.startsWith("java.")
+        && !name.equals(kiln + ".Atomics")
+        && (!name.startsWith(kiln + ".math.") || name.equals(owner.getName()));
+  }
+
+  /** The trace without the frames that only made the exception. */
+  private static StackTraceElement[] callerFrames(Throwable exception) {
+    return Arrays.stream(exception.getStackTrace())
+        .dropWhile(frame -> frame.getClassName().equals(Faults.class.getName()))
+        .toArray(StackTraceElement[]::new);
+  }
+
+  private static @Nullable Throwable create(Class<?> type, String message) {
+    return construct(type, type == AssertionError.class ? Object.class : String.class, message);
+  }
+
+  /** Calls the constructor with that parameter, or with none for void; null if there is none. */
+  private static @Nullable Throwable construct(
+      Class<?> type, Class<?> parameter, @Nullable String message) {
+    List<Class<?>> types = parameter == void.class ? List.of() : List.of(parameter);
+    try {
+      var signature = MethodType.methodType(void.class, types);
+      var constructor = Access.find(type, "<init>", l -> l.findConstructor(type, signature));
+      return (Throwable) (types.isEmpty() ? constructor.invoke() : constructor.invoke(message));
+    } catch (Throwable unsuitable) {
+      return null; // The callers report the fault in another way.
+    }
+  }
+}

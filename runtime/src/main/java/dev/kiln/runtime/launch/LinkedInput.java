@@ -1,0 +1,98 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Struct;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An input with its classes loaded, and a handle that reads it if it is no argument. */
+final class LinkedInput {
+  final Input spec;
+  final Class<?> type;
+  final ElementType elementType;
+  final boolean isArray;
+  final boolean writes;
+
+  /** What errors call it, such as {@code Blas.saxpy: argument x}. */
+  final String label;
+
+  private final @Nullable MethodHandle getter;
+  private final Object @Nullable [] constants;
+  private final @Nullable Struct struct;
+
+  LinkedInput(String kernel, Input spec, ClassNames classes) {
+    this.spec = spec;
+    type = classes.load(spec.type());
+    elementType = ElementType.of(type);
+    isArray = spec.use().isArray();
+    writes = spec.use().writes();
+    struct = type.isRecord() ? Struct.of(type) : null;
+    boolean argument = spec.origin() == Input.Origin.ARGUMENT;
+    label = kernel + ": " + (argument ? "argument " + spec.name() : "field " + spec.member());
+    Class<?> owner = argument ? Object.class : classes.load(spec.owner());
+    constants = spec.origin() == Input.Origin.CONSTANTS ? owner.getEnumConstants() : null;
+    getter = argument ? null : getter(owner).asType(MethodType.genericMethodType(1));
+  }
+
+  /** Whether it belongs to a class, and so may never be written. */
+  boolean isTable() {
+    return isArray && (spec.origin() == Input.Origin.STATIC || constants != null);
+  }
+
+  /** The present value of an input that is no argument. */
+  @Nullable Object read(@Nullable Object receiver) {
+    if (constants == null) {
+      return get(receiver);
+    }
+    Object values = Array.newInstance(type.getComponentType(), constants.length);
+    for (int i = 0; i < constants.length; i++) {
+      Array.set(values, i, get(constants[i]));
+    }
+    return values;
+  }
+
+  /** The value, unless it is one that no device can be given. */
+  Object checked(@Nullable Object value) {
+    if (value == null) {
+      throw new NullPointerException(label + " is null");
+    }
+    String missing = struct == null ? "" : struct.nullComponent(value);
+    if (!missing.isEmpty()) {
+      throw new NullPointerException(label + missing + " is null");
+    }
+    if (spec.use() == Input.Use.LOCAL && (Integer) value < 0) {
+      throw new IllegalArgumentException(label + " gives local memory the length " + value);
+    }
+    return value;
+  }
+
+  private @Nullable Object get(@Nullable Object from) {
+    try {
+      return (Object) Objects.requireNonNull(getter).invokeExact(from);
+    } catch (Throwable e) {
+      throw Access.rethrow(e);
+    }
+  }
+
+  private MethodHandle getter(Class<?> owner) {
+    String name = spec.member();
+    MethodHandle handle =
+        switch (spec.origin()) {
+          case FIELD -> Access.find(owner, name, l -> l.findGetter(owner, name, type));
+          case CONSTANTS ->
+              Access.find(owner, name, l -> l.findGetter(owner, name, type.getComponentType()));
+          case STATIC -> Access.find(owner, name, l -> l.findStaticGetter(owner, name, type));
+          case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
+          case ARGUMENT -> throw new AssertionError();
+        };
+    return handle.type().parameterCount() == 1
+        ? handle
+        : MethodHandles.dropArguments(handle, 0, Object.class);
+  }
+}

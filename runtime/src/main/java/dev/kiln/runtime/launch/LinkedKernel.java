@@ -1,0 +1,110 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.Device;
+import dev.kiln.Range;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.description.KernelSpec;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel with its classes loaded: all that is the same for each of its launches. */
+final class LinkedKernel {
+  final KernelSpec spec;
+
+  /** What errors call it, such as {@code Blas.saxpy}. */
+  final String name;
+
+  final LinkedInput[] inputs;
+  final Faults faults;
+
+  /** The class of the array that takes a reduction's result; null for other kernels. */
+  final @Nullable Class<?> resultArray;
+
+  final String resultLabel;
+  private final Overrides overrides;
+  private final int argumentCount;
+  private final Class<?> owner;
+
+  LinkedKernel(Class<?> owner, KernelSpec spec, ClassNames classes) {
+    this.owner = owner;
+    this.spec = spec;
+    name = owner.getSimpleName() + "." + spec.name();
+    resultLabel = name + ": the array for the result";
+    inputs =
+        spec.inputs().stream()
+            .map(input -> new LinkedInput(name, input, classes))
+            .toArray(LinkedInput[]::new);
+    argumentCount =
+        (int) Arrays.stream(inputs).filter(i -> i.spec.origin() == Input.Origin.ARGUMENT).count();
+    KernelSpec.Reduction reduction = spec.reduction();
+    resultArray = reduction == null ? null : classes.load(reduction.type()).arrayType();
+    faults = new Faults(name, spec.sites(), classes, owner);
+    overrides = new Overrides(name, owner, spec.calls(), classes);
+  }
+
+  /** The value of each input, with fields read now. Arguments past the kernel's own are ignored. */
+  Object[] values(@Nullable Object receiver, Object[] arguments, int extra) {
+    if (arguments.length != argumentCount + extra) {
+      throw Resources.stale(owner, spec.name() + " has other parameters than its launcher");
+    }
+    if (receiver != null) {
+      overrides.check(receiver.getClass());
+    }
+    Object[] values = new Object[inputs.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = inputs[i].checked(i < argumentCount ? arguments[i] : inputs[i].read(receiver));
+    }
+    return values;
+  }
+
+  /** The range with the group that the kernel requires, if it suits the kernel and the device. */
+  Range fit(Range given, Device device) {
+    int rank = Objects.requireNonNull(given, "range is null").rank();
+    if (rank < spec.leastRank() || rank > spec.mostRank()) {
+      String ranks =
+          spec.leastRank() + (spec.leastRank() == spec.mostRank() ? "" : " to " + spec.mostRank());
+      throw refusal("needs a range of rank %s, but %s has rank %s".formatted(ranks, given, rank));
+    }
+    Range range = spec.group().isEmpty() ? given : withRequiredGroup(given);
+    if (!range.hasGroup()) {
+      if (spec.grouped()) {
+        throw refusal("takes a WorkItem, so %s needs withGroup(...)".formatted(range));
+      }
+      return range;
+    }
+    long items = 1;
+    for (int d = 0; d < rank; d++) {
+      items = Math.min(items * range.group(d), Integer.MAX_VALUE);
+      if (spec.grouped() && range.size(d) % range.group(d) != 0) {
+        throw refusal("takes a WorkItem, so the group must divide the range in %s".formatted(range));
+      }
+    }
+    if (items > device.maxGroupSize()) {
+      throw refusal("has groups of %s items, but %s allows %s".formatted(items, device.name(), device.maxGroupSize()));
+    }
+    return range;
+  }
+
+  /** An error that starts with the kernel's name. */
+  IllegalArgumentException refusal(String problem) {
+    return new IllegalArgumentException(name + " " + problem);
+  }
+
+  private Range withRequiredGroup(Range range) {
+    List<Integer> required = spec.group();
+    int[] group = new int[3];
+    for (int d = 0; d < 3; d++) {
+      group[d] = d < required.size() ? required.get(d) : 1;
+      if ((range.hasGroup() || d >= range.rank()) && range.group(d) != group[d]) {
+        throw refusal("requires groups of %s, which %s does not fit".formatted(required, range));
+      }
+    }
+    return switch (range.rank()) {
+      case 1 -> range.withGroup(group[0]);
+      case 2 -> range.withGroup(group[0], group[1]);
+      default -> range.withGroup(group[0], group[1], group[2]);
+    };
+  }
+}

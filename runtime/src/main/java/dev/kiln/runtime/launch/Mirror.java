@@ -1,0 +1,111 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.Run;
+import dev.kiln.runtime.memory.Packing;
+import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.Scheduler;
+import dev.kiln.runtime.order.Use;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A buffer that holds, for one launch, Java arrays that share memory. Most of their leaves come
+ * from the host and go back there. One that is resident comes from its own buffer instead, because
+ * a kernel reaches all the rows of an array through one pointer.
+ */
+final class Mirror {
+  private final Allocation allocation;
+  private final Packing packing;
+  private final Map<Object, View> resident;
+  private final List<Run.Piece> uploads = new ArrayList<>();
+  private final List<Run.Piece> downloads = new ArrayList<>();
+  private final Set<Run.Piece> gathers = new LinkedHashSet<>();
+  private final Set<Run.Piece> scatters = new LinkedHashSet<>();
+
+  Mirror(Allocation allocation, Packing packing, Map<Object, View> resident) {
+    this.allocation = allocation;
+    this.packing = packing;
+    this.resident = resident;
+  }
+
+  View view(HostArray host) {
+    return new View(allocation, packing.place(host));
+  }
+
+  /** Whether it holds a second copy of elements of a view. */
+  boolean duplicates(View view) {
+    return resident.values().stream().anyMatch(view::overlaps);
+  }
+
+  /** Plans the copies of one of its arrays. */
+  void plan(HostArray host, boolean in, boolean out) {
+    for (Object leaf : host.leaves()) {
+      var piece = new Run.Piece(leaf, packing.position(leaf));
+      boolean onDevice = resident.containsKey(leaf);
+      if (in && piece.length() > 0) {
+        (onDevice ? gathers : uploads).add(piece);
+      }
+      if (out && piece.length() > 0) {
+        (onDevice ? scatters : downloads).add(piece);
+      }
+    }
+  }
+
+  boolean writesHost() {
+    return !downloads.isEmpty();
+  }
+
+  /** Nothing else knows the buffer yet, so these copies need no ordering beyond their lane's. */
+  void upload(Lane lane) {
+    Run.join(uploads).forEach(run -> lane.write(allocation.storage(), run));
+  }
+
+  void download(Lane lane) {
+    Run.join(downloads).forEach(run -> lane.read(allocation.storage(), run));
+  }
+
+  /** Starts to copy resident leaves in, or written ones back out. Null means there are none. */
+  @Nullable Operation exchange(Scheduler scheduler, Line line, boolean in) {
+    Set<Run.Piece> pieces = in ? gathers : scatters;
+    if (pieces.isEmpty()) {
+      return null;
+    }
+    var uses = new ArrayList<Use>();
+    uses.add(new Use(allocation, 0, packing.count(), in ? Use.Mode.UPDATE : Use.Mode.READ));
+    pieces.forEach(piece -> uses.add(home(piece).use(in ? Use.Mode.READ : Use.Mode.OVERWRITE)));
+    return scheduler.start(
+        line,
+        uses,
+        after -> {
+          Command last = Command.Done.NOTHING;
+          for (Run.Piece piece : pieces) {
+            last = copy(line.lane(), piece, in, after);
+          }
+          return last;
+        });
+  }
+
+  private Command copy(Lane lane, Run.Piece piece, boolean in, List<Command> after) {
+    View home = home(piece);
+    int there = home.placement().start();
+    int here = piece.position();
+    return in
+        ? lane.copy(home.storage(), there, allocation.storage(), here, piece.length(), after)
+        : lane.copy(allocation.storage(), here, home.storage(), there, piece.length(), after);
+  }
+
+  private View home(Run.Piece piece) {
+    return Objects.requireNonNull(resident.get(piece.array()));
+  }
+}

@@ -1,0 +1,182 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.Range;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.runtime.description.Terms;
+import dev.kiln.runtime.description.Variant;
+import dev.kiln.runtime.device.KilnDevice;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Use;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What follows from a launch's inputs: the variant that runs, and what it does to each array. */
+final class Plan implements Job {
+  private final LinkedKernel kernel;
+  private final Body body;
+  private final Range range;
+  private final Object[] values;
+  private final Binding binding;
+  private final long[] terms;
+
+  /** The first variant whose conditions hold. */
+  private final Variant proved;
+
+  private final Variant variant;
+
+  Plan(
+      LinkedKernel kernel,
+      Body body,
+      Range range,
+      Object[] values,
+      Binding binding,
+      KilnDevice device) {
+    this.kernel = kernel;
+    this.body = body;
+    this.range = range;
+    this.values = values;
+    this.binding = binding;
+    checkMemory(device);
+    boolean distinct = binding.isDistinct();
+    terms = kernel.spec.terms().evaluate(this::valueOf);
+    List<Variant> variants = kernel.spec.variants();
+    int first = 0;
+    while (!variants.get(first).applies(terms, distinct)) {
+      first++;
+    }
+    proved = variants.get(first);
+    variant = device.alwaysChecks() ? variants.get(variants.size() - 1) : proved;
+  }
+
+  /** What the launch does to the memory of each array. */
+  List<Use> uses() {
+    var uses = new ArrayList<Use>(values.length + 1);
+    for (int i = 0; i < values.length; i++) {
+      LinkedInput input = kernel.inputs[i];
+      if (input.writes) {
+        uses.add(array(i).use(overwrites(i) ? Use.Mode.OVERWRITE : Use.Mode.UPDATE));
+      } else if (input.spec.use() == Input.Use.READ) {
+        uses.add(array(i).use(Use.Mode.READ));
+      } else if (input.isArray) {
+        // It touches no element, but the buffer must outlive it.
+        uses.add(new Use(array(i).allocation(), 0, 0, Use.Mode.READ));
+      }
+    }
+    if (kernel.resultArray != null) {
+      uses.add(result().use(Use.Mode.OVERWRITE));
+    }
+    return uses;
+  }
+
+  /** Tells each mirror which copies its arrays need. */
+  void planCopies() {
+    for (Binding.Copied array : binding.copied) {
+      int slot = array.slot();
+      if (slot == values.length) {
+        array.mirror().plan(array.host(), false, true);
+      } else {
+        // Forcing the checks is a way to test the proofs, so then it trusts none of them.
+        boolean skip = overwrites(slot) && variant.equals(proved);
+        LinkedInput input = kernel.inputs[slot];
+        array.mirror().plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
+      }
+    }
+  }
+
+  @Override
+  public String name() {
+    return kernel.name;
+  }
+
+  @Override
+  public KernelSpec kernel() {
+    return kernel.spec;
+  }
+
+  @Override
+  public Variant variant() {
+    return variant;
+  }
+
+  @Override
+  public Body body() {
+    return body;
+  }
+
+  @Override
+  public Range range() {
+    return range;
+  }
+
+  @Override
+  public Object value(int input) {
+    return values[input];
+  }
+
+  @Override
+  public View array(int input) {
+    return binding.view(input);
+  }
+
+  @Override
+  public int length(int input) {
+    return kernel.inputs[input].isArray
+        ? array(input).placement().shape().length()
+        : (Integer) values[input];
+  }
+
+  @Override
+  public ElementType elementType(int input) {
+    return kernel.inputs[input].elementType;
+  }
+
+  @Override
+  public View result() {
+    return binding.view(values.length);
+  }
+
+  private boolean overwrites(int input) {
+    Integer term = kernel.spec.overwrites().get(input);
+    return term != null && proved.needsDistinct() && Terms.holds(terms[term]);
+  }
+
+  private long valueOf(Terms.Term term) {
+    int first = term.first();
+    return switch (term.op()) {
+      case VALUE -> Scalars.bits(Scalars.at(values[first], term.path()));
+      case LENGTH -> length(first);
+      case START -> array(first).placement().start();
+      case SHORTEST -> array(first).placement().shape().shortest((int) term.second());
+      case SIZE -> range.size(first);
+      case ORIGIN -> range.offset(first);
+      case GROUP -> range.group(first);
+      default -> throw new AssertionError(term);
+    };
+  }
+
+  private void checkMemory(KilnDevice device) {
+    long local = kernel.spec.localBytes();
+    long constant = 0;
+    for (int i = 0; i < values.length; i++) {
+      LinkedInput input = kernel.inputs[i];
+      if (input.spec.use() == Input.Use.LOCAL) {
+        local += (long) length(i) * input.elementType.size();
+      } else if (input.spec.constant()) {
+        constant += (long) array(i).storage().count() * input.elementType.size();
+      }
+    }
+    checkBytes("local", local, device.localMemory(), device);
+    checkBytes("constant", constant, device.constantMemory(), device);
+  }
+
+  private void checkBytes(String kind, long needed, long limit, KilnDevice device) {
+    if (needed > limit) {
+      throw kernel.refusal(
+          "needs %s bytes of %s memory, but %s has %s".formatted(needed, kind, device.name(), limit));
+    }
+  }
+}

@@ -1,0 +1,227 @@
+package dev.kiln.runtime.layout;
+
+import dev.kiln.KilnException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.RecordComponent;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A record as a C struct. It reads fields, because accessors can be overridden. */
+public final class Struct {
+  private static final ClassValue<Struct> STRUCTS =
+      new ClassValue<>() {
+        @Override
+        protected Struct computeValue(Class<?> type) {
+          refuseCycles(type, new ArrayList<>());
+          return new Struct(type);
+        }
+      };
+
+  private final Class<?> type;
+  private final Component[] components;
+  private final MethodHandle constructor;
+  private final int size;
+  private final int alignment;
+
+  private Struct(Class<?> type) {
+    this.type = type;
+    RecordComponent[] declared = type.getRecordComponents();
+    components = new Component[declared.length];
+    int end = 0;
+    int widest = 1;
+    for (int i = 0; i < declared.length; i++) {
+      components[i] = new Component(declared[i], end);
+      end = components[i].offset + components[i].size;
+      widest = Math.max(widest, components[i].alignment);
+    }
+    size = roundUp(Math.max(end, 1), widest);
+    alignment = isVector(type) ? size : widest;
+    var types = Arrays.stream(declared).<Class<?>>map(RecordComponent::getType).toList();
+    var signature = MethodType.methodType(void.class, types);
+    constructor =
+        Access.find(type, "<init>", lookup -> lookup.findConstructor(type, signature))
+            .asFixedArity()
+            .asSpreader(Object[].class, declared.length)
+            .asType(MethodType.methodType(Object.class, Object[].class));
+  }
+
+  /** The layout of a record class. */
+  public static Struct of(Class<?> type) {
+    return STRUCTS.get(type);
+  }
+
+  /** The bytes of the bare record. */
+  public int size() {
+    return size;
+  }
+
+  int alignment() {
+    return alignment;
+  }
+
+  /** The path, such as {@code .at.x}, to a nested record that is null; empty if there is none. */
+  public String nullComponent(Object record) {
+    for (Component component : components) {
+      if (component.nested != null) {
+        Object value = component.of(record);
+        String below = value == null ? "" : component.nested.nullComponent(value);
+        if (value == null || !below.isEmpty()) {
+          return "." + component.name + below;
+        }
+      }
+    }
+    return "";
+  }
+
+  @Nullable Object component(Object record, int position) {
+    return components[position].of(record);
+  }
+
+  /** Stores a record that has no {@link #nullComponent}. */
+  void put(ByteBuffer target, int at, Object record) {
+    for (Component component : components) {
+      Object value = component.of(record);
+      if (component.nested != null) {
+        component.nested.put(target, at + component.offset, Objects.requireNonNull(value));
+      } else {
+        Scalars.put(target, at + component.offset, component.size, Scalars.bits(value));
+      }
+    }
+  }
+
+  /** Loads a record. If the old one already has those bits, it is the result. */
+  Object get(ByteBuffer source, int at, @Nullable Object old) {
+    @Nullable Object[] values = new Object[components.length];
+    boolean unchanged = old != null;
+    for (int i = 0; i < components.length; i++) {
+      Component component = components[i];
+      Object before = old == null ? null : component.of(old);
+      values[i] = component.get(source, at, before);
+      unchanged &= component.isIdentical(before, values[i]);
+    }
+    return unchanged ? Objects.requireNonNull(old) : construct(values);
+  }
+
+  /** Java makes a record only through its constructor, which has already run on the device. */
+  private Object construct(@Nullable Object[] values) {
+    Object record;
+    try {
+      record = (Object) constructor.invokeExact(values);
+    } catch (RuntimeException e) {
+      throw notRepeatable(values, "throws " + e, e);
+    } catch (Throwable e) {
+      throw Access.rethrow(e);
+    }
+    for (int i = 0; i < components.length; i++) {
+      Object value = components[i].of(record);
+      if (!components[i].isEqual(value, values[i])) {
+        throw notRepeatable(values, "changes " + components[i].name + " to " + value, null);
+      }
+    }
+    return record;
+  }
+
+  private boolean isEqual(Object a, Object b) {
+    return Arrays.stream(components).allMatch(c -> c.isEqual(c.of(a), c.of(b)));
+  }
+
+  private KilnException notRepeatable(
+      @Nullable Object[] values, String outcome, @Nullable Throwable cause) {
+    return new KilnException(
+        "The device holds a "
+            + type.getName()
+            + " with the components "
+            + Arrays.toString(values)
+            + ", but given those its canonical constructor "
+            + outcome
+            + ". A record can leave a device only if its constructor accepts its own results"
+            + " unchanged.",
+        cause);
+  }
+
+  static int roundUp(int value, int multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+  }
+
+  private static boolean isVector(Class<?> type) {
+    return type.getPackageName().equals(KilnException.class.getPackageName() + ".math")
+        && type.getSimpleName().matches("\\p{Alpha}+(2|4|8|16)");
+  }
+
+  private static void refuseCycles(Class<?> type, List<Class<?>> path) {
+    if (path.contains(type)) {
+      throw new IllegalArgumentException(type.getName() + " contains itself, so it has no size");
+    }
+    path.add(type);
+    for (RecordComponent component : type.getRecordComponents()) {
+      if (component.getType().isRecord()) {
+        refuseCycles(component.getType(), path);
+      }
+    }
+    path.remove(path.size() - 1);
+  }
+
+  private static final class Component {
+    final String name;
+    final Class<?> type;
+    final @Nullable Struct nested;
+    final Object @Nullable [] constants;
+    final MethodHandle getter;
+    final int size;
+    final int alignment;
+    final int offset;
+
+    Component(RecordComponent declared, int end) {
+      Class<?> owner = declared.getDeclaringRecord();
+      name = declared.getName();
+      type = declared.getType();
+      if (!type.isPrimitive() && !type.isEnum() && !type.isRecord()) {
+        throw new IllegalArgumentException(
+            owner.getName() + "." + name + " is no primitive, enum or record, so no device holds it");
+      }
+      nested = type.isRecord() ? Struct.of(type) : null;
+      constants = type.getEnumConstants();
+      getter =
+          Access.find(owner, name, l -> l.findGetter(owner, declared.getName(), declared.getType()))
+              .asType(MethodType.methodType(Object.class, Object.class));
+      size = nested == null ? Scalars.size(type) : nested.size;
+      alignment = nested == null ? size : nested.alignment;
+      offset = roundUp(end, alignment);
+    }
+
+    @Nullable Object of(Object record) {
+      try {
+        return (Object) getter.invokeExact(record);
+      } catch (Throwable e) {
+        throw Access.rethrow(e);
+      }
+    }
+
+    @Nullable Object get(ByteBuffer source, int struct, @Nullable Object old) {
+      int at = struct + offset;
+      if (nested != null) {
+        return nested.get(source, at, old);
+      }
+      return constants == null
+          ? Scalars.get(source, at, type)
+          : Scalars.constant(constants, source.getInt(at));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An unchanged nested record is the old object.
+    boolean isIdentical(@Nullable Object a, @Nullable Object b) {
+      return nested == null ? Scalars.bits(a) == Scalars.bits(b) : a == b;
+    }
+
+    /** Takes all NaNs as equal, and never calls a record's own equals. */
+    boolean isEqual(@Nullable Object a, @Nullable Object b) {
+      return nested == null
+          ? Objects.equals(a, b)
+          : a != null && b != null && (isIdentical(a, b) || nested.isEqual(a, b));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.Device;
+import dev.kiln.DeviceMemoryException;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Run;
+import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Scheduler;
+import dev.kiln.runtime.order.Use;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** Allocates one device's memory, and copies Java arrays to and from it. */
+public final class Memory {
+  /** From this size on, reusing a buffer is worth asking the driver what has finished. */
+  private static final long LARGE = 1 << 20;
+
+  private static final int RETRIES = 6;
+
+  private final Device device;
+  private final Backend backend;
+  private final Scheduler scheduler;
+
+  public Memory(Device device, Backend backend, Scheduler scheduler) {
+    this.device = device;
+    this.backend = backend;
+    this.scheduler = scheduler;
+  }
+
+  public Device device() {
+    return device;
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  /** New memory for leaves of these lengths. The caller holds it. */
+  Allocation allocate(ElementType type, int[] lengths) {
+    return obtain(type, Arrays.stream(lengths).sum(), () -> backend.allocate(type, lengths));
+  }
+
+  /** Memory that stands for Java arrays. The caller holds it, and copies them. */
+  public Allocation mirror(ElementType type, Packing packing) {
+    return obtain(type, packing.count(), () -> backend.mirror(type, packing.leaves()));
+  }
+
+  /** Copies Java arrays in, and waits. */
+  void upload(Allocation target, List<Run.Piece> pieces, Use.Mode mode) {
+    List<Run> runs = Run.join(pieces);
+    Lane lane = backend.copyLane();
+    scheduler.runHere(
+        uses(target, runs, mode),
+        () -> {
+          try {
+            runs.forEach(run -> lane.write(target.storage(), run));
+          } finally {
+            lane.finish();
+          }
+        });
+  }
+
+  /** Copies to Java arrays. If a fault spoilt any of the elements, it throws that instead. */
+  void download(Allocation source, List<Run.Piece> pieces) {
+    List<Run> runs = Run.join(pieces);
+    scheduler.runHere(
+        uses(source, runs, Use.Mode.READ),
+        () -> runs.forEach(run -> backend.copyLane().read(source.storage(), run)));
+  }
+
+  /** Fills a new allocation, which is released if that fails. */
+  Allocation filled(Allocation fresh, Packing packing) {
+    try {
+      List<Run.Piece> pieces =
+          packing.leaves().stream().map(leaf -> new Run.Piece(leaf, packing.position(leaf))).toList();
+      upload(fresh, pieces, Use.Mode.REFRESH);
+      return fresh;
+    } catch (RuntimeException | Error e) {
+      fresh.release();
+      throw e;
+    }
+  }
+
+  private static List<Use> uses(Allocation allocation, List<Run> runs, Use.Mode mode) {
+    return runs.stream().map(run -> new Use(allocation, run.from(), run.to(), mode)).toList();
+  }
+
+  private Allocation obtain(ElementType type, int count, Supplier<Storage> source) {
+    long bytes = (long) count * type.size();
+    if (backend.sharesHostMemory()) {
+      return new Allocation(source.get());
+    }
+    if (bytes > device.maxAllocation()) {
+      throw new DeviceMemoryException(
+          "An array of %s bytes is larger than the %s that %s allows"
+              .formatted(bytes, device.maxAllocation(), device.name()));
+    }
+    if (bytes >= LARGE) {
+      scheduler.settleDone();
+    }
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return new Allocation(source.get());
+      } catch (DeviceMemoryException e) {
+        if (attempt == RETRIES) {
+          throw e;
+        }
+        reclaim(attempt);
+      }
+    }
+  }
+
+  /** Frees what finished work holds, then what is unreachable, giving the cleaner ever longer. */
+  private void reclaim(int attempt) {
+    if (attempt == 0) {
+      scheduler.settleAll();
+      return;
+    }
+    if (attempt == 1) {
+      System.gc();
+    }
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2L << attempt));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.HostArray;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * Device copies of small read-only arrays. Such an array is still read at each launch, but
+ * comparing it with the copy that was sent costs far less than sending it again.
+ */
+public final class Tables {
+  private static final int MOST_ELEMENTS = 1 << 20;
+
+  private record Table(Object sent, View view) {}
+
+  private final Memory memory;
+  private final WeakIdentityMap<Table> tables = new WeakIdentityMap<>(this::drop);
+
+  public Tables(Memory memory) {
+    this.memory = memory;
+  }
+
+  /** Whether a copy of the array is worth keeping. */
+  public boolean suits(Object array) {
+    return !memory.backend().sharesHostMemory()
+        && array.getClass().getComponentType().isPrimitive()
+        && Array.getLength(array) <= MOST_ELEMENTS;
+  }
+
+  /** A view with the array's present contents, which the caller must release. Each key has one. */
+  public synchronized View acquire(Object key, Object array) {
+    Table table = tables.get(key);
+    if (table == null || !hasSameBits(table.sent(), array)) {
+      int length = Array.getLength(array);
+      Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+      System.arraycopy(array, 0, copy, 0, length);
+      HostArray host = HostArray.of(copy, "table");
+      var packing = new Packing();
+      packing.add(host.leaves());
+      var allocation = memory.filled(memory.mirror(ElementType.of(copy.getClass()), packing), packing);
+      table = new Table(copy, new View(allocation, packing.place(host)));
+      tables.put(key, table);
+    }
+    table.view().allocation().retain();
+    return table.view();
+  }
+
+  private void drop(Table table) {
+    table.view().allocation().release();
+  }
+
+  /** Arrays.equals takes all NaNs as equal, but a kernel can tell them apart. */
+  private static boolean hasSameBits(Object a, Object b) {
+    if (a instanceof float[] x && b instanceof float[] y && x.length == y.length) {
+      int difference = 0;
+      for (int i = 0; i < x.length; i++) {
+        difference |= Float.floatToRawIntBits(x[i]) ^ Float.floatToRawIntBits(y[i]);
+      }
+      return difference == 0;
+    }
+    if (a instanceof double[] x && b instanceof double[] y && x.length == y.length) {
+      long difference = 0;
+      for (int i = 0; i < x.length; i++) {
+        difference |= Double.doubleToRawLongBits(x[i]) ^ Double.doubleToRawLongBits(y[i]);
+      }
+      return difference == 0;
+    }
+    return Objects.deepEquals(a, b);
+  }
+}

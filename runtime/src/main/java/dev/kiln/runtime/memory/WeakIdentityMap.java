@@ -1,0 +1,53 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.runtime.backend.Settings;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A thread-safe map by identity, which disposes of a value once its key is unreachable. */
+final class WeakIdentityMap<V> {
+  private static final class Key extends WeakReference<Object> {
+    private final int hash;
+
+    Key(Object referent) {
+      super(referent);
+      hash = System.identityHashCode(referent);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      Object referent = get();
+      return this == other || (other instanceof Key key && referent != null && key.refersTo(referent));
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
+
+  private final Map<Key, V> map = new ConcurrentHashMap<>();
+  private final Consumer<V> dispose;
+
+  WeakIdentityMap(Consumer<V> dispose) {
+    this.dispose = dispose;
+  }
+
+  @Nullable V get(Object key) {
+    return map.isEmpty() ? null : map.get(new Key(key));
+  }
+
+  /** Stores a value, which must not refer to its key, and disposes of the one that it replaces. */
+  void put(Object key, V value) {
+    var weak = new Key(key);
+    V old = map.put(weak, value);
+    if (old != null) {
+      dispose.accept(old);
+    } else {
+      Settings.CLEANER.register(key, () -> dispose.accept(map.remove(weak)));
+    }
+  }
+}

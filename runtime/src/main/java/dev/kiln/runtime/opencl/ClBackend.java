@@ -1,0 +1,77 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.ElementType;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An OpenCL device. Its context is created at first use. */
+final class ClBackend implements Backend {
+  private final ClDevice device;
+  private volatile @Nullable ClContext context;
+
+  ClBackend(ClDevice device) {
+    this.device = device;
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return device.capabilities;
+  }
+
+  @Override
+  public boolean sharesHostMemory() {
+    return false;
+  }
+
+  @Override
+  public Storage allocate(ElementType type, int[] lengths) {
+    return new ClStorage(context().buffers, type, Arrays.stream(lengths).sum());
+  }
+
+  @Override
+  public Storage mirror(ElementType type, List<Object> leaves) {
+    return new ClStorage(context().buffers, type, leaves.stream().mapToInt(Array::getLength).sum());
+  }
+
+  @Override
+  public ByteBuffer allocatePinned(int bytes) {
+    return context().pinned.allocateZeroed(bytes);
+  }
+
+  @Override
+  public Lane newLane(boolean profiling) {
+    return context().takeLane(profiling);
+  }
+
+  @Override
+  public Lane copyLane() {
+    return context().copyLane;
+  }
+
+  @Override
+  public Task prepare(Job job) {
+    return new ClLaunch(context(), job);
+  }
+
+  private ClContext context() {
+    ClContext open = context;
+    if (open == null) {
+      synchronized (this) {
+        open = context;
+        if (open == null) {
+          open = new ClContext(device);
+          context = open;
+        }
+      }
+    }
+    return open;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.kiln.runtime.opencl;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_context;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+
+/** An OpenCL buffer. */
+final class ClBuffer {
+  private static final AtomicLong IDS = new AtomicLong();
+
+  /** Never reused, as a handle can be, so a cached kernel argument cannot be stale. */
+  final long id = IDS.incrementAndGet();
+
+  final cl_mem handle;
+  final Pointer pointer;
+  final long bytes;
+
+  private ClBuffer(cl_context context, long flags, long bytes, @Nullable Pointer contents) {
+    this.bytes = bytes;
+    handle =
+        Cl.create(
+            "clCreateBuffer of " + bytes + " bytes",
+            error -> CL.clCreateBuffer(context, flags, bytes, contents, error));
+    pointer = Pointer.to(handle);
+  }
+
+  static ClBuffer onDevice(cl_context context, long bytes) {
+    return new ClBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null);
+  }
+
+  static ClBuffer onHost(cl_context context, long bytes) {
+    return new ClBuffer(context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_ALLOC_HOST_PTR, bytes, null);
+  }
+
+  static ClBuffer holding(cl_context context, int[] contents) {
+    long flags = CL.CL_MEM_READ_WRITE | CL.CL_MEM_COPY_HOST_PTR;
+    return new ClBuffer(context, flags, 4L * contents.length, Pointer.to(contents));
+  }
+
+  /** OpenCL frees it once the commands that use it are done. */
+  void release() {
+    Cl.status(() -> CL.clReleaseMemObject(handle));
+  }
+}

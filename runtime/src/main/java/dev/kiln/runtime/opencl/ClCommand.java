@@ -1,0 +1,62 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Fault;
+import org.jocl.cl_event;
+import org.jspecify.annotations.Nullable;
+
+/** A command in an OpenCL queue. */
+final class ClCommand implements Command {
+  final ClLane lane;
+  final long number;
+  final Timeline.Milestone milestone;
+  private final boolean canFault;
+  private @Nullable FaultFlag flag;
+  private @Nullable Fault fault;
+
+  /** Records the command that was just enqueued. The caller holds the context's lock. */
+  ClCommand(
+      ClLane lane,
+      @Nullable cl_event first,
+      @Nullable cl_event event,
+      @Nullable FaultFlag flag) {
+    this.lane = lane;
+    this.flag = flag;
+    canFault = flag != null;
+    milestone = lane.timeline.open();
+    number = lane.timeline.add(first, event);
+  }
+
+  @Override
+  public void await() {
+    if (canFault && lane.timeline.last() == number) {
+      // The read then serves as the wait, which saves a round trip to the device.
+      readFlag(lane);
+    }
+    lane.timeline.await(number, milestone);
+  }
+
+  @Override
+  public boolean isDone() {
+    return lane.timeline.isDone(number, milestone);
+  }
+
+  @Override
+  public @Nullable Fault fault() {
+    return canFault ? readFlag(lane.context.serviceLane) : null;
+  }
+
+  @Override
+  public long nanos() {
+    return milestone.nanos;
+  }
+
+  private synchronized @Nullable Fault readFlag(ClLane through) {
+    FaultFlag unread = flag;
+    flag = null;
+    if (unread != null) {
+      fault = unread.consume(through);
+    }
+    return fault;
+  }
+}

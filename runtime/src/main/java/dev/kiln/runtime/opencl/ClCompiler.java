@@ -1,0 +1,110 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.KilnException;
+import dev.kiln.OpenClException;
+import dev.kiln.runtime.backend.Settings;
+import java.lang.System.Logger.Level;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_context;
+import org.jocl.cl_device_id;
+import org.jocl.cl_program;
+import org.jspecify.annotations.Nullable;
+
+/** Builds OpenCL C for one device, through the binary cache. */
+final class ClCompiler {
+  private final cl_context context;
+  private final ClDevice device;
+  private final cl_device_id[] ids;
+  private final @Nullable BinaryCache cache;
+
+  ClCompiler(cl_context context, ClDevice device) {
+    this.context = context;
+    this.device = device;
+    ids = new cl_device_id[] {device.id};
+    // PoCL has its own cache, and asking it for a binary compiles each kernel a second time.
+    String driver = device.capabilities.driver();
+    cache = BinaryCache.configured(driver.startsWith("Portable") || driver.startsWith("Oclgrind"));
+  }
+
+  /** Builds a program, which the caller must release. Messages call it by the name. */
+  cl_program build(String name, String source, String options) {
+    String where = " for " + device.capabilities.name();
+    String key =
+        String.join("\0", where, device.capabilities.driver(), device.version(), options, source);
+    byte[] binary = cache == null ? null : cache.load(key);
+    if (binary != null) {
+      try {
+        cl_program program = link(fromBinary(binary), name, options);
+        Settings.LOG.log(Level.DEBUG, () -> "Loaded " + name + " from the cache" + where);
+        return program;
+      } catch (KilnException e) {
+        Settings.LOG.log(Level.DEBUG, "The driver refused the cached " + name, e);
+      }
+    }
+    cl_program program = link(fromSource(source), name, options);
+    Settings.LOG.log(Level.DEBUG, () -> "Compiled " + name + where);
+    if (cache != null) {
+      try {
+        cache.store(key, binaryOf(program));
+      } catch (KilnException e) {
+        Settings.LOG.log(Level.DEBUG, "The driver gave no binary of " + name, e);
+      }
+    }
+    return program;
+  }
+
+  static void release(cl_program program) {
+    Cl.status(() -> CL.clReleaseProgram(program));
+  }
+
+  private cl_program fromSource(String source) {
+    return Cl.create(
+        "clCreateProgramWithSource",
+        error -> CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, error));
+  }
+
+  private cl_program fromBinary(byte[] binary) {
+    long[] lengths = {binary.length};
+    byte[][] binaries = {binary};
+    return Cl.create(
+        "clCreateProgramWithBinary",
+        error ->
+            CL.clCreateProgramWithBinary(context, 1, ids, lengths, binaries, new int[1], error));
+  }
+
+  private cl_program link(cl_program program, String name, String options) {
+    int status = Cl.status(() -> CL.clBuildProgram(program, 1, ids, options, null, null));
+    if (status == CL.CL_SUCCESS) {
+      return program;
+    }
+    try {
+      String error = CL.stringFor_errorCode(status);
+      String log =
+          Cl.text(
+              "clGetProgramBuildInfo",
+              (size, value, out) ->
+                  CL.clGetProgramBuildInfo(
+                      program, device.id, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
+      throw new OpenClException(
+          error,
+          "Building %s for %s failed with %s:%n%s"
+              .formatted(name, device.capabilities.name(), error, log));
+    } finally {
+      release(program);
+    }
+  }
+
+  private static byte[] binaryOf(cl_program program) {
+    long size =
+        Cl.number(
+            "clGetProgramInfo",
+            (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_BINARY_SIZES, s, v, out));
+    byte[] binary = new byte[(int) size];
+    Pointer pointers = Pointer.to(Pointer.to(binary));
+    Cl.check(
+        "clGetProgramInfo",
+        () -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_BINARIES, Long.BYTES, pointers, null));
+    return binary;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.Device;
+import dev.kiln.runtime.backend.Capabilities;
+import java.util.Arrays;
+import java.util.List;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+
+/** What a driver says of a device. Asking needs no context, which is slow to create. */
+final class ClDevice {
+  final cl_platform_id platform;
+  final cl_device_id id;
+  final Capabilities capabilities;
+  final boolean subnormals;
+  final boolean exactDivision;
+  final boolean atomics64;
+
+  /** The largest group size in each dimension. */
+  final long[] maxGroup;
+
+  ClDevice(cl_platform_id platform, cl_device_id id) {
+    this.platform = platform;
+    this.id = id;
+    List<String> extensions = Arrays.asList(text(CL.CL_DEVICE_EXTENSIONS).split(" "));
+    long floats = number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
+    subnormals = (floats & CL.CL_FP_DENORM) != 0;
+    exactDivision = (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    atomics64 = extensions.contains("cl_khr_int64_base_atomics");
+    long[] sizes = new long[(int) number(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)];
+    Cl.check(
+        "clGetDeviceInfo",
+        () ->
+            CL.clGetDeviceInfo(
+                id, CL.CL_DEVICE_MAX_WORK_ITEM_SIZES, 8L * sizes.length, Pointer.to(sizes), null));
+    maxGroup = sizes;
+    String platformName =
+        Cl.text(
+            "clGetPlatformInfo",
+            (size, value, out) ->
+                CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
+    capabilities =
+        new Capabilities(
+            text(CL.CL_DEVICE_NAME),
+            type(number(CL.CL_DEVICE_TYPE)),
+            platformName + " " + text(CL.CL_DRIVER_VERSION),
+            (int) number(CL.CL_DEVICE_MAX_COMPUTE_UNITS),
+            (int) Math.min(number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE), Integer.MAX_VALUE),
+            number(CL.CL_DEVICE_GLOBAL_MEM_SIZE),
+            number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
+            number(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+            extensions.contains("cl_khr_fp64"));
+  }
+
+  /** Why Kiln cannot use it at all; empty if it can. */
+  String obstacle() {
+    if (number(CL.CL_DEVICE_AVAILABLE) == 0) {
+      return "it is not available";
+    } else if (number(CL.CL_DEVICE_COMPILER_AVAILABLE) == 0) {
+      return "it has no compiler";
+    } else if (number(CL.CL_DEVICE_ENDIAN_LITTLE) == 0) {
+      return "it is big-endian";
+    }
+    return version().matches("OpenCL 1\\.[01]\\b.*") ? "it is older than OpenCL 1.2" : "";
+  }
+
+  String version() {
+    return text(CL.CL_DEVICE_VERSION);
+  }
+
+  boolean isCpu() {
+    return capabilities.type() == Device.Type.CPU;
+  }
+
+  /** A simulator claims every type. It runs on the CPU, and should never pass for a GPU. */
+  private static Device.Type type(long bits) {
+    if ((bits & CL.CL_DEVICE_TYPE_CPU) != 0) {
+      return Device.Type.CPU;
+    }
+    return (bits & CL.CL_DEVICE_TYPE_GPU) != 0 ? Device.Type.GPU : Device.Type.ACCELERATOR;
+  }
+
+  private String text(int name) {
+    return Cl.text("clGetDeviceInfo", query(name));
+  }
+
+  private long number(int name) {
+    return Cl.number("clGetDeviceInfo", query(name));
+  }
+
+  private Cl.Query query(int name) {
+    return (size, value, out) -> CL.clGetDeviceInfo(id, name, size, value, out);
+  }
+}

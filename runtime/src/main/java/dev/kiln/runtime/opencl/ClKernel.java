@@ -1,0 +1,97 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Settings;
+import java.lang.ref.Reference;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_event;
+import org.jocl.cl_kernel;
+import org.jocl.cl_program;
+import org.jspecify.annotations.Nullable;
+
+/** An OpenCL kernel that sets only the arguments that changed. The context's lock guards it. */
+final class ClKernel {
+  /** The largest group that the driver allows it. */
+  final int maxGroup;
+
+  private final String name;
+  private final cl_kernel handle;
+  private final long[] values;
+  private final boolean[] known;
+
+  /** Devices are little-endian, so the first bytes of a long hold any narrower scalar. */
+  private final long[] scalar = {0};
+
+  private final Pointer scalarPointer = Pointer.to(scalar);
+
+  ClKernel(ClDevice device, cl_program program, String name, int arguments) {
+    this.name = name;
+    cl_kernel kernel =
+        Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
+    Settings.CLEANER.register(this, () -> Cl.status(() -> CL.clReleaseKernel(kernel)));
+    handle = kernel;
+    values = new long[arguments];
+    known = new boolean[arguments];
+    int query = CL.CL_KERNEL_WORK_GROUP_SIZE;
+    maxGroup =
+        (int)
+            Cl.number(
+                "clGetKernelWorkGroupInfo",
+                (s, v, out) -> CL.clGetKernelWorkGroupInfo(kernel, device.id, query, s, v, out));
+  }
+
+  void setScalar(int index, int size, long bits) {
+    scalar[0] = bits;
+    set(index, bits, size, scalarPointer);
+  }
+
+  void setInt(int index, int value) {
+    setScalar(index, Integer.BYTES, value);
+  }
+
+  void setBuffer(int index, ClBuffer buffer) {
+    set(index, buffer.id, Sizeof.cl_mem, buffer.pointer);
+  }
+
+  void setLocal(int index, long bytes) {
+    set(index, bytes, bytes, null);
+  }
+
+  void enqueue(
+      cl_command_queue queue,
+      Grid grid,
+      cl_event @Nullable [] after,
+      @Nullable cl_event event) {
+    int status =
+        Cl.status(
+            () ->
+                CL.clEnqueueNDRangeKernel(
+                    queue,
+                    handle,
+                    grid.global.length,
+                    grid.offset,
+                    grid.global,
+                    grid.local,
+                    ClLane.count(after),
+                    after,
+                    event));
+    Reference.reachabilityFence(this);
+    if (status != CL.CL_SUCCESS) {
+      throw Cl.failure("Launching " + name + " " + grid, status);
+    }
+  }
+
+  private void set(int index, long value, long size, @Nullable Pointer pointer) {
+    if (known[index] && values[index] == value) {
+      return;
+    }
+    int status = Cl.status(() -> CL.clSetKernelArg(handle, index, size, pointer));
+    known[index] = status == CL.CL_SUCCESS;
+    values[index] = value;
+    if (!known[index]) {
+      throw Cl.failure("Setting argument " + index + " of " + name, status);
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.Run;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_event;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+
+/** An in-order OpenCL queue. */
+final class ClLane implements Lane {
+  /** Enqueues one command. */
+  private interface Enqueue {
+    int call(cl_event @Nullable [] after, cl_event event);
+  }
+
+  final ClContext context;
+  final cl_command_queue queue;
+  final Timeline timeline;
+
+  /** One serves every reduction, because its two stages are enqueued together. */
+  private @Nullable ClBuffer partials;
+
+  private Cleaner.@Nullable Cleanable partialsCleaner;
+
+  @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
+  ClLane(ClContext context, boolean profiling) {
+    this.context = context;
+    long options = profiling ? CL.CL_QUEUE_PROFILING_ENABLE : 0;
+    cl_command_queue handle =
+        Cl.create(
+            "clCreateCommandQueue",
+            error -> CL.clCreateCommandQueue(context.handle, context.device.id, options, error));
+    queue = handle;
+    timeline = new Timeline(context.lock, handle, profiling, context.tuning.eventEvery);
+    Settings.CLEANER.register(this, () -> Cl.status(() -> CL.clReleaseCommandQueue(handle)));
+  }
+
+  @Override
+  public void write(Storage target, Run run) {
+    context.transfers.write(this, (ClStorage) target, run);
+  }
+
+  @Override
+  public Command write(ByteBuffer source, Storage target, int position, List<Command> after) {
+    return start(DirectCopy.WRITE, (ClStorage) target, position, source, after, holding(source));
+  }
+
+  @Override
+  public void read(Storage source, Run run) {
+    context.transfers.read(this, (ClStorage) source, run);
+  }
+
+  @Override
+  public Command read(Storage source, int position, ByteBuffer target, List<Command> after) {
+    return start(DirectCopy.READ, (ClStorage) source, position, target, after, holding(target));
+  }
+
+  @Override
+  public Command copy(
+      Storage source, int from, Storage target, int to, int count, List<Command> after) {
+    var in = (ClStorage) source;
+    cl_mem out = ((ClStorage) target).buffer.handle;
+    return enqueue(
+        "clEnqueueCopyBuffer",
+        after,
+        (events, event) ->
+            CL.clEnqueueCopyBuffer(
+                queue,
+                in.buffer.handle,
+                out,
+                in.bytes(from),
+                in.bytes(to),
+                in.bytes(count),
+                count(events),
+                events,
+                event));
+  }
+
+  @Override
+  public Command clear(Storage target) {
+    ClBuffer buffer = ((ClStorage) target).buffer;
+    // Drivers fill faster with a long pattern.
+    byte[] pattern = new byte[(int) Math.min(16, Long.lowestOneBit(buffer.bytes))];
+    Arrays.fill(pattern, target.type().blank());
+    Pointer pointer = Pointer.to(pattern);
+    return enqueue(
+        "clEnqueueFillBuffer",
+        List.of(),
+        (events, event) ->
+            CL.clEnqueueFillBuffer(
+                queue, buffer.handle, pointer, pattern.length, 0, buffer.bytes, 0, null, event));
+  }
+
+  @Override
+  public Command marker(List<Command> after) {
+    return enqueue("clEnqueueMarker", after, (events, event) -> CL.clEnqueueMarkerWithWaitList(queue, count(events), events, event));
+  }
+
+  @Override
+  public void finish() {
+    timeline.finish();
+    Reference.reachabilityFence(this);
+  }
+
+  @Override
+  public void release() {
+    context.giveBack(this);
+  }
+
+  /** Starts a copy to or from all of a direct buffer, and runs an action once it is done. */
+  ClCommand start(
+      DirectCopy copy,
+      ClStorage storage,
+      int position,
+      ByteBuffer host,
+      List<Command> after,
+      Runnable whenDone) {
+    cl_mem buffer = storage.buffer.handle;
+    long offset = storage.bytes(position);
+    synchronized (context.lock) {
+      ClCommand command =
+          enqueue(
+              copy.name,
+              after,
+              (events, event) -> copy.enqueue(queue, buffer, offset, host, events, event));
+      timeline.afterLast(whenDone);
+      return command;
+    }
+  }
+
+  void writeNow(ClBuffer target, long offset, long bytes, Pointer source) {
+    Cl.check(
+        "clEnqueueWriteBuffer",
+        () ->
+            CL.clEnqueueWriteBuffer(
+                queue, target.handle, true, offset, bytes, source, 0, null, null));
+    Reference.reachabilityFence(this);
+  }
+
+  void readNow(ClBuffer source, long offset, long bytes, Pointer target) {
+    long through = timeline.last();
+    int status =
+        Cl.status(
+            () ->
+                CL.clEnqueueReadBuffer(
+                    queue, source.handle, true, offset, bytes, target, 0, null, null));
+    if (status != CL.CL_SUCCESS) {
+      // The earlier commands must be over before their memory can be reused.
+      Cl.status(() -> CL.clFinish(queue));
+    }
+    timeline.pass(through, status);
+    Cl.check("clEnqueueReadBuffer", () -> status);
+    Reference.reachabilityFence(this);
+  }
+
+  /** Whether numbered commands may still be under way. */
+  boolean isBusy() {
+    return !timeline.hasPassed(timeline.last());
+  }
+
+  /** A buffer for the results of a reduction's groups. The caller holds the context's lock. */
+  ClBuffer partials(long bytes) {
+    if (partials == null || partials.bytes < bytes) {
+      ClBuffer larger = ClBuffer.onDevice(context.handle, Math.max(bytes, 1 << 14));
+      if (partialsCleaner != null) {
+        partialsCleaner.clean();
+      }
+      partialsCleaner = Settings.CLEANER.register(this, larger::release);
+      partials = larger;
+    }
+    return partials;
+  }
+
+  /** The events of other lanes to wait for, or null. The caller holds the context's lock. */
+  cl_event @Nullable [] waitList(List<Command> after) {
+    List<cl_event> events = null;
+    for (int i = 0; i < after.size(); i++) {
+      if (after.get(i) instanceof ClCommand other
+          && other.lane != this
+          && !other.lane.timeline.hasPassed(other.number)) {
+        events = events == null ? new ArrayList<>() : events;
+        events.add(other.lane.timeline.eventOf(other.milestone));
+      }
+    }
+    return events == null ? null : events.toArray(cl_event[]::new);
+  }
+
+  static int count(cl_event @Nullable [] events) {
+    return events == null ? 0 : events.length;
+  }
+
+  private ClCommand enqueue(String name, List<Command> after, Enqueue enqueue) {
+    synchronized (context.lock) {
+      var event = new cl_event();
+      cl_event[] events = waitList(after);
+      Cl.check(name, () -> enqueue.call(events, event));
+      return new ClCommand(this, null, event, null);
+    }
+  }
+
+  /** An action whose only job is to keep a buffer from being freed during its copy. */
+  static Runnable holding(ByteBuffer buffer) {
+    return () -> Reference.reachabilityFence(buffer);
+  }
+}

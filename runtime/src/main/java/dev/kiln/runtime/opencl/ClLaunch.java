@@ -1,0 +1,124 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.Range;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.description.Variant.Argument;
+import dev.kiln.runtime.layout.Scalars;
+import java.util.List;
+import java.util.Objects;
+import org.jocl.CL;
+import org.jocl.cl_event;
+import org.jspecify.annotations.Nullable;
+
+/** One launch on an OpenCL device. */
+final class ClLaunch implements Backend.Task {
+  private final ClContext context;
+  private final Job job;
+  private final Programs.Program program;
+  private final Grid grid;
+
+  ClLaunch(ClContext context, Job job) {
+    this.context = context;
+    this.job = job;
+    program = context.programs.get(job);
+    grid =
+        program.second() == null
+            ? Grid.covering(context, job, program.main())
+            : Grid.reducing(context, job, program.main());
+  }
+
+  @Override
+  public Command start(Lane target, List<Command> after, boolean blocking) {
+    var lane = (ClLane) target;
+    FaultFlag flag = job.variant().canFault() ? context.faultFlags.take() : null;
+    try {
+      synchronized (context.lock) {
+        return enqueue(lane, after, blocking, flag);
+      }
+    } catch (RuntimeException e) {
+      // A first stage may be running, and the caller is about to free its memory.
+      Cl.status(() -> CL.clFinish(lane.queue));
+      if (flag != null) {
+        flag.buffer.release();
+      }
+      throw e;
+    }
+  }
+
+  private Command enqueue(
+      ClLane lane, List<Command> after, boolean blocking, @Nullable FaultFlag flag) {
+    List<Argument> arguments = job.variant().arguments();
+    for (int i = 0; i < arguments.size(); i++) {
+      set(i, arguments.get(i), lane, flag);
+    }
+    cl_event[] events = lane.waitList(after);
+    cl_event event = lane.timeline.eventForLaunch(blocking);
+    cl_event first = null;
+    ClKernel second = program.second();
+    if (second == null) {
+      program.main().enqueue(lane.queue, grid, events, event);
+    } else {
+      first = lane.timeline.profiling ? new cl_event() : null;
+      program.main().enqueue(lane.queue, grid, events, first);
+      try {
+        enqueueSecondStage(second, lane, event);
+      } catch (RuntimeException e) {
+        Timeline.release(first);
+        throw e;
+      }
+    }
+    context.rowTables.trim();
+    return new ClCommand(lane, first, event, flag);
+  }
+
+  private void set(int slot, Argument argument, ClLane lane, @Nullable FaultFlag flag) {
+    ClKernel kernel = program.main();
+    Range range = job.range();
+    int index = argument.index();
+    switch (argument.kind()) {
+      case VALUE -> {
+        Object value = Scalars.at(job.value(index), argument.path());
+        int size = value == null ? Integer.BYTES : Scalars.size(value.getClass());
+        kernel.setScalar(slot, size, Scalars.bits(value));
+      }
+      case BUFFER -> kernel.setBuffer(slot, buffer(job.array(index)));
+      case START -> kernel.setInt(slot, job.array(index).placement().start());
+      case LENGTH -> kernel.setInt(slot, job.length(index));
+      case ROWS -> kernel.setBuffer(slot, context.rowTables.get(job.array(index).placement().rows()));
+      case LOCAL ->
+          kernel.setLocal(
+              slot, (long) Math.max(1, job.length(index)) * job.elementType(index).size());
+      case ORIGIN -> kernel.setInt(slot, range.offset(index));
+      case SIZE -> kernel.setInt(slot, range.size(index));
+      case END -> kernel.setInt(slot, range.offset(index) + range.size(index));
+      case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer);
+      case PARTIALS -> kernel.setBuffer(slot, partials(lane));
+      case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
+    }
+  }
+
+  private void enqueueSecondStage(ClKernel kernel, ClLane lane, @Nullable cl_event event) {
+    long size = Grid.reductionGroup(context, job, kernel);
+    kernel.setInt(0, (int) grid.groups());
+    kernel.setBuffer(1, partials(lane));
+    kernel.setLocal(2, size * resultSize());
+    kernel.setBuffer(3, buffer(job.result()));
+    kernel.setInt(4, job.result().placement().start());
+    kernel.enqueue(lane.queue, Grid.ofGroups(1, size), null, event);
+  }
+
+  private ClBuffer partials(ClLane lane) {
+    return lane.partials(grid.groups() * resultSize());
+  }
+
+  private int resultSize() {
+    return job.result().storage().type().bareSize();
+  }
+
+  private static ClBuffer buffer(Job.Operand array) {
+    return ((ClStorage) array.storage()).buffer;
+  }
+}

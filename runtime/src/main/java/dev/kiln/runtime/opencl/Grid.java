@@ -1,0 +1,132 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.Range;
+import dev.kiln.runtime.backend.Job;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The sizes that OpenCL is given for a launch, and how they are chosen. */
+final class Grid {
+  final long @Nullable [] offset;
+  final long[] global;
+  final long[] local;
+
+  private Grid(long @Nullable [] offset, long[] global, long[] local) {
+    this.offset = offset;
+    this.global = global;
+    this.local = local;
+  }
+
+  /** Groups in one dimension. */
+  static Grid ofGroups(long count, long size) {
+    return new Grid(null, new long[] {count * size}, new long[] {size});
+  }
+
+  /** The job's range, padded to whole groups. */
+  static Grid covering(ClContext context, Job job, ClKernel kernel) {
+    Range range = job.range();
+    int rank = range.rank();
+    long[] global = new long[rank];
+    long[] offset = new long[rank];
+    boolean shifted = false;
+    for (int d = 0; d < rank; d++) {
+      global[d] = divideUp(range.size(d), d == 0 ? job.variant().width() : 1);
+      offset[d] = range.offset(d);
+      shifted |= offset[d] != 0;
+    }
+    long[] local =
+        range.hasGroup() ? given(context.device, job, kernel) : chosen(context, global, kernel);
+    for (int d = 0; d < rank; d++) {
+      global[d] = divideUp(global[d], local[d]) * local[d];
+    }
+    return new Grid(shifted ? offset : null, global, local);
+  }
+
+  /** The first stage of a reduction. It never depends on timing or on earlier launches. */
+  static Grid reducing(ClContext context, Job job, ClKernel kernel) {
+    long size = reductionGroup(context, job, kernel);
+    long items = divideUp(job.range().count(), job.variant().width());
+    return ofGroups(Math.min(context.tuning.reduceGroups, divideUp(items, size)), size);
+  }
+
+  /** The largest power of two that suits the kernel, and whose scratch fits local memory. */
+  static long reductionGroup(ClContext context, Job job, ClKernel kernel) {
+    long room = context.device.capabilities.localMemory() - job.kernel().localBytes();
+    // The driver may want some of it too.
+    long fit = room / 2 / job.result().storage().type().bareSize();
+    long limit = Math.min(kernel.maxGroup, context.device.maxGroup[0]);
+    return Long.highestOneBit(
+        Math.max(1, Math.min(context.tuning.reduceGroup, Math.min(fit, limit))));
+  }
+
+  long groups() {
+    return global[0] / local[0];
+  }
+
+  private static long[] given(ClDevice device, Job job, ClKernel kernel) {
+    long[] local = new long[job.range().rank()];
+    long items = 1;
+    for (int d = 0; d < local.length; d++) {
+      local[d] = job.range().group(d);
+      items *= local[d];
+      if (local[d] > device.maxGroup[d]) {
+        throw tooLarge(device, job, local[d] + " items in dimension " + d, device.maxGroup[d]);
+      }
+    }
+    if (items > kernel.maxGroup) {
+      throw tooLarge(device, job, items + " items", kernel.maxGroup);
+    }
+    return local;
+  }
+
+  private static long[] chosen(ClContext context, long[] size, ClKernel kernel) {
+    Tuning tuning = context.tuning;
+    long items = Math.min(tuning.group, kernel.maxGroup);
+    double total = 1;
+    for (long length : size) {
+      total *= (double) length;
+    }
+    // Smaller groups let a short range reach every compute unit.
+    int units = context.device.capabilities.computeUnits();
+    while (items / 2 >= tuning.leastGroup && total < 2.0 * units * (double) items) {
+      items /= 2;
+    }
+    long[] local = new long[size.length];
+    Arrays.fill(local, 1);
+    long[] limit = new long[size.length];
+    for (int d = 0; d < size.length; d++) {
+      // A CPU driver compiles once for each shape, so there only a flat dimension changes it.
+      long useful = context.device.isCpu() && size[d] > 1 ? items : ceilingPowerOfTwo(size[d]);
+      limit[d] = Math.min(size.length == 1 ? items : useful, context.device.maxGroup[d]);
+    }
+    // A row of neighbours first, then the other dimensions, and what is left widens the row.
+    local[0] = Math.min(Math.min(items, tuning.groupWidth), limit[0]);
+    long left = items / local[0];
+    for (int d = 1; d < size.length; d++) {
+      local[d] = Math.min(left, limit[d]);
+      left /= local[d];
+    }
+    local[0] = Math.min(local[0] * left, limit[0]);
+    return local;
+  }
+
+  private static IllegalArgumentException tooLarge(
+      ClDevice device, Job job, String asked, long limit) {
+    return new IllegalArgumentException(
+        "%s has groups of %s, but %s allows it %s"
+            .formatted(job.name(), asked, device.capabilities.name(), limit));
+  }
+
+  private static long ceilingPowerOfTwo(long value) {
+    return Long.highestOneBit(2 * value - 1);
+  }
+
+  private static long divideUp(long a, long b) {
+    return (a + b - 1) / b;
+  }
+
+  @Override
+  public String toString() {
+    return "over " + Arrays.toString(global) + " in groups of " + Arrays.toString(local);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Settings;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jocl.CL;
+import org.jocl.cl_context;
+
+/**
+ * Host memory that the device reaches directly. It is freed only when its buffer is unreachable, so
+ * no view of it can dangle. A device that does not stage gets plain direct buffers.
+ */
+final class PinnedMemory {
+  private static final int MOST_IDLE = 64;
+  private static final long FIRST_COLLECTION = 2L << 30;
+
+  private final cl_context context;
+  private final ClLane lane;
+  private final Tuning tuning;
+  private final Deque<ByteBuffer> idle = new ArrayDeque<>();
+  private final AtomicLong liveBytes = new AtomicLong();
+  private final AtomicLong sinceCollection = new AtomicLong();
+
+  PinnedMemory(cl_context context, ClLane lane, Tuning tuning) {
+    this.context = context;
+    this.lane = lane;
+    this.tuning = tuning;
+  }
+
+  ByteBuffer allocateZeroed(int bytes) {
+    ByteBuffer buffer = allocate(bytes);
+    byte[] zeros = new byte[Math.min(bytes, 1 << 16)];
+    while (buffer.hasRemaining()) {
+      buffer.put(zeros, 0, Math.min(zeros.length, buffer.remaining()));
+    }
+    return buffer.clear();
+  }
+
+  /** A staging buffer of the chunk size, or larger if one element needs more. */
+  ByteBuffer takeChunk(int bytes) {
+    synchronized (idle) {
+      if (!idle.isEmpty() && bytes <= tuning.stagingChunk) {
+        return idle.removeLast();
+      }
+    }
+    return allocate(Math.max(bytes, tuning.stagingChunk));
+  }
+
+  void giveBack(ByteBuffer chunk) {
+    synchronized (idle) {
+      if (idle.size() < MOST_IDLE) {
+        idle.addLast(chunk);
+      }
+    }
+  }
+
+  private ByteBuffer allocate(int bytes) {
+    if (!tuning.staging || bytes == 0) {
+      return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+    }
+    // The collector does not see this memory, so it is asked to look whenever that has doubled.
+    if (sinceCollection.addAndGet(bytes) > Math.max(FIRST_COLLECTION, liveBytes.get() / 2)) {
+      sinceCollection.set(0);
+      System.gc();
+    }
+    ClBuffer buffer = ClBuffer.onHost(context, bytes);
+    ByteBuffer mapped;
+    try {
+      mapped = map(buffer);
+    } catch (RuntimeException e) {
+      buffer.release();
+      throw e;
+    }
+    liveBytes.addAndGet(bytes);
+    // JOCL unmaps only through the very buffer that is then gone, so the release has to do it.
+    Settings.CLEANER.register(
+        mapped,
+        () -> {
+          liveBytes.addAndGet(-bytes);
+          buffer.release();
+        });
+    return mapped.order(ByteOrder.nativeOrder());
+  }
+
+  private ByteBuffer map(ClBuffer buffer) {
+    long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
+    return Cl.create(
+        "clEnqueueMapBuffer of " + buffer.bytes + " bytes",
+        error ->
+            CL.clEnqueueMapBuffer(
+                lane.queue, buffer.handle, true, access, 0, buffer.bytes, 0, null, null, error));
+  }
+}

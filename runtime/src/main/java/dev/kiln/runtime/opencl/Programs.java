@@ -1,0 +1,130 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.KilnException;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.runtime.description.KernelSpec.Feature;
+import dev.kiln.runtime.description.Variant;
+import dev.kiln.runtime.layout.Scalars;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jocl.cl_context;
+import org.jocl.cl_program;
+import org.jspecify.annotations.Nullable;
+
+/** The built variants of one device. Each is built when it is first launched. */
+final class Programs {
+  private static final int MOST_SPECIALISATIONS = 256;
+
+  /** The entry of a variant, and the second stage if it reduces. */
+  record Program(ClKernel main, @Nullable ClKernel second) {}
+
+  private final ClDevice device;
+  private final ClCompiler compiler;
+
+  /** Weak, so that a program goes with its class. The inner keys are specialised values. */
+  private final Map<Variant, Map<List<Long>, Program>> built = new WeakHashMap<>();
+
+  Programs(cl_context context, ClDevice device) {
+    this.device = device;
+    compiler = new ClCompiler(context, device);
+  }
+
+  Program get(Job job) {
+    Map<List<Long>, Program> byValues;
+    synchronized (built) {
+      byValues = built.computeIfAbsent(job.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
+    }
+    List<Long> values = specialValues(job);
+    synchronized (byValues) {
+      Program program = byValues.get(values);
+      if (program == null) {
+        program = build(job);
+        byValues.put(values, program);
+        if (byValues.size() > MOST_SPECIALISATIONS) {
+          byValues.remove(byValues.keySet().iterator().next());
+        }
+      }
+      return program;
+    }
+  }
+
+  private static List<Long> specialValues(Job job) {
+    List<Long> values = new ArrayList<>(0);
+    List<Input> inputs = job.kernel().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i).use() == Input.Use.SPECIAL) {
+        values.add(Scalars.bits(job.value(i)));
+      }
+    }
+    return values;
+  }
+
+  private Program build(Job job) {
+    checkFeatures(job);
+    Variant variant = job.variant();
+    cl_program program = compiler.build(variant.entry(), variant.program(), options(job));
+    try {
+      KernelSpec.Reduction reduction = job.kernel().reduction();
+      return new Program(
+          new ClKernel(device, program, variant.entry(), variant.arguments().size()),
+          reduction == null ? null : new ClKernel(device, program, reduction.entry(), 5));
+    } finally {
+      ClCompiler.release(program); // Its kernels keep it alive.
+    }
+  }
+
+  private String options(Job job) {
+    KernelSpec kernel = job.kernel();
+    var options = new StringBuilder("-cl-std=CL1.2");
+    if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
+      options.append(
+          device.exactDivision
+              ? " -cl-fp32-correctly-rounded-divide-sqrt"
+              : " -DKILN_DIVIDE_IN_DOUBLE");
+    }
+    for (int i = 0; i < kernel.inputs().size(); i++) {
+      if (kernel.inputs().get(i).use() == Input.Use.SPECIAL) {
+        options.append(" -DKILN_SPECIAL_").append(i).append('=').append(literal(job.value(i)));
+      }
+    }
+    return options.toString();
+  }
+
+  private static String literal(Object value) {
+    long bits = Scalars.bits(value);
+    boolean wide = Scalars.size(value.getClass()) == Long.BYTES;
+    String suffix = wide ? "L" : "";
+    // C has no negative literals, and the least value has no positive twin.
+    return bits == (wide ? Long.MIN_VALUE : Integer.MIN_VALUE)
+        ? "(" + (bits + 1) + suffix + "-1" + suffix + ")"
+        : bits + suffix;
+  }
+
+  private void checkFeatures(Job job) {
+    boolean doubles = device.capabilities.doubles();
+    boolean fast = job.kernel().fast();
+    String useFast = ", so its results could differ from Java's. MathMode.FAST accepts that";
+    for (Feature feature : job.kernel().needs()) {
+      String lack =
+          switch (feature) {
+            case DOUBLE -> doubles ? "" : "has no double precision (cl_khr_fp64)";
+            case ATOMICS64 -> device.atomics64 ? "" : "has no 64-bit atomics";
+            case FLOAT -> fast || device.subnormals ? "" : "has no subnormal floats" + useFast;
+            case DIVIDE ->
+                fast || device.exactDivision || doubles
+                    ? ""
+                    : "cannot divide floats exactly" + useFast;
+            case BARRIERS -> "";
+          };
+      if (!lack.isEmpty()) {
+        throw new KilnException(
+            job.name() + " cannot run on " + device.capabilities.name() + ", which " + lack + ".");
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.kiln.runtime.order;
+
+import dev.kiln.runtime.backend.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Device memory, with the count of its holders and the operations that may still matter to it. */
+public final class Allocation {
+  private record Entry(int from, int to, boolean wrote, Operation operation) {
+    boolean overlaps(Use use) {
+      return from < use.to() && use.from() < to;
+    }
+
+    boolean isObsolete() {
+      return operation.isSettled() && !(wrote && operation.isDoubtful());
+    }
+  }
+
+  private final Storage storage;
+  private final AtomicInteger holders = new AtomicInteger(1);
+
+  /** The scheduler's lock guards it. */
+  private final List<Entry> entries = new ArrayList<>(2);
+
+  private volatile boolean written;
+
+  /** The caller is its first holder. */
+  public Allocation(Storage storage) {
+    this.storage = storage;
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  /** Adds a holder, unless the memory has been freed. */
+  public void retain() {
+    if (holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+      throw new IllegalStateException("The device array is closed");
+    }
+  }
+
+  /** Drops a holder. The last one frees the memory. */
+  public void release() {
+    if (holders.decrementAndGet() == 0) {
+      storage.release();
+    }
+  }
+
+  /** Whether it may differ from the Java arrays that it stands for. */
+  public boolean wasWritten() {
+    return written;
+  }
+
+  /** Makes an operation wait for those that conflict with one of its uses. */
+  void order(Operation operation, Use use) {
+    entries.removeIf(Entry::isObsolete);
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      if (entry.overlaps(use) && entry.wrote() && use.mode().reads()) {
+        operation.derivesFrom(entry.operation());
+      } else if (entry.overlaps(use) && (entry.wrote() || use.mode().writes())) {
+        operation.follows(entry.operation());
+      }
+    }
+  }
+
+  /** Records a use, and drops the entries for which it can stand. */
+  void record(Operation operation, Use use) {
+    if (use.from() == use.to()) {
+      return;
+    }
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      Entry entry = entries.get(i);
+      if (entry.overlaps(use) && use.mode().writes()) {
+        entries.remove(i);
+        keep(entry, entry.from(), use.from());
+        keep(entry, use.to(), entry.to());
+      } else if (!entry.wrote()
+          && use.from() <= entry.from()
+          && entry.to() <= use.to()
+          && entry.operation().isAheadOnLineOf(operation)) {
+        // The line orders these two anyway, so a long chain of readers needs only its last.
+        operation.follows(entry.operation());
+        entries.remove(i);
+      }
+    }
+    entries.add(new Entry(use.from(), use.to(), use.mode().writes(), operation));
+    if (!written && use.mode().writes() && use.mode() != Use.Mode.REFRESH) {
+      written = true;
+    }
+  }
+
+  /** The operations that wrote it and that have failed, or still may. */
+  List<Operation> doubtfulWriters() {
+    return entries.stream()
+        .filter(entry -> entry.wrote() && entry.operation().isDoubtful())
+        .map(Entry::operation)
+        .toList();
+  }
+
+  private void keep(Entry entry, int from, int to) {
+    if (from < to) {
+      entries.add(new Entry(from, to, entry.wrote(), entry.operation()));
+    }
+  }
+}

@@ -1,0 +1,251 @@
+package dev.kiln.runtime.order;
+
+import dev.kiln.Event;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Fault;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A launch or a copy. It is registered under the scheduler's lock, then issued by the same thread
+ * outside it, and at last settled by whichever thread first finds it done. A settled operation
+ * knows its outcome, and holds no memory and no other operation.
+ */
+public final class Operation implements Event {
+  final Scheduler scheduler;
+
+  /** Null for a copy that the calling thread does itself. */
+  final @Nullable Line line;
+
+  private final boolean blocking;
+  private final @Nullable String variant;
+  private @Nullable Work work;
+  private List<Use> uses;
+
+  /** The operations that it must follow, until it is issued. */
+  private List<Operation> before = new ArrayList<>(4);
+
+  /** Those among them whose failure becomes its own. */
+  private List<Operation> sources = new ArrayList<>(2);
+
+  private volatile @Nullable Command command;
+  private volatile boolean settled;
+  private volatile boolean doubtful;
+  private volatile @Nullable Failure failure;
+
+  Operation(Scheduler scheduler, @Nullable Line line, List<Use> uses, Work work, boolean blocking) {
+    this.scheduler = scheduler;
+    this.line = line;
+    this.uses = uses;
+    this.work = work;
+    this.blocking = blocking;
+    variant = work.variant();
+    doubtful = work.canFault();
+  }
+
+  @Override
+  public void await() {
+    Failure failed = outcome();
+    if (failed != null) {
+      failed.raise();
+    }
+  }
+
+  @Override
+  public boolean isDone() {
+    Command issued = command;
+    return settled || (issued != null && issued.isDone());
+  }
+
+  @Override
+  public Duration deviceTime() {
+    if (line == null || !line.profiling()) {
+      throw new IllegalStateException(
+          "Only a queue from newQueue(CommandQueue.Option.PROFILING) measures device time");
+    }
+    await();
+    return Duration.ofNanos(issued().nanos());
+  }
+
+  @Override
+  public Optional<String> variant() {
+    return Optional.ofNullable(variant);
+  }
+
+  /** Waits, and says whether it succeeded. A failure does not count as reported. */
+  public boolean succeeds() {
+    return outcome() == null;
+  }
+
+  /** Whether what it writes is spoilt by a fault, or may yet turn out to be. */
+  public boolean isDoubtful() {
+    return doubtful;
+  }
+
+  boolean isSettled() {
+    return settled;
+  }
+
+  boolean isAheadOnLineOf(Operation later) {
+    return line != null && line.equals(later.line) && command != null;
+  }
+
+  void follows(Operation earlier) {
+    if (!earlier.settled) {
+      before.add(earlier);
+    }
+  }
+
+  void derivesFrom(Operation source) {
+    follows(source);
+    sources.add(source);
+    doubtful |= source.doubtful;
+  }
+
+  /** Starts the work, unless it is already known to be pointless. */
+  void issue(Work toStart) {
+    List<Command> after = new ArrayList<>(before.size());
+    for (Operation earlier : before) {
+      if (line == null || earlier.scheduler != scheduler) {
+        earlier.outcome();
+      } else {
+        after.add(earlier.issued());
+      }
+    }
+    Command started = null;
+    try {
+      // A kernel could loop for ever on what a fault left behind.
+      if (inherited() == null) {
+        started = toStart.start(after);
+      }
+    } catch (RuntimeException | Error e) {
+      Failure own = Failure.of(line, e);
+      own.report();
+      failure = own;
+      throw e;
+    } finally {
+      publish(started);
+    }
+  }
+
+  /** Waits, and settles this and its sources. A chain can be long, so this does not recurse. */
+  @Nullable Failure outcome() {
+    if (!settled) {
+      awaitCommand();
+      Operation source = settleOrName();
+      if (source != null) {
+        Deque<Operation> path = new ArrayDeque<>(List.of(source, this));
+        while (!path.isEmpty()) {
+          path.getFirst().awaitCommand();
+          source = path.getFirst().settleOrName();
+          if (source == null) {
+            path.removeFirst();
+          } else {
+            path.addFirst(source);
+          }
+        }
+      }
+    }
+    return failure;
+  }
+
+  private void publish(@Nullable Command started) {
+    if (started == null) {
+      // Later operations rely on this one to come after all of these.
+      before.forEach(Operation::outcome);
+      doubtful = true;
+    }
+    before = List.of();
+    Command result = started == null ? Command.Done.NOTHING : started;
+    synchronized (this) {
+      command = result;
+      notifyAll();
+    }
+    if (result instanceof Command.Done) {
+      outcome();
+    }
+  }
+
+  private Command issued() {
+    Command issued = command;
+    if (issued != null) {
+      return issued;
+    }
+    boolean interrupted = false;
+    synchronized (this) {
+      while ((issued = command) == null) {
+        try {
+          wait();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return issued;
+  }
+
+  private void awaitCommand() {
+    try {
+      issued().await();
+    } catch (RuntimeException e) {
+      synchronized (this) {
+        if (!settled && failure == null) {
+          failure = Failure.of(line, e);
+        }
+      }
+    }
+  }
+
+  /** Settles it once its command is done, or else names a source that must be settled first. */
+  private synchronized @Nullable Operation settleOrName() {
+    if (settled) {
+      return null;
+    }
+    for (Operation source : sources) {
+      if (!source.settled) {
+        return source;
+      }
+    }
+    Failure inherited = inherited();
+    Failure fault = fault();
+    Failure own = failure != null ? failure : fault;
+    // The caller of a blocking launch gets its fault at once, so the arrays need not carry it.
+    doubtful = inherited != null || failure != null || (fault != null && !blocking);
+    failure = inherited != null ? inherited : own;
+    if (inherited == null && own != null && !blocking) {
+      scheduler.backlog.remember(own);
+    }
+    uses.forEach(use -> use.allocation().release());
+    uses = List.of();
+    sources = List.of();
+    work = null;
+    settled = true;
+    return null;
+  }
+
+  private @Nullable Failure fault() {
+    try {
+      Fault fault = issued().fault();
+      return fault == null || work == null ? null : new Failure(line, work.explain(fault));
+    } catch (RuntimeException e) {
+      return Failure.of(line, e);
+    }
+  }
+
+  private @Nullable Failure inherited() {
+    for (Operation source : sources) {
+      if (source.settled && source.doubtful) {
+        return source.failure;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,10 @@
+/** Kiln's annotations, API and back ends. */
+@SuppressWarnings("requires-automatic") // JOCL has no module descriptor.
+module dev.kiln {
+  requires jocl;
+  requires static org.jspecify;
+
+  exports dev.kiln;
+  exports dev.kiln.math;
+  exports dev.kiln.spi;
+}
