@@ -60,8 +60,10 @@ final class Draws {
       }
     }
     if (program.group() > 0) {
-      size[0] = program.group() * dice.between(1, tiny ? 1 : 3);
-      return Ranges.of(size, origin, new int[] {program.group()});
+      for (int d = 0; d < rank; d++) {
+        size[d] = group()[d] * dice.between(1, tiny ? 1 : 4 - rank);
+      }
+      return Ranges.of(size, origin, group());
     }
     if (rank == 1 && !tiny && dice.percent(25)) {
       // Several groups, even at four elements for each work-item.
@@ -69,6 +71,10 @@ final class Draws {
       size[0] = loops ? dice.between(255, 260) : dice.number(1023, 1024, 1025, 1030, 2051);
     }
     return Ranges.of(size, origin, new int[0]);
+  }
+
+  private int[] group() {
+    return program.rank() == 1 ? new int[] {program.group()} : new int[] {program.group() / 2, 2};
   }
 
   /** The range grown, shrunk or moved in one dimension, with every pitch still wide enough. */
@@ -81,9 +87,7 @@ final class Draws {
       size[d] = old.size(d) + (d == chosen ? grown * old.group(d) : 0);
       origin[d] = old.offset(d) + (d == chosen ? moved : 0);
     }
-    setting =
-        setting.with(
-            Ranges.of(size, origin, old.hasGroup() ? new int[] {old.group(0)} : new int[0]));
+    setting = setting.with(Ranges.of(size, origin, old.hasGroup() ? group() : new int[0]));
     for (Input input : program.inputs()) {
       if (input instanceof Input.Scalar scalar) {
         setting =

@@ -63,6 +63,7 @@ final class Accesses {
                   forms("($0 / $1); ($0 % $1); Math.floorMod($0, $1); Math.floorDiv($0, $1)"),
                   terms.signed(0),
                   dice.fill(forms("($0 + 1); (-1 - $0); ($0 | 1); ($0 * 2 - 1)"), terms.index(1))));
+      case 14 -> new Carriers(body).any();
       case 19 -> body.block("if " + terms.test(1), inner);
       case 20 -> body.ifElse(terms.test(1), inner, inner);
       case 21, 22, 23, 24, 25, 26, 27 -> loops.any(inner);

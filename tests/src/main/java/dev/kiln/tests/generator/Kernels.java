@@ -95,9 +95,10 @@ final class Kernels {
 
   private void workItem() {
     group = dice.number(4, 8, 8, 16);
+    boolean flat = dice.percent(70);
     parameters.add("WorkItem item");
     if (dice.percent(50)) {
-      annotations = "@Kernel(group = " + group + ")";
+      annotations = "@Kernel(group = " + (flat ? group : "{" + group / 2 + ", 2}") + ")";
     }
     if (dice.percent(60)) {
       parameters.add("@Local(" + (group + dice.number(0, 0, 1, 3)) + ") int[] shared");
@@ -109,9 +110,15 @@ final class Kernels {
         dice.percent(70)
             ? "item.globalId(0)"
             : "item.groupId(0) * item.localSize(0) + item.localId(0)";
-    body.line("int i = " + id + ";");
+    if (flat) {
+      body.line("int i = " + id + ";");
+      body.indexes.add("i");
+    } else {
+      body.line("int x = " + id + ", y = item.globalId(1);");
+      body.line("int i = y * " + draft.scalar(Freedom.PITCH, 0, 0, 0) + " + x;");
+      List.of("x", "y").forEach(name -> body.indexes.add(body.declare(name, Type.INT, Use.INDEX)));
+    }
     body.own = body.declare("i", Type.INT, Use.INDEX, Use.READ);
-    body.indexes.add("i");
   }
 
   private String ownElement(Type type) {
@@ -251,7 +258,8 @@ final class Kernels {
     boolean instance = dice.percent(15);
     String code = body.method("");
     var inputs = new ArrayList<Input>();
-    var text = new StringBuilder("package random;\n\nimport dev.kiln.*;\n\n");
+    var text =
+        new StringBuilder("package random;\n\nimport dev.kiln.*;\nimport dev.kiln.math.*;\n\n");
     text.append("class ").append(Program.simpleName(seed)).append(" {\n");
     for (Input input : draft.inputs) {
       // A template need not use every part that was made for it.
@@ -265,7 +273,10 @@ final class Kernels {
             .append(declaration)
             .append(";\n");
       } else {
-        parameters.add(declaration);
+        // Each value costs a build, so this is rare.
+        boolean special =
+            input instanceof Input.Scalar s && s.freedom() == Freedom.NEAR && dice.percent(4);
+        parameters.add(special ? "@Specialize " + declaration : declaration);
       }
     }
     draft.members.forEach(member -> text.append(member).append('\n'));

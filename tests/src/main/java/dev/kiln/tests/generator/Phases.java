@@ -25,11 +25,12 @@ final class Phases {
   }
 
   void write() {
-    body.line("int g = item.groupId(0);");
-    body.line("int l = item.localId(0);");
+    body.line("int g = item.groupId(0)" + (isFlat() ? ";" : " + item.groupId(1);"));
+    body.line(
+        "int l = item.localId(0)" + (isFlat() ? ";" : " + item.localId(1) * item.localSize(0);"));
     body.declare("g", Type.INT, Use.INDEX);
     body.declare("l", Type.INT, Use.INDEX, Use.BOUND, Use.READ);
-    body.needed("for (int k = l; k < shared.length; k += item.localSize(0)) shared[k] = k;");
+    body.needed("for (int k = l; k < shared.length; k += " + size() + ") shared[k] = k;");
     barrier();
     if (dice.percent(30)) {
       new Statements(body).privateArray(Type.INT);
@@ -67,7 +68,7 @@ final class Phases {
   private void exchange() {
     if (dice.percent(25)) {
       var helper = new Body(draft, false);
-      helper.line("shared[item.localId(0)] = value;");
+      helper.line("shared[item.localId(1) * item.localSize(0) + item.localId(0)] = value;");
       helper.needed("item.barrier();");
       helper.line("int other = shared[from];");
       helper.needed("item.barrier();");
@@ -142,7 +143,12 @@ final class Phases {
   }
 
   private String size() {
-    return dice.percent(50) ? "item.localSize(0)" : String.valueOf(group);
+    String asked = isFlat() ? "item.localSize(0)" : "(item.localSize(0) * item.localSize(1))";
+    return dice.percent(50) ? asked : String.valueOf(group);
+  }
+
+  private boolean isFlat() {
+    return body.indexes.size() == 1;
   }
 
   private void barrier() {

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * A class with one random kernel.
  *
- * @param group the group size that the kernel needs, or 0
+ * @param group the number of items that a group must have, or 0; at rank 2 they form two rows
  */
 public record Program(
     long seed, Shape shape, int rank, int group, List<Input> inputs, String source) {
