@@ -173,7 +173,8 @@ public final class Atomics {
   }
 
   /** Stores the value if the element has the raw bits of {@code expected}. */
-  public static double compareAndExchange(double[] array, int index, double expected, double value) {
+  public static double compareAndExchange(
+      double[] array, int index, double expected, double value) {
     return (double) DOUBLES.compareAndExchange(array, index, expected, value);
   }
 }

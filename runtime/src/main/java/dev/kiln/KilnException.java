@@ -15,6 +15,7 @@ public class KilnException extends RuntimeException {
   }
 
   /** Makes one with a cause. */
+  @SuppressWarnings("exports") // Users need not have JSpecify.
   public KilnException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

@@ -10,6 +10,7 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled kernels of one class. */
+@SuppressWarnings("exports") // Users need not have JSpecify.
 public interface Kernels {
   /**
    * Names a class's resources, which are read at the first launch.

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * launcher, so that the JIT inlines the method however many kernels a program has.
  */
 @FunctionalInterface
+@SuppressWarnings("exports") // Users need not have JSpecify.
 public interface Loop {
   /**
    * Runs the span.

@@ -37,7 +37,10 @@ final class LaunchMethods {
 
   MethodSpec blocking() {
     var method =
-        begin(kernel.name(), "Runs $L and waits. Arrays are copied as it needs, unless kept.", false)
+        begin(
+                kernel.name(),
+                "Runs $L and waits. Arrays are copied as it needs, unless kept.",
+                false)
             .returns(resultType);
     kernel.method().getThrownTypes().stream()
         .map(TypeNames::of)
@@ -52,7 +55,8 @@ final class LaunchMethods {
   }
 
   MethodSpec async() {
-    var method = begin(kernel.name() + "Async", "Starts $L on arrays that are on the device.", true);
+    var method =
+        begin(kernel.name() + "Async", "Starts $L on arrays that are on the device.", true);
     var values = new ArrayList<>(arguments);
     if (reduces()) {
       method.addParameter(onDevice(ArrayTypeName.of(resultType)), result);

@@ -3,7 +3,6 @@ package dev.kiln.runtime.device;
 import dev.kiln.CommandQueue;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
-import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.layout.Shape;

@@ -21,7 +21,8 @@ final class JtpLane implements Lane {
     var storage = (JtpStorage) target;
     int count = source.capacity() / target.type().size();
     return timed(
-        () -> target.type().get(source, 0, storage.leaf(position), storage.offset(position), count));
+        () ->
+            target.type().get(source, 0, storage.leaf(position), storage.offset(position), count));
   }
 
   @Override
@@ -36,7 +37,8 @@ final class JtpLane implements Lane {
     var storage = (JtpStorage) source;
     int count = target.capacity() / source.type().size();
     return timed(
-        () -> source.type().put(storage.leaf(position), storage.offset(position), count, target, 0));
+        () ->
+            source.type().put(storage.leaf(position), storage.offset(position), count, target, 0));
   }
 
   @Override

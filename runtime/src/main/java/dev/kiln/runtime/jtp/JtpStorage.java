@@ -56,7 +56,9 @@ final class JtpStorage implements Storage {
     return length > 0 && Array.getLength(leaf(position)) != length;
   }
 
-  /** The elements as one array: the leaf itself, unless they are {@linkplain #isPartial partial}. */
+  /**
+   * The elements as one array: the leaf itself, unless they are {@linkplain #isPartial partial}.
+   */
   Object array(int position, int length) {
     if (length > 0 && !isPartial(position, length)) {
       return leaf(position);

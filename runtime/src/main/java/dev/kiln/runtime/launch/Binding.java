@@ -190,7 +190,8 @@ final class Binding implements AutoCloseable {
   private void refuseDuplicates(Object[] values) {
     for (int i = 0; i < inputs.length; i++) {
       for (Copied other : values[i] instanceof DeviceArray<?> ? copied : List.<Copied>of()) {
-        if ((inputs[i].writes || inputs[other.slot()].writes) && other.mirror().duplicates(view(i))) {
+        if ((inputs[i].writes || inputs[other.slot()].writes)
+            && other.mirror().duplicates(view(i))) {
           throw new IllegalArgumentException(
               "%s is a view of a row of %s, whose rows are not kept together. Keep it as a whole."
                   .formatted(inputs[i].label, inputs[other.slot()].spec.name()));
@@ -205,7 +206,9 @@ final class Binding implements AutoCloseable {
       throw new IllegalArgumentException(
           "%s is written, but shares memory with the %s %s, which a kernel may not write"
               .formatted(
-                  written.label, shared.isTable() ? "static table" : "constant buffer", spec.name()));
+                  written.label,
+                  shared.isTable() ? "static table" : "constant buffer",
+                  spec.name()));
     }
   }
 

@@ -19,7 +19,6 @@ import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.order.Work;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -187,7 +186,8 @@ final class Launch {
       if (Settings.LOG.isLoggable(Level.DEBUG)) {
         Settings.LOG.log(
             Level.DEBUG,
-            "%s runs variant %s over %s on %s".formatted(kernel.name, variant, range, device.name()));
+            "%s runs variant %s over %s on %s"
+                .formatted(kernel.name, variant, range, device.name()));
       }
       return task.start(line.lane(), after, blocking);
     }

@@ -78,11 +78,14 @@ final class LinkedKernel {
     for (int d = 0; d < rank; d++) {
       items = Math.min(items * range.group(d), Integer.MAX_VALUE);
       if (spec.grouped() && range.size(d) % range.group(d) != 0) {
-        throw refusal("takes a WorkItem, so the group must divide the range in %s".formatted(range));
+        throw refusal(
+            "takes a WorkItem, so the group must divide the range in %s".formatted(range));
       }
     }
     if (items > device.maxGroupSize()) {
-      throw refusal("has groups of %s items, but %s allows %s".formatted(items, device.name(), device.maxGroupSize()));
+      throw refusal(
+          "has groups of %s items, but %s allows %s"
+              .formatted(items, device.name(), device.maxGroupSize()));
     }
     return range;
   }

@@ -82,7 +82,9 @@ final class Plan implements Job {
         // Forcing the checks is a way to test the proofs, so then it trusts none of them.
         boolean skip = overwrites(slot) && variant.equals(proved);
         LinkedInput input = kernel.inputs[slot];
-        array.mirror().plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
+        array
+            .mirror()
+            .plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
       }
     }
   }
@@ -176,7 +178,8 @@ final class Plan implements Job {
   private void checkBytes(String kind, long needed, long limit, KilnDevice device) {
     if (needed > limit) {
       throw kernel.refusal(
-          "needs %s bytes of %s memory, but %s has %s".formatted(needed, kind, device.name(), limit));
+          "needs %s bytes of %s memory, but %s has %s"
+              .formatted(needed, kind, device.name(), limit));
     }
   }
 }

@@ -25,7 +25,9 @@ record Resources(Description description, ClassNames classes, String source) {
     }
     var classes = new ClassNames(owner, description.className());
     description.uses().forEach((used, hash) -> checkCode(owner, used, hash));
-    description.enums().forEach((type, members) -> checkMembers(owner, classes.load(type), members));
+    description
+        .enums()
+        .forEach((type, members) -> checkMembers(owner, classes.load(type), members));
     description
         .records()
         .forEach((type, members) -> checkMembers(owner, classes.load(type), members));

@@ -51,7 +51,7 @@ public final class Access {
     }
   }
 
-  /** Throws anything as it is. Callers write {@code throw}, so that javac sees them end. */
+  /** Throws anything as it is. Callers throw its result, so that javac sees them end. */
   @SuppressWarnings("unchecked")
   public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
     throw (T) thrown;

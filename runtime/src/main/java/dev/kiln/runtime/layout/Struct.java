@@ -182,7 +182,10 @@ public final class Struct {
       type = declared.getType();
       if (!type.isPrimitive() && !type.isEnum() && !type.isRecord()) {
         throw new IllegalArgumentException(
-            owner.getName() + "." + name + " is no primitive, enum or record, so no device holds it");
+            owner.getName()
+                + "."
+                + name
+                + " is no primitive, enum or record, so no device holds it");
       }
       nested = type.isRecord() ? Struct.of(type) : null;
       constants = type.getEnumConstants();

@@ -92,9 +92,12 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     if (handle.closed.get()) {
       throw new IllegalStateException(name + " is closed");
     }
-    handle.view.allocation().retain();
-    Reference.reachabilityFence(handle);
-    return handle.view;
+    try {
+      handle.view.allocation().retain();
+      return handle.view;
+    } finally {
+      Reference.reachabilityFence(handle);
+    }
   }
 
   private static <A> DeviceArray<A> owning(Memory memory, View view) {

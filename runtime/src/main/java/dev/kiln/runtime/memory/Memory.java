@@ -82,7 +82,9 @@ public final class Memory {
   Allocation filled(Allocation fresh, Packing packing) {
     try {
       List<Run.Piece> pieces =
-          packing.leaves().stream().map(leaf -> new Run.Piece(leaf, packing.position(leaf))).toList();
+          packing.leaves().stream()
+              .map(leaf -> new Run.Piece(leaf, packing.position(leaf)))
+              .toList();
       upload(fresh, pieces, Use.Mode.REFRESH);
       return fresh;
     } catch (RuntimeException | Error e) {

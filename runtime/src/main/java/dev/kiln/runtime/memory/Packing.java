@@ -7,12 +7,11 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** Lays the leaves of Java arrays end to end, each of them once. */
 public final class Packing {
-  private final Map<Object, Integer> positions = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Integer> positions = new IdentityHashMap<>(4);
   private final List<Object> leaves = new ArrayList<>();
   private int count;
 

@@ -39,10 +39,10 @@ public final class Residency {
   /** Guards the maps and homes of all devices. It is never held during a copy. */
   private static final Object LOCK = new Object();
 
-  private static final Map<Object, Home> KEPT = new IdentityHashMap<>();
+  private static final IdentityHashMap<Object, Home> KEPT = new IdentityHashMap<>();
 
   private final Memory memory;
-  private final Map<Object, Whole> wholes = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Whole> wholes = new IdentityHashMap<>();
   private final WeakIdentityMap<Home> deviceOnly = new WeakIdentityMap<>(Residency::dropPin);
 
   /** Held while arrays arrive or leave, so that no thread finds one half-way. */
@@ -70,7 +70,7 @@ public final class Residency {
 
   /** The views of those leaves that are here. The caller must release each. */
   public Map<Object, View> acquireEach(List<Object> leaves) {
-    Map<Object, View> views = new IdentityHashMap<>(2);
+    var views = new IdentityHashMap<Object, View>(2);
     synchronized (LOCK) {
       for (Object leaf : leaves) {
         Home home = homeOf(leaf);

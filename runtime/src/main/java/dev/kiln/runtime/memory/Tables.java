@@ -3,7 +3,6 @@ package dev.kiln.runtime.memory;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import java.lang.reflect.Array;
-import java.util.Arrays;
 import java.util.Objects;
 
 /**
@@ -39,7 +38,8 @@ public final class Tables {
       HostArray host = HostArray.of(copy, "table");
       var packing = new Packing();
       packing.add(host.leaves());
-      var allocation = memory.filled(memory.mirror(ElementType.of(copy.getClass()), packing), packing);
+      var allocation =
+          memory.filled(memory.mirror(ElementType.of(copy.getClass()), packing), packing);
       table = new Table(copy, new View(allocation, packing.place(host)));
       tables.put(key, table);
     }

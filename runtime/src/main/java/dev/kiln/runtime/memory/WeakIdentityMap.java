@@ -20,7 +20,8 @@ final class WeakIdentityMap<V> {
     @Override
     public boolean equals(Object other) {
       Object referent = get();
-      return this == other || (other instanceof Key key && referent != null && key.refersTo(referent));
+      return this == other
+          || (other instanceof Key key && referent != null && key.refersTo(referent));
     }
 
     @Override

@@ -1,4 +1,7 @@
-/** Device arrays, kept arrays and the copies between host and device. Each innermost Java array has at most one current place on a device. Imports ordering and what that imports. */
+/**
+ * Device arrays, kept arrays and the copies between host and device. Each innermost Java array has
+ * at most one current place on a device. Imports ordering and what that imports.
+ */
 @NullMarked
 package dev.kiln.runtime.memory;
 

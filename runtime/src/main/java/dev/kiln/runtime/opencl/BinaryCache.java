@@ -48,7 +48,8 @@ final class BinaryCache {
       return null;
     }
     String base = Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
-    Path caches = base.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(base);
+    Path caches =
+        base.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(base);
     return new BinaryCache(
         chosen.isEmpty() ? caches.resolve("kiln") : Path.of(chosen),
         Settings.number("kiln.cache.bytes", 256 << 20, 0, Integer.MAX_VALUE));

@@ -16,10 +16,7 @@ final class ClCommand implements Command {
 
   /** Records the command that was just enqueued. The caller holds the context's lock. */
   ClCommand(
-      ClLane lane,
-      @Nullable cl_event first,
-      @Nullable cl_event event,
-      @Nullable FaultFlag flag) {
+      ClLane lane, @Nullable cl_event first, @Nullable cl_event event, @Nullable FaultFlag flag) {
     this.lane = lane;
     this.flag = flag;
     canFault = flag != null;

@@ -59,11 +59,9 @@ final class ClKernel {
     set(index, bytes, bytes, null);
   }
 
+  @SuppressWarnings("ReachabilityFenceUsage") // The call before the fence returns its errors.
   void enqueue(
-      cl_command_queue queue,
-      Grid grid,
-      cl_event @Nullable [] after,
-      @Nullable cl_event event) {
+      cl_command_queue queue, Grid grid, cl_event @Nullable [] after, @Nullable cl_event event) {
     int status =
         Cl.status(
             () ->

@@ -19,6 +19,7 @@ import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 
 /** An in-order OpenCL queue. */
+@SuppressWarnings("ReachabilityFenceUsage") // Where a fence is skipped, the driver has returned.
 final class ClLane implements Lane {
   /** Enqueues one command. */
   private interface Enqueue {
@@ -105,7 +106,10 @@ final class ClLane implements Lane {
 
   @Override
   public Command marker(List<Command> after) {
-    return enqueue("clEnqueueMarker", after, (events, event) -> CL.clEnqueueMarkerWithWaitList(queue, count(events), events, event));
+    return enqueue(
+        "clEnqueueMarker",
+        after,
+        (events, event) -> CL.clEnqueueMarkerWithWaitList(queue, count(events), events, event));
   }
 
   @Override

@@ -87,7 +87,8 @@ final class ClLaunch implements Backend.Task {
       case BUFFER -> kernel.setBuffer(slot, buffer(job.array(index)));
       case START -> kernel.setInt(slot, job.array(index).placement().start());
       case LENGTH -> kernel.setInt(slot, job.length(index));
-      case ROWS -> kernel.setBuffer(slot, context.rowTables.get(job.array(index).placement().rows()));
+      case ROWS ->
+          kernel.setBuffer(slot, context.rowTables.get(job.array(index).placement().rows()));
       case LOCAL ->
           kernel.setLocal(
               slot, (long) Math.max(1, job.length(index)) * job.elementType(index).size());

@@ -38,7 +38,8 @@ final class FaultFlag {
   private final Pool pool;
 
   /** Direct, because a wait on a heap array would hold up the garbage collector. */
-  private final ByteBuffer host = ByteBuffer.allocateDirect(4 * INTS).order(ByteOrder.nativeOrder());
+  private final ByteBuffer host =
+      ByteBuffer.allocateDirect(4 * INTS).order(ByteOrder.nativeOrder());
 
   private final Pointer pointer = Pointer.to(host);
 

@@ -79,7 +79,9 @@ final class Transfers {
         && (pieces == 1 || bytes / pieces > SMALL);
   }
 
-  /** JOCL blocks the garbage collector while it holds an array, so that must not wait on a kernel. */
+  /**
+   * JOCL blocks the garbage collector while it holds an array, so that must not wait on a kernel.
+   */
   private static void drain(ClLane lane) {
     if (lane.isBusy()) {
       lane.finish();

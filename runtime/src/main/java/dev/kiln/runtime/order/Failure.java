@@ -1,7 +1,6 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.KilnException;
-import dev.kiln.runtime.layout.Access;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +30,5 @@ final class Failure {
   Throwable report() {
     reported = true;
     return exceptions.get();
-  }
-
-  void raise() {
-    throw Access.rethrow(report());
   }
 }

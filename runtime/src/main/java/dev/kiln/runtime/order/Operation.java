@@ -3,6 +3,7 @@ package dev.kiln.runtime.order;
 import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.layout.Access;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public final class Operation implements Event {
   public void await() {
     Failure failed = outcome();
     if (failed != null) {
-      failed.raise();
+      throw Access.rethrow(failed.report());
     }
   }
 

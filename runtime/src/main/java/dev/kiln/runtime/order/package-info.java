@@ -1,4 +1,8 @@
-/** Orders the operations of a device by their conflicts, and carries faults from an operation to those that use its results. An operation only ever waits for ones that were registered before it, so there is no deadlock. Imports the back-end interface and layouts. */
+/**
+ * Orders the operations of a device by their conflicts, and carries faults from an operation to
+ * those that use its results. An operation only ever waits for ones that were registered before it,
+ * so there is no deadlock. Imports the back-end interface and layouts.
+ */
 @NullMarked
 package dev.kiln.runtime.order;
 
