@@ -1,0 +1,82 @@
+package dev.kiln.processor;
+
+import dev.kiln.processor.description.DescriptionWriter;
+import dev.kiln.processor.diagnostic.Finding;
+import dev.kiln.processor.front.Members;
+import dev.kiln.processor.lower.Linker;
+import dev.kiln.processor.lower.Program;
+import dev.kiln.processor.model.KernelClass;
+import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.opencl.SourceFile;
+import dev.kiln.processor.plan.Plan;
+import dev.kiln.processor.plan.Planner;
+import dev.kiln.processor.sync.Uniformity;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Unit;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.ExecutableElement;
+
+/** Runs the phases on the kernels of one class. */
+final class ClassCompiler implements Program {
+  private final KernelClass kernels;
+  private final String unit;
+  private final Members members;
+  private final Units units;
+  private final Reporter reporter;
+
+  ClassCompiler(KernelClass kernels, String unit, Members members, Units units, Reporter reporter) {
+    this.kernels = kernels;
+    this.unit = unit;
+    this.members = members;
+    this.units = units;
+    this.reporter = reporter;
+  }
+
+  /**
+   * Reports the errors of all kernels, or writes their resources.
+   *
+   * @throws NotYet if they call a class that javac has still to analyse
+   */
+  void compile() {
+    var linker = new Linker(this, unit);
+    List<Plan> plans = new ArrayList<>();
+    for (KernelMethod kernel : kernels.kernels()) {
+      if (kernel.valid()) {
+        reporter.guard(kernel.method(), () -> plan(linker.lower(kernel)).ifPresent(plans::add));
+      }
+    }
+    if (plans.size() == kernels.kernels().size()) {
+      plans.forEach(reporter::explain);
+      reporter.guard(kernels.type(), () -> {
+        var source = new SourceFile(kernels.binaryName());
+        String description = DescriptionWriter.write(kernels.binaryName(), kernels.fingerprint(), plans, source);
+        units.write(kernels.resource() + ".cl", source.text());
+        units.write(kernels.resource() + ".kiln", description);
+      });
+    }
+  }
+
+  private Optional<Plan> plan(Linker.Result lowered) {
+    List<Finding> findings = lowered.kernel().map(kernel -> Uniformity.check(kernel.body())).orElse(lowered.findings());
+    findings.forEach(reporter::report);
+    return lowered.kernel().filter(unused -> findings.isEmpty()).map(Planner::plan);
+  }
+
+  @Override
+  public Unit unit(String name) throws IOException {
+    return units.find(name);
+  }
+
+  @Override
+  public MethodRef dispatch(MethodRef called) {
+    return members.dispatch(kernels.type(), called);
+  }
+
+  @Override
+  public MethodRef ref(ExecutableElement method) {
+    return members.ref(method);
+  }
+}

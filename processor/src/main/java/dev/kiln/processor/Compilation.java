@@ -1,0 +1,87 @@
+package dev.kiln.processor;
+
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.front.Javac;
+import dev.kiln.processor.front.Members;
+import dev.kiln.processor.front.UnitTranslator;
+import dev.kiln.processor.lower.Program;
+import dev.kiln.processor.model.ClassReader;
+import dev.kiln.processor.model.Resources;
+import dev.kiln.processor.tree.Unit;
+import dev.kiln.processor.tree.UnitWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+
+/**
+ * Follows javac from class to class. Errors are reported while a class that they concern is still
+ * unwritten: after an error at the very end, Maven would find nothing to compile and succeed.
+ */
+final class Compilation implements Javac.Listener {
+  private final ProcessingEnvironment environment;
+  private final Javac javac;
+  private final Units units;
+  private final Reporter reporter;
+
+  /** Kernel classes, by the class that each waits for. */
+  private final Map<String, List<ClassCompiler>> waiting = new LinkedHashMap<>();
+
+  Compilation(ProcessingEnvironment environment, Javac javac) {
+    this.environment = environment;
+    this.javac = javac;
+    units = new Units(environment, javac);
+    reporter = new Reporter(environment, javac);
+  }
+
+  @Override
+  public void analysed(TypeElement top) {
+    String name = top.getQualifiedName().toString();
+    if (units.isAnalysed(name)) {
+      return;
+    }
+    List<ClassCompiler> ready = new ArrayList<>(Objects.requireNonNullElse(waiting.remove(name), List.of()));
+    List<TypeElement> classes = UnitTranslator.kilnClasses(javac, top);
+    units.add(Unit.empty(name));
+    if (!classes.isEmpty()) {
+      reporter.guard(top, () -> ready.addAll(translate(top, classes)));
+    }
+    for (ClassCompiler compiler : ready) {
+      try {
+        compiler.compile();
+      } catch (Program.NotYet later) {
+        waiting.computeIfAbsent(String.valueOf(later.getMessage()), unused -> new ArrayList<>()).add(compiler);
+      }
+    }
+  }
+
+  private List<ClassCompiler> translate(TypeElement top, List<TypeElement> classes) throws IOException {
+    UnitTranslator.Result result = new UnitTranslator(javac).translate(top);
+    units.add(result.unit());
+    result.findings().forEach(reporter::report);
+    if (!result.stored().isEmpty()) {
+      units.write(Resources.stem(result.unit().name()) + ".ir", UnitWriter.write(result.unit().hash(), result.stored()));
+    }
+    List<ClassCompiler> compilers = new ArrayList<>();
+    String fingerprint = javac.fingerprint(top);
+    for (TypeElement type : classes) {
+      ClassReader.Result read = new ClassReader(environment.getElementUtils(), environment.getTypeUtils()).read(type, fingerprint);
+      read.mistakes().forEach(reporter::report);
+      read.kernels().ifPresent(kernels -> compilers.add(new ClassCompiler(kernels, result.unit().name(), new Members(javac), units, reporter)));
+    }
+    return compilers;
+  }
+
+  @Override
+  public void finished() {
+    if (!reporter.hasErrors()) {
+      waiting.forEach((name, compilers) -> environment.getMessager().printMessage(Diagnostic.Kind.ERROR,
+          Problem.ENVIRONMENT.message(List.of("Kernels call " + name + ", which javac did not compile. Compile it with them, or before them"))));
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.kiln.processor;
+
+import com.google.auto.service.AutoService;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.front.Javac;
+import dev.kiln.processor.launcher.LauncherWriter;
+import dev.kiln.processor.model.ClassReader;
+import dev.kiln.processor.model.KernelClass;
+import dev.kiln.processor.model.TypeReader;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.annotation.processing.Processor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
+import javax.annotation.processing.SupportedOptions;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/** Turns {@code @Kernel} methods into OpenCL C and launchers. javac finds it on the processor path. */
+@AutoService(Processor.class)
+@SupportedAnnotationTypes("dev.kiln.*")
+@SupportedOptions(KilnProcessor.CHECKS)
+public final class KilnProcessor extends AbstractProcessor {
+  /** The option that lists the checks that remain in each kernel. */
+  static final String CHECKS = "kiln.checks";
+
+  private final Set<String> deferred = new LinkedHashSet<>();
+  private @Nullable Javac javac;
+
+  /** For javac. */
+  public KilnProcessor() {}
+
+  @Override
+  public SourceVersion getSupportedSourceVersion() {
+    return SourceVersion.latestSupported();
+  }
+
+  @Override
+  public synchronized void init(ProcessingEnvironment environment) {
+    super.init(environment);
+    javac = Javac.of(environment).orElse(null);
+    if (javac != null) {
+      javac.listen(new Compilation(environment, javac));
+    }
+  }
+
+  @Override
+  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    Set<TypeElement> owners = new LinkedHashSet<>();
+    deferred.forEach(name -> owners.add(processingEnv.getElementUtils().getTypeElement(name)));
+    deferred.clear();
+    for (TypeElement annotation : annotations) {
+      if (annotation.getQualifiedName().contentEquals("dev.kiln.Kernel")) {
+        round.getElementsAnnotatedWith(annotation).forEach(method -> owners.add((TypeElement) method.getEnclosingElement()));
+      }
+    }
+    owners.forEach(owner -> writeLauncher(owner, round.processingOver()));
+    return true;
+  }
+
+  private void writeLauncher(TypeElement owner, boolean lastRound) {
+    if (javac == null) {
+      error(owner, Problem.ENVIRONMENT, "Kiln reads method bodies through javac, and this is another compiler. Build this project with javac, or let the IDE delegate to Maven or Gradle");
+      return;
+    }
+    KernelClass kernels = new ClassReader(processingEnv.getElementUtils(), processingEnv.getTypeUtils()).read(owner, javac.fingerprint(owner)).kernels().orElse(null);
+    if (kernels == null) {
+      return;
+    } else if (!lastRound && kernels.kernels().stream().flatMap(kernel -> kernel.parameters().stream()).anyMatch(p -> TypeReader.isErroneous(p.element().asType()))) {
+      // Another processor may still write the missing type.
+      deferred.add(owner.getQualifiedName().toString());
+      return;
+    }
+    try {
+      LauncherWriter.write(kernels, processingEnv.getElementUtils()).writeTo(processingEnv.getFiler());
+    } catch (IOException e) {
+      error(owner, Problem.ENVIRONMENT, "Kiln cannot write " + kernels.launcherName() + ": " + e.getMessage() + ". If another class has that name, rename one of the two");
+    } catch (RuntimeException e) {
+      error(owner, Problem.CRASH, e.toString());
+    }
+  }
+
+  private void error(Element element, Problem problem, String detail) {
+    processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, problem.message(List.of(detail)), element);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.kiln.processor;
+
+import dev.kiln.processor.diagnostic.Finding;
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.front.Javac;
+import dev.kiln.processor.lower.Program;
+import dev.kiln.processor.model.Mistake;
+import dev.kiln.processor.plan.Plan;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.tools.Diagnostic;
+
+/** Prints errors and notes through javac, each once. */
+final class Reporter {
+  private final ProcessingEnvironment environment;
+  private final Javac javac;
+  private final Set<List<Object>> printed = new HashSet<>();
+
+  /** A step of the compiler. */
+  interface Step {
+    void run() throws IOException;
+  }
+
+  Reporter(ProcessingEnvironment environment, Javac javac) {
+    this.environment = environment;
+    this.javac = javac;
+  }
+
+  boolean hasErrors() {
+    return !printed.isEmpty();
+  }
+
+  void report(Finding finding) {
+    Position at = finding.trail().get(0);
+    if (printed.add(List.of(finding.problem(), finding.details(), at.owner(), at.line()))) {
+      javac.print(Diagnostic.Kind.ERROR, finding.message(), finding.trail());
+    }
+  }
+
+  void report(Mistake mistake) {
+    if (printed.add(List.of(mistake))) {
+      environment.getMessager().printMessage(Diagnostic.Kind.ERROR, mistake.problem().message(mistake.details()), mistake.element());
+    }
+  }
+
+  /** Lists the checks that remain in a kernel, if the user asked for that. */
+  void explain(Plan plan) {
+    Map<String, String> options = environment.getOptions();
+    if (options.containsKey(KilnProcessor.CHECKS) && !"false".equals(options.get(KilnProcessor.CHECKS))) {
+      for (Plan.Remaining check : plan.remaining()) {
+        javac.print(Diagnostic.Kind.NOTE, plan.kernel().name() + " keeps a check at " + check.at().fileAndLine() + ": " + check.reason() + ".",
+            List.of(check.at(), plan.kernel().at()));
+      }
+    }
+  }
+
+  /** Runs a step, and reports its failure on the user's code instead of crashing javac. */
+  void guard(Element element, Step step) {
+    try {
+      step.run();
+    } catch (Program.NotYet later) {
+      throw later;
+    } catch (IOException e) {
+      report(new Mistake(element, Problem.ENVIRONMENT, List.of("Kiln cannot write its resources: " + e.getMessage())));
+    } catch (StackOverflowError e) {
+      report(new Mistake(element, Problem.TOO_LARGE, List.of("This code is nested too deeply")));
+    } catch (RuntimeException e) {
+      StackTraceElement[] trace = e.getStackTrace();
+      report(new Mistake(element, Problem.CRASH, List.of(e + (trace.length == 0 ? "" : " at " + Arrays.toString(Arrays.copyOf(trace, Math.min(trace.length, 4)))))));
+    }
+  }
+}

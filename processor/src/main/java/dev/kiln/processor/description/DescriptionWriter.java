@@ -1,0 +1,57 @@
+package dev.kiln.processor.description;
+
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.opencl.SourceFile;
+import dev.kiln.processor.plan.Plan;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Writes the description of one class. */
+public final class DescriptionWriter {
+  private static final int VERSION = 1;
+
+  private DescriptionWriter() {}
+
+  /** Prints each variant to the source file on the way. */
+  public static String write(String owner, String fingerprint, List<Plan> plans, SourceFile source) {
+    var out = new Lines();
+    out.add(0, "kiln-description", VERSION);
+    out.add(0, "class", owner, fingerprint);
+    Map<String, String> uses = new TreeMap<>();
+    Set<Type> types = new LinkedHashSet<>();
+    for (Plan plan : plans) {
+      Kernel kernel = plan.kernel();
+      uses.putAll(kernel.uses());
+      kernel.inputs().forEach(input -> collect(input.type(), types));
+      types.addAll(kernel.enums());
+      if (kernel.reducer() != null) {
+        collect(kernel.reducer().type(), types);
+      }
+    }
+    uses.forEach((unit, hash) -> out.add(0, "uses", unit, hash));
+    for (Type type : types) {
+      if (type instanceof EnumType constants) {
+        out.add(0, "enum", type.javaName(), constants.constants());
+      } else if (type instanceof RecordType record) {
+        out.add(0, "record", type.javaName(), record.components().stream().map(RecordType.Component::name).toList());
+      }
+    }
+    plans.forEach(plan -> new KernelWriter(plan, source, out).write());
+    return out.toString();
+  }
+
+  private static void collect(Type type, Set<Type> types) {
+    if (type instanceof ArrayType array) {
+      collect(array.leaf(), types);
+    } else if (types.add(type) && type instanceof RecordType record) {
+      record.components().forEach(component -> collect(component.type(), types));
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.kiln.processor.description;
+
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Helper;
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a kernel asks of a device. */
+final class Features {
+  private Features() {}
+
+  /** The words of the needs statement. The entry is the body of one of its variants. */
+  static List<String> of(Kernel kernel, List<Stmt> entry) {
+    List<Expr> parts = new ArrayList<>();
+    collect(entry, parts, new HashSet<>());
+    Map<String, Boolean> needs = new LinkedHashMap<>();
+    needs.put("float", parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
+    needs.put("divide", parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)
+        && ((e instanceof Expr.Binary binary && binary.operator() == Operator.DIVIDE) || (e instanceof Expr.Intrinsic call && call.builtin().isMath("sqrt")))));
+    needs.put("double", parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
+    needs.put("atomics64", Walk.statements(entry).stream().anyMatch(s -> s instanceof Stmt.Atomic atomic && atomic.memory().element().bytes() == Long.BYTES));
+    needs.put("barriers", Walk.has(kernel.body(), Stmt.Barrier.class));
+    return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
+  }
+
+  private static void collect(List<Stmt> body, List<Expr> parts, Set<Helper> seen) {
+    for (Expr part : Walk.expressions(body)) {
+      parts.add(part);
+      if (part instanceof Expr.Call call && seen.add(call.helper())) {
+        collect(call.helper().body(), parts, seen);
+      }
+    }
+  }
+
+  static long localBytes(List<Stmt> entry) {
+    return Stream.concat(Walk.read(entry).stream(), Walk.written(entry).stream()).distinct()
+        .filter(memory -> memory.space() == Memory.Space.LOCAL && !memory.shape().isEmpty())
+        .mapToLong(memory -> memory.shape().stream().mapToLong(length -> ((Expr.Literal) length).value().bits()).reduce(memory.element().bytes(), (a, b) -> a * b)).sum();
+  }
+}

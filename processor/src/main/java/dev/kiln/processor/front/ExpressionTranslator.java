@@ -1,0 +1,269 @@
+package dev.kiln.processor.front;
+
+import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.CompoundAssignmentTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TypeCastTree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.util.SimpleTreeVisitor;
+import com.sun.source.util.TreePath;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.model.Annotations;
+import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Constant;
+import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.Marker;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+
+/** Translates expressions. */
+final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
+  private static final Map<String, Operator> OPERATORS = Map.ofEntries(
+      Map.entry("MULTIPLY", Operator.MULTIPLY), Map.entry("DIVIDE", Operator.DIVIDE), Map.entry("REMAINDER", Operator.REMAINDER),
+      Map.entry("PLUS", Operator.ADD), Map.entry("MINUS", Operator.SUBTRACT), Map.entry("LEFT_SHIFT", Operator.SHIFT_LEFT),
+      Map.entry("RIGHT_SHIFT", Operator.SHIFT_RIGHT), Map.entry("UNSIGNED_RIGHT_SHIFT", Operator.SHIFT_UNSIGNED),
+      Map.entry("LESS_THAN", Operator.LESS), Map.entry("LESS_THAN_EQUAL", Operator.LESS_EQUAL),
+      Map.entry("GREATER_THAN", Operator.GREATER), Map.entry("GREATER_THAN_EQUAL", Operator.GREATER_EQUAL),
+      Map.entry("EQUAL_TO", Operator.EQUAL), Map.entry("NOT_EQUAL_TO", Operator.NOT_EQUAL), Map.entry("AND", Operator.AND),
+      Map.entry("XOR", Operator.XOR), Map.entry("OR", Operator.OR), Map.entry("CONDITIONAL_AND", Operator.AND_THEN),
+      Map.entry("CONDITIONAL_OR", Operator.OR_ELSE));
+
+  private final MethodScope scope;
+
+  ExpressionTranslator(MethodScope scope) {
+    this.scope = scope;
+  }
+
+  Node translate(TreePath path) {
+    Tree tree = path.getLeaf();
+    TypeMirror type = scope.javac.trees.getTypeMirror(path);
+    if (type == null || TypeReader.isErroneous(type)) {
+      return new Node.Erroneous();
+    } else if (tree instanceof NewClassTree || tree instanceof ParenthesizedTree || scope.types.read(type).isPresent()) {
+      return tree.accept(this, path);
+    }
+    return scope.refuseType(path, type);
+  }
+
+  /** The expression before a dot, which unlike any other may be {@code this} or {@code super}. */
+  Node receiver(TreePath path) {
+    if (path.getLeaf() instanceof ParenthesizedTree inner) {
+      return receiver(new TreePath(path, inner.getExpression()));
+    } else if (path.getLeaf() instanceof IdentifierTree name && isSelf(name.getName())) {
+      return scope.self();
+    } else if (path.getLeaf() instanceof MemberSelectTree select && isSelf(select.getIdentifier())) {
+      Element named = scope.element(new TreePath(path, select.getExpression()));
+      return scope.owner.equals(named) || (named != null && named.getKind().isInterface()) ? scope.self() : scope.refuseOuter(path);
+    }
+    return translate(path);
+  }
+
+  private static boolean isSelf(CharSequence name) {
+    return "this".contentEquals(name) || "super".contentEquals(name);
+  }
+
+  /** Java evaluates an expression before a static member's dot, and drops its value. */
+  Node afterQualifier(TreePath path, Tree tree, Node value) {
+    if (tree instanceof MemberSelectTree select) {
+      var qualifier = new TreePath(path, select.getExpression());
+      if (!(scope.element(qualifier) instanceof TypeElement)) {
+        return new Node.Sequence(List.of(receiver(qualifier)), value);
+      }
+    }
+    return value;
+  }
+
+  @Override
+  protected Node defaultAction(Tree tree, TreePath path) {
+    return scope.refuse(path, Problem.CONSTRUCT, tree.getKind() == Tree.Kind.INSTANCE_OF ? "instanceof" : "this kind of expression",
+        "Tell cases apart with an enum or a number.");
+  }
+
+  @Override
+  public Node visitLiteral(LiteralTree tree, TreePath path) {
+    return new Node.Literal(Constant.of(tree.getValue()));
+  }
+
+  @Override
+  public Node visitParenthesized(ParenthesizedTree tree, TreePath path) {
+    return scope.expression(path, tree.getExpression());
+  }
+
+  @Override
+  public Node visitIdentifier(IdentifierTree tree, TreePath path) {
+    if (isSelf(tree.getName())) {
+      return scope.self();
+    } else if (!(scope.element(path) instanceof VariableElement variable)) {
+      return new Node.Erroneous();
+    } else if (variable.getKind().isField()) {
+      return field(path, variable, () -> scope.implicitReceiver(path, variable));
+    } else if (variable.getConstantValue() != null) {
+      return new Node.Literal(Constant.of(variable.getConstantValue()));
+    } else {
+      Local local = scope.local(variable);
+      return local == null ? scope.refuseOuter(path) : new Node.Name(local);
+    }
+  }
+
+  @Override
+  public Node visitMemberSelect(MemberSelectTree tree, TreePath path) {
+    var qualifier = new TreePath(path, tree.getExpression());
+    TypeMirror qualifierType = scope.javac.trees.getTypeMirror(qualifier);
+    if (isSelf(tree.getIdentifier())) {
+      return receiver(path);
+    } else if (qualifierType != null && qualifierType.getKind() == TypeKind.ARRAY) {
+      return new Node.Length(translate(qualifier));
+    } else if (scope.element(path) instanceof VariableElement variable) {
+      Node field = field(path, variable, () -> receiver(qualifier));
+      return field instanceof Node.Field read && read.receiver() != null ? field
+          : field instanceof Node.Name ? field : afterQualifier(path, tree, field);
+    }
+    return new Node.Erroneous();
+  }
+
+  private Node field(TreePath path, VariableElement field, Supplier<Node> receiver) {
+    String name = field.getSimpleName().toString();
+    Type type = scope.type(field.asType());
+    if (type.equals(Marker.VOID)) {
+      return scope.refuseType(path, field.asType());
+    } else if (field.getConstantValue() != null) {
+      return new Node.Literal(Constant.of(field.getConstantValue()));
+    } else if (field.getKind() == ElementKind.ENUM_CONSTANT && type instanceof EnumType enumType) {
+      return new Node.Ordinal(enumType, enumType.constants().indexOf(name));
+    }
+    String buffer = Annotations.has(field, "Buffer") ? Annotations.text(field, "Buffer", "value").orElse("COPIED") : null;
+    var ref = new FieldRef(scope.members.name((TypeElement) field.getEnclosingElement()), name, type,
+        field.getModifiers().contains(Modifier.FINAL), buffer);
+    Node object = field.getModifiers().contains(Modifier.STATIC) ? null : receiver.get();
+    Local unfinished = scope.fields.get(name);
+    if (unfinished != null && scope.self().equals(object)) {
+      return new Node.Name(unfinished);
+    }
+    return new Node.Field(ref, object, scope.at(path));
+  }
+
+  @Override
+  public Node visitArrayAccess(ArrayAccessTree tree, TreePath path) {
+    return new Node.Element(scope.expression(path, tree.getExpression()), scope.expression(path, tree.getIndex()), scope.at(path));
+  }
+
+  @Override
+  public Node visitUnary(UnaryTree tree, TreePath path) {
+    Node operand = scope.expression(path, tree.getExpression());
+    return switch (tree.getKind()) {
+      case UNARY_PLUS -> new Node.Cast((Primitive) scope.type(path), operand);
+      case UNARY_MINUS -> new Node.Negate(operand);
+      case LOGICAL_COMPLEMENT, BITWISE_COMPLEMENT -> new Node.Invert(operand);
+      default -> new Node.Update(assigned(operand),
+          tree.getKind().name().endsWith("INCREMENT") ? Operator.ADD : Operator.SUBTRACT,
+          new Node.Literal(Constant.of(1)), tree.getKind().name().startsWith("POSTFIX"), scope.at(path));
+    };
+  }
+
+  @Override
+  public Node visitBinary(BinaryTree tree, TreePath path) {
+    Type left = scope.type(new TreePath(path, tree.getLeftOperand()));
+    Type right = scope.type(new TreePath(path, tree.getRightOperand()));
+    if (!right.equals(Marker.VOID) && !left.equals(Marker.VOID) && !(left.stored() instanceof Primitive)) {
+      return scope.refuse(path, Problem.CONSTRUCT, "the identity of a record or an array", "Compare components or elements.");
+    }
+    return new Node.Binary(operator(tree), scope.expression(path, tree.getLeftOperand()),
+        scope.expression(path, tree.getRightOperand()), scope.at(path));
+  }
+
+  @Override
+  public Node visitAssignment(AssignmentTree tree, TreePath path) {
+    return new Node.Assign(assigned(scope.expression(path, tree.getVariable())), scope.expression(path, tree.getExpression()), scope.at(path));
+  }
+
+  @Override
+  public Node visitCompoundAssignment(CompoundAssignmentTree tree, TreePath path) {
+    return new Node.Update(assigned(scope.expression(path, tree.getVariable())), operator(tree),
+        scope.expression(path, tree.getExpression()), false, scope.at(path));
+  }
+
+  private Node assigned(Node target) {
+    if (target instanceof Node.Name name) {
+      scope.reassigned.add(name.local().number());
+    }
+    return target instanceof Node.Sequence qualified ? qualified.value() : target;
+  }
+
+  private static Operator operator(Tree tree) {
+    return Objects.requireNonNull(OPERATORS.get(tree.getKind().name().replace("_ASSIGNMENT", "")));
+  }
+
+  @Override
+  public Node visitTypeCast(TypeCastTree tree, TreePath path) {
+    Node operand = scope.expression(path, tree.getExpression());
+    return scope.type(path) instanceof Primitive type ? new Node.Cast(type, operand) : operand;
+  }
+
+  @Override
+  public Node visitConditionalExpression(ConditionalExpressionTree tree, TreePath path) {
+    return new Node.Conditional(scope.type(path), scope.expression(path, tree.getCondition()),
+        scope.expression(path, tree.getTrueExpression()), scope.expression(path, tree.getFalseExpression()), scope.at(path));
+  }
+
+  @Override
+  public Node visitNewArray(NewArrayTree tree, TreePath path) {
+    ArrayType type = (ArrayType) scope.type(path);
+    return tree.getInitializers() == null
+        ? new Node.NewArray(type, scope.expressions(path, tree.getDimensions()), scope.at(path))
+        : new Node.ArrayLiteral(type, scope.expressions(path, tree.getInitializers()), scope.at(path));
+  }
+
+  @Override
+  public Node visitSwitchExpression(SwitchExpressionTree tree, TreePath path) {
+    return scope.statements.switchOf(path, tree.getExpression(), tree.getCases(), scope.type(path));
+  }
+
+  @Override
+  public Node visitMethodInvocation(MethodInvocationTree tree, TreePath path) {
+    return scope.calls.invocation(tree, path);
+  }
+
+  @Override
+  public Node visitNewClass(NewClassTree tree, TreePath path) {
+    return scope.calls.creation(tree, path);
+  }
+
+  @Override
+  public Node visitLambdaExpression(LambdaExpressionTree tree, TreePath path) {
+    return scope.calls.lambda(tree, path);
+  }
+
+  @Override
+  public Node visitMemberReference(MemberReferenceTree tree, TreePath path) {
+    return scope.calls.reference(tree, path);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.kiln.processor.front;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.tree.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.Elements;
+import javax.lang.model.util.Types;
+import org.jspecify.annotations.Nullable;
+
+/** The running compiler. */
+public final class Javac {
+  final Trees trees;
+  final Elements elements;
+  final Types types;
+  private final JavacTask task;
+  private final Map<Position, TreePath> places = new HashMap<>();
+
+  /** What the processor wants to hear from javac. */
+  public interface Listener {
+    /** A top-level class has its types, and is not yet written. */
+    void analysed(TypeElement type);
+
+    void finished();
+  }
+
+  private Javac(ProcessingEnvironment environment) {
+    trees = Trees.instance(environment);
+    task = JavacTask.instance(environment);
+    elements = environment.getElementUtils();
+    types = environment.getTypeUtils();
+  }
+
+  /** Empty if the compiler is not javac. */
+  public static Optional<Javac> of(ProcessingEnvironment environment) {
+    for (ProcessingEnvironment candidate : Wrappers.layers(environment)) {
+      try {
+        return Optional.of(new Javac(candidate));
+      } catch (IllegalArgumentException notJavacs) {
+        // Try what it wraps.
+      }
+    }
+    return Optional.empty();
+  }
+
+  public void listen(Listener listener) {
+    task.addTaskListener(new TaskListener() {
+      @Override
+      public void finished(TaskEvent event) {
+        if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+          listener.finished();
+        } else if (event.getKind() == TaskEvent.Kind.ANALYZE && isClass(event.getTypeElement())) {
+          listener.analysed(event.getTypeElement());
+        }
+      }
+    });
+  }
+
+  private static boolean isClass(@Nullable TypeElement type) {
+    return type != null && !type.getSimpleName().isEmpty() && !type.getSimpleName().toString().endsWith("-info");
+  }
+
+  /** Whether this compilation has the source of a class and has not yet written it. */
+  public boolean hasSource(TypeElement type) {
+    return trees.getPath(type) != null;
+  }
+
+  /** A hash of the source file of a class that does not depend on its line endings. */
+  public String fingerprint(TypeElement type) {
+    TreePath path = trees.getPath(type);
+    try {
+      return Words.hash(path == null ? "" : path.getCompilationUnit().getSourceFile().getCharContent(true).toString().replace("\r\n", "\n"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Prints at the first place of a trail whose source is in this compilation. */
+  public void print(javax.tools.Diagnostic.Kind kind, String message, List<Position> trail) {
+    TreePath path = trail.stream().map(places::get).filter(Objects::nonNull).findFirst().orElseThrow();
+    trees.printMessage(kind, message, path.getLeaf(), path.getCompilationUnit());
+  }
+
+  Position position(TreePath path, String owner, String method, int serial) {
+    CompilationUnitTree file = path.getCompilationUnit();
+    var positions = trees.getSourcePositions();
+    long offset = -1;
+    for (TreePath around = path; offset < 0 && around != null; around = around.getParentPath()) {
+      offset = positions.getStartPosition(file, around.getLeaf());
+    }
+    if (path.getLeaf() instanceof MethodTree declared && declared.getReturnType() != null) {
+      offset = Math.max(offset, positions.getStartPosition(file, declared.getReturnType()));
+    }
+    String name = file.getSourceFile().getName();
+    name = name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
+    var position = new Position(owner, method, name, (int) file.getLineMap().getLineNumber(Math.max(offset, 0)), serial);
+    places.put(position, path);
+    return position;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.kiln.processor.front;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import dev.kiln.processor.diagnostic.Finding;
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.model.Annotations;
+import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Method;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.tree.Unit;
+import dev.kiln.processor.tree.UnitWriter;
+import dev.kiln.processor.type.RecordType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import org.jspecify.annotations.Nullable;
+
+/** Translates every method of a top-level class. This must happen before javac lowers the class. */
+public final class UnitTranslator {
+  private final Javac javac;
+  private final TypeReader types;
+  private final Members members;
+  private final Map<MethodRef, Method> methods = new LinkedHashMap<>();
+  private final Map<MethodRef, Set<MethodRef>> callees = new HashMap<>();
+  private final List<Finding> findings = new ArrayList<>();
+  private int serial;
+
+  /**
+   * A translated class.
+   *
+   * @param stored the methods that other classes can reach
+   * @param findings the errors in methods that are themselves marked {@code @KernelCode}
+   */
+  public record Result(Unit unit, List<Method> stored, List<Finding> findings) {}
+
+  public UnitTranslator(Javac javac) {
+    this.javac = javac;
+    types = new TypeReader(javac.elements);
+    members = new Members(javac);
+  }
+
+  /** A top-level class and all classes in it, local ones too, or nothing if none uses Kiln's annotations. */
+  public static List<TypeElement> kilnClasses(Javac javac, TypeElement top) {
+    List<TypeElement> classes = classes(javac, top).stream().map(path -> (TypeElement) javac.trees.getElement(path)).toList();
+    boolean annotated = classes.stream().flatMap(type -> Stream.concat(Stream.of(type), type.getEnclosedElements().stream()))
+        .anyMatch(element -> !element.getAnnotationMirrors().isEmpty()
+            && Stream.of("Kernel", "KernelCode", "Buffer", "Reduce").anyMatch(name -> Annotations.has(element, name)));
+    return annotated ? classes : List.of();
+  }
+
+  private static List<TreePath> classes(Javac javac, TypeElement top) {
+    List<TreePath> classes = new ArrayList<>();
+    TreePath root = javac.trees.getPath(top);
+    if (root != null) {
+      new TreePathScanner<@Nullable Void, @Nullable Void>() {
+        @Override
+        public @Nullable Void visitClass(ClassTree tree, @Nullable Void unused) {
+          // An unattributed class has no element, and asking for it would attribute it.
+          if (javac.trees.getTypeMirror(getCurrentPath()) != null && javac.trees.getElement(getCurrentPath()) instanceof TypeElement) {
+            classes.add(getCurrentPath());
+          }
+          return super.visitClass(tree, null);
+        }
+      }.scan(root, null);
+    }
+    return classes;
+  }
+
+  public Result translate(TypeElement top) {
+    for (TreePath path : classes(javac, top)) {
+      TypeElement type = (TypeElement) javac.trees.getElement(path);
+      for (Tree member : ((ClassTree) path.getLeaf()).getMembers()) {
+        var memberPath = new TreePath(path, member);
+        if (member instanceof MethodTree && javac.trees.getElement(memberPath) instanceof ExecutableElement method
+            && (method.getKind() == ElementKind.METHOD || type.getKind() == ElementKind.RECORD)) {
+          add(method, memberPath);
+        }
+      }
+      addAccessors(type, path);
+    }
+    Set<MethodRef> reachable = new HashSet<>();
+    methods.values().stream().filter(Method::marked).forEach(method -> reach(method.ref(), reachable));
+    List<Method> stored = methods.values().stream().filter(method -> reachable.contains(method.ref())).toList();
+    String hash = stored.isEmpty() ? "" : UnitWriter.hash(stored);
+    return new Result(new Unit(members.name(top), hash, methods), stored, findings);
+  }
+
+  private void add(ExecutableElement element, TreePath path) {
+    var scope = new MethodScope(javac, types, members, element, () -> serial++);
+    Method method = new MethodTranslator(scope).translate(path, isMarked(element));
+    methods.put(method.ref(), method);
+    callees.put(method.ref(), scope.callees);
+    if (Annotations.has(element, "KernelCode")) {
+      scope.refusals.forEach(r -> findings.add(new Finding(r.problem(), r.details(), List.of(r.at()))));
+    }
+  }
+
+  private void addAccessors(TypeElement type, TreePath path) {
+    if (types.read(type).orElse(null) instanceof RecordType record) {
+      for (RecordType.Component component : record.components()) {
+        var ref = new MethodRef(members.name(Members.topLevel(type)), record.javaName(), component.name(), List.of());
+        Position at = javac.position(path, ref.owner(), ref.name(), serial++);
+        var field = new FieldRef(ref.owner(), ref.name(), component.type(), true, null);
+        Node body = new Node.Return(new Node.Field(field, new Node.Self(), at), at);
+        methods.putIfAbsent(ref, new Method(ref, isMarked(type), record, List.of(), component.type(), body, List.of(), at));
+      }
+    }
+  }
+
+  private void reach(MethodRef ref, Set<MethodRef> reachable) {
+    if (reachable.add(ref)) {
+      callees.getOrDefault(ref, Set.of()).forEach(callee -> reach(callee, reachable));
+    }
+  }
+
+  private static boolean isMarked(Element element) {
+    return Annotations.has(element, "KernelCode")
+        || (element.getEnclosingElement() instanceof TypeElement outer && isMarked(outer));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.kiln.processor.ir;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.type.EnumType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lowered kernel. Its body is that of one work-item.
+ *
+ * @param indexes how many dimensions it has indexes for
+ * @param grouped whether it can see its group
+ * @param calls the instance methods compiled into it, each as the words of a calls statement
+ * @param uses the hash of each other top-level class whose code it holds
+ */
+public record Kernel(String name, Position at, int indexes, boolean grouped, List<Integer> group, boolean fast,
+    List<Input> inputs, List<Site> sites, List<Stmt> body, @Nullable Reducer reducer,
+    List<List<String>> calls, Map<String, String> uses, List<EnumType> enums) {}

@@ -1,0 +1,11 @@
+package dev.kiln.processor.ir;
+
+import dev.kiln.processor.diagnostic.Position;
+import java.util.List;
+
+/**
+ * A place that can fault.
+ *
+ * @param message the words of the description's site statement
+ */
+public record Site(int number, String exception, List<String> message, Position at) {}

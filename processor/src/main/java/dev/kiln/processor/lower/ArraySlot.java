@@ -1,0 +1,75 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Label;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Primitive;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * An array variable. It becomes up to three ints: which place, where there, and how long. A later
+ * assignment can add a place that an earlier read must know, so the kernel is lowered again until no
+ * slot gains one.
+ */
+final class ArraySlot implements Slot {
+  private final Lowering lowering;
+  private final ArrayType type;
+  private final boolean isVariable;
+  private final Set<Place> places;
+  private final Set<Label> loops;
+  private final Variable which;
+  private final Variable start;
+  private final Variable length;
+
+  ArraySlot(Lowering lowering, String name, ArrayType type, boolean isVariable) {
+    this.lowering = lowering;
+    this.type = type;
+    this.isVariable = isVariable;
+    places = lowering.scope.nextSlot();
+    loops = Set.copyOf(lowering.loops);
+    which = declare(name + "_which");
+    start = declare(name + "_start");
+    length = declare(name + "_length");
+  }
+
+  private Variable declare(String name) {
+    var variable = new Variable(name, Primitive.INT, isVariable);
+    lowering.out.emit(new Stmt.Declare(variable, null));
+    return variable;
+  }
+
+  @Override
+  public Value read() {
+    if (places.isEmpty()) {
+      return Value.Token.BROKEN;
+    }
+    List<Place> all = List.copyOf(places);
+    var array = new Value.Array(type, all, all.size() == 1 ? Build.integer(all.get(0).id()) : which.get(),
+        all.stream().allMatch(place -> place.depth() == 0) ? Build.ZERO : start.get(), length.get());
+    // A length that follows from the place stays visible to the range analysis.
+    return all.stream().allMatch(place -> place.length().isPresent())
+        ? new Value.Array(type, all, array.which(), array.start(), array.choose(place -> place.length().orElseThrow())) : array;
+  }
+
+  @Override
+  public void write(Value value, Position at) {
+    if (!(value instanceof Value.Array array)) {
+      return;
+    }
+    for (Place place : array.places()) {
+      if (isVariable && lowering.scope.loopsAround(place.memory()).stream().anyMatch(loop -> lowering.loops.contains(loop) && !loops.contains(loop))) {
+        lowering.refuse(at, Problem.ARRAY_ESCAPE);
+      }
+      lowering.scope.slotsGrew |= places.add(place);
+    }
+    // The length goes first, because it may be chosen by the old place.
+    lowering.out.emit(new Stmt.Assign(length, array.length()));
+    lowering.out.emit(new Stmt.Assign(start, array.start()));
+    lowering.out.emit(new Stmt.Assign(which, array.which()));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Helper;
+import dev.kiln.processor.ir.Label;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.Method;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.tree.Unit;
+import dev.kiln.processor.type.Marker;
+import dev.kiln.processor.type.Type;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lowers calls of the user's methods and lambdas: to a helper function if it can, else in line. */
+final class Calls {
+  private static final int DEEPEST = 200;
+
+  private final Lowering lowering;
+
+  /** The methods being inlined, by the lambdas and the bodies that they were given. */
+  private final Deque<List<Object>> active = new ArrayDeque<>();
+
+  Calls(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  Value call(Node.Call node) {
+    List<Node> operands = new ArrayList<>(node.arguments());
+    if (node.receiver() != null) {
+      operands.add(0, node.receiver());
+    }
+    List<Value> values = lowering.values(operands);
+    Value receiver = node.receiver() == null ? Value.Token.VOID : values.get(0);
+    List<Value> arguments = values.subList(values.size() - node.arguments().size(), values.size());
+    if (receiver.equals(Value.Token.BROKEN)) {
+      return receiver;
+    }
+    return new LibraryCalls(lowering, node).lower(receiver, arguments)
+        .or(() -> new KilnCalls(lowering, node).lower(receiver, arguments))
+        .orElseGet(() -> callUser(node, receiver, arguments));
+  }
+
+  private Value callUser(Node.Call node, Value receiver, List<Value> arguments) {
+    MethodRef ref = node.method();
+    if (receiver.equals(Value.Token.RECEIVER) && node.virtual()) {
+      ref = lowering.linker.program.dispatch(ref);
+      lowering.scope.calls.add(Linker.callWords(ref));
+    }
+    if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
+      return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
+    } else if (receiver instanceof Value.Closure || (receiver instanceof Value.Scalar value && !value.type().javaName().equals(ref.owner()))) {
+      return lowering.refuse(node.at(), Problem.CONSTRUCT, "a default method of an interface here", "Call a static method.");
+    }
+    Method method = find(ref, node.at());
+    if (method == null) {
+      return Value.Token.BROKEN;
+    } else if (method.body() instanceof Node.Refused) {
+      return inFrame(new Frame(method, receiver, lowering.frame.trailFrom(node.at()), null), () -> lowering.value(method.body()));
+    }
+    // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b, ...)).
+    List<Object> key = new ArrayList<>(List.of(ref));
+    arguments.stream().filter(a -> a instanceof Value.Closure).forEach(a -> key.add(((Value.Closure) a).lambda().at()));
+    if (active.contains(key) || ref.equals(lowering.linker.root(lowering))) {
+      return lowering.refuse(node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
+    } else if (active.size() > DEEPEST) {
+      throw new Lowering.TooLarge();
+    }
+    active.push(key);
+    Value result = invoke(method, receiver, arguments, node.at());
+    active.pop();
+    return result;
+  }
+
+  private @Nullable Method find(MethodRef ref, Position at) {
+    try {
+      Unit unit = lowering.linker.program.unit(ref.unit());
+      Method method = unit.methods().get(ref);
+      boolean own = ref.unit().equals(lowering.linker.unit);
+      if (method != null && (method.marked() || own || ref.unit().equals(lowering.frame.method.ref().unit()))) {
+        if (!own) {
+          lowering.scope.uses.put(unit.name(), unit.hash());
+        }
+        return method;
+      }
+      lowering.refuse(at, own ? Problem.LIBRARY_CALL : Problem.UNMARKED_CALL, ref.display());
+    } catch (IOException e) {
+      lowering.refuse(at, Problem.STORED_CODE, ref.unit(), String.valueOf(e.getMessage()));
+    }
+    return null;
+  }
+
+  Value invoke(Method method, Value receiver, List<Value> arguments, Position at) {
+    Optional<Helper> helper = receiver.equals(Value.Token.RECEIVER) ? Optional.empty() : lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction);
+    if (helper.isPresent()) {
+      List<Value> all = Stream.concat(Stream.of(receiver).filter(r -> method.self() != null), arguments.stream()).toList();
+      return new Value.Scalar(new Expr.Call(helper.get(), IntStream.range(0, all.size())
+          .mapToObj(i -> Lowering.as(helper.get().parameters().get(i).type(), all.get(i))).toList()), method.result());
+    }
+    Value self = receiver instanceof Value.Scalar value ? new Value.Scalar(selfOf(method, value.expr()), value.type()) : receiver;
+    var frame = new Frame(method, self, lowering.frame.trailFrom(at), null);
+    return inline(frame, method.ref().name(), method.parameters(), arguments, method.result(), method.body(), at);
+  }
+
+  /** An accessor uses its receiver once and at once, so it needs no copy of it. */
+  private Expr selfOf(Method method, Expr receiver) {
+    boolean accessor = method.parameters().isEmpty() && method.body() instanceof Node.Return end
+        && end.value() instanceof Node.Field field && field.receiver() instanceof Node.Self;
+    return accessor ? receiver : lowering.out.atom("self", receiver);
+  }
+
+  Value apply(Node.Apply node) {
+    List<Value> values = lowering.values(Stream.concat(Stream.of(node.function()), node.arguments().stream()).toList());
+    if (!(values.get(0) instanceof Value.Closure closure)) {
+      return values.get(0).equals(Value.Token.BROKEN) ? Value.Token.BROKEN : lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "an object cannot stand for one");
+    }
+    Node.Lambda lambda = closure.lambda();
+    var frame = new Frame(closure.frame().method, closure.frame().self, lowering.frame.trailFrom(node.at()), closure.frame());
+    return inline(frame, "lambda", lambda.parameters(), values.subList(1, values.size()), lambda.result(), lambda.body(), node.at());
+  }
+
+  private Value inline(Frame frame, String name, List<Local> parameters, List<Value> arguments, Type result, Node body, Position at) {
+    for (int i = 0; i < parameters.size(); i++) {
+      lowering.bind(frame, parameters.get(i), arguments.get(i), true, at);
+    }
+    List<Node> statements = body instanceof Node.Block block ? block.statements() : List.of(body);
+    String word = name.equals("<init>") ? "made" : name;
+    return inFrame(frame, () -> {
+      if (Returns.onlyAtEnd(statements) && statements.get(statements.size() - 1) instanceof Node.Return end && end.value() != null) {
+        statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
+        Value value = lowering.value(end.value());
+        return result.isValue() ? new Value.Scalar(Lowering.as(result, value), result) : value;
+      }
+      Slot slot = result.equals(Marker.VOID) ? null : Slot.declare(lowering, word + "_result", result, false);
+      var label = new Label(word);
+      frame.result = new Frame.Exit(label, slot);
+      lowering.out.emit(new Stmt.Block(label, lowering.statements.nested(body)));
+      return slot == null ? Value.Token.VOID : slot.read();
+    });
+  }
+
+  private Value inFrame(Frame frame, Supplier<Value> step) {
+    Frame caller = lowering.frame;
+    lowering.frame = frame;
+    Value value = step.get();
+    lowering.frame = caller;
+    return value;
+  }
+}

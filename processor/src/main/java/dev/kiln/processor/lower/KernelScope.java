@@ -1,0 +1,117 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Finding;
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Input;
+import dev.kiln.processor.ir.Label;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Site;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What one attempt to lower a kernel has found. */
+final class KernelScope {
+  final List<Input> inputs = new ArrayList<>();
+  final List<Site> sites = new ArrayList<>();
+  final List<Finding> findings = new ArrayList<>();
+  final Set<List<String>> calls = new LinkedHashSet<>();
+  final Map<String, String> uses = new TreeMap<>();
+  final Set<EnumType> enums = new LinkedHashSet<>();
+  boolean slotsGrew;
+
+  /** Whether it met code that javac itself rejects. */
+  boolean erroneous;
+
+  private final Map<List<String>, Value> byOrigin = new HashMap<>();
+  private final Map<Memory, String> readOnly = new HashMap<>();
+  private final Map<Memory, List<Label>> loopsAround = new HashMap<>();
+  private final List<Set<Place>> slots;
+  private int slotCount;
+  private int memories;
+
+  /** The slots are those of the attempt before, and are filled in further. */
+  KernelScope(List<Set<Place>> slots) {
+    this.slots = slots;
+  }
+
+  Set<Place> nextSlot() {
+    if (slotCount == slots.size()) {
+      slots.add(new TreeSet<>(Place.ORDER));
+    }
+    return slots.get(slotCount++);
+  }
+
+  /** Whether the code so far has needed nothing but its own values. */
+  boolean isPure() {
+    return inputs.isEmpty() && sites.isEmpty() && findings.isEmpty() && memories == 0 && !erroneous;
+  }
+
+  Site site(String exception, List<String> message, Position at) {
+    var site = new Site(sites.size(), exception, message, at);
+    sites.add(site);
+    return site;
+  }
+
+  /** The value of an input, which is added at its first use. */
+  Value input(String name, Type type, Input.Kind kind, List<String> origin, String flag) {
+    return byOrigin.computeIfAbsent(origin, unused -> {
+      var input = new Input(inputs.size(), name, type, kind, origin, flag);
+      inputs.add(input);
+      if (!(type instanceof ArrayType array)) {
+        return new Value.Scalar(leaves(input, type, name, List.of()), type);
+      }
+      Memory.Space space = kind == Input.Kind.LOCAL ? Memory.Space.LOCAL : flag.equals("constant") ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
+      var memory = new Memory(memories++, name, element(array, space), space, input.number(), List.of());
+      if (space == Memory.Space.CONSTANT || origin.get(0).equals("static")) {
+        readOnly.put(memory, space == Memory.Space.CONSTANT ? "a constant buffer" : "a static table");
+      }
+      return Place.root(array, memory);
+    });
+  }
+
+  private static Expr leaves(Input input, Type type, String name, List<Integer> path) {
+    if (type instanceof RecordType record) {
+      return new Expr.Construct(record, IntStream.range(0, record.components().size()).mapToObj(i -> {
+        RecordType.Component component = record.components().get(i);
+        return leaves(input, component.type(), name + "_" + component.name(), Stream.concat(path.stream(), Stream.of(i)).toList());
+      }).toList());
+    }
+    return new Expr.Host(input.kind() == Input.Kind.SPECIAL ? Expr.Host.Kind.SPECIAL : Expr.Host.Kind.VALUE, input.number(), path, type.stored(), name);
+  }
+
+  /** Declares local or private memory inside some loops. */
+  Value.Array declare(String name, ArrayType type, Memory.Space space, List<Expr> shape, Collection<Label> loops) {
+    var memory = new Memory(memories++, name, element(type, space), space, -1, shape);
+    loopsAround.put(memory, List.copyOf(loops));
+    return Place.root(type, memory);
+  }
+
+  /** Local memory starts undefined, so it needs no way to say null. */
+  private static Type element(ArrayType type, Memory.Space space) {
+    return type.leaf() instanceof RecordType record && space != Memory.Space.LOCAL ? record.nullable() : type.leaf();
+  }
+
+  List<Label> loopsAround(Memory memory) {
+    return loopsAround.getOrDefault(memory, List.of());
+  }
+
+  /** What a memory is, if a kernel may not write it. */
+  Optional<String> readOnly(Memory memory) {
+    return Optional.ofNullable(readOnly.get(memory));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Finding;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Helper;
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Tidy;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.Method;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.lang.model.element.ExecutableElement;
+import org.jspecify.annotations.Nullable;
+
+/** Lowers the kernels of one class, which share their helper functions. */
+public final class Linker {
+  final Program program;
+  final String unit;
+  private final Map<MethodRef, Optional<Pure>> helpers = new HashMap<>();
+  private final IdentityHashMap<Lowering, MethodRef> roots = new IdentityHashMap<>();
+
+  /**
+   * A lowered kernel.
+   *
+   * @param kernel empty if it has errors, ours or javac's
+   */
+  public record Result(Optional<Kernel> kernel, List<Finding> findings) {}
+
+  /** A helper, and what it was made from. */
+  private record Pure(Helper helper, KernelScope scope) {}
+
+  /** The unit is the top-level class of the kernels. */
+  public Linker(Program program, String unit) {
+    this.program = program;
+    this.unit = unit;
+  }
+
+  public Result lower(KernelMethod kernel) throws IOException {
+    Method method = method(kernel.method());
+    List<Set<Place>> slots = new ArrayList<>();
+    try {
+      while (true) {
+        var scope = new KernelScope(slots);
+        Kernel lowered = new KernelLowering(start(method, kernel.isStatic() ? Value.Token.VOID : Value.Token.RECEIVER, scope), kernel).lower();
+        if (!scope.slotsGrew) {
+          return new Result(Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous), scope.findings);
+        }
+      }
+    } catch (Lowering.TooLarge e) {
+      return new Result(Optional.empty(), List.of(new Finding(Problem.TOO_LARGE, List.of("With its helpers in line, this kernel is too large"), List.of(method.at()))));
+    }
+  }
+
+  Method method(ExecutableElement element) throws IOException {
+    return Objects.requireNonNull(program.unit(unit).methods().get(program.ref(element)));
+  }
+
+  private Lowering start(Method method, Value self, KernelScope scope) {
+    var lowering = new Lowering(this, scope, new Frame(method, self, List.of(), null));
+    roots.put(lowering, method.ref());
+    return lowering;
+  }
+
+  /** The method that a lowering began with. */
+  @Nullable MethodRef root(Lowering lowering) {
+    return roots.get(lowering);
+  }
+
+  /** The method as a function, if it works on values alone and cannot fault. */
+  Optional<Helper> helper(Method method, KernelScope user) {
+    Optional<Pure> pure = helpers.get(method.ref());
+    if (pure == null) {
+      helpers.put(method.ref(), Optional.empty());
+      pure = method.result().isValue() && method.parameters().stream().allMatch(p -> p.type().isValue()) ? attempt(method) : Optional.empty();
+      helpers.put(method.ref(), pure);
+    }
+    pure.ifPresent(found -> {
+      user.uses.putAll(found.scope().uses);
+      user.enums.addAll(found.scope().enums);
+    });
+    return pure.map(Pure::helper);
+  }
+
+  private Optional<Pure> attempt(Method method) {
+    List<Variable> parameters = new ArrayList<>();
+    Value self = Value.Token.VOID;
+    if (method.self() != null) {
+      parameters.add(new Variable("self", method.self(), false));
+      self = new Value.Scalar(parameters.get(0).get(), method.self());
+    }
+    Lowering lowering = start(method, self, new KernelScope(new ArrayList<>()));
+    for (Local local : method.parameters()) {
+      var parameter = new Variable(local.name(), local.type(), method.reassigned().contains(local.number()));
+      parameters.add(parameter);
+      lowering.frame.slots.put(local.number(), new Slot.OfScalar(lowering.out, parameter, local.type()));
+    }
+    List<Stmt> body = lowering.statements.nested(method.body());
+    return lowering.scope.isPure()
+        ? Optional.of(new Pure(new Helper(parameters, method.result(), Tidy.tidy(body), method.at()), lowering.scope)) : Optional.empty();
+  }
+
+  /**
+   * Whether a call is better than its body in line. Accessors and constructors read better in line,
+   * and the range analysis must see the arithmetic of indexes and guards, though not that of hashes.
+   */
+  static boolean staysAFunction(Helper helper) {
+    List<Expr> parts = Walk.expressions(helper.body());
+    if (parts.stream().allMatch(e -> e.isAtom() || e instanceof Expr.Component || e instanceof Expr.Construct)) {
+      return false;
+    }
+    boolean indexLike = helper.result() instanceof Primitive result && result.compareTo(Primitive.INT) <= 0;
+    return !indexLike || parts.size() > 100 || Walk.has(helper.body(), Stmt.Loop.class)
+        || parts.stream().anyMatch(e -> e instanceof Expr.Binary binary && binary.operator() == Operator.XOR);
+  }
+
+  static List<String> callWords(MethodRef method) {
+    return Stream.concat(Stream.of(method.owner(), method.name(), String.valueOf(method.parameters().size())), method.parameters().stream()).toList();
+  }
+}

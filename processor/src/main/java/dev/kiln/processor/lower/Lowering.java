@@ -1,0 +1,134 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Finding;
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Emitter;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Label;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The state of lowering one kernel or helper, and the parts that work on it. */
+final class Lowering {
+  /** Far more than a driver builds in reasonable time. */
+  private static final int MOST_NODES = 400_000;
+
+  final Linker linker;
+  final KernelScope scope;
+  final Emitter out = new Emitter();
+  final Deque<Label> loops = new ArrayDeque<>();
+  final Expressions expressions = new Expressions(this);
+  final Assignments assignments = new Assignments(this);
+  final Statements statements = new Statements(this);
+  final ArrayAccess arrays = new ArrayAccess(this);
+  final Allocations allocations = new Allocations(this);
+  final Calls calls = new Calls(this);
+  Frame frame;
+  private int nodes;
+
+  /** Says that inlining has made a kernel too large. */
+  static final class TooLarge extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  Lowering(Linker linker, KernelScope scope, Frame frame) {
+    this.linker = linker;
+    this.scope = scope;
+    this.frame = frame;
+  }
+
+  Value refuse(Position at, Problem problem, String... details) {
+    scope.findings.add(new Finding(problem, List.of(details), frame.trailFrom(at)));
+    return Value.Token.BROKEN;
+  }
+
+  Value value(Node node) {
+    if (++nodes > MOST_NODES) {
+      throw new TooLarge();
+    }
+    return expressions.lower(node);
+  }
+
+  /** The value of a node as that type; zero if it has an error. */
+  Expr scalar(Node node, Type type) {
+    return as(type, value(node));
+  }
+
+  static Expr as(Type type, Value value) {
+    return value instanceof Value.Scalar scalar ? Build.convert(type, scalar.expr()) : Build.zero(type);
+  }
+
+  /** Evaluates nodes from left to right. */
+  List<Value> values(List<Node> nodes) {
+    List<Value> values = new ArrayList<>();
+    nodes.forEach(node -> append(values, () -> value(node)));
+    return values;
+  }
+
+  /** Adds a value after others, which keep what they were if its statements change something. */
+  void append(List<Value> earlier, Supplier<Value> next) {
+    Emitter.Captured<Value> captured = out.capture(next);
+    if (!captured.statements().isEmpty()) {
+      earlier.replaceAll(this::hold);
+      out.emitAll(captured.statements());
+    }
+    earlier.add(captured.value());
+  }
+
+  Value hold(Value value) {
+    if (value instanceof Value.Scalar scalar) {
+      return new Value.Scalar(out.hold(scalar.expr()), scalar.type());
+    } else if (value instanceof Value.Array array) {
+      return array.map(out::hold);
+    }
+    return value;
+  }
+
+  /** Drops a value, but not its checks. */
+  void discard(Value value) {
+    if (value instanceof Value.Scalar scalar && scalar.expr().canFault()) {
+      out.emit(new Stmt.Evaluate(scalar.expr()));
+    }
+  }
+
+  /** Declares a variable of a frame with its first value. */
+  void bind(Frame target, Local local, Value value, boolean substitute, Position at) {
+    boolean reassigned = target.method.reassigned().contains(local.number());
+    if (local.type().isValue()) {
+      Expr first = as(local.type(), value);
+      if (!reassigned && substitute && isFree(first)) {
+        target.values.put(local.number(), new Value.Scalar(first, local.type()));
+        return;
+      }
+      var variable = new Variable(local.name(), local.type(), reassigned);
+      out.emit(new Stmt.Declare(variable, first));
+      allocations.remember(variable, first);
+      target.slots.put(local.number(), new Slot.OfScalar(out, variable, local.type()));
+    } else if (reassigned) {
+      Slot slot = Slot.declare(this, local.name(), local.type(), true);
+      slot.write(value, at);
+      target.slots.put(local.number(), slot);
+    } else {
+      target.values.put(local.number(), hold(value));
+    }
+  }
+
+  private static boolean isFree(Expr value) {
+    return value.isStable() && !value.any(e -> !e.isAtom() && !(e instanceof Expr.Construct) && !(e instanceof Expr.Component));
+  }
+
+  /** A value that faults unless a condition holds. */
+  Expr require(Expr condition, Expr value, String exception, String message, Position at) {
+    return new Expr.Checked(Expr.Checked.Kind.HOLDS, value, condition, 1, scope.site(exception, List.of("text", message), at));
+  }
+}

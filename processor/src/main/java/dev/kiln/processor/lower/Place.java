@@ -1,0 +1,42 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Operator;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The arrays at one depth of a memory: 0 is the whole, 1 its rows. */
+record Place(Memory memory, int depth) {
+  static final Comparator<Place> ORDER = Comparator.comparingInt(Place::id);
+
+  int id() {
+    return memory.number() * 8 + depth;
+  }
+
+  /** The length of the arrays here, unless it is in the table of rows. */
+  Optional<Expr> length() {
+    if (memory.input() < 0) {
+      return Optional.of(memory.shape().get(depth));
+    }
+    return depth == 0 ? Optional.of(Expr.Host.of(Expr.Host.Kind.LENGTH, memory)) : Optional.empty();
+  }
+
+  /** The number of elements in one array here, in memory that the kernel declares. */
+  Expr elements() {
+    return memory.shape().stream().skip(depth).reduce((a, b) -> Build.plain(Operator.MULTIPLY, a, b)).orElse(Build.ONE);
+  }
+
+  Place row() {
+    return new Place(memory, depth + 1);
+  }
+
+  /** The whole of a memory. */
+  static Value.Array root(ArrayType type, Memory memory) {
+    var place = new Place(memory, 0);
+    return new Value.Array(type, List.of(place), Build.integer(place.id()), Build.ZERO, place.length().orElseThrow());
+  }
+}

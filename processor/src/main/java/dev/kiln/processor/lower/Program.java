@@ -1,0 +1,32 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Unit;
+import java.io.IOException;
+import javax.lang.model.element.ExecutableElement;
+
+/** The code that a kernel can call. */
+public interface Program {
+  /**
+   * The device code of a top-level class.
+   *
+   * @throws IOException if it is stored and cannot be read
+   * @throws NotYet if javac has still to analyse it
+   */
+  Unit unit(String name) throws IOException;
+
+  /** The method that a virtual call runs on an instance of the kernel's class. */
+  MethodRef dispatch(MethodRef called);
+
+  MethodRef ref(ExecutableElement method);
+
+  /** Says that a kernel must wait for another class. */
+  final class NotYet extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** The message is the name of that class. */
+    public NotYet(String unit) {
+      super(unit, null, false, false);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Emitter;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Type;
+
+/** Holds a value that is assigned in more than one place. */
+sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
+  Value read();
+
+  void write(Value value, Position at);
+
+  /** Declares a slot here. It is a variable if the user's code can assign it again. */
+  static Slot declare(Lowering lowering, String name, Type type, boolean isVariable) {
+    if (type instanceof ArrayType array) {
+      return new ArraySlot(lowering, name, array, isVariable);
+    } else if (!type.isValue()) {
+      return new OfFunction(lowering);
+    }
+    var variable = new Variable(name, type, isVariable);
+    lowering.out.emit(new Stmt.Declare(variable, null));
+    return new OfScalar(lowering.out, variable, type);
+  }
+
+  /** A variable of the IR. */
+  record OfScalar(Emitter out, Variable variable, Type type) implements Slot {
+    @Override
+    public Value read() {
+      return new Value.Scalar(variable.get(), type);
+    }
+
+    @Override
+    public void write(Value value, Position at) {
+      if (value instanceof Value.Scalar scalar) {
+        out.emit(new Stmt.Assign(variable, Build.convert(type, scalar.expr())));
+      }
+    }
+  }
+
+  /** A lambda or a work-item cannot be chosen at run time. */
+  record OfFunction(Lowering lowering) implements Slot {
+    @Override
+    public Value read() {
+      return Value.Token.BROKEN;
+    }
+
+    @Override
+    public void write(Value value, Position at) {
+      if (!value.equals(Value.Token.BROKEN)) {
+        lowering.refuse(at, Problem.FUNCTION_VALUE, "one cannot be assigned, returned or chosen while the kernel runs, and nor can a WorkItem");
+      }
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Type;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** What an expression is at compile time. */
+sealed interface Value {
+
+  /** A primitive, an enum or a record. The type is Java's, which tells an enum from an int. */
+  record Scalar(Expr expr, Type type) implements Value {
+    static Scalar of(Expr expr) {
+      return new Scalar(expr, expr.type());
+    }
+  }
+
+  /**
+   * An array.
+   *
+   * @param places where it may be
+   * @param which the id of the place where it is
+   * @param start the position of its first element, or of its first pair in the table of rows
+   */
+  record Array(ArrayType type, List<Place> places, Expr which, Expr start, Expr length) implements Value {
+    Array map(UnaryOperator<Expr> f) {
+      return new Array(type, places, f.apply(which), f.apply(start), f.apply(length));
+    }
+
+    /** The value for the place where it is. */
+    Expr choose(Function<Place, Expr> value) {
+      Expr result = value.apply(places.get(places.size() - 1));
+      for (int i = places.size() - 2; i >= 0; i--) {
+        Expr option = value.apply(places.get(i));
+        result = option.equals(result) ? result : Build.select(isAt(places.get(i)), option, result);
+      }
+      return result;
+    }
+
+    /** The statements for the place where it is. */
+    List<Stmt> branch(Function<Place, List<Stmt>> statements) {
+      List<Stmt> result = statements.apply(places.get(places.size() - 1));
+      for (int i = places.size() - 2; i >= 0; i--) {
+        result = List.of(new Stmt.If(isAt(places.get(i)), statements.apply(places.get(i)), result));
+      }
+      return result;
+    }
+
+    private Expr isAt(Place place) {
+      return Build.binary(Operator.EQUAL, which, Build.integer(place.id()));
+    }
+  }
+
+  /** A lambda, with the variables that it captures. */
+  record Closure(Node.Lambda lambda, Frame frame) implements Value {}
+
+  /** Values that need no data. */
+  enum Token implements Value {
+    RECEIVER,
+    WORK_ITEM,
+    VOID,
+    /** Stands for an expression with an error, and causes no more. */
+    BROKEN
+  }
+}

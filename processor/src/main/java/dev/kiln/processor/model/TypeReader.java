@@ -1,0 +1,91 @@
+package dev.kiln.processor.model;
+
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.Marker;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.RecordComponentElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Elements;
+
+/** Turns javac's types into those of device code. */
+public final class TypeReader {
+  private final Elements elements;
+  private final Map<TypeElement, Optional<Type>> known = new HashMap<>();
+
+  public TypeReader(Elements elements) {
+    this.elements = elements;
+  }
+
+  /** Empty if a device has no such type. */
+  public Optional<Type> read(TypeMirror mirror) {
+    if (mirror.getKind().isPrimitive()) {
+      return Optional.of(Primitive.valueOf(mirror.getKind().name()));
+    }
+    return switch (mirror.getKind()) {
+      case VOID -> Optional.of(Marker.VOID);
+      case ARRAY -> read(((javax.lang.model.type.ArrayType) mirror).getComponentType())
+          .filter(element -> !(element instanceof Marker)).map(ArrayType::new);
+      case DECLARED -> read((TypeElement) ((DeclaredType) mirror).asElement());
+      default -> Optional.empty();
+    };
+  }
+
+  public Optional<Type> read(TypeElement type) {
+    Optional<Type> result = known.get(type);
+    if (result == null) {
+      // A record that holds itself finds this entry, and so has no device type.
+      known.put(type, Optional.empty());
+      result = declared(type);
+      known.put(type, result);
+    }
+    return result;
+  }
+
+  public String binaryName(TypeElement type) {
+    return elements.getBinaryName(type).toString();
+  }
+
+  /** Whether javac has already reported the type as unknown. */
+  public static boolean isErroneous(TypeMirror mirror) {
+    return mirror instanceof javax.lang.model.type.ArrayType array
+        ? isErroneous(array.getComponentType()) : mirror.getKind() == TypeKind.ERROR;
+  }
+
+  private Optional<Type> declared(TypeElement type) {
+    if (type.getKind() == ElementKind.ENUM) {
+      return Optional.of(new EnumType(binaryName(type), type.getEnclosedElements().stream()
+          .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+          .map(member -> member.getSimpleName().toString()).toList()));
+    } else if (type.getKind() == ElementKind.RECORD) {
+      return components(type);
+    } else if (type.getQualifiedName().contentEquals("dev.kiln.WorkItem")) {
+      return Optional.of(Marker.WORK_ITEM);
+    }
+    return elements.isFunctionalInterface(type) ? Optional.of(Marker.FUNCTION) : Optional.empty();
+  }
+
+  private Optional<Type> components(TypeElement record) {
+    List<RecordType.Component> components = new ArrayList<>();
+    for (RecordComponentElement component : record.getRecordComponents()) {
+      Optional<Type> type = read(component.asType()).filter(Type::isValue);
+      if (type.isEmpty()) {
+        return Optional.empty();
+      }
+      components.add(new RecordType.Component(component.getSimpleName().toString(), type.get()));
+    }
+    return components.isEmpty() ? Optional.empty()
+        : Optional.of(new RecordType(binaryName(record), List.copyOf(components)));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.kiln.processor.plan;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.prove.Term;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to run a kernel.
+ *
+ * @param finish the second stage of a reduction
+ * @param overwrites when an input needs no upload
+ * @param remaining the checks that even the fastest variant makes
+ */
+public record Plan(Kernel kernel, List<Variant> variants, @Nullable Entry finish, Map<Integer, Term> overwrites, List<Remaining> remaining) {
+
+  /** A variant. Each work-item handles {@code width} neighbours. */
+  public record Variant(Entry entry, List<Term> conditions, int width) {}
+
+  /** A check, and why it stays. */
+  public record Remaining(Position at, String reason) {}
+}

@@ -1,0 +1,65 @@
+package dev.kiln.processor.plan;
+
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Tidy;
+import dev.kiln.processor.prove.Alignment;
+import dev.kiln.processor.prove.Prover;
+import dev.kiln.processor.prove.Term;
+import dev.kiln.processor.prove.Terms;
+import dev.kiln.processor.sync.Votes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Chooses the variants of a kernel. */
+public final class Planner {
+  private final Kernel kernel;
+  private final Terms terms = new Terms();
+  private final List<Plan.Variant> variants = new ArrayList<>();
+
+  private Planner(Kernel kernel) {
+    this.kernel = kernel;
+  }
+
+  public static Plan plan(Kernel kernel) {
+    return new Planner(kernel).plan();
+  }
+
+  private Plan plan() {
+    Prover.Proof proof = Prover.atLaunch(kernel, terms);
+    List<Stmt> proved = Tidy.tidy(proof.body());
+    Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
+    if (!aligned.conditions().isEmpty()) {
+      add("aligned", aligned.body(), both(proof.conditions(), aligned.conditions()), true);
+    } else {
+      proved = aligned.body();
+      addWide(proved, proof.conditions());
+    }
+    add("proved", proved, proof.conditions(), true);
+    add("checked", Tidy.tidy(Prover.always(kernel, terms)), List.of(), false);
+    Entry finish = kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
+    return new Plan(kernel, variants, finish, Overwrites.find(kernel, terms), RemainingChecks.find(proved, LoopVersions.apply(proved, true)));
+  }
+
+  private void add(String label, List<Stmt> body, List<Term> conditions, boolean distinct) {
+    List<Stmt> item = Votes.resolve(Guards.expand(LoopVersions.apply(body, distinct)));
+    List<Stmt> whole = kernel.reducer() != null ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
+        : kernel.grouped() ? item : RangeFrame.guarded(kernel, item);
+    variants.add(new Plan.Variant(Entry.of(label, kernel, Tidy.tidy(whole), distinct), conditions, 1));
+  }
+
+  private void addWide(List<Stmt> body, List<Term> conditions) {
+    Lanes lanes = Lanes.find(kernel, body);
+    if (!lanes.isEmpty()) {
+      List<Stmt> item = Votes.resolve(Guards.expand(body));
+      boolean reduces = kernel.reducer() != null;
+      List<Stmt> whole = kernel.reducer() != null ? new ReductionFrame(kernel, kernel.reducer()).first(item, lanes) : RangeFrame.wide(item, lanes);
+      variants.add(new Plan.Variant(Entry.of("wide", kernel, Tidy.tidy(whole), true), both(conditions, lanes.conditions(terms)), reduces ? 1 : Lanes.WIDTH));
+    }
+  }
+
+  private static List<Term> both(List<Term> first, List<Term> second) {
+    return Stream.concat(first.stream(), second.stream()).distinct().toList();
+  }
+}

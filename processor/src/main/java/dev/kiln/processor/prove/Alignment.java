@@ -1,0 +1,132 @@
+package dev.kiln.processor.prove;
+
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the vector loads and stores that start at a multiple of their width, which run as one instruction. */
+public final class Alignment {
+  private static final int WIDEST = 16;
+  private static final int MOST_STEPS = 400;
+
+  private final Terms terms;
+  private final Kernel kernel;
+  private final Map<Variable, List<Expr>> sources = new HashMap<>();
+  private final Set<Variable> open = new HashSet<>();
+  private final Set<Term> conditions = new LinkedHashSet<>();
+  private int steps;
+
+  private Alignment(Kernel kernel, Terms terms) {
+    this.kernel = kernel;
+    this.terms = terms;
+  }
+
+  /** Marks the accesses that are aligned under conditions that the host can test. */
+  public static Prover.Proof prove(Kernel kernel, List<Stmt> body, Terms terms) {
+    var alignment = new Alignment(kernel, terms);
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Declare declare) {
+        alignment.sourcesOf(declare.variable()).addAll(declare.expressions());
+      } else if (statement instanceof Stmt.Assign assign) {
+        alignment.sourcesOf(assign.variable()).add(assign.value());
+      } else if (statement instanceof Stmt.Atomic atomic && atomic.result() != null) {
+        alignment.sourcesOf(atomic.result()).add(Build.ONE);
+      }
+    }
+    List<Stmt> marked = Walk.rewrite(Walk.mapExpressions(body, expression -> expression.rewrite(alignment::load)), s -> List.of(alignment.store(s)));
+    return new Prover.Proof(marked, List.copyOf(alignment.conditions));
+  }
+
+  private List<Expr> sourcesOf(Variable variable) {
+    return sources.computeIfAbsent(variable, unused -> new ArrayList<>());
+  }
+
+  private Expr load(Expr expression) {
+    return expression instanceof Expr.Load load && isAligned(load.memory(), load.index(), load.type())
+        ? new Expr.Load(load.memory(), load.index(), load.type(), true) : expression;
+  }
+
+  private Stmt store(Stmt statement) {
+    return statement instanceof Stmt.Store store && isAligned(store.memory(), store.index(), store.value().type())
+        ? new Stmt.Store(store.memory(), store.value(), store.index(), true) : statement;
+  }
+
+  private boolean isAligned(Memory memory, Expr index, Type type) {
+    if (!(type instanceof RecordType vector && memory.element() instanceof Primitive) || (memory.input() >= 0 && !memory.isBuffer())) {
+      return false;
+    }
+    int lanes = vector.components().size();
+    steps = 0;
+    Term aligned = terms.isMultiple(divisor(index), lanes);
+    if (!aligned.mayHold()) {
+      return false;
+    }
+    conditions.add(aligned);
+    if (memory.isBuffer() && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
+      conditions.add(terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes));
+    }
+    conditions.removeIf(Term::alwaysHolds);
+    return true;
+  }
+
+  /** A power of two that divides the value. Overflow changes none of the low bits, so it does not matter. */
+  private Term divisor(Expr value) {
+    Term widest = terms.of(WIDEST);
+    if (++steps > MOST_STEPS || !value.type().equals(Primitive.INT)) {
+      return terms.of(1);
+    } else if (value instanceof Expr.Literal literal) {
+      return terms.gcd(terms.of(literal.value().bits()), widest);
+    } else if (value instanceof Expr.Host) {
+      return terms.gcd(terms.leaf(value), widest);
+    } else if (value instanceof Expr.Id id && (id.kind() == Expr.Id.Kind.LOCAL_SIZE && id.dimension() < kernel.group().size())) {
+      return terms.gcd(terms.of(kernel.group().get(id.dimension())), widest);
+    } else if (value instanceof Expr.Checked checked) {
+      return divisor(checked.value());
+    } else if (value instanceof Expr.Select select) {
+      return common(divisor(select.then()), divisor(select.otherwise()));
+    } else if (value instanceof Expr.Get get) {
+      return ofVariable(get.variable());
+    } else if (value instanceof Expr.Binary binary) {
+      return switch (binary.operator()) {
+        case ADD, SUBTRACT, OR, XOR, REMAINDER -> common(divisor(binary.left()), divisor(binary.right()));
+        case MULTIPLY -> terms.gcd(terms.mul(divisor(binary.left()), divisor(binary.right())), widest);
+        case AND -> terms.max(divisor(binary.left()), divisor(binary.right()));
+        case SHIFT_LEFT -> terms.gcd(terms.mul(divisor(binary.left()),
+            terms.of(binary.right() instanceof Expr.Literal count ? 1L << (count.value().bits() & 31) : 1)), widest);
+        default -> terms.of(1);
+      };
+    }
+    return terms.of(1);
+  }
+
+  /** By induction, a variable's own earlier value has whatever divisor its other sources leave. */
+  private Term ofVariable(Variable variable) {
+    Term result = terms.of(WIDEST);
+    if (open.add(variable)) {
+      for (Expr source : sourcesOf(variable)) {
+        result = common(result, divisor(source));
+      }
+      open.remove(variable);
+    }
+    return result;
+  }
+
+  private Term common(Term a, Term b) {
+    return terms.gcd(a, b);
+  }
+}

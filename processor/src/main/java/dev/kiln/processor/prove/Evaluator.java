@@ -1,0 +1,163 @@
+package dev.kiln.processor.prove;
+
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.Type;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Works out what is known of expressions, and notes what each check and each operation needs. */
+final class Evaluator {
+  /** What it takes for a check to pass, or for an operation to be plain. */
+  final IdentityHashMap<Expr, Need> needs = new IdentityHashMap<>();
+
+  /** The checks in the order in which they were met. */
+  final List<Expr> checks = new ArrayList<>();
+
+  private final Bounds bounds;
+  private final Operations operations;
+  private final Givens givens;
+
+  Evaluator(Bounds bounds, Givens givens) {
+    this.bounds = bounds;
+    this.givens = givens;
+    operations = new Operations(bounds);
+  }
+
+  static boolean isTracked(Type type) {
+    return type instanceof Primitive primitive && primitive.fitsInt();
+  }
+
+  /** Visits an expression of any type. */
+  void visit(Expr expression, State state) {
+    if (isTracked(expression.type())) {
+      value(expression, state);
+    } else if (expression instanceof Expr.Checked checked) {
+      visit(checked.value(), state);
+    } else if (expression instanceof Expr.Select select) {
+      Branches branches = split(select.test(), state);
+      visit(select.then(), branches.yes());
+      visit(select.otherwise(), branches.no());
+    } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
+      split(binary, state);
+    } else {
+      expression.operands().forEach(operand -> visit(operand, state));
+    }
+  }
+
+  /** Evaluates an expression of a tracked type. */
+  Known value(Expr expression, State state) {
+    Primitive type = (Primitive) expression.type();
+    if (expression instanceof Expr.Literal literal) {
+      return Known.of(literal.value().bits());
+    } else if (expression instanceof Expr.Get get) {
+      return state.variables.computeIfAbsent(get.variable(), unused -> bounds.any(type));
+    } else if (expression instanceof Expr.Host) {
+      return bounds.exact(bounds.terms.leaf(expression));
+    } else if (expression instanceof Expr.Id id) {
+      return givens.id(id);
+    } else if (expression instanceof Expr.Binary binary) {
+      return binary(binary, state);
+    } else if (expression instanceof Expr.Checked checked) {
+      return checked(checked, state);
+    } else if (expression instanceof Expr.Select select) {
+      Branches branches = split(select.test(), state);
+      return bounds.hull(value(select.then(), branches.yes()), branches.yes(), value(select.otherwise(), branches.no()), branches.no());
+    } else if (expression instanceof Expr.Convert convert && type == Primitive.INT && isTracked(convert.operand().type())) {
+      return value(convert.operand(), state);
+    } else if (expression instanceof Expr.Row row) {
+      return remembered(List.of(row.memory(), row.depth(), row.length()), value(row.pair(), state), state,
+          () -> bounds.between(row.length() ? givens.shortest(row) : bounds.fixed(0), bounds.greatest));
+    } else if (expression instanceof Expr.Load load && givens.neverChanges(load.memory())) {
+      return remembered(load.memory(), value(load.index(), state), state, () -> bounds.any(type));
+    } else if (expression instanceof Expr.Intrinsic call && call.operands().stream().allMatch(e -> e.type().equals(Primitive.INT)) && type == Primitive.INT) {
+      return operations.math(call.builtin().name(), call.operands().stream().map(operand -> value(operand, state)).toList(), state);
+    }
+    expression.operands().forEach(operand -> visit(operand, state));
+    return bounds.any(type);
+  }
+
+  private static Known remembered(Object source, Known index, State state, Supplier<Known> fresh) {
+    return index.need().equals(Need.NONE) ? state.results.computeIfAbsent(List.of(source, index.form()), unused -> fresh.get()) : fresh.get();
+  }
+
+  private Known binary(Expr.Binary binary, State state) {
+    Known left = value(binary.left(), state);
+    Known right = value(binary.right(), state);
+    Optional<Known> unbounded = operations.unbounded(binary.operator(), left, right, state);
+    if (unbounded.isEmpty()) {
+      if (binary.operator().isDivision()) {
+        note(binary, bounds.atLeast(right, 1, state));
+      } else if (binary.operator() == Operator.SHIFT_LEFT) {
+        note(binary, Need.of(bounds.terms.of(0)));
+      }
+      return operations.bounded(binary.operator(), left, right, state);
+    }
+    Known result = unbounded.get();
+    Need fits = !result.form().isSmall() ? Need.of(bounds.terms.of(0)) : binary.plain() ? result.need() : bounds.fitsInt(result, state);
+    note(binary, fits);
+    return fits.isPlausible() ? new Known(result.form(), fits) : bounds.any(Primitive.INT);
+  }
+
+  private Known checked(Expr.Checked checked, State state) {
+    if (checked.kind() == Expr.Checked.Kind.HOLDS) {
+      visit(checked.limit(), state);
+      return value(checked.value(), state);
+    }
+    Known value = value(checked.value(), state);
+    checks.add(checked);
+    if (checked.kind() == Expr.Checked.Kind.DIVISOR) {
+      note(checked, bounds.atLeast(value, 1, state));
+      return value;
+    }
+    Known room = value(checked.limit(), state).minus(value, checked.width());
+    // Whether or not this check stays, the same one cannot fail after it.
+    Known earlier = state.results.putIfAbsent(List.of(checked.kind(), value.form(), room.form()), room);
+    note(checked, earlier != null ? earlier.need().and(room.need()) : bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
+    return value;
+  }
+
+  private void note(Expr expression, Need need) {
+    needs.merge(expression, need, Need::and);
+  }
+
+  /** The states in which a test is true and false. */
+  record Branches(State yes, State no) {}
+
+  Branches split(Expr test, State state) {
+    if (test instanceof Expr.Invert not) {
+      Branches inner = split(not.operand(), state);
+      return new Branches(inner.no(), inner.yes());
+    } else if (test instanceof Expr.Binary binary && binary.operator().isLazy()) {
+      Branches left = split(binary.left(), state);
+      boolean and = binary.operator() == Operator.AND_THEN;
+      Branches right = split(binary.right(), and ? left.yes() : left.no());
+      return and ? new Branches(right.yes(), state.copy()) : new Branches(state.copy(), right.no());
+    } else if (test instanceof Expr.Binary binary && binary.operator().isComparison() && isTracked(binary.left().type())) {
+      Known left = value(binary.left(), state);
+      Known right = value(binary.right(), state);
+      return new Branches(assume(binary.operator(), left, right, state.copy()), assume(binary.operator().opposite(), left, right, state.copy()));
+    }
+    visit(test, state);
+    return new Branches(state.copy(), state.copy());
+  }
+
+  private State assume(Operator comparison, Known left, Known right, State state) {
+    switch (comparison) {
+      case LESS -> bounds.learn(right.minus(left, 1), state);
+      case LESS_EQUAL -> bounds.learn(right.minus(left, 0), state);
+      case GREATER -> bounds.learn(left.minus(right, 1), state);
+      case GREATER_EQUAL -> bounds.learn(left.minus(right, 0), state);
+      case EQUAL -> {
+        bounds.learn(left.minus(right, 0), state);
+        bounds.learn(right.minus(left, 0), state);
+      }
+      default -> bounds.learnNonZero(left.minus(right, 0), state);
+    }
+    return state;
+  }
+}

@@ -1,0 +1,168 @@
+package dev.kiln.processor.prove;
+
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What each operation on ints does to bounds. */
+final class Operations {
+  private final Bounds bounds;
+  private final Terms terms;
+
+  Operations(Bounds bounds) {
+    this.bounds = bounds;
+    terms = bounds.terms;
+  }
+
+  /** The mathematical result of an operation that can overflow; empty for the others. */
+  Optional<Known> unbounded(Operator operator, Known a, Known b, State state) {
+    Need both = a.need().and(b.need());
+    return switch (operator) {
+      case ADD -> Optional.of(new Known(a.form().plus(b.form(), 1), both));
+      case SUBTRACT -> Optional.of(a.minus(b, 0));
+      case MULTIPLY -> Optional.of(multiply(a, b, state));
+      case SHIFT_LEFT -> b.form().isConstant() ? Optional.of(new Known(a.form().times(1L << (b.form().constant() & 31)), both)) : Optional.empty();
+      default -> Optional.empty();
+    };
+  }
+
+  private Known multiply(Known a, Known b, State state) {
+    Need both = a.need().and(b.need());
+    if (a.form().isConstant() || b.form().isConstant()) {
+      return new Known(a.form().isConstant() ? b.form().times(a.form().constant()) : a.form().times(b.form().constant()), both);
+    }
+    Known product = state.results.get(List.<Object>of(Operator.MULTIPLY, a.form(), b.form()));
+    if (product == null) {
+      product = product(new Known(a.form(), Need.NONE), new Known(b.form(), Need.NONE), state);
+      state.results.put(List.of(Operator.MULTIPLY, a.form(), b.form()), product);
+      state.results.put(List.of(Operator.MULTIPLY, b.form(), a.form()), product);
+    }
+    return new Known(product.form(), both);
+  }
+
+  private Known product(Known a, Known b, State state) {
+    List<Bound> as = List.of(bounds.low(a, state), bounds.high(a, state));
+    List<Bound> bs = List.of(bounds.low(b, state), bounds.high(b, state));
+    if (a.form().unknowns() + b.form().unknowns() == 0) {
+      return bounds.exact(terms.mul(as.get(0).term(), bs.get(0).term()));
+    }
+    Need need = Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
+    List<Term> corners = as.stream().flatMap(x -> bs.stream().map(y -> terms.mul(x.term(), y.term()))).distinct().toList();
+    return bounds.product(new Bound(corners.stream().reduce(terms::min).orElseThrow(), need), new Bound(corners.stream().reduce(terms::max).orElseThrow(), need));
+  }
+
+  /** The result of any other operator. */
+  Known bounded(Operator operator, Known a, Known b, State state) {
+    return switch (operator) {
+      case DIVIDE -> quotient(a, b, state);
+      case REMAINDER -> remainder(a, b, state);
+      case SHIFT_RIGHT -> shift(a, b, state);
+      case SHIFT_UNSIGNED -> unsignedShift(a, b, state);
+      case AND -> mask(a, b, state);
+      case OR, XOR -> bits(a, b, state);
+      default -> bounds.any(Primitive.INT);
+    };
+  }
+
+  /** The result of a method of {@code Math} on ints. */
+  Known math(String method, List<Known> arguments, State state) {
+    Known a = arguments.get(0);
+    Known b = arguments.get(arguments.size() - 1);
+    return switch (method) {
+      case "min", "max" -> extreme(a, b, method.equals("max"), state);
+      case "floorDiv" -> quotient(a, b, state);
+      case "floorMod" -> bounds.between(bounds.fixed(0).and(bounds.atLeast(b, 1, state)), below(b, state));
+      case "abs" -> {
+        Bound high = bounds.both(bounds.high(a, state), bounds.high(Known.of(0).minus(a, 0), state), false);
+        Need fits = bounds.atLeast(a, Integer.MIN_VALUE + 1L, state);
+        yield bounds.between(bounds.fixed(0).and(fits), high.and(fits));
+      }
+      default -> bounds.any(Primitive.INT);
+    };
+  }
+
+  private Known extreme(Known a, Known b, boolean max, State state) {
+    Bound lowA = bounds.low(a, state);
+    Bound lowB = bounds.low(b, state);
+    if (a.form().unknowns() + b.form().unknowns() == 0) {
+      return new Known(bounds.exact(max ? terms.max(lowA.term(), lowB.term()) : terms.min(lowA.term(), lowB.term())).form(), a.need().and(b.need()));
+    }
+    Bound highA = bounds.high(a, state);
+    Bound highB = bounds.high(b, state);
+    Known result = max ? bounds.between(bounds.either(lowA, lowB, true), bounds.both(highA, highB, false))
+        : bounds.between(bounds.both(lowA, lowB, true), bounds.either(highA, highB, false));
+    for (Known operand : List.of(a, b)) {
+      if (operand.form().unknowns() == 0) {
+        bounds.learn(max ? result.minus(operand, 0) : operand.minus(result, 0), state);
+      }
+    }
+    return result;
+  }
+
+  /** Valid for rounding down and for rounding towards zero. */
+  private Known quotient(Known a, Known b, State state) {
+    Need positive = bounds.atLeast(b, 1, state);
+    Bound low = bounds.low(a, state);
+    Bound high = bounds.high(a, state);
+    Bound most = bounds.high(b, state);
+    Term highest = terms.div(high.term(), bounds.low(b, state).term());
+    Need exact = positive.and(bounds.atLeast(a, 0, state));
+    if (a.form().unknowns() + b.form().unknowns() == 0 && exact.isPlausible()) {
+      return new Known(bounds.exact(highest).form(), exact);
+    }
+    Term lowest = terms.add(terms.div(low.term(), most.term()), terms.min(low.term(), terms.of(0)));
+    return bounds.between(new Bound(lowest, positive.and(low.need()).and(most.need())), new Bound(highest, positive.and(high.need())));
+  }
+
+  private Known remainder(Known a, Known b, State state) {
+    Bound high = bounds.high(a, state);
+    return bounds.between(bounds.fixed(0).and(bounds.atLeast(a, 0, state)),
+        bounds.either(below(b, state), new Bound(terms.max(high.term(), terms.of(0)), high.need()), false));
+  }
+
+  /** One less than a divisor, if that is positive. */
+  private Bound below(Known divisor, State state) {
+    return bounds.high(divisor.minus(Known.of(1), 0), state).and(bounds.atLeast(divisor, 1, state));
+  }
+
+  private Known shift(Known a, Known count, State state) {
+    if (count.form().isConstant()) {
+      return quotient(a, new Known(Linear.of(1L << (count.form().constant() & 31)), count.need()), state);
+    }
+    return bounds.hull(a, state, Known.of(0), state);
+  }
+
+  private Known unsignedShift(Known a, Known count, State state) {
+    Need unsigned = bounds.atLeast(a, 0, state);
+    if (unsigned.isPlausible()) {
+      Known shifted = shift(a, count, state);
+      return new Known(shifted.form(), shifted.need().and(unsigned));
+    }
+    long places = count.form().isConstant() ? count.form().constant() & 31 : 0;
+    return places == 0 ? bounds.any(Primitive.INT) : bounds.between(bounds.fixed(0).and(count.need()), bounds.fixed(0xFFFFFFFFL >>> places).and(count.need()));
+  }
+
+  /** If either operand is not negative, the result lies between zero and it. */
+  private Known mask(Known a, Known b, State state) {
+    Need first = bounds.atLeast(a, 0, state);
+    Need second = bounds.atLeast(b, 0, state);
+    Bound highA = bounds.high(a, state).and(first);
+    Bound highB = bounds.high(b, state).and(second);
+    // A constant mask needs nothing of the other operand, which is often a hash.
+    if (b.form().isConstant() && second.isPlausible() && !highA.need().equals(Need.NONE)) {
+      return bounds.between(bounds.fixed(0).and(second), highB);
+    }
+    return bounds.between(bounds.either(bounds.fixed(0).and(second), bounds.fixed(0).and(first), true), bounds.either(highB, highA, false));
+  }
+
+  /** Neither or nor xor sets a bit above the highest of its operands. */
+  private Known bits(Known a, Known b, State state) {
+    Need unsigned = bounds.atLeast(a, 0, state).and(bounds.atLeast(b, 0, state));
+    Bound high = bounds.both(bounds.high(a, state), bounds.high(b, state), false);
+    int bits = Math.min(high.term().sure.high().max(BigInteger.ZERO).bitLength(), 31);
+    return bounds.between(bounds.fixed(0).and(unsigned), bounds.fixed((1L << bits) - 1).and(unsigned).and(high.need()));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.kiln.processor.prove;
+
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Walk;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Removes the checks, and the wrapping of arithmetic, that some conditions make needless. */
+public final class Prover {
+  private Prover() {}
+
+  /** Statements that mean the same as the original ones if no condition is zero. */
+  public record Proof(List<Stmt> body, List<Term> conditions) {}
+
+  /** Under conditions that the host can test, and with no written array reached twice. */
+  public static Proof atLaunch(Kernel kernel, Terms terms) {
+    var bounds = new Bounds(terms);
+    Set<Memory> written = Walk.written(kernel.body());
+    return prove(kernel.body(), bounds, new Givens(bounds, kernel, memory -> memory.isBuffer() && !written.contains(memory)), new State(), term -> term.fitsLong || !hasHugeConstant(term, new HashSet<>()));
+  }
+
+  private static boolean hasHugeConstant(Term term, Set<Term> seen) {
+    return term.form() instanceof Term.Pair pair
+        ? !term.fitsLong && seen.add(term) && (hasHugeConstant(pair.left(), seen) || hasHugeConstant(pair.right(), seen)) : !term.fitsLong;
+  }
+
+  /** Under no conditions. */
+  public static List<Stmt> always(Kernel kernel, Terms terms) {
+    var bounds = new Bounds(terms);
+    return prove(kernel.body(), bounds, new Givens(bounds, kernel, memory -> false), new State(), term -> false).body();
+  }
+
+  /** Under conditions that a work-item can test, in long arithmetic, just before a loop. */
+  public static Proof beforeLoop(Stmt.Loop loop) {
+    var bounds = new Bounds(new Terms());
+    var state = new State();
+    List<Stmt> body = List.of(loop);
+    for (Expr expression : Walk.expressions(body)) {
+      if (expression instanceof Expr.Get get && Evaluator.isTracked(get.type())) {
+        state.variables.put(get.variable(), bounds.exact(bounds.terms.leaf(get)));
+      }
+    }
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Declare declare) {
+        state.variables.remove(declare.variable());
+      }
+    }
+    return prove(body, bounds, new Givens(bounds, null, memory -> false), state, term -> term.fitsLong);
+  }
+
+  private static Proof prove(List<Stmt> original, Bounds bounds, Givens givens, State start, Predicate<Term> testable) {
+    // Findings are kept by node, so no node may stand in two places.
+    List<Stmt> body = Walk.mapExpressions(original, expression -> expression.rewrite(e -> e));
+    var evaluator = new Evaluator(bounds, givens);
+    new Flow(bounds, evaluator).run(body, start);
+    Set<Term> conditions = new LinkedHashSet<>();
+    Set<Need> met = new HashSet<>();
+    for (Expr check : evaluator.checks) {
+      Objects.requireNonNull(evaluator.needs.get(check)).passes(testable, met, conditions::add);
+    }
+    Predicate<Expr> proved = e -> evaluator.needs.containsKey(e) && Objects.requireNonNull(evaluator.needs.get(e)).passes(conditions::contains, met, term -> {});
+    return new Proof(Walk.mapExpressions(body, expression -> simplify(expression, proved)), List.copyOf(conditions));
+  }
+
+  private static Expr simplify(Expr expression, Predicate<Expr> proved) {
+    Expr result = expression.map(operand -> simplify(operand, proved));
+    if (!proved.test(expression)) {
+      return result;
+    }
+    return result instanceof Expr.Checked checked ? checked.value() : ((Expr.Binary) result).asPlain();
+  }
+}

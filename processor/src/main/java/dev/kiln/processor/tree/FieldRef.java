@@ -1,0 +1,11 @@
+package dev.kiln.processor.tree;
+
+import dev.kiln.processor.type.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field.
+ *
+ * @param buffer the name of its {@code Buffer.Kind}, if it is a {@code @Buffer}
+ */
+public record FieldRef(String owner, String name, Type type, boolean isFinal, @Nullable String buffer) {}

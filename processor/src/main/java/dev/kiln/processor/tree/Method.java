@@ -1,0 +1,16 @@
+package dev.kiln.processor.tree;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A translated method or constructor.
+ *
+ * @param marked whether other top-level classes may use it
+ * @param self the type of {@code this} in an instance method of a record or an enum
+ * @param reassigned the numbers of the variables that are assigned after their declaration
+ */
+public record Method(MethodRef ref, boolean marked, @Nullable Type self, List<Local> parameters, Type result,
+    Node body, List<Integer> reassigned, Position at) {}

@@ -1,0 +1,122 @@
+package dev.kiln.processor.tree;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Constant;
+import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression or a statement. */
+public sealed interface Node {
+
+  /** A primitive constant. */
+  record Literal(Constant value) implements Node {}
+
+  /** An enum constant. */
+  record Ordinal(EnumType type, int ordinal) implements Node {}
+
+  /** A local variable or a parameter. */
+  record Name(Local local) implements Node {}
+
+  /** {@code this}. */
+  record Self() implements Node {}
+
+  /** A field; static if it has no receiver. */
+  record Field(FieldRef field, @Nullable Node receiver, Position at) implements Node {}
+
+  /** {@code array[index]}. */
+  record Element(Node array, Node index, Position at) implements Node {}
+
+  /** {@code array.length}. */
+  record Length(Node array) implements Node {}
+
+  /** {@code -operand}. */
+  record Negate(Node operand) implements Node {}
+
+  /** {@code !operand} or {@code ~operand}. */
+  record Invert(Node operand) implements Node {}
+
+  /** An operator on operands that are not yet promoted. */
+  record Binary(Operator operator, Node left, Node right, Position at) implements Node {}
+
+  /** A cast between primitives. */
+  record Cast(Primitive type, Node operand) implements Node {}
+
+  /** {@code test ? then : otherwise}. */
+  record Conditional(Type type, Node test, Node then, Node otherwise, Position at) implements Node {}
+
+  /** {@code target = value}. */
+  record Assign(Node target, Node value, Position at) implements Node {}
+
+  /** A compound assignment, an increment or a decrement. */
+  record Update(Node target, Operator operator, Node value, boolean postfix, Position at) implements Node {}
+
+  /** {@code new T[a][b]}. */
+  record NewArray(ArrayType type, List<Node> lengths, Position at) implements Node {}
+
+  /** {@code {a, b}}. */
+  record ArrayLiteral(ArrayType type, List<Node> elements, Position at) implements Node {}
+
+  /** A record with these components; no constructor runs. */
+  record Construct(RecordType type, List<Node> components) implements Node {}
+
+  /** A call of a method or of a record's constructor. */
+  record Call(MethodRef method, @Nullable Node receiver, List<Node> arguments, boolean virtual, Position at) implements Node {}
+
+  /** A lambda or a method reference. Its body is a statement. */
+  record Lambda(List<Local> parameters, Type result, Node body, Position at) implements Node {}
+
+  /** A call of the method of a functional interface. */
+  record Apply(Node function, List<Node> arguments, Position at) implements Node {}
+
+  /** Statements, and then a value. */
+  record Sequence(List<Node> first, Node value) implements Node {}
+
+  /** Code that cannot be translated. It is an error only if a kernel reaches it. */
+  record Refused(Problem problem, List<String> details, Position at) implements Node {}
+
+  /** Code for which javac reports an error of its own. */
+  record Erroneous() implements Node {}
+
+  /** Statements in order. */
+  record Block(List<Node> statements) implements Node {}
+
+  /** A variable's declaration. */
+  record Declare(Local local, @Nullable Node value, Position at) implements Node {}
+
+  /** An if statement. */
+  record If(Node test, Node then, Node otherwise) implements Node {}
+
+  /** Any loop. One that does not test first is a do statement. */
+  record Loop(int label, boolean testFirst, Node test, Node body, Node step) implements Node {}
+
+  /** A statement that a break can leave. */
+  record Labelled(int label, String name, Node body) implements Node {}
+
+  /** Leaves a labelled statement, a loop or a switch; with a value, it is a yield. */
+  record Break(int label, @Nullable Node value, Position at) implements Node {}
+
+  /** Starts a loop's next iteration. */
+  record Continue(int label) implements Node {}
+
+  /** A switch whose cases fall through. It is a statement if its type is void. */
+  record Switch(int label, Type type, Node selector, List<Case> cases, Position at) implements Node {}
+
+  /** A group of labels in a switch, and its statements. */
+  record Case(List<Node> labels, boolean isDefault, List<Node> statements) {}
+
+  /** A return from the method or lambda. */
+  record Return(@Nullable Node value, Position at) implements Node {}
+
+  /** {@code throw new exception(message)}. */
+  record Throw(String exception, @Nullable String message, Position at) implements Node {}
+
+  /** Whether assertions are enabled in a top-level class. */
+  record Asserting(String owner) implements Node {}
+}

@@ -1,0 +1,16 @@
+package dev.kiln.processor.type;
+
+import java.util.Locale;
+
+/** Types that exist only while a kernel is compiled. */
+public enum Marker implements Type {
+  VOID,
+  /** A functional interface. */
+  FUNCTION,
+  WORK_ITEM;
+
+  @Override
+  public String javaName() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

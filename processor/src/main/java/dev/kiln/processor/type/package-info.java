@@ -1,0 +1,5 @@
+/** The types, constants and operators that all phases share, with Java's rules for them. Imports no other phase. */
+@NullMarked
+package dev.kiln.processor.type;
+
+import org.jspecify.annotations.NullMarked;
