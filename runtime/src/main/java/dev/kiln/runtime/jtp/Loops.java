@@ -13,6 +13,8 @@ final class Loops {
   /** Enough to even out items of unequal cost, and few enough to cost nothing. */
   private static final int CHUNKS_PER_THREAD = 16;
 
+  private static final long WAKE_NANOS = 10_000;
+
   private final Job.Body body;
   private final Range range;
   private final Object[] arguments;
@@ -26,8 +28,29 @@ final class Loops {
   }
 
   void forEachItem() {
-    long size = divideUp(range.count(), (long) threads * CHUNKS_PER_THREAD);
-    Workers.run((int) divideUp(range.count(), size), threads, i -> runItems(i, size, null));
+    long count = range.count();
+    long first = count >= 256 && count <= 65_536 ? runAloneBriefly() : 0;
+    if (first < count) {
+      long size = divideUp(count - first, (long) threads * CHUNKS_PER_THREAD);
+      Workers.run(
+          (int) divideUp(count - first, size),
+          threads,
+          i -> runItems(first + i * size, size, null));
+    }
+  }
+
+  /** A short range may be done before a helper could wake. Returns how many items are. */
+  private long runAloneBriefly() {
+    long count = range.count();
+    long start = System.nanoTime();
+    long done = 0;
+    for (long step = count / 256;
+        done < count && System.nanoTime() - start < WAKE_NANOS;
+        step = Math.min(4 * step, count / 8)) {
+      runItems(done, step, null);
+      done += step;
+    }
+    return done;
   }
 
   void forEachGroup() {
@@ -48,7 +71,7 @@ final class Loops {
     Workers.run(
         partials.length,
         threads,
-        i -> partials[i] = Objects.requireNonNull(runItems(i, size, combine)));
+        i -> partials[i] = Objects.requireNonNull(runItems(i * size, size, combine)));
     for (int step = 1; step < partials.length; step *= 2) {
       for (int i = 0; i + step < partials.length; i += 2 * step) {
         partials[i] = combined(combine, partials[i], partials[i + step]);
@@ -58,10 +81,10 @@ final class Loops {
   }
 
   private @Nullable Object runItems(
-      int chunk, long size, @Nullable BinaryOperator<Object> combine) {
+      long first, long size, @Nullable BinaryOperator<Object> combine) {
     Item item = newItem();
     Object result = null;
-    long next = chunk * size;
+    long next = first;
     long end = Math.min(range.count(), next + size);
     int x = (int) (next % range.size(0));
     int y = (int) (next / range.size(0) % range.size(1));
