@@ -64,12 +64,13 @@ public final class Struct {
     return alignment;
   }
 
-  /** The path, such as {@code .at.x}, to a nested record that is null; empty if there is none. */
+  /** The path, such as {@code .at.x}, to a component that is null; empty if there is none. */
   public String nullComponent(Object record) {
     for (Component component : components) {
-      if (component.nested != null) {
+      if (!component.type.isPrimitive()) {
         Object value = component.of(record);
-        String below = value == null ? "" : component.nested.nullComponent(value);
+        Struct nested = component.nested;
+        String below = value == null || nested == null ? "" : nested.nullComponent(value);
         if (value == null || !below.isEmpty()) {
           return "." + component.name + below;
         }

@@ -1,0 +1,140 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.kiln.Buffer;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Index;
+import dev.kiln.Kept;
+import dev.kiln.Kernel;
+import dev.kiln.Range;
+import org.junit.jupiter.api.Test;
+
+class ResidencyTest {
+  static class Grid {
+    @Buffer private int[] now = {1, 2};
+    @Buffer private int[] next = new int[2];
+
+    @Buffer(Buffer.Kind.CONSTANT)
+    private int[] weights = {2, 3};
+
+    @Buffer(Buffer.Kind.DEVICE_ONLY)
+    private final int[] steps = {100, 200};
+
+    private int bias;
+
+    @Kernel
+    void step(@Index int i) {
+      next[i] = weigh(i) + bias;
+      steps[i]++;
+    }
+
+    @Kernel
+    void report(@Index int i, int[] out) {
+      out[i] = steps[i];
+    }
+
+    @Kernel
+    static void clear(@Index int i, int[] out) {
+      out[i] = 0;
+    }
+
+    int weigh(int i) {
+      return now[i] * weights[i];
+    }
+
+    void swap() {
+      int[] old = now;
+      now = next;
+      next = old;
+    }
+  }
+
+  @OnEveryDevice
+  void fieldsAreReadAtEachLaunchAndResidencyFollowsTheArrays(Device device) {
+    var grid = new Grid();
+    var launcher = new ResidencyTest_GridLauncher(device, grid);
+    launcher.resident(
+        () -> {
+          for (int t = 0; t < 3; t++) {
+            grid.bias = t;
+            launcher.stepAsync(Range.of(2));
+            grid.swap();
+          }
+        });
+    assertThat(grid.now).containsExactly(12, 59);
+    launcher.stepAsync(Range.of(2)).await();
+    assertThat(grid.next).containsExactly(26, 179);
+    int[] steps = new int[2];
+    launcher.report(Range.of(2), steps);
+    assertThat(steps).containsExactly(104, 204);
+  }
+
+  @Test
+  void keptArraysMoveOnlyWhenAskedOrAtTheLastClose() {
+    Device device = TestDevices.openCl();
+    var basic = new BasicLauncher(device);
+    int[] a = {1};
+    DeviceArray<int[]> view;
+    try (Kept outer = device.keep(a)) {
+      try (Kept inner = device.keep(a, new int[1][1])) {
+        basic.add(Range.of(1), 1, a, a);
+      }
+      assertThat(a).containsExactly(1);
+      outer.pull(a);
+      assertThat(a).containsExactly(2);
+      a[0] = 10;
+      outer.push(a);
+      view = outer.view(a);
+      basic.addAsync(Range.of(1), 5, view, view);
+      assertThatIllegalStateException()
+          .isThrownBy(() -> new BasicLauncher(Device.jtp()).add(Range.of(1), 1, a, a))
+          .withMessageContaining("is kept on");
+      assertThatIllegalArgumentException().isThrownBy(() -> outer.pull(new int[1]));
+    }
+    assertThat(a).containsExactly(15);
+    assertThatIllegalStateException().isThrownBy(view::download);
+  }
+
+  @OnEveryDevice
+  void refusesAReceiverThatIsMissingOrOverridesAHelper(Device device) {
+    var statics = new ResidencyTest_GridLauncher(device);
+    int[] out = {1};
+    statics.clear(Range.of(1), out);
+    assertThat(out).containsExactly(0);
+    assertThatIllegalStateException()
+        .isThrownBy(() -> statics.step(Range.of(1)))
+        .withMessageContaining("needs an object");
+    Grid overriding =
+        new Grid() {
+          @Override
+          int weigh(int i) {
+            return 0;
+          }
+        };
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new ResidencyTest_GridLauncher(device, overriding).step(Range.of(1)))
+        .withMessageContaining("overrides weigh()");
+    Grid harmless = new Grid() {};
+    new ResidencyTest_GridLauncher(device, harmless).step(Range.of(2));
+    assertThat(harmless.next).containsExactly(2, 6);
+  }
+
+  @Test
+  void aConstantBufferMustFitAndMayNotBeWritten() {
+    Device device = TestDevices.openCl();
+    var grid = new Grid();
+    var launcher = new ResidencyTest_GridLauncher(device, grid);
+    grid.weights = grid.next;
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.step(Range.of(2)))
+        .withMessageContaining("constant buffer");
+    grid.weights = new int[(int) (device.constantMemory() / 4 + 1)];
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.step(Range.of(2)))
+        .withMessageContainingAll("" + 4L * grid.weights.length, "" + device.constantMemory());
+  }
+}
