@@ -27,7 +27,7 @@ class AsyncTest {
   void randomWorkOnSlicesAndQueuesRunsAsIfInOrder(Device device) {
     var random = new Random(4);
     int half = 20_000;
-    int[] model = random.ints(2 * half).toArray();
+    int[] model = random.ints(2L * half).toArray();
     try (CommandQueue second = device.newQueue();
         CommandQueue third = device.newQueue();
         var all = device.upload(model)) {
