@@ -50,17 +50,21 @@ final class ClassCompiler implements Program {
     }
     if (plans.size() == kernels.kernels().size()) {
       plans.forEach(reporter::explain);
-      reporter.guard(kernels.type(), () -> {
-        var source = new SourceFile(kernels.binaryName());
-        String description = DescriptionWriter.write(kernels.binaryName(), kernels.fingerprint(), plans, source);
-        units.write(kernels.resource() + ".cl", source.text());
-        units.write(kernels.resource() + ".kiln", description);
-      });
+      reporter.guard(
+          kernels.type(),
+          () -> {
+            var source = new SourceFile(kernels.binaryName());
+            String description =
+                DescriptionWriter.write(kernels.binaryName(), kernels.fingerprint(), plans, source);
+            units.write(kernels.resource() + ".cl", source.text());
+            units.write(kernels.resource() + ".kiln", description);
+          });
     }
   }
 
   private Optional<Plan> plan(Linker.Result lowered) {
-    List<Finding> findings = lowered.kernel().map(kernel -> Uniformity.check(kernel.body())).orElse(lowered.findings());
+    List<Finding> findings =
+        lowered.kernel().map(kernel -> Uniformity.check(kernel.body())).orElse(lowered.findings());
     findings.forEach(reporter::report);
     return lowered.kernel().filter(unused -> findings.isEmpty()).map(Planner::plan);
   }

@@ -45,7 +45,8 @@ final class Compilation implements Javac.Listener {
     if (units.isAnalysed(name)) {
       return;
     }
-    List<ClassCompiler> ready = new ArrayList<>(Objects.requireNonNullElse(waiting.remove(name), List.of()));
+    List<ClassCompiler> ready =
+        new ArrayList<>(Objects.requireNonNullElse(waiting.remove(name), List.of()));
     List<TypeElement> classes = UnitTranslator.kilnClasses(javac, top);
     units.add(Unit.empty(name));
     if (!classes.isEmpty()) {
@@ -55,24 +56,36 @@ final class Compilation implements Javac.Listener {
       try {
         compiler.compile();
       } catch (Program.NotYet later) {
-        waiting.computeIfAbsent(String.valueOf(later.getMessage()), unused -> new ArrayList<>()).add(compiler);
+        waiting
+            .computeIfAbsent(String.valueOf(later.getMessage()), unused -> new ArrayList<>())
+            .add(compiler);
       }
     }
   }
 
-  private List<ClassCompiler> translate(TypeElement top, List<TypeElement> classes) throws IOException {
+  private List<ClassCompiler> translate(TypeElement top, List<TypeElement> classes)
+      throws IOException {
     UnitTranslator.Result result = new UnitTranslator(javac).translate(top);
     units.add(result.unit());
     result.findings().forEach(reporter::report);
     if (!result.stored().isEmpty()) {
-      units.write(Resources.stem(result.unit().name()) + ".ir", UnitWriter.write(result.unit().hash(), result.stored()));
+      units.write(
+          Resources.stem(result.unit().name()) + ".ir",
+          UnitWriter.write(result.unit().hash(), result.stored()));
     }
     List<ClassCompiler> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);
     for (TypeElement type : classes) {
-      ClassReader.Result read = new ClassReader(environment.getElementUtils(), environment.getTypeUtils()).read(type, fingerprint);
+      ClassReader.Result read =
+          new ClassReader(environment.getElementUtils(), environment.getTypeUtils())
+              .read(type, fingerprint);
       read.mistakes().forEach(reporter::report);
-      read.kernels().ifPresent(kernels -> compilers.add(new ClassCompiler(kernels, result.unit().name(), new Members(javac), units, reporter)));
+      read.kernels()
+          .ifPresent(
+              kernels ->
+                  compilers.add(
+                      new ClassCompiler(
+                          kernels, result.unit().name(), new Members(javac), units, reporter)));
     }
     return compilers;
   }
@@ -80,8 +93,17 @@ final class Compilation implements Javac.Listener {
   @Override
   public void finished() {
     if (!reporter.hasErrors()) {
-      waiting.forEach((name, compilers) -> environment.getMessager().printMessage(Diagnostic.Kind.ERROR,
-          Problem.ENVIRONMENT.message(List.of("Kernels call " + name + ", which javac did not compile. Compile it with them, or before them"))));
+      waiting.forEach(
+          (name, compilers) ->
+              environment
+                  .getMessager()
+                  .printMessage(
+                      Diagnostic.Kind.ERROR,
+                      Problem.ENVIRONMENT.message(
+                          List.of(
+                              "Kernels call "
+                                  + name
+                                  + ", which javac did not compile. Compile it with them, or before them"))));
     }
   }
 }

@@ -23,7 +23,9 @@ import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
-/** Turns {@code @Kernel} methods into OpenCL C and launchers. javac finds it on the processor path. */
+/**
+ * Turns {@code @Kernel} methods into OpenCL C and launchers. javac finds it on the processor path.
+ */
 @AutoService(Processor.class)
 @SupportedAnnotationTypes("dev.kiln.*")
 @SupportedOptions(KilnProcessor.CHECKS)
@@ -58,7 +60,9 @@ public final class KilnProcessor extends AbstractProcessor {
     deferred.clear();
     for (TypeElement annotation : annotations) {
       if (annotation.getQualifiedName().contentEquals("dev.kiln.Kernel")) {
-        round.getElementsAnnotatedWith(annotation).forEach(method -> owners.add((TypeElement) method.getEnclosingElement()));
+        round
+            .getElementsAnnotatedWith(annotation)
+            .forEach(method -> owners.add((TypeElement) method.getEnclosingElement()));
       }
     }
     owners.forEach(owner -> writeLauncher(owner, round.processingOver()));
@@ -67,27 +71,47 @@ public final class KilnProcessor extends AbstractProcessor {
 
   private void writeLauncher(TypeElement owner, boolean lastRound) {
     if (javac == null) {
-      error(owner, Problem.ENVIRONMENT, "Kiln reads method bodies through javac, and this is another compiler. Build this project with javac, or let the IDE delegate to Maven or Gradle");
+      error(
+          owner,
+          Problem.ENVIRONMENT,
+          "Kiln reads method bodies through javac, and this is another compiler. Build this project with javac, or let the IDE delegate to Maven or Gradle");
       return;
     }
-    KernelClass kernels = new ClassReader(processingEnv.getElementUtils(), processingEnv.getTypeUtils()).read(owner, javac.fingerprint(owner)).kernels().orElse(null);
+    KernelClass kernels =
+        new ClassReader(processingEnv.getElementUtils(), processingEnv.getTypeUtils())
+            .read(owner, javac.fingerprint(owner))
+            .kernels()
+            .orElse(null);
     if (kernels == null) {
       return;
-    } else if (!lastRound && kernels.kernels().stream().flatMap(kernel -> kernel.parameters().stream()).anyMatch(p -> TypeReader.isErroneous(p.element().asType()))) {
+    } else if (!lastRound
+        && kernels.kernels().stream()
+            .flatMap(kernel -> kernel.parameters().stream())
+            .anyMatch(p -> TypeReader.isErroneous(p.element().asType()))) {
       // Another processor may still write the missing type.
       deferred.add(owner.getQualifiedName().toString());
       return;
     }
     try {
-      LauncherWriter.write(kernels, processingEnv.getElementUtils()).writeTo(processingEnv.getFiler());
+      LauncherWriter.write(kernels, processingEnv.getElementUtils())
+          .writeTo(processingEnv.getFiler());
     } catch (IOException e) {
-      error(owner, Problem.ENVIRONMENT, "Kiln cannot write " + kernels.launcherName() + ": " + e.getMessage() + ". If another class has that name, rename one of the two");
+      error(
+          owner,
+          Problem.ENVIRONMENT,
+          "Kiln cannot write "
+              + kernels.launcherName()
+              + ": "
+              + e.getMessage()
+              + ". If another class has that name, rename one of the two");
     } catch (RuntimeException e) {
       error(owner, Problem.CRASH, e.toString());
     }
   }
 
   private void error(Element element, Problem problem, String detail) {
-    processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, problem.message(List.of(detail)), element);
+    processingEnv
+        .getMessager()
+        .printMessage(Diagnostic.Kind.ERROR, problem.message(List.of(detail)), element);
   }
 }

@@ -46,16 +46,29 @@ final class Reporter {
 
   void report(Mistake mistake) {
     if (printed.add(List.of(mistake))) {
-      environment.getMessager().printMessage(Diagnostic.Kind.ERROR, mistake.problem().message(mistake.details()), mistake.element());
+      environment
+          .getMessager()
+          .printMessage(
+              Diagnostic.Kind.ERROR,
+              mistake.problem().message(mistake.details()),
+              mistake.element());
     }
   }
 
   /** Lists the checks that remain in a kernel, if the user asked for that. */
   void explain(Plan plan) {
     Map<String, String> options = environment.getOptions();
-    if (options.containsKey(KilnProcessor.CHECKS) && !"false".equals(options.get(KilnProcessor.CHECKS))) {
+    if (options.containsKey(KilnProcessor.CHECKS)
+        && !"false".equals(options.get(KilnProcessor.CHECKS))) {
       for (Plan.Remaining check : plan.remaining()) {
-        javac.print(Diagnostic.Kind.NOTE, plan.kernel().name() + " keeps a check at " + check.at().fileAndLine() + ": " + check.reason() + ".",
+        javac.print(
+            Diagnostic.Kind.NOTE,
+            plan.kernel().name()
+                + " keeps a check at "
+                + check.at().fileAndLine()
+                + ": "
+                + check.reason()
+                + ".",
             List.of(check.at(), plan.kernel().at()));
       }
     }
@@ -68,12 +81,26 @@ final class Reporter {
     } catch (Program.NotYet later) {
       throw later;
     } catch (IOException e) {
-      report(new Mistake(element, Problem.ENVIRONMENT, List.of("Kiln cannot write its resources: " + e.getMessage())));
+      report(
+          new Mistake(
+              element,
+              Problem.ENVIRONMENT,
+              List.of("Kiln cannot write its resources: " + e.getMessage())));
     } catch (StackOverflowError e) {
       report(new Mistake(element, Problem.TOO_LARGE, List.of("This code is nested too deeply")));
     } catch (RuntimeException e) {
       StackTraceElement[] trace = e.getStackTrace();
-      report(new Mistake(element, Problem.CRASH, List.of(e + (trace.length == 0 ? "" : " at " + Arrays.toString(Arrays.copyOf(trace, Math.min(trace.length, 4)))))));
+      report(
+          new Mistake(
+              element,
+              Problem.CRASH,
+              List.of(
+                  e
+                      + (trace.length == 0
+                          ? ""
+                          : " at "
+                              + Arrays.toString(
+                                  Arrays.copyOf(trace, Math.min(trace.length, 4)))))));
     }
   }
 }

@@ -8,18 +8,24 @@ import dev.kiln.processor.tree.UnitReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
-/** The device code of top-level classes: from this compilation, or stored beside their class files. */
+/**
+ * The device code of top-level classes: from this compilation, or stored beside their class files.
+ */
 final class Units {
   private final ProcessingEnvironment environment;
   private final Javac javac;
@@ -46,37 +52,76 @@ final class Units {
       if (type != null && javac.hasSource(type)) {
         throw new Program.NotYet(name);
       }
-      Optional<String> text = read(Resources.stem(name) + ".ir", type);
+      Optional<String> text = read(name, type);
       unit = text.isPresent() ? UnitReader.read(name, text.get()) : Unit.empty(name);
       stored.put(name, unit);
     }
     return unit;
   }
 
-  private Optional<String> read(String path, @Nullable TypeElement type) throws IOException {
+  private Optional<String> read(String name, @Nullable TypeElement type) throws IOException {
     ModuleElement module = type == null ? null : environment.getElementUtils().getModuleOf(type);
-    Optional<String> text = module == null || module.isUnnamed() ? Optional.empty() : read(StandardLocation.MODULE_PATH, module.getQualifiedName() + "/", path);
-    for (StandardLocation location : List.of(StandardLocation.CLASS_PATH, StandardLocation.CLASS_OUTPUT)) {
-      text = text.isPresent() ? text : read(location, "", path);
+    boolean named = module != null && !module.isUnnamed();
+    String prefix = module != null && named ? module.getQualifiedName() + "/" : "";
+    Optional<String> text =
+        named ? read(StandardLocation.MODULE_PATH, prefix, name) : Optional.empty();
+    for (StandardLocation location :
+        List.of(StandardLocation.CLASS_PATH, StandardLocation.CLASS_OUTPUT)) {
+      text = text.isPresent() ? text : read(location, "", name);
     }
-    return text.isPresent() || module == null || module.isUnnamed() ? text : read(StandardLocation.PATCH_MODULE_PATH, module.getQualifiedName() + "/", path);
+    return text.isPresent() || !named
+        ? text
+        : read(StandardLocation.PATCH_MODULE_PATH, prefix, name);
   }
 
-  private Optional<String> read(StandardLocation location, String module, String path) throws IOException {
+  private Optional<String> read(StandardLocation location, String module, String name)
+      throws IOException {
+    String path = Resources.stem(name) + ".ir";
     InputStream in;
     try {
       in = environment.getFiler().getResource(location, module, path).openInputStream();
     } catch (IOException | IllegalArgumentException | NullPointerException absent) {
       // javac has no one way to say that a location, a module or a file is not there.
-      return Optional.empty();
+      return readFromJar(location, module, name, path);
     }
     try (in) {
       return Optional.of(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
     }
   }
 
+  /** javac does not see META-INF inside a jar, but it can say which jar holds the class. */
+  private Optional<String> readFromJar(
+      StandardLocation location, String module, String name, String path) throws IOException {
+    URI classFile;
+    try {
+      classFile =
+          environment
+              .getFiler()
+              .getResource(location, module, name.replace('.', '/') + ".class")
+              .toUri();
+    } catch (IOException | IllegalArgumentException | NullPointerException absent) {
+      return Optional.empty();
+    }
+    if (!"jar".equals(classFile.getScheme())) {
+      return Optional.empty();
+    }
+    String inside = classFile.getRawSchemeSpecificPart();
+    try (ZipFile jar =
+        new ZipFile(Path.of(URI.create(inside.substring(0, inside.lastIndexOf("!/")))).toFile())) {
+      ZipEntry entry = jar.getEntry(path);
+      return entry == null
+          ? Optional.empty()
+          : Optional.of(
+              new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.US_ASCII));
+    }
+  }
+
   void write(String path, String text) throws IOException {
-    try (OutputStream out = environment.getFiler().createResource(StandardLocation.CLASS_OUTPUT, "", path).openOutputStream()) {
+    try (OutputStream out =
+        environment
+            .getFiler()
+            .createResource(StandardLocation.CLASS_OUTPUT, "", path)
+            .openOutputStream()) {
       out.write(text.getBytes(StandardCharsets.US_ASCII));
     }
   }

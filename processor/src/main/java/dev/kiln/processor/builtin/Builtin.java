@@ -14,12 +14,21 @@ import java.util.List;
  * @param exception the class and the message of what it then throws
  * @param narrowed whether it stands for {@code (float) method(...)} on floats, which Java lacks
  */
-public record Builtin(String owner, String name, List<Type> parameters, Type result, int ulps, String code,
-    String fault, String exception, boolean narrowed) {
+public record Builtin(
+    String owner,
+    String name,
+    List<Type> parameters,
+    Type result,
+    int ulps,
+    String code,
+    String fault,
+    String exception,
+    boolean narrowed) {
 
   /** The test that says whether a call would throw. */
   public Builtin faultTest() {
-    return new Builtin(owner, name + "Fails", parameters, Primitive.BOOLEAN, 0, fault, "", "", false);
+    return new Builtin(
+        owner, name + "Fails", parameters, Primitive.BOOLEAN, 0, fault, "", "", false);
   }
 
   /** Whether this is the given method of {@code Math}. */

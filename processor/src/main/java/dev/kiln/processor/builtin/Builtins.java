@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 /** Reads the table. */
 public final class Builtins {
   private static final Pattern SIGNATURE = Pattern.compile("(~?)(\\w+) (\\w+)\\.(\\w+)\\((.*)\\)");
-  private static final Map<String, String> UNSIGNED = Map.of("int", "uint", "long", "ulong", "float", "int", "double", "long");
+  private static final Map<String, String> UNSIGNED =
+      Map.of("int", "uint", "long", "ulong", "float", "int", "double", "long");
   private static final Map<String, Builtin> TABLE = load();
 
   private Builtins() {}
@@ -35,7 +36,13 @@ public final class Builtins {
 
   /** The float form of a method that Java has only for doubles. */
   public static Optional<Builtin> narrowed(Builtin wide) {
-    return Optional.ofNullable(TABLE.get(key(wide.owner(), wide.name(), Collections.nCopies(wide.parameters().size(), "float"), true)));
+    return Optional.ofNullable(
+        TABLE.get(
+            key(
+                wide.owner(),
+                wide.name(),
+                Collections.nCopies(wide.parameters().size(), "float"),
+                true)));
   }
 
   /** A method of {@code Math} whose parameters have one type. */
@@ -49,10 +56,22 @@ public final class Builtins {
 
   private static Map<String, Builtin> load() {
     Map<String, Builtin> table = new LinkedHashMap<>();
-    try (InputStream in = Objects.requireNonNull(Builtins.class.getResourceAsStream("builtins.txt"))) {
-      new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .flatMap(Builtins::expand).map(Builtins::parse).forEach(row -> table.put(
-              key(row.owner(), row.name(), row.parameters().stream().map(Type::javaName).toList(), row.narrowed()), row));
+    try (InputStream in =
+        Objects.requireNonNull(Builtins.class.getResourceAsStream("builtins.txt"))) {
+      new String(in.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .filter(line -> !line.isBlank() && !line.startsWith("#"))
+          .flatMap(Builtins::expand)
+          .map(Builtins::parse)
+          .forEach(
+              row ->
+                  table.put(
+                      key(
+                          row.owner(),
+                          row.name(),
+                          row.parameters().stream().map(Type::javaName).toList(),
+                          row.narrowed()),
+                      row));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -64,10 +83,18 @@ public final class Builtins {
       return Stream.of(line);
     }
     int end = line.indexOf("> ");
-    return Stream.of(line.substring(1, end).split(" ", -1)).map(type -> line.substring(end + 2)
-        .replace("$T", type).replace("$U", UNSIGNED.getOrDefault(type, ""))
-        .replace("$B", type.equals("int") ? "Integer" : type.toUpperCase(Locale.ROOT).charAt(0) + type.substring(1))
-        .replace("$N", String.valueOf(8 * type(type).bytes())));
+    return Stream.of(line.substring(1, end).split(" ", -1))
+        .map(
+            type ->
+                line.substring(end + 2)
+                    .replace("$T", type)
+                    .replace("$U", UNSIGNED.getOrDefault(type, ""))
+                    .replace(
+                        "$B",
+                        type.equals("int")
+                            ? "Integer"
+                            : type.toUpperCase(Locale.ROOT).charAt(0) + type.substring(1))
+                    .replace("$N", String.valueOf(8 * type(type).bytes())));
   }
 
   private static Builtin parse(String line) {
@@ -77,9 +104,16 @@ public final class Builtins {
       throw new IllegalStateException("Bad row: " + line);
     }
     String owner = signature.group(3);
-    return new Builtin((owner.equals("FloatMath") ? "dev.kiln.math." : "java.lang.") + owner, signature.group(4),
-        Stream.of(signature.group(5).split(", ", -1)).map(Builtins::type).toList(), type(signature.group(2)),
-        Integer.parseInt(cells[1].strip()), cells[2].strip(), cells[3].strip(), cells[4].strip(), !signature.group(1).isEmpty());
+    return new Builtin(
+        (owner.equals("FloatMath") ? "dev.kiln.math." : "java.lang.") + owner,
+        signature.group(4),
+        Stream.of(signature.group(5).split(", ", -1)).map(Builtins::type).toList(),
+        type(signature.group(2)),
+        Integer.parseInt(cells[1].strip()),
+        cells[2].strip(),
+        cells[3].strip(),
+        cells[4].strip(),
+        !signature.group(1).isEmpty());
   }
 
   private static Type type(String name) {

@@ -20,7 +20,8 @@ public final class DescriptionWriter {
   private DescriptionWriter() {}
 
   /** Prints each variant to the source file on the way. */
-  public static String write(String owner, String fingerprint, List<Plan> plans, SourceFile source) {
+  public static String write(
+      String owner, String fingerprint, List<Plan> plans, SourceFile source) {
     var out = new Lines();
     out.add(0, "kiln-description", VERSION);
     out.add(0, "class", owner, fingerprint);
@@ -40,7 +41,11 @@ public final class DescriptionWriter {
       if (type instanceof EnumType constants) {
         out.add(0, "enum", type.javaName(), constants.constants());
       } else if (type instanceof RecordType record) {
-        out.add(0, "record", type.javaName(), record.components().stream().map(RecordType.Component::name).toList());
+        out.add(
+            0,
+            "record",
+            type.javaName(),
+            record.components().stream().map(RecordType.Component::name).toList());
       }
     }
     plans.forEach(plan -> new KernelWriter(plan, source, out).write());

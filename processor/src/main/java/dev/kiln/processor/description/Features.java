@@ -26,10 +26,24 @@ final class Features {
     collect(entry, parts, new HashSet<>());
     Map<String, Boolean> needs = new LinkedHashMap<>();
     needs.put("float", parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
-    needs.put("divide", parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)
-        && ((e instanceof Expr.Binary binary && binary.operator() == Operator.DIVIDE) || (e instanceof Expr.Intrinsic call && call.builtin().isMath("sqrt")))));
+    needs.put(
+        "divide",
+        parts.stream()
+            .anyMatch(
+                e ->
+                    e.type().contains(Primitive.FLOAT)
+                        && ((e instanceof Expr.Binary binary
+                                && binary.operator() == Operator.DIVIDE)
+                            || (e instanceof Expr.Intrinsic call
+                                && call.builtin().isMath("sqrt")))));
     needs.put("double", parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
-    needs.put("atomics64", Walk.statements(entry).stream().anyMatch(s -> s instanceof Stmt.Atomic atomic && atomic.memory().element().bytes() == Long.BYTES));
+    needs.put(
+        "atomics64",
+        Walk.statements(entry).stream()
+            .anyMatch(
+                s ->
+                    s instanceof Stmt.Atomic atomic
+                        && atomic.memory().element().bytes() == Long.BYTES));
     needs.put("barriers", Walk.has(kernel.body(), Stmt.Barrier.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
@@ -44,8 +58,14 @@ final class Features {
   }
 
   static long localBytes(List<Stmt> entry) {
-    return Stream.concat(Walk.read(entry).stream(), Walk.written(entry).stream()).distinct()
+    return Stream.concat(Walk.read(entry).stream(), Walk.written(entry).stream())
+        .distinct()
         .filter(memory -> memory.space() == Memory.Space.LOCAL && !memory.shape().isEmpty())
-        .mapToLong(memory -> memory.shape().stream().mapToLong(length -> ((Expr.Literal) length).value().bits()).reduce(memory.element().bytes(), (a, b) -> a * b)).sum();
+        .mapToLong(
+            memory ->
+                memory.shape().stream()
+                    .mapToLong(length -> ((Expr.Literal) length).value().bits())
+                    .reduce(memory.element().bytes(), (a, b) -> a * b))
+        .sum();
   }
 }

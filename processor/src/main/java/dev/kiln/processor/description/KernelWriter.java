@@ -38,12 +38,17 @@ final class KernelWriter {
   }
 
   void write() {
-    List<SourceFile.Printed> printed = plan.variants().stream().map(variant -> source.entry(plan, variant.entry())).toList();
+    List<SourceFile.Printed> printed =
+        plan.variants().stream().map(variant -> source.entry(plan, variant.entry())).toList();
     out.add(0, "kernel", kernel.name());
     launch();
     kernel.calls().forEach(call -> out.add(1, "calls", call));
     if (plan.finish() != null && kernel.reducer() != null) {
-      out.add(1, "reduce", kernel.reducer().type().javaName(), source.entry(plan, plan.finish()).name());
+      out.add(
+          1,
+          "reduce",
+          kernel.reducer().type().javaName(),
+          source.entry(plan, plan.finish()).name());
     }
     inputs();
     plan.variants().forEach(variant -> variant.conditions().forEach(this::number));
@@ -51,7 +56,15 @@ final class KernelWriter {
     plan.overwrites().forEach((input, term) -> out.add(1, "overwrites", input, number(term)));
     for (Site site : kernel.sites()) {
       Position at = site.at();
-      out.add(1, "site", site.exception(), at.owner(), at.method(), at.file(), at.line(), site.message());
+      out.add(
+          1,
+          "site",
+          site.exception(),
+          at.owner(),
+          at.method(),
+          at.file(),
+          at.line(),
+          site.message());
     }
     for (int i = 0; i < printed.size(); i++) {
       variant(plan.variants().get(i), printed.get(i));
@@ -82,12 +95,23 @@ final class KernelWriter {
   }
 
   private void inputs() {
-    Set<Integer> read = Walk.read(kernel.body()).stream().map(Memory::input).collect(Collectors.toSet());
-    Set<Integer> written = Walk.written(kernel.body()).stream().map(Memory::input).collect(Collectors.toSet());
+    Set<Integer> read =
+        Walk.read(kernel.body()).stream().map(Memory::input).collect(Collectors.toSet());
+    Set<Integer> written =
+        Walk.written(kernel.body()).stream().map(Memory::input).collect(Collectors.toSet());
     for (Input input : kernel.inputs()) {
-      String use = input.kind() != Input.Kind.ARRAY ? lower(input.kind())
-          : (read.contains(input.number()) ? "read" : "") + (written.contains(input.number()) ? "write" : "");
-      out.add(1, "input", input.name(), input.type().javaName(), use.isEmpty() ? "none" : use, input.origin(),
+      String use =
+          input.kind() != Input.Kind.ARRAY
+              ? lower(input.kind())
+              : (read.contains(input.number()) ? "read" : "")
+                  + (written.contains(input.number()) ? "write" : "");
+      out.add(
+          1,
+          "input",
+          input.name(),
+          input.type().javaName(),
+          use.isEmpty() ? "none" : use,
+          input.origin(),
           input.flag().isEmpty() ? List.of() : List.of(input.flag()));
     }
   }
@@ -110,10 +134,15 @@ final class KernelWriter {
   private static String argument(Entry.Argument argument) {
     if (argument instanceof Entry.Scalar scalar) {
       Expr.Host host = scalar.value();
-      return lower(host.kind()) + ":" + host.number() + host.path().stream().map(step -> "." + step).collect(Collectors.joining());
+      return lower(host.kind())
+          + ":"
+          + host.number()
+          + host.path().stream().map(step -> "." + step).collect(Collectors.joining());
     } else if (argument instanceof Entry.Pointer pointer) {
       Memory memory = pointer.memory();
-      return memory.input() < 0 ? memory.name() : (memory.isBuffer() ? "buffer:" : "local:") + memory.input();
+      return memory.input() < 0
+          ? memory.name()
+          : (memory.isBuffer() ? "buffer:" : "local:") + memory.input();
     } else if (argument instanceof Entry.Start start) {
       return "start:" + start.memory().input();
     }
@@ -138,7 +167,11 @@ final class KernelWriter {
     }
     Expr.Host host = (Expr.Host) ((Term.Leaf) form).value();
     return switch (host.kind()) {
-      case END -> statement("add", statement("origin", host.number(), List.of()), statement("size", host.number(), List.of()));
+      case END ->
+          statement(
+              "add",
+              statement("origin", host.number(), List.of()),
+              statement("size", host.number(), List.of()));
       case SPECIAL -> statement("value", host.number(), host.path());
       default -> statement(lower(host.kind()), host.number(), host.path());
     };

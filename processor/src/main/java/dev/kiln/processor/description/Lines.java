@@ -12,8 +12,11 @@ final class Lines {
   /** A list among the words stands for its items. */
   void add(int depth, Object... words) {
     text.append("  ".repeat(depth));
-    text.append(Stream.of(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
-        .map(word -> Words.escape(String.valueOf(word))).collect(Collectors.joining(" ")));
+    text.append(
+        Stream.of(words)
+            .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
+            .map(word -> Words.escape(String.valueOf(word)))
+            .collect(Collectors.joining(" ")));
     text.append('\n');
   }
 

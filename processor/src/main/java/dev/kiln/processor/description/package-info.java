@@ -1,4 +1,7 @@
-/** Writes what the runtime needs to launch a class's kernels, in the format of {@code docs/formats.md}. Imports the plan and the printed source. */
+/**
+ * Writes what the runtime needs to launch a class's kernels, in the format of {@code
+ * docs/formats.md}. Imports the plan and the printed source.
+ */
 @NullMarked
 package dev.kiln.processor.description;
 

@@ -1,6 +1,5 @@
 package dev.kiln.processor.diagnostic;
 
-
 /**
  * A place in a method body.
  *

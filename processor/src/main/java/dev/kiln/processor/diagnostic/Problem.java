@@ -7,32 +7,58 @@ import java.util.Locale;
 public enum Problem {
   DECLARATION(1, "A kernel cannot be %s, because its launcher must call it directly. %s"),
   INDEXES(2, "%s. Start the parameters with one to three @Index int, or take a WorkItem."),
-  PARAMETER_TYPE(3, "A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of them with up to three dimensions."),
-  RESULT(4, "%s() returns a value that nothing would receive. Make it void and write to an array, or add @Reduce."),
+  PARAMETER_TYPE(
+      3,
+      "A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of them with up to three dimensions."),
+  RESULT(
+      4,
+      "%s() returns a value that nothing would receive. Make it void and write to an array, or add @Reduce."),
   LAUNCH_NAME(5, "%s. Choose another name, for a kernel with @Kernel(name = ...)."),
   LOCAL_MEMORY(6, "This @Local parameter %s."),
   REDUCTION(7, "This reduction %s."),
   GROUP(8, "This group size %s."),
   MISPLACED(9, "%s applies only to %s. Remove it."),
   TYPE(10, "A device has no %s. Use primitives, enums, records of those, and arrays."),
-  HEAP(11, "new %s needs a heap, and a device has none. Use a record, or an array of constant size."),
+  HEAP(
+      11,
+      "new %s needs a heap, and a device has none. Use a record, or an array of constant size."),
   RECURSION(12, "%s() calls itself, and a GPU has no call stack. Use a loop."),
-  UNMARKED_CALL(13, "%s is in another top-level class, and has no device code. Mark it or its class @KernelCode, and compile it with Kiln's processor."),
-  FIELD_WRITE(14, "Every work-item has its own copy of %s, so a write to it would be lost. Write to an element of an array, or use @Reduce."),
+  UNMARKED_CALL(
+      13,
+      "%s is in another top-level class, and has no device code. Mark it or its class @KernelCode, and compile it with Kiln's processor."),
+  FIELD_WRITE(
+      14,
+      "Every work-item has its own copy of %s, so a write to it would be lost. Write to an element of an array, or use @Reduce."),
   NOT_A_BUFFER(15, "The array field %s is not on the device. Mark it @Buffer."),
-  READ_ONLY(16, "%s is %s, which a kernel may only read. Pass the array as an argument to write to it."),
-  ARRAY_SIZE(17, "%s. Give each dimension a constant or @Specialize length, or pass the array as an argument."),
-  ARRAY_ESCAPE(18, "This keeps an array past the loop iteration that created it, and each iteration reuses the same memory. Create the array before the loop."),
+  READ_ONLY(
+      16, "%s is %s, which a kernel may only read. Pass the array as an argument to write to it."),
+  ARRAY_SIZE(
+      17,
+      "%s. Give each dimension a constant or @Specialize length, or pass the array as an argument."),
+  ARRAY_ESCAPE(
+      18,
+      "This keeps an array past the loop iteration that created it, and each iteration reuses the same memory. Create the array before the loop."),
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
-  DIVERGENT_BARRIER(20, "Some work-items of a group may not reach this barrier, since that depends on a value that differs between them. Move the barrier out of the condition, and do not leave before it."),
+  DIVERGENT_BARRIER(
+      20,
+      "Some work-items of a group may not reach this barrier, since that depends on a value that differs between them. Move the barrier out of the condition, and do not leave before it."),
   CONSTRUCT(21, "A kernel cannot use %s. %s"),
-  THROW(22, "A kernel can only throw a new unchecked exception with a constant message or none. Write, say, throw new IllegalStateException(\"why\")."),
-  FUNCTION_VALUE(23, "Lambdas are resolved at compile time, so %s. Pass each lambda straight to a helper."),
+  THROW(
+      22,
+      "A kernel can only throw a new unchecked exception with a constant message or none. Write, say, throw new IllegalStateException(\"why\")."),
+  FUNCTION_VALUE(
+      23, "Lambdas are resolved at compile time, so %s. Pass each lambda straight to a helper."),
   TOO_LARGE(24, "%s. Split the kernel, or move data to an array argument."),
-  STORED_CODE(25, "The stored device code of %s cannot be read: %s. Rebuild that class, or upgrade Kiln's processor."),
-  CRASH(26, "Kiln failed on this method, which is a fault in Kiln: %s. Please report it with the method's source."),
-  LIBRARY_CALL(27, "%s has no device form. The built-ins page of the manual lists the methods that do."),
-  PRIVATE_ATOMIC(28, "No other work-item can see this array, so it has no atomics. Use plain assignment."),
+  STORED_CODE(
+      25,
+      "The stored device code of %s cannot be read: %s. Rebuild that class, or upgrade Kiln's processor."),
+  CRASH(
+      26,
+      "Kiln failed on this method, which is a fault in Kiln: %s. Please report it with the method's source."),
+  LIBRARY_CALL(
+      27, "%s has no device form. The built-ins page of the manual lists the methods that do."),
+  PRIVATE_ATOMIC(
+      28, "No other work-item can see this array, so it has no atomics. Use plain assignment."),
   ENVIRONMENT(29, "%s.");
 
   private final int number;

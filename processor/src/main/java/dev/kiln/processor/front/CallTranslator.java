@@ -49,9 +49,12 @@ final class CallTranslator {
     }
     List<Node> arguments = arguments(path, method, tree.getArguments());
     if (method.getKind() == ElementKind.CONSTRUCTOR) {
-      return method.getEnclosingElement().equals(scope.owner) ? delegate(path, method, arguments) : new Node.Block(List.of());
+      return method.getEnclosingElement().equals(scope.owner)
+          ? delegate(path, method, arguments)
+          : new Node.Block(List.of());
     } else if (method.getModifiers().contains(Modifier.STATIC)) {
-      return scope.expressions.afterQualifier(select, select.getLeaf(), call(path, method, null, arguments, false));
+      return scope.expressions.afterQualifier(
+          select, select.getLeaf(), call(path, method, null, arguments, false));
     } else if (select.getLeaf() instanceof MemberSelectTree member) {
       Node receiver = scope.expressions.receiver(new TreePath(select, member.getExpression()));
       return call(path, method, receiver, arguments, !isSuper(member.getExpression()));
@@ -61,17 +64,21 @@ final class CallTranslator {
 
   private static boolean isSuper(Tree tree) {
     return (tree instanceof IdentifierTree name && name.getName().contentEquals("super"))
-        || (tree instanceof MemberSelectTree select && select.getIdentifier().contentEquals("super"));
+        || (tree instanceof MemberSelectTree select
+            && select.getIdentifier().contentEquals("super"));
   }
 
   /** {@code this(...)} in a record's constructor. */
   private Node delegate(TreePath path, ExecutableElement constructor, List<Node> arguments) {
     Position at = scope.at(path);
     Local made = scope.temporary("made", scope.type(scope.owner.asType()));
-    List<Node> statements = new ArrayList<>(List.of(new Node.Declare(made, call(path, constructor, null, arguments, false), at)));
+    List<Node> statements =
+        new ArrayList<>(
+            List.of(new Node.Declare(made, call(path, constructor, null, arguments, false), at)));
     for (Local field : scope.fields.values()) {
       var ref = new FieldRef(made.type().javaName(), field.name(), field.type(), true, null);
-      statements.add(new Node.Assign(new Node.Name(field), new Node.Field(ref, new Node.Name(made), at), at));
+      statements.add(
+          new Node.Assign(new Node.Name(field), new Node.Field(ref, new Node.Name(made), at), at));
       scope.reassigned.add(field.number());
     }
     return new Node.Block(statements);
@@ -87,95 +94,175 @@ final class CallTranslator {
   private Node create(TreePath path, ExecutableElement constructor, List<Node> arguments) {
     TypeElement type = (TypeElement) constructor.getEnclosingElement();
     if (type.getKind() != ElementKind.RECORD) {
-      return scope.refuse(path, Problem.HEAP, type.getSimpleName().isEmpty() ? "of an anonymous class" : type.getSimpleName() + "()");
+      return scope.refuse(
+          path,
+          Problem.HEAP,
+          type.getSimpleName().isEmpty() ? "of an anonymous class" : type.getSimpleName() + "()");
     }
-    return scope.types.read(type).isEmpty() ? scope.refuseType(path, type.asType()) : call(path, constructor, null, arguments, false);
+    return scope.types.read(type).isEmpty()
+        ? scope.refuseType(path, type.asType())
+        : call(path, constructor, null, arguments, false);
   }
 
-  private List<Node> arguments(TreePath path, ExecutableElement method, List<? extends ExpressionTree> trees) {
+  private List<Node> arguments(
+      TreePath path, ExecutableElement method, List<? extends ExpressionTree> trees) {
     List<Type> types = trees.stream().map(tree -> scope.type(new TreePath(path, tree))).toList();
     return packed(path, method, scope.expressions(path, trees), types);
   }
 
   /** Gathers variable arguments into an array. */
-  private List<Node> packed(TreePath path, ExecutableElement method, List<Node> arguments, List<Type> types) {
+  private List<Node> packed(
+      TreePath path, ExecutableElement method, List<Node> arguments, List<Type> types) {
     int last = method.getParameters().size() - 1;
-    if (!method.isVarArgs() || arguments.size() < last
+    if (!method.isVarArgs()
+        || arguments.size() < last
         || !(scope.type(method.getParameters().get(last).asType()) instanceof ArrayType array)
         || (arguments.size() == last + 1 && types.get(last).equals(array))) {
       return arguments;
     }
     List<Node> packed = new ArrayList<>(arguments.subList(0, last));
-    packed.add(new Node.ArrayLiteral(array, List.copyOf(arguments.subList(last, arguments.size())), scope.at(path)));
+    packed.add(
+        new Node.ArrayLiteral(
+            array, List.copyOf(arguments.subList(last, arguments.size())), scope.at(path)));
     return packed;
   }
 
-  private Node call(TreePath path, ExecutableElement method, @Nullable Node receiver, List<Node> arguments, boolean virtual) {
+  private Node call(
+      TreePath path,
+      ExecutableElement method,
+      @Nullable Node receiver,
+      List<Node> arguments,
+      boolean virtual) {
     Type owner = scope.type(method.getEnclosingElement().asType());
     Position at = scope.at(path);
-    if (owner instanceof EnumType type && receiver == null && method.getSimpleName().contentEquals("values") && arguments.isEmpty()) {
-      return new Node.ArrayLiteral(new ArrayType(type),
-          IntStream.range(0, type.constants().size()).<Node>mapToObj(n -> new Node.Ordinal(type, n)).toList(), at);
-    } else if (receiver != null && !(receiver instanceof Node.Self) && owner.equals(Marker.FUNCTION) && method.getModifiers().contains(Modifier.ABSTRACT)) {
+    if (owner instanceof EnumType type
+        && receiver == null
+        && method.getSimpleName().contentEquals("values")
+        && arguments.isEmpty()) {
+      return new Node.ArrayLiteral(
+          new ArrayType(type),
+          IntStream.range(0, type.constants().size())
+              .<Node>mapToObj(n -> new Node.Ordinal(type, n))
+              .toList(),
+          at);
+    } else if (receiver != null
+        && !(receiver instanceof Node.Self)
+        && owner.equals(Marker.FUNCTION)
+        && method.getModifiers().contains(Modifier.ABSTRACT)) {
       return new Node.Apply(receiver, arguments, at);
     }
     MethodRef ref = scope.members.ref(method);
     scope.callees.add(ref);
-    return new Node.Call(ref, receiver, arguments, virtual && !method.getModifiers().contains(Modifier.PRIVATE), at);
+    return new Node.Call(
+        ref,
+        receiver,
+        arguments,
+        virtual
+            && !method.getModifiers().contains(Modifier.PRIVATE)
+            && !method.getEnclosingElement().getSimpleName().isEmpty(),
+        at);
   }
 
   Node lambda(LambdaExpressionTree tree, TreePath path) {
-    return function(path, signature -> {
-      List<Local> parameters = tree.getParameters().stream()
-          .map(p -> scope.declare(Objects.requireNonNull(scope.element(new TreePath(path, p))))).toList();
-      return tree.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT
-          ? new Node.Lambda(parameters, scope.type(signature.getReturnType()), scope.statement(path, tree.getBody()), scope.at(path))
-          : returning(path, parameters, signature, scope.expression(path, tree.getBody()));
-    });
+    return function(
+        path,
+        signature -> {
+          List<Local> parameters =
+              tree.getParameters().stream()
+                  .map(
+                      p ->
+                          scope.declare(
+                              Objects.requireNonNull(scope.element(new TreePath(path, p)))))
+                  .toList();
+          return tree.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT
+              ? new Node.Lambda(
+                  parameters,
+                  scope.type(signature.getReturnType()),
+                  scope.statement(path, tree.getBody()),
+                  scope.at(path))
+              : returning(path, parameters, signature, scope.expression(path, tree.getBody()));
+        });
   }
 
   Node reference(MemberReferenceTree tree, TreePath path) {
-    if (!(scope.element(path) instanceof ExecutableElement method) || !(method.getEnclosingElement() instanceof TypeElement)) {
+    if (!(scope.element(path) instanceof ExecutableElement method)
+        || !(method.getEnclosingElement() instanceof TypeElement)) {
       return new Node.Erroneous();
     }
-    return function(path, signature -> {
-      List<Local> parameters = signature.getParameterTypes().stream().map(type -> scope.temporary("argument", scope.type(type))).toList();
-      var qualifier = new TreePath(path, tree.getQualifierExpression());
-      boolean instance = method.getKind() == ElementKind.METHOD && !method.getModifiers().contains(Modifier.STATIC);
-      boolean unbound = instance && scope.element(qualifier) instanceof TypeElement;
-      List<Local> passed = parameters.subList(unbound ? 1 : 0, parameters.size());
-      List<Node> arguments = packed(path, method, passed.stream().<Node>map(Node.Name::new).toList(), passed.stream().map(Local::type).toList());
-      if (method.getKind() == ElementKind.CONSTRUCTOR) {
-        return returning(path, parameters, signature, create(path, method, arguments));
-      } else if (!instance || unbound) {
-        return returning(path, parameters, signature, call(path, method, unbound ? new Node.Name(parameters.get(0)) : null, arguments, unbound));
-      }
-      // The receiver is evaluated once, when the reference is.
-      Local bound = scope.temporary("receiver", scope.type(qualifier));
-      Node declare = new Node.Declare(bound, scope.expressions.receiver(qualifier), scope.at(path));
-      Node call = call(path, method, new Node.Name(bound), arguments, !isSuper(qualifier.getLeaf()));
-      return new Node.Sequence(List.of(declare), returning(path, parameters, signature, call));
-    });
+    return function(
+        path,
+        signature -> {
+          List<Local> parameters =
+              signature.getParameterTypes().stream()
+                  .map(type -> scope.temporary("argument", scope.type(type)))
+                  .toList();
+          var qualifier = new TreePath(path, tree.getQualifierExpression());
+          boolean instance =
+              method.getKind() == ElementKind.METHOD
+                  && !method.getModifiers().contains(Modifier.STATIC);
+          boolean unbound = instance && scope.element(qualifier) instanceof TypeElement;
+          List<Local> passed = parameters.subList(unbound ? 1 : 0, parameters.size());
+          List<Node> arguments =
+              packed(
+                  path,
+                  method,
+                  passed.stream().<Node>map(Node.Name::new).toList(),
+                  passed.stream().map(Local::type).toList());
+          if (method.getKind() == ElementKind.CONSTRUCTOR) {
+            return returning(path, parameters, signature, create(path, method, arguments));
+          } else if (!instance || unbound) {
+            return returning(
+                path,
+                parameters,
+                signature,
+                call(
+                    path,
+                    method,
+                    unbound ? new Node.Name(parameters.get(0)) : null,
+                    arguments,
+                    unbound));
+          }
+          // The receiver is evaluated once, when the reference is.
+          Local bound = scope.temporary("receiver", scope.type(qualifier));
+          Node declare =
+              new Node.Declare(bound, scope.expressions.receiver(qualifier), scope.at(path));
+          Node call =
+              call(path, method, new Node.Name(bound), arguments, !isSuper(qualifier.getLeaf()));
+          return new Node.Sequence(List.of(declare), returning(path, parameters, signature, call));
+        });
   }
 
-  private Node returning(TreePath path, List<Local> parameters, ExecutableType signature, Node value) {
+  private Node returning(
+      TreePath path, List<Local> parameters, ExecutableType signature, Node value) {
     Type result = scope.type(signature.getReturnType());
     Position at = scope.at(path);
-    return new Node.Lambda(parameters, result, result.equals(Marker.VOID) ? value : new Node.Return(value, at), at);
+    return new Node.Lambda(
+        parameters, result, result.equals(Marker.VOID) ? value : new Node.Return(value, at), at);
   }
 
-  /** Builds a function from the signature of its interface's method, if a device has those types. */
+  /**
+   * Builds a function from the signature of its interface's method, if a device has those types.
+   */
   private Node function(TreePath path, Function<ExecutableType, Node> build) {
     DeclaredType type = (DeclaredType) scope.javac.trees.getTypeMirror(path);
     var elements = scope.javac.elements;
-    List<ExecutableElement> ofObject = ElementFilter.methodsIn(elements.getTypeElement("java.lang.Object").getEnclosedElements());
-    ExecutableElement method = ElementFilter.methodsIn(elements.getAllMembers((TypeElement) type.asElement())).stream()
-        .filter(m -> m.getModifiers().contains(Modifier.ABSTRACT))
-        .filter(m -> ofObject.stream().noneMatch(o -> elements.overrides(m, o, (TypeElement) type.asElement())))
-        .findFirst().orElseThrow();
+    List<ExecutableElement> ofObject =
+        ElementFilter.methodsIn(elements.getTypeElement("java.lang.Object").getEnclosedElements());
+    ExecutableElement method =
+        ElementFilter.methodsIn(elements.getAllMembers((TypeElement) type.asElement())).stream()
+            .filter(m -> m.getModifiers().contains(Modifier.ABSTRACT))
+            .filter(
+                m ->
+                    ofObject.stream()
+                        .noneMatch(o -> elements.overrides(m, o, (TypeElement) type.asElement())))
+            .findFirst()
+            .orElseThrow();
     ExecutableType signature = (ExecutableType) scope.javac.types.asMemberOf(type, method);
-    return Stream.concat(Stream.of(signature.getReturnType()), signature.getParameterTypes().stream())
-        .filter(part -> scope.types.read(part).isEmpty()).findFirst()
-        .map(part -> scope.refuseType(path, part)).orElseGet(() -> build.apply(signature));
+    return Stream.concat(
+            Stream.of(signature.getReturnType()), signature.getParameterTypes().stream())
+        .filter(part -> scope.types.read(part).isEmpty())
+        .findFirst()
+        .map(part -> scope.refuseType(path, part))
+        .orElseGet(() -> build.apply(signature));
   }
 }

@@ -12,15 +12,17 @@ final class Cases {
 
   static boolean hasPattern(CaseTree tree) {
     List<Tree> children = new ArrayList<>();
-    tree.accept(new com.sun.source.util.TreeScanner<@Nullable Void, @Nullable Void>() {
-      @Override
-      public @Nullable Void scan(@Nullable Tree child, @Nullable Void unused) {
-        if (child != null) {
-          children.add(child);
-        }
-        return null;
-      }
-    }, null);
+    tree.accept(
+        new com.sun.source.util.TreeScanner<@Nullable Void, @Nullable Void>() {
+          @Override
+          public @Nullable Void scan(@Nullable Tree child, @Nullable Void unused) {
+            if (child != null) {
+              children.add(child);
+            }
+            return null;
+          }
+        },
+        null);
     return children.stream().anyMatch(child -> child.getKind().name().contains("PATTERN"));
   }
 }

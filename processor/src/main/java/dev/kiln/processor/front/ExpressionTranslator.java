@@ -47,15 +47,27 @@ import javax.lang.model.type.TypeMirror;
 
 /** Translates expressions. */
 final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
-  private static final Map<String, Operator> OPERATORS = Map.ofEntries(
-      Map.entry("MULTIPLY", Operator.MULTIPLY), Map.entry("DIVIDE", Operator.DIVIDE), Map.entry("REMAINDER", Operator.REMAINDER),
-      Map.entry("PLUS", Operator.ADD), Map.entry("MINUS", Operator.SUBTRACT), Map.entry("LEFT_SHIFT", Operator.SHIFT_LEFT),
-      Map.entry("RIGHT_SHIFT", Operator.SHIFT_RIGHT), Map.entry("UNSIGNED_RIGHT_SHIFT", Operator.SHIFT_UNSIGNED),
-      Map.entry("LESS_THAN", Operator.LESS), Map.entry("LESS_THAN_EQUAL", Operator.LESS_EQUAL),
-      Map.entry("GREATER_THAN", Operator.GREATER), Map.entry("GREATER_THAN_EQUAL", Operator.GREATER_EQUAL),
-      Map.entry("EQUAL_TO", Operator.EQUAL), Map.entry("NOT_EQUAL_TO", Operator.NOT_EQUAL), Map.entry("AND", Operator.AND),
-      Map.entry("XOR", Operator.XOR), Map.entry("OR", Operator.OR), Map.entry("CONDITIONAL_AND", Operator.AND_THEN),
-      Map.entry("CONDITIONAL_OR", Operator.OR_ELSE));
+  private static final Map<String, Operator> OPERATORS =
+      Map.ofEntries(
+          Map.entry("MULTIPLY", Operator.MULTIPLY),
+          Map.entry("DIVIDE", Operator.DIVIDE),
+          Map.entry("REMAINDER", Operator.REMAINDER),
+          Map.entry("PLUS", Operator.ADD),
+          Map.entry("MINUS", Operator.SUBTRACT),
+          Map.entry("LEFT_SHIFT", Operator.SHIFT_LEFT),
+          Map.entry("RIGHT_SHIFT", Operator.SHIFT_RIGHT),
+          Map.entry("UNSIGNED_RIGHT_SHIFT", Operator.SHIFT_UNSIGNED),
+          Map.entry("LESS_THAN", Operator.LESS),
+          Map.entry("LESS_THAN_EQUAL", Operator.LESS_EQUAL),
+          Map.entry("GREATER_THAN", Operator.GREATER),
+          Map.entry("GREATER_THAN_EQUAL", Operator.GREATER_EQUAL),
+          Map.entry("EQUAL_TO", Operator.EQUAL),
+          Map.entry("NOT_EQUAL_TO", Operator.NOT_EQUAL),
+          Map.entry("AND", Operator.AND),
+          Map.entry("XOR", Operator.XOR),
+          Map.entry("OR", Operator.OR),
+          Map.entry("CONDITIONAL_AND", Operator.AND_THEN),
+          Map.entry("CONDITIONAL_OR", Operator.OR_ELSE));
 
   private final MethodScope scope;
 
@@ -68,7 +80,9 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     TypeMirror type = scope.javac.trees.getTypeMirror(path);
     if (type == null || TypeReader.isErroneous(type)) {
       return new Node.Erroneous();
-    } else if (tree instanceof NewClassTree || tree instanceof ParenthesizedTree || scope.types.read(type).isPresent()) {
+    } else if (tree instanceof NewClassTree
+        || tree instanceof ParenthesizedTree
+        || scope.types.read(type).isPresent()) {
       return tree.accept(this, path);
     }
     return scope.refuseType(path, type);
@@ -78,13 +92,25 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   Node receiver(TreePath path) {
     if (path.getLeaf() instanceof ParenthesizedTree inner) {
       return receiver(new TreePath(path, inner.getExpression()));
+    } else if (path.getLeaf() instanceof TypeCastTree cast
+        && isUpcast(path, new TreePath(path, cast.getExpression()))) {
+      return receiver(new TreePath(path, cast.getExpression()));
     } else if (path.getLeaf() instanceof IdentifierTree name && isSelf(name.getName())) {
       return scope.self();
-    } else if (path.getLeaf() instanceof MemberSelectTree select && isSelf(select.getIdentifier())) {
+    } else if (path.getLeaf() instanceof MemberSelectTree select
+        && isSelf(select.getIdentifier())) {
       Element named = scope.element(new TreePath(path, select.getExpression()));
-      return scope.owner.equals(named) || (named != null && named.getKind().isInterface()) ? scope.self() : scope.refuseOuter(path);
+      return scope.owner.equals(named) || (named != null && named.getKind().isInterface())
+          ? scope.self()
+          : scope.refuseOuter(path);
     }
     return translate(path);
+  }
+
+  private boolean isUpcast(TreePath cast, TreePath operand) {
+    TypeMirror from = scope.javac.trees.getTypeMirror(operand);
+    TypeMirror to = scope.javac.trees.getTypeMirror(cast);
+    return from != null && to != null && scope.javac.types.isSubtype(from, to);
   }
 
   private static boolean isSelf(CharSequence name) {
@@ -104,7 +130,10 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   protected Node defaultAction(Tree tree, TreePath path) {
-    return scope.refuse(path, Problem.CONSTRUCT, tree.getKind() == Tree.Kind.INSTANCE_OF ? "instanceof" : "this kind of expression",
+    return scope.refuse(
+        path,
+        Problem.CONSTRUCT,
+        tree.getKind() == Tree.Kind.INSTANCE_OF ? "instanceof" : "this kind of expression",
         "Tell cases apart with an enum or a number.");
   }
 
@@ -144,7 +173,8 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       return new Node.Length(translate(qualifier));
     } else if (scope.element(path) instanceof VariableElement variable) {
       Node field = field(path, variable, () -> receiver(qualifier));
-      return field instanceof Node.Field read && read.receiver() != null ? field
+      return field instanceof Node.Field read && read.receiver() != null
+          ? field
           : field instanceof Node.Name ? field : afterQualifier(path, tree, field);
     }
     return new Node.Erroneous();
@@ -160,9 +190,17 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     } else if (field.getKind() == ElementKind.ENUM_CONSTANT && type instanceof EnumType enumType) {
       return new Node.Ordinal(enumType, enumType.constants().indexOf(name));
     }
-    String buffer = Annotations.has(field, "Buffer") ? Annotations.text(field, "Buffer", "value").orElse("COPIED") : null;
-    var ref = new FieldRef(scope.members.name((TypeElement) field.getEnclosingElement()), name, type,
-        field.getModifiers().contains(Modifier.FINAL), buffer);
+    String buffer =
+        Annotations.has(field, "Buffer")
+            ? Annotations.text(field, "Buffer", "value").orElse("COPIED")
+            : null;
+    var ref =
+        new FieldRef(
+            scope.members.name((TypeElement) field.getEnclosingElement()),
+            name,
+            type,
+            field.getModifiers().contains(Modifier.FINAL),
+            buffer);
     Node object = field.getModifiers().contains(Modifier.STATIC) ? null : receiver.get();
     Local unfinished = scope.fields.get(name);
     if (unfinished != null && scope.self().equals(object)) {
@@ -173,7 +211,10 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitArrayAccess(ArrayAccessTree tree, TreePath path) {
-    return new Node.Element(scope.expression(path, tree.getExpression()), scope.expression(path, tree.getIndex()), scope.at(path));
+    return new Node.Element(
+        scope.expression(path, tree.getExpression()),
+        scope.expression(path, tree.getIndex()),
+        scope.at(path));
   }
 
   @Override
@@ -183,9 +224,13 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       case UNARY_PLUS -> new Node.Cast((Primitive) scope.type(path), operand);
       case UNARY_MINUS -> new Node.Negate(operand);
       case LOGICAL_COMPLEMENT, BITWISE_COMPLEMENT -> new Node.Invert(operand);
-      default -> new Node.Update(assigned(operand),
-          tree.getKind().name().endsWith("INCREMENT") ? Operator.ADD : Operator.SUBTRACT,
-          new Node.Literal(Constant.of(1)), tree.getKind().name().startsWith("POSTFIX"), scope.at(path));
+      default ->
+          new Node.Update(
+              assigned(operand),
+              tree.getKind().name().endsWith("INCREMENT") ? Operator.ADD : Operator.SUBTRACT,
+              new Node.Literal(Constant.of(1)),
+              tree.getKind().name().startsWith("POSTFIX"),
+              scope.at(path));
     };
   }
 
@@ -193,22 +238,38 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   public Node visitBinary(BinaryTree tree, TreePath path) {
     Type left = scope.type(new TreePath(path, tree.getLeftOperand()));
     Type right = scope.type(new TreePath(path, tree.getRightOperand()));
-    if (!right.equals(Marker.VOID) && !left.equals(Marker.VOID) && !(left.stored() instanceof Primitive)) {
-      return scope.refuse(path, Problem.CONSTRUCT, "the identity of a record or an array", "Compare components or elements.");
+    if (!right.equals(Marker.VOID)
+        && !left.equals(Marker.VOID)
+        && !(left.stored() instanceof Primitive)) {
+      return scope.refuse(
+          path,
+          Problem.CONSTRUCT,
+          "the identity of a record or an array",
+          "Compare components or elements.");
     }
-    return new Node.Binary(operator(tree), scope.expression(path, tree.getLeftOperand()),
-        scope.expression(path, tree.getRightOperand()), scope.at(path));
+    return new Node.Binary(
+        operator(tree),
+        scope.expression(path, tree.getLeftOperand()),
+        scope.expression(path, tree.getRightOperand()),
+        scope.at(path));
   }
 
   @Override
   public Node visitAssignment(AssignmentTree tree, TreePath path) {
-    return new Node.Assign(assigned(scope.expression(path, tree.getVariable())), scope.expression(path, tree.getExpression()), scope.at(path));
+    return new Node.Assign(
+        assigned(scope.expression(path, tree.getVariable())),
+        scope.expression(path, tree.getExpression()),
+        scope.at(path));
   }
 
   @Override
   public Node visitCompoundAssignment(CompoundAssignmentTree tree, TreePath path) {
-    return new Node.Update(assigned(scope.expression(path, tree.getVariable())), operator(tree),
-        scope.expression(path, tree.getExpression()), false, scope.at(path));
+    return new Node.Update(
+        assigned(scope.expression(path, tree.getVariable())),
+        operator(tree),
+        scope.expression(path, tree.getExpression()),
+        false,
+        scope.at(path));
   }
 
   private Node assigned(Node target) {
@@ -224,14 +285,28 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitTypeCast(TypeCastTree tree, TreePath path) {
-    Node operand = scope.expression(path, tree.getExpression());
-    return scope.type(path) instanceof Primitive type ? new Node.Cast(type, operand) : operand;
+    var inner = new TreePath(path, tree.getExpression());
+    Node operand = translate(inner);
+    if (scope.type(path) instanceof Primitive type
+        && !(scope.type(inner) instanceof Marker && !(operand instanceof Node.Refused))) {
+      return new Node.Cast(type, operand);
+    }
+    return operand instanceof Node.Refused
+            || operand instanceof Node.Erroneous
+            || isUpcast(path, inner)
+        ? operand
+        : scope.refuse(
+            path, Problem.CONSTRUCT, "a cast that can fail", "Give the value its exact type.");
   }
 
   @Override
   public Node visitConditionalExpression(ConditionalExpressionTree tree, TreePath path) {
-    return new Node.Conditional(scope.type(path), scope.expression(path, tree.getCondition()),
-        scope.expression(path, tree.getTrueExpression()), scope.expression(path, tree.getFalseExpression()), scope.at(path));
+    return new Node.Conditional(
+        scope.type(path),
+        scope.expression(path, tree.getCondition()),
+        scope.expression(path, tree.getTrueExpression()),
+        scope.expression(path, tree.getFalseExpression()),
+        scope.at(path));
   }
 
   @Override
@@ -239,7 +314,8 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     ArrayType type = (ArrayType) scope.type(path);
     return tree.getInitializers() == null
         ? new Node.NewArray(type, scope.expressions(path, tree.getDimensions()), scope.at(path))
-        : new Node.ArrayLiteral(type, scope.expressions(path, tree.getInitializers()), scope.at(path));
+        : new Node.ArrayLiteral(
+            type, scope.expressions(path, tree.getInitializers()), scope.at(path));
   }
 
   @Override

@@ -58,20 +58,24 @@ public final class Javac {
   }
 
   public void listen(Listener listener) {
-    task.addTaskListener(new TaskListener() {
-      @Override
-      public void finished(TaskEvent event) {
-        if (event.getKind() == TaskEvent.Kind.COMPILATION) {
-          listener.finished();
-        } else if (event.getKind() == TaskEvent.Kind.ANALYZE && isClass(event.getTypeElement())) {
-          listener.analysed(event.getTypeElement());
-        }
-      }
-    });
+    task.addTaskListener(
+        new TaskListener() {
+          @Override
+          public void finished(TaskEvent event) {
+            if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+              listener.finished();
+            } else if (event.getKind() == TaskEvent.Kind.ANALYZE
+                && isClass(event.getTypeElement())) {
+              listener.analysed(event.getTypeElement());
+            }
+          }
+        });
   }
 
   private static boolean isClass(@Nullable TypeElement type) {
-    return type != null && !type.getSimpleName().isEmpty() && !type.getSimpleName().toString().endsWith("-info");
+    return type != null
+        && !type.getSimpleName().isEmpty()
+        && !type.getSimpleName().toString().endsWith("-info");
   }
 
   /** Whether this compilation has the source of a class and has not yet written it. */
@@ -83,7 +87,14 @@ public final class Javac {
   public String fingerprint(TypeElement type) {
     TreePath path = trees.getPath(type);
     try {
-      return Words.hash(path == null ? "" : path.getCompilationUnit().getSourceFile().getCharContent(true).toString().replace("\r\n", "\n"));
+      return Words.hash(
+          path == null
+              ? ""
+              : path.getCompilationUnit()
+                  .getSourceFile()
+                  .getCharContent(true)
+                  .toString()
+                  .replace("\r\n", "\n"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -91,7 +102,8 @@ public final class Javac {
 
   /** Prints at the first place of a trail whose source is in this compilation. */
   public void print(javax.tools.Diagnostic.Kind kind, String message, List<Position> trail) {
-    TreePath path = trail.stream().map(places::get).filter(Objects::nonNull).findFirst().orElseThrow();
+    TreePath path =
+        trail.stream().map(places::get).filter(Objects::nonNull).findFirst().orElseThrow();
     trees.printMessage(kind, message, path.getLeaf(), path.getCompilationUnit());
   }
 
@@ -107,7 +119,13 @@ public final class Javac {
     }
     String name = file.getSourceFile().getName();
     name = name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
-    var position = new Position(owner, method, name, (int) file.getLineMap().getLineNumber(Math.max(offset, 0)), serial);
+    var position =
+        new Position(
+            owner,
+            method,
+            name,
+            (int) file.getLineMap().getLineNumber(Math.max(offset, 0)),
+            serial);
     places.put(position, path);
     return position;
   }

@@ -24,16 +24,23 @@ public final class Members {
 
   public MethodRef ref(ExecutableElement method) {
     TypeElement owner = (TypeElement) method.getEnclosingElement();
-    return new MethodRef(name(topLevel(owner)), name(owner), method.getSimpleName().toString(),
+    return new MethodRef(
+        name(topLevel(owner)),
+        name(owner),
+        method.getSimpleName().toString(),
         method.getParameters().stream().map(p -> name(types.erasure(p.asType()))).toList());
   }
 
   /** The method that a virtual call runs on an instance of exactly that class. */
   public MethodRef dispatch(TypeElement receiver, MethodRef called) {
-    List<ExecutableElement> named = hierarchy(receiver).distinct()
-        .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
-        .filter(method -> method.getSimpleName().contentEquals(called.name())).toList();
-    ExecutableElement best = named.stream().filter(method -> ref(method).equals(called)).findFirst().orElse(null);
+    List<ExecutableElement> named =
+        hierarchy(receiver)
+            .distinct()
+            .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
+            .filter(method -> method.getSimpleName().contentEquals(called.name()))
+            .toList();
+    ExecutableElement best =
+        named.stream().filter(method -> ref(method).equals(called)).findFirst().orElse(null);
     if (best == null) {
       return called;
     }
@@ -46,8 +53,10 @@ public final class Members {
   }
 
   private Stream<TypeElement> hierarchy(TypeElement type) {
-    return Stream.concat(Stream.of(type), types.directSupertypes(type.asType()).stream()
-        .flatMap(parent -> hierarchy((TypeElement) types.asElement(parent))));
+    return Stream.concat(
+        Stream.of(type),
+        types.directSupertypes(type.asType()).stream()
+            .flatMap(parent -> hierarchy((TypeElement) types.asElement(parent))));
   }
 
   public String name(TypeElement type) {
@@ -58,7 +67,9 @@ public final class Members {
     if (type instanceof javax.lang.model.type.ArrayType array) {
       return name(array.getComponentType()) + "[]";
     }
-    return types.asElement(type) instanceof TypeElement declared ? name(declared) : type.getKind().name().toLowerCase(Locale.ROOT);
+    return types.asElement(type) instanceof TypeElement declared
+        ? name(declared)
+        : type.getKind().name().toLowerCase(Locale.ROOT);
   }
 
   static TypeElement topLevel(TypeElement type) {

@@ -49,7 +49,12 @@ final class MethodScope {
   private final Map<Element, Local> locals = new HashMap<>();
   private int numbers;
 
-  MethodScope(Javac javac, TypeReader types, Members members, ExecutableElement method, java.util.function.IntSupplier serials) {
+  MethodScope(
+      Javac javac,
+      TypeReader types,
+      Members members,
+      ExecutableElement method,
+      java.util.function.IntSupplier serials) {
     this.javac = javac;
     this.types = types;
     this.members = members;
@@ -64,7 +69,8 @@ final class MethodScope {
   }
 
   Position at(TreePath path) {
-    return javac.position(path, members.name(owner), method.getSimpleName().toString(), serials.getAsInt());
+    return javac.position(
+        path, members.name(owner), method.getSimpleName().toString(), serials.getAsInt());
   }
 
   Node refuse(TreePath path, Problem problem, String... details) {
@@ -112,21 +118,27 @@ final class MethodScope {
 
   /** {@code this}, which in a constructor is made of the fields assigned so far. */
   Node self() {
-    return fields.isEmpty() ? new Node.Self() : new Node.Construct((RecordType) type(owner.asType()),
-        fields.values().stream().<Node>map(Node.Name::new).toList());
+    return fields.isEmpty()
+        ? new Node.Self()
+        : new Node.Construct(
+            (RecordType) type(owner.asType()),
+            fields.values().stream().<Node>map(Node.Name::new).toList());
   }
 
   /** The receiver of a member that is named without one. */
   Node implicitReceiver(TreePath path, Element member) {
     var javacTypes = javac.types;
-    boolean inherited = member.getEnclosingElement() instanceof TypeElement declaring
-        && javacTypes.isSubtype(javacTypes.erasure(owner.asType()), javacTypes.erasure(declaring.asType()))
-        && (declaring.equals(owner) || !member.getModifiers().contains(Modifier.PRIVATE));
+    boolean inherited =
+        member.getEnclosingElement() instanceof TypeElement declaring
+            && javacTypes.isSubtype(
+                javacTypes.erasure(owner.asType()), javacTypes.erasure(declaring.asType()))
+            && (declaring.equals(owner) || !member.getModifiers().contains(Modifier.PRIVATE));
     return inherited ? self() : refuseOuter(path);
   }
 
   Node refuseOuter(TreePath path) {
-    return refuse(path, Problem.CONSTRUCT, "an enclosing instance", "Pass what it needs as arguments.");
+    return refuse(
+        path, Problem.CONSTRUCT, "an enclosing instance", "Pass what it needs as arguments.");
   }
 
   Node expression(TreePath parent, Tree tree) {
@@ -138,7 +150,9 @@ final class MethodScope {
   }
 
   Node statement(TreePath parent, @Nullable Tree tree) {
-    return tree == null ? new Node.Block(List.of()) : statements.translate(new TreePath(parent, tree));
+    return tree == null
+        ? new Node.Block(List.of())
+        : statements.translate(new TreePath(parent, tree));
   }
 
   List<Node> statements(TreePath parent, List<? extends Tree> trees) {

@@ -61,10 +61,21 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
   protected Node defaultAction(Tree tree, TreePath path) {
     return switch (tree.getKind()) {
       case EMPTY_STATEMENT, CLASS, RECORD, ENUM, INTERFACE -> NOTHING;
-      case TRY -> scope.refuse(path, Problem.CONSTRUCT, "try", "Test before the step that can fail, or catch around the launch.");
-      case SYNCHRONIZED -> scope.refuse(path, Problem.CONSTRUCT, "a lock", "Use Atomics or a barrier.");
+      case TRY ->
+          scope.refuse(
+              path,
+              Problem.CONSTRUCT,
+              "try",
+              "Test before the step that can fail, or catch around the launch.");
+      case SYNCHRONIZED ->
+          scope.refuse(path, Problem.CONSTRUCT, "a lock", "Use Atomics or a barrier.");
       case ERRONEOUS -> new Node.Erroneous();
-      default -> scope.refuse(path, Problem.CONSTRUCT, "this kind of statement", "Write it with the statements of Java 17.");
+      default ->
+          scope.refuse(
+              path,
+              Problem.CONSTRUCT,
+              "this kind of statement",
+              "Write it with the statements of Java 17.");
     };
   }
 
@@ -87,34 +98,57 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (variable.getConstantValue() != null) {
       return NOTHING;
     } else if (local.type().equals(Marker.VOID)) {
-      return tree.getInitializer() instanceof NewClassTree created ? scope.expression(path, created) : scope.refuseType(path, variable.asType());
+      return tree.getInitializer() instanceof NewClassTree created
+          ? scope.expression(path, created)
+          : scope.refuseType(path, variable.asType());
     }
-    Node value = tree.getInitializer() == null ? null : scope.expression(path, tree.getInitializer());
+    Node value =
+        tree.getInitializer() == null ? null : scope.expression(path, tree.getInitializer());
     return new Node.Declare(local, value, scope.at(path));
   }
 
   @Override
   public Node visitIf(IfTree tree, TreePath path) {
-    return new Node.If(scope.expression(path, tree.getCondition()), scope.statement(path, tree.getThenStatement()),
+    return new Node.If(
+        scope.expression(path, tree.getCondition()),
+        scope.statement(path, tree.getThenStatement()),
         scope.statement(path, tree.getElseStatement()));
   }
 
   @Override
   public Node visitWhileLoop(WhileLoopTree tree, TreePath path) {
-    return new Node.Loop(label(tree), true, scope.expression(path, tree.getCondition()), scope.statement(path, tree.getStatement()), NOTHING);
+    return new Node.Loop(
+        label(tree),
+        true,
+        scope.expression(path, tree.getCondition()),
+        scope.statement(path, tree.getStatement()),
+        NOTHING);
   }
 
   @Override
   public Node visitDoWhileLoop(DoWhileLoopTree tree, TreePath path) {
-    return new Node.Loop(label(tree), false, scope.expression(path, tree.getCondition()), scope.statement(path, tree.getStatement()), NOTHING);
+    return new Node.Loop(
+        label(tree),
+        false,
+        scope.expression(path, tree.getCondition()),
+        scope.statement(path, tree.getStatement()),
+        NOTHING);
   }
 
   @Override
   public Node visitForLoop(ForLoopTree tree, TreePath path) {
     List<Node> statements = new ArrayList<>(scope.statements(path, tree.getInitializer()));
-    Node test = tree.getCondition() == null ? new Node.Literal(Constant.of(true)) : scope.expression(path, tree.getCondition());
-    statements.add(new Node.Loop(label(tree), true, test, scope.statement(path, tree.getStatement()),
-        new Node.Block(scope.statements(path, tree.getUpdate()))));
+    Node test =
+        tree.getCondition() == null
+            ? new Node.Literal(Constant.of(true))
+            : scope.expression(path, tree.getCondition());
+    statements.add(
+        new Node.Loop(
+            label(tree),
+            true,
+            test,
+            scope.statement(path, tree.getStatement()),
+            new Node.Block(scope.statements(path, tree.getUpdate()))));
     return new Node.Block(statements);
   }
 
@@ -128,7 +162,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (variable == null || source instanceof Node.Refused || source instanceof Node.Erroneous) {
       return source;
     } else if (!(array.type() instanceof ArrayType)) {
-      return scope.refuseType(path, scope.javac.trees.getTypeMirror(new TreePath(path, tree.getExpression())));
+      return scope.refuseType(
+          path, scope.javac.trees.getTypeMirror(new TreePath(path, tree.getExpression())));
     } else if (scope.types.read(variable.asType()).isEmpty()) {
       return scope.refuseType(variablePath, variable.asType());
     }
@@ -136,34 +171,56 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     scope.reassigned.add(index.number());
     Node items = new Node.Name(array);
     Node position = new Node.Name(index);
-    Node next = new Node.Declare(scope.declare(variable), new Node.Element(items, position, at), at);
-    return new Node.Block(List.of(new Node.Declare(array, source, at), new Node.Declare(index, new Node.Literal(Constant.of(0)), at),
-        new Node.Loop(label(tree), true, new Node.Binary(Operator.LESS, position, new Node.Length(items), at),
-            new Node.Block(List.of(next, scope.statement(path, tree.getStatement()))),
-            new Node.Update(position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at))));
+    Node next =
+        new Node.Declare(scope.declare(variable), new Node.Element(items, position, at), at);
+    return new Node.Block(
+        List.of(
+            new Node.Declare(array, source, at),
+            new Node.Declare(index, new Node.Literal(Constant.of(0)), at),
+            new Node.Loop(
+                label(tree),
+                true,
+                new Node.Binary(Operator.LESS, position, new Node.Length(items), at),
+                new Node.Block(List.of(next, scope.statement(path, tree.getStatement()))),
+                new Node.Update(
+                    position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at))));
   }
 
   @Override
   public Node visitLabeledStatement(LabeledStatementTree tree, TreePath path) {
-    return new Node.Labelled(label(tree), tree.getLabel().toString(), scope.statement(path, tree.getStatement()));
+    return new Node.Labelled(
+        label(tree), tree.getLabel().toString(), scope.statement(path, tree.getStatement()));
   }
 
   @Override
   public Node visitBreak(BreakTree tree, TreePath path) {
-    return enclosing(path, around -> tree.getLabel() == null ? isLoop(around) || around instanceof SwitchTree : hasLabel(around, tree.getLabel()))
-        .<Node>map(target -> new Node.Break(label(target), null, scope.at(path))).orElseGet(Node.Erroneous::new);
+    return enclosing(
+            path,
+            around ->
+                tree.getLabel() == null
+                    ? isLoop(around) || around instanceof SwitchTree
+                    : hasLabel(around, tree.getLabel()))
+        .<Node>map(target -> new Node.Break(label(target), null, scope.at(path)))
+        .orElseGet(Node.Erroneous::new);
   }
 
   @Override
   public Node visitContinue(ContinueTree tree, TreePath path) {
-    return enclosing(path, around -> tree.getLabel() == null ? isLoop(around) : hasLabel(around, tree.getLabel()))
-        .<Node>map(target -> new Node.Continue(label(unlabelled(target)))).orElseGet(Node.Erroneous::new);
+    return enclosing(
+            path,
+            around -> tree.getLabel() == null ? isLoop(around) : hasLabel(around, tree.getLabel()))
+        .<Node>map(target -> new Node.Continue(label(unlabelled(target))))
+        .orElseGet(Node.Erroneous::new);
   }
 
   @Override
   public Node visitYield(YieldTree tree, TreePath path) {
     return enclosing(path, around -> around instanceof SwitchExpressionTree)
-        .<Node>map(target -> new Node.Break(label(target), scope.expression(path, tree.getValue()), scope.at(path))).orElseGet(Node.Erroneous::new);
+        .<Node>map(
+            target ->
+                new Node.Break(
+                    label(target), scope.expression(path, tree.getValue()), scope.at(path)))
+        .orElseGet(Node.Erroneous::new);
   }
 
   @Override
@@ -171,7 +228,9 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (tree.getExpression() != null) {
       return new Node.Return(scope.expression(path, tree.getExpression()), scope.at(path));
     }
-    boolean constructs = !scope.fields.isEmpty() && enclosing(path, around -> around instanceof LambdaExpressionTree).isEmpty();
+    boolean constructs =
+        !scope.fields.isEmpty()
+            && enclosing(path, around -> around instanceof LambdaExpressionTree).isEmpty();
     return new Node.Return(constructs ? scope.self() : null, scope.at(path));
   }
 
@@ -190,18 +249,28 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     for (CaseTree tree : trees) {
       var casePath = new TreePath(path, tree);
       if (Cases.hasPattern(tree)) {
-        return scope.refuse(casePath, Problem.CONSTRUCT, "a pattern", "Switch on an enum or a number.");
+        return scope.refuse(
+            casePath, Problem.CONSTRUCT, "a pattern", "Switch on an enum or a number.");
       }
       List<Node> statements;
       if (tree.getCaseKind() == CaseTree.CaseKind.STATEMENT) {
         statements = scope.statements(casePath, tree.getStatements());
-      } else if (tree.getBody() instanceof ExpressionTree result && path.getLeaf() instanceof SwitchExpressionTree) {
-        statements = List.of(new Node.Break(label, scope.expression(casePath, result), scope.at(casePath)));
+      } else if (tree.getBody() instanceof ExpressionTree result
+          && path.getLeaf() instanceof SwitchExpressionTree) {
+        statements =
+            List.of(new Node.Break(label, scope.expression(casePath, result), scope.at(casePath)));
       } else {
-        Node body = tree.getBody() instanceof ExpressionTree effect ? scope.expression(casePath, effect) : scope.statement(casePath, tree.getBody());
+        Node body =
+            tree.getBody() instanceof ExpressionTree effect
+                ? scope.expression(casePath, effect)
+                : scope.statement(casePath, tree.getBody());
         statements = List.of(body, new Node.Break(label, null, scope.at(casePath)));
       }
-      cases.add(new Node.Case(scope.expressions(casePath, tree.getExpressions()), tree.getExpressions().isEmpty(), statements));
+      cases.add(
+          new Node.Case(
+              scope.expressions(casePath, tree.getExpressions()),
+              tree.getExpressions().isEmpty(),
+              statements));
     }
     return new Node.Switch(label, type, value, cases, scope.at(path));
   }
@@ -214,8 +283,13 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
   @Override
   public Node visitAssert(AssertTree tree, TreePath path) {
     Node failed = new Node.Invert(scope.expression(path, tree.getCondition()));
-    return new Node.If(new Node.Asserting(scope.members.name(Members.topLevel(scope.owner))),
-        new Node.If(failed, new ThrowTranslator(scope).failure(path, "java.lang.AssertionError", tree.getDetail()), NOTHING), NOTHING);
+    return new Node.If(
+        new Node.Asserting(scope.members.name(Members.topLevel(scope.owner))),
+        new Node.If(
+            failed,
+            new ThrowTranslator(scope).failure(path, "java.lang.AssertionError", tree.getDetail()),
+            NOTHING),
+        NOTHING);
   }
 
   private int label(Tree target) {
@@ -223,18 +297,26 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
   }
 
   private static Optional<Tree> enclosing(TreePath path, Predicate<Tree> wanted) {
-    return java.util.stream.StreamSupport.stream(path.spliterator(), false).filter(wanted).findFirst();
+    return java.util.stream.StreamSupport.stream(path.spliterator(), false)
+        .filter(wanted)
+        .findFirst();
   }
 
   private static boolean isLoop(Tree tree) {
-    return tree instanceof ForLoopTree || tree instanceof EnhancedForLoopTree || tree instanceof WhileLoopTree || tree instanceof DoWhileLoopTree;
+    return tree instanceof ForLoopTree
+        || tree instanceof EnhancedForLoopTree
+        || tree instanceof WhileLoopTree
+        || tree instanceof DoWhileLoopTree;
   }
 
   private static boolean hasLabel(Tree tree, CharSequence label) {
-    return tree instanceof LabeledStatementTree labelled && labelled.getLabel().contentEquals(label);
+    return tree instanceof LabeledStatementTree labelled
+        && labelled.getLabel().contentEquals(label);
   }
 
   private static Tree unlabelled(Tree tree) {
-    return tree instanceof LabeledStatementTree labelled ? unlabelled(labelled.getStatement()) : tree;
+    return tree instanceof LabeledStatementTree labelled
+        ? unlabelled(labelled.getStatement())
+        : tree;
   }
 }

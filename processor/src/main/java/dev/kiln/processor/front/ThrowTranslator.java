@@ -31,15 +31,26 @@ final class ThrowTranslator {
     if (path.getLeaf() instanceof ParenthesizedTree inner) {
       return thrown(new TreePath(path, inner.getExpression()));
     }
-    if (path.getLeaf() instanceof NewClassTree created && created.getClassBody() == null && created.getArguments().size() <= 1) {
+    if (path.getLeaf() instanceof NewClassTree created
+        && created.getClassBody() == null
+        && created.getArguments().size() <= 1) {
       if (!(scope.element(path) instanceof ExecutableElement constructor)) {
         return new Node.Erroneous();
       }
       TypeElement type = (TypeElement) constructor.getEnclosingElement();
-      boolean standsAlone = type.getNestingKind() == NestingKind.TOP_LEVEL || type.getModifiers().contains(Modifier.STATIC);
-      boolean takesText = constructor.getParameters().stream().allMatch(p -> scope.javac.types.isAssignable(named("java.lang.String"), p.asType()));
-      if (standsAlone && takesText && (is(type, "java.lang.RuntimeException") || is(type, "java.lang.Error"))) {
-        return failure(path, scope.members.name(type), created.getArguments().isEmpty() ? null : created.getArguments().get(0));
+      boolean standsAlone =
+          type.getNestingKind() == NestingKind.TOP_LEVEL
+              || type.getModifiers().contains(Modifier.STATIC);
+      boolean takesText =
+          constructor.getParameters().stream()
+              .allMatch(p -> scope.javac.types.isAssignable(named("java.lang.String"), p.asType()));
+      if (standsAlone
+          && takesText
+          && (is(type, "java.lang.RuntimeException") || is(type, "java.lang.Error"))) {
+        return failure(
+            path,
+            scope.members.name(type),
+            created.getArguments().isEmpty() ? null : created.getArguments().get(0));
       }
     }
     return scope.refuse(path, Problem.THROW);
@@ -49,7 +60,8 @@ final class ThrowTranslator {
     if (message == null) {
       return new Node.Throw(exception, null, scope.at(path));
     }
-    return text(new TreePath(path, message)).<Node>map(text -> new Node.Throw(exception, text, scope.at(path)))
+    return text(new TreePath(path, message))
+        .<Node>map(text -> new Node.Throw(exception, text, scope.at(path)))
         .orElseGet(() -> scope.refuse(path, Problem.THROW));
   }
 
@@ -61,10 +73,12 @@ final class ThrowTranslator {
       return text(new TreePath(path, inner.getExpression()));
     } else if (tree instanceof BinaryTree sum && !(scope.type(path) instanceof Primitive)) {
       return text(new TreePath(path, sum.getLeftOperand()))
-          .flatMap(left -> text(new TreePath(path, sum.getRightOperand())).map(right -> left + right));
+          .flatMap(
+              left -> text(new TreePath(path, sum.getRightOperand())).map(right -> left + right));
     }
     return scope.element(path) instanceof VariableElement variable
-        ? Optional.ofNullable(variable.getConstantValue()).map(Object::toString) : Optional.empty();
+        ? Optional.ofNullable(variable.getConstantValue()).map(Object::toString)
+        : Optional.empty();
   }
 
   private boolean is(TypeElement type, String parent) {

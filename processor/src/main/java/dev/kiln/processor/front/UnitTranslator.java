@@ -54,12 +54,23 @@ public final class UnitTranslator {
     members = new Members(javac);
   }
 
-  /** A top-level class and all classes in it, local ones too, or nothing if none uses Kiln's annotations. */
+  /**
+   * A top-level class and all classes in it, local ones too, or nothing if none uses Kiln's
+   * annotations.
+   */
   public static List<TypeElement> kilnClasses(Javac javac, TypeElement top) {
-    List<TypeElement> classes = classes(javac, top).stream().map(path -> (TypeElement) javac.trees.getElement(path)).toList();
-    boolean annotated = classes.stream().flatMap(type -> Stream.concat(Stream.of(type), type.getEnclosedElements().stream()))
-        .anyMatch(element -> !element.getAnnotationMirrors().isEmpty()
-            && Stream.of("Kernel", "KernelCode", "Buffer", "Reduce").anyMatch(name -> Annotations.has(element, name)));
+    List<TypeElement> classes =
+        classes(javac, top).stream()
+            .map(path -> (TypeElement) javac.trees.getElement(path))
+            .toList();
+    boolean annotated =
+        classes.stream()
+            .flatMap(type -> Stream.concat(Stream.of(type), type.getEnclosedElements().stream()))
+            .anyMatch(
+                element ->
+                    !element.getAnnotationMirrors().isEmpty()
+                        && Stream.of("Kernel", "KernelCode", "Buffer", "Reduce")
+                            .anyMatch(name -> Annotations.has(element, name)));
     return annotated ? classes : List.of();
   }
 
@@ -71,7 +82,8 @@ public final class UnitTranslator {
         @Override
         public @Nullable Void visitClass(ClassTree tree, @Nullable Void unused) {
           // An unattributed class has no element, and asking for it would attribute it.
-          if (javac.trees.getTypeMirror(getCurrentPath()) != null && javac.trees.getElement(getCurrentPath()) instanceof TypeElement) {
+          if (javac.trees.getTypeMirror(getCurrentPath()) != null
+              && javac.trees.getElement(getCurrentPath()) instanceof TypeElement) {
             classes.add(getCurrentPath());
           }
           return super.visitClass(tree, null);
@@ -86,7 +98,8 @@ public final class UnitTranslator {
       TypeElement type = (TypeElement) javac.trees.getElement(path);
       for (Tree member : ((ClassTree) path.getLeaf()).getMembers()) {
         var memberPath = new TreePath(path, member);
-        if (member instanceof MethodTree && javac.trees.getElement(memberPath) instanceof ExecutableElement method
+        if (member instanceof MethodTree
+            && javac.trees.getElement(memberPath) instanceof ExecutableElement method
             && (method.getKind() == ElementKind.METHOD || type.getKind() == ElementKind.RECORD)) {
           add(method, memberPath);
         }
@@ -94,8 +107,11 @@ public final class UnitTranslator {
       addAccessors(type, path);
     }
     Set<MethodRef> reachable = new HashSet<>();
-    methods.values().stream().filter(Method::marked).forEach(method -> reach(method.ref(), reachable));
-    List<Method> stored = methods.values().stream().filter(method -> reachable.contains(method.ref())).toList();
+    methods.values().stream()
+        .filter(Method::marked)
+        .forEach(method -> reach(method.ref(), reachable));
+    List<Method> stored =
+        methods.values().stream().filter(method -> reachable.contains(method.ref())).toList();
     String hash = stored.isEmpty() ? "" : UnitWriter.hash(stored);
     return new Result(new Unit(members.name(top), hash, methods), stored, findings);
   }
@@ -106,18 +122,27 @@ public final class UnitTranslator {
     methods.put(method.ref(), method);
     callees.put(method.ref(), scope.callees);
     if (Annotations.has(element, "KernelCode")) {
-      scope.refusals.forEach(r -> findings.add(new Finding(r.problem(), r.details(), List.of(r.at()))));
+      scope.refusals.forEach(
+          r -> findings.add(new Finding(r.problem(), r.details(), List.of(r.at()))));
     }
   }
 
   private void addAccessors(TypeElement type, TreePath path) {
     if (types.read(type).orElse(null) instanceof RecordType record) {
       for (RecordType.Component component : record.components()) {
-        var ref = new MethodRef(members.name(Members.topLevel(type)), record.javaName(), component.name(), List.of());
+        var ref =
+            new MethodRef(
+                members.name(Members.topLevel(type)),
+                record.javaName(),
+                component.name(),
+                List.of());
         Position at = javac.position(path, ref.owner(), ref.name(), serial++);
         var field = new FieldRef(ref.owner(), ref.name(), component.type(), true, null);
         Node body = new Node.Return(new Node.Field(field, new Node.Self(), at), at);
-        methods.putIfAbsent(ref, new Method(ref, isMarked(type), record, List.of(), component.type(), body, List.of(), at));
+        methods.putIfAbsent(
+            ref,
+            new Method(
+                ref, isMarked(type), record, List.of(), component.type(), body, List.of(), at));
       }
     }
   }

@@ -13,21 +13,31 @@ final class Wrappers {
 
   /** The environment, then what it wraps, and so on. */
   static List<ProcessingEnvironment> layers(ProcessingEnvironment environment) {
-    return Stream.iterate(Optional.of(environment), Optional::isPresent, layer -> layer.flatMap(Wrappers::unwrap))
-        .limit(MOST_LAYERS).map(Optional::orElseThrow).toList();
+    return Stream.iterate(
+            Optional.of(environment), Optional::isPresent, layer -> layer.flatMap(Wrappers::unwrap))
+        .limit(MOST_LAYERS)
+        .map(Optional::orElseThrow)
+        .toList();
   }
 
   private static Optional<ProcessingEnvironment> unwrap(ProcessingEnvironment wrapper) {
-    Object holder = java.lang.reflect.Proxy.isProxyClass(wrapper.getClass())
-        ? java.lang.reflect.Proxy.getInvocationHandler(wrapper) : wrapper;
+    Object holder =
+        java.lang.reflect.Proxy.isProxyClass(wrapper.getClass())
+            ? java.lang.reflect.Proxy.getInvocationHandler(wrapper)
+            : wrapper;
     return askIntelliJ(wrapper).or(() -> delegateOf(holder));
   }
 
   private static Optional<ProcessingEnvironment> askIntelliJ(ProcessingEnvironment wrapper) {
     try {
-      Object inner = Class.forName("org.jetbrains.jps.javac.APIWrappers", true, wrapper.getClass().getClassLoader())
-          .getMethod("unwrap", Class.class, Object.class).invoke(null, ProcessingEnvironment.class, wrapper);
-      return inner instanceof ProcessingEnvironment found && found.getClass() != wrapper.getClass() ? Optional.of(found) : Optional.empty();
+      Object inner =
+          Class.forName(
+                  "org.jetbrains.jps.javac.APIWrappers", true, wrapper.getClass().getClassLoader())
+              .getMethod("unwrap", Class.class, Object.class)
+              .invoke(null, ProcessingEnvironment.class, wrapper);
+      return inner instanceof ProcessingEnvironment found && found.getClass() != wrapper.getClass()
+          ? Optional.of(found)
+          : Optional.empty();
     } catch (ReflectiveOperationException notIntelliJ) {
       return Optional.empty();
     }
@@ -37,7 +47,8 @@ final class Wrappers {
     for (Class<?> type = holder.getClass(); type != null; type = type.getSuperclass()) {
       for (java.lang.reflect.Field field : type.getDeclaredFields()) {
         try {
-          if (field.trySetAccessible() && field.get(holder) instanceof ProcessingEnvironment inner) {
+          if (field.trySetAccessible()
+              && field.get(holder) instanceof ProcessingEnvironment inner) {
             return Optional.of(inner);
           }
         } catch (IllegalAccessException e) {

@@ -33,23 +33,31 @@ public final class Build {
     if (!(type instanceof Primitive target) || value.type().equals(type)) {
       return value;
     }
-    return value instanceof Expr.Literal literal ? new Expr.Literal(literal.value().to(target)) : new Expr.Convert(target, value);
+    return value instanceof Expr.Literal literal
+        ? new Expr.Literal(literal.value().to(target))
+        : new Expr.Convert(target, value);
   }
 
   public static Expr negate(Expr value) {
     if (value instanceof Expr.Literal literal) {
       return new Expr.Literal(literal.value().negated());
     }
-    return ((Primitive) value.type()).isFloating() ? new Expr.Negate(value) : binary(Operator.SUBTRACT, zero(value.type()), value);
+    return ((Primitive) value.type()).isFloating()
+        ? new Expr.Negate(value)
+        : binary(Operator.SUBTRACT, zero(value.type()), value);
   }
 
   public static Expr invert(Expr value) {
     if (value instanceof Expr.Literal literal) {
       Constant constant = literal.value();
-      return new Expr.Literal(new Constant(constant.type(), constant.bits() ^ (constant.type() == Primitive.BOOLEAN ? 1 : -1)));
+      return new Expr.Literal(
+          new Constant(
+              constant.type(), constant.bits() ^ (constant.type() == Primitive.BOOLEAN ? 1 : -1)));
     } else if (value instanceof Expr.Invert inverted) {
       return inverted.operand();
-    } else if (value instanceof Expr.Binary test && test.operator().isComparison() && !((Primitive) test.left().type()).isFloating()) {
+    } else if (value instanceof Expr.Binary test
+        && test.operator().isComparison()
+        && !((Primitive) test.left().type()).isFloating()) {
       return binary(test.operator().opposite(), test.left(), test.right());
     }
     return new Expr.Invert(value);
@@ -60,12 +68,14 @@ public final class Build {
       if (operator.isLazy()) {
         return left.equals(TRUE) == (operator == Operator.AND_THEN) ? right : left;
       }
-      Optional<Constant> folded = right instanceof Expr.Literal b ? a.value().apply(operator, b.value()) : Optional.empty();
+      Optional<Constant> folded =
+          right instanceof Expr.Literal b ? a.value().apply(operator, b.value()) : Optional.empty();
       if (folded.isPresent()) {
         return new Expr.Literal(folded.get());
       }
     }
-    return new Expr.Binary(operator, left, right, false, operator.isComparison() ? Primitive.BOOLEAN : left.type());
+    return new Expr.Binary(
+        operator, left, right, false, operator.isComparison() ? Primitive.BOOLEAN : left.type());
   }
 
   /** An operator on integers that is known not to overflow. */
@@ -85,11 +95,15 @@ public final class Build {
   }
 
   public static Expr select(Expr test, Expr then, Expr otherwise) {
-    return test.equals(TRUE) ? then : test.equals(FALSE) ? otherwise : new Expr.Select(test, then, otherwise);
+    return test.equals(TRUE)
+        ? then
+        : test.equals(FALSE) ? otherwise : new Expr.Select(test, then, otherwise);
   }
 
   public static Expr component(Expr record, int position) {
-    return record instanceof Expr.Construct made && !made.canFault() ? made.operands().get(position) : new Expr.Component(record, position);
+    return record instanceof Expr.Construct made && !made.canFault()
+        ? made.operands().get(position)
+        : new Expr.Component(record, position);
   }
 
   public static Expr load(Memory memory, Expr index) {
@@ -105,9 +119,17 @@ public final class Build {
   }
 
   /** {@code for (counter = from; counter < to; counter += step)}, which must not overflow. */
-  public static List<Stmt> count(Variable counter, Expr from, Expr to, Expr step, int unroll, List<Stmt> body) {
+  public static List<Stmt> count(
+      Variable counter, Expr from, Expr to, Expr step, int unroll, List<Stmt> body) {
     Stmt next = new Stmt.Assign(counter, plain(Operator.ADD, counter.get(), step));
-    return List.of(new Stmt.Declare(counter, from),
-        new Stmt.Loop(new Label(counter.name()), List.of(), binary(Operator.LESS, counter.get(), to), body, List.of(next), unroll));
+    return List.of(
+        new Stmt.Declare(counter, from),
+        new Stmt.Loop(
+            new Label(counter.name()),
+            List.of(),
+            binary(Operator.LESS, counter.get(), to),
+            body,
+            List.of(next),
+            unroll));
   }
 }

@@ -33,10 +33,12 @@ public final class Emitter {
   }
 
   public List<Stmt> statements(Runnable step) {
-    return capture(() -> {
-      step.run();
-      return true;
-    }).statements();
+    return capture(
+            () -> {
+              step.run();
+              return true;
+            })
+        .statements();
   }
 
   /** Evaluates now into a new variable. */
@@ -63,8 +65,12 @@ public final class Emitter {
     }
     var chosen = new Variable("chosen", then.value().type(), false);
     emit(new Stmt.Declare(chosen, null));
-    emit(new Stmt.If(test, Walk.concat(then.statements(), List.of(new Stmt.Assign(chosen, then.value()))),
-        Walk.concat(otherwise.statements(), List.of(new Stmt.Assign(chosen, otherwise.value())))));
+    emit(
+        new Stmt.If(
+            test,
+            Walk.concat(then.statements(), List.of(new Stmt.Assign(chosen, then.value()))),
+            Walk.concat(
+                otherwise.statements(), List.of(new Stmt.Assign(chosen, otherwise.value())))));
     return chosen.get();
   }
 
@@ -73,7 +79,8 @@ public final class Emitter {
     if (right.statements().isEmpty()) {
       return Build.binary(operator, left, right.value());
     }
-    return operator == Operator.AND_THEN ? choose(left, right, new Captured<>(List.of(), Build.FALSE))
+    return operator == Operator.AND_THEN
+        ? choose(left, right, new Captured<>(List.of(), Build.FALSE))
         : choose(left, new Captured<>(List.of(), Build.TRUE), right);
   }
 }

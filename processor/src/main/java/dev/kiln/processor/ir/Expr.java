@@ -49,22 +49,35 @@ public sealed interface Expr {
 
   /** Whether it has the same value, and no fault, whenever it is evaluated. */
   default boolean isStable() {
-    return !any(e -> e instanceof Checked || e instanceof Load || (e instanceof Get get && get.variable().mutable()));
+    return !any(
+        e ->
+            e instanceof Checked
+                || e instanceof Load
+                || (e instanceof Get get && get.variable().mutable()));
   }
 
   /** Whether repeating it costs nothing. */
   default boolean isAtom() {
-    return this instanceof Literal || this instanceof Get || this instanceof Host || this instanceof Id;
+    return this instanceof Literal
+        || this instanceof Get
+        || this instanceof Host
+        || this instanceof Id;
   }
 
   /** A constant. */
   record Literal(Constant value) implements Expr {
-    @Override public Type type() { return value.type(); }
+    @Override
+    public Type type() {
+      return value.type();
+    }
   }
 
   /** A variable's value. */
   record Get(Variable variable) implements Expr {
-    @Override public Type type() { return variable.type(); }
+    @Override
+    public Type type() {
+      return variable.type();
+    }
   }
 
   /**
@@ -75,38 +88,86 @@ public sealed interface Expr {
    */
   record Host(Kind kind, int number, List<Integer> path, Type type, String name) implements Expr {
     /** Named as in the description. */
-    public enum Kind { VALUE, SPECIAL, START, LENGTH, SHORTEST, ORIGIN, SIZE, END, GROUP }
+    public enum Kind {
+      VALUE,
+      SPECIAL,
+      START,
+      LENGTH,
+      SHORTEST,
+      ORIGIN,
+      SIZE,
+      END,
+      GROUP
+    }
 
     public static Host range(Kind kind, int dimension) {
       String name = kind == Kind.SIZE ? "count" : kind.name().toLowerCase(Locale.ROOT);
-      return new Host(kind, dimension, List.of(), Primitive.INT, name + List.of("", "_y", "_z").get(dimension));
+      return new Host(
+          kind, dimension, List.of(), Primitive.INT, name + List.of("", "_y", "_z").get(dimension));
     }
 
     public static Host of(Kind kind, Memory memory) {
-      return new Host(kind, memory.input(), List.of(), Primitive.INT, memory.name() + "_" + kind.name().toLowerCase(Locale.ROOT));
+      return new Host(
+          kind,
+          memory.input(),
+          List.of(),
+          Primitive.INT,
+          memory.name() + "_" + kind.name().toLowerCase(Locale.ROOT));
     }
   }
 
   /** What OpenCL tells a work-item about itself. */
   record Id(Kind kind, int dimension) implements Expr {
     /** Named as OpenCL's functions are. */
-    public enum Kind { GLOBAL_ID, LOCAL_ID, GROUP_ID, GLOBAL_SIZE, LOCAL_SIZE, NUM_GROUPS }
+    public enum Kind {
+      GLOBAL_ID,
+      LOCAL_ID,
+      GROUP_ID,
+      GLOBAL_SIZE,
+      LOCAL_SIZE,
+      NUM_GROUPS
+    }
 
-    @Override public Type type() { return Primitive.INT; }
+    @Override
+    public Type type() {
+      return Primitive.INT;
+    }
   }
 
   /** The negation of a float or a double. */
   record Negate(Expr operand) implements Expr {
-    @Override public Type type() { return operand.type(); }
-    @Override public List<Expr> operands() { return List.of(operand); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Negate(f.apply(operand)); }
+    @Override
+    public Type type() {
+      return operand.type();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Negate(f.apply(operand));
+    }
   }
 
   /** Flips a boolean, or every bit of an integer. */
   record Invert(Expr operand) implements Expr {
-    @Override public Type type() { return operand.type(); }
-    @Override public List<Expr> operands() { return List.of(operand); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Invert(f.apply(operand)); }
+    @Override
+    public Type type() {
+      return operand.type();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Invert(f.apply(operand));
+    }
   }
 
   /**
@@ -114,9 +175,17 @@ public sealed interface Expr {
    *
    * @param plain whether it is known not to overflow
    */
-  record Binary(Operator operator, Expr left, Expr right, boolean plain, Type type) implements Expr {
-    @Override public List<Expr> operands() { return List.of(left, right); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Binary(operator, f.apply(left), f.apply(right), plain, type); }
+  record Binary(Operator operator, Expr left, Expr right, boolean plain, Type type)
+      implements Expr {
+    @Override
+    public List<Expr> operands() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Binary(operator, f.apply(left), f.apply(right), plain, type);
+    }
 
     public Binary asPlain() {
       return new Binary(operator, left, right, true, type);
@@ -125,15 +194,33 @@ public sealed interface Expr {
 
   /** Java's conversion between primitives. */
   record Convert(Primitive type, Expr operand) implements Expr {
-    @Override public List<Expr> operands() { return List.of(operand); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Convert(type, f.apply(operand)); }
+    @Override
+    public List<Expr> operands() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Convert(type, f.apply(operand));
+    }
   }
 
   /** Evaluates one of two. */
   record Select(Expr test, Expr then, Expr otherwise) implements Expr {
-    @Override public Type type() { return then.type(); }
-    @Override public List<Expr> operands() { return List.of(test, then, otherwise); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Select(f.apply(test), f.apply(then), f.apply(otherwise)); }
+    @Override
+    public Type type() {
+      return then.type();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(test, then, otherwise);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Select(f.apply(test), f.apply(then), f.apply(otherwise));
+    }
   }
 
   /**
@@ -142,39 +229,85 @@ public sealed interface Expr {
    * @param aligned whether the vector starts at a multiple of its size
    */
   record Load(Memory memory, Expr index, Type type, boolean aligned) implements Expr {
-    @Override public List<Expr> operands() { return List.of(index); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Load(memory, f.apply(index), type, aligned); }
+    @Override
+    public List<Expr> operands() {
+      return List.of(index);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Load(memory, f.apply(index), type, aligned);
+    }
   }
 
   /** The length or the position of an inner array at some depth, from the table of rows. */
   record Row(Memory memory, int depth, Expr pair, boolean length) implements Expr {
-    @Override public Type type() { return Primitive.INT; }
-    @Override public List<Expr> operands() { return List.of(pair); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Row(memory, depth, f.apply(pair), length); }
+    @Override
+    public Type type() {
+      return Primitive.INT;
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(pair);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Row(memory, depth, f.apply(pair), length);
+    }
   }
 
   /** A component of a record or a lane of a vector. */
   record Component(Expr record, int position) implements Expr {
-    @Override public Type type() { return ((RecordType) record.type()).components().get(position).type().stored(); }
-    @Override public List<Expr> operands() { return List.of(record); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Component(f.apply(record), position); }
+    @Override
+    public Type type() {
+      return ((RecordType) record.type()).components().get(position).type().stored();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(record);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Component(f.apply(record), position);
+    }
   }
 
   /** A record or a vector. */
   record Construct(RecordType type, List<Expr> operands) implements Expr {
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Construct(type, operands.stream().map(f).toList()); }
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Construct(type, operands.stream().map(f).toList());
+    }
   }
 
   /** A call of a built-in. */
   record Intrinsic(Builtin builtin, List<Expr> operands) implements Expr {
-    @Override public Type type() { return builtin.result(); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Intrinsic(builtin, operands.stream().map(f).toList()); }
+    @Override
+    public Type type() {
+      return builtin.result();
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Intrinsic(builtin, operands.stream().map(f).toList());
+    }
   }
 
   /** A call of a helper. */
   record Call(Helper helper, List<Expr> operands) implements Expr {
-    @Override public Type type() { return helper.result(); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Call(helper, operands.stream().map(f).toList()); }
+    @Override
+    public Type type() {
+      return helper.result();
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Call(helper, operands.stream().map(f).toList());
+    }
   }
 
   /**
@@ -193,8 +326,19 @@ public sealed interface Expr {
       HOLDS
     }
 
-    @Override public Type type() { return value.type(); }
-    @Override public List<Expr> operands() { return List.of(value, limit); }
-    @Override public Expr map(UnaryOperator<Expr> f) { return new Checked(kind, f.apply(value), f.apply(limit), width, site); }
+    @Override
+    public Type type() {
+      return value.type();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(value, limit);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> f) {
+      return new Checked(kind, f.apply(value), f.apply(limit), width, site);
+    }
   }
 }

@@ -9,8 +9,14 @@ import java.util.List;
  * @param origin the words that say in the description where it comes from
  * @param flag the description's word for a constant or device-only buffer, or empty
  */
-public record Input(int number, String name, Type type, Kind kind, List<String> origin, String flag) {
+public record Input(
+    int number, String name, Type type, Kind kind, List<String> origin, String flag) {
 
   /** How it reaches the device. */
-  public enum Kind { VALUE, SPECIAL, LOCAL, ARRAY }
+  public enum Kind {
+    VALUE,
+    SPECIAL,
+    LOCAL,
+    ARRAY
+  }
 }

@@ -14,6 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param calls the instance methods compiled into it, each as the words of a calls statement
  * @param uses the hash of each other top-level class whose code it holds
  */
-public record Kernel(String name, Position at, int indexes, boolean grouped, List<Integer> group, boolean fast,
-    List<Input> inputs, List<Site> sites, List<Stmt> body, @Nullable Reducer reducer,
-    List<List<String>> calls, Map<String, String> uses, List<EnumType> enums) {}
+public record Kernel(
+    String name,
+    Position at,
+    int indexes,
+    boolean grouped,
+    List<Integer> group,
+    boolean fast,
+    List<Input> inputs,
+    List<Site> sites,
+    List<Stmt> body,
+    @Nullable Reducer reducer,
+    List<List<String>> calls,
+    Map<String, String> uses,
+    List<EnumType> enums) {}

@@ -1,6 +1,5 @@
 package dev.kiln.processor.ir;
 
-
 /** The target of a jump. Two are the same only if they are one object. */
 public final class Label {
   private final String name;

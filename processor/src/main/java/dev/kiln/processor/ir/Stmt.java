@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** A statement. */
 public sealed interface Stmt {
 
-  /** This with its own expressions and its nested statements replaced, in the order of evaluation. */
+  /**
+   * This with its own expressions and its nested statements replaced, in the order of evaluation.
+   */
   default Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
     return this;
   }
@@ -25,44 +27,98 @@ public sealed interface Stmt {
 
   /** Whether it never goes on to the next statement. */
   default boolean isJump() {
-    return this instanceof Break || this instanceof Continue || this instanceof Return || this instanceof Fault;
+    return this instanceof Break
+        || this instanceof Continue
+        || this instanceof Return
+        || this instanceof Fault;
   }
 
   /** Declares a variable. */
   record Declare(Variable variable, @Nullable Expr value) implements Stmt {
-    @Override public List<Expr> expressions() { return value == null ? List.of() : List.of(value); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Declare(variable, value == null ? null : f.apply(value)); }
+    @Override
+    public List<Expr> expressions() {
+      return value == null ? List.of() : List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Declare(variable, value == null ? null : f.apply(value));
+    }
   }
 
   /** Sets a variable. */
   record Assign(Variable variable, Expr value) implements Stmt {
-    @Override public List<Expr> expressions() { return List.of(value); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Assign(variable, f.apply(value)); }
+    @Override
+    public List<Expr> expressions() {
+      return List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Assign(variable, f.apply(value));
+    }
   }
 
-  /** Sets an element, or with a vector its neighbours too. As in Java, the index is checked last. */
+  /**
+   * Sets an element, or with a vector its neighbours too. As in Java, the index is checked last.
+   */
   record Store(Memory memory, Expr value, Expr index, boolean aligned) implements Stmt {
-    @Override public List<Expr> expressions() { return List.of(value, index); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Store(memory, f.apply(value), f.apply(index), aligned); }
+    @Override
+    public List<Expr> expressions() {
+      return List.of(value, index);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Store(memory, f.apply(value), f.apply(index), aligned);
+    }
   }
 
   /** Runs that method of {@code Atomics}, and assigns the old value to the result. */
-  record Atomic(@Nullable Variable result, String operation, Memory memory, List<Expr> operands, Expr index) implements Stmt {
-    @Override public List<Expr> expressions() { return Stream.concat(operands.stream(), Stream.of(index)).toList(); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Atomic(result, operation, memory, operands.stream().map(f).toList(), f.apply(index)); }
+  record Atomic(
+      @Nullable Variable result, String operation, Memory memory, List<Expr> operands, Expr index)
+      implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return Stream.concat(operands.stream(), Stream.of(index)).toList();
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Atomic(
+          result, operation, memory, operands.stream().map(f).toList(), f.apply(index));
+    }
   }
 
   /** Evaluates an expression for its checks alone. */
   record Evaluate(Expr value) implements Stmt {
-    @Override public List<Expr> expressions() { return List.of(value); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Evaluate(f.apply(value)); }
+    @Override
+    public List<Expr> expressions() {
+      return List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Evaluate(f.apply(value));
+    }
   }
 
   /** Runs one of two. */
   record If(Expr test, List<Stmt> then, List<Stmt> otherwise) implements Stmt {
-    @Override public List<Expr> expressions() { return List.of(test); }
-    @Override public List<List<Stmt>> bodies() { return List.of(then, otherwise); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new If(f.apply(test), nested.apply(then), nested.apply(otherwise)); }
+    @Override
+    public List<Expr> expressions() {
+      return List.of(test);
+    }
+
+    @Override
+    public List<List<Stmt>> bodies() {
+      return List.of(then, otherwise);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new If(f.apply(test), nested.apply(then), nested.apply(otherwise));
+    }
   }
 
   /**
@@ -70,16 +126,36 @@ public sealed interface Stmt {
    *
    * @param unroll how many iterations to unroll; 0 leaves it to the driver
    */
-  record Loop(Label label, List<Stmt> head, Expr test, List<Stmt> body, List<Stmt> step, int unroll) implements Stmt {
-    @Override public List<Expr> expressions() { return List.of(test); }
-    @Override public List<List<Stmt>> bodies() { return List.of(head, body, step); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Loop(label, nested.apply(head), f.apply(test), nested.apply(body), nested.apply(step), unroll); }
+  record Loop(Label label, List<Stmt> head, Expr test, List<Stmt> body, List<Stmt> step, int unroll)
+      implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(test);
+    }
+
+    @Override
+    public List<List<Stmt>> bodies() {
+      return List.of(head, body, step);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Loop(
+          label, nested.apply(head), f.apply(test), nested.apply(body), nested.apply(step), unroll);
+    }
   }
 
-  /** Statements that a break can leave. It does not end the scope of their variables. */
+  /** Statements that a break can leave. Nothing after it uses their variables. */
   record Block(Label label, List<Stmt> body) implements Stmt {
-    @Override public List<List<Stmt>> bodies() { return List.of(body); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Block(label, nested.apply(body)); }
+    @Override
+    public List<List<Stmt>> bodies() {
+      return List.of(body);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Block(label, nested.apply(body));
+    }
   }
 
   /** Leaves a block or a loop. */
@@ -90,8 +166,15 @@ public sealed interface Stmt {
 
   /** Ends the work-item or the helper. */
   record Return(@Nullable Expr value) implements Stmt {
-    @Override public List<Expr> expressions() { return value == null ? List.of() : List.of(value); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Return(value == null ? null : f.apply(value)); }
+    @Override
+    public List<Expr> expressions() {
+      return value == null ? List.of() : List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Return(value == null ? null : f.apply(value));
+    }
   }
 
   /** Waits for the group. The trail is its place and the calls that lead there. */
@@ -99,12 +182,22 @@ public sealed interface Stmt {
 
   /** Records a fault with two values, and ends the work-item's own work. */
   record Fault(Site site, Expr first, Expr second) implements Stmt {
-    @Override public List<Expr> expressions() { return List.of(first, second); }
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Fault(site, f.apply(first), f.apply(second)); }
+    @Override
+    public List<Expr> expressions() {
+      return List.of(first, second);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Fault(site, f.apply(first), f.apply(second));
+    }
   }
 
   /** Records a fault and goes on. The values are the work-item's three indexes and two more. */
   record Report(Site site, List<Expr> expressions) implements Stmt {
-    @Override public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) { return new Report(site, expressions.stream().map(f).toList()); }
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Report(site, expressions.stream().map(f).toList());
+    }
   }
 }

@@ -37,14 +37,20 @@ public final class Tidy {
     } else if (!branch.then().isEmpty()) {
       return List.of(selection(branch));
     }
-    return List.of(branch.otherwise().isEmpty() ? new Stmt.Evaluate(branch.test())
-        : new Stmt.If(Build.invert(branch.test()), branch.otherwise(), List.of()));
+    return List.of(
+        branch.otherwise().isEmpty()
+            ? new Stmt.Evaluate(branch.test())
+            : new Stmt.If(Build.invert(branch.test()), branch.otherwise(), List.of()));
   }
 
   /** Two assignments to one result are one assignment of a choice. */
   private static Stmt selection(Stmt.If branch) {
-    if (branch.then().size() == 1 && branch.otherwise().size() == 1 && branch.then().get(0) instanceof Stmt.Assign a
-        && branch.otherwise().get(0) instanceof Stmt.Assign b && a.variable().equals(b.variable()) && !a.variable().mutable()) {
+    if (branch.then().size() == 1
+        && branch.otherwise().size() == 1
+        && branch.then().get(0) instanceof Stmt.Assign a
+        && branch.otherwise().get(0) instanceof Stmt.Assign b
+        && a.variable().equals(b.variable())
+        && !a.variable().mutable()) {
       return new Stmt.Assign(a.variable(), Build.select(branch.test(), a.value(), b.value()));
     }
     return branch;
@@ -57,7 +63,8 @@ public final class Tidy {
     }
     List<Stmt> shorter = dropFinalJumps(block.body(), leave, 0);
     return shorter.stream().anyMatch(statement -> contains(statement, leave))
-        ? List.of(new Stmt.Block(block.label(), shorter)) : simplify(shorter);
+        ? List.of(new Stmt.Block(block.label(), shorter))
+        : simplify(shorter);
   }
 
   private static boolean contains(Stmt statement, Stmt jump) {
@@ -72,10 +79,17 @@ public final class Tidy {
       List<Stmt> rest = body.subList(i + 1, body.size());
       if (statement.equals(leave)) {
         return result;
-      } else if (statement instanceof Stmt.If branch && depth < MOST_NESTING && contains(branch, leave)
-          && (rest.isEmpty() || !Walk.fallsThrough(branch.then()) || !Walk.fallsThrough(branch.otherwise()))) {
-        result.add(new Stmt.If(branch.test(), dropFinalJumps(followedBy(branch.then(), rest), leave, depth + 1),
-            dropFinalJumps(followedBy(branch.otherwise(), rest), leave, depth + 1)));
+      } else if (statement instanceof Stmt.If branch
+          && depth < MOST_NESTING
+          && contains(branch, leave)
+          && (rest.isEmpty()
+              || !Walk.fallsThrough(branch.then())
+              || !Walk.fallsThrough(branch.otherwise()))) {
+        result.add(
+            new Stmt.If(
+                branch.test(),
+                dropFinalJumps(followedBy(branch.then(), rest), leave, depth + 1),
+                dropFinalJumps(followedBy(branch.otherwise(), rest), leave, depth + 1)));
         return result;
       } else if (statement instanceof Stmt.Loop loop && rest.isEmpty()) {
         Stmt leaveLoop = new Stmt.Break(loop.label());
@@ -100,7 +114,9 @@ public final class Tidy {
         while (next < body.size() && !Walk.assigned(List.of(body.get(next))).contains(variable)) {
           next++;
         }
-        if (next < body.size() && !variable.mutable() && body.get(next) instanceof Stmt.Assign assign) {
+        if (next < body.size()
+            && !variable.mutable()
+            && body.get(next) instanceof Stmt.Assign assign) {
           body.set(next, new Stmt.Declare(variable, assign.value()));
           body.remove(i);
         }

@@ -16,19 +16,27 @@ final class Unused {
 
   static List<Stmt> remove(List<Stmt> body) {
     Set<Variable> live = live(body);
-    return Walk.rewrite(body, statement -> {
-      Variable target = target(statement);
-      if (statement instanceof Stmt.Evaluate || (target != null && !live.contains(target))) {
-        return statement.expressions().stream().filter(Expr::canFault).<Stmt>map(Stmt.Evaluate::new).toList();
-      } else if (statement instanceof Stmt.Atomic atomic && !live.contains(atomic.result())) {
-        return List.of(new Stmt.Atomic(null, atomic.operation(), atomic.memory(), atomic.operands(), atomic.index()));
-      }
-      return List.of(statement);
-    });
+    return Walk.rewrite(
+        body,
+        statement -> {
+          Variable target = target(statement);
+          if (statement instanceof Stmt.Evaluate || (target != null && !live.contains(target))) {
+            return statement.expressions().stream()
+                .filter(Expr::canFault)
+                .<Stmt>map(Stmt.Evaluate::new)
+                .toList();
+          } else if (statement instanceof Stmt.Atomic atomic && !live.contains(atomic.result())) {
+            return List.of(
+                new Stmt.Atomic(
+                    null, atomic.operation(), atomic.memory(), atomic.operands(), atomic.index()));
+          }
+          return List.of(statement);
+        });
   }
 
   private static @Nullable Variable target(Stmt statement) {
-    return statement instanceof Stmt.Declare declare ? declare.variable()
+    return statement instanceof Stmt.Declare declare
+        ? declare.variable()
         : statement instanceof Stmt.Assign assign ? assign.variable() : null;
   }
 
@@ -48,7 +56,10 @@ final class Unused {
     Set<Variable> live = new HashSet<>();
     while (!needed.isEmpty()) {
       Expr next = needed.pop();
-      needed.addAll(next instanceof Expr.Get get && live.add(get.variable()) ? sources.getOrDefault(get.variable(), List.of()) : next.operands());
+      needed.addAll(
+          next instanceof Expr.Get get && live.add(get.variable())
+              ? sources.getOrDefault(get.variable(), List.of())
+              : next.operands());
     }
     return live;
   }

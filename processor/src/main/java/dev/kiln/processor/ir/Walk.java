@@ -51,7 +51,10 @@ public final class Walk {
     return expressions(body).stream().anyMatch(e -> e instanceof Expr.Checked);
   }
 
-  /** The variables that are assigned after their declaration, in the order of their first assignment. */
+  /**
+   * The variables that are assigned after their declaration, in the order of their first
+   * assignment.
+   */
   public static Set<Variable> assigned(List<Stmt> body) {
     Set<Variable> assigned = new LinkedHashSet<>();
     for (Stmt statement : statements(body)) {
@@ -93,7 +96,9 @@ public final class Walk {
 
   /** Applies a function to each statement's own expressions, at any depth. */
   public static List<Stmt> mapExpressions(List<Stmt> body, UnaryOperator<Expr> f) {
-    return body.stream().map(statement -> statement.map(f, nested -> mapExpressions(nested, f))).toList();
+    return body.stream()
+        .map(statement -> statement.map(f, nested -> mapExpressions(nested, f)))
+        .toList();
   }
 
   /** Replaces each statement by any number of others, innermost first. */
@@ -111,7 +116,9 @@ public final class Walk {
       return true;
     }
     Stmt last = body.get(body.size() - 1);
-    return last instanceof Stmt.If branch ? fallsThrough(branch.then()) || fallsThrough(branch.otherwise()) : !last.isJump();
+    return last instanceof Stmt.If branch
+        ? fallsThrough(branch.then()) || fallsThrough(branch.otherwise())
+        : !last.isJump();
   }
 
   @SafeVarargs

@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Lowers {@code new} of an array to private memory, whose size a driver must know when it builds. */
+/**
+ * Lowers {@code new} of an array to private memory, whose size a driver must know when it builds.
+ */
 final class Allocations {
   private static final int MOST_DIMENSIONS = 7;
 
@@ -41,7 +43,9 @@ final class Allocations {
   /** Notes a variable's value if it could be the length of an array. */
   void remember(Variable variable, Expr value) {
     if (!variable.mutable()) {
-      constant(value).filter(known -> !known.any(e -> e instanceof Expr.Binary) || size(known) < 64).ifPresent(known -> constants.put(variable, known));
+      constant(value)
+          .filter(known -> !known.any(e -> e instanceof Expr.Binary) || size(known) < 64)
+          .ifPresent(known -> constants.put(variable, known));
     }
   }
 
@@ -57,11 +61,17 @@ final class Allocations {
       return Optional.empty();
     } else if (value instanceof Expr.Convert widened && widened.type() == Primitive.INT) {
       return constant(widened.operand()).map(operand -> Build.convert(Primitive.INT, operand));
-    } else if (value instanceof Expr.Binary binary && (!binary.operator().isDivision()
-        || (binary.right() instanceof Expr.Literal divisor && divisor.value().bits() > 0))) {
-      return constant(binary.left()).flatMap(a -> constant(binary.right()).map(b -> Build.binary(binary.operator(), a, b)));
+    } else if (value instanceof Expr.Binary binary
+        && (!binary.operator().isDivision()
+            || (binary.right() instanceof Expr.Literal divisor && divisor.value().bits() > 0))) {
+      return constant(binary.left())
+          .flatMap(a -> constant(binary.right()).map(b -> Build.binary(binary.operator(), a, b)));
     }
-    return Optional.of(value).filter(e -> e instanceof Expr.Literal || (e instanceof Expr.Host host && host.kind() == Expr.Host.Kind.SPECIAL));
+    return Optional.of(value)
+        .filter(
+            e ->
+                e instanceof Expr.Literal
+                    || (e instanceof Expr.Host host && host.kind() == Expr.Host.Kind.SPECIAL));
   }
 
   Value zeroed(Node.NewArray node) {
@@ -69,9 +79,15 @@ final class Allocations {
     if (lengths.contains(Value.Token.BROKEN)) {
       return Value.Token.BROKEN;
     }
-    List<Expr> shape = lengths.stream().flatMap(length -> constant(Lowering.as(Primitive.INT, length)).stream()).toList();
+    List<Expr> shape =
+        lengths.stream()
+            .flatMap(length -> constant(Lowering.as(Primitive.INT, length)).stream())
+            .toList();
     if (shape.size() < node.type().dimensions()) {
-      return lowering.refuse(node.at(), Problem.ARRAY_SIZE, "A device must know the size of a new array before it runs");
+      return lowering.refuse(
+          node.at(),
+          Problem.ARRAY_SIZE,
+          "A device must know the size of a new array before it runs");
     }
     Value value = allocate(node.type(), shape, node.at());
     if (value instanceof Value.Array array) {
@@ -79,7 +95,14 @@ final class Allocations {
       Type element = place.memory().element();
       var at = new Variable("at", Primitive.INT, true);
       Expr empty = element instanceof EnumType ? Build.integer(-1) : Build.zero(element);
-      lowering.out.emitAll(Build.count(at, Build.ZERO, place.elements(), Build.ONE, 0, List.of(Build.store(place.memory(), at.get(), empty))));
+      lowering.out.emitAll(
+          Build.count(
+              at,
+              Build.ZERO,
+              place.elements(),
+              Build.ONE,
+              0,
+              List.of(Build.store(place.memory(), at.get(), empty))));
     }
     return value;
   }
@@ -89,10 +112,16 @@ final class Allocations {
     List<Node> level = List.of(node);
     for (int depth = 0; depth < node.type().dimensions(); depth++) {
       List<Node> below = new ArrayList<>();
-      int length = !level.isEmpty() && level.get(0) instanceof Node.ArrayLiteral first ? first.elements().size() : 0;
+      int length =
+          !level.isEmpty() && level.get(0) instanceof Node.ArrayLiteral first
+              ? first.elements().size()
+              : 0;
       for (Node row : level) {
         if (!(row instanceof Node.ArrayLiteral literal) || literal.elements().size() != length) {
-          return lowering.refuse(node.at(), Problem.ARRAY_SIZE, "The rows of a new array must be written out, and be equally long");
+          return lowering.refuse(
+              node.at(),
+              Problem.ARRAY_SIZE,
+              "The rows of a new array must be written out, and be equally long");
         }
         below.addAll(literal.elements());
       }
@@ -102,7 +131,8 @@ final class Allocations {
     Value value = allocate(node.type(), shape, node.at());
     Type leaf = node.type().leaf();
     for (int i = 0; i < level.size() && value instanceof Value.Array; i++) {
-      Value.Array flat = Place.root(new ArrayType(leaf), ((Value.Array) value).places().get(0).memory());
+      Value.Array flat =
+          Place.root(new ArrayType(leaf), ((Value.Array) value).places().get(0).memory());
       lowering.arrays.store(flat, Build.integer(i), lowering.scalar(level.get(i), leaf), node.at());
     }
     return value;
@@ -110,18 +140,30 @@ final class Allocations {
 
   private Value allocate(ArrayType type, List<Expr> shape, Position at) {
     if (shape.size() > MOST_DIMENSIONS) {
-      return lowering.refuse(at, Problem.TOO_LARGE, "This array has more than " + MOST_DIMENSIONS + " dimensions");
-    } else if (shape.stream().anyMatch(length -> length instanceof Expr.Literal literal && literal.value().bits() < 0)) {
+      return lowering.refuse(
+          at, Problem.TOO_LARGE, "This array has more than " + MOST_DIMENSIONS + " dimensions");
+    } else if (shape.stream()
+        .anyMatch(length -> length instanceof Expr.Literal literal && literal.value().bits() < 0)) {
       return lowering.refuse(at, Problem.ARRAY_SIZE, "This length is negative");
     }
-    Value.Array array = lowering.scope.declare(name, type, Memory.Space.PRIVATE, shape, lowering.loops);
+    Value.Array array =
+        lowering.scope.declare(name, type, Memory.Space.PRIVATE, shape, lowering.loops);
     name = "array";
     int elementBytes = array.places().get(0).memory().element().bytes();
     if (shape.stream().allMatch(length -> length instanceof Expr.Literal)) {
-      bytes += shape.stream().mapToLong(length -> ((Expr.Literal) length).value().bits())
-          .reduce(elementBytes, (a, b) -> Math.min(a * b, Integer.MAX_VALUE));
-      return bytes <= Memory.MOST_PRIVATE_BYTES ? array
-          : lowering.refuse(at, Problem.TOO_LARGE, "With this array a work-item needs " + bytes + " bytes of private memory, and the limit is " + Memory.MOST_PRIVATE_BYTES);
+      bytes +=
+          shape.stream()
+              .mapToLong(length -> ((Expr.Literal) length).value().bits())
+              .reduce(elementBytes, (a, b) -> Math.min(a * b, Integer.MAX_VALUE));
+      return bytes <= Memory.MOST_PRIVATE_BYTES
+          ? array
+          : lowering.refuse(
+              at,
+              Problem.TOO_LARGE,
+              "With this array a work-item needs "
+                  + bytes
+                  + " bytes of private memory, and the limit is "
+                  + Memory.MOST_PRIVATE_BYTES);
     }
     checkSpecialised(shape, Memory.MOST_PRIVATE_BYTES / elementBytes, at);
     return array;
@@ -131,14 +173,29 @@ final class Allocations {
     Expr fits = Build.TRUE;
     Expr elements = Build.ONE;
     for (Expr length : shape) {
-      Stmt.Fault negative = new Stmt.Fault(lowering.scope.site("java.lang.NegativeArraySizeException", List.of("value"), at), length, Build.ZERO);
+      Stmt.Fault negative =
+          new Stmt.Fault(
+              lowering.scope.site("java.lang.NegativeArraySizeException", List.of("value"), at),
+              length,
+              Build.ZERO);
       lowering.out.emit(Build.when(Build.binary(Operator.LESS, length, Build.ZERO), negative));
-      elements = elements.equals(Build.ONE) ? length : Build.binary(Operator.MULTIPLY, elements, length);
+      elements =
+          elements.equals(Build.ONE) ? length : Build.binary(Operator.MULTIPLY, elements, length);
       for (Expr size : new LinkedHashSet<>(List.of(length, elements))) {
-        fits = Build.binary(Operator.AND_THEN, fits, Build.binary(Operator.LESS_EQUAL, size, Build.integer(most)));
+        fits =
+            Build.binary(
+                Operator.AND_THEN,
+                fits,
+                Build.binary(Operator.LESS_EQUAL, size, Build.integer(most)));
       }
     }
-    lowering.out.emit(new Stmt.Evaluate(lowering.require(fits, Build.ZERO, "java.lang.IllegalArgumentException",
-        "A private array of this type can have at most " + most + " elements", at)));
+    lowering.out.emit(
+        new Stmt.Evaluate(
+            lowering.require(
+                fits,
+                Build.ZERO,
+                "java.lang.IllegalArgumentException",
+                "A private array of this type can have at most " + most + " elements",
+                at)));
   }
 }

@@ -23,11 +23,17 @@ final class ArrayAccess {
 
   /** The index, checked so that {@code width} elements from it on exist. */
   Expr checked(Value.Array array, Expr index, int width, Position at) {
-    if (index instanceof Expr.Literal i && array.length() instanceof Expr.Literal length
-        && i.value().bits() >= 0 && i.value().bits() + width <= length.value().bits()) {
+    if (index instanceof Expr.Literal i
+        && array.length() instanceof Expr.Literal length
+        && i.value().bits() >= 0
+        && i.value().bits() + width <= length.value().bits()) {
       return index;
     }
-    return new Expr.Checked(Expr.Checked.Kind.INDEX, index, array.length(), width,
+    return new Expr.Checked(
+        Expr.Checked.Kind.INDEX,
+        index,
+        array.length(),
+        width,
         lowering.scope.site("java.lang.ArrayIndexOutOfBoundsException", List.of("index"), at));
   }
 
@@ -41,42 +47,72 @@ final class ArrayAccess {
     if (type instanceof Primitive) {
       return Value.Scalar.of(array.choose(place -> Build.load(place.memory(), position)));
     }
-    Expr held = lowering.out.name("element", array.choose(place -> asStored(type, Build.load(place.memory(), position))));
-    Expr present = type instanceof RecordType ? Build.component(held, 1) : Build.binary(Operator.GREATER_EQUAL, held, Build.ZERO);
+    Expr held =
+        lowering.out.name(
+            "element", array.choose(place -> asStored(type, Build.load(place.memory(), position))));
+    Expr present =
+        type instanceof RecordType
+            ? Build.component(held, 1)
+            : Build.binary(Operator.GREATER_EQUAL, held, Build.ZERO);
     Expr value = type instanceof RecordType ? Build.component(held, 0) : held;
     if (array.places().stream().anyMatch(place -> place.memory().space() != Memory.Space.LOCAL)) {
-      String message = "A kernel cannot read a null element of " + array.places().get(0).memory().name();
-      lowering.out.emit(new Stmt.Evaluate(lowering.require(present, Build.ZERO, "java.lang.NullPointerException", message, at)));
+      String message =
+          "A kernel cannot read a null element of " + array.places().get(0).memory().name();
+      lowering.out.emit(
+          new Stmt.Evaluate(
+              lowering.require(
+                  present, Build.ZERO, "java.lang.NullPointerException", message, at)));
     }
     return new Value.Scalar(value, type);
   }
 
   private static Expr asStored(Type type, Expr value) {
     return type instanceof RecordType record && value.type().equals(record)
-        ? new Expr.Construct(record.nullable(), List.of(value, Build.TRUE)) : value;
+        ? new Expr.Construct(record.nullable(), List.of(value, Build.TRUE))
+        : value;
   }
 
   /** A vector of neighbouring elements. */
   Expr vector(Value.Array array, Expr index, RecordType type, Position at) {
-    Expr position = Build.offset(array.start(), shared(array, checked(array, index, type.components().size(), at)));
+    Expr position =
+        Build.offset(
+            array.start(), shared(array, checked(array, index, type.components().size(), at)));
     return array.choose(place -> new Expr.Load(place.memory(), position, type, false));
   }
 
   /** Names a value that the code for each place would otherwise repeat. */
   Expr shared(Value.Array array, Expr value) {
-    return array.places().size() == 1 || value.isAtom() ? value : lowering.out.name("shared", value);
+    return array.places().size() == 1 || value.isAtom()
+        ? value
+        : lowering.out.name("shared", value);
   }
 
   private Value row(Value.Array array, ArrayType type, Expr index) {
     List<Place> rows = array.places().stream().map(Place::row).toList();
     String name = rows.get(0).memory().name() + "_row";
     Expr pair = Build.offset(array.start(), index);
-    Expr start = array.choose(place -> place.memory().input() >= 0 ? new Expr.Row(place.memory(), place.depth() + 1, pair, false)
-        : Build.offset(array.start(), Build.plain(Operator.MULTIPLY, index, place.row().elements())));
-    Expr length = array.choose(place -> place.row().length().orElseGet(() -> new Expr.Row(place.memory(), place.depth() + 1, pair, true)));
+    Expr start =
+        array.choose(
+            place ->
+                place.memory().input() >= 0
+                    ? new Expr.Row(place.memory(), place.depth() + 1, pair, false)
+                    : Build.offset(
+                        array.start(),
+                        Build.plain(Operator.MULTIPLY, index, place.row().elements())));
+    Expr length =
+        array.choose(
+            place ->
+                place
+                    .row()
+                    .length()
+                    .orElseGet(() -> new Expr.Row(place.memory(), place.depth() + 1, pair, true)));
     Expr which = lowering.out.hold(array.choose(place -> Build.integer(place.row().id())));
     boolean fixed = rows.stream().allMatch(place -> place.memory().input() < 0);
-    return new Value.Array(type, rows, which, fixed ? lowering.out.hold(start) : lowering.out.name(name, start),
+    return new Value.Array(
+        type,
+        rows,
+        which,
+        fixed ? lowering.out.hold(start) : lowering.out.name(name, start),
         lowering.out.atom(name + "_length", length));
   }
 
@@ -85,13 +121,24 @@ final class ArrayAccess {
     checkWritable(array, at);
     Expr stored = shared(array, value);
     Expr position = Build.offset(array.start(), shared(array, index));
-    lowering.out.emitAll(array.branch(place -> List.of(Build.store(place.memory(), position,
-        place.memory().element() instanceof RecordType record && record.isNullable() ? asStored(array.type().element(), stored) : stored))));
+    lowering.out.emitAll(
+        array.branch(
+            place ->
+                List.of(
+                    Build.store(
+                        place.memory(),
+                        position,
+                        place.memory().element() instanceof RecordType record && record.isNullable()
+                            ? asStored(array.type().element(), stored)
+                            : stored))));
   }
 
   void checkWritable(Value.Array array, Position at) {
     for (Place place : array.places()) {
-      lowering.scope.readOnly(place.memory()).ifPresent(what -> lowering.refuse(at, Problem.READ_ONLY, place.memory().name(), what));
+      lowering
+          .scope
+          .readOnly(place.memory())
+          .ifPresent(what -> lowering.refuse(at, Problem.READ_ONLY, place.memory().name(), what));
     }
   }
 }

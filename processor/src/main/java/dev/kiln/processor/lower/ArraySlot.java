@@ -13,8 +13,8 @@ import java.util.Set;
 
 /**
  * An array variable. It becomes up to three ints: which place, where there, and how long. A later
- * assignment can add a place that an earlier read must know, so the kernel is lowered again until no
- * slot gains one.
+ * assignment can add a place that an earlier read must know, so the kernel is lowered again until
+ * no slot gains one.
  */
 final class ArraySlot implements Slot {
   private final Lowering lowering;
@@ -49,11 +49,22 @@ final class ArraySlot implements Slot {
       return Value.Token.BROKEN;
     }
     List<Place> all = List.copyOf(places);
-    var array = new Value.Array(type, all, all.size() == 1 ? Build.integer(all.get(0).id()) : which.get(),
-        all.stream().allMatch(place -> place.depth() == 0) ? Build.ZERO : start.get(), length.get());
+    var array =
+        new Value.Array(
+            type,
+            all,
+            all.size() == 1 ? Build.integer(all.get(0).id()) : which.get(),
+            all.stream().allMatch(place -> place.depth() == 0) ? Build.ZERO : start.get(),
+            length.get());
     // A length that follows from the place stays visible to the range analysis.
     return all.stream().allMatch(place -> place.length().isPresent())
-        ? new Value.Array(type, all, array.which(), array.start(), array.choose(place -> place.length().orElseThrow())) : array;
+        ? new Value.Array(
+            type,
+            all,
+            array.which(),
+            array.start(),
+            array.choose(place -> place.length().orElseThrow()))
+        : array;
   }
 
   @Override
@@ -62,7 +73,9 @@ final class ArraySlot implements Slot {
       return;
     }
     for (Place place : array.places()) {
-      if (isVariable && lowering.scope.loopsAround(place.memory()).stream().anyMatch(loop -> lowering.loops.contains(loop) && !loops.contains(loop))) {
+      if (isVariable
+          && lowering.scope.loopsAround(place.memory()).stream()
+              .anyMatch(loop -> lowering.loops.contains(loop) && !loops.contains(loop))) {
         lowering.refuse(at, Problem.ARRAY_ESCAPE);
       }
       lowering.scope.slotsGrew |= places.add(place);

@@ -42,7 +42,8 @@ final class Assignments {
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
     Expr value = Lowering.as(type, parts.get(2));
     value = used ? lowering.out.atom("value", value) : value;
-    lowering.arrays.store(array, lowering.arrays.checked(array, index, 1, element.at()), value, node.at());
+    lowering.arrays.store(
+        array, lowering.arrays.checked(array, index, 1, element.at()), value, node.at());
     return new Value.Scalar(value, type);
   }
 
@@ -52,12 +53,18 @@ final class Assignments {
       if (slot == null) {
         return Value.Token.BROKEN;
       }
-      List<Value> parts = new ArrayList<>(List.of(used && node.postfix() ? lowering.hold(slot.read()) : slot.read()));
+      List<Value> parts =
+          new ArrayList<>(
+              List.of(used && node.postfix() ? lowering.hold(slot.read()) : slot.read()));
       lowering.append(parts, () -> lowering.value(node.value()));
-      slot.write(lowering.expressions.operate(node.operator(), parts.get(0), parts.get(1), node.at()), node.at());
+      slot.write(
+          lowering.expressions.operate(node.operator(), parts.get(0), parts.get(1), node.at()),
+          node.at());
       return node.postfix() ? parts.get(0) : slot.read();
     }
-    return node.target() instanceof Node.Element element ? updateElement(node, element, used) : refuse(node.target(), node.value());
+    return node.target() instanceof Node.Element element
+        ? updateElement(node, element, used)
+        : refuse(node.target(), node.value());
   }
 
   private Value updateElement(Node.Update node, Node.Element element, boolean used) {
@@ -75,7 +82,9 @@ final class Assignments {
     Value old = lowering.arrays.element(array, index, element.at());
     old = disturbed || (used && node.postfix()) ? lowering.hold(old) : old;
     lowering.out.emitAll(right.statements());
-    Expr value = Lowering.as(type, lowering.expressions.operate(node.operator(), old, right.value(), node.at()));
+    Expr value =
+        Lowering.as(
+            type, lowering.expressions.operate(node.operator(), old, right.value(), node.at()));
     value = used && !node.postfix() ? lowering.out.atom("value", value) : value;
     // Reading the old value has checked the index.
     lowering.arrays.store(array, index, value, node.at());

@@ -48,7 +48,8 @@ final class Calls {
     if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
     }
-    return new LibraryCalls(lowering, node).lower(receiver, arguments)
+    return new LibraryCalls(lowering, node)
+        .lower(receiver, arguments)
         .or(() -> new KilnCalls(lowering, node).lower(receiver, arguments))
         .orElseGet(() -> callUser(node, receiver, arguments));
   }
@@ -61,20 +62,33 @@ final class Calls {
     }
     if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
       return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
-    } else if (receiver instanceof Value.Closure || (receiver instanceof Value.Scalar value && !value.type().javaName().equals(ref.owner()))) {
-      return lowering.refuse(node.at(), Problem.CONSTRUCT, "a default method of an interface here", "Call a static method.");
+    } else if (receiver instanceof Value.Closure
+        || (receiver instanceof Value.Scalar value
+            && node.virtual()
+            && !value.type().javaName().equals(ref.owner()))) {
+      return lowering.refuse(
+          node.at(),
+          Problem.CONSTRUCT,
+          "a default method of an interface here",
+          "Call a static method.");
     }
     Method method = find(ref, node.at());
     if (method == null) {
       return Value.Token.BROKEN;
     } else if (method.body() instanceof Node.Refused) {
-      return inFrame(new Frame(method, receiver, lowering.frame.trailFrom(node.at()), null), () -> lowering.value(method.body()));
+      return inFrame(
+          new Frame(method, receiver, lowering.frame.trailFrom(node.at()), null),
+          () -> lowering.value(method.body()));
     }
-    // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b, ...)).
+    // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
+    // ...)).
     List<Object> key = new ArrayList<>(List.of(ref));
-    arguments.stream().filter(a -> a instanceof Value.Closure).forEach(a -> key.add(((Value.Closure) a).lambda().at()));
+    arguments.stream()
+        .filter(a -> a instanceof Value.Closure)
+        .forEach(a -> key.add(((Value.Closure) a).lambda().at()));
     if (active.contains(key) || ref.equals(lowering.linker.root(lowering))) {
-      return lowering.refuse(node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
+      return lowering.refuse(
+          node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
     } else if (active.size() > DEEPEST) {
       throw new Lowering.TooLarge();
     }
@@ -89,7 +103,8 @@ final class Calls {
       Unit unit = lowering.linker.program.unit(ref.unit());
       Method method = unit.methods().get(ref);
       boolean own = ref.unit().equals(lowering.linker.unit);
-      if (method != null && (method.marked() || own || ref.unit().equals(lowering.frame.method.ref().unit()))) {
+      if (method != null
+          && (method.marked() || own || ref.unit().equals(lowering.frame.method.ref().unit()))) {
         if (!own) {
           lowering.scope.uses.put(unit.name(), unit.hash());
         }
@@ -103,52 +118,105 @@ final class Calls {
   }
 
   Value invoke(Method method, Value receiver, List<Value> arguments, Position at) {
-    Optional<Helper> helper = receiver.equals(Value.Token.RECEIVER) ? Optional.empty() : lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction);
+    Optional<Helper> helper =
+        receiver.equals(Value.Token.RECEIVER)
+            ? Optional.empty()
+            : lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction);
     if (helper.isPresent()) {
-      List<Value> all = Stream.concat(Stream.of(receiver).filter(r -> method.self() != null), arguments.stream()).toList();
-      return new Value.Scalar(new Expr.Call(helper.get(), IntStream.range(0, all.size())
-          .mapToObj(i -> Lowering.as(helper.get().parameters().get(i).type(), all.get(i))).toList()), method.result());
+      List<Value> all =
+          Stream.concat(Stream.of(receiver).filter(r -> method.self() != null), arguments.stream())
+              .toList();
+      return new Value.Scalar(
+          new Expr.Call(
+              helper.get(),
+              IntStream.range(0, all.size())
+                  .mapToObj(i -> Lowering.as(helper.get().parameters().get(i).type(), all.get(i)))
+                  .toList()),
+          method.result());
     }
-    Value self = receiver instanceof Value.Scalar value ? new Value.Scalar(selfOf(method, value.expr()), value.type()) : receiver;
+    Value self =
+        receiver instanceof Value.Scalar value
+            ? new Value.Scalar(selfOf(method, value.expr()), value.type())
+            : receiver;
     var frame = new Frame(method, self, lowering.frame.trailFrom(at), null);
-    return inline(frame, method.ref().name(), method.parameters(), arguments, method.result(), method.body(), at);
+    return inline(
+        frame,
+        method.ref().name(),
+        method.parameters(),
+        arguments,
+        method.result(),
+        method.body(),
+        at);
   }
 
   /** An accessor uses its receiver once and at once, so it needs no copy of it. */
   private Expr selfOf(Method method, Expr receiver) {
-    boolean accessor = method.parameters().isEmpty() && method.body() instanceof Node.Return end
-        && end.value() instanceof Node.Field field && field.receiver() instanceof Node.Self;
+    boolean accessor =
+        method.parameters().isEmpty()
+            && method.body() instanceof Node.Return end
+            && end.value() instanceof Node.Field field
+            && field.receiver() instanceof Node.Self;
     return accessor ? receiver : lowering.out.atom("self", receiver);
   }
 
   Value apply(Node.Apply node) {
-    List<Value> values = lowering.values(Stream.concat(Stream.of(node.function()), node.arguments().stream()).toList());
+    List<Value> values =
+        lowering.values(
+            Stream.concat(Stream.of(node.function()), node.arguments().stream()).toList());
     if (!(values.get(0) instanceof Value.Closure closure)) {
-      return values.get(0).equals(Value.Token.BROKEN) ? Value.Token.BROKEN : lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "an object cannot stand for one");
+      return values.get(0).equals(Value.Token.BROKEN)
+          ? Value.Token.BROKEN
+          : lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "an object cannot stand for one");
     }
     Node.Lambda lambda = closure.lambda();
-    var frame = new Frame(closure.frame().method, closure.frame().self, lowering.frame.trailFrom(node.at()), closure.frame());
-    return inline(frame, "lambda", lambda.parameters(), values.subList(1, values.size()), lambda.result(), lambda.body(), node.at());
+    var frame =
+        new Frame(
+            closure.frame().method,
+            closure.frame().self,
+            lowering.frame.trailFrom(node.at()),
+            closure.frame());
+    return inline(
+        frame,
+        "lambda",
+        lambda.parameters(),
+        values.subList(1, values.size()),
+        lambda.result(),
+        lambda.body(),
+        node.at());
   }
 
-  private Value inline(Frame frame, String name, List<Local> parameters, List<Value> arguments, Type result, Node body, Position at) {
+  private Value inline(
+      Frame frame,
+      String name,
+      List<Local> parameters,
+      List<Value> arguments,
+      Type result,
+      Node body,
+      Position at) {
     for (int i = 0; i < parameters.size(); i++) {
       lowering.bind(frame, parameters.get(i), arguments.get(i), true, at);
     }
     List<Node> statements = body instanceof Node.Block block ? block.statements() : List.of(body);
     String word = name.equals("<init>") ? "made" : name;
-    return inFrame(frame, () -> {
-      if (Returns.onlyAtEnd(statements) && statements.get(statements.size() - 1) instanceof Node.Return end && end.value() != null) {
-        statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
-        Value value = lowering.value(end.value());
-        return result.isValue() ? new Value.Scalar(Lowering.as(result, value), result) : value;
-      }
-      Slot slot = result.equals(Marker.VOID) ? null : Slot.declare(lowering, word + "_result", result, false);
-      var label = new Label(word);
-      frame.result = new Frame.Exit(label, slot);
-      lowering.out.emit(new Stmt.Block(label, lowering.statements.nested(body)));
-      return slot == null ? Value.Token.VOID : slot.read();
-    });
+    return inFrame(
+        frame,
+        () -> {
+          if (Returns.onlyAtEnd(statements)
+              && statements.get(statements.size() - 1) instanceof Node.Return end
+              && end.value() != null) {
+            statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
+            Value value = lowering.value(end.value());
+            return result.isValue() ? new Value.Scalar(Lowering.as(result, value), result) : value;
+          }
+          Slot slot =
+              result.equals(Marker.VOID)
+                  ? null
+                  : Slot.declare(lowering, word + "_result", result, false);
+          var label = new Label(word);
+          frame.result = new Frame.Exit(label, slot);
+          lowering.out.emit(new Stmt.Block(label, lowering.statements.nested(body)));
+          return slot == null ? Value.Token.VOID : slot.read();
+        });
   }
 
   private Value inFrame(Frame frame, Supplier<Value> step) {

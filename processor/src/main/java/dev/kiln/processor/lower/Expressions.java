@@ -31,7 +31,8 @@ final class Expressions {
     } else if (node instanceof Node.Element element) {
       List<Value> parts = lowering.values(List.of(element.array(), element.index()));
       return parts.get(0) instanceof Value.Array array
-          ? lowering.arrays.element(array, Lowering.as(Primitive.INT, parts.get(1)), element.at()) : Value.Token.BROKEN;
+          ? lowering.arrays.element(array, Lowering.as(Primitive.INT, parts.get(1)), element.at())
+          : Value.Token.BROKEN;
     } else if (node instanceof Node.Assign assign) {
       return lowering.assignments.assign(assign, true);
     } else if (node instanceof Node.Update update) {
@@ -39,7 +40,8 @@ final class Expressions {
     } else if (node instanceof Node.Call call) {
       return lowering.calls.call(call);
     } else if (node instanceof Node.Cast cast) {
-      return primitive(cast.operand(), operand -> LibraryCalls.cast(cast.type(), operand, cast.operand()));
+      return primitive(
+          cast.operand(), operand -> LibraryCalls.cast(cast.type(), operand, cast.operand()));
     } else if (node instanceof Node.Negate negate) {
       return primitive(negate.operand(), operand -> Build.negate(promoted(operand)));
     } else if (node instanceof Node.Invert invert) {
@@ -47,7 +49,9 @@ final class Expressions {
     } else if (node instanceof Node.Conditional conditional) {
       return conditional(conditional);
     } else if (node instanceof Node.Length length) {
-      return lowering.value(length.array()) instanceof Value.Array array ? Value.Scalar.of(array.length()) : Value.Token.BROKEN;
+      return lowering.value(length.array()) instanceof Value.Array array
+          ? Value.Scalar.of(array.length())
+          : Value.Token.BROKEN;
     } else if (node instanceof Node.Field field) {
       return new Fields(lowering).read(field);
     }
@@ -66,8 +70,12 @@ final class Expressions {
       return lowering.allocations.filled(literal);
     } else if (node instanceof Node.Construct made) {
       List<Value> parts = lowering.values(made.components());
-      return Value.Scalar.of(new Expr.Construct(made.type(), IntStream.range(0, parts.size())
-          .mapToObj(i -> Lowering.as(made.type().components().get(i).type(), parts.get(i))).toList()));
+      return Value.Scalar.of(
+          new Expr.Construct(
+              made.type(),
+              IntStream.range(0, parts.size())
+                  .mapToObj(i -> Lowering.as(made.type().components().get(i).type(), parts.get(i)))
+                  .toList()));
     } else if (node instanceof Node.Lambda lambda) {
       return new Value.Closure(lambda, lowering.frame);
     } else if (node instanceof Node.Apply apply) {
@@ -78,9 +86,15 @@ final class Expressions {
       sequence.first().forEach(lowering.statements::lower);
       return lowering.value(sequence.value());
     } else if (node instanceof Node.Asserting asserting) {
-      return lowering.scope.input("assertions", Primitive.BOOLEAN, Input.Kind.VALUE, List.of("assertions", asserting.owner()), "");
+      return lowering.scope.input(
+          "assertions",
+          Primitive.BOOLEAN,
+          Input.Kind.VALUE,
+          List.of("assertions", asserting.owner()),
+          "");
     } else if (node instanceof Node.Refused refused) {
-      return lowering.refuse(refused.at(), refused.problem(), refused.details().toArray(String[]::new));
+      return lowering.refuse(
+          refused.at(), refused.problem(), refused.details().toArray(String[]::new));
     } else if (node instanceof Node.Erroneous) {
       lowering.scope.erroneous = true;
       return Value.Token.BROKEN;
@@ -89,8 +103,10 @@ final class Expressions {
   }
 
   private Value primitive(Node operand, UnaryOperator<Expr> operation) {
-    return lowering.value(operand) instanceof Value.Scalar scalar && scalar.type() instanceof Primitive
-        ? Value.Scalar.of(operation.apply(scalar.expr())) : Value.Token.BROKEN;
+    return lowering.value(operand) instanceof Value.Scalar scalar
+            && scalar.type() instanceof Primitive
+        ? Value.Scalar.of(operation.apply(scalar.expr()))
+        : Value.Token.BROKEN;
   }
 
   private static Expr promoted(Expr value) {
@@ -100,7 +116,11 @@ final class Expressions {
   private Value binary(Node.Binary node) {
     if (node.operator().isLazy()) {
       Expr left = lowering.scalar(node.left(), Primitive.BOOLEAN);
-      return Value.Scalar.of(lowering.out.lazy(node.operator(), left, lowering.out.capture(() -> lowering.scalar(node.right(), Primitive.BOOLEAN))));
+      return Value.Scalar.of(
+          lowering.out.lazy(
+              node.operator(),
+              left,
+              lowering.out.capture(() -> lowering.scalar(node.right(), Primitive.BOOLEAN))));
     }
     List<Value> operands = lowering.values(List.of(node.left(), node.right()));
     return operate(node.operator(), operands.get(0), operands.get(1), node.at());
@@ -108,15 +128,25 @@ final class Expressions {
 
   /** Applies an operator with Java's promotions and checks. */
   Value operate(Operator operator, Value first, Value second, Position at) {
-    if (!(first instanceof Value.Scalar a && a.expr().type() instanceof Primitive leftType
-        && second instanceof Value.Scalar b && b.expr().type() instanceof Primitive rightType)) {
+    if (!(first instanceof Value.Scalar a
+        && a.expr().type() instanceof Primitive leftType
+        && second instanceof Value.Scalar b
+        && b.expr().type() instanceof Primitive rightType)) {
       return Value.Token.BROKEN;
     }
     Primitive type = operator.isShift() ? leftType.promoted() : leftType.promotedWith(rightType);
     Expr right = Build.convert(operator.isShift() ? Primitive.INT : type, b.expr());
-    if (operator.isDivision() && !type.isFloating() && !(right instanceof Expr.Literal literal && literal.value().bits() != 0)) {
-      right = new Expr.Checked(Expr.Checked.Kind.DIVISOR, right, Build.zero(type), 1,
-          lowering.scope.site("java.lang.ArithmeticException", List.of("text", "/ by zero"), at));
+    if (operator.isDivision()
+        && !type.isFloating()
+        && !(right instanceof Expr.Literal literal && literal.value().bits() != 0)) {
+      right =
+          new Expr.Checked(
+              Expr.Checked.Kind.DIVISOR,
+              right,
+              Build.zero(type),
+              1,
+              lowering.scope.site(
+                  "java.lang.ArithmeticException", List.of("text", "/ by zero"), at));
     }
     return Value.Scalar.of(Build.binary(operator, Build.convert(type, a.expr()), right));
   }
@@ -125,12 +155,19 @@ final class Expressions {
     Emitter out = lowering.out;
     Expr test = lowering.scalar(node.test(), Primitive.BOOLEAN);
     if (node.type().isValue()) {
-      return new Value.Scalar(out.choose(test, out.capture(() -> lowering.scalar(node.then(), node.type())),
-          out.capture(() -> lowering.scalar(node.otherwise(), node.type()))), node.type());
+      return new Value.Scalar(
+          out.choose(
+              test,
+              out.capture(() -> lowering.scalar(node.then(), node.type())),
+              out.capture(() -> lowering.scalar(node.otherwise(), node.type()))),
+          node.type());
     }
     Slot slot = Slot.declare(lowering, "chosen", node.type(), false);
-    out.emit(new Stmt.If(test, out.statements(() -> slot.write(lowering.value(node.then()), node.at())),
-        out.statements(() -> slot.write(lowering.value(node.otherwise()), node.at()))));
+    out.emit(
+        new Stmt.If(
+            test,
+            out.statements(() -> slot.write(lowering.value(node.then()), node.at())),
+            out.statements(() -> slot.write(lowering.value(node.otherwise()), node.at()))));
     return slot.read();
   }
 }

@@ -22,7 +22,8 @@ final class Fields {
     FieldRef field = node.field();
     Value receiver = node.receiver() == null ? Value.Token.VOID : lowering.value(node.receiver());
     if (receiver instanceof Value.Scalar scalar && scalar.type() instanceof RecordType record) {
-      return new Value.Scalar(Build.component(scalar.expr(), record.indexOf(field.name())), field.type());
+      return new Value.Scalar(
+          Build.component(scalar.expr(), record.indexOf(field.name())), field.type());
     } else if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
     } else if (field.type() instanceof Marker) {
@@ -31,21 +32,40 @@ final class Fields {
       return lowering.refuse(node.at(), Problem.TYPE, "array of more than three dimensions");
     } else if (receiver instanceof Value.Scalar constant) {
       return ofConstant(constant, node);
-    } else if (node.receiver() != null && field.type() instanceof ArrayType && field.buffer() == null) {
+    } else if (node.receiver() != null
+        && field.type() instanceof ArrayType
+        && field.buffer() == null) {
       return lowering.refuse(node.at(), Problem.NOT_A_BUFFER, field.name());
     }
-    String flag = "CONSTANT".equals(field.buffer()) ? "constant" : "DEVICE_ONLY".equals(field.buffer()) ? "deviceonly" : "";
-    return lowering.scope.input(field.name(), field.type(), field.type().isValue() ? Input.Kind.VALUE : Input.Kind.ARRAY,
-        List.of(node.receiver() == null ? "static" : "field", field.owner(), field.name()), flag);
+    String flag =
+        "CONSTANT".equals(field.buffer())
+            ? "constant"
+            : "DEVICE_ONLY".equals(field.buffer()) ? "deviceonly" : "";
+    return lowering.scope.input(
+        field.name(),
+        field.type(),
+        field.type().isValue() ? Input.Kind.VALUE : Input.Kind.ARRAY,
+        List.of(node.receiver() == null ? "static" : "field", field.owner(), field.name()),
+        flag);
   }
 
   /** A field of an enum constant is an element of a table that the host gathers. */
   private Value ofConstant(Value.Scalar constant, Node.Field node) {
     FieldRef field = node.field();
     if (!field.type().isValue()) {
-      return lowering.refuse(node.at(), Problem.CONSTRUCT, "an array field of an enum", "Use a static table, indexed by ordinal().");
+      return lowering.refuse(
+          node.at(),
+          Problem.CONSTRUCT,
+          "an array field of an enum",
+          "Use a static table, indexed by ordinal().");
     }
-    Value table = lowering.scope.input(field.name(), new ArrayType(field.type()), Input.Kind.ARRAY, List.of("constants", field.owner(), field.name()), "");
+    Value table =
+        lowering.scope.input(
+            field.name(),
+            new ArrayType(field.type()),
+            Input.Kind.ARRAY,
+            List.of("constants", field.owner(), field.name()),
+            "");
     return lowering.arrays.element((Value.Array) table, constant.expr(), node.at());
   }
 }

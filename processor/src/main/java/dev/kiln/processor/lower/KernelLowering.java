@@ -45,17 +45,36 @@ final class KernelLowering {
     if (!kernel.isStatic()) {
       scope.calls.add(Linker.callWords(method.ref()));
     }
-    List<Stmt> body = lowering.out.statements(() -> {
-      for (int i = 0; i < kernel.parameters().size(); i++) {
-        Parameter parameter = kernel.parameters().get(i);
-        Local local = method.parameters().get(i);
-        lowering.bind(lowering.frame, local, argument(parameter, i, local), parameter.role() != Parameter.Role.INDEX, method.at());
-      }
-      lowering.statements.lower(method.body());
-    });
+    List<Stmt> body =
+        lowering.out.statements(
+            () -> {
+              for (int i = 0; i < kernel.parameters().size(); i++) {
+                Parameter parameter = kernel.parameters().get(i);
+                Local local = method.parameters().get(i);
+                lowering.bind(
+                    lowering.frame,
+                    local,
+                    argument(parameter, i, local),
+                    parameter.role() != Parameter.Role.INDEX,
+                    method.at());
+              }
+              lowering.statements.lower(method.body());
+            });
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
-    return new Kernel(kernel.name(), method.at(), kernel.indexes(), kernel.grouped(), kernel.group(), kernel.fast(), scope.inputs,
-        scope.sites, Tidy.tidy(body), reducer, List.copyOf(scope.calls), scope.uses, List.copyOf(scope.enums));
+    return new Kernel(
+        kernel.name(),
+        method.at(),
+        kernel.indexes(),
+        kernel.grouped(),
+        kernel.group(),
+        kernel.fast(),
+        scope.inputs,
+        scope.sites,
+        Tidy.tidy(body),
+        reducer,
+        List.copyOf(scope.calls),
+        scope.uses,
+        List.copyOf(scope.enums));
   }
 
   private Value argument(Parameter parameter, int position, Local local) {
@@ -63,7 +82,13 @@ final class KernelLowering {
     return switch (parameter.role()) {
       case INDEX -> Value.Scalar.of(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, position));
       case WORK_ITEM -> Value.Token.WORK_ITEM;
-      case FIXED_LOCAL -> scope.declare(local.name(), (ArrayType) local.type(), Memory.Space.LOCAL, parameter.shape().stream().map(Build::integer).toList(), List.of());
+      case FIXED_LOCAL ->
+          scope.declare(
+              local.name(),
+              (ArrayType) local.type(),
+              Memory.Space.LOCAL,
+              parameter.shape().stream().map(Build::integer).toList(),
+              List.of());
       case SIZED_LOCAL -> scope.input(local.name(), local.type(), Input.Kind.LOCAL, origin, "");
       case SPECIALIZED -> scope.input(local.name(), local.type(), Input.Kind.SPECIAL, origin, "");
       case VALUE -> scope.input(local.name(), local.type(), Input.Kind.VALUE, origin, "");
@@ -77,25 +102,28 @@ final class KernelLowering {
     var right = new Variable("right", type, false);
     List<Expr> both = List.of(left.get(), right.get());
     if (reduction instanceof Reduction.Custom custom) {
-      return new Reducer(type, pure(custom.identity(), List.of()), left, right, pure(custom.combine(), both));
+      return new Reducer(
+          type, pure(custom.identity(), List.of()), left, right, pure(custom.combine(), both));
     }
     Primitive number = (Primitive) type;
     Reduction.Standard operation = (Reduction.Standard) reduction;
-    Constant identity = switch (operation) {
-      case SUM, OR -> new Constant(number, 0);
-      case PRODUCT -> Constant.of(1).to(number);
-      case AND -> new Constant(number, number == Primitive.BOOLEAN ? 1 : -1);
-      case MIN -> Constant.of(Double.POSITIVE_INFINITY).to(number);
-      case MAX -> Constant.of(Double.NEGATIVE_INFINITY).to(number);
-    };
-    Expr combined = switch (operation) {
-      case SUM -> Build.binary(Operator.ADD, left.get(), right.get());
-      case PRODUCT -> Build.binary(Operator.MULTIPLY, left.get(), right.get());
-      case AND -> Build.binary(Operator.AND, left.get(), right.get());
-      case OR -> Build.binary(Operator.OR, left.get(), right.get());
-      case MIN -> new Expr.Intrinsic(Builtins.math("min", number, 2), both);
-      case MAX -> new Expr.Intrinsic(Builtins.math("max", number, 2), both);
-    };
+    Constant identity =
+        switch (operation) {
+          case SUM, OR -> new Constant(number, 0);
+          case PRODUCT -> Constant.of(1).to(number);
+          case AND -> new Constant(number, number == Primitive.BOOLEAN ? 1 : -1);
+          case MIN -> Constant.of(Double.POSITIVE_INFINITY).to(number);
+          case MAX -> Constant.of(Double.NEGATIVE_INFINITY).to(number);
+        };
+    Expr combined =
+        switch (operation) {
+          case SUM -> Build.binary(Operator.ADD, left.get(), right.get());
+          case PRODUCT -> Build.binary(Operator.MULTIPLY, left.get(), right.get());
+          case AND -> Build.binary(Operator.AND, left.get(), right.get());
+          case OR -> Build.binary(Operator.OR, left.get(), right.get());
+          case MIN -> new Expr.Intrinsic(Builtins.math("min", number, 2), both);
+          case MAX -> new Expr.Intrinsic(Builtins.math("max", number, 2), both);
+        };
     return new Reducer(type, new Expr.Literal(identity), left, right, combined);
   }
 
@@ -107,10 +135,18 @@ final class KernelLowering {
     }
     // Lowering it in line finds the error, if it has one of its own.
     int before = scope.findings.size();
-    List<Value> values = arguments.stream().<Value>map(argument -> new Value.Scalar(argument, part.result())).toList();
+    List<Value> values =
+        arguments.stream()
+            .<Value>map(argument -> new Value.Scalar(argument, part.result()))
+            .toList();
     lowering.calls.invoke(part, Value.Token.VOID, values, method.at());
     if (scope.findings.size() == before && !scope.erroneous) {
-      lowering.refuse(part.at(), Problem.REDUCTION, "needs " + part.ref().name() + "() to work on its arguments and constants alone, without arrays, fields or steps that can throw");
+      lowering.refuse(
+          part.at(),
+          Problem.REDUCTION,
+          "needs "
+              + part.ref().name()
+              + "() to work on its arguments and constants alone, without arrays, fields or steps that can throw");
     }
     return Build.zero(part.result());
   }

@@ -37,6 +37,9 @@ final class KernelScope {
   /** Whether it met code that javac itself rejects. */
   boolean erroneous;
 
+  /** Whether it used a stand-in, which only an error may cause. */
+  boolean broken;
+
   private final Map<List<String>, Value> byOrigin = new HashMap<>();
   private final Map<Memory, String> readOnly = new HashMap<>();
   private final Map<Memory, List<Label>> loopsAround = new HashMap<>();
@@ -58,7 +61,12 @@ final class KernelScope {
 
   /** Whether the code so far has needed nothing but its own values. */
   boolean isPure() {
-    return inputs.isEmpty() && sites.isEmpty() && findings.isEmpty() && memories == 0 && !erroneous;
+    return inputs.isEmpty()
+        && sites.isEmpty()
+        && findings.isEmpty()
+        && memories == 0
+        && !erroneous
+        && !broken;
   }
 
   Site site(String exception, List<String> message, Position at) {
@@ -69,33 +77,55 @@ final class KernelScope {
 
   /** The value of an input, which is added at its first use. */
   Value input(String name, Type type, Input.Kind kind, List<String> origin, String flag) {
-    return byOrigin.computeIfAbsent(origin, unused -> {
-      var input = new Input(inputs.size(), name, type, kind, origin, flag);
-      inputs.add(input);
-      if (!(type instanceof ArrayType array)) {
-        return new Value.Scalar(leaves(input, type, name, List.of()), type);
-      }
-      Memory.Space space = kind == Input.Kind.LOCAL ? Memory.Space.LOCAL : flag.equals("constant") ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
-      var memory = new Memory(memories++, name, element(array, space), space, input.number(), List.of());
-      if (space == Memory.Space.CONSTANT || origin.get(0).equals("static")) {
-        readOnly.put(memory, space == Memory.Space.CONSTANT ? "a constant buffer" : "a static table");
-      }
-      return Place.root(array, memory);
-    });
+    return byOrigin.computeIfAbsent(
+        origin,
+        unused -> {
+          var input = new Input(inputs.size(), name, type, kind, origin, flag);
+          inputs.add(input);
+          if (!(type instanceof ArrayType array)) {
+            return new Value.Scalar(leaves(input, type, name, List.of()), type);
+          }
+          Memory.Space space =
+              kind == Input.Kind.LOCAL
+                  ? Memory.Space.LOCAL
+                  : flag.equals("constant") ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
+          var memory =
+              new Memory(memories++, name, element(array, space), space, input.number(), List.of());
+          if (space == Memory.Space.CONSTANT || origin.get(0).equals("static")) {
+            readOnly.put(
+                memory, space == Memory.Space.CONSTANT ? "a constant buffer" : "a static table");
+          }
+          return Place.root(array, memory);
+        });
   }
 
   private static Expr leaves(Input input, Type type, String name, List<Integer> path) {
     if (type instanceof RecordType record) {
-      return new Expr.Construct(record, IntStream.range(0, record.components().size()).mapToObj(i -> {
-        RecordType.Component component = record.components().get(i);
-        return leaves(input, component.type(), name + "_" + component.name(), Stream.concat(path.stream(), Stream.of(i)).toList());
-      }).toList());
+      return new Expr.Construct(
+          record,
+          IntStream.range(0, record.components().size())
+              .mapToObj(
+                  i -> {
+                    RecordType.Component component = record.components().get(i);
+                    return leaves(
+                        input,
+                        component.type(),
+                        name + "_" + component.name(),
+                        Stream.concat(path.stream(), Stream.of(i)).toList());
+                  })
+              .toList());
     }
-    return new Expr.Host(input.kind() == Input.Kind.SPECIAL ? Expr.Host.Kind.SPECIAL : Expr.Host.Kind.VALUE, input.number(), path, type.stored(), name);
+    return new Expr.Host(
+        input.kind() == Input.Kind.SPECIAL ? Expr.Host.Kind.SPECIAL : Expr.Host.Kind.VALUE,
+        input.number(),
+        path,
+        type.stored(),
+        name);
   }
 
   /** Declares local or private memory inside some loops. */
-  Value.Array declare(String name, ArrayType type, Memory.Space space, List<Expr> shape, Collection<Label> loops) {
+  Value.Array declare(
+      String name, ArrayType type, Memory.Space space, List<Expr> shape, Collection<Label> loops) {
     var memory = new Memory(memories++, name, element(type, space), space, -1, shape);
     loopsAround.put(memory, List.copyOf(loops));
     return Place.root(type, memory);
@@ -103,7 +133,9 @@ final class KernelScope {
 
   /** Local memory starts undefined, so it needs no way to say null. */
   private static Type element(ArrayType type, Memory.Space space) {
-    return type.leaf() instanceof RecordType record && space != Memory.Space.LOCAL ? record.nullable() : type.leaf();
+    return type.leaf() instanceof RecordType record && space != Memory.Space.LOCAL
+        ? record.nullable()
+        : type.leaf();
   }
 
   List<Label> loopsAround(Memory memory) {

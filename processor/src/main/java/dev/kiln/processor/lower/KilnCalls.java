@@ -19,12 +19,36 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Lowers a call of {@code WorkItem}, {@code Atomics} or an operation that OpenCL's vectors have. */
+/**
+ * Lowers a call of {@code WorkItem}, {@code Atomics} or an operation that OpenCL's vectors have.
+ */
 final class KilnCalls {
-  private static final Map<String, Expr.Id.Kind> IDS = Map.of("globalId", Expr.Id.Kind.GLOBAL_ID, "localId", Expr.Id.Kind.LOCAL_ID,
-      "groupId", Expr.Id.Kind.GROUP_ID, "globalSize", Expr.Id.Kind.GLOBAL_SIZE, "localSize", Expr.Id.Kind.LOCAL_SIZE, "groupCount", Expr.Id.Kind.NUM_GROUPS);
-  private static final Map<String, Operator> LANEWISE = Map.of("add", Operator.ADD, "sub", Operator.SUBTRACT, "mul", Operator.MULTIPLY, "div", Operator.DIVIDE);
-  private static final Pattern VECTOR = Pattern.compile("dev\\.kiln\\.math\\.(?:Byte|Int|Float|Double)\\d+");
+  private static final Map<String, Expr.Id.Kind> IDS =
+      Map.of(
+          "globalId",
+          Expr.Id.Kind.GLOBAL_ID,
+          "localId",
+          Expr.Id.Kind.LOCAL_ID,
+          "groupId",
+          Expr.Id.Kind.GROUP_ID,
+          "globalSize",
+          Expr.Id.Kind.GLOBAL_SIZE,
+          "localSize",
+          Expr.Id.Kind.LOCAL_SIZE,
+          "groupCount",
+          Expr.Id.Kind.NUM_GROUPS);
+  private static final Map<String, Operator> LANEWISE =
+      Map.of(
+          "add",
+          Operator.ADD,
+          "sub",
+          Operator.SUBTRACT,
+          "mul",
+          Operator.MULTIPLY,
+          "div",
+          Operator.DIVIDE);
+  private static final Pattern VECTOR =
+      Pattern.compile("dev\\.kiln\\.math\\.(?:Byte|Int|Float|Double)\\d+");
 
   private final Lowering lowering;
   private final Node.Call call;
@@ -41,7 +65,10 @@ final class KilnCalls {
     if (owner.equals("dev.kiln.WorkItem")) {
       return workItem(arguments);
     } else if (owner.equals("dev.kiln.Atomics")) {
-      return Optional.of(arguments.get(0) instanceof Value.Array array ? atomic(array, arguments) : Value.Token.BROKEN);
+      return Optional.of(
+          arguments.get(0) instanceof Value.Array array
+              ? atomic(array, arguments)
+              : Value.Token.BROKEN);
     }
     return VECTOR.matcher(owner).matches() ? vector(receiver, arguments) : Optional.empty();
   }
@@ -51,13 +78,29 @@ final class KilnCalls {
       lowering.out.emit(new Stmt.Barrier(lowering.frame.trailFrom(call.at())));
       return Optional.of(Value.Token.VOID);
     }
-    return Optional.ofNullable(IDS.get(name)).map(kind -> {
-      Expr dimension = Lowering.as(Primitive.INT, arguments.get(0));
-      var dimensions = new Value.Array(new ArrayType(Primitive.INT), List.of(), Build.ZERO, Build.ZERO, Build.integer(3));
-      Expr d = lowering.out.atom("dimension", lowering.arrays.checked(dimensions, dimension, 1, call.at()));
-      return Value.Scalar.of(Build.select(Build.binary(Operator.EQUAL, d, Build.ZERO), new Expr.Id(kind, 0),
-          Build.select(Build.binary(Operator.EQUAL, d, Build.ONE), new Expr.Id(kind, 1), new Expr.Id(kind, 2))));
-    });
+    return Optional.ofNullable(IDS.get(name))
+        .map(
+            kind -> {
+              Expr dimension = Lowering.as(Primitive.INT, arguments.get(0));
+              var dimensions =
+                  new Value.Array(
+                      new ArrayType(Primitive.INT),
+                      List.of(),
+                      Build.ZERO,
+                      Build.ZERO,
+                      Build.integer(3));
+              Expr d =
+                  lowering.out.atom(
+                      "dimension", lowering.arrays.checked(dimensions, dimension, 1, call.at()));
+              return Value.Scalar.of(
+                  Build.select(
+                      Build.binary(Operator.EQUAL, d, Build.ZERO),
+                      new Expr.Id(kind, 0),
+                      Build.select(
+                          Build.binary(Operator.EQUAL, d, Build.ONE),
+                          new Expr.Id(kind, 1),
+                          new Expr.Id(kind, 2))));
+            });
   }
 
   private Value atomic(Value.Array array, List<Value> arguments) {
@@ -67,11 +110,15 @@ final class KilnCalls {
     lowering.arrays.checkWritable(array, call.at());
     Type type = array.type().element();
     Expr index = early(Lowering.as(Primitive.INT, arguments.get(1)));
-    List<Expr> operands = arguments.stream().skip(2).map(argument -> Lowering.as(type, argument)).toList();
-    Expr position = Build.offset(array.start(), lowering.arrays.checked(array, index, 1, call.at()));
+    List<Expr> operands =
+        arguments.stream().skip(2).map(argument -> Lowering.as(type, argument)).toList();
+    Expr position =
+        Build.offset(array.start(), lowering.arrays.checked(array, index, 1, call.at()));
     var old = new Variable("old", type, false);
     lowering.out.emit(new Stmt.Declare(old, null));
-    lowering.out.emitAll(array.branch(place -> List.of(new Stmt.Atomic(old, name, place.memory(), operands, position))));
+    lowering.out.emitAll(
+        array.branch(
+            place -> List.of(new Stmt.Atomic(old, name, place.memory(), operands, position))));
     return Value.Scalar.of(old.get());
   }
 
@@ -84,27 +131,45 @@ final class KilnCalls {
     List<String> parameters = call.method().parameters();
     String owner = call.method().owner();
     Operator operator = LANEWISE.get(name);
-    if (operator != null && parameters.equals(List.of(owner)) && receiver instanceof Value.Scalar left && left.type() instanceof RecordType type
+    if (operator != null
+        && parameters.equals(List.of(owner))
+        && receiver instanceof Value.Scalar left
+        && left.type() instanceof RecordType type
         && (operator != Operator.DIVIDE || type.lane().isFloating())) {
-      return Optional.of(Value.Scalar.of(new Expr.Binary(operator, left.expr(), Lowering.as(type, arguments.get(0)), false, type)));
-    } else if (parameters.size() != 2 || !(arguments.get(0) instanceof Value.Array) || !(name.equals("load") || name.equals("store"))) {
+      return Optional.of(
+          Value.Scalar.of(
+              new Expr.Binary(
+                  operator, left.expr(), Lowering.as(type, arguments.get(0)), false, type)));
+    } else if (parameters.size() != 2
+        || !(arguments.get(0) instanceof Value.Array)
+        || !(name.equals("load") || name.equals("store"))) {
       return Optional.empty();
     }
     Value.Array elements = (Value.Array) arguments.get(0);
     Expr index = Lowering.as(Primitive.INT, arguments.get(1));
-    return vectorType(owner).filter(type -> type.lane().equals(elements.type().element())).map(type -> {
-      if (name.equals("load")) {
-        return Value.Scalar.of(lowering.arrays.vector(elements, index, type, call.at()));
-      }
-      lowering.arrays.store(elements, lowering.arrays.checked(elements, index, type.components().size(), call.at()), Lowering.as(type, receiver), call.at());
-      return Value.Token.VOID;
-    });
+    return vectorType(owner)
+        .filter(type -> type.lane().equals(elements.type().element()))
+        .map(
+            type -> {
+              if (name.equals("load")) {
+                return Value.Scalar.of(lowering.arrays.vector(elements, index, type, call.at()));
+              }
+              lowering.arrays.store(
+                  elements,
+                  lowering.arrays.checked(elements, index, type.components().size(), call.at()),
+                  Lowering.as(type, receiver),
+                  call.at());
+              return Value.Token.VOID;
+            });
   }
 
   private Optional<RecordType> vectorType(String owner) {
     try {
-      return lowering.linker.program.unit(owner).methods().values().stream().map(Method::self)
-          .filter(type -> type instanceof RecordType).map(RecordType.class::cast).findFirst();
+      return lowering.linker.program.unit(owner).methods().values().stream()
+          .map(Method::self)
+          .filter(type -> type instanceof RecordType)
+          .map(RecordType.class::cast)
+          .findFirst();
     } catch (IOException e) {
       // The call is then taken as one of stored code, which reports the error.
       return Optional.empty();

@@ -26,21 +26,34 @@ final class LibraryCalls {
 
   Optional<Value> lower(Value receiver, List<Value> arguments) {
     MethodRef method = call.method();
-    if (receiver instanceof Value.Scalar constant && constant.type() instanceof EnumType type && method.owner().equals("java.lang.Enum")) {
+    if (receiver instanceof Value.Scalar constant
+        && constant.type() instanceof EnumType type
+        && method.owner().equals("java.lang.Enum")) {
       lowering.scope.enums.add(type);
       return switch (method.name()) {
         case "ordinal" -> Optional.of(Value.Scalar.of(constant.expr()));
-        case "compareTo" -> Optional.of(lowering.expressions.operate(Operator.SUBTRACT, receiver, arguments.get(0), call.at()));
-        case "equals" -> Optional.of(arguments.get(0)).filter(other -> other instanceof Value.Scalar scalar && scalar.type().equals(type))
-            .map(other -> lowering.expressions.operate(Operator.EQUAL, receiver, other, call.at()));
+        case "compareTo" ->
+            Optional.of(
+                lowering.expressions.operate(
+                    Operator.SUBTRACT, receiver, arguments.get(0), call.at()));
+        case "equals" ->
+            Optional.of(arguments.get(0))
+                .filter(other -> other instanceof Value.Scalar scalar && scalar.type().equals(type))
+                .map(
+                    other ->
+                        lowering.expressions.operate(Operator.EQUAL, receiver, other, call.at()));
         default -> Optional.empty();
       };
     }
-    return Builtins.find(method.owner(), method.name(), method.parameters()).map(builtin -> intrinsic(builtin, arguments));
+    return Builtins.find(method.owner(), method.name(), method.parameters())
+        .map(builtin -> intrinsic(builtin, arguments));
   }
 
   private Value intrinsic(Builtin builtin, List<Value> arguments) {
-    List<Expr> operands = IntStream.range(0, arguments.size()).mapToObj(i -> Lowering.as(builtin.parameters().get(i), arguments.get(i))).toList();
+    List<Expr> operands =
+        IntStream.range(0, arguments.size())
+            .mapToObj(i -> Lowering.as(builtin.parameters().get(i), arguments.get(i)))
+            .toList();
     if (builtin.fault().isEmpty()) {
       return Value.Scalar.of(new Expr.Intrinsic(builtin, operands));
     }
@@ -48,25 +61,50 @@ final class LibraryCalls {
     if (builtin.fault().equals("b == 0")) {
       Expr divisor = operands.get(1);
       boolean safe = divisor instanceof Expr.Literal literal && literal.value().bits() != 0;
-      return Value.Scalar.of(new Expr.Intrinsic(builtin, List.of(operands.get(0), safe ? divisor
-          : new Expr.Checked(Expr.Checked.Kind.DIVISOR, divisor, Build.zero(divisor.type()), 1,
-              lowering.scope.site("java.lang." + thrown[0], List.of("text", thrown[1]), call.at())))));
+      return Value.Scalar.of(
+          new Expr.Intrinsic(
+              builtin,
+              List.of(
+                  operands.get(0),
+                  safe
+                      ? divisor
+                      : new Expr.Checked(
+                          Expr.Checked.Kind.DIVISOR,
+                          divisor,
+                          Build.zero(divisor.type()),
+                          1,
+                          lowering.scope.site(
+                              "java.lang." + thrown[0], List.of("text", thrown[1]), call.at())))));
     }
-    List<Expr> named = operands.stream().map(operand -> lowering.out.atom("operand", operand)).toList();
+    List<Expr> named =
+        operands.stream().map(operand -> lowering.out.atom("operand", operand)).toList();
     Expr succeeds = Build.invert(new Expr.Intrinsic(builtin.faultTest(), named));
-    return Value.Scalar.of(lowering.require(succeeds, new Expr.Intrinsic(builtin, named), "java.lang." + thrown[0], thrown[1], call.at()));
+    return Value.Scalar.of(
+        lowering.require(
+            succeeds,
+            new Expr.Intrinsic(builtin, named),
+            "java.lang." + thrown[0],
+            thrown[1],
+            call.at()));
   }
 
-  /** A cast, which makes {@code (float) Math.sin(f)} the float function if all arguments are floats. */
+  /**
+   * A cast, which makes {@code (float) Math.sin(f)} the float function if all arguments are floats.
+   */
   static Expr cast(Primitive type, Expr value, Node source) {
-    if (type == Primitive.FLOAT && source instanceof Node.Call call && call.method().unit().startsWith("java.")
-        && value instanceof Expr.Intrinsic wide && Builtins.narrowed(wide.builtin()).isPresent()) {
+    if (type == Primitive.FLOAT
+        && source instanceof Node.Call call
+        && call.method().unit().startsWith("java.")
+        && value instanceof Expr.Intrinsic wide
+        && Builtins.narrowed(wide.builtin()).isPresent()) {
       List<Expr> floats = new ArrayList<>();
       for (int i = 0; i < wide.operands().size(); i++) {
         Expr operand = wide.operands().get(i);
-        if (operand instanceof Expr.Convert widened && widened.operand().type().equals(Primitive.FLOAT)) {
+        if (operand instanceof Expr.Convert widened
+            && widened.operand().type().equals(Primitive.FLOAT)) {
           floats.add(widened.operand());
-        } else if (operand instanceof Expr.Literal literal && isFloat(literal, call.arguments().get(i))) {
+        } else if (operand instanceof Expr.Literal literal
+            && isFloat(literal, call.arguments().get(i))) {
           floats.add(Build.convert(Primitive.FLOAT, operand));
         }
       }
@@ -77,9 +115,13 @@ final class LibraryCalls {
     return Build.convert(type, value);
   }
 
-  /** Folding has widened a constant argument already; one that was written as a double stays one. */
+  /**
+   * Folding has widened a constant argument already; one that was written as a double stays one.
+   */
   private static boolean isFloat(Expr.Literal literal, Node source) {
-    boolean written = source instanceof Node.Literal original && original.value().type() != Primitive.FLOAT;
-    return !written && literal.value().to(Primitive.FLOAT).to(Primitive.DOUBLE).equals(literal.value());
+    boolean written =
+        source instanceof Node.Literal original && original.value().type() != Primitive.FLOAT;
+    return !written
+        && literal.value().to(Primitive.FLOAT).to(Primitive.DOUBLE).equals(literal.value());
   }
 }

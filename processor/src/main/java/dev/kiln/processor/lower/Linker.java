@@ -57,13 +57,29 @@ public final class Linker {
     try {
       while (true) {
         var scope = new KernelScope(slots);
-        Kernel lowered = new KernelLowering(start(method, kernel.isStatic() ? Value.Token.VOID : Value.Token.RECEIVER, scope), kernel).lower();
+        Kernel lowered =
+            new KernelLowering(
+                    start(
+                        method, kernel.isStatic() ? Value.Token.VOID : Value.Token.RECEIVER, scope),
+                    kernel)
+                .lower();
         if (!scope.slotsGrew) {
-          return new Result(Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous), scope.findings);
+          if (scope.broken && scope.findings.isEmpty() && !scope.erroneous) {
+            throw new IllegalStateException("an expression has no translation and no error");
+          }
+          return new Result(
+              Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous),
+              scope.findings);
         }
       }
     } catch (Lowering.TooLarge e) {
-      return new Result(Optional.empty(), List.of(new Finding(Problem.TOO_LARGE, List.of("With its helpers in line, this kernel is too large"), List.of(method.at()))));
+      return new Result(
+          Optional.empty(),
+          List.of(
+              new Finding(
+                  Problem.TOO_LARGE,
+                  List.of("With its helpers in line, this kernel is too large"),
+                  List.of(method.at()))));
     }
   }
 
@@ -87,13 +103,18 @@ public final class Linker {
     Optional<Pure> pure = helpers.get(method.ref());
     if (pure == null) {
       helpers.put(method.ref(), Optional.empty());
-      pure = method.result().isValue() && method.parameters().stream().allMatch(p -> p.type().isValue()) ? attempt(method) : Optional.empty();
+      pure =
+          method.result().isValue()
+                  && method.parameters().stream().allMatch(p -> p.type().isValue())
+              ? attempt(method)
+              : Optional.empty();
       helpers.put(method.ref(), pure);
     }
-    pure.ifPresent(found -> {
-      user.uses.putAll(found.scope().uses);
-      user.enums.addAll(found.scope().enums);
-    });
+    pure.ifPresent(
+        found -> {
+          user.uses.putAll(found.scope().uses);
+          user.enums.addAll(found.scope().enums);
+        });
     return pure.map(Pure::helper);
   }
 
@@ -106,30 +127,45 @@ public final class Linker {
     }
     Lowering lowering = start(method, self, new KernelScope(new ArrayList<>()));
     for (Local local : method.parameters()) {
-      var parameter = new Variable(local.name(), local.type(), method.reassigned().contains(local.number()));
+      var parameter =
+          new Variable(local.name(), local.type(), method.reassigned().contains(local.number()));
       parameters.add(parameter);
-      lowering.frame.slots.put(local.number(), new Slot.OfScalar(lowering.out, parameter, local.type()));
+      lowering.frame.slots.put(
+          local.number(), new Slot.OfScalar(lowering.out, parameter, local.type()));
     }
     List<Stmt> body = lowering.statements.nested(method.body());
     return lowering.scope.isPure()
-        ? Optional.of(new Pure(new Helper(parameters, method.result(), Tidy.tidy(body), method.at()), lowering.scope)) : Optional.empty();
+        ? Optional.of(
+            new Pure(
+                new Helper(parameters, method.result(), Tidy.tidy(body), method.at()),
+                lowering.scope))
+        : Optional.empty();
   }
 
   /**
    * Whether a call is better than its body in line. Accessors and constructors read better in line,
-   * and the range analysis must see the arithmetic of indexes and guards, though not that of hashes.
+   * and the range analysis must see the arithmetic of indexes and guards, though not that of
+   * hashes.
    */
   static boolean staysAFunction(Helper helper) {
     List<Expr> parts = Walk.expressions(helper.body());
-    if (parts.stream().allMatch(e -> e.isAtom() || e instanceof Expr.Component || e instanceof Expr.Construct)) {
+    if (parts.stream()
+        .allMatch(e -> e.isAtom() || e instanceof Expr.Component || e instanceof Expr.Construct)) {
       return false;
     }
-    boolean indexLike = helper.result() instanceof Primitive result && result.compareTo(Primitive.INT) <= 0;
-    return !indexLike || parts.size() > 100 || Walk.has(helper.body(), Stmt.Loop.class)
-        || parts.stream().anyMatch(e -> e instanceof Expr.Binary binary && binary.operator() == Operator.XOR);
+    boolean indexLike =
+        helper.result() instanceof Primitive result && result.compareTo(Primitive.INT) <= 0;
+    return !indexLike
+        || parts.size() > 100
+        || Walk.has(helper.body(), Stmt.Loop.class)
+        || parts.stream()
+            .anyMatch(e -> e instanceof Expr.Binary binary && binary.operator() == Operator.XOR);
   }
 
   static List<String> callWords(MethodRef method) {
-    return Stream.concat(Stream.of(method.owner(), method.name(), String.valueOf(method.parameters().size())), method.parameters().stream()).toList();
+    return Stream.concat(
+            Stream.of(method.owner(), method.name(), String.valueOf(method.parameters().size())),
+            method.parameters().stream())
+        .toList();
   }
 }

@@ -11,6 +11,7 @@ import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -56,7 +57,9 @@ final class Lowering {
     if (++nodes > MOST_NODES) {
       throw new TooLarge();
     }
-    return expressions.lower(node);
+    Value value = expressions.lower(node);
+    scope.broken |= value.equals(Value.Token.BROKEN);
+    return value;
   }
 
   /** The value of a node as that type; zero if it has an error. */
@@ -65,7 +68,9 @@ final class Lowering {
   }
 
   static Expr as(Type type, Value value) {
-    return value instanceof Value.Scalar scalar ? Build.convert(type, scalar.expr()) : Build.zero(type);
+    return value instanceof Value.Scalar scalar
+        ? Build.convert(type, scalar.expr())
+        : Build.zero(type);
   }
 
   /** Evaluates nodes from left to right. */
@@ -104,16 +109,20 @@ final class Lowering {
   /** Declares a variable of a frame with its first value. */
   void bind(Frame target, Local local, Value value, boolean substitute, Position at) {
     boolean reassigned = target.method.reassigned().contains(local.number());
-    if (local.type().isValue()) {
-      Expr first = as(local.type(), value);
+    Type type =
+        local.type().equals(Marker.GENERIC) && value instanceof Value.Scalar scalar
+            ? scalar.type()
+            : local.type();
+    if (type.isValue()) {
+      Expr first = as(type, value);
       if (!reassigned && substitute && isFree(first)) {
-        target.values.put(local.number(), new Value.Scalar(first, local.type()));
+        target.values.put(local.number(), new Value.Scalar(first, type));
         return;
       }
-      var variable = new Variable(local.name(), local.type(), reassigned);
+      var variable = new Variable(local.name(), type, reassigned);
       out.emit(new Stmt.Declare(variable, first));
       allocations.remember(variable, first);
-      target.slots.put(local.number(), new Slot.OfScalar(out, variable, local.type()));
+      target.slots.put(local.number(), new Slot.OfScalar(out, variable, type));
     } else if (reassigned) {
       Slot slot = Slot.declare(this, local.name(), local.type(), true);
       slot.write(value, at);
@@ -124,11 +133,18 @@ final class Lowering {
   }
 
   private static boolean isFree(Expr value) {
-    return value.isStable() && !value.any(e -> !e.isAtom() && !(e instanceof Expr.Construct) && !(e instanceof Expr.Component));
+    return value.isStable()
+        && !value.any(
+            e -> !e.isAtom() && !(e instanceof Expr.Construct) && !(e instanceof Expr.Component));
   }
 
   /** A value that faults unless a condition holds. */
   Expr require(Expr condition, Expr value, String exception, String message, Position at) {
-    return new Expr.Checked(Expr.Checked.Kind.HOLDS, value, condition, 1, scope.site(exception, List.of("text", message), at));
+    return new Expr.Checked(
+        Expr.Checked.Kind.HOLDS,
+        value,
+        condition,
+        1,
+        scope.site(exception, List.of("text", message), at));
   }
 }

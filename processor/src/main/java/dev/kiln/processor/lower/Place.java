@@ -27,7 +27,10 @@ record Place(Memory memory, int depth) {
 
   /** The number of elements in one array here, in memory that the kernel declares. */
   Expr elements() {
-    return memory.shape().stream().skip(depth).reduce((a, b) -> Build.plain(Operator.MULTIPLY, a, b)).orElse(Build.ONE);
+    return memory.shape().stream()
+        .skip(depth)
+        .reduce((a, b) -> Build.plain(Operator.MULTIPLY, a, b))
+        .orElse(Build.ONE);
   }
 
   Place row() {
@@ -37,6 +40,7 @@ record Place(Memory memory, int depth) {
   /** The whole of a memory. */
   static Value.Array root(ArrayType type, Memory memory) {
     var place = new Place(memory, 0);
-    return new Value.Array(type, List.of(place), Build.integer(place.id()), Build.ZERO, place.length().orElseThrow());
+    return new Value.Array(
+        type, List.of(place), Build.integer(place.id()), Build.ZERO, place.length().orElseThrow());
   }
 }

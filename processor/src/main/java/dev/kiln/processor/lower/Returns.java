@@ -9,7 +9,8 @@ final class Returns {
 
   /** Whether there are statements, and none before the last can return. */
   static boolean onlyAtEnd(List<Node> statements) {
-    return !statements.isEmpty() && statements.stream().limit(statements.size() - 1L).noneMatch(Returns::canReturn);
+    return !statements.isEmpty()
+        && statements.stream().limit(statements.size() - 1L).noneMatch(Returns::canReturn);
   }
 
   private static boolean canReturn(Node node) {
@@ -22,7 +23,9 @@ final class Returns {
     } else if (node instanceof Node.Labelled labelled) {
       return canReturn(labelled.body());
     } else if (node instanceof Node.Switch choice) {
-      return choice.cases().stream().flatMap(group -> group.statements().stream()).anyMatch(Returns::canReturn);
+      return choice.cases().stream()
+          .flatMap(group -> group.statements().stream())
+          .anyMatch(Returns::canReturn);
     }
     return node instanceof Node.Return;
   }

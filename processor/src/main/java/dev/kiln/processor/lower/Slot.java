@@ -52,7 +52,10 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
     @Override
     public void write(Value value, Position at) {
       if (!value.equals(Value.Token.BROKEN)) {
-        lowering.refuse(at, Problem.FUNCTION_VALUE, "one cannot be assigned, returned or chosen while the kernel runs, and nor can a WorkItem");
+        lowering.refuse(
+            at,
+            Problem.FUNCTION_VALUE,
+            "one cannot be assigned or chosen while the kernel runs, and nor can a WorkItem or a value whose type is a type variable");
       }
     }
   }

@@ -50,8 +50,13 @@ final class Statements {
     } else if (node instanceof Node.Return end) {
       end(end);
     } else if (node instanceof Node.Throw thrown) {
-      List<String> message = thrown.message() == null ? List.of("none") : List.of("text", thrown.message());
-      out.emit(new Stmt.Fault(lowering.scope.site(thrown.exception(), message, thrown.at()), Build.ZERO, Build.ZERO));
+      List<String> message =
+          thrown.message() == null ? List.of("none") : List.of("text", thrown.message());
+      out.emit(
+          new Stmt.Fault(
+              lowering.scope.site(thrown.exception(), message, thrown.at()),
+              Build.ZERO,
+              Build.ZERO));
     } else {
       lowering.discard(lowering.value(node));
     }
@@ -64,7 +69,8 @@ final class Statements {
   private void declare(Node.Declare node) {
     Local local = node.local();
     if (node.value() == null) {
-      lowering.frame.slots.put(local.number(), Slot.declare(lowering, local.name(), local.type(), true));
+      lowering.frame.slots.put(
+          local.number(), Slot.declare(lowering, local.name(), local.type(), true));
       return;
     }
     if (local.type() instanceof ArrayType) {
@@ -79,14 +85,20 @@ final class Statements {
     var label = new Label("loop");
     lowering.frame.exits.put(node.label(), new Frame.Exit(label, null));
     lowering.loops.push(label);
-    Supplier<Emitter.Captured<Expr>> condition = () -> lowering.out.capture(() -> lowering.scalar(node.test(), Primitive.BOOLEAN));
+    Supplier<Emitter.Captured<Expr>> condition =
+        () -> lowering.out.capture(() -> lowering.scalar(node.test(), Primitive.BOOLEAN));
     if (node.testFirst()) {
       Emitter.Captured<Expr> test = condition.get();
-      lowering.out.emit(new Stmt.Loop(label, test.statements(), test.value(), nested(node.body()), nested(node.step()), 0));
+      lowering.out.emit(
+          new Stmt.Loop(
+              label, test.statements(), test.value(), nested(node.body()), nested(node.step()), 0));
     } else {
       List<Stmt> body = nested(node.body());
       Emitter.Captured<Expr> test = condition.get();
-      List<Stmt> step = Walk.concat(test.statements(), List.of(Build.when(Build.invert(test.value()), new Stmt.Break(label))));
+      List<Stmt> step =
+          Walk.concat(
+              test.statements(),
+              List.of(Build.when(Build.invert(test.value()), new Stmt.Break(label))));
       lowering.out.emit(new Stmt.Loop(label, List.of(), Build.TRUE, body, step, 0));
     }
     lowering.loops.pop();
@@ -97,7 +109,9 @@ final class Statements {
     if (frame.result != null) {
       leave(frame.result, node.value(), node.at());
     } else {
-      lowering.out.emit(new Stmt.Return(node.value() == null ? null : lowering.scalar(node.value(), frame.method.result())));
+      lowering.out.emit(
+          new Stmt.Return(
+              node.value() == null ? null : lowering.scalar(node.value(), frame.method.result())));
     }
   }
 

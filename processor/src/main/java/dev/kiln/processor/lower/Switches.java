@@ -33,12 +33,23 @@ final class Switches {
   Value lower(Node.Switch node) {
     Emitter out = lowering.out;
     Expr selector = out.atom("selector", lowering.scalar(node.selector(), Primitive.INT));
-    Slot result = node.type().equals(Marker.VOID) ? null : Slot.declare(lowering, "result", node.type(), false);
+    Slot result =
+        node.type().equals(Marker.VOID)
+            ? null
+            : Slot.declare(lowering, "result", node.type(), false);
     var label = new Label("switch");
     lowering.frame.exits.put(node.label(), new Frame.Exit(label, result));
     List<Arm> arms = arms(node, selector);
-    boolean separate = arms.stream().limit(Math.max(arms.size() - 1, 0)).noneMatch(arm -> Walk.fallsThrough(arm.body()));
-    out.emit(new Stmt.Block(label, separate && arms.size() <= LONGEST_CHAIN ? chain(arms, result != null) : fallingThrough(arms)));
+    boolean separate =
+        arms.stream()
+            .limit(Math.max(arms.size() - 1, 0))
+            .noneMatch(arm -> Walk.fallsThrough(arm.body()));
+    out.emit(
+        new Stmt.Block(
+            label,
+            separate && arms.size() <= LONGEST_CHAIN
+                ? chain(arms, result != null)
+                : fallingThrough(arms)));
     return result == null ? Value.Token.VOID : result.read();
   }
 
@@ -49,7 +60,11 @@ final class Switches {
     for (Node.Case group : node.cases()) {
       isDefault |= group.isDefault();
       for (Node constant : group.labels()) {
-        test = Build.binary(Operator.OR_ELSE, test, Build.binary(Operator.EQUAL, selector, lowering.scalar(constant, Primitive.INT)));
+        test =
+            Build.binary(
+                Operator.OR_ELSE,
+                test,
+                Build.binary(Operator.EQUAL, selector, lowering.scalar(constant, Primitive.INT)));
       }
       if (!group.statements().isEmpty()) {
         arms.add(new Arm(isDefault ? null : test, body(group)));
@@ -63,14 +78,19 @@ final class Switches {
     return arms;
   }
 
-  /** A later case can assign and use a variable that this one declares, so those are declared first. */
+  /**
+   * A later case can assign and use a variable that this one declares, so those are declared first.
+   */
   private List<Stmt> body(Node.Case group) {
     List<Stmt> body = new ArrayList<>();
     for (Node statement : group.statements()) {
-      if (statement instanceof Node.Declare declare && lowering.frame.method.reassigned().contains(declare.local().number())) {
+      if (statement instanceof Node.Declare declare
+          && lowering.frame.method.reassigned().contains(declare.local().number())) {
         lowering.statements.lower(new Node.Declare(declare.local(), null, declare.at()));
         if (declare.value() != null) {
-          body.addAll(lowering.statements.nested(new Node.Assign(new Node.Name(declare.local()), declare.value(), declare.at())));
+          body.addAll(
+              lowering.statements.nested(
+                  new Node.Assign(new Node.Name(declare.local()), declare.value(), declare.at())));
         }
       } else {
         body.addAll(lowering.statements.nested(statement));
@@ -81,10 +101,21 @@ final class Switches {
 
   private static List<Stmt> chain(List<Arm> arms, boolean exhaustive) {
     List<Arm> tested = new ArrayList<>(arms.stream().filter(arm -> arm.test() != null).toList());
-    List<Stmt> chain = arms.stream().filter(arm -> arm.test() == null).findFirst().map(Arm::body)
-        .orElseGet(() -> exhaustive && !tested.isEmpty() ? tested.remove(tested.size() - 1).body() : List.of());
+    List<Stmt> chain =
+        arms.stream()
+            .filter(arm -> arm.test() == null)
+            .findFirst()
+            .map(Arm::body)
+            .orElseGet(
+                () ->
+                    exhaustive && !tested.isEmpty()
+                        ? tested.remove(tested.size() - 1).body()
+                        : List.of());
     for (int i = tested.size() - 1; i >= 0; i--) {
-      chain = List.of(new Stmt.If(Objects.requireNonNull(tested.get(i).test()), tested.get(i).body(), chain));
+      chain =
+          List.of(
+              new Stmt.If(
+                  Objects.requireNonNull(tested.get(i).test()), tested.get(i).body(), chain));
     }
     return chain;
   }
@@ -92,7 +123,11 @@ final class Switches {
   /** Finds the first arm to run; each arm then runs if it is that one or a later one. */
   private static List<Stmt> fallingThrough(List<Arm> arms) {
     var entry = new Variable("entry", Primitive.INT, true);
-    int fallback = IntStream.range(0, arms.size()).filter(i -> arms.get(i).test() == null).findFirst().orElse(arms.size());
+    int fallback =
+        IntStream.range(0, arms.size())
+            .filter(i -> arms.get(i).test() == null)
+            .findFirst()
+            .orElse(arms.size());
     List<Stmt> find = new ArrayList<>(List.of(new Stmt.Declare(entry, Build.integer(fallback))));
     List<Stmt> run = new ArrayList<>();
     for (int i = 0; i < arms.size(); i++) {
@@ -100,7 +135,11 @@ final class Switches {
       if (arm.test() != null) {
         find.add(Build.when(arm.test(), new Stmt.Assign(entry, Build.integer(i))));
       }
-      run.add(new Stmt.If(Build.binary(Operator.LESS_EQUAL, entry.get(), Build.integer(i)), arm.body(), List.of()));
+      run.add(
+          new Stmt.If(
+              Build.binary(Operator.LESS_EQUAL, entry.get(), Build.integer(i)),
+              arm.body(),
+              List.of()));
     }
     return Walk.concat(find, run);
   }

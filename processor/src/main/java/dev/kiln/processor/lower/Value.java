@@ -28,7 +28,8 @@ sealed interface Value {
    * @param which the id of the place where it is
    * @param start the position of its first element, or of its first pair in the table of rows
    */
-  record Array(ArrayType type, List<Place> places, Expr which, Expr start, Expr length) implements Value {
+  record Array(ArrayType type, List<Place> places, Expr which, Expr start, Expr length)
+      implements Value {
     Array map(UnaryOperator<Expr> f) {
       return new Array(type, places, f.apply(which), f.apply(start), f.apply(length));
     }

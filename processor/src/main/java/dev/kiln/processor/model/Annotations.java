@@ -39,8 +39,11 @@ public final class Annotations {
     return find(element, annotation).stream()
         .flatMap(mirror -> mirror.getElementValues().entrySet().stream())
         .filter(entry -> entry.getKey().getSimpleName().contentEquals(member))
-        .<Object>map(entry -> entry.getValue().getValue() instanceof VariableElement constant
-            ? constant.getSimpleName() : entry.getValue().getValue())
+        .<Object>map(
+            entry ->
+                entry.getValue().getValue() instanceof VariableElement constant
+                    ? constant.getSimpleName()
+                    : entry.getValue().getValue())
         .findFirst();
   }
 

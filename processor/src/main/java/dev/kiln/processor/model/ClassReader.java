@@ -46,31 +46,56 @@ public final class ClassReader {
         continue;
       }
       if (!reachable) {
-        mistakes.add(Mistake.of(method, Problem.DECLARATION, "in a private, local or anonymous class", "Move it to a class that its package can see."));
+        mistakes.add(
+            Mistake.of(
+                method,
+                Problem.DECLARATION,
+                "in a private, local or anonymous class",
+                "Move it to a class that its package can see."));
         continue;
       }
       KernelMethod kernel = new MethodReader(method, typeReader, types, mistakes).read();
       String name = kernel.name();
       if (!javax.lang.model.SourceVersion.isName(name) || name.contains(".")) {
-        mistakes.add(Mistake.of(method, Problem.LAUNCH_NAME, "\"" + name + "\" is not a Java method name"));
+        mistakes.add(
+            Mistake.of(method, Problem.LAUNCH_NAME, "\"" + name + "\" is not a Java method name"));
       } else if (names.contains(name) || names.contains(name + "Async")) {
-        mistakes.add(Mistake.of(method, Problem.LAUNCH_NAME, "The launch methods of " + name + " collide with those of an earlier kernel"));
+        mistakes.add(
+            Mistake.of(
+                method,
+                Problem.LAUNCH_NAME,
+                "The launch methods of " + name + " collide with those of an earlier kernel"));
       } else {
         names.addAll(List.of(name, name + "Async"));
         kernels.add(kernel);
       }
     }
-    return new Result(kernels.isEmpty() ? Optional.empty()
-        : Optional.of(new KernelClass(type, elements.getBinaryName(type).toString(), flatName(type) + "Launcher", fingerprint, List.copyOf(kernels))),
+    return new Result(
+        kernels.isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                new KernelClass(
+                    type,
+                    elements.getBinaryName(type).toString(),
+                    flatName(type) + "Launcher",
+                    fingerprint,
+                    List.copyOf(kernels))),
         mistakes);
   }
 
   private void checkMembers(TypeElement type, List<Mistake> mistakes) {
     for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
-      if (Annotations.has(field, "Buffer") && !TypeReader.isErroneous(field.asType())
+      if (Annotations.has(field, "Buffer")
+          && !TypeReader.isErroneous(field.asType())
           && (field.getModifiers().contains(Modifier.STATIC)
-              || !(typeReader.read(field.asType()).orElse(null) instanceof ArrayType array && array.dimensions() <= 3))) {
-        mistakes.add(Mistake.of(field, Problem.MISPLACED, "@Buffer", "instance fields that hold arrays of primitives, enums or records"));
+              || !(typeReader.read(field.asType()).orElse(null) instanceof ArrayType array
+                  && array.dimensions() <= 3))) {
+        mistakes.add(
+            Mistake.of(
+                field,
+                Problem.MISPLACED,
+                "@Buffer",
+                "instance fields that hold arrays of primitives, enums or records"));
       }
     }
     for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
@@ -82,11 +107,14 @@ public final class ClassReader {
 
   private static boolean isReachable(TypeElement type) {
     return type.getNestingKind() == NestingKind.TOP_LEVEL
-        || (type.getNestingKind() == NestingKind.MEMBER && !type.getModifiers().contains(Modifier.PRIVATE)
-            && type.getEnclosingElement() instanceof TypeElement outer && isReachable(outer));
+        || (type.getNestingKind() == NestingKind.MEMBER
+            && !type.getModifiers().contains(Modifier.PRIVATE)
+            && type.getEnclosingElement() instanceof TypeElement outer
+            && isReachable(outer));
   }
 
   private static String flatName(TypeElement type) {
-    return (type.getEnclosingElement() instanceof TypeElement outer ? flatName(outer) + "_" : "") + type.getSimpleName();
+    return (type.getEnclosingElement() instanceof TypeElement outer ? flatName(outer) + "_" : "")
+        + type.getSimpleName();
   }
 }

@@ -30,7 +30,8 @@ final class MethodReader {
   private final List<Mistake> mistakes;
   private boolean valid = true;
 
-  MethodReader(ExecutableElement method, TypeReader typeReader, Types types, List<Mistake> mistakes) {
+  MethodReader(
+      ExecutableElement method, TypeReader typeReader, Types types, List<Mistake> mistakes) {
     this.method = method;
     this.typeReader = typeReader;
     this.types = types;
@@ -44,7 +45,10 @@ final class MethodReader {
     int indexes = checkIndexes(parameters, grouped);
     for (Parameter parameter : parameters) {
       if (!grouped && Annotations.has(parameter.element(), "Local")) {
-        refuse(parameter.element(), Problem.LOCAL_MEMORY, "is shared by a group, so its kernel must take a WorkItem");
+        refuse(
+            parameter.element(),
+            Problem.LOCAL_MEMORY,
+            "is shared by a group, so its kernel must take a WorkItem");
       }
     }
     List<Integer> group = Annotations.numbers(method, "Kernel", "group");
@@ -54,14 +58,17 @@ final class MethodReader {
       refuse(method, Problem.GROUP, "must have one number for each @Index parameter");
     }
     Reduction reduction = reduction(grouped || !group.isEmpty());
-    String name = Annotations.text(method, "Kernel", "name").filter(text -> !text.isEmpty())
-        .orElse(method.getSimpleName().toString());
+    String name =
+        Annotations.text(method, "Kernel", "name")
+            .filter(text -> !text.isEmpty())
+            .orElse(method.getSimpleName().toString());
     boolean fast = Annotations.text(method, "Kernel", "math").orElse("").equals("FAST");
     return new KernelMethod(method, name, parameters, group, fast, reduction, valid);
   }
 
   private void checkDeclaration() {
-    for (Modifier modifier : List.of(Modifier.PRIVATE, Modifier.ABSTRACT, Modifier.NATIVE, Modifier.SYNCHRONIZED)) {
+    for (Modifier modifier :
+        List.of(Modifier.PRIVATE, Modifier.ABSTRACT, Modifier.NATIVE, Modifier.SYNCHRONIZED)) {
       if (method.getModifiers().contains(modifier)) {
         refuse(method, Problem.DECLARATION, modifier.toString(), "Remove the modifier.");
       }
@@ -82,16 +89,23 @@ final class MethodReader {
         continue;
       }
       if (parameter.element().asType().getKind() != TypeKind.INT) {
-        refuse(parameter.element(), Problem.INDEXES, "The index " + parameter.name() + " is not an int");
+        refuse(
+            parameter.element(),
+            Problem.INDEXES,
+            "The index " + parameter.name() + " is not an int");
       } else if (i > indexes) {
-        refuse(parameter.element(), Problem.INDEXES, "The index " + parameter.name() + " follows another kind of parameter");
+        refuse(
+            parameter.element(),
+            Problem.INDEXES,
+            "The index " + parameter.name() + " follows another kind of parameter");
       } else if (i >= 3) {
         refuse(parameter.element(), Problem.INDEXES, "A range has at most three dimensions");
       }
       indexes++;
     }
     if (indexes == 0 && !grouped) {
-      refuse(method, Problem.INDEXES, method.getSimpleName() + "() cannot tell which work-item it is");
+      refuse(
+          method, Problem.INDEXES, method.getSimpleName() + "() cannot tell which work-item it is");
     }
     return indexes;
   }
@@ -114,7 +128,11 @@ final class MethodReader {
     } else if (!type.isValue() && !(type instanceof ArrayType array && array.dimensions() <= 3)) {
       refuse(element, Problem.PARAMETER_TYPE, element.asType().toString());
     } else if (isHidden(element.asType())) {
-      refuse(element, Problem.DECLARATION, "declared with the private type " + element.asType(), "Let its package see the type.");
+      refuse(
+          element,
+          Problem.DECLARATION,
+          "declared with the private type " + element.asType(),
+          "Let its package see the type.");
     }
     boolean array = element.asType().getKind() == TypeKind.ARRAY;
     return new Parameter(element, array ? Parameter.Role.ARRAY : Parameter.Role.VALUE, List.of());
@@ -125,13 +143,20 @@ final class MethodReader {
     if (!(type instanceof ArrayType array)) {
       refuse(element, Problem.LOCAL_MEMORY, "must be an array of primitives, enums or records");
     } else if (array.dimensions() != Math.max(shape.size(), 1)) {
-      refuse(element, Problem.LOCAL_MEMORY, "must give one length for each dimension, as in @Local({16, 16})");
+      refuse(
+          element,
+          Problem.LOCAL_MEMORY,
+          "must give one length for each dimension, as in @Local({16, 16})");
     } else if (shape.stream().anyMatch(length -> length < 1)) {
       refuse(element, Problem.LOCAL_MEMORY, "must have positive lengths");
-    } else if (shape.stream().mapToDouble(Integer::doubleValue).reduce(array.leaf().bytes(), (a, b) -> a * b) > 1 << 26) {
+    } else if (shape.stream()
+            .mapToDouble(Integer::doubleValue)
+            .reduce(array.leaf().bytes(), (a, b) -> a * b)
+        > 1 << 26) {
       refuse(element, Problem.LOCAL_MEMORY, "is over 64 MiB, which no device has");
     }
-    return new Parameter(element, shape.isEmpty() ? Parameter.Role.SIZED_LOCAL : Parameter.Role.FIXED_LOCAL, shape);
+    return new Parameter(
+        element, shape.isEmpty() ? Parameter.Role.SIZED_LOCAL : Parameter.Role.FIXED_LOCAL, shape);
   }
 
   private @Nullable Reduction reduction(boolean choosesGroup) {
@@ -143,10 +168,16 @@ final class MethodReader {
       return null;
     }
     if (choosesGroup) {
-      refuse(method, Problem.REDUCTION, "forms its own groups, so it can take no WorkItem and require no group size");
+      refuse(
+          method,
+          Problem.REDUCTION,
+          "forms its own groups, so it can take no WorkItem and require no group size");
     }
     if (!result.isValue() || isHidden(method.getReturnType())) {
-      refuse(method, Problem.REDUCTION, "must return a primitive, an enum or a record that is not private");
+      refuse(
+          method,
+          Problem.REDUCTION,
+          "must return a primitive, an enum or a record that is not private");
       return null;
     }
     String operation = Annotations.text(method, "Reduce", "value").orElse("CUSTOM");
@@ -155,14 +186,23 @@ final class MethodReader {
       ExecutableElement identity = sibling("identity", 0);
       return combine == null || identity == null ? null : new Reduction.Custom(combine, identity);
     }
-    if (Stream.of("combine", "identity").anyMatch(m -> !Annotations.text(method, "Reduce", m).orElse("").isEmpty())) {
+    if (Stream.of("combine", "identity")
+        .anyMatch(m -> !Annotations.text(method, "Reduce", m).orElse("").isEmpty())) {
       refuse(method, Problem.REDUCTION, "names both an operation and methods; keep one of the two");
     }
     boolean bitwise = operation.equals("AND") || operation.equals("OR");
-    Set<Primitive> allowed = bitwise ? EnumSet.of(Primitive.BOOLEAN, Primitive.INT, Primitive.LONG)
-        : EnumSet.range(Primitive.INT, Primitive.DOUBLE);
+    Set<Primitive> allowed =
+        bitwise
+            ? EnumSet.of(Primitive.BOOLEAN, Primitive.INT, Primitive.LONG)
+            : EnumSet.range(Primitive.INT, Primitive.DOUBLE);
     if (!(result instanceof Primitive primitive && allowed.contains(primitive))) {
-      refuse(method, Problem.REDUCTION, "must return " + (bitwise ? "boolean, int or long" : "int, long, float or double") + " for " + operation);
+      refuse(
+          method,
+          Problem.REDUCTION,
+          "must return "
+              + (bitwise ? "boolean, int or long" : "int, long, float or double")
+              + " for "
+              + operation);
     }
     return Reduction.Standard.valueOf(operation);
   }
@@ -170,17 +210,30 @@ final class MethodReader {
   private @Nullable ExecutableElement sibling(String member, int arity) {
     String name = Annotations.text(method, "Reduce", member).orElse("");
     TypeMirror result = method.getReturnType();
-    for (ExecutableElement other : ElementFilter.methodsIn(method.getEnclosingElement().getEnclosedElements())) {
-      if (other.getSimpleName().contentEquals(name) && other.getParameters().size() == arity
-          && other.getModifiers().contains(Modifier.STATIC) && !other.getModifiers().contains(Modifier.PRIVATE)
+    for (ExecutableElement other :
+        ElementFilter.methodsIn(method.getEnclosingElement().getEnclosedElements())) {
+      if (other.getSimpleName().contentEquals(name)
+          && other.getParameters().size() == arity
+          && other.getModifiers().contains(Modifier.STATIC)
+          && !other.getModifiers().contains(Modifier.PRIVATE)
           && types.isSameType(other.getReturnType(), result)
           && other.getParameters().stream().allMatch(p -> types.isSameType(p.asType(), result))) {
         return other;
       }
     }
     String parameters = String.join(", ", Collections.nCopies(arity, result.toString()));
-    refuse(method, Problem.REDUCTION, "needs " + member + " to name a method of its class that is not private: static "
-        + result + " " + (name.isEmpty() ? member : name) + "(" + parameters + ")");
+    refuse(
+        method,
+        Problem.REDUCTION,
+        "needs "
+            + member
+            + " to name a method of its class that is not private: static "
+            + result
+            + " "
+            + (name.isEmpty() ? member : name)
+            + "("
+            + parameters
+            + ")");
     return null;
   }
 

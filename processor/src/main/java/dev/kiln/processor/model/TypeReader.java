@@ -35,9 +35,12 @@ public final class TypeReader {
     }
     return switch (mirror.getKind()) {
       case VOID -> Optional.of(Marker.VOID);
-      case ARRAY -> read(((javax.lang.model.type.ArrayType) mirror).getComponentType())
-          .filter(element -> !(element instanceof Marker)).map(ArrayType::new);
+      case ARRAY ->
+          read(((javax.lang.model.type.ArrayType) mirror).getComponentType())
+              .filter(element -> !(element instanceof Marker))
+              .map(ArrayType::new);
       case DECLARED -> read((TypeElement) ((DeclaredType) mirror).asElement());
+      case TYPEVAR -> Optional.of(Marker.GENERIC);
       default -> Optional.empty();
     };
   }
@@ -60,14 +63,22 @@ public final class TypeReader {
   /** Whether javac has already reported the type as unknown. */
   public static boolean isErroneous(TypeMirror mirror) {
     return mirror instanceof javax.lang.model.type.ArrayType array
-        ? isErroneous(array.getComponentType()) : mirror.getKind() == TypeKind.ERROR;
+        ? isErroneous(array.getComponentType())
+        : mirror.getKind() == TypeKind.ERROR;
   }
 
   private Optional<Type> declared(TypeElement type) {
-    if (type.getKind() == ElementKind.ENUM) {
-      return Optional.of(new EnumType(binaryName(type), type.getEnclosedElements().stream()
-          .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
-          .map(member -> member.getSimpleName().toString()).toList()));
+    if (type.getSimpleName().isEmpty()) {
+      // The body of an enum constant is a class of its own.
+      return read(type.getSuperclass()).filter(parent -> parent instanceof EnumType);
+    } else if (type.getKind() == ElementKind.ENUM) {
+      return Optional.of(
+          new EnumType(
+              binaryName(type),
+              type.getEnclosedElements().stream()
+                  .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+                  .map(member -> member.getSimpleName().toString())
+                  .toList()));
     } else if (type.getKind() == ElementKind.RECORD) {
       return components(type);
     } else if (type.getQualifiedName().contentEquals("dev.kiln.WorkItem")) {
@@ -85,7 +96,8 @@ public final class TypeReader {
       }
       components.add(new RecordType.Component(component.getSimpleName().toString(), type.get()));
     }
-    return components.isEmpty() ? Optional.empty()
+    return components.isEmpty()
+        ? Optional.empty()
         : Optional.of(new RecordType(binaryName(record), List.copyOf(components)));
   }
 }

@@ -28,8 +28,13 @@ final class CTypes {
   /** The type in memory and in a kernel's arguments, where OpenCL has no bool. */
   String stored(Type type) {
     if (type instanceof RecordType record) {
-      return record.isVector() ? stored(record.lane()) + record.components().size()
-          : "struct " + file.require(record, () -> file.names.global(SourceFile.simpleName(record.javaName())), name -> define(name, record));
+      return record.isVector()
+          ? stored(record.lane()) + record.components().size()
+          : "struct "
+              + file.require(
+                  record,
+                  () -> file.names.global(SourceFile.simpleName(record.javaName())),
+                  name -> define(name, record));
     }
     return switch ((Primitive) type.stored()) {
       case BOOLEAN -> "uchar";
@@ -41,17 +46,26 @@ final class CTypes {
 
   String member(RecordType record, int position) {
     if (record.isVector()) {
-      return record.components().size() <= 4 ? "xyzw".substring(position, position + 1) : "s" + Integer.toHexString(position);
+      return record.components().size() <= 4
+          ? "xyzw".substring(position, position + 1)
+          : "s" + Integer.toHexString(position);
     }
-    return members.computeIfAbsent(record, unused -> {
-      var names = new Names();
-      return record.components().stream().map(component -> names.fresh(component.name())).toList();
-    }).get(position);
+    return members
+        .computeIfAbsent(
+            record,
+            unused -> {
+              var names = new Names();
+              return record.components().stream()
+                  .map(component -> names.fresh(component.name()))
+                  .toList();
+            })
+        .get(position);
   }
 
   private String define(String name, RecordType record) {
     return IntStream.range(0, record.components().size())
-        .mapToObj(i -> "  " + stored(record.components().get(i).type()) + " " + member(record, i) + ";\n")
+        .mapToObj(
+            i -> "  " + stored(record.components().get(i).type()) + " " + member(record, i) + ";\n")
         .collect(Collectors.joining("", "struct " + name + " {\n", "};\n"));
   }
 

@@ -21,7 +21,8 @@ record Code(String text, int level) {
   }
 
   static Code call(String function, List<Code> arguments) {
-    return primary(arguments.stream().map(Code::text).collect(Collectors.joining(", ", function + "(", ")")));
+    return primary(
+        arguments.stream().map(Code::text).collect(Collectors.joining(", ", function + "(", ")")));
   }
 
   /** The text, in parentheses if it binds more loosely than a level. */
@@ -30,25 +31,35 @@ record Code(String text, int level) {
   }
 
   Code prefixed(String operator) {
-    return new Code(operator + (text.startsWith("-") && operator.equals("-") ? "(" + text + ")" : within(UNARY)), UNARY);
+    return new Code(
+        operator
+            + (text.startsWith("-") && operator.equals("-") ? "(" + text + ")" : within(UNARY)),
+        UNARY);
   }
 
   Code cast(String type) {
     return prefixed("(" + type + ") ");
   }
 
-  /** With more parentheses than C needs, wherever a reader or a compiler's warning would want them. */
+  /**
+   * With more parentheses than C needs, wherever a reader or a compiler's warning would want them.
+   */
   static Code infix(Code left, Operator operator, Code right) {
     int level = level(operator);
-    int loosest = switch (level) {
-      case SHIFT, BITWISE -> UNARY;
-      case COMPARISON -> left.text.startsWith("!") ? PRIMARY : SUM;
-      case LOGICAL -> COMPARISON;
-      default -> level - 1;
-    };
+    int loosest =
+        switch (level) {
+          case SHIFT, BITWISE -> UNARY;
+          case COMPARISON -> left.text.startsWith("!") ? PRIMARY : SUM;
+          case LOGICAL -> COMPARISON;
+          default -> level - 1;
+        };
     String symbol = operator == Operator.SHIFT_UNSIGNED ? ">>" : operator.symbol();
-    boolean chains = level <= SUM || (level == LOGICAL && !left.text.contains(operator == Operator.AND_THEN ? " || " : " && "));
-    return new Code(left.within(chains ? level : loosest) + " " + symbol + " " + right.within(loosest), level);
+    boolean chains =
+        level <= SUM
+            || (level == LOGICAL
+                && !left.text.contains(operator == Operator.AND_THEN ? " || " : " && "));
+    return new Code(
+        left.within(chains ? level : loosest) + " " + symbol + " " + right.within(loosest), level);
   }
 
   private static int level(Operator operator) {

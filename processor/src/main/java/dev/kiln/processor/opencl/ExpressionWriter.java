@@ -68,7 +68,13 @@ final class ExpressionWriter {
     } else if (expression instanceof Expr.Invert invert) {
       return code(invert.operand()).prefixed(invert.type().equals(Primitive.BOOLEAN) ? "!" : "~");
     } else if (expression instanceof Expr.Select select) {
-      return new Code(code(select.test()).within(Code.LOGICAL) + " ? " + code(select.then()).within(Code.LOGICAL) + " : " + code(select.otherwise()).text(), Code.CHOICE);
+      return new Code(
+          code(select.test()).within(Code.LOGICAL)
+              + " ? "
+              + code(select.then()).within(Code.LOGICAL)
+              + " : "
+              + code(select.otherwise()).text(),
+          Code.CHOICE);
     }
     return compound(expression);
   }
@@ -76,33 +82,63 @@ final class ExpressionWriter {
   private Code compound(Expr expression) {
     List<Code> operands = expression.operands().stream().map(this::code).toList();
     if (expression instanceof Expr.Intrinsic call) {
-      return call.builtin().equals(Guards.OUTSIDE) ? Code.infix(operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"))
+      return call.builtin().equals(Guards.OUTSIDE)
+          ? Code.infix(
+              operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"))
           : Code.call(file.support.builtin(call.builtin(), fast), operands);
     } else if (expression instanceof Expr.Call call) {
       Helper helper = call.helper();
-      String wanted = SourceFile.simpleName(helper.at().owner()) + "_" + helper.at().method().replace("<init>", "new") + (fast ? "_fast" : "");
-      return Code.call(file.require(List.of(helper, fast), () -> file.names.global(wanted), name -> new FunctionWriter(file, fast).helper(name, helper)), operands);
+      String wanted =
+          SourceFile.simpleName(helper.at().owner())
+              + "_"
+              + helper.at().method().replace("<init>", "new")
+              + (fast ? "_fast" : "");
+      return Code.call(
+          file.require(
+              List.of(helper, fast),
+              () -> file.names.global(wanted),
+              name -> new FunctionWriter(file, fast).helper(name, helper)),
+          operands);
     } else if (expression instanceof Expr.Component component) {
-      return Code.primary(operands.get(0).within(Code.PRIMARY) + "." + file.types.member((RecordType) component.record().type(), component.position()));
+      return Code.primary(
+          operands.get(0).within(Code.PRIMARY)
+              + "."
+              + file.types.member((RecordType) component.record().type(), component.position()));
     } else if (expression instanceof Expr.Construct made) {
       String parts = operands.stream().map(Code::text).collect(Collectors.joining(", "));
-      return new Code("(" + file.types.of(made.type()) + (made.type().isVector() ? ") (" + parts + ")" : ") {" + parts + "}"), Code.UNARY);
+      return new Code(
+          "("
+              + file.types.of(made.type())
+              + (made.type().isVector() ? ") (" + parts + ")" : ") {" + parts + "}"),
+          Code.UNARY);
     } else if (expression instanceof Expr.Row row) {
-      return Code.primary(rows(row.memory()) + "[2L * " + operands.get(0).within(Code.UNARY) + (row.length() ? " + 1]" : "]"));
+      return Code.primary(
+          rows(row.memory())
+              + "[2L * "
+              + operands.get(0).within(Code.UNARY)
+              + (row.length() ? " + 1]" : "]"));
     }
     throw new IllegalArgumentException("Not planned: " + expression);
   }
 
   private static Code id(Expr.Id id) {
-    return Code.primary("get_" + id.kind().name().toLowerCase(Locale.ROOT) + "(" + id.dimension() + ")");
+    return Code.primary(
+        "get_" + id.kind().name().toLowerCase(Locale.ROOT) + "(" + id.dimension() + ")");
   }
 
   private Code load(Expr.Load load) {
     if (!isVector(load.memory(), load.type())) {
       return Code.primary(name(load.memory()) + "[" + text(load.index()) + "]");
     }
-    return load.aligned() ? vector(load.memory(), load.index(), load.type(), load.memory().space() == Memory.Space.CONSTANT ? "" : "const ")
-        : Code.call("vload" + lanes(load.type()), List.of(Code.primary("0"), address(load.memory(), load.index())));
+    return load.aligned()
+        ? vector(
+            load.memory(),
+            load.index(),
+            load.type(),
+            load.memory().space() == Memory.Space.CONSTANT ? "" : "const ")
+        : Code.call(
+            "vload" + lanes(load.type()),
+            List.of(Code.primary("0"), address(load.memory(), load.index())));
   }
 
   static boolean isVector(Memory memory, Type access) {
@@ -114,7 +150,9 @@ final class ExpressionWriter {
   }
 
   Code vector(Memory memory, Expr index, Type type, String qualifier) {
-    return address(memory, index).cast(CTypes.space(memory) + " " + qualifier + file.types.stored(type) + " *").prefixed("*");
+    return address(memory, index)
+        .cast(CTypes.space(memory) + " " + qualifier + file.types.stored(type) + " *")
+        .prefixed("*");
   }
 
   Code address(Memory memory, Expr index) {
@@ -142,26 +180,43 @@ final class ExpressionWriter {
     Type type = binary.type();
     if (type instanceof RecordType vector && !vector.lane().isFloating()) {
       String name = file.types.of(type);
-      return Code.call("as_" + name, List.of(Code.infix(Code.call("as_u" + name, List.of(left)), binary.operator(), Code.call("as_u" + name, List.of(right)))));
+      return Code.call(
+          "as_" + name,
+          List.of(
+              Code.infix(
+                  Code.call("as_u" + name, List.of(left)),
+                  binary.operator(),
+                  Code.call("as_u" + name, List.of(right)))));
     } else if (binary.operator() == Operator.SHIFT_UNSIGNED) {
-      return Code.infix(left.cast("u" + type.javaName()), binary.operator(), right).cast(type.javaName());
+      return Code.infix(left.cast("u" + type.javaName()), binary.operator(), right)
+          .cast(type.javaName());
     }
-    Optional<String> function = binary.operator().isDivision() ? division(binary) : Optional.empty();
+    Optional<String> function =
+        binary.operator().isDivision() ? division(binary) : Optional.empty();
     if (function.isPresent()) {
       return Code.call(function.get(), List.of(left, right));
     }
-    return binary.operator() == Operator.SUBTRACT && isIntegerZero(binary.left()) ? right.prefixed("-") : Code.infix(left, binary.operator(), right);
+    return binary.operator() == Operator.SUBTRACT && isIntegerZero(binary.left())
+        ? right.prefixed("-")
+        : Code.infix(left, binary.operator(), right);
   }
 
   /** The function for a division that C's operator would get wrong. */
   private Optional<String> division(Expr.Binary binary) {
     Type type = binary.type();
     if (type.contains(Primitive.FLOAT) || type.contains(Primitive.DOUBLE)) {
-      return binary.operator() == Operator.REMAINDER ? Optional.of("fmod")
-          : fast || type.contains(Primitive.DOUBLE) ? Optional.empty() : Optional.of(file.support.floatDivision(type));
+      return binary.operator() == Operator.REMAINDER
+          ? Optional.of("fmod")
+          : fast || type.contains(Primitive.DOUBLE)
+              ? Optional.empty()
+              : Optional.of(file.support.floatDivision(type));
     }
-    boolean safe = binary.plain() || (binary.right() instanceof Expr.Literal divisor && divisor.value().bits() != -1);
-    return safe ? Optional.empty() : Optional.of(file.support.integerDivision(binary.operator(), (Primitive) type));
+    boolean safe =
+        binary.plain()
+            || (binary.right() instanceof Expr.Literal divisor && divisor.value().bits() != -1);
+    return safe
+        ? Optional.empty()
+        : Optional.of(file.support.integerDivision(binary.operator(), (Primitive) type));
   }
 
   private Code count(Expr.Binary shift) {
@@ -171,7 +226,8 @@ final class ExpressionWriter {
 
   /** Whether it needs unsigned arithmetic, since C leaves signed overflow undefined. */
   static boolean wraps(Expr expression) {
-    return expression instanceof Expr.Binary binary && (binary.type().equals(Primitive.INT) || binary.type().equals(Primitive.LONG))
+    return expression instanceof Expr.Binary binary
+        && (binary.type().equals(Primitive.INT) || binary.type().equals(Primitive.LONG))
         && switch (binary.operator()) {
           case ADD, SUBTRACT, MULTIPLY -> !binary.plain();
           case SHIFT_LEFT -> true;
@@ -187,7 +243,10 @@ final class ExpressionWriter {
     if (binary.operator() == Operator.SUBTRACT && isIntegerZero(binary.left())) {
       return unsigned(binary.right()).prefixed("-");
     }
-    Code right = binary.operator().isShift() ? count(binary) : wraps(binary.right()) ? unsigned(binary.right()) : code(binary.right());
+    Code right =
+        binary.operator().isShift()
+            ? count(binary)
+            : wraps(binary.right()) ? unsigned(binary.right()) : code(binary.right());
     return Code.infix(unsigned(binary.left()), binary.operator(), right);
   }
 

@@ -42,19 +42,41 @@ final class FunctionWriter {
   }
 
   String helper(String name, Helper helper) {
-    List<String> parameters = helper.parameters().stream().map(p -> file.types.of(p.type()) + " " + expressions.name(p)).toList();
-    StatementWriter body = open(helper.at(), "", "static " + file.types.of(helper.result()) + " " + name, parameters.isEmpty() ? List.of("void") : parameters, "");
+    List<String> parameters =
+        helper.parameters().stream()
+            .map(p -> file.types.of(p.type()) + " " + expressions.name(p))
+            .toList();
+    StatementWriter body =
+        open(
+            helper.at(),
+            "",
+            "static " + file.types.of(helper.result()) + " " + name,
+            parameters.isEmpty() ? List.of("void") : parameters,
+            "");
     body.write(helper.body());
     return out.append("}\n").toString();
   }
 
   String entry(String name, Kernel kernel, Entry entry) {
     Set<Memory> written = Walk.written(entry.body());
-    List<String> parameters = entry.arguments().stream().map(argument -> parameter(argument, written, entry.distinct())).toList();
-    String group = kernel.group().isEmpty() ? "" : IntStream.range(0, 3).mapToObj(d -> d < kernel.group().size() ? kernel.group().get(d).toString() : "1")
-        .collect(Collectors.joining(", ", "__attribute__((reqd_work_group_size(", ")))\n"));
+    List<String> parameters =
+        entry.arguments().stream()
+            .map(argument -> parameter(argument, written, entry.distinct()))
+            .toList();
+    String group =
+        kernel.group().isEmpty()
+            ? ""
+            : IntStream.range(0, 3)
+                .mapToObj(d -> d < kernel.group().size() ? kernel.group().get(d).toString() : "1")
+                .collect(Collectors.joining(", ", "__attribute__((reqd_work_group_size(", ")))\n"));
     boolean sharesBuffers = kernel.grouped() && written.stream().anyMatch(Memory::isBuffer);
-    StatementWriter body = open(kernel.at(), group, "kernel void " + name, parameters, "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : ""));
+    StatementWriter body =
+        open(
+            kernel.at(),
+            group,
+            "kernel void " + name,
+            parameters,
+            "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : ""));
     declare(entry.body(), body);
     for (Entry.Argument argument : entry.arguments()) {
       if (argument instanceof Entry.Start start) {
@@ -65,7 +87,8 @@ final class FunctionWriter {
     return out.append("}\n").toString();
   }
 
-  private StatementWriter open(Position at, String attribute, String start, List<String> parameters, String fences) {
+  private StatementWriter open(
+      Position at, String attribute, String start, List<String> parameters, String fences) {
     out.append("// ").append(Words.escape(at.fileAndLine())).append('\n').append(attribute);
     var line = new StringBuilder(start).append('(');
     for (int i = 0; i < parameters.size(); i++) {
@@ -73,7 +96,9 @@ final class FunctionWriter {
         out.append(line).append('\n');
         line = new StringBuilder("   ");
       }
-      line.append(i == 0 ? "" : " ").append(parameters.get(i)).append(i + 1 < parameters.size() ? "," : "");
+      line.append(i == 0 ? "" : " ")
+          .append(parameters.get(i))
+          .append(i + 1 < parameters.size() ? "," : "");
     }
     out.append(line).append(") {\n");
     var body = new StatementWriter(file, names, expressions, fences, out);
@@ -89,8 +114,11 @@ final class FunctionWriter {
     } else if (argument instanceof Entry.Pointer pointer) {
       Memory memory = pointer.memory();
       boolean global = memory.space() == Memory.Space.GLOBAL;
-      return CTypes.space(memory) + (global && !written.contains(memory) ? " const " : " ") + file.types.stored(memory.element())
-          + (distinct && global ? " *restrict " : " *") + expressions.name(memory);
+      return CTypes.space(memory)
+          + (global && !written.contains(memory) ? " const " : " ")
+          + file.types.stored(memory.element())
+          + (distinct && global ? " *restrict " : " *")
+          + expressions.name(memory);
     } else if (argument instanceof Entry.Start start) {
       return "int " + start(start);
     } else if (argument instanceof Entry.Rows rows) {
@@ -105,10 +133,24 @@ final class FunctionWriter {
 
   private void declare(List<Stmt> statements, StatementWriter body) {
     List<Expr> parts = Walk.expressions(statements);
-    for (Expr part : new LinkedHashSet<>(parts.stream().filter(e -> e instanceof Expr.Host host && host.kind() == Expr.Host.Kind.SPECIAL).toList())) {
+    for (Expr part :
+        new LinkedHashSet<>(
+            parts.stream()
+                .filter(e -> e instanceof Expr.Host host && host.kind() == Expr.Host.Kind.SPECIAL)
+                .toList())) {
       Expr.Host host = (Expr.Host) part;
-      String value = ((Primitive) host.type()).isFloating() ? "as_" + host.type().javaName() + "(" + macro(host) + ")" : macro(host);
-      body.line("const " + file.types.of(host.type()) + " " + expressions.name(host) + " = " + value + ";");
+      String value =
+          ((Primitive) host.type()).isFloating()
+              ? "as_" + host.type().javaName() + "(" + macro(host) + ")"
+              : macro(host);
+      body.line(
+          "const "
+              + file.types.of(host.type())
+              + " "
+              + expressions.name(host)
+              + " = "
+              + value
+              + ";");
     }
     Map<Memory, Integer> alignments = new HashMap<>();
     for (Expr part : parts) {
@@ -121,28 +163,55 @@ final class FunctionWriter {
         alignments.merge(store.memory(), store.value().type().bytes(), Math::max);
       }
     }
-    Stream.concat(Walk.written(statements).stream(), Walk.read(statements).stream()).distinct().filter(memory -> !memory.shape().isEmpty())
-        .forEach(memory -> body.line((memory.space() == Memory.Space.LOCAL ? "local " : "") + file.types.stored(memory.element()) + " " + expressions.name(memory)
-            + "[" + length(memory) + "]" + (alignments.containsKey(memory) ? " __attribute__((aligned(" + alignments.get(memory) + ")))" : "") + ";"));
+    Stream.concat(Walk.written(statements).stream(), Walk.read(statements).stream())
+        .distinct()
+        .filter(memory -> !memory.shape().isEmpty())
+        .forEach(
+            memory ->
+                body.line(
+                    (memory.space() == Memory.Space.LOCAL ? "local " : "")
+                        + file.types.stored(memory.element())
+                        + " "
+                        + expressions.name(memory)
+                        + "["
+                        + length(memory)
+                        + "]"
+                        + (alignments.containsKey(memory)
+                            ? " __attribute__((aligned(" + alignments.get(memory) + ")))"
+                            : "")
+                        + ";"));
   }
 
   private static String macro(Expr.Host special) {
     return "KILN_SPECIAL_" + special.number();
   }
 
-  /** C wants a positive constant. The kernel faults before it uses an array whose length is out of range. */
+  /**
+   * C wants a positive constant. The kernel faults before it uses an array whose length is out of
+   * range.
+   */
   private String length(Memory memory) {
-    Expr length = memory.shape().stream().reduce((a, b) -> Build.binary(Operator.MULTIPLY, a, b)).orElseThrow();
+    Expr length =
+        memory.shape().stream()
+            .reduce((a, b) -> Build.binary(Operator.MULTIPLY, a, b))
+            .orElseThrow();
     if (length instanceof Expr.Literal literal) {
       return String.valueOf(Math.max(literal.value().bits(), 1));
     }
     var macros = new Names();
     for (Expr part : Walk.expressions(List.of(new Stmt.Evaluate(length)))) {
- if (part instanceof Expr.Host host) {
- macros.fix(host, macro(host));
-}
-}
+      if (part instanceof Expr.Host host) {
+        macros.fix(host, macro(host));
+      }
+    }
     String text = new ExpressionWriter(file, macros, fast).code(length).within(Code.SUM);
-    return text + " > 0 && " + text + " <= " + Memory.MOST_PRIVATE_BYTES / memory.element().bytes() + " ? " + text + " : 1";
+    return text
+        + " > 0 && "
+        + text
+        + " <= "
+        + Memory.MOST_PRIVATE_BYTES / memory.element().bytes()
+        + " ? "
+        + text
+        + " : 1";
   }
 }

@@ -36,11 +36,14 @@ final class Literals {
   /** The fewest digits that give the value back. The JDK's own choice differs between versions. */
   private static String digits(double value, boolean single) {
     for (int precision = 1; ; precision++) {
-      BigDecimal rounded = new BigDecimal(value).round(new MathContext(precision)).stripTrailingZeros();
+      BigDecimal rounded =
+          new BigDecimal(value).round(new MathContext(precision)).stripTrailingZeros();
       String text = rounded.toString();
       if ((single ? Float.parseFloat(text) : Double.parseDouble(text)) == value) {
         String plain = rounded.toPlainString();
-        return plain.length() > precision + 7 ? text.toLowerCase(Locale.ROOT) : plain.contains(".") ? plain : plain + ".0";
+        return plain.length() > precision + 7
+            ? text.toLowerCase(Locale.ROOT)
+            : plain.contains(".") ? plain : plain + ".0";
       }
     }
   }

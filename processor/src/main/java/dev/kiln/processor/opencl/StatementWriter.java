@@ -32,13 +32,15 @@ final class StatementWriter {
 
   private int depth = 1;
 
-  /** The blocks open in this C scope, whose variables later statements may use. */
-  private int blocks;
-
   /** A C loop; its continue runs the step only if that is in its header. */
   private record Loop(Label label, boolean stepInHeader) {}
 
-  StatementWriter(SourceFile file, Names names, ExpressionWriter expressions, String fences, StringBuilder out) {
+  StatementWriter(
+      SourceFile file,
+      Names names,
+      ExpressionWriter expressions,
+      String fences,
+      StringBuilder out) {
     this.file = file;
     this.names = names;
     this.expressions = expressions;
@@ -53,7 +55,9 @@ final class StatementWriter {
   void write(List<Stmt> body) {
     for (int i = 0; i < body.size(); i++) {
       Stmt statement = body.get(i);
-      if (statement instanceof Stmt.Declare first && i + 1 < body.size() && body.get(i + 1) instanceof Stmt.Loop loop
+      if (statement instanceof Stmt.Declare first
+          && i + 1 < body.size()
+          && body.get(i + 1) instanceof Stmt.Loop loop
           && startsLoop(first, loop, body.subList(i + 2, body.size()))) {
         loop(simple(first), loop);
         i++;
@@ -66,8 +70,10 @@ final class StatementWriter {
   /** Whether a declaration belongs in the header of the loop after it. */
   private boolean startsLoop(Stmt.Declare declare, Stmt.Loop loop, List<Stmt> rest) {
     Variable variable = declare.variable();
-    return blocks == 0 && hasHeader(loop) && Walk.assigned(loop.step()).contains(variable)
-        && !Walk.assigned(rest).contains(variable) && !Walk.expressions(rest).contains(variable.get());
+    return hasHeader(loop)
+        && Walk.assigned(loop.step()).contains(variable)
+        && !Walk.assigned(rest).contains(variable)
+        && !Walk.expressions(rest).contains(variable.get());
   }
 
   private void write(Stmt statement) {
@@ -76,9 +82,7 @@ final class StatementWriter {
     } else if (statement instanceof Stmt.Loop loop) {
       loop("", loop);
     } else if (statement instanceof Stmt.Block block) {
-      blocks++;
       write(block.body());
-      blocks--;
       place(new Stmt.Break(block.label()));
     } else {
       line(simple(statement) + ";");
@@ -86,17 +90,18 @@ final class StatementWriter {
   }
 
   private void nested(Runnable contents) {
-    int outer = blocks;
-    blocks = 0;
+
     depth++;
     contents.run();
     depth--;
-    blocks = outer;
   }
 
   private void branch(String keyword, Stmt.If branch) {
     String start = keyword + " (" + expressions.text(branch.test()) + ") ";
-    if (keyword.equals("if") && branch.otherwise().isEmpty() && branch.then().size() == 1 && branch.then().get(0).isJump()) {
+    if (keyword.equals("if")
+        && branch.otherwise().isEmpty()
+        && branch.then().size() == 1
+        && branch.then().get(0).isJump()) {
       line(start + simple(branch.then().get(0)) + ";");
       return;
     }
@@ -113,7 +118,8 @@ final class StatementWriter {
   }
 
   private static boolean hasHeader(Stmt.Loop loop) {
-    return loop.head().isEmpty() && loop.step().stream().allMatch(s -> s instanceof Stmt.Assign || s instanceof Stmt.Store);
+    return loop.head().isEmpty()
+        && loop.step().stream().allMatch(s -> s instanceof Stmt.Assign || s instanceof Stmt.Store);
   }
 
   private void loop(String start, Stmt.Loop loop) {
@@ -123,21 +129,27 @@ final class StatementWriter {
     if (loop.unroll() > 0) {
       line("#pragma unroll " + loop.unroll());
     }
-    line(header && !loop.step().isEmpty()
-        ? "for (" + start + "; " + test + "; " + loop.step().stream().map(this::simple).collect(Collectors.joining(", ")) + ") {" : "while (" + test + ") {");
+    line(
+        header && !loop.step().isEmpty()
+            ? "for ("
+                + start
+                + "; "
+                + test
+                + "; "
+                + loop.step().stream().map(this::simple).collect(Collectors.joining(", "))
+                + ") {"
+            : "while (" + test + ") {");
     loops.push(new Loop(loop.label(), header || loop.step().isEmpty()));
-    nested(() -> {
-      // The step may use what the head declares.
-      blocks++;
-      write(loop.head());
-      blocks--;
-      if (!testInHeader && !loop.test().equals(Build.TRUE)) {
-        write(Build.when(Build.invert(loop.test()), new Stmt.Break(loop.label())));
-      }
-      write(loop.body());
-      place(new Stmt.Continue(loop.label()));
-      write(header ? List.of() : loop.step());
-    });
+    nested(
+        () -> {
+          write(loop.head());
+          if (!testInHeader && !loop.test().equals(Build.TRUE)) {
+            write(Build.when(Build.invert(loop.test()), new Stmt.Break(loop.label())));
+          }
+          write(loop.body());
+          place(new Stmt.Continue(loop.label()));
+          write(header ? List.of() : loop.step());
+        });
     loops.pop();
     line("}");
     place(new Stmt.Break(loop.label()));
@@ -155,26 +167,48 @@ final class StatementWriter {
     Loop inner = loops.peek();
     if (statement instanceof Stmt.Declare declare) {
       String value = declare.value() == null ? "" : " = " + expressions.text(declare.value());
-      return file.types.of(declare.variable().type()) + " " + expressions.name(declare.variable()) + value;
+      return file.types.of(declare.variable().type())
+          + " "
+          + expressions.name(declare.variable())
+          + value;
     } else if (statement instanceof Stmt.Assign assign) {
       return assignment(assign.variable().get(), assign.value());
     } else if (statement instanceof Stmt.Store store) {
       return store(store);
     } else if (statement instanceof Stmt.Break jump) {
-      return inner != null && inner.label().equals(jump.label()) ? "break" : jumpTo(jump, jump.label().name() + "_done");
+      return inner != null && inner.label().equals(jump.label())
+          ? "break"
+          : jumpTo(jump, jump.label().name() + "_done");
     } else if (statement instanceof Stmt.Continue jump) {
-      return inner != null && inner.label().equals(jump.label()) && inner.stepInHeader() ? "continue" : jumpTo(jump, jump.label().name() + "_next");
+      return inner != null && inner.label().equals(jump.label()) && inner.stepInHeader()
+          ? "continue"
+          : jumpTo(jump, jump.label().name() + "_next");
     } else if (statement instanceof Stmt.Return end) {
       return end.value() == null ? "return" : "return " + expressions.text(end.value());
     } else if (statement instanceof Stmt.Barrier) {
       return "barrier(" + fences + ")";
     } else if (statement instanceof Stmt.Atomic atomic) {
-      List<Code> arguments = Stream.concat(Stream.of(expressions.address(atomic.memory(), atomic.index())), atomic.operands().stream().map(expressions::code)).toList();
-      return (atomic.result() == null ? "" : expressions.name(atomic.result()) + " = ") + Code.call(file.support.atomic(atomic.operation(), atomic.memory()), arguments).text();
+      List<Code> arguments =
+          Stream.concat(
+                  Stream.of(expressions.address(atomic.memory(), atomic.index())),
+                  atomic.operands().stream().map(expressions::code))
+              .toList();
+      return (atomic.result() == null ? "" : expressions.name(atomic.result()) + " = ")
+          + Code.call(file.support.atomic(atomic.operation(), atomic.memory()), arguments).text();
     }
     Stmt.Report report = (Stmt.Report) statement;
-    return report.expressions().stream().map(expressions::text)
-        .collect(Collectors.joining(", ", file.support.fault() + "(" + FunctionWriter.fault(names) + ", " + report.site().number() + ", ", ")"));
+    return report.expressions().stream()
+        .map(expressions::text)
+        .collect(
+            Collectors.joining(
+                ", ",
+                file.support.fault()
+                    + "("
+                    + FunctionWriter.fault(names)
+                    + ", "
+                    + report.site().number()
+                    + ", ",
+                ")"));
   }
 
   private String jumpTo(Stmt jump, String wanted) {
@@ -187,17 +221,35 @@ final class StatementWriter {
       return assignment(Build.load(store.memory(), store.index()), store.value());
     }
     String value = expressions.text(store.value());
-    return store.aligned() ? expressions.vector(store.memory(), store.index(), type, "").text() + " = " + value
-        : "vstore" + ExpressionWriter.lanes(type) + "(" + value + ", 0, " + expressions.address(store.memory(), store.index()).text() + ")";
+    return store.aligned()
+        ? expressions.vector(store.memory(), store.index(), type, "").text() + " = " + value
+        : "vstore"
+            + ExpressionWriter.lanes(type)
+            + "("
+            + value
+            + ", 0, "
+            + expressions.address(store.memory(), store.index()).text()
+            + ")";
   }
 
   private String assignment(Expr target, Expr value) {
     String place = expressions.text(target);
-    if (value instanceof Expr.Binary binary && binary.left().equals(target) && binary.type() instanceof Primitive && !ExpressionWriter.wraps(binary)) {
+    if (value instanceof Expr.Binary binary
+        && binary.left().equals(target)
+        && binary.type() instanceof Primitive
+        && !ExpressionWriter.wraps(binary)) {
       Operator operator = binary.operator();
-      if ((operator == Operator.ADD || operator == Operator.SUBTRACT) && binary.right().equals(Build.ONE)) {
+      if ((operator == Operator.ADD || operator == Operator.SUBTRACT)
+          && binary.right().equals(Build.ONE)) {
         return place + operator.symbol().repeat(2);
-      } else if (Set.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.AND, Operator.OR, Operator.XOR).contains(operator)) {
+      } else if (Set.of(
+              Operator.ADD,
+              Operator.SUBTRACT,
+              Operator.MULTIPLY,
+              Operator.AND,
+              Operator.OR,
+              Operator.XOR)
+          .contains(operator)) {
         return place + " " + operator.symbol() + "= " + expressions.code(binary.right()).text();
       }
     }

@@ -39,44 +39,104 @@ final class Support {
       return direct.group(1);
     }
     List<String> types = builtin.parameters().stream().map(file.types::of).toList();
-    return define("kiln_" + builtin.name() + "_" + String.join("_", new LinkedHashSet<>(types)), () -> {
-      String parameters = IntStream.range(0, types.size()).mapToObj(i -> types.get(i) + " " + "abc".charAt(i)).collect(Collectors.joining(", "));
-      String body = builtin.code().endsWith(";") ? builtin.code().replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ").replace("} ", "}\n  ") : "return " + builtin.code() + ";";
-      return "static " + file.types.of(builtin.result()) + " $NAME(" + parameters + ") {\n  " + body + "\n}\n";
-    });
+    return define(
+        "kiln_" + builtin.name() + "_" + String.join("_", new LinkedHashSet<>(types)),
+        () -> {
+          String parameters =
+              IntStream.range(0, types.size())
+                  .mapToObj(i -> types.get(i) + " " + "abc".charAt(i))
+                  .collect(Collectors.joining(", "));
+          String body =
+              builtin.code().endsWith(";")
+                  ? builtin
+                      .code()
+                      .replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ")
+                      .replace("} ", "}\n  ")
+                  : "return " + builtin.code() + ";";
+          return "static "
+              + file.types.of(builtin.result())
+              + " $NAME("
+              + parameters
+              + ") {\n  "
+              + body
+              + "\n}\n";
+        });
   }
 
   /** The correctly rounded division of floats, or of vectors of them. */
   String floatDivision(Type type) {
     String name = file.types.of(type);
-    return rounded("kiln_divide" + name.replace("float", ""), name, name + " a, " + name + " b", "a / b",
+    return rounded(
+        "kiln_divide" + name.replace("float", ""),
+        name,
+        name + " a, " + name + " b",
+        "a / b",
         "convert_" + name + "(wide / convert_" + name.replace("float", "double") + "(b))");
   }
 
   // A double has over twice the digits of a float, so rounding twice does no harm. Without volatile
   // a driver would narrow the operation again.
-  private String rounded(String name, String type, String parameters, String direct, String inDouble) {
+  private String rounded(
+      String name, String type, String parameters, String direct, String inDouble) {
     String wide = type.replace("float", "double");
-    return define(name, () -> "static " + type + " $NAME(" + parameters + ") {\n#ifdef KILN_DIVIDE_IN_DOUBLE\n  volatile " + wide + " wide = convert_" + wide
-        + "(a);\n  return " + inDouble + ";\n#else\n  return " + direct + ";\n#endif\n}\n");
+    return define(
+        name,
+        () ->
+            "static "
+                + type
+                + " $NAME("
+                + parameters
+                + ") {\n#ifdef KILN_DIVIDE_IN_DOUBLE\n  volatile "
+                + wide
+                + " wide = convert_"
+                + wide
+                + "(a);\n  return "
+                + inDouble
+                + ";\n#else\n  return "
+                + direct
+                + ";\n#endif\n}\n");
   }
 
   /** Division or remainder of integers, which in C may trap on the least value and -1. */
   String integerDivision(Operator operator, Primitive type) {
     boolean quotient = operator == Operator.DIVIDE;
-    return define("kiln_" + (quotient ? "divide_" : "remainder_") + type.javaName(), () -> ("static $T $NAME($T a, $T b) {\n  return b == -1 ? "
-        + (quotient ? "($T) -(u$T) a : a / b" : "0 : a % b") + ";\n}\n").replace("$T", type.javaName()));
+    return define(
+        "kiln_" + (quotient ? "divide_" : "remainder_") + type.javaName(),
+        () ->
+            ("static $T $NAME($T a, $T b) {\n  return b == -1 ? "
+                    + (quotient ? "($T) -(u$T) a : a / b" : "0 : a % b")
+                    + ";\n}\n")
+                .replace("$T", type.javaName()));
   }
 
   /** Java's cast of a float or a double to int or long. */
   String saturation(Primitive from, Primitive to) {
     String limit = "0x1p" + (8 * to.bytes() - 1) + (from == Primitive.FLOAT ? "f" : "");
-    return define("kiln_" + from.javaName() + "_to_" + to.javaName(), () -> "static " + to.javaName() + " $NAME(" + from.javaName() + " a) {\n  return a != a ? 0 : a >= "
-        + limit + " ? " + to.name() + "_MAX : a <= -" + limit + " ? " + to.name() + "_MIN : (" + to.javaName() + ") a;\n}\n");
+    return define(
+        "kiln_" + from.javaName() + "_to_" + to.javaName(),
+        () ->
+            "static "
+                + to.javaName()
+                + " $NAME("
+                + from.javaName()
+                + " a) {\n  return a != a ? 0 : a >= "
+                + limit
+                + " ? "
+                + to.name()
+                + "_MAX : a <= -"
+                + limit
+                + " ? "
+                + to.name()
+                + "_MIN : ("
+                + to.javaName()
+                + ") a;\n}\n");
   }
 
   String fault() {
-    return define("kiln_fault", () -> """
+    return define(
+        "kiln_fault",
+        () ->
+            """
         // Keeps the first fault of a launch: its site, its work-item and two values.
         static void $NAME(global int *fault, int site, int x, int y, int z, int a, int b) {
           if (atomic_cmpxchg(fault, 0, site + 1) == 0) {
@@ -90,28 +150,49 @@ final class Support {
         """);
   }
 
-  /** The function for a method of {@code Atomics}, which takes a pointer and the method's values. */
+  /**
+   * The function for a method of {@code Atomics}, which takes a pointer and the method's values.
+   */
   String atomic(String operation, Memory memory) {
     Primitive type = (Primitive) memory.element();
     String prefix = "atomic_";
     if (type.bytes() == Long.BYTES) {
       prefix = "atom_";
-      for (String level : type == Primitive.LONG && Set.of("min", "max", "and", "or", "xor").contains(operation) ? List.of("base", "extended") : List.of("base")) {
-        define("cl_khr_int64_" + level + "_atomics", () -> "#pragma OPENCL EXTENSION $NAME : enable\n");
+      for (String level :
+          type == Primitive.LONG && Set.of("min", "max", "and", "or", "xor").contains(operation)
+              ? List.of("base", "extended")
+              : List.of("base")) {
+        define(
+            "cl_khr_int64_" + level + "_atomics",
+            () -> "#pragma OPENCL EXTENSION $NAME : enable\n");
       }
     }
-    String builtIn = prefix + operation.replace("compareAndExchange", "cmpxchg").replace("exchange", "xchg");
+    String builtIn =
+        prefix + operation.replace("compareAndExchange", "cmpxchg").replace("exchange", "xchg");
     String swap = prefix + "cmpxchg";
-    return !type.isFloating() ? builtIn : define("kiln_atomic_" + operation + "_" + CTypes.space(memory) + "_" + type.javaName(),
-        () -> floatingAtomic(operation, type, builtIn, swap).replace("$S", CTypes.space(memory))
-            .replace("$T", type.javaName()).replace("$I", type == Primitive.FLOAT ? "int" : "long"));
+    return !type.isFloating()
+        ? builtIn
+        : define(
+            "kiln_atomic_" + operation + "_" + CTypes.space(memory) + "_" + type.javaName(),
+            () ->
+                floatingAtomic(operation, type, builtIn, swap)
+                    .replace("$S", CTypes.space(memory))
+                    .replace("$T", type.javaName())
+                    .replace("$I", type == Primitive.FLOAT ? "int" : "long"));
   }
 
   private String floatingAtomic(String operation, Primitive type, String builtIn, String swap) {
     return switch (operation) {
-      case "exchange" -> "static $T $NAME($S $T *p, $T value) {\n  return as_$T(" + builtIn + "(($S $I *) p, as_$I(value)));\n}\n";
-      case "compareAndExchange" -> "static $T $NAME($S $T *p, $T expected, $T value) {\n  return as_$T(" + swap + "(($S $I *) p, as_$I(expected), as_$I(value)));\n}\n";
-      default -> """
+      case "exchange" ->
+          "static $T $NAME($S $T *p, $T value) {\n  return as_$T("
+              + builtIn
+              + "(($S $I *) p, as_$I(value)));\n}\n";
+      case "compareAndExchange" ->
+          "static $T $NAME($S $T *p, $T expected, $T value) {\n  return as_$T("
+              + swap
+              + "(($S $I *) p, as_$I(expected), as_$I(value)));\n}\n";
+      default ->
+          """
           static $T $NAME($S $T *p, $T value) {
             $I seen = $SWAP(($S $I *) p, ($I) 0, ($I) 0), old;
             do {
@@ -120,8 +201,13 @@ final class Support {
             } while (seen != old);
             return as_$T(old);
           }
-          """.replace("$SWAP", swap).replace("$NEW",
-              operation.equals("add") ? "as_$T(old) + value" : builtin(Builtins.math(operation, type, 2), false) + "(as_$T(old), value)");
+          """
+              .replace("$SWAP", swap)
+              .replace(
+                  "$NEW",
+                  operation.equals("add")
+                      ? "as_$T(old) + value"
+                      : builtin(Builtins.math(operation, type, 2), false) + "(as_$T(old), value)");
     };
   }
 }

@@ -21,7 +21,9 @@ final class Certain {
 
   Certain(List<Stmt> body) {
     for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare && !declare.variable().mutable() && declare.value() != null) {
+      if (statement instanceof Stmt.Declare declare
+          && !declare.variable().mutable()
+          && declare.value() != null) {
         definitions.put(declare.variable(), declare.value());
       }
     }
@@ -30,7 +32,10 @@ final class Certain {
 
   /** What a value is behind its checks and names. */
   Expr source(Expr value) {
-    Expr inner = value instanceof Expr.Checked checked ? checked.value() : value instanceof Expr.Get get ? definitions.get(get.variable()) : null;
+    Expr inner =
+        value instanceof Expr.Checked checked
+            ? checked.value()
+            : value instanceof Expr.Get get ? definitions.get(get.variable()) : null;
     return inner == null ? value : source(inner);
   }
 
@@ -40,7 +45,8 @@ final class Certain {
       if (!(statement instanceof Stmt.Loop)) {
         statement.expressions().forEach(expression -> loads(expression, found));
       }
-      if (statement instanceof Stmt.Store store && store.value().type().equals(store.memory().element().stored())) {
+      if (statement instanceof Stmt.Store store
+          && store.value().type().equals(store.memory().element().stored())) {
         found.add(new Access(store.memory(), source(store.index()), true));
       } else if (statement instanceof Stmt.If branch) {
         scan(branch.then()).stream().filter(scan(branch.otherwise())::contains).forEach(found::add);
@@ -56,7 +62,11 @@ final class Certain {
     if (expression instanceof Expr.Load load) {
       found.add(new Access(load.memory(), source(load.index()), false));
     }
-    boolean lazy = expression instanceof Expr.Select || (expression instanceof Expr.Binary binary && binary.operator().isLazy());
-    expression.operands().stream().limit(lazy ? 1 : Long.MAX_VALUE).forEach(operand -> loads(operand, found));
+    boolean lazy =
+        expression instanceof Expr.Select
+            || (expression instanceof Expr.Binary binary && binary.operator().isLazy());
+    expression.operands().stream()
+        .limit(lazy ? 1 : Long.MAX_VALUE)
+        .forEach(operand -> loads(operand, found));
   }
 }

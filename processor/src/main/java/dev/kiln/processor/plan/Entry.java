@@ -42,24 +42,46 @@ public record Entry(String label, List<Argument> arguments, List<Stmt> body, boo
   /** An entry that takes what its body uses, in the order of the kernel's inputs. */
   static Entry of(String label, Kernel kernel, List<Stmt> body, boolean distinct) {
     List<Expr> parts = Walk.expressions(body);
-    List<Expr.Host> hosts = parts.stream().filter(e -> e instanceof Expr.Host).map(Expr.Host.class::cast).distinct()
-        .filter(host -> host.kind() != Expr.Host.Kind.SPECIAL).sorted(Comparator.comparing(Expr.Host::kind).thenComparing(Expr.Host::number)).toList();
+    List<Expr.Host> hosts =
+        parts.stream()
+            .filter(e -> e instanceof Expr.Host)
+            .map(Expr.Host.class::cast)
+            .distinct()
+            .filter(host -> host.kind() != Expr.Host.Kind.SPECIAL)
+            .sorted(Comparator.comparing(Expr.Host::kind).thenComparing(Expr.Host::number))
+            .toList();
     Set<Memory> memories = new LinkedHashSet<>(Walk.read(body));
     memories.addAll(Walk.written(body));
     List<Argument> arguments = new ArrayList<>();
     for (Input input : kernel.inputs()) {
-      memories.stream().filter(memory -> memory.input() == input.number()).forEach(memory -> {
-        arguments.add(new Pointer(memory));
-        if (memory.isBuffer() && ((ArrayType) input.type()).dimensions() == 1) {
-          arguments.add(new Start(memory));
-        }
-      });
-      parts.stream().flatMap(e -> e instanceof Expr.Row row && row.memory().input() == input.number() ? Stream.of(new Rows(row.memory())) : Stream.empty())
-          .findFirst().ifPresent(arguments::add);
-      hosts.stream().filter(host -> !isOfRange(host) && host.number() == input.number()).map(Scalar::new).forEach(arguments::add);
+      memories.stream()
+          .filter(memory -> memory.input() == input.number())
+          .forEach(
+              memory -> {
+                arguments.add(new Pointer(memory));
+                if (memory.isBuffer() && ((ArrayType) input.type()).dimensions() == 1) {
+                  arguments.add(new Start(memory));
+                }
+              });
+      parts.stream()
+          .flatMap(
+              e ->
+                  e instanceof Expr.Row row && row.memory().input() == input.number()
+                      ? Stream.of(new Rows(row.memory()))
+                      : Stream.empty())
+          .findFirst()
+          .ifPresent(arguments::add);
+      hosts.stream()
+          .filter(host -> !isOfRange(host) && host.number() == input.number())
+          .map(Scalar::new)
+          .forEach(arguments::add);
     }
     hosts.stream().filter(Entry::isOfRange).map(Scalar::new).forEach(arguments::add);
-    memories.stream().filter(memory -> memory.input() < 0 && memory.shape().isEmpty()).sorted(Comparator.comparing(Memory::name)).map(Pointer::new).forEach(arguments::add);
+    memories.stream()
+        .filter(memory -> memory.input() < 0 && memory.shape().isEmpty())
+        .sorted(Comparator.comparing(Memory::name))
+        .map(Pointer::new)
+        .forEach(arguments::add);
     if (Walk.has(body, Stmt.Report.class)) {
       arguments.add(new Fault());
     }

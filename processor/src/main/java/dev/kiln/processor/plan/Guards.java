@@ -13,7 +13,17 @@ import java.util.List;
 /** Turns the checks in expressions into statements that fault, in Java's order. */
 public final class Guards {
   /** Whether an index is negative or not below a length, in one comparison. */
-  public static final Builtin OUTSIDE = new Builtin("", "outside", List.of(Primitive.INT, Primitive.INT), Primitive.BOOLEAN, 0, "(uint) a >= (uint) b", "", "", false);
+  public static final Builtin OUTSIDE =
+      new Builtin(
+          "",
+          "outside",
+          List.of(Primitive.INT, Primitive.INT),
+          Primitive.BOOLEAN,
+          0,
+          "(uint) a >= (uint) b",
+          "",
+          "",
+          false);
 
   private final Emitter out = new Emitter();
 
@@ -28,14 +38,24 @@ public final class Guards {
   }
 
   private List<Stmt> list(List<Stmt> body) {
-    return out.statements(() -> body.forEach(statement -> {
-      if (statement instanceof Stmt.Loop loop) {
-        Emitter.Captured<Expr> test = out.capture(() -> expression(loop.test()));
-        out.emit(new Stmt.Loop(loop.label(), Walk.concat(list(loop.head()), test.statements()), test.value(), list(loop.body()), list(loop.step()), loop.unroll()));
-      } else {
-        out.emit(statement.map(this::expression, this::list));
-      }
-    }));
+    return out.statements(
+        () ->
+            body.forEach(
+                statement -> {
+                  if (statement instanceof Stmt.Loop loop) {
+                    Emitter.Captured<Expr> test = out.capture(() -> expression(loop.test()));
+                    out.emit(
+                        new Stmt.Loop(
+                            loop.label(),
+                            Walk.concat(list(loop.head()), test.statements()),
+                            test.value(),
+                            list(loop.body()),
+                            list(loop.step()),
+                            loop.unroll()));
+                  } else {
+                    out.emit(statement.map(this::expression, this::list));
+                  }
+                }));
   }
 
   // A guard changes nothing, so the operands before it need not be held.
@@ -43,9 +63,15 @@ public final class Guards {
     if (expression instanceof Expr.Checked checked) {
       return guard(checked);
     } else if (expression instanceof Expr.Select select) {
-      return out.choose(expression(select.test()), out.capture(() -> expression(select.then())), out.capture(() -> expression(select.otherwise())));
+      return out.choose(
+          expression(select.test()),
+          out.capture(() -> expression(select.then())),
+          out.capture(() -> expression(select.otherwise())));
     } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
-      return out.lazy(binary.operator(), expression(binary.left()), out.capture(() -> expression(binary.right())));
+      return out.lazy(
+          binary.operator(),
+          expression(binary.left()),
+          out.capture(() -> expression(binary.right())));
     }
     return expression.map(this::expression);
   }
@@ -53,21 +79,36 @@ public final class Guards {
   private Expr guard(Expr.Checked checked) {
     Expr limit = checked.limit();
     if (checked.kind() == Expr.Checked.Kind.HOLDS) {
-      out.emit(Build.when(Build.invert(limit), new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
+      out.emit(
+          Build.when(Build.invert(limit), new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
       return expression(checked.value());
     }
     boolean index = checked.kind() == Expr.Checked.Kind.INDEX;
     Expr raw = expression(checked.value());
     // A literal divisor here is zero, which a driver warns of unless it is in a variable.
-    Expr value = raw.isAtom() && !(raw instanceof Expr.Literal) ? raw : out.name(index ? "index" : "divisor", raw);
+    Expr value =
+        raw.isAtom() && !(raw instanceof Expr.Literal)
+            ? raw
+            : out.name(index ? "index" : "divisor", raw);
     if (!index) {
-      out.emit(Build.when(Build.binary(Operator.EQUAL, value, limit), new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
+      out.emit(
+          Build.when(
+              Build.binary(Operator.EQUAL, value, limit),
+              new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
     } else if (checked.width() == 1) {
       out.emit(Build.when(outside(value, limit), new Stmt.Fault(checked.site(), value, limit)));
     } else {
-      Expr past = Build.binary(Operator.GREATER, value, Build.plain(Operator.SUBTRACT, limit, Build.integer(checked.width())));
+      Expr past =
+          Build.binary(
+              Operator.GREATER,
+              value,
+              Build.plain(Operator.SUBTRACT, limit, Build.integer(checked.width())));
       Expr negative = Build.binary(Operator.LESS, value, Build.ZERO);
-      out.emit(Build.when(Build.binary(Operator.OR_ELSE, negative, past), new Stmt.Fault(checked.site(), Build.select(outside(value, limit), value, limit), limit)));
+      out.emit(
+          Build.when(
+              Build.binary(Operator.OR_ELSE, negative, past),
+              new Stmt.Fault(
+                  checked.site(), Build.select(outside(value, limit), value, limit), limit)));
     }
     return value;
   }

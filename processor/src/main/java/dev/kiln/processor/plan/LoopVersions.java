@@ -37,7 +37,10 @@ final class LoopVersions {
   private List<Stmt> list(List<Stmt> body) {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
-      if (statement instanceof Stmt.Loop loop && !points.contains(loop) && versioned < MOST_LOOPS && Walk.hasChecks(List.of(loop))
+      if (statement instanceof Stmt.Loop loop
+          && !points.contains(loop)
+          && versioned < MOST_LOOPS
+          && Walk.hasChecks(List.of(loop))
           && loop.bodies().stream().noneMatch(part -> Walk.has(part, Stmt.Loop.class))) {
         result.addAll(version(loop));
       } else {
@@ -49,34 +52,49 @@ final class LoopVersions {
 
   private List<Stmt> version(Stmt.Loop original) {
     var out = new Emitter();
-    return out.statements(() -> {
-      Stmt.Loop loop = withFixedLimit(original, out);
-      Prover.Proof proof = Prover.beforeLoop(loop);
-      if (proof.conditions().isEmpty()) {
-        out.emitAll(proof.body());
-        return;
-      }
-      versioned++;
-      Expr test = new TermCode(out).all(proof.conditions());
-      out.emit(new Stmt.If(test, proof.body(), List.of(loop)));
-    });
+    return out.statements(
+        () -> {
+          Stmt.Loop loop = withFixedLimit(original, out);
+          Prover.Proof proof = Prover.beforeLoop(loop);
+          if (proof.conditions().isEmpty()) {
+            out.emitAll(proof.body());
+            return;
+          }
+          versioned++;
+          Expr test = new TermCode(out).all(proof.conditions());
+          out.emit(new Stmt.If(test, proof.body(), List.of(loop)));
+        });
   }
 
-  /** Reads the limit in {@code k < limit} once, if the loop cannot change it. The test runs at least once, so no fault moves. */
+  /**
+   * Reads the limit in {@code k < limit} once, if the loop cannot change it. The test runs at least
+   * once, so no fault moves.
+   */
   private Stmt.Loop withFixedLimit(Stmt.Loop loop, Emitter out) {
-    if (!loop.head().isEmpty() || !(loop.test() instanceof Expr.Binary test) || !test.operator().isComparison()
-        || test.left().canFault() || !test.right().any(e -> e instanceof Expr.Load)) {
+    if (!loop.head().isEmpty()
+        || !(loop.test() instanceof Expr.Binary test)
+        || !test.operator().isComparison()
+        || test.left().canFault()
+        || !test.right().any(e -> e instanceof Expr.Load)) {
       return loop;
     }
     Expr.Binary comparison = (Expr.Binary) loop.test();
     Set<Variable> assigned = Walk.assigned(List.of(loop));
     Set<Memory> written = Walk.written(List.of(loop));
     boolean mayAlias = !distinct && written.stream().anyMatch(Memory::isBuffer);
-    if (comparison.right().any(e -> (e instanceof Expr.Get get && assigned.contains(get.variable()))
-        || (e instanceof Expr.Load load && (written.contains(load.memory()) || (mayAlias && load.memory().isBuffer()))))) {
+    if (comparison
+        .right()
+        .any(
+            e ->
+                (e instanceof Expr.Get get && assigned.contains(get.variable()))
+                    || (e instanceof Expr.Load load
+                        && (written.contains(load.memory())
+                            || (mayAlias && load.memory().isBuffer()))))) {
       return loop;
     }
-    Expr fixed = Build.binary(comparison.operator(), comparison.left(), out.name("limit", comparison.right()));
+    Expr fixed =
+        Build.binary(
+            comparison.operator(), comparison.left(), out.name("limit", comparison.right()));
     return new Stmt.Loop(loop.label(), loop.head(), fixed, loop.body(), loop.step(), loop.unroll());
   }
 }

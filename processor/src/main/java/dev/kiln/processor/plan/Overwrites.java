@@ -29,14 +29,28 @@ final class Overwrites {
     Map<Integer, Term> found = new TreeMap<>();
     for (Certain.Access access : certain.accesses) {
       Memory memory = access.memory();
-      if (access.store() && memory.isBuffer() && !read.contains(memory) && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
+      if (access.store()
+          && memory.isBuffer()
+          && !read.contains(memory)
+          && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
         Term length = terms.leaf(Expr.Host.of(Expr.Host.Kind.LENGTH, memory));
         Term width = range(terms, Expr.Host.Kind.SIZE, 0);
         if (access.index().equals(X)) {
           found.put(memory.input(), terms.mul(fromZero(terms, 0), terms.eq(width, length)));
         }
-        pitch(certain, access.index()).ifPresent(pitch -> found.put(memory.input(), Stream.of(fromZero(terms, 0), fromZero(terms, 1),
-            terms.eq(terms.leaf(pitch), width), terms.eq(terms.mul(width, range(terms, Expr.Host.Kind.SIZE, 1)), length)).reduce(terms::mul).orElseThrow()));
+        pitch(certain, access.index())
+            .ifPresent(
+                pitch ->
+                    found.put(
+                        memory.input(),
+                        Stream.of(
+                                fromZero(terms, 0),
+                                fromZero(terms, 1),
+                                terms.eq(terms.leaf(pitch), width),
+                                terms.eq(
+                                    terms.mul(width, range(terms, Expr.Host.Kind.SIZE, 1)), length))
+                            .reduce(terms::mul)
+                            .orElseThrow()));
       }
     }
     return found;
@@ -44,7 +58,9 @@ final class Overwrites {
 
   /** The {@code w} of an index {@code y * w + x}. */
   private static Optional<Expr> pitch(Certain certain, Expr index) {
-    return beside(certain, index, Operator.ADD, X).flatMap(row -> beside(certain, row, Operator.MULTIPLY, Y)).filter(w -> w instanceof Expr.Host);
+    return beside(certain, index, Operator.ADD, X)
+        .flatMap(row -> beside(certain, row, Operator.MULTIPLY, Y))
+        .filter(w -> w instanceof Expr.Host);
   }
 
   private static Optional<Expr> beside(Certain certain, Expr value, Operator operator, Expr one) {
@@ -52,7 +68,9 @@ final class Overwrites {
       return Optional.empty();
     }
     List<Expr> operands = value.operands().stream().map(certain::source).toList();
-    return operands.contains(one) ? Optional.of(operands.get(1 - operands.indexOf(one))) : Optional.empty();
+    return operands.contains(one)
+        ? Optional.of(operands.get(1 - operands.indexOf(one)))
+        : Optional.empty();
   }
 
   private static Term fromZero(Terms terms, int dimension) {

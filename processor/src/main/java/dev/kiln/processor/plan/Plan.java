@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param overwrites when an input needs no upload
  * @param remaining the checks that even the fastest variant makes
  */
-public record Plan(Kernel kernel, List<Variant> variants, @Nullable Entry finish, Map<Integer, Term> overwrites, List<Remaining> remaining) {
+public record Plan(
+    Kernel kernel,
+    List<Variant> variants,
+    @Nullable Entry finish,
+    Map<Integer, Term> overwrites,
+    List<Remaining> remaining) {
 
   /** A variant. Each work-item handles {@code width} neighbours. */
   public record Variant(Entry entry, List<Term> conditions, int width) {}

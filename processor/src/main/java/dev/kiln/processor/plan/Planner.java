@@ -38,15 +38,24 @@ public final class Planner {
     }
     add("proved", proved, proof.conditions(), true);
     add("checked", Tidy.tidy(Prover.always(kernel, terms)), List.of(), false);
-    Entry finish = kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
-    return new Plan(kernel, variants, finish, Overwrites.find(kernel, terms), RemainingChecks.find(proved, LoopVersions.apply(proved, true)));
+    Entry finish =
+        kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
+    return new Plan(
+        kernel,
+        variants,
+        finish,
+        Overwrites.find(kernel, terms),
+        RemainingChecks.find(proved, LoopVersions.apply(proved, true)));
   }
 
   private void add(String label, List<Stmt> body, List<Term> conditions, boolean distinct) {
     List<Stmt> item = Votes.resolve(Guards.expand(LoopVersions.apply(body, distinct)));
-    List<Stmt> whole = kernel.reducer() != null ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
-        : kernel.grouped() ? item : RangeFrame.guarded(kernel, item);
-    variants.add(new Plan.Variant(Entry.of(label, kernel, Tidy.tidy(whole), distinct), conditions, 1));
+    List<Stmt> whole =
+        kernel.reducer() != null
+            ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
+            : kernel.grouped() ? item : RangeFrame.guarded(kernel, item);
+    variants.add(
+        new Plan.Variant(Entry.of(label, kernel, Tidy.tidy(whole), distinct), conditions, 1));
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
@@ -54,8 +63,15 @@ public final class Planner {
     if (!lanes.isEmpty()) {
       List<Stmt> item = Votes.resolve(Guards.expand(body));
       boolean reduces = kernel.reducer() != null;
-      List<Stmt> whole = kernel.reducer() != null ? new ReductionFrame(kernel, kernel.reducer()).first(item, lanes) : RangeFrame.wide(item, lanes);
-      variants.add(new Plan.Variant(Entry.of("wide", kernel, Tidy.tidy(whole), true), both(conditions, lanes.conditions(terms)), reduces ? 1 : Lanes.WIDTH));
+      List<Stmt> whole =
+          kernel.reducer() != null
+              ? new ReductionFrame(kernel, kernel.reducer()).first(item, lanes)
+              : RangeFrame.wide(item, lanes);
+      variants.add(
+          new Plan.Variant(
+              Entry.of("wide", kernel, Tidy.tidy(whole), true),
+              both(conditions, lanes.conditions(terms)),
+              reduces ? 1 : Lanes.WIDTH));
     }
   }
 

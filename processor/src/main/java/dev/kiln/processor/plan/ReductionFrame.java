@@ -18,8 +18,8 @@ import java.util.Objects;
 
 /**
  * The two stages of a reduction. In the first, each item strides over the range and each group
- * combines its items in a tree; in the second, one group does the same with those results. The order
- * is the same in every variant, so the bits are too.
+ * combines its items in a tree; in the second, one group does the same with those results. The
+ * order is the same in every variant, so the bits are too.
  */
 final class ReductionFrame {
   private static final Expr ITEM = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0);
@@ -44,7 +44,10 @@ final class ReductionFrame {
 
   List<Stmt> first(List<Stmt> item, Lanes lanes) {
     List<Stmt> body = RangeFrame.withoutReturns(item, value -> List.of(add(value)));
-    return stage(Lanes.suit(kernel) ? byChunks(body, lanes) : byItems(body), Build.store(partials, new Expr.Id(Expr.Id.Kind.GROUP_ID, 0), Build.load(scratch, Build.ZERO)));
+    return stage(
+        Lanes.suit(kernel) ? byChunks(body, lanes) : byItems(body),
+        Build.store(
+            partials, new Expr.Id(Expr.Id.Kind.GROUP_ID, 0), Build.load(scratch, Build.ZERO)));
   }
 
   Entry finish() {
@@ -55,9 +58,18 @@ final class ReductionFrame {
     }
     var result = new Memory(0, "result", value.type(), Memory.Space.GLOBAL, -1, List.of());
     var at = new Variable("at", Primitive.INT, true);
-    List<Stmt> gather = Build.count(at, ITEM, count, ITEMS, 0, List.of(add(Build.load(partials, at.get()))));
-    return new Entry("finish", List.of(new Entry.Scalar(count), new Entry.Pointer(partials), new Entry.Pointer(scratch), new Entry.Pointer(result), new Entry.Start(result)),
-        stage(gather, Build.store(result, Build.ZERO, value)), false);
+    List<Stmt> gather =
+        Build.count(at, ITEM, count, ITEMS, 0, List.of(add(Build.load(partials, at.get()))));
+    return new Entry(
+        "finish",
+        List.of(
+            new Entry.Scalar(count),
+            new Entry.Pointer(partials),
+            new Entry.Pointer(scratch),
+            new Entry.Pointer(result),
+            new Entry.Start(result)),
+        stage(gather, Build.store(result, Build.ZERO, value)),
+        false);
   }
 
   private Stmt add(Expr value) {
@@ -73,8 +85,11 @@ final class ReductionFrame {
     Expr first = Build.offset(origin, Build.plain(Operator.MULTIPLY, chunk.get(), width));
     Expr whole = Build.plain(Operator.MULTIPLY, chunks, width);
     var rest = new Variable("rest", Primitive.INT, true);
-    List<Stmt> tail = RangeFrame.at(List.of(Build.offset(Build.offset(origin, whole), rest.get())), body);
-    return Walk.concat(Build.count(chunk, ITEM, chunks, ITEMS, lanes.isEmpty() ? 0 : UNROLL, lanes.run(first, body)),
+    List<Stmt> tail =
+        RangeFrame.at(List.of(Build.offset(Build.offset(origin, whole), rest.get())), body);
+    return Walk.concat(
+        Build.count(
+            chunk, ITEM, chunks, ITEMS, lanes.isEmpty() ? 0 : UNROLL, lanes.run(first, body)),
         Build.count(rest, ITEM, Build.plain(Operator.REMAINDER, count, width), ITEMS, 0, tail));
   }
 
@@ -86,23 +101,52 @@ final class ReductionFrame {
     for (int d = 0; d < kernel.indexes(); d++) {
       Expr size = Build.convert(Primitive.LONG, Expr.Host.range(Expr.Host.Kind.SIZE, d));
       Expr index = d == kernel.indexes() - 1 ? left : Build.plain(Operator.REMAINDER, left, size);
-      indexes.add(Build.offset(Expr.Host.range(Expr.Host.Kind.ORIGIN, d), Build.convert(Primitive.INT, index)));
+      indexes.add(
+          Build.offset(
+              Expr.Host.range(Expr.Host.Kind.ORIGIN, d), Build.convert(Primitive.INT, index)));
       left = Build.plain(Operator.DIVIDE, left, size);
       all = all == null ? size : Build.plain(Operator.MULTIPLY, all, size);
     }
-    return Build.count(position, Build.convert(Primitive.LONG, ITEM), Objects.requireNonNull(all), Build.convert(Primitive.LONG, ITEMS), 0, RangeFrame.at(indexes, body));
+    return Build.count(
+        position,
+        Build.convert(Primitive.LONG, ITEM),
+        Objects.requireNonNull(all),
+        Build.convert(Primitive.LONG, ITEMS),
+        0,
+        RangeFrame.at(indexes, body));
   }
 
   private List<Stmt> stage(List<Stmt> gather, Stmt store) {
     var own = new Variable("own", Primitive.INT, false);
     var half = new Variable("half_size", Primitive.INT, true);
-    Expr pair = reducer.combine(Build.load(scratch, own.get()), Build.load(scratch, Build.offset(own.get(), half.get())));
-    Stmt tree = new Stmt.Loop(new Label("tree"), List.of(), Build.binary(Operator.GREATER, half.get(), Build.ZERO),
-        List.of(new Stmt.Barrier(List.of()), Build.when(Build.binary(Operator.LESS, own.get(), half.get()), Build.store(scratch, own.get(), pair))),
-        List.of(new Stmt.Assign(half, Build.binary(Operator.SHIFT_RIGHT, half.get(), Build.ONE))), 0);
-    return Walk.concat(List.of(new Stmt.Declare(total, reducer.identity())), gather,
-        List.of(new Stmt.Declare(own, new Expr.Id(Expr.Id.Kind.LOCAL_ID, 0)), Build.store(scratch, own.get(), total.get()),
-            new Stmt.Declare(half, Build.binary(Operator.SHIFT_RIGHT, new Expr.Id(Expr.Id.Kind.LOCAL_SIZE, 0), Build.ONE)), tree,
+    Expr pair =
+        reducer.combine(
+            Build.load(scratch, own.get()),
+            Build.load(scratch, Build.offset(own.get(), half.get())));
+    Stmt tree =
+        new Stmt.Loop(
+            new Label("tree"),
+            List.of(),
+            Build.binary(Operator.GREATER, half.get(), Build.ZERO),
+            List.of(
+                new Stmt.Barrier(List.of()),
+                Build.when(
+                    Build.binary(Operator.LESS, own.get(), half.get()),
+                    Build.store(scratch, own.get(), pair))),
+            List.of(
+                new Stmt.Assign(half, Build.binary(Operator.SHIFT_RIGHT, half.get(), Build.ONE))),
+            0);
+    return Walk.concat(
+        List.of(new Stmt.Declare(total, reducer.identity())),
+        gather,
+        List.of(
+            new Stmt.Declare(own, new Expr.Id(Expr.Id.Kind.LOCAL_ID, 0)),
+            Build.store(scratch, own.get(), total.get()),
+            new Stmt.Declare(
+                half,
+                Build.binary(
+                    Operator.SHIFT_RIGHT, new Expr.Id(Expr.Id.Kind.LOCAL_SIZE, 0), Build.ONE)),
+            tree,
             Build.when(Build.binary(Operator.EQUAL, own.get(), Build.ZERO), store)));
   }
 }

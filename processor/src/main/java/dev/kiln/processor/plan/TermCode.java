@@ -25,7 +25,9 @@ final class TermCode {
 
   Expr all(List<Term> conditions) {
     conditions.forEach(this::count);
-    return conditions.stream().map(this::test).reduce(Build.TRUE, (a, b) -> Build.binary(Operator.AND_THEN, a, b));
+    return conditions.stream()
+        .map(this::test)
+        .reduce(Build.TRUE, (a, b) -> Build.binary(Operator.AND_THEN, a, b));
   }
 
   private void count(Term term) {
@@ -37,7 +39,10 @@ final class TermCode {
 
   private Expr test(Term condition) {
     Term.Pair pair = (Term.Pair) condition.form();
-    return Build.binary(pair.operation() == Term.Operation.LE ? Operator.LESS_EQUAL : Operator.EQUAL, value(pair.left()), value(pair.right()));
+    return Build.binary(
+        pair.operation() == Term.Operation.LE ? Operator.LESS_EQUAL : Operator.EQUAL,
+        value(pair.left()),
+        value(pair.right()));
   }
 
   private Expr value(Term term) {
@@ -61,8 +66,13 @@ final class TermCode {
       case SUB -> Build.plain(Operator.SUBTRACT, value(pair.left()), value(pair.right()));
       case MUL -> Build.plain(Operator.MULTIPLY, value(pair.left()), value(pair.right()));
       case DIV -> Build.plain(Operator.DIVIDE, value(pair.left()), value(pair.right()));
-      case MIN, MAX -> new Expr.Intrinsic(Builtins.math(pair.operation().name().toLowerCase(Locale.ROOT), Primitive.LONG, 2), List.of(value(pair.left()), value(pair.right())));
-      case LE, EQ -> Build.select(test(term), Build.convert(Primitive.LONG, Build.ONE), Build.zero(Primitive.LONG));
+      case MIN, MAX ->
+          new Expr.Intrinsic(
+              Builtins.math(pair.operation().name().toLowerCase(Locale.ROOT), Primitive.LONG, 2),
+              List.of(value(pair.left()), value(pair.right())));
+      case LE, EQ ->
+          Build.select(
+              test(term), Build.convert(Primitive.LONG, Build.ONE), Build.zero(Primitive.LONG));
       case GCD -> throw new IllegalArgumentException("Only the host tests alignment");
     };
   }

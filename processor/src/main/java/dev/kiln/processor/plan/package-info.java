@@ -1,4 +1,8 @@
-/** Makes the variants of a kernel, fastest first, each with the conditions under which it may run. Their bodies are whole entry points without checks in their expressions, so the C writer only prints. Imports the IR, the prover and the barrier analysis. */
+/**
+ * Makes the variants of a kernel, fastest first, each with the conditions under which it may run.
+ * Their bodies are whole entry points without checks in their expressions, so the C writer only
+ * prints. Imports the IR, the prover and the barrier analysis.
+ */
 @NullMarked
 package dev.kiln.processor.plan;
 

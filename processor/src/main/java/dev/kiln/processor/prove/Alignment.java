@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Finds the vector loads and stores that start at a multiple of their width, which run as one instruction. */
+/**
+ * Finds the vector loads and stores that start at a multiple of their width, which run as one
+ * instruction.
+ */
 public final class Alignment {
   private static final int WIDEST = 16;
   private static final int MOST_STEPS = 400;
@@ -48,7 +51,10 @@ public final class Alignment {
         alignment.sourcesOf(atomic.result()).add(Build.ONE);
       }
     }
-    List<Stmt> marked = Walk.rewrite(Walk.mapExpressions(body, expression -> expression.rewrite(alignment::load)), s -> List.of(alignment.store(s)));
+    List<Stmt> marked =
+        Walk.rewrite(
+            Walk.mapExpressions(body, expression -> expression.rewrite(alignment::load)),
+            s -> List.of(alignment.store(s)));
     return new Prover.Proof(marked, List.copyOf(alignment.conditions));
   }
 
@@ -57,17 +63,22 @@ public final class Alignment {
   }
 
   private Expr load(Expr expression) {
-    return expression instanceof Expr.Load load && isAligned(load.memory(), load.index(), load.type())
-        ? new Expr.Load(load.memory(), load.index(), load.type(), true) : expression;
+    return expression instanceof Expr.Load load
+            && isAligned(load.memory(), load.index(), load.type())
+        ? new Expr.Load(load.memory(), load.index(), load.type(), true)
+        : expression;
   }
 
   private Stmt store(Stmt statement) {
-    return statement instanceof Stmt.Store store && isAligned(store.memory(), store.index(), store.value().type())
-        ? new Stmt.Store(store.memory(), store.value(), store.index(), true) : statement;
+    return statement instanceof Stmt.Store store
+            && isAligned(store.memory(), store.index(), store.value().type())
+        ? new Stmt.Store(store.memory(), store.value(), store.index(), true)
+        : statement;
   }
 
   private boolean isAligned(Memory memory, Expr index, Type type) {
-    if (!(type instanceof RecordType vector && memory.element() instanceof Primitive) || (memory.input() >= 0 && !memory.isBuffer())) {
+    if (!(type instanceof RecordType vector && memory.element() instanceof Primitive)
+        || (memory.input() >= 0 && !memory.isBuffer())) {
       return false;
     }
     int lanes = vector.components().size();
@@ -77,14 +88,19 @@ public final class Alignment {
       return false;
     }
     conditions.add(aligned);
-    if (memory.isBuffer() && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
-      conditions.add(terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes));
+    if (memory.isBuffer()
+        && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
+      conditions.add(
+          terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes));
     }
     conditions.removeIf(Term::alwaysHolds);
     return true;
   }
 
-  /** A power of two that divides the value. Overflow changes none of the low bits, so it does not matter. */
+  /**
+   * A power of two that divides the value. Overflow changes none of the low bits, so it does not
+   * matter.
+   */
   private Term divisor(Expr value) {
     Term widest = terms.of(WIDEST);
     if (++steps > MOST_STEPS || !value.type().equals(Primitive.INT)) {
@@ -93,7 +109,8 @@ public final class Alignment {
       return terms.gcd(terms.of(literal.value().bits()), widest);
     } else if (value instanceof Expr.Host) {
       return terms.gcd(terms.leaf(value), widest);
-    } else if (value instanceof Expr.Id id && (id.kind() == Expr.Id.Kind.LOCAL_SIZE && id.dimension() < kernel.group().size())) {
+    } else if (value instanceof Expr.Id id
+        && (id.kind() == Expr.Id.Kind.LOCAL_SIZE && id.dimension() < kernel.group().size())) {
       return terms.gcd(terms.of(kernel.group().get(id.dimension())), widest);
     } else if (value instanceof Expr.Checked checked) {
       return divisor(checked.value());
@@ -103,11 +120,20 @@ public final class Alignment {
       return ofVariable(get.variable());
     } else if (value instanceof Expr.Binary binary) {
       return switch (binary.operator()) {
-        case ADD, SUBTRACT, OR, XOR, REMAINDER -> common(divisor(binary.left()), divisor(binary.right()));
-        case MULTIPLY -> terms.gcd(terms.mul(divisor(binary.left()), divisor(binary.right())), widest);
+        case ADD, SUBTRACT, OR, XOR, REMAINDER ->
+            common(divisor(binary.left()), divisor(binary.right()));
+        case MULTIPLY ->
+            terms.gcd(terms.mul(divisor(binary.left()), divisor(binary.right())), widest);
         case AND -> terms.max(divisor(binary.left()), divisor(binary.right()));
-        case SHIFT_LEFT -> terms.gcd(terms.mul(divisor(binary.left()),
-            terms.of(binary.right() instanceof Expr.Literal count ? 1L << (count.value().bits() & 31) : 1)), widest);
+        case SHIFT_LEFT ->
+            terms.gcd(
+                terms.mul(
+                    divisor(binary.left()),
+                    terms.of(
+                        binary.right() instanceof Expr.Literal count
+                            ? 1L << (count.value().bits() & 31)
+                            : 1)),
+                widest);
         default -> terms.of(1);
       };
     }

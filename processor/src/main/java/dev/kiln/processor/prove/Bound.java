@@ -1,6 +1,5 @@
 package dev.kiln.processor.prove;
 
-
 /** A lower or an upper bound, which is valid if its need is met. */
 record Bound(Term term, Need need) {
   Bound and(Need more) {

@@ -32,12 +32,21 @@ final class Bounds {
       return Known.of(fixed.value().longValue());
     }
     var bound = new Bound(term, Need.NONE);
-    return new Known(Linear.of(exact.computeIfAbsent(term, unused -> new Atom(atoms++, bound, bound, true))), Need.NONE);
+    return new Known(
+        Linear.of(exact.computeIfAbsent(term, unused -> new Atom(atoms++, bound, bound, true))),
+        Need.NONE);
   }
 
   /** A new atom. Only an int may have an implausible bound, which becomes that of every int. */
   Known between(Bound low, Bound high) {
-    return new Known(Linear.of(new Atom(atoms++, low.need().isPlausible() ? low : least, high.need().isPlausible() ? high : greatest, false)), Need.NONE);
+    return new Known(
+        Linear.of(
+            new Atom(
+                atoms++,
+                low.need().isPlausible() ? low : least,
+                high.need().isPlausible() ? high : greatest,
+                false)),
+        Need.NONE);
   }
 
   /** A product, which has bounds that matter before it is known to fit an int. */
@@ -72,7 +81,9 @@ final class Bounds {
     }
     var negated = new Known(value.form().times(-1), value.need());
     Bound related = low(negated, state);
-    return related.term().equals(sum(negated.form(), state).term()) ? direct : new Bound(terms.sub(terms.of(0), related.term()), related.need());
+    return related.term().equals(sum(negated.form(), state).term())
+        ? direct
+        : new Bound(terms.sub(terms.of(0), related.term()), related.need());
   }
 
   private Bound sum(Linear form, State state) {
@@ -86,7 +97,10 @@ final class Bounds {
     for (Map.Entry<Atom, Long> entry : form.factors().entrySet()) {
       Atom atom = entry.getKey();
       long factor = entry.getValue();
-      Bound bound = (factor > 0) == lower ? state.lows.getOrDefault(atom, atom.low) : state.highs.getOrDefault(atom, atom.high);
+      Bound bound =
+          (factor > 0) == lower
+              ? state.lows.getOrDefault(atom, atom.low)
+              : state.highs.getOrDefault(atom, atom.high);
       Term part = terms.mul(bound.term(), terms.of(factor > 0 ? factor : -factor));
       added = factor > 0 ? terms.add(added, part) : added;
       taken = factor > 0 ? taken : terms.add(taken, part);
@@ -103,7 +117,9 @@ final class Bounds {
 
   Need fitsInt(Known value, State state) {
     Bound high = high(value, state);
-    return atLeast(value, Integer.MIN_VALUE, state).and(high.need()).and(Need.of(terms.le(high.term(), greatest.term())));
+    return atLeast(value, Integer.MIN_VALUE, state)
+        .and(high.need())
+        .and(Need.of(terms.le(high.term(), greatest.term())));
   }
 
   /** The better of two bounds that are both valid. */
@@ -127,7 +143,9 @@ final class Bounds {
 
   /** A value that is one of two, each in its own state. */
   Known hull(Known a, State inA, Known b, State inB) {
-    return a.equals(b) ? a : between(both(low(a, inA), low(b, inB), true), both(high(a, inA), high(b, inB), false));
+    return a.equals(b)
+        ? a
+        : between(both(low(a, inA), low(b, inB), true), both(high(a, inA), high(b, inB), false));
   }
 
   /** Learns that a value is not negative. */
@@ -135,18 +153,32 @@ final class Bounds {
     if (!fact.need().isPlausible() || fact.form().unknowns() == 0) {
       return;
     }
-    fact.form().factors().forEach((atom, factor) -> {
-      if (!atom.exact && factor <= 1) {
-        Linear rest = fact.form().plus(Linear.of(atom), -factor);
-        if (factor == 1) {
-          state.lows.put(atom, either(state.lows.getOrDefault(atom, atom.low), sum(rest.times(-1), state, true).and(fact.need()), true));
-        } else {
-          Bound most = sum(rest, state, false).and(fact.need());
-          Bound high = factor == -1 ? most : new Bound(terms.div(most.term(), terms.of(-factor)), most.need());
-          state.highs.put(atom, either(state.highs.getOrDefault(atom, atom.high), onStride(atom, high), false));
-        }
-      }
-    });
+    fact.form()
+        .factors()
+        .forEach(
+            (atom, factor) -> {
+              if (!atom.exact && factor <= 1) {
+                Linear rest = fact.form().plus(Linear.of(atom), -factor);
+                if (factor == 1) {
+                  state.lows.put(
+                      atom,
+                      either(
+                          state.lows.getOrDefault(atom, atom.low),
+                          sum(rest.times(-1), state, true).and(fact.need()),
+                          true));
+                } else {
+                  Bound most = sum(rest, state, false).and(fact.need());
+                  Bound high =
+                      factor == -1
+                          ? most
+                          : new Bound(terms.div(most.term(), terms.of(-factor)), most.need());
+                  state.highs.put(
+                      atom,
+                      either(
+                          state.highs.getOrDefault(atom, atom.high), onStride(atom, high), false));
+                }
+              }
+            });
     if (state.facts.size() == MOST_FACTS) {
       state.facts.remove(0);
     }
@@ -160,7 +192,9 @@ final class Bounds {
       return high;
     }
     Term steps = terms.div(terms.sub(high.term(), atom.low.term()), stride.term());
-    return new Bound(terms.add(atom.low.term(), terms.mul(steps, stride.term())), high.need().and(atom.low.need()).and(stride.need()));
+    return new Bound(
+        terms.add(atom.low.term(), terms.mul(steps, stride.term())),
+        high.need().and(atom.low.need()).and(stride.need()));
   }
 
   /** Learns that a value is not zero, which helps only if zero is one of its bounds. */
@@ -169,7 +203,9 @@ final class Bounds {
       Bound low = low(signed, state);
       Term atZero = terms.eq(low.term(), terms.of(0));
       if (atZero.mayHold()) {
-        learn(new Known(signed.form().minus(exact(terms.add(low.term(), atZero)).form()), low.need()), state);
+        learn(
+            new Known(signed.form().minus(exact(terms.add(low.term(), atZero)).form()), low.need()),
+            state);
       }
     }
   }

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * makes the guess rest on its truth at the end of an iteration.
  */
 final class Counter {
-  private enum Trend { UP, DOWN, TO_ZERO, NONE }
+  private enum Trend {
+    UP,
+    DOWN,
+    TO_ZERO,
+    NONE
+  }
 
   private final Bounds bounds;
   private final Variable variable;
@@ -30,30 +35,42 @@ final class Counter {
   Counter(Bounds bounds, Variable variable, Stmt.Loop loop, State state) {
     this.bounds = bounds;
     this.variable = variable;
-    List<Stmt> writes = Walk.statements(List.of(loop)).stream()
-        .filter(s -> s.bodies().isEmpty() && Walk.assigned(List.of(s)).contains(variable)).toList();
+    List<Stmt> writes =
+        Walk.statements(List.of(loop)).stream()
+            .filter(s -> s.bodies().isEmpty() && Walk.assigned(List.of(s)).contains(variable))
+            .toList();
     Set<Trend> trends = writes.stream().map(this::trend).collect(Collectors.toSet());
     trend = trends.size() == 1 ? trends.iterator().next() : Trend.NONE;
     Known first = Objects.requireNonNull(state.variables.get(variable));
     Bound low = bounds.low(first, state);
     Bound high = bounds.high(first, state);
-    current = switch (trend) {
-      case UP -> bounds.between(low.and(induction), bounds.greatest);
-      case DOWN -> bounds.between(bounds.least, high.and(induction));
-      case TO_ZERO -> bounds.between(bounds.both(low, bounds.fixed(0), true), bounds.both(high, bounds.fixed(0), false));
-      case NONE -> bounds.any((Primitive) variable.type());
-    };
+    current =
+        switch (trend) {
+          case UP -> bounds.between(low.and(induction), bounds.greatest);
+          case DOWN -> bounds.between(bounds.least, high.and(induction));
+          case TO_ZERO ->
+              bounds.between(
+                  bounds.both(low, bounds.fixed(0), true),
+                  bounds.both(high, bounds.fixed(0), false));
+          case NONE -> bounds.any((Primitive) variable.type());
+        };
     if (first.form().unknowns() > 0 && (trend == Trend.UP || trend == Trend.DOWN)) {
       Known moved = trend == Trend.UP ? current.minus(first, 0) : first.minus(current, 0);
       state.facts.add(new Known(moved.form(), moved.need().and(induction)));
     } else if (trend == Trend.UP && writes.size() == 1 && low.need().isPlausible()) {
-      current.form().factors().firstKey().stride = stride((Expr.Binary) writes.get(0).expressions().get(0), Walk.assigned(List.of(loop)), state);
+      current.form().factors().firstKey().stride =
+          stride(
+              (Expr.Binary) writes.get(0).expressions().get(0),
+              Walk.assigned(List.of(loop)),
+              state);
     }
     state.variables.put(variable, current);
   }
 
   private Trend trend(Stmt write) {
-    if (!(write instanceof Stmt.Assign assign && assign.value() instanceof Expr.Binary step && step.left().equals(variable.get()))) {
+    if (!(write instanceof Stmt.Assign assign
+        && assign.value() instanceof Expr.Binary step
+        && step.left().equals(variable.get()))) {
       return Trend.NONE;
     }
     long amount = step.right() instanceof Expr.Literal literal ? literal.value().bits() : 0;
@@ -69,10 +86,19 @@ final class Counter {
 
   private @Nullable Bound stride(Expr.Binary step, Set<Variable> assigned, State state) {
     Expr amount = step.right();
-    Known known = amount instanceof Expr.Literal literal ? Known.of(literal.value().bits())
-        : amount instanceof Expr.Host ? bounds.exact(bounds.terms.leaf(amount))
-        : amount instanceof Expr.Get get && !assigned.contains(get.variable()) ? state.variables.get(get.variable()) : null;
-    return step.operator() != Operator.ADD || known == null || known.form().unknowns() > 0 || amount.equals(Build.ONE) ? null
+    Known known =
+        amount instanceof Expr.Literal literal
+            ? Known.of(literal.value().bits())
+            : amount instanceof Expr.Host
+                ? bounds.exact(bounds.terms.leaf(amount))
+                : amount instanceof Expr.Get get && !assigned.contains(get.variable())
+                    ? state.variables.get(get.variable())
+                    : null;
+    return step.operator() != Operator.ADD
+            || known == null
+            || known.form().unknowns() > 0
+            || amount.equals(Build.ONE)
+        ? null
         : bounds.low(known, state).and(bounds.atLeast(known, 1, state));
   }
 
@@ -82,7 +108,9 @@ final class Counter {
     if (next == null) {
       induction.close(Need.of(bounds.terms.of(0)));
     } else if (trend == Trend.UP || trend == Trend.DOWN) {
-      induction.close(bounds.atLeast(trend == Trend.UP ? next.minus(current, 0) : current.minus(next, 0), 0, state));
+      induction.close(
+          bounds.atLeast(
+              trend == Trend.UP ? next.minus(current, 0) : current.minus(next, 0), 0, state));
     }
   }
 }

@@ -66,23 +66,41 @@ final class Evaluator {
       return checked(checked, state);
     } else if (expression instanceof Expr.Select select) {
       Branches branches = split(select.test(), state);
-      return bounds.hull(value(select.then(), branches.yes()), branches.yes(), value(select.otherwise(), branches.no()), branches.no());
-    } else if (expression instanceof Expr.Convert convert && type == Primitive.INT && isTracked(convert.operand().type())) {
+      return bounds.hull(
+          value(select.then(), branches.yes()),
+          branches.yes(),
+          value(select.otherwise(), branches.no()),
+          branches.no());
+    } else if (expression instanceof Expr.Convert convert
+        && type == Primitive.INT
+        && isTracked(convert.operand().type())) {
       return value(convert.operand(), state);
     } else if (expression instanceof Expr.Row row) {
-      return remembered(List.of(row.memory(), row.depth(), row.length()), value(row.pair(), state), state,
-          () -> bounds.between(row.length() ? givens.shortest(row) : bounds.fixed(0), bounds.greatest));
+      return remembered(
+          List.of(row.memory(), row.depth(), row.length()),
+          value(row.pair(), state),
+          state,
+          () ->
+              bounds.between(
+                  row.length() ? givens.shortest(row) : bounds.fixed(0), bounds.greatest));
     } else if (expression instanceof Expr.Load load && givens.neverChanges(load.memory())) {
       return remembered(load.memory(), value(load.index(), state), state, () -> bounds.any(type));
-    } else if (expression instanceof Expr.Intrinsic call && call.operands().stream().allMatch(e -> e.type().equals(Primitive.INT)) && type == Primitive.INT) {
-      return operations.math(call.builtin().name(), call.operands().stream().map(operand -> value(operand, state)).toList(), state);
+    } else if (expression instanceof Expr.Intrinsic call
+        && call.operands().stream().allMatch(e -> e.type().equals(Primitive.INT))
+        && type == Primitive.INT) {
+      return operations.math(
+          call.builtin().name(),
+          call.operands().stream().map(operand -> value(operand, state)).toList(),
+          state);
     }
     expression.operands().forEach(operand -> visit(operand, state));
     return bounds.any(type);
   }
 
   private static Known remembered(Object source, Known index, State state, Supplier<Known> fresh) {
-    return index.need().equals(Need.NONE) ? state.results.computeIfAbsent(List.of(source, index.form()), unused -> fresh.get()) : fresh.get();
+    return index.need().equals(Need.NONE)
+        ? state.results.computeIfAbsent(List.of(source, index.form()), unused -> fresh.get())
+        : fresh.get();
   }
 
   private Known binary(Expr.Binary binary, State state) {
@@ -98,7 +116,10 @@ final class Evaluator {
       return operations.bounded(binary.operator(), left, right, state);
     }
     Known result = unbounded.get();
-    Need fits = !result.form().isSmall() ? Need.of(bounds.terms.of(0)) : binary.plain() ? result.need() : bounds.fitsInt(result, state);
+    Need fits =
+        !result.form().isSmall()
+            ? Need.of(bounds.terms.of(0))
+            : binary.plain() ? result.need() : bounds.fitsInt(result, state);
     note(binary, fits);
     return fits.isPlausible() ? new Known(result.form(), fits) : bounds.any(Primitive.INT);
   }
@@ -116,8 +137,13 @@ final class Evaluator {
     }
     Known room = value(checked.limit(), state).minus(value, checked.width());
     // Whether or not this check stays, the same one cannot fail after it.
-    Known earlier = state.results.putIfAbsent(List.of(checked.kind(), value.form(), room.form()), room);
-    note(checked, earlier != null ? earlier.need().and(room.need()) : bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
+    Known earlier =
+        state.results.putIfAbsent(List.of(checked.kind(), value.form(), room.form()), room);
+    note(
+        checked,
+        earlier != null
+            ? earlier.need().and(room.need())
+            : bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
     return value;
   }
 
@@ -137,10 +163,14 @@ final class Evaluator {
       boolean and = binary.operator() == Operator.AND_THEN;
       Branches right = split(binary.right(), and ? left.yes() : left.no());
       return and ? new Branches(right.yes(), state.copy()) : new Branches(state.copy(), right.no());
-    } else if (test instanceof Expr.Binary binary && binary.operator().isComparison() && isTracked(binary.left().type())) {
+    } else if (test instanceof Expr.Binary binary
+        && binary.operator().isComparison()
+        && isTracked(binary.left().type())) {
       Known left = value(binary.left(), state);
       Known right = value(binary.right(), state);
-      return new Branches(assume(binary.operator(), left, right, state.copy()), assume(binary.operator().opposite(), left, right, state.copy()));
+      return new Branches(
+          assume(binary.operator(), left, right, state.copy()),
+          assume(binary.operator().opposite(), left, right, state.copy()));
     }
     visit(test, state);
     return new Branches(state.copy(), state.copy());

@@ -74,7 +74,11 @@ final class Flow {
     if (tested != null) {
       Evaluator.Branches branches = evaluator.split(loop.test(), tested);
       left = loop.test().equals(Build.TRUE) ? null : branches.no();
-      State end = run(loop.step(), join(run(loop.body(), branches.yes()), jumps.remove(new Stmt.Continue(loop.label()))));
+      State end =
+          run(
+              loop.step(),
+              join(
+                  run(loop.body(), branches.yes()), jumps.remove(new Stmt.Continue(loop.label()))));
       if (end != null) {
         counters.forEach(counter -> counter.verify(end));
       }
@@ -87,7 +91,9 @@ final class Flow {
       return a == null ? b : a;
     }
     a.variables.keySet().retainAll(b.variables.keySet());
-    a.variables.replaceAll((variable, value) -> bounds.hull(value, a, Objects.requireNonNull(b.variables.get(variable)), b));
+    a.variables.replaceAll(
+        (variable, value) ->
+            bounds.hull(value, a, Objects.requireNonNull(b.variables.get(variable)), b));
     a.intersect(b);
     return a;
   }

@@ -30,19 +30,33 @@ final class Givens {
   }
 
   Bound shortest(Expr.Row row) {
-    return launched == null ? bounds.fixed(0) : new Bound(bounds.terms.leaf(
-        new Expr.Host(Expr.Host.Kind.SHORTEST, row.memory().input(), List.of(row.depth()), Primitive.INT, "shortest")), Need.NONE);
+    return launched == null
+        ? bounds.fixed(0)
+        : new Bound(
+            bounds.terms.leaf(
+                new Expr.Host(
+                    Expr.Host.Kind.SHORTEST,
+                    row.memory().input(),
+                    List.of(row.depth()),
+                    Primitive.INT,
+                    "shortest")),
+            Need.NONE);
   }
 
   Known id(Expr.Id id) {
-    return launched == null ? bounds.exact(bounds.terms.leaf(id)) : ids.computeIfAbsent(id, unused -> ofLaunch(id, Objects.requireNonNull(launched).group()));
+    return launched == null
+        ? bounds.exact(bounds.terms.leaf(id))
+        : ids.computeIfAbsent(id, unused -> ofLaunch(id, Objects.requireNonNull(launched).group()));
   }
 
   private Known ofLaunch(Expr.Id id, List<Integer> required) {
     Terms terms = bounds.terms;
     int d = id.dimension();
     Term size = range(Expr.Host.Kind.SIZE, d);
-    Term group = required.isEmpty() ? range(Expr.Host.Kind.GROUP, d) : terms.of(d < required.size() ? required.get(d) : 1);
+    Term group =
+        required.isEmpty()
+            ? range(Expr.Host.Kind.GROUP, d)
+            : terms.of(d < required.size() ? required.get(d) : 1);
     return switch (id.kind()) {
       case GLOBAL_ID -> from(range(Expr.Host.Kind.ORIGIN, d), range(Expr.Host.Kind.END, d));
       case LOCAL_ID -> from(terms.of(0), group);
@@ -58,6 +72,8 @@ final class Givens {
   }
 
   private Known from(Term first, Term end) {
-    return bounds.between(new Bound(first, Need.NONE), new Bound(bounds.terms.add(end, bounds.terms.of(-1)), Need.NONE));
+    return bounds.between(
+        new Bound(first, Need.NONE),
+        new Bound(bounds.terms.add(end, bounds.terms.of(-1)), Need.NONE));
   }
 }

@@ -1,7 +1,9 @@
 package dev.kiln.processor.prove;
 
-
-/** An int that equals a linear form if a need is met. As a fact, it says that the form is not negative. */
+/**
+ * An int that equals a linear form if a need is met. As a fact, it says that the form is not
+ * negative.
+ */
 record Known(Linear form, Need need) {
   static Known of(long constant) {
     return new Known(Linear.of(constant), Need.NONE);

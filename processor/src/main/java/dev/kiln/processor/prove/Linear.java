@@ -43,7 +43,8 @@ record Linear(SortedMap<Atom, Long> factors, long constant) {
 
   /** Whether all its numbers fit an int, so that one more operation cannot overflow a long. */
   boolean isSmall() {
-    return constant == (int) constant && factors.values().stream().allMatch(factor -> factor == factor.intValue());
+    return constant == (int) constant
+        && factors.values().stream().allMatch(factor -> factor == factor.intValue());
   }
 
   /** The number of atoms that are not exact. */

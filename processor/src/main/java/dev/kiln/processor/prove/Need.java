@@ -39,7 +39,11 @@ final class Need {
   }
 
   Need and(Need other) {
-    return equals(NONE) || equals(other) ? other : other.equals(NONE) ? this : new Need(null, List.of(this, other), plausible && other.plausible);
+    return equals(NONE) || equals(other)
+        ? other
+        : other.equals(NONE)
+            ? this
+            : new Need(null, List.of(this, other), plausible && other.plausible);
   }
 
   /** Whether it can be met, as far as is known while loops are still open. */
@@ -47,7 +51,10 @@ final class Need {
     return plausible;
   }
 
-  /** Whether no condition in it fails a test. Needs in the set are known to pass, and more are added. */
+  /**
+   * Whether no condition in it fails a test. Needs in the set are known to pass, and more are
+   * added.
+   */
   boolean passes(Predicate<Term> test, Set<Need> passed, Consumer<Term> onSuccess) {
     Set<Need> seen = new LinkedHashSet<>();
     Deque<Need> open = new ArrayDeque<>(List.of(this));

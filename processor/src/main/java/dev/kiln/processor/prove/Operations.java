@@ -24,7 +24,10 @@ final class Operations {
       case ADD -> Optional.of(new Known(a.form().plus(b.form(), 1), both));
       case SUBTRACT -> Optional.of(a.minus(b, 0));
       case MULTIPLY -> Optional.of(multiply(a, b, state));
-      case SHIFT_LEFT -> b.form().isConstant() ? Optional.of(new Known(a.form().times(1L << (b.form().constant() & 31)), both)) : Optional.empty();
+      case SHIFT_LEFT ->
+          b.form().isConstant()
+              ? Optional.of(new Known(a.form().times(1L << (b.form().constant() & 31)), both))
+              : Optional.empty();
       default -> Optional.empty();
     };
   }
@@ -32,7 +35,11 @@ final class Operations {
   private Known multiply(Known a, Known b, State state) {
     Need both = a.need().and(b.need());
     if (a.form().isConstant() || b.form().isConstant()) {
-      return new Known(a.form().isConstant() ? b.form().times(a.form().constant()) : a.form().times(b.form().constant()), both);
+      return new Known(
+          a.form().isConstant()
+              ? b.form().times(a.form().constant())
+              : a.form().times(b.form().constant()),
+          both);
     }
     Known product = state.results.get(List.<Object>of(Operator.MULTIPLY, a.form(), b.form()));
     if (product == null) {
@@ -49,9 +56,16 @@ final class Operations {
     if (a.form().unknowns() + b.form().unknowns() == 0) {
       return bounds.exact(terms.mul(as.get(0).term(), bs.get(0).term()));
     }
-    Need need = Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
-    List<Term> corners = as.stream().flatMap(x -> bs.stream().map(y -> terms.mul(x.term(), y.term()))).distinct().toList();
-    return bounds.product(new Bound(corners.stream().reduce(terms::min).orElseThrow(), need), new Bound(corners.stream().reduce(terms::max).orElseThrow(), need));
+    Need need =
+        Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
+    List<Term> corners =
+        as.stream()
+            .flatMap(x -> bs.stream().map(y -> terms.mul(x.term(), y.term())))
+            .distinct()
+            .toList();
+    return bounds.product(
+        new Bound(corners.stream().reduce(terms::min).orElseThrow(), need),
+        new Bound(corners.stream().reduce(terms::max).orElseThrow(), need));
   }
 
   /** The result of any other operator. */
@@ -74,9 +88,11 @@ final class Operations {
     return switch (method) {
       case "min", "max" -> extreme(a, b, method.equals("max"), state);
       case "floorDiv" -> quotient(a, b, state);
-      case "floorMod" -> bounds.between(bounds.fixed(0).and(bounds.atLeast(b, 1, state)), below(b, state));
+      case "floorMod" ->
+          bounds.between(bounds.fixed(0).and(bounds.atLeast(b, 1, state)), below(b, state));
       case "abs" -> {
-        Bound high = bounds.both(bounds.high(a, state), bounds.high(Known.of(0).minus(a, 0), state), false);
+        Bound high =
+            bounds.both(bounds.high(a, state), bounds.high(Known.of(0).minus(a, 0), state), false);
         Need fits = bounds.atLeast(a, Integer.MIN_VALUE + 1L, state);
         yield bounds.between(bounds.fixed(0).and(fits), high.and(fits));
       }
@@ -88,12 +104,19 @@ final class Operations {
     Bound lowA = bounds.low(a, state);
     Bound lowB = bounds.low(b, state);
     if (a.form().unknowns() + b.form().unknowns() == 0) {
-      return new Known(bounds.exact(max ? terms.max(lowA.term(), lowB.term()) : terms.min(lowA.term(), lowB.term())).form(), a.need().and(b.need()));
+      return new Known(
+          bounds
+              .exact(
+                  max ? terms.max(lowA.term(), lowB.term()) : terms.min(lowA.term(), lowB.term()))
+              .form(),
+          a.need().and(b.need()));
     }
     Bound highA = bounds.high(a, state);
     Bound highB = bounds.high(b, state);
-    Known result = max ? bounds.between(bounds.either(lowA, lowB, true), bounds.both(highA, highB, false))
-        : bounds.between(bounds.both(lowA, lowB, true), bounds.either(highA, highB, false));
+    Known result =
+        max
+            ? bounds.between(bounds.either(lowA, lowB, true), bounds.both(highA, highB, false))
+            : bounds.between(bounds.both(lowA, lowB, true), bounds.either(highA, highB, false));
     for (Known operand : List.of(a, b)) {
       if (operand.form().unknowns() == 0) {
         bounds.learn(max ? result.minus(operand, 0) : operand.minus(result, 0), state);
@@ -114,13 +137,17 @@ final class Operations {
       return new Known(bounds.exact(highest).form(), exact);
     }
     Term lowest = terms.add(terms.div(low.term(), most.term()), terms.min(low.term(), terms.of(0)));
-    return bounds.between(new Bound(lowest, positive.and(low.need()).and(most.need())), new Bound(highest, positive.and(high.need())));
+    return bounds.between(
+        new Bound(lowest, positive.and(low.need()).and(most.need())),
+        new Bound(highest, positive.and(high.need())));
   }
 
   private Known remainder(Known a, Known b, State state) {
     Bound high = bounds.high(a, state);
-    return bounds.between(bounds.fixed(0).and(bounds.atLeast(a, 0, state)),
-        bounds.either(below(b, state), new Bound(terms.max(high.term(), terms.of(0)), high.need()), false));
+    return bounds.between(
+        bounds.fixed(0).and(bounds.atLeast(a, 0, state)),
+        bounds.either(
+            below(b, state), new Bound(terms.max(high.term(), terms.of(0)), high.need()), false));
   }
 
   /** One less than a divisor, if that is positive. */
@@ -130,7 +157,8 @@ final class Operations {
 
   private Known shift(Known a, Known count, State state) {
     if (count.form().isConstant()) {
-      return quotient(a, new Known(Linear.of(1L << (count.form().constant() & 31)), count.need()), state);
+      return quotient(
+          a, new Known(Linear.of(1L << (count.form().constant() & 31)), count.need()), state);
     }
     return bounds.hull(a, state, Known.of(0), state);
   }
@@ -142,7 +170,11 @@ final class Operations {
       return new Known(shifted.form(), shifted.need().and(unsigned));
     }
     long places = count.form().isConstant() ? count.form().constant() & 31 : 0;
-    return places == 0 ? bounds.any(Primitive.INT) : bounds.between(bounds.fixed(0).and(count.need()), bounds.fixed(0xFFFFFFFFL >>> places).and(count.need()));
+    return places == 0
+        ? bounds.any(Primitive.INT)
+        : bounds.between(
+            bounds.fixed(0).and(count.need()),
+            bounds.fixed(0xFFFFFFFFL >>> places).and(count.need()));
   }
 
   /** If either operand is not negative, the result lies between zero and it. */
@@ -155,7 +187,9 @@ final class Operations {
     if (b.form().isConstant() && second.isPlausible() && !highA.need().equals(Need.NONE)) {
       return bounds.between(bounds.fixed(0).and(second), highB);
     }
-    return bounds.between(bounds.either(bounds.fixed(0).and(second), bounds.fixed(0).and(first), true), bounds.either(highB, highA, false));
+    return bounds.between(
+        bounds.either(bounds.fixed(0).and(second), bounds.fixed(0).and(first), true),
+        bounds.either(highB, highA, false));
   }
 
   /** Neither or nor xor sets a bit above the highest of its operands. */
@@ -163,6 +197,8 @@ final class Operations {
     Need unsigned = bounds.atLeast(a, 0, state).and(bounds.atLeast(b, 0, state));
     Bound high = bounds.both(bounds.high(a, state), bounds.high(b, state), false);
     int bits = Math.min(high.term().sure.high().max(BigInteger.ZERO).bitLength(), 31);
-    return bounds.between(bounds.fixed(0).and(unsigned), bounds.fixed((1L << bits) - 1).and(unsigned).and(high.need()));
+    return bounds.between(
+        bounds.fixed(0).and(unsigned),
+        bounds.fixed((1L << bits) - 1).and(unsigned).and(high.need()));
   }
 }

@@ -23,18 +23,32 @@ public final class Prover {
   public static Proof atLaunch(Kernel kernel, Terms terms) {
     var bounds = new Bounds(terms);
     Set<Memory> written = Walk.written(kernel.body());
-    return prove(kernel.body(), bounds, new Givens(bounds, kernel, memory -> memory.isBuffer() && !written.contains(memory)), new State(), term -> term.fitsLong || !hasHugeConstant(term, new HashSet<>()));
+    return prove(
+        kernel.body(),
+        bounds,
+        new Givens(bounds, kernel, memory -> memory.isBuffer() && !written.contains(memory)),
+        new State(),
+        term -> term.fitsLong || !hasHugeConstant(term, new HashSet<>()));
   }
 
   private static boolean hasHugeConstant(Term term, Set<Term> seen) {
     return term.form() instanceof Term.Pair pair
-        ? !term.fitsLong && seen.add(term) && (hasHugeConstant(pair.left(), seen) || hasHugeConstant(pair.right(), seen)) : !term.fitsLong;
+        ? !term.fitsLong
+            && seen.add(term)
+            && (hasHugeConstant(pair.left(), seen) || hasHugeConstant(pair.right(), seen))
+        : !term.fitsLong;
   }
 
   /** Under no conditions. */
   public static List<Stmt> always(Kernel kernel, Terms terms) {
     var bounds = new Bounds(terms);
-    return prove(kernel.body(), bounds, new Givens(bounds, kernel, memory -> false), new State(), term -> false).body();
+    return prove(
+            kernel.body(),
+            bounds,
+            new Givens(bounds, kernel, memory -> false),
+            new State(),
+            term -> false)
+        .body();
   }
 
   /** Under conditions that a work-item can test, in long arithmetic, just before a loop. */
@@ -52,10 +66,12 @@ public final class Prover {
         state.variables.remove(declare.variable());
       }
     }
-    return prove(body, bounds, new Givens(bounds, null, memory -> false), state, term -> term.fitsLong);
+    return prove(
+        body, bounds, new Givens(bounds, null, memory -> false), state, term -> term.fitsLong);
   }
 
-  private static Proof prove(List<Stmt> original, Bounds bounds, Givens givens, State start, Predicate<Term> testable) {
+  private static Proof prove(
+      List<Stmt> original, Bounds bounds, Givens givens, State start, Predicate<Term> testable) {
     // Findings are kept by node, so no node may stand in two places.
     List<Stmt> body = Walk.mapExpressions(original, expression -> expression.rewrite(e -> e));
     var evaluator = new Evaluator(bounds, givens);
@@ -65,8 +81,14 @@ public final class Prover {
     for (Expr check : evaluator.checks) {
       Objects.requireNonNull(evaluator.needs.get(check)).passes(testable, met, conditions::add);
     }
-    Predicate<Expr> proved = e -> evaluator.needs.containsKey(e) && Objects.requireNonNull(evaluator.needs.get(e)).passes(conditions::contains, met, term -> {});
-    return new Proof(Walk.mapExpressions(body, expression -> simplify(expression, proved)), List.copyOf(conditions));
+    Predicate<Expr> proved =
+        e ->
+            evaluator.needs.containsKey(e)
+                && Objects.requireNonNull(evaluator.needs.get(e))
+                    .passes(conditions::contains, met, term -> {});
+    return new Proof(
+        Walk.mapExpressions(body, expression -> simplify(expression, proved)),
+        List.copyOf(conditions));
   }
 
   private static Expr simplify(Expr expression, Predicate<Expr> proved) {
@@ -74,6 +96,8 @@ public final class Prover {
     if (!proved.test(expression)) {
       return result;
     }
-    return result instanceof Expr.Checked checked ? checked.value() : ((Expr.Binary) result).asPlain();
+    return result instanceof Expr.Checked checked
+        ? checked.value()
+        : ((Expr.Binary) result).asPlain();
   }
 }

@@ -28,11 +28,17 @@ record Span(BigInteger low, BigInteger high) {
     return switch (operation) {
       case ADD -> new Span(low.add(b.low), high.add(b.high));
       case SUB -> new Span(low.subtract(b.high), high.subtract(b.low));
-      case MUL -> hull(low.multiply(b.low), low.multiply(b.high), high.multiply(b.low), high.multiply(b.high));
+      case MUL ->
+          hull(
+              low.multiply(b.low),
+              low.multiply(b.high),
+              high.multiply(b.low),
+              high.multiply(b.high));
       case DIV -> new Span(low.divide(b.high), high.divide(b.low));
       case MIN -> new Span(low.min(b.low), high.min(b.high));
       case MAX -> new Span(low.max(b.low), high.max(b.high));
-      case GCD -> new Span(BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
+      case GCD ->
+          new Span(BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
       case LE -> of(isAtMost(b) ? 1 : 0, b.isBelow(this) ? 0 : 1);
       case EQ -> of(isAtMost(b) && b.isAtMost(this) ? 1 : 0, isBelow(b) || b.isBelow(this) ? 0 : 1);
     };

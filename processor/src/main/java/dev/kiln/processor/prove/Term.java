@@ -3,10 +3,22 @@ package dev.kiln.processor.prove;
 import dev.kiln.processor.ir.Expr;
 import java.math.BigInteger;
 
-/** An integer that can be worked out beforehand. Equal terms of one {@link Terms} are one object. */
+/**
+ * An integer that can be worked out beforehand. Equal terms of one {@link Terms} are one object.
+ */
 public final class Term {
   /** Named as in the description. A dividend is never negative, and a divisor is positive. */
-  public enum Operation { ADD, SUB, MUL, DIV, MIN, MAX, GCD, LE, EQ }
+  public enum Operation {
+    ADD,
+    SUB,
+    MUL,
+    DIV,
+    MIN,
+    MAX,
+    GCD,
+    LE,
+    EQ
+  }
 
   /** What a term is made of. */
   public sealed interface Form {}
@@ -35,7 +47,9 @@ public final class Term {
     this.form = form;
     this.sure = sure;
     this.likely = likely;
-    fitsLong = sure.fitsLong() && !(form instanceof Pair pair && !(pair.left().fitsLong && pair.right().fitsLong));
+    fitsLong =
+        sure.fitsLong()
+            && !(form instanceof Pair pair && !(pair.left().fitsLong && pair.right().fitsLong));
   }
 
   public Form form() {

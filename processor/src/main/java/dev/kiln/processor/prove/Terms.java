@@ -8,7 +8,9 @@ import java.util.Map;
 
 /** Makes terms, and simplifies them by the spans of their parts. */
 public final class Terms {
-  /** No ordinary size or scalar is larger, so a condition that needs one to be is not worth testing. */
+  /**
+   * No ordinary size or scalar is larger, so a condition that needs one to be is not worth testing.
+   */
   private static final long LARGE = 1 << 23;
 
   private final Map<Term.Form, Term> known = new HashMap<>();
@@ -18,7 +20,9 @@ public final class Terms {
   }
 
   private Term of(BigInteger value) {
-    return known.computeIfAbsent(new Term.Fixed(value), form -> new Term(form, new Span(value, value), new Span(value, value)));
+    return known.computeIfAbsent(
+        new Term.Fixed(value),
+        form -> new Term(form, new Span(value, value), new Span(value, value)));
   }
 
   /** The value of an expression of an integer type no wider than int. */
@@ -29,13 +33,16 @@ public final class Terms {
     if (value instanceof Expr.Id) {
       sure = Span.of(0, Integer.MAX_VALUE);
       likely = Span.of(0, LARGE);
-    } else if (value instanceof Expr.Host host && host.kind() != Expr.Host.Kind.VALUE && host.kind() != Expr.Host.Kind.SPECIAL) {
-      likely = switch (host.kind()) {
-        case ORIGIN -> Span.of(0, 0);
-        case SIZE, END -> Span.of(host.number() == 0 ? 16 : 1, LARGE);
-        case GROUP -> Span.of(1, 1024);
-        default -> Span.of(0, LARGE);
-      };
+    } else if (value instanceof Expr.Host host
+        && host.kind() != Expr.Host.Kind.VALUE
+        && host.kind() != Expr.Host.Kind.SPECIAL) {
+      likely =
+          switch (host.kind()) {
+            case ORIGIN -> Span.of(0, 0);
+            case SIZE, END -> Span.of(host.number() == 0 ? 16 : 1, LARGE);
+            case GROUP -> Span.of(1, 1024);
+            default -> Span.of(0, LARGE);
+          };
       sure = Span.of(likely.low().signum(), Integer.MAX_VALUE);
     }
     var term = new Term(new Term.Leaf(value), sure, likely);
@@ -45,7 +52,9 @@ public final class Terms {
   public Term add(Term a, Term b) {
     if (a.form() instanceof Term.Fixed && !(b.form() instanceof Term.Fixed)) {
       return add(b, a);
-    } else if (b.form() instanceof Term.Fixed && a.form() instanceof Term.Pair sum && sum.operation() == Term.Operation.ADD
+    } else if (b.form() instanceof Term.Fixed
+        && a.form() instanceof Term.Pair sum
+        && sum.operation() == Term.Operation.ADD
         && sum.right().form() instanceof Term.Fixed) {
       return add(sum.left(), add(sum.right(), b));
     }
@@ -102,7 +111,10 @@ public final class Terms {
     Term term = known.get(form);
     if (term == null) {
       Span sure = a.sure.apply(operation, b.sure);
-      term = sure.low().equals(sure.high()) ? of(sure.low()) : new Term(form, sure, a.likely.apply(operation, b.likely));
+      term =
+          sure.low().equals(sure.high())
+              ? of(sure.low())
+              : new Term(form, sure, a.likely.apply(operation, b.likely));
       known.put(form, term);
     }
     return term;

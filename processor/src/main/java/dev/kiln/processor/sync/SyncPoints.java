@@ -67,19 +67,26 @@ public final class SyncPoints {
         iteration(loop, inside);
       }
       return found;
-    } else if (statement instanceof Stmt.Break || statement instanceof Stmt.Continue || statement instanceof Stmt.Return) {
-      return skipped.getOrDefault(statement instanceof Stmt.Return ? RETURN : statement, Optional.empty());
+    } else if (statement instanceof Stmt.Break
+        || statement instanceof Stmt.Continue
+        || statement instanceof Stmt.Return) {
+      return skipped.getOrDefault(
+          statement instanceof Stmt.Return ? RETURN : statement, Optional.empty());
     }
     return Optional.empty();
   }
 
-  private Optional<Stmt.Barrier> iteration(Stmt.Loop loop, Map<Stmt, Optional<Stmt.Barrier>> skipped) {
+  private Optional<Stmt.Barrier> iteration(
+      Stmt.Loop loop, Map<Stmt, Optional<Stmt.Barrier>> skipped) {
     Optional<Stmt.Barrier> head = scan(loop.head(), skipped);
     Optional<Stmt.Barrier> step = scan(loop.step(), skipped);
-    return scan(loop.body(), with(skipped, new Stmt.Continue(loop.label()))).or(() -> head).or(() -> step);
+    return scan(loop.body(), with(skipped, new Stmt.Continue(loop.label())))
+        .or(() -> head)
+        .or(() -> step);
   }
 
-  private static Map<Stmt, Optional<Stmt.Barrier>> with(Map<Stmt, Optional<Stmt.Barrier>> skipped, Stmt jump) {
+  private static Map<Stmt, Optional<Stmt.Barrier>> with(
+      Map<Stmt, Optional<Stmt.Barrier>> skipped, Stmt jump) {
     Map<Stmt, Optional<Stmt.Barrier>> more = new HashMap<>(skipped);
     more.put(jump, Optional.empty());
     return more;

@@ -39,14 +39,19 @@ public final class Uniformity {
     var points = new SyncPoints(body);
     return Walk.statements(body).stream()
         .filter(s -> points.contains(s) && s.expressions().stream().anyMatch(uniformity::varies))
-        .map(s -> new Finding(Problem.DIVERGENT_BARRIER, List.of(), points.barrier(s).trail())).distinct().toList();
+        .map(s -> new Finding(Problem.DIVERGENT_BARRIER, List.of(), points.barrier(s).trail()))
+        .distinct()
+        .toList();
   }
 
   /** Whether the items of a group can get different values. */
   public boolean varies(Expr value) {
-    return value.any(e -> (e instanceof Expr.Id id && (id.kind() == Expr.Id.Kind.GLOBAL_ID || id.kind() == Expr.Id.Kind.LOCAL_ID))
-        || (e instanceof Expr.Get get && varying.contains(get.variable()))
-        || (e instanceof Expr.Load load && varying.contains(load.memory())));
+    return value.any(
+        e ->
+            (e instanceof Expr.Id id
+                    && (id.kind() == Expr.Id.Kind.GLOBAL_ID || id.kind() == Expr.Id.Kind.LOCAL_ID))
+                || (e instanceof Expr.Get get && varying.contains(get.variable()))
+                || (e instanceof Expr.Load load && varying.contains(load.memory())));
   }
 
   private void scan(List<Stmt> body, boolean someItems) {
@@ -87,7 +92,8 @@ public final class Uniformity {
       varying.add(declare.variable());
     } else if (statement instanceof Stmt.Assign assign) {
       varying.add(assign.variable());
-    } else if (statement instanceof Stmt.Store store && store.memory().space() == Memory.Space.PRIVATE) {
+    } else if (statement instanceof Stmt.Store store
+        && store.memory().space() == Memory.Space.PRIVATE) {
       varying.add(store.memory());
     }
   }

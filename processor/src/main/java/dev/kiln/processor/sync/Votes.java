@@ -23,7 +23,9 @@ import java.util.stream.Stream;
  * item's next vote cannot disturb a slow item's reading of this one.
  */
 public final class Votes {
-  private static final Memory FLAGS = new Memory(-3, "group_failed", Primitive.INT, Memory.Space.LOCAL, -1, List.of(Build.integer(2)));
+  private static final Memory FLAGS =
+      new Memory(
+          -3, "group_failed", Primitive.INT, Memory.Space.LOCAL, -1, List.of(Build.integer(2)));
 
   private final SyncPoints points;
   private final Variable failed = new Variable("failed", Primitive.BOOLEAN, true);
@@ -42,13 +44,24 @@ public final class Votes {
   public static List<Stmt> resolve(List<Stmt> body) {
     var votes = new Votes(body);
     List<Stmt> result = votes.list(body, true);
-    return votes.voted ? Walk.concat(votes.prologue(), result) : Walk.concat(List.of(new Stmt.Declare(votes.failed, Build.FALSE)), result);
+    return votes.voted
+        ? Walk.concat(votes.prologue(), result)
+        : Walk.concat(List.of(new Stmt.Declare(votes.failed, Build.FALSE)), result);
   }
 
   private List<Stmt> prologue() {
-    Expr first = IntStream.range(0, 3).<Expr>mapToObj(d -> new Expr.Id(Expr.Id.Kind.LOCAL_ID, d)).reduce((a, b) -> Build.binary(Operator.OR, a, b)).orElseThrow();
-    return List.of(new Stmt.Declare(failed, Build.FALSE), new Stmt.Declare(turn, Build.ZERO),
-        Build.when(Build.binary(Operator.EQUAL, first, Build.ZERO), Build.store(FLAGS, Build.ZERO, Build.ZERO), Build.store(FLAGS, Build.ONE, Build.ZERO)),
+    Expr first =
+        IntStream.range(0, 3)
+            .<Expr>mapToObj(d -> new Expr.Id(Expr.Id.Kind.LOCAL_ID, d))
+            .reduce((a, b) -> Build.binary(Operator.OR, a, b))
+            .orElseThrow();
+    return List.of(
+        new Stmt.Declare(failed, Build.FALSE),
+        new Stmt.Declare(turn, Build.ZERO),
+        Build.when(
+            Build.binary(Operator.EQUAL, first, Build.ZERO),
+            Build.store(FLAGS, Build.ZERO, Build.ZERO),
+            Build.store(FLAGS, Build.ONE, Build.ZERO)),
         new Stmt.Barrier(List.of()));
   }
 
@@ -60,7 +73,8 @@ public final class Votes {
       if (points.contains(body.get(i))) {
         result.addAll(region(body.subList(from, i), false));
         from = i + 1;
-        result.addAll(point(body.get(i), last && body.stream().skip(from).noneMatch(points::contains)));
+        result.addAll(
+            point(body.get(i), last && body.stream().skip(from).noneMatch(points::contains)));
       }
     }
     result.addAll(region(body.subList(from, body.size()), last));
@@ -70,16 +84,48 @@ public final class Votes {
   private List<Stmt> region(List<Stmt> body, boolean last) {
     var label = new Label("skip");
     Supplier<Stmt> leave = () -> last ? new Stmt.Return(null) : new Stmt.Break(label);
-    List<Stmt> result = new ArrayList<>(dirty && !body.isEmpty() ? List.of(Build.when(failed.get(), leave.get())) : List.of());
-    result.addAll(Walk.rewrite(body, statement -> !(statement instanceof Stmt.Fault fault) ? List.of(statement)
-        : last ? List.of(report(fault), leave.get()) : List.of(report(fault), new Stmt.Assign(failed, Build.TRUE), leave.get())));
+    List<Stmt> result =
+        new ArrayList<>(
+            dirty && !body.isEmpty() ? List.of(Build.when(failed.get(), leave.get())) : List.of());
+    result.addAll(
+        Walk.rewrite(
+            body,
+            statement ->
+                !(statement instanceof Stmt.Fault fault)
+                    ? List.of(statement)
+                    : last
+                        ? List.of(report(fault), leave.get())
+                        : List.of(
+                            report(fault), new Stmt.Assign(failed, Build.TRUE), leave.get())));
     dirty |= !last && Walk.has(body, Stmt.Fault.class);
-    return last ? result : List.of(new Stmt.Block(label, result));
+    if (last) {
+      return result;
+    }
+    // Later regions use this one's variables.
+    List<Stmt> declarations = new ArrayList<>();
+    List<Stmt> work = new ArrayList<>();
+    for (Stmt statement : result) {
+      if (statement instanceof Stmt.Declare declare) {
+        declarations.add(new Stmt.Declare(declare.variable(), null));
+        declare
+            .expressions()
+            .forEach(value -> work.add(new Stmt.Assign(declare.variable(), value)));
+      } else {
+        work.add(statement);
+      }
+    }
+    return Walk.has(work, Stmt.Break.class)
+        ? Walk.concat(declarations, List.of(new Stmt.Block(label, work)))
+        : result;
   }
 
   private static Stmt report(Stmt.Fault fault) {
-    return new Stmt.Report(fault.site(), Stream.concat(
-        IntStream.range(0, 3).<Expr>mapToObj(d -> new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d)), fault.expressions().stream()).toList());
+    return new Stmt.Report(
+        fault.site(),
+        Stream.concat(
+                IntStream.range(0, 3).<Expr>mapToObj(d -> new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d)),
+                fault.expressions().stream())
+            .toList());
   }
 
   private List<Stmt> point(Stmt statement, boolean last) {
@@ -101,7 +147,14 @@ public final class Votes {
       List<Stmt> head = Walk.concat(list(loop.head(), false), vote());
       List<Stmt> body = list(loop.body(), false);
       dirty |= faults && Walk.has(loop.body(), Stmt.Continue.class);
-      result = new Stmt.Loop(loop.label(), head, loop.test(), body, Walk.concat(list(loop.step(), false), vote()), loop.unroll());
+      result =
+          new Stmt.Loop(
+              loop.label(),
+              head,
+              loop.test(),
+              body,
+              Walk.concat(list(loop.step(), false), vote()),
+              loop.unroll());
       dirty = faults && Walk.has(List.of(loop), Stmt.Break.class);
     } else {
       result = statement.map(e -> e, body -> list(body, last));
@@ -116,8 +169,12 @@ public final class Votes {
     }
     dirty = false;
     voted = true;
-    return List.of(Build.when(failed.get(), Build.store(FLAGS, turn.get(), Build.ONE)), new Stmt.Barrier(List.of()),
-        Build.when(Build.binary(Operator.NOT_EQUAL, Build.load(FLAGS, turn.get()), Build.ZERO), new Stmt.Return(null)),
+    return List.of(
+        Build.when(failed.get(), Build.store(FLAGS, turn.get(), Build.ONE)),
+        new Stmt.Barrier(List.of()),
+        Build.when(
+            Build.binary(Operator.NOT_EQUAL, Build.load(FLAGS, turn.get()), Build.ZERO),
+            new Stmt.Return(null)),
         new Stmt.Assign(turn, Build.binary(Operator.XOR, turn.get(), Build.ONE)));
   }
 }

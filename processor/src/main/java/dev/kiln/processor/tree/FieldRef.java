@@ -8,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param buffer the name of its {@code Buffer.Kind}, if it is a {@code @Buffer}
  */
-public record FieldRef(String owner, String name, Type type, boolean isFinal, @Nullable String buffer) {}
+public record FieldRef(
+    String owner, String name, Type type, boolean isFinal, @Nullable String buffer) {}

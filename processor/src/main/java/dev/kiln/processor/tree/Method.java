@@ -12,5 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param self the type of {@code this} in an instance method of a record or an enum
  * @param reassigned the numbers of the variables that are assigned after their declaration
  */
-public record Method(MethodRef ref, boolean marked, @Nullable Type self, List<Local> parameters, Type result,
-    Node body, List<Integer> reassigned, Position at) {}
+public record Method(
+    MethodRef ref,
+    boolean marked,
+    @Nullable Type self,
+    List<Local> parameters,
+    Type result,
+    Node body,
+    List<Integer> reassigned,
+    Position at) {}

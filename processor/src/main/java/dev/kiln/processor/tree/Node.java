@@ -49,13 +49,15 @@ public sealed interface Node {
   record Cast(Primitive type, Node operand) implements Node {}
 
   /** {@code test ? then : otherwise}. */
-  record Conditional(Type type, Node test, Node then, Node otherwise, Position at) implements Node {}
+  record Conditional(Type type, Node test, Node then, Node otherwise, Position at)
+      implements Node {}
 
   /** {@code target = value}. */
   record Assign(Node target, Node value, Position at) implements Node {}
 
   /** A compound assignment, an increment or a decrement. */
-  record Update(Node target, Operator operator, Node value, boolean postfix, Position at) implements Node {}
+  record Update(Node target, Operator operator, Node value, boolean postfix, Position at)
+      implements Node {}
 
   /** {@code new T[a][b]}. */
   record NewArray(ArrayType type, List<Node> lengths, Position at) implements Node {}
@@ -67,7 +69,9 @@ public sealed interface Node {
   record Construct(RecordType type, List<Node> components) implements Node {}
 
   /** A call of a method or of a record's constructor. */
-  record Call(MethodRef method, @Nullable Node receiver, List<Node> arguments, boolean virtual, Position at) implements Node {}
+  record Call(
+      MethodRef method, @Nullable Node receiver, List<Node> arguments, boolean virtual, Position at)
+      implements Node {}
 
   /** A lambda or a method reference. Its body is a statement. */
   record Lambda(List<Local> parameters, Type result, Node body, Position at) implements Node {}
@@ -106,7 +110,8 @@ public sealed interface Node {
   record Continue(int label) implements Node {}
 
   /** A switch whose cases fall through. It is a statement if its type is void. */
-  record Switch(int label, Type type, Node selector, List<Case> cases, Position at) implements Node {}
+  record Switch(int label, Type type, Node selector, List<Case> cases, Position at)
+      implements Node {}
 
   /** A group of labels in a switch, and its statements. */
   record Case(List<Node> labels, boolean isDefault, List<Node> statements) {}

@@ -22,14 +22,26 @@ import org.jspecify.annotations.Nullable;
 /** Reads what {@link UnitWriter} stored. It creates only the records of the tree. */
 public final class UnitReader {
   private static final Map<String, Class<?>> RECORDS =
-      Stream.concat(Stream.of(Node.class.getDeclaredClasses()),
-              Stream.of(Method.class, MethodRef.class, FieldRef.class, Local.class, Position.class, Constant.class,
-                  ArrayType.class, EnumType.class, RecordType.class, RecordType.Component.class))
+      Stream.concat(
+              Stream.of(Node.class.getDeclaredClasses()),
+              Stream.of(
+                  Method.class,
+                  MethodRef.class,
+                  FieldRef.class,
+                  Local.class,
+                  Position.class,
+                  Constant.class,
+                  ArrayType.class,
+                  EnumType.class,
+                  RecordType.class,
+                  RecordType.Component.class))
           .collect(Collectors.toUnmodifiableMap(Class::getSimpleName, type -> type));
   private static final Map<String, Enum<?>> CONSTANTS =
       Stream.<Enum<?>[]>of(Primitive.values(), Marker.values(), Operator.values(), Problem.values())
           .flatMap(Stream::of)
-          .collect(Collectors.toUnmodifiableMap(c -> c.getDeclaringClass().getSimpleName() + "." + c.name(), c -> c));
+          .collect(
+              Collectors.toUnmodifiableMap(
+                  c -> c.getDeclaringClass().getSimpleName() + "." + c.name(), c -> c));
 
   private final java.util.StringTokenizer words;
   private final List<Object> shared = new ArrayList<>();
@@ -57,7 +69,8 @@ public final class UnitReader {
     }
     int version = Integer.parseInt(words.nextToken());
     if (version != UnitWriter.VERSION) {
-      throw new IOException("it has format " + version + ", and this processor reads format " + UnitWriter.VERSION);
+      throw new IOException(
+          "it has format " + version + ", and this processor reads format " + UnitWriter.VERSION);
     }
     String hash = words.nextToken();
     Map<MethodRef, Method> methods = new LinkedHashMap<>();

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class UnitWriter {
   static final String HEADER = "kiln-ir";
   static final int VERSION = 1;
-  private static final Map<Class<?>, List<java.lang.reflect.Method>> ACCESSORS = new java.util.concurrent.ConcurrentHashMap<>();
+  private static final Map<Class<?>, List<java.lang.reflect.Method>> ACCESSORS =
+      new java.util.concurrent.ConcurrentHashMap<>();
 
   private final StringBuilder out = new StringBuilder();
   private final Map<Object, Integer> shared = new HashMap<>();
@@ -36,8 +37,12 @@ public final class UnitWriter {
 
   /** Whether values of this kind are written once and then referred to. */
   static boolean isShared(Object value) {
-    return value instanceof RecordType || value instanceof EnumType || value instanceof MethodRef
-        || value instanceof Local || value instanceof FieldRef || value instanceof String;
+    return value instanceof RecordType
+        || value instanceof EnumType
+        || value instanceof MethodRef
+        || value instanceof Local
+        || value instanceof FieldRef
+        || value instanceof String;
   }
 
   private String all(List<Method> methods) {
@@ -71,8 +76,10 @@ public final class UnitWriter {
       list.forEach(this::value);
     } else if (value instanceof Record) {
       word(value.getClass().getSimpleName());
-      for (var accessor : ACCESSORS.computeIfAbsent(value.getClass(),
-          type -> Stream.of(type.getRecordComponents()).map(c -> c.getAccessor()).toList())) {
+      for (var accessor :
+          ACCESSORS.computeIfAbsent(
+              value.getClass(),
+              type -> Stream.of(type.getRecordComponents()).map(c -> c.getAccessor()).toList())) {
         try {
           value(accessor.invoke(value));
         } catch (ReflectiveOperationException e) {
@@ -80,7 +87,10 @@ public final class UnitWriter {
         }
       }
     } else {
-      word(value instanceof Long ? "L" + value : value instanceof Integer ? "#" + value : value.toString());
+      word(
+          value instanceof Long
+              ? "L" + value
+              : value instanceof Integer ? "#" + value : value.toString());
     }
   }
 

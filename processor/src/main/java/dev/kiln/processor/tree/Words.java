@@ -14,7 +14,8 @@ public final class Words {
     var word = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      word.append(c > ' ' && c < 127 && c != '%' ? String.valueOf(c) : "%" + HexFormat.of().toHexDigits(c));
+      word.append(
+          c > ' ' && c < 127 && c != '%' ? String.valueOf(c) : "%" + HexFormat.of().toHexDigits(c));
     }
     return text.isEmpty() ? "%" : word.toString();
   }
@@ -33,7 +34,8 @@ public final class Words {
   /** Sixteen hex digits. */
   public static String hash(String text) {
     try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+      byte[] digest =
+          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
       return HexFormat.of().formatHex(digest, 0, 8);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JDK has SHA-256", e);

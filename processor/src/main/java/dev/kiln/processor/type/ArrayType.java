@@ -1,6 +1,5 @@
 package dev.kiln.processor.type;
 
-
 /** An array of values or of arrays. */
 public record ArrayType(Type element) implements Type {
   @Override

@@ -21,24 +21,30 @@ public record Constant(Primitive type, long bits) {
     } else if (boxed instanceof Double d) {
       return real(Primitive.DOUBLE, d);
     }
-    Primitive type = boxed instanceof Long ? Primitive.LONG
-        : boxed instanceof Integer ? Primitive.INT
-        : boxed instanceof Short ? Primitive.SHORT : Primitive.BYTE;
+    Primitive type =
+        boxed instanceof Long
+            ? Primitive.LONG
+            : boxed instanceof Integer
+                ? Primitive.INT
+                : boxed instanceof Short ? Primitive.SHORT : Primitive.BYTE;
     return new Constant(type, ((Number) boxed).longValue());
   }
 
   private static Constant real(Primitive type, double value) {
-    return new Constant(type, Double.doubleToLongBits(type == Primitive.FLOAT ? (float) value : value));
+    return new Constant(
+        type, Double.doubleToLongBits(type == Primitive.FLOAT ? (float) value : value));
   }
 
   private static Constant whole(Primitive type, long value) {
-    return new Constant(type, switch (type) {
-      case BYTE -> (byte) value;
-      case SHORT -> (short) value;
-      case CHAR -> (char) value;
-      case INT -> (int) value;
-      default -> value;
-    });
+    return new Constant(
+        type,
+        switch (type) {
+          case BYTE -> (byte) value;
+          case SHORT -> (short) value;
+          case CHAR -> (char) value;
+          case INT -> (int) value;
+          default -> value;
+        });
   }
 
   /** The value of a float or a double. */
@@ -48,10 +54,12 @@ public record Constant(Primitive type, long bits) {
 
   public Constant to(Primitive target) {
     if (!type.isFloating()) {
-      return !target.isFloating() ? whole(target, bits)
+      return !target.isFloating()
+          ? whole(target, bits)
           : real(target, target == Primitive.FLOAT ? (double) (float) bits : (double) bits);
     }
-    return target.isFloating() ? real(target, real())
+    return target.isFloating()
+        ? real(target, real())
         : whole(target, target == Primitive.LONG ? (long) real() : (int) real());
   }
 
@@ -64,7 +72,9 @@ public record Constant(Primitive type, long bits) {
     if (type.isFloating()) {
       return Optional.of(applyReal(operator, real(), right.real()));
     }
-    return operator.isDivision() && right.bits == 0 ? Optional.empty() : Optional.of(applyWhole(operator, bits, right.bits));
+    return operator.isDivision() && right.bits == 0
+        ? Optional.empty()
+        : Optional.of(applyWhole(operator, bits, right.bits));
   }
 
   // A double has over twice the digits of a float, so rounding twice gives the float result.

@@ -7,7 +7,9 @@ public enum Marker implements Type {
   VOID,
   /** A functional interface. */
   FUNCTION,
-  WORK_ITEM;
+  WORK_ITEM,
+  /** A type variable, which is whatever each call passes. */
+  GENERIC;
 
   @Override
   public String javaName() {

@@ -1,12 +1,26 @@
 package dev.kiln.processor.type;
 
-
 /** Java's binary operators. */
 public enum Operator {
-  MULTIPLY("*"), DIVIDE("/"), REMAINDER("%"), ADD("+"), SUBTRACT("-"),
-  SHIFT_LEFT("<<"), SHIFT_RIGHT(">>"), SHIFT_UNSIGNED(">>>"),
-  LESS("<"), LESS_EQUAL("<="), GREATER(">"), GREATER_EQUAL(">="), EQUAL("=="), NOT_EQUAL("!="),
-  AND("&"), XOR("^"), OR("|"), AND_THEN("&&"), OR_ELSE("||");
+  MULTIPLY("*"),
+  DIVIDE("/"),
+  REMAINDER("%"),
+  ADD("+"),
+  SUBTRACT("-"),
+  SHIFT_LEFT("<<"),
+  SHIFT_RIGHT(">>"),
+  SHIFT_UNSIGNED(">>>"),
+  LESS("<"),
+  LESS_EQUAL("<="),
+  GREATER(">"),
+  GREATER_EQUAL(">="),
+  EQUAL("=="),
+  NOT_EQUAL("!="),
+  AND("&"),
+  XOR("^"),
+  OR("|"),
+  AND_THEN("&&"),
+  OR_ELSE("||");
 
   private final String symbol;
 

@@ -4,7 +4,14 @@ import java.util.Locale;
 
 /** Java's primitive types; the numeric ones in the order of promotion. */
 public enum Primitive implements Type {
-  BOOLEAN(1), BYTE(1), SHORT(2), CHAR(2), INT(4), LONG(8), FLOAT(4), DOUBLE(8);
+  BOOLEAN(1),
+  BYTE(1),
+  SHORT(2),
+  CHAR(2),
+  INT(4),
+  LONG(8),
+  FLOAT(4),
+  DOUBLE(8);
 
   private final int bytes;
 

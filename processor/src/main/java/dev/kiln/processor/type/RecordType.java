@@ -22,7 +22,8 @@ public record RecordType(String javaName, List<Component> components) implements
 
   /** How an array holds this record: the record, and whether it is there or null. */
   public RecordType nullable() {
-    return new RecordType(javaName + NULLABLE,
+    return new RecordType(
+        javaName + NULLABLE,
         List.of(new Component("value", this), new Component("present", Primitive.BOOLEAN)));
   }
 
@@ -55,7 +56,9 @@ public record RecordType(String javaName, List<Component> components) implements
 
   @Override
   public int alignment() {
-    return isVector() ? bytes() : components.stream().mapToInt(c -> c.type().alignment()).max().orElse(1);
+    return isVector()
+        ? bytes()
+        : components.stream().mapToInt(c -> c.type().alignment()).max().orElse(1);
   }
 
   @Override

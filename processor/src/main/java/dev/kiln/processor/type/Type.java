@@ -1,6 +1,5 @@
 package dev.kiln.processor.type;
 
-
 /** The type of a value in device code. */
 public sealed interface Type permits Primitive, RecordType, EnumType, ArrayType, Marker {
 

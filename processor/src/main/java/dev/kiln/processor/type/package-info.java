@@ -1,4 +1,7 @@
-/** The types, constants and operators that all phases share, with Java's rules for them. Imports no other phase. */
+/**
+ * The types, constants and operators that all phases share, with Java's rules for them. Imports no
+ * other phase.
+ */
 @NullMarked
 package dev.kiln.processor.type;
 
