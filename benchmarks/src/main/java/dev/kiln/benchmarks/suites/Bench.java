@@ -1,0 +1,116 @@
+package dev.kiln.benchmarks.suites;
+
+import dev.kiln.Device;
+import dev.kiln.Event;
+import dev.kiln.benchmarks.jobs.Convolve;
+import dev.kiln.benchmarks.jobs.Histogram;
+import dev.kiln.benchmarks.jobs.Job;
+import dev.kiln.benchmarks.jobs.Mandelbrot;
+import dev.kiln.benchmarks.jobs.Matmul;
+import dev.kiln.benchmarks.jobs.Nbody;
+import dev.kiln.benchmarks.jobs.PartialSums;
+import dev.kiln.benchmarks.jobs.Saxpy;
+import dev.kiln.benchmarks.jobs.Spmv;
+import dev.kiln.benchmarks.jobs.Stencil;
+import dev.kiln.benchmarks.jobs.TiledMatmul;
+import dev.kiln.benchmarks.measure.Contender;
+import dev.kiln.benchmarks.measure.Race;
+import dev.kiln.benchmarks.measure.Row;
+import dev.kiln.benchmarks.opencl.RawDevice;
+import dev.kiln.benchmarks.opencl.RawLaunch;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the suites share: the devices, the sizes, the clock and the report. */
+final class Bench {
+  private final Size size;
+  private @Nullable RawDevice raw;
+  private boolean failed;
+
+  Bench(Size size) {
+    this.size = size;
+  }
+
+  Size size() {
+    return size;
+  }
+
+  int pick(int full, int small) {
+    return size == Size.SMALL ? small : full;
+  }
+
+  Race race() {
+    return size == Size.SMALL ? new Race(3, 0, 0.001, 0.1) : new Race(15, 0.04, 0.01, 0.5);
+  }
+
+  /** Returns the device that Kiln chooses. */
+  Device device() {
+    return Device.best();
+  }
+
+  /** Returns the same device, in a context of its own. */
+  RawDevice raw() {
+    if (raw == null) {
+      raw = RawDevice.named(device().name());
+    }
+    return raw;
+  }
+
+  /** Returns the fastest launch. A small run tries two, since PoCL compiles for each group size. */
+  RawLaunch fastest(List<RawLaunch> candidates) {
+    return race().fastest(candidates.stream().limit(pick(Integer.MAX_VALUE, 2)).toList());
+  }
+
+  /** Returns the ten jobs, each made when it is needed. */
+  List<Supplier<Job<?>>> jobs(int matrix, int bodies) {
+    int elements = elements();
+    int grid = pick(8192, 128);
+    return List.of(
+        () -> new Saxpy(elements),
+        () -> new Matmul(pick(matrix, 64)),
+        () -> new TiledMatmul(pick(matrix, 64)),
+        () -> new Stencil(grid),
+        () -> new Convolve(grid),
+        () -> new Mandelbrot(grid / 2),
+        () -> new Nbody(pick(bodies, 256)),
+        () -> new Spmv(elements / 16),
+        () -> new Histogram(elements),
+        () -> new PartialSums(elements));
+  }
+
+  /** Returns the length of a large vector. */
+  int elements() {
+    return pick(1 << 26, 1 << 17);
+  }
+
+  void report(Row row) {
+    System.out.println(row.markdown());
+  }
+
+  /** Runs one part of a suite. If it fails, the report says so and the other parts still run. */
+  void attempt(String part, Runnable body) {
+    try {
+      body.run();
+    } catch (RuntimeException | LinkageError e) {
+      failed = true;
+      e.printStackTrace(System.err);
+      String reason = e.toString().lines().findFirst().orElseThrow().replace('|', '/');
+      System.out.println("| " + part + " | FAILED: " + reason + " | | | | | |");
+    }
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  /** Returns the variant of this thread's latest launch. */
+  static String variant(Device device) {
+    return device.lastLaunch().flatMap(Event::variant).orElseThrow();
+  }
+
+  /** Returns a contender that waits only for the last launch of a batch, as the baseline does. */
+  static Contender queued(Supplier<Event> launch) {
+    return Contender.queued(launch, Event::await);
+  }
+}
