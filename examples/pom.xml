@@ -63,6 +63,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/examples.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

@@ -1,5 +1,8 @@
 package dev.kiln.benchmarks.suites;
 
+import dev.kiln.benchmarks.jobs.Uploads;
+import dev.kiln.DeviceArray;
+import dev.kiln.Range;
 import dev.kiln.Device;
 import dev.kiln.Event;
 import dev.kiln.benchmarks.jobs.Convolve;
@@ -55,6 +58,23 @@ final class Bench {
       raw = RawDevice.named(device().name());
     }
     return raw;
+  }
+
+  /**
+   * Makes many tiny launches, so that the JIT has compiled Kiln's host code as it has in a program
+   * that runs for a while. Interpreted, it would be slower than the shortest kernels.
+   */
+  void warmHost() {
+    var blas = new BlasLauncher(device());
+    Range range = Range.of(1024);
+    try (Uploads uploads = new Uploads(device())) {
+      DeviceArray<float[]> x = uploads.of(new float[1024]);
+      DeviceArray<float[]> y = uploads.of(new float[1024]);
+      for (int round = 0; round < pick(100, 0); round++) {
+        queued(() -> blas.saxpyAsync(range, 1f, x, y)).run(70);
+        queued(() -> blas.sumAsync(range, x, y)).run(30);
+      }
+    }
   }
 
   /** Returns the fastest launch. A small run tries two, since PoCL compiles for each group size. */

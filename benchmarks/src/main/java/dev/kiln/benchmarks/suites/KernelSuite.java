@@ -17,6 +17,7 @@ final class KernelSuite {
   private KernelSuite() {}
 
   static void run(Bench bench) {
+    bench.warmHost();
     for (Supplier<Job<?>> make : bench.jobs(4096, 1 << 17)) {
       Job<?> job = make.get();
       bench.attempt(job.title(), () -> compare(bench, job));

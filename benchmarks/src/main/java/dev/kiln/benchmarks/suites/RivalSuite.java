@@ -19,6 +19,7 @@ final class RivalSuite {
   private RivalSuite() {}
 
   static void run(Bench bench) {
+    bench.warmHost();
     boolean slow = bench.size() == Size.SLOW;
     for (Supplier<Job<?>> make : bench.jobs(slow ? 4096 : 1024, slow ? 1 << 17 : 1 << 14)) {
       Job<?> job = make.get();

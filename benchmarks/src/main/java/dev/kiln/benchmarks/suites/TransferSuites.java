@@ -31,6 +31,7 @@ final class TransferSuites {
   private TransferSuites() {}
 
   static void resident(Bench bench) {
+    bench.warmHost();
     int n = bench.elements();
     Vectors data = new Vectors(n, 1);
     var blas = new BlasLauncher(bench.device());
@@ -122,6 +123,7 @@ final class TransferSuites {
   }
 
   static void pinned(Bench bench) {
+    bench.warmHost();
     int n = bench.elements();
     Device device = bench.device();
     Vectors data = new Vectors(n, 1);

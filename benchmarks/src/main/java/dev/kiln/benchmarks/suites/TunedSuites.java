@@ -23,6 +23,7 @@ final class TunedSuites {
   private TunedSuites() {}
 
   static void elementwise(Bench bench) {
+    bench.warmHost();
     int n = bench.elements();
     Saxpy job = new Saxpy(n);
     try (Uploads uploads = new Uploads(bench.device());
@@ -53,6 +54,7 @@ final class TunedSuites {
   }
 
   static void reduce(Bench bench) {
+    bench.warmHost();
     int n = bench.elements();
     float[] x = Data.floats(n, 1);
     float[] y = Data.floats(n, 2);
