@@ -26,7 +26,14 @@ public abstract class AparapiKernel extends Kernel {
             .orElseThrow(() -> new IllegalStateException("Aparapi does not see " + deviceName));
     KernelManager.instance().setPreferredDevices(this, new LinkedHashSet<Device>(List.of(device)));
     Range range = range(device, size, group);
-    return () -> execute(range);
+    return () -> {
+      try {
+        execute(range);
+      } catch (AssertionError e) {
+        // This is how Aparapi says that it has no other device to fall back to.
+        throw new IllegalStateException("Aparapi cannot run this kernel on " + deviceName, e);
+      }
+    };
   }
 
   /** Copies a {@code float[]} or an {@code int[]} back in explicit mode. */

@@ -1,10 +1,9 @@
 package dev.kiln.benchmarks.suites;
 
-import dev.kiln.benchmarks.jobs.Uploads;
-import dev.kiln.DeviceArray;
-import dev.kiln.Range;
 import dev.kiln.Device;
+import dev.kiln.DeviceArray;
 import dev.kiln.Event;
+import dev.kiln.Range;
 import dev.kiln.benchmarks.jobs.Convolve;
 import dev.kiln.benchmarks.jobs.Histogram;
 import dev.kiln.benchmarks.jobs.Job;
@@ -16,6 +15,7 @@ import dev.kiln.benchmarks.jobs.Saxpy;
 import dev.kiln.benchmarks.jobs.Spmv;
 import dev.kiln.benchmarks.jobs.Stencil;
 import dev.kiln.benchmarks.jobs.TiledMatmul;
+import dev.kiln.benchmarks.jobs.Uploads;
 import dev.kiln.benchmarks.measure.Contender;
 import dev.kiln.benchmarks.measure.Race;
 import dev.kiln.benchmarks.measure.Row;

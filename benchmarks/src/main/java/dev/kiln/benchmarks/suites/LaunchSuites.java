@@ -23,6 +23,7 @@ final class LaunchSuites {
   private LaunchSuites() {}
 
   static void launch(Bench bench) {
+    bench.warmHost();
     Device device = bench.device();
     var blas = new BlasLauncher(device);
     Range range = Range.of(N);
@@ -77,6 +78,7 @@ final class LaunchSuites {
   }
 
   static void chain(Bench bench) {
+    bench.warmHost();
     var blas = new BlasLauncher(bench.device());
     Range range = Range.of(N);
     int length = bench.pick(CHAIN, CHAIN / 10);

@@ -56,6 +56,7 @@ final class TransferSuites {
   }
 
   static void heap(Bench bench) {
+    bench.warmHost();
     for (int n = 1 << 10; n <= bench.elements(); n <<= bench.pick(2, 7)) {
       int length = n;
       bench.attempt(title(n), () -> heap(bench, length));

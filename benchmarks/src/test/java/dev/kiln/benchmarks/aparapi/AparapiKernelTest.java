@@ -20,7 +20,7 @@ class AparapiKernelTest {
   void aKernelThatAparapiCannotTranslateFailsAndDoesNotRunInJava() {
     Untranslatable kernel = new Untranslatable();
     Runnable launch = kernel.on(Device.select("opencl").name(), new int[] {256});
-    assertThatThrownBy(launch::run).isInstanceOf(RuntimeException.class);
+    assertThatThrownBy(launch::run).hasMessageStartingWith("Aparapi cannot run this kernel");
     assertThat(kernel.out).containsOnly(0);
   }
 }
