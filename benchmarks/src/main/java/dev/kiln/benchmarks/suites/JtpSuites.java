@@ -48,9 +48,9 @@ final class JtpSuites {
 
   static void barriers(Bench bench) {
     int n = bench.pick(1 << 22, 1 << 16);
-    againstLoops(bench, new TiledMatmul(bench.pick(512, 32)));
     againstLoops(bench, new Histogram(n));
     againstLoops(bench, new PartialSums(n));
+    againstLoops(bench, new TiledMatmul(bench.pick(512, 32)));
   }
 
   private static <A> void againstStream(Bench bench, Job<A> job, String note) {
