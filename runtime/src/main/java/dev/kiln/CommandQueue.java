@@ -23,6 +23,13 @@ public interface CommandQueue extends AutoCloseable {
   /** Starts the copy opposite to {@link #uploadAsync}. Await the event before using the bytes. */
   Event downloadAsync(DeviceArray<?> source, ByteBuffer target, Event... after);
 
+  /**
+   * Starts a copy to an array of the same shape on this queue's device. The two must not overlap. A
+   * source on another device goes through the host, and then this call waits for the source, and
+   * throws a fault that spoilt it.
+   */
+  <A> Event copyAsync(DeviceArray<A> source, DeviceArray<A> target, Event... after);
+
   /** Waits for all the work started so far, and throws a fault of it that nobody has seen. */
   void finish();
 

@@ -4,6 +4,7 @@ import dev.kiln.runtime.device.Devices;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Something that runs kernels: an OpenCL device, or the Java thread pool (JTP). Devices are shared
@@ -53,6 +54,15 @@ public interface Device {
     return Devices.shared().select(selector);
   }
 
+  /**
+   * The best device that passes a test.
+   *
+   * @throws KilnException if there is no such device
+   */
+  static Device select(Predicate<? super Device> test) {
+    return Devices.shared().select(test);
+  }
+
   /** The name that the driver gives it. */
   String name();
 
@@ -82,6 +92,9 @@ public interface Device {
 
   /** Whether kernels may use {@code double}. */
   boolean supportsDouble();
+
+  /** The names of its OpenCL extensions. JTP has none. */
+  List<String> extensions();
 
   /** The queue that launchers use unless they are given another. */
   CommandQueue queue();

@@ -2,6 +2,7 @@ package dev.kiln;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** A launch or a copy that has been started. It needs no closing. */
 public interface Event {
@@ -11,11 +12,20 @@ public interface Event {
    */
   void await();
 
-  /** Whether {@link #await} would return, or throw, without waiting. */
+  /** Waits like {@link #await()}, but returns false if the time runs out. The work goes on. */
+  boolean await(Duration timeout);
+
+  /**
+   * A future that completes, or fails, with it. Callbacks never run on a driver's thread, so they
+   * may launch and wait. Cancelling the future does not stop the work.
+   */
+  CompletableFuture<Void> toCompletableFuture();
+
+  /** Whether {@link #await()} would return, or throw, without waiting. */
   boolean isDone();
 
   /**
-   * Waits like {@link #await}, and gives the time that the device spent on it. For a launch that
+   * Waits like {@link #await()}, and gives the time that the device spent on it. For a launch that
    * leaves out the copies.
    *
    * @throws IllegalStateException if its queue lacks {@link CommandQueue.Option#PROFILING}

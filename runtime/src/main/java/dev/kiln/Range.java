@@ -1,6 +1,8 @@
 package dev.kiln;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** The indexes that a launch runs over, in one to three dimensions. It is immutable. */
@@ -78,6 +80,30 @@ public final class Range {
   /** This three-dimensional range, starting at the given indexes. */
   public Range withOffset(int x, int y, int z) {
     return new Range(size, group, ofRank("offset", x, y, z));
+  }
+
+  /**
+   * Cuts the last dimension into consecutive ranges of nearly equal size, in whole groups: one for
+   * each device or queue. Some are empty if there are more parts than groups.
+   */
+  public List<Range> split(int parts) {
+    if (parts < 1) {
+      throw new IllegalArgumentException("Cannot split a range into " + parts + " parts");
+    }
+    int last = size.length - 1;
+    long groups = (size[last] + (long) group(last) - 1) / group(last);
+    var ranges = new ArrayList<Range>();
+    int from = 0;
+    for (long part = 1; part <= parts; part++) {
+      int to = (int) Math.min(size[last], groups * part / parts * group(last));
+      int[] sizes = size.clone();
+      int[] offsets = Arrays.copyOf(offset, size.length);
+      sizes[last] = to - from;
+      offsets[last] += from;
+      ranges.add(new Range(sizes, group, offsets));
+      from = to;
+    }
+    return List.copyOf(ranges);
   }
 
   /** The number of dimensions. */

@@ -16,6 +16,14 @@ class RangeTest {
   }
 
   @Test
+  void splitsItsLastDimensionInWholeGroups() {
+    assertThat(Range.of(5, 10).withGroup(1, 4).withOffset(0, 1).split(2))
+        .containsExactly(
+            Range.of(5, 4).withGroup(1, 4).withOffset(0, 1),
+            Range.of(5, 6).withGroup(1, 4).withOffset(0, 5));
+  }
+
+  @Test
   void refusesWhatNoLaunchCouldRun() {
     int max = Integer.MAX_VALUE;
     assertThatIllegalArgumentException().isThrownBy(() -> Range.of(-1));

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.Device;
+import java.util.List;
 
 /** What a device is and what it can do. Sizes of memory are in bytes. */
 public record Capabilities(
@@ -13,4 +14,5 @@ public record Capabilities(
     long maxAllocation,
     long localMemory,
     long constantMemory,
-    boolean doubles) {}
+    boolean doubles,
+    List<String> extensions) {}

@@ -53,11 +53,17 @@ public final class Devices {
         backends = OpenCl.discover(notes::add);
       } catch (LinkageError | KilnException e) {
         String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-        notes.add("OpenCL is not available: " + reason);
+        notes.add(
+            "OpenCL is not available: "
+                + reason
+                + ". It needs JOCL, a loader (libOpenCL) and a driver");
         Settings.LOG.log(Level.DEBUG, "OpenCL is not available", e);
       }
       backends.forEach(backend -> found.add(new KilnDevice(backend)));
       found.sort(Comparator.comparing(Device::type));
+      if (found.get(0).type() != Device.Type.GPU && "Linux".equals(System.getProperty("os.name"))) {
+        notes.addAll(Installation.current().problems());
+      }
       all = List.copyOf(found);
     }
     return all;
@@ -86,7 +92,18 @@ public final class Devices {
       return matches.get(index);
     }
     // Some names end in a colon and a number themselves.
-    return all().stream().filter(matcher(text)).findFirst().orElseThrow(() -> noMatch(selector));
+    return all().stream()
+        .filter(matcher(text))
+        .findFirst()
+        .orElseThrow(() -> noMatch("'" + selector + "'"));
+  }
+
+  public Device select(Predicate<? super Device> test) {
+    return all().stream().filter(test).findFirst().orElseThrow(() -> noMatch("the test"));
+  }
+
+  synchronized List<String> notes() {
+    return List.copyOf(notes);
   }
 
   private synchronized Device firstThatOpens() {
@@ -120,8 +137,8 @@ public final class Devices {
     };
   }
 
-  private synchronized KilnException noMatch(String selector) {
-    var message = new StringBuilder("No device matches '" + selector + "'. There are: " + all());
+  private synchronized KilnException noMatch(String wanted) {
+    var message = new StringBuilder("No device matches " + wanted + ". There are: " + all());
     notes.forEach(note -> message.append(". ").append(note));
     return new KilnException(message.toString());
   }

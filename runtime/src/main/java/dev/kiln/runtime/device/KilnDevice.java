@@ -112,6 +112,11 @@ public final class KilnDevice implements Device {
   }
 
   @Override
+  public List<String> extensions() {
+    return capabilities.extensions();
+  }
+
+  @Override
   public KilnQueue queue() {
     KilnQueue own = queue;
     if (own == null) {

@@ -7,6 +7,7 @@ import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.DeviceCopy;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
@@ -66,6 +67,28 @@ public final class KilnQueue implements CommandQueue {
       throw new ReadOnlyBufferException();
     }
     return copy(target, source, false, after);
+  }
+
+  @Override
+  public <A> Event copyAsync(DeviceArray<A> source, DeviceArray<A> target, Event... after) {
+    if (!source.device().equals(device)) {
+      // The source's fault, if it has one, is thrown here.
+      try (DeviceArray<A> local = device.upload(source.download())) {
+        return copyAsync(local, target, after);
+      }
+    }
+    View from = ArrayHandle.acquire(device.memory(), source, "The source");
+    try {
+      View to = ArrayHandle.acquire(device.memory(), target, "The target");
+      try {
+        var copy = new DeviceCopy(line().lane(), from, to);
+        return device.memory().scheduler().start(line, copy.uses(), copy, after);
+      } finally {
+        to.allocation().release();
+      }
+    } finally {
+      from.allocation().release();
+    }
   }
 
   @Override

@@ -34,7 +34,8 @@ public final class JtpBackend implements Backend {
           heap,
           heap,
           heap,
-          true);
+          true,
+          List.of());
 
   @Override
   public Capabilities capabilities() {

@@ -178,7 +178,9 @@ final class Binding implements AutoCloseable {
     ElementType type = ElementType.of(group.members().get(0).host().shape().type());
     Allocation allocation = device.memory().mirror(type, group.packing());
     held.add(allocation);
-    var mirror = new Mirror(allocation, group.packing(), resident);
+    var mirror =
+        new Mirror(
+            allocation, group.packing(), resident, device.memory().backend().sharesHostMemory());
     mirrors.add(mirror);
     for (Member member : group.members()) {
       views[member.slot()] = mirror.view(member.host());

@@ -94,7 +94,7 @@ final class Launch {
     Operation launch = scheduler.startBlocking(line, plan.uses(), work);
     device.launched(launch);
     try {
-      if (launch.isDoubtful()) {
+      if (work.canFault() || launch.isDoubtful()) {
         launch.await();
       }
       for (Mirror mirror : binding.mirrors) {

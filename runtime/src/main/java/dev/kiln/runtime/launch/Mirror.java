@@ -28,12 +28,17 @@ final class Mirror {
   private final Allocation allocation;
   private final Packing packing;
   private final Map<Object, View> resident;
+
+  /** Whether the buffer is the Java arrays themselves. */
+  private final boolean inPlace;
+
   private final List<Run.Piece> uploads = new ArrayList<>();
   private final List<Run.Piece> downloads = new ArrayList<>();
   private final Set<Run.Piece> gathers = new LinkedHashSet<>();
   private final Set<Run.Piece> scatters = new LinkedHashSet<>();
 
-  Mirror(Allocation allocation, Packing packing, Map<Object, View> resident) {
+  Mirror(Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
+    this.inPlace = inPlace;
     this.allocation = allocation;
     this.packing = packing;
     this.resident = resident;
@@ -50,6 +55,9 @@ final class Mirror {
 
   /** Plans the copies of one of its arrays. */
   void plan(HostArray host, boolean in, boolean out) {
+    if (inPlace && resident.isEmpty()) {
+      return;
+    }
     for (Object leaf : host.leaves()) {
       var piece = new Run.Piece(leaf, packing.position(leaf));
       boolean onDevice = resident.containsKey(leaf);

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds OpenCL C for one device, through the binary cache. */
 final class ClCompiler {
+  /** PoCL's builds trip over each other's temporary files, in whichever context they run. */
+  private static final Object POCL_BUILDS = new Object();
+
+  private final boolean isPocl;
   private final cl_context context;
   private final ClDevice device;
   private final cl_device_id[] ids;
@@ -22,13 +26,23 @@ final class ClCompiler {
     this.context = context;
     this.device = device;
     ids = new cl_device_id[] {device.id};
-    // PoCL has its own cache, and asking it for a binary compiles each kernel a second time.
     String driver = device.capabilities.driver();
-    cache = BinaryCache.configured(driver.startsWith("Portable") || driver.startsWith("Oclgrind"));
+    isPocl = driver.startsWith("Portable Computing Language");
+    // PoCL has its own cache, and asking it for a binary compiles each kernel a second time.
+    cache = BinaryCache.configured(isPocl || driver.startsWith("Oclgrind"));
   }
 
   /** Builds a program, which the caller must release. Messages call it by the name. */
   cl_program build(String name, String source, String options) {
+    if (!isPocl) {
+      return loadOrCompile(name, source, options);
+    }
+    synchronized (POCL_BUILDS) {
+      return loadOrCompile(name, source, options);
+    }
+  }
+
+  private cl_program loadOrCompile(String name, String source, String options) {
     String where = " for " + device.capabilities.name();
     String key =
         String.join("\0", where, device.capabilities.driver(), device.version(), options, source);
@@ -43,7 +57,7 @@ final class ClCompiler {
       }
     }
     cl_program program = link(fromSource(source), name, options);
-    Settings.LOG.log(Level.DEBUG, () -> "Compiled " + name + where);
+    Settings.LOG.log(Level.DEBUG, () -> ("Compiled " + name + where + "\n" + log(program)).strip());
     if (cache != null) {
       try {
         cache.store(key, binaryOf(program));
@@ -80,19 +94,21 @@ final class ClCompiler {
     }
     try {
       String error = CL.stringFor_errorCode(status);
-      String log =
-          Cl.text(
-              "clGetProgramBuildInfo",
-              (size, value, out) ->
-                  CL.clGetProgramBuildInfo(
-                      program, device.id, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
       throw new OpenClException(
           error,
           "Building %s for %s failed with %s:%n%s"
-              .formatted(name, device.capabilities.name(), error, log));
+              .formatted(name, device.capabilities.name(), error, log(program)));
     } finally {
       release(program);
     }
+  }
+
+  private String log(cl_program program) {
+    return Cl.text(
+        "clGetProgramBuildInfo",
+        (size, value, out) ->
+            CL.clGetProgramBuildInfo(
+                program, device.id, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
   }
 
   private static byte[] binaryOf(cl_program program) {

@@ -24,7 +24,8 @@ final class ClDevice {
   ClDevice(cl_platform_id platform, cl_device_id id) {
     this.platform = platform;
     this.id = id;
-    List<String> extensions = Arrays.asList(text(CL.CL_DEVICE_EXTENSIONS).split(" "));
+    List<String> extensions =
+        Arrays.stream(text(CL.CL_DEVICE_EXTENSIONS).split(" ")).filter(e -> !e.isEmpty()).toList();
     long floats = number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
     subnormals = (floats & CL.CL_FP_DENORM) != 0;
     exactDivision = (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
@@ -52,7 +53,8 @@ final class ClDevice {
             number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
             number(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-            extensions.contains("cl_khr_fp64"));
+            extensions.contains("cl_khr_fp64"),
+            extensions);
   }
 
   /** Why Kiln cannot use it at all; empty if it can. */

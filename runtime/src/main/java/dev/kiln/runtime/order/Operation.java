@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,20 @@ public final class Operation implements Event {
     if (failed != null) {
       throw Access.rethrow(failed.report());
     }
+  }
+
+  @Override
+  public boolean await(Duration timeout) {
+    boolean done = Waits.isDoneWithin(this, timeout);
+    if (done) {
+      await();
+    }
+    return done;
+  }
+
+  @Override
+  public CompletableFuture<Void> toCompletableFuture() {
+    return Waits.future(this);
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Range;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -141,6 +142,53 @@ class AsyncTest {
     assertThatIllegalStateException().isThrownBy(() -> basic.on(queue).sum(TWO, new float[2]));
     basic.sum(TWO, new float[2]);
     assertThatIllegalStateException().isThrownBy(device.lastLaunch().orElseThrow()::deviceTime);
+  }
+
+  @OnEveryDevice
+  void futuresAndTimedWaitsCarryResultsAndFaults(Device device) {
+    var basic = new BasicLauncher(device);
+    try (var bad = device.upload(new int[] {0, 7});
+        var out = device.allocate(int[].class, 2)) {
+      var result =
+          basic.addAsync(TWO, 1, bad, out).toCompletableFuture().thenApply(v -> out.download());
+      assertThat(result.join()).containsExactly(1, 8);
+      assertThat(basic.addAsync(TWO, 1, bad, out).await(Duration.ofMinutes(1))).isTrue();
+      Event faulty = basic.gatherAsync(TWO, bad, bad, out);
+      assertThatThrownBy(faulty.toCompletableFuture()::join)
+          .hasCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
+      assertFaults(() -> faulty.await(Duration.ZERO));
+    }
+  }
+
+  @Test
+  void aRangeIsSplitAcrossDevicesAndThePartsAreCopiedTogether() {
+    List<Device> devices = TestDevices.all();
+    List<Range> parts = Range.of(1000).split(devices.size());
+    int[] values = IntStream.range(0, 1000).toArray();
+    Device home = devices.get(0);
+    try (var all = home.allocate(int[].class, 1000)) {
+      for (int i = 0; i < parts.size(); i++) {
+        Range part = parts.get(i);
+        try (var array = devices.get(i).upload(values)) {
+          new BasicLauncher(devices.get(i)).addAsync(part, 1, array, array);
+          int from = part.offset(0);
+          home.queue().copyAsync(array.slice(from, part.size(0)), all.slice(from, part.size(0)));
+        }
+      }
+      assertThat(all.download()).isEqualTo(IntStream.rangeClosed(1, 1000).toArray());
+    }
+  }
+
+  @OnEveryDevice
+  void copiesKeepTheShapeAndRefuseOverlap(Device device) {
+    CommandQueue queue = device.queue();
+    try (var rows = device.upload(new int[][] {{1, 2}, {}, {3, 4}, {}})) {
+      queue.copyAsync(rows.slice(2, 2), rows.slice(0, 2));
+      assertThat(rows.download()).isDeepEqualTo(new int[][] {{3, 4}, {}, {3, 4}, {}});
+      assertThatIllegalArgumentException().isThrownBy(() -> queue.copyAsync(rows, rows));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> queue.copyAsync(rows.slice(0, 1), rows.slice(1, 1)));
+    }
   }
 
   @Test

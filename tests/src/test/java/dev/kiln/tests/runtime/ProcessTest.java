@@ -48,6 +48,7 @@ class ProcessTest {
     Device first = Device.all().get(0);
     assertThat(Device.select(" OpenCL:0")).isSameAs(first);
     assertThat(Device.select(first.name().substring(1))).isSameAs(first);
+    assertThat(Device.select(d -> d.extensions().isEmpty())).isSameAs(Device.jtp());
     assertThat(Device.all()).endsWith(Device.select("jtp"));
     assertThatThrownBy(() -> Device.select("gpu:99"))
         .isInstanceOf(KilnException.class)

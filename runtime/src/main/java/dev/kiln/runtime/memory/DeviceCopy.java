@@ -1,0 +1,43 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Shape;
+import dev.kiln.runtime.order.Use;
+import dev.kiln.runtime.order.Work;
+import java.util.List;
+
+/** A copy between two arrays of one device. */
+public record DeviceCopy(Lane lane, View source, View target) implements Work {
+  public DeviceCopy {
+    Shape from = source.placement().shape();
+    Shape to = target.placement().shape();
+    if (!from.matches(to)) {
+      throw new IllegalArgumentException(
+          "The shapes differ: the source is a %s, and the target a %s".formatted(from, to));
+    }
+    if (source.overlaps(target)) {
+      throw new IllegalArgumentException("The source and the target of a copy overlap");
+    }
+  }
+
+  public List<Use> uses() {
+    return List.of(source.use(Use.Mode.READ), target.use(Use.Mode.OVERWRITE));
+  }
+
+  @Override
+  public Command start(List<Command> after) {
+    Placement from = source.placement();
+    Command last = null;
+    for (int leaf = 0; leaf < from.shape().leafCount(); leaf++) {
+      int length = from.shape().leafLength(leaf);
+      if (length > 0) {
+        int to = target.placement().position(leaf);
+        last =
+            lane.copy(source.storage(), from.position(leaf), target.storage(), to, length, after);
+      }
+    }
+    return last == null ? lane.marker(after) : last;
+  }
+}
