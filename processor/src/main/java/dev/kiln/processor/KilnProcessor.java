@@ -53,6 +53,8 @@ public final class KilnProcessor extends AbstractProcessor {
     }
   }
 
+  // Unclaimed annotations would fail a user's build under -Xlint:all -Werror.
+  @SuppressWarnings("DoNotClaimAnnotations")
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     Set<TypeElement> owners = new LinkedHashSet<>();
@@ -62,7 +64,7 @@ public final class KilnProcessor extends AbstractProcessor {
       if (annotation.getQualifiedName().contentEquals("dev.kiln.Kernel")) {
         round
             .getElementsAnnotatedWith(annotation)
-            .forEach(method -> owners.add((TypeElement) method.getEnclosingElement()));
+            .forEach(method -> owners.add(TypeReader.ownerOf(method)));
       }
     }
     owners.forEach(owner -> writeLauncher(owner, round.processingOver()));

@@ -11,6 +11,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
@@ -49,7 +50,7 @@ final class CallTranslator {
     }
     List<Node> arguments = arguments(path, method, tree.getArguments());
     if (method.getKind() == ElementKind.CONSTRUCTOR) {
-      return method.getEnclosingElement().equals(scope.owner)
+      return TypeReader.ownerOf(method).equals(scope.owner)
           ? delegate(path, method, arguments)
           : new Node.Block(List.of());
     } else if (method.getModifiers().contains(Modifier.STATIC)) {
@@ -92,7 +93,7 @@ final class CallTranslator {
   }
 
   private Node create(TreePath path, ExecutableElement constructor, List<Node> arguments) {
-    TypeElement type = (TypeElement) constructor.getEnclosingElement();
+    TypeElement type = TypeReader.ownerOf(constructor);
     if (type.getKind() != ElementKind.RECORD) {
       return scope.refuse(
           path,
@@ -133,7 +134,7 @@ final class CallTranslator {
       @Nullable Node receiver,
       List<Node> arguments,
       boolean virtual) {
-    Type owner = scope.type(method.getEnclosingElement().asType());
+    Type owner = scope.type(TypeReader.ownerOf(method).asType());
     Position at = scope.at(path);
     if (owner instanceof EnumType type
         && receiver == null
@@ -159,7 +160,7 @@ final class CallTranslator {
         arguments,
         virtual
             && !method.getModifiers().contains(Modifier.PRIVATE)
-            && !method.getEnclosingElement().getSimpleName().isEmpty(),
+            && !TypeReader.ownerOf(method).getSimpleName().isEmpty(),
         at);
   }
 
@@ -244,6 +245,17 @@ final class CallTranslator {
    * Builds a function from the signature of its interface's method, if a device has those types.
    */
   private Node function(TreePath path, Function<ExecutableType, Node> build) {
+    ExecutableType signature = signature(path);
+    return Stream.concat(
+            Stream.of(signature.getReturnType()), signature.getParameterTypes().stream())
+        .filter(part -> scope.types.read(part).isEmpty())
+        .findFirst()
+        .map(part -> scope.refuseType(path, part))
+        .orElseGet(() -> build.apply(signature));
+  }
+
+  /** The signature of the method that a lambda or a method reference implements. */
+  ExecutableType signature(TreePath path) {
     DeclaredType type = (DeclaredType) scope.javac.trees.getTypeMirror(path);
     var elements = scope.javac.elements;
     List<ExecutableElement> ofObject =
@@ -257,12 +269,6 @@ final class CallTranslator {
                         .noneMatch(o -> elements.overrides(m, o, (TypeElement) type.asElement())))
             .findFirst()
             .orElseThrow();
-    ExecutableType signature = (ExecutableType) scope.javac.types.asMemberOf(type, method);
-    return Stream.concat(
-            Stream.of(signature.getReturnType()), signature.getParameterTypes().stream())
-        .filter(part -> scope.types.read(part).isEmpty())
-        .findFirst()
-        .map(part -> scope.refuseType(path, part))
-        .orElseGet(() -> build.apply(signature));
+    return (ExecutableType) scope.javac.types.asMemberOf(type, method);
   }
 }

@@ -133,7 +133,9 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     return scope.refuse(
         path,
         Problem.CONSTRUCT,
-        tree.getKind() == Tree.Kind.INSTANCE_OF ? "instanceof" : "this kind of expression",
+        tree instanceof com.sun.source.tree.InstanceOfTree
+            ? "instanceof"
+            : "this kind of expression",
         "Tell cases apart with an enum or a number.");
   }
 
@@ -196,7 +198,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
             : null;
     var ref =
         new FieldRef(
-            scope.members.name((TypeElement) field.getEnclosingElement()),
+            scope.members.name(TypeReader.ownerOf(field)),
             name,
             type,
             field.getModifiers().contains(Modifier.FINAL),
@@ -301,12 +303,21 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitConditionalExpression(ConditionalExpressionTree tree, TreePath path) {
+    Node test = scope.expression(path, tree.getCondition());
     return new Node.Conditional(
-        scope.type(path),
-        scope.expression(path, tree.getCondition()),
+        isConstant(test) ? scope.type(path) : new Choices(scope).type(path),
+        test,
         scope.expression(path, tree.getTrueExpression()),
         scope.expression(path, tree.getFalseExpression()),
         scope.at(path));
+  }
+
+  private static boolean isConstant(Node node) {
+    return node instanceof Node.Literal
+        || (node instanceof Node.Invert not && isConstant(not.operand()))
+        || (node instanceof Node.Binary binary
+            && isConstant(binary.left())
+            && isConstant(binary.right()));
   }
 
   @Override
@@ -320,7 +331,8 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitSwitchExpression(SwitchExpressionTree tree, TreePath path) {
-    return scope.statements.switchOf(path, tree.getExpression(), tree.getCases(), scope.type(path));
+    return scope.statements.switchOf(
+        path, tree.getExpression(), tree.getCases(), new Choices(scope).type(path));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.kiln.processor.front;
 
+import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.MethodRef;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +24,7 @@ public final class Members {
   }
 
   public MethodRef ref(ExecutableElement method) {
-    TypeElement owner = (TypeElement) method.getEnclosingElement();
+    TypeElement owner = TypeReader.ownerOf(method);
     return new MethodRef(
         name(topLevel(owner)),
         name(owner),

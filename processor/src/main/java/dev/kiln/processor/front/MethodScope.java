@@ -60,7 +60,7 @@ final class MethodScope {
     this.members = members;
     this.method = method;
     this.serials = serials;
-    owner = (TypeElement) method.getEnclosingElement();
+    owner = TypeReader.ownerOf(method);
   }
 
   /** A number for a variable or a label. */

@@ -8,6 +8,7 @@ import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.Primitive;
 import java.util.Optional;
@@ -37,7 +38,7 @@ final class ThrowTranslator {
       if (!(scope.element(path) instanceof ExecutableElement constructor)) {
         return new Node.Erroneous();
       }
-      TypeElement type = (TypeElement) constructor.getEnclosingElement();
+      TypeElement type = TypeReader.ownerOf(constructor);
       boolean standsAlone =
           type.getNestingKind() == NestingKind.TOP_LEVEL
               || type.getModifiers().contains(Modifier.STATIC);

@@ -86,7 +86,8 @@ public sealed interface Expr {
    * @param number the input or the dimension
    * @param path the components that lead to it in a record, or the depth of SHORTEST
    */
-  record Host(Kind kind, int number, List<Integer> path, Type type, String name) implements Expr {
+  record Host(Host.Kind kind, int number, List<Integer> path, Type type, String name)
+      implements Expr {
     /** Named as in the description. */
     public enum Kind {
       VALUE,
@@ -100,13 +101,13 @@ public sealed interface Expr {
       GROUP
     }
 
-    public static Host range(Kind kind, int dimension) {
-      String name = kind == Kind.SIZE ? "count" : kind.name().toLowerCase(Locale.ROOT);
+    public static Host range(Host.Kind kind, int dimension) {
+      String name = kind == Host.Kind.SIZE ? "count" : kind.name().toLowerCase(Locale.ROOT);
       return new Host(
           kind, dimension, List.of(), Primitive.INT, name + List.of("", "_y", "_z").get(dimension));
     }
 
-    public static Host of(Kind kind, Memory memory) {
+    public static Host of(Host.Kind kind, Memory memory) {
       return new Host(
           kind,
           memory.input(),
@@ -117,7 +118,7 @@ public sealed interface Expr {
   }
 
   /** What OpenCL tells a work-item about itself. */
-  record Id(Kind kind, int dimension) implements Expr {
+  record Id(Id.Kind kind, int dimension) implements Expr {
     /** Named as OpenCL's functions are. */
     public enum Kind {
       GLOBAL_ID,
@@ -315,7 +316,7 @@ public sealed interface Expr {
    *
    * @param width how many elements from an index on must exist
    */
-  record Checked(Kind kind, Expr value, Expr limit, int width, Site site) implements Expr {
+  record Checked(Checked.Kind kind, Expr value, Expr limit, int width, Site site) implements Expr {
     /** What must hold. */
     public enum Kind {
       /** The value is an index below the limit. */

@@ -115,7 +115,7 @@ public final class Tidy {
           next++;
         }
         if (next < body.size()
-            && !variable.mutable()
+            && (next == i + 1 || !variable.mutable())
             && body.get(next) instanceof Stmt.Assign assign) {
           body.set(next, new Stmt.Declare(variable, assign.value()));
           body.remove(i);

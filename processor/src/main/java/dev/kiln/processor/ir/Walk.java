@@ -47,8 +47,15 @@ public final class Walk {
     return statements(body).stream().anyMatch(kind::isInstance);
   }
 
+  public static List<Expr.Checked> checks(List<Stmt> body) {
+    return expressions(body).stream()
+        .filter(e -> e instanceof Expr.Checked)
+        .map(Expr.Checked.class::cast)
+        .toList();
+  }
+
   public static boolean hasChecks(List<Stmt> body) {
-    return expressions(body).stream().anyMatch(e -> e instanceof Expr.Checked);
+    return !checks(body).isEmpty();
   }
 
   /**

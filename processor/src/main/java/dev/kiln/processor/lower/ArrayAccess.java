@@ -38,8 +38,12 @@ final class ArrayAccess {
   }
 
   Value element(Value.Array array, Expr index, Position at) {
+    return at(array, checked(array, index, 1, at), at);
+  }
+
+  /** The element at an index that carries its check. */
+  Value at(Value.Array array, Expr checked, Position at) {
     Type type = array.type().element();
-    Expr checked = checked(array, index, 1, at);
     if (type instanceof ArrayType row) {
       return row(array, row, lowering.out.atom("row", checked));
     }

@@ -79,15 +79,15 @@ final class Assignments {
     }
     Type type = array.type().element();
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
-    Value old = lowering.arrays.element(array, index, element.at());
+    Expr checked = lowering.arrays.checked(array, index, 1, element.at());
+    Value old = lowering.arrays.at(array, checked, element.at());
     old = disturbed || (used && node.postfix()) ? lowering.hold(old) : old;
     lowering.out.emitAll(right.statements());
     Expr value =
         Lowering.as(
             type, lowering.expressions.operate(node.operator(), old, right.value(), node.at()));
     value = used && !node.postfix() ? lowering.out.atom("value", value) : value;
-    // Reading the old value has checked the index.
-    lowering.arrays.store(array, index, value, node.at());
+    lowering.arrays.store(array, checked, value, node.at());
     return node.postfix() ? old : new Value.Scalar(value, type);
   }
 

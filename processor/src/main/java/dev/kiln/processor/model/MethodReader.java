@@ -211,7 +211,7 @@ final class MethodReader {
     String name = Annotations.text(method, "Reduce", member).orElse("");
     TypeMirror result = method.getReturnType();
     for (ExecutableElement other :
-        ElementFilter.methodsIn(method.getEnclosingElement().getEnclosedElements())) {
+        ElementFilter.methodsIn(TypeReader.ownerOf(method).getEnclosedElements())) {
       if (other.getSimpleName().contentEquals(name)
           && other.getParameters().size() == arity
           && other.getModifiers().contains(Modifier.STATIC)

@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
@@ -58,6 +60,11 @@ public final class TypeReader {
 
   public String binaryName(TypeElement type) {
     return elements.getBinaryName(type).toString();
+  }
+
+  /** The class that declares a method or a field. */
+  public static TypeElement ownerOf(Element member) {
+    return (TypeElement) Objects.requireNonNull(member.getEnclosingElement());
   }
 
   /** Whether javac has already reported the type as unknown. */

@@ -8,7 +8,10 @@ import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Walk;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the checks in expressions into statements that fault, in Java's order. */
 public final class Guards {
@@ -27,10 +30,22 @@ public final class Guards {
 
   private final Emitter out = new Emitter();
 
-  private Guards() {}
+  /** The checks that the present statement has made on every path. */
+  private Map<Expr, Expr> made = new HashMap<>();
+
+  private final @Nullable DeferredChecks deferred;
+
+  private Guards(@Nullable DeferredChecks deferred) {
+    this.deferred = deferred;
+  }
 
   static List<Stmt> expand(List<Stmt> body) {
-    return new Guards().list(body);
+    return new Guards(null).list(body);
+  }
+
+  /** Notes failed checks instead of faulting at once. */
+  static List<Stmt> defer(List<Stmt> body, DeferredChecks deferred) {
+    return new Guards(deferred).list(body);
   }
 
   static Expr outside(Expr index, Expr length) {
@@ -42,6 +57,7 @@ public final class Guards {
         () ->
             body.forEach(
                 statement -> {
+                  made = new HashMap<>();
                   if (statement instanceof Stmt.Loop loop) {
                     Emitter.Captured<Expr> test = out.capture(() -> expression(loop.test()));
                     out.emit(
@@ -61,19 +77,24 @@ public final class Guards {
   // A guard changes nothing, so the operands before it need not be held.
   private Expr expression(Expr expression) {
     if (expression instanceof Expr.Checked checked) {
-      return guard(checked);
+      Expr value = made.get(checked);
+      value = value != null ? value : guard(checked);
+      made.put(checked, value);
+      return value;
     } else if (expression instanceof Expr.Select select) {
       return out.choose(
-          expression(select.test()),
-          out.capture(() -> expression(select.then())),
-          out.capture(() -> expression(select.otherwise())));
+          expression(select.test()), branch(select.then()), branch(select.otherwise()));
     } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
-      return out.lazy(
-          binary.operator(),
-          expression(binary.left()),
-          out.capture(() -> expression(binary.right())));
+      return out.lazy(binary.operator(), expression(binary.left()), branch(binary.right()));
     }
     return expression.map(this::expression);
+  }
+
+  private Emitter.Captured<Expr> branch(Expr expression) {
+    Map<Expr, Expr> before = new HashMap<>(made);
+    Emitter.Captured<Expr> captured = out.capture(() -> expression(expression));
+    made = before;
+    return captured;
   }
 
   private Expr guard(Expr.Checked checked) {
@@ -90,7 +111,9 @@ public final class Guards {
         raw.isAtom() && !(raw instanceof Expr.Literal)
             ? raw
             : out.name(index ? "index" : "divisor", raw);
-    if (!index) {
+    if (deferred != null) {
+      return deferred.note(checked, value, out);
+    } else if (!index) {
       out.emit(
           Build.when(
               Build.binary(Operator.EQUAL, value, limit),

@@ -4,14 +4,18 @@ import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Emitter;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Site;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.ir.Walk;
 import dev.kiln.processor.prove.Prover;
 import dev.kiln.processor.sync.SyncPoints;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Gives an inner loop that still has checks a second version without them, which a test before the
@@ -23,6 +27,7 @@ final class LoopVersions {
 
   private final SyncPoints points;
   private final boolean distinct;
+  private final Set<Site> hoisted = new HashSet<>();
   private int versioned;
 
   private LoopVersions(List<Stmt> body, boolean distinct) {
@@ -32,6 +37,17 @@ final class LoopVersions {
 
   static List<Stmt> apply(List<Stmt> body, boolean distinct) {
     return new LoopVersions(body, distinct).list(body);
+  }
+
+  /** The checks that are made before their loop. */
+  static Set<Site> hoisted(List<Stmt> body) {
+    var versions = new LoopVersions(body, true);
+    versions.list(body);
+    return versions.hoisted;
+  }
+
+  private static Set<Site> sites(List<Stmt> body) {
+    return Walk.checks(body).stream().map(Expr.Checked::site).collect(Collectors.toSet());
   }
 
   private List<Stmt> list(List<Stmt> body) {
@@ -56,13 +72,18 @@ final class LoopVersions {
         () -> {
           Stmt.Loop loop = withFixedLimit(original, out);
           Prover.Proof proof = Prover.beforeLoop(loop);
-          if (proof.conditions().isEmpty()) {
-            out.emitAll(proof.body());
-            return;
+          Set<Site> left = sites(proof.body());
+          sites(List.of(loop)).stream().filter(site -> !left.contains(site)).forEach(hoisted::add);
+          Expr test = new TermCode(out).all(proof.conditions());
+          List<Stmt> fast = proof.body();
+          Optional<DeferredChecks> deferred = DeferredChecks.of((Stmt.Loop) fast.get(0));
+          if (deferred.isPresent()) {
+            test = deferred.get().condition(test);
+            fast = deferred.get().statements();
           }
           versioned++;
-          Expr test = new TermCode(out).all(proof.conditions());
-          out.emit(new Stmt.If(test, proof.body(), List.of(loop)));
+          out.emitAll(
+              test.equals(Build.TRUE) ? fast : List.of(new Stmt.If(test, fast, List.of(loop))));
         });
   }
 

@@ -2,6 +2,7 @@ package dev.kiln.processor.plan;
 
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.prove.Term;
 import java.util.List;
 import java.util.Map;
@@ -12,14 +13,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param finish the second stage of a reduction
  * @param overwrites when an input needs no upload
- * @param remaining the checks that even the fastest variant makes
+ * @param proved the body of one work-item under the conditions of the launch
  */
 public record Plan(
     Kernel kernel,
     List<Variant> variants,
     @Nullable Entry finish,
     Map<Integer, Term> overwrites,
-    List<Remaining> remaining) {
+    List<Stmt> proved) {
+
+  /** The checks that even the fastest variant makes. */
+  public List<Remaining> remaining() {
+    return RemainingChecks.find(proved);
+  }
 
   /** A variant. Each work-item handles {@code width} neighbours. */
   public record Variant(Entry entry, List<Term> conditions, int width) {}

@@ -40,12 +40,7 @@ public final class Planner {
     add("checked", Tidy.tidy(Prover.always(kernel, terms)), List.of(), false);
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
-    return new Plan(
-        kernel,
-        variants,
-        finish,
-        Overwrites.find(kernel, terms),
-        RemainingChecks.find(proved, LoopVersions.apply(proved, true)));
+    return new Plan(kernel, variants, finish, Overwrites.find(kernel, terms), proved);
   }
 
   private void add(String label, List<Stmt> body, List<Term> conditions, boolean distinct) {

@@ -8,55 +8,24 @@ import dev.kiln.processor.ir.Walk;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Explains the checks that a kernel's proved variant still makes. */
 final class RemainingChecks {
   private RemainingChecks() {}
 
-  /** Takes the body before and after its loops got their second versions. */
-  static List<Plan.Remaining> find(List<Stmt> proved, List<Stmt> versioned) {
-    List<Expr.Checked> checks = checks(proved);
-    if (checks.isEmpty()) {
-      return List.of();
-    }
-    Set<Site> unhoisted =
-        checks(
-                Walk.rewrite(
-                    versioned,
-                    s ->
-                        s instanceof Stmt.If branch && isVersions(branch)
-                            ? branch.then()
-                            : List.of(s)))
-            .stream()
-            .map(Expr.Checked::site)
-            .collect(Collectors.toSet());
+  static List<Plan.Remaining> find(List<Stmt> proved) {
+    Set<Site> hoisted = LoopVersions.hoisted(proved);
     Set<Variable> fromData = fromData(proved);
-    return checks.stream()
+    return Walk.checks(proved).stream()
         .map(
             check ->
                 new Plan.Remaining(
                     check.site().at(),
                     reason(check, fromData)
-                        + (unhoisted.contains(check.site())
-                            ? ""
-                            : "; it is made once, before the loop")))
+                        + (hoisted.contains(check.site())
+                            ? "; it is made once, before the loop"
+                            : "")))
         .distinct()
-        .toList();
-  }
-
-  private static boolean isVersions(Stmt.If branch) {
-    return branch.then().size() == 1
-        && branch.otherwise().size() == 1
-        && branch.then().get(0) instanceof Stmt.Loop fast
-        && branch.otherwise().get(0) instanceof Stmt.Loop checked
-        && fast.label().equals(checked.label());
-  }
-
-  private static List<Expr.Checked> checks(List<Stmt> body) {
-    return Walk.expressions(body).stream()
-        .filter(e -> e instanceof Expr.Checked)
-        .map(Expr.Checked.class::cast)
         .toList();
   }
 

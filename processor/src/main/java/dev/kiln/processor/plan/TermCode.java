@@ -62,7 +62,13 @@ final class TermCode {
 
   private Expr operation(Term term, Term.Pair pair) {
     return switch (pair.operation()) {
-      case ADD -> Build.plain(Operator.ADD, value(pair.left()), value(pair.right()));
+      case ADD ->
+          pair.right().form() instanceof Term.Fixed fixed
+                  && fixed.value().signum() < 0
+                  && fixed.value().bitLength() < Integer.SIZE
+              ? Build.plain(
+                  Operator.SUBTRACT, value(pair.left()), Build.negate(value(pair.right())))
+              : Build.plain(Operator.ADD, value(pair.left()), value(pair.right()));
       case SUB -> Build.plain(Operator.SUBTRACT, value(pair.left()), value(pair.right()));
       case MUL -> Build.plain(Operator.MULTIPLY, value(pair.left()), value(pair.right()));
       case DIV -> Build.plain(Operator.DIVIDE, value(pair.left()), value(pair.right()));

@@ -136,14 +136,8 @@ final class Evaluator {
       return value;
     }
     Known room = value(checked.limit(), state).minus(value, checked.width());
-    // Whether or not this check stays, the same one cannot fail after it.
-    Known earlier =
-        state.results.putIfAbsent(List.of(checked.kind(), value.form(), room.form()), room);
-    note(
-        checked,
-        earlier != null
-            ? earlier.need().and(room.need())
-            : bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
+    // Nothing is learnt from a check that stays, since a loop may go on after it fails.
+    note(checked, bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
     return value;
   }
 
