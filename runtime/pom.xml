@@ -17,6 +17,11 @@
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>
+    <!-- For one call to setenv, which Java 17 cannot make: see DivisionGuard. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
     <!-- Only so that the reactor builds the processor first. -->
     <dependency>
       <groupId>dev.kiln</groupId>

@@ -1,6 +1,7 @@
 /** Kiln's annotations, API and back ends. */
-@SuppressWarnings("requires-automatic") // JOCL has no module descriptor.
+@SuppressWarnings("requires-automatic") // JOCL and JNA have no module descriptors.
 module dev.kiln {
+  requires com.sun.jna;
   requires jocl;
   requires static org.jspecify;
 

@@ -23,6 +23,15 @@ public final class OpenCl {
    * @throws LinkageError if there is no OpenCL library
    */
   public static List<Backend> discover(Consumer<String> notes) {
+    DivisionGuard.beforeLoadingDrivers();
+    try {
+      return backends(notes);
+    } finally {
+      DivisionGuard.afterLoadingDrivers();
+    }
+  }
+
+  private static List<Backend> backends(Consumer<String> notes) {
     var found = new ArrayList<Backend>();
     int[] count = {0};
     int status = Cl.status(() -> CL.clGetPlatformIDs(0, null, count));

@@ -67,22 +67,32 @@ final class PinnedMemory {
       System.gc();
     }
     ClBuffer buffer = ClBuffer.onHost(context, bytes);
+    ByteBuffer twin;
     ByteBuffer mapped;
     try {
+      // JOCL unmaps only through a buffer with the mapped address, and by then the user's is gone.
+      // Pinned memory does not move, so an earlier mapping, never read or written, stands in.
+      twin = map(buffer);
+      Cl.check("clEnqueueUnmapMemObject", () -> unmap(buffer, twin));
       mapped = map(buffer);
     } catch (RuntimeException e) {
       buffer.release();
       throw e;
     }
     liveBytes.addAndGet(bytes);
-    // JOCL unmaps only through the very buffer that is then gone, so the release has to do it.
     Settings.CLEANER.register(
         mapped,
         () -> {
           liveBytes.addAndGet(-bytes);
+          Cl.status(() -> unmap(buffer, twin));
+          Cl.status(() -> CL.clFlush(lane.queue));
           buffer.release();
         });
     return mapped.order(ByteOrder.nativeOrder());
+  }
+
+  private int unmap(ClBuffer buffer, ByteBuffer mapped) {
+    return CL.clEnqueueUnmapMemObject(lane.queue, buffer.handle, mapped, 0, null, null);
   }
 
   private ByteBuffer map(ClBuffer buffer) {

@@ -36,6 +36,11 @@ class ProcessTest {
       Device device = Device.best();
       var basic = new BasicLauncher(device);
       System.out.println(device.type() + " gives " + basic.sum(Range.of(3), new float[] {1, 2, 4}));
+      try {
+        System.out.println(7 / args.length);
+      } catch (ArithmeticException e) {
+        System.out.println("Java still divides as it should");
+      }
       if (Boolean.getBoolean("fault")) {
         var bad = device.upload(new int[] {5});
         basic.gatherAsync(Range.of(1), bad, bad, device.allocate(int[].class, 1));
@@ -82,6 +87,13 @@ class ProcessTest {
         .doesNotContain("Compiled");
   }
 
+  @Test
+  void poclDoesNotTakeOverDivisionByZeroUnnoticed() throws Exception {
+    assertThat(child(Map.of("KILN_DEVICE", "cpu"))).contains("Java still divides");
+    assertThat(child(Map.of("KILN_DEVICE", "cpu", "POCL_SIGFPE_HANDLER", "1")))
+        .containsAnyOf("Java still divides", "POCL_SIGFPE_HANDLER=0");
+  }
+
   private String child(Map<String, String> environment, String... options)
       throws IOException, InterruptedException {
     var command = new ArrayList<String>();
@@ -92,6 +104,7 @@ class ProcessTest {
     var builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().remove("KILN_DEVICE");
+    builder.environment().remove("POCL_SIGFPE_HANDLER");
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {
