@@ -3,6 +3,7 @@ package dev.kiln.processor;
 import dev.kiln.processor.description.DescriptionWriter;
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.front.Members;
+import dev.kiln.processor.jvm.SplitClass;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.KernelClass;
@@ -54,8 +55,14 @@ final class ClassCompiler implements Program {
           kernels.type(),
           () -> {
             var source = new SourceFile(kernels.binaryName());
+            List<List<String>> splits = new ArrayList<>();
+            for (Plan plan : plans) {
+              String path = kernels.resource() + "." + splits.size() + ".jvm";
+              splits.add(SplitClass.write(plan.kernel(), path, units::write));
+            }
             String description =
-                DescriptionWriter.write(kernels.binaryName(), kernels.fingerprint(), plans, source);
+                DescriptionWriter.write(
+                    kernels.binaryName(), kernels.fingerprint(), plans, splits, source);
             units.write(kernels.resource() + ".cl", source.text());
             units.write(kernels.resource() + ".kiln", description);
           });

@@ -117,12 +117,16 @@ final class Units {
   }
 
   void write(String path, String text) throws IOException {
+    write(path, text.getBytes(StandardCharsets.US_ASCII));
+  }
+
+  void write(String path, byte[] content) throws IOException {
     try (OutputStream out =
         environment
             .getFiler()
             .createResource(StandardLocation.CLASS_OUTPUT, "", path)
             .openOutputStream()) {
-      out.write(text.getBytes(StandardCharsets.US_ASCII));
+      out.write(content);
     }
   }
 }

@@ -19,9 +19,17 @@ public final class DescriptionWriter {
 
   private DescriptionWriter() {}
 
-  /** Prints each variant to the source file on the way. */
+  /**
+   * Prints each variant to the source file on the way.
+   *
+   * @param splits for each plan, the words of its statement for JTP, if it has one
+   */
   public static String write(
-      String owner, String fingerprint, List<Plan> plans, SourceFile source) {
+      String owner,
+      String fingerprint,
+      List<Plan> plans,
+      List<List<String>> splits,
+      SourceFile source) {
     var out = new Lines();
     out.add(0, "kiln-description", VERSION);
     out.add(0, "class", owner, fingerprint);
@@ -48,7 +56,9 @@ public final class DescriptionWriter {
             record.components().stream().map(RecordType.Component::name).toList());
       }
     }
-    plans.forEach(plan -> new KernelWriter(plan, source, out).write());
+    for (int i = 0; i < plans.size(); i++) {
+      new KernelWriter(plans.get(i), source, out).write(splits.get(i));
+    }
     return out.toString();
   }
 

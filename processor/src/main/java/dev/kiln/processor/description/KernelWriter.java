@@ -37,11 +37,14 @@ final class KernelWriter {
     kernel = plan.kernel();
   }
 
-  void write() {
+  void write(List<String> split) {
     List<SourceFile.Printed> printed =
         plan.variants().stream().map(variant -> source.entry(plan, variant.entry())).toList();
     out.add(0, "kernel", kernel.name());
     launch();
+    if (!split.isEmpty()) {
+      out.add(1, split);
+    }
     kernel.calls().forEach(call -> out.add(1, "calls", call));
     if (plan.finish() != null && kernel.reducer() != null) {
       out.add(

@@ -32,5 +32,10 @@ public interface Backend {
   interface Task {
     /** Starts it. If the caller will wait at once, the back end may do less bookkeeping. */
     Command start(Lane lane, List<Command> after, boolean blocking);
+
+    /** The label of what runs, given that of the description's variant. */
+    default String variant(String planned) {
+      return planned;
+    }
   }
 }

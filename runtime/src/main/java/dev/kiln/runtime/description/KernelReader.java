@@ -35,6 +35,8 @@ final class KernelReader {
   private List<Integer> group = List.of();
   private boolean fast;
   private long localBytes;
+  private KernelSpec.Split split =
+      new KernelSpec.Split("", "", "it was built without a split form");
   private @Nullable Reduction reduction;
 
   KernelReader(String name, List<String> source) {
@@ -57,6 +59,8 @@ final class KernelReader {
         }
       }
       case "localbytes" -> localBytes = Long.parseLong(words.word());
+      case "split" -> split = new KernelSpec.Split(words.word(), words.word(), "");
+      case "unsplit" -> split = new KernelSpec.Split("", "", words.word());
       case "calls" -> calls.add(call(words));
       case "reduce" -> reduction = new Reduction(words.word(), words.word());
       case "input" -> inputs.add(input(words));
@@ -87,6 +91,7 @@ final class KernelReader {
         fast,
         needs,
         localBytes,
+        split,
         List.copyOf(calls),
         reduction,
         List.copyOf(inputs),

@@ -21,6 +21,7 @@ public record KernelSpec(
     boolean fast,
     Set<Feature> needs,
     long localBytes,
+    Split split,
     List<Call> calls,
     @Nullable Reduction reduction,
     List<Input> inputs,
@@ -37,6 +38,13 @@ public record KernelSpec(
     ATOMICS64,
     BARRIERS
   }
+
+  /**
+   * The resource that runs a kernel with barriers on JTP.
+   *
+   * @param obstacle why there is none; empty if there is one
+   */
+  public record Split(String path, String checksum, String obstacle) {}
 
   /** An instance method that is compiled in. */
   public record Call(String className, String method, List<String> parameterTypes) {}

@@ -14,14 +14,14 @@ final class Item implements Span, WorkItem {
   static final class Faulted extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private final transient Fault.Thrown fault;
+    private final transient Fault fault;
 
-    Faulted(Fault.Thrown fault) {
+    Faulted(Fault fault) {
       super(null, null, false, false);
       this.fault = fault;
     }
 
-    Fault.Thrown fault() {
+    Fault fault() {
       return fault;
     }
   }

@@ -18,7 +18,7 @@ import java.util.List;
 
 /** The Java thread pool as a device. */
 public final class JtpBackend implements Backend {
-  /** As on most GPUs. A kernel with barriers takes a thread for each item of a group. */
+  /** As on most GPUs. A kernel with barriers may take a thread for each item of a group. */
   static final int MAX_GROUP = 1024;
 
   private final long heap = Runtime.getRuntime().maxMemory();

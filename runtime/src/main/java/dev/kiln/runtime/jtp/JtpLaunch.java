@@ -26,6 +26,7 @@ final class JtpLaunch implements Backend.Task {
   private final Job job;
   private final JtpArguments arguments;
   private final int threads;
+  private final @Nullable SplitLoops split;
 
   JtpLaunch(Job job) {
     this.job = job;
@@ -33,10 +34,17 @@ final class JtpLaunch implements Backend.Task {
     // Another thread would wait for the initialiser that is waiting for it.
     List<Class<?>> initialising = initialising(job.body().owner());
     threads = initialising.isEmpty() ? Workers.CORES : 1;
-    if (hasBarriers() && initialising.contains(job.body().owner())) {
+    split = hasBarriers() ? SplitLoops.of(job) : null;
+    if (hasBarriers() && split == null && initialising.contains(job.body().owner())) {
       throw new KilnException(
-          job.name() + " has barriers, so JTP cannot run it while its class is being initialised");
+          job.name()
+              + " takes a thread for each item, so JTP cannot run it while its class is being initialised");
     }
+  }
+
+  @Override
+  public String variant(String planned) {
+    return split != null ? "split" : hasBarriers() ? "threads" : "java";
   }
 
   @Override
@@ -60,8 +68,9 @@ final class JtpLaunch implements Backend.Task {
   /** Gives the result of a reduction. */
   private @Nullable Object run(Object[] values) {
     var loops = new Loops(job.body(), job.range(), values, threads);
-    if (hasBarriers()) {
-      // The one place that decides how barriers run: a faster way needs only another branch here.
+    if (split != null) {
+      split.run(values, threads);
+    } else if (hasBarriers()) {
       new ThreadPerItem(job.body(), job.range(), values).run();
     } else if (job.body().combine() != null) {
       return loops.reduce(job.body().combine());

@@ -178,7 +178,7 @@ final class Launch {
       this.blocking = blocking;
       boolean inJava = backend.sharesHostMemory();
       canFault = inJava || plan.variant().canFault();
-      variant = inJava ? "java" : plan.variant().label();
+      variant = task.variant(plan.variant().label());
     }
 
     @Override

@@ -1,0 +1,142 @@
+package dev.kiln.processor.jvm;
+
+import dev.kiln.processor.builtin.Builtins;
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+
+/** Writes loads, stores and atomics. A memory of records is one array for each leaf. */
+final class Elements {
+  private static final Map<String, Operator> UPDATES =
+      Map.of("add", Operator.ADD, "and", Operator.AND, "or", Operator.OR, "xor", Operator.XOR);
+
+  private final Values values;
+  private final Code code;
+
+  Elements(Values values) {
+    this.values = values;
+    code = values.code;
+  }
+
+  void push(Expr.Load load) {
+    access(load.memory(), load.index(), () -> code.op(Values.type(load), Opcodes.IALOAD));
+  }
+
+  List<Code.Slot> leaves(Expr.Load load) {
+    Code.Slot index = values.leaves(load.index()).get(0);
+    List<Code.Slot> result = code.slots(load.type());
+    for (int i = 0; i < result.size(); i++) {
+      address(load.memory(), index, i);
+      code.op(result.get(i).descriptor(), Opcodes.IALOAD);
+      code.store(result.get(i));
+    }
+    return result;
+  }
+
+  void store(Stmt.Store store) {
+    List<Code.Slot> leaves = values.leaves(store.value());
+    if (!(store.value().type() instanceof RecordType)) {
+      access(store.memory(), store.index(), () -> storeLeaf(leaves.get(0)));
+      return;
+    }
+    Code.Slot index = values.leaves(store.index()).get(0);
+    for (int i = 0; i < leaves.size(); i++) {
+      address(store.memory(), index, i);
+      storeLeaf(leaves.get(i));
+    }
+  }
+
+  void atomic(Stmt.Atomic atomic) {
+    Memory memory = atomic.memory();
+    List<Expr> operands = atomic.operands().stream().map(this::held).toList();
+    Expr index = held(atomic.index());
+    Expr old;
+    if (memory.space() == Memory.Space.LOCAL && operands.size() == 1) {
+      // One thread runs the whole group, so nothing can come between the load and the store.
+      old = held(Build.load(memory, index));
+      store(
+          new Stmt.Store(memory, updated(atomic.operation(), old, operands.get(0)), index, false));
+    } else {
+      String type = Leaves.descriptor((Primitive) memory.element());
+      code.load(code.find(memory).get(0));
+      values.push(index);
+      operands.forEach(values::push);
+      code.callStatic(
+          SplitClass.internalName("dev.kiln.Atomics"),
+          atomic.operation(),
+          "([" + type + "I" + type.repeat(operands.size()) + ")" + type);
+      old = named(memory.element(), List.of(code.hold(type)));
+    }
+    if (atomic.result() != null) {
+      values.assign(code.find(atomic.result()), old);
+    }
+  }
+
+  private static Expr updated(String operation, Expr old, Expr operand) {
+    Operator operator = UPDATES.get(operation);
+    if (operator != null) {
+      return Build.binary(operator, old, operand);
+    }
+    return operation.equals("exchange")
+        ? operand
+        : new Expr.Intrinsic(Builtins.math(operation, Values.type(old), 2), List.of(old, operand));
+  }
+
+  private Expr held(Expr value) {
+    return named(value.type(), values.leaves(value));
+  }
+
+  private Expr named(Type type, List<Code.Slot> slots) {
+    var variable = new Variable("held", type, false);
+    code.name(variable, slots);
+    return variable.get();
+  }
+
+  /** A check against the length of the whole array is the one that the JVM makes anyway. */
+  private void access(Memory memory, Expr index, Runnable instruction) {
+    code.load(code.find(memory).get(0));
+    if (index instanceof Expr.Checked checked
+        && checked.kind() == Expr.Checked.Kind.INDEX
+        && checked.width() == 1
+        && isLength(memory, checked.limit())) {
+      values.push(checked.value());
+      values.push(checked.limit());
+      values.faults.noteIndex();
+      values.faults.catching(checked.site(), instruction);
+    } else {
+      values.push(index);
+      instruction.run();
+    }
+  }
+
+  private static boolean isLength(Memory memory, Expr limit) {
+    return memory.input() >= 0
+        ? limit.equals(Expr.Host.of(Expr.Host.Kind.LENGTH, memory))
+        : limit instanceof Expr.Literal && memory.shape().equals(List.of(limit));
+  }
+
+  /** Pushes the array and the index of a record's leaf, or of a vector's lane. */
+  private void address(Memory memory, Code.Slot index, int leaf) {
+    boolean neighbours = memory.element() instanceof Primitive;
+    code.load(code.find(memory).get(neighbours ? 0 : leaf));
+    code.load(index);
+    if (neighbours && leaf > 0) {
+      code.integer(leaf);
+      code.op(Opcodes.IADD);
+    }
+  }
+
+  private void storeLeaf(Code.Slot value) {
+    code.load(value);
+    code.op(value.descriptor(), Opcodes.IASTORE);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.kiln.processor.jvm;
+
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.ir.Walk;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Statements without a sync point, which each item runs before the next item starts. No jump leaves
+ * them but a return, which marks an item that has dropped out and so no longer follows the
+ * variables that the others agree on.
+ *
+ * @param once whether the first item can run them for the whole group
+ */
+record Region(List<Stmt> body, boolean once) {
+
+  Set<Variable> declared() {
+    Set<Variable> declared = new LinkedHashSet<>();
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Declare declare) {
+        declared.add(declare.variable());
+      }
+    }
+    return declared;
+  }
+
+  Set<Variable> written() {
+    Set<Variable> written = Walk.assigned(body);
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Declare declare && declare.value() != null) {
+        written.add(declare.variable());
+      }
+    }
+    return written;
+  }
+
+  /** The variables that it reads or writes. */
+  Set<Variable> used() {
+    Set<Variable> used = written();
+    for (Expr part : Walk.expressions(body)) {
+      if (part instanceof Expr.Get get) {
+        used.add(get.variable());
+      }
+    }
+    return used;
+  }
+
+  Set<Memory> memories() {
+    Set<Memory> memories = Walk.read(body);
+    memories.addAll(Walk.written(body));
+    return memories;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.kiln.processor.jvm;
+
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Walk;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.CRC32;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+
+/** Writes the class that runs one kernel with barriers on JTP. */
+public final class SplitClass {
+  /** Stands for Kiln's root package, which the user's build may relocate. */
+  private static final String ROOT = "$kiln/";
+
+  static final String NAME = ROOT + "runtime/jtp/SplitKernel";
+  private static final String BASE = ROOT + "runtime/jtp/SplitGroup";
+  private static final byte[] HEADER = "kiln-jvm 1\n".getBytes(StandardCharsets.US_ASCII);
+
+  /** Stores a resource. */
+  @FunctionalInterface
+  public interface Output {
+    void write(String path, byte[] content) throws IOException;
+  }
+
+  private SplitClass() {}
+
+  /**
+   * Stores the class of a kernel, if it has barriers and can be split.
+   *
+   * @return the words of the description's statement; none for a kernel without barriers
+   */
+  public static List<String> write(Kernel kernel, String path, Output output) throws IOException {
+    if (!Walk.has(kernel.body(), Stmt.Barrier.class)) {
+      return List.of();
+    }
+    byte[] classFile;
+    try {
+      classFile = classFile(kernel);
+    } catch (Unsupported e) {
+      return List.of("unsplit", String.valueOf(e.getMessage()));
+    } catch (MethodTooLargeException | ClassTooLargeException e) {
+      return List.of("unsplit", "its code is too large for the JVM once its helpers are inlined");
+    }
+    byte[] content = Arrays.copyOf(HEADER, HEADER.length + classFile.length);
+    System.arraycopy(classFile, 0, content, HEADER.length, classFile.length);
+    output.write(path, content);
+    var checksum = new CRC32();
+    checksum.update(content);
+    return List.of("split", path, HexFormat.of().toHexDigits((int) checksum.getValue()));
+  }
+
+  static String internalName(String className) {
+    return className.replaceFirst("^dev\\.kiln\\.", "\\" + ROOT).replace('.', '/');
+  }
+
+  private static byte[] classFile(Kernel kernel) {
+    var split = new Splitter(kernel.body());
+    var owner = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+    owner.visit(Opcodes.V17, Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
+    var fields = new Fields(owner, split);
+    var helpers = new Helpers(owner, fields);
+    method(owner, "<init>", SplitClass::constructor);
+    method(owner, "run", code -> new StepWriter(code, fields).write(split.steps()));
+    for (int i = 0; i < split.regions().size(); i++) {
+      Region region = split.regions().get(i);
+      method(
+          owner,
+          "region" + i,
+          code ->
+              new RegionWriter(split, region, kernel.group(), fields, new Values(code, helpers))
+                  .write());
+    }
+    helpers.writeAll();
+    method(owner, "bind", code -> fields.writeBind(code, new Values(code, helpers)));
+    owner.visitEnd();
+    return owner.toByteArray();
+  }
+
+  private static void constructor(Code code) {
+    code.self();
+    code.out.visitMethodInsn(Opcodes.INVOKESPECIAL, BASE, "<init>", "()V", false);
+    code.op(Opcodes.RETURN);
+  }
+
+  private static void method(ClassWriter owner, String name, Consumer<Code> body) {
+    var code = new Code(owner, name, "()V");
+    body.accept(code);
+    code.finish();
+  }
+}
