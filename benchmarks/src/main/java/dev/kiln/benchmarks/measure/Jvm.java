@@ -18,6 +18,12 @@ public final class Jvm {
   private final ProcessBuilder builder =
       new ProcessBuilder().redirectError(ProcessBuilder.Redirect.INHERIT);
 
+  /** Starts from the environment that this JVM was started with. */
+  public Jvm() {
+    // An OpenCL loader may cut the native copy of OCL_ICD_FILENAMES short, which would hide drivers.
+    builder.environment().putAll(System.getenv());
+  }
+
   /** Sets a system property. */
   public Jvm property(String name, Object value) {
     options.add("-D" + name + "=" + value);
