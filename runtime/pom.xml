@@ -17,7 +17,7 @@
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>
-    <!-- For one call to setenv, which Java 17 cannot make: see DivisionGuard. -->
+    <!-- For sigaction and setenv, which Java 17 cannot call: see the class Signals. -->
     <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>

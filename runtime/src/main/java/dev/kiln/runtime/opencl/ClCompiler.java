@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds OpenCL C for one device, through the binary cache. */
 final class ClCompiler {
-  /** PoCL's builds trip over each other's temporary files, in whichever context they run. */
-  private static final Object POCL_BUILDS = new Object();
-
   private final boolean isPocl;
   private final cl_context context;
   private final ClDevice device;
@@ -34,12 +31,10 @@ final class ClCompiler {
 
   /** Builds a program, which the caller must release. Messages call it by the name. */
   cl_program build(String name, String source, String options) {
-    if (!isPocl) {
-      return loadOrCompile(name, source, options);
-    }
-    synchronized (POCL_BUILDS) {
-      return loadOrCompile(name, source, options);
-    }
+    // An LLVM that is linked statically, or loaded late, shows itself only in a build.
+    return isPocl || device.isCpu()
+        ? Signals.guarded(() -> loadOrCompile(name, source, options))
+        : loadOrCompile(name, source, options);
   }
 
   private cl_program loadOrCompile(String name, String source, String options) {

@@ -23,12 +23,7 @@ public final class OpenCl {
    * @throws LinkageError if there is no OpenCL library
    */
   public static List<Backend> discover(Consumer<String> notes) {
-    DivisionGuard.beforeLoadingDrivers();
-    try {
-      return backends(notes);
-    } finally {
-      DivisionGuard.afterLoadingDrivers();
-    }
+    return Signals.loadingDrivers(() -> backends(notes));
   }
 
   private static List<Backend> backends(Consumer<String> notes) {

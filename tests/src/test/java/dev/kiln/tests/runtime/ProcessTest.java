@@ -88,10 +88,14 @@ class ProcessTest {
   }
 
   @Test
-  void poclDoesNotTakeOverDivisionByZeroUnnoticed() throws Exception {
-    assertThat(child(Map.of("KILN_DEVICE", "cpu"))).contains("Java still divides");
-    assertThat(child(Map.of("KILN_DEVICE", "cpu", "POCL_SIGFPE_HANDLER", "1")))
-        .containsAnyOf("Java still divides", "POCL_SIGFPE_HANDLER=0");
+  void poclLeavesTheJvmItsSignalHandlers() throws Exception {
+    // With an empty cache PoCL must run LLVM, and with -Xcheck:jni the JVM watches its handlers.
+    Map<String, String> environment =
+        Map.of(
+            "KILN_DEVICE", "cpu", "POCL_CACHE_DIR", folder.toString(), "POCL_SIGFPE_HANDLER", "1");
+    assertThat(child(environment, "-Xcheck:jni"))
+        .contains("gives 7.0", "Java still divides")
+        .doesNotContain("Warning: SIG");
   }
 
   private String child(Map<String, String> environment, String... options)
