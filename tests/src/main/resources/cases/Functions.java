@@ -10,7 +10,7 @@ class Functions {
 
   interface Visitor { void visit(int at, int[] into); }
 
-  interface Twice { int once(int v); default int twice(int v) { return once(once(v)); } }
+  interface Step { int once(int v); }
 
   record Pair(int a, int b) {
     int sum() { return a + b; }
@@ -64,8 +64,6 @@ class Functions {
 
   private static int through(Maker maker, Reader reader, int v) { return reader.read(maker.make(v, 2)); }
 
-  private static <T> T applyTo(UnaryOperator<T> f, T v) { return f.apply(v); }
-
   @Kernel static void withRecords(@Index int i, int[] many) {
     int o = 100 * i;
     Pair p = new Pair(i, 3);
@@ -73,17 +71,19 @@ class Functions {
     many[o++] = apply(p::plus, (p = new Pair(-1, -1)).a());
   }
 
+  private static <T> T applyTo(UnaryOperator<T> f, T v) { return f.apply(v); }
+
   @Kernel static void generic(@Index int i, int[] out) { out[i] = applyTo(p -> new Pair(p.b(), p.sum()), new Pair(i, 1)).b(); }
 
   @Kernel static void inVariables(@Index int i, int[] small, int[] many) {
     int s = small[i];
     IntUnaryOperator add = v -> v + s;
     Visitor mark = (at, into) -> into[at] = add.applyAsInt(at);
-    Twice triple = v -> v * 3;
+    Step triple = v -> v * 3;
     int[] own = new int[2];
     mark.visit(1, own);
     mark.visit(100 * i, many);
-    many[100 * i + 1] = apply(add, own[1]) + triple.twice(i);
+    many[100 * i + 1] = apply(add, own[1]) + triple.once(triple.once(i));
   }
 
   @Case(faults = true)

@@ -140,6 +140,27 @@ class Groups {
   }
 
   @Case(group = 16, faults = true)
+  @Kernel static void lastItemFaultsAtTheEnd(WorkItem item, @Local(16) int[] shared, int[] small, int[] out) {
+    int i = item.globalId(0), v = i;
+    for (int round = small[item.groupId(0)] & 3; round > 0; round--) v += scan(item, shared, small[i + round & 255]);
+    out[i + 1] = v;
+  }
+
+  @Case(group = 16)
+  @Kernel static void partWaysAtTheEnd(WorkItem item, @Local(16) int[] shared, int[] small, int[] out) {
+    int i = item.globalId(0), g = item.groupId(0), v = scan(item, shared, i);
+    item.barrier();
+    if (g % 5 == 1) return;
+    for (int round = 0; round < g % 3; round++) {
+      v += scan(item, shared, v);
+      item.barrier();
+      if (g == 8) return;
+    }
+    if (small[i] > 7) return;
+    out[i] = v;
+  }
+
+  @Case(group = 16, faults = true)
   @Kernel static void pastLocalMemory(WorkItem item, @Local int[] shared, int[] out) {
     shared[item.localId(0) + 1] = 1;
     item.barrier();

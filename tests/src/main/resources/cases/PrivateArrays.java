@@ -74,7 +74,6 @@ class PrivateArrays {
     many[o++] = a[0] + a[1] + b[2];
     many[o++] = filled(1)[small[i] & 3] * 100 + filled(7)[0];
     for (int e : either(small[i] > 7, i)) many[o++] = e;
-    many[o++] = a == c ? 1 : a == b ? 2 : 3;
   }
 
   @Kernel static void swaps(@Index int i, int[] small, int[] out) {

@@ -61,7 +61,6 @@ class Promotion {
   @Kernel static void conversions(@Index int i, long[] l, double[] d, int[] a, float[] f, double[] many, long[] manyWhole) {
     int o = 100 * i, p = o;
     many[o++] = rounded(l[i]);
-    many[o++] = rounded((1L << 60) + (1L << 36) + i % 3 - 1);
     many[o++] = widened(a[i]) + widened((char) a[i]);
     many[o++] = (float) d[i];
     many[o++] = (float) (double) l[i];
@@ -79,6 +78,8 @@ class Promotion {
     manyWhole[p++] = (l[i] == f[i] ? 1 : 0) + (a[i] < (char) l[i] ? 2 : 0) + ((byte) a[i] == (char) a[i] ? 4 : 0);
     manyWhole[p++] = a[i] == 0 ? 0 : l[i] / a[i] ^ l[i] % a[i];
   }
+
+  @Kernel static void roundsOnce(@Index int i, float[] out) { out[i] = (1L << 60) + (1L << 36) + i % 3 - 1; }
 
   @Kernel static void scalars(@Index int i, boolean z, byte b, char c, short s, int a, long l, float f, double d, double[] many) {
     double[] all = {z ? 1 : 0, b, c, s, a, l, f, d};

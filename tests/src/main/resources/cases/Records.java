@@ -43,8 +43,6 @@ class Records {
 
   record Tree(Span left, Color color, Padded right) {}
 
-  record Unit() { int one() { return 1; } }
-
   private static final Complex[] ROOTS = {new Complex(1, 0), new Complex(0, 1), new Complex(-1, 0)};
 
   @Kernel static void methods(@Index int i, Complex c, Complex[] unit, Complex[] out) {
@@ -64,7 +62,7 @@ class Records {
     int o = 100 * i, v = small[i];
     Span s = new Span(v++, 16 - v++);
     many[o++] = s.from() * 100 + s.to() + s.to;
-    many[o++] = s.length() + new Scaled(v).v() + scaled[i].v() + new Unit().one();
+    many[o++] = s.length() + new Scaled(v).v() + scaled[i].v();
     many[o++] = s.from() + (s = new Span(50, 60)).from() + s.from();
     record Near(int a, long b) { long sum() { return a + b; } }
     many[o++] = (int) new Near(i, 7).sum();

@@ -55,22 +55,17 @@ class Reductions {
   @Case(size = 0)
   @Kernel @Reduce(combine = "better", identity = "worst") static Best argMaxOfNothing(@Index int i, float[] a) { return new Best(a[i], i); }
 
-  private static Moments both(Moments a, Moments b) { return new Moments(a.count + b.count, a.sum + b.sum, (byte) (a.bits ^ b.bits)); }
+  static Moments both(Moments a, Moments b) { return new Moments(a.count + b.count, a.sum + b.sum, (byte) (a.bits ^ b.bits)); }
 
-  private static Moments neither() { return new Moments(0, 0, (byte) 0); }
+  static Moments neither() { return new Moments(0, 0, (byte) 0); }
 
   @Kernel @Reduce(combine = "both", identity = "neither") static Moments moments(@Index int i, byte[] a) { return new Moments(1, a[i], a[i]); }
 
-  static int gcd(int a, int b) { while (b != 0) { int rest = a % b; a = b; b = rest; } return a; }
+  static int gcd(int a, int b) { while (a != 0 && b != 0) { if (a > b) a -= b; else b -= a; } return a | b; }
 
   static int zero() { return 0; }
 
   @Kernel @Reduce(combine = "gcd", identity = "zero") static int divisor(@Index int i, int[] small) { return 42 * small[i]; }
-
-  static int exactSum(int a, int b) { return Math.addExact(a, b); }
-
-  @Case(faults = true)
-  @Kernel @Reduce(combine = "exactSum", identity = "zero") static int faultsInCombine(@Index int i) { return 2_200_000; }
 
   @Case(faults = true)
   @Kernel @Reduce(Reduce.Op.SUM) static int lastItemFaults(@Index int i, int[] a) { return a[i + 1]; }

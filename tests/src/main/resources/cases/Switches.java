@@ -56,7 +56,7 @@ class Switches {
         case 0: continue;
         case 1: switch (k) { case 0: break pick; case 1: continue loop; case 2: break; case 5: break loop; default: v += 3; }
         case 2: while (true) { if (++v % 3 == 0) break pick; if (v % 5 == 0) break; }
-        case 3: do { if (k > 2) continue; v += 11; } while (v % 2 == 1 && ++v > 0); break;
+        case 3: do { if (k > 2) continue; v += 11; } while (v % 2 == 1 && ++v < 90); break;
         case 4: if (k == 4) break loop;
       }
       v = v * 2 + 1;

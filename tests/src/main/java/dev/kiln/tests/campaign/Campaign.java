@@ -5,6 +5,7 @@ import dev.kiln.tests.generator.Program;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -22,12 +23,14 @@ public final class Campaign {
   /**
    * What to run.
    *
+   * @param shapes seeds of other shapes are passed over
    * @param limit the time after which no further program starts
    * @param mostFailures the number of failures after which none does
    */
   public record Plan(
       long seed,
       int count,
+      Set<Program.Shape> shapes,
       List<Device> devices,
       int threads,
       Duration limit,
@@ -73,6 +76,7 @@ public final class Campaign {
       List<Program> programs =
           LongStream.range(from, Math.min(from + size, plan.count()))
               .mapToObj(k -> Program.of(plan.seed() + k))
+              .filter(program -> plan.shapes().contains(program.shape()))
               .toList();
       try {
         batch.run(programs, this::start);

@@ -14,6 +14,7 @@ public final class Main {
         random [--seed 1] [--count 100]                 the programs of consecutive seeds
                [--seconds N] [--failures 20]            start no more programs after these
                [--processes N]                          share the seeds among several JVMs
+               [--shape barriers]                       only the seeds of one shape
                [--shrink]                               cut each failing program down
                [--plant condition|aliasing|upload|operator]   spoil the compiler's output
         show [--seed 1]                                 print a program""";

@@ -6,6 +6,7 @@ import dev.kiln.tests.campaign.Failure;
 import dev.kiln.tests.campaign.Plant;
 import dev.kiln.tests.campaign.Shrinker;
 import dev.kiln.tests.campaign.Tally;
+import dev.kiln.tests.generator.Program.Shape;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ final class RandomCommand {
           "--seconds",
           "--failures",
           "--processes",
+          "--shape",
           "--shrink",
           "--plant");
 
@@ -50,6 +52,9 @@ final class RandomCommand {
         new Campaign.Plan(
             options.seed(),
             options.positive("--count", 100),
+            options.has("--shape")
+                ? Set.of(Shape.valueOf(options.text("--shape", "").toUpperCase(Locale.ROOT)))
+                : Set.of(Shape.values()),
             options.devices(),
             options.positive("--threads", Runtime.getRuntime().availableProcessors()),
             Duration.ofSeconds(options.positive("--seconds", Integer.MAX_VALUE)),
