@@ -104,7 +104,14 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     }
     Node value =
         tree.getInitializer() == null ? null : scope.expression(path, tree.getInitializer());
-    return new Node.Declare(local, value, scope.at(path));
+    Position at = scope.at(path);
+    if (value != null && scope.reassigned.contains(local.number())) {
+      // The variable is assigned inside its own initialiser.
+      return new Node.Block(
+          List.of(
+              new Node.Declare(local, null, at), new Node.Assign(new Node.Name(local), value, at)));
+    }
+    return new Node.Declare(local, value, at);
   }
 
   @Override

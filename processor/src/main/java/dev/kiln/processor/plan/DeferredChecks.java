@@ -27,6 +27,11 @@ import java.util.function.Predicate;
 final class DeferredChecks {
   private static final int MOST_CHECKS = 4;
 
+  /** A driver does not unroll these loops far enough by itself to hide the wait for each index. */
+  private static final int UNROLL = 8;
+
+  private static final int SHORT_BODY = 60;
+
   private final Stmt.Loop loop;
   private final Map<Site, Expr> limits = new LinkedHashMap<>();
   private final Variable site = new Variable("bad_site", Primitive.INT, true);
@@ -100,7 +105,13 @@ final class DeferredChecks {
         new ArrayList<>(
             List.of(
                 new Stmt.Declare(site, Build.integer(-1)), new Stmt.Declare(index, Build.ZERO)));
-    result.addAll(Guards.defer(List.of(loop), this));
+    int unroll = Walk.expressions(loop.body()).size() <= SHORT_BODY ? UNROLL : 0;
+    result.addAll(
+        Guards.defer(
+            List.of(
+                new Stmt.Loop(
+                    loop.label(), loop.head(), loop.test(), loop.body(), loop.step(), unroll)),
+            this));
     limits.forEach(
         (at, limit) ->
             result.add(

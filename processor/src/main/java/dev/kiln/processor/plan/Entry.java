@@ -88,6 +88,15 @@ public record Entry(String label, List<Argument> arguments, List<Stmt> body, boo
     return new Entry(label, arguments, body, distinct);
   }
 
+  /** The same entry for arrays that start where their buffers do. */
+  Entry atBufferStarts(String newLabel) {
+    return new Entry(
+        newLabel,
+        arguments.stream().filter(argument -> !(argument instanceof Start)).toList(),
+        body,
+        distinct);
+  }
+
   private static boolean isOfRange(Expr.Host host) {
     return host.kind().compareTo(Expr.Host.Kind.ORIGIN) >= 0;
   }

@@ -1,5 +1,6 @@
 package dev.kiln.processor.plan;
 
+import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Tidy;
@@ -31,26 +32,52 @@ public final class Planner {
     List<Stmt> proved = Tidy.tidy(proof.body());
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
-      add("aligned", aligned.body(), both(proof.conditions(), aligned.conditions()), true);
+      addAtBufferStarts(
+          "aligned",
+          entry("aligned", aligned.body(), true),
+          both(proof.conditions(), aligned.conditions()));
     } else {
       proved = aligned.body();
       addWide(proved, proof.conditions());
     }
-    add("proved", proved, proof.conditions(), true);
-    add("checked", Tidy.tidy(Prover.always(kernel, terms)), List.of(), false);
+    Entry sliced = entry("sliced", proved, true);
+    if (addAtBufferStarts("proved", sliced, proof.conditions())) {
+      variants.add(new Plan.Variant(sliced, proof.conditions(), 1));
+    }
+    variants.add(
+        new Plan.Variant(
+            entry("checked", Tidy.tidy(Prover.always(kernel, terms)), false), List.of(), 1));
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
     return new Plan(kernel, variants, finish, Overwrites.find(kernel, terms), proved);
   }
 
-  private void add(String label, List<Stmt> body, List<Term> conditions, boolean distinct) {
+  /**
+   * Adds a variant without offsets, which on a GPU cost up to a fifth of a kernel's time in address
+   * arithmetic. Returns whether the entry had any.
+   */
+  private boolean addAtBufferStarts(String label, Entry entry, List<Term> conditions) {
+    List<Term> atStart =
+        entry.arguments().stream()
+            .filter(argument -> argument instanceof Entry.Start)
+            .map(
+                start ->
+                    terms.eq(
+                        terms.leaf(
+                            Expr.Host.of(Expr.Host.Kind.START, ((Entry.Start) start).memory())),
+                        terms.of(0)))
+            .toList();
+    variants.add(new Plan.Variant(entry.atBufferStarts(label), both(conditions, atStart), 1));
+    return !atStart.isEmpty();
+  }
+
+  private Entry entry(String label, List<Stmt> body, boolean distinct) {
     List<Stmt> item = Votes.resolve(Guards.expand(LoopVersions.apply(body, distinct)));
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
             : kernel.grouped() ? item : RangeFrame.guarded(kernel, item);
-    variants.add(
-        new Plan.Variant(Entry.of(label, kernel, Tidy.tidy(whole), distinct), conditions, 1));
+    return Entry.of(label, kernel, Tidy.tidy(whole), distinct);
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
