@@ -1,5 +1,6 @@
 package dev.kiln.processor;
 
+import java.util.stream.Stream;
 import dev.kiln.processor.description.DescriptionWriter;
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.front.Members;
@@ -71,7 +72,7 @@ final class ClassCompiler implements Program {
 
   private Optional<Plan> plan(Linker.Result lowered) {
     List<Finding> findings =
-        lowered.kernel().map(kernel -> Uniformity.check(kernel.body())).orElse(lowered.findings());
+        Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream()).toList();
     findings.forEach(reporter::report);
     return lowered.kernel().filter(unused -> findings.isEmpty()).map(Planner::plan);
   }

@@ -39,8 +39,9 @@ public final class Linker {
    * A lowered kernel.
    *
    * @param kernel empty if it has errors, ours or javac's
+   * @param body as far as it could be lowered
    */
-  public record Result(Optional<Kernel> kernel, List<Finding> findings) {}
+  public record Result(Optional<Kernel> kernel, List<Stmt> body, List<Finding> findings) {}
 
   /** A helper, and what it was made from. */
   private record Pure(Helper helper, KernelScope scope) {}
@@ -68,14 +69,11 @@ public final class Linker {
             throw new IllegalStateException("an expression has no translation and no error");
           }
           return new Result(
-              Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous),
-              scope.findings);
+              Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous), lowered.body(), scope.findings);
         }
       }
     } catch (Lowering.TooLarge e) {
-      return new Result(
-          Optional.empty(),
-          List.of(
+      return new Result(Optional.empty(), List.of(), List.of(
               new Finding(
                   Problem.TOO_LARGE,
                   List.of("With its helpers in line, this kernel is too large"),

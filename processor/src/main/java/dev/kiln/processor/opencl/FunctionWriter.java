@@ -144,8 +144,7 @@ final class FunctionWriter {
               ? "as_" + host.type().javaName() + "(" + macro(host) + ")"
               : macro(host);
       body.line(
-          "const "
-              + file.types.of(host.type())
+          file.types.of(host.type())
               + " "
               + expressions.name(host)
               + " = "

@@ -1,5 +1,6 @@
 package dev.kiln.processor.plan;
 
+import dev.kiln.processor.sync.Rejoin;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Stmt;
@@ -76,7 +77,7 @@ public final class Planner {
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
-            : kernel.grouped() ? item : RangeFrame.guarded(kernel, item);
+            : kernel.grouped() ? Rejoin.apply(Tidy.tidy(item)) : RangeFrame.guarded(kernel, item);
     return Entry.of(label, kernel, Tidy.tidy(whole), distinct);
   }
 
