@@ -20,15 +20,24 @@ final class Elements {
       Map.of("add", Operator.ADD, "and", Operator.AND, "or", Operator.OR, "xor", Operator.XOR);
 
   private final Values values;
+  private final Fields fields;
   private final Code code;
 
-  Elements(Values values) {
+  Elements(Values values, Fields fields) {
+    this.fields = fields;
     this.values = values;
     code = values.code;
   }
 
   void push(Expr.Load load) {
     access(load.memory(), load.index(), () -> code.op(Values.type(load), Opcodes.IALOAD));
+  }
+
+  void push(Expr.Row row) {
+    code.load(code.find(row.memory()).get(1));
+    Expr twice = Build.binary(Operator.MULTIPLY, row.pair(), Build.integer(2));
+    values.push(row.length() ? Build.offset(twice, Build.ONE) : twice);
+    code.op(Opcodes.IALOAD);
   }
 
   List<Code.Slot> leaves(Expr.Load load) {
@@ -67,8 +76,7 @@ final class Elements {
           new Stmt.Store(memory, updated(atomic.operation(), old, operands.get(0)), index, false));
     } else {
       String type = Leaves.descriptor((Primitive) memory.element());
-      code.load(code.find(memory).get(0));
-      values.push(index);
+      address(memory, values.leaves(index).get(0), 0);
       operands.forEach(values::push);
       code.callStatic(
           SplitClass.internalName("dev.kiln.Atomics"),
@@ -103,6 +111,11 @@ final class Elements {
 
   /** A check against the length of the whole array is the one that the JVM makes anyway. */
   private void access(Memory memory, Expr index, Runnable instruction) {
+    if (fields.hasRows(memory)) {
+      address(memory, values.leaves(index).get(0), 0);
+      instruction.run();
+      return;
+    }
     code.load(code.find(memory).get(0));
     if (index instanceof Expr.Checked checked
         && checked.kind() == Expr.Checked.Kind.INDEX
@@ -129,6 +142,16 @@ final class Elements {
     boolean neighbours = memory.element() instanceof Primitive;
     code.load(code.find(memory).get(neighbours ? 0 : leaf));
     code.load(index);
+    if (fields.hasRows(memory)) {
+      // The high bits of a position choose the row, and the low ones the element.
+      Code.Slot shift = code.find(memory).get(2);
+      code.load(shift);
+      List.of(Opcodes.IUSHR, Opcodes.AALOAD).forEach(code::op);
+      code.load(index);
+      code.integer(-1);
+      code.load(shift);
+      List.of(Opcodes.ISHL, Opcodes.ICONST_M1, Opcodes.IXOR, Opcodes.IAND).forEach(code::op);
+    }
     if (neighbours && leaf > 0) {
       code.integer(leaf);
       code.op(Opcodes.IADD);

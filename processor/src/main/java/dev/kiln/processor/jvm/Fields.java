@@ -4,12 +4,13 @@ import dev.kiln.processor.builtin.Builtins;
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Helper;
+import dev.kiln.processor.ir.Input;
 import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Fields {
   private static final Field ITEMS = new Field("items", "I");
 
   private final ClassWriter owner;
+  private final List<Input> inputs;
   private final Map<Object, List<Field>> fields = new LinkedHashMap<>();
   private final Set<Variable> crossing = new HashSet<>();
 
@@ -39,7 +41,8 @@ final class Fields {
 
   private int count;
 
-  Fields(ClassWriter owner, Splitter split) {
+  Fields(ClassWriter owner, Splitter split, List<Input> inputs) {
+    this.inputs = inputs;
     this.owner = owner;
     Set<Memory> seen = new HashSet<>();
     for (Region region : split.regions()) {
@@ -66,9 +69,20 @@ final class Fields {
     return declare(variable, variable.type(), isPerItem(variable) ? "[" : "");
   }
 
+  /** Whether it is an array of arrays from the host, which stays in its rows. */
+  boolean hasRows(Memory memory) {
+    return memory.isBuffer() && ((ArrayType) inputs.get(memory.input()).type()).dimensions() > 1;
+  }
+
+  /** For a memory with rows: its leaves, its table of rows and its shift. */
   List<Field> of(Memory memory) {
     if (memory.isBuffer() && !(memory.element() instanceof Primitive)) {
       throw new Unsupported(memory.name() + " is an array of records or of enums");
+    }
+    if (hasRows(memory)) {
+      String leaves = "[[" + Leaves.descriptor((Primitive) memory.element());
+      return fields.computeIfAbsent(
+          memory, unused -> Stream.of(leaves, "[I", "I").map(this::declare).toList());
     }
     for (Expr length : memory.shape()) {
       hosts(length).forEach(this::of);
@@ -116,15 +130,16 @@ final class Fields {
   private List<Field> declare(Object thing, Type type, String dimensions) {
     return fields.computeIfAbsent(
         thing,
-        unused -> {
-          List<Field> leaves = new ArrayList<>();
-          for (Primitive leaf : Leaves.of(type)) {
-            var field = new Field("f" + count++, dimensions + Leaves.descriptor(leaf));
-            owner.visitField(Opcodes.ACC_PRIVATE, field.name(), field.descriptor(), null, null);
-            leaves.add(field);
-          }
-          return leaves;
-        });
+        unused ->
+            Leaves.of(type).stream()
+                .map(leaf -> declare(dimensions + Leaves.descriptor(leaf)))
+                .toList());
+  }
+
+  private Field declare(String descriptor) {
+    var field = new Field("f" + count++, descriptor);
+    owner.visitField(Opcodes.ACC_PRIVATE, field.name(), descriptor, null, null);
+    return field;
   }
 
   private static void read(Code code, Expr.Host host) {
@@ -157,8 +172,13 @@ final class Fields {
     if (memory.input() >= 0) {
       code.self();
       code.integer(memory.input());
-      if (memory.isBuffer()) {
-        code.call("array", "(I)Ljava/lang/Object;");
+      if (field.descriptor().equals("I")) {
+        code.call("shift", "(I)I");
+        return;
+      } else if (memory.isBuffer()) {
+        String method =
+            !hasRows(memory) ? "array" : field.descriptor().equals("[I") ? "rows" : "leaves";
+        code.call(method, "(I)Ljava/lang/Object;");
         code.out.visitTypeInsn(Opcodes.CHECKCAST, field.descriptor());
         return;
       }

@@ -15,8 +15,8 @@ final class Helpers {
   /** The JVM's limit, less one for the receiver. */
   private static final int MOST_PARAMETER_SLOTS = 254;
 
+  final Fields fields;
   private final ClassWriter owner;
-  private final Fields fields;
   private final List<Helper> called = new ArrayList<>();
 
   Helpers(ClassWriter owner, Fields fields) {

@@ -52,6 +52,11 @@ record Region(List<Stmt> body, boolean once) {
   Set<Memory> memories() {
     Set<Memory> memories = Walk.read(body);
     memories.addAll(Walk.written(body));
+    for (Expr part : Walk.expressions(body)) {
+      if (part instanceof Expr.Row row) {
+        memories.add(row.memory());
+      }
+    }
     return memories;
   }
 }

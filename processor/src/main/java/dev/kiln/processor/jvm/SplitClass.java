@@ -65,7 +65,7 @@ public final class SplitClass {
     var split = new Splitter(kernel.body());
     var owner = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     owner.visit(Opcodes.V17, Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
-    var fields = new Fields(owner, split);
+    var fields = new Fields(owner, split, kernel.inputs());
     var helpers = new Helpers(owner, fields);
     method(owner, "<init>", SplitClass::constructor);
     method(owner, "run", code -> new StepWriter(code, fields).write(split.steps()));

@@ -23,7 +23,7 @@ final class Values {
     this.code = code;
     this.helpers = helpers;
     faults = new Faults(code);
-    elements = new Elements(this);
+    elements = new Elements(this, helpers.fields);
     operators = new Operators(this);
   }
 
@@ -56,7 +56,7 @@ final class Values {
     } else if (value instanceof Expr.Checked checked) {
       checked(checked);
     } else {
-      throw new Unsupported(((Expr.Row) value).memory().name() + " is an array of arrays");
+      elements.push((Expr.Row) value);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.kiln.Range;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.layout.Shape;
 import java.util.Arrays;
 import java.util.List;
 
@@ -71,6 +72,21 @@ abstract class SplitGroup {
     return input < arguments.length ? arguments[input] : job.value(input);
   }
 
+  /** The innermost arrays of an array of arrays. */
+  final Object leaves(int input) {
+    return Rows.leaves(shape(input), (Object[]) array(input));
+  }
+
+  /** Its table of rows. */
+  final Object rows(int input) {
+    return Rows.table(shape(input), (Object[]) array(input));
+  }
+
+  /** How far a position in it is shifted right to give a leaf. */
+  final int shift(int input) {
+    return Rows.shift(shape(input));
+  }
+
   /** The length of an array or of local memory. */
   final int length(int input) {
     return job.length(input);
@@ -90,6 +106,10 @@ abstract class SplitGroup {
             ids[FIRST_ID + 1] + row % ids[LOCAL_SIZE + 1],
             ids[FIRST_ID + 2] + row / ids[LOCAL_SIZE + 1]);
     return new Item.Faulted(new Fault.AtSite(indexes, site, first, second));
+  }
+
+  private Shape shape(int input) {
+    return job.array(input).placement().shape();
   }
 
   private void moveTo(int dimension, int group) {

@@ -3,10 +3,11 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Workers;
-import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.layout.Access;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandle;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +30,24 @@ final class SplitLoops {
 
   /** Null if the kernel has to take a thread for each item. */
   static @Nullable SplitLoops of(Job job) {
-    KernelSpec.Split split = job.kernel().split();
-    String reason = Settings.flag(DEBUG, false) ? DEBUG + " is true" : split.obstacle();
+    String reason = Settings.flag(DEBUG, false) ? DEBUG + " is true" : obstacle(job);
     if (reason.isEmpty()) {
-      return new SplitLoops(job, SplitClasses.constructor(job.body().owner(), split));
+      return new SplitLoops(
+          job, SplitClasses.constructor(job.body().owner(), job.kernel().split()));
     }
     Settings.LOG.log(
         Level.DEBUG, () -> job.name() + " takes a thread for each item, because " + reason);
     return null;
+  }
+
+  private static String obstacle(Job job) {
+    List<Input> inputs = job.kernel().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i).use().isArray() && !Rows.fits(job.array(i).placement().shape())) {
+        return "the rows of " + inputs.get(i).name() + " differ too much in length";
+      }
+    }
+    return job.kernel().split().obstacle();
   }
 
   void run(Object[] arguments, int threads) {

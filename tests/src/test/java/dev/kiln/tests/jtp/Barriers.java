@@ -195,9 +195,24 @@ final class Barriers {
   }
 
   @Kernel
-  static void rows(@Index int i, WorkItem item, @Local int[] shared, int[][] table) {
-    shared[item.localId(0)] = table[i][0];
+  static void rows(@Index int i, WorkItem item, int[][][] cube, int[][] table, float[][] lanes) {
+    int[] own = table[i];
+    Atomics.add(own, own.length - 1, cube[i % 2][i % cube[i % 2].length][i % 3]);
     item.barrier();
-    table[i][0] = shared[shared.length - 1 - item.localId(0)];
+    Float4.load(lanes[i], 1).mul((float) table[i ^ 1][0]).store(lanes[i], 0);
+  }
+
+  @Kernel
+  static void lastOfRow(@Index int i, WorkItem item, byte[][] table, byte[] out) {
+    item.barrier();
+    byte[] row = table[table.length - 1 - i];
+    out[i] = row[row.length - 1];
+  }
+
+  @Kernel
+  static void reverse(@Index int i, WorkItem item, @Local Turn[] shared, Turn[] turns) {
+    shared[item.localId(0)] = turns[i];
+    item.barrier();
+    turns[i] = shared[shared.length - 1 - item.localId(0)];
   }
 }

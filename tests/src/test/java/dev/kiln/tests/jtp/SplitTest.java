@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A split kernel gives what its Java method gives with a thread for each item. */
@@ -97,10 +98,34 @@ class SplitTest {
   }
 
   @Test
-  void anArrayOfArraysTakesAThreadForEachItemAndSaysSo() {
-    int[][] table = {{1}, {2}, {3}, {4}};
-    launcher.rows(Range.of(4).withGroup(2), 2, table);
-    assertThat(table).isDeepEqualTo(new int[][] {{2}, {1}, {4}, {3}});
+  void raggedArraysOfArrays() {
+    int[][][] cube = {{{1, 2, 3}}, {{4, 5, 6, 7, 8}, {9, 10, 11}}, {}};
+    assertSameBothWays(
+        () -> {
+          int[][] table = {{1}, {2, 3, 4}, {5, 6}, {7}, {}};
+          float[][] lanes = {floats(5), floats(9), floats(6), floats(8)};
+          launcher.rows(Range.of(4).withGroup(2), cube, table, lanes);
+          return new Object[] {table, lanes};
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"65536, split", "65537, threads"})
+  void positionsInRowsUseEveryBitOfAnInt(int longest, String expected) {
+    byte[][] table = new byte[65536][1];
+    table[65535] = new byte[longest];
+    table[65535][longest - 1] = 9;
+    byte[] out = new byte[2];
+    launcher.lastOfRow(Range.of(2).withGroup(2), table, out);
+    assertThat(out).containsExactly(9, 0);
+    assertThat(variant()).isEqualTo(expected);
+  }
+
+  @Test
+  void anArrayOfEnumsTakesAThreadForEachItemAndSaysSo() {
+    Barriers.Turn[] turns = Barriers.Turn.values();
+    launcher.reverse(Range.of(2).withGroup(2), 2, turns);
+    assertThat(turns).containsExactly(Barriers.Turn.RIGHT, Barriers.Turn.LEFT);
     assertThat(variant()).isEqualTo("threads");
   }
 
