@@ -184,7 +184,8 @@ final class Barriers {
     item.barrier();
     tile[item.localId(1)][item.localId(0) + (bad == 1 ? 1 : 0)] = 1;
     float sum = out[bad == 2 ? -4 : 0];
-    sum += (float) (7L / (bad == 3 ? 0L : 1L));
+    long quotient = 7L / (bad == 3 ? 0L : 1L);
+    sum += (float) quotient;
     sum += (float) Math.addExact(Integer.MAX_VALUE, bad == 4 ? 1 : 0);
     sum += Float4.load(out, bad == 5 ? out.length - 2 : 0).x();
     if (bad == 6) {
