@@ -1,6 +1,5 @@
 package dev.kiln.processor;
 
-import java.util.stream.Stream;
 import dev.kiln.processor.description.DescriptionWriter;
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.front.Members;
@@ -19,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
 /** Runs the phases on the kernels of one class. */
@@ -72,7 +72,8 @@ final class ClassCompiler implements Program {
 
   private Optional<Plan> plan(Linker.Result lowered) {
     List<Finding> findings =
-        Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream()).toList();
+        Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream())
+            .toList();
     findings.forEach(reporter::report);
     return lowered.kernel().filter(unused -> findings.isEmpty()).map(Planner::plan);
   }

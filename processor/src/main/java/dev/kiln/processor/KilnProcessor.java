@@ -95,8 +95,7 @@ public final class KilnProcessor extends AbstractProcessor {
       return;
     }
     try {
-      LauncherWriter.write(kernels, processingEnv.getElementUtils())
-          .writeTo(processingEnv.getFiler());
+      LauncherWriter.write(kernels, processingEnv.getElementUtils(), processingEnv.getFiler());
     } catch (IOException e) {
       error(
           owner,

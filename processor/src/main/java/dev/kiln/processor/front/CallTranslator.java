@@ -49,7 +49,10 @@ final class CallTranslator {
       return new Node.Erroneous();
     }
     List<Node> arguments = arguments(path, method, tree.getArguments());
-    if (method.getKind() == ElementKind.CONSTRUCTOR) {
+    if (select.getLeaf() instanceof MemberSelectTree member
+        && scope.type(new TreePath(select, member.getExpression())) instanceof ArrayType) {
+      return scope.refuse(path, Problem.LIBRARY_CALL, method.getSimpleName() + "() of an array");
+    } else if (method.getKind() == ElementKind.CONSTRUCTOR) {
       return TypeReader.ownerOf(method).equals(scope.owner)
           ? delegate(path, method, arguments)
           : new Node.Block(List.of());

@@ -69,11 +69,16 @@ public final class Linker {
             throw new IllegalStateException("an expression has no translation and no error");
           }
           return new Result(
-              Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous), lowered.body(), scope.findings);
+              Optional.of(lowered).filter(unused -> scope.findings.isEmpty() && !scope.erroneous),
+              lowered.body(),
+              scope.findings);
         }
       }
     } catch (Lowering.TooLarge e) {
-      return new Result(Optional.empty(), List.of(), List.of(
+      return new Result(
+          Optional.empty(),
+          List.of(),
+          List.of(
               new Finding(
                   Problem.TOO_LARGE,
                   List.of("With its helpers in line, this kernel is too large"),

@@ -69,7 +69,8 @@ final class ExpressionWriter {
       return code(invert.operand()).prefixed(invert.type().equals(Primitive.BOOLEAN) ? "!" : "~");
     } else if (expression instanceof Expr.Select select) {
       return new Code(
-          test(code(select.test())) + " ? "
+          test(code(select.test()))
+              + " ? "
               + code(select.then()).within(Code.LOGICAL)
               + " : "
               + code(select.otherwise()).text(),
@@ -79,10 +80,10 @@ final class ExpressionWriter {
   }
 
   private static String test(Code test) {
- return test.within(test.level() == Code.BITWISE ? Code.COMPARISON : Code.LOGICAL);
- }
+    return test.within(test.level() == Code.BITWISE ? Code.COMPARISON : Code.LOGICAL);
+  }
 
- private Code compound(Expr expression) {
+  private Code compound(Expr expression) {
     List<Code> operands = expression.operands().stream().map(this::code).toList();
     if (expression instanceof Expr.Intrinsic call) {
       return call.builtin().equals(Guards.OUTSIDE)

@@ -143,13 +143,7 @@ final class FunctionWriter {
           ((Primitive) host.type()).isFloating()
               ? "as_" + host.type().javaName() + "(" + macro(host) + ")"
               : macro(host);
-      body.line(
-          file.types.of(host.type())
-              + " "
-              + expressions.name(host)
-              + " = "
-              + value
-              + ";");
+      body.line(file.types.of(host.type()) + " " + expressions.name(host) + " = " + value + ";");
     }
     Map<Memory, Integer> alignments = new HashMap<>();
     for (Expr part : parts) {

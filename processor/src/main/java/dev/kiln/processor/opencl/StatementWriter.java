@@ -127,7 +127,10 @@ final class StatementWriter {
     boolean testInHeader = loop.head().isEmpty();
     String test = testInHeader ? expressions.text(loop.test()) : "true";
     if (loop.unroll() > 0) {
-      line("#pragma unroll " + loop.unroll());
+      boolean whole =
+          loop.test() instanceof Expr.Binary limit
+              && limit.right().equals(Build.integer(loop.unroll()));
+      line(whole ? "#pragma unroll" : file.support.unroll(loop.unroll()));
     }
     line(
         header && !loop.step().isEmpty()

@@ -132,6 +132,22 @@ final class Support {
                 + ") a;\n}\n");
   }
 
+  /** A macro that asks for a loop of unknown length to be unrolled. */
+  String unroll(int times) {
+    return define(
+        "KILN_UNROLL_" + times,
+        () ->
+            """
+        // Unrolling hides a GPU's wait for memory. A CPU's driver may warn that it cannot do it.
+        #if defined(__x86_64__) || defined(__aarch64__)
+        #define $NAME
+        #else
+        #define $NAME _Pragma("unroll $TIMES")
+        #endif
+        """
+                .replace("$TIMES", String.valueOf(times)));
+  }
+
   String fault() {
     return define(
         "kiln_fault",

@@ -1,6 +1,5 @@
 package dev.kiln.processor.plan;
 
-import dev.kiln.processor.sync.Rejoin;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Stmt;
@@ -9,6 +8,7 @@ import dev.kiln.processor.prove.Alignment;
 import dev.kiln.processor.prove.Prover;
 import dev.kiln.processor.prove.Term;
 import dev.kiln.processor.prove.Terms;
+import dev.kiln.processor.sync.Rejoin;
 import dev.kiln.processor.sync.Votes;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Adds barriers that change nothing, to get round a fault in PoCL. Where a barrier is conditional and
- * a branch after it runs straight into code that is also reached without it, PoCL takes the first
- * item's side of that branch for the whole group, which would skip bounds checks. A barrier where the
- * items meet again prevents that.
+ * Adds barriers that change nothing, to get round a fault in PoCL. Where a barrier is conditional
+ * and a branch after it runs straight into code that is also reached without it, PoCL takes the
+ * first item's side of that branch for the whole group, which would skip bounds checks. A barrier
+ * where the items meet again prevents that.
  */
 public final class Rejoin {
   private final SyncPoints points;
@@ -28,18 +28,27 @@ public final class Rejoin {
       return body;
     }
     var rejoin = new Rejoin(points);
-    return List.of(new Stmt.Block(rejoin.end, rejoin.list(body, false)), new Stmt.Barrier(List.of()));
+    return List.of(
+        new Stmt.Block(rejoin.end, rejoin.list(body, false)), new Stmt.Barrier(List.of()));
   }
 
   private List<Stmt> list(List<Stmt> body, boolean close) {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
       boolean together = points.contains(statement);
-      result.add(statement instanceof Stmt.Return && !together ? new Stmt.Break(end)
-          : statement.map(e -> e, nested -> list(nested, together && statement instanceof Stmt.If)));
+      result.add(
+          statement instanceof Stmt.Return && !together
+              ? new Stmt.Break(end)
+              : statement.map(
+                  e -> e, nested -> list(nested, together && statement instanceof Stmt.If)));
     }
-    if (close && Walk.has(body, Stmt.Barrier.class) && !(body.get(body.size() - 1) instanceof Stmt.Barrier) && allArrive(body)) {
-      result.add(result.size() - (body.get(body.size() - 1).isJump() ? 1 : 0), new Stmt.Barrier(List.of()));
+    if (close
+        && Walk.has(body, Stmt.Barrier.class)
+        && !(body.get(body.size() - 1) instanceof Stmt.Barrier)
+        && allArrive(body)) {
+      result.add(
+          result.size() - (body.get(body.size() - 1).isJump() ? 1 : 0),
+          new Stmt.Barrier(List.of()));
     }
     return result;
   }

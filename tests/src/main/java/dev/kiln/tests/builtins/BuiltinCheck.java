@@ -1,0 +1,200 @@
+package dev.kiln.tests.builtins;
+
+import dev.kiln.Device;
+import dev.kiln.Range;
+import dev.kiln.processor.builtin.Builtin;
+import dev.kiln.processor.builtin.Builtins;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.Type;
+import dev.kiln.tests.javac.Compiled;
+import dev.kiln.tests.javac.Javac;
+import dev.kiln.tests.javac.Source;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each built-in that this JDK has on edge values and random ones, and compares with Java. */
+public final class BuiltinCheck {
+  private static final int ROWS_PER_KERNEL = 40;
+  private static final int FAULTS_PER_ROW = 12;
+
+  private final Object launcher;
+  private final Class<?> owner;
+  private final List<String> differences = new ArrayList<>();
+
+  private BuiltinCheck(Object launcher, Class<?> owner) {
+    this.launcher = launcher;
+    this.owner = owner;
+  }
+
+  /** Takes a device selector. */
+  public static void main(String[] args) throws ReflectiveOperationException {
+    Device device = Device.select(args[0]);
+    List<String> differences = differences(device);
+    differences.forEach(System.out::println);
+    System.out.println(
+        rows().size() + " built-ins, " + differences.size() + " differ on " + device.name());
+    System.exit(differences.isEmpty() ? 0 : 1);
+  }
+
+  /** The first difference of each row that has one. */
+  public static List<String> differences(Device device) throws ReflectiveOperationException {
+    List<Builtin> rows = rows();
+    try (Compiled compiled = Javac.withKiln().compile(Source.of("Rows", source(rows))).orThrow()) {
+      var check =
+          new BuiltinCheck(
+              compiled.load("RowsLauncher").getConstructor(Device.class).newInstance(device),
+              compiled.load("Rows"));
+      for (int row = 0; row < rows.size(); row++) {
+        check.row(row, rows.get(row));
+      }
+      return check.differences;
+    }
+  }
+
+  private static List<Builtin> rows() throws ClassNotFoundException {
+    List<Builtin> rows = new ArrayList<>();
+    for (Builtin row : Builtins.all()) {
+      List<String> parameters =
+          row.parameters().stream()
+              .map(type -> row.narrowed() ? "double" : type.javaName())
+              .toList();
+      if (Stream.of(Class.forName(row.owner()).getMethods())
+          .anyMatch(
+              method ->
+                  method.getName().equals(row.name())
+                      && Stream.of(method.getParameterTypes())
+                          .map(Class::getName)
+                          .toList()
+                          .equals(parameters))) {
+        rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  /** Every value travels as the bits in a long, so that one kernel serves many rows. */
+  private static String source(List<Builtin> rows) {
+    var text = new StringBuilder("import dev.kiln.*;\npublic class Rows {\n");
+    for (int first = 0; first < rows.size(); first += ROWS_PER_KERNEL) {
+      text.append("@Kernel public static void k")
+          .append(first / ROWS_PER_KERNEL)
+          .append("(@Index int i, int row, long[] in, long[] out) {\n");
+      text.append("long a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];\n");
+      for (int n = first; n < Math.min(first + ROWS_PER_KERNEL, rows.size()); n++) {
+        Builtin row = rows.get(n);
+        String call =
+            IntStream.range(0, row.parameters().size())
+                .mapToObj(p -> decode(row.parameters().get(p), "abc".substring(p, p + 1)))
+                .collect(
+                    Collectors.joining(
+                        ", ",
+                        (row.narrowed() ? "(float) " : "") + row.owner() + "." + row.name() + "(",
+                        ")"));
+        text.append("if (row == ")
+            .append(n)
+            .append(") out[i] = ")
+            .append(encode(row.result(), call))
+            .append(";\n");
+      }
+      text.append("}\n");
+    }
+    return text.append("}\n").toString();
+  }
+
+  private static String decode(Type type, String bits) {
+    return switch ((Primitive) type) {
+      case BOOLEAN -> "(" + bits + " & 1) != 0";
+      case FLOAT -> "Float.intBitsToFloat((int) " + bits + ")";
+      case DOUBLE -> "Double.longBitsToDouble(" + bits + ")";
+      default -> "(" + type.javaName() + ") " + bits;
+    };
+  }
+
+  private static String encode(Type type, String value) {
+    return switch ((Primitive) type) {
+      case BOOLEAN -> value + " ? 1 : 0";
+      case FLOAT -> "Float.floatToIntBits(" + value + ")";
+      case DOUBLE -> "Double.doubleToLongBits(" + value + ")";
+      default -> value;
+    };
+  }
+
+  private void row(int number, Builtin row) throws ReflectiveOperationException {
+    String kernel = "k" + number / ROWS_PER_KERNEL;
+    Method java = owner.getMethod(kernel, int.class, int.class, long[].class, long[].class);
+    Method launch =
+        launcher.getClass().getMethod(kernel, Range.class, int.class, long[].class, long[].class);
+    List<long[]> inputs = new ArrayList<>();
+    List<Long> expected = new ArrayList<>();
+    int faults = 0;
+    for (long[] input : Operands.of(row.parameters())) {
+      long[] out = new long[1];
+      String thrown = outcome(java, null, 0, number, input, out);
+      if (thrown.isEmpty()) {
+        inputs.add(input);
+        expected.add(out[0]);
+      } else if (Integer.bitCount(++faults) == 1 || faults < FAULTS_PER_ROW) {
+        String got = outcome(launch, launcher, Range.of(1), number, input, out);
+        if (!got.equals(thrown)) {
+          differ(row, input, thrown, got);
+          return;
+        }
+      }
+    }
+    long[] out = new long[inputs.size()];
+    String thrown =
+        outcome(
+            launch,
+            launcher,
+            Range.of(out.length),
+            number,
+            inputs.stream().flatMapToLong(Arrays::stream).toArray(),
+            out);
+    for (int i = 0; i < out.length; i++) {
+      if (!thrown.isEmpty() || !Operands.close(row.result(), expected.get(i), out[i], row.ulps())) {
+        differ(
+            row,
+            inputs.get(i),
+            Operands.show(row.result(), expected.get(i)),
+            thrown.isEmpty() ? Operands.show(row.result(), out[i]) : thrown);
+        return;
+      }
+    }
+  }
+
+  /** The class of what a call throws, or nothing. */
+  private static String outcome(Method method, @Nullable Object target, Object... arguments)
+      throws IllegalAccessException {
+    try {
+      method.invoke(target, arguments);
+      return "";
+    } catch (InvocationTargetException e) {
+      Throwable cause = Objects.requireNonNull(e.getCause());
+      return cause instanceof dev.kiln.KilnException
+          ? cause.toString()
+          : cause.getClass().getName();
+    }
+  }
+
+  private void differ(Builtin row, long[] input, String java, String device) {
+    differences.add(
+        row.owner()
+            + "."
+            + row.name()
+            + IntStream.range(0, row.parameters().size())
+                .mapToObj(p -> Operands.show(row.parameters().get(p), input[p]))
+                .toList()
+            + ": Java gives "
+            + java
+            + ", the device "
+            + device);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.kiln.tests.compiler;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String PROCESSOR = "dev.kiln.processor.";
+  private static final JavaClasses KILN =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("/dev/kiln/tests/"))
+          .importPackages("dev.kiln");
+
+  /** What each phase may import, beside the types and the diagnostics. */
+  private static final Map<String, List<String>> IMPORTS =
+      Map.ofEntries(
+          Map.entry("type", List.of()),
+          Map.entry("diagnostic", List.of()),
+          Map.entry("model", List.of()),
+          Map.entry("tree", List.of()),
+          Map.entry("builtin", List.of()),
+          Map.entry("launcher", List.of("model")),
+          Map.entry("front", List.of("model", "tree")),
+          Map.entry("ir", List.of("builtin")),
+          Map.entry("lower", List.of("model", "tree", "builtin", "ir")),
+          Map.entry("prove", List.of("builtin", "ir")),
+          Map.entry("sync", List.of("ir")),
+          Map.entry("jvm", List.of("builtin", "ir", "sync")),
+          Map.entry("plan", List.of("builtin", "ir", "prove", "sync")),
+          Map.entry("opencl", List.of("tree", "builtin", "ir", "plan")),
+          Map.entry(
+              "description", List.of("tree", "builtin", "ir", "prove", "plan", "opencl", "jvm")));
+
+  @Test
+  void phasesImportOnlyEarlierOnes() {
+    for (JavaClass type : KILN) {
+      if (type.getPackageName().startsWith(PROCESSOR)) {
+        String phase = type.getPackageName().substring(PROCESSOR.length());
+        Set<String> used =
+            type.getDirectDependenciesFromSelf().stream()
+                .map(d -> d.getTargetClass().getBaseComponentType().getPackageName())
+                .filter(name -> name.startsWith("dev.kiln"))
+                .map(name -> name.replace(PROCESSOR, ""))
+                .filter(name -> !List.of(phase, "type", "diagnostic").contains(name))
+                .collect(Collectors.toSet());
+        assertThat(IMPORTS).containsKey(phase);
+        assertThat(used).as(type.getName()).isSubsetOf(IMPORTS.get(phase));
+      }
+    }
+  }
+
+  @Test
+  void thePhasesHaveNoCycles() {
+    slices().matching("dev.kiln.processor.(*)..").should().beFreeOfCycles().check(KILN);
+  }
+
+  @Test
+  void eachLibraryStaysInItsPackage() {
+    Map.of(
+            "com.sun.source..",
+            "dev.kiln.processor.front",
+            "com.palantir.javapoet..",
+            "dev.kiln.processor.launcher",
+            "org.objectweb.asm..",
+            "dev.kiln.processor.jvm",
+            "org.jocl..",
+            "dev.kiln.runtime.opencl")
+        .forEach(
+            (library, home) ->
+                noClasses()
+                    .that()
+                    .resideOutsideOfPackage(home)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(library)
+                    .check(KILN));
+  }
+
+  @Test
+  void theRuntimeKnowsNothingOfTheProcessor() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.kiln.processor..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.kiln.processor..")
+        .check(KILN);
+  }
+}

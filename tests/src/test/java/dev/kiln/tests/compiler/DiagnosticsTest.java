@@ -1,0 +1,227 @@
+package dev.kiln.tests.compiler;
+
+import static dev.kiln.processor.diagnostic.Problem.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.testing.compile.Compilation;
+import com.google.testing.compile.Compiler;
+import com.google.testing.compile.JavaFileObjects;
+import dev.kiln.processor.KilnProcessor;
+import dev.kiln.processor.diagnostic.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class DiagnosticsTest {
+  /** Members of a class, of which the line that ends in {@code //!} has the error. */
+  record Refusal(Problem problem, String members) {
+    @Override
+    public String toString() {
+      return problem.code()
+          + " "
+          + members.lines().filter(line -> line.endsWith("//!")).findFirst().orElseThrow();
+    }
+  }
+
+  private static Refusal member(Problem problem, String member) {
+    return new Refusal(problem, member + " //!");
+  }
+
+  private static Refusal body(Problem problem, String others, String statements) {
+    return new Refusal(
+        problem,
+        others
+            + "\n@Kernel void k(@Index int i, int[] a, WorkItem item) {\n"
+            + statements
+            + " //!\n}");
+  }
+
+  static List<Refusal> refusals() {
+    String doubling =
+        IntStream.range(0, 24)
+            .mapToObj(
+                n -> "static void f%d(int[] a) { f%d(a); f%d(a); }".formatted(n, n + 1, n + 1))
+            .collect(Collectors.joining("\n"));
+    return List.of(
+        member(DECLARATION, "@Kernel private static void k(@Index int i) {}"),
+        member(DECLARATION, "@Kernel static <T> void k(@Index int i) {}"),
+        member(
+            DECLARATION, "private static class Hidden { @Kernel static void k(@Index int i) {} }"),
+        member(DECLARATION, "void m() { class Inside { @Kernel void k(@Index int i) {} } }"),
+        member(INDEXES, "@Kernel static void k(int[] a) {}"),
+        member(INDEXES, "@Kernel static void k(int[] a, @Index int i) {}"),
+        member(INDEXES, "@Kernel static void k(@Index long i) {}"),
+        member(PARAMETER_TYPE, "@Kernel static void k(@Index int i, String text) {}"),
+        member(PARAMETER_TYPE, "record R(int[] a) {} @Kernel static void k(@Index int i, R r) {}"),
+        member(RESULT, "@Kernel static int k(@Index int i) { return i; }"),
+        new Refusal(
+            LAUNCH_NAME,
+            "@Kernel static void k(@Index int i) {}\n@Kernel static void k(@Index int i, int n) {} //!"),
+        member(LAUNCH_NAME, "@Kernel(name = \"no name\") static void k(@Index int i) {}"),
+        member(LOCAL_MEMORY, "@Kernel static void k(@Index int i, @Local(4) int[] s) {}"),
+        member(LOCAL_MEMORY, "@Kernel static void k(WorkItem item, @Local(4) int[][] s) {}"),
+        member(
+            REDUCTION, "@Kernel @Reduce(Reduce.Op.AND) static float k(@Index int i) { return i; }"),
+        new Refusal(
+            REDUCTION,
+            "static int none() { return 1; }\nstatic int both(int a, int b) { return a / b; } //!\n"
+                + "@Kernel @Reduce(combine = \"both\", identity = \"none\") static int k(@Index int i) { return i; }"),
+        member(GROUP, "@Kernel(group = {4, 4}) static void k(@Index int i) {}"),
+        member(MISPLACED, "@Buffer int count;"),
+        member(MISPLACED, "@Kernel static void k(@Index int i, @Specialize int[] a) {}"),
+        body(TYPE, "", "a[i] = (\"item \" + i).length();"),
+        body(TYPE, "", "Integer boxed = i;"),
+        body(TYPE, "", "int[] none = null;"),
+        body(HEAP, "", "a[i] = new java.util.ArrayList<Integer>().size();"),
+        new Refusal(
+            RECURSION,
+            "static int even(int n) { return n == 0 ? 1 : odd(n - 1); }\nstatic int odd(int n) { return n == 0 ? 0 : even(n - 1); } //!\n"
+                + "@Kernel static void k(@Index int i, int[] a) { a[i] = even(i); }"),
+        body(UNMARKED_CALL, "", "a[i] = Other.twice(i);"),
+        body(FIELD_WRITE, "static int total;", "total += i;"),
+        body(FIELD_WRITE, "@Buffer int[] b;", "b = a;"),
+        body(NOT_A_BUFFER, "int[] b;", "a[i] = b[i];"),
+        body(
+            READ_ONLY,
+            "static final int[] TABLE = {1};",
+            "int[] either = i > 0 ? a : TABLE; either[0] = 1;"),
+        body(READ_ONLY, "@Buffer(Buffer.Kind.CONSTANT) int[] b;", "Atomics.add(b, 0, 1);"),
+        body(ARRAY_SIZE, "", "a[i] = new int[a[i]].length;"),
+        body(ARRAY_SIZE, "", "int[][] ragged = {{1}, {2, 3}};"),
+        body(
+            ARRAY_ESCAPE,
+            "",
+            "int[] last = a; for (int k = 0; k < 3; k++) { int[] next = {last[0] + 1}; last = next; }"),
+        body(ROW_WRITE, "@Buffer int[][] rows;", "rows[i] = a;"),
+        body(DIVERGENT_BARRIER, "", "if (i == 0) item.barrier();"),
+        body(DIVERGENT_BARRIER, "", "if (a[i] > 0) return;\nitem.barrier();"),
+        body(
+            DIVERGENT_BARRIER,
+            "",
+            "for (int k = 0; k < 4; k++) { item.barrier(); if (k == i) break; }"),
+        body(DIVERGENT_BARRIER, "", "int n = 0; while (n < i) n++; if (n > 2) item.barrier();"),
+        body(
+            DIVERGENT_BARRIER,
+            "",
+            "int[] own = {0}; own[0] = Atomics.add(a, 0, 1); if (own[0] > 2) item.barrier();"),
+        body(CONSTRUCT, "", "try { a[i] = 1; } finally { a[0] = 2; }"),
+        body(CONSTRUCT, "", "a[i] = a == a ? 1 : 0;"),
+        body(THROW, "", "throw new IllegalStateException(\"at \" + i);"),
+        body(
+            FUNCTION_VALUE,
+            "",
+            "java.util.function.IntUnaryOperator f = i > 0 ? v -> v : v -> -v;"),
+        body(TOO_LARGE, "", "double[] huge = new double[4096];"),
+        new Refusal(
+            TOO_LARGE,
+            doubling
+                + "\nstatic void f24(int[] a) { a[0]++; }\n@Kernel static void k(@Index int i, int[] a) { f0(a); } //!"),
+        body(LIBRARY_CALL, "", "a[i] = (int) Math.random();"),
+        body(LIBRARY_CALL, "", "a[i] = a.clone()[0];"),
+        body(PRIVATE_ATOMIC, "", "Atomics.add(new int[1], 0, 1);"));
+  }
+
+  private static Compilation compile(String members) {
+    String source =
+        "import dev.kiln.*; class K {\n"
+            + members
+            + "\n}\nclass Other { static int twice(int v) { return 2 * v; } }";
+    return Compiler.javac()
+        .withProcessors(new KilnProcessor())
+        .compile(JavaFileObjects.forSourceString("K", source));
+  }
+
+  private static List<String> errors(Compilation compilation) {
+    return compilation.errors().stream()
+        .map(error -> error.getLineNumber() + " " + error.getMessage(Locale.ROOT))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("refusals")
+  void isReportedAtItsLineAndNowhereElse(Refusal refusal) {
+    long line = 2 + refusal.members().lines().takeWhile(text -> !text.endsWith("//!")).count();
+    assertThat(errors(compile(refusal.members())))
+        .isNotEmpty()
+        .allMatch(error -> error.startsWith(line + " [" + refusal.problem().code() + "] "));
+  }
+
+  @Test
+  void everyProblemHasATest() {
+    Set<Problem> tested = EnumSet.of(STORED_CODE, CRASH, ENVIRONMENT); // In EnvironmentTest.
+    refusals().forEach(refusal -> tested.add(refusal.problem()));
+    assertThat(tested).containsExactlyInAnyOrder(Problem.values());
+  }
+
+  @Test
+  void theCatalogueListsEveryProblem() throws IOException {
+    List<String> listed = new ArrayList<>();
+    for (String line : Files.readAllLines(Path.of("../docs/errors.md"))) {
+      if (line.startsWith("| KILN")) {
+        listed.add(line.substring(2, 9));
+      }
+    }
+    assertThat(listed).isEqualTo(EnumSet.allOf(Problem.class).stream().map(Problem::code).toList());
+  }
+
+  @Test
+  void anErrorInAHelperNamesTheCallsThatLeadToIt() {
+    Compilation compilation =
+        compile(
+            """
+        static int depth(int[] next, int node) { return 1 + depth(next, next[node]); }
+        static int walk(int[] next) { return depth(next, 0); }
+        @Kernel static void k(@Index int i, int[] a) { a[i] = walk(a); }""");
+    assertThat(errors(compilation).stream().flatMap(String::lines).map(String::strip))
+        .containsExactly(
+            "2 [KILN012] depth() calls itself, and a GPU has no call stack. Use a loop.",
+            "in depth() at K.java:2",
+            "called from walk() at K.java:3",
+            "called from k() at K.java:4");
+  }
+
+  @Test
+  void allErrorsComeInOneRunAndCallersAddNone() {
+    Compilation compilation =
+        compile(
+            """
+        @Kernel static void first(@Index int i, String text) {}
+        @Kernel static void second(@Index int i, double[] a) { a[i] = Math.random();
+          new Object(); }
+        @Kernel static void third(WorkItem item) { if (item.localId(0) > 0) item.barrier();
+          System.gc(); }
+        void use() { new KLauncher(Device.jtp()).first(Range.of(1), "x"); }""");
+    assertThat(errors(compilation).stream().map(error -> error.substring(0, 11)))
+        .containsExactlyInAnyOrder(
+            "2 [KILN003]", "3 [KILN027]", "4 [KILN011]", "5 [KILN020]", "6 [KILN027]");
+  }
+
+  @Test
+  void javacsOwnErrorsGetNoCompany() {
+    assertThat(
+            errors(
+                compile(
+                    "@Kernel static void k(@Index int i, int[] a) { a[i] = missing(i) + unknown; }")))
+        .hasSize(2)
+        .noneMatch(error -> error.contains("[KILN"));
+  }
+
+  @Test
+  void hostCodeBesideKernelsMayDoAnything() {
+    assertThat(
+            errors(
+                compile(
+                    "@Kernel static void k(@Index int i) {}\nString host() { try { return \"\" + new Object() {}; } finally { host(); } }")))
+        .isEmpty();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.kiln.tests.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.tests.javac.Compiled;
+import dev.kiln.tests.javac.Javac;
+import dev.kiln.tests.javac.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GoldenTest {
+  private static final Path GOLDEN = Path.of("src/test/resources/golden");
+
+  private static Compiled compile(String name, String... options) throws IOException {
+    Source source = Source.of("golden." + name, Files.readString(GOLDEN.resolve(name + ".java")));
+    return Javac.withKiln().options(options).compile(source).orThrow();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Samples", "Heat"})
+  void outputIsTheGoldenFiles(String name) throws IOException {
+    try (Compiled compiled = compile(name, "-Xlint:all", "-Werror")) {
+      Snapshot.check(
+          GOLDEN.resolve(name + ".cl"), compiled.text("META-INF/kiln/golden." + name + ".cl"));
+      Snapshot.check(
+          GOLDEN.resolve(name + ".kiln"), compiled.text("META-INF/kiln/golden." + name + ".kiln"));
+      Snapshot.check(
+          GOLDEN.resolve(name + "Launcher.txt"), compiled.text("golden/" + name + "Launcher.java"));
+    }
+  }
+
+  @Test
+  void outputDoesNotDependOnTheLocale() throws IOException {
+    Locale before = Locale.getDefault();
+    Locale.setDefault(Locale.forLanguageTag("tr-TR-u-nu-arab"));
+    try (Compiled compiled = compile("Samples")) {
+      for (String ending : new String[] {".cl", ".kiln"}) {
+        assertThat(compiled.text("META-INF/kiln/golden.Samples" + ending))
+            .isEqualTo(Files.readString(GOLDEN.resolve("Samples" + ending)));
+      }
+    } finally {
+      Locale.setDefault(before);
+    }
+  }
+
+  @Test
+  void anOptionListsTheChecksThatRemain() throws IOException {
+    try (Compiled compiled = compile("Samples", "-Akiln.checks")) {
+      assertThat(
+              compiled.diagnostics().stream()
+                  .map(d -> d.getLineNumber() + " " + d.getMessage(Locale.ROOT)))
+          .containsExactly(
+              "24 spmv keeps a check at Samples.java:24: the index comes from an array; it is made once, before the loop.",
+              "24 spmv keeps a check at Samples.java:24: the index comes from an array.",
+              "24 spmv keeps a check at Samples.java:24: the index comes from an array; it is made once, before the loop.",
+              "33 histogram keeps a check at Samples.java:33: the index comes from an array.");
+    }
+  }
+}
