@@ -12,7 +12,7 @@ kernel void Samples_saxpy_wide(float a, global const float *restrict x, int x_st
   if (chunk < count / 4) {
     vstore4(*(global const float4 *) (y + chunk * 4), 0, y_lanes);
     vstore4(*(global const float4 *) (x + chunk * 4), 0, x_lanes);
-    #pragma unroll 4
+    #pragma unroll
     for (int lane = 0; lane < 4; lane++) {
       int i = chunk * 4 + lane;
       y_lanes[lane] += a * x_lanes[lane];
@@ -135,6 +135,13 @@ kernel void Samples_stencil_checked(int w, int h, global const float *in, int in
   out[i] = 0.25f * (in[index] + in[index_2] + in[index_3] + in[index_4]);
 }
 
+// Unrolling hides a GPU's wait for memory. A CPU's driver may warn that it cannot do it.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define KILN_UNROLL_8
+#else
+#define KILN_UNROLL_8 _Pragma("unroll 8")
+#endif
+
 // Samples.java:22
 kernel void Samples_spmv(global const int *restrict start, global const int *restrict column,
     int column_length, global const float *restrict value, int value_length,
@@ -148,7 +155,7 @@ kernel void Samples_spmv(global const int *restrict start, global const int *res
   long bound = (long) limit - 1L;
   if (0L <= (long) value_length - bound - 1L && 0L <= (long) k && 0L <= (long) column_length - bound - 1L && x_length > 0) {
     int bad_index = 0;
-    #pragma unroll 8
+    KILN_UNROLL_8
     for (; k < limit; k++) {
       int index = column[k];
       bad_index = (uint) bad_index >= (uint) x_length ? bad_index : index;
@@ -198,7 +205,7 @@ kernel void Samples_spmv_sliced(global const int *restrict start, int start_star
   long bound = (long) limit - 1L;
   if (0L <= (long) value_length - bound - 1L && 0L <= (long) k && 0L <= (long) column_length - bound - 1L && x_length > 0) {
     int bad_index = 0;
-    #pragma unroll 8
+    KILN_UNROLL_8
     for (; k < limit; k++) {
       int index = column[k];
       bad_index = (uint) bad_index >= (uint) x_length ? bad_index : index;
@@ -256,7 +263,7 @@ kernel void Samples_spmv_checked(global const int *start, int start_start, int s
   long bound = (long) limit - 1L;
   if (0L <= (long) value_length - bound - 1L && 0L <= (long) k && 0L <= (long) column_length - bound - 1L && x_length > 0) {
     int bad_index = 0;
-    #pragma unroll 8
+    KILN_UNROLL_8
     for (; k < limit; k++) {
       int index_2 = column[k];
       bad_index = (uint) bad_index >= (uint) x_length ? bad_index : index_2;
@@ -311,7 +318,7 @@ kernel void Samples_histogram(int n, global const int *restrict key, global int 
   int bad_index;
   i = get_global_id(0);
   bad_index = 0;
-  #pragma unroll 8
+  KILN_UNROLL_8
   for (; i < n; i += (int) get_global_size(0)) {
     int index = key[i];
     bad_index = (uint) bad_index >= (uint) 256 ? bad_index : index;
@@ -352,7 +359,7 @@ kernel void Samples_histogram_sliced(int n, global const int *restrict key, int 
   int bad_index;
   i = get_global_id(0);
   bad_index = 0;
-  #pragma unroll 8
+  KILN_UNROLL_8
   for (; i < n; i += (int) get_global_size(0)) {
     int index = key[i];
     bad_index = (uint) bad_index >= (uint) 256 ? bad_index : index;
@@ -393,7 +400,7 @@ kernel void Samples_histogram_checked(int n, global const int *key, int key_star
   long bound = (long) n - 1L;
   if (0L <= (long) key_length - bound - 1L && 0L <= (long) i && bound + (long) (int) get_global_size(0) <= 2147483647L) {
     int bad_index = 0;
-    #pragma unroll 8
+    KILN_UNROLL_8
     for (; i < n; i += (int) get_global_size(0)) {
       int index = key[i];
       bad_index = (uint) bad_index >= (uint) 256 ? bad_index : index;
@@ -502,6 +509,13 @@ static struct Best Samples_none(void) {
   return (struct Best) {-INFINITY, 2147483647};
 }
 
+// Unrolling hides a GPU's wait for memory. A CPU's driver may warn that it cannot do it.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define KILN_UNROLL_4
+#else
+#define KILN_UNROLL_4 _Pragma("unroll 4")
+#endif
+
 // Samples.java:48
 static struct Best Samples_better(struct Best a, struct Best b) {
   return b.value > a.value || (b.value == a.value && b.index < a.index) ? b : a;
@@ -513,10 +527,10 @@ kernel void Samples_argMax_wide(global const float *restrict x, int x_start, int
   float x_lanes[4];
   x += x_start;
   struct Best total = Samples_none();
-  #pragma unroll 4
+  KILN_UNROLL_4
   for (int chunk = get_global_id(0); chunk < count / 4; chunk += (int) get_global_size(0)) {
     vstore4(*(global const float4 *) (x + chunk * 4), 0, x_lanes);
-    #pragma unroll 4
+    #pragma unroll
     for (int lane = 0; lane < 4; lane++) {
       int i = chunk * 4 + lane;
       float value = x_lanes[lane];
@@ -572,7 +586,7 @@ kernel void Samples_argMax(global const float *restrict x, int origin, int count
     global struct Best *restrict partials, local struct Best *scratch) {
   struct Best total = Samples_none();
   for (int chunk = get_global_id(0); chunk < count / 4; chunk += (int) get_global_size(0)) {
-    #pragma unroll 4
+    #pragma unroll
     for (int lane = 0; lane < 4; lane++) {
       int i = origin + chunk * 4 + lane;
       float value = x[i];
@@ -603,7 +617,7 @@ kernel void Samples_argMax_sliced(global const float *restrict x, int x_start, i
   x += x_start;
   struct Best total = Samples_none();
   for (int chunk = get_global_id(0); chunk < count / 4; chunk += (int) get_global_size(0)) {
-    #pragma unroll 4
+    #pragma unroll
     for (int lane = 0; lane < 4; lane++) {
       int i = origin + chunk * 4 + lane;
       float value = x[i];
@@ -634,7 +648,7 @@ kernel void Samples_argMax_checked(global const float *x, int x_start, int x_len
   x += x_start;
   struct Best total = Samples_none();
   for (int chunk = get_global_id(0); chunk < count / 4; chunk += (int) get_global_size(0)) {
-    #pragma unroll 4
+    #pragma unroll
     for (int lane = 0; lane < 4; lane++) {
       int i = origin + chunk * 4 + lane;
       if ((uint) i >= (uint) x_length) {
