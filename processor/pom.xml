@@ -41,6 +41,10 @@
               <version>${auto-service.version}</version>
             </path>
           </annotationProcessorPaths>
+          <compilerArgs combine.children="append">
+            <!-- The processor runs cold, and linking each concatenation costs a millisecond. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>

@@ -1,16 +1,12 @@
 package dev.kiln.processor;
 
-import dev.kiln.processor.description.DescriptionWriter;
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.front.Members;
-import dev.kiln.processor.jvm.SplitClass;
+import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
-import dev.kiln.processor.opencl.SourceFile;
-import dev.kiln.processor.plan.Plan;
-import dev.kiln.processor.plan.Planner;
 import dev.kiln.processor.sync.Uniformity;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
@@ -21,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
-/** Runs the phases on the kernels of one class. */
+/** Links, lowers and checks the kernels of one class. */
 final class ClassCompiler implements Program {
   private final KernelClass kernels;
   private final String unit;
@@ -38,44 +34,29 @@ final class ClassCompiler implements Program {
   }
 
   /**
-   * Reports the errors of all kernels, or writes their resources.
+   * Reports the errors of all kernels, or hands them to the back end.
    *
    * @throws NotYet if they call a class that javac has still to analyse
    */
-  void compile() {
+  void compile(Background background) {
     var linker = new Linker(this, unit);
-    List<Plan> plans = new ArrayList<>();
+    List<Kernel> lowered = new ArrayList<>();
     for (KernelMethod kernel : kernels.kernels()) {
       if (kernel.valid()) {
-        reporter.guard(kernel.method(), () -> plan(linker.lower(kernel)).ifPresent(plans::add));
+        reporter.guard(kernel.method(), () -> check(linker.lower(kernel)).ifPresent(lowered::add));
       }
     }
-    if (plans.size() == kernels.kernels().size()) {
-      plans.forEach(reporter::explain);
-      reporter.guard(
-          kernels.type(),
-          () -> {
-            var source = new SourceFile(kernels.binaryName());
-            List<List<String>> splits = new ArrayList<>();
-            for (Plan plan : plans) {
-              String path = kernels.resource() + "." + splits.size() + ".jvm";
-              splits.add(SplitClass.write(plan.kernel(), path, units::write));
-            }
-            String description =
-                DescriptionWriter.write(
-                    kernels.binaryName(), kernels.fingerprint(), plans, splits, source);
-            units.write(kernels.resource() + ".cl", source.text());
-            units.write(kernels.resource() + ".kiln", description);
-          });
+    if (lowered.size() == kernels.kernels().size()) {
+      background.start(kernels, lowered);
     }
   }
 
-  private Optional<Plan> plan(Linker.Result lowered) {
+  private Optional<Kernel> check(Linker.Result lowered) {
     List<Finding> findings =
         Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream())
             .toList();
     findings.forEach(reporter::report);
-    return lowered.kernel().filter(unused -> findings.isEmpty()).map(Planner::plan);
+    return lowered.kernel().filter(unused -> findings.isEmpty());
   }
 
   @Override

@@ -11,10 +11,12 @@ import dev.kiln.processor.tree.Unit;
 import dev.kiln.processor.tree.UnitWriter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
@@ -28,6 +30,8 @@ final class Compilation implements Javac.Listener {
   private final Javac javac;
   private final Units units;
   private final Reporter reporter;
+  private final Background background;
+  private final Set<String> expected = new HashSet<>();
 
   /** Kernel classes, by the class that each waits for. */
   private final Map<String, List<ClassCompiler>> waiting = new LinkedHashMap<>();
@@ -37,6 +41,12 @@ final class Compilation implements Javac.Listener {
     this.javac = javac;
     units = new Units(environment, javac);
     reporter = new Reporter(environment, javac);
+    background = new Background(units, reporter);
+  }
+
+  /** Notes top-level classes that javac will analyse. */
+  void expect(Set<TypeElement> classes) {
+    classes.forEach(type -> expected.add(type.getQualifiedName().toString()));
   }
 
   @Override
@@ -54,13 +64,15 @@ final class Compilation implements Javac.Listener {
     }
     for (ClassCompiler compiler : ready) {
       try {
-        compiler.compile();
+        compiler.compile(background);
       } catch (Program.NotYet later) {
         waiting
             .computeIfAbsent(String.valueOf(later.getMessage()), unused -> new ArrayList<>())
             .add(compiler);
       }
     }
+    expected.remove(name);
+    background.collect(expected.isEmpty());
   }
 
   private List<ClassCompiler> translate(TypeElement top, List<TypeElement> classes)
@@ -92,6 +104,7 @@ final class Compilation implements Javac.Listener {
 
   @Override
   public void finished() {
+    background.collect(true);
     if (!reporter.hasErrors()) {
       waiting.forEach(
           (name, compilers) ->

@@ -20,6 +20,7 @@ import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class KilnProcessor extends AbstractProcessor {
 
   private final Set<String> deferred = new LinkedHashSet<>();
   private @Nullable Javac javac;
+  private @Nullable Compilation compilation;
 
   /** For javac. */
   public KilnProcessor() {}
@@ -49,7 +51,8 @@ public final class KilnProcessor extends AbstractProcessor {
     super.init(environment);
     javac = Javac.of(environment).orElse(null);
     if (javac != null) {
-      javac.listen(new Compilation(environment, javac));
+      compilation = new Compilation(environment, javac);
+      javac.listen(compilation);
     }
   }
 
@@ -57,6 +60,9 @@ public final class KilnProcessor extends AbstractProcessor {
   @SuppressWarnings("DoNotClaimAnnotations")
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    if (compilation != null) {
+      compilation.expect(ElementFilter.typesIn(round.getRootElements()));
+    }
     Set<TypeElement> owners = new LinkedHashSet<>();
     deferred.forEach(name -> owners.add(processingEnv.getElementUtils().getTypeElement(name)));
     deferred.clear();

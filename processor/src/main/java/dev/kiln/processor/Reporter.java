@@ -80,27 +80,26 @@ final class Reporter {
       step.run();
     } catch (Program.NotYet later) {
       throw later;
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      failed(element, e);
+    }
+  }
+
+  void failed(Element element, Throwable cause) {
+    if (cause instanceof IOException) {
       report(
           new Mistake(
               element,
               Problem.ENVIRONMENT,
-              List.of("Kiln cannot write its resources: " + e.getMessage())));
-    } catch (StackOverflowError e) {
+              List.of("Kiln cannot write its resources: " + cause.getMessage())));
+    } else if (cause instanceof StackOverflowError) {
       report(new Mistake(element, Problem.TOO_LARGE, List.of("This code is nested too deeply")));
-    } catch (RuntimeException e) {
-      StackTraceElement[] trace = e.getStackTrace();
+    } else {
       report(
           new Mistake(
               element,
               Problem.CRASH,
-              List.of(
-                  e
-                      + (trace.length == 0
-                          ? ""
-                          : " at "
-                              + Arrays.toString(
-                                  Arrays.copyOf(trace, Math.min(trace.length, 4)))))));
+              List.of(cause + " at " + Arrays.stream(cause.getStackTrace()).limit(4).toList())));
     }
   }
 }

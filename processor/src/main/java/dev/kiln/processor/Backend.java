@@ -1,0 +1,62 @@
+package dev.kiln.processor;
+
+import dev.kiln.processor.description.DescriptionWriter;
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.jvm.SplitClass;
+import dev.kiln.processor.model.Resources;
+import dev.kiln.processor.opencl.SourceFile;
+import dev.kiln.processor.plan.Plan;
+import dev.kiln.processor.plan.Planner;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Turns the lowered kernels of a class into its resources. It touches nothing of javac's, so it can
+ * run on any thread.
+ */
+final class Backend {
+  private Backend() {}
+
+  /** The plans of a class's kernels, and its resources by path. */
+  record Output(List<Plan> plans, Map<String, byte[]> resources) {}
+
+  /** Says which kernel the compiler failed on. */
+  static final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final int kernel;
+
+    Failure(int kernel, Throwable cause) {
+      super(cause);
+      this.kernel = kernel;
+    }
+  }
+
+  static Output run(String owner, String fingerprint, List<Kernel> kernels) {
+    String stem = Resources.stem(owner);
+    Map<String, byte[]> resources = new LinkedHashMap<>();
+    var source = new SourceFile(owner);
+    List<Plan> plans = new ArrayList<>();
+    List<List<String>> splits = new ArrayList<>();
+    for (int i = 0; i < kernels.size(); i++) {
+      try {
+        Plan plan = Planner.plan(kernels.get(i));
+        plans.add(plan);
+        plan.variants().forEach(variant -> source.entry(plan, variant.entry()));
+        splits.add(SplitClass.write(plan.kernel(), stem + "." + i + ".jvm", resources::put));
+      } catch (IOException | RuntimeException | StackOverflowError e) {
+        throw new Failure(i, e);
+      }
+    }
+    resources.put(
+        stem + ".kiln",
+        DescriptionWriter.write(owner, fingerprint, plans, splits, source)
+            .getBytes(StandardCharsets.US_ASCII));
+    resources.put(stem + ".cl", source.text().getBytes(StandardCharsets.US_ASCII));
+    return new Output(plans, resources);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.kiln.processor;
+
+import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.model.KernelClass;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs the back end beside javac, since it is most of the processor's work, and writes what it
+ * makes.
+ */
+final class Background {
+  private static final int THREADS = Math.min(Runtime.getRuntime().availableProcessors(), 4);
+
+  private final Units units;
+  private final Reporter reporter;
+  private final Deque<Job> jobs = new ArrayDeque<>();
+  private final ExecutorService threads = pool();
+
+  private record Job(KernelClass owner, CompletableFuture<Backend.Output> output) {}
+
+  Background(Units units, Reporter reporter) {
+    this.units = units;
+    this.reporter = reporter;
+  }
+
+  /** Its threads end by themselves, as a build daemon may drop a compilation at any time. */
+  private static ExecutorService pool() {
+    var pool =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            task -> {
+              var thread = new Thread(task, "kiln-compiler");
+              thread.setDaemon(true);
+              return thread;
+            });
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  void start(KernelClass owner, List<Kernel> kernels) {
+    jobs.add(
+        new Job(
+            owner,
+            CompletableFuture.supplyAsync(
+                () -> Backend.run(owner.binaryName(), owner.fingerprint(), kernels), threads)));
+  }
+
+  /** Writes the resources of the classes that are done, in order, or waits to write them all. */
+  void collect(boolean all) {
+    while (!jobs.isEmpty() && (all || jobs.element().output().isDone())) {
+      Job job = jobs.remove();
+      try {
+        Backend.Output output = job.output().join();
+        output.plans().forEach(reporter::explain);
+        reporter.guard(
+            job.owner().type(),
+            () -> {
+              for (Map.Entry<String, byte[]> resource : output.resources().entrySet()) {
+                units.write(resource.getKey(), resource.getValue());
+              }
+            });
+      } catch (CompletionException e) {
+        if (e.getCause() instanceof Backend.Failure failure) {
+          reporter.failed(
+              job.owner().kernels().get(failure.kernel).method(),
+              Objects.requireNonNull(failure.getCause()));
+        } else {
+          reporter.failed(job.owner().type(), Objects.requireNonNull(e.getCause()));
+        }
+      }
+    }
+  }
+}
