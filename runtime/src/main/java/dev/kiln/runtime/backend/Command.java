@@ -23,6 +23,11 @@ public interface Command {
 
   boolean isDone();
 
+  /** Like {@link #isDone}, for housekeeping, which does not mind learning it late. */
+  default boolean poll() {
+    return isDone();
+  }
+
   /** After {@link #await}, the kernel's fault. Asking frees what the command held. */
   @Nullable Fault fault();
 

@@ -6,6 +6,7 @@ import dev.kiln.runtime.description.Variant;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.spi.Loop;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,12 @@ public interface Job {
   Variant variant();
 
   Body body();
+
+  /**
+   * A place for the back end's own use. Jobs share it only if they have the same device, variant,
+   * range, arrays, specialised values and local memory.
+   */
+  AtomicReference<@Nullable Object> memo();
 
   /** The range, which is not empty. It has a group if the kernel sees or requires one. */
   Range range();

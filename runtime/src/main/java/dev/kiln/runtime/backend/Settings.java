@@ -24,11 +24,6 @@ public final class Settings {
     return value;
   }
 
-  /** The value of a property that counts something, and so is at least 1. */
-  public static int count(String property, int fallback) {
-    return (int) number(property, fallback, 1, 1 << 30);
-  }
-
   /** The value of a property that is true or false. */
   public static boolean flag(String property, boolean fallback) {
     String text = System.getProperty(property, String.valueOf(fallback));

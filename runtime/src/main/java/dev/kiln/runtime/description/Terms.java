@@ -1,5 +1,6 @@
 package dev.kiln.runtime.description;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -47,6 +48,11 @@ public final class Terms {
   /** Whether a term's value makes a true condition. */
   public static boolean holds(long value) {
     return value != 0 && value != NONE;
+  }
+
+  /** Whether any term depends on the value of a scalar input. */
+  public boolean readsValueOf(int input) {
+    return Arrays.stream(terms).anyMatch(term -> term.op() == Op.VALUE && term.first() == input);
   }
 
   /** The value of every term. The function gives those that come from the inputs or the range. */

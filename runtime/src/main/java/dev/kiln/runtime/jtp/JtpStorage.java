@@ -15,7 +15,14 @@ final class JtpStorage implements Storage {
 
   JtpStorage(ElementType type, List<Object> all) {
     this.type = type;
-    leaves = all.stream().filter(leaf -> Array.getLength(leaf) > 0).toArray();
+    Object[] kept = new Object[all.size()];
+    int size = 0;
+    for (Object leaf : all) {
+      if (Array.getLength(leaf) > 0) {
+        kept[size++] = leaf;
+      }
+    }
+    leaves = size == kept.length ? kept : Arrays.copyOf(kept, size);
     positions = new int[leaves.length];
     int end = 0;
     for (int i = 0; i < leaves.length; i++) {

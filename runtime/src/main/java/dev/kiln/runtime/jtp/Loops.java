@@ -46,7 +46,7 @@ final class Loops {
     long done = 0;
     for (long step = count / 256;
         done < count && System.nanoTime() - start < WAKE_NANOS;
-        step = Math.min(4 * step, count / 8)) {
+        step = Math.min(8 * step, count / 4)) {
       runItems(done, step, null);
       done += step;
     }

@@ -29,21 +29,28 @@ final class Binding implements AutoCloseable {
   /** Java arrays that share leaves. */
   private record Group(List<Member> members, Packing packing) {}
 
-  final List<Mirror> mirrors = new ArrayList<>(0);
-  final List<Copied> copied = new ArrayList<>(0);
+  // Most launches that are short enough for it to matter have none of either.
+  List<Mirror> mirrors = List.of();
+  List<Copied> copied = List.of();
+
   private final KilnDevice device;
   private final LinkedInput[] inputs;
   private final @Nullable View[] views;
-  private final List<Allocation> held = new ArrayList<>();
+  private final List<Allocation> held;
 
   Binding(KilnDevice device, LinkedInput[] inputs) {
     this.device = device;
     this.inputs = inputs;
+    held = new ArrayList<>(inputs.length + 1);
     views = new View[inputs.length + 1];
   }
 
   View view(int slot) {
     return Objects.requireNonNull(views[slot]);
+  }
+
+  @Nullable View viewOrNull(int slot) {
+    return views[slot];
   }
 
   void bindInputs(Object[] values) {
@@ -136,7 +143,7 @@ final class Binding implements AutoCloseable {
         continue;
       }
       HostArray host = HostArray.of(values[i], inputs[i].label);
-      var joined = new Group(new ArrayList<>(), new Packing());
+      var joined = new Group(new ArrayList<>(1), new Packing());
       for (var others = groups.iterator(); others.hasNext(); ) {
         Group other = others.next();
         if (other.packing().sharesWith(host.leaves())) {
@@ -181,6 +188,10 @@ final class Binding implements AutoCloseable {
     var mirror =
         new Mirror(
             allocation, group.packing(), resident, device.memory().backend().sharesHostMemory());
+    if (mirrors.isEmpty()) {
+      mirrors = new ArrayList<>(views.length);
+      copied = new ArrayList<>(views.length);
+    }
     mirrors.add(mirror);
     for (Member member : group.members()) {
       views[member.slot()] = mirror.view(member.host());

@@ -18,6 +18,7 @@ final class LinkedKernel {
 
   final LinkedInput[] inputs;
   final Faults faults;
+  final RecentChoices recent;
 
   /** The class of the array that takes a reduction's result; null for other kernels. */
   final @Nullable Class<?> resultArray;
@@ -40,6 +41,7 @@ final class LinkedKernel {
         (int) Arrays.stream(inputs).filter(i -> i.spec.origin() == Input.Origin.ARGUMENT).count();
     KernelSpec.Reduction reduction = spec.reduction();
     resultArray = reduction == null ? null : classes.load(reduction.type()).arrayType();
+    recent = new RecentChoices(spec);
     faults = new Faults(name, spec.sites(), classes, owner);
     overrides = new Overrides(name, owner, spec.calls(), classes);
   }

@@ -32,16 +32,18 @@ final class Mirror {
   /** Whether the buffer is the Java arrays themselves. */
   private final boolean inPlace;
 
-  private final List<Run.Piece> uploads = new ArrayList<>();
-  private final List<Run.Piece> downloads = new ArrayList<>();
-  private final Set<Run.Piece> gathers = new LinkedHashSet<>();
-  private final Set<Run.Piece> scatters = new LinkedHashSet<>();
+  private final List<Run.Piece> uploads = new ArrayList<>(0);
+  private final List<Run.Piece> downloads = new ArrayList<>(0);
+  private final Set<Run.Piece> gathers;
+  private final Set<Run.Piece> scatters;
 
   Mirror(Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
     this.inPlace = inPlace;
     this.allocation = allocation;
     this.packing = packing;
     this.resident = resident;
+    gathers = resident.isEmpty() ? Set.of() : new LinkedHashSet<>();
+    scatters = resident.isEmpty() ? Set.of() : new LinkedHashSet<>();
   }
 
   View view(HostArray host) {
@@ -76,11 +78,15 @@ final class Mirror {
 
   /** Nothing else knows the buffer yet, so these copies need no ordering beyond their lane's. */
   void upload(Lane lane) {
-    Run.join(uploads).forEach(run -> lane.write(allocation.storage(), run));
+    if (!uploads.isEmpty()) {
+      Run.join(uploads).forEach(run -> lane.write(allocation.storage(), run));
+    }
   }
 
   void download(Lane lane) {
-    Run.join(downloads).forEach(run -> lane.read(allocation.storage(), run));
+    if (writesHost()) {
+      Run.join(downloads).forEach(run -> lane.read(allocation.storage(), run));
+    }
   }
 
   /** Starts to copy resident leaves in, or written ones back out. Null means there are none. */

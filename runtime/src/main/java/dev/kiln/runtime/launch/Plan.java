@@ -13,6 +13,8 @@ import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Use;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** What follows from a launch's inputs: the variant that runs, and what it does to each array. */
 final class Plan implements Job {
@@ -21,12 +23,7 @@ final class Plan implements Job {
   private final Range range;
   private final Object[] values;
   private final Binding binding;
-  private final long[] terms;
-
-  /** The first variant whose conditions hold. */
-  private final Variant proved;
-
-  private final Variant variant;
+  private final Choice choice;
 
   Plan(
       LinkedKernel kernel,
@@ -40,25 +37,40 @@ final class Plan implements Job {
     this.range = range;
     this.values = values;
     this.binding = binding;
+    // A mirror lasts for one launch, so no later one could match.
+    boolean lasting = binding.mirrors.isEmpty();
+    Choice known = lasting ? kernel.recent.find(device, range, values, binding) : null;
+    choice = known != null ? known : choose(device);
+    if (lasting && known == null) {
+      kernel.recent.add(device, range, values, binding, choice);
+    }
+  }
+
+  /** What the launch does to the memory of each array. */
+  List<Use> uses() {
+    return choice.uses();
+  }
+
+  private Choice choose(KilnDevice device) {
     checkMemory(device);
     boolean distinct = binding.isDistinct();
-    terms = kernel.spec.terms().evaluate(this::valueOf);
+    long[] terms = kernel.spec.terms().evaluate(this::valueOf);
     List<Variant> variants = kernel.spec.variants();
     int first = 0;
     while (!variants.get(first).applies(terms, distinct)) {
       first++;
     }
-    proved = variants.get(first);
-    variant = device.alwaysChecks() ? variants.get(variants.size() - 1) : proved;
+    Variant proved = variants.get(first);
+    Variant variant = device.alwaysChecks() ? variants.get(variants.size() - 1) : proved;
+    return new Choice(terms, proved, variant, uses(terms, proved), new AtomicReference<>());
   }
 
-  /** What the launch does to the memory of each array. */
-  List<Use> uses() {
+  private List<Use> uses(long[] terms, Variant proved) {
     var uses = new ArrayList<Use>(values.length + 1);
     for (int i = 0; i < values.length; i++) {
       LinkedInput input = kernel.inputs[i];
       if (input.writes) {
-        uses.add(array(i).use(overwrites(i) ? Use.Mode.OVERWRITE : Use.Mode.UPDATE));
+        uses.add(array(i).use(overwrites(i, terms, proved) ? Use.Mode.OVERWRITE : Use.Mode.UPDATE));
       } else if (input.spec.use() == Input.Use.READ) {
         uses.add(array(i).use(Use.Mode.READ));
       } else if (input.isArray) {
@@ -80,7 +92,8 @@ final class Plan implements Job {
         array.mirror().plan(array.host(), false, true);
       } else {
         // Forcing the checks is a way to test the proofs, so then it trusts none of them.
-        boolean skip = overwrites(slot) && variant.equals(proved);
+        boolean skip =
+            overwrites(slot, choice.terms(), choice.proved()) && variant().equals(choice.proved());
         LinkedInput input = kernel.inputs[slot];
         array
             .mirror()
@@ -101,7 +114,12 @@ final class Plan implements Job {
 
   @Override
   public Variant variant() {
-    return variant;
+    return choice.variant();
+  }
+
+  @Override
+  public AtomicReference<@Nullable Object> memo() {
+    return choice.memo();
   }
 
   @Override
@@ -141,7 +159,7 @@ final class Plan implements Job {
     return binding.view(values.length);
   }
 
-  private boolean overwrites(int input) {
+  private boolean overwrites(int input, long[] terms, Variant proved) {
     Integer term = kernel.spec.overwrites().get(input);
     return term != null && proved.needsDistinct() && Terms.holds(terms[term]);
   }

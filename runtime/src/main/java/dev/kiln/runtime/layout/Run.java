@@ -43,6 +43,9 @@ public final class Run {
 
   /** Joins pieces into as few runs as it can, leaving out empty ones and repeats. */
   public static List<Run> join(List<Piece> pieces) {
+    if (pieces.size() == 1 && pieces.get(0).length() > 0) {
+      return List.of(new Run(List.of(pieces.get(0))));
+    }
     var sorted = new ArrayList<>(pieces);
     sorted.removeIf(piece -> piece.length() == 0);
     sorted.sort(Comparator.comparingInt(Piece::position));

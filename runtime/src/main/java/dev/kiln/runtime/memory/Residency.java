@@ -8,6 +8,7 @@ import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +56,7 @@ public final class Residency {
   /** The view of a leaf or of a whole kept array, which the caller must release; or null. */
   public @Nullable View acquire(Object array) {
     synchronized (LOCK) {
-      Whole whole = wholes.get(array);
+      Whole whole = wholes.isEmpty() ? null : wholes.get(array);
       Home home = whole == null ? homeOf(array) : null;
       View view = home != null ? home.view : null;
       if (whole != null && whole.host().isCurrent(array)) {
@@ -70,11 +71,12 @@ public final class Residency {
 
   /** The views of those leaves that are here. The caller must release each. */
   public Map<Object, View> acquireEach(List<Object> leaves) {
-    var views = new IdentityHashMap<Object, View>(2);
+    Map<Object, View> views = Collections.emptyMap();
     synchronized (LOCK) {
       for (Object leaf : leaves) {
         Home home = homeOf(leaf);
         if (home != null) {
+          views = views.isEmpty() ? new IdentityHashMap<>() : views;
           views.put(leaf, home.view);
         }
       }

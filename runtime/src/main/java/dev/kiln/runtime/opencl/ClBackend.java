@@ -38,7 +38,11 @@ final class ClBackend implements Backend {
 
   @Override
   public Storage mirror(ElementType type, List<Object> leaves) {
-    return new ClStorage(context().buffers, type, leaves.stream().mapToInt(Array::getLength).sum());
+    int count = 0;
+    for (Object leaf : leaves) {
+      count += Array.getLength(leaf);
+    }
+    return new ClStorage(context().buffers, type, count);
   }
 
   @Override

@@ -35,6 +35,12 @@ final class ClCommand implements Command {
 
   @Override
   public boolean isDone() {
+    lane.timeline.want(number);
+    return poll();
+  }
+
+  @Override
+  public boolean poll() {
     return lane.timeline.isDone(number, milestone);
   }
 

@@ -46,7 +46,7 @@ final class ClContext {
     copyLane = new ClLane(this, false);
     serviceLane = new ClLane(this, false);
     pinned = new PinnedMemory(handle, serviceLane, tuning);
-    transfers = new Transfers(pinned, tuning);
+    transfers = new Transfers(tuning);
   }
 
   ClLane takeLane(boolean profiling) {

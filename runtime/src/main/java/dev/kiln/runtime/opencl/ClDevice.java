@@ -18,6 +18,9 @@ final class ClDevice {
   final boolean exactDivision;
   final boolean atomics64;
 
+  /** Whether launches start without a flush, which costs NVIDIA's driver half as much again. */
+  final boolean startsUnasked;
+
   /** The largest group size in each dimension. */
   final long[] maxGroup;
 
@@ -42,6 +45,7 @@ final class ClDevice {
             "clGetPlatformInfo",
             (size, value, out) ->
                 CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
+    startsUnasked = platformName.startsWith("NVIDIA");
     capabilities =
         new Capabilities(
             text(CL.CL_DEVICE_NAME),

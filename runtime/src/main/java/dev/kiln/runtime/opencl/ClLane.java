@@ -26,6 +26,9 @@ final class ClLane implements Lane {
     int call(cl_event @Nullable [] after, cl_event event);
   }
 
+  /** A copy of this many bytes gains more by starting early than a flush costs. */
+  private static final int WORTH_A_FLUSH = 128 << 10;
+
   final ClContext context;
   final cl_command_queue queue;
   final Timeline timeline;
@@ -44,7 +47,7 @@ final class ClLane implements Lane {
             "clCreateCommandQueue",
             error -> CL.clCreateCommandQueue(context.handle, context.device.id, options, error));
     queue = handle;
-    timeline = new Timeline(context.lock, handle, profiling, context.tuning.eventEvery);
+    timeline = new Timeline(context.lock, handle, profiling, context.device.startsUnasked);
     Settings.CLEANER.register(this, () -> Cl.status(() -> CL.clReleaseCommandQueue(handle)));
   }
 
@@ -55,7 +58,7 @@ final class ClLane implements Lane {
 
   @Override
   public Command write(ByteBuffer source, Storage target, int position, List<Command> after) {
-    return start(DirectCopy.WRITE, (ClStorage) target, position, source, after, holding(source));
+    return start(DirectCopy.WRITE, (ClStorage) target, position, source, after);
   }
 
   @Override
@@ -65,7 +68,7 @@ final class ClLane implements Lane {
 
   @Override
   public Command read(Storage source, int position, ByteBuffer target, List<Command> after) {
-    return start(DirectCopy.READ, (ClStorage) source, position, target, after, holding(target));
+    return start(DirectCopy.READ, (ClStorage) source, position, target, after);
   }
 
   @Override
@@ -123,14 +126,35 @@ final class ClLane implements Lane {
     context.giveBack(this);
   }
 
-  /** Starts a copy to or from all of a direct buffer, and runs an action once it is done. */
-  ClCommand start(
+  /**
+   * Starts the copy of a chunk, and runs an action once it is done. Only a copy that will be
+   * awaited while later ones run needs an event.
+   */
+  ClCommand stage(
       DirectCopy copy,
       ClStorage storage,
       int position,
-      ByteBuffer host,
-      List<Command> after,
+      ByteBuffer chunk,
+      boolean awaited,
       Runnable whenDone) {
+    cl_mem buffer = storage.buffer.handle;
+    cl_event event = awaited ? new cl_event() : null;
+    synchronized (context.lock) {
+      Cl.check(
+          copy.name,
+          () -> copy.enqueue(queue, buffer, storage.bytes(position), chunk, null, event));
+      var command = new ClCommand(this, null, event, null);
+      timeline.afterLast(whenDone);
+      if (event == null && chunk.capacity() >= WORTH_A_FLUSH) {
+        timeline.flush();
+      }
+      return command;
+    }
+  }
+
+  /** Starts a copy to or from all of a direct buffer. */
+  private ClCommand start(
+      DirectCopy copy, ClStorage storage, int position, ByteBuffer host, List<Command> after) {
     cl_mem buffer = storage.buffer.handle;
     long offset = storage.bytes(position);
     synchronized (context.lock) {
@@ -139,7 +163,7 @@ final class ClLane implements Lane {
               copy.name,
               after,
               (events, event) -> copy.enqueue(queue, buffer, offset, host, events, event));
-      timeline.afterLast(whenDone);
+      timeline.afterLast(holding(host));
       return command;
     }
   }
@@ -154,7 +178,7 @@ final class ClLane implements Lane {
   }
 
   void readNow(ClBuffer source, long offset, long bytes, Pointer target) {
-    long through = timeline.last();
+    long through = timeline.beginWait();
     int status =
         Cl.status(
             () ->
@@ -195,6 +219,7 @@ final class ClLane implements Lane {
           && other.lane != this
           && !other.lane.timeline.hasPassed(other.number)) {
         events = events == null ? new ArrayList<>() : events;
+        other.lane.timeline.want(other.number);
         events.add(other.lane.timeline.eventOf(other.milestone));
       }
     }
@@ -207,6 +232,7 @@ final class ClLane implements Lane {
 
   private ClCommand enqueue(String name, List<Command> after, Enqueue enqueue) {
     synchronized (context.lock) {
+      timeline.beforeCommand();
       var event = new cl_event();
       cl_event[] events = waitList(after);
       Cl.check(name, () -> enqueue.call(events, event));

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One launch on an OpenCL device. */
 final class ClLaunch implements Backend.Task {
+  private record Setup(Programs.Program program, Grid grid) {}
+
   private final ClContext context;
   private final Job job;
   private final Programs.Program program;
@@ -23,11 +25,20 @@ final class ClLaunch implements Backend.Task {
   ClLaunch(ClContext context, Job job) {
     this.context = context;
     this.job = job;
-    program = context.programs.get(job);
-    grid =
+    Setup setup = job.memo().get() instanceof Setup known ? known : setUp(context, job);
+    program = setup.program();
+    grid = setup.grid();
+  }
+
+  private static Setup setUp(ClContext context, Job job) {
+    Programs.Program program = context.programs.get(job);
+    Grid grid =
         program.second() == null
             ? Grid.covering(context, job, program.main())
             : Grid.reducing(context, job, program.main());
+    var setup = new Setup(program, grid);
+    job.memo().setRelease(setup);
+    return setup;
   }
 
   @Override
@@ -55,7 +66,8 @@ final class ClLaunch implements Backend.Task {
       set(i, arguments.get(i), lane, flag);
     }
     cl_event[] events = lane.waitList(after);
-    cl_event event = lane.timeline.eventForLaunch(blocking);
+    lane.timeline.beforeCommand();
+    cl_event event = lane.timeline.profiling ? new cl_event() : null;
     cl_event first = null;
     ClKernel second = program.second();
     if (second == null) {
@@ -71,7 +83,11 @@ final class ClLaunch implements Backend.Task {
       }
     }
     context.rowTables.trim();
-    return new ClCommand(lane, first, event, flag);
+    var command = new ClCommand(lane, first, event, flag);
+    if (!blocking) {
+      lane.timeline.launchedAsync();
+    }
+    return command;
   }
 
   private void set(int slot, Argument argument, ClLane lane, @Nullable FaultFlag flag) {

@@ -7,6 +7,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The sizes that OpenCL is given for a launch, and how they are chosen. */
 final class Grid {
+  /** The items of a group that Kiln chooses, and how many of them lie side by side. */
+  private static final int GROUP = 256;
+
+  private static final int GROUP_WIDTH = 32;
+  private static final int LEAST_GPU_GROUP = 64;
+
+  /** The groups of a reduction that keep a GPU's compute unit busy. */
+  private static final int GROUPS_PER_UNIT = 8;
+
+  /** On a CPU, the steps of a reduction's item. With fewer, combining the group dominates. */
+  private static final int CPU_STRIDES = 32;
+
+  private static final int MOST_CPU_GROUPS = 65_535;
+
   final long @Nullable [] offset;
   final long[] global;
   final long[] local;
@@ -46,7 +60,16 @@ final class Grid {
   static Grid reducing(ClContext context, Job job, ClKernel kernel) {
     long size = reductionGroup(context, job, kernel);
     long items = divideUp(job.range().count(), job.variant().width());
-    return ofGroups(Math.min(context.tuning.reduceGroups, divideUp(items, size)), size);
+    long groups = divideUp(items, size);
+    long wanted =
+        Integer.highestOneBit(
+            GROUPS_PER_UNIT * Math.max(1, context.device.capabilities.computeUnits()));
+    if (context.device.isCpu()) {
+      // A CPU runs a group's items in turn, so what one item strides over must stay in the cache
+      // for the next. An odd count keeps those strides out of each other's cache sets.
+      wanted = Math.max(wanted, Math.min(divideUp(groups, CPU_STRIDES) | 1, MOST_CPU_GROUPS));
+    }
+    return ofGroups(Math.min(wanted, groups), size);
   }
 
   /** The largest power of two that suits the kernel, and whose scratch fits local memory. */
@@ -55,8 +78,7 @@ final class Grid {
     // The driver may want some of it too.
     long fit = room / 2 / job.result().storage().type().bareSize();
     long limit = Math.min(kernel.maxGroup, context.device.maxGroup[0]);
-    return Long.highestOneBit(
-        Math.max(1, Math.min(context.tuning.reduceGroup, Math.min(fit, limit))));
+    return Long.highestOneBit(Math.max(1, Math.min(GROUP, Math.min(fit, limit))));
   }
 
   long groups() {
@@ -80,15 +102,15 @@ final class Grid {
   }
 
   private static long[] chosen(ClContext context, long[] size, ClKernel kernel) {
-    Tuning tuning = context.tuning;
-    long items = Math.min(tuning.group, kernel.maxGroup);
+    long items = Math.min(GROUP, kernel.maxGroup);
     double total = 1;
     for (long length : size) {
       total *= (double) length;
     }
     // Smaller groups let a short range reach every compute unit.
     int units = context.device.capabilities.computeUnits();
-    while (items / 2 >= tuning.leastGroup && total < 2.0 * units * (double) items) {
+    int least = context.device.isCpu() ? GROUP : LEAST_GPU_GROUP;
+    while (items / 2 >= least && total < 2.0 * units * (double) items) {
       items /= 2;
     }
     long[] local = new long[size.length];
@@ -100,7 +122,7 @@ final class Grid {
       limit[d] = Math.min(size.length == 1 ? items : useful, context.device.maxGroup[d]);
     }
     // A row of neighbours first, then the other dimensions, and what is left widens the row.
-    local[0] = Math.min(Math.min(items, tuning.groupWidth), limit[0]);
+    local[0] = Math.min(Math.min(items, GROUP_WIDTH), limit[0]);
     long left = items / local[0];
     for (int d = 1; d < size.length; d++) {
       local[d] = Math.min(left, limit[d]);

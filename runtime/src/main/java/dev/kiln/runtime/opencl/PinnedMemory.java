@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jocl.CL;
 import org.jocl.cl_context;
@@ -14,7 +15,8 @@ import org.jocl.cl_context;
  * no view of it can dangle. A device that does not stage gets plain direct buffers.
  */
 final class PinnedMemory {
-  private static final int MOST_IDLE = 64;
+  private static final int LEAST_CHUNK = 64 << 10;
+  private static final long MOST_IDLE_BYTES = 128 << 20;
   private static final long FIRST_COLLECTION = 2L << 30;
 
   private final cl_context context;
@@ -23,6 +25,7 @@ final class PinnedMemory {
   private final Deque<ByteBuffer> idle = new ArrayDeque<>();
   private final AtomicLong liveBytes = new AtomicLong();
   private final AtomicLong sinceCollection = new AtomicLong();
+  private long idleBytes;
 
   PinnedMemory(cl_context context, ClLane lane, Tuning tuning) {
     this.context = context;
@@ -39,20 +42,28 @@ final class PinnedMemory {
     return buffer.clear();
   }
 
-  /** A staging buffer of the chunk size, or larger if one element needs more. */
+  /** A staging buffer of at least that size. The last one used may still be in the cache. */
   ByteBuffer takeChunk(int bytes) {
+    int size = Math.max(Math.max(LEAST_CHUNK, bytes), Integer.highestOneBit(bytes - 1) << 1);
     synchronized (idle) {
-      if (!idle.isEmpty() && bytes <= tuning.stagingChunk) {
-        return idle.removeLast();
+      for (Iterator<ByteBuffer> newest = idle.descendingIterator(); newest.hasNext(); ) {
+        ByteBuffer chunk = newest.next();
+        if (chunk.capacity() == size) {
+          newest.remove();
+          idleBytes -= size;
+          return chunk;
+        }
       }
     }
-    return allocate(Math.max(bytes, tuning.stagingChunk));
+    return allocate(size);
   }
 
   void giveBack(ByteBuffer chunk) {
     synchronized (idle) {
-      if (idle.size() < MOST_IDLE) {
-        idle.addLast(chunk);
+      idle.addLast(chunk);
+      idleBytes += chunk.capacity();
+      while (idleBytes > MOST_IDLE_BYTES) {
+        idleBytes -= idle.removeFirst().capacity();
       }
     }
   }

@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Knows how far an in-order queue has got. Commands are numbered, and one is done when any later
  * one is. So only some need an OpenCL event, which costs time, and every event is released as soon
- * as it is known to be complete.
+ * as it is known to be complete. A stretch is the commands up to and including one with an event.
  */
 final class Timeline {
-  /** With no more commands than this under way, each gets its own event and so an exact wait. */
-  private static final int SHALLOW = 4;
+  /** The most launches that share an event. */
+  private static final int LONGEST_STRETCH = 1024;
+
+  /** After this many markers with no wait for any but the last command, they are not worth it. */
+  private static final int MOST_WASTED = 32;
 
   /** The event that ends a stretch of commands. It has none while the stretch is open. */
   static final class Milestone {
@@ -33,27 +36,69 @@ final class Timeline {
   private record Failure(long after, long through, int status) {}
 
   final boolean profiling;
+  private final boolean startsUnasked;
   private final Object lock;
   private final cl_command_queue queue;
-  private final int eventEvery;
   private final Deque<Milestone> milestones = new ArrayDeque<>();
   private final Deque<Cleanup> cleanups = new ArrayDeque<>();
   private Milestone open = new Milestone();
   private long submitted;
+
+  /** The asynchronous launches in the open stretch that are not known to be done. */
+  private int unmarked;
+
+  /** The number of the last command when the host last had to wait. */
+  private long waitedAt;
+
+  /** The markers since anyone last wanted a command that had others behind it. */
+  private int wasted;
+
   private volatile long completed;
   private volatile @Nullable Failure failure;
 
-  Timeline(Object lock, cl_command_queue queue, boolean profiling, int eventEvery) {
+  Timeline(Object lock, cl_command_queue queue, boolean profiling, boolean startsUnasked) {
+    this.startsUnasked = startsUnasked;
     this.lock = lock;
     this.queue = queue;
     this.profiling = profiling;
-    this.eventEvery = eventEvery;
   }
 
-  /** The event for the next launch, if it should have one. The caller holds the lock. */
-  @Nullable cl_event eventForLaunch(boolean blocking) {
-    boolean due = submitted - completed < SHALLOW || (submitted + 1) % eventEvery == 0;
-    return profiling || (due && !blocking) ? new cl_event() : null;
+  /**
+   * Ends the open stretch if it is long enough. A wait for the last command needs no event, so a
+   * launch gets its marker only when another command follows. The further the host runs ahead, the
+   * less likely it is to wait for any one launch, and the longer stretches get. The caller holds
+   * the lock.
+   */
+  void beforeCommand() {
+    long ahead = submitted - Math.min(completed, waitedAt);
+    long length = wasted < MOST_WASTED ? Math.min(LONGEST_STRETCH, ahead / 2) : LONGEST_STRETCH;
+    if (unmarked > 0 && unmarked >= length) {
+      wasted = Math.min(wasted + 1, MOST_WASTED);
+      eventOf(open);
+    }
+  }
+
+  /** Notes that the program depends on knowing when a command is done. */
+  void want(long number) {
+    if (!hasPassed(number)) {
+      synchronized (lock) {
+        wasted = number < submitted ? 0 : wasted;
+      }
+    }
+  }
+
+  /**
+   * Notes that the last command is a launch that nobody waits for yet. The caller holds the lock.
+   */
+  void launchedAsync() {
+    if (!profiling && (unmarked++ == 0 || !startsUnasked)) {
+      flush();
+    }
+  }
+
+  /** Makes the driver start what is enqueued. A failure shows at the wait, which flushes too. */
+  void flush() {
+    Cl.status(() -> CL.clFlush(queue));
   }
 
   /** The milestone that the next command falls under. The caller holds the lock. */
@@ -70,8 +115,8 @@ final class Timeline {
       open.event = event;
       milestones.addLast(open);
       open = new Milestone();
-      // A failure here shows at the wait, which flushes too.
-      Cl.status(() -> CL.clFlush(queue));
+      unmarked = 0;
+      flush();
     }
     return submitted;
   }
@@ -92,6 +137,13 @@ final class Timeline {
     return marker;
   }
 
+  /** The number of actions that wait for their commands. */
+  int cleanups() {
+    synchronized (lock) {
+      return cleanups.size();
+    }
+  }
+
   long last() {
     synchronized (lock) {
       return submitted;
@@ -104,6 +156,9 @@ final class Timeline {
   }
 
   boolean isDone(long number, Milestone milestone) {
+    if (hasPassed(number)) {
+      return true;
+    }
     synchronized (lock) {
       if (!hasPassed(number)) {
         cl_event event = eventOf(milestone);
@@ -130,10 +185,18 @@ final class Timeline {
 
   /** Waits for all that is enqueued, numbered or not. */
   void finish() {
-    long through = last();
+    long through = beginWait();
     int status = Cl.status(() -> CL.clFinish(queue));
     pass(through, status);
     Cl.check("clFinish", () -> status);
+  }
+
+  /** Notes that the host is about to wait for all commands, and gives the number of the last. */
+  long beginWait() {
+    synchronized (lock) {
+      waitedAt = submitted;
+      return submitted;
+    }
   }
 
   /** Records that the commands up to a number are over, with that status. */
@@ -152,6 +215,9 @@ final class Timeline {
         cleanups.removeFirst().action().run();
       }
       completed = through;
+      if (through == submitted) {
+        unmarked = 0;
+      }
     }
   }
 
@@ -162,6 +228,8 @@ final class Timeline {
       if (hasPassed(number)) {
         return;
       }
+      want(number);
+      waitedAt = submitted;
       event = milestone.event;
       through = event == null ? submitted : milestone.number;
       if (event != null) {

@@ -55,14 +55,21 @@ public final class Allocation {
 
   /** Makes an operation wait for those that conflict with one of its uses. */
   void order(Operation operation, Use use) {
-    entries.removeIf(Entry::isObsolete);
+    int kept = 0;
     for (int i = 0; i < entries.size(); i++) {
       Entry entry = entries.get(i);
+      if (entry.isObsolete()) {
+        continue;
+      }
+      entries.set(kept++, entry);
       if (entry.overlaps(use) && entry.wrote() && use.mode().reads()) {
         operation.derivesFrom(entry.operation());
       } else if (entry.overlaps(use) && (entry.wrote() || use.mode().writes())) {
         operation.follows(entry.operation());
       }
+    }
+    while (entries.size() > kept) {
+      entries.remove(entries.size() - 1);
     }
   }
 

@@ -16,29 +16,36 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlog {
   private static final String UNSEEN = "Asynchronous work failed, and nothing waited for it";
-  private static final int POLL_EVERY = 64;
+  private static final int POLL_EVERY = 1024;
   private static final int MOST_UNSEEN = 16;
+  private static final int MOST_PENDING = 4096;
 
-  private final int limit = Settings.count("kiln.backlog", 4096);
   private final Deque<Operation> pending = new ArrayDeque<>();
   private final List<Failure> unseen = new ArrayList<>();
-  private long added;
+  private int sincePoll;
+  private boolean used;
 
   /** Takes an issued operation. If the host is far ahead of the device, this waits. */
   void add(Operation operation) {
     Operation overdue;
-    long count;
+    boolean due;
+    boolean first;
     synchronized (this) {
       if (!operation.isSettled()) {
         pending.addLast(operation);
       }
-      Operation oldest = oldest();
-      overdue = pending.size() > limit ? oldest : null;
-      count = added++;
+      Operation oldest = dropSettled();
+      overdue = pending.size() > MOST_PENDING ? oldest : null;
+      first = !used;
+      used = true;
+      // A program that waits for its work now and then is never polled for.
+      sincePoll = Math.min(sincePoll + 1, pending.size());
+      due = sincePoll == POLL_EVERY;
+      sincePoll = due ? 0 : sincePoll;
     }
-    if (count == 0) {
+    if (first) {
       watchExit();
-    } else if (count % POLL_EVERY == 0) {
+    } else if (due) {
       settleDone();
     }
     if (overdue != null) {
@@ -49,7 +56,7 @@ final class Backlog {
   /** Settles the oldest operations for as long as they are done. Returns whether none is left. */
   boolean settleDone() {
     for (Operation oldest = oldest(); oldest != null; oldest = oldest()) {
-      if (!oldest.isDone()) {
+      if (!oldest.poll()) {
         return false;
       }
       oldest.outcome();
@@ -89,6 +96,11 @@ final class Backlog {
   }
 
   private synchronized @Nullable Operation oldest() {
+    return dropSettled();
+  }
+
+  /** Gives the oldest that is left. The caller holds the lock. */
+  private @Nullable Operation dropSettled() {
     while (!pending.isEmpty() && pending.getFirst().isSettled()) {
       pending.removeFirst();
     }

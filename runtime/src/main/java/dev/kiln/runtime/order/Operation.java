@@ -30,12 +30,16 @@ public final class Operation implements Event {
   private List<Use> uses;
 
   /** The operations that it must follow, until it is issued. */
-  private List<Operation> before = new ArrayList<>(4);
+  private List<Operation> before = List.of();
 
   /** Those among them whose failure becomes its own. */
-  private List<Operation> sources = new ArrayList<>(2);
+  private List<Operation> sources = List.of();
 
   private volatile @Nullable Command command;
+
+  /** Whether a thread waits for the command. It is set before that thread looks once more. */
+  private volatile boolean awaited;
+
   private volatile boolean settled;
   private volatile boolean doubtful;
   private volatile @Nullable Failure failure;
@@ -47,7 +51,9 @@ public final class Operation implements Event {
     this.work = work;
     this.blocking = blocking;
     variant = work.variant();
-    doubtful = work.canFault();
+    if (work.canFault()) {
+      doubtful = true; // A needless write to a volatile field is not free.
+    }
   }
 
   @Override
@@ -103,6 +109,12 @@ public final class Operation implements Event {
     return doubtful;
   }
 
+  /** Like {@link #isDone}, but not on the user's behalf. */
+  boolean poll() {
+    Command issued = command;
+    return settled || (issued != null && issued.poll());
+  }
+
   boolean isSettled() {
     return settled;
   }
@@ -113,23 +125,40 @@ public final class Operation implements Event {
 
   void follows(Operation earlier) {
     if (!earlier.settled) {
-      before.add(earlier);
+      before = with(before, earlier);
     }
   }
 
   void derivesFrom(Operation source) {
     follows(source);
-    sources.add(source);
-    doubtful |= source.doubtful;
+    sources = with(sources, source);
+    if (source.doubtful) {
+      doubtful = true;
+    }
+  }
+
+  /** Adds to a list. Most have one operation or none, and then need no growable one. */
+  private static List<Operation> with(List<Operation> list, Operation added) {
+    if (list.isEmpty()) {
+      return List.of(added);
+    } else if (list.get(list.size() - 1).equals(added)) {
+      return list;
+    }
+    List<Operation> longer = list.size() == 1 ? new ArrayList<>(list) : list;
+    longer.add(added);
+    return longer;
   }
 
   /** Starts the work, unless it is already known to be pointless. */
   void issue(Work toStart) {
-    List<Command> after = new ArrayList<>(before.size());
+    List<Command> after = List.of();
     for (Operation earlier : before) {
       if (line == null || earlier.scheduler != scheduler) {
         earlier.outcome();
+      } else if (line.equals(earlier.line)) {
+        earlier.issued(); // From then on, the lane keeps the two in order.
       } else {
+        after = after.isEmpty() ? new ArrayList<>() : after;
         after.add(earlier.issued());
       }
     }
@@ -178,9 +207,11 @@ public final class Operation implements Event {
     }
     before = List.of();
     Command result = started == null ? Command.Done.NOTHING : started;
-    synchronized (this) {
-      command = result;
-      notifyAll();
+    command = result;
+    if (awaited) {
+      synchronized (this) {
+        notifyAll();
+      }
     }
     if (result instanceof Command.Done) {
       outcome();
@@ -194,6 +225,7 @@ public final class Operation implements Event {
     }
     boolean interrupted = false;
     synchronized (this) {
+      awaited = true;
       while ((issued = command) == null) {
         try {
           wait();
@@ -234,8 +266,13 @@ public final class Operation implements Event {
     Failure fault = fault();
     Failure own = failure != null ? failure : fault;
     // The caller of a blocking launch gets its fault at once, so the arrays need not carry it.
-    doubtful = inherited != null || failure != null || (fault != null && !blocking);
-    failure = inherited != null ? inherited : own;
+    boolean spoilt = inherited != null || failure != null || (fault != null && !blocking);
+    if (doubtful != spoilt) {
+      doubtful = spoilt;
+    }
+    if (inherited != null || own != null) {
+      failure = inherited != null ? inherited : own;
+    }
     if (inherited == null && own != null && !blocking) {
       scheduler.backlog.remember(own);
     }

@@ -9,13 +9,7 @@ import java.util.Map;
 final class TestDevices {
   /** Small chunks make even short arrays take the path that a GPU takes for long ones. */
   static final Device STAGED =
-      openClWith(
-          Map.of(
-              "kiln.staging", "true",
-              "kiln.staging.least", "0",
-              "kiln.staging.chunk", "4096",
-              "kiln.staging.share", "4096",
-              "kiln.staging.threads", "3"));
+      openClWith(Map.of("kiln.staging", "true", "kiln.staging.chunk", "4096"));
 
   private TestDevices() {}
 

@@ -1,0 +1,121 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.layout.Access;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Threads that help to fill and empty pinned chunks. A chunk takes about as long as waking a
+ * thread, so a helper spins for a moment in case another follows. The caller works too, and waits
+ * only for blocks that a helper has begun.
+ */
+final class CopyCrew {
+  /** Longer than the largest chunk is on the bus. */
+  private static final long LINGER_NANOS = 300_000;
+
+  private static final int SPINS = 1000;
+  private static final Executor THREADS = Executors.newCachedThreadPool(CopyCrew::newThread);
+
+  /** The helpers that are awake or being woken. */
+  private static final AtomicInteger HELPERS = new AtomicInteger();
+
+  /** Of copies that run at once, the latest gets the help. */
+  private static final AtomicReference<@Nullable CopyCrew> LATEST = new AtomicReference<>();
+
+  private final int count;
+  private final IntConsumer block;
+  private final AtomicInteger next = new AtomicInteger();
+  private final AtomicInteger unfinished;
+  private volatile @Nullable Throwable failure;
+
+  private CopyCrew(int count, IntConsumer block) {
+    this.count = count;
+    this.block = block;
+    unfinished = new AtomicInteger(count);
+  }
+
+  /** Copies blocks 0 up to {@code count}. If one throws, so does this, once all are over. */
+  static void run(int count, int threads, IntConsumer block) {
+    var crew = new CopyCrew(count, block);
+    LATEST.set(crew);
+    try {
+      recruit(threads - 1);
+      crew.work();
+    } finally {
+      LATEST.compareAndSet(crew, null);
+    }
+    for (int spins = SPINS; crew.unfinished.get() > 0; spins = Math.max(0, spins - 1)) {
+      pause(spins);
+    }
+    Throwable thrown = crew.failure;
+    if (thrown != null) {
+      throw Access.rethrow(thrown);
+    }
+  }
+
+  private boolean work() {
+    int done = 0;
+    for (int i; next.get() < count && (i = next.getAndIncrement()) < count; done++) {
+      try {
+        block.accept(i);
+      } catch (Throwable thrown) {
+        failure = thrown;
+      }
+    }
+    if (done > 0) {
+      unfinished.addAndGet(-done);
+    }
+    return done > 0;
+  }
+
+  /** Wakes one helper, which wakes two more, so that no thread pays for waking them all. */
+  private static void recruit(int wanted) {
+    int awake = HELPERS.get();
+    while (awake < wanted && !HELPERS.compareAndSet(awake, awake + 1)) {
+      awake = HELPERS.get();
+    }
+    if (awake < wanted) {
+      try {
+        THREADS.execute(() -> help(wanted));
+      } catch (OutOfMemoryError noThread) {
+        HELPERS.decrementAndGet(); // The copy needs no help to finish.
+      }
+    }
+  }
+
+  private static void help(int wanted) {
+    try {
+      recruit(wanted);
+      recruit(wanted);
+      long idleSince = System.nanoTime();
+      while (System.nanoTime() - idleSince < LINGER_NANOS) {
+        CopyCrew crew = LATEST.get();
+        if (crew != null && crew.work()) {
+          idleSince = System.nanoTime();
+        }
+        Thread.onSpinWait();
+      }
+    } finally {
+      HELPERS.decrementAndGet();
+    }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The helper that is awaited may need this core.
+  private static void pause(int spinsLeft) {
+    if (spinsLeft > 0) {
+      Thread.onSpinWait();
+    } else {
+      Thread.yield();
+    }
+  }
+
+  private static Thread newThread(Runnable work) {
+    var thread = new Thread(work, "kiln-copy");
+    thread.setDaemon(true);
+    return thread;
+  }
+}
