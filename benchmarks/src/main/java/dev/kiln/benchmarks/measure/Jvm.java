@@ -20,7 +20,8 @@ public final class Jvm {
 
   /** Starts from the environment that this JVM was started with. */
   public Jvm() {
-    // An OpenCL loader may cut the native copy of OCL_ICD_FILENAMES short, which would hide drivers.
+    // An OpenCL loader may cut the native copy of OCL_ICD_FILENAMES short, which would hide
+    // drivers.
     builder.environment().putAll(System.getenv());
   }
 

@@ -33,6 +33,11 @@ public record Race(int rounds, double warmUp, double batch, double budget) {
     return new Race(rounds, 8 * warmUp, batch, budget);
   }
 
+  /** Returns this race with a warm-up for jobs so short that the JIT's last tier shows. */
+  public Race forLaunches() {
+    return new Race(rounds, 40 * warmUp, batch, budget);
+  }
+
   /** Returns this race with fewer samples, for contenders that are far apart. */
   public Race brief() {
     return new Race(Math.min(rounds, 5), warmUp, batch, budget / 2);

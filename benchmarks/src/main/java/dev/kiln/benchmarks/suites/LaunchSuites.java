@@ -60,7 +60,7 @@ final class LaunchSuites {
       List<Timing> times =
           bench
               .race()
-              .forHostCode()
+              .forLaunches()
               .run(
                   Contender.blocking(() -> raw.run(1)),
                   Contender.blocking(async),
@@ -102,7 +102,7 @@ final class LaunchSuites {
       List<Timing> times =
           bench
               .race()
-              .forHostCode()
+              .forLaunches()
               .run(
                   Contender.blocking(() -> kiln.run(length)),
                   Contender.blocking(() -> raw.run(length)));

@@ -67,7 +67,9 @@ final class TransferSuites {
     List<Vectors> sets = List.of(new Vectors(n, 1), new Vectors(n, 2));
     Vectors first = sets.get(0);
     var blas = new BlasLauncher(bench.device());
-    AparapiSaxpy aparapi = new AparapiSaxpy(A, first.x, first.y);
+    // Aparapi has the driver pin its arrays, which would speed up another contender's copies too.
+    List<Vectors> ownSets = List.of(new Vectors(n, 1), new Vectors(n, 2));
+    AparapiSaxpy aparapi = new AparapiSaxpy(A, ownSets.get(0).x, ownSets.get(0).y);
     try (RawBuffer x = bench.raw().upload(first.x);
         RawBuffer y = bench.raw().upload(first.y)) {
       RawLaunch raw = bench.raw().kernel("saxpy", true, A, x, y).over(new int[] {n}, 256);
@@ -87,7 +89,7 @@ final class TransferSuites {
       Contender rival =
           alternating(
               "Aparapi",
-              sets,
+              ownSets,
               v -> {
                 aparapi.use(v.x, v.y);
                 execute.run();
