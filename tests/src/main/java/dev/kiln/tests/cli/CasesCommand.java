@@ -9,7 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The command {@code cases}. */
@@ -31,11 +32,13 @@ final class CasesCommand {
 
   static boolean run(Options options) {
     var command = new CasesCommand(options);
-    var pool = new ForkJoinPool(options.positive("--threads", 1));
+    // A fork-join pool adds threads while one waits, and Oclgrind aborts on a second.
+    var pool = Executors.newFixedThreadPool(options.positive("--threads", 1));
     choose(options.operands()).stream()
-        .map(choice -> pool.submit(() -> command.check(choice)))
+        .map(choice -> CompletableFuture.runAsync(() -> command.check(choice), pool))
         .toList()
-        .forEach(task -> task.join());
+        .forEach(CompletableFuture::join);
+    pool.shutdown();
     System.out.println(
         command.passed
             + " passed, "

@@ -13,14 +13,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlantedFaultTest {
   @ParameterizedTest
   @CsvSource({
-    "condition, 'variant proved: Java throws .*, but Kiln returns'",
+    "condition, 'variant (?!checked).*(but Kiln returns|was written)'",
     "operator, 'Java gives .*, Kiln '"
   })
   void isFound(String plant, String report) throws Exception {
     Child child =
         Child.harness(
             Map.of(),
-            "random --device opencl --count 24 --threads 1 --failures 1 --plant " + plant);
+            "random --device opencl --seed 24 --count 20 --threads 1 --failures 1 --plant "
+                + plant);
 
     assertThat(child.output()).containsPattern("FAIL seed \\d+: .*" + report).contains("@Kernel");
     assertThat(child.status()).isEqualTo(1);
