@@ -10,12 +10,17 @@ public final class Helper {
   private final Type result;
   private final List<Stmt> body;
   private final Position at;
+  private final boolean loops;
 
   public Helper(List<Variable> parameters, Type result, List<Stmt> body, Position at) {
     this.parameters = parameters;
     this.result = result.stored();
     this.body = body;
     this.at = at;
+    loops =
+        Walk.has(body, Stmt.Loop.class)
+            || Walk.expressions(body).stream()
+                .anyMatch(e -> e instanceof Expr.Call call && call.helper().loops);
   }
 
   public List<Variable> parameters() {
@@ -28,6 +33,11 @@ public final class Helper {
 
   public List<Stmt> body() {
     return body;
+  }
+
+  /** Whether it, or a helper that it calls, has a loop. */
+  public boolean loops() {
+    return loops;
   }
 
   public Position at() {

@@ -8,7 +8,6 @@ import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
@@ -81,25 +80,17 @@ final class KilnCalls {
     return Optional.ofNullable(IDS.get(name))
         .map(
             kind -> {
-              Expr dimension = Lowering.as(Primitive.INT, arguments.get(0));
-              var dimensions =
-                  new Value.Array(
-                      new ArrayType(Primitive.INT),
-                      List.of(),
-                      Build.ZERO,
-                      Build.ZERO,
-                      Build.integer(3));
-              Expr d =
-                  lowering.out.atom(
-                      "dimension", lowering.arrays.checked(dimensions, dimension, 1, call.at()));
-              return Value.Scalar.of(
-                  Build.select(
-                      Build.binary(Operator.EQUAL, d, Build.ZERO),
-                      new Expr.Id(kind, 0),
-                      Build.select(
-                          Build.binary(Operator.EQUAL, d, Build.ONE),
-                          new Expr.Id(kind, 1),
-                          new Expr.Id(kind, 2))));
+              Expr dimension =
+                  lowering.out.atom("dimension", Lowering.as(Primitive.INT, arguments.get(0)));
+              Expr value = name.endsWith("Id") ? Build.ZERO : Build.ONE;
+              for (int d = 2; d >= 0; d--) {
+                value =
+                    Build.select(
+                        Build.binary(Operator.EQUAL, dimension, Build.integer(d)),
+                        new Expr.Id(kind, d),
+                        value);
+              }
+              return Value.Scalar.of(value);
             });
   }
 

@@ -59,10 +59,9 @@ final class FunctionWriter {
 
   String entry(String name, Kernel kernel, Entry entry) {
     Set<Memory> written = Walk.written(entry.body());
+    boolean restrict = entry.distinct() && Restrict.isSafe(kernel.body());
     List<String> parameters =
-        entry.arguments().stream()
-            .map(argument -> parameter(argument, written, entry.distinct()))
-            .toList();
+        entry.arguments().stream().map(argument -> parameter(argument, written, restrict)).toList();
     String group =
         kernel.group().isEmpty()
             ? ""
@@ -108,7 +107,7 @@ final class FunctionWriter {
     return body;
   }
 
-  private String parameter(Entry.Argument argument, Set<Memory> written, boolean distinct) {
+  private String parameter(Entry.Argument argument, Set<Memory> written, boolean restrict) {
     if (argument instanceof Entry.Scalar scalar) {
       return file.types.stored(scalar.value().type()) + " " + expressions.name(scalar.value());
     } else if (argument instanceof Entry.Pointer pointer) {
@@ -117,7 +116,7 @@ final class FunctionWriter {
       return CTypes.space(memory)
           + (global && !written.contains(memory) ? " const " : " ")
           + file.types.stored(memory.element())
-          + (distinct && global ? " *restrict " : " *")
+          + (restrict && global ? " *restrict " : " *")
           + expressions.name(memory);
     } else if (argument instanceof Entry.Start start) {
       return "int " + start(start);
@@ -198,10 +197,9 @@ final class FunctionWriter {
       }
     }
     String text = new ExpressionWriter(file, macros, fast).code(length).within(Code.SUM);
-    return text
-        + " > 0 && "
+    return "(uint) ("
         + text
-        + " <= "
+        + ") - 1 < "
         + Memory.MOST_PRIVATE_BYTES / memory.element().bytes()
         + " ? "
         + text

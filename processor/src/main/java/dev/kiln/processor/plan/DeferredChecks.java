@@ -1,5 +1,6 @@
 package dev.kiln.processor.plan;
 
+import dev.kiln.processor.builtin.Builtin;
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Emitter;
 import dev.kiln.processor.ir.Expr;
@@ -20,9 +21,9 @@ import java.util.function.Predicate;
 
 /**
  * Takes the exits out of a counted loop whose indexes come from data. An exit after each load would
- * keep a GPU from starting the next loads early. So a bad index is noted and replaced by 0, and the
- * first one faults after the loop; what the loop wrote in between is unspecified after a fault
- * anyway.
+ * keep a GPU from starting the next loads early. So a bad index is noted and replaced by the last,
+ * and the first one faults after the loop; what the loop wrote in between is unspecified after a
+ * fault anyway.
  */
 final class DeferredChecks {
   private static final int MOST_CHECKS = 4;
@@ -31,6 +32,18 @@ final class DeferredChecks {
   private static final int UNROLL = 8;
 
   private static final int SHORT_BODY = 60;
+
+  private static final Builtin CLAMP =
+      new Builtin(
+          "",
+          "inside",
+          List.of(Primitive.INT, Primitive.INT),
+          Primitive.INT,
+          0,
+          "(int) min((uint) a, (uint) b - 1)",
+          "",
+          "",
+          false);
 
   private final Stmt.Loop loop;
   private final Map<Site, Expr> limits = new LinkedHashMap<>();
@@ -68,9 +81,15 @@ final class DeferredChecks {
                     check.kind() == Expr.Checked.Kind.INDEX
                         && check.width() == 1
                         && fixed.test(check.limit()));
-    return simple && !checks.isEmpty() && isCounted(loop, fixed)
+    return simple && !callsALoop(loop.body()) && !checks.isEmpty() && isCounted(loop, fixed)
         ? Optional.of(new DeferredChecks(loop)).filter(found -> found.limits.size() <= MOST_CHECKS)
         : Optional.empty();
+  }
+
+  /** A helper's loop might never end on an element that Java would not have read. */
+  private static boolean callsALoop(List<Stmt> body) {
+    return Walk.expressions(body).stream()
+        .anyMatch(e -> e instanceof Expr.Call call && call.helper().loops());
   }
 
   private static boolean isCounted(Stmt.Loop loop, Predicate<Expr> fixed) {
@@ -91,7 +110,7 @@ final class DeferredChecks {
         && !Walk.assigned(loop.body()).contains(step.variable());
   }
 
-  /** Adds to a test that each array has an element 0. */
+  /** Adds to a test that each array has an element. */
   Expr condition(Expr test) {
     return limits.values().stream()
         .distinct()
@@ -125,7 +144,7 @@ final class DeferredChecks {
 
   /** Keeps an index until one is bad, and returns a safe one. */
   Expr note(Expr.Checked check, Expr value, Emitter out) {
-    Expr outside = Guards.outside(value, check.limit());
+    Expr outside = Guards.outOfBounds(value, check.limit());
     Expr failed =
         limits.size() == 1
             ? Guards.outside(index.get(), check.limit())
@@ -140,6 +159,6 @@ final class DeferredChecks {
                   site.get(),
                   Build.select(outside, Build.integer(check.site().number()), site.get()))));
     }
-    return Build.select(outside, Build.ZERO, value);
+    return new Expr.Intrinsic(CLAMP, List.of(value, check.limit()));
   }
 }

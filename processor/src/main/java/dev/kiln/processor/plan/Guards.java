@@ -28,6 +28,23 @@ public final class Guards {
           "",
           false);
 
+  /**
+   * The same without a comparison that a driver recognises. NVIDIA's drops an unsigned one after a
+   * signed one of the same operands, and drops {@code a < 0} after an absolute value that
+   * overflowed.
+   */
+  private static final Builtin OUT_OF_BOUNDS =
+      new Builtin(
+          "",
+          "outside",
+          List.of(Primitive.INT, Primitive.INT),
+          Primitive.BOOLEAN,
+          0,
+          "(a | (int) ((uint) b - 1 - a)) < 0",
+          "",
+          "",
+          false);
+
   private final Emitter out = new Emitter();
 
   /** The checks that the present statement has made on every path. */
@@ -46,6 +63,11 @@ public final class Guards {
   /** Notes failed checks instead of faulting at once. */
   static List<Stmt> defer(List<Stmt> body, DeferredChecks deferred) {
     return new Guards(deferred).list(body);
+  }
+
+  /** The test of an index that the kernel computed. */
+  static Expr outOfBounds(Expr index, Expr length) {
+    return new Expr.Intrinsic(OUT_OF_BOUNDS, List.of(index, length));
   }
 
   static Expr outside(Expr index, Expr length) {
@@ -119,19 +141,14 @@ public final class Guards {
               Build.binary(Operator.EQUAL, value, limit),
               new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
     } else if (checked.width() == 1) {
-      out.emit(Build.when(outside(value, limit), new Stmt.Fault(checked.site(), value, limit)));
+      out.emit(Build.when(outOfBounds(value, limit), new Stmt.Fault(checked.site(), value, limit)));
     } else {
-      Expr past =
-          Build.binary(
-              Operator.GREATER,
-              value,
-              Build.plain(Operator.SUBTRACT, limit, Build.integer(checked.width())));
-      Expr negative = Build.binary(Operator.LESS, value, Build.ZERO);
+      Expr last = Build.binary(Operator.ADD, value, Build.integer(checked.width() - 1));
       out.emit(
           Build.when(
-              Build.binary(Operator.OR_ELSE, negative, past),
+              Build.binary(Operator.OR_ELSE, outOfBounds(value, limit), outOfBounds(last, limit)),
               new Stmt.Fault(
-                  checked.site(), Build.select(outside(value, limit), value, limit), limit)));
+                  checked.site(), Build.select(outOfBounds(value, limit), value, limit), limit)));
     }
     return value;
   }

@@ -1,5 +1,6 @@
 package dev.kiln.processor.prove;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An integer that is not a sum of others. It has one value wherever it is in scope. */
@@ -13,6 +14,9 @@ final class Atom {
 
   /** For a loop counter that starts at its lower bound: what it grows by. */
   @Nullable Bound stride;
+
+  /** For a product: its two factors, which a later guard may narrow. */
+  List<Known> factors = List.of();
 
   Atom(int number, Bound low, Bound high, boolean exact) {
     this.number = number;

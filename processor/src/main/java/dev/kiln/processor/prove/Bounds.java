@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Works out bounds in a state, and learns from facts. */
 final class Bounds {
@@ -16,6 +17,9 @@ final class Bounds {
   final Bound greatest;
   private final Map<Term, Atom> exact = new HashMap<>();
   private int atoms;
+
+  /** Whether the factors of a product are being looked at, whose facts may mention the product. */
+  private boolean narrowing;
 
   Bounds(Terms terms) {
     this.terms = terms;
@@ -50,8 +54,44 @@ final class Bounds {
   }
 
   /** A product, which has bounds that matter before it is known to fit an int. */
-  Known product(Bound low, Bound high) {
-    return new Known(Linear.of(new Atom(atoms++, low, high, false)), Need.NONE);
+  Known product(Known a, Known b, State state) {
+    if (a.form().unknowns() + b.form().unknowns() == 0) {
+      return exact(terms.mul(low(a, state).term(), low(b, state).term()));
+    }
+    var atom = new Atom(atoms++, corner(a, b, state, true), corner(a, b, state, false), false);
+    // Looking through more than one product would take exponential time.
+    if (Stream.of(a, b)
+        .flatMap(factor -> factor.form().factors().keySet().stream())
+        .allMatch(part -> part.factors.isEmpty())) {
+      atom.factors = List.of(a, b);
+    }
+    return new Known(Linear.of(atom), Need.NONE);
+  }
+
+  private Bound corner(Known a, Known b, State state, boolean lower) {
+    List<Bound> as = List.of(low(a, state), high(a, state));
+    List<Bound> bs = List.of(low(b, state), high(b, state));
+    Need need =
+        Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
+    return new Bound(
+        as.stream()
+            .flatMap(x -> bs.stream().map(y -> terms.mul(x.term(), y.term())))
+            .distinct()
+            .reduce(lower ? terms::min : terms::max)
+            .orElseThrow(),
+        need);
+  }
+
+  private Bound of(Atom atom, State state, boolean lower) {
+    Bound known =
+        lower ? state.lows.getOrDefault(atom, atom.low) : state.highs.getOrDefault(atom, atom.high);
+    if (atom.factors.isEmpty() || narrowing) {
+      return known;
+    }
+    narrowing = true;
+    Bound now = corner(atom.factors.get(0), atom.factors.get(1), state, lower);
+    narrowing = false;
+    return now.term().equals(known.term()) ? known : either(known, now, lower);
   }
 
   Known any(Primitive type) {
@@ -97,10 +137,7 @@ final class Bounds {
     for (Map.Entry<Atom, Long> entry : form.factors().entrySet()) {
       Atom atom = entry.getKey();
       long factor = entry.getValue();
-      Bound bound =
-          (factor > 0) == lower
-              ? state.lows.getOrDefault(atom, atom.low)
-              : state.highs.getOrDefault(atom, atom.high);
+      Bound bound = of(atom, state, (factor > 0) == lower);
       Term part = terms.mul(bound.term(), terms.of(factor > 0 ? factor : -factor));
       added = factor > 0 ? terms.add(added, part) : added;
       taken = factor > 0 ? taken : terms.add(taken, part);
@@ -113,6 +150,12 @@ final class Bounds {
   Need atLeast(Known value, long number, State state) {
     Bound low = low(value, state);
     return low.need().and(Need.of(terms.le(terms.of(number), low.term())));
+  }
+
+  /** What it takes for a value that is known beforehand not to be zero. */
+  Need nonZero(Known value, State state) {
+    Bound exact = low(value, state);
+    return exact.need().and(Need.of(terms.eq(terms.eq(exact.term(), terms.of(0)), terms.of(0))));
   }
 
   Need fitsInt(Known value, State state) {
@@ -136,9 +179,19 @@ final class Bounds {
 
   /** A bound for an int that has one of two. */
   Bound both(Bound a, Bound b, boolean lower) {
+    return both(a, b, lower, true);
+  }
+
+  /** An atom that is a product need not be an int, so it has no bound for free. */
+  Bound both(Bound a, Bound b, boolean lower, boolean isInt) {
     Term worst = lower ? terms.min(a.term(), b.term()) : terms.max(a.term(), b.term());
     Bound trivial = lower ? least : greatest;
-    return worst.equals(trivial.term()) ? trivial : new Bound(worst, a.need().and(b.need()));
+    if (a.equals(b)) {
+      return a;
+    }
+    return worst.equals(trivial.term()) && isInt
+        ? trivial
+        : new Bound(worst, a.need().and(b.need()));
   }
 
   /** A value that is one of two, each in its own state. */

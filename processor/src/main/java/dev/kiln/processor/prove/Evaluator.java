@@ -132,7 +132,11 @@ final class Evaluator {
     Known value = value(checked.value(), state);
     checks.add(checked);
     if (checked.kind() == Expr.Checked.Kind.DIVISOR) {
-      note(checked, bounds.atLeast(value, 1, state));
+      note(
+          checked,
+          value.form().unknowns() == 0
+              ? bounds.nonZero(value, state)
+              : bounds.atLeast(value, 1, state));
       return value;
     }
     Known room = value(checked.limit(), state).minus(value, checked.width());

@@ -94,7 +94,7 @@ final class Flow {
     a.variables.replaceAll(
         (variable, value) ->
             bounds.hull(value, a, Objects.requireNonNull(b.variables.get(variable)), b));
-    a.intersect(b);
+    a.intersect(b, bounds);
     return a;
   }
 }

@@ -5,7 +5,6 @@ import dev.kiln.processor.type.Primitive;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What each operation on ints does to bounds. */
 final class Operations {
@@ -43,29 +42,12 @@ final class Operations {
     }
     Known product = state.results.get(List.<Object>of(Operator.MULTIPLY, a.form(), b.form()));
     if (product == null) {
-      product = product(new Known(a.form(), Need.NONE), new Known(b.form(), Need.NONE), state);
+      product =
+          bounds.product(new Known(a.form(), Need.NONE), new Known(b.form(), Need.NONE), state);
       state.results.put(List.of(Operator.MULTIPLY, a.form(), b.form()), product);
       state.results.put(List.of(Operator.MULTIPLY, b.form(), a.form()), product);
     }
     return new Known(product.form(), both);
-  }
-
-  private Known product(Known a, Known b, State state) {
-    List<Bound> as = List.of(bounds.low(a, state), bounds.high(a, state));
-    List<Bound> bs = List.of(bounds.low(b, state), bounds.high(b, state));
-    if (a.form().unknowns() + b.form().unknowns() == 0) {
-      return bounds.exact(terms.mul(as.get(0).term(), bs.get(0).term()));
-    }
-    Need need =
-        Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
-    List<Term> corners =
-        as.stream()
-            .flatMap(x -> bs.stream().map(y -> terms.mul(x.term(), y.term())))
-            .distinct()
-            .toList();
-    return bounds.product(
-        new Bound(corners.stream().reduce(terms::min).orElseThrow(), need),
-        new Bound(corners.stream().reduce(terms::max).orElseThrow(), need));
   }
 
   /** The result of any other operator. */
@@ -165,11 +147,12 @@ final class Operations {
 
   private Known unsignedShift(Known a, Known count, State state) {
     Need unsigned = bounds.atLeast(a, 0, state);
-    if (unsigned.isPlausible()) {
+    long places = count.form().isConstant() ? count.form().constant() & 31 : 0;
+    // The top bits of a sum or a product are those of a hash, which may well be negative.
+    if (unsigned.isPlausible() && (places < 16 || unsigned.equals(Need.NONE))) {
       Known shifted = shift(a, count, state);
       return new Known(shifted.form(), shifted.need().and(unsigned));
     }
-    long places = count.form().isConstant() ? count.form().constant() & 31 : 0;
     return places == 0
         ? bounds.any(Primitive.INT)
         : bounds.between(
@@ -183,8 +166,8 @@ final class Operations {
     Need second = bounds.atLeast(b, 0, state);
     Bound highA = bounds.high(a, state).and(first);
     Bound highB = bounds.high(b, state).and(second);
-    // A constant mask needs nothing of the other operand, which is often a hash.
-    if (b.form().isConstant() && second.isPlausible() && !highA.need().equals(Need.NONE)) {
+    // A fixed mask needs nothing of the other operand, which is often a hash.
+    if (b.form().unknowns() == 0 && second.isPlausible() && !highA.need().equals(Need.NONE)) {
       return bounds.between(bounds.fixed(0).and(second), highB);
     }
     return bounds.between(

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
 
 /** What is known at one point of a kernel, on every path that reaches it. */
 final class State {
@@ -28,10 +30,16 @@ final class State {
   }
 
   /** Forgets what another state does not know too, apart from variables. */
-  void intersect(State other) {
-    lows.entrySet().retainAll(other.lows.entrySet());
-    highs.entrySet().retainAll(other.highs.entrySet());
+  void intersect(State other, Bounds bounds) {
+    widen(lows, other.lows, (a, b) -> bounds.both(a, b, true, false));
+    widen(highs, other.highs, (a, b) -> bounds.both(a, b, false, false));
     results.entrySet().retainAll(other.results.entrySet());
     facts.retainAll(other.facts);
+  }
+
+  private static void widen(
+      Map<Atom, Bound> own, Map<Atom, Bound> other, BinaryOperator<Bound> both) {
+    own.keySet().retainAll(other.keySet());
+    own.replaceAll((atom, bound) -> both.apply(bound, Objects.requireNonNull(other.get(atom))));
   }
 }

@@ -24,10 +24,7 @@ class OclgrindTest {
   private static final Set<String> EXCUSED =
       Set.of(
           // Oclgrind takes a long to a float by way of a double, and so rounds twice.
-          "Promotion.roundsOnce",
-          // The length of a specialised array is written with && on constants, which clang remarks
-          // on.
-          "PrivateArrays.specialized");
+          "Promotion.roundsOnce");
 
   private static final Pattern STARTS = Pattern.compile("(\\S+) on \\w+");
 
