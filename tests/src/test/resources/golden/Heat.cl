@@ -27,6 +27,10 @@ kernel void Heat_step_sliced(global float *restrict next, int next_start,
   next[i] = held + rate * (held_2 + now[min(max(i_3, 0), now_length - 1)]);
 }
 
+static bool kiln_outside_int(int a, int b) {
+  return (a | (int) ((uint) b - 1 - a)) < 0;
+}
+
 // Keeps the first fault of a launch: its site, its work-item and two values.
 static void kiln_fault(global int *fault, int site, int x, int y, int z, int a, int b) {
   if (atomic_cmpxchg(fault, 0, site + 1) == 0) {
@@ -47,30 +51,30 @@ kernel void Heat_step_checked(global float *next, int next_start, int next_lengt
   int i = get_global_id(0);
   if ((uint) i >= (uint) end) return;
   int index = min(max(i, 0), now_length - 1);
-  if ((uint) index >= (uint) now_length) {
+  if (kiln_outside_int(index, now_length)) {
     kiln_fault(fault, 0, get_global_id(0), get_global_id(1), get_global_id(2), index, now_length);
     return;
   }
   float held = now[index];
   int i_2 = i - 1;
   int index_2 = min(max(i_2, 0), now_length - 1);
-  if ((uint) index_2 >= (uint) now_length) {
+  if (kiln_outside_int(index_2, now_length)) {
     kiln_fault(fault, 1, get_global_id(0), get_global_id(1), get_global_id(2), index_2, now_length);
     return;
   }
   int index_3 = min(max(i, 0), now_length - 1);
-  if ((uint) index_3 >= (uint) now_length) {
+  if (kiln_outside_int(index_3, now_length)) {
     kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), index_3, now_length);
     return;
   }
   float held_2 = now[index_2] - 2.0f * now[index_3];
   int i_3 = i + 1;
   int index_4 = min(max(i_3, 0), now_length - 1);
-  if ((uint) index_4 >= (uint) now_length) {
+  if (kiln_outside_int(index_4, now_length)) {
     kiln_fault(fault, 3, get_global_id(0), get_global_id(1), get_global_id(2), index_4, now_length);
     return;
   }
-  if ((uint) i >= (uint) next_length) {
+  if (kiln_outside_int(i, next_length)) {
     kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), i, next_length);
     return;
   }

@@ -44,6 +44,10 @@ kernel void Samples_saxpy_sliced(float a, global const float *restrict x, int x_
   y[i] += a * x[i];
 }
 
+static bool kiln_outside_int(int a, int b) {
+  return (a | (int) ((uint) b - 1 - a)) < 0;
+}
+
 // Keeps the first fault of a launch: its site, its work-item and two values.
 static void kiln_fault(global int *fault, int site, int x, int y, int z, int a, int b) {
   if (atomic_cmpxchg(fault, 0, site + 1) == 0) {
@@ -62,11 +66,11 @@ kernel void Samples_saxpy_checked(float a, global const float *x, int x_start, i
   y += y_start;
   int i = get_global_id(0);
   if ((uint) i >= (uint) end) return;
-  if ((uint) i >= (uint) y_length) {
+  if (kiln_outside_int(i, y_length)) {
     kiln_fault(fault, 1, get_global_id(0), get_global_id(1), get_global_id(2), i, y_length);
     return;
   }
-  if ((uint) i >= (uint) x_length) {
+  if (kiln_outside_int(i, x_length)) {
     kiln_fault(fault, 0, get_global_id(0), get_global_id(1), get_global_id(2), i, x_length);
     return;
   }
@@ -109,26 +113,26 @@ kernel void Samples_stencil_checked(int w, int h, global const float *in, int in
   if (x == 0 || y == 0 || x == (int) ((uint) w - 1) || y == (int) ((uint) h - 1)) return;
   int i = (int) ((uint) y * w + x);
   int index = (int) ((uint) i - 1);
-  if ((uint) index >= (uint) in_length) {
+  if (kiln_outside_int(index, in_length)) {
     kiln_fault(fault, 0, get_global_id(0), get_global_id(1), get_global_id(2), index, in_length);
     return;
   }
   int index_2 = (int) ((uint) i + 1);
-  if ((uint) index_2 >= (uint) in_length) {
+  if (kiln_outside_int(index_2, in_length)) {
     kiln_fault(fault, 1, get_global_id(0), get_global_id(1), get_global_id(2), index_2, in_length);
     return;
   }
   int index_3 = (int) ((uint) i - w);
-  if ((uint) index_3 >= (uint) in_length) {
+  if (kiln_outside_int(index_3, in_length)) {
     kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), index_3, in_length);
     return;
   }
   int index_4 = (int) ((uint) i + w);
-  if ((uint) index_4 >= (uint) in_length) {
+  if (kiln_outside_int(index_4, in_length)) {
     kiln_fault(fault, 3, get_global_id(0), get_global_id(1), get_global_id(2), index_4, in_length);
     return;
   }
-  if ((uint) i >= (uint) out_length) {
+  if (kiln_outside_int(i, out_length)) {
     kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), i, out_length);
     return;
   }
@@ -141,6 +145,10 @@ kernel void Samples_stencil_checked(int w, int h, global const float *in, int in
 #else
 #define KILN_UNROLL_8 _Pragma("unroll 8")
 #endif
+
+static int kiln_inside_int(int a, int b) {
+  return (int) min((uint) a, (uint) b - 1);
+}
 
 // Samples.java:22
 kernel void Samples_spmv(global const int *restrict start, global const int *restrict column,
@@ -159,7 +167,7 @@ kernel void Samples_spmv(global const int *restrict start, global const int *res
     for (; k < limit; k++) {
       int index = column[k];
       bad_index = (uint) bad_index >= (uint) x_length ? bad_index : index;
-      sum += value[k] * x[(uint) index >= (uint) x_length ? 0 : index];
+      sum += value[k] * x[kiln_inside_int(index, x_length)];
     }
     if ((uint) bad_index >= (uint) x_length) {
       kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), bad_index, x_length);
@@ -167,16 +175,16 @@ kernel void Samples_spmv(global const int *restrict start, global const int *res
     }
   } else {
     for (; k < limit; k++) {
-      if ((uint) k >= (uint) value_length) {
+      if (kiln_outside_int(k, value_length)) {
         kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), k, value_length);
         return;
       }
-      if ((uint) k >= (uint) column_length) {
+      if (kiln_outside_int(k, column_length)) {
         kiln_fault(fault, 3, get_global_id(0), get_global_id(1), get_global_id(2), k, column_length);
         return;
       }
       int index_2 = column[k];
-      if ((uint) index_2 >= (uint) x_length) {
+      if (kiln_outside_int(index_2, x_length)) {
         kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), index_2, x_length);
         return;
       }
@@ -209,7 +217,7 @@ kernel void Samples_spmv_sliced(global const int *restrict start, int start_star
     for (; k < limit; k++) {
       int index = column[k];
       bad_index = (uint) bad_index >= (uint) x_length ? bad_index : index;
-      sum += value[k] * x[(uint) index >= (uint) x_length ? 0 : index];
+      sum += value[k] * x[kiln_inside_int(index, x_length)];
     }
     if ((uint) bad_index >= (uint) x_length) {
       kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), bad_index, x_length);
@@ -217,16 +225,16 @@ kernel void Samples_spmv_sliced(global const int *restrict start, int start_star
     }
   } else {
     for (; k < limit; k++) {
-      if ((uint) k >= (uint) value_length) {
+      if (kiln_outside_int(k, value_length)) {
         kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), k, value_length);
         return;
       }
-      if ((uint) k >= (uint) column_length) {
+      if (kiln_outside_int(k, column_length)) {
         kiln_fault(fault, 3, get_global_id(0), get_global_id(1), get_global_id(2), k, column_length);
         return;
       }
       int index_2 = column[k];
-      if ((uint) index_2 >= (uint) x_length) {
+      if (kiln_outside_int(index_2, x_length)) {
         kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), index_2, x_length);
         return;
       }
@@ -249,13 +257,13 @@ kernel void Samples_spmv_checked(global const int *start, int start_start, int s
   int row = get_global_id(0);
   if ((uint) row >= (uint) end) return;
   float sum = 0.0f;
-  if ((uint) row >= (uint) start_length) {
+  if (kiln_outside_int(row, start_length)) {
     kiln_fault(fault, 0, get_global_id(0), get_global_id(1), get_global_id(2), row, start_length);
     return;
   }
   int k = start[row];
   int index = row + 1;
-  if ((uint) index >= (uint) start_length) {
+  if (kiln_outside_int(index, start_length)) {
     kiln_fault(fault, 1, get_global_id(0), get_global_id(1), get_global_id(2), index, start_length);
     return;
   }
@@ -267,7 +275,7 @@ kernel void Samples_spmv_checked(global const int *start, int start_start, int s
     for (; k < limit; k++) {
       int index_2 = column[k];
       bad_index = (uint) bad_index >= (uint) x_length ? bad_index : index_2;
-      sum += value[k] * x[(uint) index_2 >= (uint) x_length ? 0 : index_2];
+      sum += value[k] * x[kiln_inside_int(index_2, x_length)];
     }
     if ((uint) bad_index >= (uint) x_length) {
       kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), bad_index, x_length);
@@ -275,23 +283,23 @@ kernel void Samples_spmv_checked(global const int *start, int start_start, int s
     }
   } else {
     for (; k < limit; k++) {
-      if ((uint) k >= (uint) value_length) {
+      if (kiln_outside_int(k, value_length)) {
         kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), k, value_length);
         return;
       }
-      if ((uint) k >= (uint) column_length) {
+      if (kiln_outside_int(k, column_length)) {
         kiln_fault(fault, 3, get_global_id(0), get_global_id(1), get_global_id(2), k, column_length);
         return;
       }
       int index_3 = column[k];
-      if ((uint) index_3 >= (uint) x_length) {
+      if (kiln_outside_int(index_3, x_length)) {
         kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), index_3, x_length);
         return;
       }
       sum += value[k] * x[index_3];
     }
   }
-  if ((uint) row >= (uint) y_length) {
+  if (kiln_outside_int(row, y_length)) {
     kiln_fault(fault, 5, get_global_id(0), get_global_id(1), get_global_id(2), row, y_length);
     return;
   }
@@ -322,7 +330,7 @@ kernel void Samples_histogram(int n, global const int *restrict key, global int 
   for (; i < n; i += (int) get_global_size(0)) {
     int index = key[i];
     bad_index = (uint) bad_index >= (uint) 256 ? bad_index : index;
-    atomic_add(bins + ((uint) index >= (uint) 256 ? 0 : index), 1);
+    atomic_add(bins + kiln_inside_int(index, 256), 1);
   }
   if ((uint) bad_index >= (uint) 256) {
     kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), bad_index, 256);
@@ -363,7 +371,7 @@ kernel void Samples_histogram_sliced(int n, global const int *restrict key, int 
   for (; i < n; i += (int) get_global_size(0)) {
     int index = key[i];
     bad_index = (uint) bad_index >= (uint) 256 ? bad_index : index;
-    atomic_add(bins + ((uint) index >= (uint) 256 ? 0 : index), 1);
+    atomic_add(bins + kiln_inside_int(index, 256), 1);
   }
   if ((uint) bad_index >= (uint) 256) {
     kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), bad_index, 256);
@@ -404,7 +412,7 @@ kernel void Samples_histogram_checked(int n, global const int *key, int key_star
     for (; i < n; i += (int) get_global_size(0)) {
       int index = key[i];
       bad_index = (uint) bad_index >= (uint) 256 ? bad_index : index;
-      atomic_add(bins + ((uint) index >= (uint) 256 ? 0 : index), 1);
+      atomic_add(bins + kiln_inside_int(index, 256), 1);
     }
     if ((uint) bad_index >= (uint) 256) {
       kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), bad_index, 256);
@@ -412,13 +420,13 @@ kernel void Samples_histogram_checked(int n, global const int *key, int key_star
     }
   } else {
     for (; i < n; i = (int) ((uint) i + (int) get_global_size(0))) {
-      if ((uint) i >= (uint) key_length) {
+      if (kiln_outside_int(i, key_length)) {
         kiln_fault(fault, 1, get_global_id(0), get_global_id(1), get_global_id(2), i, key_length);
         failed = true;
         break;
       }
       int index = key[i];
-      if ((uint) index >= (uint) 256) {
+      if (kiln_outside_int(index, 256)) {
         kiln_fault(fault, 2, get_global_id(0), get_global_id(1), get_global_id(2), index, 256);
         failed = true;
         break;
@@ -432,7 +440,7 @@ kernel void Samples_histogram_checked(int n, global const int *key, int key_star
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (group_failed[turn] != 0) return;
   turn ^= 1;
-  if ((uint) l >= (uint) count_length) {
+  if (kiln_outside_int(l, count_length)) {
     kiln_fault(fault, 4, get_global_id(0), get_global_id(1), get_global_id(2), l, count_length);
     return;
   }
@@ -487,12 +495,12 @@ kernel void Samples_lengths_checked(global const float *points, int points_start
   int i = get_global_id(0);
   if ((uint) i >= (uint) end) return;
   int index = (int) ((uint) 4 * i);
-  if (index < 0 || index > points_length - 4) {
-    kiln_fault(fault, 0, get_global_id(0), get_global_id(1), get_global_id(2), (uint) index >= (uint) points_length ? index : points_length, points_length);
+  if (kiln_outside_int(index, points_length) || kiln_outside_int((int) ((uint) index + 3), points_length)) {
+    kiln_fault(fault, 0, get_global_id(0), get_global_id(1), get_global_id(2), kiln_outside_int(index, points_length) ? index : points_length, points_length);
     return;
   }
   float4 p = vload4(0, points + index);
-  if ((uint) i >= (uint) out_length) {
+  if (kiln_outside_int(i, out_length)) {
     kiln_fault(fault, 1, get_global_id(0), get_global_id(1), get_global_id(2), i, out_length);
     return;
   }
@@ -651,7 +659,7 @@ kernel void Samples_argMax_checked(global const float *x, int x_start, int x_len
     #pragma unroll
     for (int lane = 0; lane < 4; lane++) {
       int i = origin + chunk * 4 + lane;
-      if ((uint) i >= (uint) x_length) {
+      if (kiln_outside_int(i, x_length)) {
         kiln_fault(fault, 0, origin + chunk * 4 + lane, 0, 0, i, x_length);
       } else {
         float value = x[i];
@@ -661,7 +669,7 @@ kernel void Samples_argMax_checked(global const float *x, int x_start, int x_len
   }
   for (int rest = get_global_id(0); rest < count % 4; rest += (int) get_global_size(0)) {
     int i = origin + count / 4 * 4 + rest;
-    if ((uint) i >= (uint) x_length) {
+    if (kiln_outside_int(i, x_length)) {
       kiln_fault(fault, 0, origin + count / 4 * 4 + rest, 0, 0, i, x_length);
     } else {
       float value = x[i];

@@ -2,7 +2,11 @@ package dev.kiln;
 
 import java.nio.ByteBuffer;
 
-/** A line of work on a device. It runs in order, and can overlap the work of other queues. */
+/**
+ * A line of work on a device. It runs in order, and can overlap the work of other queues.
+ *
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
+ */
 public interface CommandQueue extends AutoCloseable {
   /** What a new queue can do. */
   enum Option {

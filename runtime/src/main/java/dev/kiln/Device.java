@@ -12,6 +12,8 @@ import java.util.function.Predicate;
  *
  * <p>Where a method takes an array, it has one to three dimensions, and its elements are
  * primitives, enums or records of these.
+ *
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
  */
 public interface Device {
   /** What kind of hardware a device is. */

@@ -7,6 +7,8 @@ package dev.kiln;
  * <p>After an asynchronous launch has faulted, reading what it wrote, or what was computed from
  * that, throws the fault until the elements are overwritten.
  *
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
+ *
  * @param <A> the type of the Java array that it stands for, such as {@code float[]}
  */
 public interface DeviceArray<A> extends AutoCloseable {

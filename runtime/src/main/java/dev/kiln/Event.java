@@ -4,7 +4,11 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A launch or a copy that has been started. It needs no closing. */
+/**
+ * A launch or a copy that has been started. It needs no closing.
+ *
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
+ */
 public interface Event {
   /**
    * Waits until it is done. If it faulted, or work that it depends on did, this throws the

@@ -3,6 +3,8 @@ package dev.kiln;
 /**
  * A scope in which Java arrays stay on a device. Launches use the device's copy of such an array,
  * and copy nothing. Scopes are device-wide and counted, and follow the identity of the array.
+ *
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
  */
 public interface Kept extends AutoCloseable {
   /** Copies the Java array, which is kept or is a row of a kept array, to the device. */

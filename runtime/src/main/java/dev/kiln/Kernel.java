@@ -8,7 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Marks the body of a parallel loop. The processor compiles it to OpenCL C and adds its launch
- * methods to the launcher of the class. It stays a plain method that a test can call.
+ * methods to the launcher of the class. It stays a plain method that a test can call; one that
+ * takes a {@link WorkItem} runs on {@link Device#jtp}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

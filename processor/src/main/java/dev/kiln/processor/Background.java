@@ -2,6 +2,7 @@ package dev.kiln.processor;
 
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.model.KernelClass;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -26,7 +27,7 @@ final class Background {
   private final Deque<Job> jobs = new ArrayDeque<>();
   private final ExecutorService threads = pool();
 
-  private record Job(KernelClass owner, CompletableFuture<Backend.Output> output) {}
+  private record Job(List<Kernel> kernels, CompletableFuture<Backend.Output> output) {}
 
   Background(Units units, Reporter reporter) {
     this.units = units;
@@ -54,7 +55,7 @@ final class Background {
   void start(KernelClass owner, List<Kernel> kernels) {
     jobs.add(
         new Job(
-            owner,
+            kernels,
             CompletableFuture.supplyAsync(
                 () -> Backend.run(owner.binaryName(), owner.fingerprint(), kernels), threads)));
   }
@@ -66,20 +67,18 @@ final class Background {
       try {
         Backend.Output output = job.output().join();
         output.plans().forEach(reporter::explain);
-        reporter.guard(
-            job.owner().type(),
-            () -> {
-              for (Map.Entry<String, byte[]> resource : output.resources().entrySet()) {
-                units.write(resource.getKey(), resource.getValue());
-              }
-            });
-      } catch (CompletionException e) {
-        if (e.getCause() instanceof Backend.Failure failure) {
+        for (Map.Entry<String, byte[]> resource : output.resources().entrySet()) {
+          units.write(resource.getKey(), resource.getValue());
+        }
+      } catch (IOException | RuntimeException e) {
+        Throwable cause =
+            e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e;
+        // javac has dropped the class's elements by now, but a position still finds its line.
+        if (cause instanceof Backend.Failure failure) {
           reporter.failed(
-              job.owner().kernels().get(failure.kernel).method(),
-              Objects.requireNonNull(failure.getCause()));
+              job.kernels().get(failure.kernel).at(), Objects.requireNonNull(failure.getCause()));
         } else {
-          reporter.failed(job.owner().type(), Objects.requireNonNull(e.getCause()));
+          reporter.failed(job.kernels().get(0).at(), cause);
         }
       }
     }

@@ -81,25 +81,26 @@ final class Reporter {
     } catch (Program.NotYet later) {
       throw later;
     } catch (IOException | RuntimeException | StackOverflowError e) {
-      failed(element, e);
+      report(new Mistake(element, problem(e), details(e)));
     }
   }
 
-  void failed(Element element, Throwable cause) {
-    if (cause instanceof IOException) {
-      report(
-          new Mistake(
-              element,
-              Problem.ENVIRONMENT,
-              List.of("Kiln cannot write its resources: " + cause.getMessage())));
-    } else if (cause instanceof StackOverflowError) {
-      report(new Mistake(element, Problem.TOO_LARGE, List.of("This code is nested too deeply")));
-    } else {
-      report(
-          new Mistake(
-              element,
-              Problem.CRASH,
-              List.of(cause + " at " + Arrays.stream(cause.getStackTrace()).limit(4).toList())));
-    }
+  void failed(Position at, Throwable cause) {
+    report(new Finding(problem(cause), details(cause), List.of(at)));
+  }
+
+  private static Problem problem(Throwable cause) {
+    return cause instanceof IOException
+        ? Problem.ENVIRONMENT
+        : cause instanceof StackOverflowError ? Problem.TOO_LARGE : Problem.CRASH;
+  }
+
+  private static List<String> details(Throwable cause) {
+    return List.of(
+        switch (problem(cause)) {
+          case ENVIRONMENT -> "Kiln cannot write its resources: " + cause.getMessage();
+          case TOO_LARGE -> "This code is nested too deeply";
+          default -> cause + " at " + Arrays.stream(cause.getStackTrace()).limit(4).toList();
+        });
   }
 }

@@ -45,7 +45,7 @@ public enum Problem {
   CONSTRUCT(21, "A kernel cannot use %s. %s"),
   THROW(
       22,
-      "A kernel can only throw a new unchecked exception with a constant message or none. Write, say, throw new IllegalStateException(\"why\")."),
+      "A throw needs a new unchecked exception, and its message, like that of an assert, must be a constant. Write, say, throw new IllegalStateException(\"why\")."),
   FUNCTION_VALUE(
       23, "Lambdas are resolved at compile time, so %s. Pass each lambda straight to a helper."),
   TOO_LARGE(24, "%s. Split the kernel, or move data to an array argument."),
