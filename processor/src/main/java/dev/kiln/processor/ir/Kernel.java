@@ -1,6 +1,7 @@
 package dev.kiln.processor.ir;
 
 import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.EnumType;
 import java.util.List;
 import java.util.Map;
@@ -27,4 +28,12 @@ public record Kernel(
     @Nullable Reducer reducer,
     List<List<String>> calls,
     Map<String, String> uses,
-    List<EnumType> enums) {}
+    List<EnumType> enums) {
+
+  /**
+   * Whether a memory holds a one-dimensional array of the host's, which has a start in its buffer.
+   */
+  public boolean isFlatBuffer(Memory memory) {
+    return memory.isBuffer() && ((ArrayType) inputs.get(memory.input()).type()).dimensions() == 1;
+  }
+}

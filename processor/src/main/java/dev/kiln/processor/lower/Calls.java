@@ -86,7 +86,7 @@ final class Calls {
     arguments.stream()
         .filter(a -> a instanceof Value.Closure)
         .forEach(a -> key.add(((Value.Closure) a).lambda().at()));
-    if (active.contains(key) || ref.equals(lowering.linker.root(lowering))) {
+    if (active.contains(key) || ref.equals(lowering.root)) {
       return lowering.refuse(
           node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
     } else if (active.size() > DEEPEST) {

@@ -18,7 +18,6 @@ import dev.kiln.processor.type.Primitive;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,14 +25,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
-import org.jspecify.annotations.Nullable;
 
 /** Lowers the kernels of one class, which share their helper functions. */
 public final class Linker {
   final Program program;
   final String unit;
   private final Map<MethodRef, Optional<Pure>> helpers = new HashMap<>();
-  private final IdentityHashMap<Lowering, MethodRef> roots = new IdentityHashMap<>();
 
   /**
    * A lowered kernel.
@@ -91,14 +88,7 @@ public final class Linker {
   }
 
   private Lowering start(Method method, Value self, KernelScope scope) {
-    var lowering = new Lowering(this, scope, new Frame(method, self, List.of(), null));
-    roots.put(lowering, method.ref());
-    return lowering;
-  }
-
-  /** The method that a lowering began with. */
-  @Nullable MethodRef root(Lowering lowering) {
-    return roots.get(lowering);
+    return new Lowering(this, scope, new Frame(method, self, List.of(), null));
   }
 
   /** The method as a function, if it works on values alone and cannot fault. */

@@ -10,6 +10,7 @@ import dev.kiln.processor.ir.Label;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Type;
@@ -34,6 +35,10 @@ final class Lowering {
   final ArrayAccess arrays = new ArrayAccess(this);
   final Allocations allocations = new Allocations(this);
   final Calls calls = new Calls(this);
+
+  /** The method that it began with. */
+  final MethodRef root;
+
   Frame frame;
   private int nodes;
 
@@ -46,6 +51,7 @@ final class Lowering {
     this.linker = linker;
     this.scope = scope;
     this.frame = frame;
+    root = frame.method.ref();
   }
 
   Value refuse(Position at, Problem problem, String... details) {

@@ -6,7 +6,6 @@ import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.type.ArrayType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -59,7 +58,7 @@ public record Entry(String label, List<Argument> arguments, List<Stmt> body, boo
           .forEach(
               memory -> {
                 arguments.add(new Pointer(memory));
-                if (memory.isBuffer() && ((ArrayType) input.type()).dimensions() == 1) {
+                if (kernel.isFlatBuffer(memory)) {
                   arguments.add(new Start(memory));
                 }
               });

@@ -6,7 +6,6 @@ import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Walk;
 import dev.kiln.processor.prove.Term;
 import dev.kiln.processor.prove.Terms;
-import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Operator;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +28,7 @@ final class Overwrites {
     Map<Integer, Term> found = new TreeMap<>();
     for (Certain.Access access : certain.accesses) {
       Memory memory = access.memory();
-      if (access.store()
-          && memory.isBuffer()
-          && !read.contains(memory)
-          && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
+      if (access.store() && kernel.isFlatBuffer(memory) && !read.contains(memory)) {
         Term length = terms.leaf(Expr.Host.of(Expr.Host.Kind.LENGTH, memory));
         Term width = range(terms, Expr.Host.Kind.SIZE, 0);
         if (access.index().equals(X)) {

@@ -7,7 +7,6 @@ import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
@@ -88,8 +87,7 @@ public final class Alignment {
       return false;
     }
     conditions.add(aligned);
-    if (memory.isBuffer()
-        && ((ArrayType) kernel.inputs().get(memory.input()).type()).dimensions() == 1) {
+    if (kernel.isFlatBuffer(memory)) {
       conditions.add(
           terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes));
     }
@@ -115,13 +113,13 @@ public final class Alignment {
     } else if (value instanceof Expr.Checked checked) {
       return divisor(checked.value());
     } else if (value instanceof Expr.Select select) {
-      return common(divisor(select.then()), divisor(select.otherwise()));
+      return terms.gcd(divisor(select.then()), divisor(select.otherwise()));
     } else if (value instanceof Expr.Get get) {
       return ofVariable(get.variable());
     } else if (value instanceof Expr.Binary binary) {
       return switch (binary.operator()) {
         case ADD, SUBTRACT, OR, XOR, REMAINDER ->
-            common(divisor(binary.left()), divisor(binary.right()));
+            terms.gcd(divisor(binary.left()), divisor(binary.right()));
         case MULTIPLY ->
             terms.gcd(terms.mul(divisor(binary.left()), divisor(binary.right())), widest);
         case AND -> terms.max(divisor(binary.left()), divisor(binary.right()));
@@ -145,14 +143,10 @@ public final class Alignment {
     Term result = terms.of(WIDEST);
     if (open.add(variable)) {
       for (Expr source : sourcesOf(variable)) {
-        result = common(result, divisor(source));
+        result = terms.gcd(result, divisor(source));
       }
       open.remove(variable);
     }
     return result;
-  }
-
-  private Term common(Term a, Term b) {
-    return terms.gcd(a, b);
   }
 }
