@@ -1,0 +1,27 @@
+package dev.kiln.kernels.base;
+
+import java.lang.reflect.Array;
+
+/**
+ * An element type, named by its array type so that host code can be written once for all of them.
+ *
+ * @param <A> the array type, such as {@code float[]}
+ * @param arrayType its class
+ * @param bytes the size of an element
+ */
+public record Element<A>(Class<A> arrayType, int bytes) {
+  public static final Element<int[]> INT = new Element<>(int[].class, Integer.BYTES);
+  public static final Element<long[]> LONG = new Element<>(long[].class, Long.BYTES);
+  public static final Element<float[]> FLOAT = new Element<>(float[].class, Float.BYTES);
+  public static final Element<double[]> DOUBLE = new Element<>(double[].class, Double.BYTES);
+
+  /** A Java array of zeros. */
+  public A newArray(int length) {
+    return arrayType.cast(Array.newInstance(arrayType.getComponentType(), length));
+  }
+
+  @Override
+  public String toString() {
+    return arrayType.getComponentType().getName();
+  }
+}

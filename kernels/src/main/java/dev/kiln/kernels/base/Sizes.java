@@ -1,0 +1,23 @@
+package dev.kiln.kernels.base;
+
+import dev.kiln.Range;
+
+/** Arithmetic on the sizes of launches. */
+public final class Sizes {
+  private Sizes() {}
+
+  /** {@code count / size}, rounded up, without overflow. */
+  public static int divideUp(int count, int size) {
+    return (int) (((long) count + size - 1) / size);
+  }
+
+  /** A range of some groups of one size. */
+  public static Range groups(int count, int size) {
+    return Range.of(Math.multiplyExact(count, size)).withGroup(size);
+  }
+
+  /** A range of items that each do much work, so that a CPU gives each its own turn on a core. */
+  public static Range chunks(int count) {
+    return groups(count, 1);
+  }
+}

@@ -1,0 +1,7 @@
+/** Tuned algorithms, written as Kiln kernels. */
+module dev.kiln.kernels {
+  requires transitive dev.kiln;
+  requires static org.jspecify;
+
+  exports dev.kiln.kernels;
+}

@@ -1,0 +1,47 @@
+package dev.kiln.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.Device;
+import dev.kiln.Event;
+import dev.kiln.kernels.base.Context;
+import java.util.List;
+import java.util.function.Function;
+
+/** A device, and the form of the kernels that a test runs on it. */
+public record Target(Device device, boolean gpu) {
+  /** Both forms on OpenCL, so that a machine without a GPU covers them all, and JTP. */
+  public static List<Target> all() {
+    return List.of(gpuForms(), new Target(Device.select("opencl"), false), jtp());
+  }
+
+  public static Target gpuForms() {
+    return new Target(Device.select("opencl"), true);
+  }
+
+  public static Target jtp() {
+    return new Target(Device.jtp(), false);
+  }
+
+  /** Makes an instance of a family here: {@code target.open(Blas::ofFloat)}. */
+  public <T> T open(Function<Device, T> factory) {
+    synchronized (Target.class) {
+      System.setProperty(Context.FORM_PROPERTY, gpu ? "gpu" : "cpu");
+      try {
+        return factory.apply(device);
+      } finally {
+        System.clearProperty(Context.FORM_PROPERTY);
+      }
+    }
+  }
+
+  /** Asserts that a launch ran without the checks that the compiler can prove needless. */
+  public void assertProved(Event launch) {
+    assertThat(launch.variant()).isPresent().get().isNotEqualTo("checked");
+  }
+
+  @Override
+  public String toString() {
+    return device.type() + (gpu ? ", GPU forms" : ", CPU forms");
+  }
+}
