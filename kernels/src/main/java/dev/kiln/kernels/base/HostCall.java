@@ -66,14 +66,11 @@ public final class HostCall implements AutoCloseable {
     Objects.requireNonNull(array, name + " is null");
     DeviceArray<?> copy = copies.get(array);
     if (copy == null) {
-      copy = own(upload ? device.upload(array) : device.allocate(array.getClass(), length(array)));
+      Class<A> type = (Class<A>) array.getClass();
+      copy = own(upload ? device.upload(array) : device.allocate(type, Array.getLength(array)));
       copies.put(array, copy);
     }
     return (DeviceArray<A>) copy;
-  }
-
-  private static int length(Object array) {
-    return Array.getLength(array);
   }
 
   private <A> DeviceArray<A> written(A array, DeviceArray<A> copy) {
