@@ -64,11 +64,6 @@
         <version>2.0.6</version>
       </dependency>
       <dependency>
-        <groupId>net.java.dev.jna</groupId>
-        <artifactId>jna</artifactId>
-        <version>5.17.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.palantir.javapoet</groupId>
         <artifactId>javapoet</artifactId>
         <version>0.23.0</version>

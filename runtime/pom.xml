@@ -17,11 +17,6 @@
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>
-    <!-- For sigaction and setenv, which Java 17 cannot call: see the class Signals. -->
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-    </dependency>
     <!-- Only so that the reactor builds the processor first. -->
     <dependency>
       <groupId>dev.kiln</groupId>

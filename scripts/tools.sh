@@ -11,6 +11,10 @@ has_maven() { command -v mvn > /dev/null; }
 
 has_oclgrind() { command -v oclgrind > /dev/null; }
 
+has_clang() { command -v clang-15 > /dev/null; }
+
+has_lld() { command -v ld.lld-15 > /dev/null; }
+
 has_pocl() {
   grep -qsi pocl "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/*.icd || command -v poclcc > /dev/null
 }
@@ -21,6 +25,8 @@ describe() {
     maven) echo "Apache Maven" ;;
     pocl) echo "PoCL, the OpenCL driver for CPUs" ;;
     oclgrind) echo "Oclgrind" ;;
+    clang) echo "Clang 15" ;;
+    lld) echo "LLD 15" ;;
   esac
 }
 
@@ -38,6 +44,7 @@ package_of() {
       echo default-jdk-headless
       ;;
     pocl) echo pocl-opencl-icd ;;
+    clang | lld) echo "$1-15" ;;
     *) echo "$1" ;;
   esac
 }

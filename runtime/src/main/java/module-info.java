@@ -1,7 +1,6 @@
 /** Kiln's annotations, API and back ends. */
-@SuppressWarnings("requires-automatic") // JOCL and JNA have no module descriptors.
+@SuppressWarnings("requires-automatic") // JOCL has no module descriptor.
 module dev.kiln {
-  requires com.sun.jna;
   requires jocl;
   requires static org.jspecify;
 

@@ -1,8 +1,5 @@
 package dev.kiln.runtime.opencl;
 
-import com.sun.jna.Function;
-import com.sun.jna.Memory;
-import com.sun.jna.NativeLibrary;
 import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -11,11 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Defends the JVM's signal handlers, on which its null checks, divisions and safepoints rely, from
- * drivers on Linux. This is the only class that uses JNA.
+ * drivers on Linux.
  *
  * <p>PoCL's handler of SIGFPE skips the instruction, so that {@code 7 / 0} gives 7 anywhere in the
  * process. LLVM, inside PoCL and other drivers, installs one-shot handlers for crashes: the JVM's
@@ -23,31 +19,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class Signals {
   private static final String POCL_SWITCH = "POCL_SIGFPE_HANDLER";
-  private static final int SIGNALS = 32;
-
-  /** More than any {@code struct sigaction}, whose contents are never looked at. */
-  private static final int ACTION_BYTES = 256;
-
-  /** Null if this is not Linux, or JNA cannot be loaded. */
-  private static final @Nullable Signals NATIVE = load();
-
-  private final Function sigaction = Function.getFunction("c", "sigaction");
-  private final Function setenv = Function.getFunction("c", "setenv");
-  private final Memory saved = new Memory((long) SIGNALS * ACTION_BYTES);
+  private static final boolean DEFENDED = "Linux".equals(System.getProperty("os.name")) && load();
 
   private Signals() {}
 
   /** Runs the calls that load the drivers. */
   static synchronized <T> T loadingDrivers(Supplier<T> calls) {
-    if (NATIVE != null) {
+    if (DEFENDED) {
       // Kiln's kernels test their divisors, so they need no handler.
-      NATIVE.setenv.invokeInt(new Object[] {POCL_SWITCH, "0", 0});
+      SignalLibrary.switchOff(POCL_SWITCH);
     }
     try {
       return guarded(calls);
     } finally {
-      if (NATIVE != null) {
-        loadedLlvms().forEach(NATIVE::disarm);
+      if (DEFENDED) {
+        loadedLlvms().forEach(Signals::disarm);
       }
       checkDivision();
     }
@@ -55,14 +41,14 @@ final class Signals {
 
   /** Runs calls to a driver, one thread at a time, and puts back the handlers that they replace. */
   static synchronized <T> T guarded(Supplier<T> calls) {
-    if (NATIVE == null) {
+    if (!DEFENDED) {
       return calls.get();
     }
-    NATIVE.save();
+    SignalLibrary.save();
     try {
       return calls.get();
     } finally {
-      NATIVE.restore();
+      SignalLibrary.restore();
     }
   }
 
@@ -70,33 +56,10 @@ final class Signals {
    * LLVM installs its handlers only while it believes that it has none. Making it do so now leaves
    * them in place for one call, and not for the length of a build.
    */
-  private void disarm(String library) {
-    try {
-      Function install =
-          NativeLibrary.getInstance(library).getFunction("LLVMEnablePrettyStackTrace");
-      save();
-      install.invokeVoid(new Object[0]);
-      restore();
-    } catch (UnsatisfiedLinkError e) {
-      Settings.LOG.log(Level.DEBUG, "Cannot settle the signal handlers of " + library, e);
+  private static void disarm(String library) {
+    if (!SignalLibrary.disarm((library + '\0').getBytes(StandardCharsets.ISO_8859_1))) {
+      Settings.LOG.log(Level.DEBUG, "Cannot settle the signal handlers of " + library);
     }
-  }
-
-  private void save() {
-    for (int signal = 1; signal < SIGNALS; signal++) {
-      sigaction.invokeInt(new Object[] {signal, null, saved.share((long) signal * ACTION_BYTES)});
-    }
-  }
-
-  private void restore() {
-    restore(11); // SIGSEGV comes first, because the JVM raises it all the time.
-    for (int signal = 1; signal < SIGNALS; signal++) {
-      restore(signal);
-    }
-  }
-
-  private void restore(int signal) {
-    sigaction.invokeInt(new Object[] {signal, saved.share((long) signal * ACTION_BYTES), null});
   }
 
   private static List<String> loadedLlvms() {
@@ -130,14 +93,19 @@ final class Signals {
     return dividend / divisor;
   }
 
-  private static @Nullable Signals load() {
+  private static boolean load() {
     try {
-      return "Linux".equals(System.getProperty("os.name")) ? new Signals() : null;
-    } catch (LinkageError e) {
+      SignalLibrary.load();
+      return true;
+    } catch (IOException | LinkageError | IllegalCallerException e) {
       Settings.LOG.log(
           Level.WARNING,
-          "Without JNA, Kiln cannot defend the JVM's signal handlers from PoCL: " + e);
-      return null;
+          ("Kiln cannot defend the JVM's signal handlers (%s), so PoCL or another driver for CPUs"
+                  + " can crash this process. Start Java with %s=0 and LD_PRELOAD=%s in its"
+                  + " environment.")
+              .formatted(
+                  e, POCL_SWITCH, Path.of(System.getProperty("java.home"), "lib", "libjsig.so")));
+      return false;
     }
   }
 }

@@ -1,0 +1,71 @@
+// The native half of dev.kiln.runtime.opencl.SignalLibrary. After a change, run scripts/native.sh.
+//
+// It declares the little that it needs of the C library, and links against none. So it asks for no
+// symbol versions, and takes the functions of whichever C library the JVM runs on.
+
+#include <jni.h>
+
+int sigaction(int signal, const void *action, void *previous);
+int setenv(const char *name, const char *value, int overwrite);
+void *dlopen(const char *path, int flags);
+void *dlsym(void *library, const char *name);
+int dlclose(void *library);
+
+enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4, SIGSEGV = 11, SIGNALS = 32 };
+
+// Each row is longer than any struct sigaction, whose contents are never looked at.
+static long saved[SIGNALS][32];
+
+// Java writes the name of its class here before it loads the library, since shading can rename it.
+static volatile char owner[1024] = "$owner";
+
+// A test compares this with the source, to catch a library that was not rebuilt.
+__attribute__((used, retain)) static const char source[] = "sha256:" SOURCE_HASH;
+
+static void save(JNIEnv *env, jclass type) {
+  for (int signal = 1; signal < SIGNALS; signal++) sigaction(signal, 0, saved[signal]);
+}
+
+static void restore(JNIEnv *env, jclass type) {
+  // SIGSEGV comes first, because the JVM raises it all the time.
+  sigaction(SIGSEGV, saved[SIGSEGV], 0);
+  for (int signal = 1; signal < SIGNALS; signal++) sigaction(signal, saved[signal], 0);
+}
+
+static void switch_off(JNIEnv *env, jclass type, jstring variable) {
+  const char *name = (*env)->GetStringUTFChars(env, variable, 0);
+  if (!name) return;
+  setenv(name, "0", 0);
+  (*env)->ReleaseStringUTFChars(env, variable, name);
+}
+
+static jboolean disarm(JNIEnv *env, jclass type, jbyteArray file) {
+  jbyte *path = (*env)->GetByteArrayElements(env, file, 0);
+  if (!path) return JNI_FALSE;
+  void *llvm = dlopen((const char *) path, RTLD_LAZY | RTLD_NOLOAD);
+  (*env)->ReleaseByteArrayElements(env, file, path, JNI_ABORT);
+  if (!llvm) return JNI_FALSE;
+  void (*install)(void) = (void (*)(void)) dlsym(llvm, "LLVMEnablePrettyStackTrace");
+  if (install) {
+    save(env, type);
+    install();
+    restore(env, type);
+  }
+  dlclose(llvm);
+  return install != 0;
+}
+
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
+  static const JNINativeMethod methods[] = {
+      {"save", "()V", save},
+      {"restore", "()V", restore},
+      {"switchOff", "(Ljava/lang/String;)V", switch_off},
+      {"disarm", "([B)Z", disarm},
+  };
+  JNIEnv *env;
+  if ((*vm)->GetEnv(vm, (void **) &env, JNI_VERSION_1_8) != JNI_OK) return JNI_ERR;
+  jclass type = (*env)->FindClass(env, (const char *) owner);
+  if (!type) return JNI_ERR;
+  jint status = (*env)->RegisterNatives(env, type, methods, sizeof methods / sizeof *methods);
+  return status == JNI_OK ? JNI_VERSION_1_8 : JNI_ERR;
+}
