@@ -1,6 +1,7 @@
 package dev.kiln;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A line of work on a device. It runs in order, and can overlap the work of other queues.
@@ -33,6 +34,10 @@ public interface CommandQueue extends AutoCloseable {
    * throws a fault that spoilt it.
    */
   <A> Event copyAsync(DeviceArray<A> source, DeviceArray<A> target, Event... after);
+
+  /** Starts to {@linkplain DeviceArray#fill fill} an array. */
+  @SuppressWarnings("exports") // Users need not have JSpecify.
+  Event fillAsync(DeviceArray<?> target, @Nullable Object value, Event... after);
 
   /** Waits for all the work started so far, and throws a fault of it that nobody has seen. */
   void finish();

@@ -142,6 +142,14 @@ public interface Device {
     return keep(new Object[] {first, second, third, fourth, more});
   }
 
+  /**
+   * The device's copy of an array, if a scope keeps it here: what a launch would use in its place.
+   *
+   * @throws IllegalStateException if another device keeps it
+   * @see Kept#view
+   */
+  <A> Optional<DeviceArray<A>> kept(A array);
+
   /** The calling thread's latest launch on this device, blocking or not. */
   Optional<Event> lastLaunch();
 }

@@ -11,6 +11,17 @@ import java.util.concurrent.CompletableFuture;
  */
 public interface Event {
   /**
+   * When work passed each stage, in nanoseconds on its device's clock. Only differences between
+   * times of one device mean anything.
+   *
+   * @param queued when Kiln handed it to the driver
+   * @param submitted when the driver handed it to the device
+   * @param started when the device began it
+   * @param ended when the device finished it
+   */
+  record Times(long queued, long submitted, long started, long ended) {}
+
+  /**
    * Waits until it is done. If it faulted, or work that it depends on did, this throws the
    * exception that Java would have thrown.
    */
@@ -29,12 +40,22 @@ public interface Event {
   boolean isDone();
 
   /**
+   * Waits like {@link #await()}, and gives the four profiling times.
+   *
+   * @throws IllegalStateException if its queue lacks {@link CommandQueue.Option#PROFILING}
+   */
+  Times times();
+
+  /**
    * Waits like {@link #await()}, and gives the time that the device spent on it. For a launch that
    * leaves out the copies.
    *
    * @throws IllegalStateException if its queue lacks {@link CommandQueue.Option#PROFILING}
    */
-  Duration deviceTime();
+  default Duration deviceTime() {
+    Times times = times();
+    return Duration.ofNanos(times.ended() - times.started());
+  }
 
   /**
    * The variant of the kernel that ran, such as {@code proved} or {@code checked}; on JTP, {@code

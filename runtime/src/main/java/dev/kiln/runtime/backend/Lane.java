@@ -21,6 +21,9 @@ public interface Lane {
   /** Starts a copy between two blocks. The elements lie within one leaf of each. */
   Command copy(Storage source, int from, Storage target, int to, int count, List<Command> after);
 
+  /** Starts to set some elements, at least one, to the only element of an array. */
+  Command fill(Storage target, int position, int count, Object single, List<Command> after);
+
   /** Starts to set the elements of a new block to zero or null. */
   Command clear(Storage target);
 

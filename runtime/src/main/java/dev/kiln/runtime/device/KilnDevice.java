@@ -160,6 +160,11 @@ public final class KilnDevice implements Device {
   }
 
   @Override
+  public <A> Optional<DeviceArray<A>> kept(A array) {
+    return KeptScope.find(memory, residency, array);
+  }
+
+  @Override
   public Optional<Event> lastLaunch() {
     return Optional.ofNullable(lastLaunch.get());
   }

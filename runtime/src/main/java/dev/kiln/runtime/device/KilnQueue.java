@@ -8,6 +8,7 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
+import dev.kiln.runtime.memory.Fill;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
@@ -88,6 +89,17 @@ public final class KilnQueue implements CommandQueue {
       }
     } finally {
       from.allocation().release();
+    }
+  }
+
+  @Override
+  public Event fillAsync(DeviceArray<?> target, @Nullable Object value, Event... after) {
+    View view = ArrayHandle.acquire(device.memory(), target, "The target");
+    try {
+      Fill fill = Fill.of(line().lane(), view, value);
+      return device.memory().scheduler().start(line, fill.uses(), fill, after);
+    } finally {
+      view.allocation().release();
     }
   }
 

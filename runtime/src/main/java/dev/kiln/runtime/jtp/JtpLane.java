@@ -3,12 +3,15 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Does each copy at once. What it must come after is always done already. */
 final class JtpLane implements Lane {
+  private static final int FILL_BLOCK = 2048;
+
   @Override
   public void write(Storage target, Run run) {
     for (Run.Piece piece : run.pieces()) {
@@ -20,9 +23,9 @@ final class JtpLane implements Lane {
   public Command write(ByteBuffer source, Storage target, int position, List<Command> after) {
     var storage = (JtpStorage) target;
     int count = source.capacity() / target.type().size();
-    return timed(
-        () ->
-            target.type().get(source, 0, storage.leaf(position), storage.offset(position), count));
+    ElementType type = target.type();
+    Run.Part part = (leaf, from, n, done) -> type.get(source, done * type.size(), leaf, from, n);
+    return timed(() -> storage.visit(position, count, part));
   }
 
   @Override
@@ -36,9 +39,9 @@ final class JtpLane implements Lane {
   public Command read(Storage source, int position, ByteBuffer target, List<Command> after) {
     var storage = (JtpStorage) source;
     int count = target.capacity() / source.type().size();
-    return timed(
-        () ->
-            source.type().put(storage.leaf(position), storage.offset(position), count, target, 0));
+    ElementType type = source.type();
+    Run.Part part = (leaf, from, n, done) -> type.put(leaf, from, n, target, done * type.size());
+    return timed(() -> storage.visit(position, count, part));
   }
 
   @Override
@@ -50,13 +53,28 @@ final class JtpLane implements Lane {
   }
 
   @Override
+  public Command fill(Storage target, int position, int count, Object single, List<Command> after) {
+    Run.Part part =
+        (leaf, from, length, unused) -> {
+          // Doubling serves every type of array. Short copies keep their source in the cache.
+          System.arraycopy(single, 0, leaf, from, 1);
+          for (int done = 1; done < length; ) {
+            int more = Math.min(Math.min(done, FILL_BLOCK), length - done);
+            System.arraycopy(leaf, from, leaf, from + done, more);
+            done += more;
+          }
+        };
+    return timed(() -> ((JtpStorage) target).visit(position, count, part));
+  }
+
+  @Override
   public Command clear(Storage target) {
     return Command.Done.NOTHING; // New Java arrays are clear.
   }
 
   @Override
   public Command marker(List<Command> after) {
-    return Command.Done.NOTHING;
+    return new Command.Done(0, null);
   }
 
   @Override

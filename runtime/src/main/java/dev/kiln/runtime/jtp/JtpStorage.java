@@ -2,11 +2,12 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 
-/** Java arrays that stand for one buffer. No range of elements crosses from one to the next. */
+/** Java arrays that stand for one buffer. Only {@link #visit} crosses from one to the next. */
 final class JtpStorage implements Storage {
   private final ElementType type;
   private final Object[] leaves;
@@ -85,6 +86,17 @@ final class JtpStorage implements Storage {
     int length = Array.getLength(source);
     if (length > 0) {
       copy(source, 0, leaf(position), offset(position), length);
+    }
+  }
+
+  /** Hands over the elements from a position on, one leaf's share at a time. */
+  void visit(int position, int length, Run.Part part) {
+    for (int done = 0; done < length; ) {
+      Object leaf = leaf(position + done);
+      int from = offset(position + done);
+      int share = Math.min(length - done, Array.getLength(leaf) - from);
+      part.accept(leaf, from, share, done);
+      done += share;
     }
   }
 

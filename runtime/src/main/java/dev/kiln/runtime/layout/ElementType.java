@@ -1,5 +1,6 @@
 package dev.kiln.runtime.layout;
 
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,34 @@ public final class ElementType {
   /** The byte that fills a new array: it makes zeros, or nulls. */
   public byte blank() {
     return (byte) (type.isEnum() ? -1 : 0);
+  }
+
+  /** An array of one element. An int may narrow if it fits, as a constant does in Java. */
+  public Object single(@Nullable Object value) {
+    Object array = Array.newInstance(type, 1);
+    try {
+      Array.set(array, 0, value instanceof Integer number ? narrowed(number) : value);
+    } catch (IllegalArgumentException | NullPointerException e) {
+      String given =
+          value == null ? "null" : "the " + value.getClass().getSimpleName() + " " + value;
+      throw new IllegalArgumentException(
+          "An array of " + type.getTypeName() + " cannot hold " + given, e);
+    }
+    if (struct != null && value != null && !struct.nullComponent(value).isEmpty()) {
+      throw new NullPointerException("value" + struct.nullComponent(value) + " is null");
+    }
+    return array;
+  }
+
+  private Object narrowed(int number) {
+    if (type == byte.class && number == (byte) number) {
+      return (byte) number;
+    } else if (type == short.class && number == (short) number) {
+      return (short) number;
+    } else if (type == char.class && number == (char) number) {
+      return (char) number;
+    }
+    return number;
   }
 
   /** Stores elements of an array at a byte offset. */

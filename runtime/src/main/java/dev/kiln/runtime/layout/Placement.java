@@ -1,10 +1,15 @@
 package dev.kiln.runtime.layout;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where the leaves of an array lie in one buffer. It is immutable. */
 public final class Placement {
+  /** Elements that lie side by side. */
+  public record Stretch(int position, int count) {}
+
   private final Shape shape;
   private final int[] positions;
   private final int from;
@@ -66,6 +71,26 @@ public final class Placement {
   /** The position after the last element. */
   public int to() {
     return to;
+  }
+
+  /** The number of distinct elements. */
+  public int count() {
+    return Arrays.stream(spans).mapToInt(span -> end(span) - begin(span)).sum();
+  }
+
+  /** The elements in the array's order, in as few stretches as there can be. */
+  public List<Stretch> stretches() {
+    var stretches = new ArrayList<Stretch>(1);
+    for (int leaf = 0; leaf < positions.length; leaf++) {
+      int length = shape.leafLength(leaf);
+      Stretch last = stretches.isEmpty() ? null : stretches.get(stretches.size() - 1);
+      if (last != null && last.position() + last.count() == positions[leaf]) {
+        stretches.set(stretches.size() - 1, new Stretch(last.position(), last.count() + length));
+      } else if (length > 0) {
+        stretches.add(new Stretch(positions[leaf], length));
+      }
+    }
+    return stretches;
   }
 
   /** Whether it holds one leaf twice. */

@@ -17,7 +17,7 @@ public final class Run {
   }
 
   /** Handles the elements of one array, which start {@code done} elements into the window. */
-  private interface Part {
+  public interface Part {
     void accept(Object array, int from, int count, int done);
   }
 

@@ -112,6 +112,17 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // The shape has the class of the array that made the handle.
+  public Class<A> type() {
+    return (Class<A>) shape().type();
+  }
+
+  @Override
+  public long bytes() {
+    return view.bytes();
+  }
+
+  @Override
   public int length() {
     return shape().length();
   }
@@ -120,6 +131,26 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   public DeviceArray<A> slice(int offset, int length) {
     Objects.checkFromIndexSize(offset, length, length());
     return borrowing(memory, view.slice(offset, length), closed);
+  }
+
+  @Override
+  public boolean overlaps(DeviceArray<?> other) {
+    return Objects.requireNonNull(other, "other is null") instanceof ArrayHandle<?> handle
+        && view.overlaps(handle.view);
+  }
+
+  @Override
+  public void discard() {
+    whileHeld(allocation -> memory.scheduler().discard(allocation, view.placement().stretches()));
+  }
+
+  @Override
+  public void fill(@Nullable Object value) {
+    whileHeld(
+        allocation -> {
+          Fill fill = Fill.of(memory.backend().copyLane(), view, value);
+          memory.scheduler().runHere(fill.uses(), () -> fill.start(List.of()).await());
+        });
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -42,6 +43,14 @@ public final class KeptScope implements Kept {
       throw e;
     }
     return scope;
+  }
+
+  /** The device's copy of an array, whichever scope keeps it. */
+  public static <A> Optional<DeviceArray<A>> find(Memory memory, Residency residency, A array) {
+    var anyScope = new KeptScope(memory, residency);
+    Map<Object, View> views = residency.acquireEach(anyScope.takeApart(array).leaves());
+    views.values().forEach(view -> view.allocation().release());
+    return views.isEmpty() ? Optional.empty() : Optional.of(anyScope.view(array));
   }
 
   @Override

@@ -20,6 +20,10 @@ public record View(Allocation allocation, Placement placement) implements Job.Op
     return new Use(allocation, placement.from(), placement.to(), partial ? Use.Mode.UPDATE : mode);
   }
 
+  public long bytes() {
+    return (long) placement.count() * storage().type().size();
+  }
+
   public boolean overlaps(View other) {
     return allocation.equals(other.allocation) && placement.overlaps(other.placement);
   }

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
 import org.jocl.cl_event;
@@ -13,6 +14,7 @@ final class ClCommand implements Command {
   private final boolean canFault;
   private @Nullable FaultFlag flag;
   private @Nullable Fault fault;
+  private volatile @Nullable Command earlier;
 
   /** Records the command that was just enqueued. The caller holds the context's lock. */
   ClCommand(
@@ -50,8 +52,15 @@ final class ClCommand implements Command {
   }
 
   @Override
-  public long nanos() {
-    return milestone.nanos;
+  public Event.Times times() {
+    Command first = earlier;
+    return first == null ? milestone.times : Command.span(first.times(), milestone.times);
+  }
+
+  @Override
+  public Command since(Command first) {
+    earlier = equals(first) ? earlier : first;
+    return this;
   }
 
   private synchronized @Nullable Fault readFlag(ClLane through) {

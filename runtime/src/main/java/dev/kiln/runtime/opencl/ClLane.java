@@ -9,7 +9,6 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReachabilityFenceUsage") // Where a fence is skipped, the driver has returned.
 final class ClLane implements Lane {
   /** Enqueues one command. */
-  private interface Enqueue {
+  interface Enqueue {
     int call(cl_event @Nullable [] after, cl_event event);
   }
 
@@ -93,18 +92,15 @@ final class ClLane implements Lane {
   }
 
   @Override
+  public Command fill(Storage target, int position, int count, Object single, List<Command> after) {
+    return ClFill.elements(this, (ClStorage) target, position, count, single, after);
+  }
+
+  @Override
   public Command clear(Storage target) {
     ClBuffer buffer = ((ClStorage) target).buffer;
-    // Drivers fill faster with a long pattern.
-    byte[] pattern = new byte[(int) Math.min(16, Long.lowestOneBit(buffer.bytes))];
-    Arrays.fill(pattern, target.type().blank());
-    Pointer pointer = Pointer.to(pattern);
-    return enqueue(
-        "clEnqueueFillBuffer",
-        List.of(),
-        (events, event) ->
-            CL.clEnqueueFillBuffer(
-                queue, buffer.handle, pointer, pattern.length, 0, buffer.bytes, 0, null, event));
+    return ClFill.bytes(
+        this, buffer, 0, buffer.bytes, new byte[] {target.type().blank()}, List.of());
   }
 
   @Override
@@ -230,7 +226,7 @@ final class ClLane implements Lane {
     return events == null ? 0 : events.length;
   }
 
-  private ClCommand enqueue(String name, List<Command> after, Enqueue enqueue) {
+  ClCommand enqueue(String name, List<Command> after, Enqueue enqueue) {
     synchronized (context.lock) {
       timeline.beforeCommand();
       var event = new cl_event();

@@ -1,5 +1,7 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.Event;
+import dev.kiln.runtime.backend.Command;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jocl.CL;
@@ -28,7 +30,7 @@ final class Timeline {
     /** When profiling a command of two stages, the event of the first. */
     private @Nullable cl_event first;
 
-    volatile long nanos;
+    volatile Event.Times times = Command.Done.NOTHING.times();
   }
 
   private record Cleanup(long number, Runnable action) {}
@@ -248,9 +250,13 @@ final class Timeline {
   private void retire(Milestone milestone) {
     cl_event last = milestone.event;
     if (profiling && last != null) {
-      long start =
-          time(milestone.first == null ? last : milestone.first, CL.CL_PROFILING_COMMAND_START);
-      milestone.nanos = time(last, CL.CL_PROFILING_COMMAND_END) - start;
+      cl_event first = milestone.first == null ? last : milestone.first;
+      milestone.times =
+          new Event.Times(
+              time(first, CL.CL_PROFILING_COMMAND_QUEUED),
+              time(first, CL.CL_PROFILING_COMMAND_SUBMIT),
+              time(first, CL.CL_PROFILING_COMMAND_START),
+              time(last, CL.CL_PROFILING_COMMAND_END));
     }
     release(milestone.first);
     release(last);

@@ -7,13 +7,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Device memory, with the count of its holders and the operations that may still matter to it. */
 public final class Allocation {
-  private record Entry(int from, int to, boolean wrote, Operation operation) {
+  /** An entry spoils if its operation wrote elements that have not been discarded since. */
+  private record Entry(int from, int to, boolean wrote, boolean spoils, Operation operation) {
     boolean overlaps(Use use) {
       return from < use.to() && use.from() < to;
     }
 
     boolean isObsolete() {
-      return operation.isSettled() && !(wrote && operation.isDoubtful());
+      return operation.isSettled() && !(spoils && operation.isDoubtful());
     }
   }
 
@@ -62,7 +63,7 @@ public final class Allocation {
         continue;
       }
       entries.set(kept++, entry);
-      if (entry.overlaps(use) && entry.wrote() && use.mode().reads()) {
+      if (entry.overlaps(use) && entry.spoils() && use.mode().reads()) {
         operation.derivesFrom(entry.operation());
       } else if (entry.overlaps(use) && (entry.wrote() || use.mode().writes())) {
         operation.follows(entry.operation());
@@ -93,23 +94,38 @@ public final class Allocation {
         entries.remove(i);
       }
     }
-    entries.add(new Entry(use.from(), use.to(), use.mode().writes(), operation));
-    if (!written && use.mode().writes() && use.mode() != Use.Mode.REFRESH) {
+    boolean writes = use.mode().writes();
+    entries.add(new Entry(use.from(), use.to(), writes, writes, operation));
+    if (!written && writes && use.mode() != Use.Mode.REFRESH) {
       written = true;
+    }
+  }
+
+  /** Leaves the writers of some elements only their place in the order. */
+  void discard(int from, int to) {
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      Entry entry = entries.get(i);
+      int first = Math.max(from, entry.from());
+      int end = Math.min(to, entry.to());
+      if (entry.spoils() && first < end) {
+        entries.set(i, new Entry(first, end, true, false, entry.operation()));
+        keep(entry, entry.from(), first);
+        keep(entry, end, entry.to());
+      }
     }
   }
 
   /** The operations that wrote it and that have failed, or still may. */
   List<Operation> doubtfulWriters() {
     return entries.stream()
-        .filter(entry -> entry.wrote() && entry.operation().isDoubtful())
+        .filter(entry -> entry.spoils() && entry.operation().isDoubtful())
         .map(Entry::operation)
         .toList();
   }
 
   private void keep(Entry entry, int from, int to) {
     if (from < to) {
-      entries.add(new Entry(from, to, entry.wrote(), entry.operation()));
+      entries.add(new Entry(from, to, entry.wrote(), entry.spoils(), entry.operation()));
     }
   }
 }

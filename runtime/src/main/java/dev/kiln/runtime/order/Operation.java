@@ -85,13 +85,13 @@ public final class Operation implements Event {
   }
 
   @Override
-  public Duration deviceTime() {
+  public Times times() {
     if (line == null || !line.profiling()) {
       throw new IllegalStateException(
           "Only a queue from newQueue(CommandQueue.Option.PROFILING) measures device time");
     }
     await();
-    return Duration.ofNanos(issued().nanos());
+    return issued().times();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.kiln.runtime.order;
 import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.Placement;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,15 @@ public final class Scheduler {
       writers = allocation.doubtfulWriters();
     }
     raise(writers.stream().map(Operation::outcome).filter(Objects::nonNull).toList());
+  }
+
+  /** Stops the failures of earlier writers from spoiling some elements. */
+  public void discard(Allocation allocation, List<Placement.Stretch> parts) {
+    synchronized (lock) {
+      for (Placement.Stretch part : parts) {
+        allocation.discard(part.position(), part.position() + part.count());
+      }
+    }
   }
 
   /** Frees the memory that only finished work holds. */

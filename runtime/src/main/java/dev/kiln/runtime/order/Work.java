@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What an operation does. Only a launch overrides the default methods. */
+/** What an operation does. */
 @FunctionalInterface
 public interface Work {
   /** Hands it to the back end, which must run it after the given commands. */
@@ -14,6 +14,16 @@ public interface Work {
 
   default boolean canFault() {
     return false;
+  }
+
+  /** What profiles call it: a kernel's name, or a kind of copy. With null, they leave it out. */
+  default @Nullable String name() {
+    return null;
+  }
+
+  /** The bytes that a copy moves. */
+  default long bytes() {
+    return 0;
   }
 
   /** The name of the variant that runs. */
