@@ -18,6 +18,12 @@ public @interface Kernel {
   /** The group size that the kernel requires, one number per dimension. By default any will do. */
   int[] group() default {};
 
+  /**
+   * The width of its {@link Subgroup}s: a power of two up to 32 that divides the number of items in
+   * its group. By default it is the largest such number.
+   */
+  int subgroup() default 0;
+
   /** The name of the launch methods. By default it is the name of the method. */
   String name() default "";
 

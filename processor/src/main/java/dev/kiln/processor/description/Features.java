@@ -44,7 +44,8 @@ final class Features {
                 s ->
                     s instanceof Stmt.Atomic atomic
                         && atomic.memory().element().bytes() == Long.BYTES));
-    needs.put("barriers", Walk.has(kernel.body(), Stmt.Barrier.class));
+    needs.put("barriers", Walk.has(kernel.body(), Stmt.Sync.class));
+    needs.put("shuffles", Walk.has(kernel.body(), Stmt.Exchange.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
 

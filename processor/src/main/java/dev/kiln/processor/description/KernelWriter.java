@@ -83,6 +83,9 @@ final class KernelWriter {
     if (!kernel.group().isEmpty()) {
       out.add(1, "group", kernel.group());
     }
+    if (kernel.grouped() && kernel.subgroup() > 1) {
+      out.add(1, "subgroup", kernel.subgroup());
+    }
     if (kernel.fast()) {
       out.add(1, "fast");
     }

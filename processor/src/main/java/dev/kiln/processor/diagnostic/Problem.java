@@ -59,7 +59,14 @@ public enum Problem {
       27, "%s has no device form. The built-ins page of the manual lists the methods that do."),
   PRIVATE_ATOMIC(
       28, "No other work-item can see this array, so it has no atomics. Use plain assignment."),
-  ENVIRONMENT(29, "%s.");
+  ENVIRONMENT(29, "%s."),
+  SUBGROUP(
+      40,
+      "A subgroup cannot have %s lanes. Give a group size, and a power of two up to 32 that divides it."),
+  NO_GROUP(
+      41,
+      "Subgroups, shuffles, sums and scans need a fixed group size. Give one, as in @Kernel(group = 256)."),
+  UNROLL(42, "@Unroll %s.");
 
   private final int number;
   private final String text;

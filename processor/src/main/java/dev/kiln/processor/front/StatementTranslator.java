@@ -95,7 +95,10 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
       return new Node.Erroneous();
     }
     Local local = scope.declare(variable);
-    if (variable.getConstantValue() != null) {
+    Optional<String> mistake = Unrolls.mistake(variable, path);
+    if (mistake.isPresent()) {
+      return scope.refuse(path, Problem.UNROLL, mistake.get());
+    } else if (variable.getConstantValue() != null) {
       return NOTHING;
     } else if (local.type().equals(Marker.VOID)) {
       return tree.getInitializer() instanceof NewClassTree created
@@ -129,7 +132,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
         true,
         scope.expression(path, tree.getCondition()),
         scope.statement(path, tree.getStatement()),
-        NOTHING);
+        NOTHING,
+        0);
   }
 
   @Override
@@ -139,7 +143,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
         false,
         scope.expression(path, tree.getCondition()),
         scope.statement(path, tree.getStatement()),
-        NOTHING);
+        NOTHING,
+        0);
   }
 
   @Override
@@ -155,7 +160,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
             true,
             test,
             scope.statement(path, tree.getStatement()),
-            new Node.Block(scope.statements(path, tree.getUpdate()))));
+            new Node.Block(scope.statements(path, tree.getUpdate())),
+            Unrolls.of(scope, path, tree.getInitializer())));
     return new Node.Block(statements);
   }
 
@@ -190,7 +196,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
                 new Node.Binary(Operator.LESS, position, new Node.Length(items), at),
                 new Node.Block(List.of(next, scope.statement(path, tree.getStatement()))),
                 new Node.Update(
-                    position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at))));
+                    position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at),
+                Unrolls.of(scope, path, List.of(tree.getVariable())))));
   }
 
   @Override

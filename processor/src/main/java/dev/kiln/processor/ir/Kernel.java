@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param indexes how many dimensions it has indexes for
  * @param grouped whether it can see its group
+ * @param subgroup the width of its subgroups
  * @param calls the instance methods compiled into it, each as the words of a calls statement
  * @param uses the hash of each other top-level class whose code it holds
  */
@@ -21,6 +22,7 @@ public record Kernel(
     int indexes,
     boolean grouped,
     List<Integer> group,
+    int subgroup,
     boolean fast,
     List<Input> inputs,
     List<Site> sites,

@@ -124,10 +124,12 @@ public sealed interface Stmt {
   /**
    * Repeats: the head, leave unless the test holds, the body, the step.
    *
-   * @param unroll how many iterations to unroll; 0 leaves it to the driver
+   * @param unroll how many iterations to unroll, or {@link #WHOLE}; 0 leaves it to the driver
    */
   record Loop(Label label, List<Stmt> head, Expr test, List<Stmt> body, List<Stmt> step, int unroll)
       implements Stmt {
+    public static final int WHOLE = -1;
+
     @Override
     public List<Expr> expressions() {
       return List.of(test);
@@ -177,8 +179,50 @@ public sealed interface Stmt {
     }
   }
 
-  /** Waits for the group. The trail is its place and the calls that lead there. */
-  record Barrier(List<Position> trail) implements Stmt {}
+  /** What every item of a group must reach. */
+  sealed interface Sync extends Stmt {
+    /** Its place, and the calls that lead there. */
+    List<Position> trail();
+  }
+
+  /** Waits for the group. */
+  record Barrier(List<Position> trail) implements Sync {}
+
+  /**
+   * What the lanes of a subgroup do together. It means what {@link Exchanges#inLocalMemory} makes
+   * of it. Its operands cannot fault.
+   *
+   * @param scratch local memory with an int for each item of the group
+   * @param item the item's number in the group
+   * @param operands none to wait; a vote; or a value, and the lane that it is wanted from
+   */
+  record Exchange(
+      Exchange.Kind kind,
+      @Nullable Variable result,
+      Memory scratch,
+      Expr item,
+      int width,
+      List<Expr> operands,
+      List<Position> trail)
+      implements Sync {
+    /** Named as the methods of {@code Subgroup} are. */
+    public enum Kind {
+      BARRIER,
+      BALLOT,
+      SHUFFLE
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return Stream.concat(Stream.of(item), operands.stream()).toList();
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Exchange(
+          kind, result, scratch, f.apply(item), width, operands.stream().map(f).toList(), trail);
+    }
+  }
 
   /** Records a fault with two values, and ends the work-item's own work. */
   record Fault(Site site, Expr first, Expr second) implements Stmt {

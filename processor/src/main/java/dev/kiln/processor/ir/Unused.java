@@ -44,6 +44,9 @@ final class Unused {
     Map<Variable, List<Expr>> sources = new HashMap<>();
     Deque<Expr> needed = new ArrayDeque<>();
     for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Exchange exchange && exchange.result() != null) {
+        needed.add(exchange.result().get());
+      }
       Variable target = target(statement);
       for (Expr value : statement.expressions()) {
         if (value.canFault() || (target == null && !(statement instanceof Stmt.Evaluate))) {

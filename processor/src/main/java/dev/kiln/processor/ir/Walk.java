@@ -69,6 +69,8 @@ public final class Walk {
         assigned.add(assign.variable());
       } else if (statement instanceof Stmt.Atomic atomic && atomic.result() != null) {
         assigned.add(atomic.result());
+      } else if (statement instanceof Stmt.Exchange exchange && exchange.result() != null) {
+        assigned.add(exchange.result());
       }
     }
     return assigned;
@@ -81,6 +83,8 @@ public final class Walk {
         written.add(store.memory());
       } else if (statement instanceof Stmt.Atomic atomic) {
         written.add(atomic.memory());
+      } else if (statement instanceof Stmt.Exchange exchange) {
+        written.add(exchange.scratch());
       }
     }
     return written;

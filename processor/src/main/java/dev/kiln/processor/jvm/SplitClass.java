@@ -1,5 +1,6 @@
 package dev.kiln.processor.jvm;
 
+import dev.kiln.processor.ir.Exchanges;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Walk;
@@ -38,7 +39,7 @@ public final class SplitClass {
    * @return the words of the description's statement; none for a kernel without barriers
    */
   public static List<String> write(Kernel kernel, String path, Output output) throws IOException {
-    if (!Walk.has(kernel.body(), Stmt.Barrier.class)) {
+    if (!Walk.has(kernel.body(), Stmt.Sync.class)) {
       return List.of();
     }
     byte[] classFile;
@@ -62,7 +63,7 @@ public final class SplitClass {
   }
 
   private static byte[] classFile(Kernel kernel) {
-    var split = new Splitter(kernel.body());
+    var split = new Splitter(Exchanges.inLocalMemory(kernel.body()));
     var owner = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     owner.visit(Opcodes.V17, Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
     var fields = new Fields(owner, split, kernel.inputs());

@@ -20,6 +20,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Lowers calls of the user's methods and lambdas: to a helper function if it can, else in line. */
 final class Calls {
   private static final int DEEPEST = 200;
+  private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.)?\\w+");
 
   private final Lowering lowering;
 
@@ -50,6 +52,7 @@ final class Calls {
     }
     return new LibraryCalls(lowering, node)
         .lower(receiver, arguments)
+        .or(() -> new GroupCalls(lowering, node).lower(receiver, arguments))
         .or(() -> new KilnCalls(lowering, node).lower(receiver, arguments))
         .orElseGet(() -> callUser(node, receiver, arguments));
   }
@@ -105,7 +108,8 @@ final class Calls {
       boolean own = ref.unit().equals(lowering.linker.unit);
       if (method != null
           && (method.marked() || own || ref.unit().equals(lowering.frame.method.ref().unit()))) {
-        if (!own) {
+        // Kiln's own code keeps its meaning, so a newer runtime makes no kernel stale.
+        if (!own && !KILN.matcher(unit.name()).matches()) {
           lowering.scope.uses.put(unit.name(), unit.hash());
         }
         return method;
@@ -119,7 +123,7 @@ final class Calls {
 
   Value invoke(Method method, Value receiver, List<Value> arguments, Position at) {
     Optional<Helper> helper =
-        receiver.equals(Value.Token.RECEIVER)
+        receiver.equals(Value.Token.RECEIVER) || receiver instanceof Value.Peers
             ? Optional.empty()
             : lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction);
     if (helper.isPresent()) {

@@ -67,10 +67,11 @@ final class KernelLowering {
         kernel.indexes(),
         kernel.grouped(),
         kernel.group(),
+        kernel.subgroup(),
         kernel.fast(),
         scope.inputs,
         scope.sites,
-        Tidy.tidy(body),
+        Tidy.tidy(Unrolling.apply(Tidy.tidy(body))),
         reducer,
         List.copyOf(scope.calls),
         scope.uses,
@@ -81,7 +82,7 @@ final class KernelLowering {
     List<String> origin = List.of("argument", String.valueOf(scope.inputs.size()));
     return switch (parameter.role()) {
       case INDEX -> Value.Scalar.of(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, position));
-      case WORK_ITEM -> Value.Token.WORK_ITEM;
+      case WORK_ITEM -> new Value.Peers(kernel.group(), kernel.subgroup(), true);
       case FIXED_LOCAL ->
           scope.declare(
               local.name(),

@@ -2,6 +2,7 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Input;
 import dev.kiln.processor.ir.Label;
@@ -9,6 +10,7 @@ import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Site;
 import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one attempt to lower a kernel has found. */
 final class KernelScope {
@@ -46,6 +49,7 @@ final class KernelScope {
   private final List<Set<Place>> slots;
   private int slotCount;
   private int memories;
+  private @Nullable Memory shuffled;
 
   /** The slots are those of the attempt before, and are filled in further. */
   KernelScope(List<Set<Place>> slots) {
@@ -129,6 +133,21 @@ final class KernelScope {
     var memory = new Memory(memories++, name, element(type, space), space, -1, shape);
     loopsAround.put(memory, List.copyOf(loops));
     return Place.root(type, memory);
+  }
+
+  /** The local memory through which the items of a group of that size exchange values. */
+  Memory shuffled(int items) {
+    if (shuffled == null) {
+      shuffled =
+          new Memory(
+              memories++,
+              "shuffled",
+              Primitive.INT,
+              Memory.Space.LOCAL,
+              -1,
+              List.of(Build.integer(items)));
+    }
+    return shuffled;
   }
 
   /** Local memory starts undefined, so it needs no way to say null. */

@@ -18,24 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Lowers a call of {@code WorkItem}, {@code Atomics} or an operation that OpenCL's vectors have.
- */
+/** Lowers a call of {@code Atomics} or an operation that OpenCL's vectors have. */
 final class KilnCalls {
-  private static final Map<String, Expr.Id.Kind> IDS =
-      Map.of(
-          "globalId",
-          Expr.Id.Kind.GLOBAL_ID,
-          "localId",
-          Expr.Id.Kind.LOCAL_ID,
-          "groupId",
-          Expr.Id.Kind.GROUP_ID,
-          "globalSize",
-          Expr.Id.Kind.GLOBAL_SIZE,
-          "localSize",
-          Expr.Id.Kind.LOCAL_SIZE,
-          "groupCount",
-          Expr.Id.Kind.NUM_GROUPS);
   private static final Map<String, Operator> LANEWISE =
       Map.of(
           "add",
@@ -61,37 +45,13 @@ final class KilnCalls {
 
   Optional<Value> lower(Value receiver, List<Value> arguments) {
     String owner = call.method().owner();
-    if (owner.equals("dev.kiln.WorkItem")) {
-      return workItem(arguments);
-    } else if (owner.equals("dev.kiln.Atomics")) {
+    if (owner.equals("dev.kiln.Atomics")) {
       return Optional.of(
           arguments.get(0) instanceof Value.Array array
               ? atomic(array, arguments)
               : Value.Token.BROKEN);
     }
     return VECTOR.matcher(owner).matches() ? vector(receiver, arguments) : Optional.empty();
-  }
-
-  private Optional<Value> workItem(List<Value> arguments) {
-    if (name.equals("barrier")) {
-      lowering.out.emit(new Stmt.Barrier(lowering.frame.trailFrom(call.at())));
-      return Optional.of(Value.Token.VOID);
-    }
-    return Optional.ofNullable(IDS.get(name))
-        .map(
-            kind -> {
-              Expr dimension =
-                  lowering.out.atom("dimension", Lowering.as(Primitive.INT, arguments.get(0)));
-              Expr value = name.endsWith("Id") ? Build.ZERO : Build.ONE;
-              for (int d = 2; d >= 0; d--) {
-                value =
-                    Build.select(
-                        Build.binary(Operator.EQUAL, dimension, Build.integer(d)),
-                        new Expr.Id(kind, d),
-                        value);
-              }
-              return Value.Scalar.of(value);
-            });
   }
 
   private Value atomic(Value.Array array, List<Value> arguments) {

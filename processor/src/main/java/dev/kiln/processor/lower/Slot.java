@@ -55,7 +55,7 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
         lowering.refuse(
             at,
             Problem.FUNCTION_VALUE,
-            "one cannot be assigned or chosen while the kernel runs, and nor can a WorkItem or a value whose type is a type variable");
+            "one cannot be assigned or chosen while the kernel runs, and nor can a WorkItem, a Subgroup or a value whose type is a type variable");
       }
     }
   }

@@ -91,7 +91,12 @@ final class Statements {
       Emitter.Captured<Expr> test = condition.get();
       lowering.out.emit(
           new Stmt.Loop(
-              label, test.statements(), test.value(), nested(node.body()), nested(node.step()), 0));
+              label,
+              test.statements(),
+              test.value(),
+              nested(node.body()),
+              nested(node.step()),
+              node.unroll()));
     } else {
       List<Stmt> body = nested(node.body());
       Emitter.Captured<Expr> test = condition.get();

@@ -61,10 +61,16 @@ sealed interface Value {
   /** A lambda, with the variables that it captures. */
   record Closure(Node.Lambda lambda, Frame frame) implements Value {}
 
+  /**
+   * A work-item's view of its whole group, or of its subgroup.
+   *
+   * @param group the size that the kernel requires, or empty
+   */
+  record Peers(List<Integer> group, int width, boolean whole) implements Value {}
+
   /** Values that need no data. */
   enum Token implements Value {
     RECEIVER,
-    WORK_ITEM,
     VOID,
     /** Stands for an expression with an error, and causes no more. */
     BROKEN

@@ -22,6 +22,13 @@ public final class Annotations {
     return member(element, annotation, member).map(Object::toString);
   }
 
+  /** The value of an {@code int} member, if it is given. */
+  public static Optional<Integer> number(Element element, String annotation, String member) {
+    return member(element, annotation, member)
+        .filter(Integer.class::isInstance)
+        .map(Integer.class::cast);
+  }
+
   /** The numbers of an {@code int[]} member; empty if it is not given. */
   public static List<Integer> numbers(Element element, String annotation, String member) {
     List<Integer> numbers = new ArrayList<>();

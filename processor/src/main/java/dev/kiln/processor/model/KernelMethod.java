@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the name of its launch methods, unique in its class
  * @param group the group size that it requires; empty if any will do
+ * @param subgroup the width of its subgroups; 1 if any group size will do
  * @param valid false if its signature has an error. The launcher then declares its methods with
  *     bodies that throw, so that callers add no errors of their own to the report.
  */
@@ -18,6 +19,7 @@ public record KernelMethod(
     String name,
     List<Parameter> parameters,
     List<Integer> group,
+    int subgroup,
     boolean fast,
     @Nullable Reduction reduction,
     boolean valid) {

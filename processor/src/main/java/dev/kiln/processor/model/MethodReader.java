@@ -57,13 +57,23 @@ final class MethodReader {
     } else if (!group.isEmpty() && indexes > 0 && group.size() != indexes) {
       refuse(method, Problem.GROUP, "must have one number for each @Index parameter");
     }
+    int subgroup = subgroup(group);
     Reduction reduction = reduction(grouped || !group.isEmpty());
     String name =
         Annotations.text(method, "Kernel", "name")
             .filter(text -> !text.isEmpty())
             .orElse(method.getSimpleName().toString());
     boolean fast = Annotations.text(method, "Kernel", "math").orElse("").equals("FAST");
-    return new KernelMethod(method, name, parameters, group, fast, reduction, valid);
+    return new KernelMethod(method, name, parameters, group, subgroup, fast, reduction, valid);
+  }
+
+  private int subgroup(List<Integer> group) {
+    int widest = Integer.lowestOneBit(group.stream().reduce(1, (a, b) -> a * b) | 32);
+    int width = Annotations.number(method, "Kernel", "subgroup").orElse(0);
+    if (width != 0 && (Integer.bitCount(width) != 1 || width < 0 || width > widest)) {
+      refuse(method, Problem.SUBGROUP, String.valueOf(width));
+    }
+    return width == 0 ? widest : width;
   }
 
   private void checkDeclaration() {

@@ -90,6 +90,8 @@ public final class TypeReader {
       return components(type);
     } else if (type.getQualifiedName().contentEquals("dev.kiln.WorkItem")) {
       return Optional.of(Marker.WORK_ITEM);
+    } else if (List.of("dev.kiln.Peers", "dev.kiln.Subgroup").contains(binaryName(type))) {
+      return Optional.of(Marker.PEERS);
     }
     return elements.isFunctionalInterface(type) ? Optional.of(Marker.FUNCTION) : Optional.empty();
   }

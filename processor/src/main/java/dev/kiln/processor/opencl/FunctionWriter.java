@@ -82,6 +82,7 @@ final class FunctionWriter {
         body.line(expressions.name(start.memory()) + " += " + start(start) + ";");
       }
     }
+    new SubgroupSupport(file).prologue(entry.body(), expressions).ifPresent(body::line);
     body.write(entry.body());
     return out.append("}\n").toString();
   }

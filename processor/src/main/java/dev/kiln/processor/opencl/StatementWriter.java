@@ -126,7 +126,7 @@ final class StatementWriter {
     boolean header = hasHeader(loop);
     boolean testInHeader = loop.head().isEmpty();
     String test = testInHeader ? expressions.text(loop.test()) : "true";
-    if (loop.unroll() > 0) {
+    if (loop.unroll() != 0) {
       boolean whole =
           loop.test() instanceof Expr.Binary limit
               && limit.right().equals(Build.integer(loop.unroll()));
@@ -190,6 +190,8 @@ final class StatementWriter {
       return end.value() == null ? "return" : "return " + expressions.text(end.value());
     } else if (statement instanceof Stmt.Barrier) {
       return "barrier(" + fences + ")";
+    } else if (statement instanceof Stmt.Exchange exchange) {
+      return new SubgroupSupport(file).call(exchange, expressions, fences);
     } else if (statement instanceof Stmt.Atomic atomic) {
       List<Code> arguments =
           Stream.concat(

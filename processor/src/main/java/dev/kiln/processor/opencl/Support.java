@@ -3,6 +3,7 @@ package dev.kiln.processor.opencl;
 import dev.kiln.processor.builtin.Builtin;
 import dev.kiln.processor.builtin.Builtins;
 import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
@@ -25,7 +26,7 @@ final class Support {
     this.file = file;
   }
 
-  private String define(String name, Supplier<String> template) {
+  String define(String name, Supplier<String> template) {
     return file.require(name, () -> name, unused -> template.get().replace("$NAME", name));
   }
 
@@ -132,20 +133,20 @@ final class Support {
                 + ") a;\n}\n");
   }
 
-  /** A macro that asks for a loop of unknown length to be unrolled. */
+  /** A macro that asks for a loop to be unrolled. */
   String unroll(int times) {
     return define(
-        "KILN_UNROLL_" + times,
+        times == Stmt.Loop.WHOLE ? "KILN_UNROLL" : "KILN_UNROLL_" + times,
         () ->
             """
         // Unrolling hides a GPU's wait for memory. A CPU's driver may warn that it cannot do it.
         #if defined(__x86_64__) || defined(__aarch64__)
         #define $NAME
         #else
-        #define $NAME _Pragma("unroll $TIMES")
+        #define $NAME _Pragma("unroll$TIMES")
         #endif
         """
-                .replace("$TIMES", String.valueOf(times)));
+                .replace("$TIMES", times == Stmt.Loop.WHOLE ? "" : " " + times));
   }
 
   String fault() {

@@ -30,7 +30,7 @@ public final class Planner {
 
   private Plan plan() {
     Prover.Proof proof = Prover.atLaunch(kernel, terms);
-    List<Stmt> proved = Tidy.tidy(proof.body());
+    List<Stmt> proved = Alignment.always(kernel, Tidy.tidy(proof.body()), terms);
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
       addAtBufferStarts(
@@ -38,16 +38,15 @@ public final class Planner {
           entry("aligned", aligned.body(), true),
           both(proof.conditions(), aligned.conditions()));
     } else {
-      proved = aligned.body();
+
       addWide(proved, proof.conditions());
     }
     Entry sliced = entry("sliced", proved, true);
     if (addAtBufferStarts("proved", sliced, proof.conditions())) {
       variants.add(new Plan.Variant(sliced, proof.conditions(), 1));
     }
-    variants.add(
-        new Plan.Variant(
-            entry("checked", Tidy.tidy(Prover.always(kernel, terms)), false), List.of(), 1));
+    List<Stmt> checked = Alignment.always(kernel, Tidy.tidy(Prover.always(kernel, terms)), terms);
+    variants.add(new Plan.Variant(entry("checked", checked, false), List.of(), 1));
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
     return new Plan(kernel, variants, finish, Overwrites.find(kernel, terms), proved);

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Finds the vector loads and stores that start at a multiple of their width, which run as one
@@ -28,26 +29,36 @@ public final class Alignment {
 
   private final Terms terms;
   private final Kernel kernel;
+  private final Predicate<Term> testable;
   private final Map<Variable, List<Expr>> sources = new HashMap<>();
   private final Set<Variable> open = new HashSet<>();
   private final Set<Term> conditions = new LinkedHashSet<>();
   private int steps;
 
-  private Alignment(Kernel kernel, Terms terms) {
+  private Alignment(Kernel kernel, Terms terms, Predicate<Term> testable) {
+    this.testable = testable;
     this.kernel = kernel;
     this.terms = terms;
   }
 
   /** Marks the accesses that are aligned under conditions that the host can test. */
   public static Prover.Proof prove(Kernel kernel, List<Stmt> body, Terms terms) {
-    var alignment = new Alignment(kernel, terms);
+    return mark(new Alignment(kernel, terms, Term::mayHold), body);
+  }
+
+  /** Marks the accesses that are aligned in every launch. */
+  public static List<Stmt> always(Kernel kernel, List<Stmt> body, Terms terms) {
+    return mark(new Alignment(kernel, terms, Term::alwaysHolds), body).body();
+  }
+
+  private static Prover.Proof mark(Alignment alignment, List<Stmt> body) {
     for (Stmt statement : Walk.statements(body)) {
       if (statement instanceof Stmt.Declare declare) {
         alignment.sourcesOf(declare.variable()).addAll(declare.expressions());
       } else if (statement instanceof Stmt.Assign assign) {
         alignment.sourcesOf(assign.variable()).add(assign.value());
-      } else if (statement instanceof Stmt.Atomic atomic && atomic.result() != null) {
-        alignment.sourcesOf(atomic.result()).add(Build.ONE);
+      } else if (statement.bodies().isEmpty()) {
+        Walk.assigned(List.of(statement)).forEach(v -> alignment.sourcesOf(v).add(Build.ONE));
       }
     }
     List<Stmt> marked =
@@ -83,14 +94,15 @@ public final class Alignment {
     int lanes = vector.components().size();
     steps = 0;
     Term aligned = terms.isMultiple(divisor(index), lanes);
-    if (!aligned.mayHold()) {
+    Term start =
+        kernel.isFlatBuffer(memory)
+            ? terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes)
+            : terms.of(1);
+    if (!testable.test(aligned) || !testable.test(start)) {
       return false;
     }
     conditions.add(aligned);
-    if (kernel.isFlatBuffer(memory)) {
-      conditions.add(
-          terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes));
-    }
+    conditions.add(start);
     conditions.removeIf(Term::alwaysHolds);
     return true;
   }

@@ -43,7 +43,7 @@ public final class Rejoin {
                   e -> e, nested -> list(nested, together && statement instanceof Stmt.If)));
     }
     if (close
-        && Walk.has(body, Stmt.Barrier.class)
+        && Walk.has(body, Stmt.Sync.class)
         && !(body.get(body.size() - 1) instanceof Stmt.Barrier)
         && allArrive(body)) {
       result.add(

@@ -16,11 +16,11 @@ import java.util.Optional;
 public final class SyncPoints {
   private static final Stmt RETURN = new Stmt.Return(null);
 
-  private final IdentityHashMap<Stmt, Stmt.Barrier> points = new IdentityHashMap<>();
+  private final IdentityHashMap<Stmt, Stmt.Sync> points = new IdentityHashMap<>();
 
   public SyncPoints(List<Stmt> body) {
-    if (Walk.has(body, Stmt.Barrier.class)) {
-      Map<Stmt, Optional<Stmt.Barrier>> skipped = new HashMap<>(Map.of(RETURN, Optional.empty()));
+    if (Walk.has(body, Stmt.Sync.class)) {
+      Map<Stmt, Optional<Stmt.Sync>> skipped = new HashMap<>(Map.of(RETURN, Optional.empty()));
       scan(body, skipped);
     }
   }
@@ -30,17 +30,17 @@ public final class SyncPoints {
   }
 
   /** A barrier that depends on a statement. */
-  Stmt.Barrier barrier(Stmt statement) {
+  Stmt.Sync barrier(Stmt statement) {
     return Objects.requireNonNull(points.get(statement));
   }
 
   /** Goes backwards. The map holds, for each possible jump, a barrier that it would skip. */
-  private Optional<Stmt.Barrier> scan(List<Stmt> body, Map<Stmt, Optional<Stmt.Barrier>> atEnd) {
-    Map<Stmt, Optional<Stmt.Barrier>> skipped = new HashMap<>(atEnd);
-    Optional<Stmt.Barrier> first = Optional.empty();
+  private Optional<Stmt.Sync> scan(List<Stmt> body, Map<Stmt, Optional<Stmt.Sync>> atEnd) {
+    Map<Stmt, Optional<Stmt.Sync>> skipped = new HashMap<>(atEnd);
+    Optional<Stmt.Sync> first = Optional.empty();
     for (int i = body.size() - 1; i >= 0; i--) {
       Stmt statement = body.get(i);
-      Optional<Stmt.Barrier> found = scan(statement, skipped);
+      Optional<Stmt.Sync> found = scan(statement, skipped);
       if (found.isPresent()) {
         points.put(statement, found.get());
         skipped.replaceAll((jump, barrier) -> found);
@@ -50,17 +50,17 @@ public final class SyncPoints {
     return first;
   }
 
-  private Optional<Stmt.Barrier> scan(Stmt statement, Map<Stmt, Optional<Stmt.Barrier>> skipped) {
-    if (statement instanceof Stmt.Barrier barrier) {
+  private Optional<Stmt.Sync> scan(Stmt statement, Map<Stmt, Optional<Stmt.Sync>> skipped) {
+    if (statement instanceof Stmt.Sync barrier) {
       return Optional.of(barrier);
     } else if (statement instanceof Stmt.If branch) {
-      Optional<Stmt.Barrier> otherwise = scan(branch.otherwise(), skipped);
+      Optional<Stmt.Sync> otherwise = scan(branch.otherwise(), skipped);
       return scan(branch.then(), skipped).or(() -> otherwise);
     } else if (statement instanceof Stmt.Block block) {
       return scan(block.body(), with(skipped, new Stmt.Break(block.label())));
     } else if (statement instanceof Stmt.Loop loop) {
-      Map<Stmt, Optional<Stmt.Barrier>> inside = with(skipped, new Stmt.Break(loop.label()));
-      Optional<Stmt.Barrier> found = iteration(loop, inside);
+      Map<Stmt, Optional<Stmt.Sync>> inside = with(skipped, new Stmt.Break(loop.label()));
+      Optional<Stmt.Sync> found = iteration(loop, inside);
       if (found.isPresent()) {
         // Leaving the loop skips the barriers of its later iterations.
         inside.replaceAll((jump, barrier) -> found);
@@ -76,18 +76,17 @@ public final class SyncPoints {
     return Optional.empty();
   }
 
-  private Optional<Stmt.Barrier> iteration(
-      Stmt.Loop loop, Map<Stmt, Optional<Stmt.Barrier>> skipped) {
-    Optional<Stmt.Barrier> head = scan(loop.head(), skipped);
-    Optional<Stmt.Barrier> step = scan(loop.step(), skipped);
+  private Optional<Stmt.Sync> iteration(Stmt.Loop loop, Map<Stmt, Optional<Stmt.Sync>> skipped) {
+    Optional<Stmt.Sync> head = scan(loop.head(), skipped);
+    Optional<Stmt.Sync> step = scan(loop.step(), skipped);
     return scan(loop.body(), with(skipped, new Stmt.Continue(loop.label())))
         .or(() -> head)
         .or(() -> step);
   }
 
-  private static Map<Stmt, Optional<Stmt.Barrier>> with(
-      Map<Stmt, Optional<Stmt.Barrier>> skipped, Stmt jump) {
-    Map<Stmt, Optional<Stmt.Barrier>> more = new HashMap<>(skipped);
+  private static Map<Stmt, Optional<Stmt.Sync>> with(
+      Map<Stmt, Optional<Stmt.Sync>> skipped, Stmt jump) {
+    Map<Stmt, Optional<Stmt.Sync>> more = new HashMap<>(skipped);
     more.put(jump, Optional.empty());
     return more;
   }

@@ -32,13 +32,17 @@ public final class Uniformity {
 
   /** The barriers that not every item is sure to reach. */
   public static List<Finding> check(List<Stmt> body) {
-    if (!Walk.has(body, Stmt.Barrier.class)) {
+    if (!Walk.has(body, Stmt.Sync.class)) {
       return List.of();
     }
     var uniformity = new Uniformity(body);
     var points = new SyncPoints(body);
     return Walk.statements(body).stream()
-        .filter(s -> points.contains(s) && s.expressions().stream().anyMatch(uniformity::varies))
+        .filter(
+            s ->
+                points.contains(s)
+                    && !(s instanceof Stmt.Sync)
+                    && s.expressions().stream().anyMatch(uniformity::varies))
         .map(s -> new Finding(Problem.DIVERGENT_BARRIER, List.of(), points.barrier(s).trail()))
         .distinct()
         .toList();
@@ -78,7 +82,7 @@ public final class Uniformity {
         ragged.add(loop.label());
       }
       pending.remove(new Stmt.Break(loop.label()));
-    } else if (statement instanceof Stmt.Atomic) {
+    } else if (statement instanceof Stmt.Atomic || statement instanceof Stmt.Exchange) {
       varying.addAll(Walk.assigned(List.of(statement)));
     } else if (varies) {
       note(statement);

@@ -132,6 +132,8 @@ public final class Votes {
     boolean faults = Walk.has(List.of(statement), Stmt.Fault.class);
     if (statement instanceof Stmt.Barrier) {
       return dirty ? vote() : List.of(statement);
+    } else if (statement instanceof Stmt.Exchange) {
+      return Walk.concat(vote(), List.of(statement));
     } else if (statement.isJump()) {
       return List.of(statement);
     }

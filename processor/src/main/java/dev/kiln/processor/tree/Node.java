@@ -97,8 +97,13 @@ public sealed interface Node {
   /** An if statement. */
   record If(Node test, Node then, Node otherwise) implements Node {}
 
-  /** Any loop. One that does not test first is a do statement. */
-  record Loop(int label, boolean testFirst, Node test, Node body, Node step) implements Node {}
+  /**
+   * Any loop. One that does not test first is a do statement.
+   *
+   * @param unroll how many iterations to unroll: -1 for all, 0 if the source does not say
+   */
+  record Loop(int label, boolean testFirst, Node test, Node body, Node step, int unroll)
+      implements Node {}
 
   /** A statement that a break can leave. */
   record Labelled(int label, String name, Node body) implements Node {}

@@ -8,6 +8,8 @@ public enum Marker implements Type {
   /** A functional interface. */
   FUNCTION,
   WORK_ITEM,
+  /** A subgroup, or the peers of a work-item that may be one. */
+  PEERS,
   /** A type variable, which is whatever each call passes. */
   GENERIC;
 

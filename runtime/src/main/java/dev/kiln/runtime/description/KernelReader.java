@@ -33,6 +33,7 @@ final class KernelReader {
   private int mostRank;
   private boolean grouped;
   private List<Integer> group = List.of();
+  private int subgroup = 1;
   private boolean fast;
   private long localBytes;
   private KernelSpec.Split split =
@@ -52,6 +53,7 @@ final class KernelReader {
       }
       case "grouped" -> grouped = true;
       case "group" -> group = words.numbers(1, MAX);
+      case "subgroup" -> subgroup = words.number(1, 32);
       case "fast" -> fast = true;
       case "needs" -> {
         while (words.hasNext()) {
@@ -88,6 +90,7 @@ final class KernelReader {
         mostRank,
         grouped,
         group,
+        subgroup,
         fast,
         needs,
         localBytes,

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param grouped whether it takes a work-item, so that its range cannot be padded
  * @param group the group size that it requires, or empty
+ * @param subgroup the width of its subgroups, or 1
  * @param overwrites for some inputs, the term that says whether every element is written
  */
 public record KernelSpec(
@@ -18,6 +19,7 @@ public record KernelSpec(
     int mostRank,
     boolean grouped,
     List<Integer> group,
+    int subgroup,
     boolean fast,
     Set<Feature> needs,
     long localBytes,
@@ -36,7 +38,8 @@ public record KernelSpec(
     DIVIDE,
     DOUBLE,
     ATOMICS64,
-    BARRIERS
+    BARRIERS,
+    SHUFFLES
   }
 
   /**

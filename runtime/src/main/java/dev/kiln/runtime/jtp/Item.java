@@ -1,6 +1,7 @@
 package dev.kiln.runtime.jtp;
 
 import dev.kiln.Range;
+import dev.kiln.Subgroup;
 import dev.kiln.WorkItem;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.spi.Span;
@@ -26,9 +27,13 @@ final class Item implements Span, WorkItem {
     }
   }
 
+  /** The number of the local array through which items exchange values. */
+  private static final int SHUFFLED = -1;
+
   private final Range range;
   private final Map<Integer, Object> locals;
   private final Runnable barrier;
+  private final int subgroup;
   private final int[] group = new int[3];
 
   /** The indexes of the group's first item. */
@@ -41,8 +46,9 @@ final class Item implements Span, WorkItem {
   private int z;
 
   /** The map holds the local arrays; threads that run one group share it. */
-  Item(Range range, Map<Integer, Object> locals, Runnable barrier) {
+  Item(Range range, int subgroup, Map<Integer, Object> locals, Runnable barrier) {
     this.range = range;
+    this.subgroup = subgroup;
     this.locals = locals;
     this.barrier = barrier;
   }
@@ -145,6 +151,30 @@ final class Item implements Span, WorkItem {
   @Override
   public void barrier() {
     barrier.run();
+  }
+
+  @Override
+  public Subgroup subgroup() {
+    return new ThreadLanes(this, subgroup);
+  }
+
+  @Override
+  public int shuffle(int value, int from) {
+    int[] values = local(SHUFFLED, int[].class, items());
+    values[number()] = value;
+    barrier();
+    int result = values[Math.floorMod(from, values.length)];
+    barrier();
+    return result;
+  }
+
+  /** Its number in the group. */
+  int number() {
+    return localId(0) + localSize(0) * (localId(1) + localSize(1) * localId(2));
+  }
+
+  int items() {
+    return groupSize(range);
   }
 
   private static boolean exists(int dimension) {

@@ -67,11 +67,11 @@ final class JtpLaunch implements Backend.Task {
 
   /** Gives the result of a reduction. */
   private @Nullable Object run(Object[] values) {
-    var loops = new Loops(job.body(), job.range(), values, threads);
+    var loops = new Loops(job, values, threads);
     if (split != null) {
       split.run(values, threads);
     } else if (hasBarriers()) {
-      new ThreadPerItem(job.body(), job.range(), values).run();
+      new ThreadPerItem(job, values).run();
     } else if (job.body().combine() != null) {
       return loops.reduce(job.body().combine());
     } else if (job.kernel().grouped()) {

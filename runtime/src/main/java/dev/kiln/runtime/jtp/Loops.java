@@ -17,12 +17,14 @@ final class Loops {
 
   private final Job.Body body;
   private final Range range;
+  private final int subgroup;
   private final Object[] arguments;
   private final int threads;
 
-  Loops(Job.Body body, Range range, Object[] arguments, int threads) {
-    this.body = body;
-    this.range = range;
+  Loops(Job job, Object[] arguments, int threads) {
+    body = job.body();
+    range = job.range();
+    subgroup = job.kernel().subgroup();
     this.arguments = arguments;
     this.threads = threads;
   }
@@ -128,7 +130,7 @@ final class Loops {
   }
 
   private Item newItem() {
-    return new Item(range, new HashMap<>(), Loops::unexpectedBarrier);
+    return new Item(range, subgroup, new HashMap<>(), Loops::unexpectedBarrier);
   }
 
   private static void unexpectedBarrier() {

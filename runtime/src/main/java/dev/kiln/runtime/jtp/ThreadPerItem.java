@@ -21,6 +21,7 @@ final class ThreadPerItem {
 
   private final Job.Body body;
   private final Range range;
+  private final int subgroup;
   private final Object[] arguments;
   private final Map<Integer, Object> locals = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -28,9 +29,10 @@ final class ThreadPerItem {
   /** Serves the kernel's barriers, and keeps an item out of the next group's local memory. */
   private final Phaser barrier;
 
-  ThreadPerItem(Job.Body body, Range range, Object[] arguments) {
-    this.body = body;
-    this.range = range;
+  ThreadPerItem(Job job, Object[] arguments) {
+    body = job.body();
+    range = job.range();
+    subgroup = job.kernel().subgroup();
     this.arguments = arguments;
     barrier = new Phaser(Item.groupSize(range));
   }
@@ -56,7 +58,7 @@ final class ThreadPerItem {
 
   private void runItem(int local, Phaser running) {
     try {
-      var item = new Item(range, locals, this::awaitOthers);
+      var item = new Item(range, subgroup, locals, this::awaitOthers);
       long groups = range.count() / Item.groupSize(range);
       for (long group = 0; group < groups; group++) {
         if (group > 0) {

@@ -80,7 +80,9 @@ final class Programs {
 
   private String options(Job job) {
     KernelSpec kernel = job.kernel();
-    var options = new StringBuilder("-cl-std=CL1.2");
+    var options =
+        new StringBuilder(
+            kernel.needs().contains(Feature.SHUFFLES) ? Shuffles.options(device) : "-cl-std=CL1.2");
     if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
       options.append(
           device.exactDivision
@@ -119,7 +121,7 @@ final class Programs {
                 fast || device.exactDivision || doubles
                     ? ""
                     : "cannot divide floats exactly" + useFast;
-            case BARRIERS -> "";
+            case BARRIERS, SHUFFLES -> "";
           };
       if (!lack.isEmpty()) {
         throw new KilnException(

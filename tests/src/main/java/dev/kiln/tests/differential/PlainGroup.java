@@ -1,6 +1,7 @@
 package dev.kiln.tests.differential;
 
 import dev.kiln.Range;
+import dev.kiln.Subgroup;
 import dev.kiln.WorkItem;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -34,6 +35,8 @@ final class PlainGroup {
 
   private final Range range;
   private final int[] group;
+  private final int width;
+  private final int[] shuffled;
   private final Semaphore finished = new Semaphore(0);
 
   // Only the item whose turn it is touches these.
@@ -42,7 +45,9 @@ final class PlainGroup {
   private boolean faulted;
   private boolean abandoned;
 
-  PlainGroup(Range range, int[] group, List<int[]> members) {
+  PlainGroup(Range range, int[] group, List<int[]> members, int subgroup) {
+    shuffled = new int[members.size()];
+    width = subgroup > 0 ? subgroup : Math.min(32, Integer.lowestOneBit(members.size()));
     this.range = range;
     this.group = group;
     members.forEach(place -> ready.add(new Item(place)));
@@ -75,6 +80,37 @@ final class PlainGroup {
     }
     Item next = ready.poll();
     (next == null ? finished : next.turn).release();
+  }
+
+  private record Lanes(Item item, int size, int count) implements Subgroup {
+    @Override
+    public int lane() {
+      return item.number() - id() * size;
+    }
+
+    @Override
+    public int id() {
+      return item.number() / size;
+    }
+
+    @Override
+    public void barrier() {
+      item.barrier();
+    }
+
+    @Override
+    public int shuffle(int value, int from) {
+      return item.shuffle(value, id() * size + (from & (size - 1)));
+    }
+
+    @Override
+    public int ballot(boolean vote) {
+      int bits = 0;
+      for (int lane = 0; lane < size; lane++) {
+        bits |= shuffle(vote ? 1 : 0, lane) << lane;
+      }
+      return bits;
+    }
   }
 
   private final class Item implements WorkItem {
@@ -115,6 +151,24 @@ final class PlainGroup {
     @Override
     public int groupCount(int dimension) {
       return globalSize(dimension) / localSize(dimension);
+    }
+
+    int number() {
+      return place[0] + range.group(0) * (place[1] + range.group(1) * place[2]);
+    }
+
+    @Override
+    public Subgroup subgroup() {
+      return new Lanes(this, width, shuffled.length / width);
+    }
+
+    @Override
+    public int shuffle(int value, int from) {
+      shuffled[number()] = value;
+      barrier();
+      int result = shuffled[Math.floorMod(from, shuffled.length)];
+      barrier();
+      return result;
     }
 
     @Override

@@ -70,7 +70,8 @@ final class PlainRun {
             range.size(1) / range.group(1),
             range.size(2) / range.group(2))) {
       Object[] shared = arguments();
-      new PlainGroup(range, group, members).run(item -> invoke(withItem(shared, item)));
+      new PlainGroup(range, group, members, signature.subgroup())
+          .run(item -> invoke(withItem(shared, item)));
       if (!faults.isEmpty() && order == Order.UNTIL_A_FAULT) {
         return;
       }

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param owner the binary name of its class
  * @param launcher the binary name of that class's launcher
  * @param name the name of its launch method
+ * @param subgroup the declared width, or 0
  */
 record Signature(
     String owner,
     String launcher,
     String method,
     String name,
+    int subgroup,
     List<Slot> slots,
     @Nullable Reduction reduction) {
   /** Where a parameter's value comes from. */

@@ -51,6 +51,7 @@ final class SignatureReader extends AbstractProcessor {
         prefix + nested.replace('.', '_') + "Launcher",
         name,
         kernel == null || kernel.name().isEmpty() ? name : kernel.name(),
+        kernel == null ? 0 : kernel.subgroup(),
         method.getParameters().stream().map(this::slot).toList(),
         reduce == null
             ? null

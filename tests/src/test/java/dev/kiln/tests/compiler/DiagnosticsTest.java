@@ -54,6 +54,11 @@ class DiagnosticsTest {
             .collect(Collectors.joining("\n"));
     return List.of(
         member(DECLARATION, "@Kernel private static void k(@Index int i) {}"),
+        member(SUBGROUP, "@Kernel(group = 48, subgroup = 32) static void k(WorkItem item) {}"),
+        member(SUBGROUP, "@Kernel(subgroup = 8) static void k(WorkItem item) {}"),
+        member(
+            DIVERGENT_BARRIER,
+            "@Kernel(group = 64) static void k(WorkItem w) { if (w.localId(0) < 32) w.subgroup().sum(1f); }"),
         member(DECLARATION, "@Kernel static <T> void k(@Index int i) {}"),
         member(
             DECLARATION, "private static class Hidden { @Kernel static void k(@Index int i) {} }"),
@@ -104,6 +109,9 @@ class DiagnosticsTest {
             "int[] last = a; for (int k = 0; k < 3; k++) { int[] next = {last[0] + 1}; last = next; }"),
         body(ROW_WRITE, "@Buffer int[][] rows;", "rows[i] = a;"),
         body(DIVERGENT_BARRIER, "", "if (i == 0) item.barrier();"),
+        body(NO_GROUP, "", "a[i] = item.sum(a[i]);"),
+        body(UNROLL, "", "@Unroll int k = 0; a[i] = k;"),
+        body(UNROLL, "", "for (@Unroll(-2) int k = 0; k < 4; k++) a[i] += k;"),
         body(DIVERGENT_BARRIER, "", "if (a[i] > 0) return;\nitem.barrier();"),
         body(
             DIVERGENT_BARRIER,

@@ -1,0 +1,115 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.ir.Walk;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Marks the short loops that index a private array with their counter. A GPU keeps such an array in
+ * registers only if every index becomes a constant. Loops that never run are dropped.
+ */
+final class Unrolling {
+  private static final int MOST_TRIPS = 64;
+
+  /** The most expressions in an unrolled nest, which bounds a driver's time. */
+  private static final int MOST_PARTS = 40_000;
+
+  private Unrolling() {}
+
+  static List<Stmt> apply(List<Stmt> body) {
+    List<Stmt> result = new ArrayList<>();
+    for (int i = 0; i < body.size(); i++) {
+      Stmt statement = body.get(i).map(e -> e, Unrolling::apply);
+      result.add(statement);
+      if (trips(result, i) == 0) {
+        result.set(i, new Stmt.Evaluate(Build.ZERO));
+      } else if (statement instanceof Stmt.Loop loop
+          && loop.unroll() == 0
+          && trips(result, i) > 1
+          && indexesPrivateMemory(loop)
+          && parts(result.subList(i - 1, i + 1)) <= MOST_PARTS) {
+        result.set(
+            i,
+            new Stmt.Loop(
+                loop.label(), loop.head(), loop.test(), loop.body(), loop.step(), Stmt.Loop.WHOLE));
+      }
+    }
+    return result;
+  }
+
+  /** How often the loop at a position runs, if that is a small constant; else 1. */
+  private static int trips(List<Stmt> body, int position) {
+    if (position > 0
+        && body.get(position) instanceof Stmt.Loop loop
+        && body.get(position - 1) instanceof Stmt.Declare counter
+        && counter.value() != null
+        && loop.head().isEmpty()
+        && loop.step().size() == 1
+        && loop.step().get(0) instanceof Stmt.Assign step
+        && step.variable().equals(counter.variable())
+        && !Walk.assigned(loop.body()).contains(counter.variable())) {
+      Expr value = counter.value();
+      for (int trips = 0; trips <= MOST_TRIPS && value instanceof Expr.Literal; trips++) {
+        Expr goesOn = with(loop.test(), counter.variable(), value);
+        if (!goesOn.equals(Build.TRUE)) {
+          return goesOn.equals(Build.FALSE) ? trips : 1;
+        }
+        value = with(step.value(), counter.variable(), value);
+      }
+    }
+    return 1;
+  }
+
+  private static Expr with(Expr expression, Variable variable, Expr value) {
+    return expression.rewrite(
+        e ->
+            e instanceof Expr.Binary binary
+                ? Build.binary(binary.operator(), binary.left(), binary.right())
+                : e.equals(variable.get()) ? value : e);
+  }
+
+  private static boolean indexesPrivateMemory(Stmt.Loop loop) {
+    Set<Expr> counted = new HashSet<>();
+    Walk.assigned(loop.step()).forEach(counter -> counted.add(counter.get()));
+    for (Stmt statement : Walk.statements(loop.body())) {
+      if (statement instanceof Stmt.Declare declare
+          && declare.expressions().stream().anyMatch(value -> value.any(counted::contains))) {
+        counted.add(declare.variable().get());
+      } else if (statement instanceof Stmt.Store store
+          && store.memory().space() == Memory.Space.PRIVATE
+          && store.index().any(counted::contains)) {
+        return true;
+      }
+    }
+    return Walk.expressions(loop.body()).stream()
+        .anyMatch(
+            e ->
+                e instanceof Expr.Load load
+                    && load.memory().space() == Memory.Space.PRIVATE
+                    && load.index().any(counted::contains));
+  }
+
+  private static long parts(List<Stmt> body) {
+    long parts = 0;
+    for (int i = 0; i < body.size(); i++) {
+      Stmt statement = body.get(i);
+      long nested = statement.bodies().stream().mapToLong(Unrolling::parts).sum();
+      parts +=
+          statement.bodies().isEmpty()
+              ? Walk.expressions(List.of(statement)).size()
+              : nested * (isWhole(statement) || i == body.size() - 1 ? trips(body, i) : 1);
+    }
+    return parts;
+  }
+
+  private static boolean isWhole(Stmt statement) {
+    return statement instanceof Stmt.Loop loop && loop.unroll() == Stmt.Loop.WHOLE;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.kiln.runtime.jtp;
+
+import dev.kiln.Subgroup;
+
+/** The subgroup of an item that runs the user's own method. */
+record ThreadLanes(Item item, int size) implements Subgroup {
+  @Override
+  public int lane() {
+    return item.number() % size;
+  }
+
+  @Override
+  public int id() {
+    return item.number() / size;
+  }
+
+  @Override
+  public int count() {
+    return item.items() / size;
+  }
+
+  @Override
+  public void barrier() {
+    item.barrier();
+  }
+
+  @Override
+  public int shuffle(int value, int from) {
+    return item.shuffle(value, id() * size + Math.floorMod(from, size));
+  }
+
+  @Override
+  public int ballot(boolean vote) {
+    return sum(vote ? 1 << lane() : 0);
+  }
+}
