@@ -40,7 +40,7 @@ class Subgroups {
     out[item.globalId(0)] = rounds;
   }
 
-  @Case(group = 32, size = 64)
+  @Case(group = 32, size = 64, faults = true)
   @Kernel(group = 32) static void faultsBeforeAShuffle(WorkItem item, int[] a, int[] out) {
     int i = item.globalId(0);
     int odd = item.subgroup().shuffle(a[i == 37 ? -1 : i] | 1, 5);

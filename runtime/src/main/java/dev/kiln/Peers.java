@@ -21,8 +21,8 @@ public interface Peers {
 
   /** The same for longs. */
   default long shuffle(long value, int from) {
-    return (long) shuffle((int) (value >> 32), from) << 32
-        | shuffle((int) value, from) & 0xFFFFFFFFL;
+    long high = shuffle((int) (value >> 32), from);
+    return (high << 32) | (shuffle((int) value, from) & 0xFFFFFFFFL);
   }
 
   /** The same for floats. */

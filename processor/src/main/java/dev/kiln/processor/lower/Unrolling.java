@@ -10,10 +10,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Marks the short loops that index a private array with their counter. A GPU keeps such an array in
- * registers only if every index becomes a constant. Loops that never run are dropped.
+ * Marks the short or specialised loops that index a private array with their counter. A GPU keeps
+ * such an array in registers only if every index becomes a constant. Loops that never run are
+ * dropped.
  */
 final class Unrolling {
   private static final int MOST_TRIPS = 64;
@@ -21,18 +24,32 @@ final class Unrolling {
   /** The most expressions in an unrolled nest, which bounds a driver's time. */
   private static final int MOST_PARTS = 40_000;
 
+  /** Variables that the driver knows once it has the specialised values and has unrolled. */
+  private final Set<Variable> known = new HashSet<>();
+
   private Unrolling() {}
 
   static List<Stmt> apply(List<Stmt> body) {
+    return new Unrolling().list(body);
+  }
+
+  private List<Stmt> list(List<Stmt> body) {
     List<Stmt> result = new ArrayList<>();
     for (int i = 0; i < body.size(); i++) {
-      Stmt statement = body.get(i).map(e -> e, Unrolling::apply);
+      if (body.get(i) instanceof Stmt.Declare declare
+          && !declare.variable().mutable()
+          && declare.value() != null
+          && isKnown(declare.value())) {
+        known.add(declare.variable());
+      }
+      boolean specialised = isSpecialised(body, i);
+      Stmt statement = body.get(i).map(e -> e, this::list);
       result.add(statement);
       if (trips(result, i) == 0) {
         result.set(i, new Stmt.Evaluate(Build.ZERO));
       } else if (statement instanceof Stmt.Loop loop
           && loop.unroll() == 0
-          && trips(result, i) > 1
+          && (specialised || trips(result, i) > 1)
           && indexesPrivateMemory(loop)
           && parts(result.subList(i - 1, i + 1)) <= MOST_PARTS) {
         result.set(
@@ -44,24 +61,59 @@ final class Unrolling {
     return result;
   }
 
+  /** Whether a statement is a loop whose iterations are known, but not from literals alone. */
+  private boolean isSpecialised(List<Stmt> body, int position) {
+    Counted counted = counted(body, position);
+    if (counted == null || !isKnown(counted.first())) {
+      return false;
+    }
+    known.add(counted.counter());
+    if (!isKnown(counted.test()) || !isKnown(counted.next())) {
+      known.remove(counted.counter());
+      return false;
+    }
+    return Stream.of(counted.first(), counted.test(), counted.next())
+        .anyMatch(value -> !(with(value, counted.counter(), Build.ONE) instanceof Expr.Literal));
+  }
+
+  private boolean isKnown(Expr value) {
+    return !value.any(
+        e ->
+            e instanceof Expr.Load
+                || e instanceof Expr.Row
+                || e instanceof Expr.Id
+                || (e instanceof Expr.Host host && host.kind() != Expr.Host.Kind.SPECIAL)
+                || (e instanceof Expr.Get get && !known.contains(get.variable())));
+  }
+
+  /** A loop that only its counter steers. */
+  private record Counted(Variable counter, Expr first, Expr test, Expr next) {}
+
+  private static @Nullable Counted counted(List<Stmt> body, int position) {
+    return position > 0
+            && body.get(position) instanceof Stmt.Loop loop
+            && body.get(position - 1) instanceof Stmt.Declare counter
+            && counter.value() != null
+            && loop.head().isEmpty()
+            && loop.step().size() == 1
+            && loop.step().get(0) instanceof Stmt.Assign step
+            && step.variable().equals(counter.variable())
+            && !Walk.assigned(loop.body()).contains(counter.variable())
+        ? new Counted(counter.variable(), counter.value(), loop.test(), step.value())
+        : null;
+  }
+
   /** How often the loop at a position runs, if that is a small constant; else 1. */
   private static int trips(List<Stmt> body, int position) {
-    if (position > 0
-        && body.get(position) instanceof Stmt.Loop loop
-        && body.get(position - 1) instanceof Stmt.Declare counter
-        && counter.value() != null
-        && loop.head().isEmpty()
-        && loop.step().size() == 1
-        && loop.step().get(0) instanceof Stmt.Assign step
-        && step.variable().equals(counter.variable())
-        && !Walk.assigned(loop.body()).contains(counter.variable())) {
-      Expr value = counter.value();
+    Counted counted = counted(body, position);
+    if (counted != null) {
+      Expr value = counted.first();
       for (int trips = 0; trips <= MOST_TRIPS && value instanceof Expr.Literal; trips++) {
-        Expr goesOn = with(loop.test(), counter.variable(), value);
+        Expr goesOn = with(counted.test(), counted.counter(), value);
         if (!goesOn.equals(Build.TRUE)) {
           return goesOn.equals(Build.FALSE) ? trips : 1;
         }
-        value = with(step.value(), counter.variable(), value);
+        value = with(counted.next(), counted.counter(), value);
       }
     }
     return 1;
