@@ -1,0 +1,198 @@
+package dev.kiln.kernels.fft;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Range;
+import dev.kiln.kernels.base.Sizes;
+
+// Twins: double
+/** Launches the kernels for {@code float}. */
+@SuppressWarnings("cast") // The scale is a double, so one twin's casts of it do nothing.
+record FloatLaunches(
+    FloatTilesLauncher tiles, FloatChunksLauncher chunks, FloatChirpsLauncher chirps)
+    implements Launches<float[]> {
+  FloatLaunches(Device device) {
+    this(
+        new FloatTilesLauncher(device),
+        new FloatChunksLauncher(device),
+        new FloatChirpsLauncher(device));
+  }
+
+  @Override
+  public Launches<float[]> on(CommandQueue queue) {
+    return new FloatLaunches(tiles.on(queue), chunks.on(queue), chirps.on(queue));
+  }
+
+  @Override
+  public Event tiles(
+      Pass pass,
+      Tile tile,
+      TileMemory memory,
+      Scaling scaling,
+      DeviceArray<float[]> in,
+      DeviceArray<float[]> out,
+      Event... after) {
+    Range range = Sizes.groups(Sizes.divideUp(pass.lines(), tile.lines()), tile.group());
+    boolean large = tile.group() == Tile.LARGE_GROUP;
+    TileLaunch launch;
+    if (tile.group() == 1024) {
+      launch =
+          (r, stages, layout, gaps, local, lines, from, to, inner, sign, scale) ->
+              tiles.hugeTilesInPlaceAsync(
+                  r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, out, after);
+    } else if (in == out) {
+      launch =
+          (r, stages, layout, gaps, local, lines, from, to, inner, sign, scale) ->
+              large
+                  ? tiles.largeTilesInPlaceAsync(
+                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, out,
+                      after)
+                  : tiles.tilesInPlaceAsync(
+                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, out,
+                      after);
+    } else {
+      launch =
+          (r, stages, layout, gaps, local, lines, from, to, inner, sign, scale) ->
+              large
+                  ? tiles.largeTilesAsync(
+                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, in, out,
+                      after)
+                  : tiles.tilesAsync(
+                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, in, out,
+                      after);
+    }
+    return launch.start(
+        range,
+        tile.stagesCode(),
+        tile.layoutCode(pass),
+        memory.gaps(),
+        memory.length(),
+        pass.lines(),
+        pass.inStride(),
+        pass.outStride(),
+        pass.inner(),
+        scaling.sign(),
+        (float) scaling.scale());
+  }
+
+  private interface TileLaunch {
+    Event start(
+        Range range,
+        int stages,
+        int layout,
+        int gaps,
+        int local,
+        int lines,
+        int inStride,
+        int outStride,
+        int inner,
+        float sign,
+        float scale);
+  }
+
+  @Override
+  public Event chunks(
+      Pass pass,
+      int width,
+      Scaling scaling,
+      DeviceArray<float[]> in,
+      DeviceArray<float[]> out,
+      Event... after) {
+    Range range = Sizes.chunks(Sizes.divideUp(pass.lines(), width));
+    int length = pass.length();
+    int matrix = (length + Radices.LARGEST) * width;
+    float scale = (float) scaling.scale();
+    return in.equals(out)
+        ? chunks.chunksInPlaceAsync(
+            range,
+            matrix,
+            matrix,
+            2 * length,
+            length,
+            2 * width,
+            length,
+            width,
+            pass.lines(),
+            pass.inStride(),
+            pass.outStride(),
+            pass.inner(),
+            scaling.sign(),
+            scale,
+            out,
+            after)
+        : chunks.chunksAsync(
+            range,
+            matrix,
+            matrix,
+            2 * length,
+            length,
+            2 * width,
+            length,
+            width,
+            pass.lines(),
+            pass.inStride(),
+            pass.outStride(),
+            pass.inner(),
+            scaling.sign(),
+            scale,
+            in,
+            out,
+            after);
+  }
+
+  @Override
+  public Event filter(int length, int padded, DeviceArray<float[]> filter) {
+    return chirps.filterAsync(Range.of(padded), length, padded, filter);
+  }
+
+  @Override
+  public Event gather(
+      Axis axis,
+      int first,
+      Axis piece,
+      Scaling scaling,
+      DeviceArray<float[]> in,
+      DeviceArray<float[]> work,
+      Event... after) {
+    return chirps.gatherAsync(
+        Range.of(piece.values()),
+        axis.length(),
+        axis.stride(),
+        first,
+        piece.length(),
+        piece.stride(),
+        scaling.sign(),
+        in,
+        work,
+        after);
+  }
+
+  @Override
+  public Event multiply(Axis piece, DeviceArray<float[]> spectrum, DeviceArray<float[]> work) {
+    return chirps.multiplyAsync(
+        Range.of(piece.values()), piece.length(), piece.stride(), spectrum, work);
+  }
+
+  @Override
+  public Event scatter(
+      Axis axis,
+      int first,
+      Axis piece,
+      Scaling scaling,
+      DeviceArray<float[]> work,
+      DeviceArray<float[]> out) {
+    return chirps.scatterAsync(
+        Range.of(piece.values()),
+        axis.length(),
+        axis.stride(),
+        first,
+        piece.length(),
+        piece.stride(),
+        scaling.sign(),
+        (float) scaling.scale(),
+        work,
+        out);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.kiln.kernels.fft;
+
+import dev.kiln.KernelCode;
+
+/** How lengths break into butterflies. */
+final class Radices {
+  /** The most values in a butterfly, and in the registers of a work-item. A power of two. */
+  static final int LARGEST = 32;
+
+  private Radices() {}
+
+  /** The butterfly to begin a smooth length with: 4, 2 or an odd prime; 1 for a length of 1. */
+  @KernelCode
+  static int first(int length) {
+    if (length % 4 == 0) {
+      return 4;
+    }
+    for (int prime = 2; prime <= LARGEST; prime++) {
+      if (length % prime == 0) {
+        return prime;
+      }
+    }
+    return length;
+  }
+
+  /** The same up to {@link #LARGEST}, without a loop, so that a driver folds it at once. */
+  @KernelCode
+  static int firstOfSmall(int n) {
+    return n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : n % 3 == 0 ? 3 : n % 5 == 0 ? 5 : Math.max(n, 1);
+  }
+
+  /** Whether every prime factor of a positive length has a butterfly. */
+  static boolean isSmooth(int length) {
+    int first = first(length);
+    return length == 1 || (first <= LARGEST && isSmooth(length / first));
+  }
+}
