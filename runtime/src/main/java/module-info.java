@@ -2,6 +2,7 @@
 @SuppressWarnings("requires-automatic") // JOCL has no module descriptor.
 module dev.kiln {
   requires jocl;
+  requires static java.desktop;
   requires static org.jspecify;
 
   exports dev.kiln;

@@ -1,5 +1,7 @@
 package dev.kiln;
 
+import dev.kiln.runtime.image.ImageHandle;
+import dev.kiln.runtime.program.Loan;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,28 @@ public interface CommandQueue extends AutoCloseable {
   /** Starts to {@linkplain DeviceArray#fill fill} an array. */
   @SuppressWarnings("exports") // Users need not have JSpecify.
   Event fillAsync(DeviceArray<?> target, @Nullable Object value, Event... after);
+
+  /**
+   * Starts a copy of all of an array to an image. The array is of the {@linkplain
+   * Image2D.Format#arrayType format's type}.
+   */
+  default Event copyAsync(DeviceArray<?> source, Image2D target, Event... after) {
+    return ImageHandle.copy(this, target, source, true, after);
+  }
+
+  /** Starts a copy of all of an image to an array of its format's type. */
+  default Event copyAsync(Image2D source, DeviceArray<?> target, Event... after) {
+    return ImageHandle.copy(this, source, target, false, after);
+  }
+
+  /**
+   * Lends this queue, and memory of its device, to code that calls OpenCL itself.
+   *
+   * @throws KilnException on JTP
+   */
+  default NativeScope openNative() {
+    return new Loan(this);
+  }
 
   /** Waits for all the work started so far, and throws a fault of it that nobody has seen. */
   void finish();

@@ -1,7 +1,10 @@
 package dev.kiln;
 
 import dev.kiln.runtime.device.Devices;
+import dev.kiln.runtime.image.ImageHandle;
+import dev.kiln.runtime.program.KilnProgram;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -152,4 +155,39 @@ public interface Device {
 
   /** The calling thread's latest launch on this device, blocking or not. */
   Optional<Event> lastLaunch();
+
+  /**
+   * Allocates an image of zeros.
+   *
+   * @throws KilnException if the device has no images, or none of that format
+   * @see BufferedImages
+   */
+  default Image2D newImage(Image2D.Format format, int width, int height) {
+    return ImageHandle.blank(this, format, width, height);
+  }
+
+  /**
+   * Builds OpenCL C that is known only at run time. For other code, see {@link Kernel#source}.
+   *
+   * @param options for the compiler, such as {@code -DWIDTH=16}
+   * @throws OpenClException if it does not build; the message holds the compiler's log
+   * @throws KilnException on JTP
+   */
+  default Program compile(String source, String... options) {
+    return compile(Collections.singletonList(source), options);
+  }
+
+  /** Builds several sources as one, in order. The log calls them {@code source1} and so on. */
+  default Program compile(List<String> sources, String... options) {
+    return KilnProgram.compile(this, sources, options);
+  }
+
+  /**
+   * Loads what {@link Program#binary} gave. A binary is code, so load only those that you trust.
+   *
+   * @throws KilnException if it is damaged, or for another device or version of the driver
+   */
+  default Program load(byte[] binary) {
+    return KilnProgram.load(this, binary);
+  }
 }

@@ -29,4 +29,11 @@ public @interface Kernel {
 
   /** How closely floating-point arithmetic follows Java. */
   MathMode math() default MathMode.EXACT;
+
+  /**
+   * Files of hand-written OpenCL C that devices run instead of this method, which JTP still runs.
+   * They are resources, named as for {@link Class#getResource}, and are joined in order. They must
+   * define a kernel with this method's name and parameters, which the build checks.
+   */
+  String[] source() default {};
 }

@@ -1,6 +1,7 @@
 package dev.kiln.processor;
 
 import dev.kiln.processor.description.DescriptionWriter;
+import dev.kiln.processor.description.Twin;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.jvm.SplitClass;
 import dev.kiln.processor.model.Resources;
@@ -36,7 +37,7 @@ final class Backend {
     }
   }
 
-  static Output run(String owner, String fingerprint, List<Kernel> kernels) {
+  static Output run(String owner, String fingerprint, List<Kernel> kernels, List<Twin> twins) {
     String stem = Resources.stem(owner);
     Map<String, byte[]> resources = new LinkedHashMap<>();
     var source = new SourceFile(owner);
@@ -52,9 +53,20 @@ final class Backend {
         throw new Failure(i, e);
       }
     }
+    for (Twin twin : twins) {
+      try {
+        splits.add(
+            twin.opaque()
+                ? List.of("unsplit", "its Java twin is not in the kernel language, or reads fields")
+                : SplitClass.write(
+                    twin.java(), stem + "." + splits.size() + ".jvm", resources::put));
+      } catch (IOException | RuntimeException | StackOverflowError e) {
+        throw new Failure(splits.size(), e);
+      }
+    }
     resources.put(
         stem + ".kiln",
-        DescriptionWriter.write(owner, fingerprint, plans, splits, source)
+        DescriptionWriter.write(owner, fingerprint, plans, twins, splits, source)
             .getBytes(StandardCharsets.US_ASCII));
     resources.put(stem + ".cl", source.text().getBytes(StandardCharsets.US_ASCII));
     return new Output(plans, resources);

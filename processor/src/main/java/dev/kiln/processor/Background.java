@@ -1,5 +1,6 @@
 package dev.kiln.processor;
 
+import dev.kiln.processor.description.Twin;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.model.KernelClass;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Runs the back end beside javac, since it is most of the processor's work, and writes what it
@@ -52,12 +54,13 @@ final class Background {
     return pool;
   }
 
-  void start(KernelClass owner, List<Kernel> kernels) {
+  void start(KernelClass owner, List<Kernel> kernels, List<Twin> twins) {
     jobs.add(
         new Job(
-            kernels,
+            Stream.concat(kernels.stream(), twins.stream().map(Twin::java)).toList(),
             CompletableFuture.supplyAsync(
-                () -> Backend.run(owner.binaryName(), owner.fingerprint(), kernels), threads)));
+                () -> Backend.run(owner.binaryName(), owner.fingerprint(), kernels, twins),
+                threads)));
   }
 
   /** Writes the resources of the classes that are done, in order, or waits to write them all. */

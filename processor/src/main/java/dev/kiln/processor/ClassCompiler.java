@@ -1,7 +1,9 @@
 package dev.kiln.processor;
 
+import dev.kiln.processor.description.Twin;
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.front.Members;
+import dev.kiln.processor.handwritten.HandWritten;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.lower.Program;
@@ -13,6 +15,7 @@ import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
@@ -20,13 +23,22 @@ import javax.lang.model.element.ExecutableElement;
 /** Links, lowers and checks the kernels of one class. */
 final class ClassCompiler implements Program {
   private final KernelClass kernels;
+  private final Map<String, HandWritten> handWritten;
   private final String unit;
   private final Members members;
   private final Units units;
   private final Reporter reporter;
 
-  ClassCompiler(KernelClass kernels, String unit, Members members, Units units, Reporter reporter) {
+  /** The map holds, by name, the hand-written kernels that were found to fit. */
+  ClassCompiler(
+      KernelClass kernels,
+      Map<String, HandWritten> handWritten,
+      String unit,
+      Members members,
+      Units units,
+      Reporter reporter) {
     this.kernels = kernels;
+    this.handWritten = handWritten;
     this.unit = unit;
     this.members = members;
     this.units = units;
@@ -41,14 +53,35 @@ final class ClassCompiler implements Program {
   void compile(Background background) {
     var linker = new Linker(this, unit);
     List<Kernel> lowered = new ArrayList<>();
+    List<Twin> twins = new ArrayList<>();
     for (KernelMethod kernel : kernels.kernels()) {
-      if (kernel.valid()) {
+      HandWritten source = handWritten.get(kernel.name());
+      if (source != null) {
+        reporter.guard(kernel.method(), () -> twins.add(twin(linker, kernel, source)));
+      } else if (kernel.valid() && kernel.sources().isEmpty()) {
         reporter.guard(kernel.method(), () -> check(linker.lower(kernel)).ifPresent(lowered::add));
       }
     }
-    if (lowered.size() == kernels.kernels().size()) {
-      background.start(kernels, lowered);
+    if (lowered.size() + twins.size() == kernels.kernels().size()) {
+      background.start(kernels, lowered, twins);
     }
+  }
+
+  /** The Java twin of hand-written code may be any Java, so what Kiln cannot lower is no error. */
+  private static Twin twin(Linker linker, KernelMethod kernel, HandWritten source)
+      throws IOException {
+    Optional<Kernel> java =
+        !kernel.grouped()
+            ? Optional.empty()
+            : linker
+                .lower(kernel)
+                .kernel()
+                .filter(
+                    lowered ->
+                        lowered.inputs().size() == source.inputs().size()
+                            && Uniformity.check(lowered.body()).isEmpty());
+    return new Twin(
+        source, java.orElse(linker.outline(kernel)), kernel.grouped() && java.isEmpty());
   }
 
   private Optional<Kernel> check(Linker.Result lowered) {

@@ -4,9 +4,16 @@ import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.front.UnitTranslator;
+import dev.kiln.processor.handwritten.HandWritten;
+import dev.kiln.processor.handwritten.SignatureCheck;
+import dev.kiln.processor.handwritten.SourceFinder;
+import dev.kiln.processor.handwritten.Unfit;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.ClassReader;
+import dev.kiln.processor.model.KernelClass;
+import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.Resources;
+import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.Unit;
 import dev.kiln.processor.tree.UnitWriter;
 import java.io.IOException;
@@ -31,6 +38,7 @@ final class Compilation implements Javac.Listener {
   private final Units units;
   private final Reporter reporter;
   private final Background background;
+  private final SourceFinder finder;
   private final Set<String> expected = new HashSet<>();
 
   /** Kernel classes, by the class that each waits for. */
@@ -42,6 +50,7 @@ final class Compilation implements Javac.Listener {
     units = new Units(environment, javac);
     reporter = new Reporter(environment, javac);
     background = new Background(units, reporter);
+    finder = new SourceFinder(environment.getFiler());
   }
 
   /** Notes top-level classes that javac will analyse. */
@@ -97,9 +106,42 @@ final class Compilation implements Javac.Listener {
               kernels ->
                   compilers.add(
                       new ClassCompiler(
-                          kernels, result.unit().name(), new Members(javac), units, reporter)));
+                          kernels,
+                          handWritten(kernels),
+                          result.unit().name(),
+                          new Members(javac),
+                          units,
+                          reporter)));
     }
     return compilers;
+  }
+
+  /** Checks the hand-written kernels of a class, and gives those that fit. */
+  private Map<String, HandWritten> handWritten(KernelClass kernels) {
+    Map<String, HandWritten> found = new LinkedHashMap<>();
+    var elements = environment.getElementUtils();
+    String packageName = elements.getPackageOf(kernels.type()).getQualifiedName().toString();
+    for (KernelMethod kernel : kernels.kernels()) {
+      if (kernel.valid() && !kernel.sources().isEmpty()) {
+        reporter.guard(
+            kernel.method(),
+            () -> {
+              try {
+                found.put(
+                    kernel.name(),
+                    SignatureCheck.run(
+                        kernel,
+                        new TypeReader(elements),
+                        finder,
+                        packageName,
+                        javac.sourceOf(kernels.type())));
+              } catch (Unfit e) {
+                reporter.report(e.at(kernel.method()));
+              }
+            });
+      }
+    }
+    return found;
   }
 
   @Override

@@ -8,8 +8,8 @@ import java.util.List;
  * A library method with a device form.
  *
  * @param ulps how far a result may be from Java's; 0 if it has the same bits
- * @param code OpenCL C over the parameters {@code a}, {@code b} and {@code c}: an expression, or
- *     statements that end in a semicolon
+ * @param code OpenCL C over the parameters {@code a} to {@code d}: an expression, or statements
+ *     that end in a semicolon
  * @param fault when Java throws, as an OpenCL C condition; empty if it never does
  * @param exception the class and the message of what it then throws
  * @param narrowed whether it stands for {@code (float) method(...)} on floats, which Java lacks

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Writes the description of one class. */
 public final class DescriptionWriter {
@@ -22,12 +23,14 @@ public final class DescriptionWriter {
   /**
    * Prints each variant to the source file on the way.
    *
-   * @param splits for each plan, the words of its statement for JTP, if it has one
+   * @param splits for each plan and then each twin, the words of its statement for JTP, if it has
+   *     one
    */
   public static String write(
       String owner,
       String fingerprint,
       List<Plan> plans,
+      List<Twin> twins,
       List<List<String>> splits,
       SourceFile source) {
     var out = new Lines();
@@ -35,8 +38,8 @@ public final class DescriptionWriter {
     out.add(0, "class", owner, fingerprint);
     Map<String, String> uses = new TreeMap<>();
     Set<Type> types = new LinkedHashSet<>();
-    for (Plan plan : plans) {
-      Kernel kernel = plan.kernel();
+    for (Kernel kernel :
+        Stream.concat(plans.stream().map(Plan::kernel), twins.stream().map(Twin::java)).toList()) {
       uses.putAll(kernel.uses());
       kernel.inputs().forEach(input -> collect(input.type(), types));
       types.addAll(kernel.enums());
@@ -58,6 +61,9 @@ public final class DescriptionWriter {
     }
     for (int i = 0; i < plans.size(); i++) {
       new KernelWriter(plans.get(i), source, out).write(splits.get(i));
+    }
+    for (int i = 0; i < twins.size(); i++) {
+      HandWrittenWriter.write(twins.get(i), splits.get(plans.size() + i), out);
     }
     return out.toString();
   }

@@ -12,6 +12,7 @@ import dev.kiln.processor.opencl.SourceFile;
 import dev.kiln.processor.plan.Entry;
 import dev.kiln.processor.plan.Plan;
 import dev.kiln.processor.prove.Term;
+import dev.kiln.processor.type.Marker;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,8 +41,8 @@ final class KernelWriter {
   void write(List<String> split) {
     List<SourceFile.Printed> printed =
         plan.variants().stream().map(variant -> source.entry(plan, variant.entry())).toList();
-    out.add(0, "kernel", kernel.name());
-    launch();
+    heading(kernel, out);
+    features();
     if (!split.isEmpty()) {
       out.add(1, split);
     }
@@ -57,6 +58,13 @@ final class KernelWriter {
     plan.variants().forEach(variant -> variant.conditions().forEach(this::number));
     plan.overwrites().values().forEach(this::number);
     plan.overwrites().forEach((input, term) -> out.add(1, "overwrites", input, number(term)));
+    sites(kernel, out);
+    for (int i = 0; i < printed.size(); i++) {
+      variant(plan.variants().get(i), printed.get(i));
+    }
+  }
+
+  static void sites(Kernel kernel, Lines out) {
     for (Site site : kernel.sites()) {
       Position at = site.at();
       out.add(
@@ -69,12 +77,11 @@ final class KernelWriter {
           at.line(),
           site.message());
     }
-    for (int i = 0; i < printed.size(); i++) {
-      variant(plan.variants().get(i), printed.get(i));
-    }
   }
 
-  private void launch() {
+  /** Starts a kernel, and says what ranges it takes. */
+  static void heading(Kernel kernel, Lines out) {
+    out.add(0, "kernel", kernel.name());
     int rank = kernel.indexes() > 0 ? kernel.indexes() : kernel.group().size();
     out.add(1, "rank", rank > 0 ? rank : 1, rank > 0 ? rank : 3);
     if (kernel.grouped()) {
@@ -89,6 +96,9 @@ final class KernelWriter {
     if (kernel.fast()) {
       out.add(1, "fast");
     }
+  }
+
+  private void features() {
     List<Stmt> checked = plan.variants().get(plan.variants().size() - 1).entry().body();
     List<String> needs = Features.of(kernel, checked);
     if (!needs.isEmpty()) {
@@ -107,10 +117,12 @@ final class KernelWriter {
         Walk.written(kernel.body()).stream().map(Memory::input).collect(Collectors.toSet());
     for (Input input : kernel.inputs()) {
       String use =
-          input.kind() != Input.Kind.ARRAY
-              ? lower(input.kind())
-              : (read.contains(input.number()) ? "read" : "")
-                  + (written.contains(input.number()) ? "write" : "");
+          input.type() == Marker.IMAGE
+              ? imageUse(input)
+              : input.kind() != Input.Kind.ARRAY
+                  ? lower(input.kind())
+                  : (read.contains(input.number()) ? "read" : "")
+                      + (written.contains(input.number()) ? "write" : "");
       out.add(
           1,
           "input",
@@ -120,6 +132,18 @@ final class KernelWriter {
           input.origin(),
           input.flag().isEmpty() ? List.of() : List.of(input.flag()));
     }
+  }
+
+  private String imageUse(Input image) {
+    return Walk.expressions(kernel.body()).stream()
+        .filter(
+            e ->
+                e instanceof Expr.Host host
+                    && host.type().isHandle()
+                    && host.number() == image.number())
+        .map(e -> e.type() == Marker.IMAGE ? "read" : "write")
+        .findFirst()
+        .orElse("");
   }
 
   private void variant(Plan.Variant variant, SourceFile.Printed printed) {
@@ -140,6 +164,9 @@ final class KernelWriter {
   private static String argument(Entry.Argument argument) {
     if (argument instanceof Entry.Scalar scalar) {
       Expr.Host host = scalar.value();
+      if (host.type().isHandle()) {
+        return (host.type() == Marker.SAMPLER ? "sampler:" : "image:") + host.number();
+      }
       return lower(host.kind())
           + ":"
           + host.number()

@@ -60,6 +60,18 @@ public enum Problem {
   PRIVATE_ATOMIC(
       28, "No other work-item can see this array, so it has no atomics. Use plain assignment."),
   ENVIRONMENT(29, "%s."),
+  SOURCE_FILE(30, "Kiln cannot find %s among the resources. %s."),
+  SOURCE_KERNEL(31, "%s. %s."),
+  SOURCE_SIGNATURE(
+      32,
+      "The kernel %s in %s does not fit this method: %s. Give both the same parameters in the same order; indexes, a WorkItem and @Specialize values are Java's alone."),
+  SOURCE_FORM(33, "A kernel with hand-written OpenCL C cannot %s. %s."),
+  IMAGE_ACCESS(
+      34,
+      "This kernel both reads and writes the image %s, which OpenCL 1.2 does not allow. Write to a second image."),
+  IMAGE_VALUE(
+      35,
+      "The host binds images and samplers at launch, so a kernel cannot %s. Take each as a parameter or from a field."),
   SUBGROUP(
       40,
       "A subgroup cannot have %s lanes. Give a group size, and a power of two up to 32 that divides it."),

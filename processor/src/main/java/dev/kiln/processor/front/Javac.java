@@ -11,6 +11,7 @@ import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.tree.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,11 @@ public final class Javac {
   /** Whether this compilation has the source of a class and has not yet written it. */
   public boolean hasSource(TypeElement type) {
     return trees.getPath(type) != null;
+  }
+
+  /** Where the source of a class of this compilation is. */
+  public URI sourceOf(TypeElement type) {
+    return Objects.requireNonNull(trees.getPath(type)).getCompilationUnit().getSourceFile().toUri();
   }
 
   /** A hash of the source file of a class that does not depend on its line endings. */

@@ -90,6 +90,19 @@ public sealed interface Stmt {
     }
   }
 
+  /** Calls a built-in for what it does outside the IR's memories, such as to write a pixel. */
+  record Effect(Expr call) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(call);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Effect(f.apply(call));
+    }
+  }
+
   /** Evaluates an expression for its checks alone. */
   record Evaluate(Expr value) implements Stmt {
     @Override

@@ -42,6 +42,9 @@ public final class SplitClass {
     if (!Walk.has(kernel.body(), Stmt.Sync.class)) {
       return List.of();
     }
+    if (kernel.inputs().stream().anyMatch(input -> input.type().isHandle())) {
+      return List.of("unsplit", "it takes an image or a sampler");
+    }
     byte[] classFile;
     try {
       classFile = classFile(kernel);

@@ -49,6 +49,10 @@ final class Calls {
     List<Value> arguments = values.subList(values.size() - node.arguments().size(), values.size());
     if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
+    } else if (node.method().owner().equals(Marker.SAMPLER.javaName())) {
+      return lowering.refuse(node.at(), Problem.IMAGE_VALUE, "make a sampler or look into one");
+    } else if (receiver instanceof Value.Handle image) {
+      return new ImageCalls(lowering, node, image.input()).lower(arguments);
     }
     return new LibraryCalls(lowering, node)
         .lower(receiver, arguments)

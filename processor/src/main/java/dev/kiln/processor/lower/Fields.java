@@ -26,7 +26,7 @@ final class Fields {
           Build.component(scalar.expr(), record.indexOf(field.name())), field.type());
     } else if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
-    } else if (field.type() instanceof Marker) {
+    } else if (field.type() instanceof Marker && !field.type().isHandle()) {
       return lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "one cannot come from a field");
     } else if (field.type() instanceof ArrayType array && array.dimensions() > 3) {
       return lowering.refuse(node.at(), Problem.TYPE, "array of more than three dimensions");
@@ -44,7 +44,7 @@ final class Fields {
     return lowering.scope.input(
         field.name(),
         field.type(),
-        field.type().isValue() ? Input.Kind.VALUE : Input.Kind.ARRAY,
+        field.type() instanceof ArrayType ? Input.Kind.ARRAY : Input.Kind.VALUE,
         List.of(node.receiver() == null ? "static" : "field", field.owner(), field.name()),
         flag);
   }
@@ -56,8 +56,12 @@ final class Fields {
       return lowering.refuse(
           node.at(),
           Problem.CONSTRUCT,
-          "an array field of an enum",
-          "Use a static table, indexed by ordinal().");
+          field.type().isHandle()
+              ? "an image or a sampler of an enum"
+              : "an array field of an enum",
+          field.type().isHandle()
+              ? "Pass it as an argument."
+              : "Use a static table, indexed by ordinal().");
     }
     Value table =
         lowering.scope.input(

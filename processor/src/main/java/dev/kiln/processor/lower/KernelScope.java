@@ -10,6 +10,7 @@ import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Site;
 import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.EnumType;
+import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
@@ -35,6 +36,10 @@ final class KernelScope {
   final Set<List<String>> calls = new LinkedHashSet<>();
   final Map<String, String> uses = new TreeMap<>();
   final Set<EnumType> enums = new LinkedHashSet<>();
+
+  /** Whether each image is read or written. */
+  final Map<Input, Marker> imageAccess = new HashMap<>();
+
   boolean slotsGrew;
 
   /** Whether it met code that javac itself rejects. */
@@ -86,6 +91,9 @@ final class KernelScope {
         unused -> {
           var input = new Input(inputs.size(), name, type, kind, origin, flag);
           inputs.add(input);
+          if (type.isHandle()) {
+            return new Value.Handle(input);
+          }
           if (!(type instanceof ArrayType array)) {
             return new Value.Scalar(leaves(input, type, name, List.of()), type);
           }

@@ -83,6 +83,25 @@ public final class Linker {
     }
   }
 
+  /** A kernel without a body, for one that only JTP runs as Java. */
+  public Kernel outline(KernelMethod kernel) throws IOException {
+    return new Kernel(
+        kernel.name(),
+        method(kernel.method()).at(),
+        kernel.indexes(),
+        kernel.grouped(),
+        kernel.group(),
+        kernel.subgroup(),
+        kernel.fast(),
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        List.of(),
+        Map.of(),
+        List.of());
+  }
+
   Method method(ExecutableElement element) throws IOException {
     return Objects.requireNonNull(program.unit(unit).methods().get(program.ref(element)));
   }

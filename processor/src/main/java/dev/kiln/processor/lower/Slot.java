@@ -51,7 +51,9 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
 
     @Override
     public void write(Value value, Position at) {
-      if (!value.equals(Value.Token.BROKEN)) {
+      if (value instanceof Value.Handle) {
+        lowering.refuse(at, Problem.IMAGE_VALUE, "assign one, or choose between them");
+      } else if (!value.equals(Value.Token.BROKEN)) {
         lowering.refuse(
             at,
             Problem.FUNCTION_VALUE,

@@ -2,6 +2,7 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Input;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.ArrayType;
@@ -67,6 +68,9 @@ sealed interface Value {
    * @param group the size that the kernel requires, or empty
    */
   record Peers(List<Integer> group, int width, boolean whole) implements Value {}
+
+  /** An image or a sampler. */
+  record Handle(Input input) implements Value {}
 
   /** Values that need no data. */
   enum Token implements Value {

@@ -42,6 +42,15 @@ public final class Annotations {
     return List.copyOf(numbers);
   }
 
+  /** The strings of a {@code String[]} member; empty if it is not given. */
+  public static List<String> texts(Element element, String annotation, String member) {
+    return member(element, annotation, member).orElse(null) instanceof List<?> values
+        ? values.stream()
+            .map(value -> String.valueOf(((AnnotationValue) value).getValue()))
+            .toList()
+        : List.of();
+  }
+
   private static Optional<Object> member(Element element, String annotation, String member) {
     return find(element, annotation).stream()
         .flatMap(mirror -> mirror.getElementValues().entrySet().stream())

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the name of its launch methods, unique in its class
  * @param group the group size that it requires; empty if any will do
  * @param subgroup the width of its subgroups; 1 if any group size will do
+ * @param sources the files of its hand-written OpenCL C; empty if Kiln compiles it
  * @param valid false if its signature has an error. The launcher then declares its methods with
  *     bodies that throw, so that callers add no errors of their own to the report.
  */
@@ -21,6 +22,7 @@ public record KernelMethod(
     List<Integer> group,
     int subgroup,
     boolean fast,
+    List<String> sources,
     @Nullable Reduction reduction,
     boolean valid) {
 

@@ -64,7 +64,23 @@ final class MethodReader {
             .filter(text -> !text.isEmpty())
             .orElse(method.getSimpleName().toString());
     boolean fast = Annotations.text(method, "Kernel", "math").orElse("").equals("FAST");
-    return new KernelMethod(method, name, parameters, group, subgroup, fast, reduction, valid);
+    List<String> sources = sources();
+    return new KernelMethod(
+        method, name, parameters, group, subgroup, fast, sources, reduction, valid);
+  }
+
+  private List<String> sources() {
+    List<String> sources = Annotations.texts(method, "Kernel", "source");
+    if (!sources.isEmpty() && !method.getModifiers().contains(Modifier.STATIC)) {
+      refuse(
+          method,
+          Problem.SOURCE_FORM,
+          "see an object's fields",
+          "Make the method static, and pass them as arguments");
+    } else if (!sources.isEmpty() && Annotations.has(method, "Reduce")) {
+      refuse(method, Problem.SOURCE_FORM, "be a reduction", "Write the result to an array");
+    }
+    return sources;
   }
 
   private int subgroup(List<Integer> group) {
@@ -135,7 +151,9 @@ final class MethodReader {
       refuse(element, Problem.MISPLACED, "@Specialize", "primitive parameters");
     } else if (type.equals(Marker.WORK_ITEM)) {
       return new Parameter(element, Parameter.Role.WORK_ITEM, List.of());
-    } else if (!type.isValue() && !(type instanceof ArrayType array && array.dimensions() <= 3)) {
+    } else if (!type.isValue()
+        && !type.isHandle()
+        && !(type instanceof ArrayType array && array.dimensions() <= 3)) {
       refuse(element, Problem.PARAMETER_TYPE, element.asType().toString());
     } else if (isHidden(element.asType())) {
       refuse(

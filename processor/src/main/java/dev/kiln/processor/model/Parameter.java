@@ -18,7 +18,7 @@ public record Parameter(VariableElement element, Role role, List<Integer> shape)
     /** Local memory whose length the launch method takes. */
     SIZED_LOCAL,
     SPECIALIZED,
-    /** A primitive, a record or an enum. */
+    /** A primitive, a record, an enum, an image or a sampler. */
     VALUE,
     ARRAY;
 

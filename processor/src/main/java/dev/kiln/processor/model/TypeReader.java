@@ -86,6 +86,10 @@ public final class TypeReader {
                   .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
                   .map(member -> member.getSimpleName().toString())
                   .toList()));
+    } else if (type.getQualifiedName().contentEquals(Marker.IMAGE.javaName())) {
+      return Optional.of(Marker.IMAGE);
+    } else if (type.getQualifiedName().contentEquals(Marker.SAMPLER.javaName())) {
+      return Optional.of(Marker.SAMPLER);
     } else if (type.getKind() == ElementKind.RECORD) {
       return components(type);
     } else if (type.getQualifiedName().contentEquals("dev.kiln.WorkItem")) {

@@ -1,6 +1,7 @@
 package dev.kiln.processor.opencl;
 
 import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
@@ -35,6 +36,14 @@ final class CTypes {
                   record,
                   () -> file.names.global(SourceFile.simpleName(record.javaName())),
                   name -> define(name, record));
+    }
+    if (type instanceof Marker marker) {
+      return switch (marker) {
+        case IMAGE -> "read_only image2d_t";
+        case WRITTEN_IMAGE -> "write_only image2d_t";
+        case SAMPLER -> "sampler_t";
+        default -> marker.javaName();
+      };
     }
     return switch ((Primitive) type.stored()) {
       case BOOLEAN -> "uchar";

@@ -178,6 +178,8 @@ final class StatementWriter {
       return assignment(assign.variable().get(), assign.value());
     } else if (statement instanceof Stmt.Store store) {
       return store(store);
+    } else if (statement instanceof Stmt.Effect effect) {
+      return expressions.text(effect.call());
     } else if (statement instanceof Stmt.Break jump) {
       return inner != null && inner.label().equals(jump.label())
           ? "break"

@@ -41,11 +41,16 @@ final class Support {
     }
     List<String> types = builtin.parameters().stream().map(file.types::of).toList();
     return define(
-        "kiln_" + builtin.name() + "_" + String.join("_", new LinkedHashSet<>(types)),
+        "kiln_"
+            + builtin.name()
+            + "_"
+            + (builtin.parameters().stream().anyMatch(Type::isHandle)
+                ? "image"
+                : String.join("_", new LinkedHashSet<>(types))),
         () -> {
           String parameters =
               IntStream.range(0, types.size())
-                  .mapToObj(i -> types.get(i) + " " + "abc".charAt(i))
+                  .mapToObj(i -> types.get(i) + " " + "abcd".charAt(i))
                   .collect(Collectors.joining(", "));
           String body =
               builtin.code().endsWith(";")

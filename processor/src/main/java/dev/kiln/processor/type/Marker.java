@@ -10,11 +10,20 @@ public enum Marker implements Type {
   WORK_ITEM,
   /** A subgroup, or the peers of a work-item that may be one. */
   PEERS,
+  /** An image. In the IR, one that the kernel reads. */
+  IMAGE,
+  /** Only in the IR: an image that the kernel writes. */
+  WRITTEN_IMAGE,
+  SAMPLER,
   /** A type variable, which is whatever each call passes. */
   GENERIC;
 
   @Override
   public String javaName() {
-    return name().toLowerCase(Locale.ROOT);
+    return switch (this) {
+      case IMAGE, WRITTEN_IMAGE -> "dev.kiln.Image2D";
+      case SAMPLER -> "dev.kiln.Sampler";
+      default -> name().toLowerCase(Locale.ROOT);
+    };
   }
 }

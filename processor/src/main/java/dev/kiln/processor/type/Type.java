@@ -16,6 +16,11 @@ public sealed interface Type permits Primitive, RecordType, EnumType, ArrayType,
     return !(this instanceof ArrayType || this instanceof Marker);
   }
 
+  /** Whether it is an image or a sampler, which only the host can provide. */
+  default boolean isHandle() {
+    return this == Marker.IMAGE || this == Marker.WRITTEN_IMAGE || this == Marker.SAMPLER;
+  }
+
   /** The size of a value in device memory. */
   default int bytes() {
     throw new IllegalStateException(javaName() + " has no size");

@@ -25,6 +25,11 @@ public interface Backend {
   /** The lane for copies of Java arrays that should not wait behind kernels. */
   Lane copyLane();
 
+  Images images();
+
+  /** Its OpenCL side. A back end without one throws, and says that it cannot do the given thing. */
+  OpenClC openClC(String feature);
+
   /** Builds what a launch needs and checks it against the device, but runs nothing. */
   Task prepare(Job job);
 

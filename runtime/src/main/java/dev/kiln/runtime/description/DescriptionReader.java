@@ -5,12 +5,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Parses a description. */
 public final class DescriptionReader {
   private static final String HEADER = "kiln-description 1";
 
   private final List<String> source;
+  private final Function<String, String> files;
   private final Map<String, String> uses = new LinkedHashMap<>();
   private final Map<String, List<String>> enums = new LinkedHashMap<>();
   private final Map<String, List<String>> records = new LinkedHashMap<>();
@@ -18,7 +20,8 @@ public final class DescriptionReader {
   private String className = "";
   private String fingerprint = "";
 
-  private DescriptionReader(String source) {
+  private DescriptionReader(String source, Function<String, String> files) {
+    this.files = files;
     this.source = source.lines().toList();
   }
 
@@ -27,15 +30,17 @@ public final class DescriptionReader {
    *
    * @param name what errors call it
    * @param source the OpenCL C that belongs to it
+   * @param files gives the text of a hand-written file, when a program needs it
    * @throws KilnException if it is damaged, or of another version
    */
-  public static Description read(String name, String text, String source) {
+  public static Description read(
+      String name, String text, String source, Function<String, String> files) {
     List<String> lines = text.lines().toList();
     if (lines.isEmpty() || !lines.get(0).strip().equals(HEADER)) {
       throw new KilnException(
           name + " does not start with '" + HEADER + "'. Use a runtime as new as the processor.");
     }
-    var reader = new DescriptionReader(source);
+    var reader = new DescriptionReader(source, files);
     int line = 1;
     try {
       for (; line < lines.size(); line++) {
@@ -62,7 +67,7 @@ public final class DescriptionReader {
       case "uses" -> uses.put(words.word(), words.word());
       case "enum" -> enums.put(words.word(), words.rest());
       case "record" -> records.put(words.word(), words.rest());
-      case "kernel" -> kernels.add(new KernelReader(words.word(), source));
+      case "kernel" -> kernels.add(new KernelReader(words.word(), source, files));
       default -> {
         Words.require(!kernels.isEmpty(), "'" + keyword + "' is outside a kernel");
         kernels.get(kernels.size() - 1).statement(keyword, words);

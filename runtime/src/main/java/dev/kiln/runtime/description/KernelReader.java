@@ -14,11 +14,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the statements of one kernel. */
 final class KernelReader {
   private static final int MAX = Integer.MAX_VALUE;
+
+  /** Gives the text of a hand-written file. */
+  final Function<String, String> files;
 
   private final String name;
   private final List<String> source;
@@ -40,7 +44,8 @@ final class KernelReader {
       new KernelSpec.Split("", "", "it was built without a split form");
   private @Nullable Reduction reduction;
 
-  KernelReader(String name, List<String> source) {
+  KernelReader(String name, List<String> source, Function<String, String> files) {
+    this.files = files;
     this.name = name;
     this.source = source;
   }
@@ -101,7 +106,13 @@ final class KernelReader {
         new Terms(terms),
         Map.copyOf(overwrites),
         List.copyOf(sites),
-        finished);
+        finished,
+        variants.get(0).isHandWritten(),
+        variants.get(0).files());
+  }
+
+  void add(Input input) {
+    inputs.add(input);
   }
 
   int aTerm(Words words) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param group the group size that it requires, or empty
  * @param subgroup the width of its subgroups, or 1
  * @param overwrites for some inputs, the term that says whether every element is written
+ * @param files the resources that hold its OpenCL C, if that is hand-written
  */
 public record KernelSpec(
     String name,
@@ -30,7 +31,9 @@ public record KernelSpec(
     Terms terms,
     Map<Integer, Integer> overwrites,
     List<Site> sites,
-    List<Variant> variants) {
+    List<Variant> variants,
+    boolean isHandWritten,
+    List<String> files) {
 
   /** What a kernel can need of a device. */
   public enum Feature {

@@ -1,13 +1,14 @@
 package dev.kiln.runtime.description;
 
 import java.util.List;
+import java.util.function.Supplier;
 
 /** One program for a kernel. It compares by identity, so that back ends can cache by it cheaply. */
 public final class Variant {
   /**
    * A parameter of the entry.
    *
-   * @param index the input or dimension that it comes from
+   * @param index the input or dimension that it comes from, or a number of bytes
    * @param path the positions of the record components that lead to a value
    */
   public record Argument(Kind kind, int index, List<Integer> path) {}
@@ -16,6 +17,9 @@ public final class Variant {
   public enum Kind {
     VALUE,
     BUFFER,
+    IMAGE,
+    SAMPLER,
+    LOCALBYTES,
     START,
     LENGTH,
     ROWS,
@@ -28,13 +32,9 @@ public final class Variant {
     SCRATCH
   }
 
-  /** Lines of the OpenCL C, counted from 1, with both ends included. */
-  record Lines(int first, int last) {}
-
   private final String label;
   private final String entry;
-  private final List<String> source;
-  private final List<Lines> lines;
+  private final Supplier<String> program;
   private final boolean distinct;
   private final int[] conditions;
   private final int width;
@@ -44,16 +44,14 @@ public final class Variant {
   Variant(
       String label,
       String entry,
-      List<String> source,
-      List<Lines> lines,
+      Supplier<String> program,
       boolean distinct,
       List<Integer> conditions,
       int width,
       List<Argument> arguments) {
     this.label = label;
     this.entry = entry;
-    this.source = source;
-    this.lines = List.copyOf(lines);
+    this.program = program;
     this.distinct = distinct;
     this.conditions = conditions.stream().mapToInt(Integer::intValue).toArray();
     this.width = width;
@@ -71,11 +69,7 @@ public final class Variant {
 
   /** The OpenCL C of this variant alone. */
   public String program() {
-    var text = new StringBuilder();
-    for (Lines part : lines) {
-      source.subList(part.first() - 1, part.last()).forEach(line -> text.append(line).append('\n'));
-    }
-    return text.toString();
+    return program.get();
   }
 
   /** Whether it assumes that no written array shares memory with another input. */

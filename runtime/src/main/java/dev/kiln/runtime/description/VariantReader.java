@@ -4,16 +4,22 @@ import dev.kiln.runtime.description.Variant.Argument;
 import dev.kiln.runtime.description.Variant.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the statements of one variant. */
 final class VariantReader {
+  /** Lines of the OpenCL C, counted from 1, with both ends included. */
+  private record Lines(int first, int last) {}
+
   private final String label;
   private final String entry;
   private final List<String> source;
   private final KernelReader kernel;
-  private final List<Variant.Lines> lines = new ArrayList<>();
+  private final List<Lines> lines = new ArrayList<>();
   private final List<Integer> conditions = new ArrayList<>();
   private final List<Argument> arguments = new ArrayList<>();
+  private @Nullable HandWritten handWritten;
   private boolean distinct;
   private int width = 1;
 
@@ -27,6 +33,7 @@ final class VariantReader {
   void statement(String keyword, Words words) {
     switch (keyword) {
       case "lines" -> words.rest().forEach(word -> lines.add(lines(word)));
+      case "source" -> handWritten = new HandWritten(words.word(), words.rest());
       case "distinct" -> distinct = true;
       case "when" -> {
         while (words.hasNext()) {
@@ -40,14 +47,39 @@ final class VariantReader {
   }
 
   Variant finish() {
-    Words.require(!lines.isEmpty(), entry + " has no lines");
-    return new Variant(label, entry, source, lines, distinct, conditions, width, arguments);
+    HandWritten written = handWritten;
+    Function<String, String> files = kernel.files;
+    Words.require(written != null || !lines.isEmpty(), entry + " has no lines");
+    return new Variant(
+        label,
+        entry,
+        written != null ? () -> written.program(files) : this::generated,
+        distinct,
+        conditions,
+        width,
+        arguments);
   }
 
-  private Variant.Lines lines(String word) {
+  List<String> files() {
+    return handWritten == null ? List.of() : handWritten.files();
+  }
+
+  boolean isHandWritten() {
+    return handWritten != null;
+  }
+
+  private String generated() {
+    var text = new StringBuilder();
+    for (Lines part : lines) {
+      source.subList(part.first() - 1, part.last()).forEach(line -> text.append(line).append('\n'));
+    }
+    return text.toString();
+  }
+
+  private Lines lines(String word) {
     var ends = new Words(word.replace('-', ' '));
     int first = ends.number(1, source.size());
-    return new Variant.Lines(first, ends.number(first, source.size()));
+    return new Lines(first, ends.number(first, source.size()));
   }
 
   private Argument argument(String word) {
@@ -55,8 +87,9 @@ final class VariantReader {
     Kind kind = parts.choice(Kind.class);
     int index =
         switch (kind) {
-          case VALUE, LENGTH, LOCAL -> kernel.anInput(parts);
-          case BUFFER, START, ROWS -> kernel.anArray(parts);
+          case LOCALBYTES -> parts.number(1, Integer.MAX_VALUE);
+          case VALUE, LENGTH, LOCAL, SAMPLER -> kernel.anInput(parts);
+          case BUFFER, IMAGE, START, ROWS -> kernel.anArray(parts);
           case ORIGIN, SIZE, END -> parts.number(0, 2);
           case FAULT, PARTIALS, SCRATCH -> 0;
         };

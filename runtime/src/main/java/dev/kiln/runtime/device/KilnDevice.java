@@ -39,6 +39,14 @@ public final class KilnDevice implements Device {
     tables = new Tables(memory);
   }
 
+  /** The implementation behind a user's device. */
+  public static KilnDevice of(Device device) {
+    if (device instanceof KilnDevice own) {
+      return own;
+    }
+    throw new IllegalArgumentException(device + " is not a device of Kiln's");
+  }
+
   public Memory memory() {
     return memory;
   }

@@ -2,10 +2,13 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceMemoryException;
+import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.backend.Workers;
 import dev.kiln.runtime.layout.ElementType;
@@ -79,6 +82,20 @@ public final class JtpBackend implements Backend {
   @Override
   public Lane copyLane() {
     return lane;
+  }
+
+  @Override
+  public Images images() {
+    return new JtpImages(this);
+  }
+
+  @Override
+  public OpenClC openClC(String feature) {
+    throw new KilnException(
+        capabilities.name()
+            + " (JTP) cannot "
+            + feature
+            + ". Use an OpenCL device, as from Device.select(\"opencl\").");
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.kiln.runtime.launch;
 import dev.kiln.DeviceArray;
 import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.device.KilnDevice;
+import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.memory.ArrayHandle;
@@ -116,6 +117,8 @@ final class Binding implements AutoCloseable {
   private @Nullable View find(LinkedInput input, Object value) {
     if (value instanceof DeviceArray<?>) {
       return deviceArray(value, input.type, input.label);
+    } else if (input.isImage) {
+      return hold(ImageHandle.acquire(device.memory(), value, input.label));
     }
     if (input.spec.deviceOnly()) {
       device.residency().pin(HostArray.of(value, input.label));
@@ -138,6 +141,7 @@ final class Binding implements AutoCloseable {
     List<Group> groups = new ArrayList<>();
     for (int i = 0; i < inputs.length; i++) {
       if (!inputs[i].isArray
+          || inputs[i].isImage
           || values[i] instanceof DeviceArray<?>
           || (views[i] != null && !includePlaced)) {
         continue;
@@ -214,7 +218,11 @@ final class Binding implements AutoCloseable {
   }
 
   private static void refuseIfReadOnly(LinkedInput shared, LinkedInput written) {
-    if (shared.isTable() || shared.spec.constant()) {
+    if (shared.isImage && shared.spec.use() != Input.Use.NONE) {
+      throw new IllegalArgumentException(
+          "%s is written, but is the same image as %s. Write to a second image."
+              .formatted(written.label, shared.spec.name()));
+    } else if (shared.isTable() || shared.spec.constant()) {
       Input spec = shared.spec;
       throw new IllegalArgumentException(
           "%s is written, but shares memory with the %s %s, which a kernel may not write"

@@ -7,6 +7,7 @@ import dev.kiln.Range;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Access;
@@ -24,9 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
 public final class CompiledClass implements Kernels {
-  /** Holding it is what keeps its rights granted. */
-  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
-  private final MethodHandles.Lookup lookup;
+  /** It holds the launcher's lookup, which is what keeps its rights granted. */
+  private final SourceFiles files;
 
   private final Class<?> owner;
   private final String stem;
@@ -36,7 +36,7 @@ public final class CompiledClass implements Kernels {
 
   public CompiledClass(
       MethodHandles.Lookup lookup, Class<?> owner, String stem, String fingerprint) {
-    this.lookup = lookup;
+    files = new SourceFiles(lookup, owner);
     this.owner = owner;
     this.stem = stem;
     this.fingerprint = fingerprint;
@@ -76,7 +76,7 @@ public final class CompiledClass implements Kernels {
     Set<Object> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
     for (String name : resources().description().kernels().keySet()) {
       for (LinkedInput input : linked(name).inputs) {
-        boolean buffer = input.spec.origin() == Input.Origin.FIELD && input.isArray;
+        boolean buffer = input.spec.origin() == Input.Origin.FIELD && input.type.isArray();
         Object array = buffer ? input.read(receiver) : null;
         if (array != null && arrays.add(array)) {
           HostArray host = HostArray.of(array, input.label);
@@ -91,7 +91,11 @@ public final class CompiledClass implements Kernels {
 
   @Override
   public String source() {
-    return resources().source();
+    return resources().description().kernels().values().stream()
+        .flatMap(kernel -> kernel.files().stream())
+        .distinct()
+        .map(file -> "\n" + SourceText.part(file, files.apply(file)))
+        .reduce(resources().source(), String::concat);
   }
 
   /** Linking can initialise classes, which can launch kernels, so it runs under no lock. */
@@ -104,14 +108,15 @@ public final class CompiledClass implements Kernels {
     if (spec == null) {
       throw Resources.stale(owner, "their description lacks " + name);
     }
-    var fresh = new LinkedKernel(owner, spec, resources().classes());
+    var fresh =
+        new LinkedKernel(owner, owner.getSimpleName() + "." + name, spec, resources().classes());
     return kernels.computeIfAbsent(name, unused -> fresh);
   }
 
   private Resources resources() {
     Resources loaded = resources;
     if (loaded == null) {
-      loaded = Resources.load(owner, stem, fingerprint);
+      loaded = Resources.load(owner, stem, fingerprint, files);
       resources = loaded;
     }
     return loaded;

@@ -100,6 +100,7 @@ final class Faults {
     return !Objects.equals(frame.getModuleName(), "java.base")
         && !name.startsWith("java.")
         && !name.equals(kiln + ".Atomics")
+        && !name.startsWith(kiln + ".runtime.image.")
         && (!name.startsWith(kiln + ".math.") || name.equals(owner.getName()));
   }
 

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.Image2D;
 import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.ElementType;
@@ -16,7 +17,11 @@ final class LinkedInput {
   final Input spec;
   final Class<?> type;
   final ElementType elementType;
+
+  /** Whether it lies in device memory, as an image does too. */
   final boolean isArray;
+
+  final boolean isImage;
   final boolean writes;
 
   /** What errors call it, such as {@code Blas.saxpy: argument x}. */
@@ -29,7 +34,8 @@ final class LinkedInput {
   LinkedInput(String kernel, Input spec, ClassNames classes) {
     this.spec = spec;
     type = classes.load(spec.type());
-    elementType = ElementType.of(type);
+    isImage = type == Image2D.class;
+    elementType = ElementType.of(isImage ? float.class : type); // Kernels see channels as floats.
     isArray = spec.use().isArray();
     writes = spec.use().writes();
     struct = type.isRecord() ? Struct.of(type) : null;
@@ -42,7 +48,7 @@ final class LinkedInput {
 
   /** Whether it belongs to a class, and so may never be written. */
   boolean isTable() {
-    return isArray && (spec.origin() == Input.Origin.STATIC || constants != null);
+    return isArray && !isImage && (spec.origin() == Input.Origin.STATIC || constants != null);
   }
 
   /** The present value of an input that is no argument. */

@@ -28,10 +28,10 @@ final class LinkedKernel {
   private final int argumentCount;
   private final Class<?> owner;
 
-  LinkedKernel(Class<?> owner, KernelSpec spec, ClassNames classes) {
+  LinkedKernel(Class<?> owner, String name, KernelSpec spec, ClassNames classes) {
     this.owner = owner;
     this.spec = spec;
-    name = owner.getSimpleName() + "." + spec.name();
+    this.name = name;
     resultLabel = name + ": the array for the result";
     inputs =
         spec.inputs().stream()
@@ -79,9 +79,9 @@ final class LinkedKernel {
     long items = 1;
     for (int d = 0; d < rank; d++) {
       items = Math.min(items * range.group(d), Integer.MAX_VALUE);
-      if (spec.grouped() && range.size(d) % range.group(d) != 0) {
-        throw refusal(
-            "takes a WorkItem, so the group must divide the range in %s".formatted(range));
+      if ((spec.grouped() || spec.isHandWritten()) && range.size(d) % range.group(d) != 0) {
+        String why = spec.grouped() ? "takes a WorkItem" : "is hand-written";
+        throw refusal("%s, so the group must divide the range in %s".formatted(why, range));
       }
     }
     if (items > device.maxGroupSize()) {

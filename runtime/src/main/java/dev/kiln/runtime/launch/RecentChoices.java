@@ -76,6 +76,8 @@ final class RecentChoices {
 
   private static boolean matters(KernelSpec spec, int input) {
     Input.Use use = spec.inputs().get(input).use();
-    return use == Input.Use.SPECIAL || use == Input.Use.LOCAL || spec.terms().readsValueOf(input);
+    return use == Input.Use.SPECIAL
+        || use == Input.Use.LOCAL
+        || (!use.isArray() && spec.terms().readsValueOf(input));
   }
 }

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** The resources of one class, read and found to be as new as the code around them. */
 record Resources(Description description, ClassNames classes, String source) {
 
-  static Resources load(Class<?> owner, String stem, String fingerprint) {
+  static Resources load(Class<?> owner, String stem, String fingerprint, SourceFiles files) {
     String name = stem + ".kiln";
     String text = required(owner, name);
     String source = required(owner, stem + ".cl");
-    Description description = DescriptionReader.read(name, text, source);
+    Description description = DescriptionReader.read(name, text, source, files);
     if (!description.fingerprint().equals(fingerprint)) {
       throw stale(owner, name + " and the launcher come from different builds");
     }

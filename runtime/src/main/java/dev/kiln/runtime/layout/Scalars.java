@@ -1,5 +1,6 @@
 package dev.kiln.runtime.layout;
 
+import dev.kiln.Image2D;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,14 @@ public final class Scalars {
     return single ? 1 : 4;
   }
 
-  /** The component of a record at a path of positions; for an empty path, the value itself. */
+  /**
+   * The component of a record at a path of positions; for an empty path, the value itself. An image
+   * counts as a record of its width and height.
+   */
   public static @Nullable Object at(Object value, List<Integer> path) {
+    if (value instanceof Image2D image) {
+      return path.get(0) == 0 ? image.width() : image.height();
+    }
     Object found = value;
     for (int i = 0; i < path.size() && found != null; i++) {
       found = Struct.of(found.getClass()).component(found, path.get(i));

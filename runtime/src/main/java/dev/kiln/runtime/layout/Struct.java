@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,6 +59,13 @@ public final class Struct {
   /** The bytes of the bare record. */
   public int size() {
     return size;
+  }
+
+  /** A record that has no {@link #nullComponent}, as a kernel takes it by value. */
+  public byte[] bytes(Object record) {
+    ByteBuffer bytes = ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
+    put(bytes, 0, record);
+    return bytes.array();
   }
 
   int alignment() {

@@ -97,7 +97,8 @@ public final class Memory {
     return runs.stream().map(run -> new Use(allocation, run.from(), run.to(), mode)).toList();
   }
 
-  private Allocation obtain(ElementType type, int count, Supplier<Storage> source) {
+  /** New memory from a source that may run out of it. The caller holds it. */
+  public Allocation obtain(ElementType type, int count, Supplier<Storage> source) {
     long bytes = (long) count * type.size();
     if (backend.sharesHostMemory()) {
       return new Allocation(source.get());

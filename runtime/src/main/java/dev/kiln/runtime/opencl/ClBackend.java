@@ -2,8 +2,10 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import java.lang.reflect.Array;
@@ -61,8 +63,20 @@ final class ClBackend implements Backend {
   }
 
   @Override
+  public Images images() {
+    return context().images;
+  }
+
+  @Override
+  public OpenClC openClC(String feature) {
+    return new ClNative(device, this::context);
+  }
+
+  @Override
   public Task prepare(Job job) {
-    return new ClLaunch(context(), job);
+    return job.kernel().isHandWritten()
+        ? new HandWrittenLaunch(context(), job)
+        : new ClLaunch(context(), job);
   }
 
   private ClContext context() {

@@ -19,11 +19,17 @@ final class ClBuffer {
   final long bytes;
 
   private ClBuffer(cl_context context, long flags, long bytes, @Nullable Pointer contents) {
-    this.bytes = bytes;
-    handle =
+    this(
         Cl.create(
             "clCreateBuffer of " + bytes + " bytes",
-            error -> CL.clCreateBuffer(context, flags, bytes, contents, error));
+            error -> CL.clCreateBuffer(context, flags, bytes, contents, error)),
+        bytes);
+  }
+
+  /** Takes over a memory object of any kind. */
+  ClBuffer(cl_mem handle, long bytes) {
+    this.handle = handle;
+    this.bytes = bytes;
     pointer = Pointer.to(handle);
   }
 

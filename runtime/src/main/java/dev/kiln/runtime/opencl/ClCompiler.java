@@ -4,6 +4,7 @@ import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
+import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_context;
@@ -31,10 +32,21 @@ final class ClCompiler {
 
   /** Builds a program, which the caller must release. Messages call it by the name. */
   cl_program build(String name, String source, String options) {
-    // An LLVM that is linked statically, or loaded late, shows itself only in a build.
-    return isPocl || device.isCpu()
-        ? Signals.guarded(() -> loadOrCompile(name, source, options))
-        : loadOrCompile(name, source, options);
+    return guarded(() -> loadOrCompile(name, source, options));
+  }
+
+  /** Like {@link #build}, without the cache. */
+  cl_program compile(String name, String source, String options) {
+    return guarded(() -> link(fromSource(source), name, options));
+  }
+
+  cl_program load(String name, byte[] binary, String options) {
+    return guarded(() -> link(fromBinary(binary), name, options));
+  }
+
+  /** An LLVM that is linked statically, or loaded late, shows itself only in a build. */
+  <T> T guarded(Supplier<T> build) {
+    return isPocl || device.isCpu() ? Signals.guarded(build) : build.get();
   }
 
   private cl_program loadOrCompile(String name, String source, String options) {
@@ -98,7 +110,7 @@ final class ClCompiler {
     }
   }
 
-  private String log(cl_program program) {
+  String log(cl_program program) {
     return Cl.text(
         "clGetProgramBuildInfo",
         (size, value, out) ->
@@ -106,7 +118,7 @@ final class ClCompiler {
                 program, device.id, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
   }
 
-  private static byte[] binaryOf(cl_program program) {
+  static byte[] binaryOf(cl_program program) {
     long size =
         Cl.number(
             "clGetProgramInfo",

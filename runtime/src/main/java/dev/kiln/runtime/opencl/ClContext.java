@@ -21,6 +21,7 @@ final class ClContext {
   final RowTables rowTables;
   final FaultFlag.Pool faultFlags;
   final Programs programs;
+  final ClImages images;
   final PinnedMemory pinned;
   final Transfers transfers;
   final ClLane copyLane;
@@ -43,6 +44,7 @@ final class ClContext {
     rowTables = new RowTables(handle);
     faultFlags = new FaultFlag.Pool(handle);
     programs = new Programs(handle, device);
+    images = new ClImages(handle, device);
     copyLane = new ClLane(this, false);
     serviceLane = new ClLane(this, false);
     pinned = new PinnedMemory(handle, serviceLane, tuning);

@@ -1,7 +1,10 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Storage;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class ClKernel {
   /** The largest group that the driver allows it. */
   final int maxGroup;
+
+  /** Its {@code reqd_work_group_size}, or zeros. */
+  final long[] requiredGroup = new long[3];
 
   private final String name;
   private final cl_kernel handle;
@@ -34,12 +40,38 @@ final class ClKernel {
     handle = kernel;
     values = new long[arguments];
     known = new boolean[arguments];
-    int query = CL.CL_KERNEL_WORK_GROUP_SIZE;
-    maxGroup =
-        (int)
-            Cl.number(
-                "clGetKernelWorkGroupInfo",
-                (s, v, out) -> CL.clGetKernelWorkGroupInfo(kernel, device.id, query, s, v, out));
+    maxGroup = (int) info(device, CL.CL_KERNEL_WORK_GROUP_SIZE);
+    int query = CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE;
+    Pointer sizes = Pointer.to(requiredGroup);
+    Cl.check(
+        "clGetKernelWorkGroupInfo",
+        () -> CL.clGetKernelWorkGroupInfo(kernel, device.id, query, 3 * Long.BYTES, sizes, null));
+  }
+
+  /** Ask before any argument is set, since local ones would count. */
+  OpenClC.Limits limits(ClDevice device) {
+    return new OpenClC.Limits(
+        maxGroup,
+        (int) info(device, CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+        Arrays.stream(requiredGroup).filter(size -> size > 0).mapToObj(size -> (int) size).toList(),
+        info(device, CL.CL_KERNEL_LOCAL_MEM_SIZE),
+        info(device, CL.CL_KERNEL_PRIVATE_MEM_SIZE));
+  }
+
+  private long info(ClDevice device, int query) {
+    return Cl.number(
+        "clGetKernelWorkGroupInfo",
+        (s, v, out) -> CL.clGetKernelWorkGroupInfo(handle, device.id, query, s, v, out));
+  }
+
+  void setBytes(int index, byte[] bytes) {
+    known[index] = false;
+    set(index, 0, bytes.length, Pointer.to(bytes));
+    known[index] = false;
+  }
+
+  void setImage(int index, Storage image) {
+    setBuffer(index, ((ClImages.Image) image).object());
   }
 
   void setScalar(int index, int size, long bits) {
@@ -71,7 +103,7 @@ final class ClKernel {
                     grid.global.length,
                     grid.offset,
                     grid.global,
-                    grid.local,
+                    grid.local.length == 0 ? null : grid.local,
                     ClLane.count(after),
                     after,
                     event));

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Range;
+import dev.kiln.Sampler;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
@@ -101,6 +102,10 @@ final class ClLaunch implements Backend.Task {
         kernel.setScalar(slot, size, Scalars.bits(value));
       }
       case BUFFER -> kernel.setBuffer(slot, buffer(job.array(index)));
+      case IMAGE -> kernel.setImage(slot, job.array(index).storage());
+      case SAMPLER ->
+          kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(index)));
+      case LOCALBYTES -> kernel.setLocal(slot, index);
       case START -> kernel.setInt(slot, job.array(index).placement().start());
       case LENGTH -> kernel.setInt(slot, job.length(index));
       case ROWS ->

@@ -23,6 +23,8 @@ final class Grid {
 
   final long @Nullable [] offset;
   final long[] global;
+
+  /** Empty leaves the choice to the driver. */
   final long[] local;
 
   private Grid(long @Nullable [] offset, long[] global, long[] local) {
@@ -54,6 +56,27 @@ final class Grid {
       global[d] = divideUp(global[d], local[d]) * local[d];
     }
     return new Grid(shifted ? offset : null, global, local);
+  }
+
+  /** The job's range as it is, in the groups that it or the kernel asks for. */
+  static Grid exactly(ClDevice device, Job job, ClKernel kernel) {
+    Range range = job.range();
+    long[] global = new long[range.rank()];
+    long[] offset = new long[range.rank()];
+    Arrays.setAll(global, range::size);
+    Arrays.setAll(offset, range::offset);
+    long[] required = kernel.requiredGroup;
+    if (required[0] == 0) {
+      return new Grid(offset, global, range.hasGroup() ? given(device, job, kernel) : new long[0]);
+    }
+    for (int d = 0; d < required.length; d++) {
+      if (range.size(d) % required[d] != 0 || (range.hasGroup() && range.group(d) != required[d])) {
+        throw new IllegalArgumentException(
+            "%s requires groups of %s, which %s does not fit"
+                .formatted(job.name(), Arrays.toString(required), range));
+      }
+    }
+    return new Grid(offset, global, Arrays.copyOf(required, global.length));
   }
 
   /** The first stage of a reduction. It never depends on timing or on earlier launches. */

@@ -23,8 +23,9 @@ final class Programs {
   /** The entry of a variant, and the second stage if it reduces. */
   record Program(ClKernel main, @Nullable ClKernel second) {}
 
+  final ClCompiler compiler;
+
   private final ClDevice device;
-  private final ClCompiler compiler;
 
   /** Weak, so that a program goes with its class. The inner keys are specialised values. */
   private final Map<Variant, Map<List<Long>, Program>> built = new WeakHashMap<>();
@@ -67,7 +68,8 @@ final class Programs {
   private Program build(Job job) {
     checkFeatures(job);
     Variant variant = job.variant();
-    cl_program program = compiler.build(variant.entry(), variant.program(), options(job));
+    String options = job.kernel().isHandWritten() ? HandWrittenLaunch.options(job) : options(job);
+    cl_program program = compiler.build(variant.entry(), variant.program(), options);
     try {
       KernelSpec.Reduction reduction = job.kernel().reduction();
       return new Program(
@@ -97,7 +99,7 @@ final class Programs {
     return options.toString();
   }
 
-  private static String literal(Object value) {
+  static String literal(Object value) {
     long bits = Scalars.bits(value);
     boolean wide = Scalars.size(value.getClass()) == Long.BYTES;
     String suffix = wide ? "L" : "";

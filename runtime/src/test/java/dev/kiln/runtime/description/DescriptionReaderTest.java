@@ -97,6 +97,6 @@ class DescriptionReaderTest {
   }
 
   private static Description read(String text) {
-    return DescriptionReader.read("A.kiln", text, SOURCE);
+    return DescriptionReader.read("A.kiln", text, SOURCE, file -> "");
   }
 }

@@ -29,6 +29,7 @@ class ArchitectureTest {
           Map.entry("tree", List.of()),
           Map.entry("builtin", List.of()),
           Map.entry("launcher", List.of("model")),
+          Map.entry("handwritten", List.of("model")),
           Map.entry("front", List.of("model", "tree")),
           Map.entry("ir", List.of("builtin")),
           Map.entry("lower", List.of("model", "tree", "builtin", "ir")),
@@ -38,7 +39,8 @@ class ArchitectureTest {
           Map.entry("plan", List.of("builtin", "ir", "prove", "sync")),
           Map.entry("opencl", List.of("tree", "builtin", "ir", "plan")),
           Map.entry(
-              "description", List.of("tree", "builtin", "ir", "prove", "plan", "opencl", "jvm")));
+              "description",
+              List.of("tree", "builtin", "ir", "prove", "plan", "opencl", "jvm", "handwritten")));
 
   @Test
   void phasesImportOnlyEarlierOnes() {

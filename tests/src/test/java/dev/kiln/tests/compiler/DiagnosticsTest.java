@@ -23,6 +23,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class DiagnosticsTest {
+  private static final String C = "@Kernel(source = \"/opencl/refused.cl\") ";
+
   /** Members of a class, of which the line that ends in {@code //!} has the error. */
   record Refusal(Problem problem, String members) {
     @Override
@@ -53,6 +55,26 @@ class DiagnosticsTest {
                 n -> "static void f%d(int[] a) { f%d(a); f%d(a); }".formatted(n, n + 1, n + 1))
             .collect(Collectors.joining("\n"));
     return List.of(
+        member(SOURCE_FILE, "@Kernel(source = \"absent.cl\") static void k(@Index int i) {}"),
+        member(SOURCE_FILE, "@Kernel(source = \"../k.cl\") static void k(@Index int i) {}"),
+        member(SOURCE_KERNEL, C + "static void other(@Index int i, float[] x, int n) {}"),
+        member(SOURCE_SIGNATURE, C + "static void k(@Index int i, double[] x, int n) {}"),
+        member(SOURCE_SIGNATURE, C + "static void k(@Index int i, float[] x, long n) {}"),
+        member(SOURCE_SIGNATURE, C + "static void k(@Index int i, float[] x) {}"),
+        member(SOURCE_SIGNATURE, C + "static void k(@Index int i, float[] x, int n, int m) {}"),
+        member(SOURCE_SIGNATURE, C + "static void k(WorkItem w, @Local float[] x, int n) {}"),
+        member(SOURCE_FORM, C + "static void k(@Index int i, float[][] x, int n) {}"),
+        member(SOURCE_FORM, C + "void k(@Index int i, float[] x, int n) {}"),
+        member(
+            IMAGE_ACCESS,
+            "@Kernel void k(@Index int i, Image2D m) { m.write(i, 0, m.read(0, i)); }"),
+        body(IMAGE_VALUE, "Image2D p, q;", "a[i] = (i > 0 ? p : q).width();"),
+        body(
+            IMAGE_VALUE,
+            "Image2D p;",
+            "p.sample(Sampler.pixels(Sampler.Addressing.CLAMP_TO_EDGE, Sampler.Filter.LINEAR), 0, 0);"),
+        body(IMAGE_VALUE, "Sampler s;", "a[i] = s.normalized() ? 1 : 0;"),
+        body(LIBRARY_CALL, "Image2D p;", "p.close();"),
         member(DECLARATION, "@Kernel private static void k(@Index int i) {}"),
         member(SUBGROUP, "@Kernel(group = 48, subgroup = 32) static void k(WorkItem item) {}"),
         member(SUBGROUP, "@Kernel(subgroup = 8) static void k(WorkItem item) {}"),

@@ -1,0 +1,36 @@
+package dev.kiln.processor.description;
+
+import dev.kiln.processor.handwritten.HandWritten;
+import dev.kiln.processor.ir.Kernel;
+import java.util.List;
+
+/** Writes the statements of a kernel whose OpenCL C is hand-written. */
+final class HandWrittenWriter {
+  private HandWrittenWriter() {}
+
+  static void write(Twin both, List<String> split, Lines out) {
+    HandWritten kernel = both.source();
+    Kernel twin = both.java();
+    KernelWriter.heading(twin, out);
+    if (!split.isEmpty()) {
+      out.add(1, "needs", "barriers");
+      out.add(1, split);
+    }
+    for (int i = 0; i < kernel.inputs().size(); i++) {
+      HandWritten.Input input = kernel.inputs().get(i);
+      out.add(
+          1,
+          "input",
+          input.name(),
+          input.type().javaName(),
+          input.use(),
+          "argument",
+          i,
+          input.flag().isEmpty() ? List.of() : List.of(input.flag()));
+    }
+    KernelWriter.sites(twin, out);
+    out.add(1, "variant", "handwritten", kernel.entry());
+    out.add(2, "source", kernel.prototype(), kernel.files());
+    out.add(2, "args", kernel.arguments());
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Finds the OpenCL C that a kernel names, and checks its parameters against the Java method. It
+ * reads declarations only, and leaves the rest to the driver. Imports the model.
+ */
+@NullMarked
+package dev.kiln.processor.handwritten;
+
+import org.jspecify.annotations.NullMarked;

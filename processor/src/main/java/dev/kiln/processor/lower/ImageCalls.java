@@ -1,0 +1,158 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.builtin.Builtin;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Input;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.Marker;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.List;
+
+/**
+ * Lowers a call of a method of {@code Image2D}. No launch both reads and writes an image, so a read
+ * is a pure function of its operands.
+ */
+final class ImageCalls {
+
+  private static final RecordType PIXEL =
+      new RecordType(
+          "dev.kiln.math.Float4",
+          List.of("x", "y", "z", "w").stream()
+              .map(lane -> new RecordType.Component(lane, Primitive.FLOAT))
+              .toList());
+
+  private static final Builtin READ =
+      builtin(
+          "read",
+          "read_imagef(a, (int2)(b, c))",
+          PIXEL,
+          Marker.IMAGE,
+          Primitive.INT,
+          Primitive.INT);
+
+  /** OpenCL leaves NaN and huge coordinates undefined, and a CPU driver could read anywhere. */
+  private static final Builtin SAMPLE =
+      builtin(
+          "sample",
+          "read_imagef(a, b, fmin(fmax((float2)(c, d), -65535.0f), 65535.0f))",
+          PIXEL,
+          Marker.IMAGE,
+          Marker.SAMPLER,
+          Primitive.FLOAT,
+          Primitive.FLOAT);
+
+  private static final Builtin WRITE =
+      builtin(
+          "write",
+          "write_imagef(a, (int2)(b, c), d);",
+          Marker.VOID,
+          Marker.WRITTEN_IMAGE,
+          Primitive.INT,
+          Primitive.INT,
+          PIXEL);
+
+  private final Lowering lowering;
+  private final Node.Call call;
+  private final Input image;
+
+  ImageCalls(Lowering lowering, Node.Call call, Input image) {
+    this.lowering = lowering;
+    this.call = call;
+    this.image = image;
+  }
+
+  Value lower(List<Value> arguments) {
+    return switch (call.method().name()) {
+      case "width" -> Value.Scalar.of(side(0));
+      case "height" -> Value.Scalar.of(side(1));
+      case "read" -> read(arguments);
+      case "sample" -> sample(arguments);
+      case "write" -> write(arguments);
+      default -> lowering.refuse(call.at(), Problem.LIBRARY_CALL, call.method().display());
+    };
+  }
+
+  private Value read(List<Value> arguments) {
+    List<Expr> point = named(arguments, Primitive.INT, Primitive.INT);
+    return Value.Scalar.of(
+        new Expr.Intrinsic(READ, List.of(use(Marker.IMAGE), checked(point, 0), checked(point, 1))));
+  }
+
+  private Value sample(List<Value> arguments) {
+    if (!(arguments.get(0) instanceof Value.Handle sampler)) {
+      return Value.Token.BROKEN;
+    }
+    return Value.Scalar.of(
+        new Expr.Intrinsic(
+            SAMPLE,
+            List.of(
+                use(Marker.IMAGE),
+                host(sampler.input(), Marker.SAMPLER),
+                Lowering.as(Primitive.FLOAT, arguments.get(1)),
+                Lowering.as(Primitive.FLOAT, arguments.get(2)))));
+  }
+
+  private Value write(List<Value> arguments) {
+    List<Expr> values = named(arguments, Primitive.INT, Primitive.INT, PIXEL);
+    lowering.out.emit(
+        new Stmt.Effect(
+            new Expr.Intrinsic(
+                WRITE,
+                List.of(
+                    use(Marker.WRITTEN_IMAGE),
+                    checked(values, 0),
+                    checked(values, 1),
+                    values.get(2)))));
+    return Value.Token.VOID;
+  }
+
+  /** Java evaluates all arguments before the method checks any. */
+  private List<Expr> named(List<Value> arguments, Type... types) {
+    Expr[] values = new Expr[types.length];
+    for (int i = 0; i < values.length; i++) {
+      Expr value = Lowering.as(types[i], arguments.get(i));
+      values[i] =
+          value.canFault() ? lowering.out.name(List.of("x", "y", "pixel").get(i), value) : value;
+    }
+    return List.of(values);
+  }
+
+  private Expr checked(List<Expr> point, int dimension) {
+    return new Expr.Checked(
+        Expr.Checked.Kind.INDEX,
+        point.get(dimension),
+        side(dimension),
+        1,
+        lowering.scope.site("java.lang.IndexOutOfBoundsException", List.of("index"), call.at()));
+  }
+
+  /** The host passes the sides, so that the prover can bound coordinates by them. */
+  private Expr side(int dimension) {
+    return new Expr.Host(
+        Expr.Host.Kind.VALUE,
+        image.number(),
+        List.of(dimension),
+        Primitive.INT,
+        image.name() + (dimension == 0 ? "_width" : "_height"));
+  }
+
+  private Expr use(Marker access) {
+    if (lowering.scope.imageAccess.computeIfAbsent(image, unused -> access) != access) {
+      lowering.refuse(call.at(), Problem.IMAGE_ACCESS, image.name());
+    }
+    return host(image, access);
+  }
+
+  private static Expr host(Input input, Marker type) {
+    return new Expr.Host(Expr.Host.Kind.VALUE, input.number(), List.of(), type, input.name());
+  }
+
+  private static Builtin builtin(String name, String code, Type result, Type... parameters) {
+    return new Builtin(
+        Marker.IMAGE.javaName(), name, List.of(parameters), result, 0, code, "", "", false);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.kiln;
+
+import java.util.List;
+
+/**
+ * A kernel of a {@link Program}. A launch takes one argument for each parameter, and checks them
+ * before anything runs:
+ *
+ * <ul>
+ *   <li>for a {@code global} or {@code constant} pointer, a one-dimensional Java array or {@link
+ *       DeviceArray} of the matching primitive;
+ *   <li>for a {@code local} pointer, the number of elements as an {@code int};
+ *   <li>for a scalar, the primitive of the same size and kind;
+ *   <li>for a vector, one of {@code dev.kiln.math} or an array of its lanes;
+ *   <li>for a struct, a record of the same size;
+ *   <li>for {@code image2d_t} and {@code sampler_t}, an {@link Image2D} and a {@link Sampler}.
+ * </ul>
+ *
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
+ */
+public interface ProgramKernel {
+  /** Where the data of a parameter lies. */
+  enum Space {
+    /** Device memory, which holds arrays and images. */
+    GLOBAL,
+    /** Constant memory. */
+    CONSTANT,
+    /** Memory that a group shares. */
+    LOCAL,
+    /** The parameter is passed by value. */
+    PRIVATE
+  }
+
+  /**
+   * A parameter as the driver describes it.
+   *
+   * @param name its name in the source
+   * @param type its type without qualifiers, such as {@code float4*}
+   * @param space where its data lies
+   * @param written whether the kernel may write the array or image that it is given
+   */
+  record Parameter(String name, String type, Space space, boolean written) {}
+
+  /** Its name in the source. */
+  String name();
+
+  /** Its parameters, in order. */
+  List<Parameter> parameters();
+
+  /** The most work-items in one of its groups. */
+  int maxGroupSize();
+
+  /** The number that its group size should be a multiple of, for speed. */
+  int preferredGroupMultiple();
+
+  /** The three numbers of its {@code reqd_work_group_size}; empty if it has none. */
+  List<Integer> requiredGroup();
+
+  /** The bytes of local memory that a group needs, besides those of {@code local} parameters. */
+  long localMemory();
+
+  /** The bytes of private memory that a work-item needs at least. */
+  long privateMemory();
+
+  /** The same kernel on another queue of its device. */
+  ProgramKernel on(CommandQueue queue);
+
+  /**
+   * Runs exactly the work-items of the range, and waits. Java arrays are copied in unless they are
+   * kept, and back unless the parameter is {@code const} or {@code constant}.
+   */
+  void run(Range range, Object... arguments);
+
+  /**
+   * Starts the kernel on arrays that are on the device. {@link Event}s after the last argument are
+   * work to wait for, besides what the arrays imply.
+   */
+  Event runAsync(Range range, Object... arguments);
+}

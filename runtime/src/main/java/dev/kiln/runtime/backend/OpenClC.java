@@ -1,0 +1,58 @@
+package dev.kiln.runtime.backend;
+
+import dev.kiln.ProgramKernel;
+import java.util.List;
+
+/** What only a back end that runs OpenCL C can do. */
+public interface OpenClC {
+  /**
+   * A parameter of a kernel.
+   *
+   * @param element the built-in type that it is or points to, with typedefs resolved; empty for a
+   *     struct, a union or void
+   * @param bytes the size of that type, or 0 if it has none
+   */
+  record Formal(ProgramKernel.Parameter parameter, String element, int bytes) {}
+
+  /** What a kernel takes. A driver need not know it of a program that came from a binary. */
+  record Signature(String name, List<Formal> formals) {}
+
+  /** What a built kernel asks of its device. */
+  record Limits(
+      int maxGroup, int multiple, List<Integer> required, long localBytes, long privateBytes) {}
+
+  /** A built kernel. To launch it, make it the receiver of a job. */
+  interface Entry {
+    Signature signature();
+
+    Limits limits();
+  }
+
+  /** A built program. The caller keeps {@link #release} from racing with the other methods. */
+  interface Built {
+    String log();
+
+    List<Entry> entries();
+
+    byte[] binary();
+
+    void release();
+  }
+
+  /** The handles that work on a lane needs. */
+  record Handles(long platform, long context, long queue) {}
+
+  /** Builds text that is {@linkplain dev.kiln.runtime.description.SourceText clean}. */
+  Built compile(String source, String options);
+
+  /** Builds a binary that this device and driver made. A driver may crash on any other. */
+  Built load(byte[] binary, String options, List<Signature> signatures);
+
+  /** The {@code cl_device_id}. */
+  long device();
+
+  Handles handles(Lane lane);
+
+  /** The {@code cl_mem} of an array or an image. */
+  long handle(Storage storage);
+}

@@ -1,0 +1,252 @@
+package dev.kiln.runtime.image;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Image2D;
+import dev.kiln.Sampler;
+import dev.kiln.math.Float4;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Images;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.device.KilnQueue;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Shape;
+import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.Memory;
+import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.Use;
+import dev.kiln.runtime.order.Work;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.lang.reflect.Array;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Image2D}. To the scheduler, it is an array of its channels. */
+public final class ImageHandle implements Image2D {
+  /** With this limit, no coordinate that a kernel can sample overflows an int in any driver. */
+  private static final int LONGEST_SIDE = 32_768;
+
+  private final Memory memory;
+  private final View view;
+  private final Format format;
+  private final int width;
+  private final int height;
+  private final @Nullable Pixels pixels;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Cleaner.Cleanable ownership;
+
+  private ImageHandle(Memory memory, Format format, int width, int height) {
+    this.memory = memory;
+    this.format = format;
+    this.width = width;
+    this.height = height;
+    Images images = memory.backend().images();
+    int count = width * height * format.channels();
+    Allocation allocation =
+        memory.obtain(
+            ElementType.of(format.arrayType()),
+            count,
+            () -> images.allocate(format, width, height));
+    view = new View(allocation, new Placement(Shape.of(format.arrayType(), new int[] {count}), 0));
+    ownership = Settings.CLEANER.register(closed, allocation::release);
+    pixels =
+        images
+            .inJava(view.storage())
+            .map(array -> new Pixels(array, format.channels(), width, height))
+            .orElse(null);
+  }
+
+  /** Allocates an image, and starts to clear it. */
+  public static Image2D blank(Device device, Format format, int width, int height) {
+    Objects.requireNonNull(format, "format is null");
+    if (Math.min(width, height) < 1
+        || Math.max(width, height) > LONGEST_SIDE
+        || (long) width * height * format.channels() > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "An image has sides of 1 to %s pixels and fewer than 2^31 channels in all, not %s x %s of %s"
+              .formatted(LONGEST_SIDE, width, height, format));
+    }
+    KilnQueue queue = KilnQueue.of(device.queue());
+    Memory memory = queue.device().memory();
+    Line line = queue.line();
+    var image = new ImageHandle(memory, format, width, height);
+    memory
+        .scheduler()
+        .start(
+            line,
+            List.of(image.view.use(Use.Mode.OVERWRITE)),
+            after -> memory.backend().images().clear(line.lane(), image.view.storage()));
+    return image;
+  }
+
+  /** The memory of a user's image, which the caller must release. Errors call it by the name. */
+  public static View acquire(Memory memory, @Nullable Object image, String name) {
+    if (!(Objects.requireNonNull(image, () -> name + " is null") instanceof ImageHandle handle)) {
+      throw new IllegalArgumentException(name + " is not an image of Kiln's");
+    } else if (handle.memory != memory) {
+      throw new IllegalArgumentException(
+          name + " is on " + handle.device().name() + ", not on " + memory.device().name());
+    } else if (handle.closed.get()) {
+      throw new IllegalStateException(name + " is closed");
+    }
+    try {
+      handle.view.allocation().retain();
+      return handle.view;
+    } finally {
+      Reference.reachabilityFence(handle);
+    }
+  }
+
+  /** Starts a copy between all of an image and all of an array. */
+  public static Event copy(
+      CommandQueue queue, Image2D image, DeviceArray<?> array, boolean toImage, Event... after) {
+    KilnQueue own = KilnQueue.of(queue);
+    Memory memory = own.device().memory();
+    Line line = own.line();
+    View pixels = acquire(memory, image, "The image");
+    try {
+      View elements = ArrayHandle.acquire(memory, array, "The device array");
+      try {
+        Shape shape = elements.placement().shape();
+        ((ImageHandle) image).requireFit(shape.type(), shape.length());
+        List<Use> uses =
+            List.of(
+                (toImage ? elements : pixels).use(Use.Mode.READ),
+                (toImage ? pixels : elements).use(Use.Mode.OVERWRITE));
+        Images images = memory.backend().images();
+        int start = elements.placement().start();
+        Work work =
+            new Work() {
+              @Override
+              public Command start(List<Command> earlier) {
+                return images.copy(
+                    line.lane(), pixels.storage(), elements.storage(), start, toImage, earlier);
+              }
+
+              @Override
+              public String name() {
+                return "image copy";
+              }
+
+              @Override
+              public long bytes() {
+                return (long) shape.length() * pixels.storage().type().size();
+              }
+            };
+        return memory.scheduler().start(line, uses, work, after);
+      } finally {
+        elements.allocation().release();
+      }
+    } finally {
+      pixels.allocation().release();
+    }
+  }
+
+  @Override
+  public int width() {
+    return width;
+  }
+
+  @Override
+  public int height() {
+    return height;
+  }
+
+  @Override
+  public Float4 read(int x, int y) {
+    return pixels().read(x, y);
+  }
+
+  @Override
+  public Float4 sample(Sampler sampler, float x, float y) {
+    return Sampling.sample(pixels(), sampler, x, y);
+  }
+
+  @Override
+  public void write(int x, int y, Float4 pixel) {
+    pixels().write(x, y, pixel);
+  }
+
+  @Override
+  public Device device() {
+    return memory.device();
+  }
+
+  @Override
+  public Format format() {
+    return format;
+  }
+
+  // Both go through an array, whose copies are staged through pinned memory.
+
+  @Override
+  public void upload(Object source) {
+    requireFit(Objects.requireNonNull(source, "source is null"));
+    try (DeviceArray<Object> array = device().upload(source)) {
+      copy(device().queue(), this, array, true).await();
+    }
+  }
+
+  @Override
+  public void download(Object target) {
+    requireFit(Objects.requireNonNull(target, "target is null"));
+    @SuppressWarnings("unchecked") // The target has this class.
+    var type = (Class<Object>) format.arrayType();
+    try (DeviceArray<Object> array = device().allocate(type, view.storage().count())) {
+      copy(device().queue(), this, array, false);
+      array.download(target);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      try {
+        memory.scheduler().raiseUnseen(view.allocation());
+      } finally {
+        ownership.clean();
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return width + " x " + height + " " + format + " on " + device().name();
+  }
+
+  private void requireFit(Object array) {
+    requireFit(array.getClass(), array.getClass().isArray() ? Array.getLength(array) : 1);
+  }
+
+  private void requireFit(Class<?> type, int length) {
+    int count = view.storage().count();
+    if (type != format.arrayType() || length != count) {
+      throw new IllegalArgumentException(
+          "An image of %s x %s %s is a %s of length %s, not a %s of length %s"
+              .formatted(
+                  width,
+                  height,
+                  format,
+                  format.arrayType().getSimpleName(),
+                  count,
+                  type.getSimpleName(),
+                  length));
+    }
+  }
+
+  private Pixels pixels() {
+    if (pixels == null) {
+      throw new IllegalStateException(
+          "Only kernels reach the pixels of an image on " + device().name() + ". Download it.");
+    }
+    return pixels;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.OpenClC;
+import dev.kiln.runtime.backend.Storage;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** What an OpenCL device offers to code that was written for OpenCL. */
+record ClNative(ClDevice id, Supplier<ClContext> context) implements OpenClC {
+  @Override
+  public Built compile(String source, String options) {
+    return ClProgram.compile(context.get(), source, options);
+  }
+
+  @Override
+  public Built load(byte[] binary, String options, List<Signature> signatures) {
+    return ClProgram.load(context.get(), binary, options, signatures);
+  }
+
+  @Override
+  public long device() {
+    return id.id.getNativePointer();
+  }
+
+  @Override
+  public Handles handles(Lane lane) {
+    return new Handles(
+        id.platform.getNativePointer(),
+        context.get().handle.getNativePointer(),
+        ((ClLane) lane).queue.getNativePointer());
+  }
+
+  @Override
+  public long handle(Storage storage) {
+    ClBuffer object =
+        storage instanceof ClImages.Image image ? image.object() : ((ClStorage) storage).buffer;
+    return object.handle.getNativePointer();
+  }
+}

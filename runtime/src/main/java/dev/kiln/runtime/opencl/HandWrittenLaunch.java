@@ -1,0 +1,176 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.Sampler;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.description.Input;
+import dev.kiln.runtime.description.Variant;
+import dev.kiln.runtime.description.Variant.Argument;
+import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.layout.Struct;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jocl.CL;
+import org.jocl.cl_event;
+
+/**
+ * One launch of hand-written OpenCL C. Such a kernel neither guards its range nor takes offsets, so
+ * it gets exactly the range, and a {@link Window} on each array.
+ */
+final class HandWrittenLaunch implements Backend.Task {
+  /** Elements that are passed once or more. */
+  private record Part(Storage storage, int start, int length) {}
+
+  private final ClContext context;
+  private final Job job;
+  private final ClKernel kernel;
+  private final Grid grid;
+
+  HandWrittenLaunch(ClContext context, Job job) {
+    this.context = context;
+    this.job = job;
+    kernel =
+        job.body().receiver() instanceof ClProgram.Kernel built
+            ? built.kernel()
+            : context.programs.get(job).main();
+    grid = Grid.exactly(context.device, job, kernel);
+    refuseOverlaps();
+  }
+
+  /** The options for the program of a launcher's kernel. */
+  static String options(Job job) {
+    var options = new StringBuilder(job.kernel().fast() ? "-cl-fast-relaxed-math" : "");
+    List<Input> inputs = job.kernel().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i).use() == Input.Use.SPECIAL) {
+        options
+            .append(" -D")
+            .append(inputs.get(i).name())
+            .append('=')
+            .append(literal(job.value(i)));
+      }
+    }
+    return options.toString();
+  }
+
+  @Override
+  public Command start(Lane target, List<Command> after, boolean blocking) {
+    var lane = (ClLane) target;
+    Map<Part, Window> windows = new HashMap<>();
+    synchronized (context.lock) {
+      try {
+        return enqueue(lane, after, blocking, windows);
+      } catch (RuntimeException e) {
+        // Copies may be running, and the caller is about to free their memory.
+        Cl.status(() -> CL.clFinish(lane.queue));
+        throw e;
+      } finally {
+        windows.values().forEach(Window::close);
+      }
+    }
+  }
+
+  private Command enqueue(
+      ClLane lane, List<Command> after, boolean blocking, Map<Part, Window> windows) {
+    Set<Window> written = new LinkedHashSet<>();
+    List<Argument> arguments = job.variant().arguments();
+    for (int slot = 0; slot < arguments.size(); slot++) {
+      int input = arguments.get(slot).index();
+      switch (arguments.get(slot).kind()) {
+        case BUFFER -> {
+          Part part = part(input);
+          Window window = windows.get(part);
+          if (window == null) {
+            window = new Window(lane, (ClStorage) part.storage(), part.start(), part.length());
+            windows.put(part, window);
+            window.copyIn(after);
+          }
+          if (writes(input)) {
+            written.add(window);
+          }
+          kernel.setBuffer(slot, window.buffer);
+        }
+        case LOCAL ->
+            kernel.setLocal(
+                slot, (long) Math.max(1, job.length(input)) * job.elementType(input).size());
+        case LOCALBYTES -> kernel.setLocal(slot, input);
+        case IMAGE -> kernel.setImage(slot, job.array(input).storage());
+        case SAMPLER ->
+            kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(input)));
+        default -> setValue(slot, job.value(input));
+      }
+    }
+    cl_event[] events = lane.waitList(after);
+    lane.timeline.beforeCommand();
+    cl_event event = lane.timeline.profiling ? new cl_event() : null;
+    kernel.enqueue(lane.queue, grid, events, event);
+    Command last = new ClCommand(lane, null, event, null);
+    if (!blocking) {
+      lane.timeline.launchedAsync();
+    }
+    for (Window window : written) {
+      last = window.copyOut(last);
+    }
+    return last;
+  }
+
+  private void setValue(int slot, Object value) {
+    if (value instanceof byte[] bytes) {
+      kernel.setBytes(slot, bytes);
+    } else if (value instanceof Record) {
+      kernel.setBytes(slot, Struct.of(value.getClass()).bytes(value));
+    } else {
+      kernel.setScalar(slot, Scalars.size(value.getClass()), Scalars.bits(value));
+    }
+  }
+
+  /** Two windows on the same elements need not be the same memory. */
+  private void refuseOverlaps() {
+    int[] arrays =
+        job.variant().arguments().stream()
+            .filter(argument -> argument.kind() == Variant.Kind.BUFFER)
+            .mapToInt(Argument::index)
+            .toArray();
+    for (int a : arrays) {
+      for (int b : arrays) {
+        if (a != b
+            && writes(a)
+            && job.array(a).storage().equals(job.array(b).storage())
+            && job.array(a).placement().overlaps(job.array(b).placement())
+            && !part(a).equals(part(b))) {
+          List<Input> inputs = job.kernel().inputs();
+          throw new IllegalArgumentException(
+              ("%s: '%s' is written and overlaps '%s' in part, which hand-written OpenCL C cannot be"
+                      + " given. Pass the whole array with offsets.")
+                  .formatted(job.name(), inputs.get(a).name(), inputs.get(b).name()));
+        }
+      }
+    }
+  }
+
+  private Part part(int input) {
+    Job.Operand array = job.array(input);
+    return new Part(array.storage(), array.placement().start(), job.length(input));
+  }
+
+  private boolean writes(int input) {
+    return job.kernel().inputs().get(input).use().writes();
+  }
+
+  private static String literal(Object value) {
+    if (!(value instanceof Float || value instanceof Double)) {
+      return "(" + Programs.literal(value) + ")";
+    }
+    double real = ((Number) value).doubleValue();
+    if (!Double.isFinite(real)) {
+      return Double.isNaN(real) ? "NAN" : real > 0 ? "INFINITY" : "(-INFINITY)";
+    }
+    return "(" + Double.toHexString(real) + (value instanceof Float ? "f)" : ")");
+  }
+}

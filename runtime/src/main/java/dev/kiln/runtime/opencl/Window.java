@@ -1,0 +1,84 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Command;
+import java.util.List;
+import org.jocl.CL;
+import org.jocl.cl_buffer_region;
+
+/**
+ * A buffer that starts with an array's first element, for code that takes no offset. It is the
+ * array's own buffer, a sub-buffer, or where OpenCL refuses one at that offset, a copy.
+ */
+final class Window {
+  final ClBuffer buffer;
+
+  private final ClLane lane;
+  private final ClBuffer whole;
+  private final long offset;
+  private final long bytes;
+  private final boolean isCopy;
+
+  Window(ClLane lane, ClStorage storage, int position, int count) {
+    this.lane = lane;
+    whole = storage.buffer;
+    offset = count == 0 ? 0 : storage.bytes(position);
+    bytes = storage.bytes(count);
+    isCopy = offset != 0 && offset % alignment(lane.context.device) != 0;
+    buffer = offset == 0 ? whole : isCopy ? lane.context.buffers.take(bytes) : subBuffer();
+  }
+
+  /** Starts to fill it, if it is a copy. */
+  void copyIn(List<Command> after) {
+    if (isCopy) {
+      copy(whole, offset, buffer, 0, after);
+    }
+  }
+
+  /** Starts to copy it back after a command that wrote it. Returns what now ends that work. */
+  Command copyOut(Command writer) {
+    return isCopy ? copy(buffer, 0, whole, offset, List.of()).since(writer) : writer;
+  }
+
+  /** Frees it once the lane's commands so far are done. The caller holds the context's lock. */
+  void close() {
+    if (offset != 0) {
+      lane.timeline.afterLast(
+          isCopy ? () -> lane.context.buffers.giveBack(buffer) : buffer::release);
+    }
+  }
+
+  private Command copy(ClBuffer source, long from, ClBuffer target, long to, List<Command> after) {
+    return lane.enqueue(
+        "clEnqueueCopyBuffer",
+        after,
+        (events, event) ->
+            CL.clEnqueueCopyBuffer(
+                lane.queue,
+                source.handle,
+                target.handle,
+                from,
+                to,
+                bytes,
+                ClLane.count(events),
+                events,
+                event));
+  }
+
+  private ClBuffer subBuffer() {
+    var region = new cl_buffer_region(offset, bytes);
+    return new ClBuffer(
+        Cl.create(
+            "clCreateSubBuffer",
+            error ->
+                CL.clCreateSubBuffer(
+                    whole.handle, 0, CL.CL_BUFFER_CREATE_TYPE_REGION, region, error)),
+        bytes);
+  }
+
+  private static long alignment(ClDevice device) {
+    int name = CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN;
+    long bits =
+        Cl.number("clGetDeviceInfo", (s, v, out) -> CL.clGetDeviceInfo(device.id, name, s, v, out));
+    return Math.max(1, bits / Byte.SIZE);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.kiln.runtime.program;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Image2D;
+import dev.kiln.NativeScope;
+import dev.kiln.runtime.backend.OpenClC;
+import dev.kiln.runtime.device.KilnDevice;
+import dev.kiln.runtime.device.KilnQueue;
+import dev.kiln.runtime.image.ImageHandle;
+import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.Memory;
+import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.Use;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The implementation of {@link NativeScope}. Foreign work lies between markers on an in-order lane:
+ * one for each array, which waits for Kiln's earlier work, and one at the end, which stands for the
+ * foreign work from then on. Nothing is pending in between, so no call in the scope can deadlock.
+ */
+public final class Loan implements NativeScope {
+  private static final String FEATURE = "lend OpenCL handles";
+
+  private final Memory memory;
+  private final Line line;
+  private final OpenClC backend;
+  private final OpenClC.Handles handles;
+
+  /** It holds the memory of each. */
+  private final List<Use> uses = new ArrayList<>();
+
+  private boolean closed;
+
+  public Loan(CommandQueue queue) {
+    KilnQueue own = KilnQueue.of(queue);
+    memory = own.device().memory();
+    backend = memory.backend().openClC(FEATURE);
+    line = own.line();
+    handles = backend.handles(line.lane());
+  }
+
+  public static long deviceOf(Device device) {
+    return KilnDevice.of(device).memory().backend().openClC(FEATURE).device();
+  }
+
+  @Override
+  public long platform() {
+    return handles.platform();
+  }
+
+  @Override
+  public long device() {
+    return backend.device();
+  }
+
+  @Override
+  public long context() {
+    return handles.context();
+  }
+
+  @Override
+  public synchronized long queue() {
+    checkOpen();
+    return handles.queue();
+  }
+
+  @Override
+  public Location read(DeviceArray<?> array) {
+    return locate(array, Use.Mode.READ);
+  }
+
+  @Override
+  public long read(Image2D image) {
+    return lend(ImageHandle.acquire(memory, image, "The image"), Use.Mode.READ);
+  }
+
+  @Override
+  public Location write(DeviceArray<?> array) {
+    return locate(array, Use.Mode.UPDATE);
+  }
+
+  @Override
+  public long write(Image2D image) {
+    return lend(ImageHandle.acquire(memory, image, "The image"), Use.Mode.UPDATE);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      try {
+        mark(List.copyOf(uses));
+      } finally {
+        uses.forEach(use -> use.allocation().release());
+        uses.clear();
+      }
+    }
+  }
+
+  private Location locate(DeviceArray<?> array, Use.Mode mode) {
+    View view = ArrayHandle.acquire(memory, array, "The device array");
+    long start = view.placement().start();
+    return new Location(lend(view, mode), start, start * view.storage().type().size());
+  }
+
+  /** Takes over the caller's hold on the memory. */
+  private synchronized long lend(View view, Use.Mode mode) {
+    try {
+      checkOpen();
+      if (view.placement().shape().depth() != 1) {
+        throw new IllegalArgumentException(
+            "Only a one-dimensional array has one offset, not a " + view.placement().shape());
+      }
+      Operation entered = mark(List.of(view.use(mode)));
+      if (entered.isDoubtful()) {
+        entered.await();
+      }
+      uses.add(view.use(mode));
+    } catch (RuntimeException | Error e) {
+      view.allocation().release();
+      throw e;
+    }
+    return backend.handle(view.storage());
+  }
+
+  private Operation mark(List<Use> marked) {
+    return memory.scheduler().start(line, marked, line.lane()::marker);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("The native scope is closed");
+    }
+  }
+}
