@@ -3,6 +3,7 @@
 module dev.kiln {
   requires jocl;
   requires static java.desktop;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.kiln;

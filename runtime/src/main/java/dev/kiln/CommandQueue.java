@@ -6,7 +6,8 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A line of work on a device. It runs in order, and can overlap the work of other queues.
+ * A line of work on a device. It runs in order unless it is {@link Option#OUT_OF_ORDER}, and can
+ * overlap the work of other queues.
  *
  * <p>Only Kiln implements this interface, and later versions may add methods to it.
  */
@@ -14,7 +15,9 @@ public interface CommandQueue extends AutoCloseable {
   /** What a new queue can do. */
   enum Option {
     /** Its events know their {@linkplain Event#deviceTime device time}. Launches cost more. */
-    PROFILING
+    PROFILING,
+    /** Its work waits only for its events, for work that it conflicts with, and for barriers. */
+    OUT_OF_ORDER
   }
 
   /** The device that runs its work. */
@@ -23,11 +26,23 @@ public interface CommandQueue extends AutoCloseable {
   /**
    * Starts a copy from a direct buffer, best a {@linkplain Device#allocatePinned pinned} one, to
    * all of a one-dimensional array of numbers. The bytes start at the buffer's position, which does
-   * not move, and are in native order. Leave them alone until the event is done.
+   * not move. Its order must be the native one. Leave the bytes alone until the event is done.
    */
   Event uploadAsync(ByteBuffer source, DeviceArray<?> target, Event... after);
 
-  /** Starts the copy opposite to {@link #uploadAsync}. Await the event before using the bytes. */
+  /**
+   * Starts a copy from a Java array of the same shape. The call reads the array, which is then free
+   * to be changed or collected, and never waits for other work.
+   */
+  <A> Event uploadAsync(A source, DeviceArray<A> target, Event... after);
+
+  /** Starts a copy to a Java array of the same shape. Await the event before using the array. */
+  <A> Event downloadAsync(DeviceArray<A> source, A target, Event... after);
+
+  /**
+   * Starts the copy opposite to {@link #uploadAsync(ByteBuffer, DeviceArray, Event...)}. Await the
+   * event before using the bytes.
+   */
   Event downloadAsync(DeviceArray<?> source, ByteBuffer target, Event... after);
 
   /**
@@ -36,6 +51,14 @@ public interface CommandQueue extends AutoCloseable {
    * throws a fault that spoilt it.
    */
   <A> Event copyAsync(DeviceArray<A> source, DeviceArray<A> target, Event... after);
+
+  /**
+   * Starts a copy between regions of the same size in one-dimensional arrays. They may overlap. A
+   * source on another device is treated as in {@link #copyAsync(DeviceArray, DeviceArray,
+   * Event...)}.
+   */
+  <A> Event copyAsync(
+      DeviceArray<A> source, Region from, DeviceArray<A> target, Region to, Event... after);
 
   /** Starts to {@linkplain DeviceArray#fill fill} an array. */
   @SuppressWarnings("exports") // Users need not have JSpecify.
@@ -62,6 +85,12 @@ public interface CommandQueue extends AutoCloseable {
   default NativeScope openNative() {
     return new Loan(this);
   }
+
+  /**
+   * An event that is done when this queue's earlier work and the given events are, and that its
+   * later work follows. It fails only if a given event does.
+   */
+  Event barrier(Event... after);
 
   /** Waits for all the work started so far, and throws a fault of it that nobody has seen. */
   void finish();

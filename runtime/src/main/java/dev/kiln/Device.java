@@ -74,6 +74,15 @@ public interface Device {
   /** The kind of hardware. */
   Type type();
 
+  /** Its maker. */
+  String vendor();
+
+  /** The version of OpenCL that it implements, as its driver words it; for JTP, that of Java. */
+  String version();
+
+  /** The platform that it belongs to. */
+  Platform platform();
+
   /** The name and version of the driver. */
   String driver();
 
@@ -98,6 +107,12 @@ public interface Device {
   /** Whether kernels may use {@code double}. */
   boolean supportsDouble();
 
+  /** Whether kernels may use images. */
+  boolean supportsImages();
+
+  /** Whether it has {@linkplain #allocateShared shared virtual memory}. */
+  boolean supportsSharedMemory();
+
   /** The names of its OpenCL extensions. JTP has none. */
   List<String> extensions();
 
@@ -106,6 +121,9 @@ public interface Device {
 
   /** Makes a queue, whose work can overlap that of other queues. */
   CommandQueue newQueue(CommandQueue.Option... options);
+
+  /** Makes an event that the program completes, to hold work back until then. */
+  UserEvent newUserEvent();
 
   /** Copies an array to new device memory. Rows that it holds twice stay shared. */
   <A> DeviceArray<A> upload(A array);
@@ -117,6 +135,15 @@ public interface Device {
    * @param lengths one for each dimension of the type
    */
   <A> DeviceArray<A> allocate(Class<A> arrayType, int... lengths);
+
+  /**
+   * Allocates a one-dimensional array of zeros in shared virtual memory. Kernels use it like any
+   * device array, and the host works on the same memory through {@link DeviceArray#map}. It holds
+   * numbers, and less than 2 GiB of them.
+   *
+   * @throws KilnException if the device has no such memory
+   */
+  <A> DeviceArray<A> allocateShared(Class<A> arrayType, int length);
 
   /**
    * Allocates zeroed host memory that the device copies at the full speed of its bus. The buffer is

@@ -1,5 +1,9 @@
 package dev.kiln;
 
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +18,18 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the type of the Java array that it stands for, such as {@code float[]}
  */
 public interface DeviceArray<A> extends AutoCloseable {
+  /** What sets an array apart from a plain one that is ready for use. */
+  enum Flag {
+    /** It lies in {@linkplain Device#allocateShared shared virtual memory}. */
+    SHARED,
+    /** It is a slice, or the view of a kept array, so it does not own its memory. */
+    VIEW,
+    /** An open {@link Mapping} covers some of it. */
+    MAPPED,
+    /** It can no longer be used. */
+    CLOSED
+  }
+
   /** The device that holds it. */
   Device device();
 
@@ -22,6 +38,9 @@ public interface DeviceArray<A> extends AutoCloseable {
 
   /** The bytes that its elements take on the device. A row that it holds twice counts once. */
   long bytes();
+
+  /** Its flags at this moment. */
+  Set<Flag> flags();
 
   /** The length of its outermost dimension. */
   int length();
@@ -52,11 +71,52 @@ public interface DeviceArray<A> extends AutoCloseable {
   /** Overwrites the elements with those of an array of the same shape, and waits for the copy. */
   void upload(A source);
 
+  /**
+   * Copies a region of a Java array to a region of the same size, and waits. Both arrays have one
+   * dimension.
+   */
+  void upload(A source, Region from, Region to);
+
+  /**
+   * Overwrites an array of numbers, row after row, from a buffer's position on, and waits. The
+   * position does not move. The buffer may be on the heap or read-only. It is of the elements'
+   * type, or else a {@code ByteBuffer}, which is read in its own {@link ByteBuffer#order() order}.
+   */
+  void upload(java.nio.Buffer source);
+
+  /**
+   * Overwrites an array of numbers, row after row, from a file, and waits. The channel's own
+   * position does not move.
+   *
+   * @param position where in the file the first element is, in bytes
+   * @param order the byte order of the file
+   * @throws java.io.EOFException if the file is too short; the array is then unchanged
+   */
+  void upload(FileChannel source, long position, ByteOrder order) throws IOException;
+
   /** Waits for the launches that write it, and copies it to a new Java array. */
   A download();
 
   /** Waits for the launches that write it, and copies it into an array of the same shape. */
   void download(A target);
+
+  /** Makes the copy opposite to {@link #upload(Object, Region, Region)}. */
+  void download(Region from, A target, Region to);
+
+  /** Makes the copy opposite to {@link #upload(java.nio.Buffer)}. */
+  void download(java.nio.Buffer target);
+
+  /**
+   * Makes the copy opposite to {@link #upload(FileChannel, long, ByteOrder)}. The file may grow.
+   */
+  void download(FileChannel target, long position, ByteOrder order) throws IOException;
+
+  /**
+   * Waits for the work that conflicts with the access, and lends the elements to the host as a
+   * buffer. The array has one dimension and less than 2 GiB of numbers; map a longer one in slices.
+   * Shared virtual memory is lent in place, and any other is copied.
+   */
+  Mapping map(Mapping.Access access);
 
   /**
    * Frees the memory once the work that uses it is done; its slices are then closed too. If a

@@ -37,6 +37,11 @@ public final class Range {
     count = product;
   }
 
+  /** One work-item in a group of its own: a single task. */
+  public static Range single() {
+    return of(1).withGroup(1);
+  }
+
   /** The indexes from 0 up to {@code x}. */
   public static Range of(int x) {
     return new Range(new int[] {x}, UNSET, UNSET);

@@ -14,11 +14,20 @@ public interface Backend {
   /** Memory for one-dimensional arrays of these lengths, end to end, with any contents. */
   Storage allocate(ElementType type, int[] lengths);
 
+  /** Shared virtual memory of less than 2 GiB, with any contents, if the device has such. */
+  Storage allocateShared(ElementType type, int length);
+
   /** Memory that stands for these Java arrays, end to end. The caller still copies them. */
   Storage mirror(ElementType type, List<Object> leaves);
 
   /** Zeroed host memory that is fast to copy, in native order. */
   ByteBuffer allocatePinned(int bytes);
+
+  /** Host memory of at least that size for the copies of a lane, with any contents. */
+  ByteBuffer takeChunk(int bytes);
+
+  /** Takes a chunk back, when no copy uses it any more. */
+  void giveBack(ByteBuffer chunk);
 
   Lane newLane(boolean profiling);
 

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.backend;
 
+import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -20,6 +21,9 @@ public interface Lane {
 
   /** Starts a copy between two blocks. The elements lie within one leaf of each. */
   Command copy(Storage source, int from, Storage target, int to, int count, List<Command> after);
+
+  /** Starts a copy between boxes of one size, not empty, in two different blocks of one leaf. */
+  Command copy(Storage source, Box from, Storage target, Box to, List<Command> after);
 
   /** Starts to set some elements, at least one, to the only element of an array. */
   Command fill(Storage target, int position, int count, Object single, List<Command> after);

@@ -1,13 +1,24 @@
 package dev.kiln.runtime.backend;
 
+import dev.kiln.Mapping;
 import dev.kiln.runtime.layout.ElementType;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A block of device memory. */
 public interface Storage {
+  /** Elements that the host may work on until it closes this. */
+  record Window(ByteBuffer bytes, Runnable close) {}
+
   ElementType type();
 
   /** The number of elements. */
   int count();
+
+  /** Lends some elements, at least one, in place; or gives null if they must be copied. */
+  default @Nullable Window map(int position, int count, Mapping.Access access) {
+    return null;
+  }
 
   /** Gives the memory up. It is called once, when no command uses it any more. */
   void release();

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.device;
 
 import dev.kiln.Device;
+import dev.kiln.Platform;
 import java.util.List;
 
 /** The runtime jar's main class: lists the devices, and says why one may be missing. */
@@ -11,6 +12,10 @@ public final class DeviceReport {
     List<Device> devices = Device.all();
     for (Device device : devices) {
       System.out.println(device);
+      Platform platform = device.platform();
+      row("platform", platform.name() + ", " + platform.version());
+      row("vendor", device.vendor());
+      row("version", device.version());
       row("compute units", device.computeUnits());
       row("largest group", device.maxGroupSize());
       row("memory", (device.globalMemory() >> 20) + " MiB");
@@ -19,6 +24,8 @@ public final class DeviceReport {
         row("local memory", (device.localMemory() >> 10) + " KiB");
         row("constant memory", (device.constantMemory() >> 10) + " KiB");
         row("double precision", device.supportsDouble() ? "yes" : "no");
+        row("images", device.supportsImages() ? "yes" : "no");
+        row("shared memory", device.supportsSharedMemory() ? "yes" : "no");
         row("extensions", String.join(" ", device.extensions()));
       }
       System.out.println();

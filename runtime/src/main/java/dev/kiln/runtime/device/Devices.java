@@ -3,6 +3,7 @@ package dev.kiln.runtime.device;
 import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
+import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.jtp.JtpBackend;
@@ -63,6 +64,9 @@ public final class Devices {
       found.sort(Comparator.comparing(Device::type));
       if (found.get(0).type() != Device.Type.GPU && "Linux".equals(System.getProperty("os.name"))) {
         notes.addAll(Installation.current().problems());
+        List<Platform> working =
+            backends.stream().map(b -> b.capabilities().platform()).distinct().toList();
+        Installation.current().silentDrivers(working).ifPresent(notes::add);
       }
       all = List.copyOf(found);
     }

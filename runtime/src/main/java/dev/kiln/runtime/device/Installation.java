@@ -1,5 +1,6 @@
 package dev.kiln.runtime.device;
 
+import dev.kiln.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -49,6 +50,22 @@ record Installation(Path vendors, List<Path> libraries) {
                       .formatted(path, vendors, path)));
     }
     return problems;
+  }
+
+  /** A loader skips a driver that fails to load without a word, so only counting shows it. */
+  Optional<String> silentDrivers(List<Platform> working) {
+    List<Path> installed =
+        icdFiles().stream()
+            .flatMap(icd -> find(firstLine(icd.toPath())).stream())
+            .distinct()
+            .toList();
+    if (installed.size() <= working.size()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        ("The drivers %s are registered, but the platforms with a device are %s. The others failed"
+                + " to load or found no hardware: try ldd on them, and the vendor's own tool")
+            .formatted(installed, working.stream().map(Platform::name).toList()));
   }
 
   private List<File> icdFiles() {

@@ -5,6 +5,8 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Kept;
+import dev.kiln.Platform;
+import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Settings;
@@ -34,7 +36,7 @@ public final class KilnDevice implements Device {
 
   KilnDevice(Backend backend) {
     capabilities = backend.capabilities();
-    memory = new Memory(this, backend, new Scheduler());
+    memory = new Memory(this, backend, new Scheduler(capabilities.name()));
     residency = new Residency(memory);
     tables = new Tables(memory);
   }
@@ -80,6 +82,21 @@ public final class KilnDevice implements Device {
   }
 
   @Override
+  public String vendor() {
+    return capabilities.vendor();
+  }
+
+  @Override
+  public String version() {
+    return capabilities.version();
+  }
+
+  @Override
+  public Platform platform() {
+    return capabilities.platform();
+  }
+
+  @Override
   public String driver() {
     return capabilities.driver();
   }
@@ -120,6 +137,16 @@ public final class KilnDevice implements Device {
   }
 
   @Override
+  public boolean supportsImages() {
+    return capabilities.images();
+  }
+
+  @Override
+  public boolean supportsSharedMemory() {
+    return capabilities.sharedMemory();
+  }
+
+  @Override
   public List<String> extensions() {
     return capabilities.extensions();
   }
@@ -131,7 +158,7 @@ public final class KilnDevice implements Device {
       synchronized (this) {
         own = queue;
         if (own == null) {
-          own = new KilnQueue(this, Settings.flag("kiln.profiling", false), false);
+          own = new KilnQueue(this, List.of(), false);
           queue = own;
         }
       }
@@ -141,7 +168,12 @@ public final class KilnDevice implements Device {
 
   @Override
   public CommandQueue newQueue(CommandQueue.Option... options) {
-    return new KilnQueue(this, List.of(options).contains(CommandQueue.Option.PROFILING), true);
+    return new KilnQueue(this, List.of(options), true);
+  }
+
+  @Override
+  public UserEvent newUserEvent() {
+    return memory.scheduler().newUserEvent();
   }
 
   @Override
@@ -152,6 +184,11 @@ public final class KilnDevice implements Device {
   @Override
   public <A> DeviceArray<A> allocate(Class<A> arrayType, int... lengths) {
     return ArrayHandle.blank(memory, queue().line(), arrayType, lengths.clone());
+  }
+
+  @Override
+  public <A> DeviceArray<A> allocateShared(Class<A> arrayType, int length) {
+    return ArrayHandle.shared(memory, queue().line(), arrayType, length);
   }
 
   @Override

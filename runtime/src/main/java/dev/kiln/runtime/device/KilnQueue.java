@@ -3,37 +3,66 @@ package dev.kiln.runtime.device;
 import dev.kiln.CommandQueue;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
+import dev.kiln.Range;
+import dev.kiln.Region;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.layout.Buffers;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
 import dev.kiln.runtime.memory.Fill;
+import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.order.Work;
 import java.lang.ref.Cleaner;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link CommandQueue}. */
 public final class KilnQueue implements CommandQueue {
+  /**
+   * The in-order lines among which an out-of-order queue deals its work. Independent work overlaps
+   * on any driver that way, and commands still need no event each.
+   */
+  private static final int UNORDERED_LINES = 4;
+
   private final KilnDevice device;
-  private final Line line;
+  private final Scheduler scheduler;
+  private final List<Line> lines;
+  private final AtomicInteger turn = new AtomicInteger();
 
   /** Null for the device's own queue, which is never closed. */
   private final Cleaner.@Nullable Cleanable ownership;
 
   private volatile boolean closed;
 
-  KilnQueue(KilnDevice device, boolean profiling, boolean closeable) {
+  KilnQueue(KilnDevice device, List<Option> options, boolean closeable) {
     this.device = device;
-    Lane lane = device.memory().backend().newLane(profiling);
-    line = new Line(lane, profiling);
-    ownership = closeable ? Settings.CLEANER.register(this, lane::release) : null;
+    scheduler = device.memory().scheduler();
+    boolean profiling = options.contains(Option.PROFILING) || scheduler.profiler().needsTimes();
+    boolean ordered = !options.contains(Option.OUT_OF_ORDER);
+    List<Line> own =
+        Stream.generate(
+                () -> new Line(device.memory().backend().newLane(profiling), profiling, ordered))
+            .limit(ordered ? 1 : UNORDERED_LINES)
+            .toList();
+    lines = own;
+    ownership =
+        closeable
+            ? Settings.CLEANER.register(this, () -> own.forEach(line -> line.lane().release()))
+            : null;
   }
 
   /** The implementation behind a user's queue. */
@@ -44,12 +73,10 @@ public final class KilnQueue implements CommandQueue {
     throw new IllegalArgumentException(queue + " is not a queue of Kiln's");
   }
 
-  /** Where new work goes. */
+  /** Where the next operation goes. Ask once for each, since the answer can change. */
   public Line line() {
-    if (closed) {
-      throw new IllegalStateException("The queue is closed");
-    }
-    return line;
+    checkOpen();
+    return lines.get(lines.size() == 1 ? 0 : Math.floorMod(turn.getAndIncrement(), lines.size()));
   }
 
   @Override
@@ -59,7 +86,15 @@ public final class KilnQueue implements CommandQueue {
 
   @Override
   public Event uploadAsync(ByteBuffer source, DeviceArray<?> target, Event... after) {
-    return copy(source, target, true, after);
+    return using(target, "The target", view -> copy(source, view, true, after));
+  }
+
+  @Override
+  public <A> Event uploadAsync(A source, DeviceArray<A> target, Event... after) {
+    // Only a whole copy of its own frees the array at once, and keeps the queue's order too.
+    try (DeviceArray<A> local = device.upload(source)) {
+      return copyAsync(local, target, after);
+    }
   }
 
   @Override
@@ -67,46 +102,80 @@ public final class KilnQueue implements CommandQueue {
     if (target.isReadOnly()) {
       throw new ReadOnlyBufferException();
     }
-    return copy(target, source, false, after);
+    return using(source, "The source", view -> copy(target, view, false, after));
+  }
+
+  @Override
+  public <A> Event downloadAsync(DeviceArray<A> source, A target, Event... after) {
+    return using(
+        source,
+        "The source",
+        view -> {
+          Line line = line();
+          Work work =
+              device
+                  .memory()
+                  .downloading(line.lane(), view.allocation(), view.pieces(target, "target"));
+          return scheduler.start(line, List.of(view.use(Use.Mode.READ)), work, after);
+        });
   }
 
   @Override
   public <A> Event copyAsync(DeviceArray<A> source, DeviceArray<A> target, Event... after) {
     if (!source.device().equals(device)) {
       // The source's fault, if it has one, is thrown here.
-      try (DeviceArray<A> local = device.upload(source.download())) {
-        return copyAsync(local, target, after);
-      }
+      return uploadAsync(source.download(), target, after);
     }
-    View from = ArrayHandle.acquire(device.memory(), source, "The source");
-    try {
-      View to = ArrayHandle.acquire(device.memory(), target, "The target");
-      try {
-        var copy = new DeviceCopy(line().lane(), from, to);
-        return device.memory().scheduler().start(line, copy.uses(), copy, after);
-      } finally {
-        to.allocation().release();
-      }
-    } finally {
-      from.allocation().release();
+    return using(
+        source,
+        target,
+        (from, to) -> {
+          Line line = line();
+          var copy = new DeviceCopy(line.lane(), from, to);
+          return scheduler.start(line, copy.uses(), copy, after);
+        });
+  }
+
+  @Override
+  public <A> Event copyAsync(
+      DeviceArray<A> source, Region from, DeviceArray<A> target, Region to, Event... after) {
+    var regions = new Regions(device.memory(), from, to);
+    if (source.device().equals(device)) {
+      return using(source, target, (in, out) -> regions.copy(line(), in, out, after));
+    }
+    Range size = from.range();
+    Region packed = Region.of(size.size(0), size.size(1), size.size(2));
+    // A region that is too large for its array is refused by the download.
+    int count = size.count() > source.length() ? 0 : (int) size.count();
+    A host = source.type().cast(Array.newInstance(source.type().componentType(), count));
+    source.download(from, host, packed);
+    try (DeviceArray<A> local = device.upload(host)) {
+      return copyAsync(local, packed, target, to, after);
     }
   }
 
   @Override
   public Event fillAsync(DeviceArray<?> target, @Nullable Object value, Event... after) {
-    View view = ArrayHandle.acquire(device.memory(), target, "The target");
-    try {
-      Fill fill = Fill.of(line().lane(), view, value);
-      return device.memory().scheduler().start(line, fill.uses(), fill, after);
-    } finally {
-      view.allocation().release();
-    }
+    return using(
+        target,
+        "The target",
+        view -> {
+          Line line = line();
+          Fill fill = Fill.of(line.lane(), view, value);
+          return scheduler.start(line, fill.uses(), fill, after);
+        });
+  }
+
+  @Override
+  public Event barrier(Event... after) {
+    checkOpen();
+    return scheduler.barrier(lines, after);
   }
 
   @Override
   public void finish() {
     if (!closed) {
-      device.memory().scheduler().finish(line);
+      scheduler.finish(lines);
     }
   }
 
@@ -122,26 +191,45 @@ public final class KilnQueue implements CommandQueue {
     }
   }
 
-  private Event copy(ByteBuffer buffer, DeviceArray<?> array, boolean upload, Event[] after) {
-    View view = ArrayHandle.acquire(device.memory(), array, "The device array");
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("The queue is closed");
+    }
+  }
+
+  /** Starts work while holding an array's memory. */
+  private Event using(DeviceArray<?> array, String name, Function<View, Event> start) {
+    View view = ArrayHandle.acquire(device.memory(), array, name);
     try {
-      ByteBuffer host = window(buffer, view);
-      Lane lane = line().lane();
-      int start = view.placement().start();
-      Work work =
-          earlier -> {
-            if (host.capacity() == 0) {
-              return lane.marker(earlier);
-            }
-            return upload
-                ? lane.write(host, view.storage(), start, earlier)
-                : lane.read(view.storage(), start, host, earlier);
-          };
-      List<Use> uses = List.of(view.use(upload ? Use.Mode.OVERWRITE : Use.Mode.READ));
-      return device.memory().scheduler().start(line, uses, work, after);
+      return start.apply(view);
     } finally {
       view.allocation().release();
     }
+  }
+
+  private Event using(
+      DeviceArray<?> source, DeviceArray<?> target, BiFunction<View, View, Event> start) {
+    return using(
+        source, "The source", in -> using(target, "The target", out -> start.apply(in, out)));
+  }
+
+  private Event copy(ByteBuffer buffer, View view, boolean upload, Event[] after) {
+    ByteBuffer host = window(buffer, view);
+    Line line = line();
+    Lane lane = line.lane();
+    int start = view.placement().start();
+    Work work =
+        earlier -> {
+          if (host.capacity() == 0) {
+            return lane.marker(earlier);
+          }
+          return upload
+              ? lane.write(host, view.storage(), start, earlier)
+              : lane.read(view.storage(), start, host, earlier);
+        };
+    List<Use> uses = List.of(view.use(upload ? Use.Mode.OVERWRITE : Use.Mode.READ));
+    return scheduler.start(
+        line, uses, new Copy(upload ? "upload" : "download", host.capacity(), work), after);
   }
 
   /** The part of a buffer that matches an array. */
@@ -155,11 +243,12 @@ public final class KilnQueue implements CommandQueue {
       throw new IllegalArgumentException(
           "An asynchronous copy needs a direct buffer, such as one from allocatePinned");
     }
-    long bytes = (long) shape.length() * view.storage().type().size();
-    if (bytes > buffer.remaining()) {
+    if (!Buffers.isNative(view.storage().type(), buffer.order())) {
       throw new IllegalArgumentException(
-          "The array has " + bytes + " bytes, but the buffer has " + buffer.remaining() + " left");
+          "An asynchronous copy needs a buffer in native byte order. slice(), duplicate() and"
+              + " asReadOnlyBuffer() reset the order, so set it again after them.");
     }
-    return buffer.slice(buffer.position(), (int) bytes);
+    Buffers.check(buffer, view.storage().type(), shape.length());
+    return buffer.slice(buffer.position(), (int) view.bytes());
   }
 }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.Device;
 import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
+import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Images;
@@ -24,19 +25,27 @@ public final class JtpBackend implements Backend {
   /** As on most GPUs. A kernel with barriers may take a thread for each item of a group. */
   static final int MAX_GROUP = 1024;
 
+  private static final Platform JAVA =
+      new Platform("Java", System.getProperty("java.vendor"), "Java " + Runtime.version());
+
   private final long heap = Runtime.getRuntime().maxMemory();
   private final Lane lane = new JtpLane();
   private final Capabilities capabilities =
       new Capabilities(
           "Java thread pool",
           Device.Type.JTP,
-          "Java " + Runtime.version(),
+          JAVA.vendor(),
+          JAVA.version(),
+          JAVA,
+          JAVA.version(),
           Workers.CORES,
           MAX_GROUP,
           heap,
           heap,
           heap,
           heap,
+          true,
+          true,
           true,
           List.of());
 
@@ -65,6 +74,11 @@ public final class JtpBackend implements Backend {
   }
 
   @Override
+  public Storage allocateShared(ElementType type, int length) {
+    return allocate(type, new int[] {length});
+  }
+
+  @Override
   public Storage mirror(ElementType type, List<Object> leaves) {
     return new JtpStorage(type, leaves);
   }
@@ -73,6 +87,14 @@ public final class JtpBackend implements Backend {
   public ByteBuffer allocatePinned(int bytes) {
     return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
   }
+
+  @Override
+  public ByteBuffer takeChunk(int bytes) {
+    return ByteBuffer.allocate(bytes);
+  }
+
+  @Override
+  public void giveBack(ByteBuffer chunk) {}
 
   @Override
   public Lane newLane(boolean profiling) {

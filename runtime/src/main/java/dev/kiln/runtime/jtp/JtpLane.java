@@ -3,6 +3,7 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
@@ -15,7 +16,7 @@ final class JtpLane implements Lane {
   @Override
   public void write(Storage target, Run run) {
     for (Run.Piece piece : run.pieces()) {
-      ((JtpStorage) target).write(piece.array(), piece.position());
+      ((JtpStorage) target).write(piece);
     }
   }
 
@@ -31,7 +32,7 @@ final class JtpLane implements Lane {
   @Override
   public void read(Storage source, Run run) {
     for (Run.Piece piece : run.pieces()) {
-      ((JtpStorage) source).read(piece.position(), piece.array(), 0, piece.length());
+      ((JtpStorage) source).read(piece.position(), piece.array(), piece.index(), piece.length());
     }
   }
 
@@ -50,6 +51,16 @@ final class JtpLane implements Lane {
     var storage = (JtpStorage) target;
     return timed(
         () -> ((JtpStorage) source).read(from, storage.leaf(to), storage.offset(to), count));
+  }
+
+  @Override
+  public Command copy(Storage source, Box from, Storage target, Box to, List<Command> after) {
+    return timed(
+        () -> {
+          for (int row = 0; row < from.rows(); row++) {
+            copy(source, from.position(row), target, to.position(row), from.width(), after);
+          }
+        });
   }
 
   @Override

@@ -83,9 +83,14 @@ final class JtpStorage implements Storage {
   }
 
   void write(Object source, int position) {
-    int length = Array.getLength(source);
+    write(new Run.Piece(source, position));
+  }
+
+  void write(Run.Piece piece) {
+    int position = piece.position();
+    int length = piece.length();
     if (length > 0) {
-      copy(source, 0, leaf(position), offset(position), length);
+      copy(piece.array(), piece.index(), leaf(position), offset(position), length);
     }
   }
 

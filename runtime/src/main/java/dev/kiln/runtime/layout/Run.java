@@ -9,10 +9,11 @@ import java.util.List;
 
 /** Java arrays that lie end to end in a buffer, and so move in one copy. */
 public final class Run {
-  /** A one-dimensional Java array, and the position of its element 0. */
-  public record Piece(Object array, int position) {
-    public int length() {
-      return Array.getLength(array);
+  /** Elements of a one-dimensional Java array, from an index on, and the position of the first. */
+  public record Piece(Object array, int index, int length, int position) {
+    /** All of an array. */
+    public Piece(Object array, int position) {
+      this(array, 0, Array.getLength(array), position);
     }
   }
 
@@ -70,6 +71,15 @@ public final class Run {
     return runs;
   }
 
+  /** The bytes of all the elements of some runs. */
+  public static long bytes(List<Run> runs, ElementType type) {
+    long count = 0;
+    for (Run run : runs) {
+      count += run.to() - run.from();
+    }
+    return count * type.size();
+  }
+
   public List<Piece> pieces() {
     return pieces;
   }
@@ -101,7 +111,7 @@ public final class Run {
       Piece piece = pieces.get(i);
       int from = position + done - piece.position();
       int length = Math.min(piece.length() - from, count - done);
-      part.accept(piece.array(), from, length, done);
+      part.accept(piece.array(), piece.index() + from, length, done);
       done += length;
     }
   }

@@ -2,6 +2,8 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Mapping;
+import dev.kiln.Region;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
@@ -11,15 +13,19 @@ import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
+import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link DeviceArray}. */
@@ -33,8 +39,15 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   /** Null unless this handle owns the memory. */
   private final Cleaner.@Nullable Cleanable ownership;
 
+  private final boolean shared;
+
   private ArrayHandle(
-      Memory memory, View view, AtomicBoolean closed, Cleaner.@Nullable Cleanable ownership) {
+      Memory memory,
+      View view,
+      boolean shared,
+      AtomicBoolean closed,
+      Cleaner.@Nullable Cleanable ownership) {
+    this.shared = shared;
     this.memory = memory;
     this.view = view;
     this.closed = closed;
@@ -48,7 +61,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();
     Allocation allocation = memory.allocate(ElementType.of(array.getClass()), lengths);
-    return owning(memory, new View(memory.filled(allocation, packing), packing.place(host)));
+    return owning(memory, new View(memory.filled(allocation, packing), packing.place(host)), false);
   }
 
   /** Allocates a rectangular array, and starts to clear it on a line. */
@@ -61,20 +74,31 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
       positions[i] = i * shape.leafLength(i);
     }
     Allocation allocation = memory.allocate(ElementType.of(type), leafLengths);
-    var view = new View(allocation, new Placement(shape, positions));
-    DeviceArray<A> array = owning(memory, view);
+    return cleared(memory, line, new View(allocation, new Placement(shape, positions)), false);
+  }
+
+  /** Does as {@link #blank} does, in shared virtual memory. */
+  public static <A> DeviceArray<A> shared(Memory memory, Line line, Class<A> type, int length) {
+    Shape shape = Shape.of(type, length);
+    MappedScope.checkMappable(shape);
+    Allocation allocation = memory.allocateShared(ElementType.of(type), length);
+    return cleared(memory, line, new View(allocation, new Placement(shape, 0)), true);
+  }
+
+  private static <A> DeviceArray<A> cleared(Memory memory, Line line, View view, boolean shared) {
+    DeviceArray<A> array = owning(memory, view, shared);
     memory
         .scheduler()
-        .start(
+        .startAhead(
             line,
             List.of(view.use(Use.Mode.OVERWRITE)),
-            after -> line.lane().clear(allocation.storage()));
+            after -> line.lane().clear(view.storage()));
     return array;
   }
 
   /** A handle on memory that a scope owns. */
   static <A> DeviceArray<A> borrowing(Memory memory, View view, AtomicBoolean closed) {
-    return new ArrayHandle<>(memory, view, closed, null);
+    return new ArrayHandle<>(memory, view, false, closed, null);
   }
 
   /** The memory of a user's array, which the caller must release. Errors call it by the name. */
@@ -100,10 +124,14 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     }
   }
 
-  private static <A> DeviceArray<A> owning(Memory memory, View view) {
+  private static <A> DeviceArray<A> owning(Memory memory, View view, boolean shared) {
     var closed = new AtomicBoolean();
     return new ArrayHandle<>(
-        memory, view, closed, Settings.CLEANER.register(closed, view.allocation()::release));
+        memory,
+        view,
+        shared,
+        closed,
+        Settings.CLEANER.register(closed, view.allocation()::release));
   }
 
   @Override
@@ -123,6 +151,24 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   }
 
   @Override
+  public Set<Flag> flags() {
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    for (Flag flag : Flag.values()) {
+      boolean set =
+          switch (flag) {
+            case SHARED -> shared;
+            case VIEW -> ownership == null;
+            case MAPPED -> memory.scheduler().isLent(view.use(Use.Mode.READ));
+            case CLOSED -> closed.get() || view.allocation().isFreed();
+          };
+      if (set) {
+        flags.add(flag);
+      }
+    }
+    return flags;
+  }
+
+  @Override
   public int length() {
     return shape().length();
   }
@@ -130,7 +176,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   @Override
   public DeviceArray<A> slice(int offset, int length) {
     Objects.checkFromIndexSize(offset, length, length());
-    return borrowing(memory, view.slice(offset, length), closed);
+    return new ArrayHandle<>(memory, view.slice(offset, length), shared, closed, null);
   }
 
   @Override
@@ -149,14 +195,31 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     whileHeld(
         allocation -> {
           Fill fill = Fill.of(memory.backend().copyLane(), view, value);
-          memory.scheduler().runHere(fill.uses(), () -> fill.start(List.of()).await());
+          memory
+              .scheduler()
+              .runHere(fill.name(), fill.bytes(), fill.uses(), () -> fill.start(List.of()).await());
         });
   }
 
   @Override
   public void upload(A source) {
-    List<Run.Piece> pieces = pieces(source, "source");
+    List<Run.Piece> pieces = view.pieces(source, "source");
     whileHeld(allocation -> memory.upload(allocation, pieces, Use.Mode.OVERWRITE));
+  }
+
+  @Override
+  public void upload(A source, Region from, Region to) {
+    whileHeld(allocation -> new Regions(memory, from, to).upload(source, view));
+  }
+
+  @Override
+  public void upload(java.nio.Buffer source) {
+    whileHeld(allocation -> new Streams(memory, view).upload(source));
+  }
+
+  @Override
+  public void upload(FileChannel source, long position, ByteOrder order) throws IOException {
+    whileHeld(allocation -> new Streams(memory, view).upload(source, position, order));
   }
 
   @Override
@@ -181,8 +244,33 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
 
   @Override
   public void download(A target) {
-    List<Run.Piece> pieces = pieces(target, "target");
+    List<Run.Piece> pieces = view.pieces(target, "target");
     whileHeld(allocation -> memory.download(allocation, pieces));
+  }
+
+  @Override
+  public void download(Region from, A target, Region to) {
+    whileHeld(allocation -> new Regions(memory, from, to).download(view, target));
+  }
+
+  @Override
+  public void download(java.nio.Buffer target) {
+    whileHeld(allocation -> new Streams(memory, view).download(target));
+  }
+
+  @Override
+  public void download(FileChannel target, long position, ByteOrder order) throws IOException {
+    whileHeld(allocation -> new Streams(memory, view).download(target, position, order));
+  }
+
+  @Override
+  public Mapping map(Mapping.Access access) {
+    Allocation allocation = acquire(memory, this, "The device array").allocation();
+    try {
+      return MappedScope.open(memory, view, shared, access);
+    } finally {
+      allocation.release();
+    }
   }
 
   @Override
@@ -205,17 +293,11 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     return view.placement().shape();
   }
 
-  private List<Run.Piece> pieces(Object array, String name) {
-    HostArray host = HostArray.of(Objects.requireNonNull(array, name + " is null"), name);
-    if (!host.shape().matches(shape())) {
-      throw new IllegalArgumentException(
-          "The shapes differ: the %s is a %s, and the device array a %s"
-              .formatted(name, host.shape(), shape()));
-    }
-    return Run.pieces(host, view.placement());
+  private interface Action<E extends Exception> {
+    void accept(Allocation allocation) throws E;
   }
 
-  private void whileHeld(Consumer<Allocation> action) {
+  private <E extends Exception> void whileHeld(Action<E> action) throws E {
     Allocation allocation = acquire(memory, this, "The device array").allocation();
     try {
       action.accept(allocation);

@@ -29,6 +29,7 @@ public record DeviceCopy(Lane lane, View source, View target) implements Work {
   @Override
   public Command start(List<Command> after) {
     Placement from = source.placement();
+    Command first = null;
     Command last = null;
     for (int leaf = 0; leaf < from.shape().leafCount(); leaf++) {
       int length = from.shape().leafLength(leaf);
@@ -36,8 +37,19 @@ public record DeviceCopy(Lane lane, View source, View target) implements Work {
         int to = target.placement().position(leaf);
         last =
             lane.copy(source.storage(), from.position(leaf), target.storage(), to, length, after);
+        first = first == null ? last : first;
       }
     }
-    return last == null ? lane.marker(after) : last;
+    return first == null || last == null ? lane.marker(after) : last.since(first);
+  }
+
+  @Override
+  public String name() {
+    return "copy";
+  }
+
+  @Override
+  public long bytes() {
+    return target.bytes();
   }
 }

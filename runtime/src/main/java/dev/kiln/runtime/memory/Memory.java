@@ -2,14 +2,18 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceMemoryException;
+import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
+import dev.kiln.runtime.order.Work;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +54,14 @@ public final class Memory {
     return obtain(type, Arrays.stream(lengths).sum(), () -> backend.allocate(type, lengths));
   }
 
+  /** New shared virtual memory. The caller holds it. */
+  Allocation allocateShared(ElementType type, int length) {
+    if (!device.supportsSharedMemory()) {
+      throw new KilnException(device.name() + " has no shared virtual memory");
+    }
+    return obtain(type, length, () -> backend.allocateShared(type, length));
+  }
+
   /** Memory that stands for Java arrays. The caller holds it, and copies them. */
   public Allocation mirror(ElementType type, Packing packing) {
     return obtain(type, packing.count(), () -> backend.mirror(type, packing.leaves()));
@@ -60,6 +72,8 @@ public final class Memory {
     List<Run> runs = Run.join(pieces);
     Lane lane = backend.copyLane();
     scheduler.runHere(
+        "upload",
+        bytes(target, runs),
         uses(target, runs, mode),
         () -> {
           try {
@@ -74,6 +88,8 @@ public final class Memory {
   void download(Allocation source, List<Run.Piece> pieces) {
     List<Run> runs = Run.join(pieces);
     scheduler.runHere(
+        "download",
+        bytes(source, runs),
         uses(source, runs, Use.Mode.READ),
         () -> runs.forEach(run -> backend.copyLane().read(source.storage(), run)));
   }
@@ -91,6 +107,22 @@ public final class Memory {
       fresh.release();
       throw e;
     }
+  }
+
+  /** The work of an asynchronous {@link #download} on a lane. */
+  public Work downloading(Lane lane, Allocation source, List<Run.Piece> pieces) {
+    List<Run> runs = Run.join(pieces);
+    Work work =
+        after -> {
+          Command first = lane.marker(after);
+          runs.forEach(run -> lane.read(source.storage(), run));
+          return lane.marker(List.of()).since(first);
+        };
+    return new Copy("download", bytes(source, runs), !backend.sharesHostMemory(), work);
+  }
+
+  private static long bytes(Allocation allocation, List<Run> runs) {
+    return Run.bytes(runs, allocation.storage().type());
   }
 
   private static List<Use> uses(Allocation allocation, List<Run> runs, Use.Mode mode) {

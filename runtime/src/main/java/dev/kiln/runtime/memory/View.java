@@ -2,9 +2,13 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Use;
+import java.util.List;
+import java.util.Objects;
 
 /** An array in an allocation. It does not hold the allocation. */
 public record View(Allocation allocation, Placement placement) implements Job.Operand {
@@ -22,6 +26,17 @@ public record View(Allocation allocation, Placement placement) implements Job.Op
 
   public long bytes() {
     return (long) placement.count() * storage().type().size();
+  }
+
+  /** The pieces of a Java array of the same shape. Errors call it by the name. */
+  public List<Run.Piece> pieces(Object array, String name) {
+    HostArray host = HostArray.of(Objects.requireNonNull(array, name + " is null"), name);
+    if (!host.shape().matches(placement.shape())) {
+      throw new IllegalArgumentException(
+          "The shapes differ: the %s is a %s, and the device array a %s"
+              .formatted(name, host.shape(), placement.shape()));
+    }
+    return Run.pieces(host, placement);
   }
 
   public boolean overlaps(View other) {

@@ -39,19 +39,7 @@ final class BufferPool {
         return buffer;
       }
     }
-    long free = device.globalMemory() - usedBytes;
-    if (bytes > free) {
-      throw new DeviceMemoryException(
-          "An array needs "
-              + bytes
-              + " bytes, but "
-              + device.name()
-              + " has "
-              + free
-              + " of its "
-              + device.globalMemory()
-              + " left");
-    }
+    long free = freeFor(bytes);
     size = size > free ? bytes : size;
     trim((free - size) / 2);
     ClBuffer buffer = create(size);
@@ -68,6 +56,33 @@ final class BufferPool {
       idleBytes += buffer.bytes;
       trim(idleLimit);
     }
+  }
+
+  /** Counts memory that comes from elsewhere as used, and makes room for it. */
+  synchronized void reserve(long bytes) {
+    trim((freeFor(bytes) - bytes) / 2);
+    usedBytes += bytes;
+  }
+
+  synchronized void unreserve(long bytes) {
+    usedBytes -= bytes;
+  }
+
+  private long freeFor(long bytes) {
+    long free = device.globalMemory() - usedBytes;
+    if (bytes > free) {
+      throw new DeviceMemoryException(
+          "An array needs "
+              + bytes
+              + " bytes, but "
+              + device.name()
+              + " has "
+              + free
+              + " of its "
+              + device.globalMemory()
+              + " left");
+    }
+    return free;
   }
 
   private ClBuffer create(long size) {

@@ -39,6 +39,11 @@ final class ClBackend implements Backend {
   }
 
   @Override
+  public Storage allocateShared(ElementType type, int length) {
+    return SvmStorage.allocate(context(), type, length);
+  }
+
+  @Override
   public Storage mirror(ElementType type, List<Object> leaves) {
     int count = 0;
     for (Object leaf : leaves) {
@@ -50,6 +55,16 @@ final class ClBackend implements Backend {
   @Override
   public ByteBuffer allocatePinned(int bytes) {
     return context().pinned.allocateZeroed(bytes);
+  }
+
+  @Override
+  public ByteBuffer takeChunk(int bytes) {
+    return context().pinned.takeChunk(bytes);
+  }
+
+  @Override
+  public void giveBack(ByteBuffer chunk) {
+    context().pinned.giveBack(chunk);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.kiln.runtime.opencl;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jocl.CL;
 import org.jocl.Pointer;
+import org.jocl.cl_buffer_region;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,22 @@ final class ClBuffer {
 
   static ClBuffer onHost(cl_context context, long bytes) {
     return new ClBuffer(context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_ALLOC_HOST_PTR, bytes, null);
+  }
+
+  /** A buffer whose storage is that shared virtual memory. */
+  static ClBuffer over(cl_context context, Pointer shared, long bytes) {
+    return new ClBuffer(context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_USE_HOST_PTR, bytes, shared);
+  }
+
+  /** A sub-buffer. The offset must have the device's alignment. */
+  ClBuffer part(long offset, long length) {
+    var region = new cl_buffer_region(offset, length);
+    int kind = CL.CL_BUFFER_CREATE_TYPE_REGION;
+    return new ClBuffer(
+        Cl.create(
+            "clCreateSubBuffer",
+            error -> CL.clCreateSubBuffer(handle, CL.CL_MEM_READ_WRITE, kind, region, error)),
+        length);
   }
 
   static ClBuffer holding(cl_context context, int[] contents) {

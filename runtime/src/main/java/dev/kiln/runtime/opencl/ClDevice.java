@@ -1,6 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Device;
+import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Capabilities;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,9 @@ final class ClDevice {
   /** Whether launches start without a flush, which costs NVIDIA's driver half as much again. */
   final boolean startsUnasked;
 
+  /** The bytes of which the offset of a sub-buffer must be a multiple. */
+  final int alignment;
+
   /** The largest group size in each dimension. */
   final long[] maxGroup;
 
@@ -40,16 +44,19 @@ final class ClDevice {
             CL.clGetDeviceInfo(
                 id, CL.CL_DEVICE_MAX_WORK_ITEM_SIZES, 8L * sizes.length, Pointer.to(sizes), null));
     maxGroup = sizes;
-    String platformName =
-        Cl.text(
-            "clGetPlatformInfo",
-            (size, value, out) ->
-                CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
+    alignment = (int) number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;
+    String platformName = platformText(CL.CL_PLATFORM_NAME);
     startsUnasked = platformName.startsWith("NVIDIA");
     capabilities =
         new Capabilities(
             text(CL.CL_DEVICE_NAME),
             type(number(CL.CL_DEVICE_TYPE)),
+            text(CL.CL_DEVICE_VENDOR),
+            version(),
+            new Platform(
+                platformName,
+                platformText(CL.CL_PLATFORM_VENDOR),
+                platformText(CL.CL_PLATFORM_VERSION)),
             platformName + " " + text(CL.CL_DRIVER_VERSION),
             (int) number(CL.CL_DEVICE_MAX_COMPUTE_UNITS),
             (int) Math.min(number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE), Integer.MAX_VALUE),
@@ -58,6 +65,8 @@ final class ClDevice {
             number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
             number(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
             extensions.contains("cl_khr_fp64"),
+            number(CL.CL_DEVICE_IMAGE_SUPPORT) != 0,
+            hasSharedMemory(),
             extensions);
   }
 
@@ -87,6 +96,20 @@ final class ClDevice {
       return Device.Type.CPU;
     }
     return (bits & CL.CL_DEVICE_TYPE_GPU) != 0 ? Device.Type.GPU : Device.Type.ACCELERATOR;
+  }
+
+  /** It came with OpenCL 2.0, and is optional again from 3.0. Older drivers refuse the query. */
+  private boolean hasSharedMemory() {
+    long[] bits = {0};
+    Cl.status(() -> query(CL.CL_DEVICE_SVM_CAPABILITIES).get(Long.BYTES, Pointer.to(bits), null));
+    return !version().startsWith("OpenCL 1.")
+        && (bits[0] & CL.CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0;
+  }
+
+  private String platformText(int name) {
+    return Cl.text(
+        "clGetPlatformInfo",
+        (size, value, out) -> CL.clGetPlatformInfo(platform, name, size, value, out));
   }
 
   private String text(int name) {

@@ -4,12 +4,14 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.Run;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -86,6 +88,30 @@ final class ClLane implements Lane {
                 in.bytes(from),
                 in.bytes(to),
                 in.bytes(count),
+                count(events),
+                events,
+                event));
+  }
+
+  @Override
+  public Command copy(Storage source, Box from, Storage target, Box to, List<Command> after) {
+    var in = (ClStorage) source;
+    long size = in.bytes(1);
+    return enqueue(
+        "clEnqueueCopyBufferRect",
+        after,
+        (events, event) ->
+            CL.clEnqueueCopyBufferRect(
+                queue,
+                in.buffer.handle,
+                ((ClStorage) target).buffer.handle,
+                new long[] {size * from.start(), 0, 0},
+                new long[] {size * to.start(), 0, 0},
+                new long[] {size * from.width(), from.height(), from.depth()},
+                size * from.rowPitch(),
+                size * from.planePitch(),
+                size * to.rowPitch(),
+                size * to.planePitch(),
                 count(events),
                 events,
                 event));
@@ -209,12 +235,12 @@ final class ClLane implements Lane {
 
   /** The events of other lanes to wait for, or null. The caller holds the context's lock. */
   cl_event @Nullable [] waitList(List<Command> after) {
-    List<cl_event> events = null;
+    Set<cl_event> events = null;
     for (int i = 0; i < after.size(); i++) {
       if (after.get(i) instanceof ClCommand other
           && other.lane != this
           && !other.lane.timeline.hasPassed(other.number)) {
-        events = events == null ? new ArrayList<>() : events;
+        events = events == null ? new LinkedHashSet<>() : events;
         other.lane.timeline.want(other.number);
         events.add(other.lane.timeline.eventOf(other.milestone));
       }

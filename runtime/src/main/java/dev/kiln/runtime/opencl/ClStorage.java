@@ -4,17 +4,21 @@ import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 
 /** Elements in a pooled buffer. */
-final class ClStorage implements Storage {
+sealed class ClStorage implements Storage permits SvmStorage {
   final ClBuffer buffer;
   private final BufferPool pool;
   private final ElementType type;
   private final int count;
 
   ClStorage(BufferPool pool, ElementType type, int count) {
+    this(pool, pool.take((long) Math.max(1, count) * type.size()), type, count);
+  }
+
+  ClStorage(BufferPool pool, ClBuffer buffer, ElementType type, int count) {
     this.pool = pool;
     this.type = type;
     this.count = count;
-    buffer = pool.take(bytes(Math.max(1, count)));
+    this.buffer = buffer;
   }
 
   @Override

@@ -25,7 +25,7 @@ final class Transfers {
     drain(lane);
     for (Run.Piece piece : run.pieces()) {
       long bytes = target.bytes(piece.length());
-      lane.writeNow(target.buffer, target.bytes(piece.position()), bytes, pointer(piece.array()));
+      lane.writeNow(target.buffer, target.bytes(piece.position()), bytes, pointer(target, piece));
     }
   }
 
@@ -38,7 +38,7 @@ final class Transfers {
     drain(lane);
     for (Run.Piece piece : run.pieces()) {
       long bytes = source.bytes(piece.length());
-      lane.readNow(source.buffer, source.bytes(piece.position()), bytes, pointer(piece.array()));
+      lane.readNow(source.buffer, source.bytes(piece.position()), bytes, pointer(source, piece));
     }
   }
 
@@ -64,6 +64,10 @@ final class Transfers {
     if (lane.isBusy()) {
       lane.finish();
     }
+  }
+
+  private static Pointer pointer(ClStorage storage, Run.Piece piece) {
+    return pointer(piece.array()).withByteOffset(storage.bytes(piece.index()));
   }
 
   private static Pointer pointer(Object array) {

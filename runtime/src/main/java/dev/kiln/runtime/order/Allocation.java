@@ -4,6 +4,7 @@ import dev.kiln.runtime.backend.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Device memory, with the count of its holders and the operations that may still matter to it. */
 public final class Allocation {
@@ -24,6 +25,9 @@ public final class Allocation {
   /** The scheduler's lock guards it. */
   private final List<Entry> entries = new ArrayList<>(2);
 
+  /** What the host has mapped. The scheduler's lock guards it. */
+  private List<Use> loans = List.of();
+
   private volatile boolean written;
 
   /** The caller is its first holder. */
@@ -33,6 +37,11 @@ public final class Allocation {
 
   public Storage storage() {
     return storage;
+  }
+
+  /** Whether the memory has been given up. */
+  public boolean isFreed() {
+    return holders.get() == 0;
   }
 
   /** Adds a holder, unless the memory has been freed. */
@@ -52,6 +61,30 @@ public final class Allocation {
   /** Whether it may differ from the Java arrays that it stands for. */
   public boolean wasWritten() {
     return written;
+  }
+
+  void lend(Use use) {
+    refuseIfLent(use);
+    loans = Stream.concat(loans.stream(), Stream.of(use)).toList();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Two readers can have equal loans.
+  void takeBack(Use use) {
+    loans = loans.stream().filter(loan -> loan != use).toList();
+  }
+
+  boolean isLent(Use use) {
+    return loans.stream().anyMatch(use::overlaps);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The borrower shows the very object.
+  void refuseIfLent(Use use) {
+    for (int i = 0; i < loans.size(); i++) {
+      Use loan = loans.get(i);
+      if (loan != use && loan.overlaps(use) && (loan.mode().writes() || use.mode().writes())) {
+        throw new IllegalStateException("The device array is mapped. Close its Mapping first.");
+      }
+    }
   }
 
   /** Makes an operation wait for those that conflict with one of its uses. */

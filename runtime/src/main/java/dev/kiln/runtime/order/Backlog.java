@@ -4,10 +4,14 @@ import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,10 @@ final class Backlog {
   private static final int MOST_PENDING = 4096;
 
   private final Deque<Operation> pending = new ArrayDeque<>();
+
+  /** These are not pending yet, because housekeeping must never wait for a user event. */
+  private final Set<Operation> held = new LinkedHashSet<>();
+
   private final List<Failure> unseen = new ArrayList<>();
   private int sincePoll;
   private boolean used;
@@ -29,28 +37,35 @@ final class Backlog {
   void add(Operation operation) {
     Operation overdue;
     boolean due;
-    boolean first;
     synchronized (this) {
       if (!operation.isSettled()) {
         pending.addLast(operation);
       }
       Operation oldest = dropSettled();
       overdue = pending.size() > MOST_PENDING ? oldest : null;
-      first = !used;
-      used = true;
+      watchExit();
       // A program that waits for its work now and then is never polled for.
       sincePoll = Math.min(sincePoll + 1, pending.size());
       due = sincePoll == POLL_EVERY;
       sincePoll = due ? 0 : sincePoll;
     }
-    if (first) {
-      watchExit();
-    } else if (due) {
+    if (due) {
       settleDone();
     }
     if (overdue != null) {
       overdue.outcome();
     }
+  }
+
+  synchronized void addHeld(Operation operation) {
+    held.add(operation);
+    watchExit();
+  }
+
+  synchronized void issuedLate(Operation operation) {
+    held.remove(operation);
+    dropSettled();
+    pending.addLast(operation);
   }
 
   /** Settles the oldest operations for as long as they are done. Returns whether none is left. */
@@ -64,24 +79,28 @@ final class Backlog {
     return true;
   }
 
-  /** Waits for the operations of a line, or with null for all. */
-  void settle(@Nullable Line line) {
+  /** The operations of some lines that may not be done. */
+  synchronized List<Operation> unsettled(List<Line> lines) {
+    return Stream.concat(pending.stream(), held.stream())
+        .filter(operation -> !operation.isSettled() && lines.contains(operation.line))
+        .toList();
+  }
+
+  /** Waits for all that is not held. */
+  void settleIssued() {
     List<Operation> operations;
     synchronized (this) {
       operations = List.copyOf(pending);
     }
-    for (Operation operation : operations) {
-      if (line == null || line.equals(operation.line)) {
-        operation.outcome();
-      }
-    }
+    operations.forEach(Operation::outcome);
   }
 
   void remember(Failure failure) {
     Failure dropped;
     synchronized (this) {
-      unseen.removeIf(Failure::isReported);
+      unseen.remove(failure);
       unseen.add(failure);
+      unseen.removeIf(Failure::isReported);
       dropped = unseen.size() > MOST_UNSEEN ? unseen.remove(0) : null;
     }
     if (dropped != null) {
@@ -89,10 +108,12 @@ final class Backlog {
     }
   }
 
-  /** The unseen failures of a line, or with null of all. */
-  synchronized List<Failure> unseen(@Nullable Line line) {
+  /** The unseen failures of some lines, or with null of all. */
+  synchronized List<Failure> unseen(@Nullable List<Line> lines) {
     unseen.removeIf(Failure::isReported);
-    return unseen.stream().filter(failure -> line == null || line.equals(failure.line)).toList();
+    return unseen.stream()
+        .filter(failure -> lines == null || !Collections.disjoint(lines, failure.lines))
+        .toList();
   }
 
   private synchronized @Nullable Operation oldest() {
@@ -107,7 +128,12 @@ final class Backlog {
     return pending.peekFirst();
   }
 
+  /** The caller holds the lock. */
   private void watchExit() {
+    if (used) {
+      return;
+    }
+    used = true;
     try {
       Runtime.getRuntime().addShutdownHook(new Thread(this::reportAtExit, "kiln-exit"));
     } catch (IllegalStateException alreadyExiting) {
@@ -115,11 +141,16 @@ final class Backlog {
     }
   }
 
-  private void reportAtExit() {
+  /** Gives the work that is under way at exit a few seconds to end. */
+  void drain() {
     long start = System.nanoTime();
     while (!settleDone() && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(5)) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
     }
+  }
+
+  private void reportAtExit() {
+    drain();
     // Logging shuts down in a hook of its own, so it may be gone.
     unseen(null).forEach(failure -> System.err.println(UNSEEN + ": " + failure.report()));
   }

@@ -1,25 +1,25 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.KilnException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Why an operation failed. Every operation that depends on that one shares it. */
 final class Failure {
-  /** Where the operation ran; null for a copy on the host. */
-  final @Nullable Line line;
+  /** The lines of the asynchronous operations that it has reached. */
+  final Set<Line> lines = ConcurrentHashMap.newKeySet();
 
   private final Supplier<Throwable> exceptions;
   private volatile boolean reported;
 
-  Failure(@Nullable Line line, Supplier<Throwable> exceptions) {
-    this.line = line;
+  Failure(Supplier<Throwable> exceptions) {
     this.exceptions = exceptions;
   }
 
   /** A failure of the driver or of a copy, as opposed to a kernel's fault. */
-  static Failure of(@Nullable Line line, Throwable cause) {
-    return new Failure(line, () -> new KilnException("Work on the device failed: " + cause, cause));
+  static Failure of(Throwable cause) {
+    return new Failure(() -> new KilnException("Work on the device failed: " + cause, cause));
   }
 
   boolean isReported() {

@@ -4,6 +4,7 @@ import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.profile.Sample;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,9 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A launch or a copy. It is registered under the scheduler's lock, then issued by the same thread
- * outside it, and at last settled by whichever thread first finds it done. A settled operation
- * knows its outcome, and holds no memory and no other operation.
+ * A launch or a copy. It is registered under the scheduler's lock, then issued outside it, by the
+ * same thread unless it has a {@link Hold}, and at last settled by whichever thread first finds it
+ * done. A settled operation knows its outcome, and holds no memory and no other operation.
  */
 public final class Operation implements Event {
   final Scheduler scheduler;
@@ -24,10 +25,14 @@ public final class Operation implements Event {
   /** Null for a copy that the calling thread does itself. */
   final @Nullable Line line;
 
+  /** Set while it waits, unissued, for something that only the host can see. */
+  volatile @Nullable Hold hold;
+
   private final boolean blocking;
   private final @Nullable String variant;
   private @Nullable Work work;
   private List<Use> uses;
+  private @Nullable Sample sample;
 
   /** The operations that it must follow, until it is issued. */
   private List<Operation> before = List.of();
@@ -123,6 +128,21 @@ public final class Operation implements Event {
     return line != null && line.equals(later.line) && command != null;
   }
 
+  List<Operation> before() {
+    return before;
+  }
+
+  /** Whether issuing it now would wait for a user event, or for another device. */
+  boolean isObstructed() {
+    for (int i = 0; i < before.size(); i++) {
+      Operation earlier = before.get(i);
+      if (earlier.hold != null || (earlier.scheduler != scheduler && !earlier.settled)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   void follows(Operation earlier) {
     if (!earlier.settled) {
       before = with(before, earlier);
@@ -149,11 +169,14 @@ public final class Operation implements Event {
     return longer;
   }
 
-  /** Starts the work, unless it is already known to be pointless. */
-  void issue(Work toStart) {
+  /**
+   * Starts the work, unless it is already known to be pointless. If it is late, the caller is long
+   * gone, so a failure to start stays in the event instead of being thrown.
+   */
+  void issue(Work toStart, boolean late) {
     List<Command> after = List.of();
     for (Operation earlier : before) {
-      if (line == null || earlier.scheduler != scheduler) {
+      if (line == null || earlier.scheduler != scheduler || toStart.waitsOnHost()) {
         earlier.outcome();
       } else if (line.equals(earlier.line)) {
         earlier.issued(); // From then on, the lane keeps the two in order.
@@ -166,16 +189,40 @@ public final class Operation implements Event {
     try {
       // A kernel could loop for ever on what a fault left behind.
       if (inherited() == null) {
-        started = toStart.start(after);
+        if (late) {
+          toStart.checkLateStart();
+        }
+        started = scheduler.profiler.isOn() ? profile(toStart, after) : toStart.start(after);
       }
     } catch (RuntimeException | Error e) {
-      Failure own = Failure.of(line, e);
-      own.report();
+      Failure own = Failure.of(e);
       failure = own;
-      throw e;
+      if (!late) {
+        own.report();
+        throw e;
+      }
     } finally {
       publish(started);
     }
+  }
+
+  /** Ends an operation that has no work. */
+  void conclude(@Nullable Failure outcome) {
+    failure = outcome;
+    publish(Command.Done.NOTHING);
+  }
+
+  private Command profile(Work toStart, List<Command> after) {
+    String name = toStart.name();
+    if (name == null) {
+      return toStart.start(after);
+    }
+    Sample begun =
+        scheduler.profiler.begin(name, variant, toStart.bytes(), line == null ? 0 : line.number);
+    Command started = toStart.start(after);
+    begun.issued();
+    sample = begun;
+    return started;
   }
 
   /** Waits, and settles this and its sources. A chain can be long, so this does not recurse. */
@@ -246,7 +293,7 @@ public final class Operation implements Event {
     } catch (RuntimeException e) {
       synchronized (this) {
         if (!settled && failure == null) {
-          failure = Failure.of(line, e);
+          failure = Failure.of(e);
         }
       }
     }
@@ -273,8 +320,13 @@ public final class Operation implements Event {
     if (inherited != null || own != null) {
       failure = inherited != null ? inherited : own;
     }
-    if (inherited == null && own != null && !blocking) {
-      scheduler.backlog.remember(own);
+    Failure failed = failure;
+    if (failed != null && !blocking && line != null && failed.lines.add(line)) {
+      scheduler.backlog.remember(failed);
+    }
+    if (sample != null) {
+      sample.done(line != null && line.profiling() ? issued().times() : null);
+      sample = null;
     }
     uses.forEach(use -> use.allocation().release());
     uses = List.of();
@@ -287,9 +339,9 @@ public final class Operation implements Event {
   private @Nullable Failure fault() {
     try {
       Fault fault = issued().fault();
-      return fault == null || work == null ? null : new Failure(line, work.explain(fault));
+      return fault == null || work == null ? null : new Failure(work.explain(fault));
     } catch (RuntimeException e) {
-      return Failure.of(line, e);
+      return Failure.of(e);
     }
   }
 

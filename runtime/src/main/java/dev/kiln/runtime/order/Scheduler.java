@@ -1,9 +1,11 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.Event;
+import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.profile.Profiler;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,45 +15,113 @@ public final class Scheduler {
   /** The wait list of work that waits only for what its arrays imply. */
   private static final Event[] NO_EVENTS = {};
 
+  private enum Kind {
+    QUEUED,
+    BLOCKING,
+    BARRIER,
+    AHEAD
+  }
+
+  final Profiler profiler;
   final Backlog backlog = new Backlog();
   private final Object lock = new Object();
 
+  public Scheduler(String device) {
+    profiler = new Profiler(device, backlog::drain);
+  }
+
+  public Profiler profiler() {
+    return profiler;
+  }
+
   /** Starts work that the caller may never wait for. */
   public Operation start(Line line, List<Use> uses, Work work, Event... after) {
-    Operation operation = submit(line, uses, work, false, after);
-    backlog.add(operation);
-    return operation;
+    return submit(create(line, uses, work, false, after), uses, work, Kind.QUEUED);
+  }
+
+  /** Starts to prepare new memory. It passes held work, which cannot know the memory yet. */
+  public void startAhead(Line line, List<Use> uses, Work work) {
+    submit(create(line, uses, work, false, NO_EVENTS), uses, work, Kind.AHEAD);
   }
 
   /** Starts work that the caller must then await. */
   public Operation startBlocking(Line line, List<Use> uses, Work work) {
-    return submit(line, uses, work, true, NO_EVENTS);
+    return submit(create(line, uses, work, true, NO_EVENTS), uses, work, Kind.BLOCKING);
   }
 
   /** Runs a copy on the calling thread, once the work that conflicts with it is done. */
-  public void runHere(List<Use> uses, Runnable copy) {
-    Work work =
+  public void runHere(String name, long bytes, List<Use> uses, Runnable copy) {
+    Work now =
         after -> {
           copy.run();
           return Command.Done.NOTHING;
         };
-    submit(null, uses, work, true, NO_EVENTS).await();
+    var work = new Copy(name, bytes, now);
+    submit(create(null, uses, work, true, NO_EVENTS), uses, work, Kind.BLOCKING).await();
   }
 
-  /** Waits for a line, and throws its failures that nobody has seen. */
-  public void finish(Line line) {
-    line.lane().finish();
-    backlog.settle(line);
-    raise(backlog.unseen(line));
+  /** Makes each of some lines wait for the work so far on all of them, and for some events. */
+  public Operation barrier(List<Line> lines, Event... after) {
+    List<Operation> earlier = lines.size() == 1 ? List.of() : backlog.unsettled(lines);
+    Operation first = null;
+    for (Line line : lines) {
+      Work marker = line.lane()::marker;
+      Operation operation =
+          create(line, List.of(), marker, false, first == null ? after : NO_EVENTS);
+      (first == null ? earlier : List.of(first)).forEach(operation::follows);
+      submit(operation, List.of(), marker, Kind.BARRIER);
+      first = first == null ? operation : first;
+    }
+    return Objects.requireNonNull(first);
   }
 
-  /** Waits for writers that can fail, and throws their failures that nobody has seen. */
+  public UserEvent newUserEvent() {
+    return new Gate(this);
+  }
+
+  /** Waits for some lines, and throws their failures that nobody has seen. */
+  public void finish(List<Line> lines) {
+    lines.forEach(line -> line.lane().finish());
+    backlog.unsettled(lines).forEach(Operation::outcome);
+    raise(backlog.unseen(lines));
+  }
+
+  /** Refuses all work that conflicts with a use, but for work that names that very object. */
+  public void lend(Use use) {
+    synchronized (lock) {
+      use.allocation().lend(use);
+    }
+  }
+
+  /** Ends a {@linkplain #lend loan}. */
+  public void takeBack(Use use) {
+    synchronized (lock) {
+      use.allocation().takeBack(use);
+    }
+  }
+
+  /** Whether any of the elements of a use are lent. */
+  public boolean isLent(Use use) {
+    synchronized (lock) {
+      return use.allocation().isLent(use);
+    }
+  }
+
+  /**
+   * Waits for writers that can fail and are not held, and throws their failures that nobody has
+   * seen.
+   */
   public void raiseUnseen(Allocation allocation) {
     List<Operation> writers;
     synchronized (lock) {
       writers = allocation.doubtfulWriters();
     }
-    raise(writers.stream().map(Operation::outcome).filter(Objects::nonNull).toList());
+    raise(
+        writers.stream()
+            .filter(writer -> writer.hold == null)
+            .map(Operation::outcome)
+            .filter(Objects::nonNull)
+            .toList());
   }
 
   /** Stops the failures of earlier writers from spoiling some elements. */
@@ -68,32 +138,76 @@ public final class Scheduler {
     backlog.settleDone();
   }
 
-  /** Waits for all asynchronous work, and so frees the memory that only it holds. */
+  /**
+   * Waits for all asynchronous work that is not held, and so frees the memory that only it holds.
+   */
   public void settleAll() {
-    backlog.settle(null);
+    backlog.settleIssued();
   }
 
-  private Operation submit(
+  private Operation create(
       @Nullable Line line, List<Use> uses, Work work, boolean blocking, Event[] after) {
     var operation = new Operation(this, line, uses, work, blocking);
     for (Event event : Objects.requireNonNull(after, "The list of events is null")) {
-      if (!(Objects.requireNonNull(event, "An event is null") instanceof Operation earlier)) {
+      Event own = event instanceof Gate gate ? gate.operation() : event;
+      if (!(Objects.requireNonNull(own, "An event is null") instanceof Operation earlier)) {
         throw new IllegalArgumentException(event + " is not an event of Kiln's");
       }
       operation.derivesFrom(earlier);
     }
-    // Callers hold the memory during this call, so none of it can have been freed.
-    uses.forEach(use -> use.allocation().retain());
+    return operation;
+  }
+
+  private Operation submit(Operation operation, List<Use> uses, Work work, Kind kind) {
+    Hold hold;
     synchronized (lock) {
       for (Use use : uses) {
+        use.allocation().refuseIfLent(use);
+      }
+      for (Use use : uses) {
+        // Callers hold the memory during this call, so none of it can have been freed.
+        use.allocation().retain();
         use.allocation().order(operation, use);
       }
       for (Use use : uses) {
         use.allocation().record(operation, use);
       }
+      hold = kind == Kind.AHEAD ? null : holdIfObstructed(operation, work, kind);
     }
-    operation.issue(work);
+    if (hold != null && kind != Kind.BLOCKING) {
+      backlog.addHeld(operation);
+      hold.arm();
+      return operation;
+    }
+    try {
+      operation.issue(work, false);
+    } finally {
+      if (hold != null) {
+        hold.lift();
+      }
+    }
+    if (kind != Kind.BLOCKING) {
+      backlog.add(operation);
+    }
     return operation;
+  }
+
+  /** Blocking work is issued by its own thread, but gets a hold too, for the work behind it. */
+  private static @Nullable Hold holdIfObstructed(Operation operation, Work work, Kind kind) {
+    Line line = operation.line;
+    if (line != null && line.gate != null) {
+      operation.follows(line.gate);
+      line.gate = line.gate.hold == null ? null : line.gate;
+    }
+    if (!operation.isObstructed() && !work.waitsOnHost()) {
+      return null;
+    }
+    var hold = new Hold(operation, work);
+    operation.hold = hold;
+    if (line != null && (line.ordered || kind == Kind.BARRIER)) {
+      line.gate = operation;
+    }
+    return hold;
   }
 
   private static void raise(List<Failure> failures) {

@@ -16,6 +16,14 @@ public interface Work {
     return false;
   }
 
+  /** Whether starting it waits for it. Another thread then does so, after all that it follows. */
+  default boolean waitsOnHost() {
+    return false;
+  }
+
+  /** Called before a start that was held back. It throws if the work can no longer be right. */
+  default void checkLateStart() {}
+
   /** What profiles call it: a kernel's name, or a kind of copy. With null, they leave it out. */
   default @Nullable String name() {
     return null;

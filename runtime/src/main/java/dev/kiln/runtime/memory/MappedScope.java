@@ -1,0 +1,160 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.Mapping;
+import dev.kiln.Mapping.Access;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Shape;
+import dev.kiln.runtime.order.Use;
+import java.lang.System.Logger.Level;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The implementation of {@link Mapping}. Java cannot revoke a buffer, so ordinary device memory is
+ * copied to one that the collector owns: the driver's own would dangle after the scope.
+ */
+final class MappedScope implements Mapping {
+  /** What must be undone, apart from the scope so that the cleaner can do it. */
+  private static final class Loan {
+    final Memory memory;
+    final View view;
+    final Use use;
+    final AtomicBoolean ended = new AtomicBoolean();
+    ByteBuffer bytes = ByteBuffer.allocate(0);
+
+    /** Null if the bytes are a copy. */
+    Storage.@Nullable Window window;
+
+    Loan(Memory memory, View view, Use use) {
+      this.memory = memory;
+      this.view = view;
+      this.use = use;
+    }
+
+    void open(Access access) {
+      int start = view.placement().start();
+      if (view.bytes() > 0) {
+        window = view.storage().map(start, view.placement().count(), access);
+        bytes =
+            window != null ? window.bytes() : memory.backend().allocatePinned((int) view.bytes());
+        if (window == null && access != Access.WRITE) {
+          memory.backend().copyLane().read(view.storage(), start, bytes.slice(), List.of()).await();
+        }
+      }
+    }
+
+    void writeBack() {
+      if (window == null && use.mode() != Use.Mode.READ && view.bytes() > 0) {
+        Lane lane = memory.backend().copyLane();
+        int start = view.placement().start();
+        Runnable copy = () -> lane.write(bytes.slice(), view.storage(), start, List.of()).await();
+        memory.scheduler().runHere("unmap", view.bytes(), List.of(use), copy);
+      }
+    }
+
+    void end(boolean keepWrites) {
+      if (ended.getAndSet(true)) {
+        return;
+      }
+      try {
+        if (window != null) {
+          window.close().run();
+        } else if (keepWrites) {
+          writeBack();
+        }
+      } finally {
+        window = null;
+        bytes = ByteBuffer.allocate(0);
+        memory.scheduler().takeBack(use);
+        view.allocation().release();
+      }
+    }
+
+    void abandon() {
+      if (!ended.get()) {
+        Settings.LOG.log(Level.WARNING, "A Mapping was never closed, so writes to it may be lost");
+        end(false);
+      }
+    }
+  }
+
+  private final Loan loan;
+  private volatile @Nullable ByteBuffer bytes;
+
+  private MappedScope(Loan loan, Access access) {
+    this.loan = loan;
+    ByteBuffer own = access == Access.READ ? loan.bytes.asReadOnlyBuffer() : loan.bytes.slice();
+    bytes = own.order(ByteOrder.nativeOrder());
+    Settings.CLEANER.register(this, loan::abandon);
+  }
+
+  /** Maps a view, whose memory the caller holds during the call. */
+  static Mapping open(Memory memory, View view, boolean shared, Access access) {
+    checkMappable(view.placement().shape());
+    Use use =
+        view.use(
+            switch (Objects.requireNonNull(access, "access is null")) {
+              case READ -> Use.Mode.READ;
+              case WRITE -> Use.Mode.OVERWRITE;
+              case READ_WRITE -> Use.Mode.UPDATE;
+            });
+    int all = view.storage().count();
+    if (shared && view.placement().count() < all) {
+      // OpenCL lets no kernel use any part of a buffer that is mapped for writing.
+      use =
+          new Use(
+              view.allocation(), 0, all, access == Access.READ ? Use.Mode.READ : Use.Mode.UPDATE);
+    }
+    memory.scheduler().lend(use);
+    view.allocation().retain();
+    var loan = new Loan(memory, view, use);
+    try {
+      long copied = access == Access.WRITE || shared ? 0 : view.bytes();
+      memory.scheduler().runHere("map", copied, List.of(use), () -> loan.open(access));
+    } catch (Throwable e) {
+      loan.end(false);
+      throw e;
+    }
+    return new MappedScope(loan, access);
+  }
+
+  /** Refuses a shape that no single buffer can stand for. */
+  static void checkMappable(Shape shape) {
+    ElementType type = ElementType.of(shape.type());
+    if (shape.depth() != 1 || !type.isNumeric()) {
+      throw new IllegalArgumentException(
+          "Only a one-dimensional array of numbers can be mapped or shared, not a " + shape);
+    }
+    if ((long) shape.length() * type.size() > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "A buffer holds less than 2 GiB, so a " + shape + " cannot be mapped or shared whole");
+    }
+  }
+
+  @Override
+  public ByteBuffer bytes() {
+    ByteBuffer open = bytes;
+    if (open == null) {
+      throw new IllegalStateException("The mapping is closed");
+    }
+    return open;
+  }
+
+  @Override
+  public void close() {
+    try {
+      bytes = null;
+      loan.end(true);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.Event;
+import dev.kiln.Region;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.Box;
+import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.Shape;
+import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Copy;
+import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.Use;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Copies of regions. Only packed elements cross the bus, and the device spreads or gathers them.
+ * Callers hold the memory of the views.
+ */
+public final class Regions {
+  /** A box in an allocation. */
+  private record Side(Allocation allocation, Box box) {
+    Side(View view, Region region, String name) {
+      this(
+          view.allocation(),
+          Box.of(region, view.placement().shape(), view.placement().start(), name));
+    }
+
+    Use reading() {
+      return new Use(allocation, box.start(), box.end(), Use.Mode.READ);
+    }
+
+    Use writing() {
+      return new Use(
+          allocation, box.start(), box.end(), box.isDense() ? Use.Mode.OVERWRITE : Use.Mode.UPDATE);
+    }
+
+    long bytes() {
+      return (long) box.count() * allocation.storage().type().size();
+    }
+  }
+
+  private final Memory memory;
+  private final Region from;
+  private final Region to;
+
+  public Regions(Memory memory, Region from, Region to) {
+    this.memory = memory;
+    this.from = Objects.requireNonNull(from, "from is null");
+    this.to = Objects.requireNonNull(to, "to is null");
+    if (IntStream.range(0, 3).anyMatch(d -> from.range().size(d) != to.range().size(d))) {
+      throw new IllegalArgumentException("The sizes of " + from + " and " + to + " differ");
+    }
+  }
+
+  void upload(Object source, View target) {
+    var there = new Side(target, to, "target");
+    Box here = hostBox(source, from, target, "source");
+    Consumer<Side> send =
+        side ->
+            memory.upload(
+                side.allocation(), here.pieces(source, side.box().start()), Use.Mode.OVERWRITE);
+    if (there.box().isDense()) {
+      send.accept(there);
+      return;
+    }
+    Side packed = packed(there);
+    try {
+      send.accept(packed);
+      copyNow(packed, there);
+    } finally {
+      packed.allocation().release();
+    }
+  }
+
+  void download(View source, Object target) {
+    var there = new Side(source, from, "source");
+    Box here = hostBox(target, to, source, "target");
+    Consumer<Side> fetch =
+        side -> memory.download(side.allocation(), here.pieces(target, side.box().start()));
+    if (there.box().isDense()) {
+      fetch.accept(there);
+      return;
+    }
+    Side packed = packed(there);
+    try {
+      copyNow(there, packed);
+      fetch.accept(packed);
+    } finally {
+      packed.allocation().release();
+    }
+  }
+
+  /** Starts a copy within the device. */
+  public Event copy(Line line, View source, View target, Event[] after) {
+    var in = new Side(source, from, "source");
+    var out = new Side(target, to, "target");
+    checkTypes(source.placement().shape(), target.placement().shape());
+    if (!in.allocation().equals(out.allocation())) {
+      return start(line, in, out, after);
+    }
+    // Within one buffer, OpenCL refuses different pitches as well as overlap.
+    Side packed = packed(in);
+    try {
+      return start(line, packed, out, start(line, in, packed, after));
+    } finally {
+      packed.allocation().release();
+    }
+  }
+
+  private static Box hostBox(Object array, Region region, View other, String name) {
+    Shape shape = HostArray.of(Objects.requireNonNull(array, name + " is null"), name).shape();
+    checkTypes(shape, other.placement().shape());
+    return Box.of(region, shape, 0, name);
+  }
+
+  private static void checkTypes(Shape one, Shape other) {
+    if (one.type() != other.type()) {
+      throw new IllegalArgumentException("The types of a " + one + " and a " + other + " differ");
+    }
+  }
+
+  private Side packed(Side model) {
+    int[] length = {model.box().count()};
+    return new Side(
+        memory.allocate(model.allocation().storage().type(), length), model.box().packedAt(0));
+  }
+
+  private Event start(Line line, Side in, Side out, Event... after) {
+    var work = new Copy("copy", in.bytes(), earlier -> enqueue(line.lane(), in, out, earlier));
+    return memory.scheduler().start(line, List.of(in.reading(), out.writing()), work, after);
+  }
+
+  private void copyNow(Side in, Side out) {
+    Runnable copy = () -> enqueue(memory.backend().copyLane(), in, out, List.of()).await();
+    memory.scheduler().runHere("copy", in.bytes(), List.of(in.reading(), out.writing()), copy);
+  }
+
+  private static Command enqueue(Lane lane, Side in, Side out, List<Command> after) {
+    Storage source = in.allocation().storage();
+    Storage target = out.allocation().storage();
+    if (in.box().count() == 0) {
+      return lane.marker(after);
+    }
+    return in.box().isDense() && out.box().isDense()
+        ? lane.copy(source, in.box().start(), target, out.box().start(), in.box().count(), after)
+        : lane.copy(source, in.box(), target, out.box(), after);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.DeviceMemoryException;
+import dev.kiln.KilnException;
+import dev.kiln.Mapping;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.layout.ElementType;
+import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jocl.CL;
+import org.jocl.CLException;
+import org.jocl.Pointer;
+
+/**
+ * Elements in coarse-grained shared virtual memory. OpenCL makes such memory the storage of a
+ * buffer that is created over it, so launches and copies treat it as any other. It is freed only
+ * when no buffer that was mapped from it is reachable, so that none can dangle.
+ */
+final class SvmStorage extends ClStorage {
+  private final ClContext context;
+  private final Pointer memory;
+  private final AtomicInteger holders = new AtomicInteger(1);
+
+  private SvmStorage(
+      ClContext context, Pointer memory, ClBuffer buffer, ElementType type, int count) {
+    super(context.buffers, buffer, type, count);
+    this.context = context;
+    this.memory = memory;
+  }
+
+  static SvmStorage allocate(ClContext context, ElementType type, int count) {
+    long bytes = (long) Math.max(1, count) * type.size();
+    // A driver may promise more of this memory than the device has, and fail when it is touched.
+    context.buffers.reserve(bytes);
+    Pointer memory = null;
+    try {
+      memory = obtain(context, bytes);
+      return new SvmStorage(
+          context, memory, ClBuffer.over(context.handle, memory, bytes), type, count);
+    } catch (RuntimeException e) {
+      if (memory != null) {
+        CL.clSVMFree(context.handle, memory);
+      }
+      context.buffers.unreserve(bytes);
+      throw e;
+    }
+  }
+
+  @Override
+  public Window map(int position, int count, Mapping.Access access) {
+    long flags =
+        switch (access) {
+          case READ -> CL.CL_MAP_READ;
+          case WRITE -> CL.CL_MAP_WRITE_INVALIDATE_REGION;
+          case READ_WRITE -> CL.CL_MAP_READ | CL.CL_MAP_WRITE;
+        };
+    ClLane lane = context.copyLane;
+    ByteBuffer mapped =
+        Cl.create(
+            "clEnqueueMapBuffer",
+            error ->
+                CL.clEnqueueMapBuffer(
+                    lane.queue,
+                    buffer.handle,
+                    true,
+                    flags,
+                    bytes(position),
+                    bytes(count),
+                    0,
+                    null,
+                    null,
+                    error));
+    holders.incrementAndGet();
+    Settings.CLEANER.register(mapped, this::release);
+    return new Window(
+        mapped,
+        () -> {
+          Cl.check(
+              "clEnqueueUnmapMemObject",
+              () -> CL.clEnqueueUnmapMemObject(lane.queue, buffer.handle, mapped, 0, null, null));
+          lane.finish();
+        });
+  }
+
+  @Override
+  public void release() {
+    if (holders.decrementAndGet() == 0) {
+      buffer.release();
+      CL.clSVMFree(context.handle, memory);
+      context.buffers.unreserve(buffer.bytes);
+    }
+  }
+
+  private static Pointer obtain(ClContext context, long bytes) {
+    String device = context.device.capabilities.name();
+    try {
+      Pointer memory = CL.clSVMAlloc(context.handle, CL.CL_MEM_READ_WRITE, bytes, 0);
+      if (memory != null) {
+        return memory;
+      }
+    } catch (CLException e) {
+      Settings.LOG.log(Level.DEBUG, "clSVMAlloc failed", e);
+    } catch (UnsupportedOperationException e) {
+      throw new KilnException(
+          "The OpenCL loader is too old for the shared virtual memory of " + device, e);
+    }
+    throw new DeviceMemoryException(
+        device + " has no " + bytes + " bytes of shared virtual memory");
+  }
+}

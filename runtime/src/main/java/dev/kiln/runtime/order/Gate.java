@@ -1,0 +1,121 @@
+package dev.kiln.runtime.order;
+
+import dev.kiln.KilnException;
+import dev.kiln.UserEvent;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Settings;
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The implementation of {@link UserEvent}. Only the user holds it, so it can be found abandoned.
+ */
+final class Gate implements UserEvent {
+  /** An operation that is held until it gets its outcome. */
+  private record Latch(Operation operation, AtomicBoolean decided) {
+    boolean decide(@Nullable Failure failure) {
+      if (decided.getAndSet(true)) {
+        return false;
+      }
+      Hold hold = Objects.requireNonNull(operation.hold);
+      operation.conclude(failure);
+      hold.lift();
+      return true;
+    }
+
+    void abandon(String how) {
+      decide(
+          new Failure(
+              () -> new KilnException("A user event was " + how + " before it was complete")));
+    }
+  }
+
+  private static final Work UNDECIDED =
+      new Work() {
+        @Override
+        public Command start(List<Command> after) {
+          throw new AssertionError("A user event is never started");
+        }
+
+        @Override
+        public boolean canFault() {
+          return true;
+        }
+      };
+
+  private final Latch latch;
+
+  Gate(Scheduler scheduler) {
+    var operation = new Operation(scheduler, null, List.of(), UNDECIDED, true);
+    operation.hold = new Hold(operation, UNDECIDED);
+    var own = new Latch(operation, new AtomicBoolean());
+    latch = own;
+    Settings.CLEANER.register(this, () -> own.abandon("dropped"));
+  }
+
+  Operation operation() {
+    return latch.operation();
+  }
+
+  @Override
+  public void complete() {
+    decide(null);
+  }
+
+  @Override
+  public void fail(Throwable cause) {
+    Objects.requireNonNull(cause, "cause is null");
+    decide(new Failure(() -> new KilnException("A user event failed: " + cause, cause)));
+  }
+
+  @Override
+  public void close() {
+    latch.abandon("closed");
+  }
+
+  @Override
+  public void await() {
+    operation().await();
+  }
+
+  @Override
+  public boolean await(Duration timeout) {
+    return operation().await(timeout);
+  }
+
+  @Override
+  public CompletableFuture<Void> toCompletableFuture() {
+    return operation().toCompletableFuture();
+  }
+
+  @Override
+  public boolean isDone() {
+    return operation().isDone();
+  }
+
+  @Override
+  public Times times() {
+    throw new IllegalStateException("A user event runs on no queue, so it has no times");
+  }
+
+  @Override
+  public Optional<String> variant() {
+    return Optional.empty();
+  }
+
+  private void decide(@Nullable Failure failure) {
+    try {
+      if (!latch.decide(failure)) {
+        throw new IllegalStateException("The user event is already done");
+      }
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+}

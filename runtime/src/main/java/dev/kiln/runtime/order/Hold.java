@@ -1,0 +1,92 @@
+package dev.kiln.runtime.order;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an operation from the back end until the held ones before it have been issued. A chain of
+ * holds starts at a user event, or at work that must wait on the host. No driver ever sees a closed
+ * gate, so a forgotten one cannot stall a queue that Kiln needs for anything else.
+ */
+final class Hold {
+  private static final Executor THREADS = Executors.newCachedThreadPool(Hold::newThread);
+
+  private final Operation operation;
+  private final Work work;
+
+  /** The holds before it, and one more until it is {@linkplain #arm armed}. */
+  private final AtomicInteger obstacles = new AtomicInteger(1);
+
+  /** Null once it is lifted. */
+  private @Nullable List<Hold> behind = new ArrayList<>(1);
+
+  Hold(Operation operation, Work work) {
+    this.operation = operation;
+    this.work = work;
+  }
+
+  /** Leaves it to another thread to issue the operation, as soon as nothing is in its way. */
+  void arm() {
+    for (Operation earlier : operation.before()) {
+      Hold other = earlier.hold;
+      if (other != null) {
+        other.precede(this);
+      }
+    }
+    if (obstacles.decrementAndGet() == 0) {
+      dispatch();
+    }
+  }
+
+  /** Lets later operations go, once this one is issued. */
+  void lift() {
+    freed().forEach(Hold::dispatch);
+  }
+
+  private synchronized void precede(Hold later) {
+    if (behind != null) {
+      behind.add(later);
+      later.obstacles.incrementAndGet();
+    }
+  }
+
+  private synchronized List<Hold> freed() {
+    List<Hold> ready = Objects.requireNonNull(behind);
+    behind = null;
+    operation.hold = null;
+    ready.removeIf(later -> later.obstacles.decrementAndGet() > 0);
+    return ready;
+  }
+
+  private void dispatch() {
+    // The executor would keep the whole chain's first link, and its arrays, to the end.
+    Deque<Hold> chain = new ArrayDeque<>(List.of(this));
+    THREADS.execute(() -> issueAll(chain));
+  }
+
+  /** One thread follows a chain, since waking another for each link costs more than a launch. */
+  private static void issueAll(Deque<Hold> chain) {
+    while (!chain.isEmpty()) {
+      Hold next = chain.remove();
+      next.operation.issue(next.work, true);
+      next.operation.scheduler.backlog.issuedLate(next.operation);
+      chain.addAll(next.freed());
+      while (chain.size() > 1) {
+        chain.removeLast().dispatch();
+      }
+    }
+  }
+
+  private static Thread newThread(Runnable work) {
+    var thread = new Thread(work, "kiln-held");
+    thread.setDaemon(true);
+    return thread;
+  }
+}
