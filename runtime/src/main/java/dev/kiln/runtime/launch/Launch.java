@@ -8,6 +8,7 @@ import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Run;
@@ -20,6 +21,7 @@ import dev.kiln.runtime.order.Work;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Array;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +101,7 @@ final class Launch {
       }
       for (Mirror mirror : binding.mirrors) {
         Operation scatter = mirror.exchange(scheduler, line, false);
-        mirror.download(line.lane());
+        mirror.download(line.lane(), scheduler.profiler(), kernel.name);
         if (scatter != null) {
           scatter.await();
         }
@@ -118,7 +120,7 @@ final class Launch {
     Lane lane = backend.copyLane();
     plan.planCopies();
     try {
-      binding.mirrors.forEach(mirror -> mirror.upload(lane));
+      binding.mirrors.forEach(mirror -> mirror.upload(lane, scheduler.profiler(), kernel.name));
     } finally {
       lane.finish();
     }
@@ -127,7 +129,7 @@ final class Launch {
     for (Mirror mirror : binding.mirrors) {
       mirror.exchange(scheduler, line, false);
       if (mirror.writesHost() && launch.succeeds()) {
-        mirror.download(lane);
+        mirror.download(lane, scheduler.profiler(), kernel.name);
       }
     }
     return launch;
@@ -154,7 +156,8 @@ final class Launch {
   private void copyIn(Binding binding, Plan plan) {
     if (!binding.mirrors.isEmpty()) {
       plan.planCopies();
-      binding.mirrors.forEach(mirror -> mirror.upload(line.lane()));
+      binding.mirrors.forEach(
+          mirror -> mirror.upload(line.lane(), scheduler.profiler(), kernel.name));
       binding.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
     }
   }
@@ -168,12 +171,14 @@ final class Launch {
 
   /** The launch as the scheduler sees it. */
   private final class Started implements Work {
+    private final Plan plan;
     private final Backend.Task task;
     private final boolean blocking;
     private final boolean canFault;
     private final String variant;
 
     Started(Plan plan, Backend.Task task, boolean blocking) {
+      this.plan = plan;
       this.task = task;
       this.blocking = blocking;
       boolean inJava = backend.sharesHostMemory();
@@ -190,6 +195,24 @@ final class Launch {
                 .formatted(kernel.name, variant, range, device.name()));
       }
       return task.start(line.lane(), after, blocking);
+    }
+
+    /** JTP calls the kernel's method, which reads the fields as they are by then. */
+    @Override
+    public void checkLateStart() {
+      for (int i = 0; backend.sharesHostMemory() && i < kernel.inputs.length; i++) {
+        LinkedInput input = kernel.inputs[i];
+        if (input.spec.origin() == Input.Origin.FIELD
+            && !Objects.equals(input.read(body.receiver()), plan.value(i))) {
+          throw new IllegalStateException(
+              input.label + " changed while its launch was held back, which JTP cannot allow");
+        }
+      }
+    }
+
+    @Override
+    public String name() {
+      return kernel.name;
     }
 
     @Override

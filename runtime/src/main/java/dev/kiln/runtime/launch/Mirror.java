@@ -11,12 +11,14 @@ import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
+import dev.kiln.runtime.profile.Profiler;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,15 +79,31 @@ final class Mirror {
   }
 
   /** Nothing else knows the buffer yet, so these copies need no ordering beyond their lane's. */
-  void upload(Lane lane) {
-    if (!uploads.isEmpty()) {
-      Run.join(uploads).forEach(run -> lane.write(allocation.storage(), run));
-    }
+  void upload(Lane lane, Profiler profiler, String kernel) {
+    copy(uploads, "upload", lane, profiler, kernel, run -> lane.write(allocation.storage(), run));
   }
 
-  void download(Lane lane) {
-    if (writesHost()) {
-      Run.join(downloads).forEach(run -> lane.read(allocation.storage(), run));
+  void download(Lane lane, Profiler profiler, String kernel) {
+    copy(
+        downloads, "download", lane, profiler, kernel, run -> lane.read(allocation.storage(), run));
+  }
+
+  private void copy(
+      List<Run.Piece> pieces,
+      String name,
+      Lane lane,
+      Profiler profiler,
+      String kernel,
+      Consumer<Run> move) {
+    if (pieces.isEmpty()) {
+      return;
+    }
+    List<Run> runs = Run.join(pieces);
+    if (profiler.isOn()) {
+      long bytes = Run.bytes(runs, allocation.storage().type());
+      profiler.copyFor(kernel, name, bytes, lane, () -> runs.forEach(move));
+    } else {
+      runs.forEach(move);
     }
   }
 

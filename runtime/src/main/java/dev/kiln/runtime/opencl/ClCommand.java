@@ -12,25 +12,31 @@ final class ClCommand implements Command {
   final long number;
   final Timeline.Milestone milestone;
   private final boolean canFault;
-  private @Nullable FaultFlag flag;
+  private FaultSheet.@Nullable Flag flag;
   private @Nullable Fault fault;
   private volatile @Nullable Command earlier;
 
   /** Records the command that was just enqueued. The caller holds the context's lock. */
   ClCommand(
-      ClLane lane, @Nullable cl_event first, @Nullable cl_event event, @Nullable FaultFlag flag) {
+      ClLane lane,
+      @Nullable cl_event first,
+      @Nullable cl_event event,
+      FaultSheet.@Nullable Flag flag) {
     this.lane = lane;
     this.flag = flag;
     canFault = flag != null;
     milestone = lane.timeline.open();
     number = lane.timeline.add(first, event);
+    if (flag != null) {
+      flag.sheet().enqueued(number);
+    }
   }
 
   @Override
   public void await() {
-    if (canFault && lane.timeline.last() == number) {
+    if (canFault && !lane.timeline.hasPassed(number) && lane.timeline.last() == number) {
       // The read then serves as the wait, which saves a round trip to the device.
-      readFlag(lane);
+      readFlag(true);
     }
     lane.timeline.await(number, milestone);
   }
@@ -48,7 +54,7 @@ final class ClCommand implements Command {
 
   @Override
   public @Nullable Fault fault() {
-    return canFault ? readFlag(lane.context.serviceLane) : null;
+    return canFault ? readFlag(false) : null;
   }
 
   @Override
@@ -63,11 +69,11 @@ final class ClCommand implements Command {
     return this;
   }
 
-  private synchronized @Nullable Fault readFlag(ClLane through) {
-    FaultFlag unread = flag;
+  private synchronized @Nullable Fault readFlag(boolean running) {
+    FaultSheet.Flag unread = flag;
     flag = null;
     if (unread != null) {
-      fault = unread.consume(through);
+      fault = unread.sheet().consume(unread.slot(), lane, running);
     }
     return fault;
   }

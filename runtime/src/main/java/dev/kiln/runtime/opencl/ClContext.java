@@ -19,7 +19,7 @@ final class ClContext {
   final cl_context handle;
   final BufferPool buffers;
   final RowTables rowTables;
-  final FaultFlag.Pool faultFlags;
+  final FaultSheet.Pool faultFlags = new FaultSheet.Pool();
   final Programs programs;
   final ClImages images;
   final PinnedMemory pinned;
@@ -42,7 +42,6 @@ final class ClContext {
             "clCreateContext", error -> CL.clCreateContext(properties, 1, ids, null, null, error));
     buffers = new BufferPool(handle, device.capabilities, tuning.poolBytes);
     rowTables = new RowTables(handle);
-    faultFlags = new FaultFlag.Pool(handle);
     programs = new Programs(handle, device);
     images = new ClImages(handle, device);
     copyLane = new ClLane(this, false);

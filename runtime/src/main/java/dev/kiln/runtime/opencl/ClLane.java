@@ -34,6 +34,9 @@ final class ClLane implements Lane {
   final cl_command_queue queue;
   final Timeline timeline;
 
+  /** The sheet from which its next launch takes a flag. The context's lock guards it. */
+  @Nullable FaultSheet faultSheet;
+
   /** One serves every reduction, because its two stages are enqueued together. */
   private @Nullable ClBuffer partials;
 

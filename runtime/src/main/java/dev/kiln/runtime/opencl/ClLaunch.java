@@ -45,23 +45,27 @@ final class ClLaunch implements Backend.Task {
   @Override
   public Command start(Lane target, List<Command> after, boolean blocking) {
     var lane = (ClLane) target;
-    FaultFlag flag = job.variant().canFault() ? context.faultFlags.take() : null;
     try {
       synchronized (context.lock) {
-        return enqueue(lane, after, blocking, flag);
+        FaultSheet.Flag flag = job.variant().canFault() ? context.faultFlags.take(lane) : null;
+        try {
+          return enqueue(lane, after, blocking, flag);
+        } catch (RuntimeException e) {
+          if (flag != null) {
+            flag.sheet().abandon(lane);
+          }
+          throw e;
+        }
       }
     } catch (RuntimeException e) {
       // A first stage may be running, and the caller is about to free its memory.
       Cl.status(() -> CL.clFinish(lane.queue));
-      if (flag != null) {
-        flag.buffer.release();
-      }
       throw e;
     }
   }
 
   private Command enqueue(
-      ClLane lane, List<Command> after, boolean blocking, @Nullable FaultFlag flag) {
+      ClLane lane, List<Command> after, boolean blocking, FaultSheet.@Nullable Flag flag) {
     List<Argument> arguments = job.variant().arguments();
     for (int i = 0; i < arguments.size(); i++) {
       set(i, arguments.get(i), lane, flag);
@@ -91,7 +95,7 @@ final class ClLaunch implements Backend.Task {
     return command;
   }
 
-  private void set(int slot, Argument argument, ClLane lane, @Nullable FaultFlag flag) {
+  private void set(int slot, Argument argument, ClLane lane, FaultSheet.@Nullable Flag flag) {
     ClKernel kernel = program.main();
     Range range = job.range();
     int index = argument.index();
@@ -116,7 +120,7 @@ final class ClLaunch implements Backend.Task {
       case ORIGIN -> kernel.setInt(slot, range.offset(index));
       case SIZE -> kernel.setInt(slot, range.size(index));
       case END -> kernel.setInt(slot, range.offset(index) + range.size(index));
-      case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer);
+      case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
       case PARTIALS -> kernel.setBuffer(slot, partials(lane));
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
     }

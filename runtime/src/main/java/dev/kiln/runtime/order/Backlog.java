@@ -144,7 +144,8 @@ final class Backlog {
   /** Gives the work that is under way at exit a few seconds to end. */
   void drain() {
     long start = System.nanoTime();
-    while (!settleDone() && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(5)) {
+    while (!(Hold.areAllAtRest() && settleDone())
+        && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(5)) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
     }
   }

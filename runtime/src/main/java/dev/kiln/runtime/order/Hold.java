@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Hold {
   private static final Executor THREADS = Executors.newCachedThreadPool(Hold::newThread);
 
+  /** The chains that threads are issuing. */
+  private static final AtomicInteger MOVING = new AtomicInteger();
+
   private final Operation operation;
   private final Work work;
 
@@ -30,6 +33,11 @@ final class Hold {
   Hold(Operation operation, Work work) {
     this.operation = operation;
     this.work = work;
+  }
+
+  /** Whether all that is held waits for a user event. */
+  static boolean areAllAtRest() {
+    return MOVING.get() == 0;
   }
 
   /** Leaves it to another thread to issue the operation, as soon as nothing is in its way. */
@@ -68,7 +76,15 @@ final class Hold {
   private void dispatch() {
     // The executor would keep the whole chain's first link, and its arrays, to the end.
     Deque<Hold> chain = new ArrayDeque<>(List.of(this));
-    THREADS.execute(() -> issueAll(chain));
+    MOVING.incrementAndGet();
+    THREADS.execute(
+        () -> {
+          try {
+            issueAll(chain);
+          } finally {
+            MOVING.decrementAndGet();
+          }
+        });
   }
 
   /** One thread follows a chain, since waking another for each link costs more than a launch. */

@@ -11,6 +11,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Range;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -116,6 +117,30 @@ class AsyncTest {
       out.upload(new int[2]);
       basic.gatherAsync(TWO, bad, bad, out);
       assertFaults(out::close);
+    }
+  }
+
+  @OnEveryDevice
+  void inALongChainEachFaultBelongsToItsOwnLaunch(Device device) {
+    var basic = new BasicLauncher(device);
+    try (var at = device.upload(new int[] {0, 1, 0, 7});
+        var out = device.allocate(int[].class, 600)) {
+      for (int round = 0; round < 3; round++) {
+        var events = new ArrayList<Event>();
+        out.fill(0);
+        for (int i = 0; i < 300; i++) {
+          int from = i % 131 == 60 + round ? 2 : 0;
+          events.add(basic.gatherAsync(TWO, at.slice(from, 2), at, out.slice(2 * i, 2)));
+        }
+        events.get(round * 149).await();
+        for (int i = 0; i < 300; i++) {
+          if (i % 131 == 60 + round) {
+            assertFaults(events.get(i)::await);
+          } else {
+            events.get(i).await();
+          }
+        }
+      }
     }
   }
 

@@ -7,14 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.jna.Function;
 import dev.kiln.Device;
 import dev.kiln.KilnException;
+import dev.kiln.Platform;
 import dev.kiln.Range;
+import dev.kiln.runtime.device.DeviceReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -71,6 +71,29 @@ class ProcessTest {
   }
 
   @Test
+  void everyDeviceBelongsToOnePlatform() {
+    assertThat(Platform.all().stream().flatMap(platform -> platform.devices().stream()))
+        .containsExactlyInAnyOrderElementsOf(Device.all());
+    Device device = TestDevices.openCl();
+    assertThat(List.of(device.version(), device.platform().version()))
+        .allMatch(v -> v.startsWith("OpenCL "));
+    assertThat(device.vendor()).isNotBlank();
+    assertThat(device.supportsImages()).isTrue();
+    assertThat(device.supportsSharedMemory()).isTrue();
+    assertThat(Device.jtp().platform().name()).isEqualTo("Java");
+  }
+
+  @Test
+  void theReportNamesABrokenDriverBesideASoundOne() throws Exception {
+    Path broken = Files.writeString(folder.resolve("libbroken.so"), "not a library");
+    Files.writeString(folder.resolve("broken.icd"), broken + "\n");
+    Files.copy(Path.of("/etc/OpenCL/vendors/pocl.icd"), folder.resolve("pocl.icd"));
+    assertThat(NewJvm.run(DeviceReport.class, folder, Map.of("OCL_ICD_VENDORS", folder.toString())))
+        .contains(
+            "shared memory     yes", "No GPU", "libbroken.so", "[Portable Computing Language]");
+  }
+
+  @Test
   void withoutAnOpenClLibraryTheBestDeviceIsJtpAndSaysWhy() throws Exception {
     Files.createFile(folder.resolve("libOpenCL.so.1"));
     Files.createFile(folder.resolve("libOpenCL.so"));
@@ -105,22 +128,6 @@ class ProcessTest {
 
   private String child(Map<String, String> environment, String... options)
       throws IOException, InterruptedException {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(options));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName()));
-    Path log = folder.resolve("log");
-    var builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-    builder.environment().remove("KILN_DEVICE");
-    builder.environment().remove("POCL_SIGFPE_HANDLER");
-    builder.environment().putAll(environment);
-    Process process = builder.start();
-    try {
-      assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("the process ends").isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    return Files.readString(log);
+    return NewJvm.run(Child.class, folder, environment, options);
   }
 }

@@ -1,0 +1,174 @@
+package dev.kiln.runtime.opencl;
+
+import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.backend.Settings;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jocl.Pointer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fault flags of consecutive launches on one lane, as sub-buffers of one buffer, so that a
+ * single read fetches them all. OpenCL forbids reading a buffer while a kernel writes a part of it,
+ * so that is done only when all of those launches are over. Until then a flag is read alone.
+ */
+final class FaultSheet {
+  private static final int FLAGS = 64;
+
+  /** A flag has six ints: the site plus one, the work-item, and two values. */
+  private static final int FLAG_BYTES = 24;
+
+  /** Where one launch records its first fault. */
+  record Flag(FaultSheet sheet, int slot) {
+    ClBuffer buffer() {
+      return sheet.parts.get(slot);
+    }
+  }
+
+  /** Only sheets that are still zero come back, so none is ever cleared. */
+  static final class Pool {
+    private static final int MOST_IDLE = 64;
+
+    private final Deque<FaultSheet> idle = new ArrayDeque<>();
+
+    /** A flag for the next command of a lane. The caller holds the context's lock. */
+    Flag take(ClLane lane) {
+      FaultSheet sheet = lane.faultSheet;
+      if (sheet == null) {
+        sheet = idle.isEmpty() ? new FaultSheet(lane.context) : idle.removeLast();
+        lane.faultSheet = sheet;
+      }
+      return sheet.take(lane);
+    }
+
+    private void offer(FaultSheet sheet) {
+      if (idle.size() < MOST_IDLE) {
+        idle.add(sheet);
+      }
+    }
+  }
+
+  private final ClContext context;
+  private final int stride;
+  private final ClBuffer whole;
+  private final List<ClBuffer> parts = new CopyOnWriteArrayList<>();
+
+  /** Direct, because a wait on a heap array would hold up the garbage collector. */
+  private final ByteBuffer host;
+
+  private final Pointer pointer;
+
+  // The context's lock guards these.
+  private int taken;
+  private int unread;
+  private long lastCommand;
+  private boolean dirty;
+
+  /** Whether the host has all the flags. */
+  private volatile boolean fetched;
+
+  private FaultSheet(ClContext context) {
+    this.context = context;
+    stride = Math.max(32, context.device.alignment);
+    host = ByteBuffer.allocateDirect(FLAGS * stride).order(ByteOrder.nativeOrder());
+    pointer = Pointer.to(host);
+    ClBuffer buffer = ClBuffer.holding(context.handle, new int[FLAGS * stride / Integer.BYTES]);
+    List<ClBuffer> own = parts;
+    whole = buffer;
+    Settings.CLEANER.register(
+        this,
+        () -> {
+          own.forEach(ClBuffer::release);
+          buffer.release();
+        });
+  }
+
+  private Flag take(ClLane lane) {
+    if (taken == parts.size()) {
+      parts.add(whole.part((long) taken * stride, FLAG_BYTES));
+    }
+    unread++;
+    if (++taken == FLAGS) {
+      seal(lane);
+    }
+    return new Flag(this, taken - 1);
+  }
+
+  /** Notes the number of the launch that took the latest flag. The caller holds the lock. */
+  void enqueued(long command) {
+    lastCommand = command;
+  }
+
+  /** Gives up a flag whose launch failed to start, in whole or in part. */
+  void abandon(ClLane lane) {
+    synchronized (context.lock) {
+      lastCommand = Long.MAX_VALUE;
+      release(lane, false);
+    }
+  }
+
+  /**
+   * Reads a flag of a lane's launch, and gives it up. If the launch may still be running, this
+   * reads behind it in its lane, and so waits for it.
+   */
+  @Nullable Fault consume(int slot, ClLane lane, boolean running) {
+    boolean clean = false;
+    try {
+      int at = slot * stride;
+      if (running || !fetchAll(lane)) {
+        ClLane through = running ? lane : context.serviceLane;
+        through.readNow(parts.get(slot), 0, FLAG_BYTES, pointer.withByteOffset(at));
+      }
+      clean = host.getInt(at) == 0;
+      if (clean) {
+        return null;
+      }
+      List<Integer> item = List.of(host.getInt(at + 4), host.getInt(at + 8), host.getInt(at + 12));
+      return new Fault.AtSite(
+          item, host.getInt(at) - 1, host.getInt(at + 16), host.getInt(at + 20));
+    } finally {
+      synchronized (context.lock) {
+        release(lane, clean);
+      }
+    }
+  }
+
+  private synchronized boolean fetchAll(ClLane lane) {
+    if (!fetched) {
+      int count;
+      synchronized (context.lock) {
+        if (unread == 1 || !lane.timeline.hasPassed(lastCommand)) {
+          return false;
+        }
+        seal(lane);
+        count = taken;
+      }
+      context.serviceLane.readNow(whole, 0, (long) count * stride, pointer);
+      fetched = true;
+    }
+    return true;
+  }
+
+  private void release(ClLane lane, boolean clean) {
+    dirty |= !clean;
+    if (--unread == 0 || dirty) {
+      seal(lane);
+    }
+    if (unread == 0 && !dirty) {
+      taken = 0;
+      fetched = false;
+      context.faultFlags.offer(this);
+    }
+  }
+
+  /** Sees that no more launches take its flags. */
+  private void seal(ClLane lane) {
+    if (equals(lane.faultSheet)) {
+      lane.faultSheet = null;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a test's main class in a process of its own. */
+final class NewJvm {
+  private NewJvm() {}
+
+  /** Gives all that it printed, which goes through a file in the folder. */
+  static String run(Class<?> main, Path folder, Map<String, String> environment, String... options)
+      throws IOException, InterruptedException {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of(options));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    Path log = folder.resolve("log");
+    var builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().remove("KILN_DEVICE");
+    builder.environment().remove("POCL_SIGFPE_HANDLER");
+    builder.environment().putAll(environment);
+    Process process = builder.start();
+    try {
+      assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("the process ends").isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    return Files.readString(log);
+  }
+}
