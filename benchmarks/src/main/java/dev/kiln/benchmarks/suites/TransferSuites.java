@@ -199,8 +199,8 @@ final class TransferSuites {
         CommandQueue queue = queues.get(i % queues.size());
         DeviceArray<float[]> sliceX = dx.slice(i * length, length);
         DeviceArray<float[]> sliceY = dy.slice(i * length, length);
-        ByteBuffer hostY = y.slice(4 * i * length, 4 * length);
-        queue.uploadAsync(x.slice(4 * i * length, 4 * length), sliceX);
+        ByteBuffer hostY = y.slice(4 * i * length, 4 * length).order(y.order());
+        queue.uploadAsync(x.slice(4 * i * length, 4 * length).order(x.order()), sliceX);
         queue.uploadAsync(hostY, sliceY);
         blas.on(queue).saxpyAsync(Range.of(length), A, sliceX, sliceY);
         queue.downloadAsync(sliceY, hostY);
