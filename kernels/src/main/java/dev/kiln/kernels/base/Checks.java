@@ -31,8 +31,9 @@ public final class Checks {
     return Array.getLength(array);
   }
 
-  /** Checks that an array is open and on the context's device, and returns its length. */
+  /** Checks that a context is open and an array on its device, and returns the array's length. */
   public static int on(Context context, DeviceArray<?> array, String name) {
+    context.checkOpen();
     int length = length(array, name);
     if (!array.device().equals(context.device())) {
       throw new IllegalArgumentException(
@@ -53,8 +54,15 @@ public final class Checks {
     require(length >= needed, "%s has %s elements, and must have %s or more", name, length, needed);
   }
 
+  /** Checks the array for a scalar result, and returns its element 0. */
+  public static <A> DeviceArray<A> result(Context context, DeviceArray<A> result) {
+    on(context, result, "result");
+    atLeast(result, 1, "result");
+    return result.length() == 1 ? result : result.slice(0, 1);
+  }
+
   /** Checks that an output shares no element with another argument. */
   public static void apart(DeviceArray<?> output, String name, DeviceArray<?> other, String its) {
-    require(!output.equals(other) || output.length() == 0, "%s overlaps %s", name, its);
+    require(!output.overlaps(other), "%s overlaps %s", name, its);
   }
 }

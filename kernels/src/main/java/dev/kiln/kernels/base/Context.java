@@ -83,6 +83,10 @@ public final class Context implements AutoCloseable {
     return new HostCall(device());
   }
 
+  void checkOpen() {
+    scratch.checkOpen();
+  }
+
   /** The bytes of scratch memory that it holds. */
   public long scratchBytes() {
     return scratch.bytes();

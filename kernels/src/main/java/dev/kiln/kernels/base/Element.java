@@ -20,6 +20,11 @@ public record Element<A>(Class<A> arrayType, int bytes) {
     return arrayType.cast(Array.newInstance(arrayType.getComponentType(), length));
   }
 
+  /** Element 0 of a Java array of numbers, in its own box. */
+  public Number first(A array) {
+    return (Number) Array.get(array, 0);
+  }
+
   @Override
   public String toString() {
     return arrayType.getComponentType().getName();

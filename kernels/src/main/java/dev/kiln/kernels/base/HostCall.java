@@ -7,12 +7,13 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Runs a call on Java arrays through its asynchronous form. An array that is passed twice is one
- * array on the device, and nothing is copied back unless the call succeeds.
+ * array on the device, and nothing is copied back unless the call succeeds. As with launchers, an array that the device keeps is not copied at all.
  *
  * <pre>{@code
  * try (HostCall call = context.hostCall()) {
@@ -22,8 +23,8 @@ import java.util.Objects;
  */
 public final class HostCall implements AutoCloseable {
   private final Device device;
-  private final Map<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
-  private final Map<Object, Runnable> downloads = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Runnable> downloads = new IdentityHashMap<>();
   private final List<DeviceArray<?>> owned = new ArrayList<>();
 
   HostCall(Device device) {
@@ -56,6 +57,13 @@ public final class HostCall implements AutoCloseable {
     downloads.values().forEach(Runnable::run);
   }
 
+  /** Runs a call that writes one number, and returns that. */
+  public <A> Number scalar(Element<A> element, Function<DeviceArray<A>, Event> call) {
+    DeviceArray<A> result = temporary(element, 1);
+    finish(call.apply(result));
+    return element.first(result.download());
+  }
+
   @Override
   public void close() {
     owned.forEach(DeviceArray::close);
@@ -64,6 +72,10 @@ public final class HostCall implements AutoCloseable {
   @SuppressWarnings("unchecked") // A copy has the type of its array.
   private <A> DeviceArray<A> copyOf(A array, String name, boolean upload) {
     Objects.requireNonNull(array, name + " is null");
+    Optional<DeviceArray<A>> kept = device.kept(array);
+    if (kept.isPresent()) {
+      return kept.get();
+    }
     DeviceArray<?> copy = copies.get(array);
     if (copy == null) {
       Class<A> type = (Class<A>) array.getClass();
@@ -74,7 +86,9 @@ public final class HostCall implements AutoCloseable {
   }
 
   private <A> DeviceArray<A> written(A array, DeviceArray<A> copy) {
-    downloads.put(array, () -> copy.download(array));
+    if (copies.containsKey(array)) {
+      downloads.put(array, () -> copy.download(array));
+    }
     return copy;
   }
 

@@ -23,8 +23,8 @@ public final class Scratch {
   }
 
   /**
-   * An array of exactly this length, for the launches of the current call. It holds whatever an
-   * earlier call left, and starts where its buffer does. Do not close it.
+   * An array of exactly this length, for the launches of the current call. Its contents are
+   * undefined, and starts where its buffer does. Do not close it.
    */
   public <A> DeviceArray<A> take(Element<A> element, int length) {
     Slot<A> slot = freeSlot(element);
@@ -88,6 +88,8 @@ public final class Scratch {
       if (latest == null || latest.length() != length) {
         latest = whole.slice(0, length);
       }
+      // Otherwise one call on a spoilt input would spoil every later call.
+      whole.discard();
       return latest;
     }
 
@@ -100,6 +102,8 @@ public final class Scratch {
       whole = null;
       latest = null;
       if (old != null) {
+        // A fault belongs to the call's own output, which still throws it.
+        old.discard();
         old.close();
       }
     }

@@ -11,6 +11,11 @@ public final class Sizes {
     return (int) (((long) count + size - 1) / size);
   }
 
+  /** The least power of two that is no less than a count of up to 2^30. */
+  public static int powerOfTwo(int count) {
+    return count <= 1 ? 1 : Integer.highestOneBit(count - 1) << 1;
+  }
+
   /** A range of some groups of one size. */
   public static Range groups(int count, int size) {
     return Range.of(Math.multiplyExact(count, size)).withGroup(size);

@@ -1,0 +1,74 @@
+package dev.kiln.kernels.blas;
+
+import dev.kiln.DeviceArray;
+import dev.kiln.kernels.MatrixLayout;
+import dev.kiln.kernels.base.Checks;
+import dev.kiln.kernels.base.Context;
+import java.util.Objects;
+
+/**
+ * A matrix argument.
+ *
+ * @param array the shortest slice that holds it
+ * @param layout its place in that slice, where its offset is 0
+ */
+public record Matrix<A>(String name, DeviceArray<A> array, MatrixLayout layout) implements Operand {
+  /** Checks that an array holds a layout. */
+  public static <A> Matrix<A> of(
+      Context context, DeviceArray<A> array, MatrixLayout layout, String name) {
+    Objects.requireNonNull(layout, () -> "The layout of " + name + " is null");
+    Checks.on(context, array, name);
+    int extent = layout.extent();
+    Checks.atLeast(array, extent, name);
+    return new Matrix<>(
+        name,
+        Operand.trim(array, Math.min(layout.offset(), extent), extent),
+        new MatrixLayout(
+            layout.rows(), layout.columns(), 0, layout.leading(), layout.transposed()));
+  }
+
+  /** Checks the shape. */
+  public Matrix<A> shaped(int rows, int columns) {
+    Checks.require(
+        rows() == rows && columns() == columns,
+        "%s is %s x %s, and must be %s x %s",
+        name,
+        rows(),
+        columns(),
+        rows,
+        columns);
+    return this;
+  }
+
+  public Matrix<A> transpose() {
+    return new Matrix<>(name, array, layout.transpose());
+  }
+
+  public int rows() {
+    return layout.rows();
+  }
+
+  public int columns() {
+    return layout.columns();
+  }
+
+  /** The distance from an element to the one below it. */
+  int rowStride() {
+    return layout.transposed() ? 1 : leading();
+  }
+
+  /** The distance from an element to the one on its right. */
+  int columnStride() {
+    return layout.transposed() ? leading() : 1;
+  }
+
+  @Override
+  public int width() {
+    return layout.transposed() ? rows() : columns();
+  }
+
+  @Override
+  public int leading() {
+    return layout.leading();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.kiln.kernels.blas;
+
+import dev.kiln.Index;
+import dev.kiln.Kernel;
+import dev.kiln.KernelCode;
+
+/**
+ * Cuts a sparse matrix into tiles of equal work, however long or short its rows are. The matrix is
+ * seen as one sequence, in which each row's entries are followed by a mark for its end, and a tile
+ * is {@link #TILE} places of that sequence.
+ */
+final class SparseTiles {
+  static final int SHIFT = 11;
+  static final int TILE = 1 << SHIFT;
+
+  private SparseTiles() {}
+
+  static int count(int rows, int entries) {
+    return (int) (((long) rows + entries + TILE - 1) >> SHIFT);
+  }
+
+  /** The tile that holds an entry of a row, or the row's mark if the entry is past its end. */
+  @KernelCode
+  static int of(int row, int entry) {
+    return (row + entry) >>> SHIFT;
+  }
+
+  /** The first entry of a tile that starts in some row. */
+  @KernelCode
+  static int firstEntry(int tile, int row, int entries) {
+    return (int) Math.min(((long) tile << SHIFT) - row, entries);
+  }
+
+  /**
+   * Checks the row starts, and finds the row in which each tile starts. The range has one more item
+   * than there are rows, and {@code firstRows} one more element than there are tiles.
+   */
+  @Kernel
+  static void cut(@Index int row, int[] rowStarts, int entries, int[] firstRows) {
+    int start = rowStarts[row];
+    if (row == 0 && start != 0) {
+      throw new IllegalArgumentException("rowStarts must begin with 0");
+    }
+    if (row + 1 >= rowStarts.length) {
+      if (start != entries) {
+        throw new IllegalArgumentException("rowStarts must end with the number of values");
+      }
+      firstRows[firstRows.length - 1] = row;
+      return;
+    }
+    int end = rowStarts[row + 1];
+    if (start < 0 || end < start || end > entries) {
+      throw new IllegalArgumentException("rowStarts must rise from 0 to the number of values");
+    }
+    for (int tile = row == 0 ? 0 : of(row - 1, start) + 1; tile <= of(row, end); tile++) {
+      firstRows[tile] = row;
+    }
+  }
+}
