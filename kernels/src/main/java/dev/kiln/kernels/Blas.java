@@ -72,7 +72,12 @@ public final class Blas<A> implements AutoCloseable {
 
   /** Starts {@code y += alpha * x}. */
   public Event axpyAsync(
-      double alpha, DeviceArray<A> x, VectorLayout xLayout, DeviceArray<A> y, VectorLayout yLayout, Event... after) {
+      double alpha,
+      DeviceArray<A> x,
+      VectorLayout xLayout,
+      DeviceArray<A> y,
+      VectorLayout yLayout,
+      Event... after) {
     Vector<A> in = Vector.of(context, x, xLayout, "x");
     Vector<A> out = Vector.of(context, y, yLayout, "y").sized(in.size(), "x has").written();
     if (!out.coincides(in)) {
@@ -122,7 +127,13 @@ public final class Blas<A> implements AutoCloseable {
 
   /** Starts a plane rotation. */
   public Event rotAsync(
-      double c, double s, DeviceArray<A> x, VectorLayout xLayout, DeviceArray<A> y, VectorLayout yLayout, Event... after) {
+      double c,
+      double s,
+      DeviceArray<A> x,
+      VectorLayout xLayout,
+      DeviceArray<A> y,
+      VectorLayout yLayout,
+      Event... after) {
     Vector<A> first = Vector.of(context, x, xLayout, "x").written();
     Vector<A> second = Vector.of(context, y, yLayout, "y").sized(first.size(), "x has").written();
     second.checkApart(first);
@@ -138,7 +149,8 @@ public final class Blas<A> implements AutoCloseable {
   public double dot(A x, VectorLayout xLayout, A y, VectorLayout yLayout) {
     try (HostCall call = context.hostCall()) {
       return call.scalar(
-              element, result -> dotAsync(call.in(x, "x"), xLayout, call.in(y, "y"), yLayout, result))
+              element,
+              result -> dotAsync(call.in(x, "x"), xLayout, call.in(y, "y"), yLayout, result))
           .doubleValue();
     }
   }
@@ -150,7 +162,12 @@ public final class Blas<A> implements AutoCloseable {
 
   /** Starts a dot product, which goes to element 0 of {@code result}. */
   public Event dotAsync(
-      DeviceArray<A> x, VectorLayout xLayout, DeviceArray<A> y, VectorLayout yLayout, DeviceArray<A> result, Event... after) {
+      DeviceArray<A> x,
+      VectorLayout xLayout,
+      DeviceArray<A> y,
+      VectorLayout yLayout,
+      DeviceArray<A> result,
+      Event... after) {
     Vector<A> first = Vector.of(context, x, xLayout, "x");
     Vector<A> second = Vector.of(context, y, yLayout, "y").sized(first.size(), "x has");
     Vector<A> out = Vector.of(context, result, VectorLayout.of(1), "result");
@@ -166,7 +183,8 @@ public final class Blas<A> implements AutoCloseable {
   /** The Euclidean norm. No square overflows or underflows on the way. */
   public double nrm2(A x, VectorLayout layout) {
     try (HostCall call = context.hostCall()) {
-      return call.scalar(element, result -> nrm2Async(call.in(x, "x"), layout, result)).doubleValue();
+      return call.scalar(element, result -> nrm2Async(call.in(x, "x"), layout, result))
+          .doubleValue();
     }
   }
 
@@ -176,14 +194,17 @@ public final class Blas<A> implements AutoCloseable {
   }
 
   /** Starts a Euclidean norm, which goes to element 0 of {@code result}. */
-  public Event nrm2Async(DeviceArray<A> x, VectorLayout layout, DeviceArray<A> result, Event... after) {
+  public Event nrm2Async(
+      DeviceArray<A> x, VectorLayout layout, DeviceArray<A> result, Event... after) {
     Vector<A> in = Vector.of(context, x, layout, "x");
     Vector<A> out = Vector.of(context, result, VectorLayout.of(1), "result");
     out.checkApart(in);
     return routines.nrm2(context, in, out.array(), after);
   }
 
-  /** {@code y = a * x}, where {@code a} has a row for each element of y, and a column for each of x. */
+  /**
+   * {@code y = a * x}, where {@code a} has a row for each element of y, and a column for each of x.
+   */
   public void gemv(A a, A x, A y) {
     VectorLayout in = whole(x, "x");
     VectorLayout out = whole(y, "y");
@@ -192,10 +213,25 @@ public final class Blas<A> implements AutoCloseable {
 
   /** {@code y = alpha * a * x + beta * y}. */
   public void gemv(
-      double alpha, A a, MatrixLayout aLayout, A x, VectorLayout xLayout, double beta, A y, VectorLayout yLayout) {
+      double alpha,
+      A a,
+      MatrixLayout aLayout,
+      A x,
+      VectorLayout xLayout,
+      double beta,
+      A y,
+      VectorLayout yLayout) {
     try (HostCall call = context.hostCall()) {
       call.finish(
-          gemvAsync(alpha, call.in(a, "a"), aLayout, call.in(x, "x"), xLayout, beta, call.inOut(y, "y"), yLayout));
+          gemvAsync(
+              alpha,
+              call.in(a, "a"),
+              aLayout,
+              call.in(x, "x"),
+              xLayout,
+              beta,
+              call.inOut(y, "y"),
+              yLayout));
     }
   }
 
@@ -208,7 +244,15 @@ public final class Blas<A> implements AutoCloseable {
 
   /** Starts {@code y = alpha * a * x + beta * y}. */
   public Event gemvAsync(
-      double alpha, DeviceArray<A> a, MatrixLayout aLayout, DeviceArray<A> x, VectorLayout xLayout, double beta, DeviceArray<A> y, VectorLayout yLayout, Event... after) {
+      double alpha,
+      DeviceArray<A> a,
+      MatrixLayout aLayout,
+      DeviceArray<A> x,
+      VectorLayout xLayout,
+      double beta,
+      DeviceArray<A> y,
+      VectorLayout yLayout,
+      Event... after) {
     Matrix<A> matrix = Matrix.of(context, a, aLayout, "a");
     Vector<A> in = Vector.of(context, x, xLayout, "x").sized(matrix.columns(), "a row of a has");
     Vector<A> out = Vector.of(context, y, yLayout, "y").sized(matrix.rows(), "a column of a has");
@@ -225,21 +269,46 @@ public final class Blas<A> implements AutoCloseable {
 
   /** {@code c = alpha * a * b + beta * c}. */
   public void gemm(
-      double alpha, A a, MatrixLayout aLayout, A b, MatrixLayout bLayout, double beta, A c, MatrixLayout cLayout) {
+      double alpha,
+      A a,
+      MatrixLayout aLayout,
+      A b,
+      MatrixLayout bLayout,
+      double beta,
+      A c,
+      MatrixLayout cLayout) {
     try (HostCall call = context.hostCall()) {
       call.finish(
-          gemmAsync(alpha, call.in(a, "a"), aLayout, call.in(b, "b"), bLayout, beta, call.inOut(c, "c"), cLayout));
+          gemmAsync(
+              alpha,
+              call.in(a, "a"),
+              aLayout,
+              call.in(b, "b"),
+              bLayout,
+              beta,
+              call.inOut(c, "c"),
+              cLayout));
     }
   }
 
   /** Starts {@code c = a * b}, where a is m x k, b is k x n and c is m x n. */
-  public Event gemmAsync(int m, int n, int k, DeviceArray<A> a, DeviceArray<A> b, DeviceArray<A> c, Event... after) {
-    return gemmAsync(1, a, dense(a, m, k, "a"), b, dense(b, k, n, "b"), 0, c, dense(c, m, n, "c"), after);
+  public Event gemmAsync(
+      int m, int n, int k, DeviceArray<A> a, DeviceArray<A> b, DeviceArray<A> c, Event... after) {
+    return gemmAsync(
+        1, a, dense(a, m, k, "a"), b, dense(b, k, n, "b"), 0, c, dense(c, m, n, "c"), after);
   }
 
   /** Starts {@code c = alpha * a * b + beta * c}. */
   public Event gemmAsync(
-      double alpha, DeviceArray<A> a, MatrixLayout aLayout, DeviceArray<A> b, MatrixLayout bLayout, double beta, DeviceArray<A> c, MatrixLayout cLayout, Event... after) {
+      double alpha,
+      DeviceArray<A> a,
+      MatrixLayout aLayout,
+      DeviceArray<A> b,
+      MatrixLayout bLayout,
+      double beta,
+      DeviceArray<A> c,
+      MatrixLayout cLayout,
+      Event... after) {
     Matrix<A> left = Matrix.of(context, a, aLayout, "a");
     Matrix<A> right = Matrix.of(context, b, bLayout, "b");
     right.shaped(left.columns(), right.columns());
@@ -263,14 +332,19 @@ public final class Blas<A> implements AutoCloseable {
   }
 
   /** Starts to write the transpose of {@code a}, which has these rows and columns, to {@code b}. */
-  public Event transposeAsync(int rows, int columns, DeviceArray<A> a, DeviceArray<A> b, Event... after) {
+  public Event transposeAsync(
+      int rows, int columns, DeviceArray<A> a, DeviceArray<A> b, Event... after) {
     MatrixLayout in = dense(a, rows, columns, "a");
     return transposeAsync(a, in, b, dense(b, in.columns(), in.rows(), "b"), after);
   }
 
   /** Starts to write the transpose of {@code a} to {@code b}. */
   public Event transposeAsync(
-      DeviceArray<A> a, MatrixLayout aLayout, DeviceArray<A> b, MatrixLayout bLayout, Event... after) {
+      DeviceArray<A> a,
+      MatrixLayout aLayout,
+      DeviceArray<A> b,
+      MatrixLayout bLayout,
+      Event... after) {
     Matrix<A> in = Matrix.of(context, a, aLayout, "a").transpose();
     Matrix<A> out = Matrix.of(context, b, bLayout, "b").shaped(in.rows(), in.columns());
     out.checkApart(in);
@@ -294,13 +368,25 @@ public final class Blas<A> implements AutoCloseable {
   public void spmv(double alpha, int[] rowStarts, int[] columns, A values, A x, double beta, A y) {
     try (HostCall call = context.hostCall()) {
       call.finish(
-          spmvAsync(alpha, call.in(rowStarts, "rowStarts"), call.in(columns, "columns"), call.in(values, "values"), call.in(x, "x"), beta, call.inOut(y, "y")));
+          spmvAsync(
+              alpha,
+              call.in(rowStarts, "rowStarts"),
+              call.in(columns, "columns"),
+              call.in(values, "values"),
+              call.in(x, "x"),
+              beta,
+              call.inOut(y, "y")));
     }
   }
 
   /** Starts {@code y = a * x} for a matrix in compressed sparse rows. */
   public Event spmvAsync(
-      DeviceArray<int[]> rowStarts, DeviceArray<int[]> columns, DeviceArray<A> values, DeviceArray<A> x, DeviceArray<A> y, Event... after) {
+      DeviceArray<int[]> rowStarts,
+      DeviceArray<int[]> columns,
+      DeviceArray<A> values,
+      DeviceArray<A> x,
+      DeviceArray<A> y,
+      Event... after) {
     return spmvAsync(1, rowStarts, columns, values, x, 0, y, after);
   }
 
@@ -309,7 +395,14 @@ public final class Blas<A> implements AutoCloseable {
    * checks the row starts and the columns, so a bad one is a fault that the event throws.
    */
   public Event spmvAsync(
-      double alpha, DeviceArray<int[]> rowStarts, DeviceArray<int[]> columns, DeviceArray<A> values, DeviceArray<A> x, double beta, DeviceArray<A> y, Event... after) {
+      double alpha,
+      DeviceArray<int[]> rowStarts,
+      DeviceArray<int[]> columns,
+      DeviceArray<A> values,
+      DeviceArray<A> x,
+      double beta,
+      DeviceArray<A> y,
+      Event... after) {
     Checks.on(context, rowStarts, "rowStarts");
     Checks.on(context, columns, "columns");
     Checks.on(context, x, "x");

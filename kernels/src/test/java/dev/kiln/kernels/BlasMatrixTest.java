@@ -36,7 +36,7 @@ class BlasMatrixTest {
           double[] y = Typed.whole(ys.extent() + 1, 3);
           A result = type.array(y);
           blas.gemv(2, type.array(a), layout, type.array(x), xs, -3, result, ys);
-type.assertProved();
+          type.assertProved();
           for (int row = 0; row < layout.rows(); row++) {
             double sum = 0;
             for (int column = 0; column < layout.columns(); column++) {

@@ -28,7 +28,8 @@ record Typed<A>(Target target, Element<A> element) {
   static List<Typed<?>> of(Element<?>... elements) {
     List<Typed<?>> all = new ArrayList<>();
     for (Target target : Target.all()) {
-      boolean twins = target.device().type() != Device.Type.CPU || Boolean.getBoolean("kiln.test.twins");
+      boolean twins =
+          target.device().type() != Device.Type.CPU || Boolean.getBoolean("kiln.test.twins");
       Arrays.stream(elements)
           .limit(twins ? elements.length : 1)
           .forEach(element -> all.add(new Typed<>(target, element)));
@@ -54,7 +55,10 @@ record Typed<A>(Target target, Element<A> element) {
 
   /** Asserts that this thread's latest launch, unless it was empty, ran a proved variant. */
   void assertProved() {
-    device().lastLaunch().filter(launch -> launch.variant().isPresent()).ifPresent(target::assertProved);
+    device()
+        .lastLaunch()
+        .filter(launch -> launch.variant().isPresent())
+        .ifPresent(target::assertProved);
   }
 
   boolean isReal() {

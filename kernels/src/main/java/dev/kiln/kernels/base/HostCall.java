@@ -13,7 +13,8 @@ import java.util.function.Function;
 
 /**
  * Runs a call on Java arrays through its asynchronous form. An array that is passed twice is one
- * array on the device, and nothing is copied back unless the call succeeds. As with launchers, an array that the device keeps is not copied at all.
+ * array on the device, and nothing is copied back unless the call succeeds. As with launchers, an
+ * array that the device keeps is not copied at all.
  *
  * <pre>{@code
  * try (HostCall call = context.hostCall()) {

@@ -36,7 +36,15 @@ final class FloatCopy {
       int across = Sizes.divideUp(columns, TILE);
       Range range = Sizes.groups(across * Sizes.divideUp(rows, TILE), GROUP);
       return kernels.tilesAsync(
-          range, rows, columns, across, from.array(), from.leading(), to.array(), to.leading(), after);
+          range,
+          rows,
+          columns,
+          across,
+          from.array(),
+          from.leading(),
+          to.array(),
+          to.leading(),
+          after);
     } else if (context.gpu()) {
       height = turns && rows > NARROW ? 1 : NARROW;
       width = 1;

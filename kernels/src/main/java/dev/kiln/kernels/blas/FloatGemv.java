@@ -126,7 +126,8 @@ final class FloatGemv {
     int part = item.groupId(0) / p.blocks;
     int lanes = GROUP / p.blockRows;
     int lane = transposed ? self / p.blockRows : self % lanes;
-    int row = item.groupId(0) % p.blocks * p.blockRows + (transposed ? self % p.blockRows : self / lanes);
+    int row =
+        item.groupId(0) % p.blocks * p.blockRows + (transposed ? self % p.blockRows : self / lanes);
     float sum = row < p.rows ? rowSum(p, a, x, row, part, lane, lanes) : 0;
     sum = FloatSums.ofTeam(item, shared, sum, lanes, transposed ? p.blockRows : 1);
     if (lane == 0 && row < p.rows) {
@@ -150,18 +151,23 @@ final class FloatGemv {
   static void byColumns(@Index int task, Product p, float[] a, float[] x, float[] y) {
     int part = task / p.blocks;
     int first = task % p.blocks * GemvShape.CPU_ROWS;
-    int count = Math.min(GemvShape.CPU_ROWS, p.rows - first);
+    int end = Math.min(first + GemvShape.CPU_ROWS, p.rows);
     float[] sums = new float[GemvShape.CPU_ROWS];
     int from = part * p.partColumns;
     for (int column = from; column < Math.min(from + p.partColumns, p.columns); column++) {
       float weight = weight(p, x, column);
-      for (int i = 0; i < count; i++) {
-        sums[i] += a[column * p.columnStride + first + i] * weight;
+      for (int row = first; row < end; row++) {
+        sums[slot(row, first)] += a[column * p.columnStride + row] * weight;
       }
     }
-    for (int i = 0; i < count; i++) {
-      store(p, y, first + i, part, sums[i]);
+    for (int row = first; row < end; row++) {
+      store(p, y, row, part, sums[slot(row, first)]);
     }
+  }
+
+  /** The mask changes nothing, but lets the compiler prove the index. */
+  private static int slot(int row, int first) {
+    return (row - first) & (GemvShape.CPU_ROWS - 1);
   }
 
   private static float rowSum(

@@ -58,7 +58,15 @@ public final class FloatRoutines implements Routines<float[]> {
     return x.stride() == 1 && y.stride() == 1
         ? kernels.dotAsync(range, x.array(), y.array(), result, after)
         : kernels.dotStridedAsync(
-            range, x.array(), x.first(), x.stride(), y.array(), y.first(), y.stride(), result, after);
+            range,
+            x.array(),
+            x.first(),
+            x.stride(),
+            y.array(),
+            y.first(),
+            y.stride(),
+            result,
+            after);
   }
 
   @Override
@@ -82,7 +90,13 @@ public final class FloatRoutines implements Routines<float[]> {
   /** One product with a vector for each column. */
   @Override
   public Event gemm(
-      Context context, double alpha, Matrix<float[]> a, Matrix<float[]> b, double beta, Matrix<float[]> c, Event[] after) {
+      Context context,
+      double alpha,
+      Matrix<float[]> a,
+      Matrix<float[]> b,
+      double beta,
+      Matrix<float[]> c,
+      Event[] after) {
     Event last = vectors(context).scalAsync(Range.of(0), 1, c.array(), after);
     for (int column = 0; column < c.columns(); column++) {
       Vector<float[]> x = Vector.of(context, b.array(), b.layout().column(column), "b");

@@ -13,8 +13,9 @@ import dev.kiln.kernels.base.Sizes;
 
 // Twins: double
 /**
- * A sparse matrix times a vector, by {@link SparseTiles}. A tile writes the rows that end in it, and
- * leaves the sum of the row that goes on as its carry. A last launch adds the carries to their rows.
+ * A sparse matrix times a vector, by {@link SparseTiles}. A tile writes the rows that end in it,
+ * and leaves the sum of the row that goes on as its carry. A last launch adds the carries to their
+ * rows.
  */
 final class FloatSpmv {
   private static final int GROUP = 256;
@@ -52,12 +53,30 @@ final class FloatSpmv {
                   .cutAsync(Range.of(rows + 1), starts, entries, firstRows, after);
           if (context.gpu()) {
             kernels.groupsAsync(
-                Sizes.groups(tiles, GROUP), alpha, starts, a.columns(), a.values(), x, beta, y, firstRows, carries);
+                Sizes.groups(tiles, GROUP),
+                alpha,
+                starts,
+                a.columns(),
+                a.values(),
+                x,
+                beta,
+                y,
+                firstRows,
+                carries);
             Range teams = Sizes.groups(Sizes.divideUp(tiles, GROUP / CARRY_LANES), GROUP);
             return kernels.carryInTeamsAsync(teams, alpha, starts, firstRows, carries, y, cut);
           }
           kernels.itemsAsync(
-              Sizes.chunks(tiles), alpha, starts, a.columns(), a.values(), x, beta, y, firstRows, carries);
+              Sizes.chunks(tiles),
+              alpha,
+              starts,
+              a.columns(),
+              a.values(),
+              x,
+              beta,
+              y,
+              firstRows,
+              carries);
           return kernels.carryAsync(Range.of(tiles), alpha, starts, firstRows, carries, y, cut);
         });
   }
@@ -88,7 +107,8 @@ final class FloatSpmv {
       int[] at = new int[TILE / GROUP];
       float[] factors = new float[TILE / GROUP];
       for (int i = 0; i < TILE / GROUP; i++) {
-        int entry = Math.max(0, Math.min(Math.min(from + self + i * GROUP, to - 1), values.length - 1));
+        int entry =
+            Math.max(0, Math.min(Math.min(from + self + i * GROUP, to - 1), values.length - 1));
         at[i] = columns[entry];
         factors[i] = values[entry];
       }
@@ -163,7 +183,8 @@ final class FloatSpmv {
     int tile = item.globalId(0) / CARRY_LANES;
     int lane = item.localId(0) % CARRY_LANES;
     int from = tile < carries.length ? firstCarry(rowStarts, firstRows, tile) : tile;
-    float sum = FloatSums.spaced(from + lane, Math.min(tile, carries.length), CARRY_LANES, i -> carries[i]);
+    float sum =
+        FloatSums.spaced(from + lane, Math.min(tile, carries.length), CARRY_LANES, i -> carries[i]);
     sum = FloatSums.ofTeam(item, shared, sum, CARRY_LANES, 1);
     if (lane == 0 && from < tile && tile < carries.length) {
       y[firstRows[tile]] += alpha * sum;

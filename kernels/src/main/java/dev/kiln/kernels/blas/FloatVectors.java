@@ -19,7 +19,14 @@ final class FloatVectors {
 
   @Kernel
   static void axpyStrided(
-      @Index int i, float alpha, float[] x, int xFirst, int xStride, float[] y, int yFirst, int yStride) {
+      @Index int i,
+      float alpha,
+      float[] x,
+      int xFirst,
+      int xStride,
+      float[] y,
+      int yFirst,
+      int yStride) {
     y[yFirst + i * yStride] += alpha * x[xFirst + i * xStride];
   }
 
@@ -35,7 +42,15 @@ final class FloatVectors {
 
   @Kernel
   static void rot(
-      @Index int i, float c, float s, float[] x, int xFirst, int xStride, float[] y, int yFirst, int yStride) {
+      @Index int i,
+      float c,
+      float s,
+      float[] x,
+      int xFirst,
+      int xStride,
+      float[] y,
+      int yFirst,
+      int yStride) {
     float u = x[xFirst + i * xStride];
     float v = y[yFirst + i * yStride];
     x[xFirst + i * xStride] = c * u + s * v;

@@ -29,10 +29,13 @@ record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
    * @param split whether there may be several parts
    */
   static GemvShape of(Context context, int rows, int columns, boolean transposed, boolean split) {
-    int blockRows = context.gpu() ? groupRows(rows, columns, transposed) : itemRows(columns, transposed);
+    int blockRows =
+        context.gpu() ? groupRows(rows, columns, transposed) : itemRows(columns, transposed);
     int blocks = Sizes.divideUp(rows, blockRows);
-    int tasks = context.device().computeUnits() * (context.gpu() ? Integer.getInteger("t.tasks", 8) : 4);
-    int least = context.gpu() ? 16 * GROUP / blockRows : CPU_TASK / Math.min(blockRows, Math.max(rows, 1));
+    int tasks =
+        context.device().computeUnits() * (context.gpu() ? Integer.getInteger("t.tasks", 8) : 4);
+    int least =
+        context.gpu() ? 16 * GROUP / blockRows : CPU_TASK / Math.min(blockRows, Math.max(rows, 1));
     int wanted = split ? Math.min(tasks / Math.max(blocks, 1), columns / least) : 1;
     // Whole cache lines, so that every part is aligned as its row is.
     int lines = Sizes.divideUp(Sizes.divideUp(columns, Math.max(wanted, 1)), 32);
@@ -47,9 +50,14 @@ record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
 
   /** Each item gets enough elements to keep several loads in flight. */
   private static int groupRows(int rows, int columns, boolean transposed) {
-    int lanes = Math.min(Integer.getInteger("t.lanes", GROUP), Integer.highestOneBit(Math.max(1, columns / Integer.getInteger("t.each", 8))));
+    int lanes =
+        Math.min(
+            Integer.getInteger("t.lanes", GROUP),
+            Integer.highestOneBit(Math.max(1, columns / Integer.getInteger("t.each", 8))));
     return transposed
-        ? Math.min(Sizes.powerOfTwo(Math.min(rows, GROUP)), Math.max(Integer.getInteger("t.wide", 64), GROUP / lanes))
+        ? Math.min(
+            Sizes.powerOfTwo(Math.min(rows, GROUP)),
+            Math.max(Integer.getInteger("t.wide", 64), GROUP / lanes))
         : GROUP / lanes;
   }
 

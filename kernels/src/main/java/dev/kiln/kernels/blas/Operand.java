@@ -3,7 +3,9 @@ package dev.kiln.kernels.blas;
 import dev.kiln.DeviceArray;
 import dev.kiln.kernels.base.Checks;
 
-/** The memory of a vector or a matrix: equal runs of elements, from one end of a slice to the other. */
+/**
+ * The memory of a vector or a matrix: equal runs of elements, from one end of a slice to the other.
+ */
 public sealed interface Operand permits Vector, Matrix {
   /** What errors call it. */
   String name();

@@ -26,7 +26,13 @@ public interface Routines<A> {
       Event[] after);
 
   Event gemm(
-      Context context, double alpha, Matrix<A> a, Matrix<A> b, double beta, Matrix<A> c, Event[] after);
+      Context context,
+      double alpha,
+      Matrix<A> a,
+      Matrix<A> b,
+      double beta,
+      Matrix<A> c,
+      Event[] after);
 
   /** Copies between matrices of one shape, which is a transposition if their layouts differ so. */
   Event copy(Context context, Matrix<A> from, Matrix<A> to, Event[] after);
