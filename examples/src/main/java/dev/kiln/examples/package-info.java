@@ -1,4 +1,4 @@
-/** Programs that use Kiln as any project would: they import only its public API. */
+/** The command that lists and runs the examples. Like any project that uses Kiln, this module imports only its public API. */
 @NullMarked
 package dev.kiln.examples;
 

@@ -1,0 +1,136 @@
+package dev.kiln.examples.harness;
+
+import dev.kiln.Device;
+import dev.kiln.examples.files.Pictures;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one example. */
+public final class Run {
+  private final List<Device> devices;
+  private final int size;
+  private final Duration timing;
+  private final Path folder;
+  private final PrintWriter out;
+  private final Check check = new Check(this::say);
+  private volatile @Nullable Progress progress;
+
+  /**
+   * Prepares a run.
+   *
+   * @param timing how long to repeat short work for, to get past the JIT's warm-up
+   * @param folder where files go; it is made when the first is written
+   */
+  public Run(List<Device> devices, int size, Duration timing, Path folder, PrintWriter out) {
+    this.devices = List.copyOf(devices);
+    this.size = size;
+    this.timing = timing;
+    this.folder = folder;
+    this.out = out;
+  }
+
+  /** The first device that the user named, or the best one. */
+  public Device device() {
+    return devices.get(0);
+  }
+
+  /** Every device that the user named, or the best one. */
+  public List<Device> devices() {
+    return devices;
+  }
+
+  /** The size, in the example's {@linkplain About#unit unit}. */
+  public int size() {
+    return size;
+  }
+
+  public Check check() {
+    return check;
+  }
+
+  /** Ends the example if the device lacks a feature. */
+  public void require(boolean present, String feature) {
+    if (!present) {
+      throw new Unsupported("It needs " + feature + ", which " + device().name() + " lacks.");
+    }
+  }
+
+  /** Prints an indented line. */
+  public void say(String text) {
+    text.lines().forEach(line -> out.println("  " + line));
+    out.flush();
+  }
+
+  /**
+   * Repeats work and prints its best time. The first pass, which builds programs and warms the JIT,
+   * does not count. The work must start from the same state each time.
+   *
+   * @return the result of the last pass
+   */
+  public <T> T time(String label, Supplier<T> work) {
+    boolean terminal = System.console() != null;
+    long best = Long.MAX_VALUE;
+    T result;
+    try (var shown = new Progress(out, label, terminal, Duration.ofMillis(terminal ? 500 : 5000))) {
+      progress = shown;
+      result = work.get();
+      long end = System.nanoTime() + timing.toNanos();
+      for (int pass = 1; pass == 1 || System.nanoTime() < end; pass++) {
+        shown.startPass(pass);
+        long start = System.nanoTime();
+        result = work.get();
+        best = Math.min(best, System.nanoTime() - start);
+      }
+    }
+    say(String.format(Locale.ROOT, "%-44s%11.3f ms", label, best * 1e-6));
+    return result;
+  }
+
+  /** Like the other {@code time}, for work that leaves its result in an array. */
+  public void time(String label, Runnable work) {
+    time(
+        label,
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
+  /** Tells the user, now and then, how far the timed work has come. */
+  public void progress(long done, long total) {
+    Progress shown = progress;
+    if (shown != null) {
+      shown.reached((double) done / total);
+    }
+  }
+
+  /** Writes a PNG to the output folder. */
+  public void save(String name, BufferedImage picture) throws IOException {
+    write(name, file -> Pictures.writePng(picture, file));
+  }
+
+  /** Writes an animated GIF to the output folder. */
+  public void save(String name, List<BufferedImage> frames) throws IOException {
+    write(name, file -> Pictures.writeGif(frames, file));
+  }
+
+  /** Writes any file to the output folder. */
+  public void write(String name, Content content) throws IOException {
+    Path file = Files.createDirectories(folder).resolve(name);
+    content.writeTo(file);
+    say("Wrote " + file);
+  }
+
+  /** Something that can write itself to a file. */
+  public interface Content {
+    void writeTo(Path file) throws IOException;
+  }
+}
