@@ -1,15 +1,11 @@
 package dev.kiln.examples;
 
-import dev.kiln.examples.hydro.Hydro;
-import dev.kiln.examples.kmeans.KMeans;
-import dev.kiln.examples.particles.Particles;
-import dev.kiln.examples.pi.MonteCarloPi;
-import dev.kiln.examples.rays.RayTracer;
-import dev.kiln.examples.spheres.Spheres;
-import dev.kiln.examples.tracers.Tracers;
-import dev.kiln.examples.words.WordSearch;
+import dev.kiln.examples.spectral.GrayScott;
+import dev.kiln.examples.spectral.Spectrogram;
 import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
+import dev.kiln.examples.hydro.Hydro;
+import dev.kiln.examples.kmeans.KMeans;
 import dev.kiln.examples.lessons.AtomicCount;
 import dev.kiln.examples.lessons.EightLanes;
 import dev.kiln.examples.lessons.Mandelbrot;
@@ -22,8 +18,15 @@ import dev.kiln.examples.lessons.Rotation;
 import dev.kiln.examples.lessons.Select;
 import dev.kiln.examples.lessons.SingleTask;
 import dev.kiln.examples.lessons.VectorAdd;
+import dev.kiln.examples.particles.Particles;
+import dev.kiln.examples.pi.MonteCarloPi;
+import dev.kiln.examples.rays.RayTracer;
+import dev.kiln.examples.spheres.Spheres;
+import dev.kiln.examples.tracers.Tracers;
+import dev.kiln.examples.words.WordSearch;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** The examples, in the order in which to read them. */
 record Catalog(List<Example> lessons, List<Example> applications) {
   static Catalog standard() {
@@ -45,7 +48,7 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new WordSearch(),
             new Particles(),
             new Spheres(),
-            new Tracers(),
+            new Tracers(), new GrayScott(), new Spectrogram(),
             new RayTracer(),
             new MonteCarloPi(),
             new Hydro(),

@@ -99,7 +99,8 @@ public final class Main {
     out.println("Devices (* runs the examples):");
     for (Device each : Device.all()) {
       String mark = chosen.contains(each) ? "*" : " ";
-      out.printf("  %s %s: %s, %s compute units%n", mark, each.type(), each.name(), each.computeUnits());
+      out.printf(
+          "  %s %s: %s, %s compute units%n", mark, each.type(), each.name(), each.computeUnits());
     }
   }
 
@@ -113,7 +114,8 @@ public final class Main {
     out.println(heading + ":");
     for (Example example : examples) {
       About about = Catalog.about(example);
-      out.printf("  %-16s%s (%s %s)%n", about.name(), about.summary(), about.normal(), about.unit());
+      out.printf(
+          "  %-16s%s (%s %s)%n", about.name(), about.summary(), about.normal(), about.unit());
     }
     out.println();
   }

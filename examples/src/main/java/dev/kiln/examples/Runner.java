@@ -14,6 +14,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
+
 /** Runs examples one after another, and turns what happens into an exit status. */
 final class Runner {
   /** A result was wrong. */
@@ -56,7 +57,11 @@ final class Runner {
       } catch (Unsupported e) {
         run.say("Skipped. " + e.getMessage());
         (alone ? refused : skipped).add(about.name());
-      } catch (IOException | UncheckedIOException | KilnException | IllegalArgumentException | OutOfMemoryError e) {
+      } catch (IOException
+          | UncheckedIOException
+          | KilnException
+          | IllegalArgumentException
+          | OutOfMemoryError e) {
         err.println("  " + explain(e));
         refused.add(about.name());
       }
@@ -66,7 +71,11 @@ final class Runner {
     if (!alone) {
       int passed = examples.size() - wrong.size() - refused.size() - skipped.size();
       out.println(
-          passed + " passed" + names("skipped", skipped) + names("failed to run", refused) + names("WRONG", wrong));
+          passed
+              + " passed"
+              + names("skipped", skipped)
+              + names("failed to run", refused)
+              + names("WRONG", wrong));
     }
     return !wrong.isEmpty() ? WRONG : !refused.isEmpty() ? REFUSED : 0;
   }

@@ -2,9 +2,9 @@ package dev.kiln.examples;
 
 import dev.kiln.Device;
 import dev.kiln.examples.harness.About;
+import dev.kiln.examples.harness.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -37,6 +37,12 @@ final class Settings {
   private Path folder = Path.of("out");
 
   @Option(
+      names = "--once",
+      scope = ScopeType.INHERIT,
+      description = "Runs each side once, so that its time includes builds and warm-up.")
+  private boolean once;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
@@ -60,8 +66,8 @@ final class Settings {
   }
 
   /** Small runs are for checking, so they are not repeated to steady their times. */
-  Duration timing() {
-    return size.equals("small") ? Duration.ZERO : Duration.ofMillis(250);
+  Run.Timing timing() {
+    return once ? Run.Timing.COLD : size.equals("small") ? Run.Timing.WARM : Run.Timing.STEADY;
   }
 
   int size(About about, boolean alone) {

@@ -1,4 +1,7 @@
-/** The command that lists and runs the examples. Like any project that uses Kiln, this module imports only its public API. */
+/**
+ * The command that lists and runs the examples. Like any project that uses Kiln, this module
+ * imports only its public API.
+ */
 @NullMarked
 package dev.kiln.examples;
 

@@ -1,13 +1,13 @@
 package dev.kiln.examples.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -65,7 +65,14 @@ record CsvRows(char delimiter, List<Row> rows) {
   private static List<Row> split(String text, char delimiter, int most) throws IOException {
     boolean guessing = most == SAMPLE;
     CSVFormat format =
-        CSVFormat.DEFAULT.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(true).setTrim(true).setTrailingData(guessing).setLenientEof(guessing).get();
+        CSVFormat.DEFAULT
+            .builder()
+            .setDelimiter(delimiter)
+            .setIgnoreSurroundingSpaces(true)
+            .setTrim(true)
+            .setTrailingData(guessing)
+            .setLenientEof(guessing)
+            .get();
     var rows = new ArrayList<Row>();
     try (CSVParser parser = CSVParser.parse(text, format)) {
       for (CSVRecord cells : parser) {

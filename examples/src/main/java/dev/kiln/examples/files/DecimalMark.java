@@ -1,6 +1,7 @@
 package dev.kiln.examples.files;
 
 import java.util.regex.Pattern;
+
 /** How a table writes its numbers. The other mark, or a space, may separate thousands. */
 public enum DecimalMark {
   POINT('.', ','),
@@ -15,7 +16,9 @@ public enum DecimalMark {
     separators = other + " '\u00A0\u202F\u2019";
     String whole = "(\\d+|[1-9]\\d{0,2}([" + separators + "]\\d{3})+)";
     String point = "[" + mark + "]";
-    number = Pattern.compile("[-+\u2212]?(" + whole + "(" + point + "\\d*)?|" + point + "\\d+)([eE][-+]?\\d+)?");
+    number =
+        Pattern.compile(
+            "[-+\u2212]?(" + whole + "(" + point + "\\d*)?|" + point + "\\d+)([eE][-+]?\\d+)?");
   }
 
   boolean reads(String cell) {

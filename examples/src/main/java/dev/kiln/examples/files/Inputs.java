@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+
 /** What all readers ask of a file. */
 public final class Inputs {
   private Inputs() {}
@@ -14,7 +15,11 @@ public final class Inputs {
       throw new NoSuchFileException(file.toString());
     }
     if (!Files.isRegularFile(file)) {
-      throw new IOException(file + " is " + (Files.isDirectory(file) ? "a folder" : "a pipe or a device") + ", not a file.");
+      throw new IOException(
+          file
+              + " is "
+              + (Files.isDirectory(file) ? "a folder" : "a pipe or a device")
+              + ", not a file.");
     }
     return file;
   }

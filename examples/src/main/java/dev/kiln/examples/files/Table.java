@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Named columns of numbers, all of one length.
  *
@@ -17,7 +18,9 @@ public record Table(List<String> names, List<double[]> columns, List<String> not
    * @param header whether the first full row is a header even if it has numbers
    * @param decimal the decimal mark, or null to tell it from the numbers
    */
-  public static Table read(Path file, List<String> wanted, boolean header, @Nullable DecimalMark decimal) throws IOException {
+  public static Table read(
+      Path file, List<String> wanted, boolean header, @Nullable DecimalMark decimal)
+      throws IOException {
     return new TableReader(file, CsvRows.read(file), header).read(wanted, decimal);
   }
 }

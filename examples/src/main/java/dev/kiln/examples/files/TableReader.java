@@ -1,5 +1,6 @@
 package dev.kiln.examples.files;
 
+import dev.kiln.examples.files.CsvRows.Row;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.kiln.examples.files.CsvRows.Row;
 
 /** Finds the header and the numbers among a file's rows. It asks when a number is in doubt. */
 final class TableReader {
@@ -26,9 +26,13 @@ final class TableReader {
     this.file = file;
     delimiter = csv.delimiter();
     List<Row> all = csv.rows();
-    int usual = all.stream().mapToInt(Row::width).sorted().skip(all.size() / 2).findFirst().orElse(0);
+    int usual =
+        all.stream().mapToInt(Row::width).sorted().skip(all.size() / 2).findFirst().orElse(0);
     int first = 0;
-    while (first < all.size() && !(headerHasNumbers ? all.get(first).width() >= usual : startsData(all.get(first), usual))) {
+    while (first < all.size()
+        && !(headerHasNumbers
+            ? all.get(first).width() >= usual
+            : startsData(all.get(first), usual))) {
       first++;
     }
     first += headerHasNumbers ? 1 : 0;
@@ -54,7 +58,8 @@ final class TableReader {
   Table read(List<String> wanted, @Nullable DecimalMark given) throws IOException {
     for (Row row : rows) {
       if (row.width() > width) {
-        throw problem(row, "it has " + row.width() + " cells, but the table has " + width + " columns");
+        throw problem(
+            row, "it has " + row.width() + " cells, but the table has " + width + " columns");
       }
     }
     Row last = rows.get(rows.size() - 1);
@@ -78,7 +83,11 @@ final class TableReader {
         continue;
       }
       if (2 * cells(column).filter(DecimalMark::isNumber).count() < filled) {
-        String example = cells(column).filter(cell -> !cell.isEmpty() && !DecimalMark.isNumber(cell)).findFirst().orElseThrow();
+        String example =
+            cells(column)
+                .filter(cell -> !cell.isEmpty() && !DecimalMark.isNumber(cell))
+                .findFirst()
+                .orElseThrow();
         notes.add("Left out " + name(column) + ", which holds text such as \"" + example + "\".");
       } else if (column == 0 && header != null && header.cell(0).isEmpty()) {
         notes.add("Left out the first column, which has no name, as row numbers.");
@@ -97,9 +106,14 @@ final class TableReader {
     var chosen = new ArrayList<Integer>();
     for (String each : wanted) {
       String name = each.strip();
-      int column = IntStream.range(0, width).filter(c -> names.get(c).equalsIgnoreCase(name)).findFirst().orElse(name.matches("\\d{1,9}") ? Integer.parseInt(name) - 1 : -1);
+      int column =
+          IntStream.range(0, width)
+              .filter(c -> names.get(c).equalsIgnoreCase(name))
+              .findFirst()
+              .orElse(name.matches("\\d{1,9}") ? Integer.parseInt(name) - 1 : -1);
       if (column < 0 || column >= width) {
-        throw new IOException(file + " has no column \"" + name + "\". It has " + String.join(", ", names) + ".");
+        throw new IOException(
+            file + " has no column \"" + name + "\". It has " + String.join(", ", names) + ".");
       }
       chosen.add(column);
     }
@@ -118,7 +132,12 @@ final class TableReader {
           return point ? DecimalMark.POINT : DecimalMark.COMMA;
         }
         if (doubt == null && point && (cell.contains(".") || cell.contains(","))) {
-          doubt = problem(row, "\"" + cell + "\" may have decimals or thousands. Pass --decimal point or --decimal comma");
+          doubt =
+              problem(
+                  row,
+                  "\""
+                      + cell
+                      + "\" may have decimals or thousands. Pass --decimal point or --decimal comma");
         }
       }
     }
@@ -134,8 +153,16 @@ final class TableReader {
       String cell = rows.get(i).cell(column);
       numbers[i] = mark.reads(cell) ? mark.parse(cell) : Double.NaN;
       if (!Double.isFinite(numbers[i])) {
-        String is = cell.isEmpty() ? "empty" : "\"" + cell + "\", not a finite number with a decimal " + mark.name().toLowerCase(Locale.ROOT);
-        throw problem(rows.get(i), name(column) + " is " + is + ". Mend or remove the line, or choose other --columns");
+        String is =
+            cell.isEmpty()
+                ? "empty"
+                : "\""
+                    + cell
+                    + "\", not a finite number with a decimal "
+                    + mark.name().toLowerCase(Locale.ROOT);
+        throw problem(
+            rows.get(i),
+            name(column) + " is " + is + ". Mend or remove the line, or choose other --columns");
       }
     }
     return numbers;
@@ -146,7 +173,9 @@ final class TableReader {
   }
 
   private String name(int column) {
-    return header == null || header.cell(column).isEmpty() ? "column " + (column + 1) : header.cell(column);
+    return header == null || header.cell(column).isEmpty()
+        ? "column " + (column + 1)
+        : header.cell(column);
   }
 
   private IOException problem(Row row, String what) {

@@ -1,11 +1,11 @@
 package dev.kiln.examples.harness;
 
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntToDoubleFunction;
-import java.lang.reflect.Array;
 
 /** Compares Kiln's results with expected ones. Each method reports, or throws {@link Mismatch}. */
 public final class Check {
@@ -35,7 +35,11 @@ public final class Check {
   }
 
   private void close(
-      String what, int n, IntToDoubleFunction actual, IntToDoubleFunction expected, double tolerance) {
+      String what,
+      int n,
+      IntToDoubleFunction actual,
+      IntToDoubleFunction expected,
+      double tolerance) {
     double worst = 0;
     for (int i = 0; i < n; i++) {
       double a = actual.applyAsDouble(i);
@@ -50,7 +54,7 @@ public final class Check {
 
   /** A measure of error must not pass its limit. */
   public void atMost(String what, double error, double limit) {
-    String text = String.format(Locale.ROOT, "%s: %.2g (limit %.2g)", what, error, limit);
+    String text = String.format(Locale.ROOT, "%s: %.3g (limit %.3g)", what, error, limit);
     if (Double.isNaN(error) || error > limit) {
       throw new Mismatch(text);
     }

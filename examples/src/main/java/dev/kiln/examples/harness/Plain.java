@@ -3,6 +3,7 @@ package dev.kiln.examples.harness;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+
 /** Inputs and loops for the plain Java side. */
 public final class Plain {
   private Plain() {}

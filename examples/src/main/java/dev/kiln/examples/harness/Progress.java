@@ -12,7 +12,7 @@ final class Progress implements AutoCloseable {
   private final boolean terminal;
   private final Timer timer = new Timer("progress", true);
   private final long start = System.nanoTime();
-  private volatile int pass;
+  private volatile boolean warm;
   private volatile double share = -1;
   private int shown;
   private boolean closed;
@@ -32,8 +32,8 @@ final class Progress implements AutoCloseable {
     timer.schedule(task, period.toMillis(), period.toMillis());
   }
 
-  void startPass(int number) {
-    pass = number;
+  void startTiming() {
+    warm = true;
     share = -1;
   }
 
@@ -47,9 +47,13 @@ final class Progress implements AutoCloseable {
     }
     double done = share;
     String line =
-        "  " + label + (pass == 0 ? ": warming up" : ": timing")
+        "  "
+            + label
+            + (warm ? ": timing" : ": warming up")
             + (done < 0 ? "" : ", " + (int) (100 * done) + "%")
-            + ", " + (System.nanoTime() - start) / 1_000_000_000 + " s";
+            + ", "
+            + (System.nanoTime() - start) / 1_000_000_000
+            + " s";
     if (terminal) {
       erase();
       out.print(line);

@@ -15,21 +15,26 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of one example. */
 public final class Run {
+  /** How often {@link #time} repeats its work. */
+  public enum Timing {
+    /** Once, so the time includes program builds and the JIT's warm-up. */
+    COLD,
+    /** Twice, and the second counts. */
+    WARM,
+    /** As {@code WARM}, but short work is repeated for a quarter of a second. */
+    STEADY
+  }
+
   private final List<Device> devices;
   private final int size;
-  private final Duration timing;
+  private final Timing timing;
   private final Path folder;
   private final PrintWriter out;
   private final Check check = new Check(this::say);
   private volatile @Nullable Progress progress;
 
-  /**
-   * Prepares a run.
-   *
-   * @param timing how long to repeat short work for, to get past the JIT's warm-up
-   * @param folder where files go; it is made when the first is written
-   */
-  public Run(List<Device> devices, int size, Duration timing, Path folder, PrintWriter out) {
+  /** The folder is made when the first file is written. */
+  public Run(List<Device> devices, int size, Timing timing, Path folder, PrintWriter out) {
     this.devices = List.copyOf(devices);
     this.size = size;
     this.timing = timing;
@@ -70,8 +75,8 @@ public final class Run {
   }
 
   /**
-   * Repeats work and prints its best time. The first pass, which builds programs and warms the JIT,
-   * does not count. The work must start from the same state each time.
+   * Repeats work as the {@link Timing} says, and prints its best time. The work must start from the
+   * same state each time.
    *
    * @return the result of the last pass
    */
@@ -81,14 +86,16 @@ public final class Run {
     T result;
     try (var shown = new Progress(out, label, terminal, Duration.ofMillis(terminal ? 500 : 5000))) {
       progress = shown;
-      result = work.get();
-      long end = System.nanoTime() + timing.toNanos();
-      for (int pass = 1; pass == 1 || System.nanoTime() < end; pass++) {
-        shown.startPass(pass);
+      if (timing != Timing.COLD) {
+        var unused = work.get();
+      }
+      long first = System.nanoTime();
+      do {
+        shown.startTiming();
         long start = System.nanoTime();
         result = work.get();
         best = Math.min(best, System.nanoTime() - start);
-      }
+      } while (timing == Timing.STEADY && System.nanoTime() - first < 250_000_000);
     }
     say(String.format(Locale.ROOT, "%-44s%11.3f ms", label, best * 1e-6));
     return result;

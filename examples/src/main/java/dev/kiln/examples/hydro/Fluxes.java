@@ -8,6 +8,7 @@ import dev.kiln.MathMode;
 import dev.kiln.Range;
 import dev.kiln.Specialize;
 import dev.kiln.examples.harness.Run;
+
 /**
  * Moves mass across the faces of cells, with van Leer's limiter. The size is {@link Specialize}d:
  * the device builds the kernels for that one grid, so each {@code % n} becomes cheap arithmetic.
@@ -39,24 +40,43 @@ final class Fluxes {
   }
 
   @Kernel
-  static void exactFluxes(@Index int x, @Index int y, @Specialize int n, float[] u, float[] v, float[] density, float[] left, float[] top) {
+  static void exactFluxes(
+      @Index int x,
+      @Index int y,
+      @Specialize int n,
+      float[] u,
+      float[] v,
+      float[] density,
+      float[] left,
+      float[] top) {
     fluxes(x, y, n, u, v, density, left, top);
   }
 
   /** The same code, but the device may fuse multiply-adds and approximate the division. */
   @Kernel(math = MathMode.FAST)
-  static void fastFluxes(@Index int x, @Index int y, @Specialize int n, float[] u, float[] v, float[] density, float[] left, float[] top) {
+  static void fastFluxes(
+      @Index int x,
+      @Index int y,
+      @Specialize int n,
+      float[] u,
+      float[] v,
+      float[] density,
+      float[] left,
+      float[] top) {
     fluxes(x, y, n, u, v, density, left, top);
   }
 
   @Kernel
-  static void update(@Index int x, @Index int y, @Specialize int n, float[] left, float[] top, float[] density) {
+  static void update(
+      @Index int x, @Index int y, @Specialize int n, float[] left, float[] top, float[] density) {
     int cell = y * n + x;
-    density[cell] += (left[cell] - left[y * n + (x + 1) % n]) + (top[cell] - top[(y + 1) % n * n + x]);
+    density[cell] +=
+        (left[cell] - left[y * n + (x + 1) % n]) + (top[cell] - top[(y + 1) % n * n + x]);
   }
 
   /** The mass that enters a cell by its left and top faces. */
-  private static void fluxes(int x, int y, int n, float[] u, float[] v, float[] density, float[] left, float[] top) {
+  private static void fluxes(
+      int x, int y, int n, float[] u, float[] v, float[] density, float[] left, float[] top) {
     int cell = y * n + x;
     float volumeX = 0.5f * (u[cell] + u[(y + 1) % n * n + x]);
     float volumeY = 0.5f * (v[cell] + v[y * n + (x + 1) % n]);

@@ -2,6 +2,7 @@ package dev.kiln.examples.hydro;
 
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
+
 /** The same scheme in plain Java, on rows with a halo of copied cells in place of remainders. */
 final class PlainFluxes {
   private static final int HALO = 2;
@@ -27,8 +28,14 @@ final class PlainFluxes {
             for (int x = HALO; x <= n + HALO; x++) {
               float across = (u[y][x] + lowerU[x]) / 2;
               float down = (v[y][x] + v[y][x + 1]) / 2;
-              west[y][x] = across > 0 ? carried(across, r[x - 2], r[x - 1], r[x]) : -carried(-across, r[x + 1], r[x], r[x - 1]);
-              north[y][x] = down > 0 ? carried(down, twoAbove[x], above[x], r[x]) : -carried(-down, below[x], r[x], above[x]);
+              west[y][x] =
+                  across > 0
+                      ? carried(across, r[x - 2], r[x - 1], r[x])
+                      : -carried(-across, r[x + 1], r[x], r[x - 1]);
+              north[y][x] =
+                  down > 0
+                      ? carried(down, twoAbove[x], above[x], r[x])
+                      : -carried(-down, below[x], r[x], above[x]);
             }
           });
       Plain.parallelFor(
@@ -51,7 +58,8 @@ final class PlainFluxes {
 
   private static float carried(float volume, float before, float from, float to) {
     float product = (from - before) * (to - from);
-    return volume * (product > 0 ? from + (1 - volume) * (product / ((from - before) + (to - from))) : from);
+    return volume
+        * (product > 0 ? from + (1 - volume) * (product / ((from - before) + (to - from))) : from);
   }
 
   private static float[][] rows(float[] field, int n) {

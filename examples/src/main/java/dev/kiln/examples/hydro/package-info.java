@@ -1,4 +1,7 @@
-/** The flux step of a hydrodynamics code on a staggered grid. {@code Fluxes} is the part that uses Kiln. */
+/**
+ * The flux step of a hydrodynamics code on a staggered grid. {@code Fluxes} is the part that uses
+ * Kiln.
+ */
 @NullMarked
 package dev.kiln.examples.hydro;
 

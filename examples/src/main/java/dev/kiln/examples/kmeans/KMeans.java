@@ -1,5 +1,8 @@
 package dev.kiln.examples.kmeans;
 
+import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kiln.Device;
 import dev.kiln.examples.files.DecimalMark;
 import dev.kiln.examples.files.Table;
@@ -16,31 +19,49 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** Clusters the rows of a table, or the stars of a generated galaxy. */
-@About(name = "kmeans", summary = "Clustering, split across the named devices", unit = "generated points", small = 3001, normal = 4_000_000, most = 1 << 29)
+@About(
+    name = "kmeans",
+    summary = "Clustering, split across the named devices",
+    unit = "generated points",
+    small = 3001,
+    normal = 4_000_000,
+    most = 1 << 29)
 public final class KMeans implements Example {
   private static final int PIXELS = 800;
 
-  @Option(names = {"-i", "--input"}, paramLabel = "CSV", description = "A table with a point in each row.")
+  @Option(
+      names = {"-i", "--input"},
+      paramLabel = "CSV",
+      description = "A table with a point in each row.")
   @Nullable Path input;
 
-  @Option(names = "--columns", split = ",", paramLabel = "NAME", description = "The columns to use, by name or from 1. The default is all that hold numbers.")
+  @Option(
+      names = "--columns",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The columns to use, by name or from 1. The default is all that hold numbers.")
   List<String> columns = List.of();
 
-  @Option(names = "--header", description = "The first full row is a header, even if it has numbers.")
+  @Option(
+      names = "--header",
+      description = "The first full row is a header, even if it has numbers.")
   boolean header;
 
-  @Option(names = "--decimal", paramLabel = "point|comma", description = "The decimal mark, if the table leaves it in doubt.")
+  @Option(
+      names = "--decimal",
+      paramLabel = "point|comma",
+      description = "The decimal mark, if the table leaves it in doubt.")
   @Nullable DecimalMark decimal;
 
-  @Option(names = {"-k", "--clusters"}, description = "The default is 24, or 3 for a table.")
+  @Option(
+      names = {"-k", "--clusters"},
+      description = "The default is 24, or 3 for a table.")
   @Nullable Integer clusters;
 
   @Option(names = "--rounds", description = "The most rounds to run. The default is 50.")
@@ -53,12 +74,14 @@ public final class KMeans implements Example {
     var points = new Points(table.columns());
     int k = clusters != null ? clusters : Math.min(input == null ? 24 : 3, points.count);
     if (k < 1 || k > points.count) {
-      throw new IllegalArgumentException("--clusters must be from 1 to the number of points, " + points.count + ".");
+      throw new IllegalArgumentException(
+          "--clusters must be from 1 to the number of points, " + points.count + ".");
     }
     if (rounds < 1) {
       throw new IllegalArgumentException("--rounds must be at least 1.");
     }
-    run.say(points.count + " points of " + String.join(", ", table.names()) + "; " + k + " clusters");
+    run.say(
+        points.count + " points of " + String.join(", ", table.names()) + "; " + k + " clusters");
     for (Device device : run.devices()) {
       boolean local = Share.fitsLocalMemory(device, k, points.dimensions);
       run.say("Sums in " + (local ? "local" : "global") + " memory on " + device.name());
@@ -66,14 +89,17 @@ public final class KMeans implements Example {
 
     float[] seeds = points.seeds(k);
     Clusters found = run.time("Kiln, with copies", () -> Lloyd.cluster(run, points, seeds, rounds));
-    Clusters expected = run.time("Parallel Java", () -> PlainLloyd.cluster(run, points, seeds, rounds));
+    Clusters expected =
+        run.time("Parallel Java", () -> PlainLloyd.cluster(run, points, seeds, rounds));
     run.check().same("centres after " + found.rounds + " rounds", found.centres, expected.centres);
     run.check().same("labels", found.labels, expected.labels);
 
     run.write("kmeans-centres.csv", file -> writeCentres(file, table.names(), points, found));
     if (input != null) {
       Stream<String> labels = Arrays.stream(found.labels).mapToObj(Integer::toString);
-      run.write("kmeans-labels.csv", file -> Files.write(file, Stream.concat(Stream.of("cluster"), labels).toList()));
+      run.write(
+          "kmeans-labels.csv",
+          file -> Files.write(file, Stream.concat(Stream.of("cluster"), labels).toList()));
     }
     run.save("kmeans.png", draw(points, found));
   }
@@ -92,20 +118,20 @@ public final class KMeans implements Example {
     return new Table(List.of("x", "y", "z"), List.of(xyz), List.of());
   }
 
-  private static void writeCentres(Path file, List<String> names, Points points, Clusters found) throws IOException {
+  private static void writeCentres(Path file, List<String> names, Points points, Clusters found)
+      throws IOException {
     int[] members = new int[found.centres.length / points.dimensions];
     Arrays.stream(found.labels).forEach(label -> members[label]++);
-    try (CSVPrinter csv = CSVFormat.DEFAULT.print(file, UTF_8)) {
-      csv.printRecord(Stream.concat(Stream.of("cluster", "points"), names.stream()));
-      for (int c = 0; c < members.length; c++) {
-        csv.print(c);
-        csv.print(members[c]);
-        for (int d = 0; d < points.dimensions; d++) {
-          csv.print(points.original(found.centres[c * points.dimensions + d], d));
-        }
-        csv.println();
+    var lines = new ArrayList<String>();
+    lines.add("cluster,points," + CSVFormat.DEFAULT.format(names.toArray()));
+    for (int c = 0; c < members.length; c++) {
+      var line = new StringBuilder(c + "," + members[c]);
+      for (int d = 0; d < points.dimensions; d++) {
+        line.append(',').append(points.original(found.centres[c * points.dimensions + d], d));
       }
+      lines.add(line.toString());
     }
+    Files.write(file, lines);
   }
 
   /** Plots the first two dimensions, with the centres in white. */
@@ -116,7 +142,8 @@ public final class KMeans implements Example {
     for (int s = 0; s < shown; s++) {
       int i = (int) ((long) s * points.count / shown);
       int colour = wheel.at(found.labels[i] * 0.381966 % 1);
-      plot(canvas, points.coordinates, i, points.dimensions, shown > 20_000 ? 0.7 : 3, colour, 0.55);
+      plot(
+          canvas, points.coordinates, i, points.dimensions, shown > 20_000 ? 0.7 : 3, colour, 0.55);
     }
     for (int c = 0; c < found.centres.length / points.dimensions; c++) {
       plot(canvas, found.centres, c, points.dimensions, 8, 0x0A0C1C, 1);
@@ -125,7 +152,14 @@ public final class KMeans implements Example {
     return canvas.image();
   }
 
-  private static void plot(Canvas canvas, float[] rows, int row, int dimensions, double radius, int colour, double opacity) {
+  private static void plot(
+      Canvas canvas,
+      float[] rows,
+      int row,
+      int dimensions,
+      double radius,
+      int colour,
+      double opacity) {
     double x = rows[row * dimensions];
     double y = dimensions > 1 ? rows[row * dimensions + 1] : 0;
     canvas.dot(PIXELS * (0.5 + 0.49 * x), PIXELS * (0.5 - 0.49 * y), radius, colour, opacity);

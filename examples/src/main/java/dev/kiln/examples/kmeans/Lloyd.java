@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+
 /** Gives each device an equal share of the points, and joins their sums after each round. */
 final class Lloyd {
   private Lloyd() {}
@@ -21,20 +22,26 @@ final class Lloyd {
     ExecutorService threads = Executors.newFixedThreadPool(devices.size());
     try {
       for (int i = 0; i < devices.size(); i++) {
-        shares.add(new Share(devices.get(i), points, parts.get(i), seeds.length / points.dimensions));
+        shares.add(
+            new Share(devices.get(i), points, parts.get(i), seeds.length / points.dimensions));
       }
       float[] centres = seeds;
       int rounds = 0;
       for (boolean moved = true; moved && rounds < mostRounds; rounds++) {
         float[] old = centres;
-        var started = shares.stream().map(share -> CompletableFuture.supplyAsync(() -> share.round(old), threads)).toList();
-        centres = means(started.stream().map(CompletableFuture::join).toList(), old, points.dimensions);
+        var started =
+            shares.stream()
+                .map(share -> CompletableFuture.supplyAsync(() -> share.round(old), threads))
+                .toList();
+        centres =
+            means(started.stream().map(CompletableFuture::join).toList(), old, points.dimensions);
         moved = !Arrays.equals(centres, old);
         run.progress(rounds, mostRounds);
       }
       int[] labels = new int[points.count];
       for (int i = 0; i < shares.size(); i++) {
-        System.arraycopy(shares.get(i).labels(), 0, labels, parts.get(i).offset(0), parts.get(i).size(0));
+        System.arraycopy(
+            shares.get(i).labels(), 0, labels, parts.get(i).offset(0), parts.get(i).size(0));
       }
       return new Clusters(centres, labels, rounds);
     } finally {

@@ -3,6 +3,7 @@ package dev.kiln.examples.kmeans;
 import dev.kiln.examples.harness.Run;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+
 /** Lloyd's algorithm as a parallel stream, with sums in double. */
 final class PlainLloyd {
   private PlainLloyd() {}

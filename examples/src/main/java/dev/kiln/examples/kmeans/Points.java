@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+
 /**
  * Points, row after row, moved and scaled into [-1, 1] by one factor for all columns. Coordinates
  * are multiples of {@code 1 / GRID}, so their sums are exact, in any order and on any number of
@@ -33,7 +34,8 @@ final class Points {
     coordinates = new float[Math.multiplyExact(count, dimensions)];
     for (int i = 0; i < coordinates.length; i++) {
       int d = i % dimensions;
-      coordinates[i] = (float) (Math.rint((columns.get(d)[i / dimensions] - middle[d]) / reach * GRID) / GRID);
+      coordinates[i] =
+          (float) (Math.rint((columns.get(d)[i / dimensions] - middle[d]) / reach * GRID) / GRID);
     }
   }
 
@@ -46,7 +48,8 @@ final class Points {
   float[] seeds(int k) {
     var random = new SplittableRandom(1);
     int most = Math.max(4096, 4 * k);
-    int[] sample = (count <= most ? IntStream.range(0, count) : random.ints(most, 0, count)).toArray();
+    int[] sample =
+        (count <= most ? IntStream.range(0, count) : random.ints(most, 0, count)).toArray();
     double[] weights = new double[sample.length];
     Arrays.fill(weights, 4.0 * dimensions);
     float[] centres = new float[k * dimensions];
@@ -56,7 +59,8 @@ final class Points {
       while (chosen < sample.length - 1 && left >= weights[chosen]) {
         left -= weights[chosen++];
       }
-      System.arraycopy(coordinates, sample[chosen] * dimensions, centres, c * dimensions, dimensions);
+      System.arraycopy(
+          coordinates, sample[chosen] * dimensions, centres, c * dimensions, dimensions);
       for (int s = 0; s < sample.length; s++) {
         weights[s] = Math.min(weights[s], squaredDistance(sample[s], centres, c));
       }

@@ -11,6 +11,7 @@ import dev.kiln.Specialize;
 import dev.kiln.WorkItem;
 import java.util.Arrays;
 import java.util.List;
+
 /**
  * One device's part of the points. A round labels each with its nearest centre, and adds it to that
  * centre's row of sums: a total for each dimension, and then a count.
@@ -31,7 +32,8 @@ final class Share implements AutoCloseable {
     this.k = k;
     dimensions = all.dimensions;
     int from = part.offset(0) * dimensions;
-    points = device.upload(Arrays.copyOfRange(all.coordinates, from, from + part.size(0) * dimensions));
+    points =
+        device.upload(Arrays.copyOfRange(all.coordinates, from, from + part.size(0) * dimensions));
     labels = device.allocate(int[].class, part.size(0));
     centres = device.allocate(float[].class, k * dimensions);
     sums = device.allocate(long[].class, k * (dimensions + 1));
@@ -48,7 +50,8 @@ final class Share implements AutoCloseable {
     sums.upload(new long[sums.length()]);
     if (fitsLocalMemory(device, k, dimensions)) {
       int groups = Math.min(8 * device.computeUnits(), labels.length() / GROUP + 1);
-      launcher.assignByGroupAsync(Range.of(groups * GROUP), sums.length(), k, dimensions, points, centres, labels, sums);
+      launcher.assignByGroupAsync(
+          Range.of(groups * GROUP), sums.length(), k, dimensions, points, centres, labels, sums);
     } else {
       launcher.assignAsync(Range.of(labels.length()), k, dimensions, points, centres, labels, sums);
     }
@@ -60,7 +63,14 @@ final class Share implements AutoCloseable {
   }
 
   @Kernel
-  static void assign(@Index int i, int k, @Specialize int dimensions, float[] points, float[] centres, int[] labels, long[] sums) {
+  static void assign(
+      @Index int i,
+      int k,
+      @Specialize int dimensions,
+      float[] points,
+      float[] centres,
+      int[] labels,
+      long[] sums) {
     int nearest = 0;
     float least = Float.MAX_VALUE;
     for (int c = 0; c < k; c++) {
@@ -84,7 +94,15 @@ final class Share implements AutoCloseable {
 
   /** A kernel is also a method. Here it adds to the group's sums, for which few items compete. */
   @Kernel(group = GROUP)
-  static void assignByGroup(WorkItem item, @Local long[] groupSums, int k, @Specialize int dimensions, float[] points, float[] centres, int[] labels, long[] sums) {
+  static void assignByGroup(
+      WorkItem item,
+      @Local long[] groupSums,
+      int k,
+      @Specialize int dimensions,
+      float[] points,
+      float[] centres,
+      int[] labels,
+      long[] sums) {
     for (int s = item.localId(0); s < sums.length; s += GROUP) {
       groupSums[s] = 0;
     }

@@ -1,4 +1,7 @@
-/** Lloyd's k-means on several devices at once. {@code Share} and {@code Lloyd} are the parts that use Kiln. */
+/**
+ * Lloyd's k-means on several devices at once. {@code Share} and {@code Lloyd} are the parts that
+ * use Kiln.
+ */
 @NullMarked
 package dev.kiln.examples.kmeans;
 

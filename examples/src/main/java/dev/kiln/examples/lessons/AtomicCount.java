@@ -8,11 +8,17 @@ import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Run;
 import java.util.Arrays;
+
 /**
  * Items that share a counter need an atomic, or they lose each other's updates. The range starts at
  * an offset, so the index is itself the number to test.
  */
-@About(name = "atomic-count", summary = "Counting primes with atomics, over an offset range", unit = "numbers", small = 2001, normal = 2_000_000)
+@About(
+    name = "atomic-count",
+    summary = "Counting primes with atomics, over an offset range",
+    unit = "numbers",
+    small = 2001,
+    normal = 2_000_000)
 public final class AtomicCount implements Example {
   private static final int FIRST = 1_000_000;
 
@@ -40,7 +46,8 @@ public final class AtomicCount implements Example {
             });
     run.say("Primes from " + FIRST + " on, by last digit: " + Arrays.toString(counts));
 
-    run.check().same("counts", counts, run.time("Java, a sieve on one thread", () -> sieve(FIRST + n)));
+    run.check()
+        .same("counts", counts, run.time("Java, a sieve on one thread", () -> sieve(FIRST + n)));
   }
 
   private static int[] sieve(int end) {

@@ -9,8 +9,15 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.math.Float8;
+
 /** {@code Float8} is a record in Java and a vector in OpenCL. Every device gives the same bits. */
-@About(name = "eight-lanes", summary = "Float8 on every device of this machine", unit = "vectors", small = 77, normal = 500_000, most = 1 << 27)
+@About(
+    name = "eight-lanes",
+    summary = "Float8 on every device of this machine",
+    unit = "vectors",
+    small = 77,
+    normal = 500_000,
+    most = 1 << 27)
 public final class EightLanes implements Example {
   @Kernel
   static void smoothStep(@Index int i, float[] in, float[] out) {
@@ -25,12 +32,16 @@ public final class EightLanes implements Example {
     float[] expected = new float[n];
     run.time(
         "Parallel Java",
-        () -> Plain.parallelFor(n, i -> expected[i] = in[i] < 0 ? 0 : in[i] * in[i] * (3 - 2 * in[i])));
+        () ->
+            Plain.parallelFor(
+                n, i -> expected[i] = in[i] < 0 ? 0 : in[i] * in[i] * (3 - 2 * in[i])));
 
     for (Device device : Device.all()) {
       float[] out = new float[n];
       var launcher = new EightLanesLauncher(device);
-      run.time("Kiln on " + device.type() + ", with copies", () -> launcher.smoothStep(Range.of(n / 8), in, out));
+      run.time(
+          "Kiln on " + device.type() + ", with copies",
+          () -> launcher.smoothStep(Range.of(n / 8), in, out));
       run.check().same("values from " + device.name(), out, expected);
     }
   }

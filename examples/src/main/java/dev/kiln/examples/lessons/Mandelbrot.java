@@ -11,8 +11,15 @@ import dev.kiln.examples.paint.Canvas;
 import dev.kiln.examples.paint.Palette;
 import java.io.IOException;
 import java.util.function.IntBinaryOperator;
+
 /** A kernel is the body of a loop. Kiln writes {@code MandelbrotLauncher}, which runs the loop. */
-@About(name = "mandelbrot", summary = "A first kernel, over a 2-D range", unit = "pixels across", small = 161, normal = 1600, most = 32_000)
+@About(
+    name = "mandelbrot",
+    summary = "A first kernel, over a 2-D range",
+    unit = "pixels across",
+    small = 161,
+    normal = 1600,
+    most = 32_000)
 public final class Mandelbrot implements Example {
   private static final int STEPS = 500;
 
@@ -42,12 +49,16 @@ public final class Mandelbrot implements Example {
     float[] steps = new float[width * height];
 
     var launcher = new MandelbrotLauncher(run.device());
-    run.time("Kiln, with copies", () -> launcher.escape(Range.of(width, height), width, scale, steps));
+    run.time(
+        "Kiln, with copies", () -> launcher.escape(Range.of(width, height), width, scale, steps));
 
     float[] expected = new float[steps.length];
     run.time(
         "Parallel Java",
-        () -> Plain.parallelFor(expected.length, i -> expected[i] = orbit(i % width * scale - 2.25f, i / width * scale - 1.2f)));
+        () ->
+            Plain.parallelFor(
+                expected.length,
+                i -> expected[i] = orbit(i % width * scale - 2.25f, i / width * scale - 1.2f)));
     run.check().close("steps", steps, expected, 1e-3);
 
     IntBinaryOperator colour = (x, y) -> Palette.EMBER.at(Math.log(steps[y * width + x] / 3) / 3.4);

@@ -8,8 +8,15 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
 import java.util.Arrays;
+
 /** Arrays of arrays go to the device as they are. The first index should run along a row. */
-@About(name = "matrix-add", summary = "Arrays of arrays", unit = "rows", small = 37, normal = 2000, most = 32_000)
+@About(
+    name = "matrix-add",
+    summary = "Arrays of arrays",
+    unit = "rows",
+    small = 37,
+    normal = 2000,
+    most = 32_000)
 public final class MatrixAdd implements Example {
   @Kernel
   static void add(@Index int col, @Index int row, float[][] a, float[][] b, float[][] sum) {

@@ -8,11 +8,18 @@ import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
+
 /**
  * A group of work-items shares local memory. Each item fetches one element of a tile, and after the
  * barrier all of them use the whole tile. For real work, the library's {@code Blas.gemm} is faster.
  */
-@About(name = "matrix-product", summary = "Tiles in local memory, and barriers", unit = "rows", small = 45, normal = 1000, most = 32_000)
+@About(
+    name = "matrix-product",
+    summary = "Tiles in local memory, and barriers",
+    unit = "rows",
+    small = 45,
+    normal = 1000,
+    most = 32_000)
 public final class MatrixProduct implements Example {
   private static final int TILE = 16;
 
@@ -21,7 +28,10 @@ public final class MatrixProduct implements Example {
       WorkItem item,
       @Local({TILE, TILE}) float[][] tileA,
       @Local({TILE, TILE}) float[][] tileB,
-      int n, float[] a, float[] b, float[] c) {
+      int n,
+      float[] a,
+      float[] b,
+      float[] c) {
     int x = item.localId(0);
     int y = item.localId(1);
     int col = item.globalId(0);

@@ -8,8 +8,15 @@ import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
+
 /** Copying a matrix costs more than multiplying by it, so keep it on the device between calls. */
-@About(name = "matrix-vector", summary = "A matrix that stays on the device", unit = "rows", small = 67, normal = 4000, most = 46_000)
+@About(
+    name = "matrix-vector",
+    summary = "A matrix that stays on the device",
+    unit = "rows",
+    small = 67,
+    normal = 4000,
+    most = 46_000)
 public final class MatrixVector implements Example {
   /** The matrix is stored by columns, so that neighbouring items read neighbouring elements. */
   @Kernel

@@ -9,11 +9,18 @@ import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.math.Float2;
 import dev.kiln.math.FloatMath;
+
 /**
  * Functions such as the sine are the device's own, so they can differ from Java's in the last bits.
  * {@code sincos} gives two for about the price of one.
  */
-@About(name = "polar", summary = "Polar to rectangular, with sincos", unit = "points", small = 501, normal = 4_000_000, most = 1 << 29)
+@About(
+    name = "polar",
+    summary = "Polar to rectangular, with sincos",
+    unit = "points",
+    small = 501,
+    normal = 4_000_000,
+    most = 1 << 29)
 public final class Polar implements Example {
   @Kernel
   static void toRectangular(@Index int i, float[] radius, float[] turns, float[] xy) {

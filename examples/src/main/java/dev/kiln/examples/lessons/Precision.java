@@ -9,11 +9,17 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Run;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
+
 /**
  * Not every device has {@code double}. A class can hold kernels of both kinds: only launching a
  * double kernel needs the support. The sum of 1 / k^2 has a known value to compare with.
  */
-@About(name = "precision", summary = "Float or double, by what the device supports", unit = "terms", small = 5000, normal = 50_000_000)
+@About(
+    name = "precision",
+    summary = "Float or double, by what the device supports",
+    unit = "terms",
+    small = 5000,
+    normal = 50_000_000)
 public final class Precision implements Example {
   @Option(names = "--float", description = "Takes the way of a device without double precision.")
   boolean floatOnly;

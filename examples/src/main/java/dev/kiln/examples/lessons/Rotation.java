@@ -7,12 +7,20 @@ import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
+
 /** Strides reach part of an array. The elements that a kernel does not write keep their values. */
-@About(name = "rotation", summary = "A plane rotation with strides", unit = "points", small = 333, normal = 2_000_000, most = 1 << 29)
+@About(
+    name = "rotation",
+    summary = "A plane rotation with strides",
+    unit = "points",
+    small = 333,
+    normal = 2_000_000,
+    most = 1 << 29)
 public final class Rotation implements Example {
   /** BLAS calls this {@code rot}. */
   @Kernel
-  static void rotate(@Index int i, float[] x, int strideX, float[] y, int strideY, float cos, float sin) {
+  static void rotate(
+      @Index int i, float[] x, int strideX, float[] y, int strideY, float cos, float sin) {
     float oldX = x[i * strideX];
     float oldY = y[i * strideY];
     x[i * strideX] = cos * oldX + sin * oldY;

@@ -9,8 +9,15 @@ import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.math.Float4;
 import dev.kiln.math.FloatMath;
+
 /** {@code select} chooses whole lanes by a mask, and {@code bitselect} single bits. */
-@About(name = "select", summary = "Choosing lanes and bits without a branch", unit = "vectors", small = 101, normal = 1_000_000, most = 1 << 28)
+@About(
+    name = "select",
+    summary = "Choosing lanes and bits without a branch",
+    unit = "vectors",
+    small = 101,
+    normal = 1_000_000,
+    most = 1 << 28)
 public final class Select implements Example {
   private static final int SIGN_BIT = 0x8000_0000;
 

@@ -8,11 +8,17 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Run;
 import java.util.Random;
 import java.util.zip.Adler32;
+
 /**
  * A task is a kernel that runs once. One item of a GPU is far slower than a core, so use it only
  * for a short serial step on data that is already there.
  */
-@About(name = "single-task", summary = "One work-item for a serial step", unit = "bytes", small = 999, normal = 100_000)
+@About(
+    name = "single-task",
+    summary = "One work-item for a serial step",
+    unit = "bytes",
+    small = 999,
+    normal = 100_000)
 public final class SingleTask implements Example {
   @Kernel
   static void adler32(@Index int unused, byte[] data, long[] checksum) {

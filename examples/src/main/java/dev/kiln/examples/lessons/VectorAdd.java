@@ -8,11 +8,17 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
 import java.util.Arrays;
+
 /**
  * A range can have any length: Kiln pads it to whole groups and guards the kernel. With so little
  * work for each element, the copies take nearly all of a GPU's time.
  */
-@About(name = "vector-add", summary = "Float and double, at an odd length", unit = "elements", small = 1001, normal = 4_000_001)
+@About(
+    name = "vector-add",
+    summary = "Float and double, at an odd length",
+    unit = "elements",
+    small = 1001,
+    normal = 4_000_001)
 public final class VectorAdd implements Example {
   @Kernel
   static void addFloats(@Index int i, float[] a, float[] b, float[] sum) {

@@ -3,6 +3,7 @@ package dev.kiln.examples.paint;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
 import java.util.function.IntBinaryOperator;
+
 /** A picture under construction. */
 public final class Canvas {
   private final int width;
@@ -25,7 +26,10 @@ public final class Canvas {
   /** Paints a ball, lit from the upper left. */
   public void ball(double x, double y, double radius, int colour) {
     disc(
-        x, y, radius, 1,
+        x,
+        y,
+        radius,
+        1,
         (dx, dy) -> {
           double dz = Math.sqrt(Math.max(0, 1 - dx * dx - dy * dy));
           double light = Math.min(Math.max(-0.4 * dx - 0.55 * dy + 0.73 * dz, 0), 1);
@@ -44,7 +48,8 @@ public final class Canvas {
         double cover = Math.min(radius + 0.5 - Math.sqrt(dx * dx + dy * dy), 1);
         if (cover > 0) {
           int at = row * width + col;
-          pixels[at] = Palette.mix(pixels[at], shader.at(dx / radius, dy / radius), cover * opacity);
+          pixels[at] =
+              Palette.mix(pixels[at], shader.at(dx / radius, dy / radius), cover * opacity);
         }
       }
     }

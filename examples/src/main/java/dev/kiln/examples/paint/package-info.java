@@ -1,4 +1,7 @@
-/** Turns results into pictures, in plain Java and outside the timed work. It imports nothing else of this module. */
+/**
+ * Turns results into pictures, in plain Java and outside the timed work. It imports nothing else of
+ * this module.
+ */
 @NullMarked
 package dev.kiln.examples.paint;
 

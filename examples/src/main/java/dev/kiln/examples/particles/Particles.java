@@ -9,11 +9,18 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+
 /**
  * The motion is chaotic: one wrong bit would grow until the pictures differed. Kiln computes what
  * Java computes, so the check can still ask for identical particles at the end.
  */
-@About(name = "particles", summary = "Short-range forces, four kernels to a step", unit = "particles", small = 200, normal = 20_000, most = 1 << 24)
+@About(
+    name = "particles",
+    summary = "Short-range forces, four kernels to a step",
+    unit = "particles",
+    small = 200,
+    normal = 20_000,
+    most = 1 << 24)
 public final class Particles implements Example {
   private static final int PER_BIN = 20;
   private static final int PIXELS = 600;
@@ -26,14 +33,21 @@ public final class Particles implements Example {
     int steps = 12;
     var random = new SplittableRandom(1);
     Particle[] start = new Particle[run.size()];
-    Arrays.setAll(start, i -> new Particle(random.nextFloat(side), random.nextFloat(side), 0, 0, i % Particle.KINDS));
+    Arrays.setAll(
+        start,
+        i ->
+            new Particle(random.nextFloat(side), random.nextFloat(side), 0, 0, i % Particle.KINDS));
     float[] attraction = attraction();
     run.say(start.length + " particles, " + frames * steps + " steps");
 
     List<Particle[]> film =
-        run.time("Kiln, with copies", () -> new Swarm(start, side, attraction).simulate(run, frames, steps));
+        run.time(
+            "Kiln, with copies",
+            () -> new Swarm(start, side, attraction).simulate(run, frames, steps));
     List<Particle[]> expected =
-        run.time("Parallel Java", () -> PlainSwarm.simulate(run, start, side, attraction, frames, steps));
+        run.time(
+            "Parallel Java",
+            () -> PlainSwarm.simulate(run, start, side, attraction, frames, steps));
     run.check().same("particles of every frame", film, expected);
 
     List<BufferedImage> pictures = film.parallelStream().map(frame -> draw(frame, side)).toList();

@@ -4,11 +4,13 @@ import dev.kiln.examples.harness.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+
 /** The same physics in plain Java, with an array of particles for each cell of the square. */
 final class PlainSwarm {
   private PlainSwarm() {}
 
-  static List<Particle[]> simulate(Run run, Particle[] start, int side, float[] attraction, int frames, int stepsPerFrame) {
+  static List<Particle[]> simulate(
+      Run run, Particle[] start, int side, float[] attraction, int frames, int stepsPerFrame) {
     var film = new ArrayList<Particle[]>();
     Particle[] now = start;
     for (int step = 1; step <= frames * stepsPerFrame; step++) {
@@ -55,7 +57,10 @@ final class PlainSwarm {
         }
         float r = (float) Math.sqrt(r2);
         float gap = r - Particle.CORE;
-        float force = gap < 0 ? 8 * gap : attraction[p.kind() * Particle.KINDS + q.kind()] * Math.min(gap, 1 - r);
+        float force =
+            gap < 0
+                ? 8 * gap
+                : attraction[p.kind() * Particle.KINDS + q.kind()] * Math.min(gap, 1 - r);
         float scale = force * Particle.PARTS / r;
         fx += (int) (scale * dx);
         fy += (int) (scale * dy);

@@ -1,5 +1,8 @@
 package dev.kiln.examples.particles;
 
+import static dev.kiln.Buffer.Kind.CONSTANT;
+import static dev.kiln.Buffer.Kind.DEVICE_ONLY;
+
 import dev.kiln.Atomics;
 import dev.kiln.Buffer;
 import dev.kiln.Index;
@@ -10,8 +13,6 @@ import dev.kiln.WorkItem;
 import dev.kiln.examples.harness.Run;
 import java.util.ArrayList;
 import java.util.List;
-import static dev.kiln.Buffer.Kind.CONSTANT;
-import static dev.kiln.Buffer.Kind.DEVICE_ONLY;
 
 /**
  * Particles on a square whose edges wrap round. Each step sorts them into bins as wide as the force
@@ -22,11 +23,21 @@ final class Swarm {
 
   private final int side;
   @Buffer private final Particle[] particles;
-  @Buffer(CONSTANT) private final float[] attraction;
-  @Buffer(DEVICE_ONLY) private final int[] binCount;
-  @Buffer(DEVICE_ONLY) private final int[] binStart;
-  @Buffer(DEVICE_ONLY) private final int[] placeInBin;
-  @Buffer(DEVICE_ONLY) private final Particle[] binned;
+
+  @Buffer(CONSTANT)
+  private final float[] attraction;
+
+  @Buffer(DEVICE_ONLY)
+  private final int[] binCount;
+
+  @Buffer(DEVICE_ONLY)
+  private final int[] binStart;
+
+  @Buffer(DEVICE_ONLY)
+  private final int[] placeInBin;
+
+  @Buffer(DEVICE_ONLY)
+  private final Particle[] binned;
 
   Swarm(Particle[] start, int side, float[] attraction) {
     this.side = side;
@@ -112,14 +123,16 @@ final class Swarm {
     }
     float vx = p.vx() * Particle.DRAG + forceX * Particle.KICK;
     float vy = p.vy() * Particle.DRAG + forceY * Particle.KICK;
-    particles[i] = new Particle((p.x() + vx + side) % side, (p.y() + vy + side) % side, vx, vy, p.kind());
+    particles[i] =
+        new Particle((p.x() + vx + side) % side, (p.y() + vy + side) % side, vx, vy, p.kind());
   }
 
   private float force(float distance, int kind, int otherKind) {
     if (distance < Particle.CORE) {
       return 8 * (distance - Particle.CORE);
     }
-    return attraction[kind * Particle.KINDS + otherKind] * Math.min(distance - Particle.CORE, 1 - distance);
+    return attraction[kind * Particle.KINDS + otherKind]
+        * Math.min(distance - Particle.CORE, 1 - distance);
   }
 
   private int beyondEdge(int bin) {

@@ -8,7 +8,12 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.random.MersenneTwister;
 
 /** Checks the generator against its known output, and the count against Commons Math's. */
-@About(name = "pi", summary = "Monte Carlo, with a Mersenne Twister for each item", unit = "generators", small = 33, normal = 65_536)
+@About(
+    name = "pi",
+    summary = "Monte Carlo, with a Mersenne Twister for each item",
+    unit = "generators",
+    small = 33,
+    normal = 65_536)
 public final class MonteCarloPi implements Example {
   private static final int POINTS = 16_384;
 
@@ -23,14 +28,17 @@ public final class MonteCarloPi implements Example {
     int generators = run.size();
     long hits = run.time("Kiln, with copies", () -> launcher.hits(Range.of(generators), POINTS));
     long expected =
-        run.time("Parallel Java", () -> IntStream.range(0, generators).parallel().mapToLong(MonteCarloPi::hits).sum());
+        run.time(
+            "Parallel Java",
+            () -> IntStream.range(0, generators).parallel().mapToLong(MonteCarloPi::hits).sum());
     run.check().same("hits", hits, expected);
 
     long points = (long) generators * POINTS;
     double estimate = 4.0 * hits / points;
     run.say("From " + points + " points, pi is about " + estimate);
     double deviation = Math.sqrt(Math.PI * (4 - Math.PI) / points);
-    run.check().atMost("error, in standard deviations", Math.abs(estimate - Math.PI) / deviation, 6);
+    run.check()
+        .atMost("error, in standard deviations", Math.abs(estimate - Math.PI) / deviation, 6);
   }
 
   private static long hits(int seed) {

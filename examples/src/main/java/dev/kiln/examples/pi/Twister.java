@@ -3,6 +3,7 @@ package dev.kiln.examples.pi;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Reduce;
+
 /**
  * MT19937, with the 624 words of state in each work-item's private memory. For new work, {@code
  * Philox} needs no state at all.

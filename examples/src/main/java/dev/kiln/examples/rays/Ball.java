@@ -2,6 +2,7 @@ package dev.kiln.examples.rays;
 
 import dev.kiln.KernelCode;
 import dev.kiln.math.Float4;
+
 /**
  * A ball that lies on the floor. Each {@code w} is 0.
  *

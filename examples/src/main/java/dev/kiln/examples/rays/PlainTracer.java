@@ -2,6 +2,7 @@ package dev.kiln.examples.rays;
 
 import dev.kiln.math.Float4;
 import java.util.Arrays;
+
 /** The textbook form, to check against: recursive, in double, with a vector type of its own. */
 final class PlainTracer {
   private record Vec(double x, double y, double z) {
@@ -35,7 +36,8 @@ final class PlainTracer {
 
   int[] render(int width, int height) {
     int[] pixels = new int[width * height];
-    Arrays.parallelSetAll(pixels, i -> pixel(i % width - width / 2.0, height / 2.0 - Math.floorDiv(i, width), width));
+    Arrays.parallelSetAll(
+        pixels, i -> pixel(i % width - width / 2.0, height / 2.0 - Math.floorDiv(i, width), width));
     return pixels;
   }
 
@@ -48,7 +50,8 @@ final class PlainTracer {
               .plus(new Vec(stage.right()), (x + (s % n + 0.5) / n) / width)
               .plus(new Vec(stage.up()), (y - (Math.floorDiv(s, n) + 0.5) / n) / width);
       Vec c = light(new Vec(stage.eye()), ray.unit(), Stage.BOUNCES);
-      mean = mean.plus(new Vec(Math.min(c.x, 1), Math.min(c.y, 1), Math.min(c.z, 1)), 1.0 / (n * n));
+      mean =
+          mean.plus(new Vec(Math.min(c.x, 1), Math.min(c.y, 1), Math.min(c.z, 1)), 1.0 / (n * n));
     }
     return level(mean.x) << 16 | level(mean.y) << 8 | level(mean.z);
   }
@@ -72,8 +75,12 @@ final class PlainTracer {
     }
     Vec point = from.plus(ray, t);
     boolean even = (Math.floor(point.x) + Math.floor(point.z)) % 2 == 0;
-    Vec colour = struck != null ? new Vec(struck.colour()) : BLACK.plus(WHITE, even ? Stage.LIGHT_TILE : Stage.DARK_TILE);
-    Vec normal = struck != null ? point.plus(new Vec(struck.centre()), -1).unit() : new Vec(0, 1, 0);
+    Vec colour =
+        struck != null
+            ? new Vec(struck.colour())
+            : BLACK.plus(WHITE, even ? Stage.LIGHT_TILE : Stage.DARK_TILE);
+    Vec normal =
+        struck != null ? point.plus(new Vec(struck.centre()), -1).unit() : new Vec(0, 1, 0);
     double mirror = struck != null ? struck.mirror() : Stage.FLOOR_MIRROR;
     Vec above = point.plus(normal, Stage.LIFT);
     Vec reflected = ray.plus(normal, -2 * ray.dot(normal));

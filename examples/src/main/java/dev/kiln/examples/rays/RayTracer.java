@@ -9,8 +9,15 @@ import dev.kiln.math.Double4;
 import dev.kiln.math.Float4;
 import java.io.IOException;
 import java.util.stream.IntStream;
+
 /** A spiral of coloured balls round a mirrored one. */
-@About(name = "ray-tracer", summary = "Float4, shadows and reflections", unit = "pixels across", small = 64, normal = 1600, most = 32_000)
+@About(
+    name = "ray-tracer",
+    summary = "Float4, shadows and reflections",
+    unit = "pixels across",
+    small = 64,
+    normal = 1600,
+    most = 32_000)
 public final class RayTracer implements Example {
   @Override
   public void run(Run run) throws IOException {
@@ -22,12 +29,18 @@ public final class RayTracer implements Example {
     run.say(width + " x " + height + " pixels, " + balls.length + " balls");
 
     var launcher = new TracerLauncher(run.device(), new Tracer(stage, balls));
-    run.time("Kiln, with copies", () -> launcher.render(Range.of(width, height), width, height, pixels));
-    int[] expected = run.time("Parallel Java, in double", () -> new PlainTracer(stage, balls).render(width, height));
+    run.time(
+        "Kiln, with copies", () -> launcher.render(Range.of(width, height), width, height, pixels));
+    int[] expected =
+        run.time(
+            "Parallel Java, in double", () -> new PlainTracer(stage, balls).render(width, height));
 
     // A ray that grazes an edge can hit in float and miss in double.
-    long differing = IntStream.range(0, pixels.length).filter(i -> differ(pixels[i], expected[i])).count();
-    run.check().atMost("pixels that differ by over 2 levels", (double) differing, 1 + 0.002 * pixels.length);
+    long differing =
+        IntStream.range(0, pixels.length).filter(i -> differ(pixels[i], expected[i])).count();
+    run.check()
+        .atMost(
+            "pixels that differ by over 2 levels", (double) differing, 1 + 0.002 * pixels.length);
     run.save("ray-tracer.png", new Canvas(width, height, (x, y) -> pixels[y * width + x]).image());
   }
 
@@ -36,7 +49,14 @@ public final class RayTracer implements Example {
     Float4 forward = new Float4(0, 0.9f, 0, 0).sub(eye).normalize();
     Float4 right = new Float4(0, 1, 0, 0).cross(forward).normalize();
     Float4 sun = new Float4(-0.6f, 0.62f, -0.45f, 0).normalize();
-    return new Stage(eye, forward.mul(1.15f), right, forward.cross(right), sun, new Float4(0.95f, 0.72f, 0.52f, 0), new Float4(0.10f, 0.24f, 0.62f, 0));
+    return new Stage(
+        eye,
+        forward.mul(1.15f),
+        right,
+        forward.cross(right),
+        sun,
+        new Float4(0.95f, 0.72f, 0.52f, 0),
+        new Float4(0.10f, 0.24f, 0.62f, 0));
   }
 
   private static Ball[] balls() {
@@ -47,7 +67,11 @@ public final class RayTracer implements Example {
       double reach = 0.86 * Math.sqrt(i + 5);
       float radius = 0.26f + 0.07f * (i * 7 % 5);
       var centre = new Double4(reach * Math.cos(angle), radius, reach * Math.sin(angle), 0);
-      Float4 colour = new Double4(Math.cos(angle), Math.cos(angle - 2.1), Math.cos(angle + 2.1), -1).toFloat().add(1).mul(0.5f);
+      Float4 colour =
+          new Double4(Math.cos(angle), Math.cos(angle - 2.1), Math.cos(angle + 2.1), -1)
+              .toFloat()
+              .add(1)
+              .mul(0.5f);
       balls[i] = new Ball(centre.toFloat(), radius, colour.mul(colour), i % 4 == 0 ? 0.5f : 0.12f);
     }
     return balls;

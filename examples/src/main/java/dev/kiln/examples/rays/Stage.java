@@ -2,9 +2,17 @@ package dev.kiln.examples.rays;
 
 import dev.kiln.KernelCode;
 import dev.kiln.math.Float4;
+
 /** What surrounds the balls: a camera, a sun, a sky and a chequered floor at y = 0. */
 @KernelCode
-record Stage(Float4 eye, Float4 forward, Float4 right, Float4 up, Float4 sun, Float4 horizon, Float4 zenith) {
+record Stage(
+    Float4 eye,
+    Float4 forward,
+    Float4 right,
+    Float4 up,
+    Float4 sun,
+    Float4 horizon,
+    Float4 zenith) {
   /** A pixel is the mean of this many rays across, times as many down. */
   static final int SAMPLES = 3;
 

@@ -6,6 +6,7 @@ import dev.kiln.Kernel;
 import dev.kiln.MathMode;
 import dev.kiln.math.Float4;
 import dev.kiln.math.Int4;
+
 /** Follows rays from the eye. A device has no recursion, so the reflections are a loop. */
 final class Tracer {
   private static final int SKY = -2;

@@ -7,6 +7,7 @@ import dev.kiln.Kernel;
 import dev.kiln.Local;
 import dev.kiln.Range;
 import dev.kiln.WorkItem;
+
 /**
  * A sorting network: a fixed pattern of exchanges, so every item has the same work. Exchanges
  * within a tile are made in local memory. For real work, the library's {@code Sort} is faster.
@@ -44,7 +45,8 @@ final class BitonicSort {
   }
 
   @Kernel(group = GROUP)
-  static void mergeInTiles(WorkItem item, @Local(TILE) long[] tile, int firstRun, int lastRun, long[] keys) {
+  static void mergeInTiles(
+      WorkItem item, @Local(TILE) long[] tile, int firstRun, int lastRun, long[] keys) {
     int pair = item.localId(0);
     int base = item.groupId(0) * TILE;
     tile[pair] = keys[base + pair];

@@ -10,6 +10,7 @@ import dev.kiln.math.Float4;
 import dev.kiln.math.Int4;
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * Finds touching spheres through a hashed grid, whose memory follows the number of spheres and not
  * the size of the tank. A key is a cell's bucket followed by a sphere's number, so sorting the keys
@@ -22,7 +23,8 @@ final class Collisions {
   private Collisions() {}
 
   /** Returns the spheres as they are after each frame. */
-  static List<Sphere[]> simulate(Run run, Sphere[] start, Tank tank, int frames, int stepsPerFrame) {
+  static List<Sphere[]> simulate(
+      Run run, Sphere[] start, Tank tank, int frames, int stepsPerFrame) {
     Device device = run.device();
     var launcher = new CollisionsLauncher(device);
     var sort = new BitonicSort(device);
@@ -50,7 +52,10 @@ final class Collisions {
 
   @Kernel
   static void hash(@Index int i, int buckets, Sphere[] spheres, long[] keys) {
-    keys[i] = i < spheres.length ? (long) bucket(spheres[i].position().toInt(), buckets) << 32 | i : Long.MAX_VALUE;
+    keys[i] =
+        i < spheres.length
+            ? (long) bucket(spheres[i].position().toInt(), buckets) << 32 | i
+            : Long.MAX_VALUE;
   }
 
   /** An empty bucket keeps an old start. That is harmless, since the key there is another's. */
@@ -63,11 +68,13 @@ final class Collisions {
   }
 
   @Kernel
-  static void collide(@Index int i, Tank tank, long[] keys, int[] first, Sphere[] sorted, Sphere[] spheres) {
+  static void collide(
+      @Index int i, Tank tank, long[] keys, int[] first, Sphere[] sorted, Sphere[] spheres) {
     Sphere self = sorted[i];
     Float4 velocity = self.velocity().sub(new Float4(0, tank.gravity(), 0, 0));
     for (int near = 0; near < 27; near++) {
-      Int4 cell = self.position().toInt().add(new Int4(near % 3 - 1, near / 3 % 3 - 1, near / 9 - 1, 0));
+      Int4 cell =
+          self.position().toInt().add(new Int4(near % 3 - 1, near / 3 % 3 - 1, near / 9 - 1, 0));
       int bucket = bucket(cell, first.length);
       for (int j = first[bucket]; j < sorted.length && bucketOf(keys[j]) == bucket; j++) {
         Float4 apart = self.position().sub(sorted[j].position());
@@ -82,7 +89,8 @@ final class Collisions {
     }
     Float4 free = self.position().add(velocity);
     Float4 inside = free.max(Float4.splat(0)).min(tank.corner());
-    spheres[(int) keys[i]] = new Sphere(inside, Float4.select(inside.ne(free), velocity.mul(Sphere.BOUNCE), velocity));
+    spheres[(int) keys[i]] =
+        new Sphere(inside, Float4.select(inside.ne(free), velocity.mul(Sphere.BOUNCE), velocity));
   }
 
   private static int bucket(Int4 cell, int buckets) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+
 /**
  * The same physics with no hashing and no sorting: a linked list for each cell of the whole tank.
  * It meets neighbours in the same order as the kernels, so the sums round alike.
@@ -43,7 +44,10 @@ final class PlainCollisions {
       now = to;
       after = from;
       if (step % stepsPerFrame == 0) {
-        film.add(IntStream.range(0, start.length).mapToObj(i -> new Sphere(vector(to, 6 * i), vector(to, 6 * i + 3))).toArray(Sphere[]::new));
+        film.add(
+            IntStream.range(0, start.length)
+                .mapToObj(i -> new Sphere(vector(to, 6 * i), vector(to, 6 * i + 3)))
+                .toArray(Sphere[]::new));
         run.progress(film.size(), frames);
       }
     }
@@ -67,7 +71,9 @@ final class PlainCollisions {
     for (int z = -1; z <= 1; z++) {
       for (int y = -1; y <= 1; y++) {
         for (int x = -1; x <= 1; x++) {
-          for (int other = head[home + (z * rows + y) * columns + x]; other >= 0; other = next[other]) {
+          for (int other = head[home + (z * rows + y) * columns + x];
+              other >= 0;
+              other = next[other]) {
             int b = 6 * other;
             float dx = s[a] - s[b];
             float dy = s[a + 1] - s[b + 1];

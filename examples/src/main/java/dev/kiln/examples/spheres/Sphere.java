@@ -2,6 +2,7 @@ package dev.kiln.examples.spheres;
 
 import dev.kiln.KernelCode;
 import dev.kiln.math.Float4;
+
 /** A sphere of diameter 1 and mass 1. Time is in steps, and each {@code w} is 0. */
 @KernelCode
 record Sphere(Float4 position, Float4 velocity) {

@@ -13,9 +13,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import picocli.CommandLine.Option;
+
 /** A column of spheres stands at one end of a tank, falls, and splashes up the far wall. */
-@About(name = "spheres", summary = "Collisions on a hashed grid, with a bitonic sort", unit = "spheres", small = 600, normal = 32_000, most = 1 << 22)
+@About(
+    name = "spheres",
+    summary = "Collisions on a hashed grid, with a bitonic sort",
+    unit = "spheres",
+    small = 600,
+    normal = 32_000,
+    most = 1 << 22)
 public final class Spheres implements Example {
   private static final int WIDTH = 800;
   private static final int HEIGHT = 600;
@@ -36,9 +42,12 @@ public final class Spheres implements Example {
     int steps = 3 * side / 2;
     run.say(n + " spheres, " + frames * steps + " steps");
 
-    List<Sphere[]> film = run.time("Kiln, with copies", () -> Collisions.simulate(run, start, tank, frames, steps));
+    List<Sphere[]> film =
+        run.time("Kiln, with copies", () -> Collisions.simulate(run, start, tank, frames, steps));
     List<Sphere[]> expected =
-        run.time("Parallel Java", () -> new PlainCollisions(tank, n).simulate(run, start, frames, steps));
+        run.time(
+            "Parallel Java",
+            () -> new PlainCollisions(tank, n).simulate(run, start, frames, steps));
     run.check().same("spheres of every frame", film, expected);
 
     List<BufferedImage> pictures = film.parallelStream().map(frame -> draw(frame, tank)).toList();
@@ -58,9 +67,14 @@ public final class Spheres implements Example {
         .sorted(Comparator.comparingDouble(i -> -spheres[i].position().dot(away)))
         .forEachOrdered(
             i -> {
-              Float4 place = spheres[i].position().sub(tank.corner().mul(new Float4(0.5f, 0.42f, 0.5f, 0)));
+              Float4 place =
+                  spheres[i].position().sub(tank.corner().mul(new Float4(0.5f, 0.42f, 0.5f, 0)));
               int colour = Palette.DUSK.at(0.12 + 0.74 * i / spheres.length);
-              canvas.ball(WIDTH / 2.0 + scale * place.dot(right), HEIGHT / 2.0 - scale * place.dot(up), 0.55 * scale, colour);
+              canvas.ball(
+                  WIDTH / 2.0 + scale * place.dot(right),
+                  HEIGHT / 2.0 - scale * place.dot(up),
+                  0.55 * scale,
+                  colour);
             });
     return canvas.image();
   }

@@ -1,4 +1,7 @@
-/** A column of spheres that collapses in a tank. {@code Collisions} and {@code BitonicSort} are the parts that use Kiln. */
+/**
+ * A column of spheres that collapses in a tank. {@code Collisions} and {@code BitonicSort} are the
+ * parts that use Kiln.
+ */
 @NullMarked
 package dev.kiln.examples.spheres;
 

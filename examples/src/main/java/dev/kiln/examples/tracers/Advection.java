@@ -9,6 +9,7 @@ import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.math.Double4;
+
 /** Moves tracers by the midpoint rule. It knows the mesh only through each cell's neighbours. */
 final class Advection {
   private static final int STEPS_PER_LAUNCH = 20;
@@ -68,7 +69,8 @@ final class Advection {
       if (least > -SLACK) {
         return cell;
       }
-      int corner = least == weights.x() ? 0 : least == weights.y() ? 1 : least == weights.z() ? 2 : 3;
+      int corner =
+          least == weights.x() ? 0 : least == weights.y() ? 1 : least == weights.z() ? 2 : 3;
       cell = cells[cell].neighbours().get(corner);
       if (cell < 0) {
         throw new IllegalStateException("A tracer left the mesh");

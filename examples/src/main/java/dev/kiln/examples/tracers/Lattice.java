@@ -6,6 +6,7 @@ import dev.kiln.math.Int4;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+
 /**
  * The unit cube, cut into small cubes of six tetrahedra each. Because it is regular, plain Java can
  * find a point's tetrahedron by arithmetic, which checks the kernel's walk and is less work.
@@ -18,7 +19,12 @@ final class Lattice {
 
   static Double4[] vertices() {
     Double4[] vertices = new Double4[STRIDE[2] * STRIDE[1]];
-    Arrays.setAll(vertices, v -> new Int4(v % STRIDE[1], v / STRIDE[1] % STRIDE[1], v / STRIDE[2], CUBES).toDouble().div(CUBES));
+    Arrays.setAll(
+        vertices,
+        v ->
+            new Int4(v % STRIDE[1], v / STRIDE[1] % STRIDE[1], v / STRIDE[2], CUBES)
+                .toDouble()
+                .div(CUBES));
     return vertices;
   }
 
@@ -26,7 +32,8 @@ final class Lattice {
   static List<Int4> tetrahedra() {
     var corners = new ArrayList<Int4>();
     for (int cube = 0; cube < CUBES * CUBES * CUBES; cube++) {
-      int first = cube % CUBES + cube / CUBES % CUBES * STRIDE[1] + cube / CUBES / CUBES * STRIDE[2];
+      int first =
+          cube % CUBES + cube / CUBES % CUBES * STRIDE[1] + cube / CUBES / CUBES * STRIDE[2];
       for (int a : STRIDE) {
         for (int b : STRIDE) {
           if (a != b) {
@@ -61,7 +68,8 @@ final class Lattice {
   }
 
   /** The order of the point's three coordinates within its cube names the path to follow. */
-  private static void addVelocity(double[] frames, double[] p, double time, double dt, double[] sum) {
+  private static void addVelocity(
+      double[] frames, double[] p, double time, double dt, double[] sum) {
     int i = (int) (p[0] * CUBES);
     int j = (int) (p[1] * CUBES);
     int k = (int) (p[2] * CUBES);
@@ -81,7 +89,8 @@ final class Lattice {
     addVertex(frames, last, time, dt * low, sum);
   }
 
-  private static void addVertex(double[] frames, int vertex, double time, double weight, double[] sum) {
+  private static void addVertex(
+      double[] frames, int vertex, double time, double weight, double[] sum) {
     for (int axis = 0; axis < 3; axis++) {
       sum[axis] += weight * (frames[8 * vertex + axis] + time * frames[8 * vertex + 4 + axis]);
     }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.stream.IntStream;
+
 /** Builds the cells of any tetrahedral mesh from its vertices and the corners of each cell. */
 final class Mesh {
   private Mesh() {}
@@ -17,7 +18,8 @@ final class Mesh {
     for (int face = 0; face < neighbours.length; face++) {
       Int4 cell = corners.get(face / 4);
       int opposite = face % 4;
-      List<Integer> key = IntStream.range(0, 4).filter(c -> c != opposite).map(cell::get).sorted().boxed().toList();
+      List<Integer> key =
+          IntStream.range(0, 4).filter(c -> c != opposite).map(cell::get).sorted().boxed().toList();
       Integer twin = unmatched.putIfAbsent(key, face);
       if (twin != null) {
         neighbours[face] = twin / 4;
@@ -27,7 +29,14 @@ final class Mesh {
     Cell[] cells = new Cell[corners.size()];
     for (int i = 0; i < cells.length; i++) {
       Int4 c = corners.get(i);
-      cells[i] = new Cell(plane(vertices, c, 0), plane(vertices, c, 1), plane(vertices, c, 2), plane(vertices, c, 3), c, Int4.load(neighbours, 4 * i));
+      cells[i] =
+          new Cell(
+              plane(vertices, c, 0),
+              plane(vertices, c, 1),
+              plane(vertices, c, 2),
+              plane(vertices, c, 3),
+              c,
+              Int4.load(neighbours, 4 * i));
     }
     return cells;
   }

@@ -1,5 +1,9 @@
 package dev.kiln.examples.tracers;
 
+import static java.lang.Math.PI;
+import static java.lang.Math.cos;
+import static java.lang.Math.sin;
+
 import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Run;
@@ -8,12 +12,15 @@ import dev.kiln.examples.paint.Palette;
 import dev.kiln.math.Double4;
 import java.io.IOException;
 import java.util.Arrays;
-import static java.lang.Math.PI;
-import static java.lang.Math.cos;
-import static java.lang.Math.sin;
 
 /** A striped sheet of tracers, seen from above after one set of eddies has turned into another. */
-@About(name = "tracers", summary = "Walks through a tetrahedral mesh, in double", unit = "tracers", small = 500, normal = 1_000_000, most = 1 << 28)
+@About(
+    name = "tracers",
+    summary = "Walks through a tetrahedral mesh, in double",
+    unit = "tracers",
+    small = 500,
+    normal = 1_000_000,
+    most = 1 << 28)
 public final class Tracers implements Example {
   private static final int STEPS = 200;
   private static final int PIXELS = 800;
@@ -23,8 +30,14 @@ public final class Tracers implements Example {
     run.require(run.device().supportsDouble(), "double precision");
     Double4[] vertices = Lattice.vertices();
     Cell[] cells = Mesh.cells(vertices, Lattice.tetrahedra());
-    Double4[] before = Arrays.stream(vertices).map(p -> eddies(p, 1, 1).mul(1.6).add(eddies(p, 3, 2).mul(0.5))).toArray(Double4[]::new);
-    Double4[] after = Arrays.stream(vertices).map(p -> eddies(p, 2, 3).mul(0.7).add(eddies(p, 4, 3).mul(0.25))).toArray(Double4[]::new);
+    Double4[] before =
+        Arrays.stream(vertices)
+            .map(p -> eddies(p, 1, 1).mul(1.6).add(eddies(p, 3, 2).mul(0.5)))
+            .toArray(Double4[]::new);
+    Double4[] after =
+        Arrays.stream(vertices)
+            .map(p -> eddies(p, 2, 3).mul(0.7).add(eddies(p, 4, 3).mul(0.25)))
+            .toArray(Double4[]::new);
 
     int n = run.size();
     int side = (int) Math.ceil(Math.sqrt(n));
@@ -37,7 +50,8 @@ public final class Tracers implements Example {
 
     var advection = new Advection(cells, before, after);
     double[] points = run.time("Kiln, with copies", () -> advection.carry(run, start, STEPS));
-    double[] expected = run.time("Parallel Java, with no walk", () -> Lattice.carry(start, before, after, STEPS));
+    double[] expected =
+        run.time("Parallel Java, with no walk", () -> Lattice.carry(start, before, after, STEPS));
     run.check().close("positions", points, expected, 1e-8);
 
     var canvas = new Canvas(PIXELS, PIXELS, (x, y) -> 0x0A0C1C);
@@ -55,6 +69,10 @@ public final class Tracers implements Example {
     double x = across * PI * p.x();
     double y = down * PI * p.y();
     double speed = 2.0 / (across + down);
-    return new Double4(speed * down * sin(x) * cos(y), -speed * across * cos(x) * sin(y), 0.3 * sin(PI * p.z()) * sin(x) * sin(y), 0);
+    return new Double4(
+        speed * down * sin(x) * cos(y),
+        -speed * across * cos(x) * sin(y),
+        0.3 * sin(PI * p.z()) * sin(x) * sin(y),
+        0);
   }
 }

@@ -1,15 +1,15 @@
 package dev.kiln.examples.words;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.RandomAccessFile;
 
 /** Counts with {@code String.indexOf}, in blocks whose borders are not those of Kiln's chunks. */
 final class PlainCounter {

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+
 /**
  * Streams a file through the device in chunks. Each chunk is followed by the start of the next, and
  * a match belongs to the chunk in which it begins, so none is lost or counted twice.
@@ -42,7 +43,8 @@ final class WordCounter {
 
   /** Each item tries sixteen starting places at once. Its group adds to the totals only once. */
   @Kernel(group = GROUP)
-  static void count(WorkItem item, @Local int[] inGroup, byte[] text, byte[][] words, long[] totals) {
+  static void count(
+      WorkItem item, @Local int[] inGroup, byte[] text, byte[][] words, long[] totals) {
     for (int w = item.localId(0); w < words.length; w += GROUP) {
       inGroup[w] = 0;
     }

@@ -1,5 +1,7 @@
 package dev.kiln.examples.words;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kiln.examples.files.Inputs;
 import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
@@ -11,21 +13,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /** Counts every place where each word begins, inside longer words too. Case matters. */
-@About(name = "word-search", summary = "Counts words in a file of any size", unit = "KiB of generated text", small = 41, normal = 262_144)
+@About(
+    name = "word-search",
+    summary = "Counts words in a file of any size",
+    unit = "KiB of generated text",
+    small = 41,
+    normal = 262_144)
 public final class WordSearch implements Example {
   private static final List<String> VOCABULARY =
-      List.of("that with have from the clay glaze fire of a kiln is hot and wheel pot than without shave form".split(" ", -1));
+      List.of(
+          "that with have from the clay glaze fire of a kiln is hot and wheel pot than without shave form"
+              .split(" ", -1));
 
-  @Option(names = {"-i", "--input"}, paramLabel = "FILE", description = "The text to search.")
+  @Option(
+      names = {"-i", "--input"},
+      paramLabel = "FILE",
+      description = "The text to search.")
   @Nullable Path input;
 
   @Option(names = "--encoding", description = "The file's encoding. The default is UTF-8.")
@@ -58,7 +68,8 @@ public final class WordSearch implements Example {
 
     var counter = new WordCounter(run.device(), sought, size);
     long[] counts = run.time("Kiln, with reading and copies", () -> counter.countIn(file, run));
-    long[] expected = run.time("Parallel Java, with reading", () -> PlainCounter.count(file, size, sought));
+    long[] expected =
+        run.time("Parallel Java, with reading", () -> PlainCounter.count(file, size, sought));
     run.check().same("counts", counts, expected);
     for (int w = 0; w < counts.length; w++) {
       run.say(words.get(w) + ": " + counts[w]);
@@ -80,7 +91,10 @@ public final class WordSearch implements Example {
 
   private static void refuseWideText(Path file) throws IOException {
     try (BOMInputStream in =
-        BOMInputStream.builder().setPath(file).setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get()) {
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
       if (in.hasBOM()) {
         throw new IOException(file + " is " + in.getBOMCharsetName() + " text. Save it as UTF-8.");
       }
