@@ -1,7 +1,5 @@
 package dev.kiln.examples;
 
-import dev.kiln.examples.spectral.GrayScott;
-import dev.kiln.examples.spectral.Spectrogram;
 import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.hydro.Hydro;
@@ -21,6 +19,8 @@ import dev.kiln.examples.lessons.VectorAdd;
 import dev.kiln.examples.particles.Particles;
 import dev.kiln.examples.pi.MonteCarloPi;
 import dev.kiln.examples.rays.RayTracer;
+import dev.kiln.examples.spectral.GrayScott;
+import dev.kiln.examples.spectral.Spectrogram;
 import dev.kiln.examples.spheres.Spheres;
 import dev.kiln.examples.tracers.Tracers;
 import dev.kiln.examples.words.WordSearch;
@@ -48,7 +48,9 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new WordSearch(),
             new Particles(),
             new Spheres(),
-            new Tracers(), new GrayScott(), new Spectrogram(),
+            new Tracers(),
+            new GrayScott(),
+            new Spectrogram(),
             new RayTracer(),
             new MonteCarloPi(),
             new Hydro(),

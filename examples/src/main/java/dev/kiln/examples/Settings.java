@@ -19,7 +19,7 @@ final class Settings {
       description =
           "gpu, cpu, opencl, jtp, gpu:1 or part of a name. The default is the best device."
               + " Repeat it to split kmeans across several.")
-  private void device(List<String> given) {
+  void device(List<String> given) {
     selectors.addAll(given.subList(Math.max(given.size() - 1, 0), given.size()));
   }
 

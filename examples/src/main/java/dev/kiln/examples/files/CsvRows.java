@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -58,7 +59,8 @@ record CsvRows(char delimiter, List<Row> rows) {
       }
       return new CsvRows(delimiter, split(text, delimiter, Integer.MAX_VALUE));
     } catch (UncheckedIOException e) {
-      throw new IOException(file + " is not sound CSV: " + e.getCause().getMessage(), e);
+      throw new IOException(
+          file + " is not sound CSV: " + Objects.requireNonNull(e.getCause()).getMessage(), e);
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Ansi;
 
 /** One run of one example. */
 public final class Run {
@@ -81,7 +82,7 @@ public final class Run {
    * @return the result of the last pass
    */
   public <T> T time(String label, Supplier<T> work) {
-    boolean terminal = System.console() != null;
+    boolean terminal = Ansi.AUTO.enabled();
     long best = Long.MAX_VALUE;
     T result;
     try (var shown = new Progress(out, label, terminal, Duration.ofMillis(terminal ? 500 : 5000))) {

@@ -19,7 +19,7 @@ final class Flow {
     for (int i = 0; i < n * n; i++) {
       double x = 2 * Math.PI * (i % n) / n;
       double y = 2 * Math.PI * Math.floorDiv(i, n) / n;
-      density[i] = (float) (1.5 + 0.5 * Math.tanh(3 * Math.sin(2 * y + 0.6)));
+      density[i] = (float) (1.5 + 0.5 * Math.tanh(3 * Math.sin(3 * y + 0.6)));
       addEddies(i, x + 0.5, y + 0.4, 0.26);
       addEddies(i, 2 * x + 1.9, 2 * y + 0.3, 0.12);
     }

@@ -1,8 +1,5 @@
 package dev.kiln.examples.kmeans;
 
-import java.util.ArrayList;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kiln.Device;
 import dev.kiln.examples.files.DecimalMark;
 import dev.kiln.examples.files.Table;
@@ -15,12 +12,12 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

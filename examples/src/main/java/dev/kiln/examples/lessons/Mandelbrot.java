@@ -58,7 +58,10 @@ public final class Mandelbrot implements Example {
         () ->
             Plain.parallelFor(
                 expected.length,
-                i -> expected[i] = orbit(i % width * scale - 2.25f, i / width * scale - 1.2f)));
+                i -> {
+                  int y = i / width;
+                  expected[i] = orbit(i % width * scale - 2.25f, y * scale - 1.2f);
+                }));
     run.check().close("steps", steps, expected, 1e-3);
 
     IntBinaryOperator colour = (x, y) -> Palette.EMBER.at(Math.log(steps[y * width + x] / 3) / 3.4);

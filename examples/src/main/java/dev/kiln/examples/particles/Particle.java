@@ -17,5 +17,13 @@ record Particle(float x, float y, float vx, float vy, int kind) {
   static final float PARTS = 65_536;
 
   /** The change of velocity from one part of force. */
-  static final float KICK = 0.002f / PARTS;
+  static final float KICK = 0.003f / PARTS;
+
+  int column() {
+    return (int) x;
+  }
+
+  int row() {
+    return (int) y;
+  }
 }

@@ -55,9 +55,9 @@ public final class Particles implements Example {
     run.save("particles.png", pictures.get(frames - 1));
   }
 
-  /** Each kind likes its own, chases the next, and shuns the rest. */
+  /** Each kind likes its own, and the next more than it is liked back. It shuns the rest. */
   private static float[] attraction() {
-    float[] byDistance = {2.4f, 1.0f, -0.8f, -0.8f, -0.2f};
+    float[] byDistance = {1.0f, 0.55f, -0.7f, -0.7f, 0.15f};
     float[] table = new float[Particle.KINDS * Particle.KINDS];
     for (int i = 0; i < table.length; i++) {
       table[i] = byDistance[Math.floorMod(i % Particle.KINDS - i / Particle.KINDS, Particle.KINDS)];
@@ -69,7 +69,7 @@ public final class Particles implements Example {
     var canvas = new Canvas(PIXELS, PIXELS, (x, y) -> 0x0A0C1C);
     double scale = (double) PIXELS / side;
     for (Particle p : particles) {
-      canvas.dot(p.x() * scale, p.y() * scale, 0.07 * scale, COLOURS[p.kind()], 0.85);
+      canvas.dot(p.x() * scale, p.y() * scale, 0.085 * scale, COLOURS[p.kind()], 0.85);
     }
     return canvas.image();
   }

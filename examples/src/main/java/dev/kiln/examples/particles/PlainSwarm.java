@@ -29,12 +29,12 @@ final class PlainSwarm {
   private static Particle[][] cells(Particle[] particles, int side) {
     int[] counts = new int[side * side];
     for (Particle p : particles) {
-      counts[(int) p.x() * side + (int) p.y()]++;
+      counts[p.column() * side + p.row()]++;
     }
     Particle[][] cells = new Particle[counts.length][];
     Arrays.setAll(cells, cell -> new Particle[counts[cell]]);
     for (Particle p : particles) {
-      int cell = (int) p.x() * side + (int) p.y();
+      int cell = p.column() * side + p.row();
       cells[cell][--counts[cell]] = p;
     }
     return cells;
@@ -44,8 +44,8 @@ final class PlainSwarm {
     int fx = 0;
     int fy = 0;
     for (int near = 0; near < 9; near++) {
-      int x = (int) p.x() + near / 3 - 1;
-      int y = (int) p.y() + near % 3 - 1;
+      int x = p.column() + near / 3 - 1;
+      int y = p.row() + near % 3 - 1;
       float shiftX = Math.floorDiv(x, side) * side;
       float shiftY = Math.floorDiv(y, side) * side;
       for (Particle q : cells[Math.floorMod(x, side) * side + Math.floorMod(y, side)]) {

@@ -104,8 +104,8 @@ final class Swarm {
     Particle p = particles[i];
     int forceX = 0;
     int forceY = 0;
-    for (int row = (int) p.y() - 1; row <= (int) p.y() + 1; row++) {
-      for (int col = (int) p.x() - 1; col <= (int) p.x() + 1; col++) {
+    for (int row = p.row() - 1; row <= p.row() + 1; row++) {
+      for (int col = p.column() - 1; col <= p.column() + 1; col++) {
         int bin = (row + side) % side * side + (col + side) % side;
         for (int j = binStart[bin], end = binStart[bin + 1]; j < end; j++) {
           Particle other = binned[j];
@@ -140,6 +140,6 @@ final class Swarm {
   }
 
   private int binOf(Particle p) {
-    return (int) p.y() * side + (int) p.x();
+    return p.row() * side + p.column();
   }
 }

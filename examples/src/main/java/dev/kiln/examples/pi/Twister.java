@@ -21,8 +21,8 @@ final class Twister {
     int[] state = seeded(seed);
     int hits = 0;
     for (int point = 0; point < points; point++) {
-      long x = next(state, 2 * point) >>> 1;
-      long y = next(state, 2 * point + 1) >>> 1;
+      long x = Integer.toUnsignedLong(next(state, 2 * point)) >> 1;
+      long y = Integer.toUnsignedLong(next(state, 2 * point + 1)) >> 1;
       hits += x * x + y * y < 1L << 62 ? 1 : 0;
     }
     return hits;

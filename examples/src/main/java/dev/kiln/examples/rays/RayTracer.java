@@ -48,7 +48,7 @@ public final class RayTracer implements Example {
     var eye = new Float4(1.5f, 3.1f, -9.5f, 0);
     Float4 forward = new Float4(0, 0.9f, 0, 0).sub(eye).normalize();
     Float4 right = new Float4(0, 1, 0, 0).cross(forward).normalize();
-    Float4 sun = new Float4(-0.6f, 0.62f, -0.45f, 0).normalize();
+    Float4 sun = new Float4(-0.75f, 0.55f, -0.2f, 0).normalize();
     return new Stage(
         eye,
         forward.mul(1.15f),

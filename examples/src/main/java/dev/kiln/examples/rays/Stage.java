@@ -24,8 +24,8 @@ record Stage(
   /** How far above a surface a ray starts, so that it does not hit the same place again. */
   static final float LIFT = 0.001f;
 
-  static final float AMBIENT = 0.22f;
+  static final float AMBIENT = 0.13f;
   static final float LIGHT_TILE = 0.62f;
   static final float DARK_TILE = 0.09f;
-  static final float FLOOR_MIRROR = 0.22f;
+  static final float FLOOR_MIRROR = 0.12f;
 }

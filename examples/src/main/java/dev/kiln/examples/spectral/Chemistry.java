@@ -1,14 +1,15 @@
 package dev.kiln.examples.spectral;
 
 import dev.kiln.KernelCode;
+
 /** The rates of the Gray-Scott model. They change across the dish, and the pattern with them. */
 @KernelCode
 final class Chemistry {
   /** The length of a step. The reaction takes it one unit of time after another. */
   static final int STEP = 4;
 
-  static final double DIFFUSION_U = 0.42;
-  static final double DIFFUSION_V = 0.21;
+  static final double DIFFUSION_U = 0.21;
+  static final double DIFFUSION_V = 0.105;
 
   private Chemistry() {}
 

@@ -15,14 +15,18 @@ final class PlainSplitStep {
   static List<double[]> simulate(Run run, double[] start, int n, int frames, int stepsPerFrame) {
     double[] u = IntStream.range(0, n * n).mapToDouble(i -> start[2 * i]).toArray();
     double[] v = IntStream.range(0, n * n).mapToDouble(i -> start[2 * i + 1]).toArray();
-    List<Runnable> diffusions = List.of(diffusion(u, n, Chemistry.DIFFUSION_U), diffusion(v, n, Chemistry.DIFFUSION_V));
+    List<Runnable> diffusions =
+        List.of(diffusion(u, n, Chemistry.DIFFUSION_U), diffusion(v, n, Chemistry.DIFFUSION_V));
     double[] kill = IntStream.range(0, n).mapToDouble(x -> Chemistry.kill(x, n)).toArray();
     var film = new ArrayList<double[]>();
     for (int step = 1; step <= frames * stepsPerFrame; step++) {
       Plain.parallelFor(n, y -> react(u, v, y * n, Chemistry.feed(y, n), kill));
       diffusions.parallelStream().forEach(Runnable::run);
       if (step % stepsPerFrame == 0) {
-        film.add(IntStream.range(0, start.length).mapToDouble(i -> (i % 2 == 0 ? u : v)[i / 2]).toArray());
+        film.add(
+            IntStream.range(0, start.length)
+                .mapToDouble(i -> (i % 2 == 0 ? u : v)[i / 2])
+                .toArray());
         run.progress(film.size(), frames);
       }
     }
@@ -45,7 +49,13 @@ final class PlainSplitStep {
     }
     var hartley = new DoubleDHT_2D(n, n);
     double[] kept = new double[n];
-    Arrays.setAll(kept, i -> Math.exp(-coefficient * Chemistry.STEP * Math.pow(2 * Math.PI * (2 * i > n ? i - n : i) / n, 2)));
+    Arrays.setAll(
+        kept,
+        i ->
+            Math.exp(
+                -coefficient
+                    * Chemistry.STEP
+                    * Math.pow(2 * Math.PI * (2 * i > n ? i - n : i) / n, 2)));
     return () -> {
       hartley.forward(field);
       for (int y = 0; y < n; y++) {

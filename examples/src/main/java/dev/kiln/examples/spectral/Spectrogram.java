@@ -11,15 +11,21 @@ import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.examples.paint.Canvas;
 import dev.kiln.examples.paint.Palette;
+import dev.kiln.kernels.Fft;
+import dev.kiln.kernels.FftShape;
 import dev.kiln.math.Float2;
 import java.io.IOException;
 import java.util.function.IntBinaryOperator;
-import dev.kiln.kernels.Fft;
-import dev.kiln.kernels.FftShape;
 import org.jtransforms.fft.FloatFFT_1D;
 
 /** Cuts a sound into overlapping windows, and transforms them all in one batch. */
-@About(name = "spectrogram", summary = "A batched FFT", unit = "windows", small = 24, normal = 16_384, most = 1 << 19)
+@About(
+    name = "spectrogram",
+    summary = "A batched FFT",
+    unit = "windows",
+    small = 24,
+    normal = 16_384,
+    most = 1 << 19)
 public final class Spectrogram implements Example {
   private static final int WINDOW = 1024;
   private static final int HOP = 256;
@@ -53,11 +59,15 @@ public final class Spectrogram implements Example {
     run.check().close("loudness", loudness, expected, 1e-5);
 
     int width = 3 * BINS / 2;
-    IntBinaryOperator colour = (x, y) -> Palette.EMBER.at(1 + Math.log10(loudness[x * windows / width * BINS + BINS - 1 - y]) / 3.2);
+    IntBinaryOperator colour =
+        (x, y) ->
+            Palette.EMBER.at(
+                1 + Math.log10(loudness[x * windows / width * BINS + BINS - 1 - y]) / 3.2);
     run.save("spectrogram.png", new Canvas(width, BINS, colour).image());
   }
 
-  private static void withKiln(Device device, Fft<float[]> fft, float[] sound, float[] taper, float[] loudness) {
+  private static void withKiln(
+      Device device, Fft<float[]> fft, float[] sound, float[] taper, float[] loudness) {
     var launcher = new SpectrogramLauncher(device);
     int windows = loudness.length / BINS;
     try (DeviceArray<float[]> samples = device.upload(sound);
@@ -97,7 +107,8 @@ public final class Spectrogram implements Example {
     double phase = 0;
     for (int i = 0; i < length; i++) {
       double time = (double) i / length;
-      phase += 0.06 + 0.26 * time * time + 0.035 * Math.sin(Math.PI * time) * Math.sin(44 * time * time);
+      phase +=
+          0.06 + 0.26 * time * time + 0.035 * Math.sin(Math.PI * time) * Math.sin(44 * time * time);
       sound[i] *= 0.012f;
       for (int overtone = 1; overtone <= 12; overtone++) {
         sound[i] += (float) (Math.sin(overtone * phase) / overtone);

@@ -6,11 +6,11 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.examples.harness.Run;
+import dev.kiln.kernels.Fft;
+import dev.kiln.kernels.FftShape;
 import dev.kiln.math.Double2;
 import java.util.ArrayList;
 import java.util.List;
-import dev.kiln.kernels.Fft;
-import dev.kiln.kernels.FftShape;
 
 /**
  * Takes turns at reaction, cell by cell, and diffusion, which is exact in Fourier space. The two
@@ -20,7 +20,8 @@ final class SplitStep {
   private SplitStep() {}
 
   /** Returns the field as it is after each frame. */
-  static List<double[]> simulate(Run run, Fft<double[]> fft, double[] start, int n, int frames, int stepsPerFrame) {
+  static List<double[]> simulate(
+      Run run, Fft<double[]> fft, double[] start, int n, int frames, int stepsPerFrame) {
     Device device = run.device();
     var launcher = new SplitStepLauncher(device);
     FftShape shape = FftShape.of(n, n);
@@ -61,7 +62,8 @@ final class SplitStep {
   @Kernel
   static void diffuse(@Index int x, @Index int y, int n, double[] spectrum, double[] damped) {
     Double2 wave = Double2.load(spectrum, 2 * (y * n + x));
-    Double2 opposite = Double2.load(spectrum, 2 * ((n - y) % n * n + (n - x) % n)).mul(new Double2(1, -1));
+    Double2 opposite =
+        Double2.load(spectrum, 2 * ((n - y) % n * n + (n - x) % n)).mul(new Double2(1, -1));
     Double2 k = new Double2(Math.min(x, n - x), Math.min(y, n - y)).mul(2 * Math.PI / n);
     double decay = -k.dot(k) * Chemistry.STEP;
     Double2 u = wave.add(opposite).mul(Math.exp(decay * Chemistry.DIFFUSION_U) / 2);

@@ -1,4 +1,7 @@
-/** Two uses of the library's FFT: reaction-diffusion in two dimensions, and a batch of short transforms. */
+/**
+ * Two uses of the library's FFT: reaction-diffusion in two dimensions, and a batch of short
+ * transforms.
+ */
 @NullMarked
 package dev.kiln.examples.spectral;
 

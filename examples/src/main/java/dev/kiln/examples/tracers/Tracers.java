@@ -32,11 +32,11 @@ public final class Tracers implements Example {
     Cell[] cells = Mesh.cells(vertices, Lattice.tetrahedra());
     Double4[] before =
         Arrays.stream(vertices)
-            .map(p -> eddies(p, 1, 1).mul(1.6).add(eddies(p, 3, 2).mul(0.5)))
+            .map(p -> eddies(p, 1, 1).mul(2.2).add(eddies(p, 3, 2).mul(0.5)))
             .toArray(Double4[]::new);
     Double4[] after =
         Arrays.stream(vertices)
-            .map(p -> eddies(p, 2, 3).mul(0.7).add(eddies(p, 4, 3).mul(0.25)))
+            .map(p -> eddies(p, 2, 3).mul(1.3).add(eddies(p, 4, 3).mul(0.25)))
             .toArray(Double4[]::new);
 
     int n = run.size();
