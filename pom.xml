@@ -24,12 +24,17 @@
     <module>tests</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>integration</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The modules that set this are not published, and get no sources or Javadoc either. -->
+    <maven.install.skip>false</maven.install.skip>
+    <!-- Tests end before HotSpot's optimising compiler repays its time. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <auto-service.version>1.1.1</auto-service.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
   </properties>
@@ -120,6 +125,12 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <environmentVariables>
+              <!-- Otherwise PoCL compiles a kernel again for each group size. -->
+              <POCL_WORK_GROUP_SPECIALIZATION>0</POCL_WORK_GROUP_SPECIALIZATION>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -137,26 +148,59 @@
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+          <configuration>
+            <java>
+              <googleJavaFormat>
+                <!-- The last version that runs on JDK 17. -->
+                <version>1.28.0</version>
+              </googleJavaFormat>
+              <removeUnusedImports/>
+            </java>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
+    <!-- These two wait until after the package phase, which so stays quick. -->
     <plugins>
       <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
         <configuration>
-          <java>
-            <googleJavaFormat>
-              <!-- The last version that runs on JDK 17. -->
-              <version>1.28.0</version>
-            </googleJavaFormat>
-            <removeUnusedImports/>
-          </java>
+          <skipSource>${maven.install.skip}</skipSource>
         </configuration>
         <executions>
           <execution>
+            <phase>verify</phase>
             <goals>
-              <goal>check</goal>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${maven.install.skip}</skip>
+          <quiet>true</quiet>
+          <doclint>all,-missing</doclint>
+          <locale>en</locale>
+          <bottom>Kiln is under the Apache License 2.0.</bottom>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
             </goals>
           </execution>
         </executions>
@@ -165,7 +209,7 @@
   </build>
 
   <profiles>
-    <!-- Error Prone on all code; javac's lint and NullAway on the source. -Dquick leaves them out. -->
+    <!-- The format and Error Prone on all code; javac's lint and NullAway on the source. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -175,6 +219,17 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>

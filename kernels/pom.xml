@@ -68,10 +68,6 @@
         <configuration>
           <!-- The libraries that the tests compare with are not modules. -->
           <useModulePath>false</useModulePath>
-          <environmentVariables>
-            <!-- Otherwise PoCL compiles a kernel again for each group size. -->
-            <POCL_WORK_GROUP_SPECIALIZATION>0</POCL_WORK_GROUP_SPECIALIZATION>
-          </environmentVariables>
         </configuration>
       </plugin>
       <plugin>

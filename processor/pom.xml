@@ -57,6 +57,14 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The processor's class is all that users meet. -->
+          <excludePackageNames>dev.kiln.processor.*</excludePackageNames>
+          <legacyMode>true</legacyMode>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

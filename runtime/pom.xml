@@ -12,6 +12,15 @@
   <artifactId>kiln-runtime</artifactId>
   <description>Annotations, devices, memory and launches</description>
 
+  <properties>
+    <generated.sources>${project.build.directory}/generated-sources/java</generated.sources>
+    <!--
+      The runtime carries a copy of the processor's MissingProcessor, with this first line. It is outside
+      dev.kiln so that shading leaves it alone: javac stops at a plugin that is not where its jar says.
+    -->
+    <dev.kiln.processor.front>package kiln.javac;</dev.kiln.processor.front>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jocl</groupId>
@@ -26,7 +35,43 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/javac</directory>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>copy-javac-plugin</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${generated.sources}/kiln/javac</outputDirectory>
+              <useDefaultDelimiters>false</useDefaultDelimiters>
+              <delimiters>
+                <delimiter>package *;</delimiter>
+              </delimiters>
+              <resources>
+                <resource>
+                  <directory>../processor/src/main/java/dev/kiln/processor/front</directory>
+                  <includes>
+                    <include>MissingProcessor.java</include>
+                  </includes>
+                  <filtering>true</filtering>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -44,9 +89,9 @@
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>${project.basedir}/src/build/GenerateVectors.java</argument>
                 <argument>${project.basedir}/src/build/Vector.template</argument>
-                <argument>${project.build.directory}/generated-sources/vectors</argument>
+                <argument>${generated.sources}</argument>
               </arguments>
-              <sourceRoot>${project.build.directory}/generated-sources/vectors</sourceRoot>
+              <sourceRoot>${generated.sources}</sourceRoot>
             </configuration>
           </execution>
         </executions>
@@ -61,6 +106,12 @@
               <version>${project.version}</version>
             </path>
           </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>kiln.javac</excludePackageNames>
         </configuration>
       </plugin>
       <plugin>

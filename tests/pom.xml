@@ -60,20 +60,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <maven.home>${maven.home}</maven.home>
-            <maven.repository>${settings.localRepository}</maven.repository>
-            <kiln.version>${project.version}</kiln.version>
-          </systemPropertyVariables>
-          <environmentVariables>
-            <!-- Otherwise PoCL compiles a kernel again for each group size. -->
-            <POCL_WORK_GROUP_SPECIALIZATION>0</POCL_WORK_GROUP_SPECIALIZATION>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>

@@ -4,6 +4,7 @@ module dev.kiln {
   requires jocl;
   requires static java.desktop;
   requires static jdk.jfr;
+  requires static jdk.compiler;
   requires static org.jspecify;
 
   exports dev.kiln;

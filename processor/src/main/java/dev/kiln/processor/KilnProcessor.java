@@ -49,7 +49,11 @@ public final class KilnProcessor extends AbstractProcessor {
   @Override
   public synchronized void init(ProcessingEnvironment environment) {
     super.init(environment);
-    javac = Javac.of(environment).orElse(null);
+    try {
+      javac = Javac.of(environment).orElse(null);
+    } catch (NoClassDefFoundError noJavac) {
+      // Eclipse's compiler can run on a Java without the module jdk.compiler.
+    }
     if (javac != null) {
       compilation = new Compilation(environment, javac);
       javac.listen(compilation);

@@ -36,7 +36,11 @@ record Resources(Description description, ClassNames classes, String source) {
 
   static KilnException stale(Class<?> owner, String reason) {
     return new KilnException(
-        "The kernels of " + owner.getName() + " are stale: " + reason + ". Rebuild the class.");
+        "The kernels of "
+            + owner.getName()
+            + " are stale: "
+            + reason
+            + ". Rebuild the project from scratch, for example after mvn clean.");
   }
 
   /** A jar may have been stripped of stored code, which only the processor needs. */

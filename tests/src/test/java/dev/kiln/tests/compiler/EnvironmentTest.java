@@ -77,6 +77,23 @@ class EnvironmentTest {
   }
 
   @Test
+  void intelliJIsAskedToUnwrapItsProxy() {
+    Compilation compilation =
+        compileIn(
+            real -> {
+              Supplier<Object> hidden = () -> real;
+              return (ProcessingEnvironment)
+                  Proxy.newProxyInstance(
+                      EnvironmentTest.class.getClassLoader(),
+                      new Class<?>[] {ProcessingEnvironment.class, Supplier.class},
+                      (self, method, arguments) ->
+                          method.invoke(
+                              method.getName().equals("get") ? hidden : hidden.get(), arguments));
+            });
+    assertThat(compilation.generatedFiles()).anyMatch(file -> file.getName().endsWith("K.cl"));
+  }
+
+  @Test
   void anotherCompilerIsNamedAsTheCause() {
     Compilation compilation =
         compileIn(

@@ -1,0 +1,43 @@
+package app;
+
+import dev.kiln.*;
+import dev.kiln.math.Float4;
+import java.util.Arrays;
+import java.util.List;
+import shapes.MirrorLauncher;
+import shapes.Weights;
+import shapes.Weights.Pair;
+import shapes.closed.Secrets;
+
+final class Main {
+  @Buffer private final int[] out = new int[4];
+  private int bias = 100;
+
+  @Kernel
+  void weigh(@Index int i, Pair[] pairs) {
+    out[i] = Weights.weigh(pairs[i], i) + (int) Float4.splat(bias).sum();
+  }
+
+  @Kernel
+  void peek(@Index int i) {
+    out[i] = Secrets.get(i);
+  }
+
+  public static void main(String[] args) {
+    for (Device device : List.of(Device.select("opencl"), Device.jtp())) {
+      var main = new Main();
+      var launcher = new MainLauncher(device, main);
+      try {
+        launcher.peek(Range.of(1));
+        System.out.println("peeked " + main.out[0]);
+      } catch (KilnException e) {
+        System.out.println(e.getMessage());
+      }
+      Pair[] pairs = new Pair[4];
+      Arrays.setAll(pairs, i -> new Pair(i, 10));
+      launcher.weigh(Range.of(4), pairs);
+      new MirrorLauncher(device).reverse(Range.of(4), main.out);
+      System.out.println("weighed " + Arrays.toString(main.out));
+    }
+  }
+}

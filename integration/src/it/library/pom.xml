@@ -1,0 +1,11 @@
+<!-- A named module with kernels, and with code for the kernels of others. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>with-kiln</artifactId>
+    <version>1</version>
+    <relativePath>../with-kiln</relativePath>
+  </parent>
+  <artifactId>library</artifactId>
+</project>

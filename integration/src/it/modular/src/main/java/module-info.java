@@ -1,0 +1,4 @@
+module app {
+  requires dev.kiln.kernels;
+  requires shapes;
+}

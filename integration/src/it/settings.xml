@@ -1,0 +1,29 @@
+<!-- Takes what it can from the outer build's repository, and writes nothing there. -->
+<settings>
+  <profiles>
+    <profile>
+      <id>outer</id>
+      <repositories>
+        <repository>
+          <id>outer</id>
+          <url>${env.OUTER_REPOSITORY}</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+        </repository>
+      </repositories>
+      <pluginRepositories>
+        <pluginRepository>
+          <id>outer</id>
+          <url>${env.OUTER_REPOSITORY}</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+        </pluginRepository>
+      </pluginRepositories>
+    </profile>
+  </profiles>
+  <activeProfiles>
+    <activeProfile>outer</activeProfile>
+  </activeProfiles>
+</settings>

@@ -1,0 +1,50 @@
+<!-- The client in one jar, with its own, its library's and Kiln's packages all relocated. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>with-kiln</artifactId>
+    <version>1</version>
+    <relativePath>../with-kiln</relativePath>
+  </parent>
+  <artifactId>shaded</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>client</artifactId>
+      <version>1</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <relocations>
+                <relocation>
+                  <pattern>dev.kiln.</pattern>
+                  <shadedPattern>hidden.dev.kiln.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>app.</pattern>
+                  <shadedPattern>hidden.app.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shapes.</pattern>
+                  <shadedPattern>hidden.shapes.</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,42 @@
+package dev.kiln.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Maven's builds without {@code clean}, after edits. */
+class RebuildTest {
+  @OnEveryJdk
+  void eachBuildFollowsTheSources(Jdk jdk) throws Exception {
+    Projects projects = Projects.on(jdk);
+    Path sources = projects.resolve("rebuilt/src/main/java/app");
+    Path helper = sources.resolve("Zone.java");
+    assertThat(projects.run("rebuilt", "app.Walk")).contains("sum 12");
+
+    Folders.replace(helper, "v * 2", "v * 3");
+    projects.maven("-pl", "rebuilt", "compile").succeeded();
+    assertThat(projects.run("rebuilt", "app.Walk")).contains("sum 18");
+
+    // This error shows only once both classes are linked. If javac had written every class file by
+    // then, the next build would find nothing to do, and succeed.
+    String recursive = "v == 0 ? 0 : 1 + depth(v / 2)";
+    Folders.replace(helper, "v * 3", recursive);
+    Folders.copy(sources, projects.resolve("broken/src/main/java/app"));
+    for (int build = 0; build < 2; build++) {
+      assertThat(projects.maven("--fail-at-end", "-pl", "rebuilt,broken", "compile").failed())
+          .containsPattern("rebuilt.*[.]java:.*KILN[0-9]+")
+          .containsPattern("broken.*[.]java:.*KILN[0-9]+");
+    }
+
+    Folders.replace(helper, recursive, "v * 4");
+    projects.maven("-pl", "rebuilt", "compile").succeeded();
+    Path oldLauncher = projects.resolve("rebuilt/target/classes/app/OldLauncher.class");
+    assertThat(oldLauncher).exists();
+
+    Files.delete(sources.resolve("Old.java"));
+    projects.maven("-pl", "rebuilt", "compile").succeeded();
+    assertThat(oldLauncher).doesNotExist();
+    assertThat(projects.run("rebuilt", "app.Walk")).contains("sum 24");
+  }
+}
