@@ -34,11 +34,15 @@ final class ImageCalls {
           Primitive.INT,
           Primitive.INT);
 
-  /** OpenCL leaves NaN and huge coordinates undefined, and a CPU driver could read anywhere. */
+  /**
+   * OpenCL leaves NaN and huge coordinates undefined, and a CPU driver could read anywhere. PoCL
+   * gives the border of a grey image an alpha of 0, where the specification has 1.
+   */
   private static final Builtin SAMPLE =
       builtin(
           "sample",
-          "read_imagef(a, b, fmin(fmax((float2)(c, d), -65535.0f), 65535.0f))",
+          "float4 pixel = read_imagef(a, b, fmin(fmax((float2)(c, d), -65535.0f), 65535.0f)); "
+              + "return get_image_channel_order(a) == CLK_R ? (float4)(pixel.x, 0, 0, 1) : pixel;",
           PIXEL,
           Marker.IMAGE,
           Marker.SAMPLER,

@@ -17,6 +17,10 @@ final class TestDevices {
     return Device.select("opencl");
   }
 
+  static List<Device> backEnds() {
+    return List.of(openCl(), Device.jtp());
+  }
+
   static List<Device> all() {
     return List.of(openCl(), STAGED, Device.jtp());
   }

@@ -1,0 +1,163 @@
+package dev.kiln.tests.runtime;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Device;
+import dev.kiln.OpenClException;
+import dev.kiln.processor.KilnProcessor;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import javax.tools.JavaCompiler;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How the file of a hand-written kernel gets from a project to the device. */
+class SourceFilesTest {
+  private static final String JAVA =
+      """
+      package user;
+      import dev.kiln.*;
+      public class One implements java.util.function.ToIntFunction<Device> {
+        @Kernel(source = "one.cl") static void one(@Index int i, int[] out) { out[i] = -1; }
+        @Override public int applyAsInt(Device device) {
+          int[] out = {0};
+          new OneLauncher(device).one(Range.of(1), out);
+          return out[0];
+        }
+      }""";
+
+  @TempDir Path project;
+
+  private static String storing(int value) {
+    return "kernel void one(global int *out) { out[0] = " + value + "; }";
+  }
+
+  @Test
+  void plainJavacPackagesAFileBesideTheSourceHoweverItWasSaved() throws Exception {
+    String windows =
+        "// Gr\u00f6\u00dfe\r\n#define T \\\r\n int\r\nkernel void one(global T *out) { *out = 1; }";
+    for (byte[] file : List.of(("\ufeff" + windows).getBytes(UTF_8), windows.getBytes(UTF_16))) {
+      write("user/one.cl", file);
+      assertThat(compile("user/One.java")).isEmpty();
+      assertThat(run()).isEqualTo(1);
+    }
+    write("user/one.cl", windows.replace("1;", "2;").getBytes(ISO_8859_1));
+    assertThat(compile("user/One.java")).isEmpty();
+    assertThat(run()).isEqualTo(2);
+  }
+
+  /** Maven copies resources to the output, and does not compile again when only they change. */
+  @Test
+  void aChangedResourceRunsAsItIsNowOrIsRefused() throws Exception {
+    write("classes/user/one.cl", storing(1).getBytes(UTF_8));
+    assertThat(compile("src/main/java/user/One.java")).isEmpty();
+    write("classes/user/one.cl", storing(3).getBytes(UTF_8));
+    assertThat(run()).isEqualTo(3);
+    write("classes/user/one.cl", storing(3).replace("int", "long").getBytes(UTF_8));
+    assertThatThrownBy(this::run)
+        .isInstanceOf(OpenClException.class)
+        .hasMessageContaining("recompile the class");
+    Files.delete(project.resolve("classes/user/one.cl"));
+    assertThatThrownBy(this::run)
+        .hasMessage("one.cl is missing. Package it as a resource of user.One.");
+  }
+
+  /** Gradle packages resources itself, and shows javac none of them. */
+  @Test
+  void aResourceFolderIsFoundButNotCopied() throws Exception {
+    write("src/main/resources/user/one.cl", storing(1).getBytes(UTF_8));
+    assertThat(compile("src/main/java/user/One.java")).isEmpty();
+    assertThat(project.resolve("classes/user/one.cl")).doesNotExist();
+  }
+
+  @Test
+  void aFileThatWouldGoStaleAmongAProjectsSourcesIsRefused() throws Exception {
+    write("src/main/java/user/one.cl", storing(1).getBytes(UTF_8));
+    assertThat(compile("src/main/java/user/One.java"))
+        .contains("[KILN030]", "move it to " + project.resolve("src/main/resources/user/one.cl"));
+  }
+
+  @Test
+  void declarationsAreReadThroughMacrosTypedefsAndConditions() throws Exception {
+    Map<String, String> errors =
+        Map.of(
+            "#define K __kernel\n#define G __global\ntypedef unsigned word;\nK void one(G word *const o) {}",
+            "",
+            "typedef global int *ints;\nvoid kernel one(ints o);\nvoid kernel one(ints o) {}",
+            "",
+            "#if A\nkernel void one(global long *o) {\n#else\nkernel void one(global int4 *o) {\n#endif\n}",
+            "",
+            "#define one one\nkernel void __attribute__((vec_type_hint(int))) one(constant int o[]) {}",
+            "",
+            "/* kernel void one(global int *o) {} */ kernel void two() { printf(\"/*\"); }",
+            "defines no kernel one, only two",
+            "void one(global int *o) {}",
+            "defines no kernel one",
+            "#include \"a.h\"\n" + storing(1),
+            "has an #include",
+            "kernel void one(global float *o) {}",
+            "'global float *o' cannot take 'int[] out'",
+            "kernel void one(global int **o) {}",
+            "cannot take",
+            "kernel void one(global int *o",
+            "defines no kernel");
+    for (var entry : errors.entrySet()) {
+      write("user/one.cl", entry.getKey().getBytes(UTF_8));
+      String log = compile("user/One.java");
+      assertThat(log).as(entry.getKey()).contains(entry.getValue());
+      assertThat(log.isEmpty()).as(log).isEqualTo(entry.getValue().isEmpty());
+    }
+  }
+
+  private Path write(String path, byte[] content) throws IOException {
+    Path file = project.resolve(path);
+    Files.createDirectories(file.getParent());
+    return Files.write(file, content);
+  }
+
+  /** Gives what javac printed. */
+  private String compile(String path) throws IOException {
+    Path source = write(path, JAVA.getBytes(UTF_8));
+    String classes = Files.createDirectories(project.resolve("classes")).toString();
+    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    var log = new StringWriter();
+    try (var files = javac.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
+      var options =
+          List.of(
+              "-d",
+              classes,
+              "-s",
+              Files.createTempDirectory(project, "generated").toString(),
+              "-cp",
+              System.getProperty("java.class.path"));
+      var task = javac.getTask(log, files, null, options, null, files.getJavaFileObjects(source));
+      task.setProcessors(List.of(new KilnProcessor()));
+      assertThat(task.call()).isEqualTo(log.toString().isEmpty());
+    }
+    return log.toString();
+  }
+
+  @SuppressWarnings("unchecked")
+  private int run() throws Exception {
+    URL[] path = {project.resolve("classes").toUri().toURL()};
+    try (var loader = new URLClassLoader(path, getClass().getClassLoader())) {
+      var user =
+          (ToIntFunction<Device>) loader.loadClass("user.One").getConstructor().newInstance();
+      assertThat(user.applyAsInt(Device.jtp())).isEqualTo(-1);
+      return user.applyAsInt(TestDevices.openCl());
+    }
+  }
+}
