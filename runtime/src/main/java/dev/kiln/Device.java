@@ -204,7 +204,7 @@ public interface Device {
     return compile(Collections.singletonList(source), options);
   }
 
-  /** Builds several sources as one, in order. The log calls them {@code source1} and so on. */
+  /** Builds several sources as one, in order. The log calls them "source1" and so on. */
   default Program compile(List<String> sources, String... options) {
     return KilnProgram.compile(this, sources, options);
   }

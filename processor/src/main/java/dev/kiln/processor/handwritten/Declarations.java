@@ -34,11 +34,15 @@ final class Declarations {
 
   void add(String file, String text) throws Unfit {
     String joined = text.replace("\ufeff", "").replaceAll("\\r\\n?", "\n").replace("\\\n", "");
+    int conditions = 0;
     for (String line : NOISE.matcher(joined).replaceAll(" ").lines().map(String::strip).toList()) {
       Matcher define = DEFINE.matcher(line);
       if (define.matches()) {
         alias(define.group(1), withoutAttributes(split(define.group(2))));
-      } else if (line.matches("#\\s*include\\b.*")) {
+      } else if (line.matches("#\\s*(if|endif).*")) {
+        conditions += line.matches("#\\s*if.*") ? 1 : -1;
+      } else if (conditions == 0 && line.matches("#\\s*include\\b.*")) {
+        // One under a condition is usually for an IDE or a host compiler.
         throw new Unfit(
             Problem.SOURCE_KERNEL,
             file + " has an #include, which a driver cannot find among resources",

@@ -42,7 +42,7 @@ final class CTypes {
         case IMAGE -> "read_only image2d_t";
         case WRITTEN_IMAGE -> "write_only image2d_t";
         case SAMPLER -> "sampler_t";
-        default -> marker.javaName();
+        default -> "void";
       };
     }
     return switch ((Primitive) type.stored()) {

@@ -78,12 +78,18 @@ public final class ImageHandle implements Image2D {
     Memory memory = queue.device().memory();
     Line line = queue.line();
     var image = new ImageHandle(memory, format, width, height);
-    memory
-        .scheduler()
-        .start(
-            line,
-            List.of(image.view.use(Use.Mode.OVERWRITE)),
-            after -> memory.backend().images().clear(line.lane(), image.view.storage()));
+    try {
+      memory
+          .scheduler()
+          .start(
+              line,
+              List.of(image.view.use(Use.Mode.OVERWRITE)),
+              after -> memory.backend().images().clear(line.lane(), image.view.storage()));
+    } catch (RuntimeException e) {
+      // A driver may find that it is out of memory only now.
+      image.ownership.clean();
+      throw e;
+    }
     return image;
   }
 

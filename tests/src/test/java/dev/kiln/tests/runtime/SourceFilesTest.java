@@ -100,7 +100,7 @@ class SourceFilesTest {
             "",
             "#if A\nkernel void one(global long *o) {\n#else\nkernel void one(global int4 *o) {\n#endif\n}",
             "",
-            "#define one one\nkernel void __attribute__((vec_type_hint(int))) one(constant int o[]) {}",
+            "#ifdef IDE\n#include <ide.h>\n#endif\n#define one one\nkernel void __attribute__((vec_type_hint(int))) one(constant int o[]) {}",
             "",
             "/* kernel void one(global int *o) {} */ kernel void two() { printf(\"/*\"); }",
             "defines no kernel one, only two",
