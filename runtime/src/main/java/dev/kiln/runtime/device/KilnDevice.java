@@ -36,7 +36,8 @@ public final class KilnDevice implements Device {
 
   KilnDevice(Backend backend) {
     capabilities = backend.capabilities();
-    memory = new Memory(this, backend, new Scheduler(capabilities.name()));
+    memory =
+        new Memory(this, backend, new Scheduler(capabilities.name(), backend.sharesHostMemory()));
     residency = new Residency(memory);
     tables = new Tables(memory);
   }

@@ -62,6 +62,10 @@ final class Backlog {
     watchExit();
   }
 
+  synchronized boolean holdsTooMuch() {
+    return held.size() > MOST_PENDING;
+  }
+
   synchronized void issuedLate(Operation operation) {
     held.remove(operation);
     dropSettled();

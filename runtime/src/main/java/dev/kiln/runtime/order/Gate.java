@@ -36,7 +36,7 @@ final class Gate implements UserEvent {
     }
   }
 
-  private static final Work UNDECIDED =
+  static final Work UNDECIDED =
       new Work() {
         @Override
         public Command start(List<Command> after) {

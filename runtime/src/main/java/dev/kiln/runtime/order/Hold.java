@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ final class Hold {
   private final Operation operation;
   private final Work work;
 
+  /** The user events that it waits for, however indirectly. Some may be done by now. */
+  private final List<Operation> gates;
+
   /** The holds before it, and one more until it is {@linkplain #arm armed}. */
   private final AtomicInteger obstacles = new AtomicInteger(1);
 
@@ -33,6 +37,27 @@ final class Hold {
   Hold(Operation operation, Work work) {
     this.operation = operation;
     this.work = work;
+    List<Operation> found = work.equals(Gate.UNDECIDED) ? List.of(operation) : List.of();
+    for (Operation earlier : operation.before()) {
+      Hold other = earlier.hold;
+      if (other != null && !other.gates.equals(found)) {
+        found =
+            Stream.concat(found.stream(), other.gates.stream())
+                .filter(Hold::isClosed)
+                .distinct()
+                .toList();
+      }
+    }
+    gates = found;
+  }
+
+  /** Whether it waits for a user event. If not, it will be lifted without the user's help. */
+  boolean isGated() {
+    return gates.stream().anyMatch(Hold::isClosed);
+  }
+
+  private static boolean isClosed(Operation gate) {
+    return gate.hold != null;
   }
 
   /** Whether all that is held waits for a user event. */

@@ -26,7 +26,11 @@ public final class Scheduler {
   final Backlog backlog = new Backlog();
   private final Object lock = new Object();
 
-  public Scheduler(String device) {
+  /** Whether the back end does all work during the call that starts it. */
+  private final boolean synchronous;
+
+  public Scheduler(String device, boolean synchronous) {
+    this.synchronous = synchronous;
     profiler = new Profiler(device, backlog::drain);
   }
 
@@ -174,7 +178,7 @@ public final class Scheduler {
       }
       hold = kind == Kind.AHEAD ? null : holdIfObstructed(operation, work, kind);
     }
-    if (hold != null && kind != Kind.BLOCKING) {
+    if (hold != null && kind != Kind.BLOCKING && mustReturnAtOnce(hold)) {
       backlog.addHeld(operation);
       hold.arm();
       return operation;
@@ -192,7 +196,12 @@ public final class Scheduler {
     return operation;
   }
 
-  /** Blocking work is issued by its own thread, but gets a hold too, for the work behind it. */
+  /** Only a wait for a user event could deadlock. Any other may slow a caller that is far ahead. */
+  private boolean mustReturnAtOnce(Hold hold) {
+    return hold.isGated() || !(synchronous || backlog.holdsTooMuch());
+  }
+
+  /** Work that its own thread issues gets a hold too, for the work behind it. */
   private static @Nullable Hold holdIfObstructed(Operation operation, Work work, Kind kind) {
     Line line = operation.line;
     if (line != null && line.gate != null) {

@@ -136,6 +136,23 @@ class QueueTest {
   }
 
   @OnEveryDevice
+  void fieldsMayChangeFreelyOnceTheGateIsOpen(Device device) {
+    var stamp = new Stamp();
+    var launcher = new QueueTest_StampLauncher(device, stamp);
+    try (var out = device.allocate(int[].class, 200);
+        UserEvent gate = device.newUserEvent()) {
+      for (int i = 0; i < 500; i++) {
+        device.queue().fillAsync(out, -1, gate);
+      }
+      gate.complete();
+      for (; stamp.value < 200; stamp.value++) {
+        launcher.writeAsync(Range.single().withOffset(stamp.value), out);
+      }
+      assertThat(out.download()).isEqualTo(IntStream.range(0, 200).toArray());
+    }
+  }
+
+  @OnEveryDevice
   void anOutOfOrderQueueWaitsOnlyForConflictsAndBarriers(Device device) {
     try (CommandQueue queue = device.newQueue(CommandQueue.Option.OUT_OF_ORDER);
         var x = device.allocate(int[].class, 2);
