@@ -36,11 +36,15 @@ record Projects(Jdk jdk, Path root, Run build) {
     return BUILT.get(jdk);
   }
 
-  private static void lay(Path root) throws IOException {
+  static void copySources(Path root) throws IOException {
     Folders.copy(SOURCES, root);
+    Folders.copy(root.resolve("client/src"), root.resolve("modular/src"));
+  }
+
+  private static void lay(Path root) throws IOException {
+    copySources(root);
     // Otherwise Maven would climb to Kiln's own .mvn, whose options open up javac.
     Files.createDirectory(root.resolve(".mvn"));
-    Folders.copy(root.resolve("client/src"), root.resolve("modular/src"));
 
     Page readme = Page.read("README.md");
     String snippet = readme.blocks("xml").get(0);

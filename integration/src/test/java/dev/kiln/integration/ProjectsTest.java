@@ -53,9 +53,10 @@ class ProjectsTest {
   /** The client says everything twice: for OpenCL, and for JTP. */
   static void assertClientRan(String output, String peek) {
     String weighed = "weighed [473, 452, 431, 420]";
+    String spectrum = "spectrum 10.0 -2.0";
     assertThat(output)
         .contains(peek)
-        .containsSubsequence(weighed, weighed)
+        .containsSubsequence(weighed, spectrum, weighed, spectrum)
         .doesNotContain("cannot defend");
   }
 }

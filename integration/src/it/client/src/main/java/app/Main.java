@@ -1,6 +1,8 @@
 package app;
 
 import dev.kiln.*;
+import dev.kiln.kernels.Fft;
+import dev.kiln.kernels.FftShape;
 import dev.kiln.math.Float4;
 import java.util.Arrays;
 import java.util.List;
@@ -38,6 +40,12 @@ final class Main {
       launcher.weigh(Range.of(4), pairs);
       new MirrorLauncher(device).reverse(Range.of(4), main.out);
       System.out.println("weighed " + Arrays.toString(main.out));
+
+      try (Fft<float[]> fft = Fft.ofFloat(device)) {
+        float[] spectrum = new float[8];
+        fft.forward(FftShape.of(4), new float[] {1, 0, 2, 0, 3, 0, 4, 0}, spectrum);
+        System.out.println("spectrum " + spectrum[0] + " " + spectrum[4]);
+      }
     }
   }
 }
