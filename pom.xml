@@ -35,6 +35,7 @@
     <maven.install.skip>false</maven.install.skip>
     <!-- Tests end before HotSpot's optimising compiler repays its time. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <doclint>none</doclint>
     <auto-service.version>1.1.1</auto-service.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
   </properties>
@@ -191,7 +192,6 @@
         <configuration>
           <skip>${maven.install.skip}</skip>
           <quiet>true</quiet>
-          <doclint>all,-missing</doclint>
           <locale>en</locale>
           <bottom>Kiln is under the Apache License 2.0.</bottom>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
@@ -209,7 +209,7 @@
   </build>
 
   <profiles>
-    <!-- The format and Error Prone on all code; javac's lint and NullAway on the source. -Dquick leaves them out. -->
+    <!-- The format and Error Prone on all code; javac's and Javadoc's lint and NullAway on the source. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -217,6 +217,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <doclint>all,-missing</doclint>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -80,7 +80,7 @@ public interface DeviceArray<A> extends AutoCloseable {
   /**
    * Overwrites an array of numbers, row after row, from a buffer's position on, and waits. The
    * position does not move. The buffer may be on the heap or read-only. It is of the elements'
-   * type, or else a {@code ByteBuffer}, which is read in its own {@link ByteBuffer#order() order}.
+   * type, or else a {@code ByteBuffer}, which is read in its own byte order.
    */
   void upload(java.nio.Buffer source);
 
