@@ -22,6 +22,10 @@
       <groupId>dev.kiln</groupId>
       <artifactId>kiln-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.kiln</groupId>
+      <artifactId>kiln-kernels</artifactId>
+    </dependency>
     <!-- One suite times the processor. -->
     <dependency>
       <groupId>dev.kiln</groupId>

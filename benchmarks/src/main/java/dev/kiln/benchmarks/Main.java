@@ -65,7 +65,7 @@ public final class Main {
     print("\n## " + suite.title() + "\n\n" + Row.HEADER);
     long start = System.nanoTime();
     try {
-      suite.fork(options.size(), options.limitSeconds(), this::print);
+      suite.fork(options.size(), options.rows(), options.limitSeconds(), this::print);
       print(
           String.format(
               Locale.ROOT,
@@ -92,7 +92,8 @@ public final class Main {
                 Runtime.getRuntime().availableProcessors(),
                 System.getProperty("os.name")));
     print("- Java: " + System.getProperty("java.vm.name") + " " + Runtime.version());
-    print("- Times are medians by the host's clock, +- half the distance between the quartiles.");
+    print("- Times are medians, +- half the distance between the quartiles.");
+print("- They are by the host's clock, unless a suite says otherwise.");
     print(
         "- A ratio is Kiln's time over its rival's, and a target is the greatest ratio aimed for.");
   }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -15,12 +16,13 @@ import java.util.stream.Collectors;
  *
  * @param suites what to run
  * @param size how much work each does
+ * @param rows what the titles of the library's rows must contain
  * @param limitSeconds after how long a suite is stopped
  * @param chart where to draw the ratios
  * @param from a saved report to draw, in place of a run
  */
 record Options(
-    List<Suite> suites, Size size, int limitSeconds, Optional<Path> chart, Optional<Path> from) {
+    List<Suite> suites, Size size, Pattern rows, int limitSeconds, Optional<Path> chart, Optional<Path> from) {
   static String usage() {
     return """
         Usage: java -jar benchmarks.jar [OPTION...] [SUITE...]
@@ -28,6 +30,7 @@ record Options(
 
           --small          tiny sizes, to try every suite on any device
           --slow           full sizes for the rivals too, which can take minutes
+          --rows REGEX     only the rows of the library suite whose titles contain this
           --limit SECONDS  stop a suite after this long (default 600)
           --chart FILE     draw the ratios as SVG
           --from FILE      run nothing, and draw the chart of a saved report
@@ -42,7 +45,8 @@ record Options(
   static Options parse(List<String> args) {
     List<Suite> suites = new ArrayList<>();
     Size size = Size.FULL;
-    int limit = 600;
+    Pattern rows = Pattern.compile(".");
+int limit = 600;
     Optional<Path> chart = Optional.empty();
     Optional<Path> from = Optional.empty();
     for (Iterator<String> rest = args.iterator(); rest.hasNext(); ) {
@@ -50,7 +54,8 @@ record Options(
       switch (arg) {
         case "--small" -> size = Size.SMALL;
         case "--slow" -> size = Size.SLOW;
-        case "--limit" -> limit = seconds(value(arg, rest));
+        case "--rows" -> rows = Pattern.compile(value(arg, rest));
+case "--limit" -> limit = seconds(value(arg, rest));
         case "--chart" -> chart = Optional.of(Path.of(value(arg, rest)));
         case "--from" -> from = Optional.of(Path.of(value(arg, rest)));
         default -> suites.add(suite(arg));
@@ -60,7 +65,7 @@ record Options(
       throw new IllegalArgumentException("--from needs --chart, and takes no suites");
     }
     return new Options(
-        suites.isEmpty() ? List.of(Suite.values()) : suites, size, limit, chart, from);
+        suites.isEmpty() ? List.of(Suite.values()) : suites, size, rows, limit, chart, from);
   }
 
   private static String value(String option, Iterator<String> rest) {

@@ -24,13 +24,14 @@ class MainTest {
   @Test
   void everySuiteRunsWithRightResultsAndIsCharted(@TempDir Path folder) throws Exception {
     Path chart = folder.resolve("chart.svg");
-    int status = run("--small", "--chart", chart.toString());
+    int status = run("--small", "--rows", "axpy|sum", "--chart", chart.toString());
     String report = output.toString(UTF_8);
     assertThat(status).as(report).isZero();
     for (Suite suite : Suite.values()) {
       assertThat(report).contains("Suite `" + suite.word() + "` took");
     }
-    assertThat(report.lines().filter(line -> line.contains("| OpenCL exact"))).hasSize(10);
+    assertThat(report.lines().filter(line -> line.contains("| copy 8192 |"))).hasSize(2);
+assertThat(report.lines().filter(line -> line.contains("| OpenCL exact"))).hasSize(10);
     assertThat(report.lines().filter(line -> line.contains("| OpenCL default"))).hasSize(3);
 
     var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(chart.toFile());

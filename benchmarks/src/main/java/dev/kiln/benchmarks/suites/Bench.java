@@ -23,17 +23,20 @@ import dev.kiln.benchmarks.opencl.RawDevice;
 import dev.kiln.benchmarks.opencl.RawLaunch;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the suites share: the devices, the sizes, the clock and the report. */
 final class Bench {
   private final Size size;
+private final Pattern rows;
   private @Nullable RawDevice raw;
   private boolean failed;
 
-  Bench(Size size) {
-    this.size = size;
-  }
+  Bench(Size size, Pattern rows) { this.size = size; this.rows = rows; }
+
+/** Returns what the title of a row of the library must contain. */
+Pattern rows() { return rows; }
 
   Size size() {
     return size;

@@ -4,12 +4,14 @@ import dev.kiln.benchmarks.measure.Jvm;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** The suites, in the order in which they run. */
 public enum Suite {
   KERNELS("Ten kernels against hand-written OpenCL", KernelSuite::run),
   ELEMENTWISE("Element-wise kernels against four elements a work-item", TunedSuites::elementwise),
   REDUCE("Reductions against a tuned sum", TunedSuites::reduce),
+  LIBRARY("The kernels library, by device time", LibrarySuite::run),
   LAUNCH("Launch and wait", LaunchSuites::launch),
   CHAIN("Dependent asynchronous launches", LaunchSuites::chain),
   RESIDENT("Resident data against Aparapi's explicit mode", TransferSuites::resident),
@@ -44,15 +46,15 @@ public enum Suite {
   }
 
   /** Runs it in a new JVM, and hands over the lines of its table as they come. */
-  public void fork(Size size, int limitSeconds, Consumer<String> output) {
+  public void fork(Size size, Pattern rows, int limitSeconds, Consumer<String> output) {
     // Drivers and Aparapi print to standard output too, which would break the table.
     Consumer<String> sorter = line -> (line.startsWith("| ") ? output : OTHER_OUTPUT).accept(line);
-    new Jvm().run(Suite.class, List.of(name(), size.name()), limitSeconds, sorter);
+    new Jvm().run(Suite.class, List.of(name(), size.name(), rows.pattern()), limitSeconds, sorter);
   }
 
   /** The entry of the JVM that {@link #fork} starts. */
   public static void main(String[] args) {
-    Bench bench = new Bench(Size.valueOf(args[1]));
+    Bench bench = new Bench(Size.valueOf(args[1]), Pattern.compile(args[2]));
     bench.attempt(args[0], () -> valueOf(args[0]).body.accept(bench));
     System.exit(bench.hasFailed() ? 1 : 0);
   }

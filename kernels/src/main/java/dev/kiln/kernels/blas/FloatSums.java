@@ -50,7 +50,7 @@ final class FloatSums {
   static float ofTeam(WorkItem item, float[] shared, float value, int lanes, int spacing) {
     int self = item.localId(0);
     float sum = value;
-    for (int half = lanes * spacing >> 1; half >= spacing; half >>= 1) {
+    for (int half = lanes * spacing / 2; half >= spacing; half >>= 1) {
       // An item writes once, in the round in which it drops out, so one barrier a round is enough.
       int place = self & (lanes * spacing - 1);
       if (place >= half && place < 2 * half) {
