@@ -93,7 +93,7 @@ public final class Main {
                 System.getProperty("os.name")));
     print("- Java: " + System.getProperty("java.vm.name") + " " + Runtime.version());
     print("- Times are medians, +- half the distance between the quartiles.");
-print("- They are by the host's clock, unless a suite says otherwise.");
+    print("- They are by the host's clock, unless a suite says otherwise.");
     print(
         "- A ratio is Kiln's time over its rival's, and a target is the greatest ratio aimed for.");
   }

@@ -22,7 +22,12 @@ import java.util.stream.Collectors;
  * @param from a saved report to draw, in place of a run
  */
 record Options(
-    List<Suite> suites, Size size, Pattern rows, int limitSeconds, Optional<Path> chart, Optional<Path> from) {
+    List<Suite> suites,
+    Size size,
+    Pattern rows,
+    int limitSeconds,
+    Optional<Path> chart,
+    Optional<Path> from) {
   static String usage() {
     return """
         Usage: java -jar benchmarks.jar [OPTION...] [SUITE...]
@@ -46,7 +51,7 @@ record Options(
     List<Suite> suites = new ArrayList<>();
     Size size = Size.FULL;
     Pattern rows = Pattern.compile(".");
-int limit = 600;
+    int limit = 600;
     Optional<Path> chart = Optional.empty();
     Optional<Path> from = Optional.empty();
     for (Iterator<String> rest = args.iterator(); rest.hasNext(); ) {
@@ -55,7 +60,7 @@ int limit = 600;
         case "--small" -> size = Size.SMALL;
         case "--slow" -> size = Size.SLOW;
         case "--rows" -> rows = Pattern.compile(value(arg, rest));
-case "--limit" -> limit = seconds(value(arg, rest));
+        case "--limit" -> limit = seconds(value(arg, rest));
         case "--chart" -> chart = Optional.of(Path.of(value(arg, rest)));
         case "--from" -> from = Optional.of(Path.of(value(arg, rest)));
         default -> suites.add(suite(arg));

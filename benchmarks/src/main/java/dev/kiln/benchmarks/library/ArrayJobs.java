@@ -29,7 +29,9 @@ final class ArrayJobs {
     DeviceArray<float[]> dx = stage.upload(x);
     DeviceArray<float[]> result = stage.zeros(float[].class, 1);
     return stage.checked(
-        () -> reduction.sumAsync(dx, result), result, out -> Check.CLOSE.value("sum", out[0], Data.sum(x)));
+        () -> reduction.sumAsync(dx, result),
+        result,
+        out -> Check.CLOSE.value("sum", out[0], Data.sum(x)));
   }
 
   static Supplier<Event> max(Stage stage, List<Integer> sizes) {
@@ -38,7 +40,9 @@ final class ArrayJobs {
     DeviceArray<float[]> dx = stage.upload(x);
     DeviceArray<float[]> result = stage.zeros(float[].class, 1);
     return stage.checked(
-        () -> reduction.maxAsync(dx, result), result, out -> Check.EXACT.value("max", out[0], x[indexOfMax(x)]));
+        () -> reduction.maxAsync(dx, result),
+        result,
+        out -> Check.EXACT.value("max", out[0], x[indexOfMax(x)]));
   }
 
   static Supplier<Event> argMax(Stage stage, List<Integer> sizes) {
@@ -47,7 +51,9 @@ final class ArrayJobs {
     DeviceArray<float[]> dx = stage.upload(x);
     DeviceArray<int[]> result = stage.zeros(int[].class, 1);
     return stage.checked(
-        () -> reduction.argMaxAsync(dx, result), result, out -> Check.EXACT.value("argmax", out[0], indexOfMax(x)));
+        () -> reduction.argMaxAsync(dx, result),
+        result,
+        out -> Check.EXACT.value("argmax", out[0], indexOfMax(x)));
   }
 
   /** The sizes are the rows, the columns and k. */
@@ -80,7 +86,9 @@ final class ArrayJobs {
     DeviceArray<float[]> dx = stage.upload(x);
     DeviceArray<int[]> counts = stage.zeros(int[].class, expected.length);
     return stage.checked(
-        () -> histogram.countAsync(dx, 0, 1, counts), counts, out -> Check.EXACT.whole("histogram", out, expected));
+        () -> histogram.countAsync(dx, 0, 1, counts),
+        counts,
+        out -> Check.EXACT.whole("histogram", out, expected));
   }
 
   private static int indexOfMax(float[] x) {

@@ -9,9 +9,9 @@ import dev.kiln.kernels.MatrixLayout;
 import dev.kiln.kernels.VectorLayout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Linear algebra. The sizes of a product are its rows, its columns and the length of its sums. */
@@ -28,7 +28,9 @@ final class BlasJobs {
     DeviceArray<float[]> dx = stage.upload(x);
     DeviceArray<float[]> dy = stage.upload(y);
     return stage.checked(
-        () -> blas.axpyAsync(2, dx, dy), dy, out -> Check.EXACT.sample("axpy", out, i -> y[i] + 2 * x[i]));
+        () -> blas.axpyAsync(2, dx, dy),
+        dy,
+        out -> Check.EXACT.sample("axpy", out, i -> y[i] + 2 * x[i]));
   }
 
   static Supplier<Event> dot(Stage stage, List<Integer> sizes) {
@@ -71,7 +73,9 @@ final class BlasJobs {
     return stage.checked(
         () -> blas.gemvAsync(1, da, layout, dx, xs, 0, dy, ys),
         dy,
-        out -> Check.CLOSE.sample("gemv", out, row -> sum(x.length, i -> a[layout.index(row, i)] * x[i])));
+        out ->
+            Check.CLOSE.sample(
+                "gemv", out, row -> sum(x.length, i -> a[layout.index(row, i)] * x[i])));
   }
 
   static Supplier<Event> gemvTransposed(Stage stage, List<Integer> sizes) {
@@ -98,17 +102,23 @@ final class BlasJobs {
     int each = sizes.get(1);
     int[] columns = Data.ints(rows * each, 1, BAND);
     Arrays.parallelSetAll(columns, i -> columns[i] + i / each);
-    IntStream.range(0, rows).parallel().forEach(row -> Arrays.sort(columns, row * each, (row + 1) * each));
+    IntStream.range(0, rows)
+        .parallel()
+        .forEach(row -> Arrays.sort(columns, row * each, (row + 1) * each));
     float[] values = Data.floats(columns.length, 2);
     float[] x = Data.floats(rows + BAND, 3);
-    DeviceArray<int[]> starts = stage.upload(IntStream.rangeClosed(0, rows).map(row -> row * each).toArray());
+    DeviceArray<int[]> starts =
+        stage.upload(IntStream.rangeClosed(0, rows).map(row -> row * each).toArray());
     DeviceArray<int[]> dColumns = stage.upload(columns);
     DeviceArray<float[]> dValues = stage.upload(values);
     DeviceArray<float[]> dx = stage.upload(x);
     DeviceArray<float[]> dy = stage.zeros(float[].class, rows);
-    IntToDoubleFunction expected = row -> sum(each, i -> values[row * each + i] * x[columns[row * each + i]]);
+    IntToDoubleFunction expected =
+        row -> sum(each, i -> values[row * each + i] * x[columns[row * each + i]]);
     return stage.checked(
-        () -> blas.spmvAsync(starts, dColumns, dValues, dx, dy), dy, out -> Check.CLOSE.sample("spmv", out, expected));
+        () -> blas.spmvAsync(starts, dColumns, dValues, dx, dy),
+        dy,
+        out -> Check.CLOSE.sample("spmv", out, expected));
   }
 
   static Supplier<Event> sgemm(Stage stage, List<Integer> sizes) {
@@ -121,7 +131,8 @@ final class BlasJobs {
         sizes,
         stage.open(Blas::ofDouble).on(stage.queue()),
         double[].class,
-        floats -> IntStream.range(0, floats.length).parallel().mapToDouble(i -> floats[i]).toArray());
+        floats ->
+            IntStream.range(0, floats.length).parallel().mapToDouble(i -> floats[i]).toArray());
   }
 
   private static <A> Supplier<Event> gemm(

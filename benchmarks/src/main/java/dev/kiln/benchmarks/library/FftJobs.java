@@ -52,10 +52,12 @@ final class FftJobs {
         .mapToDouble(
             i -> {
               double turns =
-                  (double) (i / columns * down % rows) / rows + (double) (i % columns * across % columns) / columns;
+                  (double) (i / columns * down % rows) / rows
+                      + (double) (i % columns * across % columns) / columns;
               // A quarter turn more brings the imaginary part to the real axis.
               double angle = 2 * Math.PI * (turns + at % 2 * 0.25);
-              return x[2 * (first + i)] * Math.cos(angle) + x[2 * (first + i) + 1] * Math.sin(angle);
+              return x[2 * (first + i)] * Math.cos(angle)
+                  + x[2 * (first + i) + 1] * Math.sin(angle);
             })
         .sum();
   }

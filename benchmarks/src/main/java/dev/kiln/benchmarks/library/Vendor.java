@@ -21,10 +21,14 @@ public final class Vendor {
     List<String> command = new ArrayList<>(List.of(python, "-"));
     for (LibraryJob job : jobs) {
       command.add(
-          job.sizes().stream().map(String::valueOf).collect(Collectors.joining(" ", job.name() + " ", "")));
+          job.sizes().stream()
+              .map(String::valueOf)
+              .collect(Collectors.joining(" ", job.name() + " ", "")));
     }
-    try (InputStream script = Objects.requireNonNull(Vendor.class.getResourceAsStream("vendor.py"))) {
-      Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    try (InputStream script =
+        Objects.requireNonNull(Vendor.class.getResourceAsStream("vendor.py"))) {
+      Process process =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
       try (OutputStream input = process.getOutputStream()) {
         script.transferTo(input);
       }
@@ -33,7 +37,8 @@ public final class Vendor {
         lines = output.lines().toList();
       }
       if (process.onExit().join().exitValue() != 0 || lines.size() != jobs.size()) {
-        throw new IllegalStateException("vendor.py failed. It needs " + python + " with PyTorch and CuPy");
+        throw new IllegalStateException(
+            "vendor.py failed. It needs " + python + " with PyTorch and CuPy");
       }
       return lines.stream()
           .map(line -> Timing.of(Arrays.stream(line.split(" ")).map(Double::valueOf).toList()))

@@ -6,7 +6,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Compares results, which are {@code float[]}, {@code double[]} or {@code int[]}, and throws if they differ.
+ * Compares results, which are {@code float[]}, {@code double[]} or {@code int[]}, and throws if
+ * they differ.
  *
  * @param error the difference allowed, relative to the expected value or to 1 if that is greater
  * @param outliers the share of the elements that may differ by more
@@ -72,8 +73,10 @@ public record Check(double error, double outliers) {
     if (array instanceof float[] floats) {
       return i -> floats[i];
     }
-    if (array instanceof double[] doubles) { return i -> doubles[i]; }
-int[] ints = (int[]) array;
+    if (array instanceof double[] doubles) {
+      return i -> doubles[i];
+    }
+    int[] ints = (int[]) array;
     return i -> ints[i];
   }
 }

@@ -29,14 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** What the suites share: the devices, the sizes, the clock and the report. */
 final class Bench {
   private final Size size;
-private final Pattern rows;
+  private final Pattern rows;
   private @Nullable RawDevice raw;
   private boolean failed;
 
-  Bench(Size size, Pattern rows) { this.size = size; this.rows = rows; }
+  Bench(Size size, Pattern rows) {
+    this.size = size;
+    this.rows = rows;
+  }
 
-/** Returns what the title of a row of the library must contain. */
-Pattern rows() { return rows; }
+  /** Returns what the title of a row of the library must contain. */
+  Pattern rows() {
+    return rows;
+  }
 
   Size size() {
     return size;

@@ -26,7 +26,8 @@ final class LibrarySuite {
     boolean nvidia = bench.size() != Size.SMALL && bench.device().vendor().contains("NVIDIA");
     int samples = bench.pick(20, 3);
     try (CommandQueue queue = bench.device().newQueue(CommandQueue.Option.PROFILING)) {
-      List<Timing> rivals = nvidia ? Vendor.times(jobs) : List.of(all.get(0).run(queue, samples).time());
+      List<Timing> rivals =
+          nvidia ? Vendor.times(jobs) : List.of(all.get(0).run(queue, samples).time());
       for (int i = 0; i < jobs.size(); i++) {
         LibraryJob job = jobs.get(i);
         Timing rival = rivals.get(nvidia ? i : 0);
@@ -36,8 +37,10 @@ final class LibrarySuite {
               LibraryJob.Result kiln = job.run(queue, samples);
               bench.report(
                   nvidia
-                      ? new Row(job.title(), kiln.variant(), kiln.time(), "NVIDIA", rival, job.target())
-                      : new Row(job.title(), kiln.variant(), kiln.time(), all.get(0).title(), rival));
+                      ? new Row(
+                          job.title(), kiln.variant(), kiln.time(), "NVIDIA", rival, job.target())
+                      : new Row(
+                          job.title(), kiln.variant(), kiln.time(), all.get(0).title(), rival));
             });
       }
     }
