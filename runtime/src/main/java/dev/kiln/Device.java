@@ -116,6 +116,12 @@ public interface Device {
   /** The names of its OpenCL extensions. JTP has none. */
   List<String> extensions();
 
+  /**
+   * Its {@code cl_device_id}, by which other OpenCL libraries know it, or 0 for JTP. Asking does
+   * not open the device.
+   */
+  long handle();
+
   /** The queue that launchers use unless they are given another. */
   CommandQueue queue();
 

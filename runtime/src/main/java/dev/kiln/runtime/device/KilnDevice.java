@@ -148,6 +148,11 @@ public final class KilnDevice implements Device {
   }
 
   @Override
+  public long handle() {
+    return memory().backend().handle();
+  }
+
+  @Override
   public List<String> extensions() {
     return capabilities.extensions();
   }

@@ -29,6 +29,11 @@ final class ClBackend implements Backend {
   }
 
   @Override
+  public long handle() {
+    return device.id.getNativePointer();
+  }
+
+  @Override
   public boolean sharesHostMemory() {
     return false;
   }
