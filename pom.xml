@@ -21,8 +21,10 @@
     <module>processor</module>
     <module>runtime</module>
     <module>kernels</module>
+    <module>spark</module>
     <module>tests</module>
     <module>examples</module>
+    <module>spark-examples</module>
     <module>benchmarks</module>
     <module>integration</module>
   </modules>
@@ -65,9 +67,30 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.kiln</groupId>
+        <artifactId>kiln-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>4.1.4</version>
+      </dependency>
+      <dependency>
         <groupId>org.jocl</groupId>
         <artifactId>jocl</artifactId>
         <version>2.0.6</version>
+      </dependency>
+      <dependency>
+        <groupId>com.aparapi</groupId>
+        <artifactId>aparapi</artifactId>
+        <version>3.0.2</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.scala-lang</groupId>
+            <artifactId>scala-library</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.palantir.javapoet</groupId>

@@ -1,0 +1,84 @@
+package dev.kiln.spark;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** The new columns of one batch, and their way back into rows. */
+final class AddedColumns {
+  private final StructType schema;
+  private final int size;
+  private final Object[] arrays;
+
+  AddedColumns(StructType schema, int size) {
+    this.schema = schema;
+    this.size = size;
+    arrays = new Object[schema.size()];
+  }
+
+  /** The schema of the extended rows. */
+  static StructType append(StructType old, StructType added) {
+    StructType all = old;
+    for (StructField column : added.fields()) {
+      ColumnTypes.arrayOf(column);
+      // By default Spark cannot tell names apart by their case.
+      if (Arrays.stream(all.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
+        throw new IllegalArgumentException("There already is a column " + column.name());
+      }
+      all = all.add(column);
+    }
+    return all;
+  }
+
+  void set(String name, Object array) {
+    Objects.requireNonNull(array, "array");
+    int index = ColumnTypes.find(schema, name, array.getClass(), "added column");
+    int length = Array.getLength(array);
+    if (holdsArrays(index) ? length % size != 0 : length != size) {
+      throw new IllegalArgumentException(
+          "Column " + name + " has " + size + " rows, but was given " + length + " values");
+    }
+    arrays[index] = array;
+  }
+
+  Iterator<Row> extend(List<Row> rows) {
+    for (int c = 0; c < arrays.length; c++) {
+      if (arrays[c] == null) {
+        throw new IllegalStateException(
+            "The function did not set column " + schema.fieldNames()[c]);
+      }
+    }
+    return IntStream.range(0, size).mapToObj(r -> extend(rows.get(r), r)).iterator();
+  }
+
+  private Row extend(Row row, int index) {
+    var values = new Object[row.length() + arrays.length];
+    for (int c = 0; c < row.length(); c++) {
+      values[c] = row.get(c);
+    }
+    for (int c = 0; c < arrays.length; c++) {
+      values[row.length() + c] =
+          holdsArrays(c) ? slice(arrays[c], index) : Array.get(arrays[c], index);
+    }
+    return RowFactory.create(values);
+  }
+
+  private Object slice(Object array, int row) {
+    int width = Array.getLength(array) / size;
+    Object slice = Array.newInstance(array.getClass().getComponentType(), width);
+    System.arraycopy(array, row * width, slice, 0, width);
+    return slice;
+  }
+
+  private boolean holdsArrays(int column) {
+    return schema.fields()[column].dataType() instanceof ArrayType;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.kiln.spark;
+
+import dev.kiln.KilnException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.apache.spark.api.java.function.FlatMapFunction;
+
+/** The results of a partition. It reads a batch only when those of the last one are used up. */
+final class Batches<T, R> implements Iterator<R> {
+  private final Iterator<T> rows;
+  private final int maxRows;
+  private final FlatMapFunction<List<T>, R> function;
+  private Iterator<R> results = Collections.emptyIterator();
+
+  Batches(Iterator<T> rows, int maxRows, FlatMapFunction<List<T>, R> function) {
+    this.rows = rows;
+    this.maxRows = maxRows;
+    this.function = function;
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (!results.hasNext()) {
+      // Lets go of the last batch before the next one is read.
+      results = Collections.emptyIterator();
+      if (!rows.hasNext()) {
+        return false;
+      }
+      results = Objects.requireNonNull(call(nextBatch()), "A batch's function returned null");
+    }
+    return true;
+  }
+
+  @Override
+  public R next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return results.next();
+  }
+
+  private List<T> nextBatch() {
+    var batch = new ArrayList<T>();
+    while (batch.size() < maxRows && rows.hasNext()) {
+      batch.add(rows.next());
+    }
+    return Collections.unmodifiableList(batch);
+  }
+
+  private Iterator<R> call(List<T> batch) {
+    try {
+      return function.call(batch);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw new KilnException("A batch's function threw " + e, e);
+    }
+  }
+}

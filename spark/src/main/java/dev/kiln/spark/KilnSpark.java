@@ -1,0 +1,108 @@
+package dev.kiln.spark;
+
+import dev.kiln.Device;
+import dev.kiln.KilnException;
+import java.util.Objects;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.api.java.function.VoidFunction;
+import org.apache.spark.resource.ResourceInformation;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Cuts partitions into batches that kernels can take. The functions run on the executors, so they
+ * make their launchers there: launchers are cheap to create and cannot be serialized.
+ */
+public final class KilnSpark {
+  private KilnSpark() {}
+
+  /**
+   * The GPU that Spark assigned to the calling task, or the first of several. If it assigned none,
+   * or the caller is not a task, this is {@link Device#best}.
+   *
+   * @throws KilnException if OpenCL does not offer the assigned GPU
+   */
+  public static Device device() {
+    TaskContext task = TaskContext.get();
+    ResourceInformation gpus = task == null ? null : task.resourcesJMap().get("gpu");
+    return gpus == null || gpus.addresses().length == 0
+        ? Device.best()
+        : Gpus.at(gpus.addresses()[0]);
+  }
+
+  /**
+   * Calls a function for each batch of each partition, and joins the results in order.
+   *
+   * @param maxRows the most rows in a batch; no batch is empty
+   */
+  public static <T, R> JavaRDD<R> mapBatches(
+      JavaRDD<T> rdd, int maxRows, FlatMapFunction<Batch<T>, R> function) {
+    check(maxRows, function);
+    return rdd.mapPartitions(
+        rows -> new Batches<T, R>(rows, maxRows, batch -> function.call(new Batch<>(batch))));
+  }
+
+  /**
+   * Calls a function for the columns of each batch of each partition, and joins the results in
+   * order.
+   *
+   * @param maxRows the most rows in a batch; no batch is empty
+   */
+  public static <R> Dataset<R> mapBatches(
+      Dataset<?> dataset, int maxRows, Encoder<R> encoder, FlatMapFunction<Columns, R> function) {
+    return map(dataset, maxRows, new StructType(), encoder, function);
+  }
+
+  /**
+   * Adds columns that a function computes for each batch.
+   *
+   * @param maxRows the most rows in a batch; no batch is empty
+   * @param added the new columns in Spark's notation, such as {@code "z float, v array<int>"}
+   * @param function must {@linkplain Columns#set set} each of them
+   * @throws IllegalArgumentException if a name is taken, or a type is not a primitive or an array
+   *     of one
+   */
+  public static Dataset<Row> withColumns(
+      Dataset<?> dataset, int maxRows, String added, VoidFunction<Columns> function) {
+    check(maxRows, function);
+    StructType fields = StructType.fromDDL(added);
+    Encoder<Row> encoder = Encoders.row(AddedColumns.append(dataset.schema(), fields));
+    return map(
+        dataset,
+        maxRows,
+        fields,
+        encoder,
+        columns -> {
+          function.call(columns);
+          return columns.extendedRows();
+        });
+  }
+
+  private static <R> Dataset<R> map(
+      Dataset<?> dataset,
+      int maxRows,
+      StructType added,
+      Encoder<R> encoder,
+      FlatMapFunction<Columns, R> function) {
+    check(maxRows, function);
+    StructType schema = dataset.schema();
+    MapPartitionsFunction<Row, R> batched =
+        rows ->
+            new Batches<Row, R>(
+                rows, maxRows, batch -> function.call(new Columns(batch, schema, added)));
+    return dataset.toDF().mapPartitions(batched, encoder);
+  }
+
+  private static void check(int maxRows, Object function) {
+    Objects.requireNonNull(function, "function");
+    if (maxRows < 1) {
+      throw new IllegalArgumentException("A batch needs at least one row, not " + maxRows);
+    }
+  }
+}
