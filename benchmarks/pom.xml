@@ -35,13 +35,6 @@
     <dependency>
       <groupId>com.aparapi</groupId>
       <artifactId>aparapi</artifactId>
-      <version>3.0.2</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.scala-lang</groupId>
-          <artifactId>scala-library</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jocl</groupId>

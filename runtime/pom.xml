@@ -26,6 +26,12 @@
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>
+    <!-- Only dev.kiln.aparapi and the launchers of Aparapi's classes load it. -->
+    <dependency>
+      <groupId>com.aparapi</groupId>
+      <artifactId>aparapi</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Only so that the reactor builds the processor first. -->
     <dependency>
       <groupId>dev.kiln</groupId>

@@ -5,9 +5,11 @@ module dev.kiln {
   requires static java.desktop;
   requires static jdk.jfr;
   requires static jdk.compiler;
+  requires static aparapi;
   requires static org.jspecify;
 
   exports dev.kiln;
+  exports dev.kiln.aparapi;
   exports dev.kiln.math;
   exports dev.kiln.spi;
 }

@@ -78,7 +78,13 @@ public enum Problem {
   NO_GROUP(
       41,
       "Subgroups, shuffles, sums and scans need a fixed group size. Give one, as in @Kernel(group = 256)."),
-  UNROLL(42, "@Unroll %s.");
+  UNROLL(42, "@Unroll %s."),
+  OUTSIDE_RUN(
+      50,
+      "%s exists only in the run() of an Aparapi class. Mark run() @Kernel, or take an @Index or a WorkItem and pass arrays as arguments."),
+  APARAPI_FIELD(
+      51,
+      "The field %s has no device form. A local, private or atomic field must be a one-dimensional instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. A private one needs a positive length.");
 
   private final int number;
   private final String text;

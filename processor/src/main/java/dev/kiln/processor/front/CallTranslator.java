@@ -11,6 +11,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
@@ -47,6 +48,8 @@ final class CallTranslator {
     var select = new TreePath(path, tree.getMethodSelect());
     if (!(scope.element(select) instanceof ExecutableElement method)) {
       return new Node.Erroneous();
+    } else if (AparapiClass.isHostOnly(method)) {
+      return new Node.Block(List.of());
     }
     List<Node> arguments = arguments(path, method, tree.getArguments());
     if (select.getLeaf() instanceof MemberSelectTree member

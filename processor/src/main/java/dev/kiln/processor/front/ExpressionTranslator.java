@@ -22,6 +22,7 @@ import com.sun.source.util.SimpleTreeVisitor;
 import com.sun.source.util.TreePath;
 import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.model.Annotations;
+import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
@@ -202,7 +203,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
             name,
             type,
             field.getModifiers().contains(Modifier.FINAL),
-            buffer);
+            AparapiClass.buffer(field).orElse(buffer));
     Node object = field.getModifiers().contains(Modifier.STATIC) ? null : receiver.get();
     Local unfinished = scope.fields.get(name);
     if (unfinished != null && scope.self().equals(object)) {

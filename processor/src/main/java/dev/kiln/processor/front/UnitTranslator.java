@@ -8,6 +8,7 @@ import com.sun.source.util.TreePathScanner;
 import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.model.Annotations;
+import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Method;
@@ -94,6 +95,7 @@ public final class UnitTranslator {
   }
 
   public Result translate(TypeElement top) {
+    AparapiClass.defineAtomics(kilnClasses(javac, top), types, javac.elements);
     for (TreePath path : classes(javac, top)) {
       TypeElement type = (TypeElement) javac.trees.getElement(path);
       for (Tree member : ((ClassTree) path.getLeaf()).getMembers()) {

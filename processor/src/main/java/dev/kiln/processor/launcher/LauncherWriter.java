@@ -68,11 +68,15 @@ public final class LauncherWriter {
       addReceiverMethods();
     }
     for (KernelMethod kernel : model.kernels()) {
+      if (kernel.isAparapi()) {
+        new AparapiMethods(scope, kernel).addTo(type);
+        continue;
+      }
       var launch = new LaunchMethods(scope, kernel);
       type.addMethod(launch.blocking()).addMethod(launch.async());
     }
     for (KernelMethod kernel : model.kernels()) {
-      if (kernel.valid()) {
+      if (kernel.valid() && !kernel.isAparapi()) {
         type.addMethods(new LoopMethods(scope, kernel).methods());
       }
     }

@@ -92,6 +92,9 @@ final class ArrayAccess {
   }
 
   private Value row(Value.Array array, ArrayType type, Expr index) {
+    if (AparapiRun.isAtomic(lowering, array)) {
+      return AparapiRun.cell(lowering, array, index);
+    }
     List<Place> rows = array.places().stream().map(Place::row).toList();
     String name = rows.get(0).memory().name() + "_row";
     Expr pair = Build.offset(array.start(), index);

@@ -6,6 +6,7 @@ import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Helper;
 import dev.kiln.processor.ir.Label;
 import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Lowers calls of the user's methods and lambdas: to a helper function if it can, else in line. */
 final class Calls {
   private static final int DEEPEST = 200;
-  private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.)?\\w+");
+  private static final Pattern KILN =
+      Pattern.compile("dev\\.kiln\\.(math\\.|runtime\\.aparapi\\.)?\\w+");
 
   private final Lowering lowering;
 
@@ -61,13 +63,15 @@ final class Calls {
         .orElseGet(() -> callUser(node, receiver, arguments));
   }
 
-  private Value callUser(Node.Call node, Value receiver, List<Value> arguments) {
+  Value callUser(Node.Call node, Value receiver, List<Value> arguments) {
     MethodRef ref = node.method();
     if (receiver.equals(Value.Token.RECEIVER) && node.virtual()) {
       ref = lowering.linker.program.dispatch(ref);
       lowering.scope.calls.add(Linker.callWords(ref));
     }
-    if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
+    if (ref.owner().equals(AparapiClass.KERNEL)) {
+      return new AparapiCalls(lowering, node, arguments).lower();
+    } else if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
       return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
     } else if (receiver instanceof Value.Closure
         || (receiver instanceof Value.Scalar value

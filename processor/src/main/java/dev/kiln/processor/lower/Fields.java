@@ -3,6 +3,7 @@ package dev.kiln.processor.lower;
 import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Input;
+import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.ArrayType;
@@ -26,6 +27,8 @@ final class Fields {
           Build.component(scalar.expr(), record.indexOf(field.name())), field.type());
     } else if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
+    } else if (AparapiClass.BRIDGED.equals(field.buffer())) {
+      return AparapiRun.field(lowering, node);
     } else if (field.type() instanceof Marker && !field.type().isHandle()) {
       return lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "one cannot come from a field");
     } else if (field.type() instanceof ArrayType array && array.dimensions() > 3) {

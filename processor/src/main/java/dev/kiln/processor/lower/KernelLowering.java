@@ -48,6 +48,7 @@ final class KernelLowering {
     List<Stmt> body =
         lowering.out.statements(
             () -> {
+              scope.aparapi = kernel.isAparapi() ? new AparapiRun(lowering, kernel) : null;
               for (int i = 0; i < kernel.parameters().size(); i++) {
                 Parameter parameter = kernel.parameters().get(i);
                 Local local = method.parameters().get(i);
@@ -61,11 +62,13 @@ final class KernelLowering {
               lowering.statements.lower(method.body());
             });
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
+    AparapiRun run = scope.aparapi;
+    body = run == null ? body : run.finish(body);
     return new Kernel(
         kernel.name(),
         method.at(),
-        kernel.indexes(),
-        kernel.grouped(),
+        run == null ? kernel.indexes() : run.indexes(),
+        run == null ? kernel.grouped() : run.grouped(),
         kernel.group(),
         kernel.subgroup(),
         kernel.fast(),

@@ -42,6 +42,9 @@ final class KernelScope {
 
   boolean slotsGrew;
 
+  /** Null unless the kernel is the {@code run()} of an Aparapi class. */
+  @Nullable AparapiRun aparapi;
+
   /** Whether it met code that javac itself rejects. */
   boolean erroneous;
 

@@ -86,6 +86,7 @@ public final class ClassReader {
   private void checkMembers(TypeElement type, List<Mistake> mistakes) {
     for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
       if (Annotations.has(field, "Buffer")
+          && !AparapiClass.isBridged(field)
           && !TypeReader.isErroneous(field.asType())
           && (field.getModifiers().contains(Modifier.STATIC)
               || !(typeReader.read(field.asType()).orElse(null) instanceof ArrayType array

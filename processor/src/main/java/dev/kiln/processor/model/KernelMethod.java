@@ -30,6 +30,11 @@ public record KernelMethod(
     return method.getModifiers().contains(Modifier.STATIC);
   }
 
+  /** Whether it is the {@code run()} of an Aparapi class. */
+  public boolean isAparapi() {
+    return AparapiClass.isRun(method);
+  }
+
   /** The number of {@code @Index} parameters. */
   public int indexes() {
     return (int) parameters.stream().filter(p -> p.role() == Parameter.Role.INDEX).count();

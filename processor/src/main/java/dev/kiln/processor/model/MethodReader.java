@@ -129,7 +129,7 @@ final class MethodReader {
       }
       indexes++;
     }
-    if (indexes == 0 && !grouped) {
+    if (indexes == 0 && !grouped && !AparapiClass.isRun(method)) {
       refuse(
           method, Problem.INDEXES, method.getSimpleName() + "() cannot tell which work-item it is");
     }

@@ -58,6 +58,11 @@ public final class TypeReader {
     return result;
   }
 
+  /** Gives a class of another library a device type. */
+  void define(TypeElement type, Type meaning) {
+    known.put(type, Optional.of(meaning));
+  }
+
   public String binaryName(TypeElement type) {
     return elements.getBinaryName(type).toString();
   }

@@ -98,6 +98,11 @@ public final class CompiledClass implements Kernels {
         .reduce(resources().source(), String::concat);
   }
 
+  /** What the description says of a kernel. */
+  public KernelSpec spec(String name) {
+    return linked(name).spec;
+  }
+
   /** Linking can initialise classes, which can launch kernels, so it runs under no lock. */
   private LinkedKernel linked(String name) {
     LinkedKernel kernel = kernels.get(name);

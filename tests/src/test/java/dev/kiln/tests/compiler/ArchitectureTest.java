@@ -74,6 +74,8 @@ class ArchitectureTest {
             "dev.kiln.processor.launcher",
             "org.objectweb.asm..",
             "dev.kiln.processor.jvm",
+            "com.aparapi..",
+            "dev.kiln..aparapi",
             "org.jocl..",
             "dev.kiln.runtime.opencl")
         .forEach(

@@ -48,6 +48,12 @@ class DiagnosticsTest {
             + " //!\n}");
   }
 
+  private static Refusal aparapi(Problem problem, String members) {
+    String qualified =
+        members.replace("AtomicInteger", "java.util.concurrent.atomic.AtomicInteger");
+    return member(problem, "static class A extends com.aparapi.Kernel { " + qualified + " }");
+  }
+
   static List<Refusal> refusals() {
     String doubling =
         IntStream.range(0, 24)
@@ -158,6 +164,22 @@ class DiagnosticsTest {
                 + "\nstatic void f24(int[] a) { a[0]++; }\n@Kernel static void k(@Index int i, int[] a) { f0(a); } //!"),
         body(LIBRARY_CALL, "", "a[i] = (int) Math.random();"),
         body(LIBRARY_CALL, "", "a[i] = a.clone()[0];"),
+        aparapi(LIBRARY_CALL, "@Kernel public void run() { dispose(); }"),
+        aparapi(NOT_A_BUFFER, "int[] a; @Kernel public void run() { a[0] = 1; }"),
+        aparapi(READ_ONLY, "@Constant int[] a; @Kernel public void run() { a[0] = 1; }"),
+        aparapi(
+            DIVERGENT_BARRIER,
+            "@Kernel public void run() { if (getLocalId() > 0) localBarrier(); }"),
+        aparapi(ROW_WRITE, "@Buffer AtomicInteger[] a; @Kernel public void run() { a[0] = a[1]; }"),
+        aparapi(OUTSIDE_RUN, "public void run() {} @Kernel void k(@Index int i) { getPassId(); }"),
+        aparapi(
+            OUTSIDE_RUN,
+            "@Local int[] s; public void run() {} @Kernel void k(@Index int i) { s[i]++; }"),
+        aparapi(APARAPI_FIELD, "@Local int[][] s; @Kernel public void run() { s[0][0]++; }"),
+        aparapi(APARAPI_FIELD, "@Local static int[] s; @Kernel public void run() { s[0]++; }"),
+        aparapi(
+            APARAPI_FIELD, "int[] s_$private$x; @Kernel public void run() { s_$private$x[0]++; }"),
+        aparapi(APARAPI_FIELD, "AtomicInteger n; @Kernel public void run() { atomicInc(n); }"),
         body(PRIVATE_ATOMIC, "", "Atomics.add(new int[1], 0, 1);"));
   }
 

@@ -1,0 +1,132 @@
+package dev.kiln.processor.launcher;
+
+import static javax.lang.model.element.Modifier.FINAL;
+import static javax.lang.model.element.Modifier.PRIVATE;
+import static javax.lang.model.element.Modifier.PUBLIC;
+import static javax.lang.model.element.Modifier.STATIC;
+
+import com.palantir.javapoet.ArrayTypeName;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.TypeSpec;
+import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.model.TypeReader;
+import java.util.Locale;
+
+/** Writes the launch methods and the JTP loop of an Aparapi class's {@code run()}. */
+final class AparapiMethods {
+  private static final ClassName BRIDGE = ClassName.get("dev.kiln.spi", "AparapiKernel");
+
+  private final Scope scope;
+  private final KernelMethod kernel;
+  private final NameAllocator names;
+  private final String bridge;
+  private final String range;
+  private final String passes;
+  private final String after;
+
+  AparapiMethods(Scope scope, KernelMethod kernel) {
+    this.scope = scope;
+    this.kernel = kernel;
+    names = scope.variables();
+    bridge = names.newName("RUN");
+    range = names.newName("range");
+    passes = names.newName("passes");
+    after = names.newName("after");
+  }
+
+  void addTo(TypeSpec.Builder type) {
+    type.addField(field())
+        .addMethod(launch(false, false))
+        .addMethod(launch(false, true))
+        .addMethod(launch(true, false))
+        .addMethod(launch(true, true))
+        .addMethod(loop());
+  }
+
+  /** Only code of the user's module may make its fields accessible, so a lambda here does that. */
+  private FieldSpec field() {
+    var value =
+        CodeBlock.builder()
+            .add(
+                "$T.of($N,$W$T.class,$W$S,", BRIDGE, scope.kernelsField, scope.owner, kernel.name())
+            .add("$W$T::$N,", scope.launcher, LoopMethods.loopName(kernel))
+            .add("$W")
+            .add("$1N -> $1N.setAccessible(true)", names.newName("field"));
+    for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
+      String space = field.space().name().toLowerCase(Locale.ROOT);
+      value.add(",$W$S", space + " " + field.depth() + " " + field.name() + " " + field.length());
+    }
+    return FieldSpec.builder(BRIDGE, bridge, PRIVATE, STATIC, FINAL)
+        .initializer(value.add(")").build())
+        .build();
+  }
+
+  private MethodSpec launch(boolean async, boolean takesPasses) {
+    var method =
+        MethodSpec.methodBuilder(kernel.name() + (async ? "Async" : ""))
+            .addModifiers(PUBLIC)
+            .addJavadoc(
+                async
+                    ? "Starts $L, and waits if it writes arrays that are not kept.\n\n"
+                    : "Runs $L and waits. Arrays are copied as it needs, unless kept.\n\n",
+                "{@code " + scope.owner.simpleName() + ".run}")
+            .addJavadoc("@param $N the work-items; without a group size, Kiln chooses one\n", range)
+            .addParameter(TypeNames.RANGE, range);
+    if (takesPasses) {
+      method
+          .addParameter(int.class, passes)
+          .addJavadoc("@param $N how many times to run the range\n", passes);
+    }
+    CodeBlock operands =
+        CodeBlock.of(
+            "this.$N, receiver($S), $N, $L",
+            scope.queueField,
+            kernel.name(),
+            range,
+            takesPasses ? passes : "1");
+    if (!async) {
+      return method.addStatement("$N.run($L)", bridge, operands).build();
+    }
+    return method
+        .addParameter(ArrayTypeName.of(TypeNames.EVENT), after)
+        .varargs()
+        .returns(TypeNames.EVENT)
+        .addJavadoc("@param $N work to wait for, besides what the arrays imply\n", after)
+        .addJavadoc("@return the last pass\n")
+        .addStatement("return $N.start($L, $N)", bridge, operands, after)
+        .build();
+  }
+
+  private MethodSpec loop() {
+    String receiver = names.newName("receiver");
+    String arguments = names.newName("arguments");
+    String span = names.newName("span");
+    String worker = names.newName("worker");
+    String self = names.newName("self");
+    String index = names.newName("index");
+    String thrown = names.newName("thrown");
+    return MethodSpec.methodBuilder(LoopMethods.loopName(kernel))
+        .addModifiers(PRIVATE, STATIC)
+        .returns(Object.class)
+        .addParameter(Object.class, receiver)
+        .addParameter(Object[].class, arguments)
+        .addParameter(TypeNames.SPAN, span)
+        .addStatement("var $N = $N.worker($N, $N, $N)", worker, bridge, receiver, arguments, span)
+        .addStatement("$1T $2N = ($1T) $3N.kernel()", scope.owner, self, worker)
+        .beginControlFlow("for (int $1N = $2N.from(); $1N < $2N.to(); $1N++)", index, span)
+        .addStatement("$N.moveTo($N)", worker, index)
+        .beginControlFlow("try")
+        .addStatement("$N.run()", self)
+        .nextControlFlow("catch ($T $N)", Throwable.class, thrown)
+        .addStatement("throw $N.fault($N, $N)", span, index, thrown)
+        .endControlFlow()
+        .endControlFlow()
+        .addStatement("return null")
+        .build();
+  }
+}

@@ -1,0 +1,145 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Input;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Constant;
+import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The state of lowering the {@code run()} of an Aparapi class. Its arguments are the pass, then
+ * each local or atomic field. One that never sees its group becomes a kernel of indexes, which
+ * takes any range and gets Kiln's faster variants.
+ */
+final class AparapiRun {
+  private final Lowering lowering;
+  private final Value pass;
+  private final Map<List<String>, Value> fields = new HashMap<>();
+  private boolean grouped;
+  private int rank = 1;
+
+  /** Declares the arguments and the private arrays. */
+  AparapiRun(Lowering lowering, KernelMethod kernel) {
+    this.lowering = lowering;
+    grouped = !kernel.group().isEmpty();
+    pass = argument("pass", Primitive.INT, Input.Kind.VALUE);
+    for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
+      fields.put(List.of(field.owner(), field.name()), declare(field));
+    }
+  }
+
+  private Value declare(AparapiClass.Field field) {
+    var type = new ArrayType(field.type());
+    if (field.space() == AparapiClass.Space.PRIVATE) {
+      lowering.allocations.nameNext(field.name());
+      List<Node> length = List.of(new Node.Literal(Constant.of(field.length())));
+      return lowering.allocations.zeroed(
+          new Node.NewArray(type, length, lowering.frame.method.at()));
+    }
+    boolean local = field.space() == AparapiClass.Space.LOCAL;
+    grouped |= local;
+    var array =
+        (Value.Array) argument(field.name(), type, local ? Input.Kind.LOCAL : Input.Kind.ARRAY);
+    return field.atomic()
+        ? new Value.Array(
+            new ArrayType(type), array.places(), array.which(), array.start(), array.length())
+        : array;
+  }
+
+  private Value argument(String name, Type type, Input.Kind kind) {
+    List<String> origin = List.of("argument", String.valueOf(lowering.scope.inputs.size()));
+    return lowering.scope.input(name, type, kind, origin, "");
+  }
+
+  /** Reads a local, private or atomic field. */
+  static Value field(Lowering lowering, Node.Field node) {
+    AparapiRun run = lowering.scope.aparapi;
+    String name = node.field().name();
+    if (run == null) {
+      return lowering.refuse(node.at(), Problem.OUTSIDE_RUN, "The field " + name);
+    }
+    Value value = run.fields.get(List.of(node.field().owner(), name));
+    return value != null ? value : lowering.refuse(node.at(), Problem.APARAPI_FIELD, name);
+  }
+
+  /** Whether an array holds {@code AtomicInteger}s: rows of one int, which lie side by side. */
+  static boolean isAtomic(Lowering lowering, Value.Array array) {
+    int input = array.places().get(0).memory().input();
+    return input >= 0 && ((ArrayType) lowering.scope.inputs.get(input).type()).dimensions() == 1;
+  }
+
+  /** The element of such an array at a checked index. */
+  static Value cell(Lowering lowering, Value.Array array, Expr index) {
+    return new Value.Array(
+        (ArrayType) array.type().element(),
+        array.places().stream().map(Place::row).toList(),
+        lowering.out.hold(array.choose(place -> Build.integer(place.row().id()))),
+        lowering.out.hold(index),
+        Build.ONE);
+  }
+
+  Value pass() {
+    return pass;
+  }
+
+  /** Aparapi keeps ids in arrays of three, and gives the third size for any other dimension. */
+  Value id(Expr.Id.Kind kind, Expr asked, Position at) {
+    Expr dimension = lowering.out.atom("dimension", asked);
+    long literal = dimension instanceof Expr.Literal known ? known.value().bits() : -1;
+    boolean valid = literal >= 0 && literal < 3;
+    rank = Math.max(rank, valid ? (int) literal + 1 : 3);
+    grouped |= kind != Expr.Id.Kind.GLOBAL_ID && kind != Expr.Id.Kind.GLOBAL_SIZE;
+    if (!valid && kind.name().endsWith("_ID")) {
+      var site =
+          lowering.scope.site("java.lang.ArrayIndexOutOfBoundsException", List.of("index"), at);
+      lowering.out.emit(
+          new Stmt.Evaluate(
+              new Expr.Checked(Expr.Checked.Kind.INDEX, dimension, Build.integer(3), 1, site)));
+    }
+    Expr value = new Expr.Id(kind, 2);
+    for (int d = 1; d >= 0; d--) {
+      Expr test = Build.binary(Operator.EQUAL, dimension, Build.integer(d));
+      value = Build.select(test, new Expr.Id(kind, d), value);
+    }
+    return Value.Scalar.of(value);
+  }
+
+  void seeGroup() {
+    grouped = true;
+  }
+
+  boolean grouped() {
+    return grouped;
+  }
+
+  int indexes() {
+    return grouped ? 0 : rank;
+  }
+
+  /** A launch of indexes is padded, so OpenCL's global size is not the range's. */
+  List<Stmt> finish(List<Stmt> body) {
+    return grouped
+        ? body
+        : Walk.mapExpressions(body, expression -> expression.rewrite(AparapiRun::unpadded));
+  }
+
+  private static Expr unpadded(Expr value) {
+    return value instanceof Expr.Id id && id.kind() == Expr.Id.Kind.GLOBAL_SIZE
+        ? Expr.Host.range(Expr.Host.Kind.SIZE, id.dimension())
+        : value;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.kiln.processor.model;
+
+import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+
+/** What the declarations of a subclass of Aparapi's {@code Kernel} say. */
+public final class AparapiClass {
+  /** The class that they extend. */
+  public static final String KERNEL = "com.aparapi.Kernel";
+
+  /** The kind of buffer of a field that only {@code run()} can use. */
+  public static final String BRIDGED = "APARAPI";
+
+  private static final String ATOMIC = "java.util.concurrent.atomic.AtomicInteger";
+  private static final String PRIVATE_SUFFIX = "_$private$";
+
+  /** Where the elements of a bridged field live. */
+  public enum Space {
+    GLOBAL,
+    LOCAL,
+    PRIVATE
+  }
+
+  /**
+   * An array field that does not reach the device as it is.
+   *
+   * @param depth how many superclasses above the kernel's class it is declared
+   * @param atomic whether it holds {@code AtomicInteger}s, which on a device are ints
+   * @param length that of a private array
+   */
+  public record Field(
+      VariableElement element, int depth, Space space, Primitive type, boolean atomic, int length) {
+    public String name() {
+      return element.getSimpleName().toString();
+    }
+
+    /** The binary name of its class. */
+    public String owner() {
+      return binaryName(TypeReader.ownerOf(element));
+    }
+  }
+
+  private AparapiClass() {}
+
+  /** Whether a method is the {@code run()} of a subclass. */
+  public static boolean isRun(ExecutableElement method) {
+    return method.getSimpleName().contentEquals("run")
+        && method.getParameters().isEmpty()
+        && isSubclass(TypeReader.ownerOf(method));
+  }
+
+  /** Whether Aparapi leaves a call of the method out of its OpenCL. */
+  public static boolean isHostOnly(ExecutableElement method) {
+    return method.getReturnType().getKind() == TypeKind.VOID && find(method, "NoCL").isPresent();
+  }
+
+  /**
+   * In a source file with a subclass, lets an {@code AtomicInteger} stand for an array of one int.
+   */
+  public static void defineAtomics(List<TypeElement> classes, TypeReader types, Elements elements) {
+    if (classes.stream().anyMatch(AparapiClass::isSubclass)) {
+      types.define(elements.getTypeElement(ATOMIC), new ArrayType(Primitive.INT));
+    }
+  }
+
+  /** The kind of buffer that Aparapi's annotations, suffixes and types make of a field, if any. */
+  public static Optional<String> buffer(VariableElement field) {
+    if (isAtomic(field.asType())) {
+      return Optional.of(BRIDGED);
+    } else if (field.asType().getKind() != TypeKind.ARRAY
+        || !isSubclass(TypeReader.ownerOf(field))) {
+      return Optional.empty();
+    } else if (space(field) != Space.GLOBAL) {
+      return Optional.of(BRIDGED);
+    }
+    return Optional.of("CONSTANT")
+        .filter(unused -> !isStatic(field) && isMarked(field, "Constant", "_$constant$"));
+  }
+
+  /** Whether a field is one of {@link #fields}. */
+  static boolean isBridged(VariableElement field) {
+    return isSubclass(TypeReader.ownerOf(field)) && read(field, 0).isPresent();
+  }
+
+  /** The well-formed bridged fields of a class and its superclasses. */
+  public static List<Field> fields(TypeElement type) {
+    List<Field> fields = new ArrayList<>();
+    List<TypeElement> classes = belowKernel(type);
+    for (int depth = 0; depth < classes.size(); depth++) {
+      for (var field : ElementFilter.fieldsIn(classes.get(depth).getEnclosedElements())) {
+        read(field, depth).ifPresent(fields::add);
+      }
+    }
+    return fields;
+  }
+
+  private static Optional<Field> read(VariableElement field, int depth) {
+    if (isStatic(field) || !(field.asType() instanceof javax.lang.model.type.ArrayType array)) {
+      return Optional.empty();
+    }
+    TypeKind element = array.getComponentType().getKind();
+    Space space = space(field);
+    int length = privateLength(field).orElse(0);
+    if (element == TypeKind.DECLARED && isAtomic(array) && space != Space.PRIVATE) {
+      return Optional.of(new Field(field, depth, space, Primitive.INT, true, 0));
+    }
+    return element.isPrimitive() && (space == Space.LOCAL || length > 0)
+        ? Optional.of(
+            new Field(field, depth, space, Primitive.valueOf(element.name()), false, length))
+        : Optional.empty();
+  }
+
+  private static Space space(VariableElement field) {
+    if (privateLength(field).isPresent()) {
+      return Space.PRIVATE;
+    }
+    return isMarked(field, "Local", "_$local$") ? Space.LOCAL : Space.GLOBAL;
+  }
+
+  /** Zero if the field is private but its length cannot be read. */
+  private static Optional<Integer> privateLength(VariableElement field) {
+    String name = field.getSimpleName().toString();
+    return find(field, "PrivateMemorySpace")
+        .flatMap(annotation -> annotation.getElementValues().values().stream().findFirst())
+        .map(value -> String.valueOf(value.getValue()))
+        .or(
+            () ->
+                Optional.of(name.substring(name.lastIndexOf('$') + 1))
+                    .filter(unused -> name.contains(PRIVATE_SUFFIX)))
+        .map(text -> text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0);
+  }
+
+  private static boolean isSubclass(TypeElement type) {
+    return !belowKernel(type).isEmpty();
+  }
+
+  /** A class and its superclasses below Aparapi's; empty if that is not among them. */
+  private static List<TypeElement> belowKernel(TypeElement type) {
+    List<TypeElement> classes = new ArrayList<>();
+    TypeElement next = type;
+    while (!next.getQualifiedName().contentEquals(KERNEL)) {
+      if (classes.contains(next) || !(next.getSuperclass() instanceof DeclaredType parent)) {
+        return List.of();
+      }
+      classes.add(next);
+      next = (TypeElement) parent.asElement();
+    }
+    return classes;
+  }
+
+  private static String binaryName(TypeElement type) {
+    return type.getEnclosingElement() instanceof TypeElement outer
+        ? binaryName(outer) + "$" + type.getSimpleName()
+        : type.getQualifiedName().toString();
+  }
+
+  private static boolean isAtomic(TypeMirror type) {
+    return type instanceof javax.lang.model.type.ArrayType array
+        ? isAtomic(array.getComponentType())
+        : isNamed(type, ATOMIC);
+  }
+
+  private static boolean isStatic(VariableElement field) {
+    return field.getModifiers().contains(Modifier.STATIC);
+  }
+
+  private static boolean isMarked(VariableElement field, String annotation, String suffix) {
+    return find(field, annotation).isPresent() || field.getSimpleName().toString().endsWith(suffix);
+  }
+
+  private static Optional<? extends AnnotationMirror> find(Element element, String annotation) {
+    return element.getAnnotationMirrors().stream()
+        .filter(mirror -> isNamed(mirror.getAnnotationType(), KERNEL + "." + annotation))
+        .findFirst();
+  }
+
+  private static boolean isNamed(TypeMirror type, String name) {
+    return type instanceof DeclaredType declared
+        && ((TypeElement) declared.asElement()).getQualifiedName().contentEquals(name);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.kiln.runtime.aparapi;
+
+import dev.kiln.KilnException;
+import java.lang.reflect.Field;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * An array field that does not reach the device as it is.
+ *
+ * @param length that of a private array
+ * @param label what errors call it
+ */
+record BridgedField(Field field, Space space, int length, String label) {
+  enum Space {
+    /** It holds {@code AtomicInteger}s. */
+    GLOBAL,
+    LOCAL,
+    PRIVATE
+  }
+
+  /** Reads a launcher's four words. */
+  static BridgedField of(Class<?> owner, String kernel, String text, Consumer<Field> opener) {
+    String[] words = text.split(" ", -1);
+    Class<?> declaring = owner;
+    for (int up = Integer.parseInt(words[1]); up > 0; up--) {
+      declaring = Objects.requireNonNullElse(declaring.getSuperclass(), declaring);
+    }
+    try {
+      Field field = declaring.getDeclaredField(words[2]);
+      opener.accept(field);
+      return new BridgedField(
+          field,
+          Space.valueOf(words[0].toUpperCase(Locale.ROOT)),
+          Integer.parseInt(words[3]),
+          kernel + ": field " + words[2]);
+    } catch (NoSuchFieldException e) {
+      throw new KilnException(kernel + " was built with a field " + words[2] + ". Rebuild it.", e);
+    }
+  }
+
+  Object get(Object kernel) {
+    try {
+      return Objects.requireNonNull(field.get(kernel), () -> label + " is null");
+    } catch (IllegalAccessException e) {
+      throw new KilnException(label + " cannot be read", e);
+    }
+  }
+
+  void set(Object kernel, Object array) {
+    try {
+      field.set(kernel, array);
+    } catch (IllegalAccessException e) {
+      throw new KilnException(label + " cannot be set", e);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.kiln.runtime.aparapi;
+
+import com.aparapi.Kernel;
+import com.aparapi.internal.kernel.IKernelBarrier;
+import dev.kiln.WorkItem;
+import dev.kiln.spi.AparapiKernel;
+import dev.kiln.spi.Span;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A clone of a kernel that runs one span on JTP. Aparapi runs clones too, but its own share their
+ * local and private arrays, which groups that run at once cannot.
+ */
+final class Clone implements AparapiKernel.Worker {
+  /** A private array, and as many zeros. */
+  private record Private(Object array, Object zeros, int length) {}
+
+  private final Kernel kernel;
+  private final int[] globalIds;
+  private final int[] localIds;
+  private final int groupStart;
+  private final List<Private> privates = new ArrayList<>();
+
+  Clone(List<BridgedField> fields, Object receiver, int pass, Span span) {
+    kernel = ((Kernel) receiver).clone();
+    WorkItem item = span.item(span.from());
+    Kernel.KernelState state = kernel.getKernelState();
+    state.setPassId(pass);
+    state.setRange(Ranges.forState(item::globalSize, item::localSize));
+    state.setLocalBarrier(new Barrier(item));
+    for (int d = 0; d < 3; d++) {
+      state.setGlobalId(d, item.globalId(d));
+      state.setLocalId(d, item.localId(d));
+      state.setGroupId(d, item.groupId(d));
+    }
+    globalIds = state.getGlobalIds();
+    localIds = state.getLocalIds();
+    groupStart = globalIds[0] - localIds[0];
+    for (int number = 0; number < fields.size(); number++) {
+      BridgedField field = fields.get(number);
+      if (field.space() == BridgedField.Space.LOCAL) {
+        field.set(kernel, local(span, number, field.get(receiver)));
+      } else if (field.space() == BridgedField.Space.PRIVATE) {
+        var own = new Private(zeros(field), zeros(field), field.length());
+        privates.add(own);
+        field.set(kernel, own.array());
+      }
+    }
+  }
+
+  @Override
+  public Object kernel() {
+    return kernel;
+  }
+
+  @Override
+  public void moveTo(int index) {
+    globalIds[0] = index;
+    localIds[0] = index - groupStart;
+    for (int i = 0; i < privates.size(); i++) {
+      Private own = privates.get(i);
+      System.arraycopy(own.zeros(), 0, own.array(), 0, own.length());
+    }
+  }
+
+  private static Object zeros(BridgedField field) {
+    return Array.newInstance(field.field().getType().getComponentType(), field.length());
+  }
+
+  private static Object local(Span span, int number, Object declared) {
+    Object shared = span.local(number, declared.getClass(), Array.getLength(declared));
+    if (shared instanceof AtomicInteger[] atomics && atomics.length > 0) {
+      // With a thread for each item, several get here at once.
+      synchronized (atomics) {
+        if (atomics[0] == null) {
+          Arrays.setAll(atomics, unused -> new AtomicInteger());
+        }
+      }
+    }
+    return shared;
+  }
+
+  /** JTP itself ends the wait when an item faults. */
+  private record Barrier(WorkItem item) implements IKernelBarrier {
+    @Override
+    public boolean block() {
+      item.barrier();
+      return true;
+    }
+
+    @Override
+    public boolean isReleasable() {
+      return false;
+    }
+
+    @Override
+    public void cancelBarrier() {}
+
+    @Override
+    public void breakBarrier(Throwable cause) {}
+  }
+}

@@ -1,0 +1,47 @@
+package dev.kiln.spi;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Event;
+import dev.kiln.Range;
+import dev.kiln.runtime.aparapi.Passes;
+import java.lang.reflect.Field;
+import java.util.function.Consumer;
+
+/** The compiled {@code run()} of a subclass of Aparapi's {@code Kernel}. */
+public interface AparapiKernel {
+  /**
+   * Names the kernel.
+   *
+   * @param opener makes a field accessible, with the launcher's rights
+   * @param fields the local, private and atomic ones, each as four words: {@code global}, {@code
+   *     local} or {@code private}; how many superclasses up it is declared; its name; and the
+   *     length of a private one
+   */
+  static AparapiKernel of(
+      Kernels kernels,
+      Class<?> owner,
+      String name,
+      Loop loop,
+      Consumer<Field> opener,
+      String... fields) {
+    return new Passes(kernels, owner, name, loop, opener, fields);
+  }
+
+  /** Runs the passes and waits. */
+  void run(CommandQueue queue, Object receiver, Range range, int passes);
+
+  /** Starts the passes, and returns the last. */
+  Event start(CommandQueue queue, Object receiver, Range range, int passes, Event[] after);
+
+  /** Prepares to call {@code run()} for a span. The parameters are those of {@link Loop#run}. */
+  Worker worker(Object receiver, Object[] arguments, Span span);
+
+  /** A thread's own clone of the kernel. */
+  interface Worker {
+    /** The clone. */
+    Object kernel();
+
+    /** Gives it the ids and the private memory of the work-item at an index of the span. */
+    void moveTo(int index);
+  }
+}
