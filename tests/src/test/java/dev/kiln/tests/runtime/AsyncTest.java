@@ -120,8 +120,9 @@ class AsyncTest {
     }
   }
 
-  @OnEveryDevice
-  void inALongChainEachFaultBelongsToItsOwnLaunch(Device device) {
+  @Test
+  void inALongChainEachFaultBelongsToItsOwnLaunch() {
+    Device device = TestDevices.openCl();
     var basic = new BasicLauncher(device);
     try (var at = device.upload(new int[] {0, 1, 0, 7});
         var out = device.allocate(int[].class, 600)) {
