@@ -3,6 +3,7 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.profile.Profiler;
 import java.lang.System.Logger.Level;
 import java.util.function.Supplier;
 import org.jocl.CL;
@@ -32,21 +33,25 @@ final class ClCompiler {
 
   /** Builds a program, which the caller must release. Messages call it by the name. */
   cl_program build(String name, String source, String options) {
-    return guarded(() -> loadOrCompile(name, source, options));
+    return watched(name, () -> loadOrCompile(name, source, options));
   }
 
   /** Like {@link #build}, without the cache. */
   cl_program compile(String name, String source, String options) {
-    return guarded(() -> link(fromSource(source), name, options));
+    return watched(name, () -> link(fromSource(source), name, options));
   }
 
   cl_program load(String name, byte[] binary, String options) {
-    return guarded(() -> link(fromBinary(binary), name, options));
+    return watched(name, () -> link(fromBinary(binary), name, options));
   }
 
   /** An LLVM that is linked statically, or loaded late, shows itself only in a build. */
   <T> T guarded(Supplier<T> build) {
     return isPocl || device.isCpu() ? Signals.guarded(build) : build.get();
+  }
+
+  private cl_program watched(String name, Supplier<cl_program> build) {
+    return Profiler.building(device.capabilities.name(), name, () -> guarded(build));
   }
 
   private cl_program loadOrCompile(String name, String source, String options) {

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.profile;
 
+import java.util.function.Supplier;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
@@ -68,11 +69,24 @@ final class Flight {
     long deviceTime;
   }
 
+  @Name("dev.kiln.Build")
+  @Label("Program Build")
+  @Category("Kiln")
+  @Description("The driver compiles a program, or loads its binary")
+  static final class BuildEvent extends Event {
+    @Label("Device")
+    @Nullable String device;
+
+    @Label("Program")
+    @Nullable String program;
+  }
+
   /** Apart from the rest, so that asking loads no event class until a recording has begun. */
   private static final class Events {
     static boolean areEnabled() {
       return new LaunchEvent().isEnabled()
           || new CopyEvent().isEnabled()
+          || new BuildEvent().isEnabled()
           || new ExecutionEvent().isEnabled();
     }
 
@@ -105,6 +119,18 @@ final class Flight {
 
   static boolean isRecording() {
     return FlightRecorder.isInitialized() && Events.areEnabled();
+  }
+
+  static <T> T building(String device, String program, Supplier<T> build) {
+    var event = new BuildEvent();
+    event.device = device;
+    event.program = program;
+    event.begin();
+    try {
+      return build.get();
+    } finally {
+      event.commit();
+    }
   }
 
   void issued() {

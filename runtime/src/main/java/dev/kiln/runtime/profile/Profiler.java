@@ -1,6 +1,7 @@
 package dev.kiln.runtime.profile;
 
 import dev.kiln.runtime.backend.Lane;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one device's work for whoever has asked. */
@@ -50,6 +51,11 @@ public final class Profiler {
     separate.run();
     sample.issued();
     sample.done(null);
+  }
+
+  /** Builds a program, or loads one from a binary. */
+  public static <T> T building(String device, String program, Supplier<T> build) {
+    return isRecording() ? Flight.building(device, program, build) : build.get();
   }
 
   private static boolean isRecording() {

@@ -1,10 +1,12 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.OpenClException;
 import dev.kiln.Range;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,6 +68,21 @@ class ProfileTest {
     assertThat(
             NewJvm.run(Child.class, folder, Map.of(), "-Dkiln.trace=" + folder.resolve("no/trace")))
         .contains("KilnException: kiln.trace is", "cannot be written");
+  }
+
+  @Test
+  void flightRecorderSeesABuildEvenIfItFails() throws IOException {
+    Path file = folder.resolve("recording.jfr");
+    Device device = TestDevices.openCl();
+    try (var recording = new Recording()) {
+      recording.start();
+      assertThatThrownBy(() -> device.compile("not C")).isInstanceOf(OpenClException.class);
+      recording.dump(file);
+    }
+    assertThat(RecordingFile.readAllEvents(file))
+        .filteredOn(event -> event.getEventType().getName().equals("dev.kiln.Build"))
+        .extracting(event -> event.getString("device"))
+        .containsExactly(device.name());
   }
 
   @OnEveryDevice
