@@ -35,7 +35,7 @@ public final class Octant {
 
   private Octant() {}
 
-  /** The point of the unit circle at {@code x} right angles, for {@code x} up to a half. */
+  /** The point of the unit circle at {@code x} right angles, for {@code x} within a half of 0. */
   public static Float2 point(float x) {
     float q = x * x;
     float cos = Math.fma(q, (float) T10, (float) T8);
