@@ -58,22 +58,52 @@ public final class Convolution<A> implements AutoCloseable {
    * Writes to each element of {@code out} the weighted sum of a window of the image. The filter is
    * turned by half a circle, so an image with a single 1 gives the filter itself.
    */
-  public void convolve(A image, MatrixLayout imageLayout, A filter, MatrixLayout filterLayout, Edge edge, A out, MatrixLayout outLayout) {
+  public void convolve(
+      A image,
+      MatrixLayout imageLayout,
+      A filter,
+      MatrixLayout filterLayout,
+      Edge edge,
+      A out,
+      MatrixLayout outLayout) {
     run(true, image, imageLayout, filter, filterLayout, edge, out, outLayout);
   }
 
   /** Starts {@link #convolve}. */
-  public Event convolveAsync(DeviceArray<A> image, MatrixLayout imageLayout, DeviceArray<A> filter, MatrixLayout filterLayout, Edge edge, DeviceArray<A> out, MatrixLayout outLayout, Event... after) {
+  public Event convolveAsync(
+      DeviceArray<A> image,
+      MatrixLayout imageLayout,
+      DeviceArray<A> filter,
+      MatrixLayout filterLayout,
+      Edge edge,
+      DeviceArray<A> out,
+      MatrixLayout outLayout,
+      Event... after) {
     return start(true, image, imageLayout, filter, filterLayout, edge, out, outLayout, after);
   }
 
   /** As {@link #convolve}, but with the filter laid on each window as it is. */
-  public void correlate(A image, MatrixLayout imageLayout, A filter, MatrixLayout filterLayout, Edge edge, A out, MatrixLayout outLayout) {
+  public void correlate(
+      A image,
+      MatrixLayout imageLayout,
+      A filter,
+      MatrixLayout filterLayout,
+      Edge edge,
+      A out,
+      MatrixLayout outLayout) {
     run(false, image, imageLayout, filter, filterLayout, edge, out, outLayout);
   }
 
   /** Starts {@link #correlate}. */
-  public Event correlateAsync(DeviceArray<A> image, MatrixLayout imageLayout, DeviceArray<A> filter, MatrixLayout filterLayout, Edge edge, DeviceArray<A> out, MatrixLayout outLayout, Event... after) {
+  public Event correlateAsync(
+      DeviceArray<A> image,
+      MatrixLayout imageLayout,
+      DeviceArray<A> filter,
+      MatrixLayout filterLayout,
+      Edge edge,
+      DeviceArray<A> out,
+      MatrixLayout outLayout,
+      Event... after) {
     return start(false, image, imageLayout, filter, filterLayout, edge, out, outLayout, after);
   }
 
@@ -83,19 +113,48 @@ public final class Convolution<A> implements AutoCloseable {
     context.close();
   }
 
-  private void run(boolean turned, A image, MatrixLayout imageLayout, A filter, MatrixLayout filterLayout, Edge edge, A out, MatrixLayout outLayout) {
+  private void run(
+      boolean turned,
+      A image,
+      MatrixLayout imageLayout,
+      A filter,
+      MatrixLayout filterLayout,
+      Edge edge,
+      A out,
+      MatrixLayout outLayout) {
     try (HostCall call = context.hostCall()) {
-      call.finish(start(turned, call.in(image, "image"), imageLayout, call.in(filter, "filter"), filterLayout, edge, call.inOut(out, "out"), outLayout));
+      call.finish(
+          start(
+              turned,
+              call.in(image, "image"),
+              imageLayout,
+              call.in(filter, "filter"),
+              filterLayout,
+              edge,
+              call.inOut(out, "out"),
+              outLayout));
     }
   }
 
-  private Event start(boolean turned, DeviceArray<A> image, MatrixLayout imageLayout, DeviceArray<A> filter, MatrixLayout filterLayout, Edge edge, DeviceArray<A> out, MatrixLayout outLayout, Event... after) {
-    var job = new Filtering<>(
+  private Event start(
+      boolean turned,
+      DeviceArray<A> image,
+      MatrixLayout imageLayout,
+      DeviceArray<A> filter,
+      MatrixLayout filterLayout,
+      Edge edge,
+      DeviceArray<A> out,
+      MatrixLayout outLayout,
+      Event... after) {
+    var job =
+        new Filtering<>(
             Matrix.of(context, image, imageLayout, "image"),
             Matrix.of(context, filter, filterLayout, "filter"),
             turned,
             edge,
             Matrix.of(context, out, outLayout, "out"));
-    return context.gpu() ? filters.tiles(context.queue(), job, after) : filters.strips(context.queue(), job, after);
+    return context.gpu()
+        ? filters.tiles(context.queue(), job, after)
+        : filters.strips(context.queue(), job, after);
   }
 }

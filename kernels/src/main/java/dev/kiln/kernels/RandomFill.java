@@ -63,7 +63,8 @@ public final class RandomFill<A> implements AutoCloseable {
   }
 
   /** Starts {@link #uniform}. */
-  public Event uniformAsync(long seed, long first, double low, double high, DeviceArray<A> out, Event... after) {
+  public Event uniformAsync(
+      long seed, long first, double low, double high, DeviceArray<A> out, Event... after) {
     check(first, out);
     return fills.uniform(context.queue(), seed, first, low, high, out, after);
   }
@@ -76,7 +77,8 @@ public final class RandomFill<A> implements AutoCloseable {
   }
 
   /** Starts {@link #normal}. */
-  public Event normalAsync(long seed, long first, double mean, double deviation, DeviceArray<A> out, Event... after) {
+  public Event normalAsync(
+      long seed, long first, double mean, double deviation, DeviceArray<A> out, Event... after) {
     check(first, out);
     return fills.normal(context.queue(), seed, first, mean, deviation, out, after);
   }

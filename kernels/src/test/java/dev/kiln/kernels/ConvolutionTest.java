@@ -23,7 +23,8 @@ class ConvolutionTest {
   <A> void everyEdgeAndSizeOfOutput(Typed<A> typed) {
     MatrixLayout filter = MatrixLayout.of(3, 4);
     for (Edge edge : Edge.values()) {
-      for (MatrixLayout out : new MatrixLayout[] {size(37, 71), size(39, 74), size(35, 68), size(50, 9)}) {
+      for (MatrixLayout out :
+          new MatrixLayout[] {size(37, 71), size(39, 74), size(35, 68), size(50, 9)}) {
         check(typed, size(37, 71), filter, edge, out);
         typed.assertProved();
       }
@@ -45,7 +46,12 @@ class ConvolutionTest {
   @MethodSource(REALS)
   <A> void partsOfLargerMatrices(Typed<A> typed) {
     MatrixLayout image = size(30, 40).block(2, 3, 17, 19);
-    check(typed, image, size(4, 3).transpose(), Edge.CLAMP, size(25, 20).block(1, 1, 19, 17).transpose());
+    check(
+        typed,
+        image,
+        size(4, 3).transpose(),
+        Edge.CLAMP,
+        size(25, 20).block(1, 1, 19, 17).transpose());
     check(typed, image.transpose(), size(5, 9).block(1, 2, 3, 3), Edge.ZERO, size(19, 17));
   }
 
@@ -58,13 +64,16 @@ class ConvolutionTest {
     double[] filter = typed.fractions(taps.extent(), 2);
     A out = typed.array(image);
     try (Convolution<A> convolution = open(typed)) {
-      convolution.convolve(typed.array(image), size, typed.array(filter), taps, Edge.WRAP, out, size);
+      convolution.convolve(
+          typed.array(image), size, typed.array(filter), taps, Edge.WRAP, out, size);
     }
     for (int i = 0; i < image.length; i++) {
       double exact = sum(image, size, filter, taps, true, Edge.WRAP, size, i / 30, i % 30);
-      double scale = sum(abs(image), size, abs(filter), taps, true, Edge.WRAP, size, i / 30, i % 30);
+      double scale =
+          sum(abs(image), size, abs(filter), taps, true, Edge.WRAP, size, i / 30, i % 30);
       // The sum in Java may err as much again.
-      assertThat(Math.abs(typed.doubles(out)[i] - exact)).isLessThan(2 * 27 * typed.roundoff() * scale);
+      assertThat(Math.abs(typed.doubles(out)[i] - exact))
+          .isLessThan(2 * 27 * typed.roundoff() * scale);
     }
   }
 
@@ -74,7 +83,8 @@ class ConvolutionTest {
     image[30] = Float.NaN;
     float[] out = new float[60];
     try (var convolution = target.open(Convolution::ofFloat)) {
-      convolution.convolve(image, size(60, 1), new float[19], size(19, 1), Edge.ZERO, out, size(60, 1));
+      convolution.convolve(
+          image, size(60, 1), new float[19], size(19, 1), Edge.ZERO, out, size(60, 1));
     }
     assertThat(IntStream.range(0, 60).filter(i -> Float.isNaN(out[i])))
         .isEqualTo(IntStream.rangeClosed(21, 39).boxed().toList());
@@ -85,21 +95,31 @@ class ConvolutionTest {
     float[] none = {};
     float[] out = {5, 5};
     try (var convolution = target.open(Convolution::ofFloat)) {
-      convolution.convolve(none, size(0, 3), new float[] {1}, size(1, 1), Edge.WRAP, new float[0], size(0, 3));
-      convolution.convolve(new float[] {1, 2}, size(1, 2), none, size(0, 0), Edge.WRAP, out, size(1, 2));
+      convolution.convolve(
+          none, size(0, 3), new float[] {1}, size(1, 1), Edge.WRAP, new float[0], size(0, 3));
+      convolution.convolve(
+          new float[] {1, 2}, size(1, 2), none, size(0, 0), Edge.WRAP, out, size(1, 2));
       assertThat(out).containsExactly(0, 0);
       out[0] = 5;
-      convolution.convolve(none, size(0, 0), new float[] {1}, size(1, 1), Edge.ZERO, out, size(1, 2));
+      convolution.convolve(
+          none, size(0, 0), new float[] {1}, size(1, 1), Edge.ZERO, out, size(1, 2));
       assertThat(out).containsExactly(0, 0);
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"ZERO, 00123400", "CLAMP, 11123444", "REFLECT, 21123443", "MIRROR, 32123432", "WRAP, 34123412"})
+  @CsvSource({
+    "ZERO, 00123400",
+    "CLAMP, 11123444",
+    "REFLECT, 21123443",
+    "MIRROR, 32123432",
+    "WRAP, 34123412"
+  })
   void edgesAreAsDocumented(Edge edge, String digits) {
     float[] out = new float[8];
     try (var convolution = Convolution.ofFloat(Device.jtp())) {
-      convolution.convolve(new float[] {1, 2, 3, 4}, size(1, 4), new float[] {1}, size(1, 1), edge, out, size(1, 8));
+      convolution.convolve(
+          new float[] {1, 2, 3, 4}, size(1, 4), new float[] {1}, size(1, 1), edge, out, size(1, 8));
     }
     assertThat(Spectra.widen(out)).isEqualTo(digits.chars().mapToDouble(c -> c - '0').toArray());
   }
@@ -121,13 +141,26 @@ class ConvolutionTest {
   void threadsShareAnInstance(Target target) {
     Device device = target.device();
     try (var convolution = target.open(Convolution::ofFloat)) {
-      IntStream.range(0, 8).parallel().forEach(n -> {
-        try (CommandQueue queue = device.newQueue();
-            DeviceArray<float[]> all = device.upload(new float[] {n, 1, 2, 3, 0, 0})) {
-          convolution.on(queue).correlateAsync(all.slice(0, 2), size(1, 2), all.slice(2, 2), size(1, 2), Edge.ZERO, all.slice(4, 2), size(1, 2)).await();
-          assertThat(all.download()).containsExactly(n, 1, 2, 3, 3 * n, 2 * n + 3);
-        }
-      });
+      IntStream.range(0, 8)
+          .parallel()
+          .forEach(
+              n -> {
+                try (CommandQueue queue = device.newQueue();
+                    DeviceArray<float[]> all = device.upload(new float[] {n, 1, 2, 3, 0, 0})) {
+                  convolution
+                      .on(queue)
+                      .correlateAsync(
+                          all.slice(0, 2),
+                          size(1, 2),
+                          all.slice(2, 2),
+                          size(1, 2),
+                          Edge.ZERO,
+                          all.slice(4, 2),
+                          size(1, 2))
+                      .await();
+                  assertThat(all.download()).containsExactly(n, 1, 2, 3, 3 * n, 2 * n + 3);
+                }
+              });
     }
   }
 
@@ -147,14 +180,16 @@ class ConvolutionTest {
         .isThrownBy(() -> convolution.convolve(a, size(0, 2), a, two, Edge.CLAMP, b, two))
         .withMessageContaining("CLAMP has nothing to repeat");
     convolution.close();
-    assertThatIllegalStateException().isThrownBy(() -> convolution.convolve(a, two, a, two, Edge.ZERO, b, two));
+    assertThatIllegalStateException()
+        .isThrownBy(() -> convolution.convolve(a, two, a, two, Edge.ZERO, b, two));
   }
 
   private static <A> Convolution<A> open(Typed<A> typed) {
     return typed.open(Convolution::ofFloat, Convolution::ofDouble);
   }
 
-  private static <A> void check(Typed<A> typed, MatrixLayout from, MatrixLayout taps, Edge edge, MatrixLayout to) {
+  private static <A> void check(
+      Typed<A> typed, MatrixLayout from, MatrixLayout taps, Edge edge, MatrixLayout to) {
     double[] image = Typed.whole(from.extent(), 1);
     double[] filter = Typed.whole(taps.extent(), 2);
     for (boolean turned : new boolean[] {true, false}) {
@@ -176,7 +211,16 @@ class ConvolutionTest {
     }
   }
 
-  private static double sum(double[] image, MatrixLayout from, double[] filter, MatrixLayout taps, boolean turned, Edge edge, MatrixLayout to, int row, int column) {
+  private static double sum(
+      double[] image,
+      MatrixLayout from,
+      double[] filter,
+      MatrixLayout taps,
+      boolean turned,
+      Edge edge,
+      MatrixLayout to,
+      int row,
+      int column) {
     int fullRow = row + Math.floorDiv(from.rows() + taps.rows() - 1 - to.rows(), 2);
     int fullColumn = column + Math.floorDiv(from.columns() + taps.columns() - 1 - to.columns(), 2);
     double sum = 0;
@@ -184,7 +228,8 @@ class ConvolutionTest {
       for (int j = 0; j < taps.columns(); j++) {
         int r = inside(edge, fullRow - i, from.rows());
         int c = inside(edge, fullColumn - j, from.columns());
-        int tap = turned ? taps.index(i, j) : taps.index(taps.rows() - 1 - i, taps.columns() - 1 - j);
+        int tap =
+            turned ? taps.index(i, j) : taps.index(taps.rows() - 1 - i, taps.columns() - 1 - j);
         sum += r < 0 || c < 0 ? 0 : filter[tap] * image[from.index(r, c)];
       }
     }

@@ -46,11 +46,14 @@ class FftCallTest {
   void threadsAndQueuesShareTheScratch() {
     try (var fft = chunks.open(Fft::ofFloat)) {
       List<FftShape> shapes = List.of(FftShape.of(9000), FftShape.of(1009), FftShape.of(41, 37));
-      IntStream.range(0, 24).parallel().forEach(i -> {
-        try (CommandQueue queue = device.newQueue()) {
-          FftTest.checkFloat(fft.on(queue), shapes.get(i % 3), i % 2 == 0, true);
-        }
-      });
+      IntStream.range(0, 24)
+          .parallel()
+          .forEach(
+              i -> {
+                try (CommandQueue queue = device.newQueue()) {
+                  FftTest.checkFloat(fft.on(queue), shapes.get(i % 3), i % 2 == 0, true);
+                }
+              });
     }
   }
 
@@ -82,12 +85,17 @@ class FftCallTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> fft.inverse(four, new float[8], new float[9]))
         .withMessage("out has 9 elements, and must have 8");
-    assertThatNullPointerException().isThrownBy(() -> fft.forward(four, new float[8], null)).withMessage("out is null");
+    assertThatNullPointerException()
+        .isThrownBy(() -> fft.forward(four, new float[8], null))
+        .withMessage("out is null");
     try (DeviceArray<float[]> foreign = device.allocate(float[].class, 8)) {
-      assertThatIllegalArgumentException().isThrownBy(() -> fft.forwardAsync(four, foreign, foreign)).withMessageStartingWith("in is on ");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> fft.forwardAsync(four, foreign, foreign))
+          .withMessageStartingWith("in is on ");
     }
     fft.close();
-    assertThatIllegalStateException().isThrownBy(() -> fft.forward(four, new float[8], new float[8]));
+    assertThatIllegalStateException()
+        .isThrownBy(() -> fft.forward(four, new float[8], new float[8]));
   }
 
   @Test

@@ -53,7 +53,8 @@ class RandomFillTest {
       random.normal(SEED, 0, 0, 1, normal);
     }
     for (int i = 0; i < normal.length; i += 2) {
-      assertThat(new Double2(uniform[i], uniform[i + 1])).isEqualTo(Philox.uniformDouble(SEED, 0, i / 2));
+      assertThat(new Double2(uniform[i], uniform[i + 1]))
+          .isEqualTo(Philox.uniformDouble(SEED, 0, i / 2));
       double radius = Math.sqrt(-2 * Math.log(1 - uniform[i]));
       double angle = 2 * Math.PI * uniform[i + 1];
       assertThat(normal[i]).isCloseTo(radius * Math.cos(angle), within(2e-15 * radius));
@@ -74,12 +75,16 @@ class RandomFillTest {
     try (var random = RandomFill.ofDouble(device);
         DeviceArray<double[]> normals = device.allocate(double[].class, normal.length);
         DeviceArray<double[]> uniforms = device.allocate(double[].class, normal.length)) {
-      IntStream.range(0, 6).parallel().map(i -> i * piece).forEach(at -> {
-        try (CommandQueue queue = device.newQueue()) {
-          random.on(queue).normalAsync(SEED, 5 + at, -1, 0.3, normals.slice(at, piece));
-          random.on(queue).uniformAsync(SEED, 5 + at, -1, 0.3, uniforms.slice(at, piece));
-        }
-      });
+      IntStream.range(0, 6)
+          .parallel()
+          .map(i -> i * piece)
+          .forEach(
+              at -> {
+                try (CommandQueue queue = device.newQueue()) {
+                  random.on(queue).normalAsync(SEED, 5 + at, -1, 0.3, normals.slice(at, piece));
+                  random.on(queue).uniformAsync(SEED, 5 + at, -1, 0.3, uniforms.slice(at, piece));
+                }
+              });
       assertThat(normals.download()).isEqualTo(normal);
       assertThat(uniforms.download()).isEqualTo(uniform);
     }
@@ -97,12 +102,14 @@ class RandomFillTest {
       single.uniform(SEED, 0, -3, 5, floats);
       twice.uniform(SEED, 0, -3, 5, doubles);
       for (double[] values : Arrays.asList(Spectra.widen(floats), doubles)) {
-        assertThat(test.kolmogorovSmirnovStatistic(new UniformRealDistribution(-3, 5), values)).isLessThan(limit);
+        assertThat(test.kolmogorovSmirnovStatistic(new UniformRealDistribution(-3, 5), values))
+            .isLessThan(limit);
       }
       single.normal(SEED, 0, -3, 5, floats);
       twice.normal(SEED, 0, -3, 5, doubles);
       for (double[] values : Arrays.asList(Spectra.widen(floats), doubles)) {
-        assertThat(test.kolmogorovSmirnovStatistic(new NormalDistribution(-3, 5), values)).isLessThan(limit);
+        assertThat(test.kolmogorovSmirnovStatistic(new NormalDistribution(-3, 5), values))
+            .isLessThan(limit);
       }
     }
   }
@@ -121,11 +128,19 @@ class RandomFillTest {
     float[] out = {7};
     try (var random = RandomFill.ofFloat(Device.jtp())) {
       for (double high : new double[] {0, 1, 1 + 1e-12, 1e39, Double.NaN}) {
-        assertThatIllegalArgumentException().isThrownBy(() -> random.uniform(SEED, 0, 1, high, out)).withMessageContaining("difference must be positive and finite");
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> random.uniform(SEED, 0, 1, high, out))
+            .withMessageContaining("difference must be positive and finite");
       }
-      assertThatIllegalArgumentException().isThrownBy(() -> random.uniform(SEED, -1, 0, 1, out)).withMessageStartingWith("first is -1");
-      assertThatIllegalArgumentException().isThrownBy(() -> random.normal(SEED, 0, 0, -1, out)).withMessageStartingWith("deviation is -1");
-      assertThatIllegalArgumentException().isThrownBy(() -> random.normal(SEED, 0, Double.NaN, 1, out)).withMessageStartingWith("mean is NaN");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> random.uniform(SEED, -1, 0, 1, out))
+          .withMessageStartingWith("first is -1");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> random.normal(SEED, 0, 0, -1, out))
+          .withMessageStartingWith("deviation is -1");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> random.normal(SEED, 0, Double.NaN, 1, out))
+          .withMessageStartingWith("mean is NaN");
     }
     assertThat(out).containsExactly(7);
   }

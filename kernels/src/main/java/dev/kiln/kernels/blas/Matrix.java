@@ -53,12 +53,12 @@ public record Matrix<A>(String name, DeviceArray<A> array, MatrixLayout layout) 
   }
 
   /** The distance from an element to the one below it. */
-  int rowStride() {
+  public int rowStride() {
     return layout.transposed() ? 1 : leading();
   }
 
   /** The distance from an element to the one on its right. */
-  int columnStride() {
+  public int columnStride() {
     return layout.transposed() ? leading() : 1;
   }
 

@@ -22,8 +22,10 @@ record FilterTile(int width, int each, int blockRows, int blockColumns) {
   /** An output of a few rows, such as a signal, would leave most of a tall tile idle. */
   static FilterTile of(Grid filter, Grid out) {
     return out.rows() < 8
-        ? new FilterTile(GROUP, 1, block(filter.rows(), FLAT_ROWS), block(filter.columns(), FLAT_COLUMNS))
-        : new FilterTile(64, 8, block(filter.rows(), MOST_ROWS), block(filter.columns(), MOST_COLUMNS));
+        ? new FilterTile(
+            GROUP, 1, block(filter.rows(), FLAT_ROWS), block(filter.columns(), FLAT_COLUMNS))
+        : new FilterTile(
+            64, 8, block(filter.rows(), MOST_ROWS), block(filter.columns(), MOST_COLUMNS));
   }
 
   int height() {

@@ -12,7 +12,8 @@ import java.util.Objects;
  * @param <A> the array type
  * @param turned whether the filter is read backwards, which makes it a convolution
  */
-public record Filtering<A>(Matrix<A> image, Matrix<A> filter, boolean turned, Edge edge, Matrix<A> out) {
+public record Filtering<A>(
+    Matrix<A> image, Matrix<A> filter, boolean turned, Edge edge, Matrix<A> out) {
   /** With this many rows and columns, no position or period overflows. */
   private static final int LONGEST = 1 << 29;
 
@@ -20,9 +21,18 @@ public record Filtering<A>(Matrix<A> image, Matrix<A> filter, boolean turned, Ed
   public Filtering {
     Objects.requireNonNull(edge, "edge is null");
     for (Matrix<A> matrix : List.of(image, filter, out)) {
-      Checks.require(Math.max(matrix.rows(), matrix.columns()) <= LONGEST, "%s is %s x %s, but a side can be at most %s", matrix.name(), matrix.rows(), matrix.columns(), LONGEST);
+      Checks.require(
+          Math.max(matrix.rows(), matrix.columns()) <= LONGEST,
+          "%s is %s x %s, but a side can be at most %s",
+          matrix.name(),
+          matrix.rows(),
+          matrix.columns(),
+          LONGEST);
     }
-    Checks.require(edge == Edge.ZERO || !isEmpty(image) || isEmpty(out), "The image is empty, so the edge rule %s has nothing to repeat", edge);
+    Checks.require(
+        edge == Edge.ZERO || !isEmpty(image) || isEmpty(out),
+        "The image is empty, so the edge rule %s has nothing to repeat",
+        edge);
     out.checkApart(image, filter);
   }
 
@@ -43,7 +53,12 @@ public record Filtering<A>(Matrix<A> image, Matrix<A> filter, boolean turned, Ed
   Grid filterGrid() {
     Grid grid = grid(filter);
     return turned && !isEmpty(filter)
-        ? new Grid(grid.rows(), grid.columns(), grid.index(grid.rows() - 1, grid.columns() - 1), -grid.rowStep(), -grid.columnStep())
+        ? new Grid(
+            grid.rows(),
+            grid.columns(),
+            grid.index(grid.rows() - 1, grid.columns() - 1),
+            -grid.rowStep(),
+            -grid.columnStep())
         : grid;
   }
 

@@ -6,7 +6,6 @@ import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
-import dev.kiln.Range;
 import dev.kiln.Specialize;
 import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
@@ -33,17 +32,48 @@ public final class FloatFilters implements Filters<float[]> {
     FilterTile tile = FilterTile.of(job.filterGrid(), out);
     int across = Sizes.divideUp(out.columns(), tile.width());
     int down = Sizes.divideUp(out.rows(), tile.height());
-    return launcher.on(queue).filterTilesAsync(
-        Sizes.groups(across * down, FilterTile.GROUP), tile.width(), tile.each(), tile.blockRows(), tile.blockColumns(), tile.windowLength(), tile.blockRows() * tile.blockColumns(),
-        across, job.top(), job.left(), job.edge(), job.imageGrid(), job.image().array(), job.filterGrid(), job.filter().array(), out, job.out().array(), after);
+    return launcher
+        .on(queue)
+        .filterTilesAsync(
+            Sizes.groups(across * down, FilterTile.GROUP),
+            tile.width(),
+            tile.each(),
+            tile.blockRows(),
+            tile.blockColumns(),
+            tile.windowLength(),
+            tile.blockRows() * tile.blockColumns(),
+            across,
+            job.top(),
+            job.left(),
+            job.edge(),
+            job.imageGrid(),
+            job.image().array(),
+            job.filterGrid(),
+            job.filter().array(),
+            out,
+            job.out().array(),
+            after);
   }
 
   @Override
   public Event strips(CommandQueue queue, Filtering<float[]> job, Event... after) {
     Grid out = job.outGrid();
     int across = Sizes.divideUp(out.columns(), STRIP);
-    return launcher.on(queue).filterStripsAsync(
-        Sizes.chunks(across * out.rows()), across, job.top(), job.left(), job.edge(), job.imageGrid(), job.image().array(), job.filterGrid(), job.filter().array(), out, job.out().array(), after);
+    return launcher
+        .on(queue)
+        .filterStripsAsync(
+            Sizes.chunks(across * out.rows()),
+            across,
+            job.top(),
+            job.left(),
+            job.edge(),
+            job.imageGrid(),
+            job.image().array(),
+            job.filterGrid(),
+            job.filter().array(),
+            out,
+            job.out().array(),
+            after);
   }
 
   /**
@@ -52,8 +82,23 @@ public final class FloatFilters implements Filters<float[]> {
    */
   @Kernel(group = FilterTile.GROUP)
   static void filterTiles(
-      WorkItem item, @Specialize int width, @Specialize int each, @Specialize int blockRows, int blockColumns, @Local float[] window, @Local float[] weights,
-      int across, int top, int left, Edge edge, Grid from, float[] image, Grid taps, float[] filter, Grid to, float[] out) {
+      WorkItem item,
+      @Specialize int width,
+      @Specialize int each,
+      @Specialize int blockRows,
+      int blockColumns,
+      @Local float[] window,
+      @Local float[] weights,
+      int across,
+      int top,
+      int left,
+      Edge edge,
+      Grid from,
+      float[] image,
+      Grid taps,
+      float[] filter,
+      Grid to,
+      float[] out) {
     int id = item.localId(0);
     int layers = FilterTile.GROUP / width;
     int x = id % width;
@@ -106,7 +151,17 @@ public final class FloatFilters implements Filters<float[]> {
   /** An item makes a strip of one row, and adds each weight's share to all of it in one loop. */
   @Kernel
   static void filterStrips(
-      @Index int strip, int across, int top, int left, Edge edge, Grid from, float[] image, Grid taps, float[] filter, Grid to, float[] out) {
+      @Index int strip,
+      int across,
+      int top,
+      int left,
+      Edge edge,
+      Grid from,
+      float[] image,
+      Grid taps,
+      float[] filter,
+      Grid to,
+      float[] out) {
     int outRow = strip / across;
     int outLeft = strip % across * STRIP;
     int width = Math.min(STRIP, to.columns() - outLeft);
@@ -117,7 +172,12 @@ public final class FloatFilters implements Filters<float[]> {
       for (int column = 0; column < taps.columns(); column += STRIP_TAPS) {
         int count = Math.min(STRIP_TAPS, taps.columns() - column);
         for (int c = 0; c < width + count - 1; c++) {
-          line[c] = read(image, from, sourceRow, Grid.source(edge, left + outLeft + column + c, from.columns()));
+          line[c] =
+              read(
+                  image,
+                  from,
+                  sourceRow,
+                  Grid.source(edge, left + outLeft + column + c, from.columns()));
         }
         for (int c = 0; c < count; c++) {
           float weight = read(filter, taps, row, Math.min(column + c, taps.columns() - 1));

@@ -130,7 +130,7 @@ final class FloatChunks {
       int part = span / radix;
       int blocks = length / span;
       for (int k = blocks; k < blocks * radix; k++) {
-        places[k] = places[k - blocks] + part;
+        places[row(k, length, 1)] = places[row(k - blocks, length, 1)] + part;
       }
       for (int block = 0; block < length; block += span) {
         for (int i = 0; i < part; i++) {

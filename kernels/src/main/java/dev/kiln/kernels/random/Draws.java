@@ -24,7 +24,8 @@ final class Draws {
   }
 
   static Double4 uniformDoubles(long seed, long block) {
-    return Double4.of(Philox.uniformDouble(seed, 0, 2 * block), Philox.uniformDouble(seed, 0, 2 * block + 1));
+    return Double4.of(
+        Philox.uniformDouble(seed, 0, 2 * block), Philox.uniformDouble(seed, 0, 2 * block + 1));
   }
 
   static Double4 normalDoubles(long seed, long block) {

@@ -10,7 +10,21 @@ import dev.kiln.Event;
  * @param <A> the array type
  */
 public interface Fills<A> {
-  Event uniform(CommandQueue queue, long seed, long first, double low, double high, DeviceArray<A> out, Event... after);
+  Event uniform(
+      CommandQueue queue,
+      long seed,
+      long first,
+      double low,
+      double high,
+      DeviceArray<A> out,
+      Event... after);
 
-  Event normal(CommandQueue queue, long seed, long first, double mean, double deviation, DeviceArray<A> out, Event... after);
+  Event normal(
+      CommandQueue queue,
+      long seed,
+      long first,
+      double mean,
+      double deviation,
+      DeviceArray<A> out,
+      Event... after);
 }
