@@ -12,6 +12,7 @@ import dev.kiln.kernels.base.Sizes;
  */
 record FilterTile(int width, int each, int blockRows, int blockColumns) {
   static final int GROUP = 256;
+  static final int MOST_EACH = 8;
 
   // With these, the largest tile of doubles fits the 32 KiB of local memory that any device has.
   private static final int MOST_ROWS = 16;
@@ -21,11 +22,11 @@ record FilterTile(int width, int each, int blockRows, int blockColumns) {
 
   /** An output of a few rows, such as a signal, would leave most of a tall tile idle. */
   static FilterTile of(Grid filter, Grid out) {
-    return out.rows() < 8
+    return out.rows() < MOST_EACH
         ? new FilterTile(
             GROUP, 1, block(filter.rows(), FLAT_ROWS), block(filter.columns(), FLAT_COLUMNS))
         : new FilterTile(
-            64, 8, block(filter.rows(), MOST_ROWS), block(filter.columns(), MOST_COLUMNS));
+            64, MOST_EACH, block(filter.rows(), MOST_ROWS), block(filter.columns(), MOST_COLUMNS));
   }
 
   int height() {

@@ -56,7 +56,7 @@ public record Filtering<A>(
         ? new Grid(
             grid.rows(),
             grid.columns(),
-            grid.index(grid.rows() - 1, grid.columns() - 1),
+            Grid.index(grid, grid.rows() - 1, grid.columns() - 1),
             -grid.rowStep(),
             -grid.columnStep())
         : grid;

@@ -107,16 +107,25 @@ public final class FloatFilters implements Filters<float[]> {
     int tileLeft = item.groupId(0) % across * width;
     int height = layers * each + blockRows - 1;
     int pitch = width + blockColumns - 1;
-    float[] sums = new float[each];
+    float[] sums = new float[FilterTile.MOST_EACH];
     for (int row = 0; row < taps.rows(); row += blockRows) {
       for (int column = 0; column < taps.columns(); column += blockColumns) {
         item.barrier();
         for (int c = x; c < pitch; c += width) {
           int sourceColumn = Grid.source(edge, left + tileLeft + column + c, from.columns());
-          for (@Unroll int step = 0; step < (height + layers - 1) / layers; step++) {
-            int r = step * layers + layer;
-            if (r < height) {
-              int sourceRow = Grid.source(edge, top + tileTop + row + r, from.rows());
+          int firstRow = top + tileTop + row;
+          if (firstRow >= 0 && firstRow + height <= from.rows()) {
+            // Without the edge rule's branches, all of an item's loads are under way at once.
+            for (@Unroll int step = 0; step < (height + layers - 1) / layers; step++) {
+              int r = step * layers + layer;
+              if (r < height) {
+                int sourceRow = Math.min(firstRow + r, from.rows() - 1);
+                window[r * pitch + c] = read(image, from, sourceRow, sourceColumn);
+              }
+            }
+          } else {
+            for (int r = layer; r < height; r += layers) {
+              int sourceRow = Grid.source(edge, firstRow + r, from.rows());
               window[r * pitch + c] = read(image, from, sourceRow, sourceColumn);
             }
           }
@@ -128,7 +137,7 @@ public final class FloatFilters implements Filters<float[]> {
         }
         item.barrier();
         for (int c = 0; c < Math.min(blockColumns, taps.columns() - column); c++) {
-          for (int r = 0; r < blockRows; r++) {
+          for (@Unroll int r = 0; r < blockRows; r++) {
             // Weights of zero past the filter's end would spread an infinity or a NaN.
             if (row + r < taps.rows()) {
               float weight = weights[c * blockRows + r];
@@ -143,7 +152,7 @@ public final class FloatFilters implements Filters<float[]> {
     for (int k = 0; k < each; k++) {
       int row = tileTop + layer * each + k;
       if (row < to.rows() && tileLeft + x < to.columns()) {
-        out[to.index(row, tileLeft + x)] = sums[k];
+        out[Grid.index(to, row, tileLeft + x)] = sums[k];
       }
     }
   }
@@ -188,11 +197,11 @@ public final class FloatFilters implements Filters<float[]> {
       }
     }
     for (int x = 0; x < width; x++) {
-      out[to.index(outRow, Math.min(outLeft + x, to.columns() - 1))] = sums[x];
+      out[Grid.index(to, outRow, Math.min(outLeft + x, to.columns() - 1))] = sums[x];
     }
   }
 
   private static float read(float[] array, Grid grid, int row, int column) {
-    return row >= 0 && column >= 0 ? array[grid.index(row, column)] : 0;
+    return row >= 0 && column >= 0 ? array[Grid.index(grid, row, column)] : 0;
   }
 }

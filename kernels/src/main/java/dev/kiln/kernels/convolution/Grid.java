@@ -6,8 +6,8 @@ import dev.kiln.kernels.Edge;
 /** Where a kernel finds the elements of a matrix. The steps are negative if it is turned round. */
 @KernelCode
 record Grid(int rows, int columns, int first, int rowStep, int columnStep) {
-  int index(int row, int column) {
-    return first + row * rowStep + column * columnStep;
+  static int index(Grid grid, int row, int column) {
+    return grid.first + row * grid.rowStep + column * grid.columnStep;
   }
 
   /** The row or column that an edge rule puts at a position, of {@code size}; -1 for a zero. */

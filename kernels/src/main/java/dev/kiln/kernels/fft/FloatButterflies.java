@@ -43,42 +43,44 @@ final class FloatButterflies {
     Float2 near1 = root(start + step, order);
     Float2 near2 = root(start + 2 * step, order);
     Float2 near3 = root(start + 3 * step, order);
-    for (int i = 0; i < radix; i++) {
-      int place = i % NEAR;
-      Float2 near = place == 0 ? near0 : place == 1 ? near1 : place == 2 ? near2 : near3;
-      Float2 far = root((i - place) * step, order);
-      Float2 factor = i < NEAR ? near : shifted || place > 0 ? times(near, far) : far;
-      if (shifted || i > 0) {
-        set(v, first + i, times(get(v, first + i), factor));
+    for (int block = 0; block < radix; block += NEAR) {
+      Float2 far = root(block * step, order);
+      for (int i = 0; i < NEAR; i++) {
+        Float2 near = i == 0 ? near0 : i == 1 ? near1 : i == 2 ? near2 : near3;
+        Float2 factor = block == 0 ? near : shifted || i > 0 ? times(near, far) : far;
+        if (block + i < radix && (shifted || block + i > 0)) {
+          set(v, first + block + i, times(get(v, first + block + i), factor));
+        }
       }
     }
   }
 
-  /** Transforms {@code radix} values from {@code first} on. The other arrays are working space. */
-  static void transform(float[] v, int first, int radix, float[] turned, float[] roots) {
-    // No number up to 32 has more than three factors if 4 counts as one.
-    int a = Radices.firstOfSmall(radix);
-    int b = Radices.firstOfSmall(radix / a);
-    for (int step = 0; step < 3; step++) {
-      int done = step == 0 ? 1 : step == 1 ? a : a * b;
-      int factor = Radices.firstOfSmall(radix / done);
-      int count = Math.max(radix / factor, 1);
-      for (int i = 0; i < radix; i++) {
-        set(turned, i, turn(get(v, first + i), i / count * (i % done), done * factor));
-      }
-      for (int from = 0; from < count; from++) {
-        int to = first + from / done * done * factor + from % done;
-        if (factor == 4) {
-          four(turned, from, count, v, to, done);
-        } else if (factor == 2) {
-          Float2 even = get(turned, from);
-          Float2 odd = get(turned, from + count);
-          set(v, to, even.add(odd));
-          set(v, to + done, even.sub(odd));
-        } else if (factor > 1) {
-          odd(turned, from, count, v, to, done, factor, roots);
-        }
-      }
+  /**
+   * Transforms {@code radix} values from {@code first} on, by Stockham's steps of 4, 4, 2 and the
+   * odd rest. The other arrays are working space. The steps are no loop, because NVIDIA's driver
+   * does not unroll one whose length depends on an outer counter.
+   */
+  static void transform(float[] v, int first, int radix, float[] spare, float[] roots) {
+    int twos = Math.max(radix & -radix, 1);
+    if (twos >= 4) {
+      fours(v, first, radix, 1, spare);
+    }
+    if (twos >= 16) {
+      fours(v, first, radix, 4, spare);
+    }
+    if (twos == 2 || twos == 8 || twos == 32) {
+      twos(v, first, radix, Math.max(twos / 2, 1), spare);
+    }
+    if (twos < radix) {
+      odds(v, first, Math.max(radix / twos, 1), twos, spare, roots);
+    }
+  }
+
+  /** Readies transforms of length {@code done} to be joined, {@code factor} at a time. */
+  private static void prepare(float[] v, int first, int radix, int done, int factor, float[] out) {
+    int count = Math.max(radix / factor, 1);
+    for (int i = 0; i < radix; i++) {
+      set(out, i, turn(get(v, first + i), i / count * (i % done), done * factor));
     }
   }
 
@@ -89,36 +91,55 @@ final class FloatButterflies {
         : 4 * power == order ? clockwise(value) : times(value, root(power, order));
   }
 
-  private static void four(float[] in, int from, int inStep, float[] out, int to, int outStep) {
-    Float2 a = get(in, from);
-    Float2 b = get(in, from + inStep);
-    Float2 c = get(in, from + 2 * inStep);
-    Float2 d = get(in, from + 3 * inStep);
-    set(out, to, a.add(c).add(b.add(d)));
-    set(out, to + outStep, a.sub(c).add(clockwise(b.sub(d))));
-    set(out, to + 2 * outStep, a.add(c).sub(b.add(d)));
-    set(out, to + 3 * outStep, a.sub(c).sub(clockwise(b.sub(d))));
+  private static void fours(float[] v, int first, int radix, int done, float[] spare) {
+    prepare(v, first, radix, done, 4, spare);
+    int count = radix / 4;
+    for (int i = 0; i < count; i++) {
+      Float2 a = get(spare, i);
+      Float2 b = get(spare, i + count);
+      Float2 c = get(spare, i + 2 * count);
+      Float2 d = get(spare, i + 3 * count);
+      int to = first + i / done * done * 4 + i % done;
+      set(v, to, a.add(c).add(b.add(d)));
+      set(v, to + done, a.sub(c).add(clockwise(b.sub(d))));
+      set(v, to + 2 * done, a.add(c).sub(b.add(d)));
+      set(v, to + 3 * done, a.sub(c).sub(clockwise(b.sub(d))));
+    }
+  }
+
+  private static void twos(float[] v, int first, int radix, int done, float[] spare) {
+    prepare(v, first, radix, done, 2, spare);
+    int count = radix / 2;
+    for (int i = 0; i < count; i++) {
+      Float2 a = get(spare, i);
+      Float2 b = get(spare, i + count);
+      int to = first + i / done * done * 2 + i % done;
+      set(v, to, a.add(b));
+      set(v, to + done, a.sub(b));
+    }
   }
 
   /** Opposite inputs have conjugate roots, and so do opposite outputs: a quarter of the work. */
-  private static void odd(
-      float[] in, int from, int inStep, float[] out, int to, int outStep, int n, float[] roots) {
+  private static void odds(float[] v, int first, int n, int done, float[] spare, float[] roots) {
+    prepare(v, first, n * done, done, n, spare);
     for (int i = 0; i < n; i++) {
       set(roots, i, root(i, n));
     }
-    for (int j = 0; j <= n / 2; j++) {
-      Float2 even = get(in, from);
-      Float2 odd = Float2.splat(0);
-      for (int i = 1; i <= n / 2; i++) {
-        Float2 a = get(in, from + i * inStep);
-        Float2 b = get(in, from + (n - i) * inStep);
-        Float2 root = get(roots, i * j % n);
-        even = a.add(b).fma(Float2.splat(root.x()), even);
-        odd = a.sub(b).fma(Float2.splat(root.y()), odd);
-      }
-      set(out, to + j * outStep, j == 0 ? even : even.sub(clockwise(odd)));
-      if (j > 0) {
-        set(out, to + (n - j) * outStep, even.add(clockwise(odd)));
+    for (int k = 0; k < done; k++) {
+      for (int j = 0; j <= n / 2; j++) {
+        Float2 even = get(spare, k);
+        Float2 odd = Float2.splat(0);
+        for (int i = 1; i <= n / 2; i++) {
+          Float2 a = get(spare, k + i * done);
+          Float2 b = get(spare, k + (n - i) * done);
+          Float2 root = get(roots, i * j % n);
+          even = a.add(b).fma(Float2.splat(root.x()), even);
+          odd = a.sub(b).fma(Float2.splat(root.y()), odd);
+        }
+        set(v, first + k + j * done, j == 0 ? even : even.sub(clockwise(odd)));
+        if (j > 0) {
+          set(v, first + k + (n - j) * done, even.add(clockwise(odd)));
+        }
       }
     }
   }

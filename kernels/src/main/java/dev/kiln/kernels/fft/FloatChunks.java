@@ -126,7 +126,7 @@ final class FloatChunks {
       float[] re, float[] im, float[] roots, int[] places, int length, int width, int used) {
     places[0] = 0;
     for (int span = length; span > 1; ) {
-      int radix = Math.max(Radices.first(span), 1);
+      int radix = Math.min(Math.max(Radices.first(span), 1), Radices.LARGEST);
       int part = span / radix;
       int blocks = length / span;
       for (int k = blocks; k < blocks * radix; k++) {
@@ -212,7 +212,7 @@ final class FloatChunks {
 
   /** Where a row starts. The clamp changes nothing, but frees the loop along it of checks. */
   private static int row(int number, int rows, int width) {
-    return Math.min(Math.max(number, 0), rows - 1) * width;
+    return Math.min(number & Integer.MAX_VALUE, rows - 1) * width;
   }
 
   /** Without {@code fma}, which is very slow on a processor that lacks the instruction. */

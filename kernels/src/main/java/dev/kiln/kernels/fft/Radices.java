@@ -23,12 +23,6 @@ final class Radices {
     return length;
   }
 
-  /** The same up to {@link #LARGEST}, without a loop, so that a driver folds it at once. */
-  @KernelCode
-  static int firstOfSmall(int n) {
-    return n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : n % 3 == 0 ? 3 : n % 5 == 0 ? 5 : Math.max(n, 1);
-  }
-
   /** Whether every prime factor of a positive length has a butterfly. */
   static boolean isSmooth(int length) {
     int first = first(length);
