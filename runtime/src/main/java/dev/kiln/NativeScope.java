@@ -45,7 +45,8 @@ public interface NativeScope extends AutoCloseable {
 
   /**
    * Names a one-dimensional array that the other code only reads. If a launch that wrote it may
-   * still fault, this waits for that launch, and throws its fault.
+   * still fault, this waits for that launch, and throws its fault. It also waits for earlier work
+   * that a user event holds back.
    */
   Location read(DeviceArray<?> array);
 

@@ -7,17 +7,21 @@ import dev.kiln.Event;
 import dev.kiln.Image2D;
 import dev.kiln.Sampler;
 import dev.kiln.math.Float4;
-import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Images;
+import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.Memory;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.order.Work;
@@ -81,7 +85,7 @@ public final class ImageHandle implements Image2D {
     try {
       memory
           .scheduler()
-          .start(
+          .startAhead(
               line,
               List.of(image.view.use(Use.Mode.OVERWRITE)),
               after -> memory.backend().images().clear(line.lane(), image.view.storage()));
@@ -130,23 +134,17 @@ public final class ImageHandle implements Image2D {
         Images images = memory.backend().images();
         int start = elements.placement().start();
         Work work =
-            new Work() {
-              @Override
-              public Command start(List<Command> earlier) {
-                return images.copy(
-                    line.lane(), pixels.storage(), elements.storage(), start, toImage, earlier);
-              }
-
-              @Override
-              public String name() {
-                return "image copy";
-              }
-
-              @Override
-              public long bytes() {
-                return (long) shape.length() * pixels.storage().type().size();
-              }
-            };
+            new Copy(
+                "image copy",
+                pixels.bytes(),
+                earlier ->
+                    images.copy(
+                        line.lane(),
+                        pixels.storage(),
+                        elements.storage(),
+                        start,
+                        toImage,
+                        earlier));
         return memory.scheduler().start(line, uses, work, after);
       } finally {
         elements.allocation().release();
@@ -191,25 +189,14 @@ public final class ImageHandle implements Image2D {
     return format;
   }
 
-  // Both go through an array, whose copies are staged through pinned memory.
-
   @Override
   public void upload(Object source) {
-    requireFit(Objects.requireNonNull(source, "source is null"));
-    try (DeviceArray<Object> array = device().upload(source)) {
-      copy(device().queue(), this, array, true).await();
-    }
+    transfer(Objects.requireNonNull(source, "source is null"), true);
   }
 
   @Override
   public void download(Object target) {
-    requireFit(Objects.requireNonNull(target, "target is null"));
-    @SuppressWarnings("unchecked") // The target has this class.
-    var type = (Class<Object>) format.arrayType();
-    try (DeviceArray<Object> array = device().allocate(type, view.storage().count())) {
-      copy(device().queue(), this, array, false);
-      array.download(target);
-    }
+    transfer(Objects.requireNonNull(target, "target is null"), false);
   }
 
   @Override
@@ -228,8 +215,40 @@ public final class ImageHandle implements Image2D {
     return width + " x " + height + " " + format + " on " + device().name();
   }
 
-  private void requireFit(Object array) {
+  /** It goes through a buffer, because copies to those are staged through pinned memory. */
+  private void transfer(Object array, boolean toImage) {
     requireFit(array.getClass(), array.getClass().isArray() ? Array.getLength(array) : 1);
+    Backend backend = memory.backend();
+    Storage image = acquire(memory, this, "The image").storage();
+    try {
+      Allocation buffer =
+          memory.obtain(
+              image.type(), image.count(), () -> backend.mirror(image.type(), List.of(array)));
+      Run run = Run.join(List.of(new Run.Piece(array, 0))).get(0);
+      Lane lane = backend.copyLane();
+      Runnable copy =
+          () -> {
+            try {
+              if (toImage) {
+                lane.write(buffer.storage(), run);
+              }
+              backend.images().copy(lane, image, buffer.storage(), 0, toImage, List.of());
+              if (!toImage) {
+                lane.read(buffer.storage(), run);
+              }
+            } finally {
+              lane.finish();
+            }
+          };
+      try {
+        List<Use> uses = List.of(view.use(toImage ? Use.Mode.OVERWRITE : Use.Mode.READ));
+        memory.scheduler().runHere(toImage ? "upload" : "download", view.bytes(), uses, copy);
+      } finally {
+        buffer.release();
+      }
+    } finally {
+      view.allocation().release();
+    }
   }
 
   private void requireFit(Class<?> type, int length) {

@@ -3,7 +3,6 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.runtime.backend.Command;
 import java.util.List;
 import org.jocl.CL;
-import org.jocl.cl_buffer_region;
 
 /**
  * A buffer that starts with an array's first element, for code that takes no offset. It is the
@@ -23,8 +22,9 @@ final class Window {
     whole = storage.buffer;
     offset = count == 0 ? 0 : storage.bytes(position);
     bytes = storage.bytes(count);
-    isCopy = offset != 0 && offset % alignment(lane.context.device) != 0;
-    buffer = offset == 0 ? whole : isCopy ? lane.context.buffers.take(bytes) : subBuffer();
+    isCopy = offset != 0 && offset % lane.context.device.alignment != 0;
+    buffer =
+        offset == 0 ? whole : isCopy ? lane.context.buffers.take(bytes) : whole.part(offset, bytes);
   }
 
   /** Starts to fill it, if it is a copy. */
@@ -62,23 +62,5 @@ final class Window {
                 ClLane.count(events),
                 events,
                 event));
-  }
-
-  private ClBuffer subBuffer() {
-    var region = new cl_buffer_region(offset, bytes);
-    return new ClBuffer(
-        Cl.create(
-            "clCreateSubBuffer",
-            error ->
-                CL.clCreateSubBuffer(
-                    whole.handle, 0, CL.CL_BUFFER_CREATE_TYPE_REGION, region, error)),
-        bytes);
-  }
-
-  private static long alignment(ClDevice device) {
-    int name = CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN;
-    long bits =
-        Cl.number("clGetDeviceInfo", (s, v, out) -> CL.clGetDeviceInfo(device.id, name, s, v, out));
-    return Math.max(1, bits / Byte.SIZE);
   }
 }

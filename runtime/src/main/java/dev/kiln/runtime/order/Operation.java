@@ -114,6 +114,11 @@ public final class Operation implements Event {
     return doubtful;
   }
 
+  /** Whether the back end has yet to be given it. */
+  public boolean isHeld() {
+    return command == null;
+  }
+
   /** Like {@link #isDone}, but not on the user's behalf. */
   boolean poll() {
     Command issued = command;

@@ -3,6 +3,7 @@ package dev.kiln.runtime.program;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Event;
 import dev.kiln.Image2D;
 import dev.kiln.NativeScope;
 import dev.kiln.runtime.backend.OpenClC;
@@ -21,7 +22,8 @@ import java.util.List;
 /**
  * The implementation of {@link NativeScope}. Foreign work lies between markers on an in-order lane:
  * one for each array, which waits for Kiln's earlier work, and one at the end, which stands for the
- * foreign work from then on. Nothing is pending in between, so no call in the scope can deadlock.
+ * foreign work from then on. Nothing is pending in between, so Kiln's calls work as usual in the
+ * scope.
  */
 public final class Loan implements NativeScope {
   private static final String FEATURE = "lend OpenCL handles";
@@ -94,7 +96,11 @@ public final class Loan implements NativeScope {
     if (!closed) {
       closed = true;
       try {
-        mark(List.copyOf(uses));
+        // A marker on spoilt memory is never enqueued, so one without memory goes first.
+        mark(List.copyOf(uses), mark(List.of()));
+      } catch (RuntimeException e) {
+        line.lane().finish(); // Nothing else now keeps the memory from being reused too early.
+        throw e;
       } finally {
         uses.forEach(use -> use.allocation().release());
         uses.clear();
@@ -117,7 +123,7 @@ public final class Loan implements NativeScope {
             "Only a one-dimensional array has one offset, not a " + view.placement().shape());
       }
       Operation entered = mark(List.of(view.use(mode)));
-      if (entered.isDoubtful()) {
+      if (entered.isHeld() || entered.isDoubtful()) {
         entered.await();
       }
       uses.add(view.use(mode));
@@ -128,8 +134,8 @@ public final class Loan implements NativeScope {
     return backend.handle(view.storage());
   }
 
-  private Operation mark(List<Use> marked) {
-    return memory.scheduler().start(line, marked, line.lane()::marker);
+  private Operation mark(List<Use> marked, Event... after) {
+    return memory.scheduler().start(line, marked, line.lane()::marker, after);
   }
 
   private void checkOpen() {

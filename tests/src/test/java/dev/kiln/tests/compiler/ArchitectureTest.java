@@ -90,6 +90,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyBufferedImagesNeedsTheDesktopModule() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.kiln", "dev.kiln.math", "dev.kiln.spi", "dev.kiln.runtime..")
+        .and()
+        .haveNameNotMatching(".*\\.(BufferedImages|Rasters|RasterRows)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.awt..")
+        .check(KILN);
+  }
+
+  @Test
   void theRuntimeKnowsNothingOfTheProcessor() {
     noClasses()
         .that()

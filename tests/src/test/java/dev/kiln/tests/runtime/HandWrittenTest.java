@@ -110,6 +110,17 @@ class HandWrittenTest {
   }
 
   @OnBothBackEnds
+  void startsLateOnSlicesOfSharedMemory(Device device) {
+    try (var all = device.allocateShared(float[].class, 2000);
+        var gate = device.newUserEvent()) {
+      all.upload(ramp(2000));
+      on(device).squareAsync(Range.of(2), all.slice(3, 2), all.slice(1024, 2), gate);
+      gate.complete();
+      assertThat(all.slice(1023, 4).download()).containsExactly(1023, 9, 16, 1026);
+    }
+  }
+
+  @OnBothBackEnds
   void refusesSlicesThatOverlapInPart(Device device) {
     try (var all = device.upload(ramp(20))) {
       assertThatThrownBy(

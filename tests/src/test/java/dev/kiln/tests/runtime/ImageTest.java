@@ -18,6 +18,7 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
 import dev.kiln.Range;
+import dev.kiln.Reduce;
 import dev.kiln.Sampler;
 import dev.kiln.WorkItem;
 import dev.kiln.math.Float4;
@@ -25,6 +26,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class ImageTest {
@@ -47,6 +49,14 @@ class ImageTest {
       for (int x = 0; x < out.width(); x++) {
         out.write(x, rows[x] + i, new Float4(1, 0, 0, 0));
       }
+    }
+
+    @Kernel
+    @Reduce(Reduce.Op.SUM)
+    static float spread(@Index int i, float[] values, Image2D in, Image2D out) {
+      IntFunction<Float4> pixel = x -> in.read(x, 0);
+      out.write(i, 0, pixel.apply(i).mul(values[i]));
+      return pixel.apply(i).x();
     }
 
     @Kernel(group = 2)
@@ -238,6 +248,18 @@ class ImageTest {
   }
 
   @OnBothBackEnds
+  void aReductionReadsThroughALambdaAndWrites(Device device) {
+    try (var in = device.newImage(Format.GRAY_FLOAT, 5, 1);
+        var out = device.newImage(Format.GRAY_FLOAT, 5, 1)) {
+      float[] values = {1, 2, 3, 4, 5};
+      in.upload(values);
+      assertThat(on(device).spread(Range.of(5), values, in, out)).isEqualTo(15);
+      out.download(values);
+      assertThat(values).containsExactly(1, 4, 9, 16, 25);
+    }
+  }
+
+  @OnBothBackEnds
   void copiesWithSlicesAreOrderedAcrossQueues(Device device) {
     try (var image = device.newImage(Format.RGBA8, 1, 2);
         var array =
@@ -246,6 +268,19 @@ class ImageTest {
       queue.copyAsync(array.slice(1, 8), image);
       device.queue().copyAsync(image, array.slice(10, 8));
       assertThat(array.slice(9, 10).download()).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 0);
+    }
+  }
+
+  @OnBothBackEnds
+  void heldWorkOnOtherMemoryDoesNotBlockAnImage(Device device) {
+    try (var gate = device.newUserEvent()) {
+      device.queue().barrier(gate);
+      try (var image = device.newImage(Format.GRAY16, 1, 1)) {
+        short[] pixel = {5};
+        image.download(pixel);
+        assertThat(pixel).containsExactly(0);
+      }
+      gate.complete();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.kiln.tests.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.Event;
 import dev.kiln.Image2D;
@@ -12,6 +13,8 @@ import dev.kiln.NativeScope;
 import dev.kiln.Range;
 import java.lang.reflect.Field;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jocl.CL;
 import org.jocl.NativePointerObject;
 import org.jocl.Pointer;
@@ -92,6 +95,30 @@ class NativeScopeTest {
       assertThat(value[0]).isEqualTo(cl.platform());
       CL.clGetImageInfo(wrap(new cl_mem(), cl.write(image)), CL.CL_IMAGE_WIDTH, 8, out, null);
       assertThat(value[0]).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void foreignWorkCannotPassWhatAUserEventHoldsBack() throws Exception {
+    try (var array = DEVICE.allocate(int[].class, 4);
+        var queue = DEVICE.newQueue(CommandQueue.Option.OUT_OF_ORDER);
+        var gate = DEVICE.newUserEvent();
+        NativeScope cl = queue.openNative()) {
+      queue.fillAsync(array, 7, gate);
+      CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS).execute(gate::complete);
+      cl_mem buffer = wrap(new cl_mem(), cl.read(array).handle());
+      int[] seen = new int[4];
+      CL.clEnqueueReadBuffer(
+          wrap(new cl_command_queue(), cl.queue()),
+          buffer,
+          true,
+          0,
+          16,
+          Pointer.to(seen),
+          0,
+          null,
+          null);
+      assertThat(seen).containsOnly(7);
     }
   }
 
