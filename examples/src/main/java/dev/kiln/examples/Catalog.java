@@ -38,14 +38,14 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new MatrixAdd(),
             new MatrixVector(),
             new Rotation(),
-            new Precision(),
+            new Squares(), new BuildProgram(), new Precision(),
             new Select(),
             new Polar(),
             new EightLanes(),
             new AtomicCount(),
-            new SingleTask()),
+            new SingleTask(), new Copies(), new Bandwidth(), new Rot13(), new TreeSearch()),
         List.of(
-            new WordSearch(),
+            new Convolve(), new Rescale(), new WordSearch(),
             new Particles(),
             new Spheres(),
             new Tracers(),
@@ -53,7 +53,7 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new Spectrogram(),
             new RayTracer(),
             new MonteCarloPi(),
-            new Hydro(),
+            new Hydro(), new Poisson(), new Neighbours(),
             new KMeans()));
   }
 

@@ -47,7 +47,7 @@ final class Share implements AutoCloseable {
   long[] round(float[] newCentres) {
     var launcher = new ShareLauncher(device);
     centres.upload(newCentres);
-    sums.upload(new long[sums.length()]);
+    sums.fill(0);
     if (fitsLocalMemory(device, k, dimensions)) {
       int groups = Math.min(8 * device.computeUnits(), labels.length() / GROUP + 1);
       launcher.assignByGroupAsync(

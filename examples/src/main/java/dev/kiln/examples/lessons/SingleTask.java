@@ -38,7 +38,7 @@ public final class SingleTask implements Example {
     long[] checksum = new long[1];
 
     var launcher = new SingleTaskLauncher(run.device());
-    run.time("Kiln, with copies", () -> launcher.adler32(Range.of(1), data, checksum));
+    run.time("Kiln, with copies", () -> launcher.adler32(Range.single(), data, checksum));
 
     long expected =
         run.time(
