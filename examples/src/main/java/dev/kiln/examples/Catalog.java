@@ -3,8 +3,13 @@ package dev.kiln.examples;
 import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.hydro.Hydro;
+import dev.kiln.examples.images.Convolve;
+import dev.kiln.examples.images.Rescale;
 import dev.kiln.examples.kmeans.KMeans;
 import dev.kiln.examples.lessons.AtomicCount;
+import dev.kiln.examples.lessons.Bandwidth;
+import dev.kiln.examples.lessons.BuildProgram;
+import dev.kiln.examples.lessons.Copies;
 import dev.kiln.examples.lessons.EightLanes;
 import dev.kiln.examples.lessons.Mandelbrot;
 import dev.kiln.examples.lessons.MatrixAdd;
@@ -12,12 +17,17 @@ import dev.kiln.examples.lessons.MatrixProduct;
 import dev.kiln.examples.lessons.MatrixVector;
 import dev.kiln.examples.lessons.Polar;
 import dev.kiln.examples.lessons.Precision;
+import dev.kiln.examples.lessons.Rot13;
 import dev.kiln.examples.lessons.Rotation;
 import dev.kiln.examples.lessons.Select;
 import dev.kiln.examples.lessons.SingleTask;
+import dev.kiln.examples.lessons.Squares;
+import dev.kiln.examples.lessons.TreeSearch;
 import dev.kiln.examples.lessons.VectorAdd;
+import dev.kiln.examples.neighbours.Neighbours;
 import dev.kiln.examples.particles.Particles;
 import dev.kiln.examples.pi.MonteCarloPi;
+import dev.kiln.examples.poisson.Poisson;
 import dev.kiln.examples.rays.RayTracer;
 import dev.kiln.examples.spectral.GrayScott;
 import dev.kiln.examples.spectral.Spectrogram;
@@ -38,14 +48,22 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new MatrixAdd(),
             new MatrixVector(),
             new Rotation(),
-            new Squares(), new BuildProgram(), new Precision(),
+            new Squares(),
+            new BuildProgram(),
+            new Precision(),
             new Select(),
             new Polar(),
             new EightLanes(),
             new AtomicCount(),
-            new SingleTask(), new Copies(), new Bandwidth(), new Rot13(), new TreeSearch()),
+            new SingleTask(),
+            new Copies(),
+            new Bandwidth(),
+            new Rot13(),
+            new TreeSearch()),
         List.of(
-            new Convolve(), new Rescale(), new WordSearch(),
+            new Convolve(),
+            new Rescale(),
+            new WordSearch(),
             new Particles(),
             new Spheres(),
             new Tracers(),
@@ -53,7 +71,9 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new Spectrogram(),
             new RayTracer(),
             new MonteCarloPi(),
-            new Hydro(), new Poisson(), new Neighbours(),
+            new Hydro(),
+            new Poisson(),
+            new Neighbours(),
             new KMeans()));
   }
 

@@ -6,6 +6,7 @@ import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -34,7 +35,8 @@ public final class Main {
 
   /** Returns the exit status. */
   int execute(String... args) {
-    CommandSpec demo = CommandSpec.forAnnotatedObject(settings).name("demo");
+    CommandSpec demo =
+        CommandSpec.forAnnotatedObject(settings).name("demo").subcommandsRepeatable(true);
     demo.usageMessage()
         .description(
             "Runs Kiln's examples, and checks each against plain Java. With no command, it lists"
@@ -43,6 +45,7 @@ public final class Main {
     add(demo, "list", CommandSpec.create(), "Lists the examples and their sizes.");
     add(demo, "devices", CommandSpec.create(), "Lists the devices.");
     add(demo, "all", CommandSpec.create(), "Runs every example.");
+    add(demo, "lessons", CommandSpec.create(), "Runs every lesson.");
     for (Example example : catalog.all()) {
       About about = Catalog.about(example);
       CommandSpec command = CommandSpec.forAnnotatedObjectLenient(example);
@@ -71,18 +74,17 @@ public final class Main {
         out.println("For more, try ./demo list");
         return status;
       }
-      CommandSpec command = parsed.subcommand().commandSpec();
-      switch (command.name()) {
-        case "list" -> listExamples();
-        case "devices" -> listDevices();
-        case "all" -> {
-          return runner.run(catalog.all());
-        }
-        default -> {
-          return runner.run(List.of((Example) command.userObject()));
+      var chosen = new ArrayList<Example>();
+      for (ParseResult each : parsed.subcommands()) {
+        switch (each.commandSpec().name()) {
+          case "list" -> listExamples();
+          case "devices" -> listDevices();
+          case "all" -> chosen.addAll(catalog.all());
+          case "lessons" -> chosen.addAll(catalog.lessons());
+          default -> chosen.add((Example) each.commandSpec().userObject());
         }
       }
-      return 0;
+      return chosen.isEmpty() ? 0 : runner.run(chosen);
     } catch (KilnException | IllegalArgumentException e) {
       err.println(e.getMessage());
       return Runner.REFUSED;

@@ -60,6 +60,15 @@ class CommandTest {
   }
 
   @Test
+  void optionsHoldForEveryNamedExampleWhereverTheyStand() {
+    Demo demo = Demo.run("-s", "small", "pi", "-d", "jtp", "polar", "--once", "select");
+    assertThat(demo.out()).contains("From 540672 points", "3 passed");
+    assertThat(demo.out().lines().filter(line -> line.contains("Device: ")))
+        .hasSize(3)
+        .containsOnly("  Device: " + Device.jtp().name());
+  }
+
+  @Test
   void listsEveryExample() {
     String list = Demo.run("list").out();
     Catalog.standard()

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -47,7 +48,7 @@ class EveryExampleTest {
     Demo demo;
     try (var slow = new SlowLaunches()) {
       demo = Demo.run(name, "--device", device, "--size", "small", "--out", folder);
-      assertThat(slow.kernels).isSubsetOf(CHECKED);
+      assertThat(slow.kernels).filteredOn(EveryExampleTest::isOfAnExample).isSubsetOf(CHECKED);
     }
     assertThat(demo.err()).isEmpty();
     if (device.equals("jtp") && NEED_OPENCL_C.contains(name)) {
@@ -78,6 +79,16 @@ class EveryExampleTest {
     Demo demo = Demo.run(name, "--device", "jtp", "--size", 1, "--once", "--out", folder);
     assertThat(demo.err()).isEmpty();
     assertThat(demo.status()).isZero();
+  }
+
+  /** The library's kernels have tests of their own. */
+  private static boolean isOfAnExample(String kernel) {
+    String source = kernel.substring(0, kernel.indexOf('.')) + ".java";
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      return files.anyMatch(file -> file.endsWith(source));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static Stream<String> names() {

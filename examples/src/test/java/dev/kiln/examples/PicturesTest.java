@@ -1,5 +1,7 @@
 package dev.kiln.examples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kiln.examples.files.PictureReader;
 import dev.kiln.examples.files.Pictures;
 import dev.kiln.examples.paint.Canvas;
@@ -10,29 +12,39 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.HexFormat;
+import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PicturesTest {
   @TempDir Path folder;
 
   /** A flat picture is its own blur, so any change of gamma, palette or depth would show. */
   @ParameterizedTest
-  @CsvSource({"png, 10", "png, 11", "png, 12", "png, 13", "png, 2", "jpeg, 1", "jpeg, 10", "gif, 13", "bmp, 1"})
+  @CsvSource({
+    "png, 10",
+    "png, 11",
+    "png, 12",
+    "png, 13",
+    "png, 2",
+    "jpeg, 1",
+    "jpeg, 10",
+    "gif, 13",
+    "bmp, 1"
+  })
   void aFlatPictureOfAnyKindKeepsItsLevel(String format, int type) throws IOException {
     var flat = new BufferedImage(9, 7, type);
     boolean grey = type == BufferedImage.TYPE_BYTE_GRAY || type == BufferedImage.TYPE_USHORT_GRAY;
     int level = type == BufferedImage.TYPE_BYTE_BINARY ? 255 : 102;
     for (int i = 0; i < 63; i++) {
       if (grey) {
-        flat.getRaster().setSample(i % 9, i / 9, 0, type == BufferedImage.TYPE_BYTE_GRAY ? level : 257 * level);
+        flat.getRaster()
+            .setSample(i % 9, i / 9, 0, type == BufferedImage.TYPE_BYTE_GRAY ? level : 257 * level);
       } else {
         flat.setRGB(i % 9, i / 9, 0xFF000000 | level * 0x010101);
       }
@@ -40,9 +52,11 @@ class PicturesTest {
     Path file = folder.resolve("flat." + format);
     assertThat(ImageIO.write(flat, format, file.toFile())).isTrue();
 
-    assertThat(filtered("convolve", file, "--effect=blur").getRGB(4, 3) & 0xFFFFFF).isEqualTo(level * 0x010101);
+    assertThat(filtered("convolve", file, "--effect=blur").getRGB(4, 3) & 0xFFFFFF)
+        .isEqualTo(level * 0x010101);
     BufferedImage smaller = filtered("rescale", file, "--scale=0.4");
-    assertThat(List.of(smaller.getWidth(), smaller.getHeight(), smaller.getType())).containsExactly(4, 3, BufferedImage.TYPE_USHORT_GRAY);
+    assertThat(List.of(smaller.getWidth(), smaller.getHeight(), smaller.getType()))
+        .containsExactly(4, 3, BufferedImage.TYPE_USHORT_GRAY);
     assertThat(smaller.getRaster().getSample(1, 1, 0)).isEqualTo(257 * level);
   }
 
@@ -59,9 +73,21 @@ class PicturesTest {
   @Test
   void aPhotographTakenSidewaysIsTurned() throws IOException {
     byte[] jpeg = jpegWithAWhiteLeftHalf();
-    byte[] turnClockwise = HexFormat.of().parseHex("ffe10022457869660000" + "4d4d002a00000008" + "0001" + "011200030000000100060000" + "00000000");
-    var tagged = ByteBuffer.allocate(jpeg.length + turnClockwise.length).put(jpeg, 0, 20).put(turnClockwise).put(jpeg, 20, jpeg.length - 20);
-    BufferedImage upright = PictureReader.read(Files.write(folder.resolve("photo.jpg"), tagged.array()));
+    byte[] turnClockwise =
+        HexFormat.of()
+            .parseHex(
+                "ffe10022457869660000"
+                    + "4d4d002a00000008"
+                    + "0001"
+                    + "011200030000000100060000"
+                    + "00000000");
+    var tagged =
+        ByteBuffer.allocate(jpeg.length + turnClockwise.length)
+            .put(jpeg, 0, 20)
+            .put(turnClockwise)
+            .put(jpeg, 20, jpeg.length - 20);
+    BufferedImage upright =
+        PictureReader.read(Files.write(folder.resolve("photo.jpg"), tagged.array()));
     assertThat(List.of(upright.getWidth(), upright.getHeight())).containsExactly(160, 320);
     assertThat(upright.getRGB(80, 10)).isEqualTo(0xFFFFFFFF);
     assertThat(upright.getRGB(80, 310)).isEqualTo(0xFF000000);
@@ -71,15 +97,21 @@ class PicturesTest {
   void whatIsNoWholePictureIsNamed() throws IOException {
     byte[] jpeg = jpegWithAWhiteLeftHalf();
     Path cut = Files.write(folder.resolve("cut.jpg"), Arrays.copyOf(jpeg, jpeg.length - 200));
-    assertThat(Demo.run("convolve", "-d", "jtp", "-i", cut, "-o", folder).err()).contains("cut.jpg is damaged");
-    assertThat(Demo.run("rescale", "-d", "jtp", "-i", "pom.xml", "-o", folder).err()).contains("pom.xml is not a PNG, JPEG");
+    assertThat(Demo.run("convolve", "-d", "jtp", "-i", cut, "-o", folder).err())
+        .contains("cut.jpg is damaged");
+    assertThat(Demo.run("rescale", "-d", "jtp", "-i", "pom.xml", "-o", folder).err())
+        .contains("pom.xml is not a PNG, JPEG");
   }
 
   @Test
   void aFilmKeepsItsFramesAndColours() throws IOException {
     List<Integer> colours = List.of(0x123456, 0xFEDCBA, 0x0A0C1C);
     Path file = folder.resolve("film.gif");
-    Pictures.writeGif(colours.stream().map(colour -> new Canvas(4, 4, (x, y) -> x * y == 0 ? 0 : colour).image()).toList(), file);
+    Pictures.writeGif(
+        colours.stream()
+            .map(colour -> new Canvas(4, 4, (x, y) -> x * y == 0 ? 0 : colour).image())
+            .toList(),
+        file);
     ImageReader reader = ImageIO.getImageReadersByFormatName("gif").next();
     try (var in = ImageIO.createImageInputStream(file.toFile())) {
       reader.setInput(in);

@@ -1,5 +1,8 @@
 package dev.kiln.examples.files;
 
+import com.drew.imaging.ImageMetadataReader;
+import com.drew.imaging.ImageProcessingException;
+import com.drew.metadata.exif.ExifIFD0Directory;
 import java.awt.image.BufferedImage;
 import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
@@ -12,9 +15,6 @@ import java.util.Iterator;
 import java.util.Set;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
-import com.drew.imaging.ImageMetadataReader;
-import com.drew.imaging.ImageProcessingException;
-import com.drew.metadata.exif.ExifIFD0Directory;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 
 /** Reads a picture in any format that ImageIO knows, the right way up. */
@@ -40,7 +40,8 @@ public final class PictureReader {
         reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
         reader.setInput(stream);
         BufferedImage picture = reader.read(0);
-        if (warnings.stream().anyMatch(warning -> warning.matches("(?i).*(truncated|premature).*"))) {
+        if (warnings.stream()
+            .anyMatch(warning -> warning.matches("(?i).*(truncated|premature).*"))) {
           throw new IOException("it ends early");
         }
         return picture;
@@ -55,7 +56,9 @@ public final class PictureReader {
   /** Cameras store a turned picture as the sensor saw it, with a tag from 1 to 8. */
   private static int orientation(Path file) {
     try {
-      ExifIFD0Directory exif = ImageMetadataReader.readMetadata(file.toFile()).getFirstDirectoryOfType(ExifIFD0Directory.class);
+      ExifIFD0Directory exif =
+          ImageMetadataReader.readMetadata(file.toFile())
+              .getFirstDirectoryOfType(ExifIFD0Directory.class);
       Integer tag = exif == null ? null : exif.getInteger(ExifIFD0Directory.TAG_ORIENTATION);
       return tag == null ? 1 : tag;
     } catch (ImageProcessingException | IOException e) {
@@ -74,11 +77,14 @@ public final class PictureReader {
     Raster from = stored.getRaster();
     int width = from.getWidth();
     int height = from.getHeight();
-    WritableRaster to = from.createCompatibleWritableRaster(transposed ? height : width, transposed ? width : height);
+    WritableRaster to =
+        from.createCompatibleWritableRaster(
+            transposed ? height : width, transposed ? width : height);
     Object pixel = null;
     for (int y = 0; y < height; y++) {
       for (int x = 0; x < width; x++) {
-        pixel = from.getDataElements(mirrorX ? width - 1 - x : x, mirrorY ? height - 1 - y : y, pixel);
+        pixel =
+            from.getDataElements(mirrorX ? width - 1 - x : x, mirrorY ? height - 1 - y : y, pixel);
         to.setDataElements(transposed ? y : x, transposed ? x : y, pixel);
       }
     }

@@ -21,10 +21,20 @@ import java.nio.file.Path;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+
 /** The sampler says what lies beyond the picture's edge, so the kernel needs no special cases. */
-@About(name = "convolve", summary = "Filters a picture through a sampler", unit = "pixels across", small = 61, normal = 2000, most = 16_384)
+@About(
+    name = "convolve",
+    summary = "Filters a picture through a sampler",
+    unit = "pixels across",
+    small = 61,
+    normal = 2000,
+    most = 16_384)
 public final class Convolve implements Example {
-  @Option(names = {"-i", "--input"}, paramLabel = "PICTURE", description = "A PNG or JPEG to filter.")
+  @Option(
+      names = {"-i", "--input"},
+      paramLabel = "PICTURE",
+      description = "A PNG or JPEG to filter.")
   @Nullable Path input;
 
   @Option(names = "--effect", description = "blur, sharpen, edges, or the default, emboss.")
@@ -32,12 +42,14 @@ public final class Convolve implements Example {
 
   /** Alpha is kept. A clear neighbour counts as the centre, so that its colour stays hidden. */
   @Kernel
-  static void convolve(@Index int x, @Index int y, Sampler sampler, float[] weights, Image2D in, Image2D out) {
+  static void convolve(
+      @Index int x, @Index int y, Sampler sampler, float[] weights, Image2D in, Image2D out) {
     Float4 centre = in.read(x, y);
     Float4 sum = Float4.splat(0);
     for (int row = 0; row < Effect.SIDE; row++) {
       for (int col = 0; col < Effect.SIDE; col++) {
-        Float4 near = in.sample(sampler, x + col - Effect.RADIUS + 0.5f, y + row - Effect.RADIUS + 0.5f);
+        Float4 near =
+            in.sample(sampler, x + col - Effect.RADIUS + 0.5f, y + row - Effect.RADIUS + 0.5f);
         sum = sum.add(centre.mix(near, near.w()).mul(weights[row * Effect.SIDE + col]));
       }
     }
@@ -49,9 +61,17 @@ public final class Convolve implements Example {
     run.require(run.device().supportsImages(), "images");
     BufferedImage picture = input != null ? PictureReader.read(input) : confetti(run.size());
     float[] weights = effect.weights();
-    run.say(picture.getWidth() + " x " + picture.getHeight() + " pixels, " + weights.length + " weights");
+    run.say(
+        picture.getWidth()
+            + " x "
+            + picture.getHeight()
+            + " pixels, "
+            + weights.length
+            + " weights");
 
-    BufferedImage result = run.time("Kiln, with conversions and copies", () -> withKiln(run.device(), picture, weights));
+    BufferedImage result =
+        run.time(
+            "Kiln, with conversions and copies", () -> withKiln(run.device(), picture, weights));
     var pixels = new Pixels(picture);
     float[] expected = run.time("Parallel Java", () -> withJava(pixels, weights));
     run.check().close("channels", new Pixels(result).rgba, expected, 0.7 / 255);
@@ -68,7 +88,8 @@ public final class Convolve implements Example {
     Sampler edges = Sampler.pixels(Sampler.Addressing.CLAMP_TO_EDGE, Sampler.Filter.NEAREST);
     try (Image2D in = BufferedImages.upload(device, picture, format);
         Image2D out = device.newImage(format, in.width(), in.height())) {
-      new ConvolveLauncher(device).convolve(Range.of(in.width(), in.height()), edges, weights, in, out);
+      new ConvolveLauncher(device)
+          .convolve(Range.of(in.width(), in.height()), edges, weights, in, out);
       return BufferedImages.download(out);
     }
   }

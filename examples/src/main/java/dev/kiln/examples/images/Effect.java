@@ -1,6 +1,7 @@
 package dev.kiln.examples.images;
 
 import java.util.stream.IntStream;
+
 /** Square tables of weights, each made from a Gaussian bell and the centre pixel. */
 enum Effect {
   BLUR,

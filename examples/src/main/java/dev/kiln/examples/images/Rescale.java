@@ -18,10 +18,20 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+
 /** A linear sampler interpolates in hardware, and normalised coordinates suit any two sizes. */
-@About(name = "rescale", summary = "Resizes a 16-bit grey picture", unit = "pixels across", small = 41, normal = 800, most = 16_384)
+@About(
+    name = "rescale",
+    summary = "Resizes a 16-bit grey picture",
+    unit = "pixels across",
+    small = 41,
+    normal = 800,
+    most = 16_384)
 public final class Rescale implements Example {
-  @Option(names = {"-i", "--input"}, paramLabel = "PICTURE", description = "A PNG or JPEG to resize. Colour becomes grey, and alpha is dropped.")
+  @Option(
+      names = {"-i", "--input"},
+      paramLabel = "PICTURE",
+      description = "A PNG or JPEG to resize. Colour becomes grey, and alpha is dropped.")
   @Nullable Path input;
 
   @Option(names = "--scale", description = "The new width over the old. The default is 2.5.")
@@ -29,7 +39,8 @@ public final class Rescale implements Example {
 
   /** To shrink, it takes the mean of several samples, so that no pixel is passed over. */
   @Kernel
-  static void rescale(@Index int x, @Index int y, int samples, Sampler sampler, Image2D in, Image2D out) {
+  static void rescale(
+      @Index int x, @Index int y, int samples, Sampler sampler, Image2D in, Image2D out) {
     float sum = 0;
     for (int row = 0; row < samples; row++) {
       for (int col = 0; col < samples; col++) {
@@ -48,28 +59,51 @@ public final class Rescale implements Example {
     int width = (int) Math.max(1, Math.rint(scale * picture.getWidth()));
     int height = (int) Math.max(1, Math.rint(scale * picture.getHeight()));
     if (Double.isNaN(scale) || scale < 0.01 || (long) width * height > 1 << 28) {
-      throw new IllegalArgumentException("--scale must be at least 0.01, and give at most 2^28 pixels.");
+      throw new IllegalArgumentException(
+          "--scale must be at least 0.01, and give at most 2^28 pixels.");
     }
     int samples = (int) Math.ceil(1 / scale);
-    run.say(picture.getWidth() + " x " + picture.getHeight() + " to " + width + " x " + height + " pixels");
+    run.say(
+        picture.getWidth()
+            + " x "
+            + picture.getHeight()
+            + " to "
+            + width
+            + " x "
+            + height
+            + " pixels");
 
-    BufferedImage result = run.time("Kiln, with conversions and copies", () -> withKiln(run.device(), picture, width, height, samples));
+    BufferedImage result =
+        run.time(
+            "Kiln, with conversions and copies",
+            () -> withKiln(run.device(), picture, width, height, samples));
     var pixels = new Pixels(picture);
     float[] greys = pixels.greys();
     float[] expected = new float[width * height];
     run.time(
         "Parallel Java",
-        () -> Plain.parallelFor(expected.length, i -> expected[i] = mean(pixels, greys, i % width, i / width, width, height, samples)));
+        () ->
+            Plain.parallelFor(
+                expected.length,
+                i ->
+                    expected[i] =
+                        mean(pixels, greys, i % width, i / width, width, height, samples)));
 
     // A GPU's sampler may keep only 8 bits of a point's place between two pixels.
-    run.check().close("greys", new Pixels(result).greys(), expected, 2.0 / 65_535 + steepest(pixels, greys) / 128);
+    run.check()
+        .close(
+            "greys",
+            new Pixels(result).greys(),
+            expected,
+            2.0 / 65_535 + steepest(pixels, greys) / 128);
     if (input == null) {
       run.save("rescale-input.png", picture);
     }
     run.save("rescale.png", result);
   }
 
-  private static BufferedImage withKiln(Device device, BufferedImage picture, int width, int height, int samples) {
+  private static BufferedImage withKiln(
+      Device device, BufferedImage picture, int width, int height, int samples) {
     Sampler smooth = Sampler.normalized(Sampler.Addressing.CLAMP_TO_EDGE, Sampler.Filter.LINEAR);
     try (Image2D in = BufferedImages.upload(device, picture, Image2D.Format.GRAY16);
         Image2D out = device.newImage(Image2D.Format.GRAY16, width, height)) {
@@ -78,7 +112,8 @@ public final class Rescale implements Example {
     }
   }
 
-  private static float mean(Pixels in, float[] greys, int x, int y, int width, int height, int samples) {
+  private static float mean(
+      Pixels in, float[] greys, int x, int y, int width, int height, int samples) {
     double sum = 0;
     for (int row = 0; row < samples; row++) {
       for (int col = 0; col < samples; col++) {
@@ -86,8 +121,12 @@ public final class Rescale implements Example {
         double v = (y * samples + row + 0.5) * in.height / (height * samples) - 0.5;
         int left = (int) Math.floor(u);
         int top = (int) Math.floor(v);
-        double upper = (left + 1 - u) * greys[in.clamped(left, top)] + (u - left) * greys[in.clamped(left + 1, top)];
-        double lower = (left + 1 - u) * greys[in.clamped(left, top + 1)] + (u - left) * greys[in.clamped(left + 1, top + 1)];
+        double upper =
+            (left + 1 - u) * greys[in.clamped(left, top)]
+                + (u - left) * greys[in.clamped(left + 1, top)];
+        double lower =
+            (left + 1 - u) * greys[in.clamped(left, top + 1)]
+                + (u - left) * greys[in.clamped(left + 1, top + 1)];
         sum += (top + 1 - v) * upper + (v - top) * lower;
       }
     }
@@ -100,7 +139,8 @@ public final class Rescale implements Example {
     for (int i = 0; i < greys.length; i++) {
       float right = greys[in.clamped(i % in.width + 1, i / in.width)];
       float below = greys[in.clamped(i % in.width, i / in.width + 1)];
-      steepest = Math.max(steepest, Math.max(Math.abs(right - greys[i]), Math.abs(below - greys[i])));
+      steepest =
+          Math.max(steepest, Math.max(Math.abs(right - greys[i]), Math.abs(below - greys[i])));
     }
     return steepest;
   }

@@ -13,11 +13,18 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 /**
  * The events of a profiling queue know how long the device took, without the host's overhead. A
  * mapping has no event, so reading and mapping are compared by the host's clock.
  */
-@About(name = "bandwidth", summary = "Profiling events; reading against mapping", unit = "MiB", small = 1, normal = 128, most = 2047)
+@About(
+    name = "bandwidth",
+    summary = "Profiling events; reading against mapping",
+    unit = "MiB",
+    small = 1,
+    normal = 128,
+    most = 2047)
 public final class Bandwidth implements Example {
   @Override
   public void run(Run run) {
@@ -46,13 +53,20 @@ public final class Bandwidth implements Example {
           });
     }
     int[] copied = new int[values.length];
-    run.time("Java, arraycopy on one thread", () -> System.arraycopy(values, 0, copied, 0, values.length));
+    run.time(
+        "Java, arraycopy on one thread",
+        () -> System.arraycopy(values, 0, copied, 0, values.length));
     run.check().same("values read", read, copied);
     run.check().same("values mapped", mapped, copied);
   }
 
   private static void report(Run run, String route, int bytes, Supplier<Event> copy) {
-    long best = Stream.generate(copy).limit(3).mapToLong(event -> event.deviceTime().toNanos()).min().orElseThrow();
+    long best =
+        Stream.generate(copy)
+            .limit(3)
+            .mapToLong(event -> event.deviceTime().toNanos())
+            .min()
+            .orElseThrow();
     run.say(String.format(Locale.ROOT, "%-44s%11.1f GB/s", route, (double) bytes / best));
   }
 }

@@ -13,8 +13,14 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+
 /** OpenCL C that is known only at run time. Its arguments are checked at each launch. */
-@About(name = "build-program", summary = "Build options, the log, kernels by name and binaries", unit = "elements", small = 1001, normal = 1_000_000)
+@About(
+    name = "build-program",
+    summary = "Build options, the log, kernels by name and binaries",
+    unit = "elements",
+    small = 1001,
+    normal = 1_000_000)
 public final class BuildProgram implements Example {
   private static final String SOURCE =
       """
@@ -35,15 +41,19 @@ public final class BuildProgram implements Example {
     try (Program unexpected = device.compile(SOURCE)) {
       run.say("It built with FACTOR undefined: " + unexpected.buildLog());
     } catch (OpenClException e) {
-      run.say("Without its option the build fails, as it should:\n" + String.valueOf(e.getMessage()).indent(2));
+      run.say(
+          "Without its option the build fails, as it should:\n"
+              + String.valueOf(e.getMessage()).indent(2));
     }
 
     byte[] binary;
     try (Program program = device.compile(SOURCE, "-DFACTOR=3")) {
       run.say("With -DFACTOR=3 the log is \"" + program.buildLog().strip() + "\", and it has:");
       for (ProgramKernel kernel : program.kernels()) {
-        List<String> parameters = kernel.parameters().stream().map(p -> p.type() + " " + p.name()).toList();
-        run.say("  " + kernel.name() + parameters + ", in groups of up to " + kernel.maxGroupSize());
+        List<String> parameters =
+            kernel.parameters().stream().map(p -> p.type() + " " + p.name()).toList();
+        run.say(
+            "  " + kernel.name() + parameters + ", in groups of up to " + kernel.maxGroupSize());
       }
       binary = program.binary();
     }
@@ -56,7 +66,8 @@ public final class BuildProgram implements Example {
       ProgramKernel scale = reloaded.kernel("scale");
       run.time("Kiln, from the binary, with copies", () -> scale.run(Range.of(n), in, out));
     }
-    int[] expected = run.time("Parallel Java", () -> Arrays.stream(in).parallel().map(x -> 3 * x).toArray());
+    int[] expected =
+        run.time("Parallel Java", () -> Arrays.stream(in).parallel().map(x -> 3 * x).toArray());
     run.check().same("scaled values", out, expected);
   }
 }

@@ -12,8 +12,15 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Run;
 import java.nio.IntBuffer;
 import java.util.stream.IntStream;
+
 /** Four ways to reach part of a matrix that is on the device, stored row after row. */
-@About(name = "copies", summary = "Copy, slice, map and rectangular read", unit = "rows", small = 30, normal = 2000, most = 32_000)
+@About(
+    name = "copies",
+    summary = "Copy, slice, map and rectangular read",
+    unit = "rows",
+    small = 30,
+    normal = 2000,
+    most = 32_000)
 public final class Copies implements Example {
   @Kernel
   static void negate(@Index int i, int[] values) {

@@ -1,5 +1,7 @@
 package dev.kiln.examples.lessons;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
@@ -15,13 +17,18 @@ import dev.kiln.examples.harness.Run;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /**
  * Work can be queued before its input exists, behind a user event. An out-of-order queue lets the
  * parts overlap, and Kiln still orders the steps of each part, because they share its elements.
  */
-@About(name = "rot13", summary = "An asynchronous pipeline behind a user event", unit = "lines", small = 25, normal = 500_000, most = 1 << 25)
+@About(
+    name = "rot13",
+    summary = "An asynchronous pipeline behind a user event",
+    unit = "lines",
+    small = 25,
+    normal = 500_000,
+    most = 1 << 25)
 public final class Rot13 implements Example {
   private static final String LINE = "Uryyb sebz gur xvya, jurer Wnin vf sverq!\n";
   private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -48,7 +55,9 @@ public final class Rot13 implements Example {
       table[c] = (byte) (ALPHABET.indexOf(c) < 0 ? c : ROTATED.charAt(ALPHABET.indexOf(c)));
     }
     byte[] expected = new byte[secret.length];
-    run.time("Parallel Java", () -> Plain.parallelFor(secret.length, i -> expected[i] = table[secret[i]]));
+    run.time(
+        "Parallel Java",
+        () -> Plain.parallelFor(secret.length, i -> expected[i] = table[secret[i]]));
     run.check().same("text", plain, expected);
   }
 

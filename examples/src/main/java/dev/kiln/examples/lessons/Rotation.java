@@ -32,28 +32,26 @@ public final class Rotation implements Example {
     int n = run.size();
     float[] x = Plain.randomFloats(2 * n, 1);
     float[] y = Plain.randomFloats(3 * n, 2);
-    float cos = 0.8f;
-    float sin = 0.6f;
+    float[] javaX = x.clone();
+    float[] javaY = y.clone();
 
     var launcher = new RotationLauncher(run.device());
-    float[][] turned =
-        run.time(
-            "Kiln, with copies",
-            () -> {
-              float[][] xy = {x.clone(), y.clone()};
-              launcher.rotate(Range.of(n), xy[0], 2, xy[1], 3, cos, sin);
-              return xy;
-            });
+    Runnable withKiln = () -> launcher.rotate(Range.of(n), x, 2, y, 3, 0.8f, 0.6f);
+    Runnable withJava =
+        () ->
+            Plain.parallelFor(
+                n,
+                i -> {
+                  float turnedX = 0.8f * javaX[2 * i] + 0.6f * javaY[3 * i];
+                  javaY[3 * i] = 0.8f * javaY[3 * i] - 0.6f * javaX[2 * i];
+                  javaX[2 * i] = turnedX;
+                });
+    withKiln.run();
+    withJava.run();
+    run.check().same("x", x, javaX);
+    run.check().same("y", y, javaY);
 
-    float[][] expected =
-        run.time(
-            "Parallel Java",
-            () -> {
-              float[][] xy = {x.clone(), y.clone()};
-              Plain.parallelFor(n, i -> xy[0][2 * i] = cos * x[2 * i] + sin * y[3 * i]);
-              Plain.parallelFor(n, i -> xy[1][3 * i] = cos * y[3 * i] - sin * x[2 * i]);
-              return xy;
-            });
-    run.check().same("x and y", turned, expected);
+    run.time("Kiln, with copies", withKiln);
+    run.time("Parallel Java", withJava);
   }
 }

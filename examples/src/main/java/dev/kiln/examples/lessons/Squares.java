@@ -8,11 +8,17 @@ import dev.kiln.examples.harness.About;
 import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Plain;
 import dev.kiln.examples.harness.Run;
+
 /**
  * A typed launcher for hand-written OpenCL C. The build checks that the two signatures match. The
  * file is a resource of this package.
  */
-@About(name = "squares", summary = "A kernel from a .cl file", unit = "elements", small = 1001, normal = 4_000_000)
+@About(
+    name = "squares",
+    summary = "A kernel from a .cl file",
+    unit = "elements",
+    small = 1001,
+    normal = 4_000_000)
 public final class Squares implements Example {
   /** Only JTP runs this body. */
   @Kernel(source = "square.cl")
@@ -35,7 +41,8 @@ public final class Squares implements Example {
     run.time("Kiln, with copies", () -> launcher.square(Range.of(n), n, in, out));
 
     float[] expected = new float[n];
-    run.time("Parallel Java", () -> Plain.parallelFor(n, i -> expected[i] = (float) Math.pow(in[i], 2)));
+    run.time(
+        "Parallel Java", () -> Plain.parallelFor(n, i -> expected[i] = (float) Math.pow(in[i], 2)));
     run.check().same("squares", out, expected);
   }
 }

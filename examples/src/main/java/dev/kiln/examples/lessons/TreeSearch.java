@@ -13,11 +13,18 @@ import dev.kiln.examples.harness.Run;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+
 /**
  * The host builds a binary search tree in shared virtual memory, and a kernel walks that same
  * memory. A node is three ints: its key, and where its smaller and larger children begin.
  */
-@About(name = "tree-search", summary = "A search tree in shared virtual memory", unit = "keys", small = 500, normal = 500_000, most = 1 << 26)
+@About(
+    name = "tree-search",
+    summary = "A search tree in shared virtual memory",
+    unit = "keys",
+    small = 500,
+    normal = 500_000,
+    most = 1 << 26)
 public final class TreeSearch implements Example {
   private static final int NODE = 3;
 
@@ -70,7 +77,9 @@ public final class TreeSearch implements Example {
     boolean[] expected = new boolean[sought.length];
     run.time(
         "Parallel Java, in a sorted array",
-        () -> Plain.parallelFor(sought.length, i -> expected[i] = Arrays.binarySearch(keys, sought[i]) >= 0));
+        () ->
+            Plain.parallelFor(
+                sought.length, i -> expected[i] = Arrays.binarySearch(keys, sought[i]) >= 0));
     run.check().same("answers", found, expected);
   }
 

@@ -36,7 +36,8 @@ final class EmbeddingIndex implements AutoCloseable {
         DeviceArray<int[]> ids = device.allocate(int[].class, matches.ids.length)) {
       MatrixLayout byQuery = MatrixLayout.of(count, layout.columns());
       MatrixLayout byScore = MatrixLayout.of(count, layout.rows());
-      blas.on(queue).gemmAsync(1, asked, byQuery, embeddings, layout.transpose(), 0, scores, byScore);
+      blas.on(queue)
+          .gemmAsync(1, asked, byQuery, embeddings, layout.transpose(), 0, scores, byScore);
       topK.on(queue).largestAsync(count, layout.rows(), Matches.TOP, scores, best, ids);
       best.download(matches.scores);
       ids.download(matches.ids);

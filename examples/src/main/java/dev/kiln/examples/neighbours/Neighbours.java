@@ -13,8 +13,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+
 /** Several callers, each with a thread and a queue of its own, send requests to one index. */
-@About(name = "neighbours", summary = "The ten nearest embeddings, for concurrent callers", unit = "embeddings", small = 301, normal = 250_000, most = 8_000_000)
+@About(
+    name = "neighbours",
+    summary = "The ten nearest embeddings, for concurrent callers",
+    unit = "embeddings",
+    small = 301,
+    normal = 250_000,
+    most = 8_000_000)
 public final class Neighbours implements Example {
   private static final int DIMENSIONS = 256;
   private static final int CALLERS = 8;
@@ -26,17 +33,33 @@ public final class Neighbours implements Example {
     int n = Math.max(run.size(), Matches.TOP);
     float[] embeddings = unitVectors(n, 0);
     List<float[]> requests =
-        IntStream.rangeClosed(1, CALLERS * REQUESTS_PER_CALLER).mapToObj(seed -> unitVectors(QUERIES_PER_REQUEST, seed)).toList();
-    run.say(n + " embeddings of " + DIMENSIONS + "; " + CALLERS + " callers, " + requests.size() * QUERIES_PER_REQUEST + " queries");
+        IntStream.rangeClosed(1, CALLERS * REQUESTS_PER_CALLER)
+            .mapToObj(seed -> unitVectors(QUERIES_PER_REQUEST, seed))
+            .toList();
+    run.say(
+        n
+            + " embeddings of "
+            + DIMENSIONS
+            + "; "
+            + CALLERS
+            + " callers, "
+            + requests.size() * QUERIES_PER_REQUEST
+            + " queries");
 
     List<Matches> found;
     ExecutorService callers = Executors.newFixedThreadPool(CALLERS);
     try (var index = new EmbeddingIndex(run.device(), embeddings, DIMENSIONS)) {
-      found = run.time("Kiln, copying queries and answers", () -> serve(run.device(), index, requests, callers));
+      found =
+          run.time(
+              "Kiln, copying queries and answers",
+              () -> serve(run.device(), index, requests, callers));
     } finally {
       callers.shutdown();
     }
-    List<Matches> expected = run.time("Parallel Java", () -> requests.parallelStream().map(queries -> scan(embeddings, queries)).toList());
+    List<Matches> expected =
+        run.time(
+            "Parallel Java",
+            () -> requests.parallelStream().map(queries -> scan(embeddings, queries)).toList());
 
     // Rounding can swap two near ties, so the ids are judged by the scores that they really have.
     int each = QUERIES_PER_REQUEST * Matches.TOP;
@@ -45,15 +68,23 @@ public final class Neighbours implements Example {
     double[] best = new double[claimed.length];
     for (int i = 0; i < claimed.length; i++) {
       claimed[i] = found.get(i / each).scores[i % each];
-      real[i] = dot(requests.get(i / each), i % each / Matches.TOP, embeddings, found.get(i / each).ids[i % each]);
+      real[i] =
+          dot(
+              requests.get(i / each),
+              i % each / Matches.TOP,
+              embeddings,
+              found.get(i / each).ids[i % each]);
       best[i] = expected.get(i / each).scores[i % each];
     }
     run.check().close("scores", claimed, best, 2e-6);
     run.check().close("scores of the ids", real, best, 2e-6);
-    run.say("The first query's neighbours: " + Arrays.toString(Arrays.copyOf(found.get(0).ids, Matches.TOP)));
+    run.say(
+        "The first query's neighbours: "
+            + Arrays.toString(Arrays.copyOf(found.get(0).ids, Matches.TOP)));
   }
 
-  private static List<Matches> serve(Device device, EmbeddingIndex index, List<float[]> requests, ExecutorService callers) {
+  private static List<Matches> serve(
+      Device device, EmbeddingIndex index, List<float[]> requests, ExecutorService callers) {
     var answers = new ArrayList<CompletableFuture<List<Matches>>>();
     for (int from = 0; from < requests.size(); from += REQUESTS_PER_CALLER) {
       List<float[]> own = requests.subList(from, from + REQUESTS_PER_CALLER);

@@ -1,4 +1,7 @@
-/** Finds the embeddings that are most like a query. {@code EmbeddingIndex} is the part that uses Kiln. */
+/**
+ * Finds the embeddings that are most like a query. {@code EmbeddingIndex} is the part that uses
+ * Kiln.
+ */
 @NullMarked
 package dev.kiln.examples.neighbours;
 

@@ -4,7 +4,7 @@ import dev.kiln.KernelCode;
 
 /** A place and a velocity, in units of the force's reach and of time steps. */
 @KernelCode
-record Particle(float x, float y, float vx, float vy, int kind) {
+record Particle(float x, float y, float vx, float vy, int id) {
   static final int KINDS = 5;
 
   /** Particles nearer than this repel each other, whatever their kinds. */
@@ -18,6 +18,10 @@ record Particle(float x, float y, float vx, float vy, int kind) {
 
   /** The change of velocity from one part of force. */
   static final float KICK = 0.003f / PARTS;
+
+  int kind() {
+    return id % KINDS;
+  }
 
   int column() {
     return (int) x;

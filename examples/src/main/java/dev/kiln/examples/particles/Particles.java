@@ -19,10 +19,10 @@ import java.util.SplittableRandom;
     summary = "Short-range forces, four kernels to a step",
     unit = "particles",
     small = 200,
-    normal = 20_000,
+    normal = 8000,
     most = 1 << 24)
 public final class Particles implements Example {
-  private static final int PER_BIN = 20;
+  private static final int PER_BIN = 14;
   private static final int PIXELS = 600;
   private static final int[] COLOURS = {0xFF5A5F, 0xFFC145, 0x5BE7A9, 0x4CB5F5, 0xC58BFF};
 
@@ -30,13 +30,11 @@ public final class Particles implements Example {
   public void run(Run run) throws IOException {
     int side = Math.max(3, (int) Math.sqrt((double) run.size() / PER_BIN));
     int frames = Math.min(40, 2 * side);
-    int steps = 12;
+    int steps = 10;
     var random = new SplittableRandom(1);
     Particle[] start = new Particle[run.size()];
     Arrays.setAll(
-        start,
-        i ->
-            new Particle(random.nextFloat(side), random.nextFloat(side), 0, 0, i % Particle.KINDS));
+        start, i -> new Particle(random.nextFloat(side), random.nextFloat(side), 0, 0, i));
     float[] attraction = attraction();
     run.say(start.length + " particles, " + frames * steps + " steps");
 

@@ -68,6 +68,6 @@ final class PlainSwarm {
     }
     float vx = Particle.DRAG * p.vx() + Particle.KICK * fx;
     float vy = Particle.DRAG * p.vy() + Particle.KICK * fy;
-    return new Particle((p.x() + vx + side) % side, (p.y() + vy + side) % side, vx, vy, p.kind());
+    return new Particle((p.x() + vx + side) % side, (p.y() + vy + side) % side, vx, vy, p.id());
   }
 }

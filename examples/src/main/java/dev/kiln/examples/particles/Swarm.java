@@ -101,7 +101,8 @@ final class Swarm {
   /** Atomics fill a bin in any order, but a sum of whole numbers is the same in every order. */
   @Kernel
   void advance(@Index int i) {
-    Particle p = particles[i];
+    // In the order of the bins, neighbouring items loop over the same particles.
+    Particle p = binned[i];
     int forceX = 0;
     int forceY = 0;
     for (int row = p.row() - 1; row <= p.row() + 1; row++) {
@@ -123,8 +124,8 @@ final class Swarm {
     }
     float vx = p.vx() * Particle.DRAG + forceX * Particle.KICK;
     float vy = p.vy() * Particle.DRAG + forceY * Particle.KICK;
-    particles[i] =
-        new Particle((p.x() + vx + side) % side, (p.y() + vy + side) % side, vx, vy, p.kind());
+    particles[p.id()] =
+        new Particle((p.x() + vx + side) % side, (p.y() + vy + side) % side, vx, vy, p.id());
   }
 
   private float force(float distance, int kind, int otherKind) {

@@ -3,6 +3,7 @@ package dev.kiln.examples.poisson;
 import dev.kiln.examples.harness.Plain;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+
 /** Conjugate gradients in parallel streams over blocks of rows. */
 final class PlainSolver {
   private static final int BLOCK = 4096;
@@ -58,7 +59,10 @@ final class PlainSolver {
   }
 
   private static double sum(int n, Rows rows) {
-    return IntStream.rangeClosed(0, n / BLOCK).parallel().mapToDouble(block -> rows.sum(block * BLOCK, Math.min(block * BLOCK + BLOCK, n))).sum();
+    return IntStream.rangeClosed(0, n / BLOCK)
+        .parallel()
+        .mapToDouble(block -> rows.sum(block * BLOCK, Math.min(block * BLOCK + BLOCK, n)))
+        .sum();
   }
 
   private interface Rows {

@@ -7,8 +7,8 @@ import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
 import dev.kiln.examples.harness.Run;
-import java.util.List;
 import dev.kiln.kernels.Blas;
+import java.util.List;
 
 /**
  * Conjugate gradients. Even the scalars stay on the device, in arrays of one element, so the host
@@ -55,7 +55,8 @@ final class Solver {
   /** Moves along p, and sums the squares of the new residual in the same pass. */
   @Kernel
   @Reduce(Reduce.Op.SUM)
-  static double descend(@Index int i, double[] rr, double[] pap, double[] p, double[] ap, double[] x, double[] r) {
+  static double descend(
+      @Index int i, double[] rr, double[] pap, double[] p, double[] ap, double[] x, double[] r) {
     double alpha = ratio(rr[0], pap[0]);
     x[i] += alpha * p[i];
     r[i] -= alpha * ap[i];

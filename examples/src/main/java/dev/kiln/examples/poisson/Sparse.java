@@ -13,7 +13,9 @@ final class Sparse {
     values = new double[columns.length];
     for (int row = 0; row < n * n; row++) {
       int entry = rowStarts[row];
-      int[] near = {row - n, row % n > 0 ? row - 1 : -1, row, row % n < n - 1 ? row + 1 : -1, row + n};
+      int[] near = {
+        row - n, row % n > 0 ? row - 1 : -1, row, row % n < n - 1 ? row + 1 : -1, row + n
+      };
       for (int column : near) {
         if (column >= 0 && column < n * n) {
           columns[entry] = column;

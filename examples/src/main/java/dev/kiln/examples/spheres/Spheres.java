@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
     summary = "Collisions on a hashed grid, with a bitonic sort",
     unit = "spheres",
     small = 600,
-    normal = 32_000,
+    normal = 16_000,
     most = 1 << 22)
 public final class Spheres implements Example {
   private static final int WIDTH = 800;
