@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -16,7 +15,7 @@ final class Arguments {
   private record Copy(int[] values, int[] before) {}
 
   private final List<Object> values = new ArrayList<>(List.of(0));
-  private final Map<AtomicInteger[], Copy> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<AtomicInteger[], Copy> copies = new IdentityHashMap<>();
   private final Set<AtomicInteger> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   Arguments(List<BridgedField> fields, Object receiver) {
