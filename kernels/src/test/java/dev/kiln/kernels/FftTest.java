@@ -75,28 +75,34 @@ class FftTest {
     try (var floats = target.open(Fft::ofFloat);
         var doubles = target.open(Fft::ofDouble)) {
       checkFloat(floats, FftShape.of(1024).withBatch(5), false, false);
+      target.assertProved(target.device().lastLaunch().orElseThrow());
       checkFloat(floats, FftShape.of(1 << 14), true, false);
+      target.assertProved(target.device().lastLaunch().orElseThrow());
       checkDouble(doubles, FftShape.of(21, 60), false, true);
+      target.assertProved(target.device().lastLaunch().orElseThrow());
     }
   }
 
-  static void checkFloat(Fft<float[]> fft, FftShape shape, boolean inverse, boolean inPlace) {
+  /** Returns the error in units of roundoff. */
+  static double checkFloat(Fft<float[]> fft, FftShape shape, boolean inverse, boolean inPlace) {
     double[] values = Spectra.noise(shape);
     float[] in = narrow(values);
     float[] out = inPlace ? in : new float[in.length];
     transform(fft, shape, inverse, in, out);
     double error = Spectra.error(widen(out), Spectra.expected(shape, inverse, values));
     assertThat(error / FLOAT_UNIT).as("%s", shape).isLessThan(Spectra.bound(shape));
+    return error / FLOAT_UNIT;
   }
 
   /** The reference is no more exact than the transform, so it gets a share of the error. */
-  static void checkDouble(Fft<double[]> fft, FftShape shape, boolean inverse, boolean inPlace) {
+  static double checkDouble(Fft<double[]> fft, FftShape shape, boolean inverse, boolean inPlace) {
     double[] in = Spectra.noise(shape);
     double[] expected = Spectra.expected(shape, inverse, in);
     double[] out = inPlace ? in : new double[in.length];
     transform(fft, shape, inverse, in, out);
     double error = Spectra.error(out, expected);
     assertThat(error / DOUBLE_UNIT).as("%s", shape).isLessThan(2 * Spectra.bound(shape));
+    return error / DOUBLE_UNIT;
   }
 
   private static <A> void transform(Fft<A> fft, FftShape shape, boolean inverse, A in, A out) {

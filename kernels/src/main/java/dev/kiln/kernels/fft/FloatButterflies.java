@@ -61,7 +61,7 @@ final class FloatButterflies {
    * does not unroll one whose length depends on an outer counter.
    */
   static void transform(float[] v, int first, int radix, float[] spare, float[] roots) {
-    int twos = Math.max(radix & -radix, 1);
+    int twos = Math.max(Integer.lowestOneBit(radix), 1);
     if (twos >= 4) {
       fours(v, first, radix, 1, spare);
     }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Runs passes as {@link FloatTiles}, each with the tile that {@link TileCost} likes best. */
@@ -104,7 +105,7 @@ final class GpuForm implements Form {
   }
 
   /** The fewest items that do some stage in one, two or three turns. */
-  private static TreeSet<Integer> itemCounts(int length, List<Integer> radices) {
+  private static Set<Integer> itemCounts(int length, List<Integer> radices) {
     var counts = new TreeSet<Integer>();
     for (int radix : radices) {
       for (int turns = 1; turns <= 3; turns++) {
