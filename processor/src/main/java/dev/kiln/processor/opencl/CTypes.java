@@ -14,6 +14,15 @@ import java.util.stream.IntStream;
 
 /** The C names of types and their members. */
 final class CTypes {
+  // Clang warns, on the user's standard error, of each call that passes a vector wider than the
+  // CPU's registers. One compiler builds the whole program, so no two conventions can meet.
+  private static final String QUIET_ABI =
+      """
+      #if defined(__clang__) && defined(__x86_64__)
+      #pragma clang diagnostic ignored "-Wpsabi"
+      #endif
+      """;
+
   private final SourceFile file;
   private final Map<RecordType, List<String>> members = new HashMap<>();
 
@@ -29,6 +38,9 @@ final class CTypes {
   /** The type in memory and in a kernel's arguments, where OpenCL has no bool. */
   String stored(Type type) {
     if (type instanceof RecordType record) {
+      if (record.isVector() && record.lane().bytes() * record.components().size() > 32) {
+        file.support.define("wide vectors", () -> QUIET_ABI);
+      }
       return record.isVector()
           ? stored(record.lane()) + record.components().size()
           : "struct "
