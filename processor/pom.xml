@@ -47,24 +47,6 @@
           </compilerArgs>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.kiln.processor</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <!-- The processor's class is all that users meet. -->
-          <excludePackageNames>dev.kiln.processor.*</excludePackageNames>
-          <legacyMode>true</legacyMode>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 </project>

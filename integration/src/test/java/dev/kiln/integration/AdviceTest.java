@@ -40,7 +40,7 @@ class AdviceTest {
   void withProcessingOffAKernelIsPlainJavaUnlessItLeavesAnOldLauncher() throws Exception {
     Jdk jdk = Jdk.first();
     assertThat(compile(jdk, "-proc:none", "Old.java").succeeded()).isEmpty();
-    compile(jdk, PROCESSOR, "Old.java").succeeded();
+    compile(jdk, "--processor-module-path=" + Installed.processorPath(), "Old.java").succeeded();
     assertThat(compile(jdk, "-proc:none", "Old.java").failed()).contains("[KILN029]");
   }
 

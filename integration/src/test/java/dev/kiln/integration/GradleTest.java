@@ -22,6 +22,14 @@ class GradleTest {
       }
       """
           .formatted(Installed.VERSION);
+  private static final String RUN =
+      """
+      tasks.register<JavaExec>("run") {
+        classpath = files(tasks.jar, configurations.runtimeClasspath)
+        mainModule = "app"
+        mainClass = "app.Main"
+      }
+      """;
   private static final String EVERY_PROJECT =
       """
       tasks.compileJava { options.compilerArgs.addAll(listOf("-Xlint:all", "-Werror")) }
@@ -45,7 +53,7 @@ class GradleTest {
         "include(\"library\", \"client\", \"modular\", \"test-sources\", \"rebuilt\")");
     script("library", snippets.get(0) + modules);
     script("client", snippets.get(0) + CLIENT);
-    script("modular", snippets.get(0) + modules + CLIENT);
+    script("modular", snippets.get(0) + modules + CLIENT + RUN);
     script("test-sources", snippets.get(0));
     script("rebuilt", snippets.get(0));
   }
@@ -57,7 +65,8 @@ class GradleTest {
 
   @Test
   void projectsBuildAndFollowTheirEdits() throws Exception {
-    gradle("gather", ":test-sources:testClasses").succeeded();
+    ProjectsTest.assertClientRan(
+        gradle("gather", ":test-sources:testClasses", ":modular:run").succeeded(), "peeked 42");
     ProjectsTest.assertClientRan(run("client", "app.Main"), "peeked 42");
     ProjectsTest.assertClientRan(
         jdk.java(root, "-p", "modular/build/all", "-m", "app/app.Main").succeeded(), "opens");

@@ -40,11 +40,9 @@ class JarsTest {
         .containsAll(descriptor.packages());
     assertThat(packages(entries(module, "-javadoc"), "package-summary.html", name + "/"))
         .isEqualTo(
-            descriptor.isAutomatic()
-                ? Set.of(name)
-                : descriptor.exports().stream()
-                    .map(ModuleDescriptor.Exports::source)
-                    .collect(Collectors.toSet()));
+            descriptor.exports().stream()
+                .map(ModuleDescriptor.Exports::source)
+                .collect(Collectors.toSet()));
   }
 
   /** {@code scripts/reproducible.sh} compares two whole builds. */
