@@ -214,6 +214,8 @@
         <version>3.12.0</version>
         <configuration>
           <skip>${maven.install.skip}</skip>
+          <!-- The plugin documents generated sources even where they are not exported. -->
+          <excludePackageNames>kiln.javac:dev.kiln.kernels.*</excludePackageNames>
           <quiet>true</quiet>
           <locale>en</locale>
           <bottom>Kiln is under the Apache License 2.0.</bottom>
