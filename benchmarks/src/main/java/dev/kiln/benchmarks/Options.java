@@ -50,7 +50,7 @@ record Options(
   static Options parse(List<String> args) {
     List<Suite> suites = new ArrayList<>();
     Size size = Size.FULL;
-    Pattern rows = Pattern.compile(".");
+    Pattern rows = Pattern.compile(".*");
     int limit = 600;
     Optional<Path> chart = Optional.empty();
     Optional<Path> from = Optional.empty();

@@ -11,8 +11,11 @@ import dev.kiln.kernels.base.HostCall;
 import dev.kiln.kernels.blas.DoubleRoutines;
 import dev.kiln.kernels.blas.FloatRoutines;
 import dev.kiln.kernels.blas.Matrix;
+import dev.kiln.kernels.blas.Operand;
 import dev.kiln.kernels.blas.Routines;
+import dev.kiln.kernels.blas.Separation;
 import dev.kiln.kernels.blas.Vector;
+import java.util.function.Function;
 
 /**
  * Linear algebra on vectors, and on dense and sparse matrices.
@@ -80,10 +83,11 @@ public final class Blas<A> implements AutoCloseable {
       Event... after) {
     Vector<A> in = Vector.of(context, x, xLayout, "x");
     Vector<A> out = Vector.of(context, y, yLayout, "y").sized(in.size(), "x has").written();
-    if (!out.coincides(in)) {
-      out.checkApart(in);
+    if (out.coincides(in)) {
+      return routines.axpy(context, alpha, out, out, after);
     }
-    return routines.axpy(context, alpha, in, out, after);
+    out.checkApart(in);
+    return writing(out, after, apart -> routines.axpy(context, alpha, apart.of(in), out, after));
   }
 
   /** {@code x *= alpha}. */
@@ -137,7 +141,13 @@ public final class Blas<A> implements AutoCloseable {
     Vector<A> first = Vector.of(context, x, xLayout, "x").written();
     Vector<A> second = Vector.of(context, y, yLayout, "y").sized(first.size(), "x has").written();
     second.checkApart(first);
-    return routines.rot(context, c, s, first, second, after);
+    return writing(
+        first,
+        after,
+        apart -> {
+          Vector<A> other = apart.of(second);
+          return apart.restore(other, second, routines.rot(context, c, s, first, other, after));
+        });
   }
 
   /** The dot product, summed in the element type. */
@@ -172,7 +182,10 @@ public final class Blas<A> implements AutoCloseable {
     Vector<A> second = Vector.of(context, y, yLayout, "y").sized(first.size(), "x has");
     Vector<A> out = Vector.of(context, result, VectorLayout.of(1), "result");
     out.checkApart(first, second);
-    return routines.dot(context, first, second, out.array(), after);
+    return writing(
+        out,
+        after,
+        apart -> routines.dot(context, apart.of(first), apart.of(second), out.array(), after));
   }
 
   /** The Euclidean norm. No square overflows or underflows on the way. */
@@ -257,7 +270,10 @@ public final class Blas<A> implements AutoCloseable {
     Vector<A> in = Vector.of(context, x, xLayout, "x").sized(matrix.columns(), "a row of a has");
     Vector<A> out = Vector.of(context, y, yLayout, "y").sized(matrix.rows(), "a column of a has");
     out.written().checkApart(matrix, in);
-    return routines.gemv(context, alpha, matrix, in, beta, out, after);
+    return writing(
+        out,
+        after,
+        apart -> routines.gemv(context, alpha, apart.of(matrix), apart.of(in), beta, out, after));
   }
 
   /** {@code c = a * b}, where a is m x k, b is k x n and c is m x n. */
@@ -314,7 +330,10 @@ public final class Blas<A> implements AutoCloseable {
     right.shaped(left.columns(), right.columns());
     Matrix<A> out = Matrix.of(context, c, cLayout, "c").shaped(left.rows(), right.columns());
     out.checkApart(left, right);
-    return routines.gemm(context, alpha, left, right, beta, out, after);
+    return writing(
+        out,
+        after,
+        apart -> routines.gemm(context, alpha, apart.of(left), apart.of(right), beta, out, after));
   }
 
   /** Writes the transpose of {@code a}, which has these rows and columns, to {@code b}. */
@@ -348,7 +367,7 @@ public final class Blas<A> implements AutoCloseable {
     Matrix<A> in = Matrix.of(context, a, aLayout, "a").transpose();
     Matrix<A> out = Matrix.of(context, b, bLayout, "b").shaped(in.rows(), in.columns());
     out.checkApart(in);
-    return routines.copy(context, in, out, after);
+    return writing(out, after, apart -> routines.copy(context, apart.of(in), out, after));
   }
 
   /** {@code y = a * x} for a matrix in compressed sparse rows. */
@@ -418,6 +437,12 @@ public final class Blas<A> implements AutoCloseable {
   @Override
   public void close() {
     context.close();
+  }
+
+  private Event writing(Operand output, Event[] after, Function<Separation<A>, Event> launches) {
+    return context.enqueue(
+        scratch ->
+            launches.apply(new Separation<>(context, routines, element, scratch, output, after)));
   }
 
   private static VectorLayout whole(Object array, String name) {

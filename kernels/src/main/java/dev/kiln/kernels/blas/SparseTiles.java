@@ -52,7 +52,7 @@ final class SparseTiles {
     if (start < 0 || end < start || end > entries) {
       throw new IllegalArgumentException("rowStarts must rise from 0 to the number of values");
     }
-    for (int tile = row == 0 ? 0 : of(row - 1, start) + 1; tile <= of(row, end); tile++) {
+    for (int tile = of(row + TILE - 1, start); tile <= of(row, end); tile++) {
       firstRows[tile] = row;
     }
   }

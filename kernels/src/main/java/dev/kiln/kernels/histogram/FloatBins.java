@@ -10,7 +10,7 @@ import dev.kiln.kernels.base.Checks;
  * @param scale 1, or a power of two that keeps a very wide range from overflowing
  * @param width the scaled distance between the bounds
  */
-public record FloatBins(float low, float high, float scale, float width, int count) {
+record FloatBins(float low, float high, float scale, float width, int count) {
   @SuppressWarnings("cast") // In one twin the casts do nothing.
   static FloatBins of(double low, double high, int count) {
     float from = (float) low;

@@ -13,7 +13,7 @@ import java.math.BigInteger;
  * @param upper the first 32 bits of the fraction
  * @param lower its next 32 bits
  */
-public record IntBins(int low, int last, int whole, int upper, int lower) {
+record IntBins(int low, int last, int whole, int upper, int lower) {
   static IntBins of(double low, double high, int count) {
     Checks.require(
         low == Math.rint(low)

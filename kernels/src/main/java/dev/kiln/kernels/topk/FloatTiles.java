@@ -102,7 +102,8 @@ final class FloatTiles {
     int place = Math.min(number, s.candidates - 1);
     if (s.blocks > 0) {
       int k = Math.max(s.k, 1);
-      place = (read(chosen, row * k + place % k, 0) & (s.blocks - 1)) + place / k * s.blocks;
+      int block = read(chosen, row * k + place % k, 0) & Math.max(s.blocks - 1, 0);
+      place = block + place / k * s.blocks;
     }
     int index = read(list, row * s.length + place, place);
     return number < s.candidates ? index : Integer.MAX_VALUE;

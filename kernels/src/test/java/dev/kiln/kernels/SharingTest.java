@@ -1,0 +1,137 @@
+package dev.kiln.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Kept;
+import dev.kiln.UserEvent;
+import dev.kiln.kernels.base.Context;
+import dev.kiln.kernels.base.Element;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What every family has from the base: threads, queues, events, scratch and kept arrays. */
+class SharingTest {
+  @OnEveryTarget
+  void threadsOnTheirOwnQueuesShareOneInstance(Target target) {
+    try (Blas<float[]> blas = target.open(Blas::ofFloat)) {
+      IntStream.rangeClosed(1, 4)
+          .mapToObj(
+              n ->
+                  CompletableFuture.runAsync(
+                      () -> multiply(blas, target.device(), n), task -> new Thread(task).start()))
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
+  }
+
+  /** Rows so long that their parts meet in scratch memory, which grows as the calls go on. */
+  private static void multiply(Blas<float[]> blas, Device device, int value) {
+    try (CommandQueue queue = device.newQueue(CommandQueue.Option.OUT_OF_ORDER)) {
+      for (int rows = 1; rows <= 12; rows++) {
+        float[] x = new float[40_000];
+        float[] a = new float[rows * x.length];
+        Arrays.fill(x, value);
+        Arrays.fill(a, 1);
+        float[] y = new float[rows];
+        blas.on(queue).gemv(a, x, y);
+        assertThat(y).containsOnly(value * 40_000f);
+      }
+    }
+  }
+
+  @OnEveryTarget
+  void evenACallWithNothingToDoWaitsForItsEvents(Target target) {
+    Device device = target.device();
+    try (Blas<float[]> blas = target.open(Blas::ofFloat);
+        TopK<float[]> topK = target.open(TopK::ofFloat);
+        CommandQueue queue = device.newQueue(CommandQueue.Option.OUT_OF_ORDER);
+        UserEvent gate = device.newUserEvent();
+        DeviceArray<float[]> x = device.upload(new float[] {3, 4});
+        DeviceArray<float[]> none = device.allocate(float[].class, 0);
+        DeviceArray<int[]> noIndexes = device.allocate(int[].class, 0);
+        DeviceArray<float[]> norm = device.allocate(float[].class, 1)) {
+      List<Event> events =
+          List.of(
+              blas.on(queue).nrm2Async(x, norm, gate),
+              blas.on(queue).scalAsync(2, none, gate),
+              topK.on(queue).largestAsync(1, 2, 0, x, none, noIndexes, gate));
+      assertThat(events).noneMatch(event -> event.await(Duration.ofMillis(10)));
+      gate.complete();
+      events.forEach(Event::await);
+      assertThat(norm.download()).containsExactly(5);
+    }
+  }
+
+  @OnEveryTarget
+  void aSpoiltInputSpoilsOnlyItsOwnCall(Target target) {
+    Device device = target.device();
+    try (Blas<float[]> blas = target.open(Blas::ofFloat);
+        DeviceArray<int[]> starts = device.upload(new int[] {0, 1});
+        DeviceArray<int[]> badColumn = device.upload(new int[] {7});
+        DeviceArray<float[]> one = device.upload(new float[] {1});
+        DeviceArray<float[]> spoilt = device.allocate(float[].class, 1);
+        DeviceArray<float[]> norm = device.allocate(float[].class, 1)) {
+      blas.spmvAsync(starts, badColumn, one, one, spoilt);
+      assertThatThrownBy(blas.nrm2Async(spoilt, norm)::await)
+          .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+      float[] y = new float[1];
+      blas.spmv(new int[] {0, 1}, new int[] {0}, new float[] {2}, new float[] {3}, y);
+      assertThat(y).containsExactly(6);
+      assertThat(blas.nrm2(y)).isEqualTo(6);
+    }
+  }
+
+  @OnEveryTarget
+  void aKeptArrayIsUsedWhereItIs(Target target) {
+    float[] x = {3, 4};
+    try (Blas<float[]> blas = target.open(Blas::ofFloat);
+        Kept kept = target.device().keep(x)) {
+      blas.scalAsync(2, kept.view(x));
+      blas.scal(2, x);
+      assertThat(blas.nrm2(x)).isEqualTo(20);
+    }
+    assertThat(x).containsExactly(12, 16);
+  }
+
+  @Test
+  void onlyTheInstanceItselfCloses() {
+    Blas<float[]> blas = Blas.ofFloat(Device.jtp());
+    Blas<float[]> view = blas.on(Device.jtp().queue());
+    DeviceArray<float[]> x = Device.jtp().upload(new float[] {2});
+    view.close();
+    assertThat(view.nrm2(new float[] {2})).isEqualTo(2);
+    blas.close();
+    blas.close();
+    assertThatIllegalStateException().isThrownBy(() -> view.nrm2(new float[1]));
+    assertThatIllegalStateException().isThrownBy(() -> blas.scalAsync(2, x));
+  }
+
+  @Test
+  void scratchGrowsAndIsReused() {
+    try (Context context = Context.of(Device.jtp(), Element.INT)) {
+      for (int length : new int[] {10, 100, 50}) {
+        context.enqueue(
+            outer -> {
+              DeviceArray<int[]> first = outer.take(Element.INT, length);
+              return context.enqueue(
+                  inner -> {
+                    DeviceArray<int[]> second = inner.take(Element.INT, length);
+                    assertThat(second.overlaps(first)).isFalse();
+                    return context.queue().copyAsync(first, second);
+                  });
+            });
+      }
+      assertThat(context.scratchBytes()).isEqualTo(2 * 100 * Integer.BYTES);
+    }
+  }
+}
