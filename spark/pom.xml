@@ -45,7 +45,7 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- Spark's jars share packages, so no module-info can require them. -->
+        <!-- Spark's jars have no valid module names, so no module-info can require them. -->
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -61,6 +61,12 @@
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <legacyMode>true</legacyMode>
         </configuration>
       </plugin>
     </plugins>
