@@ -52,7 +52,7 @@ class ProjectsTest {
 
   /** The client says everything twice: for OpenCL, and for JTP. */
   static void assertClientRan(String output, String peek) {
-    String weighed = "weighed [473, 452, 431, 420]";
+    String weighed = "weighed [-473, 452, 431, 420]";
     String spectrum = "spectrum 10.0 -2.0";
     assertThat(output)
         .contains(peek)

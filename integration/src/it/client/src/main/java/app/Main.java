@@ -25,6 +25,11 @@ final class Main {
     out[i] = Secrets.get(i);
   }
 
+  @Kernel(source = "negate.cl")
+  static void negate(@Index int i, int[] values) {
+    values[i] *= -1;
+  }
+
   public static void main(String[] args) {
     for (Device device : List.of(Device.select("opencl"), Device.jtp())) {
       var main = new Main();
@@ -39,6 +44,7 @@ final class Main {
       Arrays.setAll(pairs, i -> new Pair(i, 10));
       launcher.weigh(Range.of(4), pairs);
       new MirrorLauncher(device).reverse(Range.of(4), main.out);
+      launcher.negate(Range.of(1), main.out);
       System.out.println("weighed " + Arrays.toString(main.out));
 
       try (Fft<float[]> fft = Fft.ofFloat(device)) {
