@@ -14,6 +14,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 
 /** Runs examples one after another, and turns what happens into an exit status. */
 final class Runner {
@@ -60,6 +61,7 @@ final class Runner {
       } catch (IOException
           | UncheckedIOException
           | KilnException
+          | CompletionException
           | IllegalArgumentException
           | OutOfMemoryError e) {
         err.println("  " + explain(e));
@@ -86,7 +88,11 @@ final class Runner {
 
   private static String explain(Throwable problem) {
     String message = String.valueOf(problem.getMessage());
-    if (problem instanceof NoSuchFileException) {
+    Throwable cause = problem.getCause();
+    if (cause != null
+        && (problem instanceof CompletionException || problem instanceof UncheckedIOException)) {
+      return explain(cause);
+    } else if (problem instanceof NoSuchFileException) {
       return "There is no file " + message + ".";
     } else if (problem instanceof AccessDeniedException) {
       return "Permission is denied for " + message + ".";

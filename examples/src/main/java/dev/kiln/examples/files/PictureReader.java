@@ -3,6 +3,7 @@ package dev.kiln.examples.files;
 import com.drew.imaging.ImageMetadataReader;
 import com.drew.imaging.ImageProcessingException;
 import com.drew.metadata.exif.ExifIFD0Directory;
+import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
@@ -23,7 +24,20 @@ public final class PictureReader {
 
   public static BufferedImage read(Path file) throws IOException {
     BufferedImage stored = decode(Inputs.requireFile(file));
-    return upright(stored, orientation(file));
+    return upright(greyOrSrgb(stored), orientation(file));
+  }
+
+  /** Converts CMYK and other colour spaces. */
+  private static BufferedImage greyOrSrgb(BufferedImage picture) {
+    ColorSpace space = picture.getColorModel().getColorSpace();
+    if (space.isCS_sRGB() || space.getType() == ColorSpace.TYPE_GRAY) {
+      return picture;
+    }
+    int width = picture.getWidth();
+    int height = picture.getHeight();
+    var srgb = new BufferedImage(width, height, BufferedImage.TYPE_INT_ARGB);
+    srgb.setRGB(0, 0, width, height, picture.getRGB(0, 0, width, height, null, 0, width), 0, width);
+    return srgb;
   }
 
   private static BufferedImage decode(Path file) throws IOException {
