@@ -9,7 +9,7 @@ require jdk maven
 work=$PWD/target/reproducible
 build_commit HEAD "$work/first" verify
 (
-  umask 077
+  umask 002
   export TZ=Asia/Tokyo JAVA_TOOL_OPTIONS='-Duser.language=tr -Duser.country=TR'
   build_commit HEAD "$work/the second" verify
 )
