@@ -43,6 +43,7 @@ public final class Benchmark {
     Device device = Device.select(selector);
     try (var cluster = new LocalCluster()) {
       SparkSession spark = cluster.start(List.of(selector, selector), Map.of());
+      spark.sparkContext().setLogLevel("ERROR");
       new Benchmark(spark, device, 9, System.out).run(1 << 22, 1 << 20);
     }
   }
