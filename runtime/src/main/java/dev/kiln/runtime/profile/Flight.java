@@ -86,7 +86,6 @@ final class Flight {
     static boolean areEnabled() {
       return new LaunchEvent().isEnabled()
           || new CopyEvent().isEnabled()
-          || new BuildEvent().isEnabled()
           || new ExecutionEvent().isEnabled();
     }
 
@@ -117,8 +116,12 @@ final class Flight {
     call = (Event) Events.begin(activity);
   }
 
+  static boolean hasStarted() {
+    return FlightRecorder.isInitialized();
+  }
+
   static boolean isRecording() {
-    return FlightRecorder.isInitialized() && Events.areEnabled();
+    return hasStarted() && Events.areEnabled();
   }
 
   static <T> T building(String device, String program, Supplier<T> build) {

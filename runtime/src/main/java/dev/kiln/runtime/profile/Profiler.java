@@ -55,7 +55,9 @@ public final class Profiler {
 
   /** Builds a program, or loads one from a binary. */
   public static <T> T building(String device, String program, Supplier<T> build) {
-    return isRecording() ? Flight.building(device, program, build) : build.get();
+    return HAS_FLIGHT_RECORDER && Flight.hasStarted()
+        ? Flight.building(device, program, build)
+        : build.get();
   }
 
   private static boolean isRecording() {
