@@ -3,6 +3,7 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.profile.Profiler;
 import java.lang.System.Logger.Level;
 import java.util.function.Supplier;
@@ -116,11 +117,18 @@ final class ClCompiler {
   }
 
   String log(cl_program program) {
-    return Cl.text(
-        "clGetProgramBuildInfo",
-        (size, value, out) ->
-            CL.clGetProgramBuildInfo(
-                program, device.id, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
+    String log =
+        Cl.text(
+            "clGetProgramBuildInfo",
+            (size, value, out) ->
+                CL.clGetProgramBuildInfo(
+                    program, device.id, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
+    return SourceText.locate(
+        log,
+        () ->
+            Cl.text(
+                "clGetProgramInfo",
+                (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_SOURCE, s, v, out)));
   }
 
   static byte[] binaryOf(cl_program program) {
