@@ -29,7 +29,7 @@ final class GpuForm implements Form {
     capacity =
         (int) (Math.min(device.localMemory(), MOST_LOCAL_BYTES) - RESERVED_BYTES) / elementBytes;
     groups =
-        device.maxGroupSize() >= Tile.LARGE_GROUP
+        device.maxGroupSize() < 0
             ? List.of(Tile.GROUP / 2, Tile.GROUP, Tile.LARGE_GROUP)
             : List.of(Tile.GROUP / 2, Tile.GROUP);
   }
