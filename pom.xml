@@ -190,6 +190,35 @@
             </java>
           </configuration>
         </plugin>
+        <plugin>
+          <!-- scripts/compatibility.sh runs this, and sets its two properties. -->
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${released.jars}/${project.artifactId}.jar</path>
+              </file>
+            </oldVersion>
+            <newVersion>
+              <file>
+                <path>${project.build.directory}/${project.build.finalName}.jar</path>
+              </file>
+            </newVersion>
+            <parameter>
+              <includes>
+                <include>${released.packages}</include>
+              </includes>
+              <includeExclusively>true</includeExclusively>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <onlyModified>true</onlyModified>
+              <!-- A module can be newer than the release. -->
+              <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+              <ignoreMissingClasses>true</ignoreMissingClasses>
+            </parameter>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
     <!-- These two wait until after the package phase, which so stays quick. -->

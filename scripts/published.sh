@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # Builds the published modules of any commit.
 
-# Usage: build_published FOLDER PHASE
+# Usage: build_published FOLDER MAVEN_ARGUMENT...
 build_published() {
   local module modules=runtime
   for module in kernels spark; do [ ! -d "$1/$module" ] || modules+=,$module; done
-  (cd "$1" && mvn -B -q -Dquick -Dmaven.test.skip=true -pl "$modules" -am "$2")
+  (cd "$1" && mvn -B -q -Dquick -Dmaven.test.skip=true -pl "$modules" -am "${@:2}")
 }
 
 # Usage: build_commit COMMIT FOLDER PHASE
