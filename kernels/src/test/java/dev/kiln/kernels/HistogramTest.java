@@ -45,6 +45,9 @@ class HistogramTest {
     try (Histogram<float[]> histogram = target.open(Histogram::ofFloat)) {
       histogram.count(x, -most, most, counts);
       assertThat(counts).containsExactly(1, 1, 1, 1);
+      float least = Float.MIN_VALUE;
+      histogram.count(new float[] {0, least, least, 3 * least, 4 * least}, 0, 4 * least, counts);
+      assertThat(counts).containsExactly(1, 2, 0, 1);
       for (double high : new double[] {1, 0, 1 + 1e-12, 1e300, Double.NaN}) {
         assertThatIllegalArgumentException()
             .isThrownBy(() -> histogram.count(x, 1, high, counts))

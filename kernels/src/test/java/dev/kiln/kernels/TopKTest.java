@@ -2,6 +2,7 @@ package dev.kiln.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.Device;
 import dev.kiln.kernels.base.Element;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +21,7 @@ class TopKTest {
     {3, 0, 0},
     {3, 5, 0},
     {1, 1, 1},
-    {700, 3, 2},
+    {17_001, 3, 2},
     {67, 100, 10},
     {5, 33, 33},
     {3, 2048, 1},
@@ -32,11 +33,11 @@ class TopKTest {
     {1, 300_007, 10}
   };
 
-  /** Keys of 64 bits are compared by other code than those of 32. */
+  /** Keys of 64 bits are compared by other code than those of 32, so JTP tries that GPU form. */
   static List<Typed<?>> types() {
     var types = new ArrayList<>(Typed.numbers());
-    types.add(new Typed<>(Target.gpuForms(), Element.LONG));
-    return types.stream().distinct().toList();
+    types.add(new Typed<>(new Target(Device.jtp(), true), Element.LONG));
+    return types;
   }
 
   @ParameterizedTest
@@ -65,6 +66,9 @@ class TopKTest {
               random.ints(n, 0, 6).mapToDouble(i -> special[i]).toArray());
         }
       }
+      // Enough rows for an item each, with blocks.
+      int many = 128 * type.device().computeUnits();
+      check(type, topK, new int[] {many, 259, 2}, true, Typed.whole(many * 259, 1));
       // The worst value of all must still beat the padding.
       double[] lowest = IntStream.range(0, 4099).mapToDouble(i -> special[5]).toArray();
       check(type, topK, new int[] {1, 4099, 200}, true, lowest);

@@ -6,8 +6,10 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
+import dev.kiln.Unroll;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
+import dev.kiln.kernels.base.Sizes;
 
 // Twins: double
 /**
@@ -19,6 +21,9 @@ final class FloatNorm {
   private static final float LIMIT = Math.scalb((float) 1L, (Float.MAX_EXPONENT + 1) / 2 - 20);
 
   private static final Element<Squares[]> SQUARES = new Element<>(Squares[].class, 3 * Float.BYTES);
+
+  /** The elements of an item, whose loads overlap. */
+  private static final int BATCH = 8;
 
   record Squares(float small, float middling, float large) {}
 
@@ -32,12 +37,17 @@ final class FloatNorm {
     return context.enqueue(
         scratch -> {
           DeviceArray<Squares[]> sums = scratch.take(SQUARES, 1);
-          Range range = Range.of(x.size());
+          Range range = Range.of(Sizes.divideUp(x.size(), BATCH));
           Event summed =
-              x.stride() == 1
-                  ? kernels.squaresAsync(range, scales, x.array(), sums, after)
-                  : kernels.squaresStridedAsync(
-                      range, scales, x.array(), Math.abs(x.stride()), sums, after);
+              kernels.squaresAsync(
+                  range,
+                  scales,
+                  x.size(),
+                  range.size(0),
+                  Math.abs(x.stride()),
+                  x.array(),
+                  sums,
+                  after);
           return kernels.rootAsync(Range.of(1), scales, sums, result, summed);
         });
   }
@@ -63,14 +73,14 @@ final class FloatNorm {
 
   @Kernel
   @Reduce(combine = "add", identity = "none")
-  static Squares squares(@Index int i, Scales scales, float[] x) {
-    return scales.square(x[i]);
-  }
-
-  @Kernel
-  @Reduce(combine = "add", identity = "none")
-  static Squares squaresStrided(@Index int i, Scales scales, float[] x, int stride) {
-    return scales.square(x[i * stride]);
+  static Squares squares(@Index int i, Scales scales, int size, int items, int stride, float[] x) {
+    Squares sum = none();
+    for (@Unroll int turn = 0; turn < BATCH; turn++) {
+      int at = i + turn * items;
+      float value = x[Math.min(at, size - 1) * stride];
+      sum = add(sum, scales.square(at < size ? value : 0));
+    }
+    return sum;
   }
 
   /** A NaN counts as middling, so it reaches the result by either of the first two branches. */

@@ -85,7 +85,7 @@ final class FloatSpmv {
   @Kernel(group = GROUP)
   static void groups(
       WorkItem item,
-      @Local(TILE) float[] products,
+      @Local(TILE + TILE / 32) float[] products,
       @Local(GROUP) float[] shared,
       float alpha,
       int[] rowStarts,
@@ -102,6 +102,14 @@ final class FloatSpmv {
     int openRow = firstRows[tile + 1];
     int from = SparseTiles.firstEntry(tile, firstRow, values.length);
     int to = SparseTiles.firstEntry(tile + 1, openRow, values.length);
+    int count = Math.min(openRow - firstRow, TILE) + 1;
+    int lanes = Integer.highestOneBit(Math.max(1, GROUP / Math.max(1, count)));
+    int laneShift = Integer.numberOfTrailingZeros(lanes);
+    int lane = self & (lanes - 1);
+    // A row's bounds are loaded a round early, so that the wait for them overlaps other work.
+    int nextRow = firstRow + (self >> laneShift);
+    int start = startOf(rowStarts, nextRow);
+    int end = startOf(rowStarts, nextRow + 1);
     if (from < to) {
       // Each step is taken for all of an item's entries before the next, to overlap their loads.
       int[] at = new int[TILE / GROUP];
@@ -113,23 +121,22 @@ final class FloatSpmv {
         factors[i] = values[entry];
       }
       for (int i = 0; i < TILE / GROUP; i++) {
-        products[self + i * GROUP] = factors[i] * x[at[i]];
+        products[padded(self + i * GROUP)] = factors[i] * x[at[i]];
       }
     }
     item.barrier();
-    int count = Math.min(openRow - firstRow, TILE) + 1;
-    int lanes = Integer.highestOneBit(Math.max(1, GROUP / Math.max(1, count)));
-    int lane = self & (lanes - 1);
     // Teams of several items take all the rows in one round, so they never reuse the shared memory.
     for (int round = 0; round < count; round += GROUP) {
-      int row = firstRow + round + (self >> Integer.numberOfTrailingZeros(lanes));
+      int first = Math.max(start, from) - from;
+      int last = Math.min(Math.min(end, to) - from, TILE);
+      int share = (last - first + lanes - 1) >> laneShift;
+      int row = nextRow;
+      nextRow += GROUP;
+      start = startOf(rowStarts, nextRow);
+      end = startOf(rowStarts, nextRow + 1);
       float sum = 0;
-      if (row <= openRow) {
-        int start = Math.max(rowStarts[row], from) - from;
-        int end = (row == openRow ? to : rowStarts[row + 1]) - from;
-        for (int i = start + lane; i < Math.min(end, TILE); i += lanes) {
-          sum += products[i & (TILE - 1)];
-        }
+      for (int i = first + lane * share; i < Math.min(first + (lane + 1) * share, last); i++) {
+        sum += products[padded(i)];
       }
       sum = FloatSums.ofTeam(item, shared, sum, lanes, 1);
       if (lane == 0 && row < openRow) {
@@ -138,6 +145,16 @@ final class FloatSpmv {
         carries[tile] = sum;
       }
     }
+  }
+
+  private static int startOf(int[] rowStarts, int row) {
+    return rowStarts[Math.max(0, Math.min(row, rowStarts.length - 1))];
+  }
+
+  /** A gap after every 32 products keeps items that start a power of two apart out of one bank. */
+  private static int padded(int index) {
+    int place = index & (TILE - 1);
+    return place + place / 32;
   }
 
   @Kernel

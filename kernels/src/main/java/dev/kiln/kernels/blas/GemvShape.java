@@ -52,7 +52,7 @@ record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
   private static int groupRows(int rows, int columns, boolean transposed) {
     int lanes =
         Math.min(
-            Integer.getInteger("t.lanes", GROUP),
+            Integer.getInteger("t.lanes", 64),
             Integer.highestOneBit(Math.max(1, columns / Integer.getInteger("t.each", 8))));
     return transposed
         ? Math.min(

@@ -7,10 +7,11 @@ import dev.kiln.kernels.base.Checks;
 /**
  * Bins of {@code float}.
  *
- * @param scale 1, or a power of two that keeps a very wide range from overflowing
- * @param width the scaled distance between the bounds
+ * @param scale a power of two that brings the distance between the bounds near 1
+ * @param width the scaled distance
+ * @param inverse its reciprocal
  */
-record FloatBins(float low, float high, float scale, float width, int count) {
+record FloatBins(float low, float high, float scale, float width, float inverse, int count) {
   @SuppressWarnings("cast") // In one twin the casts do nothing.
   static FloatBins of(double low, double high, int count) {
     float from = (float) low;
@@ -20,14 +21,19 @@ record FloatBins(float low, float high, float scale, float width, int count) {
         "As float values the bounds are %s and %s, but they must be finite and rise",
         from,
         to);
-    float scale = Float.isFinite((to - from) * count) ? 1 : 0x1p-34f;
-    return new FloatBins(from, to, scale, to * scale - from * scale, count);
+    float scale = Math.scalb((float) 1L, -Math.getExponent(to / 2 - from / 2));
+    float width = to * scale - from * scale;
+    return new FloatBins(from, to, scale, width, 1 / width, count);
   }
 
-  /** The bin of a value, or -1. A reciprocal would put exact edges, such as 49 of 49, too low. */
+  /** The bin of a value, or -1. */
   @KernelCode
   int indexOf(float value) {
-    int bin = (int) ((value * scale - low * scale) * count / width);
+    float dividend = (value * scale - low * scale) * count;
+    // A division is slow, and the reciprocal alone would put exact edges, such as 49 of 49, too
+    // low.
+    float guess = dividend * inverse;
+    int bin = (int) Math.fma(Math.fma(-guess, width, dividend), inverse, guess);
     return value >= low && value < high ? Math.min(bin, count - 1) : -1;
   }
 }

@@ -9,6 +9,9 @@ import dev.kiln.kernels.base.Sizes;
 // Twins: double int long
 /** Launches the steps of a selection among {@code float} values. */
 public final class FloatSelector implements Selector<float[]> {
+  /** Up to this k, the best of a row fit an item's registers. */
+  private static final int FEW = 16;
+
   @Override
   public Steps<float[]> steps(Context context, Rows rows, DeviceArray<float[]> x, Event[] after) {
     return new Launches(context, rows.rows(), rows.columns(), rows.k(), rows.flip(), x, after);
@@ -62,10 +65,16 @@ public final class FloatSelector implements Selector<float[]> {
               pieceShift,
               log2(Math.min(k, TILE)),
               runs.length() / rows);
-      int groups = Sizes.divideUp(rows * pieces, TILE >> pieceShift);
-      new FloatTilesLauncher(context.device())
-          .on(context.queue())
-          .selectAsync(Sizes.groups(groups, FloatTiles.GROUP), shape, x, list, chosen, runs, after);
+      var kernels = new FloatTilesLauncher(context.device()).on(context.queue());
+      if (k <= FEW
+          && pieces == 1
+          && rows >= Integer.getInteger("t.many", 128) * context.device().computeUnits()) {
+        kernels.insertAsync(Range.of(rows), k, shape, x, list, chosen, runs, after);
+      } else {
+        int groups = Sizes.divideUp(rows * pieces, TILE >> pieceShift);
+        kernels.selectAsync(
+            Sizes.groups(groups, FloatTiles.GROUP), shape, x, list, chosen, runs, after);
+      }
     }
 
     @Override

@@ -1,7 +1,10 @@
 package dev.kiln.kernels.topk;
 
+import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.Specialize;
+import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 
 // Twins: double int long
@@ -37,6 +40,9 @@ final class FloatTiles {
       int runShift,
       int kept) {}
 
+  /** The places of a tile that hold rows, and the length of its runs. */
+  private record Tile(int used, int runShift) {}
+
   private FloatTiles() {}
 
   @Kernel(group = GROUP)
@@ -60,24 +66,26 @@ final class FloatTiles {
     for (int i = 0; i < TILE / GROUP; i++) {
       int place = self + i * GROUP;
       int row = Math.min(firstRow + (place >> s.pieceShift), s.rows - 1);
-      found[i] = candidate(s, list, chosen, row, piece * TILE + (place & mask));
+      found[i] = candidate(s, s.k, list, chosen, row, piece * TILE + (place & mask));
       loaded[i] = FloatOrder.key(x, row * s.columns, s.columns, s.flip, found[i]);
     }
     for (int i = 0; i < TILE / GROUP; i++) {
       put(keys, indexes, self + i * GROUP, loaded[i], found[i]);
     }
+    int used = Math.min(TILE >> s.pieceShift, s.rows - firstRow) << s.pieceShift;
+    var tile = new Tile(used, s.runShift);
     int run = 1 << s.runShift;
     for (int size = 2; size <= run; size <<= 1) {
-      step(item, keys, indexes, size >> 1, size - 1, s.runShift, 0);
+      step(item, keys, indexes, size >> 1, size - 1, tile, 0);
       for (int gap = size >> 2; gap > 0; gap >>= 1) {
-        step(item, keys, indexes, gap, gap, s.runShift, 0);
+        step(item, keys, indexes, gap, gap, tile, 0);
       }
     }
     for (int round = 1; round <= s.pieceShift - s.runShift; round++) {
       // Each element of a run meets its mirror image in the next run that is left.
-      step(item, keys, indexes, run, (run << (round - 1)) | (run - 1), s.runShift, round - 1);
+      step(item, keys, indexes, run, (run << (round - 1)) | (run - 1), tile, round - 1);
       for (int gap = run >> 1; gap > 0; gap >>= 1) {
-        step(item, keys, indexes, gap, gap, s.runShift, round);
+        step(item, keys, indexes, gap, gap, tile, round);
       }
     }
     item.barrier();
@@ -97,11 +105,39 @@ final class FloatTiles {
     }
   }
 
+  /** With many rows and a small k, an item keeps the best of a row in order in its registers. */
+  @Kernel
+  static void insert(
+      @Index int row, @Specialize int k, Shape s, float[] x, int[] list, int[] chosen, int[] best) {
+    long[] keys = new long[k];
+    int[] indexes = new int[k];
+    for (int i = 0; i < k; i++) {
+      keys[i] = Long.MIN_VALUE;
+      indexes[i] = Integer.MAX_VALUE;
+    }
+    for (@Unroll(4) int number = 0; number < s.candidates; number++) {
+      int index = candidate(s, k, list, chosen, row, number);
+      long key = FloatOrder.key(x, row * s.columns, s.columns, s.flip, index);
+      for (int i = 0; i < k; i++) {
+        long held = keys[i];
+        int heldIndex = indexes[i];
+        boolean swap = FloatOrder.before(key, index, held, heldIndex);
+        keys[i] = swap ? key : held;
+        indexes[i] = swap ? index : heldIndex;
+        key = swap ? held : key;
+        index = swap ? heldIndex : index;
+      }
+    }
+    for (int i = 0; i < k; i++) {
+      best[row * k + i] = FloatOrder.index(keys[i], indexes, i);
+    }
+  }
+
   /** The column of one of a row's candidates, or a pad. */
-  private static int candidate(Shape s, int[] list, int[] chosen, int row, int number) {
+  private static int candidate(Shape s, int k, int[] list, int[] chosen, int row, int number) {
     int place = Math.min(number, s.candidates - 1);
     if (s.blocks > 0) {
-      int k = Math.max(s.k, 1);
+
       int block = read(chosen, row * k + place % k, 0) & Math.max(s.blocks - 1, 0);
       place = block + place / k * s.blocks;
     }
@@ -118,9 +154,10 @@ final class FloatTiles {
    * among those lacks the bit {@code gap} meets that at its place xor {@code partner}.
    */
   private static void step(
-      WorkItem item, long[] keys, int[] indexes, int gap, int partner, int runShift, int rounds) {
+      WorkItem item, long[] keys, int[] indexes, int gap, int partner, Tile tile, int rounds) {
     item.barrier();
-    for (int pair = item.localId(0); pair < TILE / 2 >> rounds; pair += GROUP) {
+    int runShift = tile.runShift;
+    for (int pair = item.localId(0); pair < tile.used / 2 >> rounds; pair += GROUP) {
       int number = pair + (pair & -gap);
       int a =
           ((number >> runShift << runShift << rounds) | (number & ((1 << runShift) - 1)))

@@ -20,13 +20,16 @@ public final class Selection<A> {
   private static final int TILE = Selector.TILE;
 
   /** The most elements of a block. One item reads them all. */
-  private static final int BLOCK = Integer.getInteger("t.block", 128);
+  private final int BLOCK = Integer.getInteger("t.block", 64);
+
+  /** The same for a list of winners, whose values are scattered and so slower to read. */
+  private final int LIST_BLOCK = Integer.getInteger("t.list", 16);
 
   /** With fewer than this many elements for each that is kept, blocks would save too little. */
   private static final int SPARSE = 16;
 
   /** A list of no more than this is sorted faster than it is cut into blocks. */
-  private static final int SHORT = Integer.getInteger("t.short", 256);
+  private final int SHORT = Integer.getInteger("t.short", 256);
 
   private static final int LEAST_CHUNK = 1 << 14;
 
@@ -76,7 +79,8 @@ public final class Selection<A> {
     // The square root makes the two selections that remain equally long. Blocks are a power of two,
     // so that at every level the low bits of an index give its block.
     int even = (int) Math.sqrt((double) length * k);
-    int blocks = Sizes.powerOfTwo(Math.max(Math.max(even * 3 / 4, k), length / BLOCK));
+    int fewest = length / (list.length() == 0 ? BLOCK : LIST_BLOCK);
+    int blocks = Sizes.powerOfTwo(Math.max(even * 3 / 4, fewest));
     DeviceArray<int[]> winners = scratch.take(Element.INT, rows * blocks);
     DeviceArray<int[]> chosen = scratch.take(Element.INT, rows * k);
     steps.winners(list, length, blocks, winners);
