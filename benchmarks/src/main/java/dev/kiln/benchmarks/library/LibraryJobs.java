@@ -53,7 +53,14 @@ public final class LibraryJobs {
         job("top-k", ArrayJobs::topK, 65536, 1024, 10),
         job("top-k", ArrayJobs::topK, 1 << 20, 64, 4),
         job("histogram", ArrayJobs::histogram, LARGE, 256),
+        job("uniform", RandomJobs::uniform, LARGE),
+        job("normal", RandomJobs::normal, LARGE),
+        job("correlate", FilterJobs::correlate, 4096, 3),
+        job("correlate", FilterJobs::correlate, 4096, 15),
         job("fft", FftJobs::batch, 16384, 1024).atMost(1.25),
+        job("fft", FftJobs::batch, 16384, 1000),
+        job("fft", FftJobs::batch, 16384, 1009),
+        job("fft", FftJobs::batch, 16, 1 << 20),
         job("fft2", FftJobs::grid, 4096, 4096).atMost(1.25));
   }
 

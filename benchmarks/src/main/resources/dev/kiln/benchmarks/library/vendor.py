@@ -8,9 +8,11 @@ import warnings
 
 import cupy
 import torch
+from torch.nn.functional import conv2d
 
 warnings.simplefilter("ignore")
 torch.backends.cuda.matmul.allow_tf32 = False
+torch.backends.cudnn.allow_tf32 = False
 
 
 def seconds(job):
@@ -65,6 +67,9 @@ JOBS = {
     "scan": lambda n: on(torch.cumsum, rand(n), 0),
     "sort": lambda n: on(cupy.sort, cupy.from_dlpack(keys(n))),
     "sort-with-values": lambda n: on(torch.sort, keys(n)),
+    "uniform": lambda n: rand(n).uniform_,
+    "normal": lambda n: rand(n).normal_,
+    "correlate": lambda n, k: on(conv2d, rand(1, 1, n, n), rand(1, 1, k, k), None, 1, k // 2),
     "fft": lambda batch, n: on(torch.fft.fft, rand(batch, n, dtype=torch.complex64)),
     "fft2": lambda rows, columns: on(torch.fft.fft2, rand(rows, columns, dtype=torch.complex64)),
 }
