@@ -464,6 +464,18 @@ kernel void Samples_lengths_aligned(global const float *restrict points,
 }
 
 // Samples.java:43
+kernel void Samples_lengths_aligned_sliced(global const float *restrict points, int points_start,
+    global float *restrict out, int out_start, int end) {
+  #pragma OPENCL FP_CONTRACT ON
+  points += points_start;
+  out += out_start;
+  int i = get_global_id(0);
+  if ((uint) i >= (uint) end) return;
+  float4 p = *(global const float4 *) (points + 4 * i);
+  out[i] = sqrt(Samples_square_fast(p.x) + Samples_square_fast(p.y) + Samples_square_fast(p.z));
+}
+
+// Samples.java:43
 kernel void Samples_lengths(global const float *restrict points, global float *restrict out,
     int end) {
   #pragma OPENCL FP_CONTRACT ON

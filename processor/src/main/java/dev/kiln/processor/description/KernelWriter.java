@@ -13,12 +13,14 @@ import dev.kiln.processor.plan.Entry;
 import dev.kiln.processor.plan.Plan;
 import dev.kiln.processor.prove.Term;
 import dev.kiln.processor.type.Marker;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -59,6 +61,14 @@ final class KernelWriter {
     plan.overwrites().values().forEach(this::number);
     plan.overwrites().forEach((input, term) -> out.add(1, "overwrites", input, number(term)));
     sites(kernel, out);
+    Map<Integer, List<Integer>> assumed = new TreeMap<>();
+    plan.origins()
+        .forEach(
+            (term, site) ->
+                assumed
+                    .computeIfAbsent(site.number(), unused -> new ArrayList<>())
+                    .add(number(term)));
+    assumed.forEach((site, conditions) -> out.add(1, "assumes", site, conditions));
     for (int i = 0; i < printed.size(); i++) {
       variant(plan.variants().get(i), printed.get(i));
     }

@@ -168,7 +168,7 @@ final class Calls {
             && method.body() instanceof Node.Return end
             && end.value() instanceof Node.Field field
             && field.receiver() instanceof Node.Self;
-    return accessor ? receiver : lowering.out.atom("self", receiver);
+    return accessor ? receiver : lowering.inParts("self", receiver);
   }
 
   Value apply(Node.Apply node) {

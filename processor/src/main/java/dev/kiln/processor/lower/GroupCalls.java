@@ -81,8 +81,7 @@ final class GroupCalls {
               exchange(
                   peers,
                   Stmt.Exchange.Kind.BALLOT,
-                  List.of(
-                      lowering.out.atom("vote", Lowering.as(Primitive.BOOLEAN, arguments.get(0)))));
+                  List.of(vote(Lowering.as(Primitive.BOOLEAN, arguments.get(0)))));
           case "shuffle" ->
               call.method().parameters().get(0).equals("int") ? shuffle(peers, arguments) : null;
           default -> null;
@@ -106,6 +105,10 @@ final class GroupCalls {
               value);
     }
     return value;
+  }
+
+  private Expr vote(Expr test) {
+    return test.canFault() ? lowering.out.name("vote", test) : test;
   }
 
   private Value shuffle(Value.Peers peers, List<Value> arguments) {

@@ -13,6 +13,7 @@ import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.Marker;
+import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -125,6 +126,10 @@ final class Lowering {
         target.values.put(local.number(), new Value.Scalar(first, type));
         return;
       }
+      if (!reassigned && hasBoundedParts(first)) {
+        target.values.put(local.number(), new Value.Scalar(inParts(local.name(), first), type));
+        return;
+      }
       var variable = new Variable(local.name(), type, reassigned);
       out.emit(new Stmt.Declare(variable, first));
       allocations.remember(variable, first);
@@ -136,6 +141,27 @@ final class Lowering {
     } else {
       target.values.put(local.number(), hold(value));
     }
+  }
+
+  /** Whether it is a new record with components that the range analysis would follow. */
+  private static boolean hasBoundedParts(Expr value) {
+    return value instanceof Expr.Construct made
+        && !made.type().isVector()
+        && made.type().contains(Primitive.INT);
+  }
+
+  /** The same value, free to repeat. A new record gets a variable for each part. */
+  Expr inParts(String name, Expr value) {
+    if (!hasBoundedParts(value)) {
+      return out.atom(name, value);
+    }
+    var made = (Expr.Construct) value;
+    List<Expr> parts = new ArrayList<>();
+    for (int i = 0; i < made.operands().size(); i++) {
+      parts.add(
+          inParts(name + "_" + made.type().components().get(i).name(), made.operands().get(i)));
+    }
+    return new Expr.Construct(made.type(), parts);
   }
 
   private static boolean isFree(Expr value) {

@@ -12,14 +12,19 @@ import dev.kiln.processor.plan.Entry;
 import dev.kiln.processor.tree.Words;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.Type;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints one function: its signature, the memory that it declares, and its body. */
 final class FunctionWriter {
@@ -30,6 +35,9 @@ final class FunctionWriter {
   private final Names names = new Names();
   private final ExpressionWriter expressions;
   private final StringBuilder out = new StringBuilder();
+
+  /** The widest vector that is read or written in one piece, by memory. */
+  private final Map<Memory, Type> alignments = new HashMap<>();
 
   FunctionWriter(SourceFile file, boolean fast) {
     this.file = file;
@@ -58,6 +66,7 @@ final class FunctionWriter {
   }
 
   String entry(String name, Kernel kernel, Entry entry) {
+    findAlignments(entry.body());
     Set<Memory> written = Walk.written(entry.body());
     boolean restrict = entry.distinct() && Restrict.isSafe(kernel.body());
     List<String> parameters =
@@ -80,11 +89,42 @@ final class FunctionWriter {
     for (Entry.Argument argument : entry.arguments()) {
       if (argument instanceof Entry.Start start) {
         body.line(expressions.name(start.memory()) + " += " + start(start) + ";");
+      } else if (argument instanceof Entry.Pointer pointer && asVectors(pointer.memory()) != null) {
+        String type = "local " + file.types.stored(pointer.memory().element()) + " *";
+        body.line(
+            type
+                + expressions.name(pointer.memory())
+                + " = ("
+                + type
+                + ") "
+                + asVectors(pointer.memory())
+                + ";");
       }
     }
     new SubgroupSupport(file).prologue(entry.body(), expressions).ifPresent(body::line);
     body.write(entry.body());
     return out.append("}\n").toString();
+  }
+
+  private void findAlignments(List<Stmt> body) {
+    BinaryOperator<Type> wider = BinaryOperator.maxBy(Comparator.comparingInt(Type::bytes));
+    for (Expr part : Walk.expressions(body)) {
+      if (part instanceof Expr.Load load && load.aligned()) {
+        alignments.merge(load.memory(), load.type(), wider);
+      }
+    }
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Store store && store.aligned()) {
+        alignments.merge(store.memory(), store.value().type(), wider);
+      }
+    }
+  }
+
+  /** A driver aligns local memory that the host sizes only as its parameter's type asks. */
+  private @Nullable String asVectors(Memory memory) {
+    return memory.space() == Memory.Space.LOCAL && alignments.containsKey(memory)
+        ? names.of(List.of(memory, "vectors"), memory.name() + "_vectors")
+        : null;
   }
 
   private StatementWriter open(
@@ -113,6 +153,12 @@ final class FunctionWriter {
       return file.types.stored(scalar.value().type()) + " " + expressions.name(scalar.value());
     } else if (argument instanceof Entry.Pointer pointer) {
       Memory memory = pointer.memory();
+      if (asVectors(memory) != null) {
+        return "local "
+            + file.types.stored(Objects.requireNonNull(alignments.get(memory)))
+            + " *"
+            + asVectors(memory);
+      }
       boolean global = memory.space() == Memory.Space.GLOBAL;
       return CTypes.space(memory)
           + (global && !written.contains(memory) ? " const " : " ")
@@ -145,17 +191,6 @@ final class FunctionWriter {
               : macro(host);
       body.line(file.types.of(host.type()) + " " + expressions.name(host) + " = " + value + ";");
     }
-    Map<Memory, Integer> alignments = new HashMap<>();
-    for (Expr part : parts) {
-      if (part instanceof Expr.Load load && load.aligned()) {
-        alignments.merge(load.memory(), load.type().bytes(), Math::max);
-      }
-    }
-    for (Stmt statement : Walk.statements(statements)) {
-      if (statement instanceof Stmt.Store store && store.aligned()) {
-        alignments.merge(store.memory(), store.value().type().bytes(), Math::max);
-      }
-    }
     Stream.concat(Walk.written(statements).stream(), Walk.read(statements).stream())
         .distinct()
         .filter(memory -> !memory.shape().isEmpty())
@@ -170,7 +205,7 @@ final class FunctionWriter {
                         + length(memory)
                         + "]"
                         + (alignments.containsKey(memory)
-                            ? " __attribute__((aligned(" + alignments.get(memory) + ")))"
+                            ? " __attribute__((aligned(" + alignments.get(memory).bytes() + ")))"
                             : "")
                         + ";"));
   }

@@ -1,8 +1,11 @@
 package dev.kiln.processor.opencl;
 
+import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.type.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -67,7 +70,7 @@ final class SubgroupSupport {
         return taken;
       }
       static int kiln_ballot(local int *scratch, bool direct, int item, int width, int vote) {
-        uint votes = (uint) vote << (item & (width - 1));
+        uint votes = (uint) (vote != 0) << (item & (width - 1));
       #ifdef KILN_SUBGROUPS_KHR
         if (direct) {
           for (int step = 1; step < width; step *= 2) votes |= sub_group_shuffle_xor(votes, step);
@@ -108,6 +111,15 @@ final class SubgroupSupport {
                         first.width()));
   }
 
+  /** Any number but 0 is a vote, and making it 1 first would cost a GPU two instructions. */
+  private static Expr asNumber(Expr operand) {
+    return operand instanceof Expr.Binary test
+            && test.operator() == Operator.NOT_EQUAL
+            && test.right().equals(Build.ZERO)
+        ? test.left()
+        : operand;
+  }
+
   /** A statement without its semicolon. */
   String call(Stmt.Exchange exchange, ExpressionWriter expressions, String fences) {
     Variable result = exchange.result();
@@ -121,7 +133,7 @@ final class SubgroupSupport {
                 DIRECT,
                 expressions.text(exchange.item()),
                 String.valueOf(exchange.width())));
-    exchange.operands().forEach(operand -> arguments.add(expressions.text(operand)));
+    exchange.operands().forEach(operand -> arguments.add(expressions.text(asNumber(operand))));
     return "%s = kiln_%s(%s)"
         .formatted(
             expressions.name(result),

@@ -2,6 +2,7 @@ package dev.kiln.processor.plan;
 
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.ir.Kernel;
+import dev.kiln.processor.ir.Site;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.prove.Term;
 import java.util.List;
@@ -14,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param finish the second stage of a reduction
  * @param overwrites when an input needs no upload
  * @param proved the body of one work-item under the conditions of the launch
+ * @param origins for each of those conditions, the first check that needs it
  */
 public record Plan(
     Kernel kernel,
     List<Variant> variants,
     @Nullable Entry finish,
     Map<Integer, Term> overwrites,
-    List<Stmt> proved) {
+    List<Stmt> proved,
+    Map<Term, Site> origins) {
 
   /** The checks that even the fastest variant makes. */
   public List<Remaining> remaining() {

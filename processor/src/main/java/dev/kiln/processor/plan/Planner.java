@@ -33,10 +33,11 @@ public final class Planner {
     List<Stmt> proved = Alignment.always(kernel, Tidy.tidy(proof.body()), terms);
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
-      addAtBufferStarts(
-          "aligned",
-          entry("aligned", aligned.body(), true),
-          both(proof.conditions(), aligned.conditions()));
+      Entry entry = entry("aligned_sliced", aligned.body(), true);
+      List<Term> conditions = both(proof.conditions(), aligned.conditions());
+      if (addAtBufferStarts("aligned", entry, conditions)) {
+        variants.add(new Plan.Variant(entry, conditions, 1));
+      }
     } else {
 
       addWide(proved, proof.conditions());
@@ -49,7 +50,8 @@ public final class Planner {
     variants.add(new Plan.Variant(entry("checked", checked, false), List.of(), 1));
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
-    return new Plan(kernel, variants, finish, Overwrites.find(kernel, terms), proved);
+    return new Plan(
+        kernel, variants, finish, Overwrites.find(kernel, terms), proved, proof.origins());
   }
 
   /**

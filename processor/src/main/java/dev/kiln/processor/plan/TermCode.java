@@ -79,6 +79,14 @@ final class TermCode {
       case LE, EQ ->
           Build.select(
               test(term), Build.convert(Primitive.LONG, Build.ONE), Build.zero(Primitive.LONG));
+      case SHL ->
+          Build.binary(
+              Operator.SHIFT_LEFT,
+              value(pair.left()),
+              Build.binary(
+                  Operator.AND,
+                  Build.convert(Primitive.INT, value(pair.right())),
+                  Build.integer(31)));
       case GCD -> throw new IllegalArgumentException("Only the host tests alignment");
     };
   }

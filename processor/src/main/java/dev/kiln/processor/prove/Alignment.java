@@ -35,8 +35,12 @@ public final class Alignment {
   private final Set<Term> conditions = new LinkedHashSet<>();
   private int steps;
 
+  /** Whether the boolean arguments let the present statement run. */
+  private Term reached;
+
   private Alignment(Kernel kernel, Terms terms, Predicate<Term> testable) {
     this.testable = testable;
+    reached = terms.of(1);
     this.kernel = kernel;
     this.terms = terms;
   }
@@ -61,11 +65,26 @@ public final class Alignment {
         Walk.assigned(List.of(statement)).forEach(v -> alignment.sourcesOf(v).add(Build.ONE));
       }
     }
-    List<Stmt> marked =
-        Walk.rewrite(
-            Walk.mapExpressions(body, expression -> expression.rewrite(alignment::load)),
-            s -> List.of(alignment.store(s)));
-    return new Prover.Proof(marked, List.copyOf(alignment.conditions));
+    List<Stmt> marked = alignment.list(body);
+    return new Prover.Proof(marked, List.copyOf(alignment.conditions), Map.of());
+  }
+
+  private List<Stmt> list(List<Stmt> body) {
+    List<Stmt> result = new ArrayList<>();
+    for (Stmt statement : body) {
+      if (statement instanceof Stmt.If branch && branch.test() instanceof Expr.Host) {
+        Term outer = reached;
+        Term flag = terms.leaf(branch.test());
+        reached = terms.min(outer, flag);
+        List<Stmt> then = list(branch.then());
+        reached = terms.min(outer, terms.eq(flag, terms.of(0)));
+        result.add(new Stmt.If(branch.test(), then, list(branch.otherwise())));
+        reached = outer;
+      } else {
+        result.add(store(statement.map(e -> e.rewrite(this::load), this::list)));
+      }
+    }
+    return result;
   }
 
   private List<Expr> sourcesOf(Variable variable) {
@@ -87,8 +106,7 @@ public final class Alignment {
   }
 
   private boolean isAligned(Memory memory, Expr index, Type type) {
-    if (!(type instanceof RecordType vector && memory.element() instanceof Primitive)
-        || (memory.input() >= 0 && !memory.isBuffer())) {
+    if (!(type instanceof RecordType vector && memory.element() instanceof Primitive)) {
       return false;
     }
     int lanes = vector.components().size();
@@ -101,8 +119,9 @@ public final class Alignment {
     if (!testable.test(aligned) || !testable.test(start)) {
       return false;
     }
-    conditions.add(aligned);
-    conditions.add(start);
+    for (Term condition : List.of(aligned, start)) {
+      conditions.add(reached.alwaysHolds() ? condition : terms.le(reached, condition));
+    }
     conditions.removeIf(Term::alwaysHolds);
     return true;
   }
@@ -125,7 +144,14 @@ public final class Alignment {
     } else if (value instanceof Expr.Checked checked) {
       return divisor(checked.value());
     } else if (value instanceof Expr.Select select) {
-      return terms.gcd(divisor(select.then()), divisor(select.otherwise()));
+      Term then = divisor(select.then());
+      Term otherwise = divisor(select.otherwise());
+      return select.test() instanceof Expr.Host
+          ? terms.add(otherwise, terms.mul(terms.leaf(select.test()), terms.sub(then, otherwise)))
+          : terms.gcd(then, otherwise);
+    } else if (value instanceof Expr.Intrinsic call
+        && (call.builtin().isMath("min") || call.builtin().isMath("max"))) {
+      return terms.gcd(divisor(call.operands().get(0)), divisor(call.operands().get(1)));
     } else if (value instanceof Expr.Get get) {
       return ofVariable(get.variable());
     } else if (value instanceof Expr.Binary binary) {

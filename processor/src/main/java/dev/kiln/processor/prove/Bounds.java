@@ -73,6 +73,10 @@ final class Bounds {
     List<Bound> bs = List.of(low(b, state), high(b, state));
     Need need =
         Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
+    // A factor that can be any int leaves a bound that holds only if the other is 0.
+    if (Stream.concat(as.stream(), bs.stream()).anyMatch(bound -> bound.term().likely.isHuge())) {
+      need = Need.of(terms.of(0));
+    }
     return new Bound(
         as.stream()
             .flatMap(x -> bs.stream().map(y -> terms.mul(x.term(), y.term())))

@@ -1,26 +1,34 @@
 package dev.kiln.processor.prove;
 
 import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Site;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what is known of expressions, and notes what each check and each operation needs. */
 final class Evaluator {
   /** What it takes for a check to pass, or for an operation to be plain. */
-  final IdentityHashMap<Expr, Need> needs = new IdentityHashMap<>();
+  final IdentityHashMap<Expr, Claim> claims = new IdentityHashMap<>();
 
   /** The checks in the order in which they were met. */
-  final List<Expr> checks = new ArrayList<>();
+  final List<Map.Entry<Expr, Site>> checks = new ArrayList<>();
 
   private final Bounds bounds;
   private final Operations operations;
   private final Givens givens;
+
+  /** A need, and the tests known to the host that lead to it. */
+  record Claim(Need need, Set<Truth> path) {}
 
   Evaluator(Bounds bounds, Givens givens) {
     this.bounds = bounds;
@@ -66,11 +74,11 @@ final class Evaluator {
       return checked(checked, state);
     } else if (expression instanceof Expr.Select select) {
       Branches branches = split(select.test(), state);
-      return bounds.hull(
-          value(select.then(), branches.yes()),
-          branches.yes(),
-          value(select.otherwise(), branches.no()),
-          branches.no());
+      Known then = value(select.then(), branches.yes());
+      Known otherwise = value(select.otherwise(), branches.no());
+      return branches.truth() != null
+          ? branches.truth().choose(then, branches.yes(), otherwise, branches.no(), bounds)
+          : bounds.hull(then, branches.yes(), otherwise, branches.no());
     } else if (expression instanceof Expr.Convert convert
         && type == Primitive.INT
         && isTracked(convert.operand().type())) {
@@ -109,9 +117,9 @@ final class Evaluator {
     Optional<Known> unbounded = operations.unbounded(binary.operator(), left, right, state);
     if (unbounded.isEmpty()) {
       if (binary.operator().isDivision()) {
-        note(binary, bounds.atLeast(right, 1, state));
+        note(binary, state, bounds.atLeast(right, 1, state));
       } else if (binary.operator() == Operator.SHIFT_LEFT) {
-        note(binary, Need.of(bounds.terms.of(0)));
+        note(binary, state, Need.of(bounds.terms.of(0)));
       }
       return operations.bounded(binary.operator(), left, right, state);
     }
@@ -120,20 +128,21 @@ final class Evaluator {
         !result.form().isSmall()
             ? Need.of(bounds.terms.of(0))
             : binary.plain() ? result.need() : bounds.fitsInt(result, state);
-    note(binary, fits);
+    note(binary, state, fits);
     return fits.isPlausible() ? new Known(result.form(), fits) : bounds.any(Primitive.INT);
   }
 
   private Known checked(Expr.Checked checked, State state) {
     if (checked.kind() == Expr.Checked.Kind.HOLDS) {
-      visit(checked.limit(), state);
+      require(checked, checked.site(), split(checked.limit(), state).truth(), state);
       return value(checked.value(), state);
     }
     Known value = value(checked.value(), state);
-    checks.add(checked);
+    checks.add(Map.entry(checked, checked.site()));
     if (checked.kind() == Expr.Checked.Kind.DIVISOR) {
       note(
           checked,
+          state,
           value.form().unknowns() == 0
               ? bounds.nonZero(value, state)
               : bounds.atLeast(value, 1, state));
@@ -141,26 +150,55 @@ final class Evaluator {
     }
     Known room = value(checked.limit(), state).minus(value, checked.width());
     // Nothing is learnt from a check that stays, since a loop may go on after it fails.
-    note(checked, bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
+    note(checked, state, bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
     return value;
   }
 
-  private void note(Expr expression, Need need) {
-    needs.merge(expression, need, Need::and);
+  /** Makes a check rest on a test, if the host can work that out. */
+  void require(Expr check, Site site, @Nullable Truth test, State state) {
+    if (test != null) {
+      checks.add(Map.entry(check, site));
+      note(check, state, test.need().and(Need.of(test.term())));
+    }
   }
 
-  /** The states in which a test is true and false. */
-  record Branches(State yes, State no) {}
+  private void note(Expr expression, State state, Need need) {
+    claims.merge(
+        expression,
+        new Claim(need, new LinkedHashSet<>(state.path)),
+        (a, b) -> new Claim(a.need().and(b.need()), Set.of()));
+  }
+
+  /** The states in which a test is true and false, and which it is if the host knows. */
+  record Branches(State yes, State no, @Nullable Truth truth) {}
 
   Branches split(Expr test, State state) {
+    Branches branches = branches(test, state);
+    Truth truth = branches.truth();
+    if (truth == null || !givens.isLaunch()) {
+      return new Branches(branches.yes(), branches.no(), null);
+    }
+    branches.yes().path.add(truth);
+    branches.no().path.add(truth.not(bounds.terms));
+    return branches;
+  }
+
+  private Branches branches(Expr test, State state) {
     if (test instanceof Expr.Invert not) {
       Branches inner = split(not.operand(), state);
-      return new Branches(inner.no(), inner.yes());
+      return new Branches(
+          inner.no(), inner.yes(), inner.truth() == null ? null : inner.truth().not(bounds.terms));
     } else if (test instanceof Expr.Binary binary && binary.operator().isLazy()) {
       Branches left = split(binary.left(), state);
       boolean and = binary.operator() == Operator.AND_THEN;
       Branches right = split(binary.right(), and ? left.yes() : left.no());
-      return and ? new Branches(right.yes(), state.copy()) : new Branches(state.copy(), right.no());
+      Truth both =
+          left.truth() == null || right.truth() == null
+              ? null
+              : left.truth().with(right.truth(), and, bounds.terms);
+      return and
+          ? new Branches(right.yes(), state.copy(), both)
+          : new Branches(state.copy(), right.no(), both);
     } else if (test instanceof Expr.Binary binary
         && binary.operator().isComparison()
         && isTracked(binary.left().type())) {
@@ -168,10 +206,15 @@ final class Evaluator {
       Known right = value(binary.right(), state);
       return new Branches(
           assume(binary.operator(), left, right, state.copy()),
-          assume(binary.operator().opposite(), left, right, state.copy()));
+          assume(binary.operator().opposite(), left, right, state.copy()),
+          Truth.of(binary.operator(), left, right, bounds, state));
     }
     visit(test, state);
-    return new Branches(state.copy(), state.copy());
+    Truth truth =
+        test instanceof Expr.Host
+            ? new Truth(bounds.terms.leaf(test), Need.NONE)
+            : test instanceof Expr.Get get ? state.truths.get(get.variable()) : null;
+    return new Branches(state.copy(), state.copy(), truth);
   }
 
   private State assume(Operator comparison, Known left, Known right, State state) {

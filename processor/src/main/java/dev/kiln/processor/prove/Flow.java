@@ -5,6 +5,7 @@ import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.type.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,12 @@ final class Flow {
       set(assign.variable(), assign.value(), state);
     } else if (statement instanceof Stmt.If branch) {
       Evaluator.Branches branches = evaluator.split(branch.test(), state);
+      if (branches.truth() != null
+          && !branch.test().isAtom()
+          && branch.then().size() == 1
+          && branch.then().get(0) instanceof Stmt.Fault fault) {
+        evaluator.require(branch.test(), fault.site(), branches.truth().not(bounds.terms), state);
+      }
       return join(run(branch.then(), branches.yes()), run(branch.otherwise(), branches.no()));
     } else if (statement instanceof Stmt.Loop loop) {
       return loop(loop, state);
@@ -57,6 +64,9 @@ final class Flow {
       state.variables.remove(variable);
     } else if (Evaluator.isTracked(variable.type())) {
       state.variables.put(variable, evaluator.value(value, state));
+    } else if (variable.type().equals(Primitive.BOOLEAN) && !variable.mutable()) {
+      Truth truth = evaluator.split(value, state).truth();
+      state.truths.compute(variable, (unused, old) -> truth);
     } else {
       evaluator.visit(value, state);
     }

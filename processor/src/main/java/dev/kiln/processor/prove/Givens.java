@@ -25,6 +25,10 @@ final class Givens {
     this.neverChanges = neverChanges;
   }
 
+  boolean isLaunch() {
+    return launched != null;
+  }
+
   boolean neverChanges(Memory memory) {
     return neverChanges.test(memory);
   }

@@ -26,9 +26,20 @@ final class Operations {
       case SHIFT_LEFT ->
           b.form().isConstant()
               ? Optional.of(new Known(a.form().times(1L << (b.form().constant() & 31)), both))
-              : Optional.empty();
+              : isHosts(b) ? Optional.of(multiply(a, power(b, state), state)) : Optional.empty();
       default -> Optional.empty();
     };
+  }
+
+  private static boolean isHosts(Known value) {
+    return value.form().unknowns() == 0;
+  }
+
+  /** Two to the power of a shift count that the host knows. */
+  private Known power(Known count, State state) {
+    return new Known(
+        bounds.exact(terms.shift(terms.of(1), bounds.low(count, state).term())).form(),
+        count.need());
   }
 
   private Known multiply(Known a, Known b, State state) {
@@ -126,6 +137,17 @@ final class Operations {
 
   private Known remainder(Known a, Known b, State state) {
     Bound high = bounds.high(a, state);
+    Need exact = bounds.atLeast(a, 0, state).and(bounds.atLeast(b, 1, state));
+    if (isHosts(a) && isHosts(b) && exact.isPlausible()) {
+      Term divisor = bounds.low(b, state).term();
+      Term rest = terms.sub(high.term(), terms.mul(terms.div(high.term(), divisor), divisor));
+      // The clamp changes nothing, but narrows the term's span.
+      return new Known(
+          bounds
+              .exact(terms.max(terms.of(0), terms.min(rest, terms.add(divisor, terms.of(-1)))))
+              .form(),
+          exact);
+    }
     return bounds.between(
         bounds.fixed(0).and(bounds.atLeast(a, 0, state)),
         bounds.either(
@@ -141,6 +163,10 @@ final class Operations {
     if (count.form().isConstant()) {
       return quotient(
           a, new Known(Linear.of(1L << (count.form().constant() & 31)), count.need()), state);
+    } else if (isHosts(count)
+        && bounds.high(a, state).term().likely.high().bitLength() < Integer.SIZE - 1) {
+      // The test leaves out hashes and data, which a mask usually follows.
+      return quotient(a, power(count, state), state);
     }
     return bounds.hull(a, state, Known.of(0), state);
   }

@@ -1,13 +1,16 @@
 package dev.kiln.processor.prove;
 
+import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Site;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Walk;
+import dev.kiln.processor.type.Primitive;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -16,8 +19,12 @@ import java.util.function.Predicate;
 public final class Prover {
   private Prover() {}
 
-  /** Statements that mean the same as the original ones if no condition is zero. */
-  public record Proof(List<Stmt> body, List<Term> conditions) {}
+  /**
+   * Statements that mean the same as the original ones if no condition is zero.
+   *
+   * @param origins for a condition, the first check that needs it
+   */
+  public record Proof(List<Stmt> body, List<Term> conditions, Map<Term, Site> origins) {}
 
   /** Under conditions that the host can test, and with no written array reached twice. */
   public static Proof atLaunch(Kernel kernel, Terms terms) {
@@ -76,19 +83,21 @@ public final class Prover {
     List<Stmt> body = Walk.mapExpressions(original, expression -> expression.rewrite(e -> e));
     var evaluator = new Evaluator(bounds, givens);
     new Flow(bounds, evaluator).run(body, start);
-    Set<Term> conditions = new LinkedHashSet<>();
-    Set<Need> met = new HashSet<>();
-    for (Expr check : evaluator.checks) {
-      Objects.requireNonNull(evaluator.needs.get(check)).passes(testable, met, conditions::add);
-    }
+    var conditions = new Conditions(bounds.terms, testable);
     Predicate<Expr> proved =
-        e ->
-            evaluator.needs.containsKey(e)
-                && Objects.requireNonNull(evaluator.needs.get(e))
-                    .passes(conditions::contains, met, term -> {});
+        e -> {
+          Evaluator.Claim claim = evaluator.claims.get(e);
+          return claim != null && conditions.isMet(claim.need(), claim.path());
+        };
+    for (Map.Entry<Expr, Site> check : evaluator.checks) {
+      Evaluator.Claim claim = Objects.requireNonNull(evaluator.claims.get(check.getKey()));
+      conditions.require(claim.need(), claim.path(), check.getValue());
+    }
+    Map<Term, Site> all = conditions.all();
     return new Proof(
         Walk.mapExpressions(body, expression -> simplify(expression, proved)),
-        List.copyOf(conditions));
+        List.copyOf(all.keySet()),
+        all);
   }
 
   private static Expr simplify(Expr expression, Predicate<Expr> proved) {
@@ -96,8 +105,14 @@ public final class Prover {
     if (!proved.test(expression)) {
       return result;
     }
-    return result instanceof Expr.Checked checked
-        ? checked.value()
-        : ((Expr.Binary) result).asPlain();
+    if (result instanceof Expr.Checked checked) {
+      return checked.value();
+    }
+    // The only tests with claims are those that lead straight to a fault.
+    return result.type().equals(Primitive.BOOLEAN) && !result.canFault()
+        ? Build.FALSE
+        : result instanceof Expr.Binary binary && !binary.type().equals(Primitive.BOOLEAN)
+            ? binary.asPlain()
+            : result;
   }
 }

@@ -20,6 +20,12 @@ record Span(BigInteger low, BigInteger high) {
     return high.compareTo(other.low) < 0;
   }
 
+  /** Whether all of it is near an end of the ints, or beyond. */
+  boolean isHuge() {
+    return low.signum() == high.signum()
+        && Math.min(low.bitLength(), high.bitLength()) >= Integer.SIZE - 1;
+  }
+
   boolean fitsLong() {
     return low.bitLength() < Long.SIZE && high.bitLength() < Long.SIZE;
   }
@@ -39,6 +45,7 @@ record Span(BigInteger low, BigInteger high) {
       case MAX -> new Span(low.max(b.low), high.max(b.high));
       case GCD ->
           new Span(BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
+      case SHL -> apply(Term.Operation.MUL, of(1, 1L << 31));
       case LE -> of(isAtMost(b) ? 1 : 0, b.isBelow(this) ? 0 : 1);
       case EQ -> of(isAtMost(b) && b.isAtMost(this) ? 1 : 0, isBelow(b) || b.isBelow(this) ? 0 : 1);
     };

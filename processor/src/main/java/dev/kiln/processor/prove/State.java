@@ -4,9 +4,11 @@ import dev.kiln.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 
 /** What is known at one point of a kernel, on every path that reaches it. */
@@ -19,8 +21,16 @@ final class State {
   /** Results by operation and operands, so that an expression written twice is one atom. */
   final Map<List<Object>, Known> results = new HashMap<>();
 
+  /** The tests that have held on the way here, of those that the host can work out. */
+  final Set<Truth> path = new LinkedHashSet<>();
+
+  /** The boolean variables that never change, and that the host can work out. */
+  final Map<Variable, Truth> truths = new HashMap<>();
+
   State copy() {
     var copy = new State();
+    copy.path.addAll(path);
+    copy.truths.putAll(truths);
     copy.variables.putAll(variables);
     copy.lows.putAll(lows);
     copy.highs.putAll(highs);
@@ -35,6 +45,8 @@ final class State {
     widen(highs, other.highs, (a, b) -> bounds.both(a, b, false, false));
     results.entrySet().retainAll(other.results.entrySet());
     facts.retainAll(other.facts);
+    path.retainAll(other.path);
+    truths.entrySet().retainAll(other.truths.entrySet());
   }
 
   private static void widen(

@@ -16,6 +16,7 @@ public final class Term {
     MIN,
     MAX,
     GCD,
+    SHL,
     LE,
     EQ
   }

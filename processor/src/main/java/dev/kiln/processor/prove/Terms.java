@@ -93,6 +93,11 @@ public final class Terms {
     return a.equals(of(1)) || b.equals(of(1)) ? of(1) : pair(Term.Operation.GCD, a, b);
   }
 
+  /** A number times two to the power of the low five bits of a count. */
+  Term shift(Term a, Term count) {
+    return pair(Term.Operation.SHL, a, count);
+  }
+
   /** Whether a number is a multiple of a positive one. */
   public Term isMultiple(Term a, int of) {
     return eq(gcd(a, of(of)), of(of));

@@ -31,6 +31,7 @@ final class KernelReader {
   private final List<Input> inputs = new ArrayList<>();
   private final List<Term> terms = new ArrayList<>();
   private final Map<Integer, Integer> overwrites = new HashMap<>();
+  private final Map<Integer, Integer> assumed = new HashMap<>();
   private final List<Site> sites = new ArrayList<>();
   private final List<VariantReader> variants = new ArrayList<>();
   private int leastRank;
@@ -74,6 +75,12 @@ final class KernelReader {
       case "term" -> terms.add(term(words));
       case "overwrites" -> overwrites.put(anInput(words), aTerm(words));
       case "site" -> sites.add(site(words));
+      case "assumes" -> {
+        int site = words.number(0, sites.size() - 1);
+        while (words.hasNext()) {
+          assumed.put(aTerm(words), site);
+        }
+      }
       case "variant" -> variants.add(new VariantReader(words.word(), words.word(), source, this));
       default -> {
         require(!variants.isEmpty(), "'" + keyword + "' is no statement of a kernel");
@@ -106,6 +113,7 @@ final class KernelReader {
         new Terms(terms),
         Map.copyOf(overwrites),
         List.copyOf(sites),
+        Map.copyOf(assumed),
         finished,
         variants.get(0).isHandWritten(),
         variants.get(0).files());

@@ -2,6 +2,7 @@ package dev.kiln.runtime.description;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param grouped whether it takes a work-item, so that its range cannot be padded
  * @param group the group size that it requires, or empty
  * @param subgroup the width of its subgroups, or 1
+ * @param assumed for the term of a condition, the site whose check it replaces
  * @param overwrites for some inputs, the term that says whether every element is written
  * @param files the resources that hold its OpenCL C, if that is hand-written
  */
@@ -31,9 +33,19 @@ public record KernelSpec(
     Terms terms,
     Map<Integer, Integer> overwrites,
     List<Site> sites,
+    Map<Integer, Integer> assumed,
     List<Variant> variants,
     boolean isHandWritten,
     List<String> files) {
+
+  /** The first site whose check a launch with these values of the terms cannot do without. */
+  public Optional<Site> unproved(long[] values) {
+    return assumed.entrySet().stream()
+        .filter(condition -> !Terms.holds(values[condition.getKey()]))
+        .map(Map.Entry::getValue)
+        .min(Integer::compare)
+        .map(sites::get);
+  }
 
   /** What a kernel can need of a device. */
   public enum Feature {

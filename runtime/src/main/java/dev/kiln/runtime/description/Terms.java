@@ -26,6 +26,7 @@ public final class Terms {
     MIN,
     MAX,
     GCD,
+    SHL,
     LE,
     EQ
   }
@@ -82,6 +83,7 @@ public final class Terms {
       case MIN -> Math.min(a, b);
       case MAX -> Math.max(a, b);
       case GCD -> gcd(Math.abs(a), Math.abs(b));
+      case SHL -> apply(Op.MUL, a, 1L << (b & 31));
       case LE -> a <= b ? 1 : 0;
       case EQ -> a == b ? 1 : 0;
       default -> throw new AssertionError(op);

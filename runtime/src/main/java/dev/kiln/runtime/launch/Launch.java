@@ -191,8 +191,13 @@ final class Launch {
       if (Settings.LOG.isLoggable(Level.DEBUG)) {
         Settings.LOG.log(
             Level.DEBUG,
-            "%s runs variant %s over %s on %s"
-                .formatted(kernel.name, variant, range, device.name()));
+            "%s runs variant %s over %s on %s%s"
+                .formatted(
+                    kernel.name,
+                    variant,
+                    range,
+                    device.name(),
+                    backend.sharesHostMemory() ? "" : plan.whyChecked()));
       }
       return task.start(line.lane(), after, blocking);
     }

@@ -51,6 +51,19 @@ final class Plan implements Job {
     return choice.uses();
   }
 
+  /** Why no faster variant runs, as a clause; empty if one does, or if there is none. */
+  String whyChecked() {
+    List<Variant> variants = kernel.spec.variants();
+    if (choice.proved().needsDistinct() || variants.size() == 1) {
+      return "";
+    }
+    return kernel
+        .spec
+        .unproved(choice.terms())
+        .map(site -> ", as the check at %s:%s might fail".formatted(site.file(), site.line()))
+        .orElse(", as an array that it writes is reached twice");
+  }
+
   private Choice choose(KilnDevice device) {
     checkMemory(device);
     boolean distinct = binding.isDistinct();
