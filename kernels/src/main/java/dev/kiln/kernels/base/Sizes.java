@@ -1,5 +1,6 @@
 package dev.kiln.kernels.base;
 
+import dev.kiln.KernelCode;
 import dev.kiln.Range;
 
 /** Arithmetic on the sizes of launches. */
@@ -14,6 +15,12 @@ public final class Sizes {
   /** The least power of two that is no less than a count of up to 2^30. */
   public static int powerOfTwo(int count) {
     return count <= 1 ? 1 : Integer.highestOneBit(count - 1) << 1;
+  }
+
+  /** {@code min(from + size, length)}, without overflow, and in a form whose bound Kiln can see. */
+  @KernelCode
+  public static int end(int from, int size, int length) {
+    return Math.min(from + Math.min(size, length - from), length);
   }
 
   /** A range of some groups of one size. */

@@ -4,6 +4,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Range;
 import dev.kiln.kernels.base.Context;
+import dev.kiln.kernels.gemm.FloatGemm;
 
 // Twins: double
 /** The routines on {@code float}. */
@@ -87,7 +88,6 @@ public final class FloatRoutines implements Routines<float[]> {
     return FloatGemv.start(context, narrow(alpha), a, x, narrow(beta), y, after);
   }
 
-  /** One product with a vector for each column. */
   @Override
   public Event gemm(
       Context context,
@@ -97,13 +97,24 @@ public final class FloatRoutines implements Routines<float[]> {
       double beta,
       Matrix<float[]> c,
       Event[] after) {
-    Event last = vectors(context).scalAsync(Range.of(0), 1, c.array(), after);
-    for (int column = 0; column < c.columns(); column++) {
-      Vector<float[]> x = Vector.of(context, b.array(), b.layout().column(column), "b");
-      Vector<float[]> y = Vector.of(context, c.array(), c.layout().column(column), "c");
-      last = gemv(context, alpha, a, x, beta, y, after);
+    if (c.columns() == 1) {
+      Vector<float[]> x = Vector.of(context, b.array(), b.layout().column(0), "b");
+      Vector<float[]> y = Vector.of(context, c.array(), c.layout().column(0), "c");
+      return gemv(context, alpha, a, x, beta, y, after);
+    } else if (c.rows() == 1) {
+      return gemm(context, alpha, b.transpose(), a.transpose(), beta, c.transpose(), after);
     }
-    return last;
+    return FloatGemm.start(
+        context,
+        narrow(alpha),
+        a.array(),
+        a.layout(),
+        b.array(),
+        b.layout(),
+        narrow(beta),
+        c.array(),
+        c.layout(),
+        after);
   }
 
   @Override

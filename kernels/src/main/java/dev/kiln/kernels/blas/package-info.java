@@ -6,7 +6,7 @@
  * dev.kiln.kernels.blas.Matrix}es. No kernel adds with atomics, so a call gives the same bits each
  * time.
  *
- * <p>It imports the base package and the layouts.
+ * <p>It imports the base package, {@code gemm} and the layouts.
  */
 @NullMarked
 package dev.kiln.kernels.blas;

@@ -1,0 +1,162 @@
+package dev.kiln.kernels.sort;
+
+import dev.kiln.Atomics;
+import dev.kiln.Index;
+import dev.kiln.Kernel;
+import dev.kiln.Local;
+import dev.kiln.Specialize;
+import dev.kiln.Subgroup;
+import dev.kiln.Unroll;
+import dev.kiln.WorkItem;
+import dev.kiln.kernels.base.Sizes;
+
+// Twins: double int long
+/**
+ * The launches of one pass. The counts hold, for each digit, one number for each share of the keys.
+ * Those named for chunks are for a CPU.
+ */
+final class FloatSortKernels {
+  /** The keys of an item. A tile of them fills 16 KiB. */
+  static final int OWN = 64 / Float.BYTES;
+
+  static final int TILE = Ranks.GROUP * OWN;
+
+  private FloatSortKernels() {}
+
+  @Kernel(group = Ranks.GROUP)
+  static void count(
+      WorkItem item,
+      @Local(Keys.DIGITS) int[] own,
+      int shift,
+      int tiles,
+      int share,
+      float[] keys,
+      int[] counts) {
+    int l = item.localId(0);
+    own[l] = 0;
+    item.barrier();
+    // The shares that the pass before wrote last, and those that the next launch reads first, are
+    // in the cache.
+    int group = item.groupCount(0) - 1 - item.groupId(0);
+    int end = Math.min((group + 1) * share, tiles);
+    for (int tile = group * share; tile < end; tile++) {
+      float[] held = new float[OWN];
+      for (int k = 0; k < OWN; k++) {
+        held[k] = keys[Math.min(tile * TILE + k * Ranks.GROUP + l, keys.length - 1)];
+      }
+      for (int k = 0; k < OWN; k++) {
+        if (tile * TILE + k * Ranks.GROUP + l < keys.length) {
+          Atomics.add(own, Keys.digit(held[k], shift) & (Keys.DIGITS - 1), 1);
+        }
+      }
+    }
+    item.barrier();
+    counts[l * item.groupCount(0) + group] = own[l];
+  }
+
+  @Kernel(group = Ranks.GROUP, subgroup = Ranks.LANES)
+  static void move(
+      WorkItem item,
+      @Local(Ranks.COUNTS) int[] counts,
+      @Local(Keys.DIGITS) int[] moves,
+      @Local(TILE) float[] ordered,
+      @Local int[] orderedValues,
+      @Specialize boolean paired,
+      int shift,
+      int tiles,
+      int share,
+      int[] starts,
+      float[] from,
+      float[] to,
+      int[] fromValues,
+      int[] toValues) {
+    Subgroup lanes = item.subgroup();
+    int l = item.localId(0);
+    int next = starts[l * item.groupCount(0) + item.groupId(0)];
+    int end = Math.min((item.groupId(0) + 1) * share, tiles);
+    for (int tile = item.groupId(0) * share; tile < end; tile++) {
+      int first = tile * TILE + lanes.id() * Ranks.LANES * OWN + lanes.lane();
+      float[] keys = new float[OWN];
+      for (int k = 0; k < OWN; k++) {
+        int at = first + k * Ranks.LANES;
+        keys[k] = at < from.length ? from[at] : Keys.last(keys[k]);
+      }
+      Ranks.clear(lanes, counts);
+      lanes.barrier();
+      int[] ranks = new int[OWN];
+      for (int k = 0; k < OWN; k++) {
+        ranks[k] = Ranks.count(lanes, Keys.digit(keys[k], shift) & (Keys.DIGITS - 1), counts);
+      }
+      item.barrier();
+      next += Ranks.place(item, next, counts, moves);
+      item.barrier();
+      for (int k = 0; k < OWN; k++) {
+        int digit = Keys.digit(keys[k], shift) & (Keys.DIGITS - 1);
+        ranks[k] = (counts[lanes.id() * Keys.DIGITS + digit] + ranks[k]) & (TILE - 1);
+        ordered[ranks[k] & (TILE - 1)] = keys[k];
+      }
+      if (paired) {
+        int[] values = new int[OWN];
+        for (int k = 0; k < OWN; k++) {
+          values[k] = fromValues[Math.min(first + k * Ranks.LANES, from.length - 1)];
+        }
+        for (int k = 0; k < OWN; k++) {
+          orderedValues[ranks[k] & (TILE - 1)] = values[k];
+        }
+      }
+      item.barrier();
+      for (@Unroll int k = 0; k < TILE; k += Ranks.GROUP) {
+        float key = ordered[k + l];
+        int at = moves[Keys.digit(key, shift) & (Keys.DIGITS - 1)] + k + l;
+        // The keys that fill up the last tile come after all others, and so fall off the end.
+        if (at >= 0 && at < to.length) {
+          to[at] = key;
+          if (paired) {
+            toValues[at] = orderedValues[k + l];
+          }
+        }
+      }
+    }
+  }
+
+  @Kernel
+  static void countChunks(
+      @Index int chunk, int chunks, int size, int shift, float[] keys, int[] counts) {
+    int[] own = new int[Keys.DIGITS];
+    int from = chunk * size;
+    int end = Sizes.end(from, size, keys.length);
+    for (int i = from; i < end; i++) {
+      own[Keys.digit(keys[i], shift) & (Keys.DIGITS - 1)]++;
+    }
+    for (int digit = 0; digit < Keys.DIGITS; digit++) {
+      counts[digit * chunks + chunk] = own[digit];
+    }
+  }
+
+  @Kernel
+  static void moveChunks(
+      @Index int chunk,
+      int chunks,
+      int size,
+      boolean paired,
+      int shift,
+      int[] starts,
+      float[] from,
+      float[] to,
+      int[] fromValues,
+      int[] toValues) {
+    int[] next = new int[Keys.DIGITS];
+    for (int digit = 0; digit < Keys.DIGITS; digit++) {
+      next[digit] = starts[digit * chunks + chunk];
+    }
+    int first = chunk * size;
+    int end = Sizes.end(first, size, from.length);
+    for (int i = first; i < end; i++) {
+      int at = next[Keys.digit(from[i], shift) & (Keys.DIGITS - 1)]++;
+      to[at] = from[i];
+      if (paired) {
+        toValues[at] = fromValues[i];
+      }
+    }
+  }
+}

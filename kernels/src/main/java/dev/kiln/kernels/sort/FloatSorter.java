@@ -1,0 +1,83 @@
+package dev.kiln.kernels.sort;
+
+import dev.kiln.Event;
+import dev.kiln.kernels.base.Context;
+import dev.kiln.kernels.base.Element;
+import dev.kiln.kernels.base.Sizes;
+
+// Twins: double int long
+/** Starts the launches of {@link FloatSortKernels}. */
+public final class FloatSorter extends Sorter<float[]> {
+  @Override
+  public Element<float[]> element() {
+    return Element.FLOAT;
+  }
+
+  @Override
+  int tile() {
+    return FloatSortKernels.TILE;
+  }
+
+  @Override
+  void count(Context context, Pass<float[]> pass, Event... after) {
+    int shares = pass.shares();
+    if (context.gpu()) {
+      kernels(context)
+          .countAsync(
+              Sizes.groups(shares, Ranks.GROUP),
+              pass.shift(),
+              pass.tiles(),
+              pass.share(),
+              pass.from(),
+              pass.counts(),
+              after);
+    } else {
+      kernels(context)
+          .countChunksAsync(
+              Sizes.chunks(shares),
+              shares,
+              pass.share() * tile(),
+              pass.shift(),
+              pass.from(),
+              pass.counts(),
+              after);
+    }
+  }
+
+  @Override
+  Event move(Context context, Pass<float[]> pass, Event... after) {
+    int shares = pass.shares();
+    return context.gpu()
+        ? kernels(context)
+            .moveAsync(
+                Sizes.groups(shares, Ranks.GROUP),
+                pass.paired() ? tile() : 0,
+                pass.paired(),
+                pass.shift(),
+                pass.tiles(),
+                pass.share(),
+                pass.counts(),
+                pass.from(),
+                pass.to(),
+                pass.fromValues(),
+                pass.toValues(),
+                after)
+        : kernels(context)
+            .moveChunksAsync(
+                Sizes.chunks(shares),
+                shares,
+                pass.share() * tile(),
+                pass.paired(),
+                pass.shift(),
+                pass.counts(),
+                pass.from(),
+                pass.to(),
+                pass.fromValues(),
+                pass.toValues(),
+                after);
+  }
+
+  private static FloatSortKernelsLauncher kernels(Context context) {
+    return new FloatSortKernelsLauncher(context.device()).on(context.queue());
+  }
+}

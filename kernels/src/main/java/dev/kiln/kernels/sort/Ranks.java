@@ -1,0 +1,64 @@
+package dev.kiln.kernels.sort;
+
+import dev.kiln.KernelCode;
+import dev.kiln.Subgroup;
+import dev.kiln.Unroll;
+import dev.kiln.WorkItem;
+
+/** Orders a tile's keys by digit. A group has an item for each digit. */
+@KernelCode
+final class Ranks {
+  static final int GROUP = Keys.DIGITS;
+  static final int LANES = 32;
+
+  /** A count of each digit for each subgroup. */
+  static final int COUNTS = GROUP / LANES * Keys.DIGITS;
+
+  private Ranks() {}
+
+  static void clear(Subgroup lanes, int[] counts) {
+    for (@Unroll int digit = 0; digit < Keys.DIGITS; digit += LANES) {
+      counts[lanes.id() * Keys.DIGITS + digit + lanes.lane()] = 0;
+    }
+  }
+
+  /** Counts one key of each lane. Returns how many of its digit the subgroup had before it. */
+  static int count(Subgroup lanes, int digit, int[] counts) {
+    int alike = -1;
+    for (@Unroll int bit = 1; bit < Keys.DIGITS; bit *= 2) {
+      int votes = lanes.ballot((digit & bit) != 0);
+      alike &= (digit & bit) != 0 ? votes : ~votes;
+    }
+    int at = lanes.id() * Keys.DIGITS + digit;
+    int rank = counts[at] + Integer.bitCount(alike & ((1 << lanes.lane()) - 1));
+    lanes.barrier();
+    if (alike >>> lanes.lane() == 1) {
+      counts[at] = rank + 1;
+    }
+    lanes.barrier();
+    return rank;
+  }
+
+  /**
+   * Replaces each count by the place in the ordered tile of the first key that it counted.
+   *
+   * @param next where the item's digit goes on in the output
+   * @param moves gets, for each digit, what turns a place in the tile into one in the output
+   * @return the tile's count of the item's digit
+   */
+  static int place(WorkItem item, int next, int[] counts, int[] moves) {
+    int digit = item.localId(0);
+    int[] before = new int[GROUP / LANES];
+    int total = 0;
+    for (int s = 0; s < GROUP / LANES; s++) {
+      before[s] = total;
+      total += counts[s * Keys.DIGITS + digit];
+    }
+    int start = item.exclusiveSum(total);
+    for (int s = 0; s < GROUP / LANES; s++) {
+      counts[s * Keys.DIGITS + digit] = start + before[s];
+    }
+    moves[digit] = next - start;
+    return total;
+  }
+}
