@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
     summary = "A flux step for one grid size, in exact and fast math",
     unit = "cells across",
     small = 30,
-    normal = 768,
+    normal = 640,
     most = 32_000)
 public final class Hydro implements Example {
   @Override

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
     summary = "Filters a picture through a sampler",
     unit = "pixels across",
     small = 61,
-    normal = 2000,
+    normal = 1600,
     most = 16_384)
 public final class Convolve implements Example {
   @Option(

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     summary = "Clustering, split across the named devices",
     unit = "generated points",
     small = 3001,
-    normal = 4_000_000,
+    normal = 2_000_000,
     most = 1 << 29)
 public final class KMeans implements Example {
   private static final int PIXELS = 800;

@@ -48,7 +48,8 @@ public final class BuildProgram implements Example {
 
     byte[] binary;
     try (Program program = device.compile(SOURCE, "-DFACTOR=3")) {
-      run.say("With -DFACTOR=3 the log is \"" + program.buildLog().strip() + "\", and it has:");
+      String log = program.buildLog().isBlank() ? "(empty)" : program.buildLog().strip();
+      run.say("With -DFACTOR=3 it builds. The log:\n" + log.indent(2) + "The kernels:");
       for (ProgramKernel kernel : program.kernels()) {
         List<String> parameters =
             kernel.parameters().stream().map(p -> p.type() + " " + p.name()).toList();

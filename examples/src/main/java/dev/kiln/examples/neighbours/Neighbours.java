@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
     summary = "The ten nearest embeddings, for concurrent callers",
     unit = "embeddings",
     small = 301,
-    normal = 250_000,
+    normal = 131_072,
     most = 8_000_000)
 public final class Neighbours implements Example {
   private static final int DIMENSIONS = 256;

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
     summary = "Conjugate gradients on a sparse matrix",
     unit = "cells across",
     small = 40,
-    normal = 768,
+    normal = 512,
     most = 16_384)
 public final class Poisson implements Example {
   private static final double TOLERANCE = 1e-8;

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
     summary = "Float4, shadows and reflections",
     unit = "pixels across",
     small = 64,
-    normal = 1600,
+    normal = 1200,
     most = 32_000)
 public final class RayTracer implements Example {
   @Override

@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
     normal = 16_000,
     most = 1 << 22)
 public final class Spheres implements Example {
-  private static final int WIDTH = 800;
-  private static final int HEIGHT = 600;
+  private static final int WIDTH = 640;
+  private static final int HEIGHT = 480;
 
   @Override
   public void run(Run run) throws IOException {

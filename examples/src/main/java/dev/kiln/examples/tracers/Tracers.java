@@ -19,11 +19,11 @@ import java.util.Arrays;
     summary = "Walks through a tetrahedral mesh, in double",
     unit = "tracers",
     small = 500,
-    normal = 1_000_000,
+    normal = 400_000,
     most = 1 << 28)
 public final class Tracers implements Example {
   private static final int STEPS = 200;
-  private static final int PIXELS = 800;
+  private static final int PIXELS = 640;
 
   @Override
   public void run(Run run) throws IOException {
@@ -44,7 +44,11 @@ public final class Tracers implements Example {
     double[] start = new double[4 * n];
     for (int i = 0; i < n; i++) {
       int row = i / side;
-      new Double4((i % side + 0.5) / side, (row + 0.5) / side, 0.4, 1).store(start, 4 * i);
+      int column = i % side;
+      // Straight rows would open into gaps where the flow stretches them.
+      double x = column + 0.01 + row * 0.618034 % 0.98;
+      double y = row + 0.01 + column * 0.618034 % 0.98;
+      new Double4(x / side, y / side, 0.4, 1).store(start, 4 * i);
     }
     run.say(n + " tracers, " + cells.length + " tetrahedra, " + STEPS + " steps");
 
@@ -55,7 +59,7 @@ public final class Tracers implements Example {
     run.check().close("positions", points, expected, 1e-8);
 
     var canvas = new Canvas(PIXELS, PIXELS, (x, y) -> 0x0A0C1C);
-    double radius = Math.max(1.3, 0.5 * PIXELS / side);
+    double radius = Math.max(1.3, 1.5 * PIXELS / side);
     for (int i = 0; i < 4 * n; i += 4) {
       double stripe = 0.22 * Math.pow(sin(14 * PI * start[i + 1]), 8);
       int colour = Palette.mix(Palette.DUSK.at(start[i + 1]), 0x0A0C1C, stripe);
