@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 @AutoService(Processor.class)
 @SupportedAnnotationTypes("dev.kiln.*")
 @SupportedOptions(KilnProcessor.CHECKS)
+@SuppressWarnings("exports") // Users need not have AutoService.
 public final class KilnProcessor extends AbstractProcessor {
   /** The option that lists the checks that remain in each kernel. */
   static final String CHECKS = "kiln.checks";
