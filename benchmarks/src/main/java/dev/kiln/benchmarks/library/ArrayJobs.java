@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Reductions, selections, scans and sorts. */
+/** A copy, reductions, selections and a histogram. */
 final class ArrayJobs {
   private ArrayJobs() {}
 
