@@ -66,6 +66,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
+          <!-- Spark's jars do not fit on a module path. -->
           <legacyMode>true</legacyMode>
         </configuration>
       </plugin>

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.maven.shared.invoker.DefaultInvocationRequest;
 import org.apache.maven.shared.invoker.DefaultInvoker;
 import org.apache.maven.shared.invoker.MavenInvocationException;
@@ -93,7 +94,7 @@ record Projects(Jdk jdk, Path root, Run build) {
 
   private static Run invoke(Jdk jdk, Path root, String... arguments)
       throws MavenInvocationException {
-    var output = new StringBuffer();
+    var lines = new ConcurrentLinkedQueue<String>();
     var request = new DefaultInvocationRequest();
     request
         .addArgs(List.of(arguments))
@@ -109,9 +110,10 @@ record Projects(Jdk jdk, Path root, Run build) {
         .setBatchMode(true)
         .setNoTransferProgress(true)
         .setInputStream(InputStream.nullInputStream())
-        .setOutputHandler(line -> output.append(line).append('\n'))
-        .setErrorHandler(line -> output.append(line).append('\n'))
+        .setOutputHandler(lines::add)
+        .setErrorHandler(lines::add)
         .setTimeoutInSeconds(Run.MOST_SECONDS);
-    return new Run(new DefaultInvoker().execute(request).getExitCode(), output.toString());
+    int status = new DefaultInvoker().execute(request).getExitCode();
+    return new Run(status, String.join("\n", lines));
   }
 }
