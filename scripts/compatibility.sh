@@ -19,15 +19,15 @@ require jdk maven
 old=$PWD/target/compatibility/$(git rev-parse --verify "$baseline^{commit}")
 if [ ! -f "$old/packages" ]; then
   build_commit "$baseline" "$old" package
-  packages=
+  api=
   for jar in "$old"/*/target/kiln-*.jar; do
     module=$(basename "${jar%/target/*}")
     cp "$jar" "$old/kiln-$module.jar"
     # The API is what the jar exports, or without a descriptor, the package of the module's name.
     exports=$("${JAVA_HOME:+$JAVA_HOME/bin/}jar" --describe-module --file "$jar" | sed -n 's/^exports //p')
-    packages+=${exports:-dev.kiln.$module}$'\n'
+    api+=${exports:-dev.kiln.$module}$'\n'
   done
-  printf %s "$packages" | paste -sd ';' > "$old/packages"
+  printf %s "$api" | paste -sd ';' > "$old/packages"
 fi
 build_published . package japicmp:cmp -Dreleased.jars="$old" -Dreleased.packages="$(cat "$old/packages")"
 echo "The API is compatible with $baseline. Each module's target/japicmp lists what has changed."
