@@ -15,10 +15,10 @@ import java.util.Optional;
 record Tiling(int rows, int columns, int depth, int ownRows, int ownColumns, double speed) {
   static final List<Tiling> ALL =
       List.of(
-          new Tiling(128, 256, 8, 8, 16, 0.72),
-          new Tiling(128, 128, 8, 8, 8, 0.66),
+          new Tiling(128, 128, 8, 16, 8, 0.74),
+          new Tiling(128, 128, 8, 8, 8, 0.62),
           new Tiling(128, 64, 16, 8, 4, 0.6),
-          new Tiling(64, 64, 16, 4, 4, 0.54),
+          new Tiling(64, 64, 16, 4, 4, 0.56),
           new Tiling(128, 32, 16, 8, 4, 0.52),
           new Tiling(32, 128, 16, 4, 8, 0.52),
           new Tiling(128, 8, 16, 4, 4, 0.2),

@@ -81,7 +81,7 @@ final class FunctionWriter {
     StatementWriter body =
         open(
             kernel.at(),
-            group,
+            new SubgroupSupport(file).attribute(entry.body()) + group,
             "kernel void " + name,
             parameters,
             "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : ""));
@@ -101,7 +101,7 @@ final class FunctionWriter {
                 + ";");
       }
     }
-    new SubgroupSupport(file).prologue(entry.body(), expressions).ifPresent(body::line);
+
     body.write(entry.body());
     return out.append("}\n").toString();
   }

@@ -17,7 +17,7 @@ final class Names {
   private static final Pattern RESERVED_FORMS =
       Pattern.compile(
           "(u?char|u?short|u?int|u?long|ulonglong|float|double|half|bool|quad)(\\d+(x\\d+)?)?|.*_t"
-              + "|(cl|kiln|get|as|convert|atom|atomic|native|memory|pocl|llvm|gen)_.*|v(load|store).*");
+              + "|(cl|kiln|sub_group|get|as|convert|atom|atomic|native|memory|pocl|llvm|gen)_.*|v(load|store).*");
 
   private final Set<String> taken = new HashSet<>();
   private final Map<Object, String> given = new HashMap<>();

@@ -84,7 +84,9 @@ final class Programs {
     KernelSpec kernel = job.kernel();
     var options =
         new StringBuilder(
-            kernel.needs().contains(Feature.SHUFFLES) ? Shuffles.options(device) : "-cl-std=CL1.2");
+            kernel.needs().contains(Feature.SHUFFLES)
+                ? Shuffles.options(device, kernel.group())
+                : "-cl-std=CL1.2");
     if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
       options.append(
           device.exactDivision

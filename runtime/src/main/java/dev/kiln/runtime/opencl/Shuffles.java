@@ -10,7 +10,7 @@ final class Shuffles {
   private Shuffles() {}
 
   /** The language version and the macro that select a way in the generated C. */
-  static String options(ClDevice device) {
+  static String options(ClDevice device, List<Integer> group) {
     // A CPU's driver makes its own subgroups out of barriers, so they gain nothing.
     String way = System.getProperty(PROPERTY, device.isCpu() ? "local" : "native");
     if (!way.equals("local") && !way.equals("native")) {
@@ -20,10 +20,20 @@ final class Shuffles {
     if (extensions.contains("cl_nv_device_attribute_query")
         && device.version().matches("OpenCL [3-9].* CUDA.*")) {
       return "-cl-std=CL1.2 -DKILN_SUBGROUPS_PTX";
-    } else if (extensions.containsAll(List.of("cl_khr_subgroups", "cl_khr_subgroup_shuffle"))) {
-      String version = device.version().startsWith("OpenCL 2") ? "2.0" : "3.0";
-      return "-cl-std=CL" + version + " -DKILN_SUBGROUPS_KHR";
     }
-    return "-cl-std=CL1.2";
+    // The extension promises neither a width nor which items are neighbours. These two vendors do:
+    // whole runs of 32 along dimension 0.
+    boolean intel = extensions.contains("cl_intel_required_subgroup_size");
+    boolean amd = extensions.contains("cl_amd_device_attribute_query");
+    if (!extensions.contains("cl_khr_subgroup_shuffle")
+        || !(intel || amd)
+        || group.size() != 1
+        || group.get(0) % 32 != 0) {
+      return "-cl-std=CL1.2";
+    }
+    return "-cl-std=CL"
+        + (device.version().startsWith("OpenCL 2") ? "2.0" : "3.0")
+        + " -DKILN_SUBGROUPS_KHR"
+        + (intel ? " -DKILN_SUBGROUPS_OF_32" : "");
   }
 }

@@ -28,6 +28,8 @@ final class Signals {
     if (DEFENDED) {
       // Kiln's kernels test their divisors, so they need no handler.
       SignalLibrary.switchOff(POCL_SWITCH);
+      // With this on, PoCL 7.0 and 7.1 repeat a load after a barrier, when its memory has changed.
+      SignalLibrary.switchOff("POCL_PREGION_VALUE_REMAT");
     }
     try {
       return guarded(calls);
