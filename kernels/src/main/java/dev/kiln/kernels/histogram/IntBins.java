@@ -39,7 +39,7 @@ record IntBins(int low, int last, int whole, int upper, int lower) {
   @KernelCode
   int indexOf(int value) {
     long offset = Integer.toUnsignedLong(value - low);
-    long carry = offset * Integer.toUnsignedLong(lower) >>> 32;
+    long carry = (offset * Integer.toUnsignedLong(lower)) >>> 32;
     int bin =
         (value - low) * whole + (int) ((offset * Integer.toUnsignedLong(upper) + carry) >>> 32);
     return value >= low && value <= last ? bin : -1;

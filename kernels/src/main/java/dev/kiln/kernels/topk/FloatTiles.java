@@ -157,7 +157,7 @@ final class FloatTiles {
       WorkItem item, long[] keys, int[] indexes, int gap, int partner, Tile tile, int rounds) {
     item.barrier();
     int runShift = tile.runShift;
-    for (int pair = item.localId(0); pair < tile.used / 2 >> rounds; pair += GROUP) {
+    for (int pair = item.localId(0); pair < (tile.used / 2) >> rounds; pair += GROUP) {
       int number = pair + (pair & -gap);
       int a =
           ((number >> runShift << runShift << rounds) | (number & ((1 << runShift) - 1)))
