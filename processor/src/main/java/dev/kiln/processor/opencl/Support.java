@@ -118,24 +118,24 @@ final class Support {
   /** Java's cast of a float or a double to int or long. */
   String saturation(Primitive from, Primitive to) {
     String limit = "0x1p" + (8 * to.bytes() - 1) + (from == Primitive.FLOAT ? "f" : "");
+    // NVIDIA has an instruction that saturates, and would make branches of the comparisons.
     return define(
         "kiln_" + from.javaName() + "_to_" + to.javaName(),
         () ->
-            "static "
-                + to.javaName()
-                + " $NAME("
-                + from.javaName()
-                + " a) {\n  return a != a ? 0 : a >= "
-                + limit
-                + " ? "
-                + to.name()
-                + "_MAX : a <= -"
-                + limit
-                + " ? "
-                + to.name()
-                + "_MIN : ("
-                + to.javaName()
-                + ") a;\n}\n");
+            """
+            static $T $NAME($F a) {
+            #ifdef __NV_CL_C_VERSION
+              $T whole = convert_$T_sat(a);
+              return a != a ? 0 : whole;
+            #else
+              return a != a ? 0 : a >= $LIMIT ? $CAPS_MAX : a <= -$LIMIT ? $CAPS_MIN : ($T) a;
+            #endif
+            }
+            """
+                .replace("$T", to.javaName())
+                .replace("$F", from.javaName())
+                .replace("$LIMIT", limit)
+                .replace("$CAPS", to.name()));
   }
 
   /** A macro that asks for a loop to be unrolled. */
