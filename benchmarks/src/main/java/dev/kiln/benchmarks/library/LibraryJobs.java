@@ -61,17 +61,8 @@ public final class LibraryJobs {
         job("sort", SortJobs::keys, LARGE).atMost(1.25),
         job("sort-with-values", SortJobs::pairs, LARGE).atMost(1.25),
         job("fft", FftJobs::batch, 16384, 1024).atMost(1.25),
-        job("scan", SortJobs::scan, LARGE).atMost(1.05),
-        job("sort", SortJobs::keys, LARGE).atMost(1.25),
-        job("sort-with-values", SortJobs::pairs, LARGE).atMost(1.25),
         job("fft", FftJobs::batch, 16384, 1000),
-        job("scan", SortJobs::scan, LARGE).atMost(1.05),
-        job("sort", SortJobs::keys, LARGE).atMost(1.25),
-        job("sort-with-values", SortJobs::pairs, LARGE).atMost(1.25),
         job("fft", FftJobs::batch, 16384, 1009),
-        job("scan", SortJobs::scan, LARGE).atMost(1.05),
-        job("sort", SortJobs::keys, LARGE).atMost(1.25),
-        job("sort-with-values", SortJobs::pairs, LARGE).atMost(1.25),
         job("fft", FftJobs::batch, 16, 1 << 20),
         job("fft2", FftJobs::grid, 4096, 4096).atMost(1.25));
   }

@@ -16,6 +16,17 @@ import dev.kiln.kernels.base.Sizes;
 record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
   static final int GROUP = 256;
 
+  private static final int GROUPS_PER_UNIT = 8;
+
+  /** The items of a row's team. With fewer than a group, several rows share the loads of x. */
+  private static final int MOST_LANES = 64;
+
+  /** The elements that an item should have, to keep several loads in flight. */
+  private static final int LOADS = 8;
+
+  /** The neighbours that a group reads at once from a transposed matrix. */
+  private static final int LEAST_WIDTH = 64;
+
   /** The rows that an item of a CPU sums at once, where they are neighbours in memory. */
   static final int CPU_ROWS = 512;
 
@@ -32,8 +43,7 @@ record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
     int blockRows =
         context.gpu() ? groupRows(rows, columns, transposed) : itemRows(columns, transposed);
     int blocks = Sizes.divideUp(rows, blockRows);
-    int tasks =
-        context.device().computeUnits() * (context.gpu() ? Integer.getInteger("t.tasks", 8) : 4);
+    int tasks = context.device().computeUnits() * (context.gpu() ? GROUPS_PER_UNIT : 4);
     int least =
         context.gpu() ? 16 * GROUP / blockRows : CPU_TASK / Math.min(blockRows, Math.max(rows, 1));
     int wanted = split ? Math.min(tasks / Math.max(blocks, 1), columns / least) : 1;
@@ -48,16 +58,10 @@ record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
     return blocks * parts;
   }
 
-  /** Each item gets enough elements to keep several loads in flight. */
   private static int groupRows(int rows, int columns, boolean transposed) {
-    int lanes =
-        Math.min(
-            Integer.getInteger("t.lanes", 64),
-            Integer.highestOneBit(Math.max(1, columns / Integer.getInteger("t.each", 8))));
+    int lanes = Math.min(MOST_LANES, Integer.highestOneBit(Math.max(1, columns / LOADS)));
     return transposed
-        ? Math.min(
-            Sizes.powerOfTwo(Math.min(rows, GROUP)),
-            Math.max(Integer.getInteger("t.wide", 64), GROUP / lanes))
+        ? Math.min(Sizes.powerOfTwo(Math.min(rows, GROUP)), Math.max(LEAST_WIDTH, GROUP / lanes))
         : GROUP / lanes;
   }
 

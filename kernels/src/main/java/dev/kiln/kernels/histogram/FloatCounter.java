@@ -22,6 +22,8 @@ public final class FloatCounter implements Counter<float[]> {
   /** The values that an item loads before it counts them. */
   private static final int BATCH = 8;
 
+  private static final int GROUPS_PER_UNIT = 32;
+
   /** More local memory than this would leave a GPU too few groups at a time. */
   private static final int GPU_BYTES = 32 << 10;
 
@@ -45,8 +47,7 @@ public final class FloatCounter implements Counter<float[]> {
       return kernels.directAsync(Range.of(x.length()), bins, x, counts, cleared);
     }
     // A chunk is long enough to be worth its own counts, and short enough to balance the load.
-    int tasks =
-        context.device().computeUnits() * (context.gpu() ? Integer.getInteger("t.hist", 32) : 4);
+    int tasks = context.device().computeUnits() * (context.gpu() ? GROUPS_PER_UNIT : 4);
     int least = Math.max(16 * count, Sizes.divideUp(x.length(), tasks));
     int chunk = Sizes.divideUp(least, GROUP * BATCH) * GROUP * BATCH;
     int chunks = Sizes.divideUp(x.length(), chunk);

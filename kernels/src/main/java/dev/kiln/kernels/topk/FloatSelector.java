@@ -12,6 +12,9 @@ public final class FloatSelector implements Selector<float[]> {
   /** Up to this k, the best of a row fit an item's registers. */
   private static final int FEW = 16;
 
+  /** The rows for each compute unit from which one item a row keeps it busy. */
+  private static final int MANY_ROWS = 128;
+
   @Override
   public Steps<float[]> steps(Context context, Rows rows, DeviceArray<float[]> x, Event[] after) {
     return new Launches(context, rows.rows(), rows.columns(), rows.k(), rows.flip(), x, after);
@@ -66,9 +69,7 @@ public final class FloatSelector implements Selector<float[]> {
               log2(Math.min(k, TILE)),
               runs.length() / rows);
       var kernels = new FloatTilesLauncher(context.device()).on(context.queue());
-      if (k <= FEW
-          && pieces == 1
-          && rows >= Integer.getInteger("t.many", 128) * context.device().computeUnits()) {
+      if (k <= FEW && pieces == 1 && rows >= MANY_ROWS * context.device().computeUnits()) {
         kernels.insertAsync(Range.of(rows), k, shape, x, list, chosen, runs, after);
       } else {
         int groups = Sizes.divideUp(rows * pieces, TILE >> pieceShift);

@@ -20,16 +20,16 @@ public final class Selection<A> {
   private static final int TILE = Selector.TILE;
 
   /** The most elements of a block. One item reads them all. */
-  private final int BLOCK = Integer.getInteger("t.block", 64);
+  private static final int BLOCK = 64;
 
   /** The same for a list of winners, whose values are scattered and so slower to read. */
-  private final int LIST_BLOCK = Integer.getInteger("t.list", 16);
+  private static final int LIST_BLOCK = 16;
 
   /** With fewer than this many elements for each that is kept, blocks would save too little. */
   private static final int SPARSE = 16;
 
   /** A list of no more than this is sorted faster than it is cut into blocks. */
-  private final int SHORT = Integer.getInteger("t.short", 256);
+  private static final int SHORT = 256;
 
   private static final int LEAST_CHUNK = 1 << 14;
 
