@@ -15,13 +15,18 @@ public interface Kernels {
   /**
    * Names a class's resources, which are read at the first launch.
    *
+   * @param version of the launcher, so that a later runtime can treat it as this one does
    * @param lookup the launcher's own, through which the runtime reads fields
    * @param resource their path, without the extension
    * @param fingerprint what the description must hold if it is as new as the launcher
    */
   static Kernels of(
-      MethodHandles.Lookup lookup, Class<?> owner, String resource, String fingerprint) {
-    return new CompiledClass(lookup, owner, resource, fingerprint);
+      int version,
+      MethodHandles.Lookup lookup,
+      Class<?> owner,
+      String resource,
+      String fingerprint) {
+    return new CompiledClass(version, lookup, owner, resource, fingerprint);
   }
 
   /**

@@ -7,12 +7,15 @@ import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.EnumType;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** Writes the description of one class. */
 public final class DescriptionWriter {
@@ -34,7 +37,6 @@ public final class DescriptionWriter {
       List<List<String>> splits,
       SourceFile source) {
     var out = new Lines();
-    out.add(0, "kiln-description", VERSION);
     out.add(0, "class", owner, fingerprint);
     Map<String, String> uses = new TreeMap<>();
     Set<Type> types = new LinkedHashSet<>();
@@ -65,7 +67,16 @@ public final class DescriptionWriter {
     for (int i = 0; i < twins.size(); i++) {
       HandWrittenWriter.write(twins.get(i), splits.get(plans.size() + i), out);
     }
-    return out.toString();
+    var head = new Lines();
+    head.add(0, "kiln-description", VERSION);
+    head.add(0, "checksums", checksum(out.toString()), checksum(source.text()));
+    return head.toString() + out;
+  }
+
+  private static String checksum(String text) {
+    var sum = new CRC32();
+    sum.update(text.getBytes(StandardCharsets.US_ASCII));
+    return HexFormat.of().toHexDigits((int) sum.getValue());
   }
 
   private static void collect(Type type, Set<Type> types) {

@@ -1,6 +1,7 @@
 package dev.kiln.processor.handwritten;
 
 import dev.kiln.processor.diagnostic.Problem;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,13 +21,21 @@ import java.util.stream.Stream;
  * definition of a kernel, macro or typedef counts as possible. The driver has the last word.
  */
 final class Declarations {
+  /** What is left open runs to the end of the file or the line, so no text is scanned twice. */
   private static final Pattern NOISE =
       Pattern.compile(
-          "//[^\\n]*+|/\\*.*?\\*/|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'",
+          "//[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"?|'(?:[^'\\\\\\n]++|\\\\.)*+'?",
           Pattern.DOTALL);
+
   private static final Pattern DEFINE = Pattern.compile("#\\s*define\\s+(\\w+)(\\s.*|)");
   private static final Pattern TOKEN = Pattern.compile("\\w+|\\S");
   private static final int MOST_READINGS = 256;
+
+  /** Macros can double at each level. Past this many replacements, a word stands for itself. */
+  private static final int MOST_REPLACEMENTS = 200;
+
+  /** No type has this many tokens. */
+  private static final int LONGEST_READING = 64;
 
   private final List<String> tokens = new ArrayList<>();
 
@@ -57,13 +67,17 @@ final class Declarations {
   Map<String, List<List<List<String>>>> kernels() {
     List<String> all = withoutAttributes(tokens);
     Map<String, List<List<List<String>>>> kernels = new TreeMap<>();
+    Set<String> marks = kernelMarks();
     int start = 0;
+    int end = 0;
     for (int i = 0; i < all.size(); i++) {
       String token = all.get(i);
       if (token.equals(";") && all.get(start).equals("typedef") && i - start > 2) {
         alias(all.get(i - 1), all.subList(start + 1, i - 1));
-      } else if (token.equals("(") && i - start > 1 && isKernel(all.subList(start, i - 1))) {
-        int end = closing(all, i);
+      } else if (token.equals("(")
+          && i > Math.max(end, start + 1)
+          && all.subList(Math.max(start, i - 9), i - 1).stream().anyMatch(marks::contains)) {
+        end = closing(all, i);
         if (end + 1 < all.size() && all.get(end + 1).equals("{")) {
           kernels
               .computeIfAbsent(all.get(i - 1), unused -> new ArrayList<>())
@@ -79,10 +93,13 @@ final class Declarations {
 
   /** What tokens may mean once macros and typedefs are replaced. */
   List<List<String>> readings(List<String> words) {
-    return readings(words, Set.of());
+    return readings(words, Set.of(), new AtomicInteger(MOST_REPLACEMENTS));
   }
 
-  private List<List<String>> readings(List<String> words, Set<String> open) {
+  private List<List<String>> readings(List<String> words, Set<String> open, AtomicInteger left) {
+    if (words.size() > LONGEST_READING) {
+      return List.of();
+    }
     List<List<String>> results = List.of(List.of());
     for (String word : words) {
       Set<List<String>> meanings = open.contains(word) ? null : aliases.get(word);
@@ -90,7 +107,12 @@ final class Declarations {
       if (meanings != null) {
         Set<String> deeper = new HashSet<>(open);
         deeper.add(word);
-        meanings.forEach(meaning -> options.addAll(readings(meaning, deeper)));
+        for (List<String> meaning : meanings) {
+          if (left.getAndDecrement() <= 0) {
+            break;
+          }
+          options.addAll(readings(meaning, deeper, left));
+        }
       }
       // Code that is shared with a host compiler defines OpenCL's own words under a condition.
       options.add(List.of(word));
@@ -101,15 +123,30 @@ final class Declarations {
                       options.stream()
                           .map(tail -> Stream.concat(head.stream(), tail.stream()).toList()))
               .limit(MOST_READINGS)
+              .filter(reading -> reading.size() <= LONGEST_READING)
               .toList();
     }
     return results;
   }
 
-  private boolean isKernel(List<String> specifiers) {
-    return specifiers.subList(Math.max(0, specifiers.size() - 8), specifiers.size()).stream()
-        .flatMap(word -> readings(List.of(word)).stream())
-        .anyMatch(words -> words.contains("kernel") || words.contains("__kernel"));
+  /** The words that may stand for {@code kernel}. */
+  private Set<String> kernelMarks() {
+    Map<String, List<String>> users = new HashMap<>();
+    aliases.forEach(
+        (name, meanings) ->
+            meanings.stream()
+                .flatMap(List::stream)
+                .forEach(
+                    word -> users.computeIfAbsent(word, unused -> new ArrayList<>()).add(name)));
+    Set<String> marks = new HashSet<>();
+    var pending = new ArrayDeque<>(List.of("kernel", "__kernel"));
+    while (!pending.isEmpty()) {
+      String word = pending.remove();
+      if (marks.add(word)) {
+        pending.addAll(users.getOrDefault(word, List.of()));
+      }
+    }
+    return marks;
   }
 
   private void alias(String name, List<String> meaning) {

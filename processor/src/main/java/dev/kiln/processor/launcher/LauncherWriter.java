@@ -22,6 +22,9 @@ import javax.lang.model.util.Elements;
 
 /** Writes the launcher class: its fields, its constructors and the methods that all have. */
 public final class LauncherWriter {
+  /** It rises whenever a launcher expects something else of dev.kiln.spi. */
+  private static final int VERSION = 1;
+
   /** The lint warnings that the user's own declarations could cause here. */
   private static final List<String> WARNINGS =
       List.of("auxiliaryclass", "deprecation", "exports", "rawtypes", "removal", "unchecked");
@@ -87,8 +90,9 @@ public final class LauncherWriter {
     type.addField(
         FieldSpec.builder(TypeNames.KERNELS, scope.kernelsField, PRIVATE, STATIC, FINAL)
             .initializer(
-                "$T.of($T.lookup(),$W$T.class,$W$S,$W$S)",
+                "$T.of($L, $T.lookup(),$W$T.class,$W$S,$W$S)",
                 TypeNames.KERNELS,
+                VERSION,
                 MethodHandles.class,
                 scope.owner,
                 model.resource(),

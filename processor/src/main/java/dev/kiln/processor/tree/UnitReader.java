@@ -57,13 +57,13 @@ public final class UnitReader {
    */
   public static Unit read(String name, String text) throws IOException {
     try {
-      return new UnitReader(text).unit(name);
+      return new UnitReader(text).unit(name, text);
     } catch (ReflectiveOperationException | RuntimeException | StackOverflowError e) {
       throw new IOException("it is damaged", e);
     }
   }
 
-  private Unit unit(String name) throws IOException, ReflectiveOperationException {
+  private Unit unit(String name, String text) throws IOException, ReflectiveOperationException {
     if (!words.nextToken().equals(UnitWriter.HEADER)) {
       throw new IOException("it is not Kiln's");
     }
@@ -73,13 +73,13 @@ public final class UnitReader {
           "it has format " + version + ", and this processor reads format " + UnitWriter.VERSION);
     }
     String hash = words.nextToken();
+    if (!words.nextToken().equals(UnitWriter.checksum(hash, text.split("\n", 3)[2]))) {
+      throw new IOException("it is damaged");
+    }
     Map<MethodRef, Method> methods = new LinkedHashMap<>();
     while (words.hasMoreTokens()) {
       Method method = (Method) Objects.requireNonNull(value());
       methods.put(method.ref(), method);
-    }
-    if (!UnitWriter.hash(List.copyOf(methods.values())).equals(hash)) {
-      throw new IOException("it is damaged");
     }
     return new Unit(name, hash, methods);
   }

@@ -32,7 +32,13 @@ public final class UnitWriter {
   }
 
   public static String write(String hash, List<Method> methods) {
-    return HEADER + " " + VERSION + " " + hash + "\n" + new UnitWriter(true).all(methods);
+    String body = new UnitWriter(true).all(methods);
+    return HEADER + " " + VERSION + " " + hash + "\n" + checksum(hash, body) + "\n" + body;
+  }
+
+  /** Unlike the hash it covers positions, and it can be tested before anything is parsed. */
+  static String checksum(String hash, String body) {
+    return Words.hash(hash + body.replace("\r\n", "\n"));
   }
 
   /** Whether values of this kind are written once and then referred to. */

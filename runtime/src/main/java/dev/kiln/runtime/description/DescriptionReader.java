@@ -1,11 +1,14 @@
 package dev.kiln.runtime.description;
 
 import dev.kiln.KilnException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.zip.CRC32;
 
 /** Parses a description. */
 public final class DescriptionReader {
@@ -46,7 +49,13 @@ public final class DescriptionReader {
       for (; line < lines.size(); line++) {
         if (!lines.get(line).isBlank()) {
           var words = new Words(lines.get(line));
-          reader.statement(words.word(), words);
+          String keyword = words.word();
+          if (line == 1 && keyword.equals("checksums")) {
+            verify(name, lines.subList(2, lines.size()), words.word());
+            verify("The OpenCL C of " + name, reader.source, words.word());
+          } else {
+            reader.statement(keyword, words);
+          }
           Words.require(!words.hasNext(), "the statement has too many words");
         }
       }
@@ -55,6 +64,19 @@ public final class DescriptionReader {
       String where = line < lines.size() ? " at line " + (line + 1) : "";
       throw new KilnException(
           name + " is damaged" + where + ": " + e.getMessage() + ". Rebuild the project.", e);
+    }
+  }
+
+  /** A lost condition or a changed index would still parse, and then touch foreign memory. */
+  private static void verify(String name, List<String> lines, String expected) {
+    var sum = new CRC32();
+    // Git and archivers may change line ends.
+    lines.forEach(line -> sum.update((line + "\n").getBytes(StandardCharsets.UTF_8)));
+    if (!HexFormat.of().toHexDigits((int) sum.getValue()).equals(expected)) {
+      throw new KilnException(
+          name
+              + " is damaged, or comes from another build. Rebuild the project, and do not"
+              + " filter META-INF/kiln.");
     }
   }
 

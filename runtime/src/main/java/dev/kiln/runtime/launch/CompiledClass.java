@@ -3,6 +3,7 @@ package dev.kiln.runtime.launch;
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Kept;
+import dev.kiln.KilnException;
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.description.Input;
@@ -25,9 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
 public final class CompiledClass implements Kernels {
+  /** The latest version of launchers that this runtime knows. */
+  private static final int LAUNCHERS = 1;
+
   /** It holds the launcher's lookup, which is what keeps its rights granted. */
   private final SourceFiles files;
 
+  private final int version;
   private final Class<?> owner;
   private final String stem;
   private final String fingerprint;
@@ -35,8 +40,9 @@ public final class CompiledClass implements Kernels {
   private volatile @Nullable Resources resources;
 
   public CompiledClass(
-      MethodHandles.Lookup lookup, Class<?> owner, String stem, String fingerprint) {
+      int version, MethodHandles.Lookup lookup, Class<?> owner, String stem, String fingerprint) {
     files = new SourceFiles(lookup, owner);
+    this.version = version;
     this.owner = owner;
     this.stem = stem;
     this.fingerprint = fingerprint;
@@ -121,6 +127,13 @@ public final class CompiledClass implements Kernels {
   private Resources resources() {
     Resources loaded = resources;
     if (loaded == null) {
+      // The constructor runs in a static initialiser, which would hide this message.
+      if (version > LAUNCHERS) {
+        throw new KilnException(
+            ("The launcher of %s has version %s, and this runtime knows versions up to %s."
+                    + " Use a runtime as new as the processor.")
+                .formatted(owner.getName(), version, LAUNCHERS));
+      }
       loaded = Resources.load(owner, stem, fingerprint, files);
       resources = loaded;
     }

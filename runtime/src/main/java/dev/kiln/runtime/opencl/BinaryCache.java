@@ -1,18 +1,25 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Settings;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
@@ -22,6 +29,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +43,7 @@ final class BinaryCache {
 
   private final Path folder;
   private final long limit;
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   BinaryCache(Path folder, long limit) {
     this.folder = folder;
@@ -48,29 +57,44 @@ final class BinaryCache {
       return null;
     }
     String base = Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
-    Path caches =
-        base.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(base);
-    return new BinaryCache(
-        chosen.isEmpty() ? caches.resolve("kiln") : Path.of(chosen),
-        Settings.number("kiln.cache.bytes", 256 << 20, 0, Integer.MAX_VALUE));
+    long limit = Settings.number("kiln.cache.bytes", 256 << 20, 0, Integer.MAX_VALUE);
+    try {
+      if (!chosen.isEmpty()) {
+        return new BinaryCache(Path.of(chosen), limit);
+      }
+      Path caches =
+          Path.of(base).isAbsolute()
+              ? Path.of(base)
+              : Path.of(System.getProperty("user.home"), ".cache");
+      // For a user without an account, as in many containers, the home is "?".
+      return caches.isAbsolute() ? new BinaryCache(caches.resolve("kiln"), limit) : null;
+    } catch (InvalidPathException e) {
+      Settings.LOG.log(Level.WARNING, "There is no binary cache: " + e.getMessage());
+      return null;
+    }
   }
 
   byte @Nullable [] load(String key) {
     Path file = file(key);
     try {
-      requirePrivate();
-      if (Files.size(file) <= DIGEST || Files.size(file) > limit) {
+      requirePrivate(folder);
+      requirePrivate(file);
+      long size = Files.size(file);
+      // The first pass keeps a large foreign file out of the heap.
+      if (!Files.isRegularFile(file)
+          || size <= DIGEST
+          || size > limit
+          || !read(key, file, OutputStream.nullOutputStream())) {
         return null;
       }
-      byte[] bytes = Files.readAllBytes(file);
-      byte[] binary = Arrays.copyOfRange(bytes, Math.min(DIGEST, bytes.length), bytes.length);
-      if (!Arrays.equals(Arrays.copyOf(bytes, DIGEST), digest(key, binary))) {
+      var binary = new ByteArrayOutputStream((int) size);
+      if (!read(key, file, binary)) {
         return null;
       }
       if (Files.isWritable(file)) {
         Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
       }
-      return binary;
+      return binary.toByteArray();
     } catch (NoSuchFileException e) {
       return null;
     } catch (IOException e) {
@@ -79,7 +103,20 @@ final class BinaryCache {
     }
   }
 
+  /** Copies the binary out of a file, and says whether it has the digest that the file states. */
+  private static boolean read(String key, Path file, OutputStream binary) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] stated = in.readNBytes(DIGEST);
+      MessageDigest digest = digest(key);
+      in.transferTo(new DigestOutputStream(binary, digest));
+      return Arrays.equals(stated, digest.digest());
+    }
+  }
+
   void store(String key, byte[] binary) {
+    if (binary.length > limit - DIGEST) {
+      return; // It would push out all the others, and then itself.
+    }
     try {
       if (isPosix()) {
         Set<PosixFilePermission> owner = PosixFilePermissions.fromString("rwx------");
@@ -87,11 +124,11 @@ final class BinaryCache {
       } else {
         Files.createDirectories(folder);
       }
-      requirePrivate();
+      requirePrivate(folder);
       Path draft = Files.createTempFile(folder, "draft", ".kilnbin");
       try {
         var bytes = ByteBuffer.allocate(DIGEST + binary.length);
-        Files.write(draft, bytes.put(digest(key, binary)).put(binary).array());
+        Files.write(draft, bytes.put(digest(key).digest(binary)).put(binary).array());
         Files.move(draft, file(key), StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(draft);
@@ -119,12 +156,32 @@ final class BinaryCache {
     }
   }
 
-  /** Whoever can write to the folder chooses the code that the driver runs. */
-  private void requirePrivate() throws IOException {
-    if (isPosix()
-        && Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
-      throw new IOException("Other users can write to " + folder);
+  /** Whoever can write to the cache chooses the code that the driver runs. */
+  private void requirePrivate(Path path) throws IOException {
+    if (!isPosix()) {
+      return;
     }
+    PosixFileAttributes found = Files.readAttributes(path, PosixFileAttributes.class);
+    if (found.permissions().contains(PosixFilePermission.OTHERS_WRITE)
+        || found.permissions().contains(PosixFilePermission.GROUP_WRITE)
+        || !(found.owner().getName().equals("root") || found.owner().equals(user()))) {
+      String problem = "The binary cache ignores " + path + ", as other users can write to it";
+      if (!warned.getAndSet(true)) {
+        Settings.LOG.log(Level.WARNING, problem);
+      }
+      throw new IOException(problem);
+    }
+  }
+
+  /** A user without an account has no name to look up, but owns its process. */
+  private UserPrincipal user() throws IOException {
+    Path process = Path.of("/proc/self");
+    return Files.exists(process)
+        ? Files.getOwner(process)
+        : folder
+            .getFileSystem()
+            .getUserPrincipalLookupService()
+            .lookupPrincipalByName(System.getProperty("user.name"));
   }
 
   private boolean isPosix() {
@@ -132,14 +189,14 @@ final class BinaryCache {
   }
 
   private Path file(String key) {
-    return folder.resolve(HexFormat.of().formatHex(digest(key, new byte[0])) + ".kilnbin");
+    return folder.resolve(HexFormat.of().formatHex(digest(key).digest()) + ".kilnbin");
   }
 
-  private static byte[] digest(String key, byte[] binary) {
+  private static MessageDigest digest(String key) {
     try {
       var digest = MessageDigest.getInstance("SHA-256");
       digest.update(key.getBytes(StandardCharsets.UTF_8));
-      return digest.digest(binary);
+      return digest;
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("Every JDK has SHA-256", e);
     }

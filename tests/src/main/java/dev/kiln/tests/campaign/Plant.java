@@ -32,6 +32,7 @@ public enum Plant {
     if (this == NONE) {
       return;
     }
+    compiled.unseal();
     for (String file : compiled.files(ending)) {
       try {
         Files.writeString(

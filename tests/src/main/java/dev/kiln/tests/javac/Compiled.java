@@ -88,6 +88,17 @@ public final class Compiled implements AutoCloseable {
     }
   }
 
+  /** Drops the checksums of the descriptions, so that the runtime accepts edited resources. */
+  public void unseal() {
+    for (String file : files(".kiln")) {
+      try {
+        Files.writeString(folder.resolve(file), text(file).replaceFirst("checksums .*\n", ""));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
   /** The relative paths of the written files with this ending, sorted. */
   public List<String> files(String ending) {
     try (Stream<Path> all = Files.walk(folder)) {

@@ -126,6 +126,7 @@ class LauncherTest {
 
   private static Object runEdited(String extension, UnaryOperator<String> edit) throws Exception {
     try (Compiled compiled = STRICT.compile(PLAIN).orThrow()) {
+      compiled.unseal();
       Path resource = compiled.folder().resolve("META-INF/kiln/p.Main" + extension);
       String text = Files.readString(resource);
       assertThat(edit.apply(text)).isNotEqualTo(text);
