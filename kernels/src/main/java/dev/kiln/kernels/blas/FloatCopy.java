@@ -113,8 +113,8 @@ final class FloatCopy {
       int toLeading) {
     int top = block / across * height;
     int left = block % across * width;
-    for (int row = top; row < Math.min(top + height, rows); row++) {
-      for (int column = left; column < Math.min(left + width, columns); column++) {
+    for (int row = top; row < Sizes.end(top, height, rows); row++) {
+      for (int column = left; column < Sizes.end(left, width, columns); column++) {
         to[row * toLeading + column] = from[row * rowStride + column * columnStride];
       }
     }

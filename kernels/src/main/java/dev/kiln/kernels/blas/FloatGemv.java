@@ -140,8 +140,8 @@ final class FloatGemv {
     int part = task / p.blocks;
     int first = task % p.blocks * p.blockRows;
     int from = part * p.partColumns;
-    int to = Math.min(from + p.partColumns, p.columns);
-    for (int row = first; row < Math.min(first + p.blockRows, p.rows); row++) {
+    int to = Sizes.end(from, p.partColumns, p.columns);
+    for (int row = first; row < Sizes.end(first, p.blockRows, p.rows); row++) {
       int start = row * p.rowStride;
       store(p, y, row, part, FloatSums.contiguous(from, to, i -> a[start + i] * weight(p, x, i)));
     }
@@ -151,10 +151,10 @@ final class FloatGemv {
   static void byColumns(@Index int task, Product p, float[] a, float[] x, float[] y) {
     int part = task / p.blocks;
     int first = task % p.blocks * GemvShape.CPU_ROWS;
-    int end = Math.min(first + GemvShape.CPU_ROWS, p.rows);
+    int end = Sizes.end(first, GemvShape.CPU_ROWS, p.rows);
     float[] sums = new float[GemvShape.CPU_ROWS];
     int from = part * p.partColumns;
-    for (int column = from; column < Math.min(from + p.partColumns, p.columns); column++) {
+    for (int column = from; column < Sizes.end(from, p.partColumns, p.columns); column++) {
       float weight = weight(p, x, column);
       for (int row = first; row < end; row++) {
         sums[slot(row, first)] += a[column * p.columnStride + row] * weight;
@@ -175,7 +175,7 @@ final class FloatGemv {
     int from = part * p.partColumns;
     return FloatSums.spaced(
         from + lane,
-        Math.min(from + p.partColumns, p.columns),
+        Sizes.end(from, p.partColumns, p.columns),
         lanes,
         column -> a[row * p.rowStride + column * p.columnStride] * weight(p, x, column));
   }

@@ -86,7 +86,7 @@ public final class FloatCounter implements Counter<float[]> {
       WorkItem item, @Local int[] own, FloatBins bins, int chunk, float[] x, int[] counts) {
     clear(own, 0, 1);
     int from = item.groupId(0) * chunk;
-    int to = Math.min(from + chunk, x.length);
+    int to = Sizes.end(from, chunk, x.length);
     for (int i = from; i < to; i++) {
       int bin = bins.indexOf(x[i]);
       if (bin >= 0 && bin < own.length) {

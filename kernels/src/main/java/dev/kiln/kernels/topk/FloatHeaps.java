@@ -3,6 +3,7 @@ package dev.kiln.kernels.topk;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.kernels.base.Ranks;
+import dev.kiln.kernels.base.Sizes;
 
 // Twins: double int long
 /**
@@ -28,8 +29,8 @@ final class FloatHeaps {
       int[] runs) {
     int row = task / chunks;
     int from = task % chunks * chunk;
-    int to = (int) Math.min((long) from + chunk, columns);
-    int size = Math.min(k, to - from);
+    int to = Sizes.end(from, chunk, columns);
+    int size = Math.max(1, Math.min(k, to - from));
     var heap =
         new Heap(row * kept + task % chunks * Math.min(k, chunk), row * columns, columns, flip);
     for (int place = size - 1; place >= 0; place--) {
