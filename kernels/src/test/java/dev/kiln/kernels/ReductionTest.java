@@ -3,6 +3,7 @@ package dev.kiln.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.kiln.Device;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -13,7 +14,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReductionTest {
   /** The compiler picks the form of a reduction, so the library has only one. */
   static List<Typed<?>> numbers() {
-    return Typed.numbers().stream().filter(type -> !type.target().gpu()).toList();
+    return Typed.numbers().stream()
+        .filter(type -> type.target().gpu() || type.device().type() == Device.Type.JTP)
+        .toList();
   }
 
   private static <A> Reduction<A> open(Typed<A> type) {

@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
  * A target and an element type, so that a test is written once, on doubles.
  *
  * <p>Twins share their source, and each build of a program costs PoCL a second. So there only
- * {@code float} runs by default. A GPU runs every type, as does {@code -Dkiln.test.twins=true}.
+ * {@code float} runs by default. A GPU runs every type in its own forms, and all run with {@code
+ * -Dkiln.test.twins=true}.
  */
 record Typed<A>(Target target, Element<A> element) {
   static List<Typed<?>> reals() {
@@ -29,7 +30,9 @@ record Typed<A>(Target target, Element<A> element) {
     List<Typed<?>> all = new ArrayList<>();
     for (Target target : Target.all()) {
       boolean twins =
-          target.device().type() != Device.Type.CPU || Boolean.getBoolean("kiln.test.twins");
+          target.device().type() == Device.Type.JTP
+              || (target.device().type() == Device.Type.GPU && target.gpu())
+              || Boolean.getBoolean("kiln.test.twins");
       Arrays.stream(elements)
           .limit(twins ? elements.length : 1)
           .forEach(element -> all.add(new Typed<>(target, element)));

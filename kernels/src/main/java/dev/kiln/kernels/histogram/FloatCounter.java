@@ -22,7 +22,7 @@ public final class FloatCounter implements Counter<float[]> {
   /** The values that an item loads before it counts them. */
   private static final int BATCH = 8;
 
-  private static final int GROUPS_PER_UNIT = 32;
+  private static final int GROUPS_PER_UNIT = 16;
 
   /** More local memory than this would leave a GPU too few groups at a time. */
   private static final int GPU_BYTES = 32 << 10;

@@ -6,19 +6,14 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
-import dev.kiln.Unroll;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.Ranks;
-import dev.kiln.kernels.base.Sizes;
 
 // Twins: double int long
 /** The reductions on {@code float}. */
 public final class FloatReducer implements Reducer<float[]> {
   private static final Element<Best[]> BEST = new Element<>(Best[].class, 16);
-
-  /** The elements of an item that looks for an index, whose loads overlap. */
-  private static final int BATCH = 8;
 
   /** The greater score wins, and then the lower index. */
   record Best(long score, int index) {}
@@ -53,8 +48,7 @@ public final class FloatReducer implements Reducer<float[]> {
     return context.enqueue(
         scratch -> {
           DeviceArray<Best[]> best = scratch.take(BEST, 1);
-          int items = Sizes.divideUp(x.length(), BATCH);
-          kernels.bestAsync(Range.of(items), items, least ? -1 : 0, x, best, after);
+          kernels.bestAsync(Range.of(x.length()), least ? -1 : 0, x, best, after);
           return kernels.indexAsync(Range.of(1), best, result);
         });
   }
@@ -84,17 +78,9 @@ public final class FloatReducer implements Reducer<float[]> {
   /** A flip of -1 reverses the order. NaN wins either way, as it does in {@code Math.min}. */
   @Kernel
   @Reduce(combine = "better", identity = "none")
-  static Best best(@Index int i, int items, int flip, float[] x) {
-    int index = i;
-    var best = Ranks.of(x[i]) ^ (Ranks.isNaN(x[i]) ? 0 : flip);
-    for (@Unroll int turn = 1; turn < BATCH; turn++) {
-      // Reading the last element again changes nothing, and spares a branch.
-      int at = Math.min(i + turn * items, x.length - 1);
-      var score = Ranks.of(x[at]) ^ (Ranks.isNaN(x[at]) ? 0 : flip);
-      index = score > best ? at : index;
-      best = Math.max(best, score);
-    }
-    return new Best(best, index);
+  static Best best(@Index int i, int flip, float[] x) {
+    float value = x[i];
+    return new Best(Ranks.of(value) ^ (Ranks.isNaN(value) ? 0 : flip), i);
   }
 
   static Best none() {

@@ -20,7 +20,7 @@ public final class Selection<A> {
   private static final int TILE = Selector.TILE;
 
   /** The most elements of a block. One item reads them all. */
-  private static final int BLOCK = 64;
+  private static final int BLOCK = 128;
 
   /** The same for a list of winners, whose values are scattered and so slower to read. */
   private static final int LIST_BLOCK = 16;
