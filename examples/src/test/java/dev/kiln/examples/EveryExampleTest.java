@@ -26,14 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class EveryExampleTest {
   private static final Set<String> NEED_OPENCL_C = Set.of("build-program");
 
-  /** Kernels with an index that the prover cannot yet bound. */
+  /** Only bit tricks keep their indexes in range, which the prover does not see. */
   private static final Set<String> CHECKED =
-      Set.of(
-          "BitonicSort.mergeAcrossTiles",
-          "BitonicSort.mergeInTiles",
-          "Share.assignByGroup",
-          "Swarm.count",
-          "Swarm.fillBins");
+      Set.of("BitonicSort.mergeAcrossTiles", "BitonicSort.mergeInTiles");
 
   static Stream<Arguments> examples() {
     return Catalog.standard().all().stream()

@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
+import javax.imageio.metadata.IIOMetadataNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,7 +105,7 @@ class PicturesTest {
   }
 
   @Test
-  void aFilmKeepsItsFramesAndColours() throws IOException {
+  void aFilmLoopsAndKeepsItsColoursAndPace() throws IOException {
     List<Integer> colours = List.of(0x123456, 0xFEDCBA, 0x0A0C1C);
     Path file = folder.resolve("film.gif");
     Pictures.writeGif(
@@ -118,6 +119,13 @@ class PicturesTest {
       assertThat(reader.getNumImages(true)).isEqualTo(3);
       for (int i = 0; i < 3; i++) {
         assertThat(reader.read(i).getRGB(2, 2) & 0xFFFFFF).isEqualTo(colours.get(i));
+        var tree =
+            (IIOMetadataNode) reader.getImageMetadata(i).getAsTree("javax_imageio_gif_image_1.0");
+        var control =
+            (IIOMetadataNode) tree.getElementsByTagName("GraphicControlExtension").item(0);
+        assertThat(control.getAttribute("delayTime")).isEqualTo(i < 2 ? "8" : "150");
+        assertThat(tree.getElementsByTagName("ApplicationExtension").getLength())
+            .isEqualTo(i == 0 ? 1 : 0);
       }
     }
   }

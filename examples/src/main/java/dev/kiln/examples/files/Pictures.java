@@ -36,7 +36,7 @@ public final class Pictures {
       for (int i = 0; i < frames.size(); i++) {
         BufferedImage frame = frames.get(i);
         IIOMetadata metadata = writer.getDefaultImageMetadata(new ImageTypeSpecifier(frame), null);
-        metadata.setFromTree(GIF, controls(i == 0, i == frames.size() - 1 ? 150 : 8));
+        metadata.setFromTree(GIF, controls(frame, i == 0, i == frames.size() - 1 ? 150 : 8));
         writer.writeToSequence(new IIOImage(frame, null, metadata), null);
       }
       writer.endWriteSequence();
@@ -46,8 +46,15 @@ public final class Pictures {
   }
 
   /** Has no colour table, so the writer chooses one for the frame. */
-  private static IIOMetadataNode controls(boolean first, int centiseconds) {
+  private static IIOMetadataNode controls(BufferedImage frame, boolean first, int centiseconds) {
     var root = new IIOMetadataNode(GIF);
+    // Without a valid size here, the writer silently drops all the rest.
+    IIOMetadataNode place = child(root, "ImageDescriptor");
+    place.setAttribute("imageLeftPosition", "0");
+    place.setAttribute("imageTopPosition", "0");
+    place.setAttribute("imageWidth", Integer.toString(frame.getWidth()));
+    place.setAttribute("imageHeight", Integer.toString(frame.getHeight()));
+    place.setAttribute("interlaceFlag", "FALSE");
     IIOMetadataNode control = child(root, "GraphicControlExtension");
     control.setAttribute("disposalMethod", "none");
     control.setAttribute("userInputFlag", "FALSE");

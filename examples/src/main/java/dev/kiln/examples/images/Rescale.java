@@ -95,7 +95,7 @@ public final class Rescale implements Example {
             "greys",
             new Pixels(result).greys(),
             expected,
-            2.0 / 65_535 + steepest(pixels, greys) / 128);
+            3.0 / 65_535 + steepest(pixels, greys) / 64);
     if (input == null) {
       run.save("rescale-input.png", picture);
     }

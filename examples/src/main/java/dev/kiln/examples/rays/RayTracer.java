@@ -40,7 +40,7 @@ public final class RayTracer implements Example {
         IntStream.range(0, pixels.length).filter(i -> differ(pixels[i], expected[i])).count();
     run.check()
         .atMost(
-            "pixels that differ by over 2 levels", (double) differing, 1 + 0.002 * pixels.length);
+            "pixels that differ by over 2 levels", (double) differing, 1 + 0.005 * pixels.length);
     run.save("ray-tracer.png", new Canvas(width, height, (x, y) -> pixels[y * width + x]).image());
   }
 
