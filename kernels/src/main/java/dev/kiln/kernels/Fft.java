@@ -96,11 +96,13 @@ public final class Fft<A> implements AutoCloseable {
   private Event start(
       FftShape shape, boolean inverse, DeviceArray<A> in, DeviceArray<A> out, Event... after) {
     check(shape, in, out);
-    int length = Checks.on(context, in, "in");
+    Checks.on(context, in, "in");
     Checks.on(context, out, "out");
+    boolean inPlace = in.overlaps(out);
     // Two slices of one length are the same elements if their first ones are.
-    boolean inPlace = length > 0 && in.slice(0, 1).overlaps(out.slice(0, 1));
-    Checks.require(inPlace || !in.overlaps(out), "out overlaps in, but is not the same elements");
+    Checks.require(
+        !inPlace || in.slice(0, 1).overlaps(out.slice(0, 1)),
+        "out overlaps in, but is not the same elements");
     return transforms.start(shape, inverse, inPlace ? out : in, out, after);
   }
 

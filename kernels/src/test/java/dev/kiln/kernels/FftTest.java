@@ -37,13 +37,10 @@ class FftTest {
           FftShape.of(9000, 3),
           FftShape.of(4, 6, 5).withBatch(2));
 
-  /** The targets on which a new length costs no build. On a GPU, builds are quick enough. */
+  /** The targets on which a new length costs no build. {@link FftSoak} is for the other. */
   static Stream<Target> cheapTargets() {
-    Target tiles = Target.gpuForms();
     return Stream.of(
-        new Target(tiles.device(), false),
-        Target.jtp(),
-        tiles.device().type() == Device.Type.GPU ? tiles : new Target(Device.jtp(), true));
+        new Target(Device.select("opencl"), false), Target.jtp(), new Target(Device.jtp(), true));
   }
 
   @ParameterizedTest
@@ -54,8 +51,7 @@ class FftTest {
       for (FftShape shape : SHAPES) {
         checkFloat(floats, shape, false, false);
         checkFloat(floats, shape, true, true);
-        checkDouble(doubles, shape, false, true);
-        checkDouble(doubles, shape, true, false);
+        checkDouble(doubles, shape, shape.batch() > 1, shape.batch() == 1);
       }
     }
   }

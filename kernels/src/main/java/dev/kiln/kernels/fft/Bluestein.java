@@ -21,7 +21,7 @@ record Bluestein<A>(Passes<A> passes) {
     Checks.require(
         length <= LONGEST || Radices.isSmooth(length),
         "A length with a prime factor above %s can be at most %s, but it is %s",
-        Radices.LARGEST - 1,
+        Radices.LARGEST_ODD,
         LONGEST,
         length);
   }

@@ -41,7 +41,7 @@ final class CpuForm implements Form {
 
   /** The lines of a chunk. The kernel says what local memory it takes. */
   private int width(int length) {
-    int fitting = Math.max(capacity - 3 * length, 0) / (2 * (length + Radices.LARGEST + 1));
+    int fitting = Math.max(capacity - 3 * length, 0) / (2 * (length + Radices.LARGEST_ODD + 1));
     return Integer.highestOneBit(Math.min(fitting, ROW_BYTES / (2 * elementBytes)));
   }
 }

@@ -9,7 +9,7 @@ import dev.kiln.math.Float2;
 
 // Twins: double
 /**
- * Transforms of up to 32 values in a work-item's registers. Every size here is specialised, so the
+ * Transforms of up to 64 values in a work-item's registers. Every size here is specialised, so the
  * loops unroll, and the indexes, their masks and the roots within a butterfly become constants.
  */
 @KernelCode
@@ -56,9 +56,9 @@ final class FloatButterflies {
   }
 
   /**
-   * Transforms {@code radix} values from {@code first} on, by Stockham's steps of 4, 4, 2 and the
-   * odd rest. The other arrays are working space. The steps are no loop, because NVIDIA's driver
-   * does not unroll one whose length depends on an outer counter.
+   * Transforms {@code radix} values from {@code first} on, by Stockham's steps of 4, then 2, then
+   * the odd rest. The other arrays are working space. The steps are no loop, because NVIDIA's
+   * driver does not unroll one whose length depends on an outer counter.
    */
   static void transform(float[] v, int first, int radix, float[] spare, float[] roots) {
     int twos = Math.max(Integer.lowestOneBit(radix), 1);
@@ -67,6 +67,9 @@ final class FloatButterflies {
     }
     if (twos >= 16) {
       fours(v, first, radix, 4, spare);
+    }
+    if (twos >= 64) {
+      fours(v, first, radix, 16, spare);
     }
     if (twos == 2 || twos == 8 || twos == 32) {
       twos(v, first, radix, Math.max(twos / 2, 1), spare);

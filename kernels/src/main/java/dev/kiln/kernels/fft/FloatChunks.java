@@ -19,9 +19,9 @@ final class FloatChunks {
   private FloatChunks() {}
 
   /**
-   * The matrix is in {@code re} and {@code im}, with {@link Radices#LARGEST} more rows of working
-   * space. {@code roots} has twice the length, {@code places} the length and {@code starts} twice
-   * the width.
+   * The matrix is in {@code re} and {@code im}, with {@link Radices#LARGEST_ODD} more rows of
+   * working space. {@code roots} has twice the length, {@code places} the length and {@code starts}
+   * twice the width.
    */
   @Kernel
   static void chunks(
@@ -126,7 +126,7 @@ final class FloatChunks {
       float[] re, float[] im, float[] roots, int[] places, int length, int width, int used) {
     places[0] = 0;
     for (int span = length; span > 1; ) {
-      int radix = Math.min(Math.max(Radices.first(span), 1), Radices.LARGEST);
+      int radix = Math.min(Math.max(Radices.first(span), 1), Radices.LARGEST_ODD);
       int part = span / radix;
       int blocks = length / span;
       for (int k = blocks; k < blocks * radix; k++) {
@@ -188,7 +188,7 @@ final class FloatChunks {
       int used) {
     int top = row(first, length, width);
     for (int j = 0; j < radix; j++) {
-      int sum = row(length + j, length + Radices.LARGEST, width);
+      int sum = row(length + j, length + Radices.LARGEST_ODD, width);
       for (int c = 0; c < used; c++) {
         set(re, im, sum + c, get(re, im, top + c));
       }
@@ -201,7 +201,7 @@ final class FloatChunks {
       }
     }
     for (int j = 0; j < radix; j++) {
-      int sum = row(length + j, length + Radices.LARGEST, width);
+      int sum = row(length + j, length + Radices.LARGEST_ODD, width);
       int row = row(first + j * step, length, width);
       Float2 root = Float2.load(roots, row(j * power, length, 2));
       for (int c = 0; c < used; c++) {

@@ -35,61 +35,39 @@ record FloatLaunches(
       DeviceArray<float[]> out,
       Event... after) {
     Range range = Sizes.groups(Sizes.divideUp(pass.lines(), tile.lines()), tile.group());
-    boolean large = tile.group() == Tile.LARGE_GROUP;
-    TileLaunch launch;
-    if (tile.group() == 1024) {
-      launch =
-          (r, stages, layout, gaps, local, lines, from, to, inner, sign, scale) ->
-              tiles.hugeTilesInPlaceAsync(
-                  r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, out, after);
-    } else if (in == out) {
-      launch =
-          (r, stages, layout, gaps, local, lines, from, to, inner, sign, scale) ->
-              large
-                  ? tiles.largeTilesInPlaceAsync(
-                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, out,
-                      after)
-                  : tiles.tilesInPlaceAsync(
-                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, out,
-                      after);
-    } else {
-      launch =
-          (r, stages, layout, gaps, local, lines, from, to, inner, sign, scale) ->
-              large
-                  ? tiles.largeTilesAsync(
-                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, in, out,
-                      after)
-                  : tiles.tilesAsync(
-                      r, stages, layout, gaps, local, lines, from, to, inner, sign, scale, in, out,
-                      after);
-    }
-    return launch.start(
-        range,
-        tile.stagesCode(),
-        tile.layoutCode(pass),
-        memory.gaps(),
-        memory.length(),
-        pass.lines(),
-        pass.inStride(),
-        pass.outStride(),
-        pass.inner(),
-        scaling.sign(),
-        (float) scaling.scale());
-  }
-
-  private interface TileLaunch {
-    Event start(
-        Range range,
-        int stages,
-        int layout,
-        int gaps,
-        int local,
-        int lines,
-        int inStride,
-        int outStride,
-        int inner,
-        float sign,
-        float scale);
+    int stages = tile.stagesCode();
+    int layout = tile.layoutCode(pass);
+    float scale = (float) scaling.scale();
+    return in.equals(out)
+        ? tiles.tilesInPlaceAsync(
+            range,
+            stages,
+            layout,
+            memory.gaps(),
+            memory.length(),
+            pass.lines(),
+            pass.inStride(),
+            pass.outStride(),
+            pass.inner(),
+            scaling.sign(),
+            scale,
+            out,
+            after)
+        : tiles.tilesAsync(
+            range,
+            stages,
+            layout,
+            memory.gaps(),
+            memory.length(),
+            pass.lines(),
+            pass.inStride(),
+            pass.outStride(),
+            pass.inner(),
+            scaling.sign(),
+            scale,
+            in,
+            out,
+            after);
   }
 
   @Override
@@ -102,7 +80,7 @@ record FloatLaunches(
       Event... after) {
     Range range = Sizes.chunks(Sizes.divideUp(pass.lines(), width));
     int length = pass.length();
-    int matrix = (length + Radices.LARGEST) * width;
+    int matrix = (length + Radices.LARGEST_ODD) * width;
     float scale = (float) scaling.scale();
     return in.equals(out)
         ? chunks.chunksInPlaceAsync(

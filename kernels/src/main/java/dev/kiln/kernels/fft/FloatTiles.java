@@ -19,7 +19,7 @@ import dev.kiln.math.Float2;
 final class FloatTiles {
   private FloatTiles() {}
 
-  /** For groups that any device can run, however many registers an item takes. */
+  /** A group has exactly the items of its tile. */
   @Kernel
   static void tiles(
       WorkItem item,
@@ -60,67 +60,6 @@ final class FloatTiles {
         data);
   }
 
-  /** The declared size makes the driver keep to the registers that such a group can have. */
-  @Kernel(group = Tile.LARGE_GROUP)
-  static void largeTiles(
-      WorkItem item,
-      @Specialize int stages,
-      @Specialize int layout,
-      @Specialize int gaps,
-      @Local float[] shared,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] in,
-      float[] out) {
-    pass(
-        item, stages, layout, gaps, shared, lines, inStride, outStride, inner, sign, scale, in,
-        out);
-  }
-
-  /** The same in place. */
-  @Kernel(group = Tile.LARGE_GROUP)
-  static void largeTilesInPlace(
-      WorkItem item,
-      @Specialize int stages,
-      @Specialize int layout,
-      @Specialize int gaps,
-      @Local float[] shared,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] data) {
-    pass(
-        item, stages, layout, gaps, shared, lines, inStride, outStride, inner, sign, scale, data,
-        data);
-  }
-
-  /** EXPERIMENT */
-  @Kernel(group = 1024)
-  static void hugeTilesInPlace(
-      WorkItem item,
-      @Specialize int stages,
-      @Specialize int layout,
-      @Specialize int gaps,
-      @Local float[] shared,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] data) {
-    pass(
-        item, stages, layout, gaps, shared, lines, inStride, outStride, inner, sign, scale, data,
-        data);
-  }
-
   private static void pass(
       WorkItem item,
       int stages,
@@ -144,7 +83,6 @@ final class FloatTiles {
     int stridedIn = TileCode.stridedIn(layout);
     int stridedOut = TileCode.stridedOut(layout);
     int id = item.localId(0);
-    boolean working = id < items * tileLines;
     // Neighbours in the group take neighbours in memory: of the input first, then of the output.
     int inLine = stridedIn == 1 ? id % tileLines : id / items % tileLines;
     int inSeat = stridedIn == 1 ? id / tileLines % items : id % items;
@@ -158,7 +96,7 @@ final class FloatTiles {
     float[] roots = new float[REGISTERS];
 
     int source = item.groupId(0) * tileLines + inLine;
-    if (working && source < lines) {
+    if (source < lines) {
       int start = Pass.start(source, length, inStep);
       load(in, start, inStep, sign, v, inSeat, items, length, radix0);
     }
@@ -183,7 +121,6 @@ final class FloatTiles {
           item,
           shared,
           v,
-          working,
           inLine,
           inSeat,
           outLine,
@@ -204,7 +141,6 @@ final class FloatTiles {
           item,
           shared,
           v,
-          working,
           outLine,
           outSeat,
           outLine,
@@ -221,7 +157,7 @@ final class FloatTiles {
       stage(v, outSeat, items, length, radix0 * radix1, radix2, spare, roots);
     }
     int target = item.groupId(0) * tileLines + outLine;
-    if (working && target < lines) {
+    if (target < lines) {
       int start = Pass.start(target, length, outStep);
       Float2 factor = new Float2(scale, sign * scale);
       if (radix2 > 1) {
@@ -307,7 +243,6 @@ final class FloatTiles {
       WorkItem item,
       float[] shared,
       float[] v,
-      boolean working,
       int line,
       int seat,
       int nextLine,
@@ -330,7 +265,7 @@ final class FloatTiles {
       item.barrier();
       for (int turn = 0; turn < (count + items - 1) / items; turn++) {
         int butterfly = seat + turn * items;
-        if (working && line / roundLines == round / 2 && butterfly < count) {
+        if (line / roundLines == round / 2 && butterfly < count) {
           int at = line % roundLines * linePitch + butterfly;
           for (int j = 0; j < radix; j++) {
             Float2 value = get(v, turn * radix + j);

@@ -15,23 +15,24 @@ final class GpuForm implements Form {
   /** More than this would leave room for too few groups, even where a device offers it. */
   private static final int MOST_LOCAL_BYTES = 48 << 10;
 
+  /** Groups of 512 and 1024 with fewer values to an item were slower. */
+  private static final List<Integer> GROUPS = List.of(128, 256);
+
+  /** An item has 255 registers, and needs half of them for other things than its values. */
+  private static final int MOST_VALUE_BYTES = 512;
+
   private record Key(int length, Access access) {}
 
   private record Choice(Tile tile, TileMemory memory) {}
 
   private final int elementBytes;
   private final int capacity;
-  private final List<Integer> groups;
   private final Recent<Key, Choice> choices = new Recent<>();
 
   GpuForm(Device device, int elementBytes) {
     this.elementBytes = elementBytes;
     capacity =
         (int) (Math.min(device.localMemory(), MOST_LOCAL_BYTES) - RESERVED_BYTES) / elementBytes;
-    groups =
-        device.maxGroupSize() < 0
-            ? List.of(Tile.GROUP / 2, Tile.GROUP, Tile.LARGE_GROUP)
-            : List.of(Tile.GROUP / 2, Tile.GROUP);
   }
 
   @Override
@@ -63,7 +64,7 @@ final class GpuForm implements Form {
     List<Tile> tiles = new ArrayList<>();
     for (List<Integer> radices : factorisations(length, Tile.MOST_STAGES)) {
       for (int items : itemCounts(length, radices)) {
-        for (int group : groups) {
+        for (int group : GROUPS) {
           // Whole sectors of memory matter more than a full group.
           int lines = group / items;
           lines -= access.stridedIn() && lines > 4 ? lines % 4 : 0;
@@ -83,17 +84,18 @@ final class GpuForm implements Form {
   }
 
   private boolean fits(Tile tile) {
-    return tile.values() <= Radices.LARGEST && TileMemory.least(tile) <= capacity;
+    return 2 * elementBytes * tile.values() <= MOST_VALUE_BYTES
+        && TileMemory.least(tile) <= capacity;
   }
 
   /** The ordered ways to write a length as up to some number of radices. */
   private static List<List<Integer>> factorisations(int length, int stages) {
     List<List<Integer>> ways = new ArrayList<>();
-    if (length <= Radices.LARGEST) {
+    if (Radices.isRadix(length)) {
       ways.add(List.of(length));
     }
     for (int radix = Math.min(Radices.LARGEST, length / 2); radix > 1 && stages > 1; radix--) {
-      if (length % radix == 0) {
+      if (length % radix == 0 && Radices.isRadix(radix)) {
         for (List<Integer> rest : factorisations(length / radix, stages - 1)) {
           List<Integer> way = new ArrayList<>(List.of(radix));
           way.addAll(rest);

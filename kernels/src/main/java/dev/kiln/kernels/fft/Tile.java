@@ -12,11 +12,6 @@ import java.util.List;
  *     is 1 unless input and output are both strided or both not.
  */
 record Tile(List<Integer> radices, int items, int lines, int rounds) {
-  /** The most items in an ordinary group, and the items of any larger one. */
-  static final int GROUP = 256;
-
-  static final int LARGE_GROUP = 512;
-
   static final int MOST_STAGES = 3;
 
   int length() {
@@ -46,7 +41,7 @@ record Tile(List<Integer> radices, int items, int lines, int rounds) {
   }
 
   int group() {
-    return items * lines > LARGE_GROUP ? 1024 : items * lines > GROUP ? LARGE_GROUP : items * lines;
+    return items * lines;
   }
 
   int stagesCode() {

@@ -8,12 +8,12 @@ import dev.kiln.KernelCode;
  */
 @KernelCode
 final class TileCode {
-  private static final int SMALL = 64;
+  private static final int SMALL = 128;
   private static final int LARGE = 2048;
 
   private TileCode() {}
 
-  /** Five small numbers: the radices, then the rounds. */
+  /** Four small numbers: the radices, then the rounds. */
   static int stages(int first, int second, int third, int rounds) {
     return first + SMALL * (second + SMALL * (third + SMALL * rounds));
   }

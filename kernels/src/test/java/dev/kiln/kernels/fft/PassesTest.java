@@ -72,12 +72,11 @@ class PassesTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aLargeGroupExchangesInRounds(boolean inPlace) {
-    var tile = new Tile(List.of(8, 5, 6), 20, 24, 2);
-    assertThat(tile.group()).isEqualTo(Tile.LARGE_GROUP);
+  void theLargestButterflyExchangesInRounds(boolean inPlace) {
+    var tile = new Tile(List.of(64, 6), 7, 6, 2);
     Target target = Target.gpuForms();
     target.assertProved(
-        check(target.device(), new Fixed(tile), FftShape.of(240).withBatch(29), inPlace));
+        check(target.device(), new Fixed(tile), FftShape.of(384).withBatch(29), inPlace));
   }
 
   @Test

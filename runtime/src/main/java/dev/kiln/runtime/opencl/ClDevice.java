@@ -19,6 +19,9 @@ final class ClDevice {
   final boolean exactDivision;
   final boolean atomics64;
 
+  /** Whether the driver gives 256 as the largest group of a kernel that can run larger ones. */
+  final boolean understatesGroups;
+
   /** Whether launches start without a flush, which costs NVIDIA's driver half as much again. */
   final boolean startsUnasked;
 
@@ -47,6 +50,7 @@ final class ClDevice {
     alignment = (int) number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;
     String platformName = platformText(CL.CL_PLATFORM_NAME);
     startsUnasked = platformName.startsWith("NVIDIA");
+    understatesGroups = platformName.startsWith("NVIDIA");
     capabilities =
         new Capabilities(
             text(CL.CL_DEVICE_NAME),

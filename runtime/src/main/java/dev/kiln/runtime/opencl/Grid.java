@@ -118,8 +118,9 @@ final class Grid {
         throw tooLarge(device, job, local[d] + " items in dimension " + d, device.maxGroup[d]);
       }
     }
-    if (items > kernel.maxGroup) {
-      throw tooLarge(device, job, items + " items", kernel.maxGroup);
+    int most = device.understatesGroups ? device.capabilities.maxGroupSize() : kernel.maxGroup;
+    if (items > most) {
+      throw tooLarge(device, job, items + " items", most);
     }
     return local;
   }
