@@ -15,7 +15,7 @@ record FilterTile(int width, int each, int blockRows, int blockColumns) {
   static final int MOST_EACH = 8;
 
   // With these, the largest tile of doubles fits the 32 KiB of local memory that any device has.
-  private static final int MOST_ROWS = 16;
+  static final int MOST_ROWS = 16;
   private static final int MOST_COLUMNS = 16;
   private static final int FLAT_ROWS = 4;
   private static final int FLAT_COLUMNS = 256;

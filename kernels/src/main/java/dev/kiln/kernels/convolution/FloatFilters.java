@@ -7,7 +7,6 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
 import dev.kiln.Specialize;
-import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 import dev.kiln.kernels.Edge;
 import dev.kiln.kernels.base.Sizes;
@@ -108,19 +107,24 @@ public final class FloatFilters implements Filters<float[]> {
     int height = layers * each + blockRows - 1;
     int pitch = width + blockColumns - 1;
     float[] sums = new float[FilterTile.MOST_EACH];
+    float[] held = new float[FilterTile.MOST_EACH + FilterTile.MOST_ROWS];
     for (int row = 0; row < taps.rows(); row += blockRows) {
       for (int column = 0; column < taps.columns(); column += blockColumns) {
         item.barrier();
         for (int c = x; c < pitch; c += width) {
           int sourceColumn = Grid.source(edge, left + tileLeft + column + c, from.columns());
           int firstRow = top + tileTop + row;
-          if (firstRow >= 0 && firstRow + height <= from.rows()) {
-            // Without the edge rule's branches, all of an item's loads are under way at once.
-            for (@Unroll int step = 0; step < (height + layers - 1) / layers; step++) {
+          if (firstRow >= 0 && firstRow + height <= from.rows() && from.columns() > 0) {
+            // Without branches, all of an item's loads are under way at once.
+            int steps = (height + layers - 1) / layers;
+            for (int step = 0; step < steps; step++) {
+              int sourceRow = Math.min(firstRow + step * layers + layer, from.rows() - 1);
+              held[step] = image[Grid.index(from, sourceRow, Math.max(sourceColumn, 0))];
+            }
+            for (int step = 0; step < steps; step++) {
               int r = step * layers + layer;
               if (r < height) {
-                int sourceRow = Math.min(firstRow + r, from.rows() - 1);
-                window[r * pitch + c] = read(image, from, sourceRow, sourceColumn);
+                window[r * pitch + c] = sourceColumn >= 0 ? held[step] : 0;
               }
             }
           } else {
@@ -137,12 +141,15 @@ public final class FloatFilters implements Filters<float[]> {
         }
         item.barrier();
         for (int c = 0; c < Math.min(blockColumns, taps.columns() - column); c++) {
-          for (@Unroll int r = 0; r < blockRows; r++) {
+          for (int i = 0; i < each + blockRows - 1; i++) {
+            held[i] = window[(layer * each + i) * pitch + x + c];
+          }
+          for (int r = 0; r < blockRows; r++) {
             // Weights of zero past the filter's end would spread an infinity or a NaN.
             if (row + r < taps.rows()) {
               float weight = weights[c * blockRows + r];
               for (int k = 0; k < each; k++) {
-                sums[k] = Math.fma(weight, window[(layer * each + k + r) * pitch + x + c], sums[k]);
+                sums[k] = Math.fma(weight, held[k + r], sums[k]);
               }
             }
           }
