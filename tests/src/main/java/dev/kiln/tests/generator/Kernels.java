@@ -61,7 +61,7 @@ final class Kernels {
                 ? ""
                 : dice.percent(50) ? "return;" : "{ " + store + " return; }";
         if (shape == Shape.BARRIERS) {
-          new Phases(body, group).write();
+          new Phases(body, group, annotations.contains("group")).write();
         } else if (shape == Shape.SPARSE) {
           new Loops(body).sparse(() -> accesses.some(1, 1));
         } else if (shape == Shape.GRID && dice.percent(30)) {
@@ -98,7 +98,12 @@ final class Kernels {
     boolean flat = dice.percent(70);
     parameters.add("WorkItem item");
     if (dice.percent(50)) {
-      annotations = "@Kernel(group = " + (flat ? group : "{" + group / 2 + ", 2}") + ")";
+      annotations =
+          "@Kernel(group = "
+              + (flat ? group : "{" + group / 2 + ", 2}")
+              + ", subgroup = "
+              + dice.number(0, 2, 4)
+              + ")";
     }
     if (dice.percent(60)) {
       parameters.add("@Local(" + (group + dice.number(0, 0, 1, 3)) + ") int[] shared");

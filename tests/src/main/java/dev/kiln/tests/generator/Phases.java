@@ -15,8 +15,11 @@ final class Phases {
   private final Dice dice;
   private final Terms terms;
   private final int group;
+  private final boolean fixed;
 
-  Phases(Body body, int group) {
+  /** Only a kernel whose group size is fixed can use its peers. */
+  Phases(Body body, int group, boolean fixed) {
+    this.fixed = fixed;
     this.body = body;
     this.draft = body.draft;
     this.dice = body.dice;
@@ -66,7 +69,18 @@ final class Phases {
   }
 
   private void exchange() {
-    if (dice.percent(25)) {
+    if (fixed && dice.percent(60)) {
+      body.observe(
+          Type.INT,
+          dice.fill(
+              Terms.forms(
+                  """
+ $0.shuffle(acc, $1); $0.sum(acc); $0.min(acc); $0.inclusiveSum(acc); $0.exclusiveSum($1)
+ (int) ($0.max(acc * 77777L) >> 9); (int) $0.sum(acc / 3f); item.subgroup().ballot(acc > $1)"""),
+              dice.word("item item.subgroup()"),
+              terms.index(1)));
+      return;
+    } else if (dice.percent(25)) {
       var helper = new Body(draft, false);
       helper.line("shared[item.localId(1) * item.localSize(0) + item.localId(0)] = value;");
       helper.needed("item.barrier();");
