@@ -3,6 +3,7 @@ package dev.kiln.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.math3.linear.MatrixUtils;
@@ -27,7 +28,10 @@ class BlasMatrixTest {
   @MethodSource(REALS)
   <A> void gemvOnAnyShapeAndLayout(Typed<A> type) {
     try (Blas<A> blas = type.blas()) {
-      for (int[] shape : SHAPES) {
+      var shapes = new ArrayList<>(List.of(SHAPES));
+      // Enough short rows that a GPU's teams take several each.
+      shapes.add(new int[] {512 * type.device().computeUnits() + 3, 67});
+      for (int[] shape : shapes) {
         for (MatrixLayout layout : layouts(shape[0], shape[1])) {
           VectorLayout xs = VectorLayout.of(layout.columns(), 0, 2).reversed();
           VectorLayout ys = VectorLayout.of(layout.rows(), 0, 3).reversed();

@@ -6,6 +6,9 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
 import dev.kiln.Range;
+import dev.kiln.Specialize;
+import dev.kiln.Subgroup;
+import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 import dev.kiln.kernels.MatrixLayout;
 import dev.kiln.kernels.base.Context;
@@ -19,6 +22,7 @@ import dev.kiln.kernels.base.Sizes;
  */
 final class FloatGemv {
   private static final int GROUP = GemvShape.GROUP;
+  private static final int TEAM_ROWS = GemvShape.TEAM_ROWS;
 
   /** The scalars of a launch. Part {@code p} writes its sums {@code p * rows} further on in y. */
   record Product(
@@ -97,6 +101,15 @@ final class FloatGemv {
             alpha,
             beta);
     boolean transposed = a.layout().transposed();
+    int lanes =
+        transposed || shape.parts() > 1
+            ? 0
+            : GemvShape.shortRowLanes(context, a.rows(), a.columns());
+    if (lanes > 0) {
+
+      Range range = Sizes.groups(Sizes.divideUp(a.rows(), GROUP / lanes * TEAM_ROWS), GROUP);
+      return kernels.shortRowsAsync(range, lanes, product, a.array(), x.array(), y.array(), after);
+    }
     if (context.gpu()) {
       Range range = Sizes.groups(shape.tasks(), GROUP);
       return kernels.teamsAsync(range, product, transposed, a.array(), x.array(), y.array(), after);
@@ -132,6 +145,35 @@ final class FloatGemv {
     sum = FloatSums.ofTeam(item, shared, sum, lanes, transposed ? p.blockRows : 1);
     if (lane == 0 && row < p.rows) {
       store(p, y, row, part, sum);
+    }
+  }
+
+  /** Each load of x serves several rows, whose loads are in flight together. */
+  @Kernel(group = GROUP, subgroup = 32)
+  static void shortRows(
+      WorkItem item, @Specialize int lanes, Product p, float[] a, float[] x, float[] y) {
+    int teams = GROUP / lanes;
+    int lane = item.localId(0) % lanes;
+    int first = item.groupId(0) * teams * TEAM_ROWS + item.localId(0) / lanes;
+    float[] sums = new float[TEAM_ROWS];
+    for (@Unroll(4) int column = lane; column < p.columns; column += lanes) {
+      float weight = x[p.xFirst + column * p.xStride];
+      for (int i = 0; i < TEAM_ROWS; i++) {
+        // Past the end it sums the last row again, since a branch would hold up the next load.
+        sums[i] += a[Math.min(first + i * teams, p.rows - 1) * p.rowStride + column] * weight;
+      }
+    }
+    Subgroup subgroup = item.subgroup();
+    for (int gap = lanes / 2; gap > 0; gap /= 2) {
+      for (int i = 0; i < TEAM_ROWS; i++) {
+        sums[i] += subgroup.shuffle(sums[i], subgroup.lane() ^ gap);
+      }
+    }
+    for (int i = 0; i < TEAM_ROWS; i++) {
+      int row = first + i * teams;
+      if (lane == 0 && row < p.rows) {
+        store(p, y, row, 0, sums[i]);
+      }
     }
   }
 

@@ -16,6 +16,10 @@ import dev.kiln.kernels.base.Sizes;
 record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
   static final int GROUP = 256;
 
+  /** The short rows that a team of a GPU sums at once. */
+  static final int TEAM_ROWS = 4;
+
+  private static final int SHORT_ROW = 2048;
   private static final int GROUPS_PER_UNIT = 8;
 
   /** The items of a row's team. With fewer than a group, several rows share the loads of x. */
@@ -52,6 +56,16 @@ record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
     int partColumns = (int) Math.min(columns, 32L * lines);
     return new GemvShape(
         blockRows, blocks, partColumns, columns == 0 ? 1 : Sizes.divideUp(columns, partColumns));
+  }
+
+  /**
+   * The lanes that share a row where a GPU has many short ones, or else 0. A team then takes
+   * several rows, since one would be too little work for its start and its sum.
+   */
+  static int shortRowLanes(Context context, int rows, int columns) {
+    int lanes = Math.min(32, Integer.highestOneBit(columns / 4));
+    long busy = (long) context.device().computeUnits() * GROUPS_PER_UNIT * GROUP * TEAM_ROWS;
+    return context.gpu() && columns < SHORT_ROW && (long) rows * lanes >= busy ? lanes : 0;
   }
 
   int tasks() {
