@@ -117,8 +117,11 @@ public interface Device {
   List<String> extensions();
 
   /**
-   * Its {@code cl_device_id}, by which other OpenCL libraries know it, or 0 for JTP. Asking does
-   * not open the device.
+   * Its {@code cl_device_id}, by which other OpenCL libraries know it. Asking does not open the
+   * device.
+   *
+   * @throws KilnException on JTP
+   * @see CommandQueue#openNative
    */
   long handle();
 
@@ -220,7 +223,7 @@ public interface Device {
    *
    * @throws KilnException if it is damaged, or for another device or version of the driver
    */
-  default Program load(byte[] binary) {
+  default Program loadProgram(byte[] binary) {
     return KilnProgram.load(this, binary);
   }
 }

@@ -1,14 +1,12 @@
 package dev.kiln;
 
-import dev.kiln.runtime.program.Loan;
-
 /**
  * Lends OpenCL's handles to other code, such as a native library. Work that this code puts on
  * {@link #queue()} runs after Kiln's earlier work on the memory that the scope has named, and
  * Kiln's work on that memory after {@link #close()} runs after it, on any queue.
  *
  * <p>The handles stay Kiln's, so do not release them. Those of memory and of the queue are valid
- * until the scope is closed.
+ * until the scope is closed. The {@code cl_device_id} needs no scope: it is {@link Device#handle}.
  *
  * <p>Only Kiln implements this interface, and later versions may add methods to it.
  */
@@ -22,20 +20,8 @@ public interface NativeScope extends AutoCloseable {
    */
   record Location(long handle, long offset, long byteOffset) {}
 
-  /**
-   * The {@code cl_device_id} of a device, without opening it.
-   *
-   * @throws KilnException for JTP
-   */
-  static long deviceOf(Device device) {
-    return Loan.deviceOf(device);
-  }
-
   /** The {@code cl_platform_id}. */
   long platform();
-
-  /** The {@code cl_device_id}. */
-  long device();
 
   /** The {@code cl_context}. */
   long context();

@@ -3,20 +3,33 @@ package dev.kiln;
 import java.util.List;
 
 /**
- * One vendor's OpenCL driver, or Java for JTP.
+ * One vendor's OpenCL driver, or Java for JTP. The devices of one platform give equal objects.
  *
- * @param name such as {@code NVIDIA CUDA}
- * @param vendor its maker
- * @param version the version of OpenCL that it implements, and then its own
+ * <p>Only Kiln implements this interface, and later versions may add methods to it.
  */
-public record Platform(String name, String vendor, String version) {
+public interface Platform {
   /** The platforms that have a usable device, in the order of their best ones. */
-  public static List<Platform> all() {
+  static List<Platform> all() {
     return Device.all().stream().map(Device::platform).distinct().toList();
   }
 
+  /** Such as {@code NVIDIA CUDA}. */
+  String name();
+
+  /** Its maker. */
+  String vendor();
+
+  /** The version of OpenCL that it implements, and then its own. */
+  String version();
+
+  /**
+   * The names of its own OpenCL extensions. Each device may have {@linkplain Device#extensions
+   * more}.
+   */
+  List<String> extensions();
+
   /** Its usable devices, best first. */
-  public List<Device> devices() {
+  default List<Device> devices() {
     return Device.all().stream().filter(device -> equals(device.platform())).toList();
   }
 }

@@ -24,7 +24,10 @@ public interface Program extends AutoCloseable {
    */
   ProgramKernel kernel(String name);
 
-  /** The built program, for {@link Device#load} on the same kind of device and the same driver. */
+  /**
+   * The built program, for {@link Device#loadProgram} on the same kind of device and the same
+   * driver.
+   */
   byte[] binary();
 
   /** Gives the program up. Launches that have started still complete. */

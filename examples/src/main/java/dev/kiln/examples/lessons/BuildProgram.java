@@ -63,7 +63,7 @@ public final class BuildProgram implements Example {
     int n = run.size();
     int[] in = new SplittableRandom(1).ints(n).toArray();
     int[] out = new int[n];
-    try (Program reloaded = device.load(binary)) {
+    try (Program reloaded = device.loadProgram(binary)) {
       ProgramKernel scale = reloaded.kernel("scale");
       run.time("Kiln, from the binary, with copies", () -> scale.run(Range.of(n), in, out));
     }

@@ -8,11 +8,6 @@ import java.util.List;
 public interface Backend {
   Capabilities capabilities();
 
-  /** The driver's name for the device; 0 if there is no driver. */
-  default long handle() {
-    return 0;
-  }
-
   /** Whether kernels work on Java arrays in place, so that {@link #mirror} makes no second copy. */
   boolean sharesHostMemory();
 

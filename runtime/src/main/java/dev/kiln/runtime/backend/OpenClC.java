@@ -5,6 +5,9 @@ import java.util.List;
 
 /** What only a back end that runs OpenCL C can do. */
 public interface OpenClC {
+  /** What a device without OpenCL says that it cannot do, when it is asked for a handle. */
+  String LENDING = "lend OpenCL handles";
+
   /**
    * A parameter of a kernel.
    *

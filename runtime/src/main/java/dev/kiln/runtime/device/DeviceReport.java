@@ -1,7 +1,6 @@
 package dev.kiln.runtime.device;
 
 import dev.kiln.Device;
-import dev.kiln.Platform;
 import java.util.List;
 
 /** The runtime jar's main class: lists the devices, and says why one may be missing. */
@@ -12,8 +11,7 @@ public final class DeviceReport {
     List<Device> devices = Device.all();
     for (Device device : devices) {
       System.out.println(device);
-      Platform platform = device.platform();
-      row("platform", platform.name() + ", " + platform.version());
+      row("platform", device.platform());
       row("vendor", device.vendor());
       row("version", device.version());
       row("compute units", device.computeUnits());

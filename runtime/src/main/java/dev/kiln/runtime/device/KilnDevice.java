@@ -9,6 +9,7 @@ import dev.kiln.Platform;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.KeptScope;
@@ -149,7 +150,7 @@ public final class KilnDevice implements Device {
 
   @Override
   public long handle() {
-    return memory().backend().handle();
+    return memory().backend().openClC(OpenClC.LENDING).device();
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.kiln.KilnException;
 import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Driver;
 import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
@@ -26,7 +27,7 @@ public final class JtpBackend implements Backend {
   static final int MAX_GROUP = 1024;
 
   private static final Platform JAVA =
-      new Platform("Java", System.getProperty("java.vendor"), "Java " + Runtime.version());
+      new Driver("Java", System.getProperty("java.vendor"), "Java " + Runtime.version(), List.of());
 
   private final long heap = Runtime.getRuntime().maxMemory();
   private final Lane lane = new JtpLane();

@@ -29,11 +29,6 @@ final class ClBackend implements Backend {
   }
 
   @Override
-  public long handle() {
-    return device.id.getNativePointer();
-  }
-
-  @Override
   public boolean sharesHostMemory() {
     return false;
   }

@@ -1,8 +1,8 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Device;
-import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Driver;
 import java.util.Arrays;
 import java.util.List;
 import org.jocl.CL;
@@ -34,8 +34,7 @@ final class ClDevice {
   ClDevice(cl_platform_id platform, cl_device_id id) {
     this.platform = platform;
     this.id = id;
-    List<String> extensions =
-        Arrays.stream(text(CL.CL_DEVICE_EXTENSIONS).split(" ")).filter(e -> !e.isEmpty()).toList();
+    List<String> extensions = words(text(CL.CL_DEVICE_EXTENSIONS));
     long floats = number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
     subnormals = (floats & CL.CL_FP_DENORM) != 0;
     exactDivision = (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
@@ -57,10 +56,11 @@ final class ClDevice {
             type(number(CL.CL_DEVICE_TYPE)),
             text(CL.CL_DEVICE_VENDOR),
             version(),
-            new Platform(
+            new Driver(
                 platformName,
                 platformText(CL.CL_PLATFORM_VENDOR),
-                platformText(CL.CL_PLATFORM_VERSION)),
+                platformText(CL.CL_PLATFORM_VERSION),
+                words(platformText(CL.CL_PLATFORM_EXTENSIONS))),
             platformName + " " + text(CL.CL_DRIVER_VERSION),
             (int) number(CL.CL_DEVICE_MAX_COMPUTE_UNITS),
             (int) Math.min(number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE), Integer.MAX_VALUE),
@@ -108,6 +108,10 @@ final class ClDevice {
     Cl.status(() -> query(CL.CL_DEVICE_SVM_CAPABILITIES).get(Long.BYTES, Pointer.to(bits), null));
     return !version().startsWith("OpenCL 1.")
         && (bits[0] & CL.CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0;
+  }
+
+  private static List<String> words(String text) {
+    return Arrays.stream(text.split(" ")).filter(word -> !word.isEmpty()).toList();
   }
 
   private String platformText(int name) {

@@ -1,13 +1,11 @@
 package dev.kiln.runtime.program;
 
 import dev.kiln.CommandQueue;
-import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Image2D;
 import dev.kiln.NativeScope;
 import dev.kiln.runtime.backend.OpenClC;
-import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.memory.ArrayHandle;
@@ -26,8 +24,6 @@ import java.util.List;
  * scope.
  */
 public final class Loan implements NativeScope {
-  private static final String FEATURE = "lend OpenCL handles";
-
   private final Memory memory;
   private final Line line;
   private final OpenClC backend;
@@ -41,23 +37,14 @@ public final class Loan implements NativeScope {
   public Loan(CommandQueue queue) {
     KilnQueue own = KilnQueue.of(queue);
     memory = own.device().memory();
-    backend = memory.backend().openClC(FEATURE);
+    backend = memory.backend().openClC(OpenClC.LENDING);
     line = own.line();
     handles = backend.handles(line.lane());
-  }
-
-  public static long deviceOf(Device device) {
-    return KilnDevice.of(device).memory().backend().openClC(FEATURE).device();
   }
 
   @Override
   public long platform() {
     return handles.platform();
-  }
-
-  @Override
-  public long device() {
-    return backend.device();
   }
 
   @Override

@@ -89,9 +89,9 @@ class NativeScopeTest {
       Pointer out = Pointer.to(value);
       CL.clGetCommandQueueInfo(
           wrap(new cl_command_queue(), cl.queue()), CL.CL_QUEUE_DEVICE, 8, out, null);
-      assertThat(value[0]).isEqualTo(cl.device()).isEqualTo(NativeScope.deviceOf(DEVICE));
+      assertThat(value[0]).isEqualTo(DEVICE.handle());
       CL.clGetDeviceInfo(
-          wrap(new cl_device_id(), cl.device()), CL.CL_DEVICE_PLATFORM, 8, out, null);
+          wrap(new cl_device_id(), DEVICE.handle()), CL.CL_DEVICE_PLATFORM, 8, out, null);
       assertThat(value[0]).isEqualTo(cl.platform());
       CL.clGetImageInfo(wrap(new cl_mem(), cl.write(image)), CL.CL_IMAGE_WIDTH, 8, out, null);
       assertThat(value[0]).isEqualTo(7);
@@ -143,5 +143,6 @@ class NativeScopeTest {
     }
     assertThatThrownBy(() -> Device.jtp().queue().openNative())
         .hasMessageStartingWith("Java thread pool (JTP) cannot lend OpenCL handles");
+    assertThatThrownBy(Device.jtp()::handle).hasMessageContaining("(JTP) cannot lend");
   }
 }

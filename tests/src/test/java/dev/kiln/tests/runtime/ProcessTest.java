@@ -78,6 +78,7 @@ class ProcessTest {
     assertThat(List.of(device.version(), device.platform().version()))
         .allMatch(v -> v.startsWith("OpenCL "));
     assertThat(device.vendor()).isNotBlank();
+    assertThat(device.platform().extensions()).contains("cl_khr_icd");
     assertThat(device.supportsImages()).isTrue();
     assertThat(device.supportsSharedMemory()).isTrue();
     assertThat(Device.jtp().platform().name()).isEqualTo("Java");

@@ -187,7 +187,7 @@ class ProgramTest {
   @Test
   void aSavedBinaryRunsAndStillChecksArguments() throws Exception {
     byte[] saved = PROGRAM.binary();
-    try (Program loaded = DEVICE.load(saved)) {
+    try (Program loaded = DEVICE.loadProgram(saved)) {
       ProgramKernel axpy = loaded.kernel("axpy");
       float[] y = {1};
       axpy.run(Range.of(1), 2f, new float[] {3}, y);
@@ -198,19 +198,22 @@ class ProgramTest {
           .startsWith("kiln-program 1\n".getBytes(StandardCharsets.US_ASCII));
     }
     for (int length : new int[] {14, 20, saved.length / 2, saved.length - 1}) {
-      assertThatThrownBy(() -> DEVICE.load(Arrays.copyOf(saved, length)))
+      assertThatThrownBy(() -> DEVICE.loadProgram(Arrays.copyOf(saved, length)))
           .hasMessageContaining("damaged");
     }
-    assertThatThrownBy(() -> DEVICE.load(changed(saved, saved.length / 2)))
+    assertThatThrownBy(() -> DEVICE.loadProgram(changed(saved, saved.length / 2)))
         .hasMessageContaining("damaged");
-    assertThatThrownBy(() -> DEVICE.load(changed(saved, 13))).hasMessageContaining("later format");
-    assertThatThrownBy(() -> DEVICE.load(new byte[0])).hasMessageContaining("do not come from");
+    assertThatThrownBy(() -> DEVICE.loadProgram(changed(saved, 13)))
+        .hasMessageContaining("later format");
+    assertThatThrownBy(() -> DEVICE.loadProgram(new byte[0]))
+        .hasMessageContaining("do not come from");
     // As if another device had saved it: its name follows the header and a length.
     byte[] other = changed(saved, 19);
     int end = other.length - 32;
     System.arraycopy(
         MessageDigest.getInstance("SHA-256").digest(Arrays.copyOf(other, end)), 0, other, end, 32);
-    assertThatThrownBy(() -> DEVICE.load(other)).hasMessageContaining("not for " + DEVICE.name());
+    assertThatThrownBy(() -> DEVICE.loadProgram(other))
+        .hasMessageContaining("not for " + DEVICE.name());
   }
 
   @Test
@@ -218,7 +221,7 @@ class ProgramTest {
     assertThatThrownBy(() -> Device.jtp().compile("kernel void k() {}"))
         .isInstanceOf(KilnException.class)
         .hasMessageStartingWith("Java thread pool (JTP) cannot compile OpenCL C");
-    assertThatThrownBy(() -> Device.jtp().load(new byte[0]))
+    assertThatThrownBy(() -> Device.jtp().loadProgram(new byte[0]))
         .hasMessageContaining("(JTP) cannot load an OpenCL binary");
   }
 
