@@ -4,6 +4,7 @@
 // symbol versions, and takes the functions of whichever C library the JVM runs on.
 
 #include <jni.h>
+#include <jvmti.h>
 
 int sigaction(int signal, const void *action, void *previous);
 int setenv(const char *name, const char *value, int overwrite);
@@ -55,12 +56,35 @@ static jboolean disarm(JNIEnv *env, jclass type, jbyteArray file) {
   return install != 0;
 }
 
+static jclass dying_type;
+static jmethodID dying_method;
+
+static void JNICALL on_death(jvmtiEnv *tools, JNIEnv *env) {
+  (*env)->CallStaticVoidMethod(env, dying_type, dying_method);
+  (*env)->ExceptionClear(env);
+}
+
+// This is asked for only at exit, since a JVMTI environment slows virtual threads down.
+static jboolean call_at_death(JNIEnv *env, jclass type) {
+  static jvmtiEventCallbacks callbacks = {.VMDeath = on_death};
+  JavaVM *vm;
+  jvmtiEnv *tools;
+  dying_method = (*env)->GetStaticMethodID(env, type, "atDeath", "()V");
+  if (!dying_method) return JNI_FALSE;
+  dying_type = (*env)->NewGlobalRef(env, type);
+  return dying_type && (*env)->GetJavaVM(env, &vm) == JNI_OK &&
+         (*vm)->GetEnv(vm, (void **) &tools, JVMTI_VERSION_1_0) == JNI_OK &&
+         !(*tools)->SetEventCallbacks(tools, &callbacks, sizeof callbacks) &&
+         !(*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, 0);
+}
+
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
   static const JNINativeMethod methods[] = {
       {"save", "()V", save},
       {"restore", "()V", restore},
       {"switchOff", "(Ljava/lang/String;)V", switch_off},
       {"disarm", "([B)Z", disarm},
+      {"callAtDeath", "()Z", call_at_death},
   };
   JNIEnv *env;
   if ((*vm)->GetEnv(vm, (void **) &env, JNI_VERSION_1_8) != JNI_OK) return JNI_ERR;

@@ -29,6 +29,11 @@ public interface Backend {
   /** Takes a chunk back, when no copy uses it any more. */
   void giveBack(ByteBuffer chunk);
 
+  /** Whether the device is known to have stopped for good. */
+  default boolean isLost() {
+    return false;
+  }
+
   Lane newLane(boolean profiling);
 
   /** The lane for copies of Java arrays that should not wait behind kernels. */

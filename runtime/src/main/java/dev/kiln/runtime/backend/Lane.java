@@ -37,6 +37,30 @@ public interface Lane {
   /** Waits for every command so far. */
   void finish();
 
+  /**
+   * After a failure, waits for every command so far, so that their memory can be freed. It throws
+   * only if the device is lost.
+   */
+  default void drain() {}
+
+  /**
+   * Runs code that starts commands which nobody awaits one by one. If it throws, the lane is
+   * drained first. It also throws if a command failed meanwhile, since another thread's wait may
+   * have been the one that met the failure.
+   */
+  default void guard(Runnable commands) {
+    commands.run();
+  }
+
+  /** Does as {@link #guard} does, and waits for the commands. */
+  default void complete(Runnable commands) {
+    guard(
+        () -> {
+          commands.run();
+          finish();
+        });
+  }
+
   /** Gives the lane up. Its commands still complete. */
   void release();
 }

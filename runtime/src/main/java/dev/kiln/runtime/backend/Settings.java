@@ -6,7 +6,7 @@ import java.lang.ref.Cleaner;
 /** What the whole runtime shares: its logger, its cleaner and its system properties. */
 public final class Settings {
   public static final System.Logger LOG = System.getLogger("dev.kiln");
-  public static final Cleaner CLEANER = Cleaner.create();
+  public static final Cleaner CLEANER = Garbage.newCleaner();
 
   private Settings() {}
 

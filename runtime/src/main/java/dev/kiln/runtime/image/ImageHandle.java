@@ -10,7 +10,6 @@ import dev.kiln.math.Float4;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.Lane;
-import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.ElementType;
@@ -19,18 +18,17 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.Memory;
+import dev.kiln.runtime.memory.Ownership;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.order.Work;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Image2D}. To the scheduler, it is an array of its channels. */
@@ -44,8 +42,7 @@ public final class ImageHandle implements Image2D {
   private final int width;
   private final int height;
   private final @Nullable Pixels pixels;
-  private final AtomicBoolean closed = new AtomicBoolean();
-  private final Cleaner.Cleanable ownership;
+  private final Ownership ownership;
 
   private ImageHandle(Memory memory, Format format, int width, int height) {
     this.memory = memory;
@@ -60,7 +57,7 @@ public final class ImageHandle implements Image2D {
             count,
             () -> images.allocate(format, width, height));
     view = new View(allocation, new Placement(Shape.of(format.arrayType(), new int[] {count}), 0));
-    ownership = Settings.CLEANER.register(closed, allocation::release);
+    ownership = new Ownership(memory, allocation);
     pixels =
         images
             .inJava(view.storage())
@@ -82,18 +79,10 @@ public final class ImageHandle implements Image2D {
     Memory memory = queue.device().memory();
     Line line = queue.line();
     var image = new ImageHandle(memory, format, width, height);
-    try {
-      memory
-          .scheduler()
-          .startAhead(
-              line,
-              List.of(image.view.use(Use.Mode.OVERWRITE)),
-              after -> memory.backend().images().clear(line.lane(), image.view.storage()));
-    } catch (RuntimeException e) {
-      // A driver may find that it is out of memory only now.
-      image.ownership.clean();
-      throw e;
-    }
+    image.ownership.clear(
+        line,
+        image.view,
+        after -> memory.backend().images().clear(line.lane(), image.view.storage()));
     return image;
   }
 
@@ -101,18 +90,9 @@ public final class ImageHandle implements Image2D {
   public static View acquire(Memory memory, @Nullable Object image, String name) {
     if (!(Objects.requireNonNull(image, () -> name + " is null") instanceof ImageHandle handle)) {
       throw new IllegalArgumentException(name + " is not an image of Kiln's");
-    } else if (handle.memory != memory) {
-      throw new IllegalArgumentException(
-          name + " is on " + handle.device().name() + ", not on " + memory.device().name());
-    } else if (handle.closed.get()) {
-      throw new IllegalStateException(name + " is closed");
     }
-    try {
-      handle.view.allocation().retain();
-      return handle.view;
-    } finally {
-      Reference.reachabilityFence(handle);
-    }
+    handle.ownership.retain(memory, name);
+    return handle.view;
   }
 
   /** Starts a copy between all of an image and all of an array. */
@@ -201,13 +181,7 @@ public final class ImageHandle implements Image2D {
 
   @Override
   public void close() {
-    if (!closed.getAndSet(true)) {
-      try {
-        memory.scheduler().raiseUnseen(view.allocation());
-      } finally {
-        ownership.clean();
-      }
-    }
+    ownership.close();
   }
 
   @Override
@@ -225,24 +199,19 @@ public final class ImageHandle implements Image2D {
           memory.obtain(
               image.type(), image.count(), () -> backend.mirror(image.type(), List.of(array)));
       Run run = Run.join(List.of(new Run.Piece(array, 0))).get(0);
-      Lane lane = backend.copyLane();
-      Runnable copy =
-          () -> {
-            try {
-              if (toImage) {
-                lane.write(buffer.storage(), run);
-              }
-              backend.images().copy(lane, image, buffer.storage(), 0, toImage, List.of());
-              if (!toImage) {
-                lane.read(buffer.storage(), run);
-              }
-            } finally {
-              lane.finish();
+      Consumer<Lane> copy =
+          lane -> {
+            if (toImage) {
+              lane.write(buffer.storage(), run);
+            }
+            backend.images().copy(lane, image, buffer.storage(), 0, toImage, List.of());
+            if (!toImage) {
+              lane.read(buffer.storage(), run);
             }
           };
       try {
         List<Use> uses = List.of(view.use(toImage ? Use.Mode.OVERWRITE : Use.Mode.READ));
-        memory.scheduler().runHere(toImage ? "upload" : "download", view.bytes(), uses, copy);
+        memory.copyNow(toImage ? "upload" : "download", view.bytes(), uses, copy);
       } finally {
         buffer.release();
       }

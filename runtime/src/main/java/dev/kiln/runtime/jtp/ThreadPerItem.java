@@ -1,6 +1,7 @@
 package dev.kiln.runtime.jtp;
 
 import dev.kiln.Range;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.layout.Access;
 import java.util.Map;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * together. It is slow, but it runs the user's own method, so a debugger can stop in it.
  */
 final class ThreadPerItem {
-  private static final Executor THREADS = Executors.newCachedThreadPool(ThreadPerItem::newThread);
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(Daemons.named("kiln-work-item"));
 
   private final Job.Body body;
   private final Range range;
@@ -85,12 +87,5 @@ final class ThreadPerItem {
     if (barrier.arriveAndAwaitAdvance() < 0) {
       throw new CancellationException();
     }
-  }
-
-  private static Thread newThread(Runnable work) {
-    var thread = new Thread(work, "kiln-work-item");
-    thread.setDaemon(true);
-    thread.setContextClassLoader(null);
-    return thread;
   }
 }

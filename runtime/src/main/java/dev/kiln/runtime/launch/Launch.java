@@ -57,11 +57,11 @@ final class Launch {
     try (var binding = new Binding(device, kernel.inputs)) {
       Plan plan = plan(binding, values, result);
       Work work = new Started(plan, backend.prepare(plan), true);
-      try {
+      if (binding.mirrors.isEmpty()) {
         runBlocking(binding, plan, work);
-      } catch (Throwable e) {
-        drainBeforeFreeing(binding);
-        throw e;
+      } else {
+        // An upload must not go unchecked, nor be under way into a mirror that is reused.
+        line.lane().guard(() -> runBlocking(binding, plan, work));
       }
     }
     return result == null ? null : Array.get(result, 0);
@@ -119,17 +119,16 @@ final class Launch {
     // These copies must not wait behind the kernels that are already in the queue.
     Lane lane = backend.copyLane();
     plan.planCopies();
-    try {
-      binding.mirrors.forEach(mirror -> mirror.upload(lane, scheduler.profiler(), kernel.name));
-    } finally {
-      lane.finish();
-    }
+    lane.complete(
+        () ->
+            binding.mirrors.forEach(
+                mirror -> mirror.upload(lane, scheduler.profiler(), kernel.name)));
     binding.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
     Operation launch = scheduler.start(line, plan.uses(), work, after);
     for (Mirror mirror : binding.mirrors) {
       mirror.exchange(scheduler, line, false);
       if (mirror.writesHost() && launch.succeeds()) {
-        mirror.download(lane, scheduler.profiler(), kernel.name);
+        lane.guard(() -> mirror.download(lane, scheduler.profiler(), kernel.name));
       }
     }
     return launch;
@@ -159,13 +158,6 @@ final class Launch {
       binding.mirrors.forEach(
           mirror -> mirror.upload(line.lane(), scheduler.profiler(), kernel.name));
       binding.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
-    }
-  }
-
-  /** An upload may still be under way into a mirror that is about to be reused. */
-  private void drainBeforeFreeing(Binding binding) {
-    if (!binding.mirrors.isEmpty()) {
-      line.lane().finish();
     }
   }
 

@@ -4,7 +4,6 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Mapping;
 import dev.kiln.Region;
-import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
@@ -14,8 +13,6 @@ import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
 import java.io.IOException;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -33,30 +30,22 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   private final Memory memory;
   private final View view;
 
-  /** Shared with its slices. While any of them is reachable, the cleaner spares the memory. */
-  private final AtomicBoolean closed;
-
-  /** Null unless this handle owns the memory. */
-  private final Cleaner.@Nullable Cleanable ownership;
+  private final Ownership ownership;
 
   private final boolean shared;
 
-  private ArrayHandle(
-      Memory memory,
-      View view,
-      boolean shared,
-      AtomicBoolean closed,
-      Cleaner.@Nullable Cleanable ownership) {
+  private ArrayHandle(Memory memory, View view, boolean shared, Ownership ownership) {
     this.shared = shared;
     this.memory = memory;
     this.view = view;
-    this.closed = closed;
+
     this.ownership = ownership;
   }
 
   /** Copies a Java array to new memory. */
   public static <A> DeviceArray<A> copyOf(Memory memory, A array) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
+    host.leaves().forEach(Stale::refuse);
     var packing = new Packing();
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();
@@ -86,19 +75,14 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   }
 
   private static <A> DeviceArray<A> cleared(Memory memory, Line line, View view, boolean shared) {
-    DeviceArray<A> array = owning(memory, view, shared);
-    memory
-        .scheduler()
-        .startAhead(
-            line,
-            List.of(view.use(Use.Mode.OVERWRITE)),
-            after -> line.lane().clear(view.storage()));
+    ArrayHandle<A> array = owning(memory, view, shared);
+    array.ownership.clear(line, view, after -> line.lane().clear(view.storage()));
     return array;
   }
 
   /** A handle on memory that a scope owns. */
   static <A> DeviceArray<A> borrowing(Memory memory, View view, AtomicBoolean closed) {
-    return new ArrayHandle<>(memory, view, false, closed, null);
+    return new ArrayHandle<>(memory, view, false, new Ownership(memory, view.allocation(), closed));
   }
 
   /** The memory of a user's array, which the caller must release. Errors call it by the name. */
@@ -109,29 +93,12 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     if (!(array instanceof ArrayHandle<?> handle)) {
       throw new IllegalArgumentException(name + " is not a device array of Kiln's");
     }
-    if (handle.memory != memory) {
-      throw new IllegalArgumentException(
-          name + " is on " + handle.device().name() + ", not on " + memory.device().name());
-    }
-    if (handle.closed.get()) {
-      throw new IllegalStateException(name + " is closed");
-    }
-    try {
-      handle.view.allocation().retain();
-      return handle.view;
-    } finally {
-      Reference.reachabilityFence(handle);
-    }
+    handle.ownership.retain(memory, name);
+    return handle.view;
   }
 
-  private static <A> DeviceArray<A> owning(Memory memory, View view, boolean shared) {
-    var closed = new AtomicBoolean();
-    return new ArrayHandle<>(
-        memory,
-        view,
-        shared,
-        closed,
-        Settings.CLEANER.register(closed, view.allocation()::release));
+  private static <A> ArrayHandle<A> owning(Memory memory, View view, boolean shared) {
+    return new ArrayHandle<>(memory, view, shared, new Ownership(memory, view.allocation()));
   }
 
   @Override
@@ -157,9 +124,9 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
       boolean set =
           switch (flag) {
             case SHARED -> shared;
-            case VIEW -> ownership == null;
+            case VIEW -> ownership.isBorrowed();
             case MAPPED -> memory.scheduler().isLent(view.use(Use.Mode.READ));
-            case CLOSED -> closed.get() || view.allocation().isFreed();
+            case CLOSED -> ownership.isClosed();
           };
       if (set) {
         flags.add(flag);
@@ -176,7 +143,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   @Override
   public DeviceArray<A> slice(int offset, int length) {
     Objects.checkFromIndexSize(offset, length, length());
-    return new ArrayHandle<>(memory, view.slice(offset, length), shared, closed, null);
+    return new ArrayHandle<>(memory, view.slice(offset, length), shared, ownership.borrow());
   }
 
   @Override
@@ -195,9 +162,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     whileHeld(
         allocation -> {
           Fill fill = Fill.of(memory.backend().copyLane(), view, value);
-          memory
-              .scheduler()
-              .runHere(fill.name(), fill.bytes(), fill.uses(), () -> fill.start(List.of()).await());
+          memory.copyNow(fill.name(), fill.bytes(), fill.uses(), lane -> fill.start(List.of()));
         });
   }
 
@@ -275,13 +240,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
 
   @Override
   public void close() {
-    if (ownership != null && !closed.getAndSet(true)) {
-      try {
-        memory.scheduler().raiseUnseen(view.allocation());
-      } finally {
-        ownership.clean();
-      }
-    }
+    ownership.close();
   }
 
   @Override

@@ -46,17 +46,20 @@ final class MappedScope implements Mapping {
         bytes =
             window != null ? window.bytes() : memory.backend().allocatePinned((int) view.bytes());
         if (window == null && access != Access.WRITE) {
-          memory.backend().copyLane().read(view.storage(), start, bytes.slice(), List.of()).await();
+          Lane lane = memory.backend().copyLane();
+          lane.complete(() -> lane.read(view.storage(), start, bytes.slice(), List.of()));
         }
       }
     }
 
     void writeBack() {
       if (window == null && use.mode() != Use.Mode.READ && view.bytes() > 0) {
-        Lane lane = memory.backend().copyLane();
         int start = view.placement().start();
-        Runnable copy = () -> lane.write(bytes.slice(), view.storage(), start, List.of()).await();
-        memory.scheduler().runHere("unmap", view.bytes(), List.of(use), copy);
+        memory.copyNow(
+            "unmap",
+            view.bytes(),
+            List.of(use),
+            lane -> lane.write(bytes.slice(), view.storage(), start, List.of()));
       }
     }
 

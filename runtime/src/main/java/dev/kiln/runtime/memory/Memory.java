@@ -5,6 +5,7 @@ import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
@@ -16,16 +17,13 @@ import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.order.Work;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Allocates one device's memory, and copies Java arrays to and from it. */
 public final class Memory {
   /** From this size on, reusing a buffer is worth asking the driver what has finished. */
   private static final long LARGE = 1 << 20;
-
-  private static final int RETRIES = 6;
 
   private final Device device;
   private final Backend backend;
@@ -70,28 +68,31 @@ public final class Memory {
   /** Copies Java arrays in, and waits. */
   void upload(Allocation target, List<Run.Piece> pieces, Use.Mode mode) {
     List<Run> runs = Run.join(pieces);
-    Lane lane = backend.copyLane();
-    scheduler.runHere(
+    copyNow(
         "upload",
         bytes(target, runs),
         uses(target, runs, mode),
-        () -> {
-          try {
-            runs.forEach(run -> lane.write(target.storage(), run));
-          } finally {
-            lane.finish();
-          }
-        });
+        lane -> runs.forEach(run -> lane.write(target.storage(), run)));
   }
 
   /** Copies to Java arrays. If a fault spoilt any of the elements, it throws that instead. */
   void download(Allocation source, List<Run.Piece> pieces) {
     List<Run> runs = Run.join(pieces);
+    Lane lane = backend.copyLane();
     scheduler.runHere(
         "download",
         bytes(source, runs),
         uses(source, runs, Use.Mode.READ),
-        () -> runs.forEach(run -> backend.copyLane().read(source.storage(), run)));
+        () -> lane.guard(() -> runs.forEach(run -> lane.read(source.storage(), run))));
+  }
+
+  /**
+   * Starts commands on the lane for copies, once the work that conflicts with them is done, and
+   * waits.
+   */
+  public void copyNow(String name, long bytes, List<Use> uses, Consumer<Lane> commands) {
+    Lane lane = backend.copyLane();
+    scheduler.runHere(name, bytes, uses, () -> lane.complete(() -> commands.accept(lane)));
   }
 
   /** Fills a new allocation, which is released if that fails. */
@@ -147,23 +148,14 @@ public final class Memory {
       try {
         return new Allocation(source.get());
       } catch (DeviceMemoryException e) {
-        if (attempt == RETRIES) {
+        if (attempt > Garbage.RETRIES) {
           throw e;
+        } else if (attempt == 0) {
+          scheduler.settleAll();
+        } else {
+          Garbage.reclaim(attempt - 1);
         }
-        reclaim(attempt);
       }
     }
-  }
-
-  /** Frees what finished work holds, then what is unreachable, giving the cleaner ever longer. */
-  private void reclaim(int attempt) {
-    if (attempt == 0) {
-      scheduler.settleAll();
-      return;
-    }
-    if (attempt == 1) {
-      System.gc();
-    }
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2L << attempt));
   }
 }

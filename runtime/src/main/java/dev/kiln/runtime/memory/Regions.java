@@ -136,8 +136,11 @@ public final class Regions {
   }
 
   private void copyNow(Side in, Side out) {
-    Runnable copy = () -> enqueue(memory.backend().copyLane(), in, out, List.of()).await();
-    memory.scheduler().runHere("copy", in.bytes(), List.of(in.reading(), out.writing()), copy);
+    memory.copyNow(
+        "copy",
+        in.bytes(),
+        List.of(in.reading(), out.writing()),
+        lane -> enqueue(lane, in, out, List.of()));
   }
 
   private static Command enqueue(Lane lane, Side in, Side out, List<Command> after) {

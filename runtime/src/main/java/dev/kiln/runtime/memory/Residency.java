@@ -1,5 +1,7 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.DeviceLostException;
+import dev.kiln.OpenClException;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
@@ -107,6 +109,7 @@ public final class Residency {
       return;
     }
     synchronized (moving) {
+      Stale.watch(this);
       List<Object> leaves = claim(host);
       synchronized (LOCK) {
         for (Object leaf : leaves) {
@@ -147,7 +150,7 @@ public final class Residency {
       synchronized (LOCK) {
         for (Object leaf : leaves) {
           Home home = Objects.requireNonNull(KEPT.get(leaf));
-          if (home.claims == 1 && !home.deviceOnly && home.view.allocation().wasWritten()) {
+          if (home.claims == 1 && !home.deviceOnly) {
             leaving
                 .computeIfAbsent(home.view.allocation(), unused -> new ArrayList<>())
                 .add(new Run.Piece(leaf, home.view.placement().start()));
@@ -155,10 +158,54 @@ public final class Residency {
         }
       }
       try {
-        leaving.forEach(memory::download);
+        copyBack(leaving);
       } finally {
         unclaim(leaves);
       }
+    }
+  }
+
+  /** The name of this device, if it is lost and held the results of a device-only leaf. */
+  @Nullable String loserOf(Object leaf) {
+    Home home = memory.backend().isLost() ? deviceOnly.get(leaf) : null;
+    return home != null && home.view.allocation().wasWritten() ? memory.device().name() : null;
+  }
+
+  private void copyBack(Map<Allocation, List<Run.Piece>> leaving) {
+    leaving.forEach(
+        (allocation, pieces) -> {
+          if (pieces.stream().mapToLong(Run.Piece::length).sum() == allocation.storage().count()) {
+            // Another thread's launch may have found it, and would write it after the copy.
+            memory.scheduler().retire(allocation);
+          }
+        });
+    leaving.keySet().removeIf(allocation -> !allocation.wasWritten());
+    try {
+      for (var rest = leaving.entrySet().iterator(); rest.hasNext(); rest.remove()) {
+        var next = rest.next();
+        download(next.getKey(), next.getValue());
+      }
+    } catch (RuntimeException e) {
+      if (!memory.backend().isLost()) {
+        throw e;
+      }
+      String device = memory.device().name();
+      leaving
+          .values()
+          .forEach(pieces -> pieces.forEach(piece -> Stale.mark(piece.array(), device)));
+      throw new DeviceLostException(
+          device
+              + " is lost with the only current copy of a kept array. The Java array is out of date.",
+          e);
+    }
+  }
+
+  /** This is the last chance of these results, so a failed call does not cost them. */
+  private void download(Allocation allocation, List<Run.Piece> pieces) {
+    try {
+      memory.download(allocation, pieces);
+    } catch (OpenClException once) {
+      memory.download(allocation, pieces);
     }
   }
 
@@ -217,6 +264,7 @@ public final class Residency {
   }
 
   private @Nullable Home homeOf(Object leaf) {
+    Stale.refuse(leaf);
     Home home = KEPT.get(leaf);
     if (home != null && home.owner != this) {
       throw new IllegalStateException(

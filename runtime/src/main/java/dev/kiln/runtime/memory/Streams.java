@@ -195,18 +195,7 @@ final class Streams {
   }
 
   private void run(boolean in, Runnable copies) {
-    memory
-        .scheduler()
-        .runHere(
-            in ? "upload" : "download",
-            bytes,
-            List.of(view.use(in ? Use.Mode.OVERWRITE : Use.Mode.READ)),
-            () -> {
-              try {
-                copies.run();
-              } finally {
-                lane.finish();
-              }
-            });
+    Use use = view.use(in ? Use.Mode.OVERWRITE : Use.Mode.READ);
+    memory.copyNow(in ? "upload" : "download", bytes, List.of(use), same -> copies.run());
   }
 }

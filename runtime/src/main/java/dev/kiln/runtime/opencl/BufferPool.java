@@ -2,10 +2,16 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.DeviceMemoryException;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Garbage;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.jocl.cl_context;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reuses device buffers. It also keeps its own count of the device's memory, because drivers
@@ -13,6 +19,10 @@ import org.jocl.cl_context;
  */
 final class BufferPool {
   private static final int MOST_IDLE = 256;
+
+  /** Pools of different contexts may draw on the same memory. */
+  private static final Set<BufferPool> ALL =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private final cl_context context;
   private final Capabilities device;
@@ -25,30 +35,37 @@ final class BufferPool {
     this.context = context;
     this.device = device;
     this.idleLimit = idleLimit;
+    ALL.add(this);
+  }
+
+  /** Frees every idle buffer, when a driver has run out of memory. */
+  static void emptyAll() {
+    for (BufferPool pool : ALL.toArray(new BufferPool[0])) {
+      synchronized (pool) {
+        pool.trim(0);
+      }
+    }
   }
 
   /** A buffer of at least that size, with any contents. */
-  synchronized ClBuffer take(long bytes) {
+  ClBuffer take(long bytes) {
     long size = Math.max(bytes, Math.min(sizeClass(bytes), device.maxAllocation()));
-    for (Iterator<ClBuffer> newest = idle.descendingIterator(); newest.hasNext(); ) {
-      ClBuffer buffer = newest.next();
-      if (buffer.bytes == size) {
-        newest.remove();
-        idleBytes -= size;
-        usedBytes += size;
-        return buffer;
-      }
+    ClBuffer buffer;
+    long fitting;
+    synchronized (this) {
+      buffer = takeIdle(size);
+      fitting = size > device.globalMemory() - usedBytes ? bytes : size;
+      usedBytes += buffer == null ? 0 : size;
     }
-    long free = freeFor(bytes);
-    size = size > free ? bytes : size;
-    trim((free - size) / 2);
-    ClBuffer buffer = create(size);
-    usedBytes += size;
+    if (buffer == null) {
+      return reserve(fitting, () -> ClBuffer.onDevice(context, fitting));
+    }
+    Garbage.add(size);
     return buffer;
   }
 
   synchronized void giveBack(ClBuffer buffer) {
-    usedBytes -= buffer.bytes;
+    unreserve(buffer.bytes);
     if (buffer.bytes > idleLimit) {
       buffer.release();
     } else {
@@ -58,14 +75,43 @@ final class BufferPool {
     }
   }
 
-  /** Counts memory that comes from elsewhere as used, and makes room for it. */
-  synchronized void reserve(long bytes) {
-    trim((freeFor(bytes) - bytes) / 2);
-    usedBytes += bytes;
+  /**
+   * Makes an object whose memory comes from elsewhere, and counts that until {@link #unreserve}.
+   */
+  <T> T reserve(long bytes, Supplier<T> maker) {
+    synchronized (this) {
+      makeRoom(bytes);
+      usedBytes += bytes;
+    }
+    Garbage.add(bytes);
+    try {
+      // Outside the lock, since a shortage empties every pool.
+      return maker.get();
+    } catch (RuntimeException | Error e) {
+      unreserve(bytes);
+      throw e;
+    }
   }
 
   synchronized void unreserve(long bytes) {
     usedBytes -= bytes;
+    Garbage.remove(bytes);
+  }
+
+  private @Nullable ClBuffer takeIdle(long size) {
+    for (Iterator<ClBuffer> newest = idle.descendingIterator(); newest.hasNext(); ) {
+      ClBuffer buffer = newest.next();
+      if (buffer.bytes == size) {
+        newest.remove();
+        idleBytes -= size;
+        return buffer;
+      }
+    }
+    return null;
+  }
+
+  private void makeRoom(long bytes) {
+    trim((freeFor(bytes) - bytes) / 2);
   }
 
   private long freeFor(long bytes) {
@@ -83,15 +129,6 @@ final class BufferPool {
               + " left");
     }
     return free;
-  }
-
-  private ClBuffer create(long size) {
-    try {
-      return ClBuffer.onDevice(context, size);
-    } catch (DeviceMemoryException e) {
-      trim(0);
-      return ClBuffer.onDevice(context, size);
-    }
   }
 
   private void trim(long limit) {

@@ -3,19 +3,27 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
+import dev.kiln.runtime.backend.Garbage;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.Pointer;
+import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calls JOCL and turns its errors into Kiln's. Whether JOCL throws or returns codes is a global
- * switch that belongs to the application, so both ways are handled.
+ * switch that belongs to the application, so both ways are handled. Every call goes through here,
+ * so that {@link Exit} knows of it.
  */
 final class Cl {
+  static volatile @Nullable Spy spy;
+
   private Cl() {}
 
   /** The tail of the arguments of a {@code clGet*Info} call. */
@@ -25,32 +33,71 @@ final class Cl {
 
   /** The call's error code. */
   static int status(IntSupplier call) {
-    try {
-      return call.getAsInt();
-    } catch (CLException e) {
-      return e.getStatus();
+    Spy watching = spy;
+    int injected = watching == null ? CL.CL_SUCCESS : watching.beforeCall();
+    return injected != CL.CL_SUCCESS ? injected : make(call);
+  }
+
+  /**
+   * Like {@link #status}, for a call that enqueues work. Drivers find memory for a buffer only at
+   * its first use, so if there is none, this frees what it can and tries again.
+   */
+  static int enqueue(IntSupplier call) {
+    int status = allocating(call);
+    for (int i = 0; status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE && i < Garbage.RETRIES; i++) {
+      Garbage.reclaim(i);
+      BufferPool.emptyAll();
+      status = status(call);
+    }
+    return status;
+  }
+
+  /** An event for a call to fill. */
+  static cl_event newEvent() {
+    return retained(new cl_event());
+  }
+
+  /** Notes a reference that {@link #release} must give up. */
+  static <T> T retained(T handle) {
+    Spy watching = spy;
+    if (watching != null) {
+      watching.retained(handle);
+    }
+    return handle;
+  }
+
+  /** Gives up a reference. Nothing can be done about a failure, so it is not thrown. */
+  static <T> void release(@Nullable T handle, ToIntFunction<T> call) {
+    if (handle != null) {
+      Spy watching = spy;
+      if (watching != null) {
+        watching.released(handle);
+      }
+      make(() -> call.applyAsInt(handle));
     }
   }
 
-  static void check(String name, IntSupplier call) {
-    int status = status(call);
+  static void check(String name, int status) {
     if (status != CL.CL_SUCCESS) {
       throw failure(name, status);
     }
   }
 
+  static void check(String name, IntSupplier call) {
+    check(name, status(call));
+  }
+
   /** Makes a call that returns an object, and its error through an array. */
   static <T> T create(String name, Function<int[], T> call) {
-    int[] status = {0};
-    try {
-      T made = call.apply(status);
-      if (status[0] == CL.CL_SUCCESS) {
-        return made;
-      }
-    } catch (CLException e) {
-      status[0] = e.getStatus();
-    }
-    throw failure(name, status[0]);
+    var made = new AtomicReference<T>();
+    IntSupplier attempt =
+        () -> {
+          int[] error = {0};
+          made.set(call.apply(error));
+          return error[0];
+        };
+    check(name, allocating(attempt));
+    return retained(Objects.requireNonNull(made.get()));
   }
 
   static KilnException failure(String what, int status) {
@@ -74,5 +121,25 @@ final class Cl {
     long[] value = {0};
     check(name, () -> query.get(Long.BYTES, Pointer.to(value), null));
     return value[0];
+  }
+
+  private static int allocating(IntSupplier call) {
+    int status = status(call);
+    if (status != CL.CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+      return status;
+    }
+    BufferPool.emptyAll();
+    return status(call);
+  }
+
+  private static int make(IntSupplier call) {
+    Exit.enterCall();
+    try {
+      return call.getAsInt();
+    } catch (CLException e) {
+      return e.getStatus();
+    } finally {
+      Exit.leaveCall();
+    }
   }
 }

@@ -35,12 +35,12 @@ final class ClBackend implements Backend {
 
   @Override
   public Storage allocate(ElementType type, int[] lengths) {
-    return new ClStorage(context().buffers, type, Arrays.stream(lengths).sum());
+    return allocate(type, Arrays.stream(lengths).sum());
   }
 
   @Override
   public Storage allocateShared(ElementType type, int length) {
-    return SvmStorage.allocate(context(), type, length);
+    return context().examined(open -> SvmStorage.allocate(open, type, length));
   }
 
   @Override
@@ -49,17 +49,17 @@ final class ClBackend implements Backend {
     for (Object leaf : leaves) {
       count += Array.getLength(leaf);
     }
-    return new ClStorage(context().buffers, type, count);
+    return allocate(type, count);
   }
 
   @Override
   public ByteBuffer allocatePinned(int bytes) {
-    return context().pinned.allocateZeroed(bytes);
+    return context().examined(open -> open.pinned.allocateZeroed(bytes));
   }
 
   @Override
   public ByteBuffer takeChunk(int bytes) {
-    return context().pinned.takeChunk(bytes);
+    return context().examined(open -> open.pinned.takeChunk(bytes));
   }
 
   @Override
@@ -69,7 +69,7 @@ final class ClBackend implements Backend {
 
   @Override
   public Lane newLane(boolean profiling) {
-    return context().takeLane(profiling);
+    return context().examined(open -> open.takeLane(profiling));
   }
 
   @Override
@@ -79,7 +79,7 @@ final class ClBackend implements Backend {
 
   @Override
   public Images images() {
-    return context().images;
+    return context().examined(open -> open.images);
   }
 
   @Override
@@ -89,9 +89,22 @@ final class ClBackend implements Backend {
 
   @Override
   public Task prepare(Job job) {
-    return job.kernel().isHandWritten()
-        ? new HandWrittenLaunch(context(), job)
-        : new ClLaunch(context(), job);
+    return context()
+        .examined(
+            open ->
+                job.kernel().isHandWritten()
+                    ? new HandWrittenLaunch(open, job)
+                    : new ClLaunch(open, job));
+  }
+
+  @Override
+  public boolean isLost() {
+    ClContext open = context;
+    return open != null && open.health.isLost();
+  }
+
+  private Storage allocate(ElementType type, int count) {
+    return context().examined(open -> new ClStorage(open.buffers, type, count));
   }
 
   private ClContext context() {
@@ -100,7 +113,7 @@ final class ClBackend implements Backend {
       synchronized (this) {
         open = context;
         if (open == null) {
-          open = new ClContext(device);
+          open = Exit.building(() -> ClContext.open(device));
           context = open;
         }
       }

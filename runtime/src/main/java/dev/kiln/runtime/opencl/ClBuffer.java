@@ -1,6 +1,8 @@
 package dev.kiln.runtime.opencl;
 
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_buffer_region;
@@ -63,8 +65,26 @@ final class ClBuffer {
     return new ClBuffer(context, flags, 4L * contents.length, Pointer.to(contents));
   }
 
+  /** Maps some of it into the host's memory, and waits. */
+  ByteBuffer map(ClLane lane, long access, long offset, long length) {
+    return Cl.create(
+        "clEnqueueMapBuffer of " + length + " bytes",
+        error ->
+            CL.clEnqueueMapBuffer(
+                lane.queue, handle, true, access, offset, length, 0, null, null, error));
+  }
+
+  /**
+   * Starts to undo a {@link #map}, and gives the status. A mapped buffer is useless, so it tries
+   * twice.
+   */
+  int unmap(ClLane lane, ByteBuffer mapped) {
+    IntSupplier call = () -> CL.clEnqueueUnmapMemObject(lane.queue, handle, mapped, 0, null, null);
+    return Cl.status(call) == CL.CL_SUCCESS ? CL.CL_SUCCESS : Cl.status(call);
+  }
+
   /** OpenCL frees it once the commands that use it are done. */
   void release() {
-    Cl.status(() -> CL.clReleaseMemObject(handle));
+    Cl.release(handle, CL::clReleaseMemObject);
   }
 }

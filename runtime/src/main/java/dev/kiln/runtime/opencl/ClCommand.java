@@ -14,6 +14,10 @@ final class ClCommand implements Command {
   private final boolean canFault;
   private FaultSheet.@Nullable Flag flag;
   private @Nullable Fault fault;
+
+  /** Why the flag could not be read. A second thread must not take that for no fault. */
+  private @Nullable RuntimeException unreadable;
+
   private volatile @Nullable Command earlier;
 
   /** Records the command that was just enqueued. The caller holds the context's lock. */
@@ -60,7 +64,7 @@ final class ClCommand implements Command {
   @Override
   public Event.Times times() {
     Command first = earlier;
-    return first == null ? milestone.times : Command.span(first.times(), milestone.times);
+    return first == null ? milestone.times() : Command.span(first.times(), milestone.times());
   }
 
   @Override
@@ -73,7 +77,14 @@ final class ClCommand implements Command {
     FaultSheet.Flag unread = flag;
     flag = null;
     if (unread != null) {
-      fault = unread.sheet().consume(unread.slot(), lane, running);
+      try {
+        fault = unread.sheet().consume(unread.slot(), lane, running);
+      } catch (RuntimeException e) {
+        unreadable = e;
+      }
+    }
+    if (unreadable != null) {
+      throw unreadable;
     }
     return fault;
   }

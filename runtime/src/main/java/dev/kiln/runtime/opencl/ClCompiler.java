@@ -48,7 +48,7 @@ final class ClCompiler {
 
   /** An LLVM that is linked statically, or loaded late, shows itself only in a build. */
   <T> T guarded(Supplier<T> build) {
-    return isPocl || device.isCpu() ? Signals.guarded(build) : build.get();
+    return Exit.building(isPocl || device.isCpu() ? () -> Signals.guarded(build) : build);
   }
 
   private cl_program watched(String name, Supplier<cl_program> build) {
@@ -70,19 +70,20 @@ final class ClCompiler {
       }
     }
     cl_program program = link(fromSource(source), name, options);
-    Settings.LOG.log(Level.DEBUG, () -> ("Compiled " + name + where + "\n" + log(program)).strip());
-    if (cache != null) {
-      try {
+    try {
+      Settings.LOG.log(
+          Level.DEBUG, () -> ("Compiled " + name + where + "\n" + log(program)).strip());
+      if (cache != null) {
         cache.store(key, binaryOf(program));
-      } catch (KilnException e) {
-        Settings.LOG.log(Level.DEBUG, "The driver gave no binary of " + name, e);
       }
+    } catch (KilnException e) {
+      Settings.LOG.log(Level.DEBUG, "The driver gave no log or binary of " + name, e);
     }
     return program;
   }
 
   static void release(cl_program program) {
-    Cl.status(() -> CL.clReleaseProgram(program));
+    Cl.release(program, CL::clReleaseProgram);
   }
 
   private cl_program fromSource(String source) {
@@ -110,9 +111,18 @@ final class ClCompiler {
       throw new OpenClException(
           error,
           "Building %s for %s failed with %s:%n%s"
-              .formatted(name, device.capabilities.name(), error, log(program)));
+              .formatted(name, device.capabilities.name(), error, logOrWhyNot(program)));
     } finally {
       release(program);
+    }
+  }
+
+  /** A driver that failed to build may fail to say why, which must not hide the first error. */
+  private String logOrWhyNot(cl_program program) {
+    try {
+      return log(program);
+    } catch (KilnException e) {
+      return "There is no log: " + e.getMessage();
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.OpenClException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jocl.CL;
 import org.jocl.cl_context;
 import org.jocl.cl_context_properties;
@@ -16,6 +18,7 @@ final class ClContext {
 
   final ClDevice device;
   final Tuning tuning;
+  final Health health;
   final cl_context handle;
   final BufferPool buffers;
   final RowTables rowTables;
@@ -31,23 +34,47 @@ final class ClContext {
 
   private final List<ClLane> idleLanes = new ArrayList<>();
 
-  ClContext(ClDevice device) {
+  private ClContext(ClDevice device, cl_context handle) {
     this.device = device;
+    this.handle = handle;
     tuning = new Tuning(device);
-    var properties = new cl_context_properties();
-    properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform);
-    cl_device_id[] ids = {device.id};
-    handle =
-        Cl.create(
-            "clCreateContext", error -> CL.clCreateContext(properties, 1, ids, null, null, error));
+    health = new Health(device.capabilities.name());
     buffers = new BufferPool(handle, device.capabilities, tuning.poolBytes);
     rowTables = new RowTables(handle);
     programs = new Programs(handle, device);
-    images = new ClImages(handle, device);
+    images = new ClImages(handle, device, buffers);
     copyLane = new ClLane(this, false);
     serviceLane = new ClLane(this, false);
     pinned = new PinnedMemory(handle, serviceLane, tuning);
     transfers = new Transfers(tuning);
+    health.probeWith(serviceLane.queue, ClBuffer.holding(handle, new int[1]));
+  }
+
+  static ClContext open(ClDevice device) {
+    var properties = new cl_context_properties();
+    properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform);
+    cl_device_id[] ids = {device.id};
+    cl_context handle =
+        Cl.create(
+            "clCreateContext", error -> CL.clCreateContext(properties, 1, ids, null, null, error));
+    try {
+      return new ClContext(device, handle);
+    } catch (RuntimeException | Error e) {
+      Cl.release(handle, CL::clReleaseContext);
+      throw e;
+    }
+  }
+
+  /** Makes calls outside any queue, and throws the loss of the device if that is why they fail. */
+  <T> T examined(Function<ClContext, T> calls) {
+    health.check();
+    try {
+      return calls.apply(this);
+    } catch (OpenClException e) {
+      health.examine();
+      health.check();
+      throw e;
+    }
   }
 
   ClLane takeLane(boolean profiling) {

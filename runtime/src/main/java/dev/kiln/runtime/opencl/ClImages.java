@@ -25,11 +25,12 @@ final class ClImages implements Images {
   private static final long[] ORIGIN = {0, 0, 0};
 
   /** An image object. Unlike buffers, they are not pooled. */
-  record Image(ClBuffer object, ElementType type, int count, int width, int height)
+  record Image(BufferPool pool, ClBuffer object, ElementType type, int count, int width, int height)
       implements Storage {
     @Override
     public void release() {
       object.release();
+      pool.unreserve(object.bytes);
     }
 
     long[] region() {
@@ -39,11 +40,13 @@ final class ClImages implements Images {
 
   private final cl_context context;
   private final ClDevice device;
+  private final BufferPool pool;
 
   /** There are twelve at most, so they live as long as the context. */
   private final Map<Sampler, cl_sampler> samplers = new ConcurrentHashMap<>();
 
-  ClImages(cl_context context, ClDevice device) {
+  ClImages(cl_context context, ClDevice device, BufferPool pool) {
+    this.pool = pool;
     this.context = context;
     this.device = device;
   }
@@ -70,12 +73,18 @@ final class ClImages implements Images {
     shape.image_type = CL.CL_MEM_OBJECT_IMAGE2D;
     shape.image_width = width;
     shape.image_height = height;
-    cl_mem handle =
-        Cl.create(
-            "Creating an image of %s x %s %s on %s".formatted(width, height, format, name),
-            error -> CL.clCreateImage(context, CL.CL_MEM_READ_WRITE, layout, shape, null, error));
     int count = width * height * format.channels();
-    return new Image(new ClBuffer(handle, (long) count * type.size()), type, count, width, height);
+    long bytes = (long) count * type.size();
+    cl_mem handle =
+        pool.reserve(
+            bytes,
+            () ->
+                Cl.create(
+                    "Creating an image of %s x %s %s on %s".formatted(width, height, format, name),
+                    error ->
+                        CL.clCreateImage(
+                            context, CL.CL_MEM_READ_WRITE, layout, shape, null, error)));
+    return new Image(pool, new ClBuffer(handle, bytes), type, count, width, height);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.OpenClC;
-import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An OpenCL kernel that sets only the arguments that changed. The context's lock guards it. */
 final class ClKernel {
+  /** A guess at what a kernel, and the program that it keeps alive, cost a driver. */
+  private static final int KERNEL_BYTES = 1 << 20;
+
   /** The largest group that the driver allows it. */
   final int maxGroup;
 
@@ -36,7 +39,7 @@ final class ClKernel {
     this.name = name;
     cl_kernel kernel =
         Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
-    Settings.CLEANER.register(this, () -> Cl.status(() -> CL.clReleaseKernel(kernel)));
+    Garbage.track(this, KERNEL_BYTES, () -> Cl.release(kernel, CL::clReleaseKernel));
     handle = kernel;
     values = new long[arguments];
     known = new boolean[arguments];
@@ -95,7 +98,7 @@ final class ClKernel {
   void enqueue(
       cl_command_queue queue, Grid grid, cl_event @Nullable [] after, @Nullable cl_event event) {
     int status =
-        Cl.status(
+        Cl.enqueue(
             () ->
                 CL.clEnqueueNDRangeKernel(
                     queue,

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
@@ -30,6 +31,9 @@ final class ClLane implements Lane {
   /** A copy of this many bytes gains more by starting early than a flush costs. */
   private static final int WORTH_A_FLUSH = 128 << 10;
 
+  /** A guess at what a queue costs a driver. */
+  private static final int QUEUE_BYTES = 4 << 20;
+
   final ClContext context;
   final cl_command_queue queue;
   final Timeline timeline;
@@ -51,8 +55,17 @@ final class ClLane implements Lane {
             "clCreateCommandQueue",
             error -> CL.clCreateCommandQueue(context.handle, context.device.id, options, error));
     queue = handle;
-    timeline = new Timeline(context.lock, handle, profiling, context.device.startsUnasked);
-    Settings.CLEANER.register(this, () -> Cl.status(() -> CL.clReleaseCommandQueue(handle)));
+    var own = new Timeline(context, handle, profiling);
+    timeline = own;
+    Exit.add(handle);
+    Garbage.track(
+        this,
+        QUEUE_BYTES,
+        () -> {
+          own.abandon();
+          Exit.remove(handle);
+          Cl.release(handle, CL::clReleaseCommandQueue);
+        });
   }
 
   @Override
@@ -147,6 +160,26 @@ final class ClLane implements Lane {
   }
 
   @Override
+  public void drain() {
+    timeline.drain();
+    Reference.reachabilityFence(this);
+    context.health.check();
+  }
+
+  @Override
+  public void guard(Runnable commands) {
+    context.health.check();
+    int failures = timeline.failures.count();
+    try {
+      commands.run();
+      timeline.failures.checkNoneSince(failures);
+    } catch (RuntimeException | Error e) {
+      drain();
+      throw e;
+    }
+  }
+
+  @Override
   public void release() {
     context.giveBack(this);
   }
@@ -163,11 +196,12 @@ final class ClLane implements Lane {
       boolean awaited,
       Runnable whenDone) {
     cl_mem buffer = storage.buffer.handle;
-    cl_event event = awaited ? new cl_event() : null;
+    cl_event event = awaited ? Cl.newEvent() : null;
     synchronized (context.lock) {
       Cl.check(
           copy.name,
-          () -> copy.enqueue(queue, buffer, storage.bytes(position), chunk, null, event));
+          Cl.enqueue(
+              () -> copy.enqueue(queue, buffer, storage.bytes(position), chunk, null, event)));
       var command = new ClCommand(this, null, event, null);
       timeline.afterLast(whenDone);
       if (event == null && chunk.capacity() >= WORTH_A_FLUSH) {
@@ -196,9 +230,10 @@ final class ClLane implements Lane {
   void writeNow(ClBuffer target, long offset, long bytes, Pointer source) {
     Cl.check(
         "clEnqueueWriteBuffer",
-        () ->
-            CL.clEnqueueWriteBuffer(
-                queue, target.handle, true, offset, bytes, source, 0, null, null));
+        Cl.enqueue(
+            () ->
+                CL.clEnqueueWriteBuffer(
+                    queue, target.handle, true, offset, bytes, source, 0, null, null)));
     Reference.reachabilityFence(this);
   }
 
@@ -209,12 +244,7 @@ final class ClLane implements Lane {
             () ->
                 CL.clEnqueueReadBuffer(
                     queue, source.handle, true, offset, bytes, target, 0, null, null));
-    if (status != CL.CL_SUCCESS) {
-      // The earlier commands must be over before their memory can be reused.
-      Cl.status(() -> CL.clFinish(queue));
-    }
-    timeline.pass(through, status);
-    Cl.check("clEnqueueReadBuffer", () -> status);
+    timeline.endWait("clEnqueueReadBuffer", through, status);
     Reference.reachabilityFence(this);
   }
 
@@ -258,9 +288,9 @@ final class ClLane implements Lane {
   ClCommand enqueue(String name, List<Command> after, Enqueue enqueue) {
     synchronized (context.lock) {
       timeline.beforeCommand();
-      var event = new cl_event();
+      var event = Cl.newEvent();
       cl_event[] events = waitList(after);
-      Cl.check(name, () -> enqueue.call(events, event));
+      Cl.check(name, Cl.enqueue(() -> enqueue.call(events, event)));
       return new ClCommand(this, null, event, null);
     }
   }

@@ -10,7 +10,6 @@ import dev.kiln.runtime.description.Variant.Argument;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.List;
 import java.util.Objects;
-import org.jocl.CL;
 import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
 
@@ -45,22 +44,16 @@ final class ClLaunch implements Backend.Task {
   @Override
   public Command start(Lane target, List<Command> after, boolean blocking) {
     var lane = (ClLane) target;
-    try {
-      synchronized (context.lock) {
-        FaultSheet.Flag flag = job.variant().canFault() ? context.faultFlags.take(lane) : null;
-        try {
-          return enqueue(lane, after, blocking, flag);
-        } catch (RuntimeException e) {
-          if (flag != null) {
-            flag.sheet().abandon(lane);
-          }
-          throw e;
+    synchronized (context.lock) {
+      FaultSheet.Flag flag = job.variant().canFault() ? context.faultFlags.take(lane) : null;
+      try {
+        return enqueue(lane, after, blocking, flag);
+      } catch (RuntimeException e) {
+        if (flag != null) {
+          flag.sheet().abandon(lane);
         }
+        throw e;
       }
-    } catch (RuntimeException e) {
-      // A first stage may be running, and the caller is about to free its memory.
-      Cl.status(() -> CL.clFinish(lane.queue));
-      throw e;
     }
   }
 
@@ -72,13 +65,13 @@ final class ClLaunch implements Backend.Task {
     }
     cl_event[] events = lane.waitList(after);
     lane.timeline.beforeCommand();
-    cl_event event = lane.timeline.profiling ? new cl_event() : null;
+    cl_event event = lane.timeline.profiling ? Cl.newEvent() : null;
     cl_event first = null;
     ClKernel second = program.second();
     if (second == null) {
       program.main().enqueue(lane.queue, grid, events, event);
     } else {
-      first = lane.timeline.profiling ? new cl_event() : null;
+      first = lane.timeline.profiling ? Cl.newEvent() : null;
       program.main().enqueue(lane.queue, grid, events, first);
       try {
         enqueueSecondStage(second, lane, event);

@@ -10,12 +10,12 @@ import java.util.function.Supplier;
 record ClNative(ClDevice id, Supplier<ClContext> context) implements OpenClC {
   @Override
   public Built compile(String source, String options) {
-    return ClProgram.compile(context.get(), source, options);
+    return context.get().examined(open -> ClProgram.compile(open, source, options));
   }
 
   @Override
   public Built load(byte[] binary, String options, List<Signature> signatures) {
-    return ClProgram.load(context.get(), binary, options, signatures);
+    return context.get().examined(open -> ClProgram.load(open, binary, options, signatures));
   }
 
   @Override

@@ -21,11 +21,13 @@ final class ClProgram implements OpenClC.Built {
 
   private final ClCompiler compiler;
   private final cl_program program;
+  private final String log;
   private final List<Entry> entries = new ArrayList<>();
 
   private ClProgram(ClContext context, cl_program program, List<Signature> signatures) {
     compiler = context.programs.compiler;
     this.program = program;
+    log = compiler.log(program);
     for (Signature signature : signatures) {
       var kernel =
           new ClKernel(context.device, program, signature.name(), signature.formals().size());
@@ -73,7 +75,7 @@ final class ClProgram implements OpenClC.Built {
 
   @Override
   public String log() {
-    return compiler.log(program);
+    return log;
   }
 
   @Override
@@ -105,7 +107,7 @@ final class ClProgram implements OpenClC.Built {
       }
       return parameters;
     } finally {
-      Cl.status(() -> CL.clReleaseKernel(kernel));
+      Cl.release(kernel, CL::clReleaseKernel);
     }
   }
 

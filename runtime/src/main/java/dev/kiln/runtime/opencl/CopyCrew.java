@@ -1,5 +1,6 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.layout.Access;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -18,7 +19,7 @@ final class CopyCrew {
   private static final long LINGER_NANOS = 300_000;
 
   private static final int SPINS = 1000;
-  private static final Executor THREADS = Executors.newCachedThreadPool(CopyCrew::newThread);
+  private static final Executor THREADS = Executors.newCachedThreadPool(Daemons.named("kiln-copy"));
 
   /** The helpers that are awake or being woken. */
   private static final AtomicInteger HELPERS = new AtomicInteger();
@@ -111,11 +112,5 @@ final class CopyCrew {
     } else {
       Thread.yield();
     }
-  }
-
-  private static Thread newThread(Runnable work) {
-    var thread = new Thread(work, "kiln-copy");
-    thread.setDaemon(true);
-    return thread;
   }
 }

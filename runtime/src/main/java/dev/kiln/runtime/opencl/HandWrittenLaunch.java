@@ -16,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jocl.CL;
 import org.jocl.cl_event;
 
 /**
@@ -66,10 +65,6 @@ final class HandWrittenLaunch implements Backend.Task {
     synchronized (context.lock) {
       try {
         return enqueue(lane, after, blocking, windows);
-      } catch (RuntimeException e) {
-        // Copies may be running, and the caller is about to free their memory.
-        Cl.status(() -> CL.clFinish(lane.queue));
-        throw e;
       } finally {
         windows.values().forEach(Window::close);
       }
@@ -108,7 +103,7 @@ final class HandWrittenLaunch implements Backend.Task {
     }
     cl_event[] events = lane.waitList(after);
     lane.timeline.beforeCommand();
-    cl_event event = lane.timeline.profiling ? new cl_event() : null;
+    cl_event event = lane.timeline.profiling ? Cl.newEvent() : null;
     kernel.enqueue(lane.queue, grid, events, event);
     Command last = new ClCommand(lane, null, event, null);
     if (!blocking) {

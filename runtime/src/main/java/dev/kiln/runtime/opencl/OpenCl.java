@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the OpenCL devices. A broken driver does not hide a sound one. */
 public final class OpenCl {
@@ -23,7 +24,16 @@ public final class OpenCl {
    * @throws LinkageError if there is no OpenCL library
    */
   public static List<Backend> discover(Consumer<String> notes) {
-    return Signals.loadingDrivers(() -> backends(notes));
+    return Signals.loadingDrivers(
+        () -> {
+          Jocl.load();
+          return backends(notes);
+        });
+  }
+
+  /** Shows all later calls to a spy, or with null to none. */
+  public static void watch(@Nullable Spy spy) {
+    Cl.spy = spy;
   }
 
   private static List<Backend> backends(Consumer<String> notes) {
@@ -35,7 +45,7 @@ public final class OpenCl {
       return found;
     }
     var platforms = new cl_platform_id[count[0]];
-    Cl.check("clGetPlatformIDs", () -> status);
+    Cl.check("clGetPlatformIDs", status);
     Cl.check("clGetPlatformIDs", () -> CL.clGetPlatformIDs(platforms.length, platforms, null));
     for (int i = 0; i < platforms.length; i++) {
       try {
@@ -64,7 +74,7 @@ public final class OpenCl {
       return new cl_device_id[0];
     }
     var ids = new cl_device_id[count[0]];
-    Cl.check("clGetDeviceIDs", () -> status);
+    Cl.check("clGetDeviceIDs", status);
     Cl.check("clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, all, ids.length, ids, null));
     return ids;
   }

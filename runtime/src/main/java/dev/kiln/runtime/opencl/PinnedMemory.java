@@ -1,12 +1,11 @@
 package dev.kiln.runtime.opencl;
 
-import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Garbage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jocl.CL;
 import org.jocl.cl_context;
 
@@ -17,14 +16,12 @@ import org.jocl.cl_context;
 final class PinnedMemory {
   private static final int LEAST_CHUNK = 64 << 10;
   private static final long MOST_IDLE_BYTES = 128 << 20;
-  private static final long FIRST_COLLECTION = 2L << 30;
 
   private final cl_context context;
   private final ClLane lane;
   private final Tuning tuning;
   private final Deque<ByteBuffer> idle = new ArrayDeque<>();
-  private final AtomicLong liveBytes = new AtomicLong();
-  private final AtomicLong sinceCollection = new AtomicLong();
+
   private long idleBytes;
 
   PinnedMemory(cl_context context, ClLane lane, Tuning tuning) {
@@ -72,11 +69,7 @@ final class PinnedMemory {
     if (!tuning.staging || bytes == 0) {
       return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
     }
-    // The collector does not see this memory, so it is asked to look whenever that has doubled.
-    if (sinceCollection.addAndGet(bytes) > Math.max(FIRST_COLLECTION, liveBytes.get() / 2)) {
-      sinceCollection.set(0);
-      System.gc();
-    }
+
     ClBuffer buffer = ClBuffer.onHost(context, bytes);
     ByteBuffer twin;
     ByteBuffer mapped;
@@ -84,34 +77,24 @@ final class PinnedMemory {
       // JOCL unmaps only through a buffer with the mapped address, and by then the user's is gone.
       // Pinned memory does not move, so an earlier mapping, never read or written, stands in.
       twin = map(buffer);
-      Cl.check("clEnqueueUnmapMemObject", () -> unmap(buffer, twin));
+      Cl.check("clEnqueueUnmapMemObject", buffer.unmap(lane, twin));
       mapped = map(buffer);
     } catch (RuntimeException e) {
       buffer.release();
       throw e;
     }
-    liveBytes.addAndGet(bytes);
-    Settings.CLEANER.register(
+    Garbage.track(
         mapped,
+        bytes,
         () -> {
-          liveBytes.addAndGet(-bytes);
-          Cl.status(() -> unmap(buffer, twin));
+          buffer.unmap(lane, twin);
           Cl.status(() -> CL.clFlush(lane.queue));
           buffer.release();
         });
     return mapped.order(ByteOrder.nativeOrder());
   }
 
-  private int unmap(ClBuffer buffer, ByteBuffer mapped) {
-    return CL.clEnqueueUnmapMemObject(lane.queue, buffer.handle, mapped, 0, null, null);
-  }
-
   private ByteBuffer map(ClBuffer buffer) {
-    long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
-    return Cl.create(
-        "clEnqueueMapBuffer of " + buffer.bytes + " bytes",
-        error ->
-            CL.clEnqueueMapBuffer(
-                lane.queue, buffer.handle, true, access, 0, buffer.bytes, 0, null, null, error));
+    return buffer.map(lane, CL.CL_MAP_READ | CL.CL_MAP_WRITE, 0, buffer.bytes);
   }
 }

@@ -59,4 +59,12 @@ final class SignalLibrary {
    * @return false if the library is not loaded, or lacks the function for that
    */
   static native boolean disarm(byte[] file);
+
+  /** Makes the JVM call {@link #atDeath} after its shutdown hooks. False if it has no JVMTI. */
+  static native boolean callAtDeath();
+
+  @SuppressWarnings("UnusedMethod") // The library calls it.
+  private static void atDeath() {
+    Exit.atDeath();
+  }
 }

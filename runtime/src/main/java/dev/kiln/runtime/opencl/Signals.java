@@ -32,10 +32,10 @@ final class Signals {
       SignalLibrary.switchOff("POCL_PREGION_VALUE_REMAT");
     }
     try {
-      return guarded(calls);
+      return Exit.building(() -> guarded(calls));
     } finally {
       if (DEFENDED) {
-        loadedLlvms().forEach(Signals::disarm);
+        loadedLibraries(".*/libLLVM.*").forEach(Signals::disarm);
       }
       checkDivision();
     }
@@ -64,10 +64,16 @@ final class Signals {
     }
   }
 
-  private static List<String> loadedLlvms() {
+  /** Asks for a call of {@link Exit#atDeath}, and says whether that will come. */
+  static boolean callAtDeath() {
+    return DEFENDED && SignalLibrary.callAtDeath();
+  }
+
+  /** The paths of the loaded libraries that match a pattern. Only Linux tells them. */
+  static List<String> loadedLibraries(String pattern) {
     try {
       return Files.readAllLines(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1).stream()
-          .filter(line -> line.contains("/libLLVM"))
+          .filter(line -> line.contains("/") && line.matches(pattern))
           .map(line -> line.substring(line.indexOf('/')))
           .distinct()
           .toList();

@@ -9,7 +9,6 @@ import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jocl.CL;
-import org.jocl.CLException;
 import org.jocl.Pointer;
 
 /**
@@ -32,19 +31,18 @@ final class SvmStorage extends ClStorage {
   static SvmStorage allocate(ClContext context, ElementType type, int count) {
     long bytes = (long) Math.max(1, count) * type.size();
     // A driver may promise more of this memory than the device has, and fail when it is touched.
-    context.buffers.reserve(bytes);
-    Pointer memory = null;
-    try {
-      memory = obtain(context, bytes);
-      return new SvmStorage(
-          context, memory, ClBuffer.over(context.handle, memory, bytes), type, count);
-    } catch (RuntimeException e) {
-      if (memory != null) {
-        CL.clSVMFree(context.handle, memory);
-      }
-      context.buffers.unreserve(bytes);
-      throw e;
-    }
+    return context.buffers.reserve(
+        bytes,
+        () -> {
+          Pointer memory = obtain(context, bytes);
+          try {
+            return new SvmStorage(
+                context, memory, ClBuffer.over(context.handle, memory, bytes), type, count);
+          } catch (RuntimeException e) {
+            free(context, memory);
+            throw e;
+          }
+        });
   }
 
   @Override
@@ -57,29 +55,13 @@ final class SvmStorage extends ClStorage {
         };
     ClLane lane = context.copyLane;
     ByteBuffer mapped =
-        Cl.create(
-            "clEnqueueMapBuffer",
-            error ->
-                CL.clEnqueueMapBuffer(
-                    lane.queue,
-                    buffer.handle,
-                    true,
-                    flags,
-                    bytes(position),
-                    bytes(count),
-                    0,
-                    null,
-                    null,
-                    error));
+        context.examined(unused -> buffer.map(lane, flags, bytes(position), bytes(count)));
     holders.incrementAndGet();
     Settings.CLEANER.register(mapped, this::release);
     return new Window(
         mapped,
         () -> {
-          Cl.check(
-              "clEnqueueUnmapMemObject",
-              () -> CL.clEnqueueUnmapMemObject(lane.queue, buffer.handle, mapped, 0, null, null));
-          lane.finish();
+          lane.complete(() -> Cl.check("clEnqueueUnmapMemObject", buffer.unmap(lane, mapped)));
         });
   }
 
@@ -87,7 +69,7 @@ final class SvmStorage extends ClStorage {
   public void release() {
     if (holders.decrementAndGet() == 0) {
       buffer.release();
-      CL.clSVMFree(context.handle, memory);
+      free(context, memory);
       context.buffers.unreserve(buffer.bytes);
     }
   }
@@ -95,11 +77,15 @@ final class SvmStorage extends ClStorage {
   private static Pointer obtain(ClContext context, long bytes) {
     String device = context.device.capabilities.name();
     try {
-      Pointer memory = CL.clSVMAlloc(context.handle, CL.CL_MEM_READ_WRITE, bytes, 0);
-      if (memory != null) {
-        return memory;
-      }
-    } catch (CLException e) {
+      return Cl.create(
+          "clSVMAlloc",
+          error -> {
+            Pointer memory = CL.clSVMAlloc(context.handle, CL.CL_MEM_READ_WRITE, bytes, 0);
+            error[0] = memory == null ? CL.CL_MEM_OBJECT_ALLOCATION_FAILURE : CL.CL_SUCCESS;
+            return memory;
+          });
+    } catch (KilnException e) {
+      // The call has no error codes.
       Settings.LOG.log(Level.DEBUG, "clSVMAlloc failed", e);
     } catch (UnsupportedOperationException e) {
       throw new KilnException(
@@ -107,5 +93,14 @@ final class SvmStorage extends ClStorage {
     }
     throw new DeviceMemoryException(
         device + " has no " + bytes + " bytes of shared virtual memory");
+  }
+
+  private static void free(ClContext context, Pointer memory) {
+    Cl.release(
+        memory,
+        unused -> {
+          CL.clSVMFree(context.handle, memory);
+          return CL.CL_SUCCESS;
+        });
   }
 }

@@ -4,6 +4,7 @@ import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -30,14 +31,44 @@ final class Timeline {
     /** When profiling a command of two stages, the event of the first. */
     private @Nullable cl_event first;
 
-    volatile Event.Times times = Command.Done.NOTHING.times();
+    private volatile Event.Times times = Command.Done.NOTHING.times();
+    private volatile int timesStatus;
+
+    Event.Times times() {
+      Cl.check("clGetEventProfilingInfo", timesStatus);
+      return times;
+    }
+
+    private void retire(boolean profiling) {
+      cl_event last = event;
+      if (profiling && last != null) {
+        cl_event start = first == null ? last : first;
+        times =
+            new Event.Times(
+                time(start, CL.CL_PROFILING_COMMAND_QUEUED),
+                time(start, CL.CL_PROFILING_COMMAND_SUBMIT),
+                time(start, CL.CL_PROFILING_COMMAND_START),
+                time(last, CL.CL_PROFILING_COMMAND_END));
+      }
+      release(first);
+      release(last);
+    }
+
+    private long time(cl_event of, int name) {
+      long[] time = {0};
+      int status = Cl.status(() -> CL.clGetEventProfilingInfo(of, name, 8, Pointer.to(time), null));
+      if (status != CL.CL_SUCCESS) {
+        timesStatus = status;
+      }
+      return time[0];
+    }
   }
 
   private record Cleanup(long number, Runnable action) {}
 
-  private record Failure(long after, long through, int status) {}
-
   final boolean profiling;
+  final FailedCommands failures;
+  private final Health health;
   private final boolean startsUnasked;
   private final Object lock;
   private final cl_command_queue queue;
@@ -56,11 +87,12 @@ final class Timeline {
   private int wasted;
 
   private volatile long completed;
-  private volatile @Nullable Failure failure;
 
-  Timeline(Object lock, cl_command_queue queue, boolean profiling, boolean startsUnasked) {
-    this.startsUnasked = startsUnasked;
-    this.lock = lock;
+  Timeline(ClContext context, cl_command_queue queue, boolean profiling) {
+    startsUnasked = context.device.startsUnasked;
+    lock = context.lock;
+    health = context.health;
+    failures = new FailedCommands(health);
     this.queue = queue;
     this.profiling = profiling;
   }
@@ -72,6 +104,7 @@ final class Timeline {
    * the lock.
    */
   void beforeCommand() {
+    health.check();
     long ahead = submitted - Math.min(completed, waitedAt);
     long length = wasted < MOST_WASTED ? Math.min(LONGEST_STRETCH, ahead / 2) : LONGEST_STRETCH;
     if (unmarked > 0 && unmarked >= length) {
@@ -133,10 +166,18 @@ final class Timeline {
     if (milestone.event != null) {
       return milestone.event;
     }
-    var marker = new cl_event();
-    Cl.check("clEnqueueMarker", () -> CL.clEnqueueMarkerWithWaitList(queue, 0, null, marker));
-    add(null, marker);
-    return marker;
+    Cl.check("clEnqueueMarker", mark());
+    return Objects.requireNonNull(milestone.event);
+  }
+
+  /** Ends the open stretch, and gives the status of doing so. The caller holds the lock. */
+  private int mark() {
+    cl_event marker = Cl.newEvent();
+    int status = Cl.status(() -> CL.clEnqueueMarkerWithWaitList(queue, 0, null, marker));
+    if (status == CL.CL_SUCCESS) {
+      add(null, marker);
+    }
+    return status;
   }
 
   /** The number of actions that wait for their commands. */
@@ -157,40 +198,60 @@ final class Timeline {
     return number <= completed;
   }
 
+  /** It never throws: if the driver cannot tell, this waits, and the command counts as failed. */
   boolean isDone(long number, Milestone milestone) {
     if (hasPassed(number)) {
       return true;
     }
+    int state;
     synchronized (lock) {
-      if (!hasPassed(number)) {
-        cl_event event = eventOf(milestone);
-        int name = CL.CL_EVENT_COMMAND_EXECUTION_STATUS;
-        int status =
-            (int) Cl.number("clGetEventInfo", (s, v, o) -> CL.clGetEventInfo(event, name, s, v, o));
-        if (status <= CL.CL_COMPLETE) {
-          pass(milestone.number, status);
-        }
+      if (hasPassed(number)) {
+        return true;
       }
-      return hasPassed(number);
+      state = milestone.event == null ? mark() : CL.CL_SUCCESS;
+      state = state == CL.CL_SUCCESS ? stateOf(Objects.requireNonNull(milestone.event)) : state;
+      if (state == CL.CL_COMPLETE) {
+        pass(milestone.number, state);
+      }
     }
+    if (state < 0) {
+      fail(state);
+    }
+    return hasPassed(number);
   }
 
   void await(long number, Milestone milestone) {
     if (!hasPassed(number)) {
       awaitDriver(number, milestone);
     }
-    Failure failed = failure;
-    if (failed != null && number > failed.after() && number <= failed.through()) {
-      throw Cl.failure("A command on the device", failed.status());
-    }
+    failures.check(number);
   }
 
   /** Waits for all that is enqueued, numbered or not. */
   void finish() {
     long through = beginWait();
-    int status = Cl.status(() -> CL.clFinish(queue));
-    pass(through, status);
-    Cl.check("clFinish", () -> status);
+    endWait("clFinish", through, Cl.status(() -> CL.clFinish(queue)));
+  }
+
+  /** Like {@link #finish}, but a failure is only recorded. */
+  void drain() {
+    long through = beginWait();
+    conclude(through, Cl.status(() -> CL.clFinish(queue)));
+    health.examine();
+  }
+
+  /** Frees what it holds, once nothing refers to any of its commands. */
+  void abandon() {
+    pass(last(), CL.CL_SUCCESS);
+  }
+
+  /**
+   * Records the end of a {@linkplain #beginWait wait} in the named call, and throws if that failed.
+   */
+  void endWait(String call, long through, int status) {
+    conclude(through, status);
+    health.check();
+    Cl.check(call, status);
   }
 
   /** Notes that the host is about to wait for all commands, and gives the number of the last. */
@@ -201,22 +262,34 @@ final class Timeline {
     }
   }
 
+  private void conclude(long through, int status) {
+    if (status == CL.CL_SUCCESS) {
+      pass(through, status);
+    } else {
+      fail(status);
+    }
+  }
+
+  /** A failed wait leaves open which command is to blame, and whether any has ended. */
+  private void fail(int status) {
+    long through = beginWait();
+    health.drain(queue);
+    pass(through, status);
+  }
+
   /** Records that the commands up to a number are over, with that status. */
-  void pass(long through, int status) {
+  private void pass(long through, int status) {
     synchronized (lock) {
-      if (hasPassed(through)) {
-        return;
-      }
-      if (status != CL.CL_SUCCESS) {
-        failure = new Failure(completed, through, status);
+      if (status != CL.CL_SUCCESS && !hasPassed(through)) {
+        failures.add(completed, through, status);
       }
       while (!milestones.isEmpty() && milestones.getFirst().number <= through) {
-        retire(milestones.removeFirst());
+        milestones.removeFirst().retire(profiling);
       }
       while (!cleanups.isEmpty() && cleanups.getFirst().number() <= through) {
         cleanups.removeFirst().action().run();
       }
-      completed = through;
+      completed = Math.max(completed, through);
       if (through == submitted) {
         unmarked = 0;
       }
@@ -232,46 +305,32 @@ final class Timeline {
       }
       want(number);
       waitedAt = submitted;
-      event = milestone.event;
-      through = event == null ? submitted : milestone.number;
-      if (event != null) {
-        // Another thread may retire the milestone during the wait.
-        Cl.check("clRetainEvent", () -> CL.clRetainEvent(event));
-      }
+      cl_event own = milestone.event;
+      // Another thread may retire the milestone during the wait. A longer wait needs no event.
+      boolean held = own != null && Cl.status(() -> CL.clRetainEvent(own)) == CL.CL_SUCCESS;
+      event = held ? Cl.retained(Objects.requireNonNull(own)) : null;
+      through = held ? milestone.number : submitted;
     }
     int status =
         Cl.status(
             () ->
                 event == null ? CL.clFinish(queue) : CL.clWaitForEvents(1, new cl_event[] {event}));
     release(event);
-    pass(through, status);
+    conclude(through, status);
   }
 
-  private void retire(Milestone milestone) {
-    cl_event last = milestone.event;
-    if (profiling && last != null) {
-      cl_event first = milestone.first == null ? last : milestone.first;
-      milestone.times =
-          new Event.Times(
-              time(first, CL.CL_PROFILING_COMMAND_QUEUED),
-              time(first, CL.CL_PROFILING_COMMAND_SUBMIT),
-              time(first, CL.CL_PROFILING_COMMAND_START),
-              time(last, CL.CL_PROFILING_COMMAND_END));
-    }
-    release(milestone.first);
-    release(last);
-  }
-
-  /** Only a command that failed has no times, and nobody can then ask for them. */
-  private static long time(cl_event event, int name) {
-    long[] time = {0};
-    Cl.status(() -> CL.clGetEventProfilingInfo(event, name, 8, Pointer.to(time), null));
-    return time[0];
+  /**
+   * The event's execution status, or the error of asking for it. Errors of both kinds are negative.
+   */
+  static int stateOf(cl_event event) {
+    int[] state = {0};
+    int name = CL.CL_EVENT_COMMAND_EXECUTION_STATUS;
+    int status =
+        Cl.status(() -> CL.clGetEventInfo(event, name, Integer.BYTES, Pointer.to(state), null));
+    return status == CL.CL_SUCCESS ? state[0] : status;
   }
 
   static void release(@Nullable cl_event event) {
-    if (event != null) {
-      Cl.status(() -> CL.clReleaseEvent(event));
-    }
+    Cl.release(event, CL::clReleaseEvent);
   }
 }

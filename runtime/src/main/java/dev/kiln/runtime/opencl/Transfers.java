@@ -19,10 +19,10 @@ final class Transfers {
 
   void write(ClLane lane, ClStorage target, Run run) {
     if (!isPlain(target, run)) {
-      stage(lane, new StagedCopy(lane, target, run)::write);
+      lane.guard(new StagedCopy(lane, target, run)::write);
       return;
     }
-    drain(lane);
+    awaitKernels(lane);
     for (Run.Piece piece : run.pieces()) {
       long bytes = target.bytes(piece.length());
       lane.writeNow(target.buffer, target.bytes(piece.position()), bytes, pointer(target, piece));
@@ -32,22 +32,13 @@ final class Transfers {
   void read(ClLane lane, ClStorage source, Run run) {
     // Staged, one call both waits for the kernel and copies, with no Java array locked meanwhile.
     if (!isPlain(source, run) || (source.bytes(run.to() - run.from()) <= SMALL && lane.isBusy())) {
-      stage(lane, new StagedCopy(lane, source, run)::read);
+      lane.guard(new StagedCopy(lane, source, run)::read);
       return;
     }
-    drain(lane);
+    awaitKernels(lane);
     for (Run.Piece piece : run.pieces()) {
       long bytes = source.bytes(piece.length());
       lane.readNow(source.buffer, source.bytes(piece.position()), bytes, pointer(source, piece));
-    }
-  }
-
-  private static void stage(ClLane lane, Runnable copy) {
-    try {
-      copy.run();
-    } catch (RuntimeException | Error e) {
-      lane.finish(); // The caller is about to free the buffer.
-      throw e;
     }
   }
 
@@ -60,7 +51,7 @@ final class Transfers {
   /**
    * JOCL blocks the garbage collector while it holds an array, so that must not wait on a kernel.
    */
-  private static void drain(ClLane lane) {
+  private static void awaitKernels(ClLane lane) {
     if (lane.isBusy()) {
       lane.finish();
     }

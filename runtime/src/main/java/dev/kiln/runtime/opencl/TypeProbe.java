@@ -6,6 +6,8 @@ import dev.kiln.ProgramKernel.Space;
 import dev.kiln.runtime.backend.OpenClC.Formal;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +48,9 @@ final class TypeProbe {
         found.put(unknown.get(i), new Found(name < 0 ? "" : NAMES.get(name), answers[2 * i + 1]));
       }
     } catch (OpenClException e) {
+      if (!e.errorName().equals("CL_BUILD_PROGRAM_FAILURE")) {
+        throw e;
+      }
       // Such as for a struct that is never defined. Pointers to it still take any array.
       Settings.LOG.log(Level.WARNING, "Kiln cannot check arguments of the types " + unknown, e);
     }
@@ -88,18 +93,25 @@ final class TypeProbe {
 
   private static int[] ask(ClContext context, String source, String options, int types) {
     int[] answers = new int[2 * types];
+    ClKernel kernel;
     cl_program program = context.programs.compiler.build("a probe of types", source, options);
-    ClBuffer out = ClBuffer.holding(context.handle, answers);
     try {
-      var kernel = new ClKernel(context.device, program, "kiln_probe", 1);
-      kernel.setBuffer(0, out);
-      kernel.enqueue(context.serviceLane.queue, Grid.ofGroups(1, 1), null, null);
-      context.serviceLane.readNow(out, 0, out.bytes, Pointer.to(answers));
-      return answers;
+      kernel = new ClKernel(context.device, program, "kiln_probe", 1);
     } finally {
-      out.release();
       ClCompiler.release(program);
     }
+    // Direct, because a driver may compile during the wait, which would hold up the collector.
+    ByteBuffer host = ByteBuffer.allocateDirect(Integer.BYTES * answers.length);
+    ClBuffer out = ClBuffer.holding(context.handle, answers);
+    try {
+      kernel.setBuffer(0, out);
+      kernel.enqueue(context.serviceLane.queue, Grid.ofGroups(1, 1), null, null);
+      context.serviceLane.readNow(out, 0, out.bytes, Pointer.to(host));
+    } finally {
+      out.release();
+    }
+    host.order(ByteOrder.nativeOrder()).asIntBuffer().get(answers);
+    return answers;
   }
 
   private static Map<String, Integer> sizes() {

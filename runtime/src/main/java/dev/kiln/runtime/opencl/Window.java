@@ -42,8 +42,10 @@ final class Window {
   /** Frees it once the lane's commands so far are done. The caller holds the context's lock. */
   void close() {
     if (offset != 0) {
-      lane.timeline.afterLast(
-          isCopy ? () -> lane.context.buffers.giveBack(buffer) : buffer::release);
+      // The action must not refer to the lane, which could then never become unreachable.
+      BufferPool pool = lane.context.buffers;
+      ClBuffer own = buffer;
+      lane.timeline.afterLast(isCopy ? () -> pool.giveBack(own) : own::release);
     }
   }
 

@@ -28,6 +28,9 @@ public final class Allocation {
   /** What the host has mapped. The scheduler's lock guards it. */
   private List<Use> loans = List.of();
 
+  /** The scheduler's lock guards it. */
+  private boolean retired;
+
   private volatile boolean written;
 
   /** The caller is its first holder. */
@@ -63,8 +66,12 @@ public final class Allocation {
     return written;
   }
 
+  void retire() {
+    retired = true;
+  }
+
   void lend(Use use) {
-    refuseIfLent(use);
+    checkAvailable(use);
     loans = Stream.concat(loans.stream(), Stream.of(use)).toList();
   }
 
@@ -78,7 +85,10 @@ public final class Allocation {
   }
 
   @SuppressWarnings("ReferenceEquality") // The borrower shows the very object.
-  void refuseIfLent(Use use) {
+  void checkAvailable(Use use) {
+    if (retired && use.mode().writes()) {
+      throw new IllegalStateException("Another thread has closed the scope that kept the array");
+    }
     for (int i = 0; i < loans.size(); i++) {
       Use loan = loans.get(i);
       if (loan != use && loan.overlaps(use) && (loan.mode().writes() || use.mode().writes())) {

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.order;
 
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
@@ -10,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -147,11 +147,7 @@ final class Backlog {
 
   /** Gives the work that is under way at exit a few seconds to end. */
   void drain() {
-    long start = System.nanoTime();
-    while (!(Hold.areAllAtRest() && settleDone())
-        && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(5)) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-    }
+    Daemons.holdsWithin(TimeUnit.SECONDS.toNanos(5), () -> Hold.areAllAtRest() && settleDone());
   }
 
   private void reportAtExit() {

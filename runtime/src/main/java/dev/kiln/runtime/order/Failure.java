@@ -1,5 +1,6 @@
 package dev.kiln.runtime.order;
 
+import dev.kiln.DeviceLostException;
 import dev.kiln.KilnException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +20,11 @@ final class Failure {
 
   /** A failure of the driver or of a copy, as opposed to a kernel's fault. */
   static Failure of(Throwable cause) {
-    return new Failure(() -> new KilnException("Work on the device failed: " + cause, cause));
+    return new Failure(
+        () ->
+            cause instanceof DeviceLostException
+                ? new DeviceLostException(String.valueOf(cause.getMessage()), cause)
+                : new KilnException("Work on the device failed: " + cause, cause));
   }
 
   boolean isReported() {

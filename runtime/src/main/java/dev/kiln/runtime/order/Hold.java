@@ -1,5 +1,6 @@
 package dev.kiln.runtime.order;
 
+import dev.kiln.runtime.backend.Daemons;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * gate, so a forgotten one cannot stall a queue that Kiln needs for anything else.
  */
 final class Hold {
-  private static final Executor THREADS = Executors.newCachedThreadPool(Hold::newThread);
+  private static final Executor THREADS = Executors.newCachedThreadPool(Daemons.named("kiln-held"));
 
   /** The chains that threads are issuing. */
   private static final AtomicInteger MOVING = new AtomicInteger();
@@ -123,11 +124,5 @@ final class Hold {
         chain.removeLast().dispatch();
       }
     }
-  }
-
-  private static Thread newThread(Runnable work) {
-    var thread = new Thread(work, "kiln-held");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -200,14 +200,27 @@ public final class Operation implements Event {
         started = scheduler.profiler.isOn() ? profile(toStart, after) : toStart.start(after);
       }
     } catch (RuntimeException | Error e) {
-      Failure own = Failure.of(e);
+      Throwable cause = drained(e);
+      Failure own = Failure.of(cause);
       failure = own;
       if (!late) {
         own.report();
-        throw e;
+        throw Access.rethrow(cause);
       }
     } finally {
       publish(started);
+    }
+  }
+
+  /** Work that failed to start may have started in part, and its memory is about to be freed. */
+  private Throwable drained(Throwable thrown) {
+    try {
+      if (line != null) {
+        line.lane().drain();
+      }
+      return thrown;
+    } catch (RuntimeException lost) {
+      return lost;
     }
   }
 
@@ -330,7 +343,7 @@ public final class Operation implements Event {
       scheduler.backlog.remember(failed);
     }
     if (sample != null) {
-      sample.done(line != null && line.profiling() ? issued().times() : null);
+      sample.done(timesIfKnown());
       sample = null;
     }
     uses.forEach(use -> use.allocation().release());
@@ -339,6 +352,14 @@ public final class Operation implements Event {
     work = null;
     settled = true;
     return null;
+  }
+
+  private @Nullable Times timesIfKnown() {
+    try {
+      return line != null && line.profiling() ? issued().times() : null;
+    } catch (RuntimeException unknown) {
+      return null; // A profile then has only the host's times.
+    }
   }
 
   private @Nullable Failure fault() {

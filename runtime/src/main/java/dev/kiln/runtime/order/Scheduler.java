@@ -85,9 +85,22 @@ public final class Scheduler {
 
   /** Waits for some lines, and throws their failures that nobody has seen. */
   public void finish(List<Line> lines) {
-    lines.forEach(line -> line.lane().finish());
+    try {
+      lines.forEach(line -> line.lane().finish());
+    } catch (RuntimeException e) {
+      backlog.settleDone();
+      backlog.unseen(lines).stream().map(Failure::report).forEach(e::addSuppressed);
+      throw e;
+    }
     backlog.unsettled(lines).forEach(Operation::outcome);
     raise(backlog.unseen(lines));
+  }
+
+  /** Refuses all later work that writes some memory, since nothing will read the result. */
+  public void retire(Allocation allocation) {
+    synchronized (lock) {
+      allocation.retire();
+    }
   }
 
   /** Refuses all work that conflicts with a use, but for work that names that very object. */
@@ -166,7 +179,7 @@ public final class Scheduler {
     Hold hold;
     synchronized (lock) {
       for (Use use : uses) {
-        use.allocation().refuseIfLent(use);
+        use.allocation().checkAvailable(use);
       }
       for (Use use : uses) {
         // Callers hold the memory during this call, so none of it can have been freed.

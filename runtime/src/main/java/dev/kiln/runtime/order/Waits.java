@@ -1,55 +1,38 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.Event;
+import dev.kiln.runtime.backend.Daemons;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The waits that OpenCL lacks. Both poll: a driver's wait cannot time out and may spin, and its
  * callbacks are slow and come on its own threads.
  */
 final class Waits {
-  private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(20);
-  private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
 
   /** Unbounded, because a callback may wait for another. */
-  private static final Executor CALLBACKS = Executors.newCachedThreadPool(Waits::newThread);
+  private static final Executor CALLBACKS =
+      Executors.newCachedThreadPool(Daemons.named("kiln-events"));
 
   private static final ScheduledExecutorService POLLS =
-      Executors.newSingleThreadScheduledExecutor(Waits::newThread);
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("kiln-events"));
 
   private Waits() {}
 
   /** Whether the event is done within the time. */
   static boolean isDoneWithin(Event event, Duration timeout) {
-    long start = System.nanoTime();
-    long limit = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
-    boolean interrupted = false;
-    try {
-      for (long pause = FIRST_PAUSE; !event.isDone(); pause = longer(pause)) {
-        long left = limit - (System.nanoTime() - start);
-        if (left <= 0) {
-          return false;
-        }
-        LockSupport.parkNanos(Math.min(pause, left));
-        interrupted |= Thread.interrupted();
-      }
-      return true;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
+    return Daemons.holdsWithin(nanos, event::isDone);
   }
 
   static CompletableFuture<Void> future(Event event) {
     var future = new CompletableFuture<Void>();
-    poll(event, future, FIRST_PAUSE);
+    poll(event, future, Daemons.pauseAfter(0));
     return future;
   }
 
@@ -59,7 +42,8 @@ final class Waits {
       if (event.isDone()) {
         CALLBACKS.execute(() -> complete(event, future));
       } else if (!future.isDone()) {
-        POLLS.schedule(() -> poll(event, future, longer(pause)), pause, TimeUnit.NANOSECONDS);
+        POLLS.schedule(
+            () -> poll(event, future, Daemons.pauseAfter(pause)), pause, TimeUnit.NANOSECONDS);
       }
     } catch (Throwable thrown) {
       future.completeExceptionally(thrown);
@@ -76,15 +60,5 @@ final class Waits {
         future.completeExceptionally(thrown);
       }
     }
-  }
-
-  private static long longer(long pause) {
-    return Math.min(2 * pause, LONGEST_PAUSE);
-  }
-
-  private static Thread newThread(Runnable work) {
-    var thread = new Thread(work, "kiln-events");
-    thread.setDaemon(true);
-    return thread;
   }
 }

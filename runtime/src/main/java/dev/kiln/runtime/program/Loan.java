@@ -6,6 +6,8 @@ import dev.kiln.Event;
 import dev.kiln.Image2D;
 import dev.kiln.NativeScope;
 import dev.kiln.runtime.backend.OpenClC;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.memory.ArrayHandle;
@@ -13,9 +15,11 @@ import dev.kiln.runtime.memory.Memory;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
-import java.util.ArrayList;
+import java.lang.ref.Cleaner;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * The implementation of {@link NativeScope}. Foreign work lies between markers on an in-order lane:
@@ -30,8 +34,9 @@ public final class Loan implements NativeScope {
   private final OpenClC.Handles handles;
 
   /** It holds the memory of each. */
-  private final List<Use> uses = new ArrayList<>();
+  private final List<Use> uses = new CopyOnWriteArrayList<>();
 
+  private final Cleaner.Cleanable ownership;
   private boolean closed;
 
   public Loan(CommandQueue queue) {
@@ -40,6 +45,7 @@ public final class Loan implements NativeScope {
     backend = memory.backend().openClC(OpenClC.LENDING);
     line = own.line();
     handles = backend.handles(line.lane());
+    ownership = Settings.CLEANER.register(this, ending(memory.scheduler(), line, uses));
   }
 
   @Override
@@ -80,19 +86,24 @@ public final class Loan implements NativeScope {
 
   @Override
   public synchronized void close() {
-    if (!closed) {
-      closed = true;
+    closed = true;
+    ownership.clean();
+  }
+
+  /** What closing does. It must not refer to the scope, so that a dropped one is closed too. */
+  private static Runnable ending(Scheduler scheduler, Line line, List<Use> uses) {
+    return () -> {
       try {
         // A marker on spoilt memory is never enqueued, so one without memory goes first.
-        mark(List.copyOf(uses), mark(List.of()));
+        mark(scheduler, line, List.copyOf(uses), mark(scheduler, line, List.of()));
       } catch (RuntimeException e) {
-        line.lane().finish(); // Nothing else now keeps the memory from being reused too early.
+        line.lane().drain(); // Nothing else now keeps the memory from being reused too early.
         throw e;
       } finally {
         uses.forEach(use -> use.allocation().release());
         uses.clear();
       }
-    }
+    };
   }
 
   private Location locate(DeviceArray<?> array, Use.Mode mode) {
@@ -109,7 +120,7 @@ public final class Loan implements NativeScope {
         throw new IllegalArgumentException(
             "Only a one-dimensional array has one offset, not a " + view.placement().shape());
       }
-      Operation entered = mark(List.of(view.use(mode)));
+      Operation entered = mark(memory.scheduler(), line, List.of(view.use(mode)));
       if (entered.isHeld() || entered.isDoubtful()) {
         entered.await();
       }
@@ -121,8 +132,8 @@ public final class Loan implements NativeScope {
     return backend.handle(view.storage());
   }
 
-  private Operation mark(List<Use> marked, Event... after) {
-    return memory.scheduler().start(line, marked, line.lane()::marker, after);
+  private static Operation mark(Scheduler scheduler, Line line, List<Use> marked, Event... after) {
+    return scheduler.start(line, marked, line.lane()::marker, after);
   }
 
   private void checkOpen() {

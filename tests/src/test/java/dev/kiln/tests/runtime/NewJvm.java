@@ -12,10 +12,18 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a test's main class in a process of its own. */
 final class NewJvm {
+  record Ended(int status, String output) {}
+
   private NewJvm() {}
 
   /** Gives all that it printed, which goes through a file in the folder. */
   static String run(Class<?> main, Path folder, Map<String, String> environment, String... options)
+      throws IOException, InterruptedException {
+    return end(main, folder, environment, options).output();
+  }
+
+  /** Like {@link #run}, with the exit status. */
+  static Ended end(Class<?> main, Path folder, Map<String, String> environment, String... options)
       throws IOException, InterruptedException {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -33,6 +41,6 @@ final class NewJvm {
     } finally {
       process.destroyForcibly();
     }
-    return Files.readString(log);
+    return new Ended(process.exitValue(), Files.readString(log));
   }
 }

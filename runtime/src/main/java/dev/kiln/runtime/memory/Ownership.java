@@ -1,0 +1,92 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.Use;
+import dev.kiln.runtime.order.Work;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The right of a user's array or image to its memory. It ends when closed, or when unreachable. */
+public final class Ownership {
+  private final Memory memory;
+  private final Allocation allocation;
+
+  /** Shared with borrowers. While any of them is reachable, the cleaner spares the memory. */
+  private final AtomicBoolean closed;
+
+  /** Null for a borrower. */
+  private final Cleaner.@Nullable Cleanable release;
+
+  /** Takes over the caller's hold on the memory. */
+  public Ownership(Memory memory, Allocation allocation) {
+    this.memory = memory;
+    this.allocation = allocation;
+    closed = new AtomicBoolean();
+    release = Settings.CLEANER.register(closed, allocation::release);
+  }
+
+  /** Borrows memory until a flag is set. */
+  Ownership(Memory memory, Allocation allocation, AtomicBoolean closed) {
+    this.memory = memory;
+    this.allocation = allocation;
+    this.closed = closed;
+    release = null;
+  }
+
+  /** A right that ends with this one, and cannot end it. */
+  Ownership borrow() {
+    return new Ownership(memory, allocation, closed);
+  }
+
+  boolean isBorrowed() {
+    return release == null;
+  }
+
+  boolean isClosed() {
+    return closed.get() || allocation.isFreed();
+  }
+
+  /** Starts to clear new memory. A driver may find only now that it has none, which closes this. */
+  public void clear(Line line, View view, Work work) {
+    try {
+      memory.scheduler().startAhead(line, List.of(view.use(Use.Mode.OVERWRITE)), work);
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    } finally {
+      Reference.reachabilityFence(closed);
+    }
+  }
+
+  /** Holds the memory for work on a device, which the caller must release. Errors use the name. */
+  public void retain(Memory user, String name) {
+    if (memory != user) {
+      throw new IllegalArgumentException(
+          name + " is on " + memory.device().name() + ", not on " + user.device().name());
+    }
+    if (closed.get()) {
+      throw new IllegalStateException(name + " is closed");
+    }
+    try {
+      allocation.retain();
+    } finally {
+      Reference.reachabilityFence(closed);
+    }
+  }
+
+  /** Ends it, and throws the failure of a writer that nobody has seen. */
+  public void close() {
+    if (release != null && !closed.getAndSet(true)) {
+      try {
+        memory.scheduler().raiseUnseen(allocation);
+      } finally {
+        release.clean();
+      }
+    }
+  }
+}

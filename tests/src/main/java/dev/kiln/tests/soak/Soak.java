@@ -1,0 +1,138 @@
+package dev.kiln.tests.soak;
+
+import dev.kiln.Device;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.ToLongFunction;
+
+/** Runs errands for a number of launches, half of them closing nothing, and watches for growth. */
+public final class Soak {
+  private static final int SAMPLES = 10;
+
+  /** Pools fill and the JIT compiles during the samples up to this one. */
+  private static final int WARM = 5;
+
+  private static final int[] LENGTHS = {2, 64, 1000, 4096};
+
+  /** What is left once garbage is collected, in bytes or objects. */
+  private record Sample(long nativeMemory, long heap, long deviceMemory, long handles) {}
+
+  /** The slack is what the pools of a process may still gain. */
+  private record Gauge(String name, ToLongFunction<Sample> value, long slack) {}
+
+  private static final List<Gauge> GAUGES =
+      List.of(
+          new Gauge("Native memory", Sample::nativeMemory, 32 << 20),
+          new Gauge("The heap", Sample::heap, 2 << 20),
+          new Gauge("Device memory", Sample::deviceMemory, 2 << 20),
+          new Gauge("The number of handles", Sample::handles, 100));
+
+  private final Device device;
+  private final Census census;
+  private final SplittableRandom random = new SplittableRandom(1);
+  private long launches;
+
+  /** The census must have been open since before the device was. */
+  public Soak(Device device, Census census) {
+    this.device = device;
+    this.census = census;
+  }
+
+  /** Takes a device's selector and a number of launches. Exits with 1 on growth. */
+  public static void main(String[] args) {
+    if (args.length != 2 || !args[1].matches("[1-9]\\d{0,14}")) {
+      System.err.println("usage: Soak DEVICE LAUNCHES");
+      System.exit(2);
+    }
+    try (Census census = Census.open(() -> 0)) {
+      Device device = Device.select(args[0]);
+      System.out.println(device);
+      List<String> growth = new Soak(device, census).run(Long.parseLong(args[1]), System.out);
+      System.out.println(growth.isEmpty() ? "Nothing grew." : String.join("\n", growth));
+      System.exit(growth.isEmpty() ? 0 : 1);
+    }
+  }
+
+  /** Prints a table as it goes, and returns a line for each thing that grew in the second half. */
+  public List<String> run(long total, PrintStream out) {
+    String row = "%10s %8s %11s %9s %11s %8s %16s%n";
+    out.printf(
+        row,
+        "launches",
+        "seconds",
+        "native MiB",
+        "heap KiB",
+        "device KiB",
+        "handles",
+        "before collection");
+    long start = System.nanoTime();
+    List<Sample> samples = new ArrayList<>();
+    for (int i = 1; i <= SAMPLES; i++) {
+      runUntil(total * i / SAMPLES);
+      int uncollected = census.handles();
+      Sample now = sample();
+      samples.add(now);
+      long seconds = (System.nanoTime() - start) / 1_000_000_000;
+      out.printf(
+          row,
+          launches,
+          seconds,
+          now.nativeMemory() >> 20,
+          now.heap() >> 10,
+          now.deviceMemory() >> 10,
+          now.handles(),
+          uncollected);
+    }
+    List<String> growth = new ArrayList<>();
+    for (Gauge gauge : GAUGES) {
+      long early = samples.stream().limit(WARM).mapToLong(gauge.value()).max().orElseThrow();
+      long late = samples.stream().skip(SAMPLES - 2).mapToLong(gauge.value()).min().orElseThrow();
+      if (late > early + gauge.slack()) {
+        growth.add("%s grew from %s to %s.".formatted(gauge.name(), early, late));
+      }
+    }
+    return growth;
+  }
+
+  private void runUntil(long count) {
+    Errand[] errands = Errand.values();
+    while (launches < count) {
+      // Most launches of a busy program are in chains.
+      Errand errand = random.nextBoolean() ? Errand.CHAIN : errands[random.nextInt(errands.length)];
+      int length = LENGTHS[random.nextInt(LENGTHS.length)];
+      errand.run(device, length, random.nextInt(1000), random.nextBoolean());
+      launches += errand.launches();
+    }
+  }
+
+  private Sample sample() {
+    census.settle();
+    Runtime jvm = Runtime.getRuntime();
+    long heap = jvm.totalMemory();
+    return new Sample(
+        Math.max(0, residentBytes() - heap),
+        heap - jvm.freeMemory(),
+        census.bytes(),
+        census.handles());
+  }
+
+  /** Less the heap, this is native memory only if all of the heap is resident. Only Linux tells. */
+  private static long residentBytes() {
+    Path status = Path.of("/proc/self/status");
+    try {
+      return (Files.exists(status) ? Files.readAllLines(status) : List.<String>of())
+          .stream()
+              .filter(line -> line.startsWith("VmRSS:"))
+              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
+              .sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The long run that shows that nothing native grows, and the workload and the count of live objects
+ * that the tests of threads and driver failures share with it. Imports the runtime and JOCL.
+ */
+@NullMarked
+package dev.kiln.tests.soak;
+
+import org.jspecify.annotations.NullMarked;

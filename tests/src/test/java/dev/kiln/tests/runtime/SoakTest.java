@@ -1,0 +1,44 @@
+package dev.kiln.tests.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.Device;
+import dev.kiln.Image2D;
+import dev.kiln.tests.soak.Census;
+import dev.kiln.tests.soak.Soak;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The quick form of {@link Soak}. */
+class SoakTest {
+  @Test
+  void noHandlesOrDeviceMemoryPileUp() {
+    try (Census census = Census.open(() -> 0)) {
+      var table = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+      // This JVM's heap is neither fixed nor resident, so its other figures say nothing.
+      assertThat(new Soak(TestDevices.STAGED, census).run(20_000, table))
+          .noneMatch(line -> line.matches(".*(handles|Device memory).*"));
+    }
+  }
+
+  @Test
+  void whatIsNeverClosedIsFreed() {
+    Device device = TestDevices.openClWith(Map.of("kiln.pool", "0"));
+    try (Census census = Census.open(() -> 0)) {
+      for (int i = 0; i < 10; i++) {
+        assertThat(device.queue().openNative().read(device.upload(new int[1])).handle())
+            .isNotZero();
+        assertThat(device.newImage(Image2D.Format.GRAY8, 1, 1).width()).isOne();
+      }
+      assertThat(census.live().get("cl_mem")).isPositive();
+      for (int i = 0; i < 100 && census.live().containsKey("cl_mem"); i++) {
+        census.settle();
+        device.queue().finish();
+      }
+      assertThat(census.live()).doesNotContainKey("cl_mem");
+    }
+  }
+}
