@@ -7,7 +7,6 @@ import dev.kiln.Image2D;
 import dev.kiln.NativeScope;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Settings;
-import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.memory.ArrayHandle;

@@ -90,7 +90,7 @@ class DriverFailureTest {
       binary = program.binary();
       sweepForLeaks(device, () -> bump(program));
     }
-    sweepForLeaks(device, () -> device.load(binary).close());
+    sweepForLeaks(device, () -> device.loadProgram(binary).close());
     sweep(device, () -> device.compile(SOURCE).close());
     assertThat(census.live()).doesNotContainKey("cl_program");
   }
