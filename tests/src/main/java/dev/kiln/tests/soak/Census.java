@@ -16,7 +16,7 @@ import org.jocl.cl_mem;
 
 /** Counts the OpenCL objects that Kiln makes while this is open and has not released. */
 public final class Census implements Spy, AutoCloseable {
-  private final Map<Object, Integer> references = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> references = new IdentityHashMap<>();
   private final IntSupplier errors;
 
   private Census(IntSupplier errors) {
