@@ -104,6 +104,20 @@ class AdviceTest {
         .contains("cannot defend the JVM's signal handlers", "POCL_SIGFPE_HANDLER=0", "libjsig.so");
   }
 
+  @Test
+  void theRuntimeJarFindsJoclOrAsksForIt() throws Exception {
+    Path home = Files.createDirectories(folder.resolve("a repository/dev/kiln/kiln-runtime/1"));
+    String jar = Files.copy(Installed.jar("runtime"), home.resolve("kiln.jar")).toString();
+    assertThat(Jdk.first().java(folder, "-jar", jar).failed()).contains("Put JOCL's jar beside");
+
+    Path own = Files.createDirectories(folder.resolve("a repository/org/jocl/jocl/2"));
+    Path jocl = Files.copy(Path.of(Installed.library("jocl")), own.resolve("jocl-2.jar"));
+    assertThat(Jdk.first().java(folder, "-jar", jar).succeeded()).contains("OpenCL", "extensions");
+
+    Files.move(jocl, home.resolve("jocl-2.jar"));
+    assertThat(Jdk.first().java(folder, "-jar", jar).succeeded()).contains("OpenCL", "extensions");
+  }
+
   private Run compile(Jdk jdk, String... arguments) throws Exception {
     var all = Stream.concat(Stream.of("-d", "out", "-cp", CLASS_PATH), Stream.of(arguments));
     return jdk.javac(folder, all.toArray(String[]::new));

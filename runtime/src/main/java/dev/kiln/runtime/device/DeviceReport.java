@@ -1,13 +1,44 @@
 package dev.kiln.runtime.device;
 
 import dev.kiln.Device;
+import java.io.File;
+import java.lang.reflect.Method;
+import java.net.MalformedURLException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The runtime jar's main class: lists the devices, and says why one may be missing. */
 public final class DeviceReport {
   private DeviceReport() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args)
+      throws ReflectiveOperationException, URISyntaxException, MalformedURLException {
+    if (JoclJar.isOnClassPath()) {
+      print();
+      return;
+    }
+    URL runtime = DeviceReport.class.getProtectionDomain().getCodeSource().getLocation();
+    Optional<File> jocl = JoclJar.near(Path.of(runtime.toURI()));
+    if (jocl.isEmpty()) {
+      System.err.println(
+          "Kiln needs JOCL to look for devices. Put JOCL's jar beside Kiln's, or on the class path.");
+      System.exit(1);
+    }
+    // It stays open, since Kiln's threads and exit hooks may still load classes.
+    URL[] jars = {runtime, jocl.orElseThrow().toURI().toURL()};
+    Method print =
+        new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())
+            .loadClass(DeviceReport.class.getName())
+            .getDeclaredMethod("print");
+    print.setAccessible(true);
+    print.invoke(null);
+  }
+
+  private static void print() {
     List<Device> devices = Device.all();
     for (Device device : devices) {
       System.out.println(device);
