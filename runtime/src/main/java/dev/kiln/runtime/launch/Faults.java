@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a kernel's faults into the exceptions that Java would throw, saying where they arose. */
 final class Faults {
+  private static final String OMITTED =
+      "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
+
   private final String kernel;
   private final List<Site> sites;
   private final ClassNames classes;
@@ -43,7 +46,7 @@ final class Faults {
       return new KilnException(kernel + " reported fault " + fault.site() + ", which it lacks");
     }
     Site site = sites.get(fault.site());
-    var frame = new StackTraceElement(site.className(), site.method(), site.file(), site.line());
+    StackTraceElement frame = frame(site);
     String detail =
         switch (site.message()) {
           case INDEX -> "Index " + fault.first() + " out of bounds for length " + fault.second();
@@ -51,7 +54,7 @@ final class Faults {
           case NONE -> null;
           case TEXT -> site.text();
         };
-    String message = message(detail, frame, item);
+    String message = message(detail, line(frame), item);
     Class<?> type = classes.load(site.exception());
     Throwable exception = create(type, message);
     if (exception == null) {
@@ -68,9 +71,13 @@ final class Faults {
   }
 
   private Throwable fromJava(Throwable thrown, String item) {
-    StackTraceElement frame =
-        Arrays.stream(thrown.getStackTrace()).filter(this::isUserCode).findFirst().orElse(null);
-    String message = message(thrown.getMessage(), frame, item);
+    StackTraceElement[] trace = thrown.getStackTrace();
+    String line =
+        Arrays.stream(trace).filter(this::isUserCode).findFirst().map(Faults::line).orElse("");
+    String message =
+        trace.length == 0 && thrown.getMessage() == null && isJvms(thrown)
+            ? message(OMITTED, possibleLines(thrown), item)
+            : message(thrown.getMessage(), line, item);
     Throwable exception = create(thrown.getClass(), message);
     if (exception == null) {
       if (thrown.getSuppressed().length == 0) {
@@ -87,9 +94,31 @@ final class Faults {
     }
   }
 
-  private String message(@Nullable String detail, @Nullable StackTraceElement frame, String item) {
-    // The JIT leaves out the stack trace of an exception that is thrown very often.
-    String line = frame == null ? "" : " at " + frame.getFileName() + ":" + frame.getLineNumber();
+  /** HotSpot replaces these with one blank instance, at a hot line that has thrown before. */
+  private static boolean isJvms(Throwable thrown) {
+    return thrown instanceof ArrayIndexOutOfBoundsException
+        || thrown instanceof ArithmeticException
+        || thrown instanceof NullPointerException;
+  }
+
+  /** The lines that can throw such an exception, by the compiler's account. */
+  private String possibleLines(Throwable thrown) {
+    return sites.stream()
+        .filter(site -> site.exception().equals(thrown.getClass().getName()))
+        .map(site -> line(frame(site)))
+        .distinct()
+        .collect(Collectors.joining(" or"));
+  }
+
+  private static StackTraceElement frame(Site site) {
+    return new StackTraceElement(site.className(), site.method(), site.file(), site.line());
+  }
+
+  private static String line(StackTraceElement frame) {
+    return " at " + frame.getFileName() + ":" + frame.getLineNumber();
+  }
+
+  private String message(@Nullable String detail, String line, String item) {
     String where = "kernel " + kernel + line + ", work-item " + item;
     return detail == null ? "In " + where : detail + " (in " + where + ")";
   }

@@ -57,6 +57,36 @@ class ProcessTest {
     }
   }
 
+  /** Faults until the JIT has compiled the kernel with a blank exception. */
+  static final class Repeater {
+    private Repeater() {}
+
+    public static void main(String[] args) {
+      var basic = new BasicLauncher(Device.jtp());
+      int[] at = new int[100_000];
+      at[at.length - 1] = -1;
+      for (int i = 0; i < 1000; i++) {
+        try {
+          basic.gather(Range.of(at.length), at, new int[1], new int[at.length]);
+        } catch (ArrayIndexOutOfBoundsException e) {
+          System.out.println(e.getMessage());
+          if (!String.valueOf(e.getMessage()).startsWith("Index")) {
+            return;
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void aFaultThatTheJitStripsKeepsItsLineOnJtp() throws Exception {
+    String output =
+        NewJvm.run(Repeater.class, folder, Map.of(), "-Xbatch", "-XX:+OmitStackTraceInFastThrow");
+    assertThat(output).contains("Index -1", "-XX:-OmitStackTraceInFastThrow");
+    assertThat(output.lines().filter(line -> line.contains("Basic.gather")))
+        .allMatch(line -> line.matches(".*Basic.gather at Basic.java:\\d+, work-item 99999\\)"));
+  }
+
   @Test
   void selectorsNameTypesOrPartsOfNames() {
     Device first = Device.all().get(0);
