@@ -4,13 +4,17 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The new columns of one batch, and their way back into rows. */
 final class AddedColumns {
@@ -18,10 +22,18 @@ final class AddedColumns {
   private final int size;
   private final Object[] arrays;
 
-  AddedColumns(StructType schema, int size) {
+  /** Checks what a function returned for a batch of that size. */
+  AddedColumns(StructType schema, int size, Map<String, ?> values) {
     this.schema = schema;
     this.size = size;
     arrays = new Object[schema.size()];
+    values.forEach(this::set);
+    for (int c = 0; c < arrays.length; c++) {
+      if (arrays[c] == null) {
+        throw new IllegalArgumentException(
+            "The function returned no column " + schema.fieldNames()[c]);
+      }
+    }
   }
 
   /** The schema of the extended rows. */
@@ -38,8 +50,21 @@ final class AddedColumns {
     return all;
   }
 
-  void set(String name, Object array) {
-    Objects.requireNonNull(array, "array");
+  /** Puts back what an encoder drops: comments, and the attributes that MLlib relies on. */
+  static Dataset<Row> withMetadata(Dataset<Row> rows, StructType schema) {
+    // Columns go by their places, because names may repeat or hold dots.
+    var places = new String[schema.size()];
+    var columns = new Column[schema.size()];
+    for (int c = 0; c < places.length; c++) {
+      StructField field = schema.fields()[c];
+      places[c] = "c" + c;
+      columns[c] = new Column(places[c]).as(field.name(), field.metadata());
+    }
+    return rows.toDF(places).select(columns);
+  }
+
+  private void set(String name, @Nullable Object array) {
+    Objects.requireNonNull(array, () -> "The function returned null for column " + name);
     int index = ColumnTypes.find(schema, name, array.getClass(), "added column");
     int length = Array.getLength(array);
     if (holdsArrays(index) ? length % size != 0 : length != size) {
@@ -50,12 +75,6 @@ final class AddedColumns {
   }
 
   Iterator<Row> extend(List<Row> rows) {
-    for (int c = 0; c < arrays.length; c++) {
-      if (arrays[c] == null) {
-        throw new IllegalStateException(
-            "The function did not set column " + schema.fieldNames()[c]);
-      }
-    }
     return IntStream.range(0, size).mapToObj(r -> extend(rows.get(r), r)).iterator();
   }
 

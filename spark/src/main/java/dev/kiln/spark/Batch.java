@@ -5,8 +5,8 @@ import dev.kiln.Range;
 import java.util.List;
 import java.util.function.Function;
 
-/** Consecutive rows of one partition of an RDD. There is at least one. */
-public final class Batch<T> {
+/** Consecutive rows of one partition. There is at least one. */
+public sealed class Batch<T> permits Columns {
   private final List<T> rows;
 
   Batch(List<T> rows) {

@@ -22,6 +22,11 @@ final class Batches<T, R> implements Iterator<R> {
     this.function = function;
   }
 
+  /** Refuses a null from the user's function. */
+  static <V> V returned(V result) {
+    return Objects.requireNonNull(result, "A batch's function returned null");
+  }
+
   @Override
   public boolean hasNext() {
     while (!results.hasNext()) {
@@ -30,7 +35,7 @@ final class Batches<T, R> implements Iterator<R> {
       if (!rows.hasNext()) {
         return false;
       }
-      results = Objects.requireNonNull(call(nextBatch()), "A batch's function returned null");
+      results = returned(call(nextBatch()));
     }
     return true;
   }

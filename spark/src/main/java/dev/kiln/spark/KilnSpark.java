@@ -2,12 +2,13 @@ package dev.kiln.spark;
 
 import dev.kiln.Device;
 import dev.kiln.KilnException;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
-import org.apache.spark.api.java.function.VoidFunction;
 import org.apache.spark.resource.ResourceInformation;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoder;
@@ -56,7 +57,12 @@ public final class KilnSpark {
    */
   public static <R> Dataset<R> mapBatches(
       Dataset<?> dataset, int maxRows, Encoder<R> encoder, FlatMapFunction<Columns, R> function) {
-    return map(dataset, maxRows, new StructType(), encoder, function);
+    check(maxRows, function);
+    StructType schema = dataset.schema();
+    MapPartitionsFunction<Row, R> batched =
+        rows ->
+            new Batches<Row, R>(rows, maxRows, batch -> function.call(new Columns(batch, schema)));
+    return dataset.toDF().mapPartitions(batched, encoder);
   }
 
   /**
@@ -64,39 +70,25 @@ public final class KilnSpark {
    *
    * @param maxRows the most rows in a batch; no batch is empty
    * @param added the new columns in Spark's notation, such as {@code "z float, v array<int>"}
-   * @param function must {@linkplain Columns#set set} each of them
+   * @param function returns an array of primitives for each of them, by its name: one value for
+   *     each row, or for an array column equally many for each
    * @throws IllegalArgumentException if a name is taken, or a type is not a primitive or an array
    *     of one
    */
   public static Dataset<Row> withColumns(
-      Dataset<?> dataset, int maxRows, String added, VoidFunction<Columns> function) {
+      Dataset<?> dataset, int maxRows, String added, Function<Columns, Map<String, ?>> function) {
     check(maxRows, function);
     StructType fields = StructType.fromDDL(added);
-    Encoder<Row> encoder = Encoders.row(AddedColumns.append(dataset.schema(), fields));
-    return map(
-        dataset,
-        maxRows,
-        fields,
-        encoder,
-        columns -> {
-          function.call(columns);
-          return columns.extendedRows();
-        });
-  }
-
-  private static <R> Dataset<R> map(
-      Dataset<?> dataset,
-      int maxRows,
-      StructType added,
-      Encoder<R> encoder,
-      FlatMapFunction<Columns, R> function) {
-    check(maxRows, function);
-    StructType schema = dataset.schema();
-    MapPartitionsFunction<Row, R> batched =
-        rows ->
-            new Batches<Row, R>(
-                rows, maxRows, batch -> function.call(new Columns(batch, schema, added)));
-    return dataset.toDF().mapPartitions(batched, encoder);
+    StructType all = AddedColumns.append(dataset.schema(), fields);
+    Dataset<Row> extended =
+        mapBatches(
+            dataset,
+            maxRows,
+            Encoders.row(all),
+            batch ->
+                new AddedColumns(fields, batch.size(), Batches.returned(function.call(batch)))
+                    .extend(batch.rows()));
+    return AddedColumns.withMetadata(extended, all);
   }
 
   private static void check(int maxRows, Object function) {

@@ -8,13 +8,16 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.VoidFunction;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.Metadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,13 +90,26 @@ class KilnSparkTest {
             table,
             4,
             "y float, w array<float>",
-            batch -> {
-              batch.set("y", twice(batch.device(), batch.get(float[].class, "x")));
-              batch.set("w", twice(batch.device(), batch.get(float[].class, "v")));
-            });
+            batch ->
+                Map.of(
+                    "w",
+                    twice(batch.device(), batch.get(float[].class, "v")),
+                    "y",
+                    twice(batch.device(), batch.get(float[].class, row -> row.getFloat(2)))));
     assertThat(result.collectAsList())
         .hasSize(10)
         .isEqualTo(table.selectExpr("*", "x + x", "array(x + x, v[1] + v[1])").collectAsList());
+  }
+
+  @Test
+  void keepsMetadataAndAwkwardNames() {
+    Metadata note = Metadata.fromJson("{\"unit\": \"m\"}");
+    Dataset<Row> odd = table.selectExpr("x", "1 `a.b`", "2 k", "3 k").withMetadata("x", note);
+    Dataset<Row> result =
+        KilnSpark.withColumns(
+            odd, 4, "y int comment 'new'", batch -> Map.of("y", batch.get(int[].class, "a.b")));
+    assertThat(result.schema()).isEqualTo(odd.schema().add("y", "int", true, "new"));
+    assertThat(result.head()).isEqualTo(RowFactory.create(0f, 1, 2, 3, 1));
   }
 
   @Test
@@ -111,26 +127,33 @@ class KilnSparkTest {
 
   @Test
   void aBadColumnFailsTheTaskAndIsNamed() {
-    fails(b -> b.get(float[].class, "z"), "There is no column z in [id, label, x, v, holes]");
-    fails(b -> b.get(float[].class, "id"), "has type bigint, so its array is long[], not float[]");
-    fails(b -> b.get(char[].class, "label"), "Column label has type string, but kernels take only");
-    fails(b -> b.get(long[].class, "holes"), "Column holes has a null in row 3");
-    fails(b -> b.set("y", new float[2]), "Column y has 4 rows, but was given 2 values");
-    fails(b -> b.set("x", new float[4]), "There is no added column x in [y]");
-    fails(b -> {}, "The function did not set column y");
+    fails(
+        b -> Map.of("y", b.get(float[].class, "z")),
+        "There is no column z in [id, label, x, v, holes]");
+    fails(
+        b -> Map.of("y", b.get(float[].class, "id")),
+        "has type bigint, so its array is long[], not float[]");
+    fails(
+        b -> Map.of("y", b.get(char[].class, "label")),
+        "Column label has type string, but kernels take only");
+    fails(b -> Map.of("y", b.get(long[].class, "holes")), "Column holes has a null in row 3");
+    fails(b -> Map.of("y", new float[2]), "Column y has 4 rows, but was given 2 values");
+    fails(b -> Map.of("y", new double[4]), "so its array is float[], not double[]");
+    fails(b -> Map.of("x", new float[4]), "There is no added column x in [y]");
+    fails(b -> Map.of(), "The function returned no column y");
   }
 
   @Test
   void badArgumentsAreRefusedBeforeAJobStarts() {
-    assertThatThrownBy(() -> KilnSpark.withColumns(table, 0, "y float", b -> {}))
+    assertThatThrownBy(() -> KilnSpark.withColumns(table, 0, "y float", b -> Map.of()))
         .hasMessage("A batch needs at least one row, not 0");
-    assertThatThrownBy(() -> KilnSpark.withColumns(table, 1, "X float", b -> {}))
+    assertThatThrownBy(() -> KilnSpark.withColumns(table, 1, "X float", b -> Map.of()))
         .hasMessage("There already is a column X");
-    assertThatThrownBy(() -> KilnSpark.withColumns(table, 1, "y date", b -> {}))
+    assertThatThrownBy(() -> KilnSpark.withColumns(table, 1, "y date", b -> Map.of()))
         .hasMessageContaining("Column y has type date");
   }
 
-  private static void fails(VoidFunction<Columns> function, String message) {
+  private static void fails(Function<Columns, Map<String, ?>> function, String message) {
     assertThatThrownBy(() -> KilnSpark.withColumns(table, 4, "y float", function).head())
         .hasMessageContaining(message);
   }

@@ -8,6 +8,7 @@ import dev.kiln.spark.KilnSpark;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -61,7 +62,7 @@ public final class VectorAdd {
         batch -> {
           float[] x = batch.get(float[].class, "x");
           float[] y = batch.get(float[].class, "y");
-          batch.set("sum", on(batch.device(), x, y));
+          return Map.of("sum", on(batch.device(), x, y));
         });
   }
 
