@@ -4,27 +4,18 @@ import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Range;
 import dev.kiln.runtime.aparapi.Passes;
-import java.lang.reflect.Field;
-import java.util.function.Consumer;
 
 /** The compiled {@code run()} of a subclass of Aparapi's {@code Kernel}. */
 public interface AparapiKernel {
   /**
    * Names the kernel.
    *
-   * @param opener makes a field accessible, with the launcher's rights
    * @param fields the local, private and atomic ones, each as four words: {@code global}, {@code
    *     local} or {@code private}; how many superclasses up it is declared; its name; and the
    *     length of a private one
    */
-  static AparapiKernel of(
-      Kernels kernels,
-      Class<?> owner,
-      String name,
-      Loop loop,
-      Consumer<Field> opener,
-      String... fields) {
-    return new Passes(kernels, owner, name, loop, opener, fields);
+  static AparapiKernel of(Kernels kernels, Loop loop, String... fields) {
+    return new Passes(kernels, loop, fields);
   }
 
   /** Runs the passes and waits. */

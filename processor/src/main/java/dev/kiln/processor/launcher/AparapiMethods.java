@@ -48,15 +48,11 @@ final class AparapiMethods {
         .addMethod(loop());
   }
 
-  /** Only code of the user's module may make its fields accessible, so a lambda here does that. */
   private FieldSpec field() {
     var value =
         CodeBlock.builder()
-            .add(
-                "$T.of($N,$W$T.class,$W$S,", BRIDGE, scope.kernelsField, scope.owner, kernel.name())
-            .add("$W$T::$N,", scope.launcher, LoopMethods.loopName(kernel))
-            .add("$W")
-            .add("$1N -> $1N.setAccessible(true)", names.newName("field"));
+            .add("$T.of($N,$W", BRIDGE, scope.kernelsField)
+            .add("$T::$N", scope.launcher, LoopMethods.loopName(kernel));
     for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
       String space = field.space().name().toLowerCase(Locale.ROOT);
       value.add(",$W$S", space + " " + field.depth() + " " + field.name() + " " + field.length());

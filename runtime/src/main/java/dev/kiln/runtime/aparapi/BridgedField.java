@@ -1,10 +1,10 @@
 package dev.kiln.runtime.aparapi;
 
 import dev.kiln.KilnException;
+import dev.kiln.runtime.launch.CompiledClass;
 import java.lang.reflect.Field;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * An array field that does not reach the device as it is.
@@ -21,15 +21,15 @@ record BridgedField(Field field, Space space, int length, String label) {
   }
 
   /** Reads a launcher's four words. */
-  static BridgedField of(Class<?> owner, String kernel, String text, Consumer<Field> opener) {
+  static BridgedField of(CompiledClass kernels, String kernel, String text) {
     String[] words = text.split(" ", -1);
-    Class<?> declaring = owner;
+    Class<?> declaring = kernels.owner();
     for (int up = Integer.parseInt(words[1]); up > 0; up--) {
       declaring = Objects.requireNonNullElse(declaring.getSuperclass(), declaring);
     }
     try {
       Field field = declaring.getDeclaredField(words[2]);
-      opener.accept(field);
+      kernels.open(field);
       return new BridgedField(
           field,
           Space.valueOf(words[0].toUpperCase(Locale.ROOT)),

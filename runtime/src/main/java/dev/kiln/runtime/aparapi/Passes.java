@@ -9,47 +9,40 @@ import dev.kiln.spi.AparapiKernel;
 import dev.kiln.spi.Kernels;
 import dev.kiln.spi.Loop;
 import dev.kiln.spi.Span;
-import java.lang.reflect.Field;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link AparapiKernel}. */
 public final class Passes implements AparapiKernel {
+  private static final String NAME = "run";
+
   private final CompiledClass kernels;
-  private final String name;
   private final String label;
   private final Loop loop;
-  private final List<BridgedField> fields;
+  private final List<String> declared;
+  private volatile @Nullable List<BridgedField> linked;
 
-  public Passes(
-      Kernels kernels,
-      Class<?> owner,
-      String name,
-      Loop loop,
-      Consumer<Field> opener,
-      String[] fields) {
+  public Passes(Kernels kernels, Loop loop, String[] fields) {
     this.kernels = (CompiledClass) kernels;
-    this.name = name;
     this.loop = loop;
-    label = owner.getSimpleName() + "." + name;
-    this.fields = Arrays.stream(fields).map(f -> BridgedField.of(owner, label, f, opener)).toList();
+    label = this.kernels.owner().getSimpleName() + "." + NAME;
+    declared = List.of(fields);
   }
 
   @Override
   @SuppressWarnings("try")
   public void run(CommandQueue queue, Object receiver, Range range, int passes) {
     FittedRange fitted = fit(queue, range, passes);
-    var arguments = new Arguments(fields, receiver);
+    var arguments = new Arguments(fields(), receiver);
     if (passes == 1 && fitted.repeats() == 1) {
-      kernels.run(name, loop, null, queue, receiver, fitted.range(), arguments.ofPass(0));
+      kernels.run(NAME, loop, null, queue, receiver, fitted.range(), arguments.ofPass(0));
     } else {
       try (Kept buffers = kernels.resident(queue, receiver);
           Kept atomics = queue.device().keep(arguments.arrays())) {
         for (long launch = 0; launch / fitted.repeats() < passes; launch++) {
           Object[] values = arguments.ofPass((int) (launch / fitted.repeats()));
-          kernels.run(name, loop, null, queue, receiver, fitted.range(), values);
+          kernels.run(NAME, loop, null, queue, receiver, fitted.range(), values);
         }
       }
     }
@@ -59,13 +52,13 @@ public final class Passes implements AparapiKernel {
   @Override
   public Event start(CommandQueue queue, Object receiver, Range range, int passes, Event[] after) {
     FittedRange fitted = fit(queue, range, passes);
-    var arguments = new Arguments(fields, receiver);
+    var arguments = new Arguments(fields(), receiver);
     Event[] previous = after;
     long launch = 0;
     do {
       Object[] values = arguments.ofPass((int) (launch / fitted.repeats()));
       Event event =
-          kernels.start(name, loop, null, queue, receiver, fitted.range(), values, previous);
+          kernels.start(NAME, loop, null, queue, receiver, fitted.range(), values, previous);
       previous = new Event[] {event};
     } while (++launch / fitted.repeats() < passes);
     // The atomics are Java arrays that are not kept, so a launch that writes them has been awaited.
@@ -75,7 +68,17 @@ public final class Passes implements AparapiKernel {
 
   @Override
   public Worker worker(Object receiver, Object[] arguments, Span span) {
-    return new Clone(fields, receiver, (Integer) arguments[0], span);
+    return new Clone(fields(), receiver, (Integer) arguments[0], span);
+  }
+
+  /** Not in the constructor, because a launcher's static initialiser would hide the errors. */
+  private List<BridgedField> fields() {
+    List<BridgedField> fields = linked;
+    if (fields == null) {
+      fields = declared.stream().map(text -> BridgedField.of(kernels, label, text)).toList();
+      linked = fields;
+    }
+    return fields;
   }
 
   private FittedRange fit(CommandQueue queue, Range range, int passes) {
@@ -83,6 +86,6 @@ public final class Passes implements AparapiKernel {
     if (passes < 0) {
       throw new IllegalArgumentException(label + " cannot run " + passes + " passes");
     }
-    return FittedRange.of(range, passes == 0, kernels.spec(name), queue.device());
+    return FittedRange.of(range, passes == 0, kernels.spec(NAME), queue.device());
   }
 }

@@ -16,6 +16,8 @@ import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.spi.Kernels;
 import dev.kiln.spi.Loop;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -29,9 +31,10 @@ public final class CompiledClass implements Kernels {
   /** The latest version of launchers that this runtime knows. */
   private static final int LAUNCHERS = 1;
 
-  /** It holds the launcher's lookup, which is what keeps its rights granted. */
-  private final SourceFiles files;
+  /** The launcher's. Holding it is what keeps its rights granted. */
+  private final MethodHandles.Lookup lookup;
 
+  private final SourceFiles files;
   private final int version;
   private final Class<?> owner;
   private final String stem;
@@ -42,6 +45,7 @@ public final class CompiledClass implements Kernels {
   public CompiledClass(
       int version, MethodHandles.Lookup lookup, Class<?> owner, String stem, String fingerprint) {
     files = new SourceFiles(lookup, owner);
+    this.lookup = lookup;
     this.version = version;
     this.owner = owner;
     this.stem = stem;
@@ -102,6 +106,21 @@ public final class CompiledClass implements Kernels {
         .distinct()
         .map(file -> "\n" + SourceText.part(file, files.apply(file)))
         .reduce(resources().source(), String::concat);
+  }
+
+  /** The class of the kernels. */
+  public Class<?> owner() {
+    return owner;
+  }
+
+  /** Makes a field accessible with the launcher's rights. A lookup alone cannot set a final one. */
+  public void open(Field field) {
+    var type = MethodType.methodType(void.class, boolean.class);
+    try {
+      lookup.findVirtual(Field.class, "setAccessible", type).invoke(field, true);
+    } catch (Throwable e) {
+      throw new KilnException("Kiln cannot reach " + field + ": " + e.getMessage(), e);
+    }
   }
 
   /** What the description says of a kernel. */
