@@ -49,12 +49,22 @@ final class CallTranslator {
     if (!(scope.element(select) instanceof ExecutableElement method)) {
       return new Node.Erroneous();
     } else if (AparapiClass.isHostOnly(method)) {
-      return new Node.Block(List.of());
+      // JTP makes the call and a device does not, so they would disagree.
+      return Effects.in(tree.getArguments())
+          ? scope.refuse(
+              path,
+              Problem.CONSTRUCT,
+              "a write in the arguments of a @NoCL method",
+              "A device leaves the call out, so do the write before it.")
+          : new Node.Block(List.of());
     }
     List<Node> arguments = arguments(path, method, tree.getArguments());
     if (select.getLeaf() instanceof MemberSelectTree member
         && scope.type(new TreePath(select, member.getExpression())) instanceof ArrayType) {
-      return scope.refuse(path, Problem.LIBRARY_CALL, method.getSimpleName() + "() of an array");
+      // An Aparapi class's AtomicInteger is an array too, but not to its author.
+      boolean atomic = AparapiClass.isAtomic(TypeReader.ownerOf(method).asType());
+      String of = atomic ? "() of an AtomicInteger" : "() of an array";
+      return scope.refuse(path, Problem.LIBRARY_CALL, method.getSimpleName() + of);
     } else if (method.getKind() == ElementKind.CONSTRUCTOR) {
       return TypeReader.ownerOf(method).equals(scope.owner)
           ? delegate(path, method, arguments)

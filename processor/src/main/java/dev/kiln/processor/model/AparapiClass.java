@@ -168,7 +168,8 @@ public final class AparapiClass {
         : type.getQualifiedName().toString();
   }
 
-  private static boolean isAtomic(TypeMirror type) {
+  /** Whether a type is {@code AtomicInteger}, or an array of them. */
+  public static boolean isAtomic(TypeMirror type) {
     return type instanceof javax.lang.model.type.ArrayType array
         ? isAtomic(array.getComponentType())
         : isNamed(type, ATOMIC);

@@ -165,6 +165,12 @@ class DiagnosticsTest {
         body(LIBRARY_CALL, "", "a[i] = (int) Math.random();"),
         body(LIBRARY_CALL, "", "a[i] = a.clone()[0];"),
         aparapi(LIBRARY_CALL, "@Kernel public void run() { dispose(); }"),
+        aparapi(
+            CONSTRUCT,
+            "@NoCL void log(int v) {} @Kernel public void run() { int i = 0; log(1 + i++); }"),
+        aparapi(
+            CONSTRUCT,
+            "AtomicInteger[] n; @NoCL void log(int v) {} @Kernel public void run() { log(atomicInc(n[0])); }"),
         aparapi(NOT_A_BUFFER, "int[] a; @Kernel public void run() { a[0] = 1; }"),
         aparapi(READ_ONLY, "@Constant int[] a; @Kernel public void run() { a[0] = 1; }"),
         aparapi(
@@ -256,6 +262,18 @@ class DiagnosticsTest {
     assertThat(errors(compilation).stream().map(error -> error.substring(0, 11)))
         .containsExactlyInAnyOrder(
             "2 [KILN003]", "3 [KILN027]", "4 [KILN011]", "5 [KILN020]", "6 [KILN027]");
+  }
+
+  @Test
+  void anAtomicIntegerIsNotCalledAnArray() {
+    Refusal refusal =
+        aparapi(
+            LIBRARY_CALL,
+            "AtomicInteger[] n; @Kernel public void run() { n[0].incrementAndGet(); }");
+    assertThat(errors(compile(refusal.members())))
+        .singleElement()
+        .asString()
+        .contains("incrementAndGet() of an AtomicInteger");
   }
 
   @Test
