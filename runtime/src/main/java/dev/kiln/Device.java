@@ -51,7 +51,9 @@ public interface Device {
 
   /**
    * The device that a selector names: {@code gpu}, {@code cpu}, {@code opencl}, {@code jtp} or part
-   * of a name, in any case. A suffix, as in {@code gpu:1}, counts the matches from 0.
+   * of a name, in any case. A suffix, as in {@code gpu:1}, counts the matches from 0. The selector
+   * {@code check} names the race checker, a slow device of the type JTP that is not in {@link
+   * #all}. Its launches throw a {@link KilnException} if two work-items race.
    *
    * @throws KilnException if there is no such device
    */

@@ -10,17 +10,22 @@ import java.util.function.Function;
 
 /** A device, and the form of the kernels that a test runs on it. */
 public record Target(Device device, boolean gpu) {
+  /** Puts the race checker in the place of every device. */
+  private static final boolean RACES = Boolean.getBoolean("races");
+
   /** Both forms on OpenCL, so that a machine without a GPU covers them all, and JTP. */
   public static List<Target> all() {
-    return List.of(gpuForms(), new Target(Device.select("opencl"), false), jtp());
+    return RACES
+        ? List.of(gpuForms(), jtp())
+        : List.of(gpuForms(), new Target(Device.select("opencl"), false), jtp());
   }
 
   public static Target gpuForms() {
-    return new Target(Device.select("opencl"), true);
+    return new Target(Device.select(RACES ? "check" : "opencl"), true);
   }
 
   public static Target jtp() {
-    return new Target(Device.jtp(), false);
+    return new Target(Device.select(RACES ? "check" : "jtp"), false);
   }
 
   /** Makes an instance of a family here: {@code target.open(Blas::ofFloat)}. */

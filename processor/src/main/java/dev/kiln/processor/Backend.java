@@ -1,5 +1,6 @@
 package dev.kiln.processor;
 
+import dev.kiln.processor.check.CheckFile;
 import dev.kiln.processor.description.DescriptionWriter;
 import dev.kiln.processor.description.Twin;
 import dev.kiln.processor.ir.Kernel;
@@ -41,12 +42,14 @@ final class Backend {
     String stem = Resources.stem(owner);
     Map<String, byte[]> resources = new LinkedHashMap<>();
     var source = new SourceFile(owner);
+    var checked = new CheckFile();
     List<Plan> plans = new ArrayList<>();
     List<List<String>> splits = new ArrayList<>();
     for (int i = 0; i < kernels.size(); i++) {
       try {
         Plan plan = Planner.plan(kernels.get(i));
         plans.add(plan);
+        checked.add(kernels.get(i));
         plan.variants().forEach(variant -> source.entry(plan, variant.entry()));
         splits.add(SplitClass.write(plan.kernel(), stem + "." + i + ".jvm", resources::put));
       } catch (IOException | RuntimeException | StackOverflowError e) {
@@ -55,6 +58,11 @@ final class Backend {
     }
     for (Twin twin : twins) {
       try {
+        if (twin.lowered()) {
+          checked.add(twin.java());
+        } else {
+          checked.addUnseen(twin.java());
+        }
         splits.add(
             twin.opaque()
                 ? List.of("unsplit", "its Java twin is not in the kernel language, or reads fields")
@@ -64,10 +72,9 @@ final class Backend {
         throw new Failure(splits.size(), e);
       }
     }
-    resources.put(
-        stem + ".kiln",
-        DescriptionWriter.write(owner, fingerprint, plans, twins, splits, source)
-            .getBytes(StandardCharsets.US_ASCII));
+    String description = DescriptionWriter.write(owner, fingerprint, plans, twins, splits, source);
+    resources.put(stem + ".kiln", description.getBytes(StandardCharsets.US_ASCII));
+    resources.put(stem + ".check", checked.text(description).getBytes(StandardCharsets.US_ASCII));
     resources.put(stem + ".cl", source.text().getBytes(StandardCharsets.US_ASCII));
     return new Output(plans, resources);
   }

@@ -71,17 +71,16 @@ final class ClassCompiler implements Program {
   private static Twin twin(Linker linker, KernelMethod kernel, HandWritten source)
       throws IOException {
     Optional<Kernel> java =
-        !kernel.grouped()
-            ? Optional.empty()
-            : linker
-                .lower(kernel)
-                .kernel()
-                .filter(
-                    lowered ->
-                        lowered.inputs().size() == source.inputs().size()
-                            && Uniformity.check(lowered.body()).isEmpty());
+        linker
+            .lower(kernel)
+            .kernel()
+            .filter(lowered -> lowered.inputs().size() == source.inputs().size());
+    boolean uniform = java.isPresent() && Uniformity.check(java.get().body()).isEmpty();
     return new Twin(
-        source, java.orElse(linker.outline(kernel)), kernel.grouped() && java.isEmpty());
+        source,
+        java.orElse(linker.outline(kernel)),
+        java.isPresent(),
+        kernel.grouped() && !uniform);
   }
 
   private Optional<Kernel> check(Linker.Result lowered) {

@@ -6,7 +6,7 @@ import dev.kiln.processor.ir.Kernel;
 /**
  * A hand-written kernel, and its Java method as JTP needs to know it.
  *
- * @param java lowered only if it can see its group, and so may have barriers to be split at
- * @param opaque whether it may have barriers, but could not be lowered
+ * @param java only an outline, unless it is lowered
+ * @param opaque whether it may have barriers, but cannot be split at them
  */
-public record Twin(HandWritten source, Kernel java, boolean opaque) {}
+public record Twin(HandWritten source, Kernel java, boolean lowered, boolean opaque) {}

@@ -18,7 +18,10 @@ public final class Exchanges {
   public static List<Stmt> offer(
       Memory scratch, Expr item, Expr value, Stmt take, List<Position> trail) {
     return List.of(
-        Build.store(scratch, item, value), new Stmt.Barrier(trail), take, new Stmt.Barrier(trail));
+        Build.store(scratch, item, value),
+        new Stmt.Barrier(trail, false),
+        take,
+        new Stmt.Barrier(trail, false));
   }
 
   private static List<Stmt> expand(Stmt.Exchange exchange) {

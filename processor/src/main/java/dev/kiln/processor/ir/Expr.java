@@ -229,7 +229,12 @@ public sealed interface Expr {
    *
    * @param aligned whether the vector starts at a multiple of its size
    */
-  record Load(Memory memory, Expr index, Type type, boolean aligned) implements Expr {
+  record Load(Memory memory, Expr index, Type type, boolean aligned, Origin origin)
+      implements Expr {
+    public Load(Memory memory, Expr index, Type type, boolean aligned) {
+      this(memory, index, type, aligned, Origin.NONE);
+    }
+
     @Override
     public List<Expr> operands() {
       return List.of(index);
@@ -237,7 +242,7 @@ public sealed interface Expr {
 
     @Override
     public Expr map(UnaryOperator<Expr> f) {
-      return new Load(memory, f.apply(index), type, aligned);
+      return new Load(memory, f.apply(index), type, aligned, origin);
     }
   }
 

@@ -62,7 +62,12 @@ public sealed interface Stmt {
   /**
    * Sets an element, or with a vector its neighbours too. As in Java, the index is checked last.
    */
-  record Store(Memory memory, Expr value, Expr index, boolean aligned) implements Stmt {
+  record Store(Memory memory, Expr value, Expr index, boolean aligned, Origin origin)
+      implements Stmt {
+    public Store(Memory memory, Expr value, Expr index, boolean aligned) {
+      this(memory, value, index, aligned, Origin.NONE);
+    }
+
     @Override
     public List<Expr> expressions() {
       return List.of(value, index);
@@ -70,13 +75,18 @@ public sealed interface Stmt {
 
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
-      return new Store(memory, f.apply(value), f.apply(index), aligned);
+      return new Store(memory, f.apply(value), f.apply(index), aligned, origin);
     }
   }
 
   /** Runs that method of {@code Atomics}, and assigns the old value to the result. */
   record Atomic(
-      @Nullable Variable result, String operation, Memory memory, List<Expr> operands, Expr index)
+      @Nullable Variable result,
+      String operation,
+      Memory memory,
+      List<Expr> operands,
+      Expr index,
+      Origin origin)
       implements Stmt {
     @Override
     public List<Expr> expressions() {
@@ -86,7 +96,7 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Atomic(
-          result, operation, memory, operands.stream().map(f).toList(), f.apply(index));
+          result, operation, memory, operands.stream().map(f).toList(), f.apply(index), origin);
     }
   }
 
@@ -198,8 +208,16 @@ public sealed interface Stmt {
     List<Position> trail();
   }
 
-  /** Waits for the group. */
-  record Barrier(List<Position> trail) implements Sync {}
+  /**
+   * Waits for the group.
+   *
+   * @param orders false if it only serves a shuffle, which promises no order of memory
+   */
+  record Barrier(List<Position> trail, boolean orders) implements Sync {
+    public Barrier(List<Position> trail) {
+      this(trail, true);
+    }
+  }
 
   /**
    * What the lanes of a subgroup do together. It means what {@link Exchanges#inLocalMemory} makes

@@ -28,7 +28,12 @@ final class Unused {
           } else if (statement instanceof Stmt.Atomic atomic && !live.contains(atomic.result())) {
             return List.of(
                 new Stmt.Atomic(
-                    null, atomic.operation(), atomic.memory(), atomic.operands(), atomic.index()));
+                    null,
+                    atomic.operation(),
+                    atomic.memory(),
+                    atomic.operands(),
+                    atomic.index(),
+                    atomic.origin()));
           }
           return List.of(statement);
         });

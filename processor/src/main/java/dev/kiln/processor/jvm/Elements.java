@@ -1,23 +1,20 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.builtin.Builtins;
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Updates;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
 import java.util.List;
-import java.util.Map;
 import org.objectweb.asm.Opcodes;
 
 /** Writes loads, stores and atomics. A memory of records is one array for each leaf. */
 final class Elements {
-  private static final Map<String, Operator> UPDATES =
-      Map.of("add", Operator.ADD, "and", Operator.AND, "or", Operator.OR, "xor", Operator.XOR);
 
   private final Values values;
   private final Fields fields;
@@ -73,7 +70,8 @@ final class Elements {
       // One thread runs the whole group, so nothing can come between the load and the store.
       old = held(Build.load(memory, index));
       store(
-          new Stmt.Store(memory, updated(atomic.operation(), old, operands.get(0)), index, false));
+          new Stmt.Store(
+              memory, Updates.of(atomic.operation(), old, operands.get(0)), index, false));
     } else {
       String type = Leaves.descriptor((Primitive) memory.element());
       address(memory, values.leaves(index).get(0), 0);
@@ -87,16 +85,6 @@ final class Elements {
     if (atomic.result() != null) {
       values.assign(code.find(atomic.result()), old);
     }
-  }
-
-  private static Expr updated(String operation, Expr old, Expr operand) {
-    Operator operator = UPDATES.get(operation);
-    if (operator != null) {
-      return Build.binary(operator, old, operand);
-    }
-    return operation.equals("exchange")
-        ? operand
-        : new Expr.Intrinsic(Builtins.math(operation, Values.type(old), 2), List.of(old, operand));
   }
 
   private Expr held(Expr value) {

@@ -6,21 +6,21 @@ import dev.kiln.processor.type.Type;
 import java.util.List;
 
 /** The JVM sees a record or a vector as its primitives, in order. */
-final class Leaves {
+public final class Leaves {
   private Leaves() {}
 
-  static List<Primitive> of(Type type) {
+  public static List<Primitive> of(Type type) {
     return type instanceof RecordType record
         ? record.components().stream().flatMap(component -> of(component.type()).stream()).toList()
         : List.of((Primitive) type.stored());
   }
 
   /** The position of a component's first leaf. */
-  static int before(RecordType record, int component) {
+  public static int before(RecordType record, int component) {
     return record.components().stream().limit(component).mapToInt(c -> of(c.type()).size()).sum();
   }
 
-  static String descriptor(Primitive type) {
+  public static String descriptor(Primitive type) {
     return switch (type) {
       case BOOLEAN -> "Z";
       case LONG -> "J";

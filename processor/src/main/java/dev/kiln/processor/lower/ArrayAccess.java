@@ -5,6 +5,7 @@ import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Memory;
+import dev.kiln.processor.ir.Origin;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Operator;
@@ -49,11 +50,11 @@ final class ArrayAccess {
     }
     Expr position = Build.offset(array.start(), shared(array, checked));
     if (type instanceof Primitive) {
-      return Value.Scalar.of(array.choose(place -> Build.load(place.memory(), position)));
+      return Value.Scalar.of(array.choose(place -> load(place, position, at)));
     }
     Expr held =
         lowering.out.name(
-            "element", array.choose(place -> asStored(type, Build.load(place.memory(), position))));
+            "element", array.choose(place -> asStored(type, load(place, position, at))));
     Expr present =
         type instanceof RecordType
             ? Build.component(held, 1)
@@ -70,6 +71,15 @@ final class ArrayAccess {
     return new Value.Scalar(value, type);
   }
 
+  Origin origin(Position at) {
+    return new Origin(lowering.frame.trailFrom(at));
+  }
+
+  private Expr load(Place place, Expr position, Position at) {
+    Memory memory = place.memory();
+    return new Expr.Load(memory, position, memory.element().stored(), false, origin(at));
+  }
+
   private static Expr asStored(Type type, Expr value) {
     return type instanceof RecordType record && value.type().equals(record)
         ? new Expr.Construct(record.nullable(), List.of(value, Build.TRUE))
@@ -81,7 +91,7 @@ final class ArrayAccess {
     Expr position =
         Build.offset(
             array.start(), shared(array, checked(array, index, type.components().size(), at)));
-    return array.choose(place -> new Expr.Load(place.memory(), position, type, false));
+    return array.choose(place -> new Expr.Load(place.memory(), position, type, false, origin(at)));
   }
 
   /** Names a value that the code for each place would otherwise repeat. */
@@ -132,12 +142,14 @@ final class ArrayAccess {
         array.branch(
             place ->
                 List.of(
-                    Build.store(
+                    new Stmt.Store(
                         place.memory(),
-                        position,
                         place.memory().element() instanceof RecordType record && record.isNullable()
                             ? asStored(array.type().element(), stored)
-                            : stored))));
+                            : stored,
+                        position,
+                        false,
+                        origin(at)))));
   }
 
   void checkWritable(Value.Array array, Position at) {

@@ -69,7 +69,15 @@ final class KilnCalls {
     lowering.out.emit(new Stmt.Declare(old, null));
     lowering.out.emitAll(
         array.branch(
-            place -> List.of(new Stmt.Atomic(old, name, place.memory(), operands, position))));
+            place ->
+                List.of(
+                    new Stmt.Atomic(
+                        old,
+                        name,
+                        place.memory(),
+                        operands,
+                        position,
+                        lowering.arrays.origin(call.at())))));
     return Value.Scalar.of(old.get());
   }
 

@@ -11,6 +11,11 @@ public interface Backend {
   /** Whether kernels work on Java arrays in place, so that {@link #mirror} makes no second copy. */
   boolean sharesHostMemory();
 
+  /** Whether it does all work in Java, during the call that starts it. */
+  default boolean runsInJava() {
+    return false;
+  }
+
   /** Memory for one-dimensional arrays of these lengths, end to end, with any contents. */
   Storage allocate(ElementType type, int[] lengths);
 

@@ -8,6 +8,7 @@ import dev.kiln.runtime.layout.Placement;
 import dev.kiln.spi.Loop;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A launch whose inputs are checked and placed. Inputs have their numbers in the description. */
@@ -19,9 +20,14 @@ public interface Job {
     Placement placement();
   }
 
-  /** The kernel as Java code. Only a reduction has a way to combine results. */
+  /**
+   * The kernel as Java code. Only a reduction has a way to combine results.
+   *
+   * @param resource reads a stored text of the owner's, given the ending of its name
+   */
   record Body(
       Class<?> owner,
+      UnaryOperator<String> resource,
       Loop loop,
       @Nullable BinaryOperator<Object> combine,
       @Nullable Object receiver) {}

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Locale;
 
 /** The words of one statement. Whatever is wrong with them is an IllegalArgumentException. */
-final class Words {
+public final class Words {
   private final String[] words;
   private int next;
 
-  Words(String line) {
+  public Words(String line) {
     words = line.strip().split(" +", -1);
   }
 
-  static void require(boolean condition, String problem) {
+  public static void require(boolean condition, String problem) {
     if (!condition) {
       throw new IllegalArgumentException(problem);
     }
@@ -24,7 +24,7 @@ final class Words {
     return next < words.length;
   }
 
-  String word() {
+  public String word() {
     require(hasNext(), "the statement ends too early");
     String word = words[next++];
     if (word.equals("%")) {
@@ -45,17 +45,17 @@ final class Words {
   }
 
   /** A number between two bounds, both included. */
-  int number(int least, int most) {
+  public int number(int least, int most) {
     int number = Integer.parseInt(word());
     require(number >= least && number <= most, "the number " + number + " is out of range");
     return number;
   }
 
-  <E extends Enum<E>> E choice(Class<E> type) {
+  public <E extends Enum<E>> E choice(Class<E> type) {
     return Enum.valueOf(type, word().toUpperCase(Locale.ROOT));
   }
 
-  List<String> rest() {
+  public List<String> rest() {
     var rest = new ArrayList<String>();
     while (hasNext()) {
       rest.add(word());

@@ -6,6 +6,7 @@ import dev.kiln.OpenClException;
 import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.check.CheckBackend;
 import dev.kiln.runtime.jtp.JtpBackend;
 import dev.kiln.runtime.opencl.OpenCl;
 import java.lang.System.Logger.Level;
@@ -28,6 +29,7 @@ public final class Devices {
   private final List<String> notes = new ArrayList<>();
 
   private @Nullable Device jtp;
+  private @Nullable Device check;
   private @Nullable List<Device> all;
   private @Nullable Device best;
 
@@ -84,12 +86,16 @@ public final class Devices {
     Matcher parts = SELECTOR.matcher(text);
     if (!parts.matches() || parts.group(1).isEmpty()) {
       throw new IllegalArgumentException(
-          "'" + selector + "' selects no device. Use gpu, cpu, opencl, jtp or part of a name.");
+          "'"
+              + selector
+              + "' selects no device. Use gpu, cpu, opencl, jtp, check or part of a name.");
     }
     String kind = parts.group(1);
     int index = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
     if (kind.equals("jtp") && index == 0) {
       return jtp();
+    } else if (kind.equals("check") && index == 0) {
+      return check();
     }
     List<Device> matches = all().stream().filter(matcher(kind)).toList();
     if (index < matches.size()) {
@@ -108,6 +114,14 @@ public final class Devices {
 
   synchronized List<String> notes() {
     return List.copyOf(notes);
+  }
+
+  /** The race checker is slow, so it is in no list, and runs only where it is named. */
+  private synchronized Device check() {
+    if (check == null) {
+      check = new KilnDevice(new CheckBackend());
+    }
+    return check;
   }
 
   private synchronized Device firstThatOpens() {

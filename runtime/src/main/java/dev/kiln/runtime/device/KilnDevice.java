@@ -37,8 +37,7 @@ public final class KilnDevice implements Device {
 
   KilnDevice(Backend backend) {
     capabilities = backend.capabilities();
-    memory =
-        new Memory(this, backend, new Scheduler(capabilities.name(), backend.sharesHostMemory()));
+    memory = new Memory(this, backend, new Scheduler(capabilities.name(), backend.runsInJava()));
     residency = new Residency(memory);
     tables = new Tables(memory);
   }

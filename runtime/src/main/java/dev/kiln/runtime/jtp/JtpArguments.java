@@ -16,8 +16,11 @@ final class JtpArguments {
   private final Job job;
   private final List<Input> inputs;
   private final Object[] values;
+  private final boolean inPlace;
 
-  JtpArguments(Job job) {
+  /** Unless Java arrays are used in place, the kernel gets the device's copies of those too. */
+  JtpArguments(Job job, boolean inPlace) {
+    this.inPlace = inPlace;
     this.job = job;
     inputs = job.kernel().inputs();
     int count = 0;
@@ -35,7 +38,9 @@ final class JtpArguments {
   /** The arguments for the kernel's loop. Earlier writes to the arrays must be done. */
   Object[] open() {
     for (int i = 0; i < values.length; i++) {
-      values[i] = job.value(i) instanceof DeviceArray<?> ? javaArray(i) : job.value(i);
+      Object value = job.value(i);
+      boolean copied = !inPlace && value.getClass().isArray();
+      values[i] = copied || value instanceof DeviceArray<?> ? javaArray(i) : value;
     }
     return values;
   }

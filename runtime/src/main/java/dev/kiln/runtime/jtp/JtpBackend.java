@@ -22,7 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The Java thread pool as a device. */
-public final class JtpBackend implements Backend {
+public class JtpBackend implements Backend {
   /** As on most GPUs. A kernel with barriers may take a thread for each item of a group. */
   static final int MAX_GROUP = 1024;
 
@@ -30,25 +30,35 @@ public final class JtpBackend implements Backend {
       new Driver("Java", System.getProperty("java.vendor"), "Java " + Runtime.version(), List.of());
 
   private final long heap = Runtime.getRuntime().maxMemory();
-  private final Lane lane = new JtpLane();
-  private final Capabilities capabilities =
-      new Capabilities(
-          "Java thread pool",
-          Device.Type.JTP,
-          JAVA.vendor(),
-          JAVA.version(),
-          JAVA,
-          JAVA.version(),
-          Workers.CORES,
-          MAX_GROUP,
-          heap,
-          heap,
-          heap,
-          heap,
-          true,
-          true,
-          true,
-          List.of());
+  private final Lane lane;
+  private final Capabilities capabilities;
+
+  public JtpBackend() {
+    this("Java thread pool", new JtpLane());
+  }
+
+  /** For a device that has this one's memory, but runs kernels in its own way. */
+  protected JtpBackend(String name, JtpLane lane) {
+    this.lane = lane;
+    capabilities =
+        new Capabilities(
+            name,
+            Device.Type.JTP,
+            JAVA.vendor(),
+            JAVA.version(),
+            JAVA,
+            JAVA.version(),
+            Workers.CORES,
+            MAX_GROUP,
+            heap,
+            heap,
+            heap,
+            heap,
+            true,
+            true,
+            true,
+            List.of());
+  }
 
   @Override
   public Capabilities capabilities() {
@@ -61,7 +71,16 @@ public final class JtpBackend implements Backend {
   }
 
   @Override
+  public boolean runsInJava() {
+    return true;
+  }
+
+  @Override
   public Storage allocate(ElementType type, int[] lengths) {
+    return new JtpStorage(type, newArrays(type, lengths));
+  }
+
+  protected final List<Object> newArrays(ElementType type, int[] lengths) {
     var leaves = new ArrayList<Object>();
     try {
       for (int length : lengths) {
@@ -71,7 +90,7 @@ public final class JtpBackend implements Backend {
       leaves.clear();
       throw noRoom(Arrays.stream(lengths).asLongStream().sum() * type.size());
     }
-    return new JtpStorage(type, leaves);
+    return leaves;
   }
 
   @Override
@@ -123,7 +142,7 @@ public final class JtpBackend implements Backend {
 
   @Override
   public Task prepare(Job job) {
-    return new JtpLaunch(job);
+    return new JtpLaunch(job, sharesHostMemory());
   }
 
   private DeviceMemoryException noRoom(long bytes) {

@@ -28,9 +28,9 @@ final class JtpLaunch implements Backend.Task {
   private final int threads;
   private final @Nullable SplitLoops split;
 
-  JtpLaunch(Job job) {
+  JtpLaunch(Job job, boolean inPlace) {
     this.job = job;
-    arguments = new JtpArguments(job);
+    arguments = new JtpArguments(job, inPlace);
     // Another thread would wait for the initialiser that is waiting for it.
     List<Class<?>> initialising = initialising(job.body().owner());
     threads = initialising.isEmpty() ? Workers.CORES : 1;

@@ -8,13 +8,13 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Java arrays that stand for one buffer. Only {@link #visit} crosses from one to the next. */
-final class JtpStorage implements Storage {
+public class JtpStorage implements Storage {
   private final ElementType type;
   private final Object[] leaves;
   private final int[] positions;
   private final int count;
 
-  JtpStorage(ElementType type, List<Object> all) {
+  public JtpStorage(ElementType type, List<Object> all) {
     this.type = type;
     Object[] kept = new Object[all.size()];
     int size = 0;
@@ -50,12 +50,12 @@ final class JtpStorage implements Storage {
   }
 
   /** The array that holds a position. */
-  Object leaf(int position) {
+  public Object leaf(int position) {
     return leaves[indexOf(position)];
   }
 
   /** The index of a position in its {@link #leaf}. */
-  int offset(int position) {
+  public int offset(int position) {
     return position - positions[indexOf(position)];
   }
 

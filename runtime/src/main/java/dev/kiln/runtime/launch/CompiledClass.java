@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
@@ -39,6 +40,7 @@ public final class CompiledClass implements Kernels {
   private final Class<?> owner;
   private final String stem;
   private final String fingerprint;
+  private final UnaryOperator<String> resource;
   private final Map<String, LinkedKernel> kernels = new ConcurrentHashMap<>();
   private volatile @Nullable Resources resources;
 
@@ -50,6 +52,7 @@ public final class CompiledClass implements Kernels {
     this.owner = owner;
     this.stem = stem;
     this.fingerprint = fingerprint;
+    resource = ending -> Resources.required(owner, stem + ending);
     Access.grant(lookup);
   }
 
@@ -62,7 +65,7 @@ public final class CompiledClass implements Kernels {
       @Nullable Object receiver,
       Range range,
       Object[] arguments) {
-    var body = new Job.Body(owner, loop, combine, receiver);
+    var body = new Job.Body(owner, resource, loop, combine, receiver);
     return new Launch(linked(kernel), body, KilnQueue.of(queue), range).run(arguments);
   }
 
@@ -76,7 +79,7 @@ public final class CompiledClass implements Kernels {
       Range range,
       Object[] arguments,
       Event[] after) {
-    var body = new Job.Body(owner, loop, combine, receiver);
+    var body = new Job.Body(owner, resource, loop, combine, receiver);
     return new Launch(linked(kernel), body, KilnQueue.of(queue), range).start(arguments, after);
   }
 

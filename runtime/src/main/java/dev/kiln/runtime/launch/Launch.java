@@ -173,7 +173,7 @@ final class Launch {
       this.plan = plan;
       this.task = task;
       this.blocking = blocking;
-      boolean inJava = backend.sharesHostMemory();
+      boolean inJava = backend.runsInJava();
       canFault = inJava || plan.variant().canFault();
       variant = task.variant(plan.variant().label());
     }
@@ -189,7 +189,7 @@ final class Launch {
                     variant,
                     range,
                     device.name(),
-                    backend.sharesHostMemory() ? "" : plan.whyChecked()));
+                    backend.runsInJava() ? "" : plan.whyChecked()));
       }
       return task.start(line.lane(), after, blocking);
     }

@@ -68,7 +68,7 @@ record Resources(Description description, ClassNames classes, String source) {
     }
   }
 
-  private static String required(Class<?> owner, String path) {
+  static String required(Class<?> owner, String path) {
     String text = read(owner, path);
     if (text == null) {
       throw new KilnException(

@@ -119,7 +119,7 @@ public final class Memory {
           runs.forEach(run -> lane.read(source.storage(), run));
           return lane.marker(List.of()).since(first);
         };
-    return new Copy("download", bytes(source, runs), !backend.sharesHostMemory(), work);
+    return new Copy("download", bytes(source, runs), !backend.runsInJava(), work);
   }
 
   private static long bytes(Allocation allocation, List<Run> runs) {
@@ -133,7 +133,7 @@ public final class Memory {
   /** New memory from a source that may run out of it. The caller holds it. */
   public Allocation obtain(ElementType type, int count, Supplier<Storage> source) {
     long bytes = (long) count * type.size();
-    if (backend.sharesHostMemory()) {
+    if (backend.runsInJava()) {
       return new Allocation(source.get());
     }
     if (bytes > device.maxAllocation()) {

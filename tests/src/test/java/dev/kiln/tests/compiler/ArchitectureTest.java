@@ -36,6 +36,7 @@ class ArchitectureTest {
           Map.entry("prove", List.of("builtin", "ir")),
           Map.entry("sync", List.of("ir")),
           Map.entry("jvm", List.of("builtin", "ir", "sync")),
+          Map.entry("check", List.of("tree", "builtin", "ir", "jvm")),
           Map.entry("plan", List.of("builtin", "ir", "prove", "sync")),
           Map.entry("opencl", List.of("tree", "builtin", "ir", "plan")),
           Map.entry(

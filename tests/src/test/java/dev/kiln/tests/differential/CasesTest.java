@@ -33,7 +33,9 @@ class CasesTest {
     List<Subject> kernels = file.compile(cleanUp::add);
     assertThat(kernels).isNotEmpty();
     return kernels.stream()
-        .flatMap(kernel -> Stream.of("opencl", "jtp").map(device -> test(file, kernel, device)));
+        .flatMap(
+            kernel ->
+                Stream.of("opencl", "jtp", "check").map(device -> test(file, kernel, device)));
   }
 
   private static DynamicNode test(CaseFile file, Subject kernel, String device) {

@@ -1,0 +1,88 @@
+package dev.kiln.runtime.check;
+
+import dev.kiln.Image2D;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.jtp.JtpStorage;
+import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Shape;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each memory of a kernel its place in one launch. */
+final class Areas {
+  private final Job job;
+  private final List<Listing.Declared> memories;
+  private final Clock clock;
+  private final int frames;
+  private final @Nullable Area[] areas;
+
+  /** Only a buffer that the kernel can write needs one. */
+  private final IdentityHashMap<Storage, Shadow> shadows = new IdentityHashMap<>();
+
+  /**
+   * @param unpushed by input
+   * @param result the array of one element in which each item leaves its part of a reduction
+   */
+  Areas(
+      Job job,
+      Listing listing,
+      Clock clock,
+      Map<Integer, MirrorStorage.Unpushed> unpushed,
+      @Nullable Object result) {
+    this.job = job;
+    this.clock = clock;
+    memories = listing.memories();
+    frames = listing.waits() ? clock.size : 1;
+    areas = new Area[memories.size()];
+    for (Instruction step : listing.code()) {
+      Listing.Declared memory = step.op.writes() ? memories.get(step.first) : null;
+      if (memory != null && memory.input() >= 0 && memory.space() != Listing.Space.LOCAL) {
+        shadows.computeIfAbsent(
+            job.array(memory.input()).storage(), s -> new Shadow(clock, s.count(), false));
+      }
+    }
+    for (int i = 0; i < areas.length; i++) {
+      Listing.Declared memory = memories.get(i);
+      if (memory.space() == Listing.Space.RESULT) {
+        areas[i] = result(memory, Objects.requireNonNull(result));
+      } else if (memory.input() >= 0 && memory.space() == Listing.Space.LOCAL) {
+        allocate(i, new int[] {job.length(memory.input())});
+      } else if (memory.input() >= 0) {
+        areas[i] = input(memory, unpushed.get(memory.input()));
+      }
+    }
+  }
+
+  Area get(int memory) {
+    return Objects.requireNonNull(areas[memory]);
+  }
+
+  /** Makes local or private memory. */
+  void allocate(int number, int[] lengths) {
+    Listing.Declared memory = memories.get(number);
+    boolean local = memory.space() == Listing.Space.LOCAL;
+    var cells = new OwnCells(lengths, memory.leaves().size(), local ? 1 : frames, clock::item);
+    areas[number] =
+        new Area(memory, cells, 0, local ? new Shadow(clock, cells.count, true) : null, null);
+  }
+
+  private Area input(Listing.Declared memory, MirrorStorage.@Nullable Unpushed unpushed) {
+    Job.Operand array = job.array(memory.input());
+    Shadow shadow = shadows.get(array.storage());
+    if (memory.space() == Listing.Space.IMAGE) {
+      return new Area(memory, new ImageCells((Image2D) job.value(memory.input())), 0, shadow, null);
+    }
+    var cells = new BufferCells((JtpStorage) array.storage(), array.placement(), memory.leaves());
+    return new Area(memory, cells, array.placement().start(), shadow, unpushed);
+  }
+
+  private Area result(Listing.Declared memory, Object array) {
+    var storage = new JtpStorage(job.result().storage().type(), List.of(array));
+    var placement = new Placement(Shape.of(array.getClass(), 1), 0);
+    return new Area(memory, new BufferCells(storage, placement, memory.leaves()), 0, null, null);
+  }
+}

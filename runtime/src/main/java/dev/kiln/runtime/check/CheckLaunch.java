@@ -1,0 +1,50 @@
+package dev.kiln.runtime.check;
+
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.description.Input;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+
+/** One launch under the checker. */
+final class CheckLaunch implements Backend.Task {
+  private final Job job;
+  private final Listing listing;
+  private final Map<Integer, MirrorStorage.Unpushed> unpushed = new HashMap<>();
+
+  /** The launch may start later, but only what the host wrote before the call concerns it. */
+  CheckLaunch(Job job, Listing listing) {
+    this.job = job;
+    this.listing = listing;
+    List<Input> inputs = job.kernel().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i).use().isArray() && job.array(i).storage() instanceof MirrorStorage mirror) {
+        MirrorStorage.Unpushed found =
+            mirror.unpushed(job.array(i).placement().from(), job.array(i).placement().to());
+        if (found != null) {
+          unpushed.put(i, found);
+        }
+      }
+    }
+  }
+
+  @Override
+  public String variant(String planned) {
+    return "watched";
+  }
+
+  @Override
+  public Command start(Lane lane, List<Command> after, boolean blocking) {
+    long start = System.nanoTime();
+    BinaryOperator<Object> combine = job.body().combine();
+    Partials partials =
+        combine == null ? null : new Partials(job.result().storage().type().javaType(), combine);
+    Fault fault = new Groups(job, listing, unpushed, partials).run();
+    return new Command.Done(System.nanoTime() - start, fault);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.kiln.runtime.check;
+
+import dev.kiln.DeviceMemoryException;
+import java.util.Arrays;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Local or private memory. */
+final class OwnCells implements Cells {
+  final int count;
+
+  private final int[] lengths;
+  private final int leaves;
+  private final long[] @Nullable [] copies;
+  private final IntSupplier copy;
+
+  /** There are some copies of it, and a function that says which is in use. */
+  OwnCells(int[] lengths, int leaves, int copies, IntSupplier copy) {
+    this.lengths = lengths;
+    this.leaves = leaves;
+    this.copies = new long[copies][];
+    this.copy = copy;
+    // A negative length is a fault, which the kernel raises before it uses the array.
+    double all = Arrays.stream(lengths).asDoubleStream().reduce(1, (a, b) -> a * Math.max(0, b));
+    if (all * leaves > 1 << 30) {
+      throw new DeviceMemoryException(
+          "The race checker has no room for an array of the lengths " + Arrays.toString(lengths));
+    }
+    count = (int) all;
+  }
+
+  @Override
+  public void load(int position, long[] registers, int[] operands) {
+    long[] values = values();
+    for (int i = 1; i < operands.length; i++) {
+      registers[operands[i]] = values[position * leaves + i - 1];
+    }
+  }
+
+  @Override
+  public void store(int position, long[] registers, int[] operands) {
+    long[] values = values();
+    for (int i = 1; i < operands.length; i++) {
+      values[position * leaves + i - 1] = registers[operands[i]];
+    }
+  }
+
+  @Override
+  public String subscripts(int position) {
+    var text = new StringBuilder();
+    int rest = position;
+    for (int d = lengths.length - 1; d >= 0; d--) {
+      text.insert(0, "[" + rest % lengths[d] + "]");
+      rest /= lengths[d];
+    }
+    return text.toString();
+  }
+
+  private long[] values() {
+    int number = copies.length == 1 ? 0 : copy.getAsInt();
+    long[] values = copies[number];
+    if (values == null) {
+      values = new long[count * leaves];
+      copies[number] = values;
+    }
+    return values;
+  }
+}

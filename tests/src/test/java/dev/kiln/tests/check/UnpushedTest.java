@@ -1,0 +1,97 @@
+package dev.kiln.tests.check;
+
+import static dev.kiln.tests.check.Reports.CHECK;
+import static dev.kiln.tests.check.Reports.assertFinds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Kept;
+import dev.kiln.Range;
+import dev.kiln.UserEvent;
+import org.junit.jupiter.api.Test;
+
+/** Host writes to kept arrays. */
+@SuppressWarnings("try")
+class UnpushedTest {
+  private static final Range TWO = Range.of(2);
+
+  private final PlantedLauncher kernels = new PlantedLauncher(CHECK);
+  private final int[] from = {0, 1};
+  private final int[] in = {1, 2, 3};
+  private final int[] out = new int[2];
+
+  @Test
+  void aKernelMustNotReadOneUntilItIsPushed() {
+    try (Kept kept = CHECK.keep(in)) {
+      in[1] = 9;
+      assertFinds(
+          () -> kernels.gather(TWO, from, in, out),
+          "Host write never pushed: work-item 1 reads in[1] at @gather-read, but the host has"
+              + " written 9 and the device holds 2. Call push");
+      kept.push(in);
+      kernels.gather(TWO, from, in, out);
+    }
+    assertThat(out).containsExactly(1, 9);
+  }
+
+  @Test
+  void oneThatNoItemReadsOrThatAnItemReplacesDoesNoHarm() {
+    try (Kept kept = CHECK.keep(in, out)) {
+      in[2] = 9;
+      out[0] = 8;
+      kernels.gather(TWO, from, in, out);
+      assertThat(out).as("before the pull, as on a GPU").containsExactly(8, 0);
+      kept.pull(out);
+      kernels.gather(TWO, from, out, in);
+      kept.view(in).upload(in);
+    }
+    assertThat(out).containsExactly(1, 2);
+    assertThat(in).containsExactly(1, 2, 9);
+  }
+
+  @Test
+  void theEndOfTheScopeMustNotDestroyOne() {
+    Kept kept = CHECK.keep(out);
+    kernels.gather(TWO, from, in, out);
+    out[1] = 9;
+    assertFinds(
+        kept::close,
+        "Host write never pushed: a copy from the device replaces element 1 of a kept int[2], where"
+            + " the host has written 9 and the device holds 2.");
+    assertThat(out).containsExactly(1, 2);
+    assertThat(CHECK.kept(out)).isEmpty();
+  }
+
+  @Test
+  void aKeptRowIsWatchedInItsArray() {
+    int[][][] grid = {{in}, {out}};
+    try (Kept whole = CHECK.keep((Object) grid)) {
+      out[1] = 9;
+      assertFinds(
+          () -> kernels.cube(TWO, grid),
+          "Host write never pushed: work-item 1 reads grid[1][0][1]");
+      whole.push(grid);
+    }
+    try (Kept row = CHECK.keep(in)) {
+      in[1] = 7;
+      assertFinds(
+          () -> kernels.cube(TWO, grid),
+          "Host write never pushed: a copy on the device reads element 1 of a kept int[3]");
+      row.push(in);
+    }
+  }
+
+  @Test
+  void aWriteAfterTheCallDoesNotConcernAHeldLaunch() {
+    try (Kept kept = CHECK.keep(from, in);
+        DeviceArray<int[]> result = CHECK.upload(out);
+        UserEvent gate = CHECK.newUserEvent()) {
+      Event held = kernels.gatherAsync(TWO, kept.view(from), kept.view(in), result, gate);
+      in[0] = 9;
+      gate.complete();
+      held.await();
+      assertThat(result.download()).containsExactly(1, 2);
+    }
+  }
+}
