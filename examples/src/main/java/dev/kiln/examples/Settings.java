@@ -17,7 +17,7 @@ final class Settings {
       paramLabel = "SELECTOR",
       scope = ScopeType.INHERIT,
       description =
-          "gpu, cpu, opencl, jtp, gpu:1 or part of a name. The default is the best device."
+          "gpu, cpu, opencl, jtp, check, gpu:1 or part of a name. The default is the best device."
               + " Repeat it to split kmeans across several.")
   void device(List<String> given) {
     selectors.addAll(given.subList(Math.max(given.size() - 1, 0), given.size()));

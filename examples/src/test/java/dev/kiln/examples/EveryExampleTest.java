@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EveryExampleTest {
   private static final Set<String> NEED_OPENCL_C = Set.of("build-program");
@@ -74,6 +75,23 @@ class EveryExampleTest {
     Demo demo = Demo.run(name, "--device", "jtp", "--size", 1, "--once", "--out", folder);
     assertThat(demo.err()).isEmpty();
     assertThat(demo.status()).isZero();
+  }
+
+  /** These have barriers, atomics or kept arrays. {@code ./demo all} can check the others too. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "matrix-product",
+        "matrix-vector",
+        "atomic-count",
+        "word-search",
+        "spheres",
+        "kmeans"
+      })
+  void theRaceCheckerFindsNothing(String name, @TempDir Path folder) {
+    Demo demo = Demo.run(name, "--device", "check", "--size", "small", "--once", "--out", folder);
+    assertThat(demo.err()).isEmpty();
+    assertThat(demo.status()).as(demo.out()).isZero();
   }
 
   /** The library's kernels have tests of their own. */
