@@ -52,7 +52,7 @@ final class Backend {
         checked.add(kernels.get(i));
         plan.variants().forEach(variant -> source.entry(plan, variant.entry()));
         splits.add(SplitClass.write(plan.kernel(), stem + "." + i + ".jvm", resources::put));
-      } catch (IOException | RuntimeException | StackOverflowError e) {
+      } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
         throw new Failure(i, e);
       }
     }
@@ -68,7 +68,7 @@ final class Backend {
                 ? List.of("unsplit", "its Java twin is not in the kernel language, or reads fields")
                 : SplitClass.write(
                     twin.java(), stem + "." + splits.size() + ".jvm", resources::put));
-      } catch (IOException | RuntimeException | StackOverflowError e) {
+      } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
         throw new Failure(splits.size(), e);
       }
     }

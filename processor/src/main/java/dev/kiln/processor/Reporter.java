@@ -80,7 +80,7 @@ final class Reporter {
       step.run();
     } catch (Program.NotYet later) {
       throw later;
-    } catch (IOException | RuntimeException | StackOverflowError e) {
+    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
       report(new Mistake(element, problem(e), details(e)));
     }
   }
@@ -92,14 +92,21 @@ final class Reporter {
   private static Problem problem(Throwable cause) {
     return cause instanceof IOException
         ? Problem.ENVIRONMENT
-        : cause instanceof StackOverflowError ? Problem.TOO_LARGE : Problem.CRASH;
+        : cause instanceof StackOverflowError || cause instanceof OutOfMemoryError
+            ? Problem.TOO_LARGE
+            : Problem.CRASH;
   }
 
   private static List<String> details(Throwable cause) {
     return List.of(
         switch (problem(cause)) {
           case ENVIRONMENT -> "Kiln cannot write its resources: " + cause.getMessage();
-          case TOO_LARGE -> "This code is nested too deeply";
+          case TOO_LARGE ->
+              cause instanceof OutOfMemoryError
+                  ? "This code needs more than javac's heap of "
+                      + (Runtime.getRuntime().maxMemory() >> 20)
+                      + " MiB"
+                  : "This code is nested too deeply";
           default -> cause + " at " + Arrays.stream(cause.getStackTrace()).limit(4).toList();
         });
   }

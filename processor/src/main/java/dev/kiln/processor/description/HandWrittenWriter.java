@@ -3,15 +3,21 @@ package dev.kiln.processor.description;
 import dev.kiln.processor.handwritten.HandWritten;
 import dev.kiln.processor.ir.Kernel;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Writes the statements of a kernel whose OpenCL C is hand-written. */
 final class HandWrittenWriter {
+  private static final Pattern DOUBLE = Pattern.compile("[( ]double\\d*[ ,)]");
+
   private HandWrittenWriter() {}
 
   static void write(Twin both, List<String> split, Lines out) {
     HandWritten kernel = both.source();
     Kernel twin = both.java();
     KernelWriter.heading(twin, out);
+    if (DOUBLE.matcher(kernel.prototype()).find()) {
+      out.add(1, "needs", "double");
+    }
     if (!split.isEmpty()) {
       out.add(1, "needs", "barriers");
       out.add(1, split);

@@ -76,8 +76,7 @@ public final class SignatureCheck {
       Type type = types.read(parameter.element().asType()).orElseThrow();
       switch (parameter.role()) {
         case INDEX, WORK_ITEM -> {}
-        case SPECIALIZED ->
-            inputs.add(new HandWritten.Input(parameter.name(), type, "special", ""));
+        case SPECIALIZED -> special(parameter, type);
         case FIXED_LOCAL -> fixedLocal(parameter, ((ArrayType) type).leaf(), left.size() > needed);
         case SIZED_LOCAL, ARRAY, VALUE -> {
           argument(parameter, type);
@@ -96,6 +95,17 @@ public final class SignatureCheck {
             + (formals.isEmpty() ? "void" : String.join(", ", formals))
             + ");";
     return new HandWritten(entry, kernel.sources(), prototype, inputs, arguments);
+  }
+
+  /** Its name goes into the driver's options, as that of a macro. */
+  private void special(Parameter parameter, Type type) throws Unfit {
+    if (!parameter.name().matches("\\w+")) {
+      throw new Unfit(
+          Problem.SOURCE_FORM,
+          "take '@Specialize " + parameter.name() + "', which is no name for a C macro",
+          "Use ASCII letters, digits and underscores");
+    }
+    inputs.add(new HandWritten.Input(parameter.name(), type, "special", ""));
   }
 
   /** The OpenCL C may take such memory as a parameter, or declare it in its body. */

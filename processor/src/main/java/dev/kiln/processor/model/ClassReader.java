@@ -56,7 +56,9 @@ public final class ClassReader {
       }
       KernelMethod kernel = new MethodReader(method, typeReader, types, mistakes).read();
       String name = kernel.name();
-      if (!javax.lang.model.SourceVersion.isName(name) || name.contains(".")) {
+      if (!javax.lang.model.SourceVersion.isName(name)
+          || name.contains(".")
+          || name.codePoints().anyMatch(Character::isIdentifierIgnorable)) {
         mistakes.add(
             Mistake.of(method, Problem.LAUNCH_NAME, "\"" + name + "\" is not a Java method name"));
       } else if (names.contains(name) || names.contains(name + "Async")) {

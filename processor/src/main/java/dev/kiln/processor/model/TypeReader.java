@@ -23,6 +23,9 @@ import javax.lang.model.util.Elements;
 
 /** Turns javac's types into those of device code. */
 public final class TypeReader {
+  /** A record lives in private memory, and records of records can double at each level. */
+  private static final int MOST_RECORD_BYTES = 16 * 1024;
+
   private final Elements elements;
   private final Map<TypeElement, Optional<Type>> known = new HashMap<>();
 
@@ -114,8 +117,9 @@ public final class TypeReader {
       }
       components.add(new RecordType.Component(component.getSimpleName().toString(), type.get()));
     }
-    return components.isEmpty()
+    var type = new RecordType(binaryName(record), List.copyOf(components));
+    return components.isEmpty() || type.bytes() > MOST_RECORD_BYTES
         ? Optional.empty()
-        : Optional.of(new RecordType(binaryName(record), List.copyOf(components)));
+        : Optional.of(type);
   }
 }

@@ -20,6 +20,7 @@ final class Names {
               + "|(cl|kiln|sub_group|get|as|convert|atom|atomic|native|memory|pocl|llvm|gen)_.*|v(load|store).*");
 
   private final Set<String> taken = new HashSet<>();
+  private final Map<String, Integer> repeats = new HashMap<>();
   private final Map<Object, String> given = new HashMap<>();
 
   private static Set<String> reserved() {
@@ -76,8 +77,8 @@ final class Names {
 
   private String unique(String base, UnaryOperator<String> safe) {
     String name = safe.apply(base);
-    for (int n = 2; !taken.add(name); n++) {
-      name = safe.apply(base + "_" + n);
+    while (!taken.add(name)) {
+      name = safe.apply(base + "_" + (repeats.merge(base, 1, Integer::sum) + 1));
     }
     return name;
   }

@@ -53,27 +53,41 @@ final class StatementWriter {
   }
 
   void write(List<Stmt> body) {
+    Map<Variable, Integer> lastUses = null;
     for (int i = 0; i < body.size(); i++) {
       Stmt statement = body.get(i);
       if (statement instanceof Stmt.Declare first
           && i + 1 < body.size()
           && body.get(i + 1) instanceof Stmt.Loop loop
-          && startsLoop(first, loop, body.subList(i + 2, body.size()))) {
-        loop(simple(first), loop);
-        i++;
-      } else {
-        write(statement);
+          && hasHeader(loop)
+          && Walk.assigned(loop.step()).contains(first.variable())) {
+        // The declaration belongs in the loop's header, unless later code uses the variable.
+        lastUses = lastUses == null ? lastUses(body) : lastUses;
+        if (lastUses.getOrDefault(first.variable(), 0) <= i + 1) {
+          loop(simple(first), loop);
+          i++;
+          continue;
+        }
       }
+      write(statement);
     }
   }
 
-  /** Whether a declaration belongs in the header of the loop after it. */
-  private boolean startsLoop(Stmt.Declare declare, Stmt.Loop loop, List<Stmt> rest) {
-    Variable variable = declare.variable();
-    return hasHeader(loop)
-        && Walk.assigned(loop.step()).contains(variable)
-        && !Walk.assigned(rest).contains(variable)
-        && !Walk.expressions(rest).contains(variable.get());
+  /** For each variable, the position of the last statement that reads or assigns it. */
+  private static Map<Variable, Integer> lastUses(List<Stmt> body) {
+    Map<Variable, Integer> last = new HashMap<>();
+    for (int i = 0; i < body.size(); i++) {
+      List<Stmt> one = body.subList(i, i + 1);
+      for (Variable variable : Walk.assigned(one)) {
+        last.put(variable, i);
+      }
+      for (Expr expression : Walk.expressions(one)) {
+        if (expression instanceof Expr.Get get) {
+          last.put(get.variable(), i);
+        }
+      }
+    }
+    return last;
   }
 
   private void write(Stmt statement) {

@@ -56,7 +56,11 @@ final class Bounds {
   /** A product, which has bounds that matter before it is known to fit an int. */
   Known product(Known a, Known b, State state) {
     if (a.form().unknowns() + b.form().unknowns() == 0) {
-      return exact(terms.mul(low(a, state).term(), low(b, state).term()));
+      Term left = low(a, state).term();
+      Term right = low(b, state).term();
+      if (!left.sure.isVast() && !right.sure.isVast()) {
+        return exact(terms.mul(left, right));
+      }
     }
     var atom = new Atom(atoms++, corner(a, b, state, true), corner(a, b, state, false), false);
     // Looking through more than one product would take exponential time.
@@ -71,6 +75,9 @@ final class Bounds {
   private Bound corner(Known a, Known b, State state, boolean lower) {
     List<Bound> as = List.of(low(a, state), high(a, state));
     List<Bound> bs = List.of(low(b, state), high(b, state));
+    if (Stream.concat(as.stream(), bs.stream()).anyMatch(bound -> bound.term().sure.isVast())) {
+      return (lower ? least : greatest).and(Need.of(terms.of(0)));
+    }
     Need need =
         Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
     // A factor that can be any int leaves a bound that holds only if the other is 0.

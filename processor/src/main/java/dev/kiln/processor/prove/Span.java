@@ -26,6 +26,11 @@ record Span(BigInteger low, BigInteger high) {
         && Math.min(low.bitLength(), high.bitLength()) >= Integer.SIZE - 1;
   }
 
+  /** Whether it must not be a factor, as repeated squaring would double its digits each time. */
+  boolean isVast() {
+    return Math.max(low.bitLength(), high.bitLength()) > 512;
+  }
+
   boolean fitsLong() {
     return low.bitLength() < Long.SIZE && high.bitLength() < Long.SIZE;
   }

@@ -2,7 +2,6 @@ package dev.kiln.processor.prove;
 
 import dev.kiln.processor.ir.Variable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,24 +9,36 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** What is known at one point of a kernel, on every path that reaches it. */
 final class State {
+  /** Each branch copies the state, so one without a bound would make long kernels quadratic. */
+  private static final int MOST_ENTRIES = 512;
+
   final Map<Variable, Known> variables = new LinkedHashMap<>();
-  final Map<Atom, Bound> lows = new HashMap<>();
-  final Map<Atom, Bound> highs = new HashMap<>();
+  final Map<Atom, Bound> lows = new LinkedHashMap<>();
+  final Map<Atom, Bound> highs = new LinkedHashMap<>();
   final List<Known> facts = new ArrayList<>();
 
   /** Results by operation and operands, so that an expression written twice is one atom. */
-  final Map<List<Object>, Known> results = new HashMap<>();
+  final Map<List<Object>, Known> results = new LinkedHashMap<>();
 
   /** The tests that have held on the way here, of those that the host can work out. */
   final Set<Truth> path = new LinkedHashSet<>();
 
   /** The boolean variables that never change, and that the host can work out. */
-  final Map<Variable, Truth> truths = new HashMap<>();
+  final Map<Variable, Truth> truths = new LinkedHashMap<>();
 
   State copy() {
+    Stream.of(
+            variables.keySet(),
+            lows.keySet(),
+            highs.keySet(),
+            results.keySet(),
+            path,
+            truths.keySet())
+        .forEach(State::trim);
     var copy = new State();
     copy.path.addAll(path);
     copy.truths.putAll(truths);
@@ -37,6 +48,21 @@ final class State {
     copy.facts.addAll(facts);
     copy.results.putAll(results);
     return copy;
+  }
+
+  /**
+   * Forgetting only keeps a check. The oldest entries concern indexes and arguments, and the newest
+   * the code at hand, so those between go.
+   */
+  private static void trim(Set<?> entries) {
+    if (entries.size() > MOST_ENTRIES) {
+      int kept = MOST_ENTRIES / 4;
+      entries.stream()
+          .skip(kept)
+          .limit(entries.size() - 2L * kept)
+          .toList()
+          .forEach(entries::remove);
+    }
   }
 
   /** Forgets what another state does not know too, apart from variables. */

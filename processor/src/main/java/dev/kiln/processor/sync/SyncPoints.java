@@ -60,7 +60,9 @@ public final class SyncPoints {
       return scan(block.body(), with(skipped, new Stmt.Break(block.label())));
     } else if (statement instanceof Stmt.Loop loop) {
       Map<Stmt, Optional<Stmt.Sync>> inside = with(skipped, new Stmt.Break(loop.label()));
-      Optional<Stmt.Sync> found = iteration(loop, inside);
+      // An outer loop comes here twice, which must not double the work at each level.
+      Optional<Stmt.Sync> found =
+          Optional.ofNullable(points.get(loop)).or(() -> iteration(loop, inside));
       if (found.isPresent()) {
         // Leaving the loop skips the barriers of its later iterations.
         inside.replaceAll((jump, barrier) -> found);

@@ -4,6 +4,7 @@ import dev.kiln.Device;
 import dev.kiln.Range;
 import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.description.KernelSpec;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -87,12 +88,18 @@ final class LinkedKernel {
     if (items > device.maxGroupSize()) {
       throw refusal(
           "has groups of %s items, but %s allows %s"
-              .formatted(items, device.name(), device.maxGroupSize()));
+              .formatted(groupItems(range), device.name(), device.maxGroupSize()));
     }
     return range;
   }
 
   /** An error that starts with the kernel's name. */
+  /** Exactly, though it may not fit a long. */
+  private static BigInteger groupItems(Range range) {
+    return BigInteger.valueOf((long) range.group(0) * range.group(1))
+        .multiply(BigInteger.valueOf(range.group(2)));
+  }
+
   IllegalArgumentException refusal(String problem) {
     return new IllegalArgumentException(name + " " + problem);
   }

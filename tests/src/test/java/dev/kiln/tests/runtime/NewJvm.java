@@ -11,13 +11,14 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a test's main class in a process of its own. */
-final class NewJvm {
+public final class NewJvm {
   record Ended(int status, String output) {}
 
   private NewJvm() {}
 
   /** Gives all that it printed, which goes through a file in the folder. */
-  static String run(Class<?> main, Path folder, Map<String, String> environment, String... options)
+  public static String run(
+      Class<?> main, Path folder, Map<String, String> environment, String... options)
       throws IOException, InterruptedException {
     return end(main, folder, environment, options).output();
   }

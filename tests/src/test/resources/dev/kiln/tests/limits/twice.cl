@@ -1,0 +1,3 @@
+kernel void twice(global double *a) {
+  a[get_global_id(0)] *= 2;
+}
