@@ -3,18 +3,18 @@ package dev.kiln.kernels;
 import dev.kiln.kernels.base.Checks;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
 /**
  * The sizes of a Fourier transform, in complex values. The data is row-major without gaps, and the
- * transforms of a batch follow each other.
- *
- * @param lengths the length of each dimension; the last is that of a row
- * @param batch the number of separate transforms
+ * transforms of a batch follow each other. Its data must fit an array.
  */
-public record FftShape(List<Integer> lengths, int batch) {
-  /** Checks that an array can hold the data. */
-  public FftShape {
-    lengths = List.copyOf(lengths);
+public final class FftShape {
+  private final List<Integer> lengths;
+  private final int batch;
+
+  private FftShape(List<Integer> lengths, int batch) {
     Checks.require(!lengths.isEmpty(), "A transform needs at least one dimension");
     lengths.forEach(length -> Checks.notNegative(length, "A length"));
     Checks.notNegative(batch, "batch");
@@ -23,6 +23,8 @@ public record FftShape(List<Integer> lengths, int batch) {
         "%s transforms of lengths %s have more elements than an array can hold",
         batch,
         lengths);
+    this.lengths = lengths;
+    this.batch = batch;
   }
 
   /** One transform: {@code of(n)}, {@code of(rows, columns)}, and so on for more dimensions. */
@@ -35,9 +37,37 @@ public record FftShape(List<Integer> lengths, int batch) {
     return new FftShape(lengths, count);
   }
 
+  /** The length of each dimension; the last is that of a row. */
+  public List<Integer> lengths() {
+    return lengths;
+  }
+
+  /** The number of separate transforms. */
+  public int batch() {
+    return batch;
+  }
+
   /** The length of an array that holds the data: two elements for each complex value. */
   public int extent() {
     return (int) extent(lengths, batch);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof FftShape that && lengths.equals(that.lengths) && batch == that.batch;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(lengths, batch);
+  }
+
+  @Override
+  public String toString() {
+    return lengths.stream()
+            .map(String::valueOf)
+            .collect(Collectors.joining(", ", "FftShape.of(", ")"))
+        + (batch == 1 ? "" : ".withBatch(" + batch + ")");
   }
 
   /** Any result past the range of an int is only a lower bound. */

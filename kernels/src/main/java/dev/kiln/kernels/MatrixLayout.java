@@ -6,17 +6,16 @@ import java.util.Objects;
 /**
  * Where the elements of a matrix lie in an array. Element {@code (r, c)} is at {@code offset + r *
  * leading + c}, or if it is transposed at {@code offset + c * leading + r}. So a column-major
- * matrix is a transposed one.
- *
- * @param rows the rows of the matrix as an operation sees it, after any transposition
- * @param columns its columns, likewise
- * @param offset the index of element {@code (0, 0)}
- * @param leading the distance between the starts of two stored rows
- * @param transposed whether the stored rows are the matrix's columns
+ * matrix is a transposed one. Stored rows may not overlap, and an array must be able to hold them.
  */
-public record MatrixLayout(int rows, int columns, int offset, int leading, boolean transposed) {
-  /** Checks that stored rows do not overlap, and that an array can hold them. */
-  public MatrixLayout {
+public final class MatrixLayout {
+  private final int rows;
+  private final int columns;
+  private final int offset;
+  private final int leading;
+  private final boolean transposed;
+
+  private MatrixLayout(int rows, int columns, int offset, int leading, boolean transposed) {
     Checks.notNegative(rows, "rows");
     Checks.notNegative(columns, "columns");
     Checks.notNegative(offset, "offset");
@@ -33,6 +32,11 @@ public record MatrixLayout(int rows, int columns, int offset, int leading, boole
         rows,
         columns,
         extent);
+    this.rows = rows;
+    this.columns = columns;
+    this.offset = offset;
+    this.leading = leading;
+    this.transposed = transposed;
   }
 
   /** A row-major matrix without gaps at the start of an array. */
@@ -43,6 +47,31 @@ public record MatrixLayout(int rows, int columns, int offset, int leading, boole
   /** A row-major matrix whose rows start at {@code offset}, {@code leading} elements apart. */
   public static MatrixLayout of(int rows, int columns, int offset, int leading) {
     return new MatrixLayout(rows, columns, offset, leading, false);
+  }
+
+  /** The rows of the matrix as an operation sees it, after any transposition. */
+  public int rows() {
+    return rows;
+  }
+
+  /** Its columns, likewise. */
+  public int columns() {
+    return columns;
+  }
+
+  /** The index of element {@code (0, 0)}. */
+  public int offset() {
+    return offset;
+  }
+
+  /** The distance between the starts of two stored rows. */
+  public int leading() {
+    return leading;
+  }
+
+  /** Whether the stored rows are the matrix's columns. */
+  public boolean transposed() {
+    return transposed;
   }
 
   /** The transpose, in the same elements: {@code of(2, 3).transpose()} has 3 rows. */
@@ -60,7 +89,7 @@ public record MatrixLayout(int rows, int columns, int offset, int leading, boole
 
   /** One row, as a vector. */
   public VectorLayout row(int row) {
-    return new VectorLayout(columns, block(row, 0, 1, columns).offset, transposed ? leading : 1);
+    return VectorLayout.of(columns, block(row, 0, 1, columns).offset, transposed ? leading : 1);
   }
 
   /** One column, as a vector. */
@@ -78,6 +107,28 @@ public record MatrixLayout(int rows, int columns, int offset, int leading, boole
   /** The length of the shortest array that holds it. */
   public int extent() {
     return (int) extent(rows, columns, offset, leading, transposed);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof MatrixLayout that
+        && rows == that.rows
+        && columns == that.columns
+        && offset == that.offset
+        && leading == that.leading
+        && transposed == that.transposed;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(rows, columns, offset, leading, transposed);
+  }
+
+  @Override
+  public String toString() {
+    return transposed
+        ? transpose() + ".transpose()"
+        : "MatrixLayout.of(" + rows + ", " + columns + ", " + offset + ", " + leading + ")";
   }
 
   private static long extent(int rows, int columns, int offset, int leading, boolean transposed) {

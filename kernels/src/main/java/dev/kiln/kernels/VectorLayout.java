@@ -5,15 +5,15 @@ import java.util.Objects;
 
 /**
  * Where the elements of a vector lie in an array: element {@code i} is at {@code offset + i *
- * stride}. So with a negative stride, the offset is the highest index.
- *
- * @param size the number of elements
- * @param offset the index of element 0
- * @param stride the distance from one element to the next; 0 repeats one element of an input
+ * stride}. So with a negative stride, the offset is the highest index. Every element must have an
+ * index that an array can have.
  */
-public record VectorLayout(int size, int offset, int stride) {
-  /** Checks that every element has an index that an array can have. */
-  public VectorLayout {
+public final class VectorLayout {
+  private final int size;
+  private final int offset;
+  private final int stride;
+
+  private VectorLayout(int size, int offset, int stride) {
     Checks.notNegative(size, "size");
     Checks.notNegative(offset, "offset");
     long last = offset + Math.max(size - 1L, 0) * stride;
@@ -24,6 +24,9 @@ public record VectorLayout(int size, int offset, int stride) {
         offset,
         stride,
         last);
+    this.size = size;
+    this.offset = offset;
+    this.stride = stride;
   }
 
   /** The first {@code size} elements of an array. */
@@ -34,6 +37,21 @@ public record VectorLayout(int size, int offset, int stride) {
   /** Every {@code stride}-th element from {@code offset} on. */
   public static VectorLayout of(int size, int offset, int stride) {
     return new VectorLayout(size, offset, stride);
+  }
+
+  /** The number of elements. */
+  public int size() {
+    return size;
+  }
+
+  /** The index of element 0. */
+  public int offset() {
+    return offset;
+  }
+
+  /** The distance from one element to the next; 0 repeats one element of an input. */
+  public int stride() {
+    return stride;
   }
 
   /** The same elements, last first. */
@@ -49,5 +67,23 @@ public record VectorLayout(int size, int offset, int stride) {
   /** The length of the shortest array that holds it. */
   public int extent() {
     return size == 0 ? 0 : Math.max(offset, index(size - 1)) + 1;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof VectorLayout that
+        && size == that.size
+        && offset == that.offset
+        && stride == that.stride;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(size, offset, stride);
+  }
+
+  @Override
+  public String toString() {
+    return "VectorLayout.of(" + size + ", " + offset + ", " + stride + ")";
   }
 }

@@ -31,6 +31,26 @@ class ArgumentsTest {
   }
 
   @Test
+  void layoutsAndShapesAreValues() {
+    MatrixLayout square = MatrixLayout.of(2, 2);
+    assertThat(square.transpose().transpose())
+        .isEqualTo(square)
+        .hasSameHashCodeAs(square)
+        .isNotEqualTo(square.transpose());
+    assertThat(MatrixLayout.of(2, 3, 1, 4).transpose())
+        .hasToString("MatrixLayout.of(2, 3, 1, 4).transpose()");
+    assertThat(square.column(1))
+        .hasToString("VectorLayout.of(2, 1, 2)")
+        .hasSameHashCodeAs(VectorLayout.of(2, 1, 2))
+        .isNotEqualTo(square.column(0));
+    assertThat(FftShape.of(4, 5).withBatch(3)).hasToString("FftShape.of(4, 5).withBatch(3)");
+    assertThat(FftShape.of(4).withBatch(1))
+        .isEqualTo(FftShape.of(4))
+        .hasSameHashCodeAs(FftShape.of(4))
+        .isNotEqualTo(FftShape.of(4).withBatch(2));
+  }
+
+  @Test
   void impossibleLayoutsAreRefused() {
     refused(() -> VectorLayout.of(-1), "size is -1");
     refused(() -> VectorLayout.of(3, 1, -1), "would be at index -1");

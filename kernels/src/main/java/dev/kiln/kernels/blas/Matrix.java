@@ -23,8 +23,14 @@ public record Matrix<A>(String name, DeviceArray<A> array, MatrixLayout layout) 
     return new Matrix<>(
         name,
         Operand.trim(array, Math.min(layout.offset(), extent), extent),
-        new MatrixLayout(
-            layout.rows(), layout.columns(), 0, layout.leading(), layout.transposed()));
+        atStart(layout, layout.leading()));
+  }
+
+  /** A layout of the same shape and storage order, with offset 0. */
+  static MatrixLayout atStart(MatrixLayout layout, int leading) {
+    return layout.transposed()
+        ? atStart(layout.transpose(), leading).transpose()
+        : MatrixLayout.of(layout.rows(), layout.columns(), 0, leading);
   }
 
   /** Checks the shape. */

@@ -40,8 +40,7 @@ public final class Separation<A> {
     if (!matrix.array().overlaps(output.array())) {
       return matrix;
     }
-    boolean transposed = matrix.layout().transposed();
-    var layout = new MatrixLayout(matrix.rows(), matrix.columns(), 0, matrix.width(), transposed);
+    MatrixLayout layout = Matrix.atStart(matrix.layout(), matrix.width());
     var copy = new Matrix<>(matrix.name(), scratch.take(element, layout.extent()), layout);
     routines.copy(context, matrix, copy, after);
     return copy;
