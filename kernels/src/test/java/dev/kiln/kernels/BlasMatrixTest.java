@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.util.MathArrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -48,7 +49,8 @@ class BlasMatrixTest {
             }
             y[ys.index(row)] = 2 * sum - 3 * y[ys.index(row)];
           }
-          assertThat(type.doubles(result)).as("%s", layout).containsExactly(y, within(0.0));
+          // AssertJ's comparison within a margin takes quadratic time.
+          assertThat(MathArrays.distance1(type.doubles(result), y)).as("%s", layout).isZero();
         }
       }
     }
