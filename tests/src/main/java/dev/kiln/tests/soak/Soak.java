@@ -1,6 +1,8 @@
 package dev.kiln.tests.soak;
 
 import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Range;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Runs errands for a number of launches, half of them closing nothing, and watches for growth. */
 public final class Soak {
@@ -35,25 +38,38 @@ public final class Soak {
 
   private final Device device;
   private final Census census;
+  private final int burst;
   private final SplittableRandom random = new SplittableRandom(1);
   private long launches;
 
-  /** The census must have been open since before the device was. */
-  public Soak(Device device, Census census) {
+  /**
+   * Prepares a run. The census must have been open since before the device was.
+   *
+   * @param burst the launches after each errand that nothing waits for. Waits are slow on a shared
+   *     GPU.
+   */
+  public Soak(Device device, Census census, int burst) {
+    this.burst = burst;
     this.device = device;
     this.census = census;
   }
 
-  /** Takes a device's selector and a number of launches. Exits with 1 on growth. */
+  /**
+   * Takes a device's selector, a number of launches and perhaps a burst. Exits with 1 on growth.
+   */
   public static void main(String[] args) {
-    if (args.length != 2 || !args[1].matches("[1-9]\\d{0,14}")) {
-      System.err.println("usage: Soak DEVICE LAUNCHES");
+    if (args.length < 2
+        || args.length > 3
+        || !Stream.of(args).skip(1).allMatch(n -> n.matches("\\d{1,9}"))) {
+      System.err.println("usage: Soak DEVICE LAUNCHES [BURST]");
       System.exit(2);
     }
     try (Census census = Census.open(() -> 0)) {
       Device device = Device.select(args[0]);
       System.out.println(device);
-      List<String> growth = new Soak(device, census).run(Long.parseLong(args[1]), System.out);
+      int burst = args.length == 3 ? Integer.parseInt(args[2]) : 0;
+      List<String> growth =
+          new Soak(device, census, burst).run(Long.parseLong(args[1]), System.out);
       System.out.println(growth.isEmpty() ? "Nothing grew." : String.join("\n", growth));
       System.exit(growth.isEmpty() ? 0 : 1);
     }
@@ -102,13 +118,20 @@ public final class Soak {
 
   private void runUntil(long count) {
     Errand[] errands = Errand.values();
+    DeviceArray<int[]> counter = device.allocate(int[].class, 1);
+    int counted = 0;
     while (launches < count) {
       // Most launches of a busy program are in chains.
       Errand errand = random.nextBoolean() ? Errand.CHAIN : errands[random.nextInt(errands.length)];
       int length = LENGTHS[random.nextInt(LENGTHS.length)];
       errand.run(device, length, random.nextInt(1000), random.nextBoolean());
-      launches += errand.launches();
+      for (int i = 0; i < burst; i++) {
+        new StepsLauncher(device).addAsync(Range.single(), 1, counter);
+      }
+      counted += burst;
+      launches += errand.launches() + burst;
     }
+    Visit.require(counter.download()[0] == counted);
   }
 
   private Sample sample() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.jna.Function;
 import dev.kiln.Device;
+import dev.kiln.Event;
 import dev.kiln.Program;
 import dev.kiln.Range;
 import dev.kiln.tests.soak.Errand;
@@ -35,20 +36,17 @@ class ExitTest {
           .addShutdownHook(
               new Thread(
                   () -> {
-                    // By then Kiln's own hook is usually over.
+                    // By then Kiln's own hooks are usually over.
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
                     System.out.println(
                         "A hook reads " + device.upload(new int[] {7}).download()[0]);
+                    launchNew(device, "printf(\"The last kernel ran\\n\");");
                   }));
       var building = new CountDownLatch(2);
       repeat(
           () -> {
             building.countDown();
-            // New text each time, so that no cache spares the driver its work.
-            String source = "kernel void k(global float *a) { a[0] = sin(a[0]) + %s; }";
-            try (Program program = device.compile(source.formatted(System.nanoTime()))) {
-              program.kernel("k").runAsync(Range.of(1), device.allocate(float[].class, 1));
-            }
+            launchNew(device, "").await();
           });
       repeat(() -> Errand.COPIES.run(device, 1 << 16, 0, false));
       building.await();
@@ -60,6 +58,17 @@ class ExitTest {
           Thread.sleep(Long.MAX_VALUE);
         }
         default -> {}
+      }
+    }
+
+    /** The text is new each time, so that no cache spares the driver its work. */
+    private static Event launchNew(Device device, String statement) {
+      String source = "kernel void k(global long *a) { a[0] += %s; %s }";
+      try (Program program = device.compile(source.formatted(System.nanoTime(), statement))) {
+        return program
+            .kernel("k")
+            .on(device.newQueue())
+            .runAsync(Range.of(1), device.upload(new long[1]));
       }
     }
 
@@ -97,7 +106,7 @@ class ExitTest {
             "-Dend=" + end,
             "-XX:ErrorFile=" + folder.resolve("crash"));
     assertThat(ended.output())
-        .contains("A hook reads 7")
+        .contains("A hook reads 7", "The last kernel ran")
         .doesNotContain("fatal error", "Exception");
     assertThat(ended.status()).isEqualTo(status);
   }

@@ -19,7 +19,7 @@ class SoakTest {
     try (Census census = Census.open(() -> 0)) {
       var table = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
       // This JVM's heap is neither fixed nor resident, so its other figures say nothing.
-      assertThat(new Soak(TestDevices.STAGED, census).run(20_000, table))
+      assertThat(new Soak(TestDevices.STAGED, census, 20).run(20_000, table))
           .noneMatch(line -> line.matches(".*(handles|Device memory).*"));
     }
   }
