@@ -53,6 +53,10 @@ class WordSearchTest {
                     "café")
                 .out())
         .contains("café: 2\n");
+    assertThat(Demo.run("word-search", "-d", "jtp", "-i", old, "café").err())
+        .contains("is not UTF-8 text. Give its --encoding");
+    assertThat(Demo.run("word-search", "-d", "jtp", "--once", "-i", old, "caf").out())
+        .contains("caf: 2\n");
     Path wide = Files.writeString(folder.resolve("wide.txt"), "that", UTF_16);
     assertThat(Demo.run("word-search", "-d", "jtp", "-i", wide).err()).contains("UTF-16BE text");
   }

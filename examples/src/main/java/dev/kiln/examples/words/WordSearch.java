@@ -1,5 +1,6 @@
 package dev.kiln.examples.words;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.examples.files.Inputs;
@@ -8,6 +9,9 @@ import dev.kiln.examples.harness.Example;
 import dev.kiln.examples.harness.Run;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +52,9 @@ public final class WordSearch implements Example {
   public void run(Run run) throws IOException {
     if (input != null) {
       refuseWideText(Inputs.requireFile(input));
+      if (!words.stream().allMatch(US_ASCII.newEncoder()::canEncode)) {
+        refuseOtherEncodings(input);
+      }
       search(run, input);
       return;
     }
@@ -98,6 +105,16 @@ public final class WordSearch implements Example {
       if (in.hasBOM()) {
         throw new IOException(file + " is " + in.getBOMCharsetName() + " text. Save it as UTF-8.");
       }
+    }
+  }
+
+  /** In a file of another encoding, a word with an accent would just never be found. */
+  private void refuseOtherEncodings(Path file) throws IOException {
+    try (Reader text = Files.newBufferedReader(file, encoding)) {
+      text.transferTo(Writer.nullWriter());
+    } catch (CharacterCodingException e) {
+      throw new IOException(
+          file + " is not " + encoding + " text. Give its --encoding, such as windows-1252.", e);
     }
   }
 
