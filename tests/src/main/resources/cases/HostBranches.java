@@ -41,6 +41,39 @@ class HostBranches {
     out[i] = a[(i >> places) << places] + a[i >>> places];
   }
 
+  @Case(faults = true)
+  @Kernel static void takenInTheLastIteration(@Index int i, int k, int[] a, int[] out) {
+    for (; k > 0; k--) {
+      boolean last = k == 1;
+      if (last) out[i] = a[i + 1_000_000];
+    }
+  }
+
+  private static boolean firstThree(int k, int i) {
+    for (int j = 0; j < 3; j++) if (j == i) return k > 0;
+    return k < 0;
+  }
+
+  @Case(faults = true)
+  @Kernel static void oneOfTwoKnownFlags(@Index int i, int k, int[] a, int[] out) {
+    if (firstThree(k, i)) out[i] = a[i + 1_000_000];
+  }
+
+  @Case(faults = true)
+  @Kernel static void takenBySignedArithmetic(@Index int i, int k, int[] a, int[] out) {
+    if ((k - 10) % 3 == -2 && -k >> 1 == -3 && 1 << (k + 26) < 0) out[i] = a[i + 1_000_000];
+  }
+
+  @Case(faults = true)
+  @Kernel static void theTestOfALoopThatNeverRuns(@Index int i, int[] a, int[] out) {
+    for (int j = 3; a[i + 1] > 0 && j < 2; j++) out[i]++;
+  }
+
+  @Case(faults = true)
+  @Kernel static void anUnusedComponent(@Index int i, int[] a, int[] out) {
+    out[i] = new Grid(i, a[i + 1]).width();
+  }
+
   @Case(size = {9, 5})
   @Kernel static void throughARecord(@Index int x, @Index int y, int w, int h, int[] in, int[] out) {
     var grid = new Grid(w, h);
