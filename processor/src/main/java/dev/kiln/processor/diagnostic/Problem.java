@@ -41,7 +41,7 @@ public enum Problem {
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
   DIVERGENT_BARRIER(
       20,
-      "Some work-items of a group may not reach this barrier, since that depends on a value that differs between them. Move the barrier out of the condition, and do not leave before it."),
+      "Some work-items of a group may not reach this barrier, shuffle, vote, sum or scan, since that depends on a value that differs between them. The whole group must reach it, even on a Subgroup. Move it out of the condition, and do not leave before it."),
   CONSTRUCT(21, "A kernel cannot use %s. %s"),
   THROW(
       22,
@@ -74,7 +74,7 @@ public enum Problem {
       "The host binds images and samplers at launch, so a kernel cannot %s. Take each as a parameter or from a field."),
   SUBGROUP(
       40,
-      "A subgroup cannot have %s lanes. Give a group size, and a power of two up to 32 that divides it."),
+      "A subgroup cannot have %s lanes. Give a power of two up to 32 that divides the group size."),
   NO_GROUP(
       41,
       "Subgroups, shuffles, sums and scans need a fixed group size. Give one, as in @Kernel(group = 256)."),

@@ -86,7 +86,9 @@ final class MethodReader {
   private int subgroup(List<Integer> group) {
     int widest = Integer.lowestOneBit(group.stream().reduce(1, (a, b) -> a * b) | 32);
     int width = Annotations.number(method, "Kernel", "subgroup").orElse(0);
-    if (width != 0 && (Integer.bitCount(width) != 1 || width < 0 || width > widest)) {
+    if (width != 0 && group.isEmpty()) {
+      refuse(method, Problem.NO_GROUP);
+    } else if (width != 0 && (Integer.bitCount(width) != 1 || width < 0 || width > widest)) {
       refuse(method, Problem.SUBGROUP, String.valueOf(width));
     }
     return width == 0 ? widest : width;

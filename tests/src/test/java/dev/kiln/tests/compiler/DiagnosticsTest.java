@@ -83,7 +83,7 @@ class DiagnosticsTest {
         body(LIBRARY_CALL, "Image2D p;", "p.close();"),
         member(DECLARATION, "@Kernel private static void k(@Index int i) {}"),
         member(SUBGROUP, "@Kernel(group = 48, subgroup = 32) static void k(WorkItem item) {}"),
-        member(SUBGROUP, "@Kernel(subgroup = 8) static void k(WorkItem item) {}"),
+        member(NO_GROUP, "@Kernel(subgroup = 8) static void k(WorkItem item) {}"),
         member(
             DIVERGENT_BARRIER,
             "@Kernel(group = 64) static void k(WorkItem w) { if (w.localId(0) < 32) w.subgroup().sum(1f); }"),
@@ -262,6 +262,17 @@ class DiagnosticsTest {
     assertThat(errors(compilation).stream().map(error -> error.substring(0, 11)))
         .containsExactlyInAnyOrder(
             "2 [KILN003]", "3 [KILN027]", "4 [KILN011]", "5 [KILN020]", "6 [KILN027]");
+  }
+
+  @Test
+  void aSumThatOneSubgroupReachesIsNotJustCalledABarrier() {
+    Compilation compilation =
+        compile(
+            "@Kernel(group = 64) static void k(WorkItem w) { if (w.subgroup().id() == 0) w.subgroup().sum(1); }");
+    assertThat(errors(compilation))
+        .singleElement()
+        .asString()
+        .contains("sum or scan", "even on a Subgroup");
   }
 
   @Test
