@@ -12,7 +12,8 @@ import java.util.List;
 /** Runs kernels under Aparapi. */
 final class Runs {
   /** Kiln's OpenCL device and JTP. Naming them first lets Kiln load the drivers. */
-  static final List<Device> DEVICES = List.of(Device.select("opencl"), Device.jtp());
+  static final List<Device> DEVICES =
+      List.of(Device.select("opencl"), Device.jtp(), Device.select("check"));
 
   private Runs() {}
 

@@ -55,7 +55,9 @@ class SameClassesTest {
     Range prime = Range.of(1031);
     likeBothModes(
         () -> new Saxpy(1031), prime, 1, (d, k) -> new Classes_SaxpyLauncher(d, k).run(prime));
-    assertThat(DEVICES).map(SameClassesTest::lastVariant).containsExactly("wide", "java");
+    assertThat(DEVICES)
+        .map(SameClassesTest::lastVariant)
+        .containsExactly("wide", "java", "watched");
   }
 
   @Test

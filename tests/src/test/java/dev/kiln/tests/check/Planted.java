@@ -137,6 +137,18 @@ final class Planted {
     out.write(x, y & mask, new Float4(x, y, 0, 1)); // draw-write
   }
 
+  static class Fields {
+    @Buffer(Buffer.Kind.DEVICE_ONLY)
+    final int[] hidden = {1, 2};
+
+    @Buffer final int[] shown = {0, 0};
+
+    @Kernel
+    void reverse(@Index int i, int[] out) {
+      out[1 - i] = hidden[i] + shown[i]; // fields-update
+    }
+  }
+
   static class Legacy extends com.aparapi.Kernel {
     @Buffer final int[] out = new int[8];
     @com.aparapi.Kernel.Local final int[] tile = new int[4];

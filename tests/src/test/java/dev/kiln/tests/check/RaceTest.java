@@ -63,6 +63,14 @@ class RaceTest {
   }
 
   @Test
+  void aFieldAndAnArgumentCanBeOneMemory() {
+    var fields = new Planted.Fields();
+    assertFinds(
+        () -> new Planted_FieldsLauncher(CHECK, fields).reverse(TWO, fields.shown),
+        "Race on shown[1]: work-item 0 writes it as out[1] at @fields-update, and work-item 1 reads");
+  }
+
+  @Test
   void slicesRaceOnlyWhereTheyOverlap() {
     try (DeviceArray<int[]> from = CHECK.upload(new int[] {0, 1});
         DeviceArray<int[]> x = CHECK.upload(new int[] {1, 2, 3, 4})) {

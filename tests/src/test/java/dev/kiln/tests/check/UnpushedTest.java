@@ -64,6 +64,19 @@ class UnpushedTest {
   }
 
   @Test
+  void aDeviceOnlyBufferIsKeptToo() {
+    var fields = new Planted.Fields();
+    var launcher = new Planted_FieldsLauncher(CHECK, fields);
+    launcher.reverse(TWO, out);
+    fields.shown[0] = 10;
+    launcher.reverse(TWO, out);
+    assertThat(out).containsExactly(2, 11);
+    fields.hidden[0] = 5;
+    assertFinds(
+        () -> launcher.reverse(TWO, out), "Host write never pushed: work-item 0 reads hidden[0]");
+  }
+
+  @Test
   void aKeptRowIsWatchedInItsArray() {
     int[][][] grid = {{in}, {out}};
     try (Kept whole = CHECK.keep((Object) grid)) {
