@@ -91,10 +91,12 @@ public final class SourceFinder {
       return Files.readAllBytes(resource);
     }
     byte[] packaged = packaged(path);
-    if (packaged == null) {
+    boolean misplaced = beside != null && Files.isRegularFile(beside) && !Files.exists(resource);
+    // Maven leaves the copy of a resource in its output after the file has moved.
+    if (packaged == null || (misplaced && !Arrays.equals(packaged, Files.readAllBytes(beside)))) {
       throw Unfit.missing(
           name,
-          beside != null && Files.exists(beside)
+          misplaced
               ? "The build would not notice changes to it among the Java sources, so move it to "
                   + resource
               : "Put it at " + resource);

@@ -88,6 +88,8 @@ class SourceFilesTest {
     write("src/main/java/user/one.cl", storing(1).getBytes(UTF_8));
     assertThat(compile("src/main/java/user/One.java"))
         .contains("[KILN030]", "move it to " + project.resolve("src/main/resources/user/one.cl"));
+    write("classes/user/one.cl", storing(2).getBytes(UTF_8));
+    assertThat(compile("src/main/java/user/One.java")).as("an old copy").contains("move it to");
   }
 
   @Test
