@@ -43,8 +43,8 @@ final class MappedScope implements Mapping {
       int start = view.placement().start();
       if (view.bytes() > 0) {
         window = view.storage().map(start, view.placement().count(), access);
-        bytes =
-            window != null ? window.bytes() : memory.backend().allocatePinned((int) view.bytes());
+        // Pinning new memory costs far more than it saves on one copy each way.
+        bytes = window != null ? window.bytes() : ByteBuffer.allocateDirect((int) view.bytes());
         if (window == null && access != Access.WRITE) {
           Lane lane = memory.backend().copyLane();
           lane.complete(() -> lane.read(view.storage(), start, bytes.slice(), List.of()));

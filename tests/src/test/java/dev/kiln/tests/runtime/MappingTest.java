@@ -13,12 +13,14 @@ import dev.kiln.Kernel;
 import dev.kiln.Mapping;
 import dev.kiln.Mapping.Access;
 import dev.kiln.Range;
+import dev.kiln.tests.soak.Census;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.time.DayOfWeek;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class MappingTest {
   /** A node is three ints: its key, and the nodes to its left and right, or 0 for none. */
@@ -51,6 +53,16 @@ class MappingTest {
                   IntBuffer.wrap(IntStream.range(0, 1000).map(i -> i < end ? i + 1 : 0).toArray()));
         }
       }
+    }
+  }
+
+  @Test
+  void mappingOrdinaryMemoryPinsNone() {
+    try (var array = TestDevices.STAGED.upload(new int[] {4, 5});
+        Census census = Census.open(() -> 0);
+        Mapping mapping = array.map(Access.READ_WRITE)) {
+      assertThat(mapping.bytes().getInt(Integer.BYTES)).isEqualTo(5);
+      assertThat(census.bytes()).isZero();
     }
   }
 
