@@ -73,7 +73,8 @@ public interface ProgramKernel {
 
   /**
    * Starts the kernel on arrays that are on the device. {@link Event}s after the last argument are
-   * work to wait for, besides what the arrays imply.
+   * work to wait for, besides what the arrays imply. A Java array that is not kept is copied during
+   * the call, which waits for the kernel if that may write it.
    */
   Event runAsync(Range range, Object... arguments);
 }
