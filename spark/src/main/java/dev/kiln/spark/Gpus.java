@@ -59,13 +59,13 @@ final class Gpus {
 
   /** Both answers have 16 bytes. */
   private static ByteBuffer ask(Device device, int name) {
-    byte[] bytes = new byte[16];
-    int status = CL.clGetDeviceInfo(id(device), name, bytes.length, Pointer.to(bytes), null);
+    ByteBuffer bytes = ByteBuffer.allocateDirect(16); // Under -Xcheck:jni, an array stays empty.
+    int status = CL.clGetDeviceInfo(id(device), name, bytes.capacity(), Pointer.to(bytes), null);
     if (status != CL.CL_SUCCESS) {
       throw new KilnException(
           "Cannot tell which GPU " + device.name() + " is: " + CL.stringFor_errorCode(status));
     }
-    return ByteBuffer.wrap(bytes);
+    return bytes;
   }
 
   /** JOCL cannot wrap a handle, so this finds the GPU that has it. */

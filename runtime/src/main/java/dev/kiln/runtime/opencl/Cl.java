@@ -4,6 +4,8 @@ import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.Garbage;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * so that {@link Exit} knows of it.
  */
 final class Cl {
+  /** Events are polled too often for a new buffer each time. */
+  private static final ThreadLocal<ByteBuffer> ANSWER =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(Long.BYTES));
+
   static volatile @Nullable Spy spy;
 
   private Cl() {}
@@ -111,16 +117,30 @@ final class Cl {
   static String text(String name, Query query) {
     long[] size = {0};
     check(name, () -> query.get(0, null, size));
-    byte[] bytes = new byte[(int) size[0] + 1];
-    check(name, () -> query.get(bytes.length, Pointer.to(bytes), null));
-    return new String(bytes, StandardCharsets.UTF_8).trim();
+    ByteBuffer bytes = ByteBuffer.allocateDirect((int) size[0] + 1);
+    check(name, () -> query.get(bytes.capacity(), Pointer.to(bytes), null));
+    return StandardCharsets.UTF_8.decode(bytes).toString().trim();
   }
 
   /** An unsigned number of up to eight bytes. Hosts are little-endian, so any width fits. */
   static long number(String name, Query query) {
     long[] value = {0};
-    check(name, () -> query.get(Long.BYTES, Pointer.to(value), null));
+    check(name, ask(value, query));
     return value[0];
+  }
+
+  /**
+   * Fills an array with a query's answer, and gives the error code. The answer goes through direct
+   * memory, because under {@code -Xcheck:jni} JOCL drops what a driver writes to a Java array.
+   */
+  static int ask(long[] answer, Query query) {
+    ByteBuffer memory =
+        answer.length == 1
+            ? ANSWER.get().putLong(0, 0)
+            : ByteBuffer.allocateDirect(answer.length * Long.BYTES);
+    int status = status(() -> query.get(memory.capacity(), Pointer.to(memory), null));
+    memory.order(ByteOrder.nativeOrder()).asLongBuffer().get(answer);
+    return status;
   }
 
   private static int allocating(IntSupplier call) {

@@ -6,6 +6,7 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.profile.Profiler;
 import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -146,11 +147,13 @@ final class ClCompiler {
         Cl.number(
             "clGetProgramInfo",
             (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_BINARY_SIZES, s, v, out));
-    byte[] binary = new byte[(int) size];
-    Pointer pointers = Pointer.to(Pointer.to(binary));
+    ByteBuffer memory = ByteBuffer.allocateDirect((int) size);
+    Pointer pointers = Pointer.to(Pointer.to(memory));
     Cl.check(
         "clGetProgramInfo",
         () -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_BINARIES, Long.BYTES, pointers, null));
+    byte[] binary = new byte[(int) size];
+    memory.get(binary);
     return binary;
   }
 }

@@ -39,13 +39,8 @@ final class ClDevice {
     subnormals = (floats & CL.CL_FP_DENORM) != 0;
     exactDivision = (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     atomics64 = extensions.contains("cl_khr_int64_base_atomics");
-    long[] sizes = new long[(int) number(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)];
-    Cl.check(
-        "clGetDeviceInfo",
-        () ->
-            CL.clGetDeviceInfo(
-                id, CL.CL_DEVICE_MAX_WORK_ITEM_SIZES, 8L * sizes.length, Pointer.to(sizes), null));
-    maxGroup = sizes;
+    maxGroup = new long[(int) number(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)];
+    Cl.check("clGetDeviceInfo", Cl.ask(maxGroup, query(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES)));
     alignment = (int) number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;
     String platformName = platformText(CL.CL_PLATFORM_NAME);
     startsUnasked = platformName.startsWith("NVIDIA");
@@ -90,6 +85,14 @@ final class ClDevice {
     return text(CL.CL_DEVICE_VERSION);
   }
 
+  /** Whether what the driver writes to a Java array arrives. Under -Xcheck:jni it does not. */
+  boolean writesArrays() {
+    int[] dimensions = {0};
+    Cl.Query query = query(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
+    Cl.check("clGetDeviceInfo", () -> query.get(Integer.BYTES, Pointer.to(dimensions), null));
+    return dimensions[0] != 0;
+  }
+
   boolean isCpu() {
     return capabilities.type() == Device.Type.CPU;
   }
@@ -105,7 +108,7 @@ final class ClDevice {
   /** It came with OpenCL 2.0, and is optional again from 3.0. Older drivers refuse the query. */
   private boolean hasSharedMemory() {
     long[] bits = {0};
-    Cl.status(() -> query(CL.CL_DEVICE_SVM_CAPABILITIES).get(Long.BYTES, Pointer.to(bits), null));
+    Cl.ask(bits, query(CL.CL_DEVICE_SVM_CAPABILITIES));
     return !version().startsWith("OpenCL 1.")
         && (bits[0] & CL.CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0;
   }

@@ -45,10 +45,11 @@ final class ClKernel {
     known = new boolean[arguments];
     maxGroup = (int) info(device, CL.CL_KERNEL_WORK_GROUP_SIZE);
     int query = CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE;
-    Pointer sizes = Pointer.to(requiredGroup);
     Cl.check(
         "clGetKernelWorkGroupInfo",
-        () -> CL.clGetKernelWorkGroupInfo(kernel, device.id, query, 3 * Long.BYTES, sizes, null));
+        Cl.ask(
+            requiredGroup,
+            (s, v, out) -> CL.clGetKernelWorkGroupInfo(kernel, device.id, query, s, v, out)));
   }
 
   /** Ask before any argument is set, since local ones would count. */

@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import org.jocl.CL;
-import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +55,7 @@ final class Timeline {
 
     private long time(cl_event of, int name) {
       long[] time = {0};
-      int status = Cl.status(() -> CL.clGetEventProfilingInfo(of, name, 8, Pointer.to(time), null));
+      int status = Cl.ask(time, (s, v, out) -> CL.clGetEventProfilingInfo(of, name, s, v, out));
       if (status != CL.CL_SUCCESS) {
         timesStatus = status;
       }
@@ -323,11 +322,10 @@ final class Timeline {
    * The event's execution status, or the error of asking for it. Errors of both kinds are negative.
    */
   static int stateOf(cl_event event) {
-    int[] state = {0};
+    long[] state = {0};
     int name = CL.CL_EVENT_COMMAND_EXECUTION_STATUS;
-    int status =
-        Cl.status(() -> CL.clGetEventInfo(event, name, Integer.BYTES, Pointer.to(state), null));
-    return status == CL.CL_SUCCESS ? state[0] : status;
+    int status = Cl.ask(state, (s, v, out) -> CL.clGetEventInfo(event, name, s, v, out));
+    return status == CL.CL_SUCCESS ? (int) state[0] : status;
   }
 
   static void release(@Nullable cl_event event) {

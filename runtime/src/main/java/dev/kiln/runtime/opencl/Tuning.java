@@ -13,7 +13,7 @@ final class Tuning {
     long quarter = device.capabilities.globalMemory() / 4;
     long pool = cpu ? Math.min(quarter, 1L << 30) : quarter;
     poolBytes = Settings.number("kiln.pool", pool, 0, Long.MAX_VALUE);
-    staging = Settings.flag("kiln.staging", !cpu);
+    staging = Settings.flag("kiln.staging", !cpu) || !device.writesArrays();
     stagingChunk = (int) Settings.number("kiln.staging.chunk", 8 << 20, 1 << 12, 32 << 20);
   }
 }

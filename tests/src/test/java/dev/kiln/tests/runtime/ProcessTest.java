@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.jna.Function;
+import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.Platform;
@@ -76,6 +77,30 @@ class ProcessTest {
         }
       }
     }
+  }
+
+  /** Uses each kind of call through which a driver gives something back. */
+  static final class Checked {
+    private Checked() {}
+
+    public static void main(String[] args) {
+      Device device = TestDevices.openCl();
+      String source =
+          "__attribute__((reqd_work_group_size(2, 1, 1))) kernel void k(global int *x) { x[0] = 7; }";
+      try (var program = device.loadProgram(device.compile(source).binary());
+          var queue = device.newQueue(CommandQueue.Option.PROFILING);
+          var array = device.allocateShared(int[].class, 1 << 16)) {
+        var kernel = program.kernel("k").on(queue);
+        long ended = kernel.runAsync(Range.of(2), array).times().ended();
+        System.out.println(kernel.requiredGroup() + " " + array.download()[0] + " " + (ended > 0));
+      }
+    }
+  }
+
+  @Test
+  void checkedJniChangesNoResult() throws Exception {
+    assertThat(NewJvm.run(Checked.class, folder, Map.of(), "-Xcheck:jni"))
+        .contains("[2, 1, 1] 7 true");
   }
 
   @Test
