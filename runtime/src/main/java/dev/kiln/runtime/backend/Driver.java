@@ -8,6 +8,6 @@ public record Driver(String name, String vendor, String version, List<String> ex
     implements Platform {
   @Override
   public String toString() {
-    return name + ", " + version;
+    return name;
   }
 }

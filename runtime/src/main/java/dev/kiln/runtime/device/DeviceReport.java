@@ -42,7 +42,7 @@ public final class DeviceReport {
     List<Device> devices = Device.all();
     for (Device device : devices) {
       System.out.println(device);
-      row("platform", device.platform());
+      row("platform", device.platform().name() + ", " + device.platform().version());
       row("vendor", device.vendor());
       row("version", device.version());
       row("compute units", device.computeUnits());
