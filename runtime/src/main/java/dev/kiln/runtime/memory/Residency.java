@@ -1,7 +1,5 @@
 package dev.kiln.runtime.memory;
 
-import dev.kiln.DeviceLostException;
-import dev.kiln.OpenClException;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
@@ -145,68 +143,37 @@ public final class Residency {
 
   /** Ends a claim on some leaves, and copies back those for which it was the last. */
   void letGo(List<Object> leaves) {
+    // Other scopes must not wait for these writers, which may be waiting for a user event.
+    new Departure(memory, leaving(leaves)).awaitWriters();
     synchronized (moving) {
-      Map<Allocation, List<Run.Piece>> leaving = new LinkedHashMap<>();
-      synchronized (LOCK) {
-        for (Object leaf : leaves) {
-          Home home = Objects.requireNonNull(KEPT.get(leaf));
-          if (home.claims == 1 && !home.deviceOnly) {
-            leaving
-                .computeIfAbsent(home.view.allocation(), unused -> new ArrayList<>())
-                .add(new Run.Piece(leaf, home.view.placement().start()));
-          }
-        }
-      }
       try {
-        copyBack(leaving);
+        new Departure(memory, leaving(leaves)).copyBack();
       } finally {
         unclaim(leaves);
       }
     }
   }
 
+  /** Those of some claimed leaves that have no other claim. */
+  private Map<Allocation, List<Run.Piece>> leaving(List<Object> leaves) {
+    Map<Allocation, List<Run.Piece>> leaving = new LinkedHashMap<>();
+    synchronized (LOCK) {
+      for (Object leaf : leaves) {
+        Home home = Objects.requireNonNull(KEPT.get(leaf));
+        if (home.claims == 1 && !home.deviceOnly) {
+          leaving
+              .computeIfAbsent(home.view.allocation(), unused -> new ArrayList<>())
+              .add(new Run.Piece(leaf, home.view.placement().start()));
+        }
+      }
+    }
+    return leaving;
+  }
+
   /** The name of this device, if it is lost and held the results of a device-only leaf. */
   @Nullable String loserOf(Object leaf) {
     Home home = memory.backend().isLost() ? deviceOnly.get(leaf) : null;
     return home != null && home.view.allocation().wasWritten() ? memory.device().name() : null;
-  }
-
-  private void copyBack(Map<Allocation, List<Run.Piece>> leaving) {
-    leaving.forEach(
-        (allocation, pieces) -> {
-          if (pieces.stream().mapToLong(Run.Piece::length).sum() == allocation.storage().count()) {
-            // Another thread's launch may have found it, and would write it after the copy.
-            memory.scheduler().retire(allocation);
-          }
-        });
-    leaving.keySet().removeIf(allocation -> !allocation.wasWritten());
-    try {
-      for (var rest = leaving.entrySet().iterator(); rest.hasNext(); rest.remove()) {
-        var next = rest.next();
-        download(next.getKey(), next.getValue());
-      }
-    } catch (RuntimeException e) {
-      if (!memory.backend().isLost()) {
-        throw e;
-      }
-      String device = memory.device().name();
-      leaving
-          .values()
-          .forEach(pieces -> pieces.forEach(piece -> Stale.mark(piece.array(), device)));
-      throw new DeviceLostException(
-          device
-              + " is lost with the only current copy of a kept array. The Java array is out of date.",
-          e);
-    }
-  }
-
-  /** This is the last chance of these results, so a failed call does not cost them. */
-  private void download(Allocation allocation, List<Run.Piece> pieces) {
-    try {
-      memory.download(allocation, pieces);
-    } catch (OpenClException once) {
-      memory.download(allocation, pieces);
-    }
   }
 
   private List<Object> claim(HostArray host) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class ClCommand implements Command {
   final ClLane lane;
   final long number;
-  final Timeline.Milestone milestone;
+  final Milestone milestone;
   private final boolean canFault;
   private FaultSheet.@Nullable Flag flag;
   private @Nullable Fault fault;

@@ -76,7 +76,7 @@ final class ClLaunch implements Backend.Task {
       try {
         enqueueSecondStage(second, lane, event);
       } catch (RuntimeException e) {
-        Timeline.release(first);
+        Milestone.release(first);
         throw e;
       }
     }

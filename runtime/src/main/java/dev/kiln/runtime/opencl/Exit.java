@@ -42,7 +42,7 @@ final class Exit {
       }
       return true;
     } catch (IllegalStateException alreadyExiting) {
-      begin();
+      Signals.callAtDeath();
       return false;
     }
   }
@@ -104,7 +104,7 @@ final class Exit {
     if (Cl.status(() -> CL.clEnqueueMarkerWithWaitList(queue, 0, null, marker)) == CL.CL_SUCCESS) {
       Cl.status(() -> CL.clFlush(queue));
       Daemons.holdsWithin(
-          end - System.nanoTime(), () -> Timeline.stateOf(marker) <= CL.CL_COMPLETE);
+          end - System.nanoTime(), () -> Milestone.stateOf(marker) <= CL.CL_COMPLETE);
     }
   }
 }

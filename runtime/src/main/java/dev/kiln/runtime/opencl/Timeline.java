@@ -1,7 +1,5 @@
 package dev.kiln.runtime.opencl;
 
-import dev.kiln.Event;
-import dev.kiln.runtime.backend.Command;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -21,47 +19,6 @@ final class Timeline {
 
   /** After this many markers with no wait for any but the last command, they are not worth it. */
   private static final int MOST_WASTED = 32;
-
-  /** The event that ends a stretch of commands. It has none while the stretch is open. */
-  static final class Milestone {
-    private long number;
-    private @Nullable cl_event event;
-
-    /** When profiling a command of two stages, the event of the first. */
-    private @Nullable cl_event first;
-
-    private volatile Event.Times times = Command.Done.NOTHING.times();
-    private volatile int timesStatus;
-
-    Event.Times times() {
-      Cl.check("clGetEventProfilingInfo", timesStatus);
-      return times;
-    }
-
-    private void retire(boolean profiling) {
-      cl_event last = event;
-      if (profiling && last != null) {
-        cl_event start = first == null ? last : first;
-        times =
-            new Event.Times(
-                time(start, CL.CL_PROFILING_COMMAND_QUEUED),
-                time(start, CL.CL_PROFILING_COMMAND_SUBMIT),
-                time(start, CL.CL_PROFILING_COMMAND_START),
-                time(last, CL.CL_PROFILING_COMMAND_END));
-      }
-      release(first);
-      release(last);
-    }
-
-    private long time(cl_event of, int name) {
-      long[] time = {0};
-      int status = Cl.ask(time, (s, v, out) -> CL.clGetEventProfilingInfo(of, name, s, v, out));
-      if (status != CL.CL_SUCCESS) {
-        timesStatus = status;
-      }
-      return time[0];
-    }
-  }
 
   private record Cleanup(long number, Runnable action) {}
 
@@ -84,6 +41,9 @@ final class Timeline {
 
   /** The markers since anyone last wanted a command that had others behind it. */
   private int wasted;
+
+  /** Whether the last flush failed. The lock guards it. */
+  private boolean unflushed;
 
   private volatile long completed;
 
@@ -130,9 +90,9 @@ final class Timeline {
     }
   }
 
-  /** Makes the driver start what is enqueued. A failure shows at the wait, which flushes too. */
+  /** Makes the driver start what is enqueued. After a failure, a wait or a poll does so again. */
   void flush() {
-    Cl.status(() -> CL.clFlush(queue));
+    unflushed = Cl.status(() -> CL.clFlush(queue)) != CL.CL_SUCCESS;
   }
 
   /** The milestone that the next command falls under. The caller holds the lock. */
@@ -208,9 +168,14 @@ final class Timeline {
         return true;
       }
       state = milestone.event == null ? mark() : CL.CL_SUCCESS;
-      state = state == CL.CL_SUCCESS ? stateOf(Objects.requireNonNull(milestone.event)) : state;
+      state =
+          state == CL.CL_SUCCESS
+              ? Milestone.stateOf(Objects.requireNonNull(milestone.event))
+              : state;
       if (state == CL.CL_COMPLETE) {
         pass(milestone.number, state);
+      } else if (unflushed) {
+        flush();
       }
     }
     if (state < 0) {
@@ -314,21 +279,7 @@ final class Timeline {
         Cl.status(
             () ->
                 event == null ? CL.clFinish(queue) : CL.clWaitForEvents(1, new cl_event[] {event}));
-    release(event);
+    Milestone.release(event);
     conclude(through, status);
-  }
-
-  /**
-   * The event's execution status, or the error of asking for it. Errors of both kinds are negative.
-   */
-  static int stateOf(cl_event event) {
-    long[] state = {0};
-    int name = CL.CL_EVENT_COMMAND_EXECUTION_STATUS;
-    int status = Cl.ask(state, (s, v, out) -> CL.clGetEventInfo(event, name, s, v, out));
-    return status == CL.CL_SUCCESS ? (int) state[0] : status;
-  }
-
-  static void release(@Nullable cl_event event) {
-    Cl.release(event, CL::clReleaseEvent);
   }
 }

@@ -158,10 +158,14 @@ public final class Allocation {
     }
   }
 
-  /** The operations that wrote it and that have failed, or still may. */
-  List<Operation> doubtfulWriters() {
+  /**
+   * The operations that wrote it and may still matter. With {@code doubtful}, those that have
+   * failed or may.
+   */
+  List<Operation> writers(boolean doubtful) {
     return entries.stream()
-        .filter(entry -> entry.spoils() && entry.operation().isDoubtful())
+        .filter(
+            entry -> doubtful ? entry.spoils() && entry.operation().isDoubtful() : entry.wrote())
         .map(Entry::operation)
         .toList();
   }

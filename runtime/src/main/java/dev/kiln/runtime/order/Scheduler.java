@@ -129,16 +129,17 @@ public final class Scheduler {
    * seen.
    */
   public void raiseUnseen(Allocation allocation) {
-    List<Operation> writers;
-    synchronized (lock) {
-      writers = allocation.doubtfulWriters();
-    }
     raise(
-        writers.stream()
+        writers(allocation, true).stream()
             .filter(writer -> writer.hold == null)
             .map(Operation::outcome)
             .filter(Objects::nonNull)
             .toList());
+  }
+
+  /** Waits for the work so far that writes some memory, whatever its outcome. */
+  public void awaitWriters(Allocation allocation) {
+    writers(allocation, false).forEach(Operation::outcome);
   }
 
   /** Stops the failures of earlier writers from spoiling some elements. */
@@ -160,6 +161,12 @@ public final class Scheduler {
    */
   public void settleAll() {
     backlog.settleIssued();
+  }
+
+  private List<Operation> writers(Allocation allocation, boolean doubtful) {
+    synchronized (lock) {
+      return allocation.writers(doubtful);
+    }
   }
 
   private Operation create(

@@ -19,6 +19,7 @@ import dev.kiln.NativeScope;
 import dev.kiln.Program;
 import dev.kiln.Range;
 import dev.kiln.runtime.device.Devices;
+import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.tests.soak.Census;
 import dev.kiln.tests.soak.Errand;
 import dev.kiln.tests.soak.StepsLauncher;
@@ -207,6 +208,25 @@ class DriverFailureTest {
       kept.close();
       assertThat(countdown.get()).isNotPositive();
       assertThat(values).containsOnly(1);
+    }
+  }
+
+  @Test
+  void aSecondFailedWaitDoesNotClearTheFirst() {
+    Device device = DEVICES.get(0);
+    var steps = new StepsLauncher(device);
+    try (DeviceArray<int[]> a = device.upload(new int[4]);
+        DeviceArray<int[]> b = device.upload(new int[4])) {
+      Event first = steps.addAsync(Range.of(4), 1, a);
+      // This is the wait of a blocking launch, which leaves other events alone.
+      Runnable wait = KilnQueue.of(device.queue()).line().lane()::finish;
+      countdown.set(1);
+      assertThatThrownBy(wait::run).isInstanceOf(KilnException.class);
+      Event second = steps.addAsync(Range.of(4), 1, b);
+      countdown.set(1);
+      assertThatThrownBy(wait::run).isInstanceOf(KilnException.class);
+      Stream.<Runnable>of(first::await, second::await, a::download)
+          .forEach(use -> assertThatThrownBy(use::run).hasMessageContaining("CL_OUT_OF_RESOURCES"));
     }
   }
 

@@ -10,17 +10,37 @@ import dev.kiln.tests.soak.Soak;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
 /** The quick form of {@link Soak}. */
 class SoakTest {
+  private final PrintStream table = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+
   @Test
   void noHandlesOrDeviceMemoryPileUp() {
     try (Census census = Census.open(() -> 0)) {
-      var table = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+
       // This JVM's heap is neither fixed nor resident, so its other figures say nothing.
       assertThat(new Soak(TestDevices.STAGED, census, 20).run(20_000, table))
           .noneMatch(line -> line.matches(".*(handles|Device memory).*"));
+    }
+  }
+
+  @Test
+  void aPlantedLeakIsFound() {
+    var self = new AtomicReference<Census>();
+    IntSupplier leaky =
+        () -> {
+          self.get().retained(new Object());
+          return 0;
+        };
+    Device device = TestDevices.STAGED;
+    try (Census census = Census.open(leaky)) {
+      self.set(census);
+      assertThat(new Soak(device, census, 0).run(1000, table))
+          .anyMatch(line -> line.contains("handles grew"));
     }
   }
 

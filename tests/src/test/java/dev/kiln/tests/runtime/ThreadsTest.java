@@ -197,6 +197,24 @@ class ThreadsTest {
     }
   }
 
+  @OnBothBackEnds
+  void aScopeThatWaitsToCloseHoldsUpNoOther(Device device) throws InterruptedException {
+    int[] values = new int[LENGTH];
+    Kept kept = device.keep(values);
+    var closer = new Thread(kept::close);
+    try (UserEvent gate = device.newUserEvent()) {
+      new StepsLauncher(device).addAsync(RANGE, 1, kept.view(values), gate);
+      closer.start();
+      while (closer.getState() == Thread.State.RUNNABLE) {
+        Thread.sleep(1);
+      }
+      device.keep(new int[1]).close();
+      gate.complete();
+    }
+    closer.join();
+    assertThat(values).containsOnly(1);
+  }
+
   @AfterAll
   static void kilnsThreadsAreDaemons() {
     assertThat(Thread.getAllStackTraces().keySet())
