@@ -20,12 +20,8 @@ record GemmPlan(Tiling tiling, int span) {
   private static final double JOIN_ELEMENT = 0.6;
 
   /** The plan that a simple model expects to be the fastest. */
-  static GemmPlan of(
-      Device device,
-      int elementBytes,
-      int m,
-      int n,
-      int k) { // The products of the spans take no more memory than the two factors.
+  static GemmPlan of(Device device, int elementBytes, int m, int n, int k) {
+    // The products of the spans take no more memory than the two factors.
     long mostSpans = Math.min((long) k * ((long) m + n), Integer.MAX_VALUE) / (m * (n + 3L));
     GemmPlan best = null;
     double least = Double.POSITIVE_INFINITY;

@@ -19,11 +19,11 @@ final class FloatSortKernels {
   /** The keys of an item. A tile of them fills 16 KiB. */
   static final int OWN = 64 / Float.BYTES;
 
-  static final int TILE = Ranks.GROUP * OWN;
+  static final int TILE = Places.GROUP * OWN;
 
   private FloatSortKernels() {}
 
-  @Kernel(group = Ranks.GROUP)
+  @Kernel(group = Places.GROUP)
   static void count(
       WorkItem item,
       @Local(Keys.DIGITS) int[] own,
@@ -42,10 +42,10 @@ final class FloatSortKernels {
     for (int tile = group * share; tile < end; tile++) {
       float[] held = new float[OWN];
       for (int k = 0; k < OWN; k++) {
-        held[k] = keys[Math.min(tile * TILE + k * Ranks.GROUP + l, keys.length - 1)];
+        held[k] = keys[Math.min(tile * TILE + k * Places.GROUP + l, keys.length - 1)];
       }
       for (int k = 0; k < OWN; k++) {
-        if (tile * TILE + k * Ranks.GROUP + l < keys.length) {
+        if (tile * TILE + k * Places.GROUP + l < keys.length) {
           Atomics.add(own, Keys.digit(held[k], shift) & (Keys.DIGITS - 1), 1);
         }
       }
@@ -54,10 +54,10 @@ final class FloatSortKernels {
     counts[l * item.groupCount(0) + group] = own[l];
   }
 
-  @Kernel(group = Ranks.GROUP, subgroup = Ranks.LANES)
+  @Kernel(group = Places.GROUP, subgroup = Places.LANES)
   static void move(
       WorkItem item,
-      @Local(Ranks.COUNTS) int[] counts,
+      @Local(Places.COUNTS) int[] counts,
       @Local(Keys.DIGITS) int[] moves,
       @Local(TILE) float[] ordered,
       @Local int[] orderedValues,
@@ -75,20 +75,20 @@ final class FloatSortKernels {
     int next = starts[l * item.groupCount(0) + item.groupId(0)];
     int end = Math.min((item.groupId(0) + 1) * share, tiles);
     for (int tile = item.groupId(0) * share; tile < end; tile++) {
-      int first = tile * TILE + lanes.id() * Ranks.LANES * OWN + lanes.lane();
+      int first = tile * TILE + lanes.id() * Places.LANES * OWN + lanes.lane();
       float[] keys = new float[OWN];
       for (int k = 0; k < OWN; k++) {
-        int at = first + k * Ranks.LANES;
+        int at = first + k * Places.LANES;
         keys[k] = at < from.length ? from[at] : Keys.last(keys[k]);
       }
-      Ranks.clear(lanes, counts);
+      Places.clear(lanes, counts);
       lanes.barrier();
       int[] ranks = new int[OWN];
       for (int k = 0; k < OWN; k++) {
-        ranks[k] = Ranks.count(lanes, Keys.digit(keys[k], shift) & (Keys.DIGITS - 1), counts);
+        ranks[k] = Places.count(lanes, Keys.digit(keys[k], shift) & (Keys.DIGITS - 1), counts);
       }
       item.barrier();
-      next += Ranks.place(item, next, counts, moves);
+      next += Places.place(item, next, counts, moves);
       item.barrier();
       for (int k = 0; k < OWN; k++) {
         int digit = Keys.digit(keys[k], shift) & (Keys.DIGITS - 1);
@@ -98,14 +98,14 @@ final class FloatSortKernels {
       if (paired) {
         int[] values = new int[OWN];
         for (int k = 0; k < OWN; k++) {
-          values[k] = fromValues[Math.min(first + k * Ranks.LANES, from.length - 1)];
+          values[k] = fromValues[Math.min(first + k * Places.LANES, from.length - 1)];
         }
         for (int k = 0; k < OWN; k++) {
           orderedValues[ranks[k] & (TILE - 1)] = values[k];
         }
       }
       item.barrier();
-      for (@Unroll int k = 0; k < TILE; k += Ranks.GROUP) {
+      for (@Unroll int k = 0; k < TILE; k += Places.GROUP) {
         float key = ordered[k + l];
         int at = moves[Keys.digit(key, shift) & (Keys.DIGITS - 1)] + k + l;
         // The keys that fill up the last tile come after all others, and so fall off the end.

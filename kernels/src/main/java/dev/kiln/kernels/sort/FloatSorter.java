@@ -24,7 +24,7 @@ public final class FloatSorter extends Sorter<float[]> {
     if (context.gpu()) {
       kernels(context)
           .countAsync(
-              Sizes.groups(shares, Ranks.GROUP),
+              Sizes.groups(shares, Places.GROUP),
               pass.shift(),
               pass.tiles(),
               pass.share(),
@@ -50,7 +50,7 @@ public final class FloatSorter extends Sorter<float[]> {
     return context.gpu()
         ? kernels(context)
             .moveAsync(
-                Sizes.groups(shares, Ranks.GROUP),
+                Sizes.groups(shares, Places.GROUP),
                 pass.paired() ? tile() : 0,
                 pass.paired(),
                 pass.shift(),

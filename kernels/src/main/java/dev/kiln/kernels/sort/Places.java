@@ -7,14 +7,14 @@ import dev.kiln.WorkItem;
 
 /** Orders a tile's keys by digit. A group has an item for each digit. */
 @KernelCode
-final class Ranks {
+final class Places {
   static final int GROUP = Keys.DIGITS;
   static final int LANES = 32;
 
   /** A count of each digit for each subgroup. */
   static final int COUNTS = GROUP / LANES * Keys.DIGITS;
 
-  private Ranks() {}
+  private Places() {}
 
   static void clear(Subgroup lanes, int[] counts) {
     for (@Unroll int digit = 0; digit < Keys.DIGITS; digit += LANES) {
