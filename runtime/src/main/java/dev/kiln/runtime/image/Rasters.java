@@ -7,12 +7,19 @@ import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
+import java.awt.image.DataBufferByte;
+import java.awt.image.DataBufferFloat;
+import java.awt.image.DataBufferInt;
+import java.awt.image.DataBufferUShort;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Converts between BufferedImages and arrays of channels. */
 public final class Rasters {
+  /** The pixels that one thread converts at a time. */
+  private static final int BAND_PIXELS = 1 << 15;
+
   private Rasters() {}
 
   /** The smallest format that holds every value of an image. */
@@ -36,26 +43,43 @@ public final class Rasters {
             format.channels(),
             width,
             image.getHeight());
-    var rows = new RasterRows(image);
-    float[] rgba = new float[4 * width];
-    int at = 0;
-    for (int y = 0; y < image.getHeight(); y++) {
-      rows.read(y, rgba);
-      for (int i = 0; i < rgba.length; i += 4 / format.channels()) {
-        out.set(at++, format.channels() == 1 ? luma(rgba[i], rgba[i + 1], rgba[i + 2]) : rgba[i]);
-      }
-    }
+    int height = image.getHeight();
+    // Other images go through their colour model, which need not be thread-safe.
+    int band = new RasterRows(image).isDirect() ? Math.max(1, BAND_PIXELS / width) : height;
+    IntStream.rangeClosed(0, (height - 1) / band)
+        .parallel()
+        .forEach(i -> convert(image, i * band, Math.min(band, height - i * band), format, out));
     return out.array();
   }
 
+  private static void convert(BufferedImage image, int top, int count, Format format, Pixels out) {
+    var rows = new RasterRows(image);
+    float[] rgba = new float[4 * image.getWidth()];
+    boolean gray = format.channels() == 1;
+    int at = top * image.getWidth() * format.channels();
+    for (int y = top; y < top + count; y++) {
+      rows.read(y, rgba);
+      for (int i = 0; i < rgba.length; i += gray ? 4 : 1) {
+        out.set(at++, gray ? luma(rgba[i], rgba[i + 1], rgba[i + 2]) : rgba[i]);
+      }
+    }
+  }
+
+  /** The new image's own array is filled, which its raster would do a pixel at a time. */
   public static BufferedImage download(Image2D source) {
-    int width = source.width();
-    int height = source.height();
-    Object channels = channels(source.format(), width, height);
-    source.download(channels);
-    BufferedImage image = blank(source.format(), width, height);
-    Object elements = source.format() == Format.RGBA8 ? packed((byte[]) channels) : channels;
-    image.getRaster().setDataElements(0, 0, width, height, elements);
+    BufferedImage image = blank(source.format(), source.width(), source.height());
+    DataBuffer data = image.getRaster().getDataBuffer();
+    if (data instanceof DataBufferInt packed) {
+      byte[] rgba = new byte[4 * packed.getSize()];
+      source.download(rgba);
+      pack(rgba, packed.getData());
+    } else if (data instanceof DataBufferByte bytes) {
+      source.download(bytes.getData());
+    } else if (data instanceof DataBufferUShort shorts) {
+      source.download(shorts.getData());
+    } else {
+      source.download(((DataBufferFloat) data).getData());
+    }
     return image;
   }
 
@@ -69,11 +93,11 @@ public final class Rasters {
     return red == green && green == blue ? red : 0.299f * red + 0.587f * green + 0.114f * blue;
   }
 
-  private static int[] packed(byte[] rgba) {
-    int[] argb = new int[rgba.length / 4];
+  private static void pack(byte[] rgba, int[] argb) {
     ByteBuffer.wrap(rgba).asIntBuffer().get(argb);
-    Arrays.setAll(argb, i -> Integer.rotateRight(argb[i], 8));
-    return argb;
+    for (int i = 0; i < argb.length; i++) {
+      argb[i] = Integer.rotateRight(argb[i], 8);
+    }
   }
 
   private static BufferedImage blank(Format format, int width, int height) {

@@ -140,4 +140,15 @@ class BufferedImagesTest {
       }
     }
   }
+
+  @Test
+  void aLargeImageKeepsEveryPixel() {
+    int[] colors = new Random(1).ints(301 * 499).toArray();
+    var image = new BufferedImage(301, 499, BufferedImage.TYPE_INT_ARGB);
+    image.setRGB(0, 0, 301, 499, colors, 0, 301);
+    try (Image2D copy = BufferedImages.upload(Device.jtp(), image)) {
+      assertThat(BufferedImages.download(copy).getRGB(0, 0, 301, 499, null, 0, 301))
+          .isEqualTo(colors);
+    }
+  }
 }
