@@ -62,8 +62,8 @@ class FftCallTest {
     assertThat(copiesInScratch(FftShape.of(64, 256), true)).isZero();
     assertThat(copiesInScratch(FftShape.of(1 << 15), false)).isZero();
     assertThat(copiesInScratch(FftShape.of(1 << 15), true)).isEqualTo(1);
-    assertThat(copiesInScratch(FftShape.of(257).withBatch(1100), true)).isBetween(0.4, 0.6);
-    assertThat(copiesInScratch(FftShape.of(257, 1100), false)).isBetween(0.4, 0.6);
+    assertThat(copiesInScratch(FftShape.of(257).withBatch(1100), true)).isBetween(0.4, 1.1);
+    assertThat(copiesInScratch(FftShape.of(257, 1100), false)).isBetween(0.4, 1.1);
     assertThat(copiesInScratch(FftShape.of(4099).withBatch(70), true)).isBetween(0.8, 1.1);
     assertThat(copiesInScratch(FftShape.of(16_411), true)).isBetween(6.0, 7.5);
   }

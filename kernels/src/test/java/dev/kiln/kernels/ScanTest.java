@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ScanTest {
   private static final int[] SIZES = {0, 1, 3, 127, 4096, 4097, 70_001};
@@ -40,7 +42,8 @@ class ScanTest {
     }
   }
 
-  @OnEveryTarget
+  @ParameterizedTest
+  @MethodSource("dev.kiln.kernels.Target#forTwins")
   void longsKeepAllTheirBits(Target target) {
     long[] data = new Random(1).longs(9001).toArray();
     long[] sums = data.clone();
@@ -51,7 +54,8 @@ class ScanTest {
     assertThat(data).isEqualTo(sums);
   }
 
-  @OnEveryTarget
+  @ParameterizedTest
+  @MethodSource("dev.kiln.kernels.Target#forTwins")
   void floatsStayWithinTheStatedBound(Target target) {
     var random = new Random(2);
     float[] in = new float[50_021];
@@ -70,7 +74,8 @@ class ScanTest {
     assertThat(worst).isLessThan(additions * 0x1p-24);
   }
 
-  @OnEveryTarget
+  @ParameterizedTest
+  @MethodSource("dev.kiln.kernels.Target#forTwins")
   void anInfinityReachesOnlyTheSumsAfterIt(Target target) {
     double[] data = new double[5000];
     Arrays.fill(data, 1);

@@ -9,6 +9,8 @@ import java.util.Comparator;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SortTest {
   private static final double[] ODD = {
@@ -50,7 +52,8 @@ class SortTest {
     assertThat(keys).isEqualTo(Arrays.stream(before).sorted().toArray());
   }
 
-  @OnEveryTarget
+  @ParameterizedTest
+  @MethodSource("dev.kiln.kernels.Target#forTwins")
   void floatsFollowTheTotalOrderAndKeepTheirBits(Target target) {
     var random = new Random(2);
     float[] keys = new float[5003];
@@ -69,7 +72,8 @@ class SortTest {
             i -> Float.floatToRawIntBits(keys[i]) == Float.floatToRawIntBits(before[values[i]]));
   }
 
-  @OnEveryTarget
+  @ParameterizedTest
+  @MethodSource("dev.kiln.kernels.Target#forTwins")
   void doublesComeOutAsFromTheJdk(Target target) {
     double[] keys = new Random(3).doubles(3001, -1e300, 1e300).toArray();
     System.arraycopy(ODD, 0, keys, 100, ODD.length);

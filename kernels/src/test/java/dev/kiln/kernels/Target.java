@@ -20,6 +20,16 @@ public record Target(Device device, boolean gpu) {
         : List.of(gpuForms(), new Target(Device.select("opencl"), false), jtp());
   }
 
+  /**
+   * For a twin whose source another test builds: a CPU's driver takes seconds, so JTP stands in.
+   */
+  public static List<Target> forTwins() {
+    return Device.select("opencl").type() != Device.Type.CPU
+            || Boolean.getBoolean("kiln.test.twins")
+        ? all()
+        : List.of(new Target(Device.jtp(), true), jtp());
+  }
+
   public static Target gpuForms() {
     return new Target(Device.select(RACES ? "check" : "opencl"), true);
   }
