@@ -31,7 +31,7 @@ final class Stale {
     }
     if (device != null) {
       throw new KilnException(
-          ("%s was lost with the only current copy of a %s, so that array is out of date. Make a new"
+          ("%s was lost with the only current copy of one %s, so that array is out of date. Make a new"
                   + " array from data that you trust.")
               .formatted(device, leaf.getClass().getTypeName()));
     }
