@@ -51,6 +51,13 @@ public final class FloatCounter implements Counter<float[]> {
     int least = Math.max(16 * count, Sizes.divideUp(x.length(), tasks));
     int chunk = Sizes.divideUp(least, GROUP * BATCH) * GROUP * BATCH;
     int chunks = Sizes.divideUp(x.length(), chunk);
+    if (context.gpu() && x.length() > Integer.MAX_VALUE - chunk) {
+      // A group's indexes run past the end before they are clamped, and must not overflow there.
+      kernels.groupsAsync(
+          Sizes.groups(1, GROUP), count, bins, chunk, x.slice(0, chunk), counts, cleared);
+      DeviceArray<float[]> rest = x.slice(chunk, x.length() - chunk);
+      return kernels.groupsAsync(Sizes.groups(chunks - 1, GROUP), count, bins, chunk, rest, counts);
+    }
     return context.gpu()
         ? kernels.groupsAsync(Sizes.groups(chunks, GROUP), count, bins, chunk, x, counts, cleared)
         : kernels.itemsAsync(Sizes.chunks(chunks), count, bins, chunk, x, counts, cleared);

@@ -17,7 +17,9 @@ final class FloatLists {
     int start = i / blocks * columns;
     int best = i % blocks;
     var bestRank = Ranks.of(x[start + best]) ^ flip;
-    for (@Unroll(8) int column = i % blocks; column < columns; column += blocks) {
+    // The counter stays a step behind, so that it cannot overflow near 2^31 columns.
+    for (@Unroll(8) int last = i % blocks; last < columns - blocks; last += blocks) {
+      int column = last + blocks;
       var rank = Ranks.of(x[start + column]) ^ flip;
       best = rank > bestRank ? column : best;
       bestRank = Math.max(rank, bestRank);
