@@ -40,7 +40,9 @@ class FftTest {
   /** The targets on which a new length costs no build. {@link FftSoak} is for the other. */
   static Stream<Target> cheapTargets() {
     return Stream.of(
-        new Target(Device.select("opencl"), false), Target.jtp(), new Target(Device.jtp(), true));
+        new Target(Device.select("opencl"), false),
+        Target.jtp(),
+        new Target(Target.jtp().device(), true));
   }
 
   @ParameterizedTest

@@ -2,7 +2,6 @@ package dev.kiln.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kiln.Device;
 import dev.kiln.kernels.base.Element;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +35,7 @@ class TopKTest {
   /** Keys of 64 bits are compared by other code than those of 32, so JTP tries that GPU form. */
   static List<Typed<?>> types() {
     var types = new ArrayList<>(Typed.numbers());
-    types.add(new Typed<>(new Target(Device.jtp(), true), Element.LONG));
+    types.add(new Typed<>(new Target(Target.jtp().device(), true), Element.LONG));
     return types;
   }
 

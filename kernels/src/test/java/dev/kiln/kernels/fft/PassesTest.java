@@ -63,7 +63,7 @@ class PassesTest {
   @ParameterizedTest
   @ValueSource(ints = {6, 36, 216, 1296, 7776})
   void anyNumberOfPassesEndsInTheOutput(int length) {
-    Device device = Device.jtp();
+    Device device = Target.jtp().device();
     for (Form form : List.of(new CpuForm(device, Float.BYTES), new GpuForm(device, Float.BYTES))) {
       check(device, new Sixes(form), FftShape.of(length), false);
       check(device, new Sixes(form), FftShape.of(length), true);

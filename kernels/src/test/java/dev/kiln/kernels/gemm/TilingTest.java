@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
+import dev.kiln.kernels.Target;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -34,7 +35,7 @@ class TilingTest {
   @MethodSource("tilings")
   void computesTheProduct(Tiling tiling) {
     // A CPU's driver takes seconds to build each, so JTP stands in for it.
-    Device device = Device.best().type() == Device.Type.GPU ? Device.best() : Device.jtp();
+    Device device = Device.best().type() == Device.Type.GPU ? Device.best() : Target.jtp().device();
     float[] a = whole(M * K);
     float[] b = whole(K * N);
     float[] expected = new float[M * N];
