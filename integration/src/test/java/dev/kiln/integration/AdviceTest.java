@@ -85,7 +85,7 @@ class AdviceTest {
     Folders.replace(folder.resolve("Walk.java"), "sum ", "total ");
     compile(jdk, PROCESSOR, "Walk.java").succeeded();
     Files.writeString(description, old);
-    assertThat(failureOfLaunch()).contains("come from different builds", "Rebuild");
+    assertThat(failureOfLaunch()).contains("comes from another build", "Rebuild");
 
     Files.delete(description);
     assertThat(failureOfLaunch()).contains("app.Walk.kiln is missing", "package META-INF/kiln");

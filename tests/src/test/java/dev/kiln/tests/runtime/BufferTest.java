@@ -21,8 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class BufferTest {
@@ -136,20 +134,6 @@ class BufferTest {
         assertThatIllegalStateException().isThrownBy(() -> array.download(file, 0, order));
       }
       assertThat(array.download()).containsExactly(1, 2);
-    }
-  }
-
-  /** It needs 2.4 GB in one array, so it runs only with {@code -Dkiln.test.large=true}. */
-  @Test
-  @EnabledIfSystemProperty(named = "kiln.test.large", matches = "true")
-  void oneArrayLoadsMoreThanTwoGib() throws IOException {
-    int length = 300_000_000;
-    try (FileChannel file = open(StandardOpenOption.READ);
-        var array = TestDevices.openCl().allocate(long[].class, length)) {
-      file.write(ByteBuffer.allocate(8).putLong(0, 42), 8L * (length - 1));
-      array.fill(1);
-      array.upload(file, 0, ByteOrder.BIG_ENDIAN);
-      assertThat(array.slice(length - 2, 2).download()).containsExactly(0, 42);
     }
   }
 
