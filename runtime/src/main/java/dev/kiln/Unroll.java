@@ -15,8 +15,9 @@ import java.lang.annotation.Target;
 @Target(ElementType.LOCAL_VARIABLE)
 public @interface Unroll {
   /**
-   * How many iterations to run as one; 1 keeps the loop as it is. By default all of them, for which
-   * their number must be a constant or depend only on {@link Specialize} parameters.
+   * How many iterations to run as one; 1 keeps the loop as it is. By default all of them, which a
+   * driver can do only if their number is a constant or depends only on {@link Specialize}
+   * parameters.
    */
   int value() default 0;
 }
