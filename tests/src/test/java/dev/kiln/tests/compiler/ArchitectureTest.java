@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final String PROCESSOR = "dev.kiln.processor.";
+  private static final String RUNTIME = "dev.kiln.runtime.";
   private static final JavaClasses KILN =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/dev/kiln/tests/"))
@@ -64,6 +65,58 @@ class ArchitectureTest {
   @Test
   void thePhasesHaveNoCycles() {
     slices().matching("dev.kiln.processor.(*)..").should().beFreeOfCycles().check(KILN);
+  }
+
+  @Test
+  void theRuntimesPackagesImportOnlyEarlierOnes() {
+    List<String> order =
+        List.of(
+            "layout",
+            "description",
+            "backend",
+            "profile",
+            "order",
+            "memory",
+            "opencl",
+            "jtp",
+            "check",
+            "device",
+            "image",
+            "launch",
+            "program",
+            "aparapi");
+    for (JavaClass type : KILN) {
+      if (type.getPackageName().startsWith(RUNTIME)) {
+        int place = order.indexOf(type.getPackageName().substring(RUNTIME.length()));
+        assertThat(place).as("The place of %s", type.getPackageName()).isNotNegative();
+        assertThat(used(type, RUNTIME)).as(type.getName()).isSubsetOf(order.subList(0, place + 1));
+      }
+    }
+  }
+
+  /** The API and its implementation import each other, but only through these. */
+  @Test
+  void onlyTheApisFactoriesUseTheImplementation() {
+    assertThat(KILN)
+        .filteredOn(type -> !type.getPackageName().startsWith(RUNTIME))
+        .filteredOn(type -> !used(type, RUNTIME).isEmpty())
+        .extracting(JavaClass::getName)
+        .containsExactlyInAnyOrder(
+            "dev.kiln.BufferedImages",
+            "dev.kiln.CommandQueue",
+            "dev.kiln.Device",
+            "dev.kiln.aparapi.Aparapi",
+            "dev.kiln.spi.AparapiKernel",
+            "dev.kiln.spi.Kernels");
+  }
+
+  /** The packages under a prefix that a class uses, without that prefix. */
+  private static Set<String> used(JavaClass type, String prefix) {
+    return type.getDirectDependenciesFromSelf().stream()
+        .map(d -> d.getTargetClass().getBaseComponentType().getPackageName())
+        .filter(name -> name.startsWith(prefix))
+        .map(name -> name.substring(prefix.length()))
+        .collect(Collectors.toSet());
   }
 
   @Test
