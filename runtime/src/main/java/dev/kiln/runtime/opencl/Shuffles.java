@@ -21,8 +21,8 @@ final class Shuffles {
         && device.version().matches("OpenCL [3-9].* CUDA.*")) {
       return "-cl-std=CL1.2 -DKILN_SUBGROUPS_PTX";
     }
-    // The extension promises neither a width nor which items are neighbours. These two vendors do:
-    // whole runs of 32 along dimension 0.
+    // The extension promises neither a width nor which items are neighbours. For these two vendors
+    // Kiln assumes whole runs of 32 along dimension 0.
     boolean intel = extensions.contains("cl_intel_required_subgroup_size");
     boolean amd = extensions.contains("cl_amd_device_attribute_query");
     if (!extensions.contains("cl_khr_subgroup_shuffle")
