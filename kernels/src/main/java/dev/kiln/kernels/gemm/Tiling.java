@@ -10,7 +10,8 @@ import java.util.Optional;
  *
  * @param depth how much of the product's depth it takes at a time
  * @param ownRows the rows that an item computes
- * @param speed the share of a GPU's peak that it reaches on a large product, as measured on an H200
+ * @param speed the share of a GPU's peak that the planner expects of it. These are estimates from
+ *     timings on an H200, and rough for the thin shapes, which memory bounds.
  */
 record Tiling(int rows, int columns, int depth, int ownRows, int ownColumns, double speed) {
   static final List<Tiling> ALL =
