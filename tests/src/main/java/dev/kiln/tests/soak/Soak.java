@@ -3,11 +3,7 @@ package dev.kiln.tests.soak;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -24,14 +20,15 @@ public final class Soak {
   private static final int[] LENGTHS = {2, 64, 1000, 4096};
 
   /** What is left once garbage is collected, in bytes or objects. */
-  private record Sample(long nativeMemory, long heap, long deviceMemory, long handles) {}
+  private record Sample(long resident, long malloc, long heap, long deviceMemory, long handles) {}
 
   /** The slack is what the pools of a process may still gain. */
   private record Gauge(String name, ToLongFunction<Sample> value, long slack) {}
 
   private static final List<Gauge> GAUGES =
       List.of(
-          new Gauge("Native memory", Sample::nativeMemory, 32 << 20),
+          new Gauge("Resident memory", Sample::resident, 16 << 20),
+          new Gauge("Memory from malloc", Sample::malloc, 2 << 20),
           new Gauge("The heap", Sample::heap, 2 << 20),
           new Gauge("Device memory", Sample::deviceMemory, 2 << 20),
           new Gauge("The number of handles", Sample::handles, 100));
@@ -77,12 +74,13 @@ public final class Soak {
 
   /** Prints a table as it goes, and returns a line for each thing that grew in the second half. */
   public List<String> run(long total, PrintStream out) {
-    String row = "%10s %8s %11s %9s %11s %8s %16s%n";
+    String row = "%10s %8s %13s %11s %9s %11s %8s %16s%n";
     out.printf(
         row,
         "launches",
         "seconds",
-        "native MiB",
+        "resident MiB",
+        "malloc KiB",
         "heap KiB",
         "device KiB",
         "handles",
@@ -99,7 +97,8 @@ public final class Soak {
           row,
           launches,
           seconds,
-          now.nativeMemory() >> 20,
+          shown(now.resident(), 20),
+          shown(now.malloc(), 10),
           now.heap() >> 10,
           now.deviceMemory() >> 10,
           now.handles(),
@@ -137,25 +136,12 @@ public final class Soak {
   private Sample sample() {
     census.settle();
     Runtime jvm = Runtime.getRuntime();
-    long heap = jvm.totalMemory();
+    long heap = jvm.totalMemory() - jvm.freeMemory();
     return new Sample(
-        Math.max(0, residentBytes() - heap),
-        heap - jvm.freeMemory(),
-        census.bytes(),
-        census.handles());
+        NativeMemory.resident(), NativeMemory.foreign(), heap, census.bytes(), census.handles());
   }
 
-  /** Less the heap, this is native memory only if all of the heap is resident. Only Linux tells. */
-  private static long residentBytes() {
-    Path status = Path.of("/proc/self/status");
-    try {
-      return (Files.exists(status) ? Files.readAllLines(status) : List.<String>of())
-          .stream()
-              .filter(line -> line.startsWith("VmRSS:"))
-              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
-              .sum();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static String shown(long bytes, int shift) {
+    return bytes == NativeMemory.UNKNOWN ? "unknown" : Long.toString(bytes >> shift);
   }
 }
