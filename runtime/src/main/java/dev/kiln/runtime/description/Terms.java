@@ -51,9 +51,9 @@ public final class Terms {
     return value != 0 && value != NONE;
   }
 
-  /** Whether any term depends on the value of a scalar input. */
-  public boolean readsValueOf(int input) {
-    return Arrays.stream(terms).anyMatch(term -> term.op() == Op.VALUE && term.first() == input);
+  /** The terms that read a scalar input, or a component of one. */
+  public List<Term> values() {
+    return Arrays.stream(terms).filter(term -> term.op() == Op.VALUE).toList();
   }
 
   /** The value of every term. The function gives those that come from the inputs or the range. */

@@ -93,13 +93,13 @@ final class LinkedKernel {
     return range;
   }
 
-  /** An error that starts with the kernel's name. */
   /** Exactly, though it may not fit a long. */
   private static BigInteger groupItems(Range range) {
     return BigInteger.valueOf((long) range.group(0) * range.group(1))
         .multiply(BigInteger.valueOf(range.group(2)));
   }
 
+  /** An error that starts with the kernel's name. */
   IllegalArgumentException refusal(String problem) {
     return new IllegalArgumentException(name + " " + problem);
   }

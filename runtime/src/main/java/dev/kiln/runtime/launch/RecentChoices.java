@@ -5,7 +5,10 @@ import dev.kiln.Range;
 import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.description.KernelSpec;
 import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.memory.View;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +20,20 @@ final class RecentChoices {
   /** Enough for arrays that take turns. */
   private static final int SIZE = 4;
 
-  /** The key has the view of each array and of the result, and then the scalars that matter. */
+  /** An input, or a component of one that is a record. */
+  private record Scalar(int input, List<Integer> path) {
+    long bits(Object[] values) {
+      return Scalars.bits(Scalars.at(values[input], path));
+    }
+  }
+
+  /** It has the view of each array and of the result, and the bits of the scalars that matter. */
   @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
-  private record Entry(Device device, Range range, @Nullable Object[] key, Choice choice) {}
+  private record Entry(
+      Device device, Range range, @Nullable View[] views, long[] bits, Choice choice) {}
 
   private final int slots;
-  private final int[] scalars;
+  private final Scalar[] scalars;
 
   /** Entries are immutable, so a race can only lose one. */
   private final @Nullable Entry[] entries = new Entry[SIZE];
@@ -30,14 +41,24 @@ final class RecentChoices {
   private int next;
 
   RecentChoices(KernelSpec spec) {
-    slots = spec.inputs().size() + 1;
-    scalars = IntStream.range(0, slots - 1).filter(input -> matters(spec, input)).toArray();
+    List<Input> inputs = spec.inputs();
+    slots = inputs.size() + 1;
+    Stream<Scalar> inBuild =
+        IntStream.range(0, inputs.size())
+            .filter(
+                i ->
+                    inputs.get(i).use() == Input.Use.SPECIAL
+                        || inputs.get(i).use() == Input.Use.LOCAL)
+            .mapToObj(i -> new Scalar(i, List.of()));
+    Stream<Scalar> inTerms =
+        spec.terms().values().stream().map(term -> new Scalar(term.first(), term.path()));
+    scalars = Stream.concat(inBuild, inTerms).distinct().toArray(Scalar[]::new);
   }
 
   @Nullable Choice find(Device device, Range range, Object[] values, Binding binding) {
     for (Entry entry : entries) {
       if (entry != null
-          && matches(entry.key(), values, binding)
+          && matches(entry, values, binding)
           && entry.device().equals(device)
           && entry.range().equals(range)) {
         return entry.choice();
@@ -47,37 +68,29 @@ final class RecentChoices {
   }
 
   void add(Device device, Range range, Object[] values, Binding binding, Choice choice) {
-    @Nullable Object[] key = new Object[slots + scalars.length];
+    @Nullable View[] views = new View[slots];
     for (int slot = 0; slot < slots; slot++) {
-      key[slot] = binding.viewOrNull(slot);
+      views[slot] = binding.viewOrNull(slot);
     }
-    for (int i = 0; i < scalars.length; i++) {
-      key[slots + i] = values[scalars[i]];
+    long[] bits = new long[scalars.length];
+    for (int i = 0; i < bits.length; i++) {
+      bits[i] = scalars[i].bits(values);
     }
-    entries[Math.floorMod(next++, SIZE)] = new Entry(device, range, key, choice);
+    entries[Math.floorMod(next++, SIZE)] = new Entry(device, range, views, bits, choice);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A record's equals may be the user's own.
-  private boolean matches(@Nullable Object[] key, Object[] values, Binding binding) {
+  private boolean matches(Entry entry, Object[] values, Binding binding) {
     for (int slot = 0; slot < slots; slot++) {
-      if (key[slot] != binding.viewOrNull(slot)) {
+      View then = entry.views()[slot];
+      if (then != null && !then.coincides(binding.view(slot))) {
         return false;
       }
     }
     for (int i = 0; i < scalars.length; i++) {
-      Object now = values[scalars[i]];
-      Object then = key[slots + i];
-      if (now != then && (now instanceof Record || Scalars.bits(now) != Scalars.bits(then))) {
+      if (entry.bits()[i] != scalars[i].bits(values)) {
         return false;
       }
     }
     return true;
-  }
-
-  private static boolean matters(KernelSpec spec, int input) {
-    Input.Use use = spec.inputs().get(input).use();
-    return use == Input.Use.SPECIAL
-        || use == Input.Use.LOCAL
-        || (!use.isArray() && spec.terms().readsValueOf(input));
   }
 }

@@ -103,6 +103,12 @@ public final class Placement {
     return dense;
   }
 
+  /** Whether the other has the same shape in the same places. */
+  public boolean matches(Placement other) {
+    return equals(other)
+        || (Arrays.equals(positions, other.positions) && shape.matches(other.shape));
+  }
+
   /** Whether it shares an element with another array of the same buffer. */
   public boolean overlaps(Placement other) {
     int i = 0;

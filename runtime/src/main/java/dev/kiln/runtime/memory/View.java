@@ -39,6 +39,11 @@ public record View(Allocation allocation, Placement placement) implements Job.Op
     return Run.pieces(host, placement);
   }
 
+  /** Whether each element is the same memory as the same element of another. */
+  public boolean coincides(View other) {
+    return allocation.equals(other.allocation) && placement.matches(other.placement);
+  }
+
   public boolean overlaps(View other) {
     return allocation.equals(other.allocation) && placement.overlaps(other.placement);
   }

@@ -47,6 +47,20 @@ class RepeatedLaunchTest {
   }
 
   @OnEveryDevice
+  void aNewSliceOrRecordCountsAsAnEarlierOneOnlyIfItIsTheSame(Device device) {
+    var launcher = new RepeatedLaunchTestLauncher(device);
+    try (var in = device.upload(new int[] {1, 2, 3, 4});
+        var out = device.allocate(int[].class, 2)) {
+      for (int offset : new int[] {0, 0, 1, 1, 0}) {
+        launcher.shiftedAsync(TWO, 0, new Shift(1), in.slice(offset, 3), out);
+        assertThat(out.download()).containsExactly(offset + 2, offset + 3);
+      }
+      Event beyond = launcher.shiftedAsync(TWO, 0, new Shift(1), in.slice(0, 2), out);
+      assertThatThrownBy(beyond::await).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    }
+  }
+
+  @OnEveryDevice
   void eachSpecialisedValueGetsItsOwnProgram(Device device) {
     var basic = new BasicLauncher(device);
     try (var out = device.allocate(long[].class, 2)) {
