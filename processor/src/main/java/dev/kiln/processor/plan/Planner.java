@@ -33,19 +33,16 @@ public final class Planner {
     List<Stmt> proved = Alignment.always(kernel, Tidy.tidy(proof.body()), terms);
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
-      Entry entry = entry("aligned_sliced", aligned.body(), true);
-      List<Term> conditions = both(proof.conditions(), aligned.conditions());
-      if (addAtBufferStarts("aligned", entry, conditions)) {
-        variants.add(new Plan.Variant(entry, conditions, 1));
-      }
+      addPair(
+          "aligned",
+          "aligned_sliced",
+          aligned.body(),
+          both(proof.conditions(), aligned.conditions()));
     } else {
 
       addWide(proved, proof.conditions());
     }
-    Entry sliced = entry("sliced", proved, true);
-    if (addAtBufferStarts("proved", sliced, proof.conditions())) {
-      variants.add(new Plan.Variant(sliced, proof.conditions(), 1));
-    }
+    addPair("proved", "sliced", proved, proof.conditions());
     List<Stmt> checked = Alignment.always(kernel, Tidy.tidy(Prover.always(kernel, terms)), terms);
     variants.add(new Plan.Variant(entry("checked", checked, false), List.of(), 1));
     Entry finish =
@@ -56,9 +53,10 @@ public final class Planner {
 
   /**
    * Adds a variant without offsets, which on a GPU cost up to a fifth of a kernel's time in address
-   * arithmetic. Returns whether the entry had any.
+   * arithmetic, and then one with them if the body has any.
    */
-  private boolean addAtBufferStarts(String label, Entry entry, List<Term> conditions) {
+  private void addPair(String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
+    Entry entry = entry(slicedLabel, body, true);
     List<Term> atStart =
         entry.arguments().stream()
             .filter(argument -> argument instanceof Entry.Start)
@@ -70,7 +68,9 @@ public final class Planner {
                         terms.of(0)))
             .toList();
     variants.add(new Plan.Variant(entry.atBufferStarts(label), both(conditions, atStart), 1));
-    return !atStart.isEmpty();
+    if (!atStart.isEmpty()) {
+      variants.add(new Plan.Variant(entry, conditions, 1));
+    }
   }
 
   private Entry entry(String label, List<Stmt> body, boolean distinct) {
