@@ -4,7 +4,7 @@ import dev.kiln.KernelCode;
 
 /**
  * Maps values to integers that compare as {@code Arrays.sort} orders the values: -0.0 before 0.0,
- * and NaN last. The rank of a 32-bit value fits an {@code int}.
+ * and NaN last, with the greatest integer. The rank of a 32-bit value fits an {@code int}.
  */
 @KernelCode
 public final class Ranks {
@@ -19,13 +19,13 @@ public final class Ranks {
   }
 
   public static int of(float value) {
-    int bits = Float.floatToIntBits(value);
-    return bits ^ (bits >> 31 >>> 1);
+    int bits = Float.floatToRawIntBits(value);
+    return Float.isNaN(value) ? Integer.MAX_VALUE : bits ^ (bits >> 31 >>> 1);
   }
 
   public static long of(double value) {
-    long bits = Double.doubleToLongBits(value);
-    return bits ^ (bits >> 63 >>> 1);
+    long bits = Double.doubleToRawLongBits(value);
+    return Double.isNaN(value) ? Long.MAX_VALUE : bits ^ (bits >> 63 >>> 1);
   }
 
   public static boolean isNaN(int value) {

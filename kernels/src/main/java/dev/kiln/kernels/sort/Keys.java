@@ -1,6 +1,7 @@
 package dev.kiln.kernels.sort;
 
 import dev.kiln.KernelCode;
+import dev.kiln.kernels.base.Ranks;
 
 /** The order of keys, which is that of {@code Arrays.sort}. */
 @KernelCode
@@ -19,13 +20,11 @@ final class Keys {
   }
 
   static int digit(float key, int shift) {
-    int bits = Float.floatToRawIntBits(key);
-    return digit(Float.isNaN(key) ? Integer.MAX_VALUE : bits ^ ((bits >> 31) >>> 1), shift);
+    return digit(Ranks.of(key), shift);
   }
 
   static int digit(double key, int shift) {
-    long bits = Double.doubleToRawLongBits(key);
-    return digit(Double.isNaN(key) ? Long.MAX_VALUE : bits ^ ((bits >> 63) >>> 1), shift);
+    return digit(Ranks.of(key), shift);
   }
 
   /** A key of the same type whose digits are all the highest. */
