@@ -82,6 +82,15 @@ class BlasVectorTest {
         double unit = Math.scalb(1.0, exponent);
         assertThat(blas.nrm2(type.array(3 * unit, 0, -4 * unit))).isEqualTo(5 * unit);
       }
+      // Here the plain sum overflows or underflows, though many of its terms do not.
+      for (int exponent : single ? new int[] {62, -66} : new int[] {510, -514}) {
+        double[] x = new double[400];
+        Arrays.setAll(x, i -> Math.scalb(i % 7 + 1.0, exponent - i % 40));
+        double norm =
+            Math.scalb(
+                MathArrays.safeNorm(MathArrays.scale(Math.scalb(1.0, -exponent), x)), exponent);
+        assertThat(blas.nrm2(type.array(x))).isCloseTo(norm, within(8 * type.roundoff() * norm));
+      }
       double large = Math.scalb(1.0, most);
       assertThat(blas.nrm2(type.array(Math.scalb(1.0, least), 1, large))).isEqualTo(large);
       assertThat(blas.nrm2(type.array(1, Double.NEGATIVE_INFINITY))).isInfinite().isPositive();

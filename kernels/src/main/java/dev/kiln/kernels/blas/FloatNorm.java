@@ -6,60 +6,56 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
-import dev.kiln.Unroll;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
-import dev.kiln.kernels.base.Sizes;
 
 // Twins: double
 /**
- * The Euclidean norm in one pass, by Blue's method: small, middling and large elements have a sum
- * of squares each, scaled by a power of two so that it neither underflows nor overflows.
+ * The Euclidean norm in one pass. It sums the squares three times over: scaled up, as they are, and
+ * scaled down. The plain sum then tells which of the three neither underflowed nor overflowed.
+ * Sorting each element into one of the sums would cost a GPU more than the loads do.
  */
 final class FloatNorm {
-  /** Elements above this are large, and those below its inverse small. 2^31 such squares fit. */
+  /** Even 2^31 squares of this size fit, and a sum above its inverse square loses nothing. */
   private static final float LIMIT = Math.scalb((float) 1L, (Float.MAX_EXPONENT + 1) / 2 - 20);
+
+  private static final Scales SCALES =
+      new Scales(LIMIT * LIMIT, 1 / (LIMIT * LIMIT), (float) Math.sqrt(LIMIT) * 1024);
 
   private static final Element<Squares[]> SQUARES = new Element<>(Squares[].class, 3 * Float.BYTES);
 
-  /** The elements of an item, whose loads overlap. */
-  private static final int BATCH = 8;
-
-  record Squares(float small, float middling, float large) {}
+  record Squares(float raised, float plain, float lowered) {}
 
   private FloatNorm() {}
 
   static Event start(
       Context context, Vector<float[]> x, DeviceArray<float[]> result, Event[] after) {
     var kernels = new FloatNormLauncher(context.device()).on(context.queue());
-    float scale = LIMIT * LIMIT;
-    var scales = new Scales(1 / LIMIT, LIMIT, scale, 1 / scale);
+
     return context.enqueue(
         scratch -> {
           DeviceArray<Squares[]> sums = scratch.take(SQUARES, 1);
-          Range range = Range.of(Sizes.divideUp(x.size(), BATCH));
+          Range range = Range.of(x.size());
+          int stride = Math.abs(x.stride());
           Event summed =
-              kernels.squaresAsync(
-                  range,
-                  scales,
-                  x.size(),
-                  range.size(0),
-                  Math.abs(x.stride()),
-                  x.array(),
-                  sums,
-                  after);
-          return kernels.rootAsync(Range.of(1), scales, sums, result, summed);
+              stride == 1
+                  ? kernels.squaresAsync(range, SCALES, x.array(), sums, after)
+                  : kernels.squaresStridedAsync(range, SCALES, x.array(), stride, sums, after);
+          return kernels.rootAsync(Range.of(1), SCALES, sums, result, summed);
         });
   }
 
-  record Scales(float least, float most, float up, float down) {
+  /**
+   * The factors, which are powers of two.
+   *
+   * @param slight no number of elements this small matters to a sum that overflows. Scaled down,
+   *     their squares could be subnormal, which slows a CPU.
+   */
+  record Scales(float up, float down, float slight) {
     Squares square(float value) {
-      float size = Math.abs(value);
-      boolean small = size < least;
-      boolean large = size > most;
-      float scaled = size * (small ? up : large ? down : 1);
-      float square = scaled * scaled;
-      return new Squares(small ? square : 0, small || large ? 0 : square, large ? square : 0);
+      float raised = value * up;
+      float lowered = Math.abs(value) > slight ? value * down : 0;
+      return new Squares(raised * raised, value * value, lowered * lowered);
     }
   }
 
@@ -68,32 +64,31 @@ final class FloatNorm {
   }
 
   static Squares add(Squares a, Squares b) {
-    return new Squares(a.small + b.small, a.middling + b.middling, a.large + b.large);
+    return new Squares(a.raised + b.raised, a.plain + b.plain, a.lowered + b.lowered);
   }
 
   @Kernel
   @Reduce(combine = "add", identity = "none")
-  static Squares squares(@Index int i, Scales scales, int size, int items, int stride, float[] x) {
-    Squares sum = none();
-    for (@Unroll int turn = 0; turn < BATCH; turn++) {
-      int at = i + turn * items;
-      float value = x[Math.min(at, size - 1) * stride];
-      sum = add(sum, scales.square(at < size ? value : 0));
-    }
-    return sum;
+  static Squares squares(@Index int i, Scales scales, float[] x) {
+    return scales.square(x[i]);
   }
 
-  /** A NaN counts as middling, so it reaches the result by either of the first two branches. */
+  @Kernel
+  @Reduce(combine = "add", identity = "none")
+  static Squares squaresStrided(@Index int i, Scales scales, float[] x, int stride) {
+    return scales.square(x[i * stride]);
+  }
+
+  /** A NaN reaches the result by the last branch. */
   @Kernel
   static void root(@Index int i, Scales scales, Squares[] sums, float[] result) {
     Squares sum = sums[i];
-    float down = scales.down;
-    if (sum.large != 0) {
-      result[i] = (float) Math.sqrt(sum.large + sum.middling * down * down) * scales.up;
-    } else if (sum.middling != 0) {
-      result[i] = (float) Math.sqrt(sum.middling + sum.small * down * down);
+    if (sum.plain > Float.MAX_VALUE) {
+      result[i] = (float) Math.sqrt(sum.lowered) * scales.up;
+    } else if (sum.plain < scales.down) {
+      result[i] = (float) Math.sqrt(sum.raised) * scales.down;
     } else {
-      result[i] = (float) Math.sqrt(sum.small) * down;
+      result[i] = (float) Math.sqrt(sum.plain);
     }
   }
 }
