@@ -12,6 +12,8 @@ import dev.kiln.Range;
 import dev.kiln.Reduce;
 import dev.kiln.Region;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -168,6 +170,34 @@ class LargeArrays {
   }
 
   @Test
+  void aSingleRowOrColumn() {
+    try (var blas = Blas.ofFloat(device);
+        var ends = floats(N, 0);
+        var x = floats(N, 1023);
+        var one = device.upload(new float[] {2})) {
+      ends.slice(1, 1).fill(3);
+      ends.slice(N - 1, 1).fill(4);
+      assertThat(scalar(result -> blas.nrm2Async(ends, result))).isEqualTo(5);
+      int last = (N - 1) & 1023;
+      assertThat(scalar(result -> blas.dotAsync(ends, x, result))).isEqualTo(3 + 4 * last);
+      VectorLayout all = VectorLayout.of(N);
+      VectorLayout single = VectorLayout.of(1);
+      for (MatrixLayout row : List.of(MatrixLayout.of(1, N), MatrixLayout.of(N, 1).transpose())) {
+        assertThat(scalar(y -> blas.gemvAsync(2, ends, row, x, all, 10, y, single)))
+            .isEqualTo(2 * (3 + 4 * last) + 10);
+        assertThat(scalar(y -> blas.gemvAsync(1, ends, row, x, all.reversed(), 0, y, single)))
+            .isEqualTo(3 * ((N - 2) & 1023));
+      }
+      blas.gemvAsync(x, one, ends);
+      assertFloats(ends, 1023, 2);
+      blas.gemvAsync(1, x, MatrixLayout.of(1, N).transpose(), one, single, 1, ends, all);
+      assertFloats(ends, 1023, 4);
+      blas.transposeAsync(1, N, x, ends);
+      assertFloats(ends, 1023, 1);
+    }
+  }
+
+  @Test
   void fftConvolutionAndRandomFill() {
     int rows = N / 1024;
     var shape = FftShape.of(512).withBatch(rows);
@@ -188,6 +218,14 @@ class LargeArrays {
       random.uniformAsync(1, 0, 0, 1, y);
       random.uniformAsync(1, N - 3, 0, 1, filter);
       assertThat(y.slice(N - 3, 3).download()).isEqualTo(filter.download());
+    }
+  }
+
+  /** What a call leaves in an array that held a single 1. */
+  private float scalar(Consumer<DeviceArray<float[]>> call) {
+    try (var result = device.upload(new float[] {1})) {
+      call.accept(result);
+      return result.download()[0];
     }
   }
 

@@ -55,6 +55,9 @@ final class FloatGemv {
     if (alpha == 0 || a.columns() == 0 || rows == 0) {
       return kernels.scaleAsync(Range.of(rows), beta, y.array(), y.leading(), after);
     }
+    if (Math.max(rows, a.columns()) > GemvShape.LONGEST) {
+      return inHalves(context, alpha, a, x, beta, y, after);
+    }
     GemvShape shape = GemvShape.of(context, rows, a.columns(), a.layout().transposed(), true);
     if (shape.parts() == 1) {
       return launch(context, shape, alpha, a, x, beta, y, after);
@@ -73,6 +76,34 @@ final class FloatGemv {
               beta,
               y);
         });
+  }
+
+  /** Cuts a row or a column so long that a step past its end would overflow. */
+  private static Event inHalves(
+      Context context,
+      float alpha,
+      Matrix<float[]> a,
+      Vector<float[]> x,
+      float beta,
+      Vector<float[]> y,
+      Event[] after) {
+    int length = Math.max(a.rows(), a.columns());
+    Event[] earlier = after;
+    for (int from = 0, to = length / 2; from < length; from = to, to = length) {
+      Event half =
+          a.rows() == length
+              ? start(context, alpha, a.rows(from, to), x, beta, y.part(from, to), earlier)
+              : start(
+                  context,
+                  alpha,
+                  a.transpose().rows(from, to).transpose(),
+                  x.part(from, to),
+                  from == 0 ? beta : 1,
+                  y,
+                  earlier);
+      earlier = new Event[] {half};
+    }
+    return earlier[0];
   }
 
   private static Event launch(

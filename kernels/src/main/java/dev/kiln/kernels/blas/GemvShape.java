@@ -16,6 +16,9 @@ import dev.kiln.kernels.base.Sizes;
 record GemvShape(int blockRows, int blocks, int partColumns, int parts) {
   static final int GROUP = 256;
 
+  /** The most rows or columns that can be rounded up to whole groups. */
+  static final int LONGEST = Integer.MAX_VALUE - GROUP;
+
   /** The short rows that a team of a GPU sums at once. */
   static final int TEAM_ROWS = 4;
 

@@ -50,6 +50,13 @@ public record Matrix<A>(String name, DeviceArray<A> array, MatrixLayout layout) 
     return new Matrix<>(name, array, layout.transpose());
   }
 
+  /** The rows from one up to another, of which there is at least one. */
+  Matrix<A> rows(int from, int to) {
+    MatrixLayout part = layout.block(from, 0, to - from, columns());
+    return new Matrix<>(
+        name, Operand.trim(array, part.offset(), part.extent()), atStart(part, leading()));
+  }
+
   public int rows() {
     return layout.rows();
   }

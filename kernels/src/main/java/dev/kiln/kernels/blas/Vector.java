@@ -43,6 +43,17 @@ public record Vector<A>(String name, DeviceArray<A> array, int size, int stride)
         && Overlap.distance(array, other.array).orElse(1) == 0;
   }
 
+  /** The elements from one up to another, of which there is at least one. */
+  Vector<A> part(int from, int to) {
+    int head = first() + from * stride;
+    int tail = first() + (to - 1) * stride;
+    return new Vector<>(
+        name,
+        Operand.trim(array, Math.min(head, tail), Math.max(head, tail) + 1),
+        to - from,
+        stride);
+  }
+
   int first() {
     return stride < 0 ? array.length() - 1 : 0;
   }
