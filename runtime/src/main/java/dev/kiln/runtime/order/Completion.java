@@ -1,0 +1,285 @@
+package dev.kiln.runtime.order;
+
+import dev.kiln.Event;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.profile.Sample;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of an {@link Operation}, for which any thread may wait. Whichever first finds it done
+ * settles it. It then knows its outcome, and holds no memory and no other operation.
+ *
+ * <p>It is the operation's superclass rather than a field, so that a launch makes one object.
+ */
+public abstract sealed class Completion implements Event permits Operation {
+  final Scheduler scheduler;
+
+  /** Null for a user event, and for a copy that the calling thread does itself. */
+  final @Nullable Line line;
+
+  private final boolean blocking;
+  private @Nullable Work work;
+  private List<Use> uses;
+  private @Nullable Sample sample;
+
+  /** The operations whose failure becomes its own. */
+  private List<Completion> sources = List.of();
+
+  private volatile @Nullable Command command;
+
+  /** Whether a thread waits for the command. It is set before that thread looks once more. */
+  private volatile boolean awaited;
+
+  private volatile boolean settled;
+  private volatile boolean doubtful;
+  private volatile @Nullable Failure failure;
+
+  Completion(
+      Scheduler scheduler, @Nullable Line line, List<Use> uses, Work work, boolean blocking) {
+    this.scheduler = scheduler;
+    this.line = line;
+    this.uses = uses;
+    this.work = work;
+    this.blocking = blocking;
+    if (work.canFault()) {
+      doubtful = true; // A needless write to a volatile field is not free.
+    }
+  }
+
+  @Override
+  public final void await() {
+    Failure failed = outcome();
+    if (failed != null) {
+      throw Access.rethrow(failed.report());
+    }
+  }
+
+  @Override
+  public final boolean await(Duration timeout) {
+    boolean done = Waits.isDoneWithin(this, timeout);
+    if (done) {
+      await();
+    }
+    return done;
+  }
+
+  @Override
+  public final CompletableFuture<Void> toCompletableFuture() {
+    return Waits.future(this);
+  }
+
+  @Override
+  public final boolean isDone() {
+    Command issued = command;
+    return settled || (issued != null && issued.isDone());
+  }
+
+  @Override
+  public final Times times() {
+    if (line == null || !line.profiling()) {
+      throw new IllegalStateException(
+          "Only a queue from newQueue(CommandQueue.Option.PROFILING) measures device time");
+    }
+    await();
+    return issued().times();
+  }
+
+  /** Waits, and says whether it succeeded. A failure does not count as reported. */
+  public final boolean succeeds() {
+    return outcome() == null;
+  }
+
+  /** Whether what it writes is spoilt by a fault, or may yet turn out to be. */
+  public final boolean isDoubtful() {
+    return doubtful;
+  }
+
+  /** Whether the back end has yet to be given it. */
+  public final boolean isHeld() {
+    return command == null;
+  }
+
+  /** Like {@link #isDone}, but not on the user's behalf. */
+  final boolean poll() {
+    Command issued = command;
+    return settled || (issued != null && issued.poll());
+  }
+
+  final boolean isSettled() {
+    return settled;
+  }
+
+  final void addSource(Completion source) {
+    sources = with(sources, source);
+    if (source.doubtful) {
+      doubtful = true;
+    }
+  }
+
+  /** Adds to a list. Most have one operation or none, and then need no growable one. */
+  static <T> List<T> with(List<T> list, T added) {
+    if (list.isEmpty()) {
+      return List.of(added);
+    } else if (list.get(list.size() - 1).equals(added)) {
+      return list;
+    }
+    List<T> longer = list.size() == 1 ? new ArrayList<>(list) : list;
+    longer.add(added);
+    return longer;
+  }
+
+  /** Gives it a failure of its own, before it has its command. */
+  final void fail(Failure own) {
+    failure = own;
+  }
+
+  /** Gives it a sample to end when it is settled, before it has its command. */
+  final void measureWith(Sample begun) {
+    sample = begun;
+  }
+
+  /** Wakes those who wait for its command, which is null if the work never started. */
+  final void setCommand(@Nullable Command started) {
+    if (started == null) {
+      doubtful = true;
+    }
+    Command result = started == null ? Command.Done.NOTHING : started;
+    command = result;
+    if (awaited) {
+      synchronized (this) {
+        notifyAll();
+      }
+    }
+    if (result instanceof Command.Done) {
+      outcome();
+    }
+  }
+
+  /** Waits, and settles this and its sources. A chain can be long, so this does not recurse. */
+  final @Nullable Failure outcome() {
+    if (!settled) {
+      awaitCommand();
+      Completion source = settleOrName();
+      if (source != null) {
+        Deque<Completion> path = new ArrayDeque<>(List.of(source, this));
+        while (!path.isEmpty()) {
+          path.getFirst().awaitCommand();
+          source = path.getFirst().settleOrName();
+          if (source == null) {
+            path.removeFirst();
+          } else {
+            path.addFirst(source);
+          }
+        }
+      }
+    }
+    return failure;
+  }
+
+  /** Waits until it has its command. */
+  final Command issued() {
+    Command issued = command;
+    if (issued != null) {
+      return issued;
+    }
+    boolean interrupted = false;
+    synchronized (this) {
+      awaited = true;
+      while ((issued = command) == null) {
+        try {
+          wait();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return issued;
+  }
+
+  private void awaitCommand() {
+    try {
+      issued().await();
+    } catch (RuntimeException e) {
+      synchronized (this) {
+        if (!settled && failure == null) {
+          failure = Failure.of(e);
+        }
+      }
+    }
+  }
+
+  /** Settles it once its command is done, or else names a source that must be settled first. */
+  private synchronized @Nullable Completion settleOrName() {
+    if (settled) {
+      return null;
+    }
+    for (Completion source : sources) {
+      if (!source.settled) {
+        return source;
+      }
+    }
+    Failure inherited = inherited();
+    Failure fault = fault();
+    Failure own = failure != null ? failure : fault;
+    // The caller of a blocking launch gets its fault at once, so the arrays need not carry it.
+    boolean spoilt = inherited != null || failure != null || (fault != null && !blocking);
+    if (doubtful != spoilt) {
+      doubtful = spoilt;
+    }
+    if (inherited != null || own != null) {
+      failure = inherited != null ? inherited : own;
+    }
+    Failure failed = failure;
+    if (failed != null && !blocking && line != null && failed.lines.add(line)) {
+      scheduler.backlog.remember(failed);
+    }
+    if (sample != null) {
+      sample.done(timesIfKnown());
+      sample = null;
+    }
+    uses.forEach(use -> use.allocation().release());
+    uses = List.of();
+    sources = List.of();
+    work = null;
+    settled = true;
+    return null;
+  }
+
+  private @Nullable Times timesIfKnown() {
+    try {
+      return line != null && line.profiling() ? issued().times() : null;
+    } catch (RuntimeException unknown) {
+      return null; // A profile then has only the host's times.
+    }
+  }
+
+  private @Nullable Failure fault() {
+    try {
+      Fault fault = issued().fault();
+      return fault == null || work == null ? null : new Failure(work.explain(fault));
+    } catch (RuntimeException e) {
+      return Failure.of(e);
+    }
+  }
+
+  /** The failure of a source that has already spoilt it. */
+  final @Nullable Failure inherited() {
+    for (Completion source : sources) {
+      if (source.settled && source.doubtful) {
+        return source.failure;
+      }
+    }
+    return null;
+  }
+}
