@@ -86,7 +86,8 @@ public final class Allocation {
 
   @SuppressWarnings("ReferenceEquality") // The borrower shows the very object.
   void checkAvailable(Use use) {
-    if (retired && use.mode().writes()) {
+    // An empty row may stay behind, kept by another scope, but nothing can be written to it.
+    if (retired && use.mode().writes() && use.from() < use.to()) {
       throw new IllegalStateException("Another thread has closed the scope that kept the array");
     }
     for (int i = 0; i < loans.size(); i++) {

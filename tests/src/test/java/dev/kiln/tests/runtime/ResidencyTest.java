@@ -100,6 +100,19 @@ class ResidencyTest {
   }
 
   @OnEveryDevice
+  void anEmptyRowOutlivesTheScopeThatFirstKeptIt(Device device) {
+    int[] none = {};
+    int[][] rows = {none, none};
+    int[] row = {1};
+    Kept first = device.keep(new int[][] {none, {1, 2}});
+    try (Kept second = device.keep(rows)) {
+      first.close();
+      new BasicLauncher(device).bump(Range.of(1), rows, row);
+    }
+    assertThat(row).containsExactly(10);
+  }
+
+  @OnEveryDevice
   void refusesAReceiverThatIsMissingOrOverridesAHelper(Device device) {
     var statics = new ResidencyTest_GridLauncher(device);
     int[] out = {1};
