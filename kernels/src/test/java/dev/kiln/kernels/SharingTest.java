@@ -15,8 +15,6 @@ import dev.kiln.kernels.base.Element;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What every family has from the base: threads, queues, events, scratch and kept arrays. */
@@ -24,13 +22,7 @@ class SharingTest {
   @OnEveryTarget
   void threadsOnTheirOwnQueuesShareOneInstance(Target target) {
     try (Blas<float[]> blas = target.open(Blas::ofFloat)) {
-      IntStream.rangeClosed(1, 4)
-          .mapToObj(
-              n ->
-                  CompletableFuture.runAsync(
-                      () -> multiply(blas, target.device(), n), task -> new Thread(task).start()))
-          .toList()
-          .forEach(CompletableFuture::join);
+      Threads.together(thread -> multiply(blas, target.device(), thread + 1));
     }
   }
 
