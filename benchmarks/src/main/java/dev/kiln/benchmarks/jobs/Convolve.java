@@ -11,20 +11,16 @@ import dev.kiln.benchmarks.aparapi.AparapiKernel;
 import dev.kiln.benchmarks.measure.Data;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Applies a 5 x 5 filter to an image, with its edges clamped. */
-public final class Convolve extends Job<float[]> {
-  private final int n;
+public final class Convolve extends SquareJob {
   private final float[] filter = Data.floats(25, 2);
   private final float[] in;
 
   /** Makes an image of n x n. */
   public Convolve(int n) {
-    super("convolve", "" + n, n, n);
-    this.n = n;
+    super("convolve", n);
     in = Data.floats(n * n, 1);
   }
 
@@ -54,11 +50,6 @@ public final class Convolve extends Job<float[]> {
   }
 
   @Override
-  public float[] newOutput() {
-    return new float[n * n];
-  }
-
-  @Override
   public Supplier<Event> kiln(Uploads uploads, DeviceArray<float[]> out) {
     var launcher = new ConvolveLauncher(uploads.device());
     Range range = range();
@@ -82,20 +73,12 @@ public final class Convolve extends Job<float[]> {
   }
 
   @Override
-  public void stream(float[] out) {
-    IntStream.range(0, n).parallel().forEach(y -> row(y, out));
+  void item(int x, int y, float[] out) {
+    convolve(x, y, n, n, filter, in, out);
   }
 
   @Override
-  public IntToDoubleFunction expected() {
-    float[] out = newOutput();
-    return i -> {
-      convolve(i % n, i / n, n, n, filter, in, out);
-      return out[i];
-    };
-  }
-
-  private void row(int y, float[] out) {
+  void row(int y, float[] out) {
     for (int x = 0; x < n; x++) {
       convolve(x, y, n, n, filter, in, out);
     }

@@ -9,20 +9,16 @@ import dev.kiln.benchmarks.aparapi.AparapiKernel;
 import dev.kiln.benchmarks.aparapi.AparapiMatmul;
 import dev.kiln.benchmarks.measure.Data;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Multiplies square matrices, one element for each work-item. */
-public final class Matmul extends Job<float[]> {
-  private final int n;
+public final class Matmul extends SquareJob {
   private final float[] a;
   private final float[] b;
 
   /** Makes matrices of n x n. */
   public Matmul(int n) {
-    super("matmul", "" + n, n, n);
-    this.n = n;
+    super("matmul", n);
     a = Data.floats(n * n, 1);
     b = Data.floats(n * n, 2);
   }
@@ -42,11 +38,6 @@ public final class Matmul extends Job<float[]> {
   }
 
   @Override
-  public float[] newOutput() {
-    return new float[n * n];
-  }
-
-  @Override
   public Supplier<Event> kiln(Uploads uploads, DeviceArray<float[]> out) {
     var launcher = new MatmulLauncher(uploads.device());
     Range range = range();
@@ -61,20 +52,12 @@ public final class Matmul extends Job<float[]> {
   }
 
   @Override
-  public void stream(float[] out) {
-    IntStream.range(0, n).parallel().forEach(y -> row(y, out));
+  void item(int x, int y, float[] out) {
+    matmul(x, y, n, a, b, out);
   }
 
   @Override
-  public IntToDoubleFunction expected() {
-    float[] out = newOutput();
-    return i -> {
-      matmul(i % n, i / n, n, a, b, out);
-      return out[i];
-    };
-  }
-
-  private void row(int y, float[] out) {
+  void row(int y, float[] out) {
     for (int x = 0; x < n; x++) {
       matmul(x, y, n, a, b, out);
     }

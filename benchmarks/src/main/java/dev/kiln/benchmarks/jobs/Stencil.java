@@ -9,19 +9,15 @@ import dev.kiln.benchmarks.aparapi.AparapiKernel;
 import dev.kiln.benchmarks.aparapi.AparapiStencil;
 import dev.kiln.benchmarks.measure.Data;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Averages the four neighbours of each inner point of a grid. */
-public final class Stencil extends Job<float[]> {
-  private final int n;
+public final class Stencil extends SquareJob {
   private final float[] in;
 
   /** Makes a grid of n x n. */
   public Stencil(int n) {
-    super("stencil", "" + n, n, n);
-    this.n = n;
+    super("stencil", n);
     in = Data.floats(n * n, 1);
   }
 
@@ -40,11 +36,6 @@ public final class Stencil extends Job<float[]> {
   }
 
   @Override
-  public float[] newOutput() {
-    return new float[n * n];
-  }
-
-  @Override
   public Supplier<Event> kiln(Uploads uploads, DeviceArray<float[]> out) {
     var launcher = new StencilLauncher(uploads.device());
     Range range = range();
@@ -58,20 +49,12 @@ public final class Stencil extends Job<float[]> {
   }
 
   @Override
-  public void stream(float[] out) {
-    IntStream.range(0, n).parallel().forEach(y -> row(y, out));
+  void item(int x, int y, float[] out) {
+    stencil(x, y, n, n, in, out);
   }
 
   @Override
-  public IntToDoubleFunction expected() {
-    float[] out = newOutput();
-    return i -> {
-      stencil(i % n, i / n, n, n, in, out);
-      return out[i];
-    };
-  }
-
-  private void row(int y, float[] out) {
+  void row(int y, float[] out) {
     for (int x = 0; x < n; x++) {
       stencil(x, y, n, n, in, out);
     }
