@@ -2,66 +2,16 @@ package dev.kiln.tests.builtins;
 
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
+import dev.kiln.tests.differential.Edges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Values as the bits in a long. */
 final class Operands {
   private static final int RANDOM = 3000;
-  private static final long[] WHOLE = {
-    0,
-    1,
-    -1,
-    2,
-    -2,
-    3,
-    -7,
-    31,
-    32,
-    63,
-    64,
-    127,
-    -128,
-    255,
-    1100,
-    -1100,
-    46341,
-    65535,
-    -32768,
-    Integer.MAX_VALUE,
-    Integer.MIN_VALUE,
-    1L << 32,
-    Long.MAX_VALUE,
-    Long.MIN_VALUE
-  };
-  private static final double[] REAL = {
-    0,
-    0.5,
-    1,
-    1.5,
-    2,
-    2.5,
-    3,
-    10,
-    0.49999997f,
-    0.49999999999999994,
-    8388609,
-    0x1p31,
-    0x1p63,
-    4503599627370497.0,
-    1e22,
-    Float.MIN_VALUE,
-    Float.MIN_NORMAL,
-    Float.MAX_VALUE,
-    Double.MIN_VALUE,
-    Double.MIN_NORMAL,
-    Double.MAX_VALUE,
-    Double.POSITIVE_INFINITY
-  };
 
   private Operands() {}
 
@@ -87,12 +37,11 @@ final class Operands {
 
   private static long[] edges(Type type) {
     return !((Primitive) type).isFloating()
-        ? WHOLE
-        : LongStream.concat(
-                LongStream.of(bits(type, Double.NaN)),
-                DoubleStream.of(REAL)
-                    .flatMap(value -> DoubleStream.of(value, -value))
-                    .mapToLong(value -> bits(type, value)))
+        ? Edges.BUILT_INS.whole()
+        : DoubleStream.of(Edges.BUILT_INS.real())
+            .flatMap(value -> DoubleStream.of(value, -value))
+            .distinct()
+            .mapToLong(value -> bits(type, value))
             .toArray();
   }
 

@@ -1,6 +1,6 @@
 /**
- * Checks every row of the table of built-ins on a device. Imports the table, the runtime and the
- * in-process compiler.
+ * Checks every row of the table of built-ins on a device. Imports the table, the runtime, the
+ * in-process compiler and the edge values.
  */
 @NullMarked
 package dev.kiln.tests.builtins;

@@ -1,5 +1,6 @@
 package dev.kiln.tests.campaign;
 
+import dev.kiln.tests.differential.Edges;
 import dev.kiln.tests.generator.Dice;
 import dev.kiln.tests.generator.Input;
 import dev.kiln.tests.generator.Type;
@@ -9,44 +10,8 @@ import java.util.Map;
 
 /** The elements of a program's arrays. A shorter array is a prefix of a longer one. */
 final class Contents {
-  private static final long[] WHOLE = {
-    0,
-    1,
-    -1,
-    2,
-    31,
-    32,
-    64,
-    127,
-    -128,
-    255,
-    65535,
-    -32768,
-    Integer.MAX_VALUE,
-    Integer.MIN_VALUE,
-    1L << 32,
-    Long.MAX_VALUE,
-    Long.MIN_VALUE
-  };
-  private static final double[] REAL = {
-    0,
-    -0.0,
-    1,
-    -1,
-    0.5,
-    -2.5,
-    0.49999997f,
-    0x1p31,
-    -3e9,
-    0x1p63,
-    Float.MIN_VALUE,
-    Float.MAX_VALUE,
-    Double.MIN_VALUE,
-    8388609,
-    Double.NaN,
-    Double.POSITIVE_INFINITY,
-    Double.NEGATIVE_INFINITY
-  };
+  private static final long[] WHOLE = Edges.PROGRAMS.whole();
+  private static final double[] REAL = Edges.PROGRAMS.real();
 
   private final long seed;
   private final Map<String, Object> longest = new HashMap<>();

@@ -17,46 +17,8 @@ import java.util.stream.IntStream;
  * names that mean something are listed in docs/testing.md.
  */
 final class CaseInputs {
-  private static final long[] WHOLE = {
-    0,
-    1,
-    -1,
-    2,
-    -7,
-    31,
-    32,
-    65,
-    127,
-    -128,
-    255,
-    65535,
-    -32768,
-    Integer.MAX_VALUE,
-    Integer.MIN_VALUE,
-    1L << 40,
-    Long.MAX_VALUE,
-    Long.MIN_VALUE
-  };
-  private static final double[] REAL = {
-    0,
-    -0.0,
-    1,
-    -1,
-    0.5,
-    -0.5,
-    -2.5,
-    0.49999997f,
-    3e9,
-    -3e9,
-    1e20,
-    Float.MIN_VALUE,
-    Float.MAX_VALUE,
-    Double.MIN_VALUE,
-    8388609,
-    Double.NaN,
-    Double.POSITIVE_INFINITY,
-    Double.NEGATIVE_INFINITY
-  };
+  private static final long[] WHOLE = Edges.CASES.whole();
+  private static final double[] REAL = Edges.CASES.real();
   private static final int NO_EDGE = -1;
 
   private final Random random = new Random(7);
