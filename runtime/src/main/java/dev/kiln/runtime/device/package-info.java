@@ -1,6 +1,6 @@
 /**
- * Finds the devices and puts each together. It is the only package that names the back ends.
- * Imports those, memory and ordering.
+ * Finds the devices and puts each together. It is the only package above the back ends that names
+ * them. Imports those, memory and what that imports.
  */
 @NullMarked
 package dev.kiln.runtime.device;

@@ -1,7 +1,7 @@
 /**
  * Takes a launch from the arguments of a launcher to a back end: links the description, binds the
  * arrays, chooses the variant and turns faults into exceptions. All refusals come before anything
- * runs. It is the top of the runtime, and imports every package but the two back ends.
+ * runs. Imports images, devices and what those import, but no back end.
  */
 @NullMarked
 package dev.kiln.runtime.launch;

@@ -111,10 +111,6 @@ final class BufferPool {
   }
 
   private void makeRoom(long bytes) {
-    trim((freeFor(bytes) - bytes) / 2);
-  }
-
-  private long freeFor(long bytes) {
     long free = device.globalMemory() - usedBytes;
     if (bytes > free) {
       throw new DeviceMemoryException(
@@ -128,7 +124,7 @@ final class BufferPool {
               + device.globalMemory()
               + " left");
     }
-    return free;
+    trim((free - bytes) / 2);
   }
 
   private void trim(long limit) {

@@ -127,7 +127,7 @@ final class ClDevice {
     return Cl.text("clGetDeviceInfo", query(name));
   }
 
-  private long number(int name) {
+  long number(int name) {
     return Cl.number("clGetDeviceInfo", query(name));
   }
 

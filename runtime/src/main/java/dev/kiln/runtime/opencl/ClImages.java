@@ -54,11 +54,11 @@ final class ClImages implements Images {
   @Override
   public Storage allocate(Image2D.Format format, int width, int height) {
     String name = device.capabilities.name();
-    if (info(CL.CL_DEVICE_IMAGE_SUPPORT) == 0) {
+    if (device.number(CL.CL_DEVICE_IMAGE_SUPPORT) == 0) {
       throw new KilnException(name + " has no images");
     }
-    long widest = info(CL.CL_DEVICE_IMAGE2D_MAX_WIDTH);
-    long tallest = info(CL.CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    long widest = device.number(CL.CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    long tallest = device.number(CL.CL_DEVICE_IMAGE2D_MAX_HEIGHT);
     if (width > widest || height > tallest) {
       throw new IllegalArgumentException(
           "An image of %s x %s is larger than the %s x %s that %s allows"
@@ -173,10 +173,5 @@ final class ClImages implements Images {
     return Cl.create(
         "clCreateSampler",
         error -> CL.clCreateSampler(context, sampler.normalized(), addressing, filter, error));
-  }
-
-  private long info(int name) {
-    return Cl.number(
-        "clGetDeviceInfo", (s, v, out) -> CL.clGetDeviceInfo(device.id, name, s, v, out));
   }
 }

@@ -44,12 +44,9 @@ final class ClKernel {
     values = new long[arguments];
     known = new boolean[arguments];
     maxGroup = (int) info(device, CL.CL_KERNEL_WORK_GROUP_SIZE);
-    int query = CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE;
     Cl.check(
         "clGetKernelWorkGroupInfo",
-        Cl.ask(
-            requiredGroup,
-            (s, v, out) -> CL.clGetKernelWorkGroupInfo(kernel, device.id, query, s, v, out)));
+        Cl.ask(requiredGroup, query(device, CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE)));
   }
 
   /** Ask before any argument is set, since local ones would count. */
@@ -62,10 +59,13 @@ final class ClKernel {
         info(device, CL.CL_KERNEL_PRIVATE_MEM_SIZE));
   }
 
-  private long info(ClDevice device, int query) {
-    return Cl.number(
-        "clGetKernelWorkGroupInfo",
-        (s, v, out) -> CL.clGetKernelWorkGroupInfo(handle, device.id, query, s, v, out));
+  private long info(ClDevice device, int name) {
+    return Cl.number("clGetKernelWorkGroupInfo", query(device, name));
+  }
+
+  private Cl.Query query(ClDevice device, int name) {
+    return (size, value, out) ->
+        CL.clGetKernelWorkGroupInfo(handle, device.id, name, size, value, out);
   }
 
   void setBytes(int index, byte[] bytes) {

@@ -92,21 +92,8 @@ final class ClLane implements Lane {
   public Command copy(
       Storage source, int from, Storage target, int to, int count, List<Command> after) {
     var in = (ClStorage) source;
-    cl_mem out = ((ClStorage) target).buffer.handle;
-    return enqueue(
-        "clEnqueueCopyBuffer",
-        after,
-        (events, event) ->
-            CL.clEnqueueCopyBuffer(
-                queue,
-                in.buffer.handle,
-                out,
-                in.bytes(from),
-                in.bytes(to),
-                in.bytes(count),
-                count(events),
-                events,
-                event));
+    ClBuffer out = ((ClStorage) target).buffer;
+    return copyBytes(in.buffer, in.bytes(from), out, in.bytes(to), in.bytes(count), after);
   }
 
   @Override
@@ -225,6 +212,24 @@ final class ClLane implements Lane {
       timeline.afterLast(holding(host));
       return command;
     }
+  }
+
+  Command copyBytes(
+      ClBuffer source, long from, ClBuffer target, long to, long bytes, List<Command> after) {
+    return enqueue(
+        "clEnqueueCopyBuffer",
+        after,
+        (events, event) ->
+            CL.clEnqueueCopyBuffer(
+                queue,
+                source.handle,
+                target.handle,
+                from,
+                to,
+                bytes,
+                count(events),
+                events,
+                event));
   }
 
   void writeNow(ClBuffer target, long offset, long bytes, Pointer source) {

@@ -40,7 +40,7 @@ final class DirectCopy {
       cl_event @Nullable [] after,
       @Nullable cl_event event) {
     long bytes = host.capacity();
-    int count = after == null ? 0 : after.length;
+    int count = ClLane.count(after);
     try {
       return (int)
           method.invokeExact(

@@ -2,7 +2,6 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Command;
 import java.util.List;
-import org.jocl.CL;
 
 /**
  * A buffer that starts with an array's first element, for code that takes no offset. It is the
@@ -30,13 +29,15 @@ final class Window {
   /** Starts to fill it, if it is a copy. */
   void copyIn(List<Command> after) {
     if (isCopy) {
-      copy(whole, offset, buffer, 0, after);
+      lane.copyBytes(whole, offset, buffer, 0, bytes, after);
     }
   }
 
   /** Starts to copy it back after a command that wrote it. Returns what now ends that work. */
   Command copyOut(Command writer) {
-    return isCopy ? copy(buffer, 0, whole, offset, List.of()).since(writer) : writer;
+    return isCopy
+        ? lane.copyBytes(buffer, 0, whole, offset, bytes, List.of()).since(writer)
+        : writer;
   }
 
   /** Frees it once the lane's commands so far are done. The caller holds the context's lock. */
@@ -47,22 +48,5 @@ final class Window {
       ClBuffer own = buffer;
       lane.timeline.afterLast(isCopy ? () -> pool.giveBack(own) : own::release);
     }
-  }
-
-  private Command copy(ClBuffer source, long from, ClBuffer target, long to, List<Command> after) {
-    return lane.enqueue(
-        "clEnqueueCopyBuffer",
-        after,
-        (events, event) ->
-            CL.clEnqueueCopyBuffer(
-                lane.queue,
-                source.handle,
-                target.handle,
-                from,
-                to,
-                bytes,
-                ClLane.count(events),
-                events,
-                event));
   }
 }
