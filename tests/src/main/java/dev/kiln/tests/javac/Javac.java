@@ -21,34 +21,27 @@ import javax.tools.ToolProvider;
 
 /** An immutable way to call javac: {@code Javac.withKiln().compile(Source.of("a.B", text))}. */
 public final class Javac {
-  private final boolean processing;
   private final List<String> options;
   private final List<Path> libraries;
 
-  private Javac(boolean processing, List<String> options, List<Path> libraries) {
-    this.processing = processing;
+  private Javac(List<String> options, List<Path> libraries) {
     this.options = options;
     this.libraries = libraries;
   }
 
   /** Compiles with Kiln's processor. */
   public static Javac withKiln() {
-    return new Javac(true, List.of(), List.of());
-  }
-
-  /** Compiles with no processor, to tell an error of Java's from one of Kiln's. */
-  public static Javac plain() {
-    return new Javac(false, List.of("-proc:none"), List.of());
+    return new Javac(List.of(), List.of());
   }
 
   /** Adds options for javac. */
   public Javac options(String... more) {
-    return new Javac(processing, joined(options, List.of(more)), libraries);
+    return new Javac(joined(options, List.of(more)), libraries);
   }
 
   /** Adds a jar or a folder of classes to the class path, for compiling and for loading. */
   public Javac library(Path library) {
-    return new Javac(processing, options, joined(libraries, List.of(library)));
+    return new Javac(options, joined(libraries, List.of(library)));
   }
 
   /** Compiles into a new temporary folder, which closing the result deletes. */
@@ -75,9 +68,7 @@ public final class Javac {
       var units = sources.stream().map(Source::asFile).toList();
       var task = compiler.getTask(output, files, diagnostics, arguments(folder), null, units);
       task.setLocale(Locale.ROOT);
-      if (processing) {
-        task.setProcessors(joined(observers, processors()));
-      }
+      task.setProcessors(joined(observers, processors()));
       boolean succeeded = task.call();
       return new Compiled(
           folder, libraries, succeeded, diagnostics.getDiagnostics(), output.toString());
