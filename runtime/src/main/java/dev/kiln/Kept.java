@@ -16,7 +16,11 @@ public interface Kept extends AutoCloseable {
   /** The device's copy of the array. It can be used until this scope is closed. */
   <A> DeviceArray<A> view(A array);
 
-  /** Copies back the arrays that the device has written and that no other scope keeps. */
+  /**
+   * Copies back the arrays that no other scope keeps, if the device has written them since they
+   * were last pulled or pushed. Each row of a matrix counts by itself. If several arrays fail, the
+   * later exceptions are suppressed by the first.
+   */
   @Override
   void close();
 }

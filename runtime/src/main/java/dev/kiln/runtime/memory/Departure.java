@@ -6,8 +6,9 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
-/** Kept arrays on their way back to the host. It uses up the map that it is given. */
+/** Kept arrays on their way back to the host. */
 record Departure(Memory memory, Map<Allocation, List<Run.Piece>> leaving) {
   void awaitWriters() {
     whole().forEach(memory.scheduler()::awaitWriters);
@@ -17,20 +18,23 @@ record Departure(Memory memory, Map<Allocation, List<Run.Piece>> leaving) {
   void copyBack() {
     // Another thread's launch may have found one, and would write it after the copy.
     whole().forEach(memory.scheduler()::retire);
-    leaving.keySet().removeIf(allocation -> !allocation.wasWritten());
+    Attempts.forEach(leaving.keySet(), this::copyBack);
+  }
+
+  private void copyBack(Allocation allocation) {
+    List<Run.Piece> written =
+        memory.scheduler().written(allocation, Objects.requireNonNull(leaving.get(allocation)));
+    if (written.isEmpty()) {
+      return;
+    }
     try {
-      for (var rest = leaving.entrySet().iterator(); rest.hasNext(); rest.remove()) {
-        var next = rest.next();
-        download(next.getKey(), next.getValue());
-      }
+      download(allocation, written);
     } catch (RuntimeException e) {
       if (!memory.backend().isLost()) {
         throw e;
       }
       String device = memory.device().name();
-      leaving
-          .values()
-          .forEach(pieces -> pieces.forEach(piece -> Stale.mark(piece.array(), device)));
+      written.forEach(piece -> Stale.mark(piece.array(), device));
       throw new DeviceLostException(
           device
               + " is lost with the only current copy of a kept array. The Java array is out of date.",

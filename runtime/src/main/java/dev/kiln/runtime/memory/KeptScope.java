@@ -2,7 +2,6 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.DeviceArray;
 import dev.kiln.Kept;
-import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
@@ -79,18 +78,10 @@ public final class KeptScope implements Kept {
     if (closed.getAndSet(true)) {
       return;
     }
-    Throwable first = null;
-    for (List<Object> leaves : claims) {
-      try {
-        residency.letGo(leaves);
-      } catch (Throwable thrown) {
-        // One spoilt array must not cost the others their results.
-        first = first == null ? thrown : first;
-      }
-    }
-    claims.clear();
-    if (first != null) {
-      throw Access.rethrow(first);
+    try {
+      Attempts.forEach(claims, residency::letGo);
+    } finally {
+      claims.clear();
     }
   }
 
@@ -113,8 +104,12 @@ public final class KeptScope implements Kept {
               (leaf, view) ->
                   pieces
                       .computeIfAbsent(view.allocation(), unused -> new ArrayList<>())
-                      .add(new Run.Piece(leaf, view.placement().start())));
-          pieces.forEach(copy);
+                      .add(view.piece(leaf)));
+          pieces.forEach(
+              (allocation, own) ->
+                  memory
+                      .scheduler()
+                      .reconcile(allocation, own, () -> copy.accept(allocation, own)));
           return pieces;
         });
   }

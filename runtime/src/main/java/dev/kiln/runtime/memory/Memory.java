@@ -83,7 +83,17 @@ public final class Memory {
         "download",
         bytes(source, runs),
         uses(source, runs, Use.Mode.READ),
-        () -> lane.guard(() -> runs.forEach(run -> lane.read(source.storage(), run))));
+        () -> lane.guard(() -> read(lane, source, runs)));
+  }
+
+  private void read(Lane lane, Allocation source, List<Run> runs) {
+    Consumer<Run> read = run -> lane.read(source.storage(), run);
+    if (backend.runsInJava()) {
+      // The race checker throws a finding after a run's copy, and the other runs must still arrive.
+      Attempts.forEach(runs, read);
+    } else {
+      runs.forEach(read);
+    }
   }
 
   /**
@@ -98,11 +108,7 @@ public final class Memory {
   /** Fills a new allocation, which is released if that fails. */
   Allocation filled(Allocation fresh, Packing packing) {
     try {
-      List<Run.Piece> pieces =
-          packing.leaves().stream()
-              .map(leaf -> new Run.Piece(leaf, packing.position(leaf)))
-              .toList();
-      upload(fresh, pieces, Use.Mode.REFRESH);
+      upload(fresh, packing.pieces(), Use.Mode.REFRESH);
       return fresh;
     } catch (RuntimeException | Error e) {
       fresh.release();
@@ -116,7 +122,7 @@ public final class Memory {
     Work work =
         after -> {
           Command first = lane.marker(after);
-          runs.forEach(run -> lane.read(source.storage(), run));
+          read(lane, source, runs);
           return lane.marker(List.of()).since(first);
         };
     return new Copy("download", bytes(source, runs), !backend.runsInJava(), work);

@@ -2,6 +2,7 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -54,6 +55,11 @@ public final class Packing {
 
   public int position(Object leaf) {
     return isFirst(leaf) ? 0 : Objects.requireNonNull(later.get(leaf));
+  }
+
+  /** Each leaf in its place. */
+  List<Run.Piece> pieces() {
+    return leaves.stream().map(leaf -> new Run.Piece(leaf, position(leaf))).toList();
   }
 
   /** Where an array lies whose leaves have been added. */

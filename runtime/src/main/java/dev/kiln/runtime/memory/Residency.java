@@ -163,17 +163,23 @@ public final class Residency {
         if (home.claims == 1 && !home.deviceOnly) {
           leaving
               .computeIfAbsent(home.view.allocation(), unused -> new ArrayList<>())
-              .add(new Run.Piece(leaf, home.view.placement().start()));
+              .add(home.view.piece(leaf));
         }
       }
     }
     return leaving;
   }
 
-  /** The name of this device, if it is lost and held the results of a device-only leaf. */
+  /** The name of this device, if it is lost and held unpulled results of a device-only leaf. */
   @Nullable String loserOf(Object leaf) {
     Home home = memory.backend().isLost() ? deviceOnly.get(leaf) : null;
-    return home != null && home.view.allocation().wasWritten() ? memory.device().name() : null;
+    boolean written =
+        home != null
+            && !memory
+                .scheduler()
+                .written(home.view.allocation(), List.of(home.view.piece(leaf)))
+                .isEmpty();
+    return written ? memory.device().name() : null;
   }
 
   private List<Object> claim(HostArray host) {
@@ -188,6 +194,9 @@ public final class Residency {
     Allocation fresh =
         missing.leaves().isEmpty() ? null : memory.filled(memory.mirror(type, missing), missing);
     try {
+      if (fresh != null) {
+        memory.scheduler().watch(fresh, missing.pieces());
+      }
       synchronized (LOCK) {
         // Another device may have taken one during the copy, in which case this throws.
         List<@Nullable Home> homes = all.leaves().stream().map(this::homeOf).toList();

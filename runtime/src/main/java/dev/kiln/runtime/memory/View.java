@@ -28,6 +28,11 @@ public record View(Allocation allocation, Placement placement) implements Job.Op
     return (long) placement.count() * storage().type().size();
   }
 
+  /** The leaf that it stands for, in its place. */
+  Run.Piece piece(Object leaf) {
+    return new Run.Piece(leaf, placement.start());
+  }
+
   /** The pieces of a Java array of the same shape. Errors call it by the name. */
   public List<Run.Piece> pieces(Object array, String name) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, name + " is null"), name);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Device memory, with the count of its holders and the operations that may still matter to it. */
 public final class Allocation {
@@ -31,7 +32,8 @@ public final class Allocation {
   /** The scheduler's lock guards it. */
   private boolean retired;
 
-  private volatile boolean written;
+  /** Null unless it is the home of kept arrays. The scheduler's lock guards it. */
+  @Nullable Changes changes;
 
   /** The caller is its first holder. */
   public Allocation(Storage storage) {
@@ -59,11 +61,6 @@ public final class Allocation {
     if (holders.decrementAndGet() == 0) {
       storage.release();
     }
-  }
-
-  /** Whether it may differ from the Java arrays that it stands for. */
-  public boolean wasWritten() {
-    return written;
   }
 
   void retire() {
@@ -140,8 +137,8 @@ public final class Allocation {
     }
     boolean writes = use.mode().writes();
     entries.add(new Entry(use.from(), use.to(), writes, writes, operation));
-    if (!written && writes && use.mode() != Use.Mode.REFRESH) {
-      written = true;
+    if (changes != null && writes && use.mode() != Use.Mode.REFRESH) {
+      changes.add(use.from(), use.to());
     }
   }
 

@@ -165,7 +165,13 @@ class DriverFailureTest {
     int[] untouched = new int[4];
     var counter = new Counter();
     new DriverFailureTest_CounterLauncher(device, counter).count(range);
-    Kept kept = device.keep(written, untouched);
+    int[] pulled = new int[4];
+    var saved = new Counter();
+    new DriverFailureTest_CounterLauncher(device, saved).count(range);
+    Kept kept = device.keep(written, untouched, pulled, saved.counts);
+    steps.add(range, 1, pulled);
+    kept.pull(pulled);
+    kept.pull(saved.counts);
     DeviceArray<int[]> array = device.upload(new int[4]);
     steps.add(range, 1, written);
     Event pending = steps.addAsync(range, 1, array);
@@ -196,6 +202,10 @@ class DriverFailureTest {
         .forEach(use -> assertThatThrownBy(use::run).hasMessageContaining("out of date"));
     inJava.add(range, 1, untouched);
     assertThat(untouched).containsOnly(1);
+    inJava.add(range, 1, pulled);
+    assertThat(pulled).containsOnly(2);
+    new DriverFailureTest_CounterLauncher(Device.jtp(), saved).count(range);
+    assertThat(saved.counts).containsOnly(2);
   }
 
   @Test

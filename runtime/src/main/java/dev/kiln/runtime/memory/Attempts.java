@@ -1,0 +1,28 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.runtime.layout.Access;
+import java.util.function.Consumer;
+
+/** Steps of which one's failure must not cost the others their results. */
+final class Attempts {
+  private Attempts() {}
+
+  /** Acts on every item. Then it throws the first failure, with the later ones as suppressed. */
+  static <T> void forEach(Iterable<T> items, Consumer<T> action) {
+    Throwable first = null;
+    for (T item : items) {
+      try {
+        action.accept(item);
+      } catch (Throwable thrown) {
+        if (first == null) {
+          first = thrown;
+        } else if (!first.equals(thrown)) {
+          first.addSuppressed(thrown);
+        }
+      }
+    }
+    if (first != null) {
+      throw Access.rethrow(first);
+    }
+  }
+}
