@@ -11,6 +11,9 @@ import java.util.Optional;
 
 /** Copies as JTP does, and tells each {@link MirrorStorage} what happens to it. */
 final class CheckLane extends JtpLane {
+  private static final String READS = "a copy from the device reads ";
+  private static final String REPLACES = "a copy from the device replaces ";
+
   @Override
   public void write(Storage target, Run run) {
     super.write(target, run);
@@ -32,19 +35,30 @@ final class CheckLane extends JtpLane {
       super.read(source, run);
       return;
     }
-    Optional<String> lost =
-        run.pieces().stream().map(mirror::lostBy).flatMap(Optional::stream).findFirst();
+    Optional<String> finding =
+        run.pieces().stream()
+            .flatMap(
+                piece ->
+                    mirror
+                        .firstUnpushed(piece.position(), piece.position() + piece.length())
+                        .stream()
+                        .map(element -> (mirror.owns(piece) ? REPLACES : READS) + element))
+            .findFirst();
     super.read(source, run);
     run.pieces().forEach(piece -> mirror.copied(piece, false));
-    report("a copy from the device replaces", lost);
+    finding.ifPresent(CheckLane::report);
+  }
+
+  @Override
+  public Command read(Storage source, int position, ByteBuffer target, List<Command> after) {
+    checkRead(READS, source, position, target.capacity() / source.type().size());
+    return super.read(source, position, target, after);
   }
 
   @Override
   public Command copy(
       Storage source, int from, Storage target, int to, int count, List<Command> after) {
-    if (source instanceof MirrorStorage mirror) {
-      report("a copy on the device reads", mirror.firstUnpushed(from, from + count));
-    }
+    checkRead("a copy on the device reads ", source, from, count);
     MirrorStorage.overwritten(target, to, count);
     return super.copy(source, from, target, to, count, after);
   }
@@ -55,11 +69,15 @@ final class CheckLane extends JtpLane {
     return super.fill(target, position, count, single, after);
   }
 
-  private static void report(String action, Optional<String> element) {
-    if (element.isPresent()) {
-      throw new KilnException(
-          "Host write never pushed: %s %s. %s"
-              .formatted(action, element.get(), MirrorStorage.ADVICE));
+  private static void checkRead(String action, Storage source, int position, int count) {
+    if (source instanceof MirrorStorage mirror) {
+      mirror
+          .firstUnpushed(position, position + count)
+          .ifPresent(element -> report(action + element));
     }
+  }
+
+  private static void report(String finding) {
+    throw new KilnException("Host write never pushed: " + finding + ". " + MirrorStorage.ADVICE);
   }
 }

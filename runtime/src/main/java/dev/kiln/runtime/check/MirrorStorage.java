@@ -128,11 +128,9 @@ final class MirrorStorage extends JtpStorage {
     return Optional.empty();
   }
 
-  /** The host write that a download would destroy. */
-  synchronized Optional<String> lostBy(Run.Piece piece) {
-    return own(piece) == null
-        ? Optional.empty()
-        : firstUnpushed(piece.position(), piece.position() + piece.length());
+  /** Whether a piece is of one of its Java arrays, and lies at its own place here. */
+  boolean owns(Run.Piece piece) {
+    return own(piece) != null;
   }
 
   private synchronized Optional<String> difference(int position) {
