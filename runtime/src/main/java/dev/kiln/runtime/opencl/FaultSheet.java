@@ -2,6 +2,7 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Settings;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -45,8 +46,11 @@ final class FaultSheet {
       return sheet.take(lane);
     }
 
+    /** Left to the collector, the sheets of a program that often faults would pile up. */
     private void offer(FaultSheet sheet) {
-      if (idle.size() < MOST_IDLE) {
+      if (sheet.dirty || idle.size() == MOST_IDLE) {
+        sheet.cleaner.clean();
+      } else {
         idle.add(sheet);
       }
     }
@@ -61,6 +65,8 @@ final class FaultSheet {
   private final ByteBuffer host;
 
   private final Pointer pointer;
+
+  private final Cleaner.Cleanable cleaner;
 
   // The context's lock guards these.
   private int taken;
@@ -79,12 +85,13 @@ final class FaultSheet {
     ClBuffer buffer = ClBuffer.holding(context.handle, new int[FLAGS * stride / Integer.BYTES]);
     List<ClBuffer> own = parts;
     whole = buffer;
-    Settings.CLEANER.register(
-        this,
-        () -> {
-          own.forEach(ClBuffer::release);
-          buffer.release();
-        });
+    cleaner =
+        Settings.CLEANER.register(
+            this,
+            () -> {
+              own.forEach(ClBuffer::release);
+              buffer.release();
+            });
   }
 
   private Flag take(ClLane lane) {
@@ -158,7 +165,7 @@ final class FaultSheet {
     if (--unread == 0 || dirty) {
       seal(lane);
     }
-    if (unread == 0 && !dirty) {
+    if (unread == 0) {
       taken = 0;
       fetched = false;
       context.faultFlags.offer(this);

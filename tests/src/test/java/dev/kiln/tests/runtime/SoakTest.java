@@ -2,11 +2,14 @@ package dev.kiln.tests.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
 import dev.kiln.Image2D;
+import dev.kiln.Range;
 import dev.kiln.tests.soak.Census;
 import dev.kiln.tests.soak.Soak;
+import dev.kiln.tests.soak.StepsLauncher;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
@@ -41,6 +44,24 @@ class SoakTest {
       self.set(census);
       assertThat(new Soak(device, census, 0).run(1000, table))
           .anyMatch(line -> line.contains("handles grew"));
+    }
+  }
+
+  @Test
+  void faultsLeaveNothingToTheCollector() {
+    Device device = TestDevices.openCl();
+    var steps = new StepsLauncher(device);
+    Runnable fault =
+        () ->
+            assertThatThrownBy(
+                    () -> steps.pick(Range.of(1), new int[] {-1}, new int[2][0], new int[1]))
+                .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    fault.run();
+    try (Census census = Census.open(() -> 0)) {
+      for (int i = 0; i < 100; i++) {
+        fault.run();
+      }
+      assertThat(census.handles()).isLessThan(10);
     }
   }
 
