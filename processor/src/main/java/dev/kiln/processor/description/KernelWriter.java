@@ -60,6 +60,9 @@ final class KernelWriter {
     plan.variants().forEach(variant -> variant.conditions().forEach(this::number));
     plan.overwrites().values().forEach(this::number);
     plan.overwrites().forEach((input, term) -> out.add(1, "overwrites", input, number(term)));
+    if (!(plan.privateBytes().form() instanceof Term.Fixed fixed && fixed.value().signum() == 0)) {
+      out.add(1, "privatebytes", number(plan.privateBytes()));
+    }
     sites(kernel, out);
     Map<Integer, List<Integer>> assumed = new TreeMap<>();
     plan.origins()

@@ -1,5 +1,6 @@
 package dev.kiln.processor.ir;
 
+import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Type;
 import java.util.List;
 
@@ -22,6 +23,16 @@ public record Memory(
     CONSTANT,
     LOCAL,
     PRIVATE
+  }
+
+  /** The number of elements of memory that the kernel declares. */
+  public Expr length() {
+    return shape.stream().reduce((a, b) -> Build.binary(Operator.MULTIPLY, a, b)).orElseThrow();
+  }
+
+  /** The most elements that it may have, if it is private. */
+  public int mostPrivateElements() {
+    return MOST_PRIVATE_BYTES / element.bytes();
   }
 
   /** Whether it is a buffer that the host fills. */

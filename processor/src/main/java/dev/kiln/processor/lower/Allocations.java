@@ -149,12 +149,12 @@ final class Allocations {
     Value.Array array =
         lowering.scope.declare(name, type, Memory.Space.PRIVATE, shape, lowering.loops);
     name = "array";
-    int elementBytes = array.places().get(0).memory().element().bytes();
+    Memory memory = array.places().get(0).memory();
     if (shape.stream().allMatch(length -> length instanceof Expr.Literal)) {
       bytes +=
           shape.stream()
               .mapToLong(length -> ((Expr.Literal) length).value().bits())
-              .reduce(elementBytes, (a, b) -> Math.min(a * b, Integer.MAX_VALUE));
+              .reduce(memory.element().bytes(), (a, b) -> Math.min(a * b, Integer.MAX_VALUE));
       return bytes <= Memory.MOST_PRIVATE_BYTES
           ? array
           : lowering.refuse(
@@ -165,7 +165,7 @@ final class Allocations {
                   + " bytes of private memory, and the limit is "
                   + Memory.MOST_PRIVATE_BYTES);
     }
-    checkSpecialised(shape, Memory.MOST_PRIVATE_BYTES / elementBytes, at);
+    checkSpecialised(shape, memory.mostPrivateElements(), at);
     return array;
   }
 

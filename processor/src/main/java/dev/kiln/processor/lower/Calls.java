@@ -42,13 +42,15 @@ final class Calls {
   }
 
   Value call(Node.Call node) {
-    List<Node> operands = new ArrayList<>(node.arguments());
-    if (node.receiver() != null) {
-      operands.add(0, node.receiver());
-    }
-    List<Value> values = lowering.values(operands);
-    Value receiver = node.receiver() == null ? Value.Token.VOID : values.get(0);
-    List<Value> arguments = values.subList(values.size() - node.arguments().size(), values.size());
+    Node target = node.receiver();
+    List<Value> values = new ArrayList<>();
+    values.add(
+        target != null && node.method().owner().equals(Enum.class.getName())
+            ? lowering.value(target)
+            : lowering.receiver(target));
+    node.arguments().forEach(argument -> lowering.append(values, () -> lowering.value(argument)));
+    Value receiver = values.get(0);
+    List<Value> arguments = values.subList(1, values.size());
     if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
     } else if (node.method().owner().equals(Marker.SAMPLER.javaName())) {

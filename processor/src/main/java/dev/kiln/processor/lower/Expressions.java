@@ -9,6 +9,7 @@ import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -60,7 +61,7 @@ final class Expressions {
 
   private Value rarer(Node node) {
     if (node instanceof Node.Self) {
-      return lowering.frame.self;
+      return self();
     } else if (node instanceof Node.Ordinal constant) {
       lowering.scope.enums.add(constant.type());
       return new Value.Scalar(Build.integer(constant.ordinal()), constant.type());
@@ -100,6 +101,14 @@ final class Expressions {
       return Value.Token.BROKEN;
     }
     throw new IllegalArgumentException("Not an expression: " + node);
+  }
+
+  /** A kernel's receiver becomes an input only here, where a record or an enum is used whole. */
+  private Value self() {
+    Type type = lowering.frame.method.self();
+    return lowering.frame.self.equals(Value.Token.RECEIVER) && type != null && type.isValue()
+        ? lowering.scope.input("self", type, Input.Kind.VALUE, List.of("receiver"), "")
+        : lowering.frame.self;
   }
 
   private Value primitive(Node operand, UnaryOperator<Expr> operation) {

@@ -21,7 +21,7 @@ final class Fields {
 
   Value read(Node.Field node) {
     FieldRef field = node.field();
-    Value receiver = node.receiver() == null ? Value.Token.VOID : lowering.value(node.receiver());
+    Value receiver = lowering.receiver(node.receiver());
     if (receiver instanceof Value.Scalar scalar && scalar.type() instanceof RecordType record) {
       return new Value.Scalar(
           Build.component(scalar.expr(), record.indexOf(field.name())), field.type());

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The state of lowering one kernel or helper, and the parts that work on it. */
 final class Lowering {
@@ -69,12 +70,20 @@ final class Lowering {
     return value;
   }
 
+  /** What a field is read from or a method called on. */
+  Value receiver(@Nullable Node node) {
+    return node == null ? Value.Token.VOID : node instanceof Node.Self ? frame.self : value(node);
+  }
+
   /** The value of a node as that type; zero if it has an error. */
   Expr scalar(Node node, Type type) {
     return as(type, value(node));
   }
 
   static Expr as(Type type, Value value) {
+    if (value.equals(Value.Token.RECEIVER)) {
+      throw new IllegalStateException("the receiver is used as a " + type.javaName());
+    }
     return value instanceof Value.Scalar scalar
         ? Build.convert(type, scalar.expr())
         : Build.zero(type);

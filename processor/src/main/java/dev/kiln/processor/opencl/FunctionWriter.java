@@ -1,7 +1,6 @@
 package dev.kiln.processor.opencl;
 
 import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Helper;
 import dev.kiln.processor.ir.Kernel;
@@ -10,7 +9,6 @@ import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Walk;
 import dev.kiln.processor.plan.Entry;
 import dev.kiln.processor.tree.Words;
-import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
 import java.util.Comparator;
@@ -219,10 +217,7 @@ final class FunctionWriter {
    * range.
    */
   private String length(Memory memory) {
-    Expr length =
-        memory.shape().stream()
-            .reduce((a, b) -> Build.binary(Operator.MULTIPLY, a, b))
-            .orElseThrow();
+    Expr length = memory.length();
     if (length instanceof Expr.Literal literal) {
       return String.valueOf(Math.max(literal.value().bits(), 1));
     }
@@ -233,12 +228,6 @@ final class FunctionWriter {
       }
     }
     String text = new ExpressionWriter(file, macros, fast).code(length).within(Code.SUM);
-    return "(uint) ("
-        + text
-        + ") - 1 < "
-        + Memory.MOST_PRIVATE_BYTES / memory.element().bytes()
-        + " ? "
-        + text
-        + " : 1";
+    return "(uint) (" + text + ") - 1 < " + memory.mostPrivateElements() + " ? " + text + " : 1";
   }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param finish the second stage of a reduction
  * @param overwrites when an input needs no upload
+ * @param privateBytes what the arrays and large records of a work-item take at most
  * @param proved the body of one work-item under the conditions of the launch
  * @param origins for each of those conditions, the first check that needs it
  */
@@ -22,6 +23,7 @@ public record Plan(
     List<Variant> variants,
     @Nullable Entry finish,
     Map<Integer, Term> overwrites,
+    Term privateBytes,
     List<Stmt> proved,
     Map<Term, Site> origins) {
 

@@ -5,6 +5,7 @@ import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Tidy;
 import dev.kiln.processor.prove.Alignment;
+import dev.kiln.processor.prove.PrivateSize;
 import dev.kiln.processor.prove.Prover;
 import dev.kiln.processor.prove.Term;
 import dev.kiln.processor.prove.Terms;
@@ -48,7 +49,13 @@ public final class Planner {
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
     return new Plan(
-        kernel, variants, finish, Overwrites.find(kernel, terms), proved, proof.origins());
+        kernel,
+        variants,
+        finish,
+        Overwrites.find(kernel, terms),
+        PrivateSize.of(kernel, terms),
+        proved,
+        proof.origins());
   }
 
   /**

@@ -62,6 +62,9 @@ public interface Job {
   /** The type of the elements of an array or of local memory. */
   ElementType elementType(int input);
 
+  /** The most bytes that the arrays and large records of one work-item take. */
+  long privateBytes();
+
   /** The one element that takes a reduction's result. */
   Operand result();
 }

@@ -3,7 +3,7 @@ package dev.kiln.runtime.description;
 /**
  * A value that a kernel gets from the host.
  *
- * @param owner the class that the origin names; empty for an argument
+ * @param owner the class that the origin names; empty for an argument or the receiver
  * @param member the field that the origin names, or empty
  */
 public record Input(
@@ -39,6 +39,7 @@ public record Input(
   /** Where the host finds it. */
   public enum Origin {
     ARGUMENT,
+    RECEIVER,
     FIELD,
     STATIC,
     CONSTANTS,

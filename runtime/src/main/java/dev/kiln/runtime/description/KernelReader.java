@@ -41,6 +41,7 @@ final class KernelReader {
   private int subgroup = 1;
   private boolean fast;
   private long localBytes;
+  private int privateBytes = -1;
   private KernelSpec.Split split =
       new KernelSpec.Split("", "", "it was built without a split form");
   private @Nullable Reduction reduction;
@@ -67,6 +68,7 @@ final class KernelReader {
         }
       }
       case "localbytes" -> localBytes = Long.parseLong(words.word());
+      case "privatebytes" -> privateBytes = aTerm(words);
       case "split" -> split = new KernelSpec.Split(words.word(), words.word(), "");
       case "unsplit" -> split = new KernelSpec.Split("", "", words.word());
       case "calls" -> calls.add(call(words));
@@ -106,6 +108,7 @@ final class KernelReader {
         fast,
         needs,
         localBytes,
+        privateBytes,
         split,
         List.copyOf(calls),
         reduction,
@@ -155,6 +158,7 @@ final class KernelReader {
     String member = "";
     switch (origin) {
       case ARGUMENT -> require(words.number(0, MAX) == inputs.size(), "an argument is misplaced");
+      case RECEIVER -> {}
       case ASSERTIONS -> owner = words.word();
       case FIELD, STATIC, CONSTANTS -> {
         owner = words.word();

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param grouped whether it takes a work-item, so that its range cannot be padded
  * @param group the group size that it requires, or empty
  * @param subgroup the width of its subgroups, or 1
+ * @param privateBytes the term for the private memory of a work-item, or -1 if it has next to none
  * @param assumed for the term of a condition, the site whose check it replaces
  * @param overwrites for some inputs, the term that says whether every element is written
  * @param files the resources that hold its OpenCL C, if that is hand-written
@@ -26,6 +27,7 @@ public record KernelSpec(
     boolean fast,
     Set<Feature> needs,
     long localBytes,
+    int privateBytes,
     Split split,
     List<Call> calls,
     @Nullable Reduction reduction,

@@ -40,8 +40,15 @@ final class LinkedInput {
     writes = spec.use().writes();
     struct = type.isRecord() ? Struct.of(type) : null;
     boolean argument = spec.origin() == Input.Origin.ARGUMENT;
-    label = kernel + ": " + (argument ? "argument " + spec.name() : "field " + spec.member());
-    Class<?> owner = argument ? Object.class : classes.load(spec.owner());
+    label =
+        kernel
+            + ": "
+            + switch (spec.origin()) {
+              case ARGUMENT -> "argument " + spec.name();
+              case RECEIVER -> "this";
+              default -> "field " + spec.member();
+            };
+    Class<?> owner = spec.owner().isEmpty() ? Object.class : classes.load(spec.owner());
     constants = spec.origin() == Input.Origin.CONSTANTS ? owner.getEnumConstants() : null;
     getter = argument ? null : getter(owner).asType(MethodType.genericMethodType(1));
   }
@@ -90,6 +97,7 @@ final class LinkedInput {
     String name = spec.member();
     MethodHandle handle =
         switch (spec.origin()) {
+          case RECEIVER -> MethodHandles.identity(type);
           case FIELD -> Access.find(owner, name, l -> l.findGetter(owner, name, type));
           case CONSTANTS ->
               Access.find(owner, name, l -> l.findGetter(owner, name, type.getComponentType()));

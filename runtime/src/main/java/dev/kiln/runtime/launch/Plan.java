@@ -168,6 +168,14 @@ final class Plan implements Job {
   }
 
   @Override
+  public long privateBytes() {
+    int term = kernel.spec.privateBytes();
+    long bytes = term < 0 ? 0 : choice.terms()[term];
+    // A term that overflows is negative.
+    return bytes < 0 ? Integer.MAX_VALUE : bytes;
+  }
+
+  @Override
   public View result() {
     return binding.view(values.length);
   }

@@ -31,6 +31,9 @@ final class ClDevice {
   /** The largest group size in each dimension. */
   final long[] maxGroup;
 
+  /** The bytes that the private memory of a group may take. */
+  final long privateRoom;
+
   ClDevice(cl_platform_id platform, cl_device_id id) {
     this.platform = platform;
     this.id = id;
@@ -67,6 +70,7 @@ final class ClDevice {
             number(CL.CL_DEVICE_IMAGE_SUPPORT) != 0,
             hasSharedMemory(),
             extensions);
+    privateRoom = GroupStack.room(platformName, capabilities.name(), isCpu());
   }
 
   /** Why Kiln cannot use it at all; empty if it can. */

@@ -13,8 +13,8 @@ final class Grid {
   private static final int GROUP_WIDTH = 32;
   private static final int LEAST_GPU_GROUP = 64;
 
-  /** The groups of a reduction that keep a GPU's compute unit busy. */
-  private static final int GROUPS_PER_UNIT = 8;
+  /** The groups of a reduction for each compute unit: twice what a GPU's can hold at once. */
+  private static final int GROUPS_PER_UNIT = 16;
 
   /** On a CPU, the steps of a reduction's item. With fewer, combining the group dominates. */
   private static final int CPU_STRIDES = 32;
@@ -51,7 +51,9 @@ final class Grid {
       shifted |= offset[d] != 0;
     }
     long[] local =
-        range.hasGroup() ? given(context.device, job, kernel) : chosen(context, global, kernel);
+        range.hasGroup()
+            ? given(context.device, job, kernel)
+            : chosen(context, global, mostItems(context.device, job, kernel));
     for (int d = 0; d < rank; d++) {
       global[d] = divideUp(global[d], local[d]) * local[d];
     }
@@ -84,9 +86,7 @@ final class Grid {
     long size = reductionGroup(context, job, kernel);
     long items = divideUp(job.range().count(), job.variant().width());
     long groups = divideUp(items, size);
-    long wanted =
-        Integer.highestOneBit(
-            GROUPS_PER_UNIT * Math.max(1, context.device.capabilities.computeUnits()));
+    long wanted = (long) GROUPS_PER_UNIT * Math.max(1, context.device.capabilities.computeUnits());
     if (context.device.isCpu()) {
       // A CPU runs a group's items in turn, so what one item strides over must stay in the cache
       // for the next. An odd count keeps those strides out of each other's cache sets.
@@ -100,7 +100,7 @@ final class Grid {
     long room = context.device.capabilities.localMemory() - job.kernel().localBytes();
     // The driver may want some of it too.
     long fit = room / 2 / job.result().storage().type().bareSize();
-    long limit = Math.min(kernel.maxGroup, context.device.maxGroup[0]);
+    long limit = Math.min(mostItems(context.device, job, kernel), context.device.maxGroup[0]);
     return Long.highestOneBit(Math.max(1, Math.min(GROUP, Math.min(fit, limit))));
   }
 
@@ -122,11 +122,32 @@ final class Grid {
     if (items > most) {
       throw tooLarge(device, job, items + " items", most);
     }
+    checkPrivateMemory(device, job, items);
     return local;
   }
 
-  private static long[] chosen(ClContext context, long[] size, ClKernel kernel) {
-    long items = Math.min(GROUP, kernel.maxGroup);
+  /** The largest group that Kiln may choose. */
+  private static long mostItems(ClDevice device, Job job, ClKernel kernel) {
+    checkPrivateMemory(device, job, 1);
+    long fit = Long.highestOneBit(device.privateRoom / Math.max(1, job.privateBytes()));
+    return Math.min(kernel.maxGroup, fit);
+  }
+
+  private static void checkPrivateMemory(ClDevice device, Job job, long items) {
+    if (job.privateBytes() > device.privateRoom / items) {
+      throw new IllegalArgumentException(
+          "%s needs %s bytes of private memory for a group of %s, but the stack of %s has room for %s. Use a smaller group."
+              .formatted(
+                  job.name(),
+                  items * job.privateBytes(),
+                  items,
+                  device.capabilities.name(),
+                  device.privateRoom));
+    }
+  }
+
+  private static long[] chosen(ClContext context, long[] size, long most) {
+    long items = Math.min(GROUP, most);
     double total = 1;
     for (long length : size) {
       total *= (double) length;

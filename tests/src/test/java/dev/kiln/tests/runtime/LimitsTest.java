@@ -13,7 +13,9 @@ import dev.kiln.Kernel;
 import dev.kiln.Local;
 import dev.kiln.Program;
 import dev.kiln.Range;
+import dev.kiln.Specialize;
 import dev.kiln.WorkItem;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -67,8 +69,40 @@ class LimitsTest {
     }
 
     @Kernel
+    static void hoard(@Index int i, @Specialize int n, int[] a) {
+      int[] first = new int[n];
+      int[] second = new int[2 * (n >> 1)];
+      int[][] third = new int[n / 4][4];
+      for (int k = 0; k < n; k += 1 + (a[i] & 1)) {
+        first[k] = k;
+        second[k] = 2 * k;
+        third[k / 4][k % 4] = 3 * k;
+      }
+      a[i] = first[a[i]] + second[a[i]] + third[a[i] / 4][a[i] % 4];
+    }
+
+    @Kernel
     static void measure(@Index int i, Image2D image, int[] out) {
       out[i] = image.width();
+    }
+  }
+
+  /** PoCL would die of a stack overflow. A GPU has no such limit. */
+  @Test
+  void thePrivateMemoryOfAGroup() {
+    var launcher = new LimitsTest_KernelsLauncher(device);
+    int most = device.maxGroupSize();
+    int[] a = new int[most];
+    Arrays.fill(a, 2);
+    launcher.hoard(Range.of(most), 4096, a);
+    assertThat(a).containsOnly(12);
+    launcher.hoard(Range.of(most).withGroup(Math.min(most, 256)), 16, a);
+    assertThat(a).containsOnly(72);
+    if (device.type() == Device.Type.CPU) {
+      assertThatThrownBy(() -> launcher.hoard(Range.of(most).withGroup(most), 4096, a))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageMatching(
+              ".* needs " + 3L * 4 * 4096 * most + " bytes of private .* room for \\d+.*");
     }
   }
 
