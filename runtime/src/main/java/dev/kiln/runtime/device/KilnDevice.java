@@ -3,6 +3,7 @@ package dev.kiln.runtime.device;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.DeviceMemoryException;
 import dev.kiln.Event;
 import dev.kiln.Kept;
 import dev.kiln.Platform;
@@ -202,7 +203,18 @@ public final class KilnDevice implements Device {
     if (bytes < 0) {
       throw new IllegalArgumentException("The size " + bytes + " is negative");
     }
-    return memory.backend().allocatePinned(bytes);
+    try {
+      return memory.backend().allocatePinned(bytes);
+    } catch (OutOfMemoryError e) {
+      // A device that does not stage gets a plain direct buffer.
+      var full =
+          new DeviceMemoryException(
+              "The JVM has no direct memory left for a pinned buffer of "
+                  + bytes
+                  + " bytes. -XX:MaxDirectMemorySize sets its limit.");
+      full.initCause(e);
+      throw full;
+    }
   }
 
   @Override
