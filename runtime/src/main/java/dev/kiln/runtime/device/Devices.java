@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The devices of this machine. OpenCL is loaded only when a device other than JTP is asked for. */
 public final class Devices {
   private static final Pattern SELECTOR = Pattern.compile("(.*?)(?::(\\d{1,9}))?", Pattern.DOTALL);
+  private static final String SELECTORS = "Use gpu, cpu, opencl, jtp, check or part of a name.";
   private static final Devices SHARED = new Devices();
 
   /** Why devices and drivers were left out. */
@@ -85,10 +86,7 @@ public final class Devices {
     String text = Objects.requireNonNull(selector, "selector").strip().toLowerCase(Locale.ROOT);
     Matcher parts = SELECTOR.matcher(text);
     if (!parts.matches() || parts.group(1).isEmpty()) {
-      throw new IllegalArgumentException(
-          "'"
-              + selector
-              + "' selects no device. Use gpu, cpu, opencl, jtp, check or part of a name.");
+      throw new IllegalArgumentException("'" + selector + "' selects no device. " + SELECTORS);
     }
     String kind = parts.group(1);
     int index = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
@@ -105,11 +103,14 @@ public final class Devices {
     return all().stream()
         .filter(matcher(text))
         .findFirst()
-        .orElseThrow(() -> noMatch("'" + selector + "'"));
+        .orElseThrow(() -> new KilnException(noMatch("'" + selector + "'") + ". " + SELECTORS));
   }
 
   public Device select(Predicate<? super Device> test) {
-    return all().stream().filter(test).findFirst().orElseThrow(() -> noMatch("the test"));
+    return all().stream()
+        .filter(test)
+        .findFirst()
+        .orElseThrow(() -> new KilnException(noMatch("the test")));
   }
 
   synchronized List<String> notes() {
@@ -155,9 +156,9 @@ public final class Devices {
     };
   }
 
-  private synchronized KilnException noMatch(String wanted) {
+  private synchronized String noMatch(String wanted) {
     var message = new StringBuilder("No device matches " + wanted + ". There are: " + all());
     notes.forEach(note -> message.append(". ").append(note));
-    return new KilnException(message.toString());
+    return message.toString();
   }
 }

@@ -237,7 +237,7 @@ public final class KilnQueue implements CommandQueue {
     Shape shape = view.placement().shape();
     if (shape.depth() != 1 || !view.storage().type().isNumeric()) {
       throw new IllegalArgumentException(
-          "Only a one-dimensional array of numbers is copied as bytes, not a " + shape);
+          "Only a one-dimensional array of numbers is copied as bytes, not " + shape);
     }
     if (!buffer.isDirect()) {
       throw new IllegalArgumentException(

@@ -17,7 +17,7 @@ public record Box(int start, int width, int height, int depth, long rowPitch, lo
     Range range = Objects.requireNonNull(region, "The region of the " + name + " is null").range();
     if (array.depth() != 1) {
       throw new IllegalArgumentException(
-          "A region lies in a one-dimensional array, but the " + name + " is a " + array);
+          "A region lies in a one-dimensional array, but the " + name + " is " + array);
     }
     long row = region.rowLength();
     long plane = row * region.planeRows();

@@ -32,7 +32,7 @@ public final class Shape {
     int depth = depthOf(type);
     if (lengths.length != depth || least(lengths) < 0) {
       throw new IllegalArgumentException(
-          Arrays.toString(lengths) + " cannot be the lengths of a " + type.getTypeName());
+          Arrays.toString(lengths) + " cannot be the lengths of " + type.getTypeName());
     }
     long count = 1;
     for (int length : lengths) {

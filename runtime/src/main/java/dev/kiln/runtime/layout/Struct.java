@@ -142,7 +142,7 @@ public final class Struct {
   private KilnException notRepeatable(
       @Nullable Object[] values, String outcome, @Nullable Throwable cause) {
     return new KilnException(
-        "The device holds a "
+        "The device holds an instance of "
             + type.getName()
             + " with the components "
             + Arrays.toString(values)

@@ -15,7 +15,7 @@ public record DeviceCopy(Lane lane, View source, View target) implements Work {
     Shape to = target.placement().shape();
     if (!from.matches(to)) {
       throw new IllegalArgumentException(
-          "The shapes differ: the source is a %s, and the target a %s".formatted(from, to));
+          "The shapes differ: the source is %s, and the target is %s".formatted(from, to));
     }
     if (source.overlaps(target)) {
       throw new IllegalArgumentException("The source and the target of a copy overlap");

@@ -134,11 +134,11 @@ final class MappedScope implements Mapping {
     ElementType type = ElementType.of(shape.type());
     if (shape.depth() != 1 || !type.isNumeric()) {
       throw new IllegalArgumentException(
-          "Only a one-dimensional array of numbers can be mapped or shared, not a " + shape);
+          "Only a one-dimensional array of numbers can be mapped or shared, not " + shape);
     }
     if ((long) shape.length() * type.size() > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(
-          "A buffer holds less than 2 GiB, so a " + shape + " cannot be mapped or shared whole");
+          "A buffer holds less than 2 GiB, so this " + shape + " cannot be mapped or shared whole");
     }
   }
 

@@ -120,7 +120,7 @@ public final class Regions {
 
   private static void checkTypes(Shape one, Shape other) {
     if (one.type() != other.type()) {
-      throw new IllegalArgumentException("The types of a " + one + " and a " + other + " differ");
+      throw new IllegalArgumentException("The types of " + one + " and " + other + " differ");
     }
   }
 

@@ -244,7 +244,7 @@ public final class Residency {
     Home home = KEPT.get(leaf);
     if (home != null && home.owner != this) {
       throw new IllegalStateException(
-          "A %s is kept on %s, so %s cannot use it until that scope is closed"
+          "This %s is kept on %s, so %s cannot use it until that scope is closed"
               .formatted(
                   leaf.getClass().getTypeName(),
                   home.owner.memory.device().name(),

@@ -47,7 +47,7 @@ final class Streams {
     lane = memory.backend().copyLane();
     if (!type.isNumeric()) {
       throw new IllegalArgumentException(
-          "Only an array of numbers is copied as bytes, not a " + view.placement().shape());
+          "Only an array of numbers is copied as bytes, not " + view.placement().shape());
     }
     for (Placement.Stretch stretch : view.placement().stretches()) {
       for (int done = 0; done < stretch.count(); ) {

@@ -38,7 +38,7 @@ public record View(Allocation allocation, Placement placement) implements Job.Op
     HostArray host = HostArray.of(Objects.requireNonNull(array, name + " is null"), name);
     if (!host.shape().matches(placement.shape())) {
       throw new IllegalArgumentException(
-          "The shapes differ: the %s is a %s, and the device array a %s"
+          "The shapes differ: the %s is %s, and the device array is %s"
               .formatted(name, host.shape(), placement.shape()));
     }
     return Run.pieces(host, placement);

@@ -117,7 +117,7 @@ public final class Loan implements NativeScope {
       checkOpen();
       if (view.placement().shape().depth() != 1) {
         throw new IllegalArgumentException(
-            "Only a one-dimensional array has one offset, not a " + view.placement().shape());
+            "Only a one-dimensional array has one offset, not " + view.placement().shape());
       }
       Operation entered = mark(memory.scheduler(), line, List.of(view.use(mode)));
       if (entered.isHeld() || entered.isDoubtful()) {

@@ -162,4 +162,14 @@ class DeviceArrayTest {
         .isInstanceOf(DeviceMemoryException.class)
         .hasMessageContainingAll("768000000000", String.valueOf(device.maxAllocation()));
   }
+
+  @Test
+  void messagesPutNoArticleBeforeAType() {
+    Device device = Device.jtp();
+    assertThatThrownBy(() -> device.allocate(int[].class, -1))
+        .hasMessage("[-1] cannot be the lengths of int[]");
+    assertThatThrownBy(() -> device.upload(new int[1]).download(new int[2]))
+        .hasMessageEndingWith(
+            "target is int[] of length 2, and the device array is int[] of length 1");
+  }
 }

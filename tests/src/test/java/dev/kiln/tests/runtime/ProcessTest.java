@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.jna.Function;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
+import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.Platform;
 import dev.kiln.Range;
@@ -97,6 +98,32 @@ class ProcessTest {
     }
   }
 
+  /** Asks for more direct memory than the JVM allows. */
+  static final class Pinner {
+    private Pinner() {}
+
+    public static void main(String[] args) {
+      try {
+        Device.select("opencl").allocatePinned(20_000_000);
+      } catch (DeviceMemoryException e) {
+        System.out.println(e + " Cause: " + e.getCause());
+      }
+    }
+  }
+
+  @Test
+  void aPinnedBufferPastTheLimitOfDirectMemoryIsRefusedWithItsSize() throws Exception {
+    assertThat(
+            NewJvm.run(
+                Pinner.class,
+                folder,
+                Map.of(),
+                "-XX:MaxDirectMemorySize=8m",
+                "-Dkiln.staging=false"))
+        .contains(
+            "DeviceMemoryException", "of 20000000 bytes", "Cause: java.lang.OutOfMemoryError");
+  }
+
   @Test
   void checkedJniChangesNoResult() throws Exception {
     assertThat(NewJvm.run(Checked.class, folder, Map.of(), "-Xcheck:jni"))
@@ -121,7 +148,7 @@ class ProcessTest {
     assertThat(Device.all()).endsWith(Device.select("jtp"));
     assertThatThrownBy(() -> Device.select("gpu:99"))
         .isInstanceOf(KilnException.class)
-        .hasMessageContainingAll("gpu:99", first.name());
+        .hasMessageContainingAll("gpu:99", first.name(), "jtp, check");
     assertThatIllegalArgumentException().isThrownBy(() -> Device.select(""));
   }
 
