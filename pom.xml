@@ -212,10 +212,32 @@
               </includes>
               <includeExclusively>true</includeExclusively>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               <onlyModified>true</onlyModified>
               <!-- A module can be newer than the release. -->
               <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
               <ignoreMissingClasses>true</ignoreMissingClasses>
+              <!-- japicmp cannot tell who implements an interface, so the script checks new methods. -->
+              <overrideCompatibilityChangeParameters>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+              </overrideCompatibilityChangeParameters>
             </parameter>
           </configuration>
         </plugin>

@@ -1,33 +1,104 @@
 #!/usr/bin/env bash
-# Fails if code that was compiled against the last release would not link with the working tree.
+# Fails if code that was written for the last release would not link or compile with the working tree.
+# Exits with 3 if there is nothing to compare with.
 # Usage: scripts/compatibility.sh [COMMIT]
 set -euo pipefail
 
-# The commit of the last release.
+# The commit of the last release. FixtureWriter reads this line too.
 last_release=
 
 cd "$(dirname "$0")/.."
 . scripts/tools.sh
 . scripts/published.sh
 
+# Only Kiln implements these, so they may gain abstract methods. No other interface or class may.
+kilns_own='^dev[.]kiln[.]([^.]+|spi[.](Kernels|Span|AparapiKernel([$]Worker)?))$'
+
+not_checked() {
+  echo "Compatibility was NOT checked: $1" >&2
+  exit 3
+}
+
+broken() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+jdk() { "${JAVA_HOME:+$JAVA_HOME/bin/}$1" -J-XX:TieredStopAtLevel=1 "${@:2}"; }
+
+# Usage: offers JAR. Prints the module's name, and the lines of its descriptor that users rely on.
+offers() {
+  jdk jar --describe-module --file "$1" |
+    sed -nE 's/^([a-z.]+)@.*/module \1/p; /^(exports|provides|requires .* transitive)/p' | sort
+}
+
+# Usage: packages JAR. Prints what it exports, or without a descriptor, the package of the module's name.
+packages() {
+  offers "$1" | awk '/^exports/ { print $2; some = 1 } /^module/ { name = $2 } END { if (!some) print name }'
+}
+
+# Usage: demands JAR CLASS... Prints what those who implement the classes, or write the annotations, must supply.
+demands() {
+  jdk javap -v -protected -cp "$@" | awk -v own="$kilns_own" '
+    function flush() { if (pending) print name ":" pending; pending = "" }
+    /^[a-z ]*(class|interface) / {
+      flush()
+      for (i = 1; $i != "class" && $i != "interface"; i++);
+      name = $(i + 1)
+      sub(/<.*/, "", name)
+      open = /^public/ && ($i == "class" || name !~ own || /java.lang.annotation.Annotation/)
+      if (open && $i == "interface" && / extends /) print name ": " $0
+    }
+    /^  [a-z].* abstract .*;$/ { flush(); if (open) pending = $0 }
+    /^    AnnotationDefault:/ { pending = "" }
+    END { flush() }' | sort
+}
+
 baseline=${1:-$last_release}
-if [ -z "$baseline" ]; then
-  echo "Nothing is released yet. To compare with a commit, name it."
+[ -n "$baseline" ] || not_checked "last_release is empty in $0. To compare with a commit, name it."
+if ! commit=$(git rev-parse -q --verify "$baseline^{commit}" 2> /dev/null); then
+  [ $# = 0 ] || broken "There is no commit $1."
+  [ "$(git rev-parse --is-shallow-repository 2> /dev/null)" != true ] ||
+    not_checked "this shallow checkout lacks the last release, $baseline. Run git fetch --unshallow."
+  not_checked "this checkout lacks the last release, $baseline. Fetch it, or correct last_release in $0."
+fi
+
+if [ $# = 0 ]; then
+  rewritten=$(git diff --name-only --no-renames --diff-filter=a "$commit" -- 'tests/src/test/resources/fixtures/[0-9]*')
+  [ -z "$rewritten" ] || broken "Released fixtures have changed:" "$rewritten"
+fi
+
+inputs=(pom.xml {processor,runtime,kernels,spark}/{pom.xml,src/main,src/build})
+if git diff --quiet "$commit" -- "${inputs[@]}" && [ -z "$(git ls-files -o --exclude-standard -- "${inputs[@]}")" ]; then
+  echo "The API is compatible with $baseline: nothing that goes into the published jars has changed."
   exit
 fi
+
 require jdk maven
-old=$PWD/target/compatibility/$(git rev-parse --verify "$baseline^{commit}")
+old=$PWD/target/compatibility/$commit
 if [ ! -f "$old/packages" ]; then
-  build_commit "$baseline" "$old" package
+  build_commit "$commit" "$old" package
   api=
   for jar in "$old"/*/target/kiln-*.jar; do
-    module=$(basename "${jar%/target/*}")
-    cp "$jar" "$old/kiln-$module.jar"
-    # The API is what the jar exports, or without a descriptor, the package of the module's name.
-    exports=$("${JAVA_HOME:+$JAVA_HOME/bin/}jar" --describe-module --file "$jar" | sed -n 's/^exports //p')
-    api+=${exports:-dev.kiln.$module}$'\n'
+    cp "$jar" "$old/kiln-$(basename "${jar%/target/*}").jar"
+    api+=$(packages "$jar")$'\n'
   done
   printf %s "$api" | paste -sd ';' > "$old/packages"
 fi
 build_published . package japicmp:cmp -Dreleased.jars="$old" -Dreleased.packages="$(cat "$old/packages")"
+
+version=$(sed -n 's|^  <version>\(.*\)</version>|\1|p' pom.xml)
+for released in "$old"/kiln-*.jar; do
+  name=$(basename "$released" .jar)
+  jar=${name#kiln-}/target/$name-$version.jar
+  [ -f "$jar" ] || broken "$name is gone."
+  lost=$(comm -23 <(offers "$released") <(offers "$jar"))
+  [ -z "$lost" ] || broken "The module of $name has lost:" "$lost"
+  mapfile -t classes < <(jdk jar --list --file "$released" | grep -E "^($(tr ';' '|' < "$old/packages"))/[^/-]+\.class$" |
+    sed 's/\.class$//' | grep -Fxf <(jdk jar --list --file "$jar" | sed 's/\.class$//'))
+  before=$(demands "$released" "${classes[@]}")
+  after=$(demands "$jar" "${classes[@]}")
+  added=$(comm -13 <(echo "$before") <(echo "$after"))
+  [ -z "$added" ] || broken "Users or launchers of $name would have to supply these. Give each a default:" "$added"
+done
 echo "The API is compatible with $baseline. Each module's target/japicmp lists what has changed."
