@@ -1,9 +1,10 @@
 package dev.kiln.runtime.backend;
 
 import java.lang.ref.Cleaner;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the collector look for native objects that were dropped without being closed. It sees only
@@ -19,7 +20,7 @@ public final class Garbage {
   /** How often an allocation is tried again, each time after {@link #reclaim}. */
   public static final int RETRIES = 5;
 
-  private static volatile @Nullable Thread cleaning;
+  private static final Set<Thread> CLEANING = ConcurrentHashMap.newKeySet();
   private static long weight;
 
   /** Twice what survived the last collection, so a program that closes everything causes few. */
@@ -32,7 +33,7 @@ public final class Garbage {
     return Cleaner.create(
         work -> {
           Thread thread = threads.newThread(work);
-          cleaning = thread;
+          CLEANING.add(thread);
           return thread;
         });
   }
@@ -54,7 +55,7 @@ public final class Garbage {
   /** Takes back an {@link #add}. */
   public static synchronized void remove(long bytes) {
     weight -= Math.max(LEAST_WEIGHT, bytes);
-    if (Thread.currentThread().equals(cleaning)) {
+    if (CLEANING.contains(Thread.currentThread())) {
       limit = Math.min(limit, Math.max(FLOOR, 2 * weight));
     }
   }

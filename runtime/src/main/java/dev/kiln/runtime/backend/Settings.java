@@ -3,10 +3,16 @@ package dev.kiln.runtime.backend;
 import dev.kiln.KilnException;
 import java.lang.ref.Cleaner;
 
-/** What the whole runtime shares: its logger, its cleaner and its system properties. */
+/** What the whole runtime shares: its logger, its cleaners and its system properties. */
 public final class Settings {
   public static final System.Logger LOG = System.getLogger("dev.kiln");
   public static final Cleaner CLEANER = Garbage.newCleaner();
+
+  /**
+   * Frees dropped device memory. A thread that has run out waits for this while it holds its
+   * context's lock, which the actions of {@link #CLEANER} may need. These must not.
+   */
+  public static final Cleaner MEMORY_CLEANER = Garbage.newCleaner();
 
   private Settings() {}
 

@@ -27,7 +27,7 @@ public final class Ownership {
     this.memory = memory;
     this.allocation = allocation;
     closed = new AtomicBoolean();
-    release = Settings.CLEANER.register(closed, allocation::release);
+    release = Settings.MEMORY_CLEANER.register(closed, allocation::release);
   }
 
   /** Borrows memory until a flag is set. */

@@ -48,7 +48,7 @@ final class WeakIdentityMap<V> {
     if (old != null) {
       dispose.accept(old);
     } else {
-      Settings.CLEANER.register(key, () -> dispose.accept(map.remove(weak)));
+      Settings.MEMORY_CLEANER.register(key, () -> dispose.accept(map.remove(weak)));
     }
   }
 }

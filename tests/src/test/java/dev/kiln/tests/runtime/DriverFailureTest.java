@@ -18,6 +18,7 @@ import dev.kiln.KilnException;
 import dev.kiln.NativeScope;
 import dev.kiln.Program;
 import dev.kiln.Range;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.device.Devices;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.tests.soak.Census;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jocl.CL;
@@ -57,7 +59,8 @@ class DriverFailureTest {
   private final AtomicInteger countdown = new AtomicInteger();
   private volatile int error = CL.CL_OUT_OF_RESOURCES;
   private volatile boolean lost;
-  private final Census census = Census.open(this::nextError);
+  private volatile IntSupplier errors = this::nextError;
+  private final Census census = Census.open(() -> errors.getAsInt());
 
   static final class Counter {
     @Buffer(Buffer.Kind.DEVICE_ONLY)
@@ -135,7 +138,7 @@ class DriverFailureTest {
     try (Census small =
         Census.open(
             () ->
-                self.get().bytes() > room && isAllocating()
+                self.get().bytes() > room && isIn("ClBuffer", "onDevice")
                     ? CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
                     : 0)) {
       self.set(small);
@@ -152,6 +155,36 @@ class DriverFailureTest {
           .isInstanceOf(DeviceMemoryException.class);
       held.forEach(DeviceArray::close);
       Errand.BLOCKING.run(device, 2, 0, true);
+    }
+  }
+
+  @Test
+  void soDoesOneAtFirstUseThoughADroppedQueueIsCleanedFirst() {
+    Device device = TestDevices.openClWith(Map.of("kiln.pool", "0"));
+    List<Object> arrays = new ArrayList<>(List.of(device.allocate(byte[].class, 8 << 20)));
+    // One more than the device keeps for reuse.
+    List<CommandQueue> queues = new ArrayList<>();
+    IntStream.range(0, 17).forEach(i -> queues.add(device.newQueue()));
+    queues.forEach(CommandQueue::close);
+    try (DeviceArray<int[]> small = device.allocate(int[].class, 1)) {
+      device.queue().finish();
+      errors =
+          () -> {
+            if (!isIn("Cl", "enqueue") || census.bytes() < 8 << 20) {
+              return 0;
+            }
+            if (!queues.isEmpty()) {
+              queues.clear();
+              System.gc();
+              Daemons.holdsWithin(
+                  TimeUnit.SECONDS.toNanos(5), DriverFailureTest::isACleanerBlocked);
+              arrays.clear();
+            }
+            return CL.CL_MEM_OBJECT_ALLOCATION_FAILURE;
+          };
+      small.fill(7);
+      assertThat(arrays).isEmpty();
+      assertThat(small.download()).containsExactly(7);
     }
   }
 
@@ -245,9 +278,19 @@ class DriverFailureTest {
     return lost || (!cleaner && countdown.decrementAndGet() == 0) ? error : 0;
   }
 
-  private static boolean isAllocating() {
+  private static boolean isIn(String owner, String method) {
     return StackWalker.getInstance()
-        .walk(frames -> frames.anyMatch(f -> f.getMethodName().equals("onDevice")));
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    f ->
+                        f.getClassName().endsWith("." + owner)
+                            && f.getMethodName().equals(method)));
+  }
+
+  private static boolean isACleanerBlocked() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(t -> t.getName().equals("kiln-cleaner") && t.getState() == Thread.State.BLOCKED);
   }
 
   private static void bump(Program program) {
