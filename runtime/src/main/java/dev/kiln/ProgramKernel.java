@@ -32,14 +32,23 @@ public interface ProgramKernel {
   }
 
   /**
-   * A parameter as the driver describes it.
+   * A parameter as the driver describes it. Two are equal if their descriptions are.
    *
-   * @param name its name in the source
-   * @param type its type without qualifiers, such as {@code float4*}
-   * @param space where its data lies
-   * @param written whether the kernel may write the array or image that it is given
+   * <p>Only Kiln implements this interface, and later versions may add methods to it.
    */
-  record Parameter(String name, String type, Space space, boolean written) {}
+  interface Parameter {
+    /** Its name in the source. */
+    String name();
+
+    /** Its type without qualifiers, such as {@code float4*}. */
+    String type();
+
+    /** Where its data lies. */
+    Space space();
+
+    /** Whether the kernel may write the array or image that it is given. */
+    boolean written();
+  }
 
   /** Its name in the source. */
   String name();

@@ -8,6 +8,10 @@ public interface OpenClC {
   /** What a device without OpenCL says that it cannot do, when it is asked for a handle. */
   String LENDING = "lend OpenCL handles";
 
+  /** The implementation of {@link ProgramKernel.Parameter}. */
+  record Parameter(String name, String type, ProgramKernel.Space space, boolean written)
+      implements ProgramKernel.Parameter {}
+
   /**
    * A parameter of a kernel.
    *

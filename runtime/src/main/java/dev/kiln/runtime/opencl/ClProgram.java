@@ -127,7 +127,7 @@ final class ClProgram implements OpenClC.Built {
         access == CL.CL_KERNEL_ARG_ACCESS_NONE
             ? space == Space.GLOBAL && (qualifiers & CL.CL_KERNEL_ARG_TYPE_CONST) == 0
             : access != CL.CL_KERNEL_ARG_ACCESS_READ_ONLY;
-    return new ProgramKernel.Parameter(
+    return new OpenClC.Parameter(
         Cl.text(call, query(kernel, index, CL.CL_KERNEL_ARG_NAME)),
         type.replaceAll("\\s+\\*", "*"),
         access == CL.CL_KERNEL_ARG_ACCESS_NONE ? space : Space.GLOBAL,

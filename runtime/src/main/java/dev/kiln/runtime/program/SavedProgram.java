@@ -2,6 +2,7 @@ package dev.kiln.runtime.program;
 
 import dev.kiln.KilnException;
 import dev.kiln.ProgramKernel;
+import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.OpenClC.Formal;
 import dev.kiln.runtime.backend.OpenClC.Signature;
 import java.io.ByteArrayInputStream;
@@ -92,7 +93,7 @@ record SavedProgram(String target, String options, List<Signature> signatures, b
     List<Formal> formals = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       var parameter =
-          new ProgramKernel.Parameter(
+          new OpenClC.Parameter(
               text(in), text(in), ProgramKernel.Space.valueOf(text(in)), in.readBoolean());
       formals.add(new Formal(parameter, text(in), in.readInt()));
     }

@@ -6,6 +6,7 @@ import static dev.kiln.ProgramKernel.Space.LOCAL;
 import static dev.kiln.ProgramKernel.Space.PRIVATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
@@ -79,10 +80,14 @@ class ProgramTest {
         .containsExactly("axpy", "flip", "parts", "peek");
     assertThat(PROGRAM.buildLog()).contains("mind the gap");
     assertThat(AXPY.parameters())
+        .map(Parameter::name, Parameter::type, Parameter::space, Parameter::written)
         .containsExactly(
-            new Parameter("a", "real", PRIVATE, false),
-            new Parameter("x", "real*", GLOBAL, false),
-            new Parameter("y", "float*", GLOBAL, true));
+            tuple("a", "real", PRIVATE, false),
+            tuple("x", "real*", GLOBAL, false),
+            tuple("y", "float*", GLOBAL, true));
+    assertThat(Parameter.class).isInterface();
+    assertThat(AXPY.parameters().get(2))
+        .hasToString("Parameter[name=y, type=float*, space=GLOBAL, written=true]");
     ProgramKernel flip = PROGRAM.kernel("flip");
     assertThat(flip.parameters()).map(Parameter::space).containsExactly(LOCAL, CONSTANT, GLOBAL);
     assertThat(flip.requiredGroup()).containsExactly(4, 1, 1);
