@@ -224,7 +224,7 @@ public final class ImageHandle implements Image2D {
     int count = view.storage().count();
     if (type != format.arrayType() || length != count) {
       throw new IllegalArgumentException(
-          "An image of %s x %s %s is a %s of length %s, not a %s of length %s"
+          "An image of %s x %s %s is %s of length %s, not %s of length %s"
               .formatted(
                   width,
                   height,

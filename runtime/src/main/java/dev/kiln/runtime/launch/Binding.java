@@ -132,7 +132,7 @@ final class Binding implements AutoCloseable {
     // An unchecked cast must not become a read past the end of a buffer.
     if (view.placement().shape().type() != type) {
       throw new ClassCastException(
-          label + " must be a " + type.getTypeName() + ", but is a " + view.placement().shape());
+          label + " must be " + type.getTypeName() + ", but is " + view.placement().shape());
     }
     return view;
   }

@@ -36,7 +36,7 @@ final class Overrides {
   void check(Class<?> receiver) {
     if (receiver != owner && !replaced.get(receiver).isEmpty()) {
       throw new IllegalArgumentException(
-          "%s cannot run on a %s, which overrides %s(): a device would run the original"
+          "%s cannot run on an instance of %s, which overrides %s(): a device would run the original"
               .formatted(kernel, receiver.getName(), replaced.get(receiver)));
     }
   }

@@ -292,7 +292,7 @@ class ImageTest {
     Image2D image = device.newImage(Format.RGBA8, 2, 2);
     Range all = Range.of(2, 2);
     assertThatThrownBy(() -> image.upload(new int[4]))
-        .hasMessageContaining("is a byte[] of length 16, not a int[] of length 4");
+        .hasMessageContaining("is byte[] of length 16, not int[] of length 4");
     assertThatThrownBy(() -> image.download(new byte[15])).hasMessageContaining("length 15");
     assertThatThrownBy(() -> on(device).shift(all, image, 0, 1, image))
         .hasMessageContaining("is the same image as in");

@@ -34,6 +34,7 @@ class ValueReceiverTest {
     }
 
     @Kernel
+    @SuppressWarnings("EnumOrdinal")
     void describe(@Index int i, int[] out, Mode[] self) {
       out[0] =
           switch (this) {
