@@ -29,7 +29,6 @@ class MembersTest {
       dev.kiln.Mapping$Access: READ WRITE READ_WRITE
       dev.kiln.MathMode: EXACT FAST
       dev.kiln.NativeScope$Location: handle offset byteOffset
-      dev.kiln.ProgramKernel$Parameter: name type space written
       dev.kiln.ProgramKernel$Space: GLOBAL CONSTANT LOCAL PRIVATE
       dev.kiln.Reduce$Op: SUM PRODUCT MIN MAX AND OR CUSTOM
       dev.kiln.Sampler$Addressing: CLAMP_TO_EDGE CLAMP_TO_BORDER REPEAT MIRRORED_REPEAT
