@@ -102,6 +102,11 @@ final class ClassCompiler implements Program {
   }
 
   @Override
+  public String unitOf(String type) {
+    return members.topLevel(type);
+  }
+
+  @Override
   public MethodRef ref(ExecutableElement method) {
     return members.ref(method);
   }

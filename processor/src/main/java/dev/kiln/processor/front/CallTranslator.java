@@ -162,14 +162,15 @@ final class CallTranslator {
               .<Node>mapToObj(n -> new Node.Ordinal(type, n))
               .toList(),
           at);
-    } else if (receiver != null
-        && !(receiver instanceof Node.Self)
-        && owner.equals(Marker.FUNCTION)
-        && method.getModifiers().contains(Modifier.ABSTRACT)) {
-      return new Node.Apply(receiver, arguments, at);
     }
     MethodRef ref = scope.members.ref(method);
     scope.callees.add(ref);
+    if (receiver != null
+        && !(receiver instanceof Node.Self)
+        && owner.equals(Marker.FUNCTION)
+        && method.getModifiers().contains(Modifier.ABSTRACT)) {
+      return new Node.Apply(ref, receiver, arguments, at);
+    }
     return new Node.Call(
         ref,
         receiver,
@@ -239,12 +240,16 @@ final class CallTranslator {
                     arguments,
                     unbound));
           }
+          Node receiver = scope.expressions.receiver(qualifier);
+          boolean virtual = !isSuper(qualifier.getLeaf());
+          if (receiver.equals(scope.self())) {
+            return returning(
+                path, parameters, signature, call(path, method, receiver, arguments, virtual));
+          }
           // The receiver is evaluated once, when the reference is.
           Local bound = scope.temporary("receiver", scope.type(qualifier));
-          Node declare =
-              new Node.Declare(bound, scope.expressions.receiver(qualifier), scope.at(path));
-          Node call =
-              call(path, method, new Node.Name(bound), arguments, !isSuper(qualifier.getLeaf()));
+          Node declare = new Node.Declare(bound, receiver, scope.at(path));
+          Node call = call(path, method, new Node.Name(bound), arguments, virtual);
           return new Node.Sequence(List.of(declare), returning(path, parameters, signature, call));
         });
   }

@@ -21,10 +21,7 @@ import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.SimpleTreeVisitor;
 import com.sun.source.util.TreePath;
 import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.model.Annotations;
-import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
-import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.ArrayType;
@@ -153,7 +150,14 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   @Override
   public Node visitIdentifier(IdentifierTree tree, TreePath path) {
     if (isSelf(tree.getName())) {
-      return scope.self();
+      // A copy would miss the fields that the constructor assigns later.
+      return scope.fields.isEmpty()
+          ? scope.self()
+          : scope.refuse(
+              path,
+              Problem.CONSTRUCT,
+              "a record as a value before it is constructed",
+              "Pass its components.");
     } else if (!(scope.element(path) instanceof VariableElement variable)) {
       return new Node.Erroneous();
     } else if (variable.getKind().isField()) {
@@ -193,23 +197,12 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     } else if (field.getKind() == ElementKind.ENUM_CONSTANT && type instanceof EnumType enumType) {
       return new Node.Ordinal(enumType, enumType.constants().indexOf(name));
     }
-    String buffer =
-        Annotations.has(field, "Buffer")
-            ? Annotations.text(field, "Buffer", "value").orElse("COPIED")
-            : null;
-    var ref =
-        new FieldRef(
-            scope.members.name(TypeReader.ownerOf(field)),
-            name,
-            type,
-            field.getModifiers().contains(Modifier.FINAL),
-            AparapiClass.buffer(field).orElse(buffer));
     Node object = field.getModifiers().contains(Modifier.STATIC) ? null : receiver.get();
     Local unfinished = scope.fields.get(name);
     if (unfinished != null && scope.self().equals(object)) {
       return new Node.Name(unfinished);
     }
-    return new Node.Field(ref, object, scope.at(path));
+    return new Node.Field(scope.members.ref(field, type), object, scope.at(path));
   }
 
   @Override
@@ -243,6 +236,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     Type right = scope.type(new TreePath(path, tree.getRightOperand()));
     if (!right.equals(Marker.VOID)
         && !left.equals(Marker.VOID)
+        && !left.equals(Marker.GENERIC)
         && !(left.stored() instanceof Primitive)) {
       return scope.refuse(
           path,

@@ -1,13 +1,19 @@
 package dev.kiln.processor.front;
 
+import dev.kiln.processor.model.Annotations;
+import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.type.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
@@ -32,25 +38,53 @@ public final class Members {
         method.getParameters().stream().map(p -> name(types.erasure(p.asType()))).toList());
   }
 
+  public FieldRef ref(VariableElement field, Type type) {
+    String buffer =
+        Annotations.has(field, "Buffer")
+            ? Annotations.text(field, "Buffer", "value").orElse("COPIED")
+            : null;
+    return new FieldRef(
+        name(TypeReader.ownerOf(field)),
+        field.getSimpleName().toString(),
+        type,
+        field.getModifiers().contains(Modifier.FINAL),
+        AparapiClass.buffer(field).orElse(buffer));
+  }
+
   /** The method that a virtual call runs on an instance of exactly that class. */
   public MethodRef dispatch(TypeElement receiver, MethodRef called) {
+    return virtualMethods(receiver)
+        .filter(
+            method ->
+                method.getSimpleName().contentEquals(called.name()) && ref(method).equals(called))
+        .findFirst()
+        .map(method -> ref(dispatch(receiver, method)))
+        .orElse(called);
+  }
+
+  ExecutableElement dispatch(TypeElement receiver, ExecutableElement called) {
     List<ExecutableElement> named =
-        hierarchy(receiver)
-            .distinct()
-            .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
-            .filter(method -> method.getSimpleName().contentEquals(called.name()))
+        virtualMethods(receiver)
+            .filter(method -> method.getSimpleName().equals(called.getSimpleName()))
             .toList();
-    ExecutableElement best =
-        named.stream().filter(method -> ref(method).equals(called)).findFirst().orElse(null);
-    if (best == null) {
-      return called;
-    }
+    ExecutableElement best = called;
     for (int pass = 0; pass < named.size(); pass++) {
       for (ExecutableElement method : named) {
         best = elements.overrides(method, best, receiver) ? method : best;
       }
     }
-    return ref(best);
+    return best;
+  }
+
+  /** Those of a class and of all its supertypes, its own first. */
+  Stream<ExecutableElement> virtualMethods(TypeElement type) {
+    return hierarchy(type)
+        .distinct()
+        .flatMap(each -> ElementFilter.methodsIn(each.getEnclosedElements()).stream())
+        .filter(
+            method ->
+                !method.getModifiers().contains(Modifier.STATIC)
+                    && !method.getModifiers().contains(Modifier.PRIVATE));
   }
 
   private Stream<TypeElement> hierarchy(TypeElement type) {
@@ -71,6 +105,16 @@ public final class Members {
     return types.asElement(type) instanceof TypeElement declared
         ? name(declared)
         : type.getKind().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** By binary names. A top-level class may have a dollar sign in its own. */
+  public String topLevel(String type) {
+    for (int end = type.indexOf('$', 1); end > 0; end = type.indexOf('$', end + 1)) {
+      if (!elements.getAllTypeElements(type.substring(0, end)).isEmpty()) {
+        return type.substring(0, end);
+      }
+    }
+    return type;
   }
 
   static TypeElement topLevel(TypeElement type) {

@@ -1,35 +1,26 @@
 package dev.kiln.processor.front;
 
-import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.NewClassTree;
-import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
-import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.type.Constant;
 import dev.kiln.processor.type.EnumType;
-import dev.kiln.processor.type.Operator;
+import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.TypeElement;
-import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.ElementFilter;
 
 /** Translates one method, or a record's constructor into a method that returns the record. */
 final class MethodTranslator {
@@ -83,64 +74,20 @@ final class MethodTranslator {
         return scope.refuseType(path, type);
       }
     }
-    if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
+    if (method.isVarArgs() && parameters.get(parameters.size() - 1).type() == Marker.GENERIC) {
+      return scope.refuse(path, Problem.CONSTRUCT, "generic variable arguments", "Take an array.");
+    } else if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
       return scope.refuse(path, Problem.CONSTRUCT, "a lock", "Use Atomics or a barrier.");
     } else if (constructor) {
       return construct(path, parameters, at);
     }
-    Node body = tree.getBody() == null ? null : scope.statement(path, tree.getBody());
-    for (Map.Entry<Node, ExecutableElement> override : overridesByConstants(path).entrySet()) {
-      MethodRef ref = scope.members.ref(override.getValue());
-      scope.callees.add(ref);
-      Node call =
-          new Node.Call(
-              ref,
-              new Node.Self(),
-              parameters.stream().<Node>map(Node.Name::new).toList(),
-              false,
-              at);
-      Node run =
-          method.getReturnType().getKind() == TypeKind.VOID ? call : new Node.Return(call, at);
-      body =
-          body == null
-              ? run
-              : new Node.If(
-                  new Node.Binary(Operator.EQUAL, new Node.Self(), override.getKey(), at),
-                  run,
-                  body);
-    }
-    return body != null
-        ? body
+    return tree.getBody() != null
+        ? scope.statement(path, tree.getBody())
         : scope.refuse(
             path,
             Problem.CONSTRUCT,
             "a method without a body",
             "Give it one in the class of the kernel.");
-  }
-
-  /** The constants of an enum that have their own version of its method. */
-  private Map<Node, ExecutableElement> overridesByConstants(TreePath path) {
-    Map<Node, ExecutableElement> overrides = new LinkedHashMap<>();
-    if (scope.type(scope.owner.asType()) instanceof EnumType type) {
-      for (Tree member : ((ClassTree) path.getParentPath().getLeaf()).getMembers()) {
-        if (member instanceof VariableTree constant
-            && type.constants().contains(constant.getName().toString())
-            && constant.getInitializer() instanceof NewClassTree created
-            && created.getClassBody() != null
-            && scope.element(TreePath.getPath(path.getParentPath(), created.getClassBody()))
-                instanceof TypeElement body) {
-          ElementFilter.methodsIn(body.getEnclosedElements()).stream()
-              .filter(method -> scope.javac.elements.overrides(method, scope.method, body))
-              .forEach(
-                  method ->
-                      overrides.put(
-                          new Node.Ordinal(
-                              type, type.constants().indexOf(constant.getName().toString())),
-                          method));
-        }
-      }
-    }
-    return overrides;
   }
 
   private Node construct(TreePath path, List<Local> parameters, Position at) {

@@ -28,7 +28,6 @@ import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Constant;
 import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Operator;
@@ -41,6 +40,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
 
 /** Translates statements. Every jump gets the number of its target. */
 final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
@@ -174,7 +174,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     Element variable = scope.element(variablePath);
     if (variable == null || source instanceof Node.Refused || source instanceof Node.Erroneous) {
       return source;
-    } else if (!(array.type() instanceof ArrayType)) {
+    } else if (scope.javac.trees.getTypeMirror(new TreePath(path, tree.getExpression())).getKind()
+        != TypeKind.ARRAY) {
       return scope.refuseType(
           path, scope.javac.trees.getTypeMirror(new TreePath(path, tree.getExpression())));
     } else if (scope.types.read(variable.asType()).isEmpty()) {

@@ -16,7 +16,7 @@ import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.tree.Unit;
 import dev.kiln.processor.tree.UnitWriter;
-import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +28,10 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Translates every method of a top-level class. This must happen before javac lowers the class. */
@@ -38,6 +41,7 @@ public final class UnitTranslator {
   private final Members members;
   private final Map<MethodRef, Method> methods = new LinkedHashMap<>();
   private final Map<MethodRef, Set<MethodRef>> callees = new HashMap<>();
+  private final Map<MethodRef, List<MethodRef>> implementations = new HashMap<>();
   private final List<Finding> findings = new ArrayList<>();
   private int serial;
 
@@ -107,6 +111,7 @@ public final class UnitTranslator {
         }
       }
       addAccessors(type, path);
+      addBridges(type, path);
     }
     Set<MethodRef> reachable = new HashSet<>();
     methods.values().stream()
@@ -130,28 +135,65 @@ public final class UnitTranslator {
   }
 
   private void addAccessors(TypeElement type, TreePath path) {
-    if (types.read(type).orElse(null) instanceof RecordType record) {
-      for (RecordType.Component component : record.components()) {
+    for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
+      Type result = types.read(field.asType()).orElse(null);
+      if (type.getKind() == ElementKind.RECORD
+          && !field.getModifiers().contains(Modifier.STATIC)
+          && result != null) {
+        FieldRef read = members.ref(field, result);
         var ref =
             new MethodRef(
-                members.name(Members.topLevel(type)),
-                record.javaName(),
-                component.name(),
-                List.of());
+                members.name(Members.topLevel(type)), read.owner(), read.name(), List.of());
         Position at = javac.position(path, ref.owner(), ref.name(), serial++);
-        var field = new FieldRef(ref.owner(), ref.name(), component.type(), true, null);
-        Node body = new Node.Return(new Node.Field(field, new Node.Self(), at), at);
+        Node body = new Node.Return(new Node.Field(read, new Node.Self(), at), at);
+        Type self = types.read(type).orElse(null);
         methods.putIfAbsent(
-            ref,
-            new Method(
-                ref, isMarked(type), record, List.of(), component.type(), body, List.of(), at));
+            ref, new Method(ref, isMarked(type), self, List.of(), result, body, List.of(), at));
       }
     }
   }
 
+  private void addBridges(TypeElement type, TreePath path) {
+    if (type.getSimpleName().isEmpty() || types.read(type).filter(Type::isValue).isEmpty()) {
+      return;
+    }
+    var bridges = new Bridges(javac, types, members, path);
+    Set<MethodRef> done = new HashSet<>();
+    for (ExecutableElement method : members.virtualMethods(type).toList()) {
+      TypeElement declaring = TypeReader.ownerOf(method);
+      if (declaring.equals(type) || declaring.getKind().isInterface()) {
+        boolean marked = isMarked(type) || isMarked(members.dispatch(type, method));
+        Position at =
+            javac.position(path, members.name(type), method.getSimpleName().toString(), serial++);
+        bridges
+            .of(method, marked, at)
+            .filter(bridge -> done.add(bridge.method().ref()))
+            .ifPresent(this::add);
+      }
+      if (declaring.getKind().isInterface()) {
+        MethodRef ref = members.ref(method);
+        implementations
+            .computeIfAbsent(ref, unused -> new ArrayList<>())
+            .add(ref.in(members.name(Members.topLevel(type)), members.name(type)));
+      }
+    }
+  }
+
+  private void add(Bridges.Bridge bridge) {
+    MethodRef ref = bridge.method().ref();
+    Method own = methods.put(ref, bridge.method());
+    Set<MethodRef> ownCallees = callees.put(ref, Set.copyOf(bridge.callees()));
+    if (own != null && bridge.callees().contains(ref.bridged())) {
+      methods.put(ref.bridged(), own.as(ref.bridged()));
+      callees.put(ref.bridged(), ownCallees == null ? Set.of() : ownCallees);
+    }
+  }
+
+  /** A call of an interface's method reaches that method of each record and enum. */
   private void reach(MethodRef ref, Set<MethodRef> reachable) {
     if (reachable.add(ref)) {
       callees.getOrDefault(ref, Set.of()).forEach(callee -> reach(callee, reachable));
+      implementations.getOrDefault(ref, List.of()).forEach(own -> reach(own, reachable));
     }
   }
 

@@ -40,7 +40,7 @@ final class Assignments {
     }
     Type type = array.type().element();
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
-    Expr value = Lowering.as(type, parts.get(2));
+    Expr value = Lowering.as(type, lowering.checked(type, parts.get(2), node.at()));
     value = used ? lowering.out.atom("value", value) : value;
     lowering.arrays.store(
         array, lowering.arrays.checked(array, index, 1, element.at()), value, node.at());

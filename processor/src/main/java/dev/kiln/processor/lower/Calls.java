@@ -13,6 +13,7 @@ import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.tree.Unit;
 import dev.kiln.processor.type.Marker;
+import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -29,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** Lowers calls of the user's methods and lambdas: to a helper function if it can, else in line. */
 final class Calls {
   private static final int DEEPEST = 200;
+
+  /** A recursion that wraps its lambda each time looks the same after this many wraps. */
+  private static final int CAPTURES = 2;
+
+  private static final Set<String> ROOTS =
+      Set.of("java.lang.Object", "java.lang.Enum", "java.lang.Record");
   private static final Pattern KILN =
       Pattern.compile("dev\\.kiln\\.(math\\.|runtime\\.aparapi\\.)?\\w+");
 
@@ -73,19 +81,16 @@ final class Calls {
     }
     if (ref.owner().equals(AparapiClass.KERNEL)) {
       return new AparapiCalls(lowering, node, arguments).lower();
-    } else if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
-      return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
-    } else if (receiver instanceof Value.Closure
-        || (receiver instanceof Value.Scalar value
-            && node.virtual()
-            && !value.type().javaName().equals(ref.owner()))) {
-      return lowering.refuse(
-          node.at(),
-          Problem.CONSTRUCT,
-          "a default method of an interface here",
-          "Call a static method.");
+    } else if (receiver instanceof Value.Scalar value && node.virtual()) {
+      ref = implementation(ref, value.type());
     }
-    Method method = find(ref, node.at());
+    if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
+      return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
+    } else if (receiver instanceof Value.Closure) {
+      return lowering.refuse(
+          node.at(), Problem.CONSTRUCT, "a default method of a lambda", "Call a static method.");
+    }
+    Method method = find(ref, node.virtual(), node.at());
     if (method == null) {
       return Value.Token.BROKEN;
     } else if (method.body() instanceof Node.Refused) {
@@ -94,12 +99,10 @@ final class Calls {
           () -> lowering.value(method.body()));
     }
     // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
-    // ...)).
-    List<Object> key = new ArrayList<>(List.of(ref));
-    arguments.stream()
-        .filter(a -> a instanceof Value.Closure)
-        .forEach(a -> key.add(((Value.Closure) a).lambda().at()));
-    if (active.contains(key) || ref.equals(lowering.root)) {
+    // ...)), or values of other types.
+    List<Object> key = new ArrayList<>(List.of(method.ref(), kind(receiver, CAPTURES)));
+    arguments.forEach(argument -> key.add(kind(argument, CAPTURES)));
+    if (active.contains(key) || method.ref().equals(lowering.root)) {
       return lowering.refuse(
           node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
     } else if (active.size() > DEEPEST) {
@@ -111,10 +114,33 @@ final class Calls {
     return result;
   }
 
-  private @Nullable Method find(MethodRef ref, Position at) {
+  /** What is fixed about a value: its type, or its lambda and the lambdas that this captures. */
+  private static List<Object> kind(Value value, int depth) {
+    if (value instanceof Value.Closure closure) {
+      List<Object> kind = new ArrayList<>(List.of(closure.lambda().at()));
+      if (depth > 0) {
+        closure.frame().closures().forEach(captured -> kind.add(kind(captured, depth - 1)));
+      }
+      return kind;
+    }
+    return value instanceof Value.Scalar scalar && !(scalar.type() instanceof Primitive)
+        ? List.of(scalar.type().javaName())
+        : List.of();
+  }
+
+  /** A record or an enum has a method of its own for each of those of its interfaces. */
+  private MethodRef implementation(MethodRef called, Type type) {
+    String owner = type.javaName();
+    return called.owner().equals(owner) || ROOTS.contains(called.owner())
+        ? called
+        : called.in(lowering.linker.program.unitOf(owner), owner);
+  }
+
+  private @Nullable Method find(MethodRef ref, boolean virtual, Position at) {
     try {
       Unit unit = lowering.linker.program.unit(ref.unit());
-      Method method = unit.methods().get(ref);
+      Method bridged = virtual ? null : unit.methods().get(ref.bridged());
+      Method method = bridged != null ? bridged : unit.methods().get(ref);
       boolean own = ref.unit().equals(lowering.linker.unit);
       if (method != null
           && (method.marked() || own || ref.unit().equals(lowering.frame.method.ref().unit()))) {
@@ -133,9 +159,10 @@ final class Calls {
 
   Value invoke(Method method, Value receiver, List<Value> arguments, Position at) {
     Optional<Helper> helper =
-        receiver.equals(Value.Token.RECEIVER) || receiver instanceof Value.Peers
-            ? Optional.empty()
-            : lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction);
+        receiver.equals(Value.Token.VOID)
+                || (receiver instanceof Value.Scalar && method.self() != null)
+            ? lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction)
+            : Optional.empty();
     if (helper.isPresent()) {
       List<Value> all =
           Stream.concat(Stream.of(receiver).filter(r -> method.self() != null), arguments.stream())
@@ -177,6 +204,13 @@ final class Calls {
     List<Value> values =
         lowering.values(
             Stream.concat(Stream.of(node.function()), node.arguments().stream()).toList());
+    List<Value> arguments = values.subList(1, values.size());
+    if (values.get(0) instanceof Value.Scalar object) {
+      return callUser(
+          new Node.Call(node.method(), node.function(), node.arguments(), true, node.at()),
+          object,
+          arguments);
+    }
     if (!(values.get(0) instanceof Value.Closure closure)) {
       return values.get(0).equals(Value.Token.BROKEN)
           ? Value.Token.BROKEN
@@ -190,13 +224,7 @@ final class Calls {
             lowering.frame.trailFrom(node.at()),
             closure.frame());
     return inline(
-        frame,
-        "lambda",
-        lambda.parameters(),
-        values.subList(1, values.size()),
-        lambda.result(),
-        lambda.body(),
-        node.at());
+        frame, "lambda", lambda.parameters(), arguments, lambda.result(), lambda.body(), node.at());
   }
 
   private Value inline(
@@ -207,30 +235,30 @@ final class Calls {
       Type result,
       Node body,
       Position at) {
-    for (int i = 0; i < parameters.size(); i++) {
-      lowering.bind(frame, parameters.get(i), arguments.get(i), true, at);
-    }
-    List<Node> statements = body instanceof Node.Block block ? block.statements() : List.of(body);
-    String word = name.equals("<init>") ? "made" : name;
-    return inFrame(
-        frame,
+    return lowering.declaringGenerics(
         () -> {
-          if (Returns.onlyAtEnd(statements)
-              && statements.get(statements.size() - 1) instanceof Node.Return end
-              && end.value() != null) {
-            statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
-            Value value = lowering.value(end.value());
-            return result.isValue() ? new Value.Scalar(Lowering.as(result, value), result) : value;
+          for (int i = 0; i < parameters.size(); i++) {
+            lowering.bind(frame, parameters.get(i), arguments.get(i), true, at);
           }
-          Slot slot =
-              result.equals(Marker.VOID)
-                  ? null
-                  : Slot.declare(lowering, word + "_result", result, false);
-          var label = new Label(word);
-          frame.result = new Frame.Exit(label, slot);
-          lowering.out.emit(new Stmt.Block(label, lowering.statements.nested(body)));
-          return slot == null ? Value.Token.VOID : slot.read();
+          return inFrame(frame, () -> body(name.equals("<init>") ? "made" : name, result, body));
         });
+  }
+
+  private Value body(String word, Type result, Node body) {
+    List<Node> statements = body instanceof Node.Block block ? block.statements() : List.of(body);
+    if (Returns.onlyAtEnd(statements)
+        && statements.get(statements.size() - 1) instanceof Node.Return end
+        && end.value() != null) {
+      statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
+      Value value = lowering.value(end.value());
+      return result.isValue() ? new Value.Scalar(Lowering.as(result, value), result) : value;
+    }
+    Slot slot =
+        result.equals(Marker.VOID) ? null : Slot.declare(lowering, word + "_result", result, false);
+    var label = new Label(word);
+    lowering.frame.result = new Frame.Exit(label, slot);
+    lowering.out.emit(new Stmt.Block(label, lowering.statements.nested(body)));
+    return slot == null ? Value.Token.VOID : slot.read();
   }
 
   private Value inFrame(Frame frame, Supplier<Value> step) {

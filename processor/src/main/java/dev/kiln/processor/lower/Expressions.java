@@ -1,12 +1,14 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.ir.Build;
 import dev.kiln.processor.ir.Emitter;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Input;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.type.EnumType;
 import dev.kiln.processor.type.Operator;
 import dev.kiln.processor.type.Primitive;
 import dev.kiln.processor.type.Type;
@@ -132,7 +134,20 @@ final class Expressions {
               lowering.out.capture(() -> lowering.scalar(node.right(), Primitive.BOOLEAN))));
     }
     List<Value> operands = lowering.values(List.of(node.left(), node.right()));
-    return operate(node.operator(), operands.get(0), operands.get(1), node.at());
+    Value left = operands.get(0);
+    Value right = operands.get(1);
+    if (left instanceof Value.Scalar constant && constant.type() instanceof EnumType type) {
+      right = lowering.checked(type, right, node.at());
+    } else if (!left.equals(Value.Token.BROKEN)
+        && !(left instanceof Value.Scalar scalar && scalar.type() instanceof Primitive)) {
+      // Only generic code gets here, since the front end refuses the rest.
+      return lowering.refuse(
+          node.at(),
+          Problem.CONSTRUCT,
+          "the identity of a record or an array",
+          "Compare components or elements.");
+    }
+    return operate(node.operator(), left, right, node.at());
   }
 
   /** Applies an operator with Java's promotions and checks. */

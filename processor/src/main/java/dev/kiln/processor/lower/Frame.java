@@ -41,6 +41,13 @@ final class Frame {
     return value != null ? value : outer != null ? outer.read(local) : Value.Token.BROKEN;
   }
 
+  /** The lambdas in its variables, and in those that it captures. */
+  Stream<Value> closures() {
+    return Stream.concat(
+        values.values().stream().filter(Value.Closure.class::isInstance),
+        outer == null ? Stream.empty() : outer.closures());
+  }
+
   /** A place in this call, then the calls that lead to it. */
   List<Position> trailFrom(Position at) {
     return Stream.concat(Stream.of(at), trail.stream()).toList();

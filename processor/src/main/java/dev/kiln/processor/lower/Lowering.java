@@ -42,6 +42,10 @@ final class Lowering {
   final MethodRef root;
 
   Frame frame;
+
+  /** The declarations that go before the innermost call; null outside any. */
+  @Nullable List<Stmt> generics;
+
   private int nodes;
 
   /** Says that inlining has made a kernel too large. */
@@ -89,6 +93,36 @@ final class Lowering {
         : Build.zero(type);
   }
 
+  /** Refuses a record or an enum of another type, which generic or raw code can pass. */
+  Value checked(Type type, Value value, Position at) {
+    boolean fits =
+        type instanceof Primitive
+            || (value instanceof Value.Scalar scalar
+                ? scalar.type().javaName().equals(type.javaName())
+                : value instanceof Value.Token);
+    return fits
+        ? value
+        : refuse(
+            at,
+            Problem.CONSTRUCT,
+            "values of two types in one variable or array",
+            "Give each type its own.");
+  }
+
+  /**
+   * Lowers a call. Its variables of generic types are declared first, once their types are known.
+   */
+  Value declaringGenerics(Supplier<Value> call) {
+    List<Stmt> outer = generics;
+    List<Stmt> own = new ArrayList<>();
+    generics = own;
+    Emitter.Captured<Value> captured = out.capture(call);
+    generics = outer;
+    out.emitAll(own);
+    out.emitAll(captured.statements());
+    return captured.value();
+  }
+
   /** Evaluates nodes from left to right. */
   List<Value> values(List<Node> nodes) {
     List<Value> values = new ArrayList<>();
@@ -126,11 +160,11 @@ final class Lowering {
   void bind(Frame target, Local local, Value value, boolean substitute, Position at) {
     boolean reassigned = target.method.reassigned().contains(local.number());
     Type type =
-        local.type().equals(Marker.GENERIC) && value instanceof Value.Scalar scalar
+        local.type().equals(Marker.GENERIC) && !reassigned && value instanceof Value.Scalar scalar
             ? scalar.type()
             : local.type();
     if (type.isValue()) {
-      Expr first = as(type, value);
+      Expr first = as(type, checked(type, value, at));
       if (!reassigned && substitute && isFree(first)) {
         target.values.put(local.number(), new Value.Scalar(first, type));
         return;

@@ -18,6 +18,9 @@ public interface Program {
   /** The method that a virtual call runs on an instance of the kernel's class. */
   MethodRef dispatch(MethodRef called);
 
+  /** The top-level class of a class, which may be itself. Both have their binary names. */
+  String unitOf(String type);
+
   MethodRef ref(ExecutableElement method);
 
   /** Says that a kernel must wait for another class. */

@@ -7,10 +7,13 @@ import dev.kiln.processor.ir.Emitter;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.type.ArrayType;
+import dev.kiln.processor.type.Marker;
 import dev.kiln.processor.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a value that is assigned in more than one place. */
-sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
+sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, ArraySlot {
   Value read();
 
   void write(Value value, Position at);
@@ -19,6 +22,8 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
   static Slot declare(Lowering lowering, String name, Type type, boolean isVariable) {
     if (type instanceof ArrayType array) {
       return new ArraySlot(lowering, name, array, isVariable);
+    } else if (type == Marker.GENERIC && lowering.generics != null) {
+      return new OfGeneric(lowering, name, lowering.generics);
     } else if (!type.isValue()) {
       return new OfFunction(lowering);
     }
@@ -42,6 +47,39 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
     }
   }
 
+  /** A variable whose type is that of the first record or enum that it is given. */
+  final class OfGeneric implements Slot {
+    private final Lowering lowering;
+    private final String name;
+    private final List<Stmt> declarations;
+    private @Nullable OfScalar typed;
+
+    private OfGeneric(Lowering lowering, String name, List<Stmt> declarations) {
+      this.lowering = lowering;
+      this.name = name;
+      this.declarations = declarations;
+    }
+
+    @Override
+    public Value read() {
+      return typed == null ? Value.Token.BROKEN : typed.read();
+    }
+
+    @Override
+    public void write(Value value, Position at) {
+      if (typed == null && value instanceof Value.Scalar scalar) {
+        var variable = new Variable(name, scalar.type(), true);
+        declarations.add(new Stmt.Declare(variable, null));
+        typed = new OfScalar(lowering.out, variable, scalar.type());
+      }
+      if (typed == null) {
+        new OfFunction(lowering).write(value, at);
+      } else {
+        typed.write(lowering.checked(typed.type(), value, at), at);
+      }
+    }
+  }
+
   /** A lambda or a work-item cannot be chosen at run time. */
   record OfFunction(Lowering lowering) implements Slot {
     @Override
@@ -57,7 +95,7 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfFunction, ArraySlot {
         lowering.refuse(
             at,
             Problem.FUNCTION_VALUE,
-            "one cannot be assigned or chosen while the kernel runs, and nor can a WorkItem, a Subgroup or a value whose type is a type variable");
+            "one cannot be assigned or chosen while the kernel runs, and nor can a WorkItem, a Subgroup or an array whose type is generic");
       }
     }
   }

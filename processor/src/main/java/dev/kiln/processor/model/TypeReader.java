@@ -42,8 +42,8 @@ public final class TypeReader {
       case VOID -> Optional.of(Marker.VOID);
       case ARRAY ->
           read(((javax.lang.model.type.ArrayType) mirror).getComponentType())
-              .filter(element -> !(element instanceof Marker))
-              .map(ArrayType::new);
+              .filter(element -> element == Marker.GENERIC || !(element instanceof Marker))
+              .map(element -> element == Marker.GENERIC ? element : new ArrayType(element));
       case DECLARED -> read((TypeElement) ((DeclaredType) mirror).asElement());
       case TYPEVAR -> Optional.of(Marker.GENERIC);
       default -> Optional.empty();

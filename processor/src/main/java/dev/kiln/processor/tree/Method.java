@@ -20,4 +20,10 @@ public record Method(
     Type result,
     Node body,
     List<Integer> reassigned,
-    Position at) {}
+    Position at) {
+
+  /** The same under another name. */
+  public Method as(MethodRef other) {
+    return new Method(other, marked, self, parameters, result, body, reassigned, at);
+  }
+}

@@ -11,6 +11,16 @@ import java.util.stream.Collectors;
  */
 public record MethodRef(String unit, String owner, String name, List<String> parameters) {
 
+  /** The method of that signature in another class. */
+  public MethodRef in(String otherUnit, String otherOwner) {
+    return new MethodRef(otherUnit, otherOwner, name, parameters);
+  }
+
+  /** Where an enum keeps a method's own body, if its constants override that. */
+  public MethodRef bridged() {
+    return new MethodRef(unit, owner, "super." + name, parameters);
+  }
+
   /** Such as {@code Math.max(int, int)}. */
   public String display() {
     String type = simple(owner);

@@ -77,7 +77,8 @@ public sealed interface Node {
   record Lambda(List<Local> parameters, Type result, Node body, Position at) implements Node {}
 
   /** A call of the method of a functional interface. */
-  record Apply(Node function, List<Node> arguments, Position at) implements Node {}
+  record Apply(MethodRef method, Node function, List<Node> arguments, Position at)
+      implements Node {}
 
   /** Statements, and then a value. */
   record Sequence(List<Node> first, Node value) implements Node {}

@@ -62,6 +62,9 @@ public final class UnitWriter {
   private void value(@Nullable Object value) {
     if (value == null || (value instanceof Position && !positions)) {
       word("null");
+    } else if (value instanceof Node.Refused && !positions) {
+      // No kernel has this compiled in, and rewording its error must make none stale.
+      word("Refused");
     } else if (!isShared(value)) {
       fresh(value);
     } else if (shared.containsKey(value)) {

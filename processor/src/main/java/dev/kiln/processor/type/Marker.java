@@ -15,7 +15,7 @@ public enum Marker implements Type {
   /** Only in the IR: an image that the kernel writes. */
   WRITTEN_IMAGE,
   SAMPLER,
-  /** A type variable, which is whatever each call passes. */
+  /** A type variable or an array of one, which is whatever each call passes. */
   GENERIC;
 
   @Override

@@ -27,6 +27,7 @@ final class LinkedInput {
   /** What errors call it, such as {@code Blas.saxpy: argument x}. */
   final String label;
 
+  private final Class<?> owner;
   private final @Nullable MethodHandle getter;
   private final Object @Nullable [] constants;
   private final @Nullable Struct struct;
@@ -48,9 +49,13 @@ final class LinkedInput {
               case RECEIVER -> "this";
               default -> "field " + spec.member();
             };
-    Class<?> owner = spec.owner().isEmpty() ? Object.class : classes.load(spec.owner());
-    constants = spec.origin() == Input.Origin.CONSTANTS ? owner.getEnumConstants() : null;
-    getter = argument ? null : getter(owner).asType(MethodType.genericMethodType(1));
+    owner = spec.owner().isEmpty() ? Object.class : classes.load(spec.owner());
+    // A field in the body of one constant belongs to a subclass of the enum.
+    constants =
+        spec.origin() != Input.Origin.CONSTANTS
+            ? null
+            : (owner.isEnum() ? owner : owner.getSuperclass()).getEnumConstants();
+    getter = argument ? null : getter().asType(MethodType.genericMethodType(1));
   }
 
   /** Whether it belongs to a class, and so may never be written. */
@@ -65,7 +70,9 @@ final class LinkedInput {
     }
     Object values = Array.newInstance(type.getComponentType(), constants.length);
     for (int i = 0; i < constants.length; i++) {
-      Array.set(values, i, get(constants[i]));
+      if (owner.isInstance(constants[i])) {
+        Array.set(values, i, get(constants[i]));
+      }
     }
     return values;
   }
@@ -93,7 +100,7 @@ final class LinkedInput {
     }
   }
 
-  private MethodHandle getter(Class<?> owner) {
+  private MethodHandle getter() {
     String name = spec.member();
     MethodHandle handle =
         switch (spec.origin()) {
