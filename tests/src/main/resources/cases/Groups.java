@@ -166,4 +166,32 @@ class Groups {
     item.barrier();
     out[item.globalId(0)] = shared[1];
   }
+
+  @Case(group = 32)
+  @Kernel static void partsAfterABarrierThatMayBeSkipped(WorkItem item, int k, @Local int[] s, int[] small, int[] a) {
+    int l = item.localId(0), g = item.globalId(0), v = a[g];
+    for (int j = 0; j < k; j++) {
+      if (j == 2) continue;
+      item.barrier();
+      if (l > 4) v += j;
+    }
+    if (k > 0) {
+      s[l] = v;
+      item.barrier();
+      if (l < 8) v += s[small[g]];
+      if (l >= 20) return;
+    }
+    a[g] = v;
+  }
+
+  @Case(group = 32, faults = true)
+  @Kernel static void faultsAfterABarrierThatMayBeSkipped(WorkItem item, int k, @Local int[] s, int[] a) {
+    int l = item.localId(0), g = item.globalId(0), v = a[g];
+    if (k > 0) {
+      s[l] = v;
+      item.barrier();
+      v += s[l * l];
+    }
+    a[g] = v;
+  }
 }

@@ -55,4 +55,14 @@ class Subgroups {
     for (@Unroll(3) int k = 0; k < (a[i] & 15); k++) own[k & 7] ^= k;
     for (@Unroll(1) int value : own) out[i] += value;
   }
+
+  @Case(group = 32)
+  @Kernel(group = 32, subgroup = 8) static void checksAfterASumThatMayBeSkipped(WorkItem item, int k, int[] small, int[] b, int[] a) {
+    int g = item.globalId(0), v = a[g];
+    if (k > 0) {
+      int sum = item.subgroup().sum(v);
+      if (item.subgroup().lane() == 1) v = sum + b[small[g]];
+    }
+    a[g] = v;
+  }
 }

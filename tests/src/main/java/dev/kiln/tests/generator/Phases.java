@@ -50,7 +50,7 @@ final class Phases {
     } else if (dice.percent(50)) {
       new Statements(body).some(2, 1);
     }
-    switch (dice.below(depth > 0 ? 9 : 4)) {
+    switch (dice.below(depth > 0 ? 12 : 4)) {
       case 0 -> tree();
       case 1 -> {
         body.line("Atomics.add(shared, " + sharedIndex() + ", acc);");
@@ -64,6 +64,7 @@ final class Phases {
         body.line("if (" + uniform() + " == 1) return;");
         exchange();
       }
+      case 9, 10, 11 -> parting();
       default -> exchange();
     }
   }
@@ -98,6 +99,37 @@ final class Phases {
     barrier();
     body.observe(Type.INT, "shared[" + sharedIndex() + "]");
     barrier();
+  }
+
+  /** A barrier that the group may skip, after which each item goes its own way. */
+  private void parting() {
+    String name = draft.name("part");
+    boolean loops = dice.percent(50);
+    String leave = (loops ? "continue " : "break ") + name + ";";
+    body.block(
+        name + ":" + (loops ? " for (int %1$s = 0; %1$s < 3; %1$s++)".formatted(name) : ""),
+        () -> {
+          String test = uniform() + " != " + (loops ? name : "1");
+          if (dice.percent(50)) {
+            body.block("if (" + test + ")", () -> afterBarrier(leave));
+          } else {
+            body.line("if (!(" + test + ")) " + leave);
+            afterBarrier(leave);
+          }
+          body.observe(Type.INT, "shared[l]");
+        });
+    barrier();
+  }
+
+  private void afterBarrier(String leave) {
+    barrier();
+    if (dice.percent(60)) {
+      body.line(
+          "if (" + dice.fill(List.of("l % 3 == 1", "l > 4", "(acc & 2) == 0")) + ") " + leave);
+    }
+    body.block(
+        "if (l < " + dice.between(2, 20) + ")",
+        () -> body.observe(Type.INT, "shared[" + sharedIndex() + "]"));
   }
 
   private void tree() {

@@ -25,7 +25,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DiagnosticsTest {
   private static final String C = "@Kernel(source = \"/opencl/refused.cl\") ";
 
-  /** Members of a class, of which the line that ends in {@code //!} has the error. */
+  private static final String TWO_TYPES = "record P(int x) {} enum E { A }\n";
+
+  /** Members of a class, of which the first line that ends in {@code //!} has the error. */
   record Refusal(Problem problem, String members) {
     @Override
     public String toString() {
@@ -152,6 +154,28 @@ class DiagnosticsTest {
             "int[] own = {0}; own[0] = Atomics.add(a, 0, 1); if (own[0] > 2) item.barrier();"),
         body(CONSTRUCT, "", "try { a[i] = 1; } finally { a[0] = 2; }"),
         body(CONSTRUCT, "", "a[i] = a == a ? 1 : 0;"),
+        body(
+            CONSTRUCT,
+            TWO_TYPES + "static <T> int f(T p, T q) { return p == q ? 1 : 0; } //!",
+            "a[i] = f(new P(1), new P(1));"),
+        body(
+            CONSTRUCT,
+            TWO_TYPES + "static <T> int f(T p, T q) { return p == q ? 1 : 0; } //!",
+            "a[i] = f(E.A, new P(1));"),
+        body(
+            CONSTRUCT,
+            TWO_TYPES + "static <T> void f(T p, T q) { p = q; } //!",
+            "f(E.A, new P(1));"),
+        body(
+            CONSTRUCT,
+            TWO_TYPES + "static <T> void f(T[] p, T q) { p[0] = q; } //!",
+            "f(new P[1], E.A);"),
+        body(
+            CONSTRUCT, TWO_TYPES + "@SafeVarargs static <T> void f(T... p) {} //!", "f(E.A, E.A);"),
+        body(
+            CONSTRUCT,
+            "record R(int x) { R(int x) { R early = this; this.x = x; } } //!",
+            "a[i] = new R(1).x();"),
         body(THROW, "", "throw new IllegalStateException(\"at \" + i);"),
         body(
             FUNCTION_VALUE,
