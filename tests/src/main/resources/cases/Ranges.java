@@ -50,6 +50,14 @@ class Ranges {
     }
   }
 
+  // PoCL 3.1 aborts on this only if the kernel reads the counts nowhere else.
+  @Case(size = {8, 12}, group = {4, 4})
+  @Kernel static void groupNumber(WorkItem item, int[] many) {
+    int number = 0;
+    for (int d = 0; d < 3; d++) number = number * item.groupCount(d) + item.groupId(d);
+    if (item.localId(0) == 0) many[item.globalId(1) * 8 + item.globalId(0)] = number;
+  }
+
   @Kernel(name = "onInts") static void overloaded(@Index int i, int[] a) { a[i] /= 2; }
 
   @Kernel(name = "onFloats") static void overloaded(@Index int i, float[] a) { a[i] /= 2; }

@@ -74,7 +74,7 @@ final class KernelLowering {
         kernel.fast(),
         scope.inputs,
         scope.sites,
-        Tidy.tidy(Unrolling.apply(Tidy.tidy(body))),
+        ChosenIds.readFirst(Tidy.tidy(Unrolling.apply(Tidy.tidy(body)))),
         reducer,
         List.copyOf(scope.calls),
         scope.uses,

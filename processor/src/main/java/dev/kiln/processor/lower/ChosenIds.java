@@ -1,0 +1,77 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.processor.ir.Expr;
+import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Variable;
+import dev.kiln.processor.ir.Walk;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads ids and sizes at the start of a kernel that chooses between their dimensions. PoCL 3.1 can
+ * leave an undefined symbol where such calls are in the two sides of a branch, and then aborts.
+ */
+final class ChosenIds {
+  private ChosenIds() {}
+
+  static List<Stmt> readFirst(List<Stmt> body) {
+    Set<Expr.Id.Kind> chosen = EnumSet.noneOf(Expr.Id.Kind.class);
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.If branch && !branch.otherwise().isEmpty()) {
+        chosen.addAll(differing(branch.then(), branch.otherwise()));
+      }
+    }
+    for (Expr value : Walk.expressions(body)) {
+      if (value instanceof Expr.Select select) {
+        chosen.addAll(
+            differing(
+                List.of(new Stmt.Evaluate(select.then())),
+                List.of(new Stmt.Evaluate(select.otherwise()))));
+      }
+    }
+    if (chosen.isEmpty()) {
+      return body;
+    }
+    Map<Expr.Id, Variable> variables = new LinkedHashMap<>();
+    List<Stmt> rest =
+        Walk.mapExpressions(
+            body,
+            value ->
+                value.rewrite(
+                    e ->
+                        e instanceof Expr.Id id && chosen.contains(id.kind())
+                            ? variables.computeIfAbsent(id, ChosenIds::variable).get()
+                            : e));
+    List<Stmt> reads = new ArrayList<>();
+    variables.forEach((id, variable) -> reads.add(new Stmt.Declare(variable, id)));
+    return Walk.concat(reads, rest);
+  }
+
+  /** The kinds of which one side reads one dimension, and the other side another. */
+  private static List<Expr.Id.Kind> differing(List<Stmt> then, List<Stmt> otherwise) {
+    List<Expr.Id> ones = ids(then);
+    List<Expr.Id> others = ones.isEmpty() ? List.of() : ids(otherwise);
+    return ones.stream()
+        .filter(one -> others.stream().anyMatch(id -> id.kind() == one.kind() && !id.equals(one)))
+        .map(Expr.Id::kind)
+        .toList();
+  }
+
+  private static List<Expr.Id> ids(List<Stmt> body) {
+    return Walk.expressions(body).stream()
+        .filter(Expr.Id.class::isInstance)
+        .map(Expr.Id.class::cast)
+        .distinct()
+        .toList();
+  }
+
+  private static Variable variable(Expr.Id id) {
+    String name = id.kind().name().toLowerCase(Locale.ROOT) + "_" + id.dimension();
+    return new Variable(name, id.type(), false);
+  }
+}
