@@ -12,6 +12,8 @@ class Promotion {
   static int kind(float v) { return 6; }
   static int kind(double v) { return 7; }
 
+  static final boolean DEBUG = false;
+
   @Kernel static void conditionals(@Index int i, boolean[] z, byte[] b, char[] c, short[] s, int[] a, long[] l, float[] f, double[] many) {
     int o = 100 * i;
     boolean t = z[i];
@@ -23,6 +25,19 @@ class Promotion {
     many[o++] = (t ? a[i] : 0L) << 33;
     many[o++] = t ? (i > 9 ? a[i] : 1f) : 0.1;
     many[o++] = true ? a[i] : 0f;
+    many[o++] = DEBUG && t ? 1f : l[i];
+    many[o++] = t && DEBUG ? 1f : l[i];
+    many[o++] = !(DEBUG && t) ? l[i] : 1f;
+    many[o++] = (!(DEBUG && t)) ? l[i] : 1f;
+    many[o++] = (!Promotion.DEBUG || t) && -1 < +'a' ? l[i] : 1f;
+    many[o++] = (DEBUG && t) == false ? l[i] : 1f;
+    many[o++] = (int) 1.5 > ~0L >>> 63 ? 1f : l[i];
+    many[o++] = (DEBUG ? t : true) ? l[i] : 1f;
+    many[o++] = (DEBUG ? i : 1) > 0 ? l[i] : 1f;
+    many[o++] = (DEBUG ? 0 : 1) > 0 ? l[i] : 1f;
+    many[o++] = DEBUG ? 0f : t ? l[i] : 1f;
+    many[o++] = (DEBUG ? 0f : t ? l[i] : 1f) * 1.0;
+    many[o++] = (DEBUG ? 0f : t ? a[i] : 1f) == (double) a[i] ? 1 : 0;
     many[o++] = kind(t ? b[i] : s[i]) + 10 * kind(t ? c[i] : 0) + 100 * kind(t ? c[i] : i) + 1000 * kind(t ? b[i] : 200);
     many[o++] = kind(+b[i]) + 10 * kind(b[i] << 1L) + 100 * kind(c[i]++) + 1000 * kind(s[i] += 1.5);
   }

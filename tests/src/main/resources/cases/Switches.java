@@ -47,6 +47,8 @@ class Switches {
     many[o++] = v;
     switch (s) { case 1: s = 2; v = 1; break; case 2: v = 2; s = 3; case 9: v += s; }
     many[o++] = v;
+    switch (s) { case 3: int own = (own = 2) + 1; v = own; case 4: own = 5; v += own; }
+    many[o++] = v;
   }
 
   @Kernel static void jumpsThrough(@Index int i, int[] small, int[] out) {
@@ -88,6 +90,6 @@ class Switches {
     switch (suits[i]) { case SPADES: v++; case CLUBS: v += 2; break; case HEARTS: v = 9; }
     Suit next = switch (suits[i]) { case CLUBS, HEARTS -> trump; default -> Suit.DIAMONDS; };
     switch (next) { case DIAMONDS -> v *= 5; default -> v -= next.ordinal(); }
-    out[i] = v;
+    out[i] = v + (int) ((switch (suits[i]) { case CLUBS -> 1f; default -> 16777217; }) - 16777216.0);
   }
 }

@@ -1,5 +1,6 @@
 package dev.kiln.processor.front;
 
+import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
@@ -16,19 +17,24 @@ import javax.lang.model.element.ExecutableElement;
 /**
  * The type in which javac evaluates the branches of {@code ?:} and of a switch expression. If such
  * a float expression is widened to double and is not in parentheses, javac converts an int or long
- * branch straight to double, although the language says to round it to float first. Kernels do as
+ * branch straight to double, although the language says to round it to float first. Where it knows
+ * the condition, it does round the branch that it keeps, but drops the parentheses. Kernels do as
  * the JVM does.
  */
 final class Choices {
   private final MethodScope scope;
+  private final Folding folding;
 
   Choices(MethodScope scope) {
     this.scope = scope;
+    folding = new Folding(scope);
   }
 
   Type type(TreePath choice) {
     Type own = scope.type(choice);
-    return own.equals(Primitive.FLOAT) && wanted(choice).equals(Primitive.DOUBLE)
+    return own.equals(Primitive.FLOAT)
+            && wanted(choice).equals(Primitive.DOUBLE)
+            && folding.keptBranch(choice).map(scope::type).orElse(own).equals(own)
         ? Primitive.DOUBLE
         : own;
   }
@@ -40,6 +46,9 @@ final class Choices {
     return switch (parent.getKind()) {
       case VARIABLE, ASSIGNMENT, TYPE_CAST, PLUS, MINUS, MULTIPLY, DIVIDE, REMAINDER ->
           scope.type(around);
+      case LESS_THAN, LESS_THAN_EQUAL, GREATER_THAN, GREATER_THAN_EQUAL, EQUAL_TO, NOT_EQUAL_TO ->
+          otherOperand(around, path.getLeaf());
+      case PARENTHESIZED -> folding.isReplaced(path) ? wanted(around) : Marker.VOID;
       case CONDITIONAL_EXPRESSION -> type(around);
       case NEW_ARRAY ->
           scope.type(around) instanceof ArrayType array ? array.element() : Marker.VOID;
@@ -53,6 +62,13 @@ final class Choices {
           parameter(around, ((NewClassTree) parent).getArguments().indexOf(path.getLeaf()));
       default -> parent instanceof CompoundAssignmentTree ? scope.type(around) : Marker.VOID;
     };
+  }
+
+  private Type otherOperand(TreePath comparison, Tree operand) {
+    var tree = (BinaryTree) comparison.getLeaf();
+    Tree left = tree.getLeftOperand();
+    return scope.type(
+        new TreePath(comparison, left.equals(operand) ? tree.getRightOperand() : left));
   }
 
   private Type result(TreePath function) {

@@ -276,7 +276,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     return target instanceof Node.Sequence qualified ? qualified.value() : target;
   }
 
-  private static Operator operator(Tree tree) {
+  static Operator operator(Tree tree) {
     return Objects.requireNonNull(OPERATORS.get(tree.getKind().name().replace("_ASSIGNMENT", "")));
   }
 
@@ -298,21 +298,12 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitConditionalExpression(ConditionalExpressionTree tree, TreePath path) {
-    Node test = scope.expression(path, tree.getCondition());
     return new Node.Conditional(
-        isConstant(test) ? scope.type(path) : new Choices(scope).type(path),
-        test,
+        new Choices(scope).type(path),
+        scope.expression(path, tree.getCondition()),
         scope.expression(path, tree.getTrueExpression()),
         scope.expression(path, tree.getFalseExpression()),
         scope.at(path));
-  }
-
-  private static boolean isConstant(Node node) {
-    return node instanceof Node.Literal
-        || (node instanceof Node.Invert not && isConstant(not.operand()))
-        || (node instanceof Node.Binary binary
-            && isConstant(binary.left())
-            && isConstant(binary.right()));
   }
 
   @Override

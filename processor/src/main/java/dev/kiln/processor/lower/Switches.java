@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers a switch to comparisons, which a driver turns back into a table where that pays. */
@@ -83,7 +84,7 @@ final class Switches {
    */
   private List<Stmt> body(Node.Case group) {
     List<Stmt> body = new ArrayList<>();
-    for (Node statement : group.statements()) {
+    for (Node statement : group.statements().stream().flatMap(Switches::opened).toList()) {
       if (statement instanceof Node.Declare declare
           && lowering.frame.method.reassigned().contains(declare.local().number())) {
         lowering.statements.lower(new Node.Declare(declare.local(), null, declare.at()));
@@ -97,6 +98,17 @@ final class Switches {
       }
     }
     return body;
+  }
+
+  /** A variable that its own initialiser assigns arrives as a block, which is no scope. */
+  private static Stream<Node> opened(Node statement) {
+    return statement instanceof Node.Block block
+            && block.statements().size() == 2
+            && block.statements().get(0) instanceof Node.Declare declare
+            && block.statements().get(1) instanceof Node.Assign assign
+            && assign.at().equals(declare.at())
+        ? block.statements().stream()
+        : Stream.of(statement);
   }
 
   private static List<Stmt> chain(List<Arm> arms, boolean exhaustive) {
