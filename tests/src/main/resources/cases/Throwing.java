@@ -11,6 +11,16 @@ class Throwing {
     Own(String message) { super(message); }
   }
 
+  /** It takes no String, and no message but a number. */
+  static class Coded extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Coded(CharSequence code) { super("code " + Integer.parseInt(code.toString())); }
+  }
+
+  @Case(faults = true)
+  @Kernel static void otherConstructor(@Index int i) { if (i == 3) throw new Coded("7"); }
+
   @Case(faults = true)
   @Kernel static void valueBeforeStore(@Index int i, int[] blank, int[] out) { out[-1] = 1 / blank[i]; }
 

@@ -17,6 +17,15 @@ final class Faults {
   private static final String OMITTED =
       "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
 
+  /** The processor accepts a constructor whose parameter is any of these. */
+  private static final List<Class<?>> TEXT_TYPES =
+      Stream.of(
+              new Class<?>[] {String.class},
+              String.class.getInterfaces(),
+              new Class<?>[] {Object.class})
+          .flatMap(Arrays::stream)
+          .toList();
+
   private final String kernel;
   private final List<Site> sites;
   private final ClassNames classes;
@@ -58,7 +67,8 @@ final class Faults {
     Class<?> type = classes.load(site.exception());
     Throwable exception = create(type, message);
     if (exception == null) {
-      exception = construct(type, void.class, null);
+      // A constructor may refuse any text but the kernel's own.
+      exception = detail == null ? construct(type, void.class, null) : create(type, detail);
       if (exception == null) {
         return new KilnException(site.exception() + ": " + message);
       }
@@ -141,7 +151,13 @@ final class Faults {
   }
 
   private static @Nullable Throwable create(Class<?> type, String message) {
-    return construct(type, type == AssertionError.class ? Object.class : String.class, message);
+    for (Class<?> parameter : TEXT_TYPES) {
+      Throwable exception = construct(type, parameter, message);
+      if (exception != null) {
+        return exception;
+      }
+    }
+    return null;
   }
 
   /** Calls the constructor with that parameter, or with none for void; null if there is none. */
