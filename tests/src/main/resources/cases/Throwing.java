@@ -76,7 +76,13 @@ class Throwing {
     out[i] = a[i + Integer.MAX_VALUE + Integer.MAX_VALUE + 2] + a[i * 0x10000 * 0x10000 + i] + a[(int) (i + (1L << 32))];
   }
 
+  private static int[] noArray() { throw new IllegalStateException("no array"); }
+
+  private static int[][] noRows() { throw new IllegalStateException("no rows"); }
+
   @Kernel static void neverReached(@Index int i, int n, int[] blank, int[] a, int[] out) {
+    (i < n ? out : noArray())[i]++;
+    if (i == n) while (noRows()[0][i] > 0) out[i]++;
     for (int k = 0; k < blank[i]; k++) out[i] += a[-1] / blank[0];
     for (int k = n; k < n; k++) out[k] = 0;
     if (i >= n) throw new IllegalStateException("past the range");

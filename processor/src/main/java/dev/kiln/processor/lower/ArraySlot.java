@@ -3,11 +3,16 @@ package dev.kiln.processor.lower;
 import dev.kiln.processor.diagnostic.Position;
 import dev.kiln.processor.diagnostic.Problem;
 import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Label;
+import dev.kiln.processor.ir.Memory;
 import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Primitive;
+import dev.kiln.processor.type.RecordType;
+import dev.kiln.processor.type.Type;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -17,6 +22,8 @@ import java.util.Set;
  * no slot gains one.
  */
 final class ArraySlot implements Slot {
+  private static final int UNREACHED = -3;
+
   private final Lowering lowering;
   private final ArrayType type;
   private final boolean isVariable;
@@ -46,7 +53,9 @@ final class ArraySlot implements Slot {
   @Override
   public Value read() {
     if (places.isEmpty()) {
-      return Value.Token.BROKEN;
+      return lowering.scope.broken || !lowering.scope.findings.isEmpty()
+          ? Value.Token.BROKEN
+          : unreached();
     }
     List<Place> all = List.copyOf(places);
     var array =
@@ -67,9 +76,21 @@ final class ArraySlot implements Slot {
         : array;
   }
 
+  /**
+   * An empty array for code that never runs, such as what follows a helper that always throws. It
+   * takes no number from the scope, because places must keep theirs from one attempt to the next.
+   */
+  private Value unreached() {
+    List<Expr> shape = Collections.nCopies(type.dimensions(), Build.ZERO);
+    Type element = type.leaf() instanceof RecordType record ? record.nullable() : type.leaf();
+    return Place.root(
+        type, new Memory(UNREACHED, "unreached", element, Memory.Space.PRIVATE, -1, shape));
+  }
+
   @Override
   public void write(Value value, Position at) {
-    if (!(value instanceof Value.Array array)) {
+    if (!(value instanceof Value.Array array)
+        || array.places().get(0).memory().number() == UNREACHED) {
       return;
     }
     for (Place place : array.places()) {

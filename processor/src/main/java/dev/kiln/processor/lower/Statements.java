@@ -6,6 +6,7 @@ import dev.kiln.processor.ir.Emitter;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Label;
 import dev.kiln.processor.ir.Stmt;
+import dev.kiln.processor.ir.Tidy;
 import dev.kiln.processor.ir.Walk;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
@@ -89,11 +90,13 @@ final class Statements {
         () -> lowering.out.capture(() -> lowering.scalar(node.test(), Primitive.BOOLEAN));
     if (node.testFirst()) {
       Emitter.Captured<Expr> test = condition.get();
+      // If the condition always throws, tidying drops the variables that its value reads.
+      boolean tested = Walk.fallsThrough(Tidy.tidy(test.statements()));
       lowering.out.emit(
           new Stmt.Loop(
               label,
               test.statements(),
-              test.value(),
+              tested ? test.value() : Build.FALSE,
               nested(node.body()),
               nested(node.step()),
               node.unroll()));
