@@ -38,6 +38,7 @@ public final class ClassReader {
   public Result read(TypeElement type, String fingerprint) {
     List<Mistake> mistakes = new ArrayList<>();
     checkMembers(type, mistakes);
+    boolean implicit = isInImplicitClass(type);
     boolean reachable = isReachable(type);
     List<KernelMethod> kernels = new ArrayList<>();
     Set<String> names = new HashSet<>();
@@ -45,7 +46,15 @@ public final class ClassReader {
       if (!Annotations.has(method, "Kernel")) {
         continue;
       }
-      if (!reachable) {
+      if (implicit) {
+        mistakes.add(
+            Mistake.of(
+                method,
+                Problem.DECLARATION,
+                "in a compact source file",
+                "Declare a class round the file's methods and fields."));
+        continue;
+      } else if (!reachable) {
         mistakes.add(
             Mistake.of(
                 method,
@@ -106,6 +115,16 @@ public final class ClassReader {
         mistakes.add(Mistake.of(method, Problem.MISPLACED, "@Reduce", "@Kernel methods"));
       }
     }
+  }
+
+  /** No code can name the class of a compact source file, so javac does not find it by name. */
+  private boolean isInImplicitClass(TypeElement type) {
+    if (type.getEnclosingElement() instanceof TypeElement outer) {
+      return isInImplicitClass(outer);
+    }
+    return type.getNestingKind() == NestingKind.TOP_LEVEL
+        && elements.getPackageOf(type).isUnnamed()
+        && !type.equals(elements.getTypeElement(type.getQualifiedName()));
   }
 
   private static boolean isReachable(TypeElement type) {

@@ -84,6 +84,9 @@ final class Names {
   }
 
   private static String ascii(String name) {
+    if (name.isEmpty()) {
+      return "unnamed"; // javac's name for the variable _.
+    }
     var text = new StringBuilder();
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);
