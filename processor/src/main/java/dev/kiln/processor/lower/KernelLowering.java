@@ -150,7 +150,9 @@ final class KernelLowering {
           Problem.REDUCTION,
           "needs "
               + part.ref().name()
-              + "() to work on its arguments and constants alone, without arrays, fields or steps that can throw");
+              + "() to work on its arguments and constants alone, without arrays, fields or steps that can throw."
+              + " A static final field is a constant only if it is a primitive with a constant initialiser."
+              + " In place of any other, write the expression that makes it, as in return new Best(0, -1)");
     }
     return Build.zero(part.result());
   }

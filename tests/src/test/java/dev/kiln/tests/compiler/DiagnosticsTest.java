@@ -300,6 +300,22 @@ class DiagnosticsTest {
   }
 
   @Test
+  void anIdentityThatReadsAFinalRecordIsToldWhatToWrite() {
+    Compilation compilation =
+        compile(
+            """
+        record Sum(int v) {} static final Sum NONE = new Sum(0);
+        static Sum none() { return NONE; }
+        static Sum both(Sum a, Sum b) { return new Sum(a.v + b.v); }
+        @Kernel @Reduce(combine = "both", identity = "none") static Sum k(@Index int i) { return NONE; }""");
+    assertThat(errors(compilation))
+        .singleElement()
+        .asString()
+        .startsWith("3 [KILN007]")
+        .contains("static final field", "write the expression that makes it");
+  }
+
+  @Test
   void anAtomicIntegerIsNotCalledAnArray() {
     Refusal refusal =
         aparapi(
