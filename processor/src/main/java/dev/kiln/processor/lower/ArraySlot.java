@@ -53,9 +53,7 @@ final class ArraySlot implements Slot {
   @Override
   public Value read() {
     if (places.isEmpty()) {
-      return lowering.scope.broken || !lowering.scope.findings.isEmpty()
-          ? Value.Token.BROKEN
-          : unreached();
+      return lowering.scope.hasErrors() ? Value.Token.BROKEN : unreached();
     }
     List<Place> all = List.copyOf(places);
     var array =

@@ -71,14 +71,13 @@ final class KernelScope {
     return slots.get(slotCount++);
   }
 
+  boolean hasErrors() {
+    return broken || erroneous || !findings.isEmpty();
+  }
+
   /** Whether the code so far has needed nothing but its own values. */
   boolean isPure() {
-    return inputs.isEmpty()
-        && sites.isEmpty()
-        && findings.isEmpty()
-        && memories == 0
-        && !erroneous
-        && !broken;
+    return inputs.isEmpty() && sites.isEmpty() && memories == 0 && !hasErrors();
   }
 
   Site site(String exception, List<String> message, Position at) {

@@ -62,7 +62,7 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, Ar
 
     @Override
     public Value read() {
-      return typed == null ? Value.Token.BROKEN : typed.read();
+      return typed == null ? new OfFunction(lowering).read() : typed.read();
     }
 
     @Override
@@ -84,7 +84,14 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, Ar
   record OfFunction(Lowering lowering) implements Slot {
     @Override
     public Value read() {
-      return Value.Token.BROKEN;
+      // Any write is an error, so without one this is the result of a helper that never returns.
+      return lowering.scope.hasErrors()
+          ? Value.Token.BROKEN
+          : lowering.refuse(
+              lowering.frame.method.at(),
+              Problem.CONSTRUCT,
+              "a helper that always throws, and whose result is generic or a lambda",
+              "Give it another result type.");
     }
 
     @Override

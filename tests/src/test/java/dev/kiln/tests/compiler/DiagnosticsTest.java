@@ -156,6 +156,10 @@ class DiagnosticsTest {
         body(CONSTRUCT, "", "a[i] = a == a ? 1 : 0;"),
         body(
             CONSTRUCT,
+            "static Runnable f() { throw new IllegalStateException(); } //!",
+            "f().run();"),
+        body(
+            CONSTRUCT,
             TWO_TYPES + "static <T> int f(T p, T q) { return p == q ? 1 : 0; } //!",
             "a[i] = f(new P(1), new P(1));"),
         body(
