@@ -69,6 +69,8 @@ class Dispatch {
 
   static <T extends Weighed> float ratio(T shape) { return shape.total(2) / (1 + shape.sides() % 8 * shape.sides() % 8); }
 
+  static <T extends Weighed> int sidesOf(T a, T b) { return best(a, b, T::sides).sides(); }
+
   static int fold(IntBinaryOperator op, int a, int b) { return op.applyAsInt(op.applyAsInt(a, b), 1); }
 
   @Kernel static void interfaces(@Index int i, Op[] ops, int[] small, float[] many) {
@@ -113,6 +115,7 @@ class Dispatch {
     many[o++] = pick(i % 3 == 0, own[0], own[1]).sides();
     many[o++] = best(own[1], own[2], Dot::sides).sides();
     many[o++] = greatest(own).sides();
+    many[o++] = sidesOf(own[0], own[1]);
     many[o++] = same(pick(i % 2 == 0, ops[i], Op.ADD), Op.SUBTRACT) + greatest(Op.values()).ordinal();
     many[o++] = squares(3, y -> squares(2, x -> x + y + i));
   }

@@ -59,7 +59,7 @@ final class ClassCompiler implements Program {
       if (source != null) {
         reporter.guard(kernel.method(), () -> twins.add(twin(linker, kernel, source)));
       } else if (kernel.valid() && kernel.sources().isEmpty()) {
-        reporter.guard(kernel.method(), () -> check(linker.lower(kernel)).ifPresent(lowered::add));
+        reporter.guard(kernel.method(), () -> check(linker, kernel).ifPresent(lowered::add));
       }
     }
     if (lowered.size() + twins.size() == kernels.kernels().size()) {
@@ -83,11 +83,15 @@ final class ClassCompiler implements Program {
         kernel.grouped() && !uniform);
   }
 
-  private Optional<Kernel> check(Linker.Result lowered) {
+  private Optional<Kernel> check(Linker linker, KernelMethod kernel) throws IOException {
+    Linker.Result lowered = linker.lower(kernel);
     List<Finding> findings =
         Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream())
             .toList();
     findings.forEach(reporter::report);
+    if (findings.isEmpty() && lowered.kernel().isEmpty()) {
+      reporter.leftToJavac(linker.outline(kernel).at());
+    }
     return lowered.kernel().filter(unused -> findings.isEmpty());
   }
 

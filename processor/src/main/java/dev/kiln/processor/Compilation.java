@@ -145,6 +145,11 @@ final class Compilation implements Javac.Listener {
   }
 
   @Override
+  public void generating() {
+    reporter.javacHasNoErrors();
+  }
+
+  @Override
   public void finished() {
     background.collect(true);
     if (!reporter.hasErrors()) {

@@ -8,6 +8,7 @@ import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.Mistake;
 import dev.kiln.processor.plan.Plan;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,8 @@ final class Reporter {
   private final ProcessingEnvironment environment;
   private final Javac javac;
   private final Set<List<Object>> printed = new HashSet<>();
+
+  private final List<Position> leftToJavac = new ArrayList<>();
 
   /** A step of the compiler. */
   interface Step {
@@ -52,6 +55,24 @@ final class Reporter {
               Diagnostic.Kind.ERROR,
               mistake.problem().message(mistake.details()),
               mistake.element());
+    }
+  }
+
+  /** Notes a kernel that is dropped without a word, because javac seems to reject it. */
+  void leftToJavac(Position kernel) {
+    leftToJavac.add(kernel);
+  }
+
+  /** A kernel that was left to javac would otherwise be missing from a build that succeeds. */
+  void javacHasNoErrors() {
+    if (!hasErrors()) {
+      leftToJavac.forEach(
+          kernel ->
+              report(
+                  new Finding(
+                      Problem.CRASH,
+                      List.of("it takes valid code for a mistake"),
+                      List.of(kernel))));
     }
   }
 

@@ -27,10 +27,12 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.util.ElementFilter;
@@ -218,7 +220,9 @@ final class CallTranslator {
           boolean instance =
               method.getKind() == ElementKind.METHOD
                   && !method.getModifiers().contains(Modifier.STATIC);
-          boolean unbound = instance && scope.element(qualifier) instanceof TypeElement;
+          Element named = scope.element(qualifier);
+          boolean unbound =
+              instance && (named instanceof TypeElement || named instanceof TypeParameterElement);
           List<Local> passed = parameters.subList(unbound ? 1 : 0, parameters.size());
           List<Node> arguments =
               packed(
@@ -267,6 +271,21 @@ final class CallTranslator {
    */
   private Node function(TreePath path, Function<ExecutableType, Node> build) {
     ExecutableType signature = signature(path);
+    var type = (TypeElement) ((DeclaredType) scope.javac.trees.getTypeMirror(path)).asElement();
+    if (scope
+        .members
+        .virtualMethods(type)
+        .anyMatch(
+            m ->
+                m.getModifiers().contains(Modifier.ABSTRACT)
+                    && scope.members.dispatch(type, m).isDefault())) {
+      // A call through the parent's type would look like one of the lambda itself.
+      return scope.refuse(
+          path,
+          Problem.CONSTRUCT,
+          "a lambda whose interface implements its parent's method",
+          "Use an interface without such a default method.");
+    }
     return Stream.concat(
             Stream.of(signature.getReturnType()), signature.getParameterTypes().stream())
         .filter(part -> scope.types.read(part).isEmpty())

@@ -36,6 +36,9 @@ public final class Javac {
     /** A top-level class has its types, and is not yet written. */
     void analysed(TypeElement type);
 
+    /** javac starts to write a class, so it has found no error so far. */
+    void generating();
+
     void finished();
   }
 
@@ -61,6 +64,13 @@ public final class Javac {
   public void listen(Listener listener) {
     task.addTaskListener(
         new TaskListener() {
+          @Override
+          public void started(TaskEvent event) {
+            if (event.getKind() == TaskEvent.Kind.GENERATE) {
+              listener.generating();
+            }
+          }
+
           @Override
           public void finished(TaskEvent event) {
             if (event.getKind() == TaskEvent.Kind.COMPILATION) {

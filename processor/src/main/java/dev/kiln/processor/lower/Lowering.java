@@ -158,6 +158,17 @@ final class Lowering {
 
   /** Declares a variable of a frame with its first value. */
   void bind(Frame target, Local local, Value value, boolean substitute, Position at) {
+    if (local.type() == Marker.GENERIC
+        && value instanceof Value.Scalar boxed
+        && boxed.type() instanceof Primitive) {
+      target.values.put(
+          local.number(),
+          refuse(
+              at,
+              Problem.TYPE,
+              "boxed " + boxed.type().javaName() + ", which a generic helper would need"));
+      return;
+    }
     boolean reassigned = target.method.reassigned().contains(local.number());
     Type type =
         local.type().equals(Marker.GENERIC) && !reassigned && value instanceof Value.Scalar scalar

@@ -155,6 +155,14 @@ class DiagnosticsTest {
         body(CONSTRUCT, "", "try { a[i] = 1; } finally { a[0] = 2; }"),
         body(CONSTRUCT, "", "a[i] = a == a ? 1 : 0;"),
         body(
+            TYPE,
+            "static <T> int f(T p, T q) { p = q; return p == q ? 1 : 0; }",
+            "a[i] = f(i, i);"),
+        body(
+            CONSTRUCT,
+            "interface F extends Runnable { void go(); default void run() {} }",
+            "F f = () -> a[i]++; ((Runnable) f).run();"),
+        body(
             CONSTRUCT,
             "static Runnable f() { throw new IllegalStateException(); } //!",
             "f().run();"),
