@@ -81,7 +81,7 @@ class Dispatch {
     many[o++] = new Crate(new Dot(2)).total(i);
     many[o++] = ratio(new Box(small[i])) + ratio(new Dot(3)) + ratio(op);
     many[o++] = op.applyAsInt(small[i], i);
-    many[o++] = fold(op, small[i], i);
+    many[o++] = fold(op, small[i], i) + fold(i % 2 == 0 ? Op.ADD : Op.SUBTRACT, 1, 2);
     many[o++] = op.twice(i);
     many[o++] = ((Weighed) op).sides();
     many[o++] = new Early(small[i], i).b();

@@ -194,4 +194,25 @@ class Groups {
     }
     a[g] = v;
   }
+
+  @Case(size = 40, group = 8)
+  @Kernel(group = 8) static void partsBeforeABarrierThatMayBeSkipped(WorkItem item, int[] a) {
+    int l = item.localId(0), g = item.globalId(0), q = item.groupId(0), v = g, turn = 0;
+    do {
+      switch (q) {
+        case 0: case 2:
+          switch (q) {
+            case 0:
+              if (l > 2) a[g] += v; else v ^= 5;
+              item.barrier();
+              if (l != 0) a[g] += v; else v ^= 5;
+            case 2: case 3:
+          }
+        case 3:
+      }
+    } while (++turn < q);
+    for (int z = 0; z < l; z++) v += z;
+    if (l % 2 == 0) return;
+    a[g] += v;
+  }
 }

@@ -19,9 +19,9 @@ public final class Exchanges {
       Memory scratch, Expr item, Expr value, Stmt take, List<Position> trail) {
     return List.of(
         Build.store(scratch, item, value),
-        new Stmt.Barrier(trail, false),
+        new Stmt.Barrier(trail, false, false),
         take,
-        new Stmt.Barrier(trail, false));
+        new Stmt.Barrier(trail, false, false));
   }
 
   private static List<Stmt> expand(Stmt.Exchange exchange) {

@@ -211,11 +211,13 @@ public sealed interface Stmt {
   /**
    * Waits for the group.
    *
-   * @param orders false if it only serves a shuffle, which promises no order of memory
+   * @param orders false if it only serves a shuffle or ends a round, and so promises no order of
+   *     memory
+   * @param endsRound whether its kernel runs in rounds on a CPU
    */
-  record Barrier(List<Position> trail, boolean orders) implements Sync {
+  record Barrier(List<Position> trail, boolean orders, boolean endsRound) implements Sync {
     public Barrier(List<Position> trail) {
-      this(trail, true);
+      this(trail, true, false);
     }
   }
 

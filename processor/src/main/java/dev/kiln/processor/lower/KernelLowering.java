@@ -59,7 +59,11 @@ final class KernelLowering {
                     parameter.role() != Parameter.Role.INDEX,
                     method.at());
               }
-              lowering.statements.lower(method.body());
+              lowering.declaringGenerics(
+                  () -> {
+                    lowering.statements.lower(method.body());
+                    return Value.Token.VOID;
+                  });
             });
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
     AparapiRun run = scope.aparapi;

@@ -22,7 +22,7 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, Ar
   static Slot declare(Lowering lowering, String name, Type type, boolean isVariable) {
     if (type instanceof ArrayType array) {
       return new ArraySlot(lowering, name, array, isVariable);
-    } else if (type == Marker.GENERIC && lowering.generics != null) {
+    } else if ((type == Marker.GENERIC || type == Marker.FUNCTION) && lowering.generics != null) {
       return new OfGeneric(lowering, name, lowering.generics);
     } else if (!type.isValue()) {
       return new OfFunction(lowering);

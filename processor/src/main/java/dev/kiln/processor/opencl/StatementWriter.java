@@ -204,8 +204,13 @@ final class StatementWriter {
           : jumpTo(jump, jump.label().name() + "_next");
     } else if (statement instanceof Stmt.Return end) {
       return end.value() == null ? "return" : "return " + expressions.text(end.value());
-    } else if (statement instanceof Stmt.Barrier) {
-      return "barrier(" + fences + ")";
+    } else if (statement instanceof Stmt.Barrier barrier) {
+      String name = barrier.endsRound() ? file.support.roundBarrier() : "barrier";
+      return name
+          + (barrier.endsRound() && !barrier.orders() ? "_ON_CPU" : "")
+          + "("
+          + fences
+          + ")";
     } else if (statement instanceof Stmt.Exchange exchange) {
       return new SubgroupSupport(file).call(exchange, expressions, fences);
     } else if (statement instanceof Stmt.Atomic atomic) {

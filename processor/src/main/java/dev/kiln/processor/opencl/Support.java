@@ -138,6 +138,28 @@ final class Support {
                 .replace("$CAPS", to.name()));
   }
 
+  /** The barrier of a kernel that a CPU runs in rounds. It comes with their start and their end. */
+  String roundBarrier() {
+    return define(
+        "KILN_BARRIER",
+        () ->
+            """
+            // A CPU's driver mishandles barriers that a group may skip. There each one becomes a jump to
+            // a single barrier, after which the item goes on from the line that it left.
+            #if defined(__x86_64__) || defined(__aarch64__)
+            #define $NAME_BEGIN for (int kiln_line = 0; kiln_line >= 0;) { switch (kiln_line) { default:
+            #define $NAME(fences) do { kiln_line = __LINE__; goto kiln_wait; case __LINE__:; } while (0)
+            #define $NAME_ON_CPU(fences) $NAME(fences)
+            #define $NAME_END(fences) kiln_line = -1; } kiln_wait: barrier(fences); }
+            #else
+            #define $NAME_BEGIN
+            #define $NAME(fences) barrier(fences)
+            #define $NAME_ON_CPU(fences)
+            #define $NAME_END(fences)
+            #endif
+            """);
+  }
+
   /** A macro that asks for a loop to be unrolled. */
   String unroll(int times) {
     return define(

@@ -10,6 +10,7 @@ import dev.kiln.processor.prove.Prover;
 import dev.kiln.processor.prove.Term;
 import dev.kiln.processor.prove.Terms;
 import dev.kiln.processor.sync.Rejoin;
+import dev.kiln.processor.sync.Rounds;
 import dev.kiln.processor.sync.Votes;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,8 +86,12 @@ public final class Planner {
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
-            : kernel.grouped() ? Rejoin.apply(Tidy.tidy(item)) : RangeFrame.guarded(kernel, item);
+            : kernel.grouped() ? forCpus(Tidy.tidy(item)) : RangeFrame.guarded(kernel, item);
     return Entry.of(label, kernel, Tidy.tidy(whole), distinct);
+  }
+
+  private List<Stmt> forCpus(List<Stmt> item) {
+    return Rounds.suit(kernel.body()) ? Rounds.apply(item) : Rejoin.apply(item);
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /** Bounds the memory of a work-item that a driver cannot keep in registers. */
 public final class PrivateSize {
-  /** The largest vector. Larger variables count as arrays do. */
-  private static final int REGISTER_BYTES = 128;
+  /** Larger variables count as arrays do, since each item needs its own across a barrier. */
+  private static final int REGISTER_BYTES = 16;
 
   private PrivateSize() {}
 
@@ -23,7 +23,7 @@ public final class PrivateSize {
         Walk.statements(body).stream()
             .mapToLong(
                 s -> s instanceof Stmt.Declare declare ? declare.variable().type().bytes() : 0)
-            .filter(bytes -> bytes > REGISTER_BYTES)
+            .filter(bytes -> bytes > REGISTER_BYTES && kernel.grouped())
             .sum();
     return Stream.concat(Walk.read(body).stream(), Walk.written(body).stream())
         .distinct()
