@@ -67,7 +67,7 @@ class SoakTest {
 
   @Test
   void whatIsNeverClosedIsFreed() {
-    Device device = TestDevices.openClWith(Map.of("kiln.pool", "0"));
+    Device device = TestDevices.openClWith(Map.of("kiln.pool", "0", "kiln.staging", "false"));
     try (Census census = Census.open(() -> 0)) {
       for (int i = 0; i < 10; i++) {
         assertThat(device.queue().openNative().read(device.upload(new int[1])).handle())
