@@ -213,7 +213,7 @@ public sealed interface Stmt {
    *
    * @param orders false if it only serves a shuffle or ends a round, and so promises no order of
    *     memory
-   * @param endsRound whether its kernel runs in rounds on a CPU
+   * @param endsRound whether it is there only for a CPU that runs its kernel in rounds
    */
   record Barrier(List<Position> trail, boolean orders, boolean endsRound) implements Sync {
     public Barrier(List<Position> trail) {

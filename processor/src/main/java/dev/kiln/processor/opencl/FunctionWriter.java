@@ -76,14 +76,14 @@ final class FunctionWriter {
                 .mapToObj(d -> d < kernel.group().size() ? kernel.group().get(d).toString() : "1")
                 .collect(Collectors.joining(", ", "__attribute__((reqd_work_group_size(", ")))\n"));
     boolean sharesBuffers = kernel.grouped() && written.stream().anyMatch(Memory::isBuffer);
-    String fences = "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : "");
+
     StatementWriter body =
         open(
             kernel.at(),
             new SubgroupSupport(file).attribute(entry.body()) + group,
             "kernel void " + name,
             parameters,
-            fences);
+            "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : ""));
     declare(entry.body(), body);
     for (Entry.Argument argument : entry.arguments()) {
       if (argument instanceof Entry.Start start) {
@@ -101,16 +101,7 @@ final class FunctionWriter {
       }
     }
 
-    boolean rounds =
-        Walk.statements(entry.body()).stream()
-            .anyMatch(s -> s instanceof Stmt.Barrier barrier && barrier.endsRound());
-    if (rounds) {
-      body.line(file.support.roundBarrier() + "_BEGIN;");
-    }
-    body.write(entry.body());
-    if (rounds) {
-      body.line(file.support.roundBarrier() + "_END(" + fences + ");");
-    }
+    body.writeKernel(entry.body());
     return out.append("}\n").toString();
   }
 

@@ -1,6 +1,7 @@
 package dev.kiln.processor.opencl;
 
 import dev.kiln.processor.ir.Build;
+import dev.kiln.processor.ir.Exchanges;
 import dev.kiln.processor.ir.Expr;
 import dev.kiln.processor.ir.Label;
 import dev.kiln.processor.ir.Stmt;
@@ -32,6 +33,9 @@ final class StatementWriter {
 
   private int depth = 1;
 
+  /** Whether a CPU runs the kernel in rounds, so that no barrier may be inside a function. */
+  private boolean inRounds;
+
   /** A C loop; its continue runs the step only if that is in its header. */
   private record Loop(Label label, boolean stepInHeader) {}
 
@@ -50,6 +54,18 @@ final class StatementWriter {
 
   void line(String text) {
     out.append("  ".repeat(depth)).append(text).append('\n');
+  }
+
+  /** The body of a kernel. One that starts by ending a round runs in rounds. */
+  void writeKernel(List<Stmt> body) {
+    inRounds = !body.isEmpty() && body.get(0) instanceof Stmt.Barrier first && first.endsRound();
+    if (inRounds) {
+      line(file.support.roundBarrier() + "_BEGIN;");
+      write(body.subList(1, body.size()));
+      line(file.support.roundBarrier() + "_END(" + fences + ");");
+    } else {
+      write(body);
+    }
   }
 
   void write(List<Stmt> body) {
@@ -98,6 +114,12 @@ final class StatementWriter {
     } else if (statement instanceof Stmt.Block block) {
       write(block.body());
       place(new Stmt.Break(block.label()));
+    } else if (inRounds && statement instanceof Stmt.Exchange) {
+      line("#ifdef " + file.support.roundBarrier() + "_IN_ROUNDS");
+      write(Exchanges.inLocalMemory(List.of(statement)));
+      line("#else");
+      line(simple(statement) + ";");
+      line("#endif");
     } else {
       line(simple(statement) + ";");
     }
@@ -205,12 +227,8 @@ final class StatementWriter {
     } else if (statement instanceof Stmt.Return end) {
       return end.value() == null ? "return" : "return " + expressions.text(end.value());
     } else if (statement instanceof Stmt.Barrier barrier) {
-      String name = barrier.endsRound() ? file.support.roundBarrier() : "barrier";
-      return name
-          + (barrier.endsRound() && !barrier.orders() ? "_ON_CPU" : "")
-          + "("
-          + fences
-          + ")";
+      String name = inRounds ? file.support.roundBarrier() : "barrier";
+      return name + (barrier.endsRound() ? "_ON_CPU" : "") + "(" + fences + ")";
     } else if (statement instanceof Stmt.Exchange exchange) {
       return new SubgroupSupport(file).call(exchange, expressions, fences);
     } else if (statement instanceof Stmt.Atomic atomic) {

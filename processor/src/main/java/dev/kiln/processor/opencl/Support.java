@@ -147,6 +147,7 @@ final class Support {
             // A CPU's driver mishandles barriers that a group may skip. There each one becomes a jump to
             // a single barrier, after which the item goes on from the line that it left.
             #if defined(__x86_64__) || defined(__aarch64__)
+            #define $NAME_IN_ROUNDS
             #define $NAME_BEGIN for (int kiln_line = 0; kiln_line >= 0;) { switch (kiln_line) { default:
             #define $NAME(fences) do { kiln_line = __LINE__; goto kiln_wait; case __LINE__:; } while (0)
             #define $NAME_ON_CPU(fences) $NAME(fences)

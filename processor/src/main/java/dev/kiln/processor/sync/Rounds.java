@@ -14,39 +14,45 @@ import java.util.List;
 public final class Rounds {
   private Rounds() {}
 
-  /** A shuffle has barriers inside a function, where an item cannot go on from. */
+  /** Whether a kernel branches round a barrier or a shuffle, other than by returning early. */
   public static boolean suit(List<Stmt> source) {
     var points = new SyncPoints(source);
-    return !Walk.has(source, Stmt.Exchange.class)
-        && Walk.statements(source.stream().filter(s -> !isEarlyReturn(s)).toList()).stream()
-            .anyMatch(s -> s instanceof Stmt.If && points.contains(s));
+    return Walk.statements(source.stream().filter(s -> !isEarlyReturn(s)).toList()).stream()
+        .anyMatch(s -> s instanceof Stmt.If && points.contains(s));
   }
 
-  /** Items that return go to the end instead, since the last round has a barrier too. */
+  /**
+   * Items that return go to the end instead, since the last round has a barrier too. The first
+   * statement marks the body, which may have only shuffles.
+   */
   public static List<Stmt> apply(List<Stmt> body) {
     var end = new Label("kernel");
-    return List.of(new Stmt.Block(end, Walk.rewrite(body, s -> List.of(marked(s, end)))));
+    return List.of(
+        endOfRound(), new Stmt.Block(end, Walk.rewrite(body, s -> List.of(marked(s, end)))));
   }
 
   private static Stmt marked(Stmt statement, Label end) {
     if (statement instanceof Stmt.Return) {
       return new Stmt.Break(end);
-    } else if (statement instanceof Stmt.Barrier barrier) {
-      return new Stmt.Barrier(barrier.trail(), barrier.orders(), true);
+
     } else if (statement instanceof Stmt.Loop loop && maySkipItsBarriers(loop)) {
       // An iteration must end a round. Else the loop would have two ways in, which crashes PoCL.
-      List<Stmt> body = Walk.concat(List.of(new Stmt.Barrier(List.of(), false, true)), loop.body());
+      List<Stmt> body = Walk.concat(List.of(endOfRound()), loop.body());
       return new Stmt.Loop(
           loop.label(), loop.head(), loop.test(), body, loop.step(), loop.unroll());
     }
     return statement;
   }
 
+  private static Stmt endOfRound() {
+    return new Stmt.Barrier(List.of(), false, true);
+  }
+
   private static boolean maySkipItsBarriers(Stmt.Loop loop) {
-    return Walk.has(List.of(loop), Stmt.Barrier.class)
+    return Walk.has(List.of(loop), Stmt.Sync.class)
         && loop.body().stream()
             .takeWhile(s -> Walk.statements(List.of(s)).stream().noneMatch(Stmt::isJump))
-            .noneMatch(Stmt.Barrier.class::isInstance);
+            .noneMatch(Stmt.Sync.class::isInstance);
   }
 
   private static boolean isEarlyReturn(Stmt statement) {
