@@ -6,7 +6,7 @@ import dev.kiln.processor.ir.Walk;
 import java.util.List;
 
 /**
- * Marks the barriers of a kernel that branches round them. PoCL copies the code behind such
+ * Prepares a kernel that branches round its barriers for CPUs. PoCL copies the code behind such
  * barriers, and can then give all items the first one's side of a branch, or never end. So a CPU
  * runs the kernel in rounds: a loop with one barrier, in which each item goes on from where it
  * stopped. That is slower, so simpler kernels only get the barriers of {@link Rejoin}.
