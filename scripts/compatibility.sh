@@ -5,7 +5,7 @@
 set -euo pipefail
 
 # The commit of the last release. FixtureWriter reads this line too.
-last_release=
+last_release=bfdc00d52e45936567a57cf96f047adf02bf05ad
 
 cd "$(dirname "$0")/.."
 . scripts/tools.sh
