@@ -135,18 +135,19 @@ public final class UnitTranslator {
   }
 
   private void addAccessors(TypeElement type, TreePath path) {
+    if (type.getKind() != ElementKind.RECORD) {
+      return;
+    }
+    Type self = types.read(type).orElse(null);
     for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
       Type result = types.read(field.asType()).orElse(null);
-      if (type.getKind() == ElementKind.RECORD
-          && !field.getModifiers().contains(Modifier.STATIC)
-          && result != null) {
+      if (!field.getModifiers().contains(Modifier.STATIC) && result != null) {
         FieldRef read = members.ref(field, result);
         var ref =
             new MethodRef(
                 members.name(Members.topLevel(type)), read.owner(), read.name(), List.of());
         Position at = javac.position(path, ref.owner(), ref.name(), serial++);
         Node body = new Node.Return(new Node.Field(read, new Node.Self(), at), at);
-        Type self = types.read(type).orElse(null);
         methods.putIfAbsent(
             ref, new Method(ref, isMarked(type), self, List.of(), result, body, List.of(), at));
       }

@@ -10,7 +10,6 @@ import dev.kiln.processor.ir.Stmt;
 import dev.kiln.processor.ir.Variable;
 import dev.kiln.processor.type.ArrayType;
 import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
 import dev.kiln.processor.type.Type;
 import java.util.Collections;
 import java.util.List;
@@ -80,7 +79,7 @@ final class ArraySlot implements Slot {
    */
   private Value unreached() {
     List<Expr> shape = Collections.nCopies(type.dimensions(), Build.ZERO);
-    Type element = type.leaf() instanceof RecordType record ? record.nullable() : type.leaf();
+    Type element = KernelScope.element(type, Memory.Space.PRIVATE);
     return Place.root(
         type, new Memory(UNREACHED, "unreached", element, Memory.Space.PRIVATE, -1, shape));
   }

@@ -161,7 +161,7 @@ final class KernelScope {
   }
 
   /** Local memory starts undefined, so it needs no way to say null. */
-  private static Type element(ArrayType type, Memory.Space space) {
+  static Type element(ArrayType type, Memory.Space space) {
     return type.leaf() instanceof RecordType record && space != Memory.Space.LOCAL
         ? record.nullable()
         : type.leaf();

@@ -76,7 +76,6 @@ final class FunctionWriter {
                 .mapToObj(d -> d < kernel.group().size() ? kernel.group().get(d).toString() : "1")
                 .collect(Collectors.joining(", ", "__attribute__((reqd_work_group_size(", ")))\n"));
     boolean sharesBuffers = kernel.grouped() && written.stream().anyMatch(Memory::isBuffer);
-
     StatementWriter body =
         open(
             kernel.at(),

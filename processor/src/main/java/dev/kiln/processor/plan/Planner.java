@@ -19,11 +19,13 @@ import java.util.stream.Stream;
 /** Chooses the variants of a kernel. */
 public final class Planner {
   private final Kernel kernel;
+  private final boolean inRounds;
   private final Terms terms = new Terms();
   private final List<Plan.Variant> variants = new ArrayList<>();
 
   private Planner(Kernel kernel) {
     this.kernel = kernel;
+    inRounds = kernel.grouped() && Rounds.suit(kernel.body());
   }
 
   public static Plan plan(Kernel kernel) {
@@ -91,7 +93,7 @@ public final class Planner {
   }
 
   private List<Stmt> forCpus(List<Stmt> item) {
-    return Rounds.suit(kernel.body()) ? Rounds.apply(item) : Rejoin.apply(item);
+    return inRounds ? Rounds.apply(item) : Rejoin.apply(item);
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
