@@ -5,7 +5,7 @@
 set -euo pipefail
 
 # The commit of the last release. FixtureWriter reads this line too.
-last_release=bfdc00d52e45936567a57cf96f047adf02bf05ad
+last_release=128f1d8e24bb970c7a94f9f3290ba1aaf7447379
 
 cd "$(dirname "$0")/.."
 . scripts/tools.sh
