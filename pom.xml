@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>compiler</module>
     <module>processor</module>
     <module>runtime</module>
     <module>kernels</module>
@@ -50,6 +51,11 @@
         <version>5.14.5</version>
         <scope>import</scope>
         <type>pom</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.kiln</groupId>
+        <artifactId>kiln-compiler</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.kiln</groupId>

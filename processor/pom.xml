@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.kiln</groupId>
+      <artifactId>kiln-compiler</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>
     </dependency>

@@ -23,6 +23,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.kiln</groupId>
+      <artifactId>kiln-compiler</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>

@@ -3,6 +3,7 @@
 module dev.kiln.processor {
   requires transitive java.compiler;
   requires com.palantir.javapoet;
+  requires dev.kiln.compiler;
   requires jdk.compiler;
   requires org.objectweb.asm;
   requires static com.google.auto.service;

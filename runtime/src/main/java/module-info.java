@@ -1,6 +1,7 @@
 /** Kiln's annotations, API and back ends. */
 @SuppressWarnings("requires-automatic") // JOCL has no module descriptor.
 module dev.kiln {
+  requires dev.kiln.compiler;
   requires java.logging; // For JOCL, which cannot say so itself.
   requires jocl;
   requires static java.desktop;

@@ -1,14 +1,14 @@
 package dev.kiln.processor;
 
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.opencl.SourceFile;
+import dev.kiln.compiler.plan.Plan;
+import dev.kiln.compiler.plan.Planner;
 import dev.kiln.processor.check.CheckFile;
 import dev.kiln.processor.description.DescriptionWriter;
 import dev.kiln.processor.description.Twin;
-import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.jvm.SplitClass;
 import dev.kiln.processor.model.Resources;
-import dev.kiln.processor.opencl.SourceFile;
-import dev.kiln.processor.plan.Plan;
-import dev.kiln.processor.plan.Planner;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

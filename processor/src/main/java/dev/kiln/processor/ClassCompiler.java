@@ -1,15 +1,15 @@
 package dev.kiln.processor;
 
+import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.processor.description.Twin;
-import dev.kiln.processor.diagnostic.Finding;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.handwritten.HandWritten;
-import dev.kiln.processor.ir.Kernel;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
-import dev.kiln.processor.sync.Uniformity;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;

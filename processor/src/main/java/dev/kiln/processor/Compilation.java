@@ -1,6 +1,6 @@
 package dev.kiln.processor;
 
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.front.UnitTranslator;

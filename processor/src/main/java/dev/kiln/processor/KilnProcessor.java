@@ -1,7 +1,7 @@
 package dev.kiln.processor;
 
 import com.google.auto.service.AutoService;
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.launcher.LauncherWriter;
 import dev.kiln.processor.model.ClassReader;

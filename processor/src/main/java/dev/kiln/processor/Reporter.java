@@ -1,12 +1,12 @@
 package dev.kiln.processor;
 
-import dev.kiln.processor.diagnostic.Finding;
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.plan.Plan;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.Mistake;
-import dev.kiln.processor.plan.Plan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.kiln.processor.check;
 
-import dev.kiln.processor.ir.Kernel;
+import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.processor.tree.Words;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;

@@ -1,8 +1,8 @@
 package dev.kiln.processor.check;
 
-import dev.kiln.processor.ir.Variable;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.jvm.Leaves;
-import dev.kiln.processor.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,16 +1,16 @@
 package dev.kiln.processor.check;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Helper;
-import dev.kiln.processor.ir.Kernel;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Updates;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Updates;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.kiln.processor.check;
 
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 
 /**
  * Chooses the instructions of arithmetic. A register holds an integer of any size as a long, so

@@ -1,12 +1,12 @@
 package dev.kiln.processor.check;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.ir.Memory;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.jvm.Leaves;
 import dev.kiln.processor.tree.Words;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.kiln.processor.check;
 
-import dev.kiln.processor.builtin.Builtin;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Helper;
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.jvm.Leaves;
-import dev.kiln.processor.type.Constant;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.kiln.processor.description;
 
-import dev.kiln.processor.ir.Kernel;
-import dev.kiln.processor.opencl.SourceFile;
-import dev.kiln.processor.plan.Plan;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.EnumType;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.opencl.SourceFile;
+import dev.kiln.compiler.plan.Plan;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;

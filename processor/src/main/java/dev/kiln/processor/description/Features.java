@@ -1,13 +1,13 @@
 package dev.kiln.processor.description;
 
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Helper;
-import dev.kiln.processor.ir.Kernel;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.kiln.processor.description;
 
+import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.processor.handwritten.HandWritten;
-import dev.kiln.processor.ir.Kernel;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -7,10 +7,10 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
 

@@ -7,7 +7,7 @@ import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
-import dev.kiln.processor.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.processor.tree.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,11 +1,11 @@
 package dev.kiln.processor.front;
 
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.Annotations;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
-import dev.kiln.processor.type.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

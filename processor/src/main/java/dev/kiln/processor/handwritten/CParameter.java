@@ -1,9 +1,9 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

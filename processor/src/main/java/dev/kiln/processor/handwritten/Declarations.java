@@ -1,6 +1,6 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Problem;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 
 /**

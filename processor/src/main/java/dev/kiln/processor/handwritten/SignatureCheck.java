@@ -1,14 +1,14 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.Parameter;
 import dev.kiln.processor.model.Parameter.Role;
 import dev.kiln.processor.model.TypeReader;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.model.Mistake;
 import java.util.List;
 import javax.lang.model.element.Element;

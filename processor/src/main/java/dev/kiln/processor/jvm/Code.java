@@ -1,8 +1,8 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.type.Constant;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

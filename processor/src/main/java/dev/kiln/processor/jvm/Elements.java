@@ -1,15 +1,15 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Updates;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Updates;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 

@@ -1,6 +1,6 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Site;
+import dev.kiln.compiler.ir.Site;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Label;

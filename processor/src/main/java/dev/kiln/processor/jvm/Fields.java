@@ -1,16 +1,16 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.builtin.Builtins;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Helper;
-import dev.kiln.processor.ir.Input;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

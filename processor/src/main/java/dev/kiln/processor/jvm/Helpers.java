@@ -1,8 +1,8 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Helper;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 
 /** The JVM sees a record or a vector as its primitives, in order. */

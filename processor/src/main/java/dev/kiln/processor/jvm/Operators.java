@@ -1,10 +1,10 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import java.util.List;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;

@@ -1,10 +1,10 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Primitive;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,14 +1,14 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.builtin.Builtins;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Exchanges;
-import dev.kiln.processor.ir.Kernel;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Walk;
+import dev.kiln.compiler.ir.Exchanges;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

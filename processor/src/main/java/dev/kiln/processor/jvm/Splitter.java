@@ -1,15 +1,15 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Label;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
-import dev.kiln.processor.sync.SyncPoints;
-import dev.kiln.processor.sync.Uniformity;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.sync.SyncPoints;
+import dev.kiln.compiler.sync.Uniformity;
+import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

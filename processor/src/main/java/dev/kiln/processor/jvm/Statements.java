@@ -1,9 +1,9 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.Primitive;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

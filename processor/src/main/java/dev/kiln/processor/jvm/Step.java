@@ -1,8 +1,8 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Label;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
 import java.util.List;
 
 /** What a group does as a whole. A test is a variable that the region before it has set. */

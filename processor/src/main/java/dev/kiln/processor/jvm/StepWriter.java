@@ -1,7 +1,7 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

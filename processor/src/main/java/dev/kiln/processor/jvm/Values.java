@@ -1,11 +1,11 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.processor.builtin.Builtin;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.type.Constant;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Label;

@@ -1,17 +1,17 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Origin;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Origin;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 
 /** Lowers loads and stores, for an array in any of its possible places. */

@@ -1,16 +1,16 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Label;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.ir.Emitter;
-import dev.kiln.processor.ir.Expr;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 

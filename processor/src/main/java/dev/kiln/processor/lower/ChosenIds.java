@@ -1,9 +1,9 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

@@ -1,14 +1,14 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Input;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.RecordType;
 import java.util.List;
 
 /** Lowers reads of fields: a record's become components, and all others inputs. */

@@ -1,7 +1,7 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.ir.Label;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Label;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import java.util.HashMap;

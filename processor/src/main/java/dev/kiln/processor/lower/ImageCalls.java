@@ -1,15 +1,15 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.builtin.Builtin;
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Input;
-import dev.kiln.processor.ir.Stmt;
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
 import java.util.List;
 
 /**

@@ -1,14 +1,14 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.builtin.Builtin;
-import dev.kiln.processor.builtin.Builtins;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.EnumType;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

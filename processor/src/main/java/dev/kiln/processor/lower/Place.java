@@ -1,10 +1,10 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Memory;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Operator;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Operator;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Emitter;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

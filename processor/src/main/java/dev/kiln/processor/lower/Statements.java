@@ -1,17 +1,17 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Emitter;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Label;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Tidy;
-import dev.kiln.processor.ir.Walk;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Primitive;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;

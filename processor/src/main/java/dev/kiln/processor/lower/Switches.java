@@ -1,16 +1,16 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Emitter;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Label;
-import dev.kiln.processor.ir.Stmt;
-import dev.kiln.processor.ir.Variable;
-import dev.kiln.processor.ir.Walk;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

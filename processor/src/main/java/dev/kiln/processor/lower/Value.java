@@ -1,13 +1,13 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.processor.ir.Build;
-import dev.kiln.processor.ir.Expr;
-import dev.kiln.processor.ir.Input;
-import dev.kiln.processor.ir.Stmt;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Type;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;

@@ -1,7 +1,7 @@
 package dev.kiln.processor.model;
 
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Primitive;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

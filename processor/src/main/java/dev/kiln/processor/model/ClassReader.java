@@ -1,7 +1,7 @@
 package dev.kiln.processor.model;
 
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.type.ArrayType;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.type.ArrayType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.kiln.processor.model;
 
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.kiln.processor.model;
 
-import dev.kiln.processor.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Problem;
 import java.util.List;
 import javax.lang.model.element.Element;
 

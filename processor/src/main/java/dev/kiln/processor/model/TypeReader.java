@@ -1,11 +1,11 @@
 package dev.kiln.processor.model;
 
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.EnumType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.kiln.processor.tree;
 
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /**

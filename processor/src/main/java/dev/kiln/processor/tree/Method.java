@@ -1,7 +1,7 @@
 package dev.kiln.processor.tree;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.kiln.processor.tree;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.diagnostic.Problem;
-import dev.kiln.processor.type.ArrayType;
-import dev.kiln.processor.type.Constant;
-import dev.kiln.processor.type.EnumType;
-import dev.kiln.processor.type.Marker;
-import dev.kiln.processor.type.Operator;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.RecordType;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.kiln.processor.tree;
 
-import dev.kiln.processor.diagnostic.Position;
-import dev.kiln.processor.type.EnumType;
-import dev.kiln.processor.type.RecordType;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.RecordType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.kiln.tests.builtins;
 
 import dev.kiln.Device;
 import dev.kiln.Range;
-import dev.kiln.processor.builtin.Builtin;
-import dev.kiln.processor.builtin.Builtins;
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;

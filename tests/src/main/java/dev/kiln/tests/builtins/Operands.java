@@ -1,7 +1,7 @@
 package dev.kiln.tests.builtins;
 
-import dev.kiln.processor.type.Primitive;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.tests.differential.Edges;
 import java.util.ArrayList;
 import java.util.List;

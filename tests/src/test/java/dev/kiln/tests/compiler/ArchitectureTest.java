@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  private static final String PROCESSOR = "dev.kiln.processor.";
+  private static final String PHASE = "dev[.]kiln[.](compiler|processor)[.]";
   private static final String RUNTIME = "dev.kiln.runtime.";
   private static final JavaClasses KILN =
       new ClassFileImporter()
@@ -47,13 +47,13 @@ class ArchitectureTest {
   @Test
   void phasesImportOnlyEarlierOnes() {
     for (JavaClass type : KILN) {
-      if (type.getPackageName().startsWith(PROCESSOR)) {
-        String phase = type.getPackageName().substring(PROCESSOR.length());
+      if (type.getPackageName().matches(PHASE + ".*")) {
+        String phase = type.getPackageName().replaceFirst(PHASE, "");
         Set<String> used =
             type.getDirectDependenciesFromSelf().stream()
                 .map(d -> d.getTargetClass().getBaseComponentType().getPackageName())
                 .filter(name -> name.startsWith("dev.kiln"))
-                .map(name -> name.replace(PROCESSOR, ""))
+                .map(name -> name.replaceFirst(PHASE, ""))
                 .filter(name -> !List.of(phase, "type", "diagnostic").contains(name))
                 .collect(Collectors.toSet());
         assertThat(IMPORTS).containsKey(phase);

@@ -3,9 +3,9 @@ package dev.kiln.tests.compiler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Device;
-import dev.kiln.processor.builtin.Builtin;
-import dev.kiln.processor.builtin.Builtins;
-import dev.kiln.processor.type.Type;
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.tests.builtins.BuiltinCheck;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package dev.kiln.tests.compiler;
 
-import static dev.kiln.processor.diagnostic.Problem.*;
+import static dev.kiln.compiler.diagnostic.Problem.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.testing.compile.Compilation;
 import com.google.testing.compile.Compiler;
 import com.google.testing.compile.JavaFileObjects;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.KilnProcessor;
-import dev.kiln.processor.diagnostic.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,14 @@
+package dev.kiln.compiler.diagnostic;
+
+/**
+ * A place in a method body.
+ *
+ * @param owner the binary name of the method's class
+ * @param serial tells apart the places in one method
+ */
+public record Position(String owner, String method, String file, int line, int serial) {
+  /** Such as {@code Blas.java:12}. */
+  public String fileAndLine() {
+    return file + ":" + line;
+  }
+}

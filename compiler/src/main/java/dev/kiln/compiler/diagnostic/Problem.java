@@ -1,0 +1,105 @@
+package dev.kiln.compiler.diagnostic;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Every build error. A number never changes its meaning; {@code docs/errors.md} lists them. */
+public enum Problem {
+  DECLARATION(1, "A kernel cannot be %s, because its launcher must call it directly. %s"),
+  INDEXES(2, "%s. Start the parameters with one to three @Index int, or take a WorkItem."),
+  PARAMETER_TYPE(
+      3,
+      "A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of them with up to three dimensions."),
+  RESULT(
+      4,
+      "%s() returns a value that nothing would receive. Make it void and write to an array, or add @Reduce."),
+  LAUNCH_NAME(5, "%s. Choose another name, for a kernel with @Kernel(name = ...)."),
+  LOCAL_MEMORY(6, "This @Local parameter %s."),
+  REDUCTION(7, "This reduction %s."),
+  GROUP(8, "This group size %s."),
+  MISPLACED(9, "%s applies only to %s. Remove it."),
+  TYPE(10, "A device has no %s. Use primitives, enums, records of those, and arrays."),
+  HEAP(
+      11,
+      "new %s needs a heap, and a device has none. Use a record, or an array of constant size."),
+  RECURSION(12, "%s() calls itself, and a GPU has no call stack. Use a loop."),
+  UNMARKED_CALL(
+      13,
+      "%s is in another top-level class, and has no device code. Mark it or its class @KernelCode, and compile it with Kiln's processor."),
+  FIELD_WRITE(
+      14,
+      "Every work-item has its own copy of %s, so a write to it would be lost. Write to an element of an array, or use @Reduce."),
+  NOT_A_BUFFER(15, "The array field %s is not on the device. Mark it @Buffer."),
+  READ_ONLY(
+      16, "%s is %s, which a kernel may only read. Pass the array as an argument to write to it."),
+  ARRAY_SIZE(
+      17,
+      "%s. Give each dimension a constant or @Specialize length, or pass the array as an argument."),
+  ARRAY_ESCAPE(
+      18,
+      "This keeps an array past the loop iteration that created it, and each iteration reuses the same memory. Create the array before the loop."),
+  ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
+  DIVERGENT_BARRIER(
+      20,
+      "Some work-items of a group may not reach this barrier, shuffle, vote, sum or scan, since that depends on a value that differs between them. The whole group must reach it, even on a Subgroup. Move it out of the condition, and do not leave before it."),
+  CONSTRUCT(21, "A kernel cannot use %s. %s"),
+  THROW(
+      22,
+      "A throw needs a new unchecked exception, and its message, like that of an assert, must be a constant. Write, say, throw new IllegalStateException(\"why\")."),
+  FUNCTION_VALUE(
+      23, "Lambdas are resolved at compile time, so %s. Pass each lambda straight to a helper."),
+  TOO_LARGE(24, "%s. Split the kernel, or move data to an array argument."),
+  STORED_CODE(
+      25,
+      "The stored device code of %s cannot be read: %s. Rebuild that class, or upgrade Kiln's processor."),
+  CRASH(
+      26,
+      "Kiln failed on this method, which is a fault in Kiln: %s. Please report it with the method's source."),
+  LIBRARY_CALL(
+      27, "%s has no device form. The built-ins page of the manual lists the methods that do."),
+  PRIVATE_ATOMIC(
+      28, "No other work-item can see this array, so it has no atomics. Use plain assignment."),
+  ENVIRONMENT(29, "%s."),
+  SOURCE_FILE(30, "Kiln cannot find %s among the resources. %s."),
+  SOURCE_KERNEL(31, "%s. %s."),
+  SOURCE_SIGNATURE(
+      32,
+      "The kernel %s in %s does not fit this method: %s. Give both the same parameters in the same order; indexes, a WorkItem and @Specialize values are Java's alone."),
+  SOURCE_FORM(33, "A kernel with hand-written OpenCL C cannot %s. %s."),
+  IMAGE_ACCESS(
+      34,
+      "This kernel both reads and writes the image %s, which OpenCL 1.2 does not allow. Write to a second image."),
+  IMAGE_VALUE(
+      35,
+      "The host binds images and samplers at launch, so a kernel cannot %s. Take each as a parameter or from a field."),
+  SUBGROUP(
+      40,
+      "A subgroup cannot have %s lanes. Give a power of two up to 32 that divides the group size."),
+  NO_GROUP(
+      41,
+      "Subgroups, shuffles, sums and scans need a fixed group size. Give one, as in @Kernel(group = 256)."),
+  UNROLL(42, "@Unroll %s."),
+  OUTSIDE_RUN(
+      50,
+      "%s exists only in the run() of an Aparapi class. Mark run() @Kernel, or take an @Index or a WorkItem and pass arrays as arguments."),
+  APARAPI_FIELD(
+      51,
+      "The field %s has no device form. A local, private or atomic field must be a one-dimensional instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. A private one needs a positive length.");
+
+  private final int number;
+  private final String text;
+
+  Problem(int number, String text) {
+    this.number = number;
+    this.text = text;
+  }
+
+  /** Such as {@code KILN012}. */
+  public String code() {
+    return String.format(Locale.ROOT, "KILN%03d", number);
+  }
+
+  public String message(List<String> details) {
+    return "[" + code() + "] " + String.format(Locale.ROOT, text, details.toArray());
+  }
+}

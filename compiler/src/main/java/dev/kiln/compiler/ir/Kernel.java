@@ -1,0 +1,41 @@
+package dev.kiln.compiler.ir;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.EnumType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lowered kernel. Its body is that of one work-item.
+ *
+ * @param indexes how many dimensions it has indexes for
+ * @param grouped whether it can see its group
+ * @param subgroup the width of its subgroups
+ * @param calls the instance methods compiled into it, each as the words of a calls statement
+ * @param uses the hash of each other top-level class whose code it holds
+ */
+public record Kernel(
+    String name,
+    Position at,
+    int indexes,
+    boolean grouped,
+    List<Integer> group,
+    int subgroup,
+    boolean fast,
+    List<Input> inputs,
+    List<Site> sites,
+    List<Stmt> body,
+    @Nullable Reducer reducer,
+    List<List<String>> calls,
+    Map<String, String> uses,
+    List<EnumType> enums) {
+
+  /**
+   * Whether a memory holds a one-dimensional array of the host's, which has a start in its buffer.
+   */
+  public boolean isFlatBuffer(Memory memory) {
+    return memory.isBuffer() && ((ArrayType) inputs.get(memory.input()).type()).dimensions() == 1;
+  }
+}

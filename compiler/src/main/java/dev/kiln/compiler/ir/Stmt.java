@@ -1,0 +1,280 @@
+package dev.kiln.compiler.ir;
+
+import dev.kiln.compiler.diagnostic.Position;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A statement. */
+public sealed interface Stmt {
+
+  /**
+   * This with its own expressions and its nested statements replaced, in the order of evaluation.
+   */
+  default Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+    return this;
+  }
+
+  /** Its own expressions, in the order of evaluation. */
+  default List<Expr> expressions() {
+    return List.of();
+  }
+
+  default List<List<Stmt>> bodies() {
+    return List.of();
+  }
+
+  /** Whether it never goes on to the next statement. */
+  default boolean isJump() {
+    return this instanceof Break
+        || this instanceof Continue
+        || this instanceof Return
+        || this instanceof Fault;
+  }
+
+  /** Declares a variable. */
+  record Declare(Variable variable, @Nullable Expr value) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return value == null ? List.of() : List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Declare(variable, value == null ? null : f.apply(value));
+    }
+  }
+
+  /** Sets a variable. */
+  record Assign(Variable variable, Expr value) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Assign(variable, f.apply(value));
+    }
+  }
+
+  /**
+   * Sets an element, or with a vector its neighbours too. As in Java, the index is checked last.
+   */
+  record Store(Memory memory, Expr value, Expr index, boolean aligned, Origin origin)
+      implements Stmt {
+    public Store(Memory memory, Expr value, Expr index, boolean aligned) {
+      this(memory, value, index, aligned, Origin.NONE);
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return List.of(value, index);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Store(memory, f.apply(value), f.apply(index), aligned, origin);
+    }
+  }
+
+  /** Runs that method of {@code Atomics}, and assigns the old value to the result. */
+  record Atomic(
+      @Nullable Variable result,
+      String operation,
+      Memory memory,
+      List<Expr> operands,
+      Expr index,
+      Origin origin)
+      implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return Stream.concat(operands.stream(), Stream.of(index)).toList();
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Atomic(
+          result, operation, memory, operands.stream().map(f).toList(), f.apply(index), origin);
+    }
+  }
+
+  /** Calls a built-in for what it does outside the IR's memories, such as to write a pixel. */
+  record Effect(Expr call) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(call);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Effect(f.apply(call));
+    }
+  }
+
+  /** Evaluates an expression for its checks alone. */
+  record Evaluate(Expr value) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Evaluate(f.apply(value));
+    }
+  }
+
+  /** Runs one of two. */
+  record If(Expr test, List<Stmt> then, List<Stmt> otherwise) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(test);
+    }
+
+    @Override
+    public List<List<Stmt>> bodies() {
+      return List.of(then, otherwise);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new If(f.apply(test), nested.apply(then), nested.apply(otherwise));
+    }
+  }
+
+  /**
+   * Repeats: the head, leave unless the test holds, the body, the step.
+   *
+   * @param unroll how many iterations to unroll, or {@link #WHOLE}; 0 leaves it to the driver
+   */
+  record Loop(Label label, List<Stmt> head, Expr test, List<Stmt> body, List<Stmt> step, int unroll)
+      implements Stmt {
+    public static final int WHOLE = -1;
+
+    @Override
+    public List<Expr> expressions() {
+      return List.of(test);
+    }
+
+    @Override
+    public List<List<Stmt>> bodies() {
+      return List.of(head, body, step);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Loop(
+          label, nested.apply(head), f.apply(test), nested.apply(body), nested.apply(step), unroll);
+    }
+  }
+
+  /** Statements that a break can leave. Nothing after it uses their variables. */
+  record Block(Label label, List<Stmt> body) implements Stmt {
+    @Override
+    public List<List<Stmt>> bodies() {
+      return List.of(body);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Block(label, nested.apply(body));
+    }
+  }
+
+  /** Leaves a block or a loop. */
+  record Break(Label label) implements Stmt {}
+
+  /** Goes to a loop's step. */
+  record Continue(Label label) implements Stmt {}
+
+  /** Ends the work-item or the helper. */
+  record Return(@Nullable Expr value) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return value == null ? List.of() : List.of(value);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Return(value == null ? null : f.apply(value));
+    }
+  }
+
+  /** What every item of a group must reach. */
+  sealed interface Sync extends Stmt {
+    /** Its place, and the calls that lead there. */
+    List<Position> trail();
+  }
+
+  /**
+   * Waits for the group.
+   *
+   * @param orders false if it only serves a shuffle or ends a round, and so promises no order of
+   *     memory
+   * @param endsRound whether it is there only for a CPU that runs its kernel in rounds
+   */
+  record Barrier(List<Position> trail, boolean orders, boolean endsRound) implements Sync {
+    public Barrier(List<Position> trail) {
+      this(trail, true, false);
+    }
+  }
+
+  /**
+   * What the lanes of a subgroup do together. It means what {@link Exchanges#inLocalMemory} makes
+   * of it. Its operands cannot fault.
+   *
+   * @param scratch local memory with an int for each item of the group
+   * @param item the item's number in the group
+   * @param operands none to wait; a vote; or a value, and the lane that it is wanted from
+   */
+  record Exchange(
+      Exchange.Kind kind,
+      @Nullable Variable result,
+      Memory scratch,
+      Expr item,
+      int width,
+      List<Expr> operands,
+      List<Position> trail)
+      implements Sync {
+    /** Named as the methods of {@code Subgroup} are. */
+    public enum Kind {
+      BARRIER,
+      BALLOT,
+      SHUFFLE
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return Stream.concat(Stream.of(item), operands.stream()).toList();
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Exchange(
+          kind, result, scratch, f.apply(item), width, operands.stream().map(f).toList(), trail);
+    }
+  }
+
+  /** Records a fault with two values, and ends the work-item's own work. */
+  record Fault(Site site, Expr first, Expr second) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(first, second);
+    }
+
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Fault(site, f.apply(first), f.apply(second));
+    }
+  }
+
+  /** Records a fault and goes on. The values are the work-item's three indexes and two more. */
+  record Report(Site site, List<Expr> expressions) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Report(site, expressions.stream().map(f).toList());
+    }
+  }
+}

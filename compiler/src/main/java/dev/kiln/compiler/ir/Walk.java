@@ -1,0 +1,143 @@
+package dev.kiln.compiler.ir;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Searches and rewrites lists of statements. */
+public final class Walk {
+  private Walk() {}
+
+  /** All statements, nested ones too, each before its parts. */
+  public static List<Stmt> statements(List<Stmt> body) {
+    List<Stmt> all = new ArrayList<>();
+    collect(body, all);
+    return all;
+  }
+
+  private static void collect(List<Stmt> body, List<Stmt> all) {
+    for (Stmt statement : body) {
+      all.add(statement);
+      for (List<Stmt> nested : statement.bodies()) {
+        collect(nested, all);
+      }
+    }
+  }
+
+  /** All expressions and their parts. */
+  public static List<Expr> expressions(List<Stmt> body) {
+    List<Expr> all = new ArrayList<>();
+    for (Stmt statement : statements(body)) {
+      statement.expressions().forEach(expression -> parts(expression, all));
+    }
+    return all;
+  }
+
+  private static void parts(Expr expression, List<Expr> all) {
+    all.add(expression);
+    for (Expr operand : expression.operands()) {
+      parts(operand, all);
+    }
+  }
+
+  public static boolean has(List<Stmt> body, Class<? extends Stmt> kind) {
+    return statements(body).stream().anyMatch(kind::isInstance);
+  }
+
+  public static List<Expr.Checked> checks(List<Stmt> body) {
+    return expressions(body).stream()
+        .filter(e -> e instanceof Expr.Checked)
+        .map(Expr.Checked.class::cast)
+        .toList();
+  }
+
+  public static boolean hasChecks(List<Stmt> body) {
+    return !checks(body).isEmpty();
+  }
+
+  /**
+   * The variables that are assigned after their declaration, in the order of their first
+   * assignment.
+   */
+  public static Set<Variable> assigned(List<Stmt> body) {
+    Set<Variable> assigned = new LinkedHashSet<>();
+    for (Stmt statement : statements(body)) {
+      if (statement instanceof Stmt.Assign assign) {
+        assigned.add(assign.variable());
+      } else if (statement instanceof Stmt.Atomic atomic && atomic.result() != null) {
+        assigned.add(atomic.result());
+      } else if (statement instanceof Stmt.Exchange exchange && exchange.result() != null) {
+        assigned.add(exchange.result());
+      }
+    }
+    return assigned;
+  }
+
+  public static Set<Memory> written(List<Stmt> body) {
+    Set<Memory> written = new LinkedHashSet<>();
+    for (Stmt statement : statements(body)) {
+      if (statement instanceof Stmt.Store store) {
+        written.add(store.memory());
+      } else if (statement instanceof Stmt.Atomic atomic) {
+        written.add(atomic.memory());
+      } else if (statement instanceof Stmt.Exchange exchange) {
+        written.add(exchange.scratch());
+      }
+    }
+    return written;
+  }
+
+  public static Set<Memory> read(List<Stmt> body) {
+    Set<Memory> read = new LinkedHashSet<>();
+    for (Stmt statement : statements(body)) {
+      if (statement instanceof Stmt.Atomic atomic) {
+        read.add(atomic.memory());
+      }
+    }
+    for (Expr expression : expressions(body)) {
+      if (expression instanceof Expr.Load load) {
+        read.add(load.memory());
+      }
+    }
+    return read;
+  }
+
+  /** Applies a function to each statement's own expressions, at any depth. */
+  public static List<Stmt> mapExpressions(List<Stmt> body, UnaryOperator<Expr> f) {
+    return body.stream()
+        .map(statement -> statement.map(f, nested -> mapExpressions(nested, f)))
+        .toList();
+  }
+
+  /** Replaces each statement by any number of others, innermost first. */
+  public static List<Stmt> rewrite(List<Stmt> body, Function<Stmt, List<Stmt>> f) {
+    List<Stmt> result = new ArrayList<>();
+    for (Stmt statement : body) {
+      result.addAll(f.apply(statement.map(e -> e, nested -> rewrite(nested, f))));
+    }
+    return result;
+  }
+
+  /** Whether running the statements can go on to what follows them. It errs towards yes. */
+  public static boolean fallsThrough(List<Stmt> body) {
+    if (body.isEmpty()) {
+      return true;
+    }
+    Stmt last = body.get(body.size() - 1);
+    return last instanceof Stmt.If branch
+        ? fallsThrough(branch.then()) || fallsThrough(branch.otherwise())
+        : !last.isJump();
+  }
+
+  @SafeVarargs
+  public static List<Stmt> concat(List<? extends Stmt>... parts) {
+    List<Stmt> all = new ArrayList<>();
+    for (List<? extends Stmt> part : parts) {
+      all.addAll(part);
+    }
+    return all;
+  }
+}

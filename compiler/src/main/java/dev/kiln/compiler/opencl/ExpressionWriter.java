@@ -1,0 +1,260 @@
+package dev.kiln.compiler.opencl;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.plan.Guards;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Prints the expressions of one function. */
+final class ExpressionWriter {
+  private final SourceFile file;
+  private final Names names;
+  private final boolean fast;
+
+  ExpressionWriter(SourceFile file, Names names, boolean fast) {
+    this.file = file;
+    this.names = names;
+    this.fast = fast;
+  }
+
+  String name(Variable variable) {
+    return names.of(variable, variable.name());
+  }
+
+  String name(Memory memory) {
+    return names.of(memory, memory.name());
+  }
+
+  String name(Expr.Host host) {
+    return names.of(host, host.name());
+  }
+
+  String rows(Memory memory) {
+    return names.of(List.of(memory, "rows"), memory.name() + "_rows");
+  }
+
+  /** The text where no cast to int is needed, as in the value of an int variable. */
+  String text(Expr expression) {
+    return expression instanceof Expr.Id id ? id(id).text() : code(expression).text();
+  }
+
+  Code code(Expr expression) {
+    if (expression instanceof Expr.Get get) {
+      return Code.primary(name(get.variable()));
+    } else if (expression instanceof Expr.Literal literal) {
+      return Literals.of(literal.value());
+    } else if (expression instanceof Expr.Host host) {
+      return Code.primary(name(host));
+    } else if (expression instanceof Expr.Binary binary) {
+      return binary(binary);
+    } else if (expression instanceof Expr.Load load) {
+      return load(load);
+    } else if (expression instanceof Expr.Id id) {
+      return id(id).cast("int");
+    } else if (expression instanceof Expr.Convert convert) {
+      return convert(convert);
+    } else if (expression instanceof Expr.Negate negate) {
+      return code(negate.operand()).prefixed("-");
+    } else if (expression instanceof Expr.Invert invert) {
+      return code(invert.operand()).prefixed(invert.type().equals(Primitive.BOOLEAN) ? "!" : "~");
+    } else if (expression instanceof Expr.Select select) {
+      return new Code(
+          test(code(select.test()))
+              + " ? "
+              + code(select.then()).within(Code.LOGICAL)
+              + " : "
+              + code(select.otherwise()).text(),
+          Code.CHOICE);
+    }
+    return compound(expression);
+  }
+
+  private static String test(Code test) {
+    return test.within(test.level() == Code.BITWISE ? Code.COMPARISON : Code.LOGICAL);
+  }
+
+  private Code compound(Expr expression) {
+    List<Code> operands = expression.operands().stream().map(this::code).toList();
+    if (expression instanceof Expr.Intrinsic call) {
+      return call.builtin().equals(Guards.OUTSIDE)
+          ? Code.infix(
+              operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"))
+          : Code.call(file.support.builtin(call.builtin(), fast), operands);
+    } else if (expression instanceof Expr.Call call) {
+      Helper helper = call.helper();
+      String wanted =
+          SourceFile.simpleName(helper.at().owner())
+              + "_"
+              + helper.at().method().replace("<init>", "new")
+              + (fast ? "_fast" : "");
+      return Code.call(
+          file.require(
+              List.of(helper, fast),
+              () -> file.names.global(wanted),
+              name -> new FunctionWriter(file, fast).helper(name, helper)),
+          operands);
+    } else if (expression instanceof Expr.Component component) {
+      return Code.primary(
+          operands.get(0).within(Code.PRIMARY)
+              + "."
+              + file.types.member((RecordType) component.record().type(), component.position()));
+    } else if (expression instanceof Expr.Construct made) {
+      String parts = operands.stream().map(Code::text).collect(Collectors.joining(", "));
+      return new Code(
+          "("
+              + file.types.of(made.type())
+              + (made.type().isVector() ? ") (" + parts + ")" : ") {" + parts + "}"),
+          Code.UNARY);
+    } else if (expression instanceof Expr.Row row) {
+      return Code.primary(
+          rows(row.memory())
+              + "[2L * "
+              + operands.get(0).within(Code.UNARY)
+              + (row.length() ? " + 1]" : "]"));
+    }
+    throw new IllegalArgumentException("Not planned: " + expression);
+  }
+
+  private static Code id(Expr.Id id) {
+    return Code.primary(
+        "get_" + id.kind().name().toLowerCase(Locale.ROOT) + "(" + id.dimension() + ")");
+  }
+
+  private Code load(Expr.Load load) {
+    if (!isVector(load.memory(), load.type())) {
+      return Code.primary(name(load.memory()) + "[" + text(load.index()) + "]");
+    }
+    return load.aligned()
+        ? vector(
+            load.memory(),
+            load.index(),
+            load.type(),
+            load.memory().space() == Memory.Space.CONSTANT ? "" : "const ")
+        : Code.call(
+            "vload" + lanes(load.type()),
+            List.of(Code.primary("0"), address(load.memory(), load.index())));
+  }
+
+  static boolean isVector(Memory memory, Type access) {
+    return access instanceof RecordType && memory.element() instanceof Primitive;
+  }
+
+  static int lanes(Type vector) {
+    return ((RecordType) vector).components().size();
+  }
+
+  Code vector(Memory memory, Expr index, Type type, String qualifier) {
+    return address(memory, index)
+        .cast(CTypes.space(memory) + " " + qualifier + file.types.stored(type) + " *")
+        .prefixed("*");
+  }
+
+  Code address(Memory memory, Expr index) {
+    Code base = Code.primary(name(memory));
+    return index.equals(Build.ZERO) ? base : Code.infix(base, Operator.ADD, code(index));
+  }
+
+  private Code convert(Expr.Convert convert) {
+    Primitive from = (Primitive) convert.operand().type();
+    Primitive to = convert.type();
+    Code operand = code(convert.operand());
+    if (from.isFloating() && !to.isFloating()) {
+      operand = Code.call(file.support.saturation(from, to.promoted()), List.of(operand));
+      return to == to.promoted() ? operand : operand.cast(file.types.of(to));
+    }
+    return operand.cast(file.types.of(to));
+  }
+
+  private Code binary(Expr.Binary binary) {
+    if (wraps(binary)) {
+      return unsigned(binary).cast(binary.type().javaName());
+    }
+    Code left = code(binary.left());
+    Code right = binary.operator().isShift() ? count(binary) : code(binary.right());
+    Type type = binary.type();
+    if (type instanceof RecordType vector && !vector.lane().isFloating()) {
+      String name = file.types.of(type);
+      return Code.call(
+          "as_" + name,
+          List.of(
+              Code.infix(
+                  Code.call("as_u" + name, List.of(left)),
+                  binary.operator(),
+                  Code.call("as_u" + name, List.of(right)))));
+    } else if (binary.operator() == Operator.SHIFT_UNSIGNED) {
+      return Code.infix(left.cast("u" + type.javaName()), binary.operator(), right)
+          .cast(type.javaName());
+    }
+    Optional<String> function =
+        binary.operator().isDivision() ? division(binary) : Optional.empty();
+    if (function.isPresent()) {
+      return Code.call(function.get(), List.of(left, right));
+    }
+    return binary.operator() == Operator.SUBTRACT && isIntegerZero(binary.left())
+        ? right.prefixed("-")
+        : Code.infix(left, binary.operator(), right);
+  }
+
+  /** The function for a division that C's operator would get wrong. */
+  private Optional<String> division(Expr.Binary binary) {
+    Type type = binary.type();
+    if (type.contains(Primitive.FLOAT) || type.contains(Primitive.DOUBLE)) {
+      return binary.operator() == Operator.REMAINDER
+          ? Optional.of("fmod")
+          : fast || type.contains(Primitive.DOUBLE)
+              ? Optional.empty()
+              : Optional.of(file.support.floatDivision(type));
+    }
+    boolean safe =
+        binary.plain()
+            || (binary.right() instanceof Expr.Literal divisor && divisor.value().bits() != -1);
+    return safe
+        ? Optional.empty()
+        : Optional.of(file.support.integerDivision(binary.operator(), (Primitive) type));
+  }
+
+  private Code count(Expr.Binary shift) {
+    Expr mask = Build.integer(8 * shift.type().bytes() - 1);
+    return code(Build.binary(Operator.AND, shift.right(), mask));
+  }
+
+  /** Whether it needs unsigned arithmetic, since C leaves signed overflow undefined. */
+  static boolean wraps(Expr expression) {
+    return expression instanceof Expr.Binary binary
+        && (binary.type().equals(Primitive.INT) || binary.type().equals(Primitive.LONG))
+        && switch (binary.operator()) {
+          case ADD, SUBTRACT, MULTIPLY -> !binary.plain();
+          case SHIFT_LEFT -> true;
+          default -> false;
+        };
+  }
+
+  private Code unsigned(Expr expression) {
+    if (!wraps(expression)) {
+      return code(expression).cast("u" + expression.type().javaName());
+    }
+    Expr.Binary binary = (Expr.Binary) expression;
+    if (binary.operator() == Operator.SUBTRACT && isIntegerZero(binary.left())) {
+      return unsigned(binary.right()).prefixed("-");
+    }
+    Code right =
+        binary.operator().isShift()
+            ? count(binary)
+            : wraps(binary.right()) ? unsigned(binary.right()) : code(binary.right());
+    return Code.infix(unsigned(binary.left()), binary.operator(), right);
+  }
+
+  private static boolean isIntegerZero(Expr value) {
+    return value.equals(Build.ZERO) || value.equals(Build.zero(Primitive.LONG));
+  }
+}

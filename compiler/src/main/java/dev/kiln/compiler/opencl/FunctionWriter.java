@@ -1,0 +1,232 @@
+package dev.kiln.compiler.opencl;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.plan.Entry;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Prints one function: its signature, the memory that it declares, and its body. */
+final class FunctionWriter {
+  private static final int WIDTH = 100;
+
+  private final SourceFile file;
+  private final boolean fast;
+  private final Names names = new Names();
+  private final ExpressionWriter expressions;
+  private final StringBuilder out = new StringBuilder();
+
+  /** The widest vector that is read or written in one piece, by memory. */
+  private final Map<Memory, Type> alignments = new HashMap<>();
+
+  FunctionWriter(SourceFile file, boolean fast) {
+    this.file = file;
+    this.fast = fast;
+    expressions = new ExpressionWriter(file, names, fast);
+  }
+
+  static String fault(Names names) {
+    return names.of(new Entry.Fault(), "fault");
+  }
+
+  String helper(String name, Helper helper) {
+    List<String> parameters =
+        helper.parameters().stream()
+            .map(p -> file.types.of(p.type()) + " " + expressions.name(p))
+            .toList();
+    StatementWriter body =
+        open(
+            helper.at(),
+            "",
+            "static " + file.types.of(helper.result()) + " " + name,
+            parameters.isEmpty() ? List.of("void") : parameters,
+            "");
+    body.write(helper.body());
+    return out.append("}\n").toString();
+  }
+
+  String entry(String name, Kernel kernel, Entry entry) {
+    findAlignments(entry.body());
+    Set<Memory> written = Walk.written(entry.body());
+    boolean restrict = entry.distinct() && Restrict.isSafe(kernel.body());
+    List<String> parameters =
+        entry.arguments().stream().map(argument -> parameter(argument, written, restrict)).toList();
+    String group =
+        kernel.group().isEmpty()
+            ? ""
+            : IntStream.range(0, 3)
+                .mapToObj(d -> d < kernel.group().size() ? kernel.group().get(d).toString() : "1")
+                .collect(Collectors.joining(", ", "__attribute__((reqd_work_group_size(", ")))\n"));
+    boolean sharesBuffers = kernel.grouped() && written.stream().anyMatch(Memory::isBuffer);
+    StatementWriter body =
+        open(
+            kernel.at(),
+            new SubgroupSupport(file).attribute(entry.body()) + group,
+            "kernel void " + name,
+            parameters,
+            "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : ""));
+    declare(entry.body(), body);
+    for (Entry.Argument argument : entry.arguments()) {
+      if (argument instanceof Entry.Start start) {
+        body.line(expressions.name(start.memory()) + " += " + start(start) + ";");
+      } else if (argument instanceof Entry.Pointer pointer && asVectors(pointer.memory()) != null) {
+        String type = "local " + file.types.stored(pointer.memory().element()) + " *";
+        body.line(
+            type
+                + expressions.name(pointer.memory())
+                + " = ("
+                + type
+                + ") "
+                + asVectors(pointer.memory())
+                + ";");
+      }
+    }
+
+    body.writeKernel(entry.body());
+    return out.append("}\n").toString();
+  }
+
+  private void findAlignments(List<Stmt> body) {
+    BinaryOperator<Type> wider = BinaryOperator.maxBy(Comparator.comparingInt(Type::bytes));
+    for (Expr part : Walk.expressions(body)) {
+      if (part instanceof Expr.Load load && load.aligned()) {
+        alignments.merge(load.memory(), load.type(), wider);
+      }
+    }
+    for (Stmt statement : Walk.statements(body)) {
+      if (statement instanceof Stmt.Store store && store.aligned()) {
+        alignments.merge(store.memory(), store.value().type(), wider);
+      }
+    }
+  }
+
+  /** A driver aligns local memory that the host sizes only as its parameter's type asks. */
+  private @Nullable String asVectors(Memory memory) {
+    return memory.space() == Memory.Space.LOCAL && alignments.containsKey(memory)
+        ? names.of(List.of(memory, "vectors"), memory.name() + "_vectors")
+        : null;
+  }
+
+  private StatementWriter open(
+      Position at, String attribute, String start, List<String> parameters, String fences) {
+    out.append("// ").append(Names.printable(at.fileAndLine())).append('\n').append(attribute);
+    var line = new StringBuilder(start).append('(');
+    for (int i = 0; i < parameters.size(); i++) {
+      if (i > 0 && line.length() + parameters.get(i).length() + 4 > WIDTH) {
+        out.append(line).append('\n');
+        line = new StringBuilder("   ");
+      }
+      line.append(i == 0 ? "" : " ")
+          .append(parameters.get(i))
+          .append(i + 1 < parameters.size() ? "," : "");
+    }
+    out.append(line).append(") {\n");
+    var body = new StatementWriter(file, names, expressions, fences, out);
+    if (fast) {
+      body.line("#pragma OPENCL FP_CONTRACT ON");
+    }
+    return body;
+  }
+
+  private String parameter(Entry.Argument argument, Set<Memory> written, boolean restrict) {
+    if (argument instanceof Entry.Scalar scalar) {
+      return file.types.stored(scalar.value().type()) + " " + expressions.name(scalar.value());
+    } else if (argument instanceof Entry.Pointer pointer) {
+      Memory memory = pointer.memory();
+      if (asVectors(memory) != null) {
+        return "local "
+            + file.types.stored(Objects.requireNonNull(alignments.get(memory)))
+            + " *"
+            + asVectors(memory);
+      }
+      boolean global = memory.space() == Memory.Space.GLOBAL;
+      return CTypes.space(memory)
+          + (global && !written.contains(memory) ? " const " : " ")
+          + file.types.stored(memory.element())
+          + (restrict && global ? " *restrict " : " *")
+          + expressions.name(memory);
+    } else if (argument instanceof Entry.Start start) {
+      return "int " + start(start);
+    } else if (argument instanceof Entry.Rows rows) {
+      return "global const int *restrict " + expressions.rows(rows.memory());
+    }
+    return "global int *" + fault(names);
+  }
+
+  private String start(Entry.Start start) {
+    return names.of(start, start.memory().name() + "_start");
+  }
+
+  private void declare(List<Stmt> statements, StatementWriter body) {
+    List<Expr> parts = Walk.expressions(statements);
+    for (Expr part :
+        new LinkedHashSet<>(
+            parts.stream()
+                .filter(e -> e instanceof Expr.Host host && host.kind() == Expr.Host.Kind.SPECIAL)
+                .toList())) {
+      Expr.Host host = (Expr.Host) part;
+      String value =
+          ((Primitive) host.type()).isFloating()
+              ? "as_" + host.type().javaName() + "(" + macro(host) + ")"
+              : macro(host);
+      body.line(file.types.of(host.type()) + " " + expressions.name(host) + " = " + value + ";");
+    }
+    Stream.concat(Walk.written(statements).stream(), Walk.read(statements).stream())
+        .distinct()
+        .filter(memory -> !memory.shape().isEmpty())
+        .forEach(
+            memory ->
+                body.line(
+                    (memory.space() == Memory.Space.LOCAL ? "local " : "")
+                        + file.types.stored(memory.element())
+                        + " "
+                        + expressions.name(memory)
+                        + "["
+                        + length(memory)
+                        + "]"
+                        + (alignments.containsKey(memory)
+                            ? " __attribute__((aligned(" + alignments.get(memory).bytes() + ")))"
+                            : "")
+                        + ";"));
+  }
+
+  private static String macro(Expr.Host special) {
+    return "KILN_SPECIAL_" + special.number();
+  }
+
+  /**
+   * C wants a positive constant. The kernel faults before it uses an array whose length is out of
+   * range.
+   */
+  private String length(Memory memory) {
+    Expr length = memory.length();
+    if (length instanceof Expr.Literal literal) {
+      return String.valueOf(Math.max(literal.value().bits(), 1));
+    }
+    var macros = new Names();
+    for (Expr part : Walk.expressions(List.of(new Stmt.Evaluate(length)))) {
+      if (part instanceof Expr.Host host) {
+        macros.fix(host, macro(host));
+      }
+    }
+    String text = new ExpressionWriter(file, macros, fast).code(length).within(Code.SUM);
+    return "(uint) (" + text + ") - 1 < " + memory.mostPrivateElements() + " ? " + text + " : 1";
+  }
+}

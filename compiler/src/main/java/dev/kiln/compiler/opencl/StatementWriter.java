@@ -1,0 +1,302 @@
+package dev.kiln.compiler.opencl;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Exchanges;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Prints the statements of one function. */
+final class StatementWriter {
+  private final SourceFile file;
+  private final Names names;
+  private final ExpressionWriter expressions;
+  private final String fences;
+  private final StringBuilder out;
+  private final Deque<Loop> loops = new ArrayDeque<>();
+
+  /** The C labels that jumps have asked for, and that are still to be placed. */
+  private final Map<Stmt, String> targets = new HashMap<>();
+
+  private int depth = 1;
+
+  /** Whether a CPU runs the kernel in rounds, so that no barrier may be inside a function. */
+  private boolean inRounds;
+
+  /** A C loop; its continue runs the step only if that is in its header. */
+  private record Loop(Label label, boolean stepInHeader) {}
+
+  StatementWriter(
+      SourceFile file,
+      Names names,
+      ExpressionWriter expressions,
+      String fences,
+      StringBuilder out) {
+    this.file = file;
+    this.names = names;
+    this.expressions = expressions;
+    this.fences = fences;
+    this.out = out;
+  }
+
+  void line(String text) {
+    out.append("  ".repeat(depth)).append(text).append('\n');
+  }
+
+  /** The body of a kernel. One that starts by ending a round runs in rounds. */
+  void writeKernel(List<Stmt> body) {
+    inRounds = !body.isEmpty() && body.get(0) instanceof Stmt.Barrier first && first.endsRound();
+    if (inRounds) {
+      line(file.support.roundBarrier() + "_BEGIN;");
+      write(body.subList(1, body.size()));
+      line(file.support.roundBarrier() + "_END(" + fences + ");");
+    } else {
+      write(body);
+    }
+  }
+
+  void write(List<Stmt> body) {
+    Map<Variable, Integer> lastUses = null;
+    for (int i = 0; i < body.size(); i++) {
+      Stmt statement = body.get(i);
+      if (statement instanceof Stmt.Declare first
+          && i + 1 < body.size()
+          && body.get(i + 1) instanceof Stmt.Loop loop
+          && hasHeader(loop)
+          && Walk.assigned(loop.step()).contains(first.variable())) {
+        // The declaration belongs in the loop's header, unless later code uses the variable.
+        lastUses = lastUses == null ? lastUses(body) : lastUses;
+        if (lastUses.getOrDefault(first.variable(), 0) <= i + 1) {
+          loop(simple(first), loop);
+          i++;
+          continue;
+        }
+      }
+      write(statement);
+    }
+  }
+
+  /** For each variable, the position of the last statement that reads or assigns it. */
+  private static Map<Variable, Integer> lastUses(List<Stmt> body) {
+    Map<Variable, Integer> last = new HashMap<>();
+    for (int i = 0; i < body.size(); i++) {
+      List<Stmt> one = body.subList(i, i + 1);
+      for (Variable variable : Walk.assigned(one)) {
+        last.put(variable, i);
+      }
+      for (Expr expression : Walk.expressions(one)) {
+        if (expression instanceof Expr.Get get) {
+          last.put(get.variable(), i);
+        }
+      }
+    }
+    return last;
+  }
+
+  private void write(Stmt statement) {
+    if (statement instanceof Stmt.If branch) {
+      branch("if", branch);
+    } else if (statement instanceof Stmt.Loop loop) {
+      loop("", loop);
+    } else if (statement instanceof Stmt.Block block) {
+      write(block.body());
+      place(new Stmt.Break(block.label()));
+    } else if (inRounds && statement instanceof Stmt.Exchange) {
+      line("#ifdef " + file.support.roundBarrier() + "_IN_ROUNDS");
+      write(Exchanges.inLocalMemory(List.of(statement)));
+      line("#else");
+      line(simple(statement) + ";");
+      line("#endif");
+    } else {
+      line(simple(statement) + ";");
+    }
+  }
+
+  private void nested(Runnable contents) {
+
+    depth++;
+    contents.run();
+    depth--;
+  }
+
+  private void branch(String keyword, Stmt.If branch) {
+    String start = keyword + " (" + expressions.text(branch.test()) + ") ";
+    if (keyword.equals("if")
+        && branch.otherwise().isEmpty()
+        && branch.then().size() == 1
+        && branch.then().get(0).isJump()) {
+      line(start + simple(branch.then().get(0)) + ";");
+      return;
+    }
+    line(start + "{");
+    nested(() -> write(branch.then()));
+    if (branch.otherwise().size() == 1 && branch.otherwise().get(0) instanceof Stmt.If next) {
+      branch("} else if", next);
+      return;
+    } else if (!branch.otherwise().isEmpty()) {
+      line("} else {");
+      nested(() -> write(branch.otherwise()));
+    }
+    line("}");
+  }
+
+  private static boolean hasHeader(Stmt.Loop loop) {
+    return loop.head().isEmpty()
+        && loop.step().stream().allMatch(s -> s instanceof Stmt.Assign || s instanceof Stmt.Store);
+  }
+
+  private void loop(String start, Stmt.Loop loop) {
+    boolean header = hasHeader(loop);
+    boolean testInHeader = loop.head().isEmpty();
+    String test = testInHeader ? expressions.text(loop.test()) : "true";
+    if (loop.unroll() != 0) {
+      boolean whole =
+          loop.test() instanceof Expr.Binary limit
+              && limit.right().equals(Build.integer(loop.unroll()));
+      line(whole ? "#pragma unroll" : file.support.unroll(loop.unroll()));
+    }
+    line(
+        header && !loop.step().isEmpty()
+            ? "for ("
+                + start
+                + "; "
+                + test
+                + "; "
+                + loop.step().stream().map(this::simple).collect(Collectors.joining(", "))
+                + ") {"
+            : "while (" + test + ") {");
+    loops.push(new Loop(loop.label(), header || loop.step().isEmpty()));
+    nested(
+        () -> {
+          write(loop.head());
+          if (!testInHeader && !loop.test().equals(Build.TRUE)) {
+            write(Build.when(Build.invert(loop.test()), new Stmt.Break(loop.label())));
+          }
+          write(loop.body());
+          place(new Stmt.Continue(loop.label()));
+          write(header ? List.of() : loop.step());
+        });
+    loops.pop();
+    line("}");
+    place(new Stmt.Break(loop.label()));
+  }
+
+  private void place(Stmt jump) {
+    String target = targets.remove(jump);
+    if (target != null) {
+      line(target + ":;");
+    }
+  }
+
+  /** A statement without its semicolon. */
+  private String simple(Stmt statement) {
+    Loop inner = loops.peek();
+    if (statement instanceof Stmt.Declare declare) {
+      String value = declare.value() == null ? "" : " = " + expressions.text(declare.value());
+      return file.types.of(declare.variable().type())
+          + " "
+          + expressions.name(declare.variable())
+          + value;
+    } else if (statement instanceof Stmt.Assign assign) {
+      return assignment(assign.variable().get(), assign.value());
+    } else if (statement instanceof Stmt.Store store) {
+      return store(store);
+    } else if (statement instanceof Stmt.Effect effect) {
+      return expressions.text(effect.call());
+    } else if (statement instanceof Stmt.Break jump) {
+      return inner != null && inner.label().equals(jump.label())
+          ? "break"
+          : jumpTo(jump, jump.label().name() + "_done");
+    } else if (statement instanceof Stmt.Continue jump) {
+      return inner != null && inner.label().equals(jump.label()) && inner.stepInHeader()
+          ? "continue"
+          : jumpTo(jump, jump.label().name() + "_next");
+    } else if (statement instanceof Stmt.Return end) {
+      return end.value() == null ? "return" : "return " + expressions.text(end.value());
+    } else if (statement instanceof Stmt.Barrier barrier) {
+      String name = inRounds ? file.support.roundBarrier() : "barrier";
+      return name + (barrier.endsRound() ? "_ON_CPU" : "") + "(" + fences + ")";
+    } else if (statement instanceof Stmt.Exchange exchange) {
+      return new SubgroupSupport(file).call(exchange, expressions, fences);
+    } else if (statement instanceof Stmt.Atomic atomic) {
+      List<Code> arguments =
+          Stream.concat(
+                  Stream.of(expressions.address(atomic.memory(), atomic.index())),
+                  atomic.operands().stream().map(expressions::code))
+              .toList();
+      return (atomic.result() == null ? "" : expressions.name(atomic.result()) + " = ")
+          + Code.call(file.support.atomic(atomic.operation(), atomic.memory()), arguments).text();
+    }
+    Stmt.Report report = (Stmt.Report) statement;
+    return report.expressions().stream()
+        .map(expressions::text)
+        .collect(
+            Collectors.joining(
+                ", ",
+                file.support.fault()
+                    + "("
+                    + FunctionWriter.fault(names)
+                    + ", "
+                    + report.site().number()
+                    + ", ",
+                ")"));
+  }
+
+  private String jumpTo(Stmt jump, String wanted) {
+    return "goto " + targets.computeIfAbsent(jump, unused -> names.fresh(wanted));
+  }
+
+  private String store(Stmt.Store store) {
+    Type type = store.value().type();
+    if (!ExpressionWriter.isVector(store.memory(), type)) {
+      return assignment(Build.load(store.memory(), store.index()), store.value());
+    }
+    String value = expressions.text(store.value());
+    return store.aligned()
+        ? expressions.vector(store.memory(), store.index(), type, "").text() + " = " + value
+        : "vstore"
+            + ExpressionWriter.lanes(type)
+            + "("
+            + value
+            + ", 0, "
+            + expressions.address(store.memory(), store.index()).text()
+            + ")";
+  }
+
+  private String assignment(Expr target, Expr value) {
+    String place = expressions.text(target);
+    if (value instanceof Expr.Binary binary
+        && binary.left().equals(target)
+        && binary.type() instanceof Primitive
+        && !ExpressionWriter.wraps(binary)) {
+      Operator operator = binary.operator();
+      if ((operator == Operator.ADD || operator == Operator.SUBTRACT)
+          && binary.right().equals(Build.ONE)) {
+        return place + operator.symbol().repeat(2);
+      } else if (Set.of(
+              Operator.ADD,
+              Operator.SUBTRACT,
+              Operator.MULTIPLY,
+              Operator.AND,
+              Operator.OR,
+              Operator.XOR)
+          .contains(operator)) {
+        return place + " " + operator.symbol() + "= " + expressions.code(binary.right()).text();
+      }
+    }
+    return place + " = " + expressions.text(value);
+  }
+}

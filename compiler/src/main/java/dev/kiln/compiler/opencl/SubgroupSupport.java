@@ -1,0 +1,111 @@
+package dev.kiln.compiler.opencl;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Prints what the lanes of a subgroup do together. The runtime's build options choose among PTX,
+ * OpenCL's subgroup extensions and local memory.
+ */
+final class SubgroupSupport {
+  private static final String CODE =
+      """
+      // Subgroups. An item is a number in the group.
+      #if defined(KILN_SUBGROUPS_PTX)
+      static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
+        int taken;
+        asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, -1;"
+            : "=r"(taken) : "r"(value), "r"(lane), "r"((32 - width) << 8 | 31));
+        return taken;
+      }
+      static int kiln_ballot(local int *scratch, int item, int width, int vote) {
+        uint votes;
+        asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+            : "=r"(votes) : "r"(vote));
+        return votes >> (item & 31 & -width) & ~0u >> (32 - width);
+      }
+      #define kiln_lane_barrier(fences) asm volatile("bar.warp.sync -1;" ::: "memory")
+      #elif defined(KILN_SUBGROUPS_KHR)
+      static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
+        return sub_group_shuffle(value, (get_sub_group_local_id() & -width) + lane);
+      }
+      static int kiln_ballot(local int *scratch, int item, int width, int vote) {
+        uint votes = (uint) (vote != 0) << (item & (width - 1));
+        for (int step = 1; step < width; step *= 2) votes |= sub_group_shuffle_xor(votes, step);
+        return votes;
+      }
+      #define kiln_lane_barrier sub_group_barrier
+      #else
+      static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
+        scratch[item] = value;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        int taken = scratch[(item & -width) + lane];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return taken;
+      }
+      static int kiln_ballot(local int *scratch, int item, int width, int vote) {
+        uint votes = 0;
+        scratch[item] = vote != 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int lane = 0; lane < width; lane++) votes |= (uint) scratch[(item & -width) + lane] << lane;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return votes;
+      }
+      #define kiln_lane_barrier barrier
+      #endif
+      #ifdef KILN_SUBGROUPS_OF_32
+      #define KILN_LANES __attribute__((intel_reqd_sub_group_size(32)))
+      #else
+      #define KILN_LANES
+      #endif
+      """;
+
+  private final SourceFile file;
+
+  SubgroupSupport(SourceFile file) {
+    this.file = file;
+  }
+
+  /** The line before an entry; empty unless its lanes exchange something. */
+  String attribute(List<Stmt> body) {
+    return Walk.has(body, Stmt.Exchange.class)
+        ? file.support.define("KILN_LANES", () -> CODE) + "\n"
+        : "";
+  }
+
+  /** Any number but 0 is a vote, and making it 1 first would cost a GPU two instructions. */
+  private static Expr asNumber(Expr operand) {
+    return operand instanceof Expr.Binary test
+            && test.operator() == Operator.NOT_EQUAL
+            && test.right().equals(Build.ZERO)
+        ? test.left()
+        : operand;
+  }
+
+  /** A statement without its semicolon. */
+  String call(Stmt.Exchange exchange, ExpressionWriter expressions, String fences) {
+    Variable result = exchange.result();
+    if (result == null) {
+      return "kiln_lane_barrier(" + fences + ")";
+    }
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                expressions.name(exchange.scratch()),
+                expressions.text(exchange.item()),
+                String.valueOf(exchange.width())));
+    exchange.operands().forEach(operand -> arguments.add(expressions.text(asNumber(operand))));
+    return "%s = kiln_%s(%s)"
+        .formatted(
+            expressions.name(result),
+            exchange.kind().name().toLowerCase(Locale.ROOT),
+            String.join(", ", arguments));
+  }
+}

@@ -1,0 +1,258 @@
+package dev.kiln.compiler.opencl;
+
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The functions that give OpenCL C Java's meaning where it has another. */
+final class Support {
+  private static final Pattern DIRECT = Pattern.compile("(\\w+)\\(a(, b(, c)?)?\\)");
+
+  private final SourceFile file;
+
+  Support(SourceFile file) {
+    this.file = file;
+  }
+
+  String define(String name, Supplier<String> template) {
+    return file.require(name, () -> name, unused -> template.get().replace("$NAME", name));
+  }
+
+  /** The function that computes a built-in. */
+  String builtin(Builtin builtin, boolean fast) {
+    if (builtin.isMath("sqrt") && builtin.narrowed() && !fast) {
+      return rounded("kiln_sqrt", "float", "float a", "sqrt(a)", "(float) sqrt(wide)");
+    }
+    Matcher direct = DIRECT.matcher(builtin.code());
+    if (direct.matches()) {
+      return direct.group(1);
+    }
+    List<String> types = builtin.parameters().stream().map(file.types::of).toList();
+    return define(
+        "kiln_"
+            + builtin.name()
+            + "_"
+            + (builtin.parameters().stream().anyMatch(Type::isHandle)
+                ? "image"
+                : String.join("_", new LinkedHashSet<>(types))),
+        () -> {
+          String parameters =
+              IntStream.range(0, types.size())
+                  .mapToObj(i -> types.get(i) + " " + "abcd".charAt(i))
+                  .collect(Collectors.joining(", "));
+          String body =
+              builtin.code().endsWith(";")
+                  ? builtin
+                      .code()
+                      .replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ")
+                      .replace("} ", "}\n  ")
+                  : "return " + builtin.code() + ";";
+          return "static "
+              + file.types.of(builtin.result())
+              + " $NAME("
+              + parameters
+              + ") {\n  "
+              + body
+              + "\n}\n";
+        });
+  }
+
+  /** The correctly rounded division of floats, or of vectors of them. */
+  String floatDivision(Type type) {
+    String name = file.types.of(type);
+    return rounded(
+        "kiln_divide" + name.replace("float", ""),
+        name,
+        name + " a, " + name + " b",
+        "a / b",
+        "convert_" + name + "(wide / convert_" + name.replace("float", "double") + "(b))");
+  }
+
+  // A double has over twice the digits of a float, so rounding twice does no harm. Without volatile
+  // a driver would narrow the operation again.
+  private String rounded(
+      String name, String type, String parameters, String direct, String inDouble) {
+    String wide = type.replace("float", "double");
+    return define(
+        name,
+        () ->
+            "static "
+                + type
+                + " $NAME("
+                + parameters
+                + ") {\n#ifdef KILN_DIVIDE_IN_DOUBLE\n  volatile "
+                + wide
+                + " wide = convert_"
+                + wide
+                + "(a);\n  return "
+                + inDouble
+                + ";\n#else\n  return "
+                + direct
+                + ";\n#endif\n}\n");
+  }
+
+  /** Division or remainder of integers, which in C may trap on the least value and -1. */
+  String integerDivision(Operator operator, Primitive type) {
+    boolean quotient = operator == Operator.DIVIDE;
+    return define(
+        "kiln_" + (quotient ? "divide_" : "remainder_") + type.javaName(),
+        () ->
+            ("static $T $NAME($T a, $T b) {\n  return b == -1 ? "
+                    + (quotient ? "($T) -(u$T) a : a / b" : "0 : a % b")
+                    + ";\n}\n")
+                .replace("$T", type.javaName()));
+  }
+
+  /** Java's cast of a float or a double to int or long. */
+  String saturation(Primitive from, Primitive to) {
+    String limit = "0x1p" + (8 * to.bytes() - 1) + (from == Primitive.FLOAT ? "f" : "");
+    // NVIDIA has an instruction that saturates, and would make branches of the comparisons.
+    return define(
+        "kiln_" + from.javaName() + "_to_" + to.javaName(),
+        () ->
+            """
+            static $T $NAME($F a) {
+            #ifdef __NV_CL_C_VERSION
+              $T whole = convert_$T_sat(a);
+              return a != a ? 0 : whole;
+            #else
+              return a != a ? 0 : a >= $LIMIT ? $CAPS_MAX : a <= -$LIMIT ? $CAPS_MIN : ($T) a;
+            #endif
+            }
+            """
+                .replace("$T", to.javaName())
+                .replace("$F", from.javaName())
+                .replace("$LIMIT", limit)
+                .replace("$CAPS", to.name()));
+  }
+
+  /** The barrier of a kernel that a CPU runs in rounds. It comes with their start and their end. */
+  String roundBarrier() {
+    return define(
+        "KILN_BARRIER",
+        () ->
+            """
+            // A CPU's driver mishandles barriers that a group may skip. There each one becomes a jump to
+            // a single barrier, after which the item goes on from the line that it left.
+            #if defined(__x86_64__) || defined(__aarch64__)
+            #define $NAME_IN_ROUNDS
+            #define $NAME_BEGIN for (int kiln_line = 0; kiln_line >= 0;) { switch (kiln_line) { default:
+            #define $NAME(fences) do { kiln_line = __LINE__; goto kiln_wait; case __LINE__:; } while (0)
+            #define $NAME_ON_CPU(fences) $NAME(fences)
+            #define $NAME_END(fences) kiln_line = -1; } kiln_wait: barrier(fences); }
+            #else
+            #define $NAME_BEGIN
+            #define $NAME(fences) barrier(fences)
+            #define $NAME_ON_CPU(fences)
+            #define $NAME_END(fences)
+            #endif
+            """);
+  }
+
+  /** A macro that asks for a loop to be unrolled. */
+  String unroll(int times) {
+    return define(
+        times == Stmt.Loop.WHOLE ? "KILN_UNROLL" : "KILN_UNROLL_" + times,
+        () ->
+            """
+        // Unrolling hides a GPU's wait for memory. A CPU's driver may warn that it cannot do it.
+        #if defined(__x86_64__) || defined(__aarch64__)
+        #define $NAME
+        #else
+        #define $NAME _Pragma("unroll$TIMES")
+        #endif
+        """
+                .replace("$TIMES", times == Stmt.Loop.WHOLE ? "" : " " + times));
+  }
+
+  String fault() {
+    return define(
+        "kiln_fault",
+        () ->
+            """
+        // Keeps the first fault of a launch: its site, its work-item and two values.
+        static void $NAME(global int *fault, int site, int x, int y, int z, int a, int b) {
+          if (atomic_cmpxchg(fault, 0, site + 1) == 0) {
+            fault[1] = x;
+            fault[2] = y;
+            fault[3] = z;
+            fault[4] = a;
+            fault[5] = b;
+          }
+        }
+        """);
+  }
+
+  /**
+   * The function for a method of {@code Atomics}, which takes a pointer and the method's values.
+   */
+  String atomic(String operation, Memory memory) {
+    Primitive type = (Primitive) memory.element();
+    String prefix = "atomic_";
+    if (type.bytes() == Long.BYTES) {
+      prefix = "atom_";
+      for (String level :
+          type == Primitive.LONG && Set.of("min", "max", "and", "or", "xor").contains(operation)
+              ? List.of("base", "extended")
+              : List.of("base")) {
+        define(
+            "cl_khr_int64_" + level + "_atomics",
+            () -> "#pragma OPENCL EXTENSION $NAME : enable\n");
+      }
+    }
+    String builtIn =
+        prefix + operation.replace("compareAndExchange", "cmpxchg").replace("exchange", "xchg");
+    String swap = prefix + "cmpxchg";
+    return !type.isFloating()
+        ? builtIn
+        : define(
+            "kiln_atomic_" + operation + "_" + CTypes.space(memory) + "_" + type.javaName(),
+            () ->
+                floatingAtomic(operation, type, builtIn, swap)
+                    .replace("$S", CTypes.space(memory))
+                    .replace("$T", type.javaName())
+                    .replace("$I", type == Primitive.FLOAT ? "int" : "long"));
+  }
+
+  private String floatingAtomic(String operation, Primitive type, String builtIn, String swap) {
+    return switch (operation) {
+      case "exchange" ->
+          "static $T $NAME($S $T *p, $T value) {\n  return as_$T("
+              + builtIn
+              + "(($S $I *) p, as_$I(value)));\n}\n";
+      case "compareAndExchange" ->
+          "static $T $NAME($S $T *p, $T expected, $T value) {\n  return as_$T("
+              + swap
+              + "(($S $I *) p, as_$I(expected), as_$I(value)));\n}\n";
+      default ->
+          """
+          static $T $NAME($S $T *p, $T value) {
+            $I seen = $SWAP(($S $I *) p, ($I) 0, ($I) 0), old;
+            do {
+              old = seen;
+              seen = $SWAP(($S $I *) p, old, as_$I($NEW));
+            } while (seen != old);
+            return as_$T(old);
+          }
+          """
+              .replace("$SWAP", swap)
+              .replace(
+                  "$NEW",
+                  operation.equals("add")
+                      ? "as_$T(old) + value"
+                      : builtin(Builtins.math(operation, type, 2), false) + "(as_$T(old), value)");
+    };
+  }
+}

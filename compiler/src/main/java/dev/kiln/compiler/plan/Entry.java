@@ -1,0 +1,102 @@
+package dev.kiln.compiler.plan;
+
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * An OpenCL kernel function.
+ *
+ * @param distinct whether its written buffers overlap no others
+ */
+public record Entry(String label, List<Argument> arguments, List<Stmt> body, boolean distinct) {
+
+  /** A parameter. */
+  public sealed interface Argument {}
+
+  /** A number. */
+  public record Scalar(Expr.Host value) implements Argument {}
+
+  /** A buffer, or local memory of a size that the host chooses. */
+  public record Pointer(Memory memory) implements Argument {}
+
+  /** Where in its buffer an array starts. */
+  public record Start(Memory memory) implements Argument {}
+
+  /** The table of an array's rows. */
+  public record Rows(Memory memory) implements Argument {}
+
+  /** Where a fault is recorded. */
+  public record Fault() implements Argument {}
+
+  /** An entry that takes what its body uses, in the order of the kernel's inputs. */
+  static Entry of(String label, Kernel kernel, List<Stmt> body, boolean distinct) {
+    List<Expr> parts = Walk.expressions(body);
+    List<Expr.Host> hosts =
+        parts.stream()
+            .filter(e -> e instanceof Expr.Host)
+            .map(Expr.Host.class::cast)
+            .distinct()
+            .filter(host -> host.kind() != Expr.Host.Kind.SPECIAL)
+            .sorted(Comparator.comparing(Expr.Host::kind).thenComparing(Expr.Host::number))
+            .toList();
+    Set<Memory> memories = new LinkedHashSet<>(Walk.read(body));
+    memories.addAll(Walk.written(body));
+    List<Argument> arguments = new ArrayList<>();
+    for (Input input : kernel.inputs()) {
+      memories.stream()
+          .filter(memory -> memory.input() == input.number())
+          .forEach(
+              memory -> {
+                arguments.add(new Pointer(memory));
+                if (kernel.isFlatBuffer(memory)) {
+                  arguments.add(new Start(memory));
+                }
+              });
+      parts.stream()
+          .flatMap(
+              e ->
+                  e instanceof Expr.Row row && row.memory().input() == input.number()
+                      ? Stream.of(new Rows(row.memory()))
+                      : Stream.empty())
+          .findFirst()
+          .ifPresent(arguments::add);
+      hosts.stream()
+          .filter(host -> !isOfRange(host) && host.number() == input.number())
+          .map(Scalar::new)
+          .forEach(arguments::add);
+    }
+    hosts.stream().filter(Entry::isOfRange).map(Scalar::new).forEach(arguments::add);
+    memories.stream()
+        .filter(memory -> memory.input() < 0 && memory.shape().isEmpty())
+        .sorted(Comparator.comparing(Memory::name))
+        .map(Pointer::new)
+        .forEach(arguments::add);
+    if (Walk.has(body, Stmt.Report.class)) {
+      arguments.add(new Fault());
+    }
+    return new Entry(label, arguments, body, distinct);
+  }
+
+  /** The same entry for arrays that start where their buffers do. */
+  Entry atBufferStarts(String newLabel) {
+    return new Entry(
+        newLabel,
+        arguments.stream().filter(argument -> !(argument instanceof Start)).toList(),
+        body,
+        distinct);
+  }
+
+  private static boolean isOfRange(Expr.Host host) {
+    return host.kind().compareTo(Expr.Host.Kind.ORIGIN) >= 0;
+  }
+}

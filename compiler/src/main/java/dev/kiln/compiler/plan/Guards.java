@@ -1,0 +1,155 @@
+package dev.kiln.compiler.plan;
+
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the checks in expressions into statements that fault, in Java's order. */
+public final class Guards {
+  /** Whether an index is negative or not below a length, in one comparison. */
+  public static final Builtin OUTSIDE =
+      new Builtin(
+          "",
+          "outside",
+          List.of(Primitive.INT, Primitive.INT),
+          Primitive.BOOLEAN,
+          0,
+          "(uint) a >= (uint) b",
+          "",
+          "",
+          false);
+
+  /**
+   * The same without a comparison that a driver recognises. NVIDIA's drops an unsigned one after a
+   * signed one of the same operands, and drops {@code a < 0} after an absolute value that
+   * overflowed.
+   */
+  private static final Builtin OUT_OF_BOUNDS =
+      new Builtin(
+          "",
+          "outside",
+          List.of(Primitive.INT, Primitive.INT),
+          Primitive.BOOLEAN,
+          0,
+          "(a | (int) ((uint) b - 1 - a)) < 0",
+          "",
+          "",
+          false);
+
+  private final Emitter out = new Emitter();
+
+  /** The checks that the present statement has made on every path. */
+  private Map<Expr, Expr> made = new HashMap<>();
+
+  private final @Nullable DeferredChecks deferred;
+
+  private Guards(@Nullable DeferredChecks deferred) {
+    this.deferred = deferred;
+  }
+
+  static List<Stmt> expand(List<Stmt> body) {
+    return new Guards(null).list(body);
+  }
+
+  /** Notes failed checks instead of faulting at once. */
+  static List<Stmt> defer(List<Stmt> body, DeferredChecks deferred) {
+    return new Guards(deferred).list(body);
+  }
+
+  /** The test of an index that the kernel computed. */
+  static Expr outOfBounds(Expr index, Expr length) {
+    return new Expr.Intrinsic(OUT_OF_BOUNDS, List.of(index, length));
+  }
+
+  static Expr outside(Expr index, Expr length) {
+    return new Expr.Intrinsic(OUTSIDE, List.of(index, length));
+  }
+
+  private List<Stmt> list(List<Stmt> body) {
+    return out.statements(
+        () ->
+            body.forEach(
+                statement -> {
+                  made = new HashMap<>();
+                  if (statement instanceof Stmt.Loop loop) {
+                    Emitter.Captured<Expr> test = out.capture(() -> expression(loop.test()));
+                    out.emit(
+                        new Stmt.Loop(
+                            loop.label(),
+                            Walk.concat(list(loop.head()), test.statements()),
+                            test.value(),
+                            list(loop.body()),
+                            list(loop.step()),
+                            loop.unroll()));
+                  } else {
+                    out.emit(statement.map(this::expression, this::list));
+                  }
+                }));
+  }
+
+  // A guard changes nothing, so the operands before it need not be held.
+  private Expr expression(Expr expression) {
+    if (expression instanceof Expr.Checked checked) {
+      Expr value = made.get(checked);
+      value = value != null ? value : guard(checked);
+      made.put(checked, value);
+      return value;
+    } else if (expression instanceof Expr.Select select) {
+      return out.choose(
+          expression(select.test()), branch(select.then()), branch(select.otherwise()));
+    } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
+      return out.lazy(binary.operator(), expression(binary.left()), branch(binary.right()));
+    }
+    return expression.map(this::expression);
+  }
+
+  private Emitter.Captured<Expr> branch(Expr expression) {
+    Map<Expr, Expr> before = new HashMap<>(made);
+    Emitter.Captured<Expr> captured = out.capture(() -> expression(expression));
+    made = before;
+    return captured;
+  }
+
+  private Expr guard(Expr.Checked checked) {
+    Expr limit = checked.limit();
+    if (checked.kind() == Expr.Checked.Kind.HOLDS) {
+      out.emit(
+          Build.when(Build.invert(limit), new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
+      return expression(checked.value());
+    }
+    boolean index = checked.kind() == Expr.Checked.Kind.INDEX;
+    Expr raw = expression(checked.value());
+    // A literal divisor here is zero, which a driver warns of unless it is in a variable.
+    Expr value =
+        raw.isAtom() && !(raw instanceof Expr.Literal)
+            ? raw
+            : out.name(index ? "index" : "divisor", raw);
+    if (deferred != null) {
+      return deferred.note(checked, value, out);
+    } else if (!index) {
+      out.emit(
+          Build.when(
+              Build.binary(Operator.EQUAL, value, limit),
+              new Stmt.Fault(checked.site(), Build.ZERO, Build.ZERO)));
+    } else if (checked.width() == 1) {
+      out.emit(Build.when(outOfBounds(value, limit), new Stmt.Fault(checked.site(), value, limit)));
+    } else {
+      Expr last = Build.binary(Operator.ADD, value, Build.integer(checked.width() - 1));
+      out.emit(
+          Build.when(
+              Build.binary(Operator.OR_ELSE, outOfBounds(value, limit), outOfBounds(last, limit)),
+              new Stmt.Fault(
+                  checked.site(), Build.select(outOfBounds(value, limit), value, limit), limit)));
+    }
+    return value;
+  }
+}

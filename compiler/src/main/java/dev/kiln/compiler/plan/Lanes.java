@@ -1,0 +1,176 @@
+package dev.kiln.compiler.plan;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Lets one work-item do the work of four neighbours, with one load or store for all four of each
+ * array that the kernel always touches at its own index and nowhere else. A GPU reaches the speed
+ * of its memory only so.
+ */
+final class Lanes {
+  static final int WIDTH = 4;
+  static final Lanes NONE = new Lanes(List.of(), Set.of(), Set.of());
+  private static final Expr INDEX = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0);
+
+  /** In a longer kernel arithmetic decides, and four copies of it would only cost registers. */
+  private static final int MOST_EXPRESSIONS = 200;
+
+  private final List<Memory> memories;
+  private final Set<Memory> read;
+  private final Set<Memory> written;
+
+  private Lanes(List<Memory> memories, Set<Memory> read, Set<Memory> written) {
+    this.memories = memories;
+    this.read = read;
+    this.written = written;
+  }
+
+  /** Whether a kernel is light enough for a work-item to take several elements. */
+  static boolean suit(Kernel kernel) {
+    return kernel.indexes() == 1
+        && !kernel.grouped()
+        && kernel.group().isEmpty()
+        && !Walk.has(kernel.body(), Stmt.Loop.class)
+        && !Walk.has(kernel.body(), Stmt.Atomic.class)
+        && Walk.expressions(kernel.body()).size() <= MOST_EXPRESSIONS;
+  }
+
+  /** In a body that can no longer fault. */
+  static Lanes find(Kernel kernel, List<Stmt> body) {
+    if (!suit(kernel) || Walk.hasChecks(body) || Walk.has(body, Stmt.Fault.class)) {
+      return NONE;
+    }
+    var certain = new Certain(body);
+    Set<Memory> read = Walk.read(body);
+    Set<Memory> written = Walk.written(body);
+    List<Memory> buffers =
+        Stream.concat(read.stream(), written.stream())
+            .distinct()
+            .filter(m -> m.space() == Memory.Space.GLOBAL)
+            .toList();
+    List<Memory> memories =
+        buffers.stream()
+            .filter(
+                m ->
+                    m.element() instanceof Primitive
+                        && certain.accesses.contains(
+                            new Certain.Access(m, INDEX, written.contains(m))))
+            .filter(m -> isOnlyAtIndex(m, body, certain))
+            .toList();
+    // With four elements to an item, other accesses that follow the index would no longer be
+    // neighbours.
+    return buffers.stream().allMatch(m -> memories.contains(m) || !followsIndex(m, body, certain))
+        ? new Lanes(memories, read, written)
+        : NONE;
+  }
+
+  private static boolean isOnlyAtIndex(Memory memory, List<Stmt> body, Certain certain) {
+    return Walk.expressions(body).stream()
+            .allMatch(
+                e ->
+                    !(e instanceof Expr.Load load && load.memory().equals(memory))
+                        || (e.type().equals(memory.element())
+                            && certain.source(e.operands().get(0)).equals(INDEX)))
+        && Walk.statements(body).stream()
+            .allMatch(
+                s ->
+                    !(s instanceof Stmt.Store store && store.memory().equals(memory))
+                        || (s.expressions().get(0).type().equals(memory.element())
+                            && certain.source(s.expressions().get(1)).equals(INDEX)));
+  }
+
+  private static boolean followsIndex(Memory memory, List<Stmt> body, Certain certain) {
+    return Walk.written(body).contains(memory)
+        || Walk.expressions(body).stream()
+            .anyMatch(
+                e ->
+                    e instanceof Expr.Load load
+                        && load.memory().equals(memory)
+                        && load.index().any(part -> certain.source(part).any(INDEX::equals))
+                        && !load.index().any(part -> part instanceof Expr.Load));
+  }
+
+  boolean isEmpty() {
+    return memories.isEmpty();
+  }
+
+  List<Term> conditions(Terms terms) {
+    return Stream.concat(
+            Stream.of(terms.eq(terms.leaf(Expr.Host.range(Expr.Host.Kind.ORIGIN, 0)), terms.of(0))),
+            memories.stream()
+                .map(
+                    memory ->
+                        terms.isMultiple(
+                            terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), WIDTH)))
+        .toList();
+  }
+
+  /** Runs a body for the four indexes from {@code first} on. */
+  List<Stmt> run(Expr first, List<Stmt> body) {
+    var lane = new Variable("lane", Primitive.INT, true);
+    List<Stmt> before = new ArrayList<>();
+    List<Stmt> after = new ArrayList<>();
+    Map<Memory, Memory> copies = new HashMap<>();
+    for (Memory memory : memories) {
+      Type vector = RecordType.vector((Primitive) memory.element(), WIDTH);
+      var copy =
+          new Memory(
+              -4 - memory.number(),
+              memory.name() + "_lanes",
+              memory.element(),
+              Memory.Space.PRIVATE,
+              -1,
+              List.of(Build.integer(WIDTH)));
+      copies.put(memory, copy);
+      if (read.contains(memory)) {
+        before.add(Build.store(copy, Build.ZERO, new Expr.Load(memory, first, vector, true)));
+      }
+      if (written.contains(memory)) {
+        after.add(
+            new Stmt.Store(memory, new Expr.Load(copy, Build.ZERO, vector, false), first, true));
+      }
+    }
+    List<Stmt> loaded =
+        Walk.mapExpressions(
+            body,
+            expression ->
+                expression.rewrite(
+                    e ->
+                        e instanceof Expr.Load load && copies.containsKey(load.memory())
+                            ? Build.load(
+                                Objects.requireNonNull(copies.get(load.memory())), lane.get())
+                            : e));
+    List<Stmt> stored =
+        Walk.rewrite(
+            loaded,
+            s ->
+                List.of(
+                    s instanceof Stmt.Store store && copies.containsKey(store.memory())
+                        ? Build.store(
+                            Objects.requireNonNull(copies.get(store.memory())),
+                            lane.get(),
+                            store.value())
+                        : s));
+    List<Stmt> each = RangeFrame.at(List.of(Build.offset(first, lane.get())), stored);
+    return Walk.concat(
+        before, Build.count(lane, Build.ZERO, Build.integer(WIDTH), Build.ONE, WIDTH, each), after);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.kiln.compiler.plan;
+
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.type.Operator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Finds the arrays that a kernel fills without reading, so that they need no upload. */
+final class Overwrites {
+  private static final Expr X = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0);
+  private static final Expr Y = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 1);
+
+  private Overwrites() {}
+
+  /** The condition for each such input. */
+  static Map<Integer, Term> find(Kernel kernel, Terms terms) {
+    var certain = new Certain(kernel.body());
+    Set<Memory> read = Walk.read(kernel.body());
+    Map<Integer, Term> found = new TreeMap<>();
+    for (Certain.Access access : certain.accesses) {
+      Memory memory = access.memory();
+      if (access.store() && kernel.isFlatBuffer(memory) && !read.contains(memory)) {
+        Term length = terms.leaf(Expr.Host.of(Expr.Host.Kind.LENGTH, memory));
+        Term width = range(terms, Expr.Host.Kind.SIZE, 0);
+        if (access.index().equals(X)) {
+          found.put(memory.input(), terms.mul(fromZero(terms, 0), terms.eq(width, length)));
+        }
+        pitch(certain, access.index())
+            .ifPresent(
+                pitch ->
+                    found.put(
+                        memory.input(),
+                        Stream.of(
+                                fromZero(terms, 0),
+                                fromZero(terms, 1),
+                                terms.eq(terms.leaf(pitch), width),
+                                terms.eq(
+                                    terms.mul(width, range(terms, Expr.Host.Kind.SIZE, 1)), length))
+                            .reduce(terms::mul)
+                            .orElseThrow()));
+      }
+    }
+    return found;
+  }
+
+  /** The {@code w} of an index {@code y * w + x}. */
+  private static Optional<Expr> pitch(Certain certain, Expr index) {
+    return beside(certain, index, Operator.ADD, X)
+        .flatMap(row -> beside(certain, row, Operator.MULTIPLY, Y))
+        .filter(w -> w instanceof Expr.Host);
+  }
+
+  private static Optional<Expr> beside(Certain certain, Expr value, Operator operator, Expr one) {
+    if (!(value instanceof Expr.Binary binary) || binary.operator() != operator) {
+      return Optional.empty();
+    }
+    List<Expr> operands = value.operands().stream().map(certain::source).toList();
+    return operands.contains(one)
+        ? Optional.of(operands.get(1 - operands.indexOf(one)))
+        : Optional.empty();
+  }
+
+  private static Term fromZero(Terms terms, int dimension) {
+    return terms.eq(range(terms, Expr.Host.Kind.ORIGIN, dimension), terms.of(0));
+  }
+
+  private static Term range(Terms terms, Expr.Host.Kind kind, int dimension) {
+    return terms.leaf(Expr.Host.range(kind, dimension));
+  }
+}

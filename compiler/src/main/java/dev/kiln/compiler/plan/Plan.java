@@ -1,0 +1,40 @@
+package dev.kiln.compiler.plan;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.prove.Term;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to run a kernel.
+ *
+ * @param finish the second stage of a reduction
+ * @param overwrites when an input needs no upload
+ * @param privateBytes what the arrays and large records of a work-item take at most
+ * @param proved the body of one work-item under the conditions of the launch
+ * @param origins for each of those conditions, the first check that needs it
+ */
+public record Plan(
+    Kernel kernel,
+    List<Variant> variants,
+    @Nullable Entry finish,
+    Map<Integer, Term> overwrites,
+    Term privateBytes,
+    List<Stmt> proved,
+    Map<Term, Site> origins) {
+
+  /** The checks that even the fastest variant makes. */
+  public List<Remaining> remaining() {
+    return RemainingChecks.find(proved);
+  }
+
+  /** A variant. Each work-item handles {@code width} neighbours. */
+  public record Variant(Entry entry, List<Term> conditions, int width) {}
+
+  /** A check, and why it stays. */
+  public record Remaining(Position at, String reason) {}
+}

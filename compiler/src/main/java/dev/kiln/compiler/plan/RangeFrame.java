@@ -1,0 +1,103 @@
+package dev.kiln.compiler.plan;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Fits the body of one work-item to a launch, whose size is padded to whole groups. */
+final class RangeFrame {
+  private RangeFrame() {}
+
+  /** Sends the items past the range away, after the declarations of the indexes. */
+  static List<Stmt> guarded(Kernel kernel, List<Stmt> item) {
+    List<Stmt> body = Tidy.tidy(item);
+    Map<Expr, Expr> names = new HashMap<>();
+    int declared = 0;
+    while (declared < body.size()
+        && body.get(declared) instanceof Stmt.Declare index
+        && index.value() instanceof Expr.Id id) {
+      names.put(id, index.variable().get());
+      declared++;
+    }
+    Expr past = Build.FALSE;
+    for (int d = 0; d < kernel.indexes(); d++) {
+      Expr id = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d);
+      past =
+          Build.binary(
+              Operator.OR_ELSE,
+              past,
+              Guards.outside(names.getOrDefault(id, id), Expr.Host.range(Expr.Host.Kind.END, d)));
+    }
+    return Walk.concat(
+        body.subList(0, declared),
+        List.of(Build.when(past, new Stmt.Return(null))),
+        body.subList(declared, body.size()));
+  }
+
+  /** Four elements to an item. The item after the last whole four takes the rest. */
+  static List<Stmt> wide(List<Stmt> item, Lanes lanes) {
+    var out = new Emitter();
+    List<Stmt> body = withoutReturns(item, value -> List.of());
+    return out.statements(
+        () -> {
+          Expr count = Expr.Host.range(Expr.Host.Kind.SIZE, 0);
+          Expr width = Build.integer(Lanes.WIDTH);
+          Expr chunk = out.name("chunk", new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0));
+          Expr chunks = Build.plain(Operator.DIVIDE, count, width);
+          Expr first = Build.plain(Operator.MULTIPLY, chunk, width);
+          var rest = new Variable("rest", Primitive.INT, true);
+          Stmt tail =
+              new Stmt.If(
+                  Build.binary(Operator.EQUAL, chunk, chunks),
+                  Build.count(rest, first, count, Build.ONE, 0, at(List.of(rest.get()), body)),
+                  List.of());
+          out.emit(
+              new Stmt.If(
+                  Build.binary(Operator.LESS, chunk, chunks),
+                  lanes.run(first, body),
+                  List.of(tail)));
+        });
+  }
+
+  /** A body that ends by reaching its end, after doing something with its result if it has one. */
+  static List<Stmt> withoutReturns(List<Stmt> body, Function<Expr, List<Stmt>> withResult) {
+    var label = new Label("item");
+    return List.of(
+        new Stmt.Block(
+            label,
+            Walk.rewrite(
+                body,
+                statement ->
+                    !(statement instanceof Stmt.Return end)
+                        ? List.of(statement)
+                        : Walk.concat(
+                            end.value() == null ? List.of() : withResult.apply(end.value()),
+                            List.of(new Stmt.Break(label))))));
+  }
+
+  /** The body for the given indexes in place of the work-item's own. */
+  static List<Stmt> at(List<Expr> indexes, List<Stmt> body) {
+    return Walk.mapExpressions(
+        body,
+        expression ->
+            expression.rewrite(
+                e ->
+                    !(e instanceof Expr.Id id)
+                        ? e
+                        : id.dimension() < indexes.size()
+                            ? indexes.get(id.dimension())
+                            : Build.ZERO));
+  }
+}

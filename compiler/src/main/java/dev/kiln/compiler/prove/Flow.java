@@ -1,0 +1,110 @@
+package dev.kiln.compiler.prove;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Carries states through statements. A null state is that of code that nothing reaches. */
+final class Flow {
+  private final Bounds bounds;
+  private final Evaluator evaluator;
+  private final Map<Stmt, State> jumps = new HashMap<>();
+
+  Flow(Bounds bounds, Evaluator evaluator) {
+    this.bounds = bounds;
+    this.evaluator = evaluator;
+  }
+
+  @Nullable State run(List<Stmt> body, @Nullable State start) {
+    State state = start;
+    for (int i = 0; i < body.size() && state != null; i++) {
+      state = run(body.get(i), state);
+    }
+    return state;
+  }
+
+  private @Nullable State run(Stmt statement, State state) {
+    if (statement instanceof Stmt.Declare declare) {
+      set(declare.variable(), declare.value(), state);
+    } else if (statement instanceof Stmt.Assign assign) {
+      set(assign.variable(), assign.value(), state);
+    } else if (statement instanceof Stmt.If branch) {
+      Evaluator.Branches branches = evaluator.split(branch.test(), state);
+      if (branches.truth() != null
+          && !branch.test().isAtom()
+          && branch.then().size() == 1
+          && branch.then().get(0) instanceof Stmt.Fault fault) {
+        evaluator.require(branch.test(), fault.site(), branches.truth().not(bounds.terms), state);
+      }
+      return join(run(branch.then(), branches.yes()), run(branch.otherwise(), branches.no()));
+    } else if (statement instanceof Stmt.Loop loop) {
+      return loop(loop, state);
+    } else if (statement instanceof Stmt.Block block) {
+      return join(run(block.body(), state), jumps.remove(new Stmt.Break(block.label())));
+    } else if (statement instanceof Stmt.Break || statement instanceof Stmt.Continue) {
+      jumps.put(statement, Objects.requireNonNull(join(jumps.get(statement), state)));
+    } else {
+      statement.expressions().forEach(expression -> evaluator.visit(expression, state));
+      Walk.assigned(List.of(statement)).forEach(state.variables::remove);
+    }
+    return statement.isJump() ? null : state;
+  }
+
+  private void set(Variable variable, @Nullable Expr value, State state) {
+    if (value == null) {
+      state.variables.remove(variable);
+    } else if (Evaluator.isTracked(variable.type())) {
+      state.variables.put(variable, evaluator.value(value, state));
+    } else if (variable.type().equals(Primitive.BOOLEAN) && !variable.mutable()) {
+      Truth truth = evaluator.split(value, state).truth();
+      state.truths.compute(variable, (unused, old) -> truth);
+    } else {
+      evaluator.visit(value, state);
+    }
+  }
+
+  private @Nullable State loop(Stmt.Loop loop, State state) {
+    List<Counter> counters = new ArrayList<>();
+    for (Variable variable : Walk.assigned(List.of(loop))) {
+      if (state.variables.containsKey(variable)) {
+        counters.add(new Counter(bounds, variable, loop, state));
+      }
+    }
+    State tested = run(loop.head(), state);
+    State left = null;
+    if (tested != null) {
+      Evaluator.Branches branches = evaluator.split(loop.test(), tested);
+      left = loop.test().equals(Build.TRUE) ? null : branches.no();
+      State end =
+          run(
+              loop.step(),
+              join(
+                  run(loop.body(), branches.yes()), jumps.remove(new Stmt.Continue(loop.label()))));
+      if (end != null) {
+        counters.forEach(counter -> counter.verify(end));
+      }
+    }
+    return join(left, jumps.remove(new Stmt.Break(loop.label())));
+  }
+
+  private @Nullable State join(@Nullable State a, @Nullable State b) {
+    if (a == null || b == null) {
+      return a == null ? b : a;
+    }
+    a.variables.keySet().retainAll(b.variables.keySet());
+    a.variables.replaceAll(
+        (variable, value) ->
+            bounds.hull(value, a, Objects.requireNonNull(b.variables.get(variable)), b));
+    a.intersect(b, bounds);
+    return a;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.kiln.compiler.prove;
+
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Bounds the memory of a work-item that a driver cannot keep in registers. */
+public final class PrivateSize {
+  /** Larger variables count as arrays do, since each item needs its own across a barrier. */
+  private static final int REGISTER_BYTES = 16;
+
+  private PrivateSize() {}
+
+  /** Its bytes, which may depend on specialised parameters. */
+  public static Term of(Kernel kernel, Terms terms) {
+    List<Stmt> body = kernel.body();
+    long records =
+        Walk.statements(body).stream()
+            .mapToLong(
+                s -> s instanceof Stmt.Declare declare ? declare.variable().type().bytes() : 0)
+            .filter(bytes -> bytes > REGISTER_BYTES && kernel.grouped())
+            .sum();
+    return Stream.concat(Walk.read(body).stream(), Walk.written(body).stream())
+        .distinct()
+        .filter(memory -> memory.space() == Memory.Space.PRIVATE)
+        .map(
+            memory ->
+                terms.mul(elements(memory, kernel, terms), terms.of(memory.element().bytes())))
+        .reduce(terms.of(records), terms::add);
+  }
+
+  /** Where the analysis cannot follow a length, it counts as the longest that is allowed. */
+  private static Term elements(Memory memory, Kernel kernel, Terms terms) {
+    var bounds = new Bounds(terms);
+    var state = new State();
+    var evaluator = new Evaluator(bounds, new Givens(bounds, kernel, unused -> false));
+    Bound length = bounds.high(evaluator.value(memory.length(), state), state);
+    List<Term> conditions = new ArrayList<>();
+    Term followed =
+        length.need().passes(unused -> true, new HashSet<>(), conditions::add)
+            ? conditions.stream().reduce(terms.of(1), terms::min)
+            : terms.of(0);
+    Term most = terms.of(memory.mostPrivateElements());
+    Term unknown = terms.mul(most, terms.eq(followed, terms.of(0)));
+    return terms.min(most, terms.max(length.term(), unknown));
+  }
+}

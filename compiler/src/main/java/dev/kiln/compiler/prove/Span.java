@@ -1,0 +1,62 @@
+package dev.kiln.compiler.prove;
+
+import java.math.BigInteger;
+
+/** The least and the greatest value of a term. */
+record Span(BigInteger low, BigInteger high) {
+  static Span of(long low, long high) {
+    return new Span(BigInteger.valueOf(low), BigInteger.valueOf(high));
+  }
+
+  boolean isZero() {
+    return low.signum() == 0 && high.signum() == 0;
+  }
+
+  boolean isAtMost(Span other) {
+    return high.compareTo(other.low) <= 0;
+  }
+
+  boolean isBelow(Span other) {
+    return high.compareTo(other.low) < 0;
+  }
+
+  /** Whether all of it is near an end of the ints, or beyond. */
+  boolean isHuge() {
+    return low.signum() == high.signum()
+        && Math.min(low.bitLength(), high.bitLength()) >= Integer.SIZE - 1;
+  }
+
+  /** Whether it must not be a factor, as repeated squaring would double its digits each time. */
+  boolean isVast() {
+    return Math.max(low.bitLength(), high.bitLength()) > 512;
+  }
+
+  boolean fitsLong() {
+    return low.bitLength() < Long.SIZE && high.bitLength() < Long.SIZE;
+  }
+
+  Span apply(Term.Operation operation, Span b) {
+    return switch (operation) {
+      case ADD -> new Span(low.add(b.low), high.add(b.high));
+      case SUB -> new Span(low.subtract(b.high), high.subtract(b.low));
+      case MUL ->
+          hull(
+              low.multiply(b.low),
+              low.multiply(b.high),
+              high.multiply(b.low),
+              high.multiply(b.high));
+      case DIV -> new Span(low.divide(b.high), high.divide(b.low));
+      case MIN -> new Span(low.min(b.low), high.min(b.high));
+      case MAX -> new Span(low.max(b.low), high.max(b.high));
+      case GCD ->
+          new Span(BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
+      case SHL -> apply(Term.Operation.MUL, of(1, 1L << 31));
+      case LE -> of(isAtMost(b) ? 1 : 0, b.isBelow(this) ? 0 : 1);
+      case EQ -> of(isAtMost(b) && b.isAtMost(this) ? 1 : 0, isBelow(b) || b.isBelow(this) ? 0 : 1);
+    };
+  }
+
+  private static Span hull(BigInteger a, BigInteger b, BigInteger c, BigInteger d) {
+    return new Span(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+  }
+}

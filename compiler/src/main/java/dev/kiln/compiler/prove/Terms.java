@@ -1,0 +1,127 @@
+package dev.kiln.compiler.prove;
+
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Primitive;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Makes terms, and simplifies them by the spans of their parts. */
+public final class Terms {
+  /**
+   * No ordinary size or scalar is larger, so a condition that needs one to be is not worth testing.
+   */
+  private static final long LARGE = 1 << 23;
+
+  private final Map<Term.Form, Term> known = new HashMap<>();
+
+  public Term of(long value) {
+    return of(BigInteger.valueOf(value));
+  }
+
+  private Term of(BigInteger value) {
+    return known.computeIfAbsent(
+        new Term.Fixed(value),
+        form -> new Term(form, new Span(value, value), new Span(value, value)));
+  }
+
+  /** The value of an expression of an integer type no wider than int. */
+  public Term leaf(Expr value) {
+    Primitive type = (Primitive) value.type();
+    Span sure = Span.of(type.least(), type.greatest());
+    Span likely = Span.of(Math.max(type.least(), -LARGE), Math.min(type.greatest(), LARGE));
+    if (value instanceof Expr.Id) {
+      sure = Span.of(0, Integer.MAX_VALUE);
+      likely = Span.of(0, LARGE);
+    } else if (value instanceof Expr.Host host
+        && host.kind() != Expr.Host.Kind.VALUE
+        && host.kind() != Expr.Host.Kind.SPECIAL) {
+      likely =
+          switch (host.kind()) {
+            case ORIGIN -> Span.of(0, 0);
+            case SIZE, END -> Span.of(host.number() == 0 ? 16 : 1, LARGE);
+            case GROUP -> Span.of(1, 1024);
+            default -> Span.of(0, LARGE);
+          };
+      sure = Span.of(likely.low().signum(), Integer.MAX_VALUE);
+    }
+    var term = new Term(new Term.Leaf(value), sure, likely);
+    return known.computeIfAbsent(term.form(), unused -> term);
+  }
+
+  public Term add(Term a, Term b) {
+    if (a.form() instanceof Term.Fixed && !(b.form() instanceof Term.Fixed)) {
+      return add(b, a);
+    } else if (b.form() instanceof Term.Fixed
+        && a.form() instanceof Term.Pair sum
+        && sum.operation() == Term.Operation.ADD
+        && sum.right().form() instanceof Term.Fixed) {
+      return add(sum.left(), add(sum.right(), b));
+    }
+    return b.sure.isZero() ? a : pair(Term.Operation.ADD, a, b);
+  }
+
+  Term sub(Term a, Term b) {
+    if (b.form() instanceof Term.Fixed fixed) {
+      return add(a, of(fixed.value().negate()));
+    }
+    return a.equals(b) ? of(0) : pair(Term.Operation.SUB, a, b);
+  }
+
+  public Term mul(Term a, Term b) {
+    return b.equals(of(1)) ? a : a.equals(of(1)) ? b : pair(Term.Operation.MUL, a, b);
+  }
+
+  /** The quotient of {@code max(a, 0)} and {@code max(b, 1)}. */
+  Term div(Term a, Term b) {
+    Term dividend = max(a, of(0));
+    return b.equals(of(1)) ? dividend : pair(Term.Operation.DIV, dividend, max(b, of(1)));
+  }
+
+  Term min(Term a, Term b) {
+    return le(a, b).alwaysHolds() ? a : le(b, a).alwaysHolds() ? b : pair(Term.Operation.MIN, a, b);
+  }
+
+  Term max(Term a, Term b) {
+    return le(b, a).alwaysHolds() ? a : le(a, b).alwaysHolds() ? b : pair(Term.Operation.MAX, a, b);
+  }
+
+  Term gcd(Term a, Term b) {
+    if (a.form() instanceof Term.Fixed x && b.form() instanceof Term.Fixed y) {
+      return of(x.value().gcd(y.value()));
+    }
+    return a.equals(of(1)) || b.equals(of(1)) ? of(1) : pair(Term.Operation.GCD, a, b);
+  }
+
+  /** A number times two to the power of the low five bits of a count. */
+  Term shift(Term a, Term count) {
+    return pair(Term.Operation.SHL, a, count);
+  }
+
+  /** Whether a number is a multiple of a positive one. */
+  public Term isMultiple(Term a, int of) {
+    return eq(gcd(a, of(of)), of(of));
+  }
+
+  public Term le(Term a, Term b) {
+    return a.equals(b) ? of(1) : pair(Term.Operation.LE, a, b);
+  }
+
+  public Term eq(Term a, Term b) {
+    return a.equals(b) ? of(1) : pair(Term.Operation.EQ, a, b);
+  }
+
+  private Term pair(Term.Operation operation, Term a, Term b) {
+    var form = new Term.Pair(operation, a, b);
+    Term term = known.get(form);
+    if (term == null) {
+      Span sure = a.sure.apply(operation, b.sure);
+      term =
+          sure.low().equals(sure.high())
+              ? of(sure.low())
+              : new Term(form, sure, a.likely.apply(operation, b.likely));
+      known.put(form, term);
+    }
+    return term;
+  }
+}

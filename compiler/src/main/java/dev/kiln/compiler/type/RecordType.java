@@ -1,0 +1,72 @@
+package dev.kiln.compiler.type;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A record, or one of the vector records of {@code dev.kiln.math}. */
+public record RecordType(String javaName, List<Component> components) implements Type {
+  private static final String VECTORS = "dev.kiln.math.";
+  private static final Pattern VECTOR =
+      Pattern.compile("(Boolean|Byte|Short|Char|Int|Long|Float|Double)(2|4|8|16)");
+  private static final String NULLABLE = " element";
+
+  /** A component of a record. */
+  public record Component(String name, Type type) {}
+
+  /** A vector type, which need not exist in Java. */
+  public static RecordType vector(Primitive lane, int lanes) {
+    String name = lane.name().charAt(0) + lane.javaName().substring(1) + lanes;
+    return new RecordType(VECTORS + name, Collections.nCopies(lanes, new Component("lane", lane)));
+  }
+
+  /** How an array holds this record: the record, and whether it is there or null. */
+  public RecordType nullable() {
+    return new RecordType(
+        javaName + NULLABLE,
+        List.of(new Component("value", this), new Component("present", Primitive.BOOLEAN)));
+  }
+
+  public boolean isNullable() {
+    return javaName.endsWith(NULLABLE);
+  }
+
+  public boolean isVector() {
+    return javaName.startsWith(VECTORS)
+        && VECTOR.matcher(javaName.substring(VECTORS.length())).matches();
+  }
+
+  /** The lane type of a vector. */
+  public Primitive lane() {
+    return (Primitive) components.get(0).type();
+  }
+
+  public int indexOf(String component) {
+    return components.stream().map(Component::name).toList().indexOf(component);
+  }
+
+  @Override
+  public int bytes() {
+    int end = 0;
+    for (Component component : components) {
+      end = roundUp(end, component.type().alignment()) + component.type().bytes();
+    }
+    return isVector() ? end : roundUp(end, alignment());
+  }
+
+  @Override
+  public int alignment() {
+    return isVector()
+        ? bytes()
+        : components.stream().mapToInt(c -> c.type().alignment()).max().orElse(1);
+  }
+
+  @Override
+  public boolean contains(Primitive primitive) {
+    return components.stream().anyMatch(c -> c.type().contains(primitive));
+  }
+
+  private static int roundUp(int size, int alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The table of library methods that a device has. It lives in {@code builtins.txt}, which also
- * drives the tests and the reference page. Imports types.
- */
-@NullMarked
-package dev.kiln.processor.builtin;
-
-import org.jspecify.annotations.NullMarked;

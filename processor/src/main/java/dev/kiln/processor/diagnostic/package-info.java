@@ -1,5 +1,0 @@
-/** The catalogue of build errors, and the positions that they point to. Imports no other phase. */
-@NullMarked
-package dev.kiln.processor.diagnostic;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-/**
- * Makes the variants of a kernel, fastest first, each with the conditions under which it may run.
- * Their bodies are whole entry points without checks in their expressions, so the C writer only
- * prints. Imports the IR, the prover and the barrier analysis.
- */
-@NullMarked
-package dev.kiln.processor.plan;
-
-import org.jspecify.annotations.NullMarked;

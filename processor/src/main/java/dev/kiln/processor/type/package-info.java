@@ -1,8 +1,0 @@
-/**
- * The types, constants and operators that all phases share, with Java's rules for them. Imports no
- * other phase.
- */
-@NullMarked
-package dev.kiln.processor.type;
-
-import org.jspecify.annotations.NullMarked;
