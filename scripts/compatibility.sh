@@ -4,8 +4,8 @@
 # Usage: scripts/compatibility.sh [COMMIT]
 set -euo pipefail
 
-# The commit of the last release. FixtureWriter reads this line too.
-last_release=128f1d8e24bb970c7a94f9f3290ba1aaf7447379
+# The commit of the last release, 0.1.0.
+last_release=b787cae3af2884f9c216d62d0d33e01404d87954
 
 cd "$(dirname "$0")/.."
 . scripts/tools.sh
