@@ -25,9 +25,9 @@
     <module>spark</module>
     <module>tests</module>
     <module>examples</module>
-    <module>spark-examples</module>
+    <module>examples/spark</module>
     <module>benchmarks</module>
-    <module>integration</module>
+    <module>tests/integration</module>
   </modules>
 
   <properties>
@@ -107,6 +107,11 @@
         <groupId>org.ow2.asm</groupId>
         <artifactId>asm</artifactId>
         <version>9.10.1</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>com.google.testing.compile</groupId>

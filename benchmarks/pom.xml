@@ -33,6 +33,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.aparapi</groupId>
       <artifactId>aparapi</artifactId>
     </dependency>

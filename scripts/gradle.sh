@@ -11,5 +11,5 @@ if ! command -v gradle > /dev/null && ! from_conda gradle --no-deps gradle=9.3.1
   echo "Install Gradle, or micromamba to fetch it, then run $0 again." >&2
   exit 1
 fi
-exec mvn -B --no-transfer-progress -Dquick -pl integration -am verify -Dtest=GradleTest -DexcludedGroups= \
+exec mvn -B --no-transfer-progress -Dquick -pl tests/integration -am verify -Dtest=GradleTest -DexcludedGroups= \
   -Dsurefire.failIfNoSpecifiedTests=false "$@"

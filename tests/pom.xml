@@ -27,6 +27,10 @@
       <artifactId>kiln-processor</artifactId>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.aparapi</groupId>
       <artifactId>aparapi</artifactId>
       <scope>test</scope>

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Spark in this JVM. The module spark-examples tests a cluster. */
+/** Spark in this JVM. The module examples/spark tests a cluster. */
 class KilnSparkTest {
   private static SparkSession spark;
   private static Dataset<Row> table;

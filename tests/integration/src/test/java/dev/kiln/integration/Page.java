@@ -14,7 +14,7 @@ record Page(String text) {
   private static final Pattern CLASS = Pattern.compile("(?m)^(?:public |final )*class (\\w+)");
 
   static Page read(String path) throws IOException {
-    return new Page(Files.readString(Path.of("..", path)));
+    return new Page(Files.readString(Path.of("../..", path)));
   }
 
   List<String> blocks(String language) {

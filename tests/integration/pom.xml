@@ -7,6 +7,7 @@
     <groupId>dev.kiln</groupId>
     <artifactId>kiln-parent</artifactId>
     <version>0.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>kiln-integration</artifactId>

@@ -58,7 +58,7 @@ class JarsTest {
 
   private static List<ZipEntry> entries(String module, String classifier) throws IOException {
     String name = "kiln-" + module + "-" + Installed.VERSION + classifier + ".jar";
-    try (var jar = new ZipFile(Path.of("..", module, "target", name).toFile())) {
+    try (var jar = new ZipFile(Path.of("../..", module, "target", name).toFile())) {
       return jar.stream().<ZipEntry>map(entry -> entry).toList();
     }
   }
