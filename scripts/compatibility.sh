@@ -12,7 +12,7 @@ cd "$(dirname "$0")/.."
 . scripts/published.sh
 
 # Only Kiln implements these, so they may gain abstract methods. No other interface or class may.
-kilns_own='^dev[.]kiln[.]([^.]+|spi[.](Kernels|Span|AparapiKernel([$]Worker)?))$'
+kilns_own='^dev[.]kiln[.][^.]+$'
 
 not_checked() {
   echo "Compatibility was NOT checked: $1" >&2
@@ -32,9 +32,10 @@ offers() {
     sed -nE 's/^([a-z.]+)@.*/module \1/p; /^(exports|provides|requires .* transitive)/p' | sort
 }
 
-# Usage: packages JAR. Prints what it exports, or without a descriptor, the package of the module's name.
+# Usage: packages JAR. Prints its API: what it exports to all, or without a descriptor, the package of the module's
+# name. Only generated launchers call dev.kiln.spi, and they are rebuilt for each version.
 packages() {
-  offers "$1" | awk '/^exports/ { print $2; some = 1 } /^module/ { name = $2 } END { if (!some) print name }'
+  offers "$1" | awk '/^exports/ && $2 != "dev.kiln.spi" { print $2; some = 1 } /^module/ { name = $2 } END { if (!some) print name }'
 }
 
 # Usage: demands JAR CLASS... Prints what those who implement the classes, or write the annotations, must supply.
@@ -63,12 +64,7 @@ if ! commit=$(git rev-parse -q --verify "$baseline^{commit}" 2> /dev/null); then
   not_checked "this checkout lacks the last release, $baseline. Fetch it, or correct last_release in $0."
 fi
 
-if [ $# = 0 ]; then
-  rewritten=$(git diff --name-only --no-renames --diff-filter=a "$commit" -- 'tests/src/test/resources/fixtures/[0-9]*')
-  [ -z "$rewritten" ] || broken "Released fixtures have changed:" "$rewritten"
-fi
-
-inputs=(pom.xml {processor,runtime,kernels,spark}/{pom.xml,src/main,src/build})
+inputs=(pom.xml {compiler,processor,runtime,kernels,spark}/{pom.xml,src/main,src/build})
 if git diff --quiet "$commit" -- "${inputs[@]}" && [ -z "$(git ls-files -o --exclude-standard -- "${inputs[@]}")" ]; then
   echo "The API is compatible with $baseline: nothing that goes into the published jars has changed."
   exit
@@ -80,6 +76,8 @@ if [ ! -f "$old/packages" ]; then
   build_commit "$commit" "$old" package
   api=
   for jar in "$old"/*/target/kiln-*.jar; do
+    # Only Kiln's own modules use the compiler.
+    [[ $jar != */compiler/target/* ]] || continue
     cp "$jar" "$old/kiln-$(basename "${jar%/target/*}").jar"
     api+=$(packages "$jar")$'\n'
   done
@@ -99,6 +97,6 @@ for released in "$old"/kiln-*.jar; do
   before=$(demands "$released" "${classes[@]}")
   after=$(demands "$jar" "${classes[@]}")
   added=$(comm -13 <(echo "$before") <(echo "$after"))
-  [ -z "$added" ] || broken "Users or launchers of $name would have to supply these. Give each a default:" "$added"
+  [ -z "$added" ] || broken "Users of $name would have to supply these. Give each a default:" "$added"
 done
 echo "The API is compatible with $baseline. Each module's target/japicmp lists what has changed."

@@ -20,6 +20,7 @@ import java.util.zip.ZipFile;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
+import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
@@ -52,45 +53,46 @@ final class Units {
       if (type != null && javac.hasSource(type)) {
         throw new Program.NotYet(name);
       }
-      Optional<String> text = read(name, type);
-      unit = text.isPresent() ? UnitReader.read(name, text.get()) : Unit.empty(name);
+      unit = read(name, type).orElseGet(() -> Unit.empty(name));
       stored.put(name, unit);
     }
     return unit;
   }
 
-  private Optional<String> read(String name, @Nullable TypeElement type) throws IOException {
+  private Optional<Unit> read(String name, @Nullable TypeElement type) throws IOException {
     ModuleElement module = type == null ? null : environment.getElementUtils().getModuleOf(type);
     boolean named = module != null && !module.isUnnamed();
     String prefix = module != null && named ? module.getQualifiedName() + "/" : "";
-    Optional<String> text =
+    Optional<Unit> unit =
         named ? read(StandardLocation.MODULE_PATH, prefix, name) : Optional.empty();
     for (StandardLocation location :
         List.of(StandardLocation.CLASS_PATH, StandardLocation.CLASS_OUTPUT)) {
-      text = text.isPresent() ? text : read(location, "", name);
+      unit = unit.isPresent() ? unit : read(location, "", name);
     }
-    return text.isPresent() || !named
-        ? text
+    return unit.isPresent() || !named
+        ? unit
         : read(StandardLocation.PATCH_MODULE_PATH, prefix, name);
   }
 
-  private Optional<String> read(StandardLocation location, String module, String name)
+  private Optional<Unit> read(StandardLocation location, String module, String name)
       throws IOException {
     String path = Resources.stem(name) + ".ir";
+    FileObject file;
     InputStream in;
     try {
-      in = environment.getFiler().getResource(location, module, path).openInputStream();
+      file = environment.getFiler().getResource(location, module, path);
+      in = file.openInputStream();
     } catch (IOException | IllegalArgumentException | NullPointerException absent) {
       // javac has no one way to say that a location, a module or a file is not there.
       return readFromJar(location, module, name, path);
     }
     try (in) {
-      return Optional.of(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
+      return Optional.of(parse(name, in, file.getName()));
     }
   }
 
   /** javac does not see META-INF inside a jar, but it can say which jar holds the class. */
-  private Optional<String> readFromJar(
+  private Optional<Unit> readFromJar(
       StandardLocation location, String module, String name, String path) throws IOException {
     URI classFile;
     try {
@@ -111,8 +113,15 @@ final class Units {
       ZipEntry entry = jar.getEntry(path);
       return entry == null
           ? Optional.empty()
-          : Optional.of(
-              new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.US_ASCII));
+          : Optional.of(parse(name, jar.getInputStream(entry), jar.getName()));
+    }
+  }
+
+  private static Unit parse(String name, InputStream in, String origin) throws IOException {
+    try {
+      return UnitReader.read(name, new String(in.readAllBytes(), StandardCharsets.US_ASCII));
+    } catch (IOException e) {
+      throw new IOException("in " + origin + ", " + e.getMessage(), e);
     }
   }
 

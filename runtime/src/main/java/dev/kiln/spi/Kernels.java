@@ -15,7 +15,7 @@ public interface Kernels {
   /**
    * Names a class's resources, which are read at the first launch.
    *
-   * @param version of the launcher, so that a later runtime can treat it as this one does
+   * @param version of the launcher, for {@link #checkVersion}
    * @param lookup the launcher's own, through which the runtime reads fields
    * @param resource their path, without the extension
    * @param fingerprint what the description must hold if it is as new as the launcher
@@ -28,6 +28,12 @@ public interface Kernels {
       String fingerprint) {
     return new CompiledClass(version, lookup, owner, resource, fingerprint);
   }
+
+  /**
+   * Refuses a launcher that another version of Kiln wrote. {@link #of} cannot: it runs in a static
+   * initialiser, which would turn the message into a linkage error.
+   */
+  void checkVersion();
 
   /**
    * Runs a kernel on Java arrays and waits for it.

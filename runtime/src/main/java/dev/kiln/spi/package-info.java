@@ -1,6 +1,7 @@
 /**
- * What generated launchers call. It is not for users, but launchers in old jars link to it, so
- * nothing here may change. It imports the API, and {@link dev.kiln.spi.Kernels#of} calls the
+ * What generated launchers call. It is not for users, and may change with the launchers' version.
+ * Only the calls by which a launcher of another version reaches its refusal must stay, and {@code
+ * OtherVersionTest} lists them. It imports the API, and {@link dev.kiln.spi.Kernels#of} calls the
  * implementation.
  */
 @NullMarked

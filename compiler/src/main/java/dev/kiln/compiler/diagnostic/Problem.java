@@ -50,8 +50,7 @@ public enum Problem {
       23, "Lambdas are resolved at compile time, so %s. Pass each lambda straight to a helper."),
   TOO_LARGE(24, "%s. Split the kernel, or move data to an array argument."),
   STORED_CODE(
-      25,
-      "The stored device code of %s cannot be read: %s. Rebuild that class, or upgrade Kiln's processor."),
+      25, "The stored device code of %s cannot be read: %s. Rebuild it with this version of Kiln."),
   CRASH(
       26,
       "Kiln failed on this method, which is a fault in Kiln: %s. Please report it with the method's source."),

@@ -23,7 +23,7 @@ import javax.lang.model.util.Elements;
 /** Writes the launcher class: its fields, its constructors and the methods that all have. */
 public final class LauncherWriter {
   /** It rises whenever a launcher expects something else of dev.kiln.spi. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** The lint warnings that the user's own declarations could cause here. */
   private static final List<String> WARNINGS =
@@ -120,6 +120,7 @@ public final class LauncherWriter {
         MethodSpec.constructorBuilder()
             .addModifiers(PRIVATE)
             .addParameter(TypeNames.QUEUE, scope.queueField)
+            .addStatement("$N.checkVersion()", scope.kernelsField)
             .addStatement("this.$1N = $1N", scope.queueField);
     if (hasReceiver) {
       String receiver = scope.receiverField;

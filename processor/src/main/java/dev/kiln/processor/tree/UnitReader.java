@@ -53,7 +53,7 @@ public final class UnitReader {
   /**
    * Reads a unit.
    *
-   * @throws IOException if the text is damaged or has a later version
+   * @throws IOException if the text is damaged or has another version
    */
   public static Unit read(String name, String text) throws IOException {
     try {

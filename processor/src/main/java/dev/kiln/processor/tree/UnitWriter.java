@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UnitWriter {
   static final String HEADER = "kiln-ir";
-  static final int VERSION = 1;
+  static final int VERSION = 2;
   private static final Map<Class<?>, List<java.lang.reflect.Method>> ACCESSORS =
       new java.util.concurrent.ConcurrentHashMap<>();
 

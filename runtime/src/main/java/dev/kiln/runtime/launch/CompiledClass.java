@@ -18,6 +18,7 @@ import dev.kiln.spi.Loop;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.security.CodeSource;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -29,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
 public final class CompiledClass implements Kernels {
-  /** The latest version of launchers that this runtime knows. */
-  private static final int LAUNCHERS = 1;
+  /** The one version of launchers that this runtime runs. */
+  private static final int LAUNCHERS = 2;
 
   /** The launcher's. Holding it is what keeps its rights granted. */
   private final MethodHandles.Lookup lookup;
@@ -54,6 +55,22 @@ public final class CompiledClass implements Kernels {
     this.fingerprint = fingerprint;
     resource = ending -> Resources.required(owner, stem + ending);
     Access.grant(lookup);
+  }
+
+  @Override
+  public void checkVersion() {
+    if (version != LAUNCHERS) {
+      CodeSource jar = lookup.lookupClass().getProtectionDomain().getCodeSource();
+      throw new KilnException(
+          ("%s in %s was built by another version of Kiln: it has format %s, and this runtime"
+                  + " runs format %s. Rebuild it with the processor of this runtime's version,"
+                  + " or get a release of it that was built so.")
+              .formatted(
+                  owner.getName(),
+                  jar == null ? owner.getClassLoader() : jar.getLocation(),
+                  version,
+                  LAUNCHERS));
+    }
   }
 
   @Override
@@ -149,13 +166,7 @@ public final class CompiledClass implements Kernels {
   private Resources resources() {
     Resources loaded = resources;
     if (loaded == null) {
-      // The constructor runs in a static initialiser, which would hide this message.
-      if (version > LAUNCHERS) {
-        throw new KilnException(
-            ("The launcher of %s has version %s, and this runtime knows versions up to %s."
-                    + " Use a runtime as new as the processor.")
-                .formatted(owner.getName(), version, LAUNCHERS));
-      }
+      checkVersion(); // Launchers of version 1 do not ask when they are created.
       loaded = Resources.load(owner, stem, fingerprint, files);
       resources = loaded;
     }

@@ -138,12 +138,6 @@ class EnvironmentTest {
         .contains("K.java:2", "[KILN025]", "damaged");
   }
 
-  @Test
-  void storedCodeOfALaterFormatNamesBothVersions() throws IOException {
-    assertThat(callEdited(text -> text.replace("kiln-ir 1", "kiln-ir 99")))
-        .contains("[KILN025]", "format 99", "format 1");
-  }
-
   private static String callEdited(UnaryOperator<String> edit) throws IOException {
     try (Compiled library = Javac.withKiln().compile(LIBRARY).orThrow()) {
       Path stored = library.folder().resolve("META-INF/kiln/lib.Hashes.ir");
