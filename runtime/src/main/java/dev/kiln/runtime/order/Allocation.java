@@ -10,11 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Device memory, with the count of its holders and the operations that may still matter to it. */
 public final class Allocation {
   /** An entry spoils if its operation wrote elements that have not been discarded since. */
-  private record Entry(int from, int to, boolean wrote, boolean spoils, Operation operation) {
-    boolean overlaps(Use use) {
-      return from < use.to() && use.from() < to;
-    }
-
+  private record Entry(int from, int to, boolean spoils, Operation operation)
+      implements Intervals.Interval {
     boolean isObsolete() {
       return operation.isSettled() && !(spoils && operation.isDoubtful());
     }
@@ -23,8 +20,17 @@ public final class Allocation {
   private final Storage storage;
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  /** The scheduler's lock guards it. */
-  private final List<Entry> entries = new ArrayList<>(2);
+  /** The last writer of each element. The scheduler's lock guards it, and the next three. */
+  private final Intervals<Entry> writes = new Intervals<>();
+
+  /** The readers of each element since then, but for the latest. */
+  private final Intervals<Entry> reads = new Intervals<>();
+
+  /** It stays apart, because the next reader can usually take its place. */
+  private @Nullable Entry latestRead;
+
+  /** With this many entries, the obsolete ones are looked for. */
+  private int crowded;
 
   /** What the host has mapped. The scheduler's lock guards it. */
   private List<Use> loans = List.of();
@@ -97,62 +103,58 @@ public final class Allocation {
 
   /** Makes an operation wait for those that conflict with one of its uses. */
   void order(Operation operation, Use use) {
-    int kept = 0;
-    for (int i = 0; i < entries.size(); i++) {
-      Entry entry = entries.get(i);
-      if (entry.isObsolete()) {
-        continue;
-      }
-      entries.set(kept++, entry);
-      if (entry.overlaps(use) && entry.spoils() && use.mode().reads()) {
-        operation.derivesFrom(entry.operation());
-      } else if (entry.overlaps(use) && (entry.wrote() || use.mode().writes())) {
-        operation.follows(entry.operation());
-      }
-    }
-    while (entries.size() > kept) {
-      entries.remove(entries.size() - 1);
-    }
+    writes.removeIf(
+        use.from(),
+        use.to(),
+        entry -> {
+          if (entry.isObsolete()) {
+            return true;
+          } else if (entry.spoils() && use.mode().reads()) {
+            operation.derivesFrom(entry.operation());
+          } else {
+            operation.follows(entry.operation());
+          }
+          return false;
+        });
   }
 
-  /** Records a use, and drops the entries for which it can stand. */
+  /** Records a use once all of its operation's are ordered, in place of those that it follows. */
   void record(Operation operation, Use use) {
     if (use.from() == use.to()) {
       return;
     }
-    for (int i = entries.size() - 1; i >= 0; i--) {
-      Entry entry = entries.get(i);
-      if (entry.overlaps(use) && use.mode().writes()) {
-        entries.remove(i);
-        keep(entry, entry.from(), use.from());
-        keep(entry, use.to(), entry.to());
-      } else if (!entry.wrote()
-          && use.from() <= entry.from()
-          && entry.to() <= use.to()
-          && entry.operation().isAheadOnLineOf(operation)) {
-        // The line orders these two anyway, so a long chain of readers needs only its last.
-        operation.follows(entry.operation());
-        entries.remove(i);
+    var entry = new Entry(use.from(), use.to(), use.mode().writes(), operation);
+    Entry latest = latestRead;
+    latestRead = use.mode().writes() ? null : entry;
+    if (latest != null
+        && use.from() <= latest.from()
+        && latest.to() <= use.to()
+        && latest.operation().isAheadOnLineOf(operation)) {
+      // The line orders these two anyway, so a long chain of readers needs only its last.
+      operation.follows(latest.operation());
+    } else if (latest != null) {
+      reads.add(latest);
+    }
+    if (use.mode().writes()) {
+      cut(reads, use.from(), use.to()).forEach(reader -> operation.follows(reader.operation()));
+      cut(writes, use.from(), use.to());
+      writes.add(entry);
+      if (changes != null && use.mode() != Use.Mode.REFRESH) {
+        changes.add(use.from(), use.to());
       }
     }
-    boolean writes = use.mode().writes();
-    entries.add(new Entry(use.from(), use.to(), writes, writes, operation));
-    if (changes != null && writes && use.mode() != Use.Mode.REFRESH) {
-      changes.add(use.from(), use.to());
+    if (reads.size() + writes.size() > crowded) {
+      reads.removeIf(0, Integer.MAX_VALUE, Entry::isObsolete);
+      writes.removeIf(0, Integer.MAX_VALUE, Entry::isObsolete);
+      crowded = 2 * (reads.size() + writes.size());
     }
   }
 
   /** Leaves the writers of some elements only their place in the order. */
   void discard(int from, int to) {
-    for (int i = entries.size() - 1; i >= 0; i--) {
-      Entry entry = entries.get(i);
+    for (Entry entry : cut(writes, from, to)) {
       int first = Math.max(from, entry.from());
-      int end = Math.min(to, entry.to());
-      if (entry.spoils() && first < end) {
-        entries.set(i, new Entry(first, end, true, false, entry.operation()));
-        keep(entry, entry.from(), first);
-        keep(entry, end, entry.to());
-      }
+      writes.add(new Entry(first, Math.min(to, entry.to()), false, entry.operation()));
     }
   }
 
@@ -161,16 +163,32 @@ public final class Allocation {
    * failed or may.
    */
   List<Operation> writers(boolean doubtful) {
-    return entries.stream()
-        .filter(
-            entry -> doubtful ? entry.spoils() && entry.operation().isDoubtful() : entry.wrote())
-        .map(Entry::operation)
-        .toList();
+    List<Operation> found = new ArrayList<>();
+    writes.forEach(
+        entry -> {
+          if (!doubtful || (entry.spoils() && entry.operation().isDoubtful())) {
+            found.add(entry.operation());
+          }
+        });
+    found.sort(Operation.OLDEST_FIRST);
+    return found;
   }
 
-  private void keep(Entry entry, int from, int to) {
-    if (from < to) {
-      entries.add(new Entry(from, to, entry.wrote(), entry.spoils(), entry.operation()));
+  /** Takes some positions out of the entries, and gives those that had any, as they were. */
+  private static List<Entry> cut(Intervals<Entry> entries, int from, int to) {
+    if (entries.size() == 0) {
+      return List.of();
     }
+    List<Entry> found = new ArrayList<>(1);
+    entries.removeIf(from, to, found::add);
+    for (Entry entry : found) {
+      if (entry.from() < from) {
+        entries.add(new Entry(entry.from(), from, entry.spoils(), entry.operation()));
+      }
+      if (to < entry.to()) {
+        entries.add(new Entry(to, entry.to(), entry.spoils(), entry.operation()));
+      }
+    }
+    return found;
   }
 }

@@ -7,10 +7,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,17 +22,19 @@ import org.jspecify.annotations.Nullable;
 final class Backlog {
   private static final String UNSEEN = "Asynchronous work failed, and nothing waited for it";
   private static final int POLL_EVERY = 1024;
+  private static final long TIDY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final int MOST_UNSEEN = 16;
   private static final int MOST_PENDING = 4096;
 
   private final Deque<Operation> pending = new ArrayDeque<>();
 
   /** These are not pending yet, because housekeeping must never wait for a user event. */
-  private final Set<Operation> held = new LinkedHashSet<>();
+  private int held;
 
   private final List<Failure> unseen = new ArrayList<>();
   private int sincePoll;
   private boolean used;
+  private boolean tidying;
 
   /** Takes an issued operation. If the host is far ahead of the device, this waits. */
   void add(Operation operation) {
@@ -44,6 +47,7 @@ final class Backlog {
       Operation oldest = dropSettled();
       overdue = pending.size() > MOST_PENDING ? oldest : null;
       watchExit();
+      tidyLater();
       // A program that waits for its work now and then is never polled for.
       sincePoll = Math.min(sincePoll + 1, pending.size());
       due = sincePoll == POLL_EVERY;
@@ -58,18 +62,27 @@ final class Backlog {
   }
 
   synchronized void addHeld(Operation operation) {
-    held.add(operation);
+    Line line = Objects.requireNonNull(operation.line);
+    line.held.add(operation);
+    if (!line.ordered) {
+      line.sinceBarrier.add(operation);
+    }
+    held++;
     watchExit();
   }
 
   synchronized boolean holdsTooMuch() {
-    return held.size() > MOST_PENDING;
+    return held > MOST_PENDING;
   }
 
   synchronized void issuedLate(Operation operation) {
-    held.remove(operation);
+    Line line = Objects.requireNonNull(operation.line);
+    line.held.remove(operation);
+    line.sinceBarrier.remove(operation);
+    held--;
     dropSettled();
     pending.addLast(operation);
+    tidyLater();
   }
 
   /** Settles the oldest operations for as long as they are done. Returns whether none is left. */
@@ -83,9 +96,14 @@ final class Backlog {
     return true;
   }
 
-  /** The operations of some lines that may not be done. */
-  synchronized List<Operation> unsettled(List<Line> lines) {
-    return Stream.concat(pending.stream(), held.stream())
+  /** Notes that a barrier now stands for some operations. */
+  synchronized void barred(List<Operation> operations) {
+    operations.forEach(one -> Objects.requireNonNull(one.line).sinceBarrier.remove(one));
+  }
+
+  /** The issued operations of some lines that may not be done, and some of their held ones. */
+  synchronized List<Operation> unsettled(List<Line> lines, Function<Line, Set<Operation>> ofHeld) {
+    return Stream.concat(pending.stream(), lines.stream().map(ofHeld).flatMap(Set::stream))
         .filter(operation -> !operation.isSettled() && lines.contains(operation.line))
         .toList();
   }
@@ -132,6 +150,32 @@ final class Backlog {
     return pending.peekFirst();
   }
 
+  /**
+   * Work that nobody ever waits for would hold its memory and its classes until more work comes.
+   * The caller holds the lock.
+   */
+  private void tidyLater() {
+    if (!tidying && !pending.isEmpty()) {
+      tidying = true;
+      long oldest = pending.getFirst().number;
+      Waits.later(TIDY_NANOS, () -> tidy(oldest));
+    }
+  }
+
+  private void tidy(long oldestBefore) {
+    try {
+      Operation oldest = oldest();
+      if (oldest != null && oldest.number == oldestBefore) {
+        settleDone();
+      }
+    } finally {
+      synchronized (this) {
+        tidying = false;
+        tidyLater();
+      }
+    }
+  }
+
   /** The caller holds the lock. */
   private void watchExit() {
     if (used) {
@@ -139,7 +183,8 @@ final class Backlog {
     }
     used = true;
     try {
-      Runtime.getRuntime().addShutdownHook(new Thread(this::reportAtExit, "kiln-exit"));
+      Runtime.getRuntime()
+          .addShutdownHook(Daemons.named("kiln-exit").newThread(this::reportAtExit));
     } catch (IllegalStateException alreadyExiting) {
       Settings.LOG.log(Level.DEBUG, "Work was started during exit", alreadyExiting);
     }

@@ -8,6 +8,7 @@ import dev.kiln.runtime.profile.Sample;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,10 +21,15 @@ import org.jspecify.annotations.Nullable;
  * <p>It is the operation's superclass rather than a field, so that a launch makes one object.
  */
 public abstract sealed class Completion implements Event permits Operation {
+  static final Comparator<Completion> OLDEST_FIRST = Comparator.comparingLong(one -> one.number);
+
   final Scheduler scheduler;
 
   /** Null for a user event, and for a copy that the calling thread does itself. */
   final @Nullable Line line;
+
+  /** Its place among the operations of its device. The scheduler's lock guards it. */
+  long number;
 
   private final boolean blocking;
   private @Nullable Work work;
@@ -167,16 +173,15 @@ public abstract sealed class Completion implements Event permits Operation {
   final @Nullable Failure outcome() {
     if (!settled) {
       awaitCommand();
-      Completion source = settleOrName();
-      if (source != null) {
-        Deque<Completion> path = new ArrayDeque<>(List.of(source, this));
+      if (!settle()) {
+        Deque<Completion> path = new ArrayDeque<>(List.of(this));
         while (!path.isEmpty()) {
-          path.getFirst().awaitCommand();
-          source = path.getFirst().settleOrName();
-          if (source == null) {
+          Completion next = path.getFirst();
+          next.awaitCommand();
+          if (next.settle()) {
             path.removeFirst();
           } else {
-            path.addFirst(source);
+            next.pushSources(path);
           }
         }
       }
@@ -219,14 +224,22 @@ public abstract sealed class Completion implements Event permits Operation {
     }
   }
 
-  /** Settles it once its command is done, or else names a source that must be settled first. */
-  private synchronized @Nullable Completion settleOrName() {
+  private synchronized void pushSources(Deque<Completion> path) {
+    for (int i = sources.size() - 1; i >= 0; i--) {
+      if (!sources.get(i).settled) {
+        path.addFirst(sources.get(i));
+      }
+    }
+  }
+
+  /** Settles it once its command is done, unless a source must be settled first. */
+  private synchronized boolean settle() {
     if (settled) {
-      return null;
+      return true;
     }
     for (Completion source : sources) {
       if (!source.settled) {
-        return source;
+        return false;
       }
     }
     Failure inherited = inherited();
@@ -253,7 +266,7 @@ public abstract sealed class Completion implements Event permits Operation {
     sources = List.of();
     work = null;
     settled = true;
-    return null;
+    return true;
   }
 
   private @Nullable Times timesIfKnown() {
@@ -273,13 +286,14 @@ public abstract sealed class Completion implements Event permits Operation {
     }
   }
 
-  /** The failure of a source that has already spoilt it. */
+  /** The failure of the oldest source that has already spoilt it. */
   final @Nullable Failure inherited() {
+    Completion oldest = null;
     for (Completion source : sources) {
-      if (source.settled && source.doubtful) {
-        return source.failure;
+      if (source.settled && source.doubtful && (oldest == null || source.number < oldest.number)) {
+        oldest = source;
       }
     }
-    return null;
+    return oldest == null ? null : oldest.failure;
   }
 }

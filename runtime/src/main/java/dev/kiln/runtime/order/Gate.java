@@ -24,6 +24,7 @@ final class Gate implements UserEvent {
         return false;
       }
       Hold hold = Objects.requireNonNull(operation.hold);
+      hold.open();
       operation.conclude(failure);
       hold.lift();
       return true;

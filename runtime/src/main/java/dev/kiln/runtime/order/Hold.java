@@ -1,15 +1,19 @@
 package dev.kiln.runtime.order;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+
 import dev.kiln.runtime.backend.Daemons;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +27,17 @@ final class Hold {
   /** The chains that threads are issuing. */
   private static final AtomicInteger MOVING = new AtomicInteger();
 
+  /** One lock serves all devices, since work can wait for the events of another. */
+  private static final Object GATES = new Object();
+
   private final Operation operation;
   private final Work work;
 
-  /** The user events that it waits for, however indirectly. Some may be done by now. */
-  private final List<Operation> gates;
+  /** How many of the holds just before it wait for a user event. {@link #GATES} guards it. */
+  private int gates;
+
+  /** The holds that count it among their {@link #gates}. */
+  private final List<Hold> gated = new ArrayList<>(0);
 
   /** The holds before it, and one more until it is {@linkplain #arm armed}. */
   private final AtomicInteger obstacles = new AtomicInteger(1);
@@ -38,27 +48,37 @@ final class Hold {
   Hold(Operation operation, Work work) {
     this.operation = operation;
     this.work = work;
-    List<Operation> found = work.equals(Gate.UNDECIDED) ? List.of(operation) : List.of();
-    for (Operation earlier : operation.before()) {
-      Hold other = earlier.hold;
-      if (other != null && !other.gates.equals(found)) {
-        found =
-            Stream.concat(found.stream(), other.gates.stream())
-                .filter(Hold::isClosed)
-                .distinct()
-                .toList();
+    synchronized (GATES) {
+      gates = work.equals(Gate.UNDECIDED) ? 1 : 0;
+      for (Operation earlier : operation.before()) {
+        Hold other = earlier.hold;
+        if (other != null && other.gates > 0) {
+          other.gated.add(this);
+          gates++;
+        }
       }
     }
-    gates = found;
   }
 
   /** Whether it waits for a user event. If not, it will be lifted without the user's help. */
   boolean isGated() {
-    return gates.stream().anyMatch(Hold::isClosed);
+    synchronized (GATES) {
+      return gates > 0;
+    }
   }
 
-  private static boolean isClosed(Operation gate) {
-    return gate.hold != null;
+  /** Tells all that waits for this user event, however indirectly, that it is decided. */
+  void open() {
+    synchronized (GATES) {
+      Deque<Hold> told = new ArrayDeque<>(List.of(this));
+      while (!told.isEmpty()) {
+        Hold next = told.remove();
+        if (--next.gates == 0) {
+          told.addAll(next.gated);
+          next.gated.clear();
+        }
+      }
+    }
   }
 
   /** Whether all that is held waits for a user event. */
@@ -75,13 +95,13 @@ final class Hold {
       }
     }
     if (obstacles.decrementAndGet() == 0) {
-      dispatch();
+      dispatch(new ArrayDeque<>(List.of(this)));
     }
   }
 
   /** Lets later operations go, once this one is issued. */
   void lift() {
-    freed().forEach(Hold::dispatch);
+    byLine(freed()).values().forEach(Hold::dispatch);
   }
 
   private synchronized void precede(Hold later) {
@@ -99,9 +119,17 @@ final class Hold {
     return ready;
   }
 
-  private void dispatch() {
-    // The executor would keep the whole chain's first link, and its arrays, to the end.
-    Deque<Hold> chain = new ArrayDeque<>(List.of(this));
+  private Line line() {
+    return Objects.requireNonNull(operation.line);
+  }
+
+  /** Work on one line runs in turn anyway, so one thread issues it. */
+  private static Map<Line, Deque<Hold>> byLine(List<Hold> holds) {
+    return holds.stream()
+        .collect(groupingBy(hold -> hold.line(), HashMap::new, toCollection(ArrayDeque::new)));
+  }
+
+  private static void dispatch(Deque<Hold> chain) {
     MOVING.incrementAndGet();
     THREADS.execute(
         () -> {
@@ -119,9 +147,12 @@ final class Hold {
       Hold next = chain.remove();
       next.operation.issue(next.work, true);
       next.operation.scheduler.backlog.issuedLate(next.operation);
-      chain.addAll(next.freed());
-      while (chain.size() > 1) {
-        chain.removeLast().dispatch();
+      for (Deque<Hold> ready : byLine(next.freed()).values()) {
+        if (chain.isEmpty() || chain.getFirst().line().equals(ready.getFirst().line())) {
+          chain.addAll(ready);
+        } else {
+          dispatch(ready);
+        }
       }
     }
   }

@@ -1,6 +1,8 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.backend.Lane;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,12 @@ public final class Line {
 
   /** The latest held operation that later ones must follow. The scheduler's lock guards it. */
   @Nullable Operation gate;
+
+  /** Its asynchronous operations that are held. The backlog's lock guards it. */
+  final Set<Operation> held = new LinkedHashSet<>();
+
+  /** Those of them that no barrier follows yet, if it is not ordered. */
+  final Set<Operation> sinceBarrier = new LinkedHashSet<>();
 
   private final Lane lane;
   private final boolean profiling;

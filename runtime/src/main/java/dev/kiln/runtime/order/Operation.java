@@ -32,7 +32,7 @@ public final class Operation extends Completion {
   }
 
   boolean isAheadOnLineOf(Operation later) {
-    return line != null && line.equals(later.line) && !isHeld();
+    return line != null && line.equals(later.line) && (line.ordered || !isHeld());
   }
 
   List<Operation> before() {
@@ -51,7 +51,7 @@ public final class Operation extends Completion {
   }
 
   void follows(Operation earlier) {
-    if (!earlier.isSettled()) {
+    if (!earlier.isSettled() && !equals(earlier)) {
       before = with(before, earlier);
     }
   }

@@ -31,6 +31,8 @@ public final class Scheduler {
   /** Whether the back end does all work during the call that starts it. */
   private final boolean synchronous;
 
+  private long submitted;
+
   public Scheduler(String device, boolean synchronous) {
     this.synchronous = synchronous;
     profiler = new Profiler(device, backlog::drain);
@@ -68,7 +70,8 @@ public final class Scheduler {
 
   /** Makes each of some lines wait for the work so far on all of them, and for some events. */
   public Operation barrier(List<Line> lines, Event... after) {
-    List<Operation> earlier = lines.size() == 1 ? List.of() : backlog.unsettled(lines);
+    List<Operation> earlier =
+        lines.size() == 1 ? List.of() : backlog.unsettled(lines, line -> line.sinceBarrier);
     Operation first = null;
     for (Line line : lines) {
       Work marker = line.lane()::marker;
@@ -78,6 +81,7 @@ public final class Scheduler {
       submit(operation, List.of(), marker, Kind.BARRIER);
       first = first == null ? operation : first;
     }
+    backlog.barred(earlier);
     return Objects.requireNonNull(first);
   }
 
@@ -94,7 +98,7 @@ public final class Scheduler {
       backlog.unseen(lines).stream().map(Failure::report).forEach(e::addSuppressed);
       throw e;
     }
-    backlog.unsettled(lines).forEach(Operation::outcome);
+    backlog.unsettled(lines, line -> line.held).forEach(Operation::outcome);
     raise(backlog.unseen(lines));
   }
 
@@ -224,6 +228,7 @@ public final class Scheduler {
   private Operation submit(Operation operation, List<Use> uses, Work work, Kind kind) {
     Hold hold;
     synchronized (lock) {
+      operation.number = ++submitted;
       for (Use use : uses) {
         use.allocation().checkAvailable(use);
       }

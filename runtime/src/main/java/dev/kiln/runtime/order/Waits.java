@@ -36,14 +36,17 @@ final class Waits {
     return future;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The poll catches everything.
+  @SuppressWarnings("FutureReturnValueIgnored") // Polls leave their failures in the events.
+  static void later(long nanos, Runnable poll) {
+    POLLS.schedule(poll, nanos, TimeUnit.NANOSECONDS);
+  }
+
   private static void poll(Event event, CompletableFuture<Void> future, long pause) {
     try {
       if (event.isDone()) {
         CALLBACKS.execute(() -> complete(event, future));
       } else if (!future.isDone()) {
-        POLLS.schedule(
-            () -> poll(event, future, Daemons.pauseAfter(pause)), pause, TimeUnit.NANOSECONDS);
+        later(pause, () -> poll(event, future, Daemons.pauseAfter(pause)));
       }
     } catch (Throwable thrown) {
       future.completeExceptionally(thrown);

@@ -275,7 +275,8 @@ class DriverFailureTest {
 
   private int nextError() {
     boolean cleaner = Thread.currentThread().getName().equals("kiln-cleaner");
-    return lost || (!cleaner && countdown.decrementAndGet() == 0) ? error : 0;
+    boolean background = cleaner || isIn("Backlog", "tidy");
+    return lost || (!background && countdown.decrementAndGet() == 0) ? error : 0;
   }
 
   private static boolean isIn(String owner, String method) {

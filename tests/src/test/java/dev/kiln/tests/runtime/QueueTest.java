@@ -14,7 +14,9 @@ import dev.kiln.Range;
 import dev.kiln.UserEvent;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -63,6 +65,37 @@ class QueueTest {
       assertThat(waiting.join()).containsExactly(5002, 5003);
       assertThat(y.download()).containsOnly(5);
       assertThatIllegalStateException().isThrownBy(gate::complete);
+    }
+  }
+
+  @OnBothBackEnds
+  void heldLaunchesOnSlicesKeepTheirOrderWhicheverEventComesFirst(Device device) {
+    var random = new Random(1);
+    int[] expected = new int[200];
+    List<UserEvent> gates = new ArrayList<>();
+    try (CommandQueue ordered = device.newQueue();
+        CommandQueue unordered = device.newQueue(CommandQueue.Option.OUT_OF_ORDER);
+        var x = device.upload(expected)) {
+      for (int i = 1; i <= 1000; i++) {
+        int length = 1 + random.nextInt(20);
+        int half = 100 * random.nextInt(2);
+        int from = half + random.nextInt(80);
+        int to = 100 - half + random.nextInt(80);
+        UserEvent gate = device.newUserEvent();
+        gates.add(gate);
+        new BasicLauncher(device)
+            .on(random.nextBoolean() ? ordered : unordered)
+            .addAsync(Range.of(length), i, x.slice(from, length), x.slice(to, length), gate);
+        for (int j = 0; j < length; j++) {
+          expected[to + j] = expected[from + j] + i;
+        }
+        if (i % 100 == 0) {
+          unordered.barrier();
+        }
+      }
+      Collections.shuffle(gates, random);
+      gates.forEach(UserEvent::complete);
+      assertThat(x.download()).isEqualTo(expected);
     }
   }
 
