@@ -15,15 +15,23 @@ has_clang() { command -v clang-15 > /dev/null; }
 
 has_lld() { command -v ld.lld-15 > /dev/null; }
 
+# Programs reach a driver only through the loader, on which Debian's PoCL does not depend.
+has_loader() {
+  local libraries
+  libraries=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2> /dev/null) || return 0 # There is no telling.
+  [[ $libraries == *libOpenCL.so* ]]
+}
+
 has_pocl() {
-  grep -qsi pocl "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/*.icd || command -v poclcc > /dev/null
+  has_loader &&
+    { grep -qsi pocl "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/*.icd || command -v poclcc > /dev/null; }
 }
 
 describe() {
   case $1 in
     jdk) echo "a JDK, version 17 or later" ;;
     maven) echo "Apache Maven" ;;
-    pocl) echo "PoCL, the OpenCL driver for CPUs" ;;
+    pocl) echo "PoCL, the OpenCL driver for CPUs, and an OpenCL loader (libOpenCL)" ;;
     oclgrind) echo "Oclgrind" ;;
     clang) echo "Clang 15" ;;
     lld) echo "LLD 15" ;;
@@ -32,7 +40,7 @@ describe() {
 
 in_apt() { grep -q 'Candidate: [0-9]' <<< "$(LC_ALL=C apt-cache policy "$1" 2> /dev/null)"; }
 
-package_of() {
+packages_of() {
   case $1 in
     jdk)
       # Each release carries only some versions, and the default of older ones is too old.
@@ -45,7 +53,7 @@ package_of() {
       done
       echo default-jdk-headless
       ;;
-    pocl) echo pocl-opencl-icd ;;
+    pocl) printf '%s\n' pocl-opencl-icd ocl-icd-libopencl1 ;;
     clang | lld) echo "$1-15" ;;
     *) echo "$1" ;;
   esac
@@ -76,7 +84,7 @@ require() {
   command -v apt-get > /dev/null || give_up "Install these, then run $0 again:" "${missing[@]}"
   can_be_root || give_up "Install these as root, then run $0 again:" "${missing[@]}"
   apt_get update
-  for tool in "${missing[@]}"; do packages+=("$(package_of "$tool")"); done
+  mapfile -t packages < <(for tool in "${missing[@]}"; do packages_of "$tool"; done)
   echo "Installing ${packages[*]}"
   apt_get install "${packages[@]}"
 
