@@ -35,6 +35,10 @@ public final class NewJvm {
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().remove("KILN_DEVICE");
     builder.environment().remove("POCL_SIGFPE_HANDLER");
+    if (environment.containsKey("OCL_ICD_VENDORS")) {
+      // Some loaders add these drivers to those of the test's folder.
+      builder.environment().remove("OCL_ICD_FILENAMES");
+    }
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {

@@ -15,6 +15,7 @@ import dev.kiln.runtime.device.DeviceReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.ConsoleHandler;
@@ -170,10 +171,41 @@ class ProcessTest {
   void theReportNamesABrokenDriverBesideASoundOne() throws Exception {
     Path broken = Files.writeString(folder.resolve("libbroken.so"), "not a library");
     Files.writeString(folder.resolve("broken.icd"), broken + "\n");
-    Files.copy(Path.of("/etc/OpenCL/vendors/pocl.icd"), folder.resolve("pocl.icd"));
-    assertThat(NewJvm.run(DeviceReport.class, folder, Map.of("OCL_ICD_VENDORS", folder.toString())))
-        .contains(
-            "shared memory     yes", "No GPU", "libbroken.so", "[Portable Computing Language]");
+    List<String> sound = installedDrivers();
+    for (int i = 0; i < sound.size(); i++) {
+      Files.writeString(folder.resolve(i + ".icd"), sound.get(i) + "\n");
+    }
+    Device device = TestDevices.openCl();
+    String report =
+        NewJvm.run(DeviceReport.class, folder, Map.of("OCL_ICD_VENDORS", folder.toString()));
+
+    assertThat(report).contains(device.name(), "shared memory     yes");
+    // Kiln looks for the reason only when it has found no GPU.
+    if (device.type() == Device.Type.GPU) {
+      assertThat(report).doesNotContain("No GPU");
+    } else {
+      assertThat(report).contains("No GPU");
+      assertThat(report.lines())
+          .anyMatch(
+              line -> line.contains("libbroken.so") && line.contains(device.platform().name()));
+    }
+  }
+
+  /** The libraries that this process's loader was told of. */
+  private static List<String> installedDrivers() throws IOException {
+    Map<String, String> environment = System.getenv();
+    var drivers =
+        new ArrayList<>(List.of(environment.getOrDefault("OCL_ICD_FILENAMES", "").split(":", -1)));
+    drivers.removeIf(String::isEmpty);
+    Path vendors = Path.of(environment.getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"));
+    if (Files.isDirectory(vendors)) {
+      try (var files = Files.newDirectoryStream(vendors, "*.icd")) {
+        for (Path icd : files) {
+          drivers.add(Files.readString(icd).strip());
+        }
+      }
+    }
+    return drivers;
   }
 
   @Test
@@ -203,9 +235,9 @@ class ProcessTest {
   }
 
   @Test
-  void poclLeavesTheJvmItsSignalHandlers() throws Exception {
+  void theDriverLeavesTheJvmItsSignalHandlers() throws Exception {
     // With an empty cache, PoCL must run LLVM.
-    assertThat(child(Map.of("KILN_DEVICE", "cpu", "POCL_CACHE_DIR", folder.toString())))
+    assertThat(child(Map.of("KILN_DEVICE", "opencl", "POCL_CACHE_DIR", folder.toString())))
         .contains("gives 7.0", "Java still divides", "Same handler: true");
   }
 
