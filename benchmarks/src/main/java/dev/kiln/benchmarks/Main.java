@@ -8,16 +8,62 @@ import dev.kiln.benchmarks.suites.Size;
 import dev.kiln.benchmarks.suites.Suite;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 
-/**
- * Runs the suites and prints their report. It ends with 1 if one failed, and 2 on bad arguments.
- */
-public final class Main {
+/** Runs the suites and prints their report. */
+@Command(
+    name = "benchmarks.jar",
+    description = "Prints Markdown. -Dkiln.device chooses the device.",
+    footerHeading = "%nExit status: 1 if a suite failed, 2 if none could run.%n%nSuites:%n")
+public final class Main implements Callable<Integer> {
+  @Parameters(paramLabel = "SUITE", description = "What to run. The default is all.")
+  List<Suite> suites = new ArrayList<>();
+
+  @Option(names = "--small", description = "Tiny sizes, to try every suite on any device.")
+  boolean small;
+
+  @Option(names = "--slow", description = "Full sizes for the rivals too, which can take minutes.")
+  boolean slow;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "REGEX",
+      description = "Only the rows of the library suite whose titles contain this.")
+  Pattern rows = Pattern.compile(".*");
+
+  @Option(
+      names = "--limit",
+      paramLabel = "SECONDS",
+      description = "Stops a suite after this long (${DEFAULT-VALUE}).")
+  int limitSeconds = 600;
+
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draws the ratios as SVG.")
+  @Nullable Path chart;
+
+  @Option(
+      names = "--from",
+      paramLabel = "FILE",
+      description = "Runs nothing, and draws the chart of a saved report.")
+  @Nullable Path from;
+
+  @Option(names = "--help", usageHelp = true, description = "Shows this text.")
+  boolean help;
+
   private final PrintStream out;
   private final List<String> report = new ArrayList<>();
 
@@ -31,41 +77,62 @@ public final class Main {
   }
 
   static int run(List<String> args, PrintStream out, PrintStream err) {
-    if (args.contains("--help")) {
-      out.print(Options.usage());
-      return 0;
-    }
-    try {
-      return new Main(out).run(Options.parse(args)) ? 0 : 1;
-    } catch (IllegalArgumentException e) {
-      err.print(e.getMessage() + "\n\n" + Options.usage());
-    } catch (KilnException | IOException e) {
-      err.println(e);
-    }
-    return 2;
+    var line = new CommandLine(new Main(out));
+    line.getCommandSpec()
+        .usageMessage()
+        .footer(
+            Stream.of(Suite.values())
+                .map(suite -> "  %-13s %s".formatted(suite.word(), suite.title()))
+                .toArray(String[]::new));
+    return line.setOut(new PrintWriter(out, true, Charset.defaultCharset()))
+        .setErr(new PrintWriter(err, true, Charset.defaultCharset()))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpWidth(100)
+        .setExecutionExceptionHandler(Main::refuse)
+        .execute(args.toArray(String[]::new));
   }
 
-  private boolean run(Options options) throws IOException {
+  private static int refuse(Exception e, CommandLine line, ParseResult parsed) throws Exception {
+    if (!(e instanceof IllegalArgumentException
+        || e instanceof KilnException
+        || e instanceof IOException)) {
+      throw e;
+    }
+    line.getErr().println(e instanceof IOException ? e : e.getMessage());
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (limitSeconds < 1) {
+      throw new IllegalArgumentException("--limit must be positive");
+    } else if (small && slow) {
+      throw new IllegalArgumentException("Give --small or --slow, not both");
+    } else if (from != null && (chart == null || !suites.isEmpty())) {
+      throw new IllegalArgumentException("--from needs --chart, and takes no suites");
+    }
     boolean passed = true;
-    if (options.from().isPresent()) {
-      report.addAll(Files.readAllLines(options.from().get()));
+    if (from != null) {
+      report.addAll(Files.readAllLines(from));
     } else {
-      describeMachine(options.size());
-      for (Suite suite : options.suites()) {
-        passed &= run(suite, options);
+      Size size = small ? Size.SMALL : slow ? Size.SLOW : Size.FULL;
+      describeMachine(size);
+      for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
+        passed &= run(suite, size);
       }
     }
-    if (options.chart().isPresent()) {
-      Files.writeString(options.chart().get(), Chart.of(report));
+    if (chart != null) {
+      Files.writeString(chart, Chart.of(report));
     }
-    return passed;
+    return passed ? 0 : 1;
   }
 
-  private boolean run(Suite suite, Options options) {
+  private boolean run(Suite suite, Size size) {
     print("\n## " + suite.title() + "\n\n" + Row.HEADER);
     long start = System.nanoTime();
     try {
-      suite.fork(options.size(), options.rows(), options.limitSeconds(), this::print);
+      suite.fork(size, rows, limitSeconds, this::print);
       print(
           String.format(
               Locale.ROOT,

@@ -50,6 +50,6 @@ class MainTest {
     assertThat(run("--limit", "soon")).isEqualTo(2);
     assertThat(run("--chart")).isEqualTo(2);
     assertThat(output.toString(UTF_8))
-        .contains("No such suite or option: kernel", "seconds, not soon", "--chart needs a value");
+        .contains("'kernel'", "'--limit': 'soon'", "parameter for option '--chart'");
   }
 }

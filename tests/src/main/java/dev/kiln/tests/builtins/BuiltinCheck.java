@@ -6,6 +6,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.tests.cli.Commands;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
@@ -15,10 +16,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /** Runs each built-in that this JDK has on edge values and random ones, and compares with Java. */
 public final class BuiltinCheck {
@@ -34,14 +38,25 @@ public final class BuiltinCheck {
     this.owner = owner;
   }
 
-  /** Takes a device selector. */
-  public static void main(String[] args) throws ReflectiveOperationException {
-    Device device = Device.select(args[0]);
-    List<String> differences = differences(device);
-    differences.forEach(System.out::println);
-    System.out.println(
-        rows().size() + " built-ins, " + differences.size() + " differ on " + device.name());
-    System.exit(differences.isEmpty() ? 0 : 1);
+  @Command(name = "BuiltinCheck", description = "Compares each built-in with Java.")
+  static final class Arguments implements Callable<Integer> {
+    @Parameters(paramLabel = "DEVICE", description = "A selector, such as gpu.")
+    String selector = "";
+
+    @Override
+    public Integer call() throws ReflectiveOperationException {
+      Device device = Device.select(selector);
+      List<String> differences = differences(device);
+      differences.forEach(System.out::println);
+      System.out.println(
+          rows().size() + " built-ins, " + differences.size() + " differ on " + device.name());
+      return differences.isEmpty() ? 0 : 1;
+    }
+  }
+
+  /** Exits with 1 on a difference. */
+  public static void main(String[] args) {
+    System.exit(Commands.execute(new Arguments(), args));
   }
 
   /** The first difference of each row that has one. */

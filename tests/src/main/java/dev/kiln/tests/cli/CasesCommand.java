@@ -7,48 +7,50 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** The command {@code cases}. */
-final class CasesCommand {
-  static final Set<String> OPTIONS = Set.of("--device", "--threads", "--verbose");
-
+@Command(name = "cases", description = "Runs the bundled cases, or your own.")
+final class CasesCommand implements Callable<Integer> {
   /** A file, and the name of one of its kernels or nothing for all. */
   private record Choice(CaseFile file, String kernel) {}
 
-  private final List<Device> devices;
-  private final boolean verbose;
+  @Mixin Options options = new Options();
+
+  @Parameters(paramLabel = "CASE", description = "A NAME, a NAME.KERNEL, a file or a folder.")
+  List<String> operands = new ArrayList<>();
+
   private final AtomicInteger passed = new AtomicInteger();
   private final AtomicInteger failed = new AtomicInteger();
 
-  private CasesCommand(Options options) {
-    devices = options.devices();
-    verbose = options.has("--verbose");
-  }
-
-  static boolean run(Options options) {
-    var command = new CasesCommand(options);
+  @Override
+  public Integer call() {
+    List<Device> devices = options.devices();
     // A fork-join pool adds threads while one waits, and Oclgrind aborts on a second.
-    var pool = Executors.newFixedThreadPool(options.positive("--threads", 1));
-    choose(options.operands()).stream()
-        .map(choice -> CompletableFuture.runAsync(() -> command.check(choice), pool))
+    var pool = Executors.newFixedThreadPool(Objects.requireNonNullElse(options.threads, 1));
+    choose().stream()
+        .map(choice -> CompletableFuture.runAsync(() -> check(choice, devices), pool))
         .toList()
         .forEach(CompletableFuture::join);
     pool.shutdown();
     System.out.println(
-        command.passed
+        passed
             + " passed, "
-            + command.failed
+            + failed
             + " failed on "
-            + command.devices.stream().map(Device::name).toList());
-    return command.failed.get() == 0 && command.passed.get() > 0;
+            + devices.stream().map(Device::name).toList());
+    return failed.get() == 0 && passed.get() > 0 ? 0 : 1;
   }
 
-  private static List<Choice> choose(List<String> operands) {
+  private List<Choice> choose() {
     List<CaseFile> bundled = CaseFile.bundled();
     if (operands.isEmpty()) {
       return bundled.stream().map(file -> new Choice(file, "")).toList();
@@ -70,7 +72,7 @@ final class CasesCommand {
     return choices;
   }
 
-  private void check(Choice choice) {
+  private void check(Choice choice, List<Device> devices) {
     var cleanUp = new ArrayList<Runnable>();
     try {
       for (Subject kernel : choice.file().compile(cleanUp::add)) {
@@ -87,7 +89,7 @@ final class CasesCommand {
 
   private void check(CaseFile file, Subject kernel, Device device) {
     String name = file.name() + "." + kernel.name() + " on " + device.type();
-    if (verbose) {
+    if (options.verbose) {
       System.out.println(name);
     }
     report(name, CaseFile.check(kernel, device));

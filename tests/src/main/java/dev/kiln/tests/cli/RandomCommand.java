@@ -6,6 +6,7 @@ import dev.kiln.tests.campaign.Failure;
 import dev.kiln.tests.campaign.Plant;
 import dev.kiln.tests.campaign.Shrinker;
 import dev.kiln.tests.campaign.Tally;
+import dev.kiln.tests.cli.Commands.Positive;
 import dev.kiln.tests.generator.Program.Shape;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -15,51 +16,89 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The command {@code random}. */
-final class RandomCommand {
-  static final Set<String> OPTIONS =
-      Set.of(
-          "--device",
-          "--threads",
-          "--verbose",
-          "--seed",
-          "--count",
-          "--seconds",
-          "--failures",
-          "--processes",
-          "--shape",
-          "--shrink",
-          "--plant");
+@Command(name = "random", description = "Runs the random programs of consecutive seeds.")
+final class RandomCommand implements Callable<Integer> {
+  @Spec CommandSpec spec = CommandSpec.create();
+  @Mixin Options options = new Options();
 
-  private RandomCommand() {}
+  @Option(names = "--seed", paramLabel = "N", description = "The first seed (${DEFAULT-VALUE}).")
+  long seed = 1;
 
-  static boolean run(Options options) throws IOException, InterruptedException {
-    if (!options.operands().isEmpty()) {
-      throw new IllegalArgumentException("Unexpected " + options.operands());
-    }
+  @Option(
+      names = "--count",
+      converter = Positive.class,
+      paramLabel = "N",
+      description = "How many seeds (${DEFAULT-VALUE}).")
+  int count = 100;
+
+  @Option(
+      names = "--seconds",
+      converter = Positive.class,
+      paramLabel = "N",
+      description = "Starts no program after this time.")
+  int seconds = Integer.MAX_VALUE;
+
+  @Option(
+      names = "--failures",
+      converter = Positive.class,
+      paramLabel = "N",
+      description = "Starts no program after this many failures (${DEFAULT-VALUE}).")
+  int mostFailures = 20;
+
+  @Option(
+      names = "--processes",
+      converter = Positive.class,
+      paramLabel = "N",
+      description = "Shares the seeds among several JVMs.")
+  int processes;
+
+  @Option(
+      names = "--shape",
+      paramLabel = "SHAPE",
+      description = "Only the seeds of one of ${COMPLETION-CANDIDATES}.")
+  @Nullable Shape shape;
+
+  @Option(names = "--shrink", description = "Cuts each failing program down.")
+  boolean shrink;
+
+  @Option(
+      names = "--plant",
+      paramLabel = "FAULT",
+      description = "Spoils the compiler's output: ${COMPLETION-CANDIDATES}.")
+  Plant plant = Plant.NONE;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
     long began = System.nanoTime();
-    boolean passed = options.has("--processes") ? inProcesses(options) : here(options);
+    boolean passed = processes > 0 ? inProcesses() : here();
     System.out.println("Took " + Duration.ofNanos(System.nanoTime() - began).toSeconds() + " s");
-    return passed;
+    return passed ? 0 : 1;
   }
 
-  private static boolean here(Options options) throws InterruptedException {
+  private boolean here() throws InterruptedException {
     var plan =
         new Campaign.Plan(
-            options.seed(),
-            options.positive("--count", 100),
-            options.has("--shape")
-                ? Set.of(Shape.valueOf(options.text("--shape", "").toUpperCase(Locale.ROOT)))
-                : Set.of(Shape.values()),
+            seed,
+            count,
+            shape == null ? Set.of(Shape.values()) : Set.of(shape),
             options.devices(),
-            options.positive("--threads", Runtime.getRuntime().availableProcessors()),
-            Duration.ofSeconds(options.positive("--seconds", Integer.MAX_VALUE)),
-            options.positive("--failures", 20),
-            Plant.valueOf(options.text("--plant", "none").toUpperCase(Locale.ROOT)));
+            Objects.requireNonNullElse(options.threads, Runtime.getRuntime().availableProcessors()),
+            Duration.ofSeconds(seconds),
+            mostFailures,
+            plant);
     System.out.println(
         "From seed " + plan.seed() + " on " + plan.devices().stream().map(Device::name).toList());
     var failures = new ConcurrentLinkedQueue<Failure>();
@@ -67,7 +106,7 @@ final class RandomCommand {
         Campaign.run(
             plan,
             program -> {
-              if (options.has("--verbose")) {
+              if (options.verbose) {
                 System.out.println("seed " + program.seed());
               }
             },
@@ -76,7 +115,7 @@ final class RandomCommand {
               System.out.println(failure);
             });
     System.out.println(tally);
-    if (options.has("--shrink")) {
+    if (shrink) {
       for (Failure failure : failures) {
         System.out.println("Shrunk:\n" + Shrinker.shrink(failure, plan.devices(), plan.plant()));
       }
@@ -85,14 +124,13 @@ final class RandomCommand {
   }
 
   /** Drivers build one program at a time in a process, and a crash then costs only its share. */
-  private static boolean inProcesses(Options options) throws IOException, InterruptedException {
-    long count = options.positive("--count", 100);
-    long processes = Math.min(count, options.positive("--processes", 1));
+  private boolean inProcesses() throws IOException, InterruptedException {
+    long shares = Math.min(count, processes);
     var logs = new LinkedHashMap<Path, Process>();
-    for (long p = 0; p < processes; p++) {
-      long from = count * p / processes;
+    for (long p = 0; p < shares; p++) {
+      long from = count * p / shares;
       Path log = Files.createTempFile("kiln-random", ".log");
-      var command = share(options, options.seed() + from, count * (p + 1) / processes - from);
+      var command = share(seed + from, count * (p + 1) / shares - from);
       logs.put(
           log,
           new ProcessBuilder(command)
@@ -119,20 +157,21 @@ final class RandomCommand {
     return passed;
   }
 
-  private static List<String> share(Options options, long seed, long count) {
+  private List<String> share(long first, long length) {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(
         List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "random"));
-    var values = new LinkedHashMap<>(options.values());
-    values.remove("--processes");
-    values.putIfAbsent("--threads", "1");
-    values.put("--seed", String.valueOf(seed));
-    values.put("--count", String.valueOf(count));
-    values.forEach(
-        (option, value) ->
-            command.addAll(value.isEmpty() ? List.of(option) : List.of(option, value)));
+    command.add("--seed=" + first);
+    command.add("--count=" + length);
+    command.add("--threads=" + Objects.requireNonNullElse(options.threads, 1));
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptionsSet()) {
+      String name = option.longestName();
+      if (!Set.of("--seed", "--count", "--threads", "--processes").contains(name)) {
+        option.stringValues().forEach(value -> command.add(name + "=" + value));
+      }
+    }
     return command;
   }
 }

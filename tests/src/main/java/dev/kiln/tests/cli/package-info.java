@@ -1,4 +1,6 @@
-/** The command line of {@code differential.jar}. Nothing imports it but tests. */
+/**
+ * The command line of {@code differential.jar}. Other main classes import only {@code Commands}.
+ */
 @NullMarked
 package dev.kiln.tests.cli;
 

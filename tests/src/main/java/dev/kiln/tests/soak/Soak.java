@@ -3,12 +3,15 @@ package dev.kiln.tests.soak;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
+import dev.kiln.tests.cli.Commands;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /** Runs errands for a number of launches, half of them closing nothing, and watches for growth. */
 public final class Soak {
@@ -51,25 +54,39 @@ public final class Soak {
     this.census = census;
   }
 
-  /**
-   * Takes a device's selector, a number of launches and perhaps a burst. Exits with 1 on growth.
-   */
+  @Command(name = "Soak", description = "Launches many kernels, and watches for growth.")
+  static final class Arguments implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "DEVICE", description = "A selector, such as gpu.")
+    String selector = "";
+
+    @Parameters(index = "1", paramLabel = "LAUNCHES", converter = Commands.Positive.class)
+    int launches;
+
+    @Parameters(
+        index = "2",
+        arity = "0..1",
+        paramLabel = "BURST",
+        description = "Launches after each task that nothing waits for.")
+    int burst;
+
+    @Override
+    public Integer call() {
+      if (burst < 0) {
+        throw new IllegalArgumentException("BURST must not be negative");
+      }
+      try (Census census = Census.open(() -> 0)) {
+        Device device = Device.select(selector);
+        System.out.println(device);
+        List<String> growth = new Soak(device, census, burst).run(launches, System.out);
+        System.out.println(growth.isEmpty() ? "Nothing grew." : String.join("\n", growth));
+        return growth.isEmpty() ? 0 : 1;
+      }
+    }
+  }
+
+  /** Exits with 1 on growth. */
   public static void main(String[] args) {
-    if (args.length < 2
-        || args.length > 3
-        || !Stream.of(args).skip(1).allMatch(n -> n.matches("\\d{1,9}"))) {
-      System.err.println("usage: Soak DEVICE LAUNCHES [BURST]");
-      System.exit(2);
-    }
-    try (Census census = Census.open(() -> 0)) {
-      Device device = Device.select(args[0]);
-      System.out.println(device);
-      int burst = args.length == 3 ? Integer.parseInt(args[2]) : 0;
-      List<String> growth =
-          new Soak(device, census, burst).run(Long.parseLong(args[1]), System.out);
-      System.out.println(growth.isEmpty() ? "Nothing grew." : String.join("\n", growth));
-      System.exit(growth.isEmpty() ? 0 : 1);
-    }
+    System.exit(Commands.execute(new Arguments(), args));
   }
 
   /** Prints a table as it goes, and returns a line for each thing that grew in the second half. */
