@@ -12,6 +12,10 @@
   <artifactId>kiln-compiler</artifactId>
   <description>The IR and its passes, which the processor and the runtime share. Not API.</description>
 
+  <properties>
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
+
   <build>
     <plugins>
       <plugin>

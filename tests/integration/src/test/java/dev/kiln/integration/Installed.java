@@ -22,11 +22,11 @@ final class Installed {
   }
 
   static String runtimePath() {
-    return path(jar("runtime"), library("jocl"));
+    return path(jar("runtime"), jar("compiler"), library("jocl"));
   }
 
   static String processorPath() {
-    return path(jar("processor"), library("javapoet"), library("asm"));
+    return path(jar("processor"), jar("compiler"), library("javapoet"), library("asm"));
   }
 
   /** A jar on the tests' own class path. */

@@ -21,12 +21,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What is published. */
 class JarsTest {
   @Test
-  void theJarsThatAProgramNeedsStayUnderOneAndAHalfMegabytes() throws Exception {
+  void theJarsThatAProgramNeedsStayUnderTwoAndAHalfMegabytes() throws Exception {
     File[] jars = Projects.on(Jdk.first()).resolve("plain/target/dependency").toFile().listFiles();
     assertThat(jars)
         .extracting(jar -> jar.getName().replaceAll("-[0-9].*", ""))
-        .containsExactlyInAnyOrder("kiln-runtime", "jocl");
-    assertThat(Arrays.stream(jars).mapToLong(File::length).sum()).isLessThan(1_500_000);
+        .containsExactlyInAnyOrder("kiln-runtime", "kiln-compiler", "jocl");
+    assertThat(Arrays.stream(jars).mapToLong(File::length).sum()).isLessThan(2_500_000);
   }
 
   @ParameterizedTest
