@@ -6,6 +6,12 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.builtin to
       dev.kiln,
       dev.kiln.processor;
+  exports dev.kiln.compiler.codec to
+      dev.kiln,
+      dev.kiln.processor;
+  exports dev.kiln.compiler.description to
+      dev.kiln,
+      dev.kiln.processor;
   exports dev.kiln.compiler.diagnostic to
       dev.kiln,
       dev.kiln.processor;

@@ -1,12 +1,14 @@
 package dev.kiln.processor;
 
+import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.description.Description;
+import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.plan.Planner;
 import dev.kiln.processor.check.CheckFile;
-import dev.kiln.processor.description.DescriptionWriter;
-import dev.kiln.processor.description.Twin;
+import dev.kiln.processor.handwritten.Twin;
 import dev.kiln.processor.jvm.SplitClass;
 import dev.kiln.processor.model.Resources;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Turns the lowered kernels of a class into its resources. It touches nothing of javac's, so it can
@@ -44,14 +47,17 @@ final class Backend {
     var source = new SourceFile(owner);
     var checked = new CheckFile();
     List<Plan> plans = new ArrayList<>();
-    List<List<String>> splits = new ArrayList<>();
+    List<KernelSpec> specs = new ArrayList<>();
     for (int i = 0; i < kernels.size(); i++) {
       try {
         Plan plan = Planner.plan(kernels.get(i));
         plans.add(plan);
         checked.add(kernels.get(i));
-        plan.variants().forEach(variant -> source.entry(plan, variant.entry()));
-        splits.add(SplitClass.write(plan.kernel(), stem + "." + i + ".jvm", resources::put));
+        specs.add(
+            KernelSpec.of(
+                plan,
+                source,
+                SplitClass.write(plan.kernel(), stem + "." + i + ".jvm", resources::put)));
       } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
         throw new Failure(i, e);
       }
@@ -63,18 +69,22 @@ final class Backend {
         } else {
           checked.addUnseen(twin.java());
         }
-        splits.add(
-            twin.opaque()
-                ? List.of("unsplit", "its Java twin is not in the kernel language, or reads fields")
-                : SplitClass.write(
-                    twin.java(), stem + "." + splits.size() + ".jvm", resources::put));
+        specs.add(
+            twin.spec(
+                twin.opaque()
+                    ? KernelSpec.Split.none(
+                        "its Java twin is not in the kernel language, or reads fields")
+                    : SplitClass.write(
+                        twin.java(), stem + "." + specs.size() + ".jvm", resources::put)));
       } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
-        throw new Failure(splits.size(), e);
+        throw new Failure(specs.size(), e);
       }
     }
-    String description = DescriptionWriter.write(owner, fingerprint, plans, twins, splits, source);
-    resources.put(stem + ".kiln", description.getBytes(StandardCharsets.US_ASCII));
-    resources.put(stem + ".check", checked.text(description).getBytes(StandardCharsets.US_ASCII));
+    List<Kernel> lowered = Stream.concat(kernels.stream(), twins.stream().map(Twin::java)).toList();
+    resources.put(
+        stem + ".kiln",
+        Codec.write(Description.of(owner, fingerprint, source.text(), lowered, specs)));
+    resources.put(stem + ".check", checked.text("").getBytes(StandardCharsets.US_ASCII));
     resources.put(stem + ".cl", source.text().getBytes(StandardCharsets.US_ASCII));
     return new Output(plans, resources);
   }

@@ -1,7 +1,7 @@
 package dev.kiln.processor;
 
 import dev.kiln.compiler.ir.Kernel;
-import dev.kiln.processor.description.Twin;
+import dev.kiln.processor.handwritten.Twin;
 import dev.kiln.processor.model.KernelClass;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -105,7 +105,7 @@ public final class Builtins {
     }
     String owner = signature.group(3);
     return new Builtin(
-        (owner.equals("FloatMath") ? "dev.kiln.math." : "java.lang.") + owner,
+        (owner.equals("FloatMath") ? Type.KILN + "math." : "java.lang.") + owner,
         signature.group(4),
         Stream.of(signature.group(5).split(", ", -1)).map(Builtins::type).toList(),
         type(signature.group(2)),

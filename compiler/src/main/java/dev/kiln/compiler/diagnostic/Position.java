@@ -11,4 +11,9 @@ public record Position(String owner, String method, String file, int line, int s
   public String fileAndLine() {
     return file + ":" + line;
   }
+
+  /** Whether it is in the kernel code of Kiln's runtime, such as {@code Half}. */
+  public boolean isKilns() {
+    return owner.matches("dev[.]kiln[.](math[.]|runtime[.].*)?[^.]+");
+  }
 }

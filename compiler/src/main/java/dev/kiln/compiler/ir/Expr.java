@@ -88,7 +88,7 @@ public sealed interface Expr {
    */
   record Host(Host.Kind kind, int number, List<Integer> path, Type type, String name)
       implements Expr {
-    /** Named as in the description. */
+    /** What of its input or its dimension it is. */
     public enum Kind {
       VALUE,
       SPECIAL,
@@ -99,6 +99,11 @@ public sealed interface Expr {
       SIZE,
       END,
       GROUP
+    }
+
+    /** Whether it is a scalar input or a component of one, and no size or position. */
+    public boolean isValue() {
+      return kind == Host.Kind.VALUE || kind == Host.Kind.SPECIAL;
     }
 
     public static Host range(Host.Kind kind, int dimension) {

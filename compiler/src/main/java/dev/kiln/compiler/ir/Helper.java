@@ -1,11 +1,12 @@
 package dev.kiln.compiler.ir;
 
+import dev.kiln.compiler.codec.Stored;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.Type;
 import java.util.List;
 
 /** A function of values alone, which cannot fault. Two are the same only if they are one object. */
-public final class Helper {
+public final class Helper implements Stored {
   private final List<Variable> parameters;
   private final Type result;
   private final List<Stmt> body;
@@ -42,5 +43,10 @@ public final class Helper {
 
   public Position at() {
     return at;
+  }
+
+  @Override
+  public List<Object> parts() {
+    return List.of(parameters, result, body, at);
   }
 }

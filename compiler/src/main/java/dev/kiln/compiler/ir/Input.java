@@ -1,22 +1,123 @@
 package dev.kiln.compiler.ir;
 
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Type;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
- * A value from the host.
+ * A value that a kernel gets from the host. The arguments of its launch method come first, in
+ * order.
  *
- * @param origin the words that say in the description where it comes from
- * @param flag the description's word for a constant or device-only buffer, or empty
+ * @param owner the class that the source names; empty for an argument or the receiver
+ * @param member the field that the source names, or empty
  */
 public record Input(
-    int number, String name, Type type, Kind kind, List<String> origin, String flag) {
+    int number,
+    String name,
+    Type type,
+    Use use,
+    Source source,
+    String owner,
+    String member,
+    Buffer buffer) {
 
-  /** How it reaches the device. */
-  public enum Kind {
+  /** What the kernel does with it. */
+  public enum Use {
     VALUE,
+    /** A constant on the device, with one build for each value. */
     SPECIAL,
+    /** Local memory, whose length the host gives. */
     LOCAL,
-    ARRAY
+    /** An array or an image whose elements it leaves alone. */
+    NONE,
+    READ,
+    /** It may leave some elements unwritten. */
+    WRITE,
+    READWRITE;
+
+    /** That of an input which is neither specialised nor local, until its accesses are known. */
+    public static Use ordinary(Type type) {
+      return type instanceof ArrayType || type == Marker.IMAGE ? NONE : VALUE;
+    }
+
+    static Use of(boolean reads, boolean writes) {
+      return writes ? (reads ? READWRITE : WRITE) : reads ? READ : NONE;
+    }
+
+    /** Whether it is an image, or an array in global or constant memory. */
+    public boolean isArray() {
+      return this == NONE || this == READ || writes();
+    }
+
+    public boolean writes() {
+      return this == WRITE || this == READWRITE;
+    }
+  }
+
+  /** Where the host finds it. */
+  public enum Source {
+    ARGUMENT,
+    /** The receiver, which is a record or an enum. */
+    RECEIVER,
+    FIELD,
+    STATIC,
+    /** An array of that field of each constant of an enum. The owner may be one constant's body. */
+    CONSTANTS,
+    /** The owner's {@code desiredAssertionStatus()}. */
+    ASSERTIONS
+  }
+
+  /** Where an array's elements are, named as in the annotation. */
+  public enum Buffer {
+    COPIED,
+    CONSTANT,
+    DEVICE_ONLY
+  }
+
+  public static Input argument(int number, String name, Type type, Use use, boolean constant) {
+    return new Input(
+        number,
+        name,
+        type,
+        use,
+        Source.ARGUMENT,
+        "",
+        "",
+        constant ? Buffer.CONSTANT : Buffer.COPIED);
+  }
+
+  public boolean constant() {
+    return buffer == Buffer.CONSTANT;
+  }
+
+  public boolean deviceOnly() {
+    return buffer == Buffer.DEVICE_ONLY;
+  }
+
+  /** The inputs, with each array's use as it is in a body. */
+  public static List<Input> usedBy(List<Stmt> body, List<Input> inputs) {
+    Set<Integer> read = new HashSet<>();
+    Set<Integer> written = new HashSet<>();
+    Walk.read(body).forEach(memory -> read.add(memory.input()));
+    Walk.written(body).forEach(memory -> written.add(memory.input()));
+    for (Expr part : Walk.expressions(body)) {
+      if (part instanceof Expr.Host host && host.type().isHandle()) {
+        (host.type() == Marker.WRITTEN_IMAGE ? written : read).add(host.number());
+      }
+    }
+    return inputs.stream()
+        .map(
+            in ->
+                in.use.isArray()
+                    ? in.with(Use.of(read.contains(in.number), written.contains(in.number)))
+                    : in)
+        .toList();
+  }
+
+  private Input with(Use other) {
+    return new Input(number, name, type, other, source, owner, member, buffer);
   }
 }

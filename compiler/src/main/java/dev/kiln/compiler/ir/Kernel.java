@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexes how many dimensions it has indexes for
  * @param grouped whether it can see its group
  * @param subgroup the width of its subgroups
- * @param calls the instance methods compiled into it, each as the words of a calls statement
+ * @param calls the instance methods compiled into it
  * @param uses the hash of each other top-level class whose code it holds
  */
 public record Kernel(
@@ -28,9 +28,12 @@ public record Kernel(
     List<Site> sites,
     List<Stmt> body,
     @Nullable Reducer reducer,
-    List<List<String>> calls,
+    List<Call> calls,
     Map<String, String> uses,
     List<EnumType> enums) {
+
+  /** A method, with the erased types of its parameters. */
+  public record Call(String className, String method, List<String> parameterTypes) {}
 
   /**
    * Whether a memory holds a one-dimensional array of the host's, which has a start in its buffer.

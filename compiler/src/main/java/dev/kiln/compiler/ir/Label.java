@@ -1,7 +1,10 @@
 package dev.kiln.compiler.ir;
 
+import dev.kiln.compiler.codec.Stored;
+import java.util.List;
+
 /** The target of a jump. Two are the same only if they are one object. */
-public final class Label {
+public final class Label implements Stored {
   private final String name;
 
   public Label(String name) {
@@ -10,5 +13,10 @@ public final class Label {
 
   public String name() {
     return name;
+  }
+
+  @Override
+  public List<Object> parts() {
+    return List.of(name);
   }
 }

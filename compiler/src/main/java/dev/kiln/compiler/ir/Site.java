@@ -2,10 +2,43 @@ package dev.kiln.compiler.ir;
 
 import dev.kiln.compiler.diagnostic.Position;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A place that can fault.
  *
- * @param message the words of the description's site statement
+ * @param text empty unless the message is {@link Message#TEXT}
+ * @param trail its place, and the calls that lead there
  */
-public record Site(int number, String exception, List<String> message, Position at) {}
+public record Site(
+    int number, String exception, Message message, String text, List<Position> trail) {
+
+  /** Where a fault's message comes from. */
+  public enum Message {
+    /** Its two values are an index and a length. */
+    INDEX,
+    /** Its first value is the message. */
+    VALUE,
+    NONE,
+    TEXT
+  }
+
+  public Position at() {
+    return trail.get(0);
+  }
+
+  /** The nearest place that is not inside Kiln. */
+  public Position inUserCode() {
+    return trail.stream().filter(at -> !at.isKilns()).findFirst().orElse(at());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Site site && site.number == number;
+  }
+
+  @Override
+  public int hashCode() {
+    return number;
+  }
+}

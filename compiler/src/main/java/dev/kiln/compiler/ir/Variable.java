@@ -1,9 +1,11 @@
 package dev.kiln.compiler.ir;
 
+import dev.kiln.compiler.codec.Stored;
 import dev.kiln.compiler.type.Type;
+import java.util.List;
 
 /** A variable. Two are the same only if they are one object. */
-public final class Variable {
+public final class Variable implements Stored {
   private final String name;
   private final Type type;
   private final boolean mutable;
@@ -34,5 +36,10 @@ public final class Variable {
   @Override
   public String toString() {
     return name;
+  }
+
+  @Override
+  public List<Object> parts() {
+    return List.of(name, type, mutable);
   }
 }

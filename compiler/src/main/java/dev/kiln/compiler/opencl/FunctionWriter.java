@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,7 +66,8 @@ final class FunctionWriter {
   String entry(String name, Kernel kernel, Entry entry) {
     findAlignments(entry.body());
     Set<Memory> written = Walk.written(entry.body());
-    boolean restrict = entry.distinct() && Restrict.isSafe(kernel.body());
+    Predicate<Memory> restrict =
+        Restrict.isSafe(kernel.body()) ? entry.exclusive() : memory -> false;
     List<String> parameters =
         entry.arguments().stream().map(argument -> parameter(argument, written, restrict)).toList();
     String group =
@@ -145,7 +147,8 @@ final class FunctionWriter {
     return body;
   }
 
-  private String parameter(Entry.Argument argument, Set<Memory> written, boolean restrict) {
+  private String parameter(
+      Entry.Argument argument, Set<Memory> written, Predicate<Memory> restrict) {
     if (argument instanceof Entry.Scalar scalar) {
       return file.types.stored(scalar.value().type()) + " " + expressions.name(scalar.value());
     } else if (argument instanceof Entry.Pointer pointer) {
@@ -160,7 +163,7 @@ final class FunctionWriter {
       return CTypes.space(memory)
           + (global && !written.contains(memory) ? " const " : " ")
           + file.types.stored(memory.element())
-          + (restrict && global ? " *restrict " : " *")
+          + (global && restrict.test(memory) ? " *restrict " : " *")
           + expressions.name(memory);
     } else if (argument instanceof Entry.Start start) {
       return "int " + start(start);

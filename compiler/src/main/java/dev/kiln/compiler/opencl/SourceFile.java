@@ -46,8 +46,8 @@ public final class SourceFile {
     }
   }
 
-  /** An entry's name, and the ranges of lines that make up its program. */
-  public record Printed(String name, List<String> lines) {}
+  /** An entry's name, and the first and the last line of each part of its program. */
+  public record Printed(String name, List<Integer> lines) {}
 
   /** The owner is the binary name of the class. */
   public SourceFile(String owner) {
@@ -112,14 +112,14 @@ public final class SourceFile {
     return new Section(name, from, lines - 1, needs);
   }
 
-  private static List<String> ranges(Set<Section> needed) {
-    List<String> ranges = new ArrayList<>();
+  private static List<Integer> ranges(Set<Section> needed) {
+    List<Integer> ranges = new ArrayList<>();
     List<Section> sorted =
         needed.stream().sorted(Comparator.comparingInt(section -> section.from)).toList();
     int first = 0;
     for (int i = 0; i < sorted.size(); i++) {
       if (i + 1 == sorted.size() || sorted.get(i + 1).from > sorted.get(i).to + 2) {
-        ranges.add(sorted.get(first).from + "-" + sorted.get(i).to);
+        ranges.addAll(List.of(sorted.get(first).from, sorted.get(i).to));
         first = i + 1;
       }
     }

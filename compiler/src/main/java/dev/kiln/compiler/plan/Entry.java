@@ -11,14 +11,16 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * An OpenCL kernel function.
  *
- * @param distinct whether its written buffers overlap no others
+ * @param exclusive whether it is known that nothing else reaches what is written in a memory
  */
-public record Entry(String label, List<Argument> arguments, List<Stmt> body, boolean distinct) {
+public record Entry(
+    String label, List<Argument> arguments, List<Stmt> body, Predicate<Memory> exclusive) {
 
   /** A parameter. */
   public sealed interface Argument {}
@@ -39,7 +41,7 @@ public record Entry(String label, List<Argument> arguments, List<Stmt> body, boo
   public record Fault() implements Argument {}
 
   /** An entry that takes what its body uses, in the order of the kernel's inputs. */
-  static Entry of(String label, Kernel kernel, List<Stmt> body, boolean distinct) {
+  static Entry of(String label, Kernel kernel, List<Stmt> body, Predicate<Memory> exclusive) {
     List<Expr> parts = Walk.expressions(body);
     List<Expr.Host> hosts =
         parts.stream()
@@ -84,7 +86,7 @@ public record Entry(String label, List<Argument> arguments, List<Stmt> body, boo
     if (Walk.has(body, Stmt.Report.class)) {
       arguments.add(new Fault());
     }
-    return new Entry(label, arguments, body, distinct);
+    return new Entry(label, arguments, body, exclusive);
   }
 
   /** The same entry for arrays that start where their buffers do. */
@@ -93,7 +95,7 @@ public record Entry(String label, List<Argument> arguments, List<Stmt> body, boo
         newLabel,
         arguments.stream().filter(argument -> !(argument instanceof Start)).toList(),
         body,
-        distinct);
+        exclusive);
   }
 
   private static boolean isOfRange(Expr.Host host) {

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -26,22 +27,22 @@ final class LoopVersions {
   private static final int MOST_LOOPS = 24;
 
   private final SyncPoints points;
-  private final boolean distinct;
+  private final Predicate<Memory> exclusive;
   private final Set<Site> hoisted = new HashSet<>();
   private int versioned;
 
-  private LoopVersions(List<Stmt> body, boolean distinct) {
+  private LoopVersions(List<Stmt> body, Predicate<Memory> exclusive) {
     points = new SyncPoints(body);
-    this.distinct = distinct;
+    this.exclusive = exclusive;
   }
 
-  static List<Stmt> apply(List<Stmt> body, boolean distinct) {
-    return new LoopVersions(body, distinct).list(body);
+  static List<Stmt> apply(List<Stmt> body, Predicate<Memory> exclusive) {
+    return new LoopVersions(body, exclusive).list(body);
   }
 
   /** The checks that are made before their loop. */
   static Set<Site> hoisted(List<Stmt> body) {
-    var versions = new LoopVersions(body, true);
+    var versions = new LoopVersions(body, memory -> true);
     versions.list(body);
     return versions.hoisted;
   }
@@ -102,7 +103,8 @@ final class LoopVersions {
     Expr.Binary comparison = (Expr.Binary) loop.test();
     Set<Variable> assigned = Walk.assigned(List.of(loop));
     Set<Memory> written = Walk.written(List.of(loop));
-    boolean mayAlias = !distinct && written.stream().anyMatch(Memory::isBuffer);
+    boolean mayAlias =
+        written.stream().anyMatch(memory -> memory.isBuffer() && !exclusive.test(memory));
     if (comparison
         .right()
         .any(

@@ -32,8 +32,13 @@ public record Plan(
     return RemainingChecks.find(proved);
   }
 
-  /** A variant. Each work-item handles {@code width} neighbours. */
-  public record Variant(Entry entry, List<Term> conditions, int width) {}
+  /**
+   * A variant.
+   *
+   * @param distinct whether it assumes that no written array is reached twice
+   * @param width how many neighbours each work-item handles
+   */
+  public record Variant(Entry entry, boolean distinct, List<Term> conditions, int width) {}
 
   /** A check, and why it stays. */
   public record Remaining(Position at, String reason) {}

@@ -2,9 +2,11 @@ package dev.kiln.compiler.plan;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.prove.Alignment;
+import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.PrivateSize;
 import dev.kiln.compiler.prove.Prover;
 import dev.kiln.compiler.prove.Term;
@@ -14,26 +16,40 @@ import dev.kiln.compiler.sync.Rounds;
 import dev.kiln.compiler.sync.Votes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Chooses the variants of a kernel. */
 public final class Planner {
   private final Kernel kernel;
+  private final KnownLaunch launch;
+  private final String suffix;
   private final boolean inRounds;
   private final Terms terms = new Terms();
   private final List<Plan.Variant> variants = new ArrayList<>();
 
-  private Planner(Kernel kernel) {
+  private Planner(Kernel kernel, KnownLaunch launch, String suffix) {
     this.kernel = kernel;
+    this.launch = launch;
+    this.suffix = suffix;
     inRounds = kernel.grouped() && Rounds.suit(kernel.body());
   }
 
+  /** The plan of the build. Its last variant, with every check, suits all launches. */
   public static Plan plan(Kernel kernel) {
-    return new Planner(kernel).plan();
+    return new Planner(kernel, KnownLaunch.IDEAL, "").plan(true);
   }
 
-  private Plan plan() {
-    Prover.Proof proof = Prover.atLaunch(kernel, terms);
+  /**
+   * A plan for a launch that suits no fast variant of the build's. It keeps the checks that this
+   * launch needs.
+   */
+  public static Plan replan(Kernel kernel, KnownLaunch launch) {
+    return new Planner(kernel, launch, "_replanned").plan(false);
+  }
+
+  private Plan plan(boolean withChecked) {
+    Prover.Proof proof = Prover.atLaunch(kernel, terms, launch);
     List<Stmt> proved = Alignment.always(kernel, Tidy.tidy(proof.body()), terms);
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
@@ -42,13 +58,15 @@ public final class Planner {
           "aligned_sliced",
           aligned.body(),
           both(proof.conditions(), aligned.conditions()));
-    } else {
-
+    } else if (launch.shared().isEmpty()) {
       addWide(proved, proof.conditions());
     }
     addPair("proved", "sliced", proved, proof.conditions());
-    List<Stmt> checked = Alignment.always(kernel, Tidy.tidy(Prover.always(kernel, terms)), terms);
-    variants.add(new Plan.Variant(entry("checked", checked, false), List.of(), 1));
+    if (withChecked) {
+      List<Stmt> checked = Alignment.always(kernel, Tidy.tidy(Prover.always(kernel, terms)), terms);
+      variants.add(
+          new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
+    }
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
     return new Plan(
@@ -66,7 +84,7 @@ public final class Planner {
    * arithmetic, and then one with them if the body has any.
    */
   private void addPair(String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
-    Entry entry = entry(slicedLabel, body, true);
+    Entry entry = entry(slicedLabel + suffix, body, this::isExclusive);
     List<Term> atStart =
         entry.arguments().stream()
             .filter(argument -> argument instanceof Entry.Start)
@@ -77,19 +95,27 @@ public final class Planner {
                             Expr.Host.of(Expr.Host.Kind.START, ((Entry.Start) start).memory())),
                         terms.of(0)))
             .toList();
-    variants.add(new Plan.Variant(entry.atBufferStarts(label), both(conditions, atStart), 1));
+    add(entry.atBufferStarts(label + suffix), both(conditions, atStart), 1);
     if (!atStart.isEmpty()) {
-      variants.add(new Plan.Variant(entry, conditions, 1));
+      add(entry, conditions, 1);
     }
   }
 
-  private Entry entry(String label, List<Stmt> body, boolean distinct) {
-    List<Stmt> item = Votes.resolve(Guards.expand(LoopVersions.apply(body, distinct)));
+  private void add(Entry entry, List<Term> conditions, int width) {
+    variants.add(new Plan.Variant(entry, launch.shared().isEmpty(), conditions, width));
+  }
+
+  private boolean isExclusive(Memory memory) {
+    return !launch.shared().contains(memory.input());
+  }
+
+  private Entry entry(String label, List<Stmt> body, Predicate<Memory> exclusive) {
+    List<Stmt> item = Votes.resolve(Guards.expand(LoopVersions.apply(body, exclusive)));
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
             : kernel.grouped() ? forCpus(Tidy.tidy(item)) : RangeFrame.guarded(kernel, item);
-    return Entry.of(label, kernel, Tidy.tidy(whole), distinct);
+    return Entry.of(label, kernel, Tidy.tidy(whole), exclusive);
   }
 
   private List<Stmt> forCpus(List<Stmt> item) {
@@ -105,11 +131,10 @@ public final class Planner {
           kernel.reducer() != null
               ? new ReductionFrame(kernel, kernel.reducer()).first(item, lanes)
               : RangeFrame.wide(item, lanes);
-      variants.add(
-          new Plan.Variant(
-              Entry.of("wide", kernel, Tidy.tidy(whole), true),
-              both(conditions, lanes.conditions(terms)),
-              reduces ? 1 : Lanes.WIDTH));
+      add(
+          Entry.of("wide" + suffix, kernel, Tidy.tidy(whole), this::isExclusive),
+          both(conditions, lanes.conditions(terms)),
+          reduces ? 1 : Lanes.WIDTH);
     }
   }
 

@@ -69,7 +69,7 @@ final class ReductionFrame {
             new Entry.Pointer(result),
             new Entry.Start(result)),
         stage(gather, Build.store(result, Build.ZERO, value)),
-        false);
+        memory -> false);
   }
 
   private Stmt add(Expr value) {

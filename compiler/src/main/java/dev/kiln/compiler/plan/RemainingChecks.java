@@ -8,6 +8,7 @@ import dev.kiln.compiler.ir.Walk;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Explains the checks that a kernel's proved variant still makes. */
 final class RemainingChecks {
@@ -16,17 +17,26 @@ final class RemainingChecks {
   static List<Plan.Remaining> find(List<Stmt> proved) {
     Set<Site> hoisted = LoopVersions.hoisted(proved);
     Set<Variable> fromData = fromData(proved);
-    return Walk.checks(proved).stream()
-        .map(
-            check ->
-                new Plan.Remaining(
-                    check.site().at(),
-                    reason(check, fromData)
-                        + (hoisted.contains(check.site())
-                            ? "; it is made once, before the loop"
-                            : "")))
-        .distinct()
-        .toList();
+    Stream<Plan.Remaining> thrown =
+        Walk.statements(proved).stream()
+            .filter(Stmt.Fault.class::isInstance)
+            .map(s -> ((Stmt.Fault) s).site())
+            .map(site -> new Plan.Remaining(site.inUserCode(), canThrow(site)));
+    Stream<Plan.Remaining> checks =
+        Walk.checks(proved).stream()
+            .map(
+                check ->
+                    new Plan.Remaining(
+                        check.site().inUserCode(),
+                        reason(check, fromData)
+                            + (hoisted.contains(check.site())
+                                ? "; it is made once, before the loop"
+                                : "")));
+    return Stream.concat(checks, thrown).distinct().toList();
+  }
+
+  private static String canThrow(Site site) {
+    return "it can throw " + site.exception().replace("java.lang.", "");
   }
 
   private static String reason(Expr.Checked check, Set<Variable> fromData) {
@@ -37,7 +47,7 @@ final class RemainingChecks {
     return switch (check.kind()) {
       case INDEX -> "the index " + cause;
       case DIVISOR -> "the divisor " + cause;
-      case HOLDS -> "it can throw " + check.site().exception().replace("java.lang.", "");
+      case HOLDS -> canThrow(check.site());
     };
   }
 

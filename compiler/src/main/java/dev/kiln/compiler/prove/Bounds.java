@@ -58,7 +58,7 @@ final class Bounds {
     if (a.form().unknowns() + b.form().unknowns() == 0) {
       Term left = low(a, state).term();
       Term right = low(b, state).term();
-      if (!left.sure.isVast() && !right.sure.isVast()) {
+      if (!left.sure().isVast() && !right.sure().isVast()) {
         return exact(terms.mul(left, right));
       }
     }
@@ -75,13 +75,13 @@ final class Bounds {
   private Bound corner(Known a, Known b, State state, boolean lower) {
     List<Bound> as = List.of(low(a, state), high(a, state));
     List<Bound> bs = List.of(low(b, state), high(b, state));
-    if (Stream.concat(as.stream(), bs.stream()).anyMatch(bound -> bound.term().sure.isVast())) {
+    if (Stream.concat(as.stream(), bs.stream()).anyMatch(bound -> bound.term().sure().isVast())) {
       return (lower ? least : greatest).and(Need.of(terms.of(0)));
     }
     Need need =
         Stream.concat(as.stream(), bs.stream()).map(Bound::need).reduce(Need.NONE, Need::and);
     // A factor that can be any int leaves a bound that holds only if the other is 0.
-    if (Stream.concat(as.stream(), bs.stream()).anyMatch(bound -> bound.term().likely.isHuge())) {
+    if (Stream.concat(as.stream(), bs.stream()).anyMatch(bound -> bound.term().likely().isHuge())) {
       need = Need.of(terms.of(0));
     }
     return new Bound(

@@ -16,21 +16,31 @@ import java.util.function.Predicate;
 final class Conditions {
   private final Terms terms;
   private final Predicate<Term> testable;
+  private final Predicate<Term> holds;
 
   /** By the tests that lead to them. */
   private final Map<Set<Truth>, Branch> branches = new LinkedHashMap<>();
 
-  private record Branch(Map<Term, Site> conditions, Set<Need> met) {}
+  /** Its first term is 0 only in launches that are sure not to take it. */
+  private record Branch(Term taken, Map<Term, Site> conditions, Set<Need> met) {}
 
-  Conditions(Terms terms, Predicate<Term> testable) {
+  private Term ifTaken(Branch branch, Term condition) {
+    return branch.taken().alwaysHolds() ? condition : terms.le(branch.taken(), condition);
+  }
+
+  Conditions(Terms terms, Predicate<Term> testable, Predicate<Term> holds) {
+    this.holds = holds;
     this.terms = terms;
     this.testable = testable;
   }
 
-  /** Adds what a need takes, if all of that can be tested. */
+  /** Adds what a need takes, if all of that can be tested and holds. */
   void require(Need need, Set<Truth> path, Site site) {
     Branch branch = branch(path);
-    need.passes(testable, branch.met(), term -> branch.conditions().putIfAbsent(term, site));
+    need.passes(
+        term -> testable.test(term) && holds.test(ifTaken(branch, term)),
+        branch.met(),
+        term -> branch.conditions().putIfAbsent(term, site));
   }
 
   boolean isMet(Need need, Set<Truth> path) {
@@ -41,25 +51,27 @@ final class Conditions {
   Map<Term, Site> all() {
     Map<Term, Site> all = new LinkedHashMap<>();
     branches.forEach(
-        (path, branch) -> {
-          Term taken = path.stream().map(this::mayBe).reduce(terms.of(1), terms::min);
-          branch
-              .conditions()
-              .forEach(
-                  (condition, site) -> {
-                    if (!isRequired(condition, path, false)) {
-                      all.putIfAbsent(
-                          taken.alwaysHolds() ? condition : terms.le(taken, condition), site);
-                    }
-                  });
-        });
+        (path, branch) ->
+            branch
+                .conditions()
+                .forEach(
+                    (condition, site) -> {
+                      if (!isRequired(condition, path, false)) {
+                        all.putIfAbsent(ifTaken(branch, condition), site);
+                      }
+                    }));
     all.keySet().removeIf(Term::alwaysHolds);
     return all;
   }
 
   private Branch branch(Set<Truth> path) {
     return branches.computeIfAbsent(
-        path, unused -> new Branch(new LinkedHashMap<>(), new HashSet<>()));
+        path,
+        unused ->
+            new Branch(
+                path.stream().map(this::mayBe).reduce(terms.of(1), terms::min),
+                new LinkedHashMap<>(),
+                new HashSet<>()));
   }
 
   /** Whether a shorter path, or with {@code itself} this one too, already requires it. */

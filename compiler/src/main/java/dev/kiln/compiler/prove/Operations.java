@@ -164,7 +164,7 @@ final class Operations {
       return quotient(
           a, new Known(Linear.of(1L << (count.form().constant() & 31)), count.need()), state);
     } else if (isHosts(count)
-        && bounds.high(a, state).term().likely.high().bitLength() < Integer.SIZE - 1) {
+        && bounds.high(a, state).term().likely().high().bitLength() < Integer.SIZE - 1) {
       // The test leaves out hashes and data, which a mask usually follows.
       return quotient(a, power(count, state), state);
     }
@@ -205,7 +205,7 @@ final class Operations {
   private Known bits(Known a, Known b, State state) {
     Need unsigned = bounds.atLeast(a, 0, state).and(bounds.atLeast(b, 0, state));
     Bound high = bounds.both(bounds.high(a, state), bounds.high(b, state), false);
-    int bits = Math.min(high.term().sure.high().max(BigInteger.ZERO).bitLength(), 31);
+    int bits = Math.min(high.term().sure().high().max(BigInteger.ZERO).bitLength(), 31);
     return bounds.between(
         bounds.fixed(0).and(unsigned),
         bounds.fixed((1L << bits) - 1).and(unsigned).and(high.need()));

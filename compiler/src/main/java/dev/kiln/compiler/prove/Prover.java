@@ -26,24 +26,33 @@ public final class Prover {
    */
   public record Proof(List<Stmt> body, List<Term> conditions, Map<Term, Site> origins) {}
 
-  /** Under conditions that the host can test, and with no written array reached twice. */
-  public static Proof atLaunch(Kernel kernel, Terms terms) {
+  /** Under conditions that the host can test, and that hold in a launch. */
+  public static Proof atLaunch(Kernel kernel, Terms terms, KnownLaunch launch) {
     var bounds = new Bounds(terms);
     Set<Memory> written = Walk.written(kernel.body());
     return prove(
         kernel.body(),
         bounds,
-        new Givens(bounds, kernel, memory -> memory.isBuffer() && !written.contains(memory)),
+        new Givens(
+            bounds,
+            kernel,
+            memory ->
+                memory.isBuffer()
+                    && !written.contains(memory)
+                    && !launch.shared().contains(memory.input())),
         new State(),
-        term -> term.fitsLong || !hasHugeConstant(term, new HashSet<>()));
+        new Conditions(
+            terms,
+            term -> term.fitsLong() || !hasHugeConstant(term, new HashSet<>()),
+            launch.holds()));
   }
 
   private static boolean hasHugeConstant(Term term, Set<Term> seen) {
     return term.form() instanceof Term.Pair pair
-        ? !term.fitsLong
+        ? !term.fitsLong()
             && seen.add(term)
             && (hasHugeConstant(pair.left(), seen) || hasHugeConstant(pair.right(), seen))
-        : !term.fitsLong;
+        : !term.fitsLong();
   }
 
   /** Under no conditions. */
@@ -54,7 +63,7 @@ public final class Prover {
             bounds,
             new Givens(bounds, kernel, memory -> false),
             new State(),
-            term -> false)
+            new Conditions(terms, term -> false, term -> false))
         .body();
   }
 
@@ -74,16 +83,20 @@ public final class Prover {
       }
     }
     return prove(
-        body, bounds, new Givens(bounds, null, memory -> false), state, term -> term.fitsLong);
+        body,
+        bounds,
+        new Givens(bounds, null, memory -> false),
+        state,
+        new Conditions(bounds.terms, Term::fitsLong, term -> true));
   }
 
   private static Proof prove(
-      List<Stmt> original, Bounds bounds, Givens givens, State start, Predicate<Term> testable) {
+      List<Stmt> original, Bounds bounds, Givens givens, State start, Conditions conditions) {
     // Findings are kept by node, so no node may stand in two places.
     List<Stmt> body = Walk.mapExpressions(original, expression -> expression.rewrite(e -> e));
     var evaluator = new Evaluator(bounds, givens);
     new Flow(bounds, evaluator).run(body, start);
-    var conditions = new Conditions(bounds.terms, testable);
+
     Predicate<Expr> proved =
         e -> {
           Evaluator.Claim claim = evaluator.claims.get(e);

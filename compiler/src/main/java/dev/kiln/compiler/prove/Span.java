@@ -1,11 +1,46 @@
 package dev.kiln.compiler.prove;
 
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Primitive;
 import java.math.BigInteger;
 
 /** The least and the greatest value of a term. */
 record Span(BigInteger low, BigInteger high) {
+  /**
+   * No ordinary size or scalar is larger, so a condition that needs one to be is not worth testing.
+   */
+  private static final long LARGE = 1 << 23;
+
   static Span of(long low, long high) {
     return new Span(BigInteger.valueOf(low), BigInteger.valueOf(high));
+  }
+
+  /** Where a value of an integer type no wider than int always is. */
+  static Span sure(Expr value) {
+    var type = (Primitive) value.type();
+    return isSize(value)
+        ? of(likely(value).low.signum(), Integer.MAX_VALUE)
+        : of(type.least(), type.greatest());
+  }
+
+  /** Where it is in an ordinary launch. */
+  static Span likely(Expr value) {
+    var type = (Primitive) value.type();
+    if (!isSize(value)) {
+      return of(Math.max(type.least(), -LARGE), Math.min(type.greatest(), LARGE));
+    }
+    return !(value instanceof Expr.Host host)
+        ? of(0, LARGE)
+        : switch (host.kind()) {
+          case ORIGIN -> of(0, 0);
+          case SIZE, END -> of(host.number() == 0 ? 16 : 1, LARGE);
+          case GROUP -> of(1, 1024);
+          default -> of(0, LARGE);
+        };
+  }
+
+  private static boolean isSize(Expr value) {
+    return value instanceof Expr.Id || (value instanceof Expr.Host host && !host.isValue());
   }
 
   boolean isZero() {

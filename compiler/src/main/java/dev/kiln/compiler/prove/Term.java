@@ -1,13 +1,16 @@
 package dev.kiln.compiler.prove;
 
+import dev.kiln.compiler.codec.Stored;
 import dev.kiln.compiler.ir.Expr;
 import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An integer that can be worked out beforehand. Equal terms of one {@link Terms} are one object.
  */
-public final class Term {
-  /** Named as in the description. A dividend is never negative, and a divisor is positive. */
+public final class Term implements Stored {
+  /** A dividend is never negative, and a divisor is positive. A comparison gives 1 or 0. */
   public enum Operation {
     ADD,
     SUB,
@@ -35,35 +38,67 @@ public final class Term {
 
   private final Form form;
 
-  /** Where it always is. */
-  final Span sure;
+  /** Only the prover asks for these, and it asks for those of the parts first. */
+  private @Nullable Spans spans;
 
-  /** Where it is in an ordinary launch. */
-  final Span likely;
+  private record Spans(Span sure, Span likely, boolean fitsLong) {}
 
-  /** Whether it and all its parts always fit a long. */
-  final boolean fitsLong;
-
-  Term(Form form, Span sure, Span likely) {
+  public Term(Form form) {
     this.form = form;
-    this.sure = sure;
-    this.likely = likely;
-    fitsLong =
-        sure.fitsLong()
-            && !(form instanceof Pair pair && !(pair.left().fitsLong && pair.right().fitsLong));
   }
 
   public Form form() {
     return form;
   }
 
+  @Override
+  public List<Object> parts() {
+    return List.of(form);
+  }
+
+  /** Where it always is. */
+  Span sure() {
+    return spans().sure();
+  }
+
+  /** Where it is in an ordinary launch. */
+  Span likely() {
+    return spans().likely();
+  }
+
+  /** Whether it and all its parts always fit a long. */
+  boolean fitsLong() {
+    return spans().fitsLong();
+  }
+
+  private Spans spans() {
+    if (spans != null) {
+      return spans;
+    } else if (form instanceof Pair pair) {
+      Spans a = pair.left().spans();
+      Spans b = pair.right().spans();
+      Span sure = a.sure().apply(pair.operation(), b.sure());
+      spans =
+          new Spans(
+              sure,
+              a.likely().apply(pair.operation(), b.likely()),
+              sure.fitsLong() && a.fitsLong() && b.fitsLong());
+    } else if (form instanceof Leaf leaf) {
+      spans = new Spans(Span.sure(leaf.value()), Span.likely(leaf.value()), true);
+    } else {
+      var only = new Span(((Fixed) form).value(), ((Fixed) form).value());
+      spans = new Spans(only, only, only.fitsLong());
+    }
+    return spans;
+  }
+
   /** Whether, as a condition, it cannot fail. */
   public boolean alwaysHolds() {
-    return sure.low().signum() > 0;
+    return sure().low().signum() > 0;
   }
 
   /** Whether, as a condition, it can hold in an ordinary launch. */
   public boolean mayHold() {
-    return !likely.isZero();
+    return !likely().isZero();
   }
 }

@@ -1,17 +1,12 @@
 package dev.kiln.compiler.prove;
 
 import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.type.Primitive;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Makes terms, and simplifies them by the spans of their parts. */
 public final class Terms {
-  /**
-   * No ordinary size or scalar is larger, so a condition that needs one to be is not worth testing.
-   */
-  private static final long LARGE = 1 << 23;
 
   private final Map<Term.Form, Term> known = new HashMap<>();
 
@@ -20,33 +15,12 @@ public final class Terms {
   }
 
   private Term of(BigInteger value) {
-    return known.computeIfAbsent(
-        new Term.Fixed(value),
-        form -> new Term(form, new Span(value, value), new Span(value, value)));
+    return known.computeIfAbsent(new Term.Fixed(value), Term::new);
   }
 
   /** The value of an expression of an integer type no wider than int. */
   public Term leaf(Expr value) {
-    Primitive type = (Primitive) value.type();
-    Span sure = Span.of(type.least(), type.greatest());
-    Span likely = Span.of(Math.max(type.least(), -LARGE), Math.min(type.greatest(), LARGE));
-    if (value instanceof Expr.Id) {
-      sure = Span.of(0, Integer.MAX_VALUE);
-      likely = Span.of(0, LARGE);
-    } else if (value instanceof Expr.Host host
-        && host.kind() != Expr.Host.Kind.VALUE
-        && host.kind() != Expr.Host.Kind.SPECIAL) {
-      likely =
-          switch (host.kind()) {
-            case ORIGIN -> Span.of(0, 0);
-            case SIZE, END -> Span.of(host.number() == 0 ? 16 : 1, LARGE);
-            case GROUP -> Span.of(1, 1024);
-            default -> Span.of(0, LARGE);
-          };
-      sure = Span.of(likely.low().signum(), Integer.MAX_VALUE);
-    }
-    var term = new Term(new Term.Leaf(value), sure, likely);
-    return known.computeIfAbsent(term.form(), unused -> term);
+    return known.computeIfAbsent(new Term.Leaf(value), Term::new);
   }
 
   public Term add(Term a, Term b) {
@@ -58,7 +32,7 @@ public final class Terms {
         && sum.right().form() instanceof Term.Fixed) {
       return add(sum.left(), add(sum.right(), b));
     }
-    return b.sure.isZero() ? a : pair(Term.Operation.ADD, a, b);
+    return b.sure().isZero() ? a : pair(Term.Operation.ADD, a, b);
   }
 
   Term sub(Term a, Term b) {
@@ -115,11 +89,9 @@ public final class Terms {
     var form = new Term.Pair(operation, a, b);
     Term term = known.get(form);
     if (term == null) {
-      Span sure = a.sure.apply(operation, b.sure);
-      term =
-          sure.low().equals(sure.high())
-              ? of(sure.low())
-              : new Term(form, sure, a.likely.apply(operation, b.likely));
+      var fresh = new Term(form);
+      Span sure = fresh.sure();
+      term = sure.low().equals(sure.high()) ? of(sure.low()) : fresh;
       known.put(form, term);
     }
     return term;

@@ -21,8 +21,8 @@ public enum Marker implements Type {
   @Override
   public String javaName() {
     return switch (this) {
-      case IMAGE, WRITTEN_IMAGE -> "dev.kiln.Image2D";
-      case SAMPLER -> "dev.kiln.Sampler";
+      case IMAGE, WRITTEN_IMAGE -> KILN + "Image2D";
+      case SAMPLER -> KILN + "Sampler";
       default -> name().toLowerCase(Locale.ROOT);
     };
   }

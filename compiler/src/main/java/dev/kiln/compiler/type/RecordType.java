@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** A record, or one of the vector records of {@code dev.kiln.math}. */
 public record RecordType(String javaName, List<Component> components) implements Type {
-  private static final String VECTORS = "dev.kiln.math.";
+  private static final String VECTORS = KILN + "math.";
   private static final Pattern VECTOR =
       Pattern.compile("(Boolean|Byte|Short|Char|Int|Long|Float|Double)(2|4|8|16)");
   private static final String NULLABLE = " element";
@@ -45,13 +45,24 @@ public record RecordType(String javaName, List<Component> components) implements
     return components.stream().map(Component::name).toList().indexOf(component);
   }
 
-  @Override
-  public int bytes() {
+  /**
+   * Where a component starts, as in a C struct; for the number of components, where the last one
+   * ends.
+   */
+  public int offset(int position) {
     int end = 0;
-    for (Component component : components) {
+    for (Component component : components.subList(0, position)) {
       end = roundUp(end, component.type().alignment()) + component.type().bytes();
     }
-    return isVector() ? end : roundUp(end, alignment());
+    return position == components.size()
+        ? end
+        : roundUp(end, components.get(position).type().alignment());
+  }
+
+  @Override
+  public int bytes() {
+    int end = offset(components.size());
+    return isVector() ? end : roundUp(Math.max(end, 1), alignment());
   }
 
   @Override

@@ -2,6 +2,10 @@ package dev.kiln.compiler.type;
 
 /** The type of a value in device code. */
 public sealed interface Type permits Primitive, RecordType, EnumType, ArrayType, Marker {
+  /**
+   * How the names of Kiln's classes start. Shading would rewrite a constant, but not the stored IR.
+   */
+  String KILN = String.join(".", "dev", "kiln", "");
 
   /** The name as Java's reflection writes it, such as {@code p.Outer$Inner[]}. */
   String javaName();

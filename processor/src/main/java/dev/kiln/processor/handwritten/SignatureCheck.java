@@ -1,8 +1,9 @@
 package dev.kiln.processor.handwritten;
 
+import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.type.ArrayType;
-import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.KernelMethod;
@@ -27,8 +28,8 @@ public final class SignatureCheck {
   private final String entry;
   private final Deque<List<String>> left;
   private final List<CParameter> matched = new ArrayList<>();
-  private final List<HandWritten.Input> inputs = new ArrayList<>();
-  private final List<String> arguments = new ArrayList<>();
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Variant.Argument> arguments = new ArrayList<>();
 
   private SignatureCheck(
       Declarations declarations,
@@ -105,7 +106,7 @@ public final class SignatureCheck {
           "take '@Specialize " + parameter.name() + "', which is no name for a C macro",
           "Use ASCII letters, digits and underscores");
     }
-    inputs.add(new HandWritten.Input(parameter.name(), type, "special", ""));
+    inputs.add(Input.argument(inputs.size(), parameter.name(), type, Input.Use.SPECIAL, false));
   }
 
   /** The OpenCL C may take such memory as a parameter, or declare it in its body. */
@@ -114,7 +115,9 @@ public final class SignatureCheck {
         && !(element instanceof RecordType)
         && next(c -> c.pointsTo(element, true)).isPresent()) {
       arguments.add(
-          "localbytes:" + parameter.shape().stream().reduce(element.bytes(), (a, b) -> a * b));
+          new Variant.Argument(
+              Variant.Kind.LOCALBYTES,
+              parameter.shape().stream().reduce(element.bytes(), (a, b) -> a * b)));
     }
   }
 
@@ -149,21 +152,16 @@ public final class SignatureCheck {
                                 + (local ? "'@Local " : "'")
                                 + java
                                 + "'"));
-    String kind = "value";
-    String use = "value";
-    if (local) {
-      kind = "local";
-      use = "local";
-    } else if (type instanceof ArrayType || type.equals(Marker.IMAGE)) {
-      kind = type instanceof ArrayType ? "buffer" : "image";
-      use = c.writes() ? "readwrite" : "read";
-    } else if (type.equals(Marker.SAMPLER)) {
-      kind = "sampler";
-    }
-    arguments.add(kind + ":" + inputs.size());
-    inputs.add(
-        new HandWritten.Input(
-            parameter.name(), type, use, c.space().equals("constant") ? "constant" : ""));
+    Input.Use use =
+        local
+            ? Input.Use.LOCAL
+            : !Input.Use.ordinary(type).isArray()
+                ? Input.Use.VALUE
+                : c.writes() ? Input.Use.READWRITE : Input.Use.READ;
+    var input =
+        Input.argument(inputs.size(), parameter.name(), type, use, c.space().equals("constant"));
+    arguments.add(Variant.Argument.whole(input));
+    inputs.add(input);
   }
 
   /** Takes the next parameter of the OpenCL C, if one of its readings passes a test. */

@@ -1,16 +1,15 @@
 package dev.kiln.processor.jvm;
 
+import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.description.KernelSpec.Split;
 import dev.kiln.compiler.ir.Exchanges;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.List;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
-import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -23,7 +22,6 @@ public final class SplitClass {
 
   static final String NAME = ROOT + "runtime/jtp/SplitKernel";
   private static final String BASE = ROOT + "runtime/jtp/SplitGroup";
-  private static final byte[] HEADER = "kiln-jvm 1\n".getBytes(StandardCharsets.US_ASCII);
 
   /** Stores a resource. */
   @FunctionalInterface
@@ -36,29 +34,26 @@ public final class SplitClass {
   /**
    * Stores the class of a kernel, if it has barriers and can be split.
    *
-   * @return the words of the description's statement; none for a kernel without barriers
+   * @return null for a kernel without barriers
    */
-  public static List<String> write(Kernel kernel, String path, Output output) throws IOException {
+  public static @Nullable Split write(Kernel kernel, String path, Output output)
+      throws IOException {
     if (!Walk.has(kernel.body(), Stmt.Sync.class)) {
-      return List.of();
+      return null;
     }
     if (kernel.inputs().stream().anyMatch(input -> input.type().isHandle())) {
-      return List.of("unsplit", "it takes an image or a sampler");
+      return Split.none("it takes an image or a sampler");
     }
     byte[] classFile;
     try {
       classFile = classFile(kernel);
     } catch (Unsupported e) {
-      return List.of("unsplit", String.valueOf(e.getMessage()));
+      return Split.none(String.valueOf(e.getMessage()));
     } catch (MethodTooLargeException | ClassTooLargeException e) {
-      return List.of("unsplit", "its code is too large for the JVM once its helpers are inlined");
+      return Split.none("its code is too large for the JVM once its helpers are inlined");
     }
-    byte[] content = Arrays.copyOf(HEADER, HEADER.length + classFile.length);
-    System.arraycopy(classFile, 0, content, HEADER.length, classFile.length);
-    output.write(path, content);
-    var checksum = new CRC32();
-    checksum.update(content);
-    return List.of("split", path, HexFormat.of().toHexDigits((int) checksum.getValue()));
+    output.write(path, classFile);
+    return new Split(path, Codec.checksum(ByteBuffer.wrap(classFile)), "");
   }
 
   static String internalName(String className) {

@@ -5,6 +5,7 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
@@ -175,7 +176,7 @@ final class Allocations {
     for (Expr length : shape) {
       Stmt.Fault negative =
           new Stmt.Fault(
-              lowering.scope.site("java.lang.NegativeArraySizeException", List.of("value"), at),
+              lowering.site("java.lang.NegativeArraySizeException", Site.Message.VALUE, at),
               length,
               Build.ZERO);
       lowering.out.emit(Build.when(Build.binary(Operator.LESS, length, Build.ZERO), negative));

@@ -5,13 +5,13 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.TypeReader;
@@ -36,7 +36,7 @@ final class AparapiRun {
   AparapiRun(Lowering lowering, KernelMethod kernel) {
     this.lowering = lowering;
     grouped = !kernel.group().isEmpty();
-    pass = argument("pass", Primitive.INT, Input.Kind.VALUE);
+    pass = lowering.scope.argument("pass", Primitive.INT, Input.Use.VALUE);
     for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
       fields.put(List.of(field.owner(), field.name()), declare(field));
     }
@@ -53,16 +53,12 @@ final class AparapiRun {
     boolean local = field.space() == AparapiClass.Space.LOCAL;
     grouped |= local;
     var array =
-        (Value.Array) argument(field.name(), type, local ? Input.Kind.LOCAL : Input.Kind.ARRAY);
+        (Value.Array)
+            lowering.scope.argument(field.name(), type, local ? Input.Use.LOCAL : Input.Use.NONE);
     return field.atomic()
         ? new Value.Array(
             new ArrayType(type), array.places(), array.which(), array.start(), array.length())
         : array;
-  }
-
-  private Value argument(String name, Type type, Input.Kind kind) {
-    List<String> origin = List.of("argument", String.valueOf(lowering.scope.inputs.size()));
-    return lowering.scope.input(name, type, kind, origin, "");
   }
 
   /** Reads a local, private or atomic field. */
@@ -104,8 +100,7 @@ final class AparapiRun {
     rank = Math.max(rank, valid ? (int) literal + 1 : 3);
     grouped |= kind != Expr.Id.Kind.GLOBAL_ID && kind != Expr.Id.Kind.GLOBAL_SIZE;
     if (!valid && kind.name().endsWith("_ID")) {
-      var site =
-          lowering.scope.site("java.lang.ArrayIndexOutOfBoundsException", List.of("index"), at);
+      var site = lowering.site("java.lang.ArrayIndexOutOfBoundsException", Site.Message.INDEX, at);
       lowering.out.emit(
           new Stmt.Evaluate(
               new Expr.Checked(Expr.Checked.Kind.INDEX, dimension, Build.integer(3), 1, site)));

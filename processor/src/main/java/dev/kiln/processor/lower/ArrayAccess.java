@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Origin;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Operator;
@@ -35,7 +36,7 @@ final class ArrayAccess {
         index,
         array.length(),
         width,
-        lowering.scope.site("java.lang.ArrayIndexOutOfBoundsException", List.of("index"), at));
+        lowering.site("java.lang.ArrayIndexOutOfBoundsException", Site.Message.INDEX, at));
   }
 
   Value element(Value.Array array, Expr index, Position at) {

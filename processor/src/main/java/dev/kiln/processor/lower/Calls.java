@@ -77,7 +77,7 @@ final class Calls {
     MethodRef ref = node.method();
     if (receiver.equals(Value.Token.RECEIVER) && node.virtual()) {
       ref = lowering.linker.program.dispatch(ref);
-      lowering.scope.calls.add(Linker.callWords(ref));
+      lowering.scope.calls.add(Linker.call(ref));
     }
     if (ref.owner().equals(AparapiClass.KERNEL)) {
       return new AparapiCalls(lowering, node, arguments).lower();

@@ -92,9 +92,10 @@ final class Expressions {
       return lowering.scope.input(
           "assertions",
           Primitive.BOOLEAN,
-          Input.Kind.VALUE,
-          List.of("assertions", asserting.owner()),
-          "");
+          Input.Source.ASSERTIONS,
+          asserting.owner(),
+          "",
+          Input.Buffer.COPIED);
     } else if (node instanceof Node.Refused refused) {
       return lowering.refuse(
           refused.at(), refused.problem(), refused.details().toArray(String[]::new));
@@ -109,7 +110,7 @@ final class Expressions {
   private Value self() {
     Type type = lowering.frame.method.self();
     return lowering.frame.self.equals(Value.Token.RECEIVER) && type != null && type.isValue()
-        ? lowering.scope.input("self", type, Input.Kind.VALUE, List.of("receiver"), "")
+        ? lowering.scope.input("self", type, Input.Source.RECEIVER, "", "", Input.Buffer.COPIED)
         : lowering.frame.self;
   }
 
@@ -169,8 +170,7 @@ final class Expressions {
               right,
               Build.zero(type),
               1,
-              lowering.scope.site(
-                  "java.lang.ArithmeticException", List.of("text", "/ by zero"), at));
+              lowering.site("java.lang.ArithmeticException", "/ by zero", at));
     }
     return Value.Scalar.of(Build.binary(operator, Build.convert(type, a.expr()), right));
   }

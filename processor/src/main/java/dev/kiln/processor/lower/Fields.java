@@ -9,7 +9,6 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
-import java.util.List;
 
 /** Lowers reads of fields: a record's become components, and all others inputs. */
 final class Fields {
@@ -40,16 +39,13 @@ final class Fields {
         && field.buffer() == null) {
       return lowering.refuse(node.at(), Problem.NOT_A_BUFFER, field.name());
     }
-    String flag =
-        "CONSTANT".equals(field.buffer())
-            ? "constant"
-            : "DEVICE_ONLY".equals(field.buffer()) ? "deviceonly" : "";
     return lowering.scope.input(
         field.name(),
         field.type(),
-        field.type() instanceof ArrayType ? Input.Kind.ARRAY : Input.Kind.VALUE,
-        List.of(node.receiver() == null ? "static" : "field", field.owner(), field.name()),
-        flag);
+        node.receiver() == null ? Input.Source.STATIC : Input.Source.FIELD,
+        field.owner(),
+        field.name(),
+        field.buffer() == null ? Input.Buffer.COPIED : Input.Buffer.valueOf(field.buffer()));
   }
 
   /** A field of an enum constant is an element of a table that the host gathers. */
@@ -70,9 +66,10 @@ final class Fields {
         lowering.scope.input(
             field.name(),
             new ArrayType(field.type()),
-            Input.Kind.ARRAY,
-            List.of("constants", field.owner(), field.name()),
-            "");
+            Input.Source.CONSTANTS,
+            field.owner(),
+            field.name(),
+            Input.Buffer.COPIED);
     return lowering.arrays.element((Value.Array) table, constant.expr(), node.at());
   }
 }

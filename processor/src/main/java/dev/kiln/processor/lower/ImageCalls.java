@@ -4,6 +4,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
@@ -131,7 +132,7 @@ final class ImageCalls {
         point.get(dimension),
         side(dimension),
         1,
-        lowering.scope.site("java.lang.IndexOutOfBoundsException", List.of("index"), call.at()));
+        lowering.site("java.lang.IndexOutOfBoundsException", Site.Message.INDEX, call.at()));
   }
 
   /** The host passes the sides, so that the prover can bound coordinates by them. */

@@ -43,7 +43,7 @@ final class KernelLowering {
 
   Kernel lower() throws IOException {
     if (!kernel.isStatic()) {
-      scope.calls.add(Linker.callWords(method.ref()));
+      scope.calls.add(Linker.call(method.ref()));
     }
     List<Stmt> body =
         lowering.out.statements(
@@ -68,6 +68,7 @@ final class KernelLowering {
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
     AparapiRun run = scope.aparapi;
     body = run == null ? body : run.finish(body);
+    body = ChosenIds.readFirst(Tidy.tidy(Unrolling.apply(Tidy.tidy(body))));
     return new Kernel(
         kernel.name(),
         method.at(),
@@ -76,9 +77,9 @@ final class KernelLowering {
         kernel.group(),
         kernel.subgroup(),
         kernel.fast(),
-        scope.inputs,
+        Input.usedBy(body, scope.inputs),
         scope.sites,
-        ChosenIds.readFirst(Tidy.tidy(Unrolling.apply(Tidy.tidy(body)))),
+        body,
         reducer,
         List.copyOf(scope.calls),
         scope.uses,
@@ -86,7 +87,7 @@ final class KernelLowering {
   }
 
   private Value argument(Parameter parameter, int position, Local local) {
-    List<String> origin = List.of("argument", String.valueOf(scope.inputs.size()));
+
     return switch (parameter.role()) {
       case INDEX -> Value.Scalar.of(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, position));
       case WORK_ITEM -> new Value.Peers(kernel.group(), kernel.subgroup(), true);
@@ -97,10 +98,10 @@ final class KernelLowering {
               Memory.Space.LOCAL,
               parameter.shape().stream().map(Build::integer).toList(),
               List.of());
-      case SIZED_LOCAL -> scope.input(local.name(), local.type(), Input.Kind.LOCAL, origin, "");
-      case SPECIALIZED -> scope.input(local.name(), local.type(), Input.Kind.SPECIAL, origin, "");
-      case VALUE -> scope.input(local.name(), local.type(), Input.Kind.VALUE, origin, "");
-      case ARRAY -> scope.input(local.name(), local.type(), Input.Kind.ARRAY, origin, "");
+      case SIZED_LOCAL -> scope.argument(local.name(), local.type(), Input.Use.LOCAL);
+      case SPECIALIZED -> scope.argument(local.name(), local.type(), Input.Use.SPECIAL);
+      case VALUE, ARRAY ->
+          scope.argument(local.name(), local.type(), Input.Use.ordinary(local.type()));
     };
   }
 

@@ -5,6 +5,7 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
@@ -33,7 +34,7 @@ final class KernelScope {
   final List<Input> inputs = new ArrayList<>();
   final List<Site> sites = new ArrayList<>();
   final List<Finding> findings = new ArrayList<>();
-  final Set<List<String>> calls = new LinkedHashSet<>();
+  final Set<Kernel.Call> calls = new LinkedHashSet<>();
   final Map<String, String> uses = new TreeMap<>();
   final Set<EnumType> enums = new LinkedHashSet<>();
 
@@ -51,7 +52,7 @@ final class KernelScope {
   /** Whether it used a stand-in, which only an error may cause. */
   boolean broken;
 
-  private final Map<List<String>, Value> byOrigin = new HashMap<>();
+  private final Map<List<Object>, Value> bySource = new HashMap<>();
   private final Map<Memory, String> readOnly = new HashMap<>();
   private final Map<Memory, List<Label>> loopsAround = new HashMap<>();
   private final List<Set<Place>> slots;
@@ -80,37 +81,60 @@ final class KernelScope {
     return inputs.isEmpty() && sites.isEmpty() && memories == 0 && !hasErrors();
   }
 
-  Site site(String exception, List<String> message, Position at) {
-    var site = new Site(sites.size(), exception, message, at);
+  Site site(String exception, Site.Message message, String text, List<Position> trail) {
+    var site = new Site(sites.size(), exception, message, text, trail);
     sites.add(site);
     return site;
   }
 
-  /** The value of an input, which is added at its first use. */
-  Value input(String name, Type type, Input.Kind kind, List<String> origin, String flag) {
-    return byOrigin.computeIfAbsent(
-        origin,
-        unused -> {
-          var input = new Input(inputs.size(), name, type, kind, origin, flag);
-          inputs.add(input);
-          if (type.isHandle()) {
-            return new Value.Handle(input);
-          }
-          if (!(type instanceof ArrayType array)) {
-            return new Value.Scalar(leaves(input, type, name, List.of()), type);
-          }
-          Memory.Space space =
-              kind == Input.Kind.LOCAL
-                  ? Memory.Space.LOCAL
-                  : flag.equals("constant") ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
-          var memory =
-              new Memory(memories++, name, element(array, space), space, input.number(), List.of());
-          if (space == Memory.Space.CONSTANT || origin.get(0).equals("static")) {
-            readOnly.put(
-                memory, space == Memory.Space.CONSTANT ? "a constant buffer" : "a static table");
-          }
-          return Place.root(array, memory);
-        });
+  /** The value of the next argument of the launch method. */
+  Value argument(String name, Type type, Input.Use use) {
+    return add(Input.argument(inputs.size(), name, type, use, false));
+  }
+
+  /** The value of any other input, which is added at its first use. */
+  Value input(
+      String name,
+      Type type,
+      Input.Source source,
+      String owner,
+      String member,
+      Input.Buffer buffer) {
+
+    return bySource.computeIfAbsent(
+        List.of(source, owner, member),
+        unused ->
+            add(
+                new Input(
+                    inputs.size(),
+                    name,
+                    type,
+                    Input.Use.ordinary(type),
+                    source,
+                    owner,
+                    member,
+                    buffer)));
+  }
+
+  private Value add(Input input) {
+    inputs.add(input);
+    if (input.type().isHandle()) {
+      return new Value.Handle(input);
+    }
+    if (!(input.type() instanceof ArrayType array)) {
+      return new Value.Scalar(leaves(input, input.type(), input.name(), List.of()), input.type());
+    }
+    Memory.Space space =
+        input.use() == Input.Use.LOCAL
+            ? Memory.Space.LOCAL
+            : input.constant() ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
+    var memory =
+        new Memory(
+            memories++, input.name(), element(array, space), space, input.number(), List.of());
+    if (input.constant() || input.source() == Input.Source.STATIC) {
+      readOnly.put(memory, input.constant() ? "a constant buffer" : "a static table");
+    }
+    return Place.root(array, memory);
   }
 
   private static Expr leaves(Input input, Type type, String name, List<Integer> path) {
@@ -130,7 +154,7 @@ final class KernelScope {
               .toList());
     }
     return new Expr.Host(
-        input.kind() == Input.Kind.SPECIAL ? Expr.Host.Kind.SPECIAL : Expr.Host.Kind.VALUE,
+        input.use() == Input.Use.SPECIAL ? Expr.Host.Kind.SPECIAL : Expr.Host.Kind.VALUE,
         input.number(),
         path,
         type.stored(),

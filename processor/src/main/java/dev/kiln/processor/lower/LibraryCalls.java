@@ -73,8 +73,7 @@ final class LibraryCalls {
                           divisor,
                           Build.zero(divisor.type()),
                           1,
-                          lowering.scope.site(
-                              "java.lang." + thrown[0], List.of("text", thrown[1]), call.at())))));
+                          lowering.site("java.lang." + thrown[0], thrown[1], call.at())))));
     }
     List<Expr> named =
         operands.stream().map(operand -> lowering.out.atom("operand", operand)).toList();

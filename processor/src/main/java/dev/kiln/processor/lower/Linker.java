@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
 /** Lowers the kernels of one class, which share their helper functions. */
@@ -174,10 +173,7 @@ public final class Linker {
             .anyMatch(e -> e instanceof Expr.Binary binary && binary.operator() == Operator.XOR);
   }
 
-  static List<String> callWords(MethodRef method) {
-    return Stream.concat(
-            Stream.of(method.owner(), method.name(), String.valueOf(method.parameters().size())),
-            method.parameters().stream())
-        .toList();
+  static Kernel.Call call(MethodRef method) {
+    return new Kernel.Call(method.owner(), method.name(), method.parameters());
   }
 }

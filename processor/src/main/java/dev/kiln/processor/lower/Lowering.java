@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Marker;
@@ -227,10 +228,14 @@ final class Lowering {
   /** A value that faults unless a condition holds. */
   Expr require(Expr condition, Expr value, String exception, String message, Position at) {
     return new Expr.Checked(
-        Expr.Checked.Kind.HOLDS,
-        value,
-        condition,
-        1,
-        scope.site(exception, List.of("text", message), at));
+        Expr.Checked.Kind.HOLDS, value, condition, 1, site(exception, message, at));
+  }
+
+  Site site(String exception, Site.Message message, Position at) {
+    return scope.site(exception, message, "", frame.trailFrom(at));
+  }
+
+  Site site(String exception, String text, Position at) {
+    return scope.site(exception, Site.Message.TEXT, text, frame.trailFrom(at));
   }
 }

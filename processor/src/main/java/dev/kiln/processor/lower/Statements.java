@@ -5,6 +5,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Walk;
@@ -51,13 +52,11 @@ final class Statements {
     } else if (node instanceof Node.Return end) {
       end(end);
     } else if (node instanceof Node.Throw thrown) {
-      List<String> message =
-          thrown.message() == null ? List.of("none") : List.of("text", thrown.message());
-      out.emit(
-          new Stmt.Fault(
-              lowering.scope.site(thrown.exception(), message, thrown.at()),
-              Build.ZERO,
-              Build.ZERO));
+      Site site =
+          thrown.message() == null
+              ? lowering.site(thrown.exception(), Site.Message.NONE, thrown.at())
+              : lowering.site(thrown.exception(), thrown.message(), thrown.at());
+      out.emit(new Stmt.Fault(site, Build.ZERO, Build.ZERO));
     } else {
       lowering.discard(lowering.value(node));
     }

@@ -2,7 +2,7 @@ package dev.kiln.runtime.aparapi;
 
 import dev.kiln.Device;
 import dev.kiln.Range;
-import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.compiler.description.KernelSpec;
 import java.util.stream.IntStream;
 
 /**
@@ -16,7 +16,7 @@ record FittedRange(Range range, long repeats) {
   private static final int LARGEST_GROUP = 256;
 
   static FittedRange of(Range given, boolean empty, KernelSpec kernel, Device device) {
-    int rank = kernel.grouped() ? given.rank() : kernel.leastRank();
+    int rank = kernel.grouped() ? given.rank() : Math.max(1, kernel.rank());
     int[] size = IntStream.range(0, rank).map(given::size).toArray();
     if (empty || given.count() == 0) {
       size[0] = 0;

@@ -1,8 +1,8 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.Range;
-import dev.kiln.runtime.description.KernelSpec;
-import dev.kiln.runtime.description.Variant;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Variant;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.spi.Loop;
@@ -38,6 +38,9 @@ public interface Job {
   KernelSpec kernel();
 
   Variant variant();
+
+  /** The OpenCL C of the variant. */
+  String program();
 
   Body body();
 

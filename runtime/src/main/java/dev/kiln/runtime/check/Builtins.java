@@ -2,7 +2,6 @@ package dev.kiln.runtime.check;
 
 import dev.kiln.KilnException;
 import dev.kiln.math.FloatMath;
-import dev.kiln.runtime.description.Words;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

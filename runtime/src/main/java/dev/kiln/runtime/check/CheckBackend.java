@@ -51,7 +51,7 @@ public final class CheckBackend extends JtpBackend {
         ListingReader.read(
             "The checker's code of " + body.owner().getName(),
             body.resource().apply(".check"),
-            body.resource().apply(".kiln"),
+            "",
             job.kernel().name());
     if (listing.isEmpty()) {
       Settings.LOG.log(

@@ -1,11 +1,11 @@
 package dev.kiln.runtime.check;
 
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
-import dev.kiln.runtime.description.Input;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.kiln.runtime.check;
 
 import dev.kiln.KilnException;
-import dev.kiln.runtime.description.Words;
 import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.DeviceArray;
 import dev.kiln.KilnException;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Job.Operand;
-import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.layout.Placement;
 import java.util.List;
 
@@ -24,7 +24,7 @@ final class JtpArguments {
     this.job = job;
     inputs = job.kernel().inputs();
     int count = 0;
-    while (count < inputs.size() && inputs.get(count).origin() == Input.Origin.ARGUMENT) {
+    while (count < inputs.size() && inputs.get(count).source() == Input.Source.ARGUMENT) {
       count++;
     }
     values = new Object[count];

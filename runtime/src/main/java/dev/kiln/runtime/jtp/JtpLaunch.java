@@ -6,7 +6,6 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Workers;
-import dev.kiln.runtime.description.KernelSpec.Feature;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -90,7 +89,7 @@ final class JtpLaunch implements Backend.Task {
   }
 
   private boolean hasBarriers() {
-    return job.kernel().needs().contains(Feature.BARRIERS);
+    return job.kernel().split() != null;
   }
 
   /** The classes whose static initialisers led here, until one launch has been without any. */

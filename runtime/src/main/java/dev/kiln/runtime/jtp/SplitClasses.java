@@ -1,27 +1,23 @@
 package dev.kiln.runtime.jtp;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.kiln.KilnException;
-import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.runtime.backend.Resource;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.Arrays;
-import java.util.HexFormat;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.zip.CRC32;
 
 /** Loads split kernels as hidden classes, which are unloaded with the classes that own them. */
 final class SplitClasses {
-  private static final String HEADER = "kiln-jvm 1";
 
   /** A stored class has this for Kiln's root package, which the user's build may relocate. */
   private static final String ROOT = "$kiln/";
@@ -43,7 +39,7 @@ final class SplitClasses {
 
   private static MethodHandle load(Class<?> owner, KernelSpec.Split split) {
     try {
-      byte[] classFile = relocate(classFile(read(owner, split.path()), split));
+      byte[] classFile = relocate(read(owner, split));
       var hidden = MethodHandles.lookup().defineHiddenClass(classFile, true);
       return hidden
           .findConstructor(hidden.lookupClass(), MethodType.methodType(void.class))
@@ -53,37 +49,12 @@ final class SplitClasses {
     }
   }
 
-  private static byte[] read(Class<?> owner, String path) throws IOException {
-    // A class in a named module searches only that module.
-    try (InputStream own = owner.getResourceAsStream("/" + path);
-        InputStream in =
-            own != null || owner.getClassLoader() == null
-                ? own
-                : owner.getClassLoader().getResourceAsStream(path)) {
-      if (in == null) {
-        throw new KilnException(
-            path + " is missing. Package all of META-INF/kiln with the classes.");
-      }
-      return in.readAllBytes();
+  private static byte[] read(Class<?> owner, KernelSpec.Split split) {
+    byte[] content = Resource.required(owner, split.path());
+    if (Codec.checksum(ByteBuffer.wrap(content)) != split.checksum()) {
+      throw Resource.unusable(owner, split.path(), "it is damaged, or comes from another build");
     }
-  }
-
-  private static byte[] classFile(byte[] content, KernelSpec.Split split) {
-    var checksum = new CRC32();
-    checksum.update(content);
-    if (!HexFormat.of().toHexDigits((int) checksum.getValue()).equals(split.checksum())) {
-      throw new KilnException(
-          split.path()
-              + " is damaged, or comes from another build than its description. Rebuild the"
-              + " project, and do not filter this file as text.");
-    }
-    byte[] header = (HEADER + "\n").getBytes(US_ASCII);
-    if (!Arrays.equals(header, Arrays.copyOf(content, header.length))) {
-      throw new KilnException(
-          "%s does not start with '%s'. Use a runtime as new as the processor."
-              .formatted(split.path(), HEADER));
-    }
-    return Arrays.copyOfRange(content, header.length, content.length);
+    return content;
   }
 
   /** Copies a class file, with the real root package in its constant pool. */

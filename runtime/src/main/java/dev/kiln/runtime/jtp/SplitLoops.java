@@ -1,13 +1,14 @@
 package dev.kiln.runtime.jtp;
 
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Workers;
-import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.layout.Access;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,9 @@ final class SplitLoops {
     String reason = Settings.flag(DEBUG, false) ? DEBUG + " is true" : obstacle(job);
     if (reason.isEmpty()) {
       return new SplitLoops(
-          job, SplitClasses.constructor(job.body().owner(), job.kernel().split()));
+          job,
+          SplitClasses.constructor(
+              job.body().owner(), Objects.requireNonNull(job.kernel().split())));
     }
     Settings.LOG.log(
         Level.DEBUG, () -> job.name() + " takes a thread for each item, because " + reason);
@@ -47,7 +50,7 @@ final class SplitLoops {
         return "the rows of " + inputs.get(i).name() + " differ too much in length";
       }
     }
-    return job.kernel().split().obstacle();
+    return Objects.requireNonNull(job.kernel().split()).obstacle();
   }
 
   void run(Object[] arguments, int threads) {

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.DeviceArray;
-import dev.kiln.runtime.description.Input;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.layout.ElementType;
@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,22 +93,26 @@ final class Binding implements AutoCloseable {
     views[slot] = view.slice(0, 1);
   }
 
-  /** Whether no written array shares memory with another input. Some sharing is refused. */
-  boolean isDistinct() {
-    boolean distinct = true;
+  /**
+   * The arrays that share written memory with another, or with themselves. Some sharing is refused.
+   */
+  Set<Integer> shared() {
+    Set<Integer> shared = new TreeSet<>();
     for (int w = 0; w < inputs.length; w++) {
       if (!inputs[w].writes) {
         continue;
       }
-      distinct &= !view(w).placement().repeats();
+      if (view(w).placement().repeats()) {
+        shared.add(w);
+      }
       for (int i = 0; i < inputs.length; i++) {
         if (i != w && inputs[i].isArray && view(w).overlaps(view(i))) {
           refuseIfReadOnly(inputs[i], inputs[w]);
-          distinct = false;
+          shared.addAll(List.of(i, w));
         }
       }
     }
-    return distinct;
+    return shared;
   }
 
   @Override

@@ -3,11 +3,10 @@ package dev.kiln.runtime.launch;
 import dev.kiln.Event;
 import dev.kiln.Program;
 import dev.kiln.Range;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.OpenClC;
-import dev.kiln.runtime.description.BuiltSpec;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.KernelSpec;
 import dev.kiln.runtime.device.KilnQueue;
 import java.util.List;
 
@@ -19,10 +18,14 @@ public final class BuiltKernel {
   /** The inputs name only primitives and Kiln's own classes. */
   public BuiltKernel(OpenClC.Entry entry, List<Input> inputs) {
     String name = entry.signature().name();
-    KernelSpec spec = BuiltSpec.of(name, inputs, entry.limits().required());
+    KernelSpec spec = KernelSpec.built(name, inputs, entry.limits().required());
     linked =
         new LinkedKernel(
-            Program.class, name, spec, new ClassNames(Program.class, Program.class.getName()));
+            Program.class,
+            name,
+            spec,
+            new ClassNames(Program.class, Program.class.getName()),
+            variant -> "");
     body =
         new Job.Body(
             Program.class,

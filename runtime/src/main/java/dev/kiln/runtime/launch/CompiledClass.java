@@ -5,9 +5,9 @@ import dev.kiln.Event;
 import dev.kiln.Kept;
 import dev.kiln.KilnException;
 import dev.kiln.Range;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.KernelSpec;
 import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
@@ -104,9 +105,9 @@ public final class CompiledClass implements Kernels {
   public Kept resident(CommandQueue queue, Object receiver) {
     KilnDevice device = KilnQueue.of(queue).device();
     Set<Object> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (String name : resources().description().kernels().keySet()) {
-      for (LinkedInput input : linked(name).inputs) {
-        boolean buffer = input.spec.origin() == Input.Origin.FIELD && input.type.isArray();
+    for (KernelSpec kernel : resources().description().kernels()) {
+      for (LinkedInput input : linked(kernel.name()).inputs) {
+        boolean buffer = input.spec.source() == Input.Source.FIELD && input.type.isArray();
         Object array = buffer ? input.read(receiver) : null;
         if (array != null && arrays.add(array)) {
           HostArray host = HostArray.of(array, input.label);
@@ -121,8 +122,9 @@ public final class CompiledClass implements Kernels {
 
   @Override
   public String source() {
-    return resources().description().kernels().values().stream()
-        .flatMap(kernel -> kernel.files().stream())
+    return resources().description().kernels().stream()
+        .flatMap(kernel -> Stream.ofNullable(kernel.handWritten()))
+        .flatMap(written -> written.files().stream())
         .distinct()
         .map(file -> "\n" + SourceText.part(file, files.apply(file)))
         .reduce(resources().source(), String::concat);
@@ -154,12 +156,22 @@ public final class CompiledClass implements Kernels {
     if (kernel != null) {
       return kernel;
     }
-    KernelSpec spec = resources().description().kernels().get(name);
+    Resources loaded = resources();
+    KernelSpec spec = loaded.kernel(name);
     if (spec == null) {
       throw Resources.stale(owner, "their description lacks " + name);
     }
+    KernelSpec.HandWritten written = spec.handWritten();
     var fresh =
-        new LinkedKernel(owner, owner.getSimpleName() + "." + name, spec, resources().classes());
+        new LinkedKernel(
+            owner,
+            owner.getSimpleName() + "." + name,
+            spec,
+            loaded.classes(),
+            variant ->
+                written == null
+                    ? variant.program(loaded.source().lines().toList())
+                    : files.program(written));
     return kernels.computeIfAbsent(name, unused -> fresh);
   }
 
@@ -167,7 +179,7 @@ public final class CompiledClass implements Kernels {
     Resources loaded = resources;
     if (loaded == null) {
       checkVersion(); // Launchers of version 1 do not ask when they are created.
-      loaded = Resources.load(owner, stem, fingerprint, files);
+      loaded = Resources.load(owner, stem, fingerprint);
       resources = loaded;
     }
     return loaded;

@@ -1,8 +1,9 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.description.KernelSpec.Site;
 import dev.kiln.runtime.layout.Access;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
@@ -121,7 +122,8 @@ final class Faults {
   }
 
   private static StackTraceElement frame(Site site) {
-    return new StackTraceElement(site.className(), site.method(), site.file(), site.line());
+    Position at = site.inUserCode();
+    return new StackTraceElement(at.owner(), at.method(), at.file(), at.line());
   }
 
   private static String line(StackTraceElement frame) {

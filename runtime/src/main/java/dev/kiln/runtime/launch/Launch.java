@@ -2,13 +2,13 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.Event;
 import dev.kiln.Range;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
-import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Run;
@@ -189,7 +189,7 @@ final class Launch {
                     variant,
                     range,
                     device.name(),
-                    backend.runsInJava() ? "" : plan.whyChecked()));
+                    backend.runsInJava() ? "" : plan.checks()));
       }
       return task.start(line.lane(), after, blocking);
     }
@@ -199,7 +199,7 @@ final class Launch {
     public void checkLateStart() {
       for (int i = 0; backend.sharesHostMemory() && i < kernel.inputs.length; i++) {
         LinkedInput input = kernel.inputs[i];
-        if (input.spec.origin() == Input.Origin.FIELD
+        if (input.spec.source() == Input.Source.FIELD
             && !Objects.equals(input.read(body.receiver()), plan.value(i))) {
           throw new IllegalStateException(
               input.label + " changed while its launch was held back, which JTP cannot allow");

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.Image2D;
-import dev.kiln.runtime.description.Input;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Struct;
@@ -34,17 +34,17 @@ final class LinkedInput {
 
   LinkedInput(String kernel, Input spec, ClassNames classes) {
     this.spec = spec;
-    type = classes.load(spec.type());
+    type = classes.load(spec.type().javaName());
     isImage = type == Image2D.class;
     elementType = ElementType.of(isImage ? float.class : type); // Kernels see channels as floats.
     isArray = spec.use().isArray();
     writes = spec.use().writes();
     struct = type.isRecord() ? Struct.of(type) : null;
-    boolean argument = spec.origin() == Input.Origin.ARGUMENT;
+    boolean argument = spec.source() == Input.Source.ARGUMENT;
     label =
         kernel
             + ": "
-            + switch (spec.origin()) {
+            + switch (spec.source()) {
               case ARGUMENT -> "argument " + spec.name();
               case RECEIVER -> "this";
               default -> "field " + spec.member();
@@ -52,7 +52,7 @@ final class LinkedInput {
     owner = spec.owner().isEmpty() ? Object.class : classes.load(spec.owner());
     // A field in the body of one constant belongs to a subclass of the enum.
     constants =
-        spec.origin() != Input.Origin.CONSTANTS
+        spec.source() != Input.Source.CONSTANTS
             ? null
             : (owner.isEnum() ? owner : owner.getSuperclass()).getEnumConstants();
     getter = argument ? null : getter().asType(MethodType.genericMethodType(1));
@@ -60,7 +60,7 @@ final class LinkedInput {
 
   /** Whether it belongs to a class, and so may never be written. */
   boolean isTable() {
-    return isArray && !isImage && (spec.origin() == Input.Origin.STATIC || constants != null);
+    return isArray && !isImage && (spec.source() == Input.Source.STATIC || constants != null);
   }
 
   /** The present value of an input that is no argument. */
@@ -103,7 +103,7 @@ final class LinkedInput {
   private MethodHandle getter() {
     String name = spec.member();
     MethodHandle handle =
-        switch (spec.origin()) {
+        switch (spec.source()) {
           case RECEIVER -> MethodHandles.identity(type);
           case FIELD -> Access.find(owner, name, l -> l.findGetter(owner, name, type));
           case CONSTANTS ->

@@ -2,12 +2,15 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.Device;
 import dev.kiln.Range;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.prove.Term;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel with its classes loaded: all that is the same for each of its launches. */
@@ -20,6 +23,8 @@ final class LinkedKernel {
   final LinkedInput[] inputs;
   final Faults faults;
   final RecentChoices recent;
+  final LinkedVariants built;
+  final Replans replans;
 
   /** The class of the array that takes a reduction's result; null for other kernels. */
   final @Nullable Class<?> resultArray;
@@ -29,7 +34,13 @@ final class LinkedKernel {
   private final int argumentCount;
   private final Class<?> owner;
 
-  LinkedKernel(Class<?> owner, String name, KernelSpec spec, ClassNames classes) {
+  /** The function gives the OpenCL C of a variant of the build. */
+  LinkedKernel(
+      Class<?> owner,
+      String name,
+      KernelSpec spec,
+      ClassNames classes,
+      Function<Variant, String> programs) {
     this.owner = owner;
     this.spec = spec;
     this.name = name;
@@ -39,10 +50,17 @@ final class LinkedKernel {
             .map(input -> new LinkedInput(name, input, classes))
             .toArray(LinkedInput[]::new);
     argumentCount =
-        (int) Arrays.stream(inputs).filter(i -> i.spec.origin() == Input.Origin.ARGUMENT).count();
-    KernelSpec.Reduction reduction = spec.reduction();
-    resultArray = reduction == null ? null : classes.load(reduction.type()).arrayType();
-    recent = new RecentChoices(spec);
+        (int) Arrays.stream(inputs).filter(i -> i.spec.source() == Input.Source.ARGUMENT).count();
+    resultArray = spec.result() == null ? null : classes.load(spec.result().javaName()).arrayType();
+    built = new LinkedVariants(spec.variants(), programs);
+    for (Term term : spec.overwrites().values()) {
+      built.terms.add(term);
+    }
+    if (spec.privateBytes() != null) {
+      built.terms.add(spec.privateBytes());
+    }
+    replans = new Replans(owner.getName(), spec);
+    recent = new RecentChoices(spec, built.terms);
     faults = new Faults(name, spec.sites(), classes, owner);
     overrides = new Overrides(name, owner, spec.calls(), classes);
   }
@@ -65,10 +83,9 @@ final class LinkedKernel {
   /** The range with the group that the kernel requires, if it suits the kernel and the device. */
   Range fit(Range given, Device device) {
     int rank = Objects.requireNonNull(given, "range is null").rank();
-    if (rank < spec.leastRank() || rank > spec.mostRank()) {
-      String ranks =
-          spec.leastRank() + (spec.leastRank() == spec.mostRank() ? "" : " to " + spec.mostRank());
-      throw refusal("needs a range of rank %s, but %s has rank %s".formatted(ranks, given, rank));
+    if (spec.rank() != 0 && rank != spec.rank()) {
+      throw refusal(
+          "needs a range of rank %s, but %s has rank %s".formatted(spec.rank(), given, rank));
     }
     Range range = spec.group().isEmpty() ? given : withRequiredGroup(given);
     if (!range.hasGroup()) {

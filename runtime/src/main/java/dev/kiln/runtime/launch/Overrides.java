@@ -1,6 +1,6 @@
 package dev.kiln.runtime.launch;
 
-import dev.kiln.runtime.description.KernelSpec.Call;
+import dev.kiln.compiler.ir.Kernel.Call;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;

@@ -1,11 +1,14 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.Range;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.description.Variants;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.KernelSpec;
-import dev.kiln.runtime.description.Terms;
-import dev.kiln.runtime.description.Variant;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
@@ -13,7 +16,10 @@ import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Use;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What follows from a launch's inputs: the variant that runs, and what it does to each array. */
@@ -51,39 +57,50 @@ final class Plan implements Job {
     return choice.uses();
   }
 
-  /** Why no faster variant runs, as a clause; empty if one does, or if there is none. */
-  String whyChecked() {
-    List<Variant> variants = kernel.spec.variants();
-    if (choice.proved().needsDistinct() || variants.size() == 1) {
-      return "";
+  /** The checks that the variant makes, as a clause; empty if there are none. */
+  String checks() {
+    Variants plan = choice.plan().variants;
+    if (plan.list().size() > 1 && variant().equals(kernel.spec.variants().last())) {
+      return ", with every check";
     }
-    return kernel
-        .spec
-        .unproved(choice.terms())
-        .map(site -> ", as the check at %s:%s might fail".formatted(site.file(), site.line()))
-        .orElse(", as an array that it writes is reached twice");
+    return plan.kept().isEmpty()
+        ? ""
+        : plan.kept().stream()
+            .map(check -> check.at().fileAndLine())
+            .distinct()
+            .collect(Collectors.joining(", ", ", with checks at ", ""));
   }
 
   private Choice choose(KilnDevice device) {
     checkMemory(device);
-    boolean distinct = binding.isDistinct();
-    long[] terms = kernel.spec.terms().evaluate(this::valueOf);
-    List<Variant> variants = kernel.spec.variants();
-    int first = 0;
-    while (!variants.get(first).applies(terms, distinct)) {
-      first++;
+    Set<Integer> shared = binding.shared();
+    boolean distinct = shared.isEmpty();
+    LinkedVariants plan = kernel.built;
+    TermTable.Values terms = plan.terms.evaluate(this::valueOf);
+    Variant checked = plan.variants.last();
+    Variant variant =
+        device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(terms, distinct));
+    if (variant.equals(checked)
+        && plan.variants.list().size() > 1
+        && !device.alwaysChecks()
+        && !device.memory().backend().runsInJava()
+        && range.count() > 0) {
+      LinkedVariants other =
+          kernel.replans.find(terms, shared, this::rememberedValueOf).orElse(plan);
+      Variant better = other.first(other.terms.evaluate(this::rememberedValueOf), distinct);
+      plan = better == null ? plan : other;
+      variant = better == null ? checked : better;
     }
-    Variant proved = variants.get(first);
-    Variant variant = device.alwaysChecks() ? variants.get(variants.size() - 1) : proved;
-    return new Choice(terms, proved, variant, uses(terms, proved), new AtomicReference<>());
+    return new Choice(terms, plan, variant, uses(terms, distinct), new AtomicReference<>());
   }
 
-  private List<Use> uses(long[] terms, Variant proved) {
+  private List<Use> uses(TermTable.Values terms, boolean distinct) {
     var uses = new ArrayList<Use>(values.length + 1);
     for (int i = 0; i < values.length; i++) {
       LinkedInput input = kernel.inputs[i];
       if (input.writes) {
-        uses.add(array(i).use(overwrites(i, terms, proved) ? Use.Mode.OVERWRITE : Use.Mode.UPDATE));
+        uses.add(
+            array(i).use(overwrites(i, terms, distinct) ? Use.Mode.OVERWRITE : Use.Mode.UPDATE));
       } else if (input.spec.use() == Input.Use.READ) {
         uses.add(array(i).use(Use.Mode.READ));
       } else if (input.isArray) {
@@ -105,8 +122,7 @@ final class Plan implements Job {
         array.mirror().plan(array.host(), false, true);
       } else {
         // Forcing the checks is a way to test the proofs, so then it trusts none of them.
-        boolean skip =
-            overwrites(slot, choice.terms(), choice.proved()) && variant().equals(choice.proved());
+        boolean skip = overwrites(slot, choice.terms(), variant().distinct());
         LinkedInput input = kernel.inputs[slot];
         array
             .mirror()
@@ -128,6 +144,11 @@ final class Plan implements Job {
   @Override
   public Variant variant() {
     return choice.variant();
+  }
+
+  @Override
+  public String program() {
+    return choice.plan().program(choice.variant());
   }
 
   @Override
@@ -169,8 +190,8 @@ final class Plan implements Job {
 
   @Override
   public long privateBytes() {
-    int term = kernel.spec.privateBytes();
-    long bytes = term < 0 ? 0 : choice.terms()[term];
+    Term term = kernel.spec.privateBytes();
+    long bytes = term == null ? 0 : choice.terms().of(term);
     // A term that overflows is negative.
     return bytes < 0 ? Integer.MAX_VALUE : bytes;
   }
@@ -180,22 +201,27 @@ final class Plan implements Job {
     return binding.view(values.length);
   }
 
-  private boolean overwrites(int input, long[] terms, Variant proved) {
-    Integer term = kernel.spec.overwrites().get(input);
-    return term != null && proved.needsDistinct() && Terms.holds(terms[term]);
+  private boolean overwrites(int input, TermTable.Values terms, boolean distinct) {
+    Term term = kernel.spec.overwrites().get(input);
+    return term != null && distinct && terms.holds(term);
   }
 
-  private long valueOf(Terms.Term term) {
-    int first = term.first();
-    return switch (term.op()) {
-      case VALUE -> Scalars.bits(Scalars.at(values[first], term.path()));
-      case LENGTH -> length(first);
-      case START -> array(first).placement().start();
-      case SHORTEST -> array(first).placement().shape().shortest((int) term.second());
-      case SIZE -> range.size(first);
-      case ORIGIN -> range.offset(first);
-      case GROUP -> range.group(first);
-      default -> throw new AssertionError(term);
+  /** A choice is reused for other values of the scalars that the build's terms do not read. */
+  private long rememberedValueOf(Expr.Host leaf) {
+    return leaf.isValue() && !kernel.recent.compares(leaf) ? TermTable.NONE : valueOf(leaf);
+  }
+
+  private long valueOf(Expr.Host leaf) {
+    int number = leaf.number();
+    return switch (leaf.kind()) {
+      case VALUE, SPECIAL -> Scalars.bits(Scalars.at(values[number], leaf.path()));
+      case LENGTH -> length(number);
+      case START -> array(number).placement().start();
+      case SHORTEST -> array(number).placement().shape().shortest(leaf.path().get(0));
+      case SIZE -> range.size(number);
+      case ORIGIN -> range.offset(number);
+      case END -> range.offset(number) + range.size(number);
+      case GROUP -> range.group(number);
     };
   }
 

@@ -2,10 +2,13 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.Device;
 import dev.kiln.Range;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.KernelSpec;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,7 +43,7 @@ final class RecentChoices {
 
   private int next;
 
-  RecentChoices(KernelSpec spec) {
+  RecentChoices(KernelSpec spec, TermTable terms) {
     List<Input> inputs = spec.inputs();
     slots = inputs.size() + 1;
     Stream<Scalar> inBuild =
@@ -51,8 +54,15 @@ final class RecentChoices {
                         || inputs.get(i).use() == Input.Use.LOCAL)
             .mapToObj(i -> new Scalar(i, List.of()));
     Stream<Scalar> inTerms =
-        spec.terms().values().stream().map(term -> new Scalar(term.first(), term.path()));
+        terms.leaves().stream()
+            .filter(Expr.Host::isValue)
+            .map(leaf -> new Scalar(leaf.number(), leaf.path()));
     scalars = Stream.concat(inBuild, inTerms).distinct().toArray(Scalar[]::new);
+  }
+
+  /** Whether a choice is reused only for the same value of a scalar. */
+  boolean compares(Expr.Host scalar) {
+    return Arrays.asList(scalars).contains(new Scalar(scalar.number(), scalar.path()));
   }
 
   @Nullable Choice find(Device device, Range range, Object[] values, Binding binding) {

@@ -1,10 +1,14 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.KilnException;
-import dev.kiln.runtime.description.Description;
-import dev.kiln.runtime.description.DescriptionReader;
+import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.description.Description;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
+import dev.kiln.runtime.backend.Resource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -15,23 +19,41 @@ import org.jspecify.annotations.Nullable;
 /** The resources of one class, read and found to be as new as the code around them. */
 record Resources(Description description, ClassNames classes, String source) {
 
-  static Resources load(Class<?> owner, String stem, String fingerprint, SourceFiles files) {
+  static Resources load(Class<?> owner, String stem, String fingerprint) {
     String name = stem + ".kiln";
-    String text = required(owner, name);
+    Description description;
+    try {
+      description = Codec.read(Resource.required(owner, name), Description.class);
+    } catch (IOException e) {
+      throw Resource.unusable(owner, name, e.getMessage());
+    }
     String source = required(owner, stem + ".cl");
-    Description description = DescriptionReader.read(name, text, source, files);
+    if (Description.checksum(source) != description.source()) {
+      throw Resource.unusable(owner, stem + ".cl", "it is damaged, or comes from another build");
+    }
     if (!description.fingerprint().equals(fingerprint)) {
       throw stale(owner, name + " and the launcher come from different builds");
     }
     var classes = new ClassNames(owner, description.className());
     description.uses().forEach((used, hash) -> checkCode(owner, used, hash));
-    description
-        .enums()
-        .forEach((type, members) -> checkMembers(owner, classes.load(type), members));
-    description
-        .records()
-        .forEach((type, members) -> checkMembers(owner, classes.load(type), members));
+    for (Type type : description.types()) {
+      checkMembers(
+          owner,
+          classes.load(type.javaName()),
+          type instanceof EnumType constants
+              ? constants.constants()
+              : ((RecordType) type).components().stream().map(RecordType.Component::name).toList());
+    }
     return new Resources(description, classes, source);
+  }
+
+  @Nullable KernelSpec kernel(String name) {
+    for (KernelSpec kernel : description.kernels()) {
+      if (kernel.name().equals(name)) {
+        return kernel;
+      }
+    }
+    return null;
   }
 
   static KilnException stale(Class<?> owner, String reason) {
@@ -50,8 +72,13 @@ record Resources(Description description, ClassNames classes, String source) {
       char c = used.charAt(i);
       path.append(c < 128 ? String.valueOf(c) : "-" + HexFormat.of().toHexDigits(c));
     }
-    String code = read(owner, path + ".ir");
-    if (code != null && !code.lines().findFirst().orElse("").endsWith(" " + hash)) {
+    byte[] code = Resource.read(owner, path + ".ir");
+    if (code != null
+        && !new String(code, StandardCharsets.UTF_8)
+            .lines()
+            .findFirst()
+            .orElse("")
+            .endsWith(" " + hash)) {
       throw stale(owner, used + " has changed since they were compiled");
     }
   }
@@ -69,26 +96,6 @@ record Resources(Description description, ClassNames classes, String source) {
   }
 
   static String required(Class<?> owner, String path) {
-    String text = read(owner, path);
-    if (text == null) {
-      throw new KilnException(
-          ("%s is missing. Compile %s with Kiln's processor, and package META-INF/kiln with the"
-                  + " classes.")
-              .formatted(path, owner.getName()));
-    }
-    return text;
-  }
-
-  private static @Nullable String read(Class<?> owner, String path) {
-    // A class in a named module searches only that module.
-    try (InputStream own = owner.getResourceAsStream("/" + path);
-        InputStream in =
-            own != null || owner.getClassLoader() == null
-                ? own
-                : owner.getClassLoader().getResourceAsStream(path)) {
-      return in == null ? null : new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new KilnException("Cannot read " + path, e);
-    }
+    return new String(Resource.required(owner, path), StandardCharsets.UTF_8);
   }
 }

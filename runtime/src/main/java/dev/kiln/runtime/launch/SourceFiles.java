@@ -1,6 +1,7 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.runtime.description.SourceText;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -26,6 +27,19 @@ final class SourceFiles implements Function<String, String> {
   @Override
   public String apply(String name) {
     return texts.computeIfAbsent(name, this::read);
+  }
+
+  /**
+   * The program, from the files as they are now. It ends in the prototype, so the driver refuses a
+   * file whose parameters have changed since the class was compiled.
+   */
+  String program(KernelSpec.HandWritten written) {
+    var text = new StringBuilder();
+    written.files().forEach(file -> text.append(SourceText.part(file, apply(file))));
+    return text
+        + SourceText.part(
+            "the signature that the Java method was compiled against; if it changed, recompile the class",
+            written.prototype());
   }
 
   private String read(String name) {

@@ -27,8 +27,7 @@ public final class ElementType {
     this.type = type;
     struct = type.isRecord() ? Struct.of(type) : null;
     // A record is followed by a byte that says whether it is null.
-    size =
-        struct == null ? Scalars.size(type) : Struct.roundUp(struct.size() + 1, struct.alignment());
+    size = struct == null ? Scalars.size(type) : struct.layout.nullable().bytes();
   }
 
   /** The type of the innermost elements of an array class; any other class stands for itself. */

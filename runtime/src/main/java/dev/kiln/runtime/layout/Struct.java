@@ -1,14 +1,13 @@
 package dev.kiln.runtime.layout;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.type.RecordType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ public final class Struct {
       new ClassValue<>() {
         @Override
         protected Struct computeValue(Class<?> type) {
-          refuseCycles(type, new ArrayList<>());
+
           return new Struct(type);
         }
       };
@@ -27,21 +26,20 @@ public final class Struct {
   private final Component[] components;
   private final MethodHandle constructor;
   private final int size;
-  private final int alignment;
+
+  /** Where its components lie. */
+  final RecordType layout;
 
   private Struct(Class<?> type) {
     this.type = type;
     RecordComponent[] declared = type.getRecordComponents();
     components = new Component[declared.length];
-    int end = 0;
-    int widest = 1;
+    layout = (RecordType) Types.of(type);
     for (int i = 0; i < declared.length; i++) {
-      components[i] = new Component(declared[i], end);
-      end = components[i].offset + components[i].size;
-      widest = Math.max(widest, components[i].alignment);
+      components[i] =
+          new Component(declared[i], layout.offset(i), layout.components().get(i).type().bytes());
     }
-    size = roundUp(Math.max(end, 1), widest);
-    alignment = isVector(type) ? size : widest;
+    size = layout.bytes();
     var types = Arrays.stream(declared).<Class<?>>map(RecordComponent::getType).toList();
     var signature = MethodType.methodType(void.class, types);
     constructor =
@@ -66,10 +64,6 @@ public final class Struct {
     ByteBuffer bytes = ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
     put(bytes, 0, record);
     return bytes.array();
-  }
-
-  int alignment() {
-    return alignment;
   }
 
   /** The path, such as {@code .at.x}, to a component that is null; empty if there is none. */
@@ -153,28 +147,6 @@ public final class Struct {
         cause);
   }
 
-  static int roundUp(int value, int multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-  }
-
-  private static boolean isVector(Class<?> type) {
-    return type.getPackageName().equals(KilnException.class.getPackageName() + ".math")
-        && type.getSimpleName().matches("\\p{Alpha}+(2|4|8|16)");
-  }
-
-  private static void refuseCycles(Class<?> type, List<Class<?>> path) {
-    if (path.contains(type)) {
-      throw new IllegalArgumentException(type.getName() + " contains itself, so it has no size");
-    }
-    path.add(type);
-    for (RecordComponent component : type.getRecordComponents()) {
-      if (component.getType().isRecord()) {
-        refuseCycles(component.getType(), path);
-      }
-    }
-    path.remove(path.size() - 1);
-  }
-
   private static final class Component {
     final String name;
     final Class<?> type;
@@ -182,28 +154,21 @@ public final class Struct {
     final Object @Nullable [] constants;
     final MethodHandle getter;
     final int size;
-    final int alignment;
+
     final int offset;
 
-    Component(RecordComponent declared, int end) {
+    Component(RecordComponent declared, int offset, int size) {
+      this.offset = offset;
+      this.size = size;
       Class<?> owner = declared.getDeclaringRecord();
       name = declared.getName();
       type = declared.getType();
-      if (!type.isPrimitive() && !type.isEnum() && !type.isRecord()) {
-        throw new IllegalArgumentException(
-            owner.getName()
-                + "."
-                + name
-                + " is no primitive, enum or record, so no device holds it");
-      }
+
       nested = type.isRecord() ? Struct.of(type) : null;
       constants = type.getEnumConstants();
       getter =
           Access.find(owner, name, l -> l.findGetter(owner, declared.getName(), declared.getType()))
               .asType(MethodType.methodType(Object.class, Object.class));
-      size = nested == null ? Scalars.size(type) : nested.size;
-      alignment = nested == null ? size : nested.alignment;
-      offset = roundUp(end, alignment);
     }
 
     @Nullable Object of(Object record) {

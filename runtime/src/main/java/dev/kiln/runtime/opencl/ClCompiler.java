@@ -2,6 +2,7 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
+import dev.kiln.runtime.backend.DiskCache;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.profile.Profiler;
@@ -21,7 +22,7 @@ final class ClCompiler {
   private final cl_context context;
   private final ClDevice device;
   private final cl_device_id[] ids;
-  private final @Nullable BinaryCache cache;
+  private final @Nullable DiskCache cache;
 
   ClCompiler(cl_context context, ClDevice device) {
     this.context = context;
@@ -30,7 +31,7 @@ final class ClCompiler {
     String driver = device.capabilities.driver();
     isPocl = driver.startsWith("Portable Computing Language");
     // PoCL has its own cache, and asking it for a binary compiles each kernel a second time.
-    cache = BinaryCache.configured(isPocl || driver.startsWith("Oclgrind"));
+    cache = DiskCache.configured(isPocl || driver.startsWith("Oclgrind"));
   }
 
   /** Builds a program, which the caller must release. Messages call it by the name. */

@@ -2,11 +2,11 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.Range;
 import dev.kiln.Sampler;
+import dev.kiln.compiler.description.Variant.Argument;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
-import dev.kiln.runtime.description.Variant.Argument;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.List;
 import java.util.Objects;

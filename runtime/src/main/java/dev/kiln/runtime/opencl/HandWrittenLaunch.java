@@ -1,14 +1,14 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Sampler;
+import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.description.Variant.Argument;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.Variant;
-import dev.kiln.runtime.description.Variant.Argument;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Struct;
 import java.util.HashMap;

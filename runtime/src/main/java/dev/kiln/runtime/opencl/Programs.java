@@ -1,11 +1,11 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.KernelSpec.Feature;
+import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.description.Input;
-import dev.kiln.runtime.description.KernelSpec;
-import dev.kiln.runtime.description.KernelSpec.Feature;
-import dev.kiln.runtime.description.Variant;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -69,12 +69,12 @@ final class Programs {
     checkFeatures(job);
     Variant variant = job.variant();
     String options = job.kernel().isHandWritten() ? HandWrittenLaunch.options(job) : options(job);
-    cl_program program = compiler.build(variant.entry(), variant.program(), options);
+    cl_program program = compiler.build(variant.entry(), job.program(), options);
     try {
-      KernelSpec.Reduction reduction = job.kernel().reduction();
+
       return new Program(
           new ClKernel(device, program, variant.entry(), variant.arguments().size()),
-          reduction == null ? null : new ClKernel(device, program, reduction.entry(), 5));
+          variant.finish().isEmpty() ? null : new ClKernel(device, program, variant.finish(), 5));
     } finally {
       ClCompiler.release(program); // Its kernels keep it alive.
     }
@@ -125,7 +125,7 @@ final class Programs {
                 fast || device.exactDivision || doubles
                     ? ""
                     : "cannot divide floats exactly" + useFast;
-            case BARRIERS, SHUFFLES -> "";
+            case SHUFFLES -> "";
           };
       if (!lack.isEmpty()) {
         throw new KilnException(

@@ -4,8 +4,8 @@ import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.ProgramKernel;
 import dev.kiln.Range;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.OpenClC;
-import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.launch.BuiltKernel;
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** The implementation of {@link ProgramKernel}. */
 final class KilnProgramKernel implements ProgramKernel {
@@ -30,7 +31,11 @@ final class KilnProgramKernel implements ProgramKernel {
     this.entry = entry;
     this.queue = queue;
     String name = entry.signature().name();
-    slots = entry.signature().formals().stream().map(formal -> new Slot(name, formal)).toList();
+    List<OpenClC.Formal> formals = entry.signature().formals();
+    slots =
+        IntStream.range(0, formals.size())
+            .mapToObj(i -> new Slot(name, i, formals.get(i)))
+            .toList();
     linked = new ConcurrentHashMap<>();
   }
 

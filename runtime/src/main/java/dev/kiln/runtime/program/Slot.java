@@ -6,10 +6,12 @@ import dev.kiln.KilnException;
 import dev.kiln.ProgramKernel;
 import dev.kiln.ProgramKernel.Space;
 import dev.kiln.Sampler;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.type.Marker;
 import dev.kiln.runtime.backend.OpenClC;
-import dev.kiln.runtime.description.Input;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Struct;
+import dev.kiln.runtime.layout.Types;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -50,6 +52,7 @@ final class Slot {
   record Filled(Input input, Object value) {}
 
   private final String kernel;
+  private final int position;
   private final OpenClC.Formal formal;
   private final ProgramKernel.Parameter parameter;
 
@@ -58,7 +61,8 @@ final class Slot {
 
   private final int lanes;
 
-  Slot(String kernel, OpenClC.Formal formal) {
+  Slot(String kernel, int position, OpenClC.Formal formal) {
+    this.position = position;
     this.kernel = kernel;
     this.formal = formal;
     parameter = formal.parameter();
@@ -147,15 +151,14 @@ final class Slot {
   private Filled filled(Class<?> type, Input.Use use, Object value) {
     boolean constant = parameter.space() == Space.CONSTANT;
     return new Filled(
-        new Input(
+        Input.argument(
+            position,
             parameter.name(),
-            type.getTypeName(),
+            type == Image2D.class
+                ? Marker.IMAGE
+                : type == Sampler.class ? Marker.SAMPLER : Types.of(type),
             use,
-            Input.Origin.ARGUMENT,
-            "",
-            "",
-            constant,
-            false),
+            constant),
         value);
   }
 

@@ -2,6 +2,8 @@ package dev.kiln.tests.javac;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.description.Description;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
@@ -88,15 +91,34 @@ public final class Compiled implements AutoCloseable {
     }
   }
 
-  /** Drops the checksums of the descriptions, so that the runtime accepts edited resources. */
-  public void unseal() {
+  /**
+   * Replaces the parts of each description, and of its OpenCL C, as if the processor had made them
+   * so.
+   */
+  public void edit(UnaryOperator<Object> parts, UnaryOperator<String> openCl) {
     for (String file : files(".kiln")) {
       try {
-        Files.writeString(folder.resolve(file), text(file).replaceFirst("checksums .*\n", ""));
+        String sourceFile = file.replaceFirst("kiln$", "cl");
+        String source = openCl.apply(text(sourceFile));
+        Description old = description(file);
+        var sealed =
+            new Description(
+                old.className(),
+                old.fingerprint(),
+                Description.checksum(source),
+                old.uses(),
+                old.types(),
+                old.kernels());
+        Files.writeString(folder.resolve(sourceFile), source);
+        Files.write(folder.resolve(file), Codec.write(sealed, parts));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  public Description description(String file) throws IOException {
+    return Codec.read(Files.readAllBytes(folder.resolve(file)), Description.class);
   }
 
   /** The relative paths of the written files with this ending, sorted. */

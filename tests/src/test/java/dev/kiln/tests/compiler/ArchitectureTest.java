@@ -25,24 +25,23 @@ class ArchitectureTest {
   private static final Map<String, List<String>> IMPORTS =
       Map.ofEntries(
           Map.entry("type", List.of()),
+          Map.entry("codec", List.of()),
           Map.entry("diagnostic", List.of()),
           Map.entry("model", List.of()),
           Map.entry("tree", List.of()),
           Map.entry("builtin", List.of()),
           Map.entry("launcher", List.of("model")),
-          Map.entry("handwritten", List.of("model")),
+          Map.entry("handwritten", List.of("model", "ir", "description")),
           Map.entry("front", List.of("model", "tree")),
-          Map.entry("ir", List.of("builtin")),
+          Map.entry("ir", List.of("builtin", "codec")),
           Map.entry("lower", List.of("model", "tree", "builtin", "ir")),
-          Map.entry("prove", List.of("builtin", "ir")),
+          Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
-          Map.entry("jvm", List.of("builtin", "ir", "sync")),
+          Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description")),
           Map.entry("check", List.of("tree", "builtin", "ir", "jvm")),
           Map.entry("plan", List.of("builtin", "ir", "prove", "sync")),
-          Map.entry("opencl", List.of("tree", "builtin", "ir", "plan")),
-          Map.entry(
-              "description",
-              List.of("tree", "builtin", "ir", "prove", "plan", "opencl", "jvm", "handwritten")));
+          Map.entry("opencl", List.of("builtin", "ir", "plan")),
+          Map.entry("description", List.of("builtin", "codec", "ir", "prove", "plan", "opencl")));
 
   @Test
   void phasesImportOnlyEarlierOnes() {

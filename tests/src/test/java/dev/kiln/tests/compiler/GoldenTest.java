@@ -16,6 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GoldenTest {
   private static final Path GOLDEN = Path.of("src/test/resources/golden");
 
+  private static final String STEM = "META-INF/kiln/golden.Samples";
+
   private static Compiled compile(String name, String... options) throws IOException {
     Source source = Source.of("golden." + name, Files.readString(GOLDEN.resolve(name + ".java")));
     return Javac.withKiln().options(options).compile(source).orThrow();
@@ -27,8 +29,7 @@ class GoldenTest {
     try (Compiled compiled = compile(name, "-Xlint:all", "-Werror")) {
       Snapshot.check(
           GOLDEN.resolve(name + ".cl"), compiled.text("META-INF/kiln/golden." + name + ".cl"));
-      Snapshot.check(
-          GOLDEN.resolve(name + ".kiln"), compiled.text("META-INF/kiln/golden." + name + ".kiln"));
+
       Snapshot.check(
           GOLDEN.resolve(name + "Launcher.txt"), compiled.text("golden/" + name + "Launcher.java"));
     }
@@ -36,13 +37,16 @@ class GoldenTest {
 
   @Test
   void outputDoesNotDependOnTheLocale() throws IOException {
+    byte[] description;
+    try (Compiled compiled = compile("Samples")) {
+      description = Files.readAllBytes(compiled.folder().resolve(STEM + ".kiln"));
+    }
     Locale before = Locale.getDefault();
     Locale.setDefault(Locale.forLanguageTag("tr-TR-u-nu-arab"));
     try (Compiled compiled = compile("Samples")) {
-      for (String ending : new String[] {".cl", ".kiln"}) {
-        assertThat(compiled.text("META-INF/kiln/golden.Samples" + ending))
-            .isEqualTo(Files.readString(GOLDEN.resolve("Samples" + ending)));
-      }
+      assertThat(compiled.folder().resolve(STEM + ".cl"))
+          .hasSameBinaryContentAs(GOLDEN.resolve("Samples.cl"));
+      assertThat(compiled.folder().resolve(STEM + ".kiln")).hasBinaryContent(description);
     } finally {
       Locale.setDefault(before);
     }

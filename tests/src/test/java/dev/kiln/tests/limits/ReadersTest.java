@@ -9,8 +9,6 @@ import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.Program;
 import dev.kiln.processor.tree.UnitReader;
-import dev.kiln.runtime.description.DescriptionReader;
-import dev.kiln.runtime.description.Variant;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
@@ -86,29 +84,15 @@ class ReadersTest {
   }
 
   @Test
-  void windowsLineEndsAreNoDamage() throws IOException {
-    String source = main.text(STEM + ".cl");
-    assertThat(
-            programs(main.text(STEM + ".kiln").replace("\n", "\r\n"), source.replace("\n", "\r\n")))
-        .isEqualTo(programs(main.text(STEM + ".kiln"), source));
-    assertThat(UnitReader.read("Main", main.text(STEM + ".ir").replace("\n", "\r\n")))
-        .isEqualTo(UnitReader.read("Main", main.text(STEM + ".ir")));
-  }
-
-  @Test
-  void theParserOfDescriptionsStandsWithoutTheChecksums() {
-    var damage = new Damage();
-    String sound = main.text(STEM + ".kiln").replaceFirst("checksums .*\n", "");
-    String source = main.text(STEM + ".cl");
-    int refused = 0;
-    for (int i = 0; i < Damage.rounds(1000); i++) {
-      try {
-        assertThat(programs(damage.to(sound), source)).doesNotContain("");
-      } catch (KilnException e) {
-        refused++;
-      }
+  void windowsLineEndsAreNoDamage() throws Exception {
+    Files.writeString(
+        main.folder().resolve(STEM + ".cl"), main.text(STEM + ".cl").replace("\n", "\r\n"));
+    try {
+      assertThat(launch()).isEqualTo("12 11");
+    } finally {
+      Files.writeString(
+          main.folder().resolve(STEM + ".cl"), main.text(STEM + ".cl").replace("\r", ""));
     }
-    assertThat(refused).isGreaterThan(Damage.rounds(500));
   }
 
   @Test
@@ -205,16 +189,6 @@ class ReadersTest {
     return IntStream.range(0, count)
         .mapToObj(i -> "#define M" + i + " " + meaning.replace("#", "" + (i + 1)) + "\n")
         .collect(joining());
-  }
-
-  private static List<String> programs(String description, String source) {
-    return DescriptionReader.read("Main.kiln", description, source, file -> "")
-        .kernels()
-        .values()
-        .stream()
-        .flatMap(kernel -> kernel.variants().stream())
-        .map(Variant::program)
-        .toList();
   }
 
   /** A new class loader makes the runtime read the resources again. */

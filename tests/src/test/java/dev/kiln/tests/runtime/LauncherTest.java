@@ -9,8 +9,7 @@ import dev.kiln.OpenClException;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -98,39 +97,38 @@ class LauncherTest {
 
   @Test
   void aDescriptionOfAnotherBuildIsStale() {
-    assertThatThrownBy(() -> runEdited(".kiln", t -> t.replace("class p.Main ", "class p.Main 0")))
+    assertThatThrownBy(() -> runEdited(t -> t.matches("[0-9a-f]{16}") ? "0" : t, c -> c))
         .isInstanceOf(KilnException.class)
         .hasMessageContaining("stale");
   }
 
   @Test
   void aReorderedEnumIsStale() {
-    assertThatThrownBy(() -> runEdited(".kiln", text -> text.replace("LEFT RIGHT", "RIGHT LEFT")))
+    assertThatThrownBy(
+            () ->
+                runEdited(t -> Map.of("LEFT", "RIGHT", "RIGHT", "LEFT").getOrDefault(t, t), c -> c))
         .hasMessageContainingAll("stale", "[RIGHT, LEFT]");
   }
 
   @Test
   void aClassThatWasShadedIsNotStale() throws Exception {
-    assertThat(runEdited(".kiln", text -> text.replace(" p.Main", " before.shading.Main")))
+    assertThat(runEdited(t -> t.replaceFirst("^p[.]Main", "before.shading.Main"), c -> c))
         .isEqualTo(3);
   }
 
   @Test
   void aFailedBuildCarriesTheErrorAndTheLog() {
-    assertThatThrownBy(() -> runEdited(".cl", text -> text.replace("kernel void", "kernel oops")))
+    assertThatThrownBy(() -> runEdited(t -> t, text -> text.replace("kernel void", "kernel oops")))
         .isInstanceOfSatisfying(
             OpenClException.class,
             e -> assertThat(e.errorName()).isEqualTo("CL_BUILD_PROGRAM_FAILURE"))
         .hasMessageContaining("oops");
   }
 
-  private static Object runEdited(String extension, UnaryOperator<String> edit) throws Exception {
+  private static Object runEdited(UnaryOperator<String> texts, UnaryOperator<String> openCl)
+      throws Exception {
     try (Compiled compiled = STRICT.compile(PLAIN).orThrow()) {
-      compiled.unseal();
-      Path resource = compiled.folder().resolve("META-INF/kiln/p.Main" + extension);
-      String text = Files.readString(resource);
-      assertThat(edit.apply(text)).isNotEqualTo(text);
-      Files.writeString(resource, edit.apply(text));
+      compiled.edit(part -> part instanceof String text ? texts.apply(text) : part, openCl);
       return run(compiled, "p.Main", TestDevices.openCl());
     }
   }

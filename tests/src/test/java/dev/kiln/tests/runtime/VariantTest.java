@@ -1,6 +1,7 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
@@ -10,6 +11,7 @@ import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.math.Float4;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -36,10 +38,22 @@ class VariantTest {
   }
 
   @Kernel
-  static void evenOnly(@Index int i, int[] out) {
+  static void evenOnly(@Index int i, int[] in, int[] out) {
+    int value = in[i];
     if (i % 2 == 0) {
-      out[i + 1] = 1;
+      out[i + 1] = value;
     }
+  }
+
+  @Kernel
+  static void addTwice(@Index int i, int[] in, int[] other, int[] out) {
+    out[i] = in[i] + other[i];
+    out[i] += in[i];
+  }
+
+  @Kernel
+  static void whereSet(@Index int i, int[] flags, int[] a, int[] b, int[] c, int[] d, int[] out) {
+    out[i] = flags[i] == 0 ? 7 : a[i] + b[i] + c[i] + d[i];
   }
 
   private static String variant(Event launch) {
@@ -76,19 +90,56 @@ class VariantTest {
   }
 
   @Test
-  void theLogNamesTheLineThatLostTheProofs() {
+  void aDoubtfulAccessKeepsItsOwnCheckAndNoOther() {
+    int[] out = new int[4];
+    assertThat(logOf(() -> launcher.evenOnly(Range.of(4), new int[] {1, 2, 3, 4}, out)))
+        .anyMatch(
+            line ->
+                line.matches(
+                    ".*variant proved_replanned .*, with checks at VariantTest.java:\\d+"));
+    assertThat(out).containsExactly(0, 1, 0, 3);
+    assertThatThrownBy(() -> launcher.evenOnly(Range.of(3), new int[3], new int[3]))
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+        .hasMessageContaining("Index 3 out of bounds for length 3");
+    assertThatThrownBy(() -> launcher.evenOnly(Range.of(4), new int[3], new int[4]))
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+        .hasMessageContaining("work-item 3");
+  }
+
+  @Test
+  void anArrayThatIsPassedTwiceKeepsNoCheck() {
+    int[] both = {1, 2};
+    assertThat(logOf(() -> launcher.addTwice(Range.of(2), both, new int[] {10, 20}, both)))
+        .anyMatch(line -> line.contains("variant proved_replanned") && !line.contains("check"));
+    assertThat(both).containsExactly(22, 44);
+  }
+
+  @Test
+  void aKernelWithTooManyPlansKeepsEveryCheck() {
+    List<String> variants = new ArrayList<>();
+    for (int tooShort : new int[] {1, 2, 3, 4, 5, 6, 7, 8, 9, 1}) {
+      int[][] in = new int[4][];
+      Arrays.setAll(in, k -> new int[(tooShort >> k & 1) == 0 ? 2 : 0]);
+      int[] out = new int[2];
+      launcher.whereSet(Range.of(2), new int[2], in[0], in[1], in[2], in[3], out);
+      assertThat(out).containsOnly(7);
+      variants.add(variant(device.lastLaunch().orElseThrow()));
+    }
+    assertThat(variants.remove(8)).isEqualTo("checked");
+    assertThat(variants).containsOnly("proved_replanned");
+  }
+
+  private static List<String> logOf(Runnable launch) {
     Logger log = Logger.getLogger("dev.kiln");
     List<String> lines = new ArrayList<>();
     log.setLevel(Level.FINE);
     log.setFilter(entry -> !lines.add(entry.getMessage()));
     try {
-      launcher.evenOnly(Range.of(4), new int[4]);
+      launch.run();
     } finally {
       log.setFilter(null);
       log.setLevel(null);
     }
-    assertThat(lines)
-        .anyMatch(
-            line -> line.matches(".*variant checked .* check at VariantTest.java:\\d+ might fail"));
+    return lines;
   }
 }

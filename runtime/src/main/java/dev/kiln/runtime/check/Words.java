@@ -1,4 +1,4 @@
-package dev.kiln.runtime.description;
+package dev.kiln.runtime.check;
 
 import java.util.ArrayList;
 import java.util.HexFormat;

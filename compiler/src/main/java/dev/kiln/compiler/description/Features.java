@@ -1,5 +1,6 @@
-package dev.kiln.processor.description;
+package dev.kiln.compiler.description;
 
+import dev.kiln.compiler.description.KernelSpec.Feature;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Kernel;
@@ -20,14 +21,14 @@ import java.util.stream.Stream;
 final class Features {
   private Features() {}
 
-  /** The words of the needs statement. The entry is the body of one of its variants. */
-  static List<String> of(Kernel kernel, List<Stmt> entry) {
+  /** The entry is the body of one of its variants. */
+  static List<Feature> of(Kernel kernel, List<Stmt> entry) {
     List<Expr> parts = new ArrayList<>();
     collect(entry, parts, new HashSet<>());
-    Map<String, Boolean> needs = new LinkedHashMap<>();
-    needs.put("float", parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
+    Map<Feature, Boolean> needs = new LinkedHashMap<>();
+    needs.put(Feature.FLOAT, parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
     needs.put(
-        "divide",
+        Feature.DIVIDE,
         parts.stream()
             .anyMatch(
                 e ->
@@ -36,16 +37,16 @@ final class Features {
                                 && binary.operator() == Operator.DIVIDE)
                             || (e instanceof Expr.Intrinsic call
                                 && call.builtin().isMath("sqrt")))));
-    needs.put("double", parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
+    needs.put(Feature.DOUBLE, parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
     needs.put(
-        "atomics64",
+        Feature.ATOMICS64,
         Walk.statements(entry).stream()
             .anyMatch(
                 s ->
                     s instanceof Stmt.Atomic atomic
                         && atomic.memory().element().bytes() == Long.BYTES));
-    needs.put("barriers", Walk.has(kernel.body(), Stmt.Sync.class));
-    needs.put("shuffles", Walk.has(kernel.body(), Stmt.Exchange.class));
+
+    needs.put(Feature.SHUFFLES, Walk.has(kernel.body(), Stmt.Exchange.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
 

@@ -1,4 +1,4 @@
-package dev.kiln.runtime.opencl;
+package dev.kiln.runtime.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class BinaryCacheTest {
+class DiskCacheTest {
   private static final byte[] BINARY = new byte[100];
 
   @TempDir Path home;
@@ -127,7 +127,7 @@ class BinaryCacheTest {
   void anImpossiblePathMeansNoCache() {
     System.setProperty("kiln.cache", "a\0b");
     try {
-      assertThat(BinaryCache.configured(false)).isNull();
+      assertThat(DiskCache.configured(false)).isNull();
     } finally {
       System.clearProperty("kiln.cache");
     }
@@ -137,8 +137,8 @@ class BinaryCacheTest {
     return home.resolve("kiln");
   }
 
-  private BinaryCache cache() {
-    return new BinaryCache(folder(), 400);
+  private DiskCache cache() {
+    return new DiskCache(folder(), 400);
   }
 
   private List<Path> files() throws IOException {

@@ -1,6 +1,5 @@
-package dev.kiln.runtime.opencl;
+package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.backend.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -33,10 +32,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Built programs on disk. Drivers crash on a damaged binary, so each file starts with a digest of
- * its key and contents, and appears by an atomic rename. Any trouble only costs a rebuild.
+ * Built programs and plans on disk. Drivers crash on a damaged binary, so each file starts with a
+ * digest of its key and contents, and appears by an atomic rename. Any trouble only costs a
+ * rebuild.
  */
-final class BinaryCache {
+public final class DiskCache {
   private static final int DIGEST = 32;
 
   private record Entry(File file, long used, long bytes) {}
@@ -45,13 +45,13 @@ final class BinaryCache {
   private final long limit;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  BinaryCache(Path folder, long limit) {
+  DiskCache(Path folder, long limit) {
     this.folder = folder;
     this.limit = limit;
   }
 
   /** The cache that the properties ask for, or null for none. */
-  static @Nullable BinaryCache configured(boolean driverCaches) {
+  public static @Nullable DiskCache configured(boolean driverCaches) {
     String chosen = System.getProperty("kiln.cache", "");
     if (chosen.equals("off") || (chosen.isEmpty() && driverCaches)) {
       return null;
@@ -60,21 +60,21 @@ final class BinaryCache {
     long limit = Settings.number("kiln.cache.bytes", 256 << 20, 0, Integer.MAX_VALUE);
     try {
       if (!chosen.isEmpty()) {
-        return new BinaryCache(Path.of(chosen), limit);
+        return new DiskCache(Path.of(chosen), limit);
       }
       Path caches =
           Path.of(base).isAbsolute()
               ? Path.of(base)
               : Path.of(System.getProperty("user.home"), ".cache");
       // For a user without an account, as in many containers, the home is "?".
-      return caches.isAbsolute() ? new BinaryCache(caches.resolve("kiln"), limit) : null;
+      return caches.isAbsolute() ? new DiskCache(caches.resolve("kiln"), limit) : null;
     } catch (InvalidPathException e) {
       Settings.LOG.log(Level.WARNING, "There is no binary cache: " + e.getMessage());
       return null;
     }
   }
 
-  byte @Nullable [] load(String key) {
+  public byte @Nullable [] load(String key) {
     Path file = file(key);
     try {
       requirePrivate(folder);
@@ -113,7 +113,7 @@ final class BinaryCache {
     }
   }
 
-  void store(String key, byte[] binary) {
+  public void store(String key, byte[] binary) {
     if (binary.length > limit - DIGEST) {
       return; // It would push out all the others, and then itself.
     }

@@ -1,0 +1,163 @@
+package dev.kiln.compiler.description;
+
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.opencl.SourceFile;
+import dev.kiln.compiler.plan.Entry;
+import dev.kiln.compiler.plan.Plan;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.type.Marker;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One OpenCL program for a kernel. It compares by identity, so that back ends can cache by it
+ * cheaply.
+ *
+ * @param finish the entry of a reduction's second stage, or empty
+ * @param lines the first and the last line, counted from 1, of each of its parts in the source file
+ * @param distinct whether it assumes that no written array shares memory with another input
+ * @param width the number of neighbours in dimension 0 that one work-item handles
+ */
+public record Variant(
+    String label,
+    String entry,
+    String finish,
+    List<Integer> lines,
+    boolean distinct,
+    List<Term> conditions,
+    int width,
+    List<Argument> arguments) {
+
+  /**
+   * A parameter of the entry.
+   *
+   * @param index the input or dimension that it comes from, or a number of bytes
+   * @param path the positions of the record components that lead to a value
+   */
+  public record Argument(Kind kind, int index, List<Integer> path) {
+    public Argument(Kind kind, int index) {
+      this(kind, index, List.of());
+    }
+
+    /** The parameter of hand-written code that takes all of an input. */
+    public static Argument whole(Input input) {
+      Kind kind =
+          input.use() == Input.Use.LOCAL
+              ? Kind.LOCAL
+              : input.use().isArray()
+                  ? (input.type().isHandle() ? Kind.IMAGE : Kind.BUFFER)
+                  : input.type().isHandle() ? Kind.SAMPLER : Kind.VALUE;
+      return new Argument(kind, input.number());
+    }
+  }
+
+  /** What a parameter of the entry is given. */
+  public enum Kind {
+    /** A primitive, or an enum's ordinal. */
+    VALUE,
+    /** The buffer that holds an array's elements. Arrays that share memory get the same one. */
+    BUFFER,
+    IMAGE,
+    SAMPLER,
+    /** That many bytes of local memory. */
+    LOCALBYTES,
+    /** The position in its buffer of element 0 of a one-dimensional array. */
+    START,
+    LENGTH,
+    /**
+     * A position and a length for each inner array, those of the outermost array's first. The
+     * position of an innermost array counts elements of the buffer, and that of a middle one pairs
+     * of this table.
+     */
+    ROWS,
+    /** Local memory of at least one element. */
+    LOCAL,
+    ORIGIN,
+    SIZE,
+    END,
+    /**
+     * Six zeros. The first fault stores its site plus 1, its work-item's indexes and two values.
+     */
+    FAULT,
+    /** In a reduction, one result for each group. */
+    PARTIALS,
+    /** In a reduction, local memory with one result for each item. */
+    SCRATCH
+  }
+
+  static Variant of(Plan plan, Plan.Variant variant, SourceFile source) {
+    Entry entry = variant.entry();
+    SourceFile.Printed printed = source.entry(plan, entry);
+    return new Variant(
+        entry.label(),
+        printed.name(),
+        plan.finish() == null ? "" : source.entry(plan, plan.finish()).name(),
+        printed.lines(),
+        variant.distinct(),
+        variant.conditions(),
+        variant.width(),
+        entry.arguments().stream().map(Variant::argument).toList());
+  }
+
+  public static Variant handWritten(String entry, List<Argument> arguments) {
+    return new Variant("handwritten", entry, "", List.of(), false, List.of(), 1, arguments);
+  }
+
+  /** Cuts its program from the lines of the source file. */
+  public String program(List<String> source) {
+    var text = new StringBuilder();
+    for (int part = 0; part < lines.size(); part += 2) {
+      for (String line : source.subList(lines.get(part) - 1, lines.get(part + 1))) {
+        text.append(line).append('\n');
+      }
+    }
+    return text.toString();
+  }
+
+  public boolean canFault() {
+    return !arguments.isEmpty() && arguments.get(arguments.size() - 1).kind() == Kind.FAULT;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  private static Argument argument(Entry.Argument argument) {
+    if (argument instanceof Entry.Scalar scalar) {
+      Expr.Host host = scalar.value();
+      Kind kind =
+          switch (host.kind()) {
+            case VALUE ->
+                !host.type().isHandle()
+                    ? Kind.VALUE
+                    : host.type() == Marker.SAMPLER ? Kind.SAMPLER : Kind.IMAGE;
+            case START -> Kind.START;
+            case LENGTH -> Kind.LENGTH;
+            case ORIGIN -> Kind.ORIGIN;
+            case SIZE -> Kind.SIZE;
+            case END -> Kind.END;
+            case SPECIAL, SHORTEST, GROUP ->
+                throw new IllegalArgumentException("No parameter: " + host);
+          };
+      return new Argument(kind, host.number(), host.path());
+    } else if (argument instanceof Entry.Pointer pointer) {
+      Memory memory = pointer.memory();
+      return memory.input() < 0
+          ? new Argument(memory.isBuffer() ? Kind.PARTIALS : Kind.SCRATCH, 0)
+          : new Argument(memory.isBuffer() ? Kind.BUFFER : Kind.LOCAL, memory.input());
+    } else if (argument instanceof Entry.Start start) {
+      return new Argument(Kind.START, start.memory().input());
+    }
+    return argument instanceof Entry.Rows rows
+        ? new Argument(Kind.ROWS, rows.memory().input())
+        : new Argument(Kind.FAULT, 0);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.description.Variants;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.TermTable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One plan of a kernel, ready to choose from. */
+final class LinkedVariants {
+  final Variants variants;
+  final TermTable terms = new TermTable();
+
+  private final Function<Variant, String> programs;
+
+  /** The function gives the OpenCL C of a variant. */
+  LinkedVariants(Variants variants, Function<Variant, String> programs) {
+    this.variants = variants;
+    this.programs = programs;
+    for (Variant variant : variants.list()) {
+      for (Term condition : variant.conditions()) {
+        terms.add(condition);
+      }
+    }
+  }
+
+  /** The first variant whose conditions hold, given whether no written array is reached twice. */
+  @Nullable Variant first(TermTable.Values values, boolean distinct) {
+    for (Variant variant : variants.list()) {
+      if ((distinct || !variant.distinct()) && values.allHold(variant.conditions())) {
+        return variant;
+      }
+    }
+    return null;
+  }
+
+  String program(Variant variant) {
+    return programs.apply(variant);
+  }
+}
