@@ -13,12 +13,48 @@ import java.util.function.UnaryOperator;
 
 /** An expression. */
 public sealed interface Expr {
+
+  /** Has a case for each kind, so that a new one does not compile until every walk handles it. */
+  interface Visitor<R> {
+    R visit(Literal literal);
+
+    R visit(Get get);
+
+    R visit(Host host);
+
+    R visit(Id id);
+
+    R visit(Negate negate);
+
+    R visit(Invert invert);
+
+    R visit(Binary binary);
+
+    R visit(Convert convert);
+
+    R visit(Select select);
+
+    R visit(Load load);
+
+    R visit(Row row);
+
+    R visit(Component component);
+
+    R visit(Construct construct);
+
+    R visit(Intrinsic intrinsic);
+
+    R visit(Call call);
+
+    R visit(Checked checked);
+  }
+
+  <R> R accept(Visitor<R> visitor);
+
   Type type();
 
   /** This with each operand replaced, in the order of evaluation. */
-  default Expr map(UnaryOperator<Expr> f) {
-    return this;
-  }
+  Expr map(UnaryOperator<Expr> f);
 
   /** Replaces from the leaves up. */
   default Expr rewrite(UnaryOperator<Expr> f) {
@@ -26,9 +62,7 @@ public sealed interface Expr {
   }
 
   /** The operands, in the order of evaluation. */
-  default List<Expr> operands() {
-    return List.of();
-  }
+  List<Expr> operands();
 
   /** Whether this or any part of it matches. */
   default boolean any(Predicate<Expr> test) {
@@ -58,25 +92,45 @@ public sealed interface Expr {
 
   /** Whether repeating it costs nothing. */
   default boolean isAtom() {
-    return this instanceof Literal
-        || this instanceof Get
-        || this instanceof Host
-        || this instanceof Id;
+    return this instanceof Atom;
+  }
+
+  /** An expression without operands. */
+  sealed interface Atom extends Expr {
+    @Override
+    default Expr map(UnaryOperator<Expr> f) {
+      return this;
+    }
+
+    @Override
+    default List<Expr> operands() {
+      return List.of();
+    }
   }
 
   /** A constant. */
-  record Literal(Constant value) implements Expr {
+  record Literal(Constant value) implements Atom {
     @Override
     public Type type() {
       return value.type();
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** A variable's value. */
-  record Get(Variable variable) implements Expr {
+  record Get(Variable variable) implements Atom {
     @Override
     public Type type() {
       return variable.type();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -87,7 +141,7 @@ public sealed interface Expr {
    * @param path the components that lead to it in a record, or the depth of SHORTEST
    */
   record Host(Host.Kind kind, int number, List<Integer> path, Type type, String name)
-      implements Expr {
+      implements Atom {
     /** What of its input or its dimension it is. */
     public enum Kind {
       VALUE,
@@ -120,10 +174,15 @@ public sealed interface Expr {
           Primitive.INT,
           memory.name() + "_" + kind.name().toLowerCase(Locale.ROOT));
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** What OpenCL tells a work-item about itself. */
-  record Id(Id.Kind kind, int dimension) implements Expr {
+  record Id(Id.Kind kind, int dimension) implements Atom {
     /** Named as OpenCL's functions are. */
     public enum Kind {
       GLOBAL_ID,
@@ -137,6 +196,11 @@ public sealed interface Expr {
     @Override
     public Type type() {
       return Primitive.INT;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -156,6 +220,11 @@ public sealed interface Expr {
     public Expr map(UnaryOperator<Expr> f) {
       return new Negate(f.apply(operand));
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Flips a boolean, or every bit of an integer. */
@@ -173,6 +242,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Invert(f.apply(operand));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -196,6 +270,11 @@ public sealed interface Expr {
     public Binary asPlain() {
       return new Binary(operator, left, right, true, type);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Java's conversion between primitives. */
@@ -208,6 +287,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Convert(type, f.apply(operand));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -226,6 +310,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Select(f.apply(test), f.apply(then), f.apply(otherwise));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -249,6 +338,11 @@ public sealed interface Expr {
     public Expr map(UnaryOperator<Expr> f) {
       return new Load(memory, f.apply(index), type, aligned, origin);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** The length or the position of an inner array at some depth, from the table of rows. */
@@ -266,6 +360,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Row(memory, depth, f.apply(pair), length);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -285,6 +384,11 @@ public sealed interface Expr {
     public Expr map(UnaryOperator<Expr> f) {
       return new Component(f.apply(record), position);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** A record or a vector. */
@@ -292,6 +396,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Construct(type, operands.stream().map(f).toList());
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -306,6 +415,11 @@ public sealed interface Expr {
     public Expr map(UnaryOperator<Expr> f) {
       return new Intrinsic(builtin, operands.stream().map(f).toList());
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** A call of a helper. */
@@ -318,6 +432,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Call(helper, operands.stream().map(f).toList());
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -350,6 +469,11 @@ public sealed interface Expr {
     @Override
     public Expr map(UnaryOperator<Expr> f) {
       return new Checked(kind, f.apply(value), f.apply(limit), width, site);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 }

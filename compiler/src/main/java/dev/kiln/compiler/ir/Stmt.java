@@ -9,17 +9,50 @@ import org.jspecify.annotations.Nullable;
 /** A statement. */
 public sealed interface Stmt {
 
+  /** Has a case for each kind, so that a new one does not compile until every walk handles it. */
+  interface Visitor {
+    void visit(Declare declare);
+
+    void visit(Assign assign);
+
+    void visit(Store store);
+
+    void visit(Atomic atomic);
+
+    void visit(Effect effect);
+
+    void visit(Evaluate evaluate);
+
+    void visit(If branch);
+
+    void visit(Loop loop);
+
+    void visit(Block block);
+
+    void visit(Break jump);
+
+    void visit(Continue jump);
+
+    void visit(Return end);
+
+    void visit(Barrier barrier);
+
+    void visit(Exchange exchange);
+
+    void visit(Fault fault);
+
+    void visit(Report report);
+  }
+
+  void accept(Visitor visitor);
+
   /**
    * This with its own expressions and its nested statements replaced, in the order of evaluation.
    */
-  default Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
-    return this;
-  }
+  Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested);
 
   /** Its own expressions, in the order of evaluation. */
-  default List<Expr> expressions() {
-    return List.of();
-  }
+  List<Expr> expressions();
 
   default List<List<Stmt>> bodies() {
     return List.of();
@@ -33,6 +66,19 @@ public sealed interface Stmt {
         || this instanceof Fault;
   }
 
+  /** A statement without parts. */
+  sealed interface Bare extends Stmt {
+    @Override
+    default Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return this;
+    }
+
+    @Override
+    default List<Expr> expressions() {
+      return List.of();
+    }
+  }
+
   /** Declares a variable. */
   record Declare(Variable variable, @Nullable Expr value) implements Stmt {
     @Override
@@ -43,6 +89,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Declare(variable, value == null ? null : f.apply(value));
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -56,6 +107,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Assign(variable, f.apply(value));
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -76,6 +132,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Store(memory, f.apply(value), f.apply(index), aligned, origin);
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -98,6 +159,11 @@ public sealed interface Stmt {
       return new Atomic(
           result, operation, memory, operands.stream().map(f).toList(), f.apply(index), origin);
     }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
   }
 
   /** Calls a built-in for what it does outside the IR's memories, such as to write a pixel. */
@@ -111,6 +177,11 @@ public sealed interface Stmt {
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Effect(f.apply(call));
     }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
   }
 
   /** Evaluates an expression for its checks alone. */
@@ -123,6 +194,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Evaluate(f.apply(value));
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -141,6 +217,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new If(f.apply(test), nested.apply(then), nested.apply(otherwise));
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -168,10 +249,20 @@ public sealed interface Stmt {
       return new Loop(
           label, nested.apply(head), f.apply(test), nested.apply(body), nested.apply(step), unroll);
     }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
   }
 
   /** Statements that a break can leave. Nothing after it uses their variables. */
   record Block(Label label, List<Stmt> body) implements Stmt {
+    @Override
+    public List<Expr> expressions() {
+      return List.of();
+    }
+
     @Override
     public List<List<Stmt>> bodies() {
       return List.of(body);
@@ -181,13 +272,28 @@ public sealed interface Stmt {
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Block(label, nested.apply(body));
     }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
   }
 
   /** Leaves a block or a loop. */
-  record Break(Label label) implements Stmt {}
+  record Break(Label label) implements Bare {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** Goes to a loop's step. */
-  record Continue(Label label) implements Stmt {}
+  record Continue(Label label) implements Bare {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** Ends the work-item or the helper. */
   record Return(@Nullable Expr value) implements Stmt {
@@ -199,6 +305,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Return(value == null ? null : f.apply(value));
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -215,9 +326,14 @@ public sealed interface Stmt {
    *     memory
    * @param endsRound whether it is there only for a CPU that runs its kernel in rounds
    */
-  record Barrier(List<Position> trail, boolean orders, boolean endsRound) implements Sync {
+  record Barrier(List<Position> trail, boolean orders, boolean endsRound) implements Sync, Bare {
     public Barrier(List<Position> trail) {
       this(trail, true, false);
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 
@@ -255,6 +371,11 @@ public sealed interface Stmt {
       return new Exchange(
           kind, result, scratch, f.apply(item), width, operands.stream().map(f).toList(), trail);
     }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
   }
 
   /** Records a fault with two values, and ends the work-item's own work. */
@@ -268,6 +389,11 @@ public sealed interface Stmt {
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Fault(site, f.apply(first), f.apply(second));
     }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
   }
 
   /** Records a fault and goes on. The values are the work-item's three indexes and two more. */
@@ -275,6 +401,11 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Report(site, expressions.stream().map(f).toList());
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
     }
   }
 }

@@ -17,10 +17,7 @@ import java.util.stream.Stream;
 public final class Types {
   private Types() {}
 
-  /**
-   * The type of a primitive, an enum, a record of those, an array of any of them, an image or a
-   * sampler.
-   */
+  /** The type of a primitive, an enum, a record of those, or an array of any of them. */
   public static Type of(Class<?> type) {
     return of(type, List.of());
   }
