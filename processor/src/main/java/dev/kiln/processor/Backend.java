@@ -4,6 +4,7 @@ import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.Description;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.plan.Planner;
@@ -50,6 +51,7 @@ final class Backend {
     List<KernelSpec> specs = new ArrayList<>();
     for (int i = 0; i < kernels.size(); i++) {
       try {
+        Verifier.after("lowering", kernels.get(i).body());
         Plan plan = Planner.plan(kernels.get(i));
         plans.add(plan);
         checked.add(kernels.get(i));

@@ -5,6 +5,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.ir.Walk;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,7 +43,7 @@ public record Entry(
 
   /** An entry that takes what its body uses, in the order of the kernel's inputs. */
   static Entry of(String label, Kernel kernel, List<Stmt> body, Predicate<Memory> exclusive) {
-    List<Expr> parts = Walk.expressions(body);
+    List<Expr> parts = Walk.expressions(Verifier.after("tidying", body));
     List<Expr.Host> hosts =
         parts.stream()
             .filter(e -> e instanceof Expr.Host)

@@ -1,5 +1,7 @@
 package dev.kiln.compiler.plan;
 
+import static dev.kiln.compiler.ir.Verifier.after;
+
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
@@ -50,7 +52,7 @@ public final class Planner {
 
   private Plan plan(boolean withChecked) {
     Prover.Proof proof = Prover.atLaunch(kernel, terms, launch);
-    List<Stmt> proved = Alignment.always(kernel, Tidy.tidy(proof.body()), terms);
+    List<Stmt> proved = finished(proof.body());
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
       addPair(
@@ -63,7 +65,7 @@ public final class Planner {
     }
     addPair("proved", "sliced", proved, proof.conditions());
     if (withChecked) {
-      List<Stmt> checked = Alignment.always(kernel, Tidy.tidy(Prover.always(kernel, terms)), terms);
+      List<Stmt> checked = finished(Prover.always(kernel, terms));
       variants.add(
           new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
     }
@@ -77,6 +79,11 @@ public final class Planner {
         PrivateSize.of(kernel, terms),
         proved,
         proof.origins());
+  }
+
+  private List<Stmt> finished(List<Stmt> proved) {
+    return after(
+        "alignment", Alignment.always(kernel, Tidy.tidy(after("the prover", proved)), terms));
   }
 
   /**
@@ -110,12 +117,16 @@ public final class Planner {
   }
 
   private Entry entry(String label, List<Stmt> body, Predicate<Memory> exclusive) {
-    List<Stmt> item = Votes.resolve(Guards.expand(LoopVersions.apply(body, exclusive)));
+    List<Stmt> item = withoutChecks(after("loop versions", LoopVersions.apply(body, exclusive)));
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
             : kernel.grouped() ? forCpus(Tidy.tidy(item)) : RangeFrame.guarded(kernel, item);
-    return Entry.of(label, kernel, Tidy.tidy(whole), exclusive);
+    return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
+  }
+
+  private static List<Stmt> withoutChecks(List<Stmt> body) {
+    return after("votes", Votes.resolve(after("guards", Guards.expand(body))));
   }
 
   private List<Stmt> forCpus(List<Stmt> item) {
@@ -125,14 +136,14 @@ public final class Planner {
   private void addWide(List<Stmt> body, List<Term> conditions) {
     Lanes lanes = Lanes.find(kernel, body);
     if (!lanes.isEmpty()) {
-      List<Stmt> item = Votes.resolve(Guards.expand(body));
+      List<Stmt> item = withoutChecks(body);
       boolean reduces = kernel.reducer() != null;
       List<Stmt> whole =
           kernel.reducer() != null
               ? new ReductionFrame(kernel, kernel.reducer()).first(item, lanes)
               : RangeFrame.wide(item, lanes);
       add(
-          Entry.of("wide" + suffix, kernel, Tidy.tidy(whole), this::isExclusive),
+          Entry.of("wide" + suffix, kernel, Tidy.tidy(after("framing", whole)), this::isExclusive),
           both(conditions, lanes.conditions(terms)),
           reduces ? 1 : Lanes.WIDTH);
     }

@@ -15,6 +15,8 @@ public final class Main {
 
   /** Runs a command. */
   public static void main(String[] args) {
+    // This turns on the verifier of the IR.
+    Main.class.getClassLoader().setPackageAssertionStatus("dev.kiln.compiler", true);
     System.exit(Commands.execute(new Main(), args));
   }
 
