@@ -117,12 +117,19 @@ final class Bounds {
       Known fact = state.facts.get(i);
       if (!Collections.disjoint(fact.form().factors().keySet(), form.factors().keySet())) {
         Linear rest = form.minus(fact.form());
-        if (rest.isConstant() || (rest.unknowns() < unknowns && fact.form().unknowns() > 1)) {
+        if (rest.isConstant() || (rest.unknowns() < unknowns && !isInBounds(fact))) {
           best = either(best, sum(rest, state).and(fact.need()), true);
         }
       }
     }
     return best.and(value.need());
+  }
+
+  /** Whether {@link #learn} has put all that a fact says into the bounds of its one unknown. */
+  private static boolean isInBounds(Known fact) {
+    return fact.form().unknowns() == 1
+        && fact.form().factors().entrySet().stream()
+            .allMatch(part -> part.getKey().exact || part.getValue() <= 1);
   }
 
   Bound high(Known value, State state) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -119,14 +120,14 @@ final class Evaluator {
       if (binary.operator().isDivision()) {
         note(binary, state, bounds.atLeast(right, 1, state));
       } else if (binary.operator() == Operator.SHIFT_LEFT) {
-        note(binary, state, Need.of(bounds.terms.of(0)));
+        note(binary, state, never());
       }
       return operations.bounded(binary.operator(), left, right, state);
     }
     Known result = unbounded.get();
     Need fits =
         !result.form().isSmall()
-            ? Need.of(bounds.terms.of(0))
+            ? never()
             : binary.plain() ? result.need() : bounds.fitsInt(result, state);
     note(binary, state, fits);
     return fits.isPlausible() ? new Known(result.form(), fits) : bounds.any(Primitive.INT);
@@ -134,7 +135,7 @@ final class Evaluator {
 
   private Known checked(Expr.Checked checked, State state) {
     if (checked.kind() == Expr.Checked.Kind.HOLDS) {
-      require(checked, checked.site(), split(checked.limit(), state).truth(), state);
+      require(checked, checked.site(), split(checked.limit(), state), true, state);
       return value(checked.value(), state);
     }
     Known value = value(checked.value(), state);
@@ -154,11 +155,12 @@ final class Evaluator {
     return value;
   }
 
-  /** Makes a check rest on a test, if the host can work that out. */
-  void require(Expr check, Site site, @Nullable Truth test, State state) {
-    if (test != null) {
+  /** Makes a check rest on a test's having one outcome. */
+  void require(Expr check, Site site, Branches test, boolean outcome, State state) {
+    Need need = test.certainly(outcome, bounds.terms);
+    if (need.isPlausible()) {
       checks.add(Map.entry(check, site));
-      note(check, state, test.need().and(Need.of(test.term())));
+      note(check, state, need);
     }
   }
 
@@ -169,14 +171,25 @@ final class Evaluator {
         (a, b) -> new Claim(a.need().and(b.need()), Set.of()));
   }
 
-  /** The states in which a test is true and false, and which it is if the host knows. */
-  record Branches(State yes, State no, @Nullable Truth truth) {}
+  /**
+   * The states in which a test is true and false.
+   *
+   * @param truth which it is, if the host knows
+   * @param byBounds what it takes for the bounds of its operands to leave only one outcome
+   */
+  record Branches(State yes, State no, @Nullable Truth truth, Function<Boolean, Need> byBounds) {
+    Need certainly(boolean outcome, Terms terms) {
+      return truth == null
+          ? byBounds.apply(outcome)
+          : truth.need().and(Need.of((outcome ? truth : truth.not(terms)).term()));
+    }
+  }
 
   Branches split(Expr test, State state) {
     Branches branches = branches(test, state);
     Truth truth = branches.truth();
     if (truth == null || !givens.isLaunch()) {
-      return new Branches(branches.yes(), branches.no(), null);
+      return new Branches(branches.yes(), branches.no(), null, branches.byBounds());
     }
     branches.yes().path.add(truth);
     branches.no().path.add(truth.not(bounds.terms));
@@ -187,7 +200,10 @@ final class Evaluator {
     if (test instanceof Expr.Invert not) {
       Branches inner = split(not.operand(), state);
       return new Branches(
-          inner.no(), inner.yes(), inner.truth() == null ? null : inner.truth().not(bounds.terms));
+          inner.no(),
+          inner.yes(),
+          inner.truth() == null ? null : inner.truth().not(bounds.terms),
+          outcome -> inner.byBounds().apply(!outcome));
     } else if (test instanceof Expr.Binary binary && binary.operator().isLazy()) {
       Branches left = split(binary.left(), state);
       boolean and = binary.operator() == Operator.AND_THEN;
@@ -196,9 +212,18 @@ final class Evaluator {
           left.truth() == null || right.truth() == null
               ? null
               : left.truth().with(right.truth(), and, bounds.terms);
+      Function<Boolean, Need> byBounds =
+          outcome -> {
+            Need first = left.certainly(outcome, bounds.terms);
+            Need second = right.certainly(outcome, bounds.terms);
+            // Where one side decides, there is no telling which of the two a launch will meet.
+            return outcome == and
+                ? first.and(second)
+                : first.equals(Need.NONE) || second.equals(Need.NONE) ? Need.NONE : never();
+          };
       return and
-          ? new Branches(right.yes(), state.copy(), both)
-          : new Branches(state.copy(), right.no(), both);
+          ? new Branches(right.yes(), state.copy(), both, byBounds)
+          : new Branches(state.copy(), right.no(), both, byBounds);
     } else if (test instanceof Expr.Binary binary
         && binary.operator().isComparison()
         && isTracked(binary.left().type())) {
@@ -207,14 +232,31 @@ final class Evaluator {
       return new Branches(
           assume(binary.operator(), left, right, state.copy()),
           assume(binary.operator().opposite(), left, right, state.copy()),
-          Truth.of(binary.operator(), left, right, bounds, state));
+          Truth.of(binary.operator(), left, right, bounds, state),
+          outcome ->
+              compares(
+                  outcome ? binary.operator() : binary.operator().opposite(), left, right, state));
     }
     visit(test, state);
     Truth truth =
         test instanceof Expr.Host
             ? new Truth(bounds.terms.leaf(test), Need.NONE)
             : test instanceof Expr.Get get ? state.truths.get(get.variable()) : null;
-    return new Branches(state.copy(), state.copy(), truth);
+    return new Branches(state.copy(), state.copy(), truth, outcome -> never());
+  }
+
+  private Need compares(Operator comparison, Known left, Known right, State state) {
+    return switch (comparison) {
+      case LESS -> bounds.atLeast(right.minus(left, 1), 0, state);
+      case LESS_EQUAL -> bounds.atLeast(right.minus(left, 0), 0, state);
+      case GREATER -> bounds.atLeast(left.minus(right, 1), 0, state);
+      case GREATER_EQUAL -> bounds.atLeast(left.minus(right, 0), 0, state);
+      default -> never();
+    };
+  }
+
+  private Need never() {
+    return Need.of(bounds.terms.of(0));
   }
 
   private State assume(Operator comparison, Known left, Known right, State state) {

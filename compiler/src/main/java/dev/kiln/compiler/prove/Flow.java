@@ -39,11 +39,10 @@ final class Flow {
       set(assign.variable(), assign.value(), state);
     } else if (statement instanceof Stmt.If branch) {
       Evaluator.Branches branches = evaluator.split(branch.test(), state);
-      if (branches.truth() != null
-          && !branch.test().isAtom()
+      if (!branch.test().isAtom()
           && branch.then().size() == 1
           && branch.then().get(0) instanceof Stmt.Fault fault) {
-        evaluator.require(branch.test(), fault.site(), branches.truth().not(bounds.terms), state);
+        evaluator.require(branch.test(), fault.site(), branches, false, state);
       }
       return join(run(branch.then(), branches.yes()), run(branch.otherwise(), branches.no()));
     } else if (statement instanceof Stmt.Loop loop) {
