@@ -27,10 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EveryExampleTest {
   private static final Set<String> NEED_OPENCL_C = Set.of("build-program");
 
-  /** Only bit tricks keep their indexes in range, which the prover does not see. */
-  private static final Set<String> CHECKED =
-      Set.of("BitonicSort.mergeAcrossTiles", "BitonicSort.mergeInTiles");
-
   static Stream<Arguments> examples() {
     return Catalog.standard().all().stream()
         .map(example -> Catalog.about(example).name())
@@ -44,7 +40,7 @@ class EveryExampleTest {
     Demo demo;
     try (var slow = new SlowLaunches()) {
       demo = Demo.run(name, "--device", device, "--size", "small", "--out", folder);
-      assertThat(slow.kernels).filteredOn(EveryExampleTest::isOfAnExample).isSubsetOf(CHECKED);
+      assertThat(slow.kernels).filteredOn(EveryExampleTest::isOfAnExample).isEmpty();
     }
     assertThat(demo.err()).isEmpty();
     if (device.equals("jtp") && NEED_OPENCL_C.contains(name)) {

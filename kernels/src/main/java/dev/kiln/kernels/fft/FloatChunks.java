@@ -41,51 +41,6 @@ final class FloatChunks {
       float scale,
       float[] in,
       float[] out) {
-    pass(
-        item, re, im, roots, places, starts, length, width, lines, inStride, outStride, inner, sign,
-        scale, in, out);
-  }
-
-  /** One array that is passed twice would get the variant with every check. */
-  @Kernel
-  static void chunksInPlace(
-      WorkItem item,
-      @Local float[] re,
-      @Local float[] im,
-      @Local float[] roots,
-      @Local int[] places,
-      @Local int[] starts,
-      int length,
-      int width,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] data) {
-    pass(
-        item, re, im, roots, places, starts, length, width, lines, inStride, outStride, inner, sign,
-        scale, data, data);
-  }
-
-  private static void pass(
-      WorkItem item,
-      float[] re,
-      float[] im,
-      float[] roots,
-      int[] places,
-      int[] starts,
-      int length,
-      int width,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] in,
-      float[] out) {
     int first = item.groupId(0) * width;
     int used = Math.min(width, lines - first);
     for (int c = 0; c < used; c++) {
@@ -112,7 +67,7 @@ final class FloatChunks {
       starts[c] = Pass.start(first + c, length, outStride);
     }
     for (int t = 0; t < length; t++) {
-      int row = row(places[t], length, width);
+      int row = places[t] * width;
       for (int c = 0; c < used; c++) {
         int at = 2 * (starts[c] + t * outStride);
         out[at] = scale * re[row + c];
@@ -130,7 +85,7 @@ final class FloatChunks {
       int part = span / radix;
       int blocks = length / span;
       for (int k = blocks; k < blocks * radix; k++) {
-        places[row(k, length, 1)] = places[row(k - blocks, length, 1)] + part;
+        places[k] = places[k - blocks] + part;
       }
       for (int block = 0; block < length; block += span) {
         for (int i = 0; i < part; i++) {
@@ -155,13 +110,13 @@ final class FloatChunks {
       int length,
       int width,
       int used) {
-    int row0 = row(first, length, width);
-    int row1 = row(first + step, length, width);
-    int row2 = row(first + 2 * step, length, width);
-    int row3 = row(first + 3 * step, length, width);
-    Float2 root1 = Float2.load(roots, row(power, length, 2));
-    Float2 root2 = Float2.load(roots, row(2 * power, length, 2));
-    Float2 root3 = Float2.load(roots, row(3 * power, length, 2));
+    int row0 = first * width;
+    int row1 = (first + step) * width;
+    int row2 = (first + 2 * step) * width;
+    int row3 = (first + 3 * step) * width;
+    Float2 root1 = Float2.load(roots, power * 2);
+    Float2 root2 = Float2.load(roots, 2 * power * 2);
+    Float2 root3 = Float2.load(roots, 3 * power * 2);
     for (int c = 0; c < used; c++) {
       Float2 p = get(re, im, row0 + c);
       Float2 q = get(re, im, row1 + c);
@@ -186,33 +141,28 @@ final class FloatChunks {
       int length,
       int width,
       int used) {
-    int top = row(first, length, width);
+    int top = first * width;
     for (int j = 0; j < radix; j++) {
-      int sum = row(length + j, length + Radices.LARGEST_ODD, width);
+      int sum = (length + j) * width;
       for (int c = 0; c < used; c++) {
         set(re, im, sum + c, get(re, im, top + c));
       }
       for (int i = 1; i < radix; i++) {
-        int row = row(first + i * step, length, width);
-        Float2 root = Float2.load(roots, row(i * j % radix * (length / radix), length, 2));
+        int row = (first + i * step) * width;
+        Float2 root = Float2.load(roots, i * j % radix * (length / radix) * 2);
         for (int c = 0; c < used; c++) {
           set(re, im, sum + c, get(re, im, sum + c).add(times(get(re, im, row + c), root)));
         }
       }
     }
     for (int j = 0; j < radix; j++) {
-      int sum = row(length + j, length + Radices.LARGEST_ODD, width);
-      int row = row(first + j * step, length, width);
-      Float2 root = Float2.load(roots, row(j * power, length, 2));
+      int sum = (length + j) * width;
+      int row = (first + j * step) * width;
+      Float2 root = Float2.load(roots, j * power * 2);
       for (int c = 0; c < used; c++) {
         set(re, im, row + c, times(get(re, im, sum + c), root));
       }
     }
-  }
-
-  /** Where a row starts. The clamp changes nothing, but frees the loop along it of checks. */
-  private static int row(int number, int rows, int width) {
-    return Math.min(number & Integer.MAX_VALUE, rows - 1) * width;
   }
 
   /** Without {@code fma}, which is very slow on a processor that lacks the instruction. */

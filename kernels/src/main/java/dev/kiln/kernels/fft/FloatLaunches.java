@@ -38,36 +38,21 @@ record FloatLaunches(
     int stages = tile.stagesCode();
     int layout = tile.layoutCode(pass);
     float scale = (float) scaling.scale();
-    return in.equals(out)
-        ? tiles.tilesInPlaceAsync(
-            range,
-            stages,
-            layout,
-            memory.gaps(),
-            memory.length(),
-            pass.lines(),
-            pass.inStride(),
-            pass.outStride(),
-            pass.inner(),
-            scaling.sign(),
-            scale,
-            out,
-            after)
-        : tiles.tilesAsync(
-            range,
-            stages,
-            layout,
-            memory.gaps(),
-            memory.length(),
-            pass.lines(),
-            pass.inStride(),
-            pass.outStride(),
-            pass.inner(),
-            scaling.sign(),
-            scale,
-            in,
-            out,
-            after);
+    return tiles.tilesAsync(
+        range,
+        stages,
+        layout,
+        memory.gaps(),
+        memory.length(),
+        pass.lines(),
+        pass.inStride(),
+        pass.outStride(),
+        pass.inner(),
+        scaling.sign(),
+        scale,
+        in,
+        out,
+        after);
   }
 
   @Override
@@ -82,42 +67,24 @@ record FloatLaunches(
     int length = pass.length();
     int matrix = (length + Radices.LARGEST_ODD) * width;
     float scale = (float) scaling.scale();
-    return in.equals(out)
-        ? chunks.chunksInPlaceAsync(
-            range,
-            matrix,
-            matrix,
-            2 * length,
-            length,
-            2 * width,
-            length,
-            width,
-            pass.lines(),
-            pass.inStride(),
-            pass.outStride(),
-            pass.inner(),
-            scaling.sign(),
-            scale,
-            out,
-            after)
-        : chunks.chunksAsync(
-            range,
-            matrix,
-            matrix,
-            2 * length,
-            length,
-            2 * width,
-            length,
-            width,
-            pass.lines(),
-            pass.inStride(),
-            pass.outStride(),
-            pass.inner(),
-            scaling.sign(),
-            scale,
-            in,
-            out,
-            after);
+    return chunks.chunksAsync(
+        range,
+        matrix,
+        matrix,
+        2 * length,
+        length,
+        2 * width,
+        length,
+        width,
+        pass.lines(),
+        pass.inStride(),
+        pass.outStride(),
+        pass.inner(),
+        scaling.sign(),
+        scale,
+        in,
+        out,
+        after);
   }
 
   @Override

@@ -35,45 +35,6 @@ final class FloatTiles {
       float scale,
       float[] in,
       float[] out) {
-    pass(
-        item, stages, layout, gaps, shared, lines, inStride, outStride, inner, sign, scale, in,
-        out);
-  }
-
-  /** One array that is passed twice would get the variant with every check. */
-  @Kernel
-  static void tilesInPlace(
-      WorkItem item,
-      @Specialize int stages,
-      @Specialize int layout,
-      @Specialize int gaps,
-      @Local float[] shared,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] data) {
-    pass(
-        item, stages, layout, gaps, shared, lines, inStride, outStride, inner, sign, scale, data,
-        data);
-  }
-
-  private static void pass(
-      WorkItem item,
-      int stages,
-      int layout,
-      int gaps,
-      float[] shared,
-      int lines,
-      int inStride,
-      int outStride,
-      int inner,
-      float sign,
-      float scale,
-      float[] in,
-      float[] out) {
     int radix0 = TileCode.first(stages);
     int radix1 = TileCode.second(stages);
     int radix2 = TileCode.third(stages);

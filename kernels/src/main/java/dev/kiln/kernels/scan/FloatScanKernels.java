@@ -44,13 +44,6 @@ final class FloatScanKernels {
     scanTile(item, tile, tile < before.length ? before[tile] : 0, inclusive, in, out);
   }
 
-  /** With one array for two, {@link #scanTiles} would keep its checks. */
-  @Kernel(group = Tiles.GROUP)
-  static void scanTilesInPlace(WorkItem item, boolean inclusive, float[] before, float[] data) {
-    int tile = lastFirst(item);
-    scanTile(item, tile, tile < before.length ? before[tile] : 0, inclusive, data, data);
-  }
-
   /** The tiles that were summed last are still in the cache. */
   private static int lastFirst(WorkItem item) {
     return item.groupCount(0) - 1 - item.groupId(0);

@@ -39,9 +39,7 @@ public final class FloatScanner implements Scanner<float[]> {
           if (!context.gpu()) {
             return kernels.scanChunksAsync(range, inclusive, sums, in, out, after);
           }
-          return in.overlaps(out)
-              ? kernels.scanTilesInPlaceAsync(range, inclusive, sums, out, after)
-              : kernels.scanTilesAsync(range, inclusive, sums, in, out, after);
+          return kernels.scanTilesAsync(range, inclusive, sums, in, out, after);
         });
   }
 
