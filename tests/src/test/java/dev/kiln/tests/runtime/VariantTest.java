@@ -56,6 +56,22 @@ class VariantTest {
     out[i] = flags[i] == 0 ? 7 : a[i] + b[i] + c[i] + d[i];
   }
 
+  @Kernel
+  static void lanes(@Index int i, int count, float[] x, float[] out) {
+    Float4 v = Float4.load(x, 4 * i);
+    for (int k = 0; k < count; k++) {
+      out[8 * i + k] = v.get(k);
+    }
+  }
+
+  @Kernel
+  static void pairsAfter(@Index int pair, int skipped, int[] out) {
+    int i = 2 * pair;
+    if (i >= skipped) {
+      out[i - skipped] = pair;
+    }
+  }
+
   private static String variant(Event launch) {
     launch.await();
     return launch.variant().orElseThrow();
@@ -127,6 +143,26 @@ class VariantTest {
     }
     assertThat(variants.remove(8)).isEqualTo("checked");
     assertThat(variants).containsOnly("proved_replanned");
+  }
+
+  @Test
+  void aGuardThatTheBoundsDecideIsNoCheck() {
+    float[] x = {1, 2, 3, 4};
+    float[] out = new float[8];
+    assertThat(logOf(() -> launcher.lanes(Range.of(1), 4, x, out)))
+        .anyMatch(line -> line.contains("variant aligned ") && !line.contains("check"));
+    assertThat(out).startsWith(x);
+    assertThatThrownBy(() -> launcher.lanes(Range.of(1), 5, x, out))
+        .isInstanceOf(IndexOutOfBoundsException.class)
+        .hasMessageContaining("VariantTest.java");
+  }
+
+  @Test
+  void aGuardOnAMultipleOfTheIndexBoundsIt() {
+    int[] out = new int[4];
+    launcher.pairsAfter(Range.of(4), 3, out);
+    assertThat(variant(device.lastLaunch().orElseThrow())).isEqualTo("proved");
+    assertThat(out).containsExactly(0, 2, 0, 3);
   }
 
   private static List<String> logOf(Runnable launch) {
