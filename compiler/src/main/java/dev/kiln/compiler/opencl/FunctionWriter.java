@@ -59,7 +59,7 @@ final class FunctionWriter {
             "static " + file.types.of(helper.result()) + " " + name,
             parameters.isEmpty() ? List.of("void") : parameters,
             "");
-    body.write(helper.body());
+    body.write(DeepExpressions.cut(helper.body()));
     return out.append("}\n").toString();
   }
 
@@ -101,7 +101,7 @@ final class FunctionWriter {
       }
     }
 
-    body.writeKernel(entry.body());
+    body.writeKernel(DeepExpressions.cut(entry.body()));
     return out.append("}\n").toString();
   }
 

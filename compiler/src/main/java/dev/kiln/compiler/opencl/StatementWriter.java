@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 
 /** Prints the statements of one function. */
 final class StatementWriter {
+  /** Drivers' compilers take only 256 open braces, so what lies deeper is printed with jumps. */
+  private static final int DEEPEST = 64;
+
   private final SourceFile file;
   private final Names names;
   private final ExpressionWriter expressions;
@@ -32,6 +35,10 @@ final class StatementWriter {
   private final Map<Stmt, String> targets = new HashMap<>();
 
   private int depth = 1;
+
+  /** The open {@code else if}s, which a compiler parses as nested statements. */
+  private int chained;
+
 
   /** Whether a CPU runs the kernel in rounds, so that no barrier may be inside a function. */
   private boolean inRounds;
@@ -75,8 +82,7 @@ final class StatementWriter {
       if (statement instanceof Stmt.Declare first
           && i + 1 < body.size()
           && body.get(i + 1) instanceof Stmt.Loop loop
-          && hasHeader(loop)
-          && Walk.assigned(loop.step()).contains(first.variable())) {
+          && !isTooDeep() && hasHeader(loop) && Walk.assigned(loop.step()).contains(first.variable())) {
         // The declaration belongs in the loop's header, unless later code uses the variable.
         lastUses = lastUses == null ? lastUses(body) : lastUses;
         if (lastUses.getOrDefault(first.variable(), 0) <= i + 1) {
@@ -107,7 +113,11 @@ final class StatementWriter {
   }
 
   private void write(Stmt statement) {
-    if (statement instanceof Stmt.If branch) {
+    if (statement instanceof Stmt.If branch && isTooDeep() && !isGuard(branch)) {
+      flatBranch(branch);
+    } else if (statement instanceof Stmt.Loop loop && isTooDeep()) {
+      flatLoop(loop);
+    } else if (statement instanceof Stmt.If branch) {
       branch("if", branch);
     } else if (statement instanceof Stmt.Loop loop) {
       loop("", loop);
@@ -134,23 +144,53 @@ final class StatementWriter {
 
   private void branch(String keyword, Stmt.If branch) {
     String start = keyword + " (" + expressions.text(branch.test()) + ") ";
-    if (keyword.equals("if")
-        && branch.otherwise().isEmpty()
-        && branch.then().size() == 1
-        && branch.then().get(0).isJump()) {
+    if (keyword.equals("if") && isGuard(branch)) {
       line(start + simple(branch.then().get(0)) + ";");
       return;
     }
     line(start + "{");
     nested(() -> write(branch.then()));
-    if (branch.otherwise().size() == 1 && branch.otherwise().get(0) instanceof Stmt.If next) {
+    if (branch.otherwise().size() == 1 && branch.otherwise().get(0) instanceof Stmt.If next && !isTooDeep()) {
+      chained++;
       branch("} else if", next);
+      chained--;
       return;
     } else if (!branch.otherwise().isEmpty()) {
       line("} else {");
       nested(() -> write(branch.otherwise()));
     }
     line("}");
+  }
+
+  private boolean isTooDeep() {
+    return depth + chained > DEEPEST;
+  }
+
+  private static boolean isGuard(Stmt.If branch) {
+    return branch.otherwise().isEmpty() && branch.then().size() == 1 && branch.then().get(0).isJump();
+  }
+
+  private void flatBranch(Stmt.If branch) {
+    Stmt skip = new Stmt.Break(new Label("then"));
+    Stmt end = new Stmt.Break(new Label("if"));
+    write(Build.when(Build.invert(branch.test()), skip));
+    write(branch.then());
+    write(branch.otherwise().isEmpty() ? List.of() : List.of(end));
+    place(skip);
+    write(branch.otherwise());
+    place(end);
+  }
+
+  private void flatLoop(Stmt.Loop loop) {
+    String start = names.fresh(loop.label().name() + "_start");
+    line(start + ":;");
+    write(loop.head());
+    write(Build.when(Build.invert(loop.test()), new Stmt.Break(loop.label())));
+    write(loop.body());
+    place(new Stmt.Continue(loop.label()));
+    write(loop.step());
+    line("goto " + start + ";");
+    place(new Stmt.Break(loop.label()));
   }
 
   private static boolean hasHeader(Stmt.Loop loop) {

@@ -77,7 +77,7 @@ final class Folding {
   }
 
   /** The value of a constant expression of the language. */
-  private Optional<Constant> constant(TreePath path) {
+  Optional<Constant> constant(TreePath path) {
     Tree tree = path.getLeaf();
     if (!(scope.type(path) instanceof Primitive type)) {
       return Optional.empty();

@@ -1,4 +1,7 @@
 package dev.kiln.processor.front;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.TypeCastTree;
+import dev.kiln.compiler.type.Constant;
 
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ExpressionTree;
@@ -68,11 +71,18 @@ final class ThrowTranslator {
 
   private Optional<String> text(TreePath path) {
     Tree tree = path.getLeaf();
-    if (tree instanceof LiteralTree literal) {
+    var folding = new Folding(scope);
+    if (scope.type(path) instanceof Primitive) {
+      return folding.constant(path).map(ThrowTranslator::text);
+    } else if (tree instanceof LiteralTree literal) {
       return Optional.ofNullable(literal.getValue()).map(Object::toString);
     } else if (tree instanceof ParenthesizedTree inner) {
       return text(new TreePath(path, inner.getExpression()));
-    } else if (tree instanceof BinaryTree sum && !(scope.type(path) instanceof Primitive)) {
+    } else if (tree instanceof TypeCastTree cast) {
+      return text(new TreePath(path, cast.getExpression()));
+    } else if (tree instanceof ConditionalExpressionTree) {
+      return folding.keptBranch(path).flatMap(this::text);
+    } else if (tree instanceof BinaryTree sum) {
       return text(new TreePath(path, sum.getLeftOperand()))
           .flatMap(
               left -> text(new TreePath(path, sum.getRightOperand())).map(right -> left + right));
@@ -80,6 +90,16 @@ final class ThrowTranslator {
     return scope.element(path) instanceof VariableElement variable
         ? Optional.ofNullable(variable.getConstantValue()).map(Object::toString)
         : Optional.empty();
+  }
+
+  private static String text(Constant value) {
+    return switch (value.type()) {
+      case BOOLEAN -> String.valueOf(value.bits() != 0);
+      case CHAR -> String.valueOf((char) value.bits());
+      case FLOAT -> String.valueOf(Float.intBitsToFloat((int) value.bits()));
+      case DOUBLE -> String.valueOf(Double.longBitsToDouble(value.bits()));
+      default -> String.valueOf(value.bits());
+    };
   }
 
   private boolean is(TypeElement type, String parent) {
