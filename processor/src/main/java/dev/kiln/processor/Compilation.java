@@ -1,4 +1,5 @@
 package dev.kiln.processor;
+import dev.kiln.processor.jvm.ClassFiles;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.front.Javac;
@@ -36,7 +37,8 @@ final class Compilation implements Javac.Listener {
   private final ProcessingEnvironment environment;
   private final Javac javac;
   private final Units units;
-  private final Reporter reporter;
+  private final ClassFiles classFiles;
+ private final Reporter reporter;
   private final Background background;
   private final SourceFinder finder;
   private final Set<String> expected = new HashSet<>();
@@ -48,7 +50,8 @@ final class Compilation implements Javac.Listener {
     this.environment = environment;
     this.javac = javac;
     units = new Units(environment, javac);
-    reporter = new Reporter(environment, javac);
+    classFiles = new ClassFiles(environment);
+ reporter = new Reporter(environment, javac);
     background = new Background(units, reporter);
     finder = new SourceFinder(environment.getFiler());
   }
@@ -96,6 +99,7 @@ final class Compilation implements Javac.Listener {
     }
     List<ClassCompiler> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);
+ classFiles.expect(result.unit().name(), fingerprint, result.unit().hash(), classes);
     for (TypeElement type : classes) {
       ClassReader.Result read =
           new ClassReader(environment.getElementUtils(), environment.getTypeUtils())
@@ -150,20 +154,29 @@ final class Compilation implements Javac.Listener {
   }
 
   @Override
+  public void generated(String name) {
+    try {
+      // IntelliJ IDEA holds classes in memory until its build ends.
+      if (!classFiles.amend(name)) {
+        units.write(Resources.stem(name) + ".unstamped", new byte[0]);
+      }
+    } catch (IOException e) {
+      error("Kiln cannot write the class " + name + ": " + e.getMessage());
+    }
+  }
+
+  private void error(String detail) {
+    environment.getMessager().printMessage(Diagnostic.Kind.ERROR, Problem.ENVIRONMENT.message(List.of(detail)));
+  }
+
+  @Override
   public void finished() {
     background.collect(true);
     if (!reporter.hasErrors()) {
       waiting.forEach(
           (name, compilers) ->
-              environment
-                  .getMessager()
-                  .printMessage(
-                      Diagnostic.Kind.ERROR,
-                      Problem.ENVIRONMENT.message(
-                          List.of(
-                              "Kernels call "
-                                  + name
-                                  + ", which javac did not compile. Compile it with them, or before them"))));
+              error("Kernels call "+ name
+                                  + ", which javac did not compile. Compile it with them, or before them"));
     }
   }
 }

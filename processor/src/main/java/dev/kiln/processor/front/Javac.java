@@ -39,6 +39,9 @@ public final class Javac {
     /** javac starts to write a class, so it has found no error so far. */
     void generating();
 
+    /** javac has written the class of that binary name. */
+    void generated(String name);
+
     void finished();
   }
 
@@ -75,6 +78,8 @@ public final class Javac {
           public void finished(TaskEvent event) {
             if (event.getKind() == TaskEvent.Kind.COMPILATION) {
               listener.finished();
+            } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
+              listener.generated(elements.getBinaryName(event.getTypeElement()).toString());
             } else if (event.getKind() == TaskEvent.Kind.ANALYZE
                 && isClass(event.getTypeElement())) {
               listener.analysed(event.getTypeElement());

@@ -96,8 +96,8 @@ final class ThrowTranslator {
     return switch (value.type()) {
       case BOOLEAN -> String.valueOf(value.bits() != 0);
       case CHAR -> String.valueOf((char) value.bits());
-      case FLOAT -> String.valueOf(Float.intBitsToFloat((int) value.bits()));
-      case DOUBLE -> String.valueOf(Double.longBitsToDouble(value.bits()));
+      case FLOAT -> String.valueOf((float) value.real());
+      case DOUBLE -> String.valueOf(value.real());
       default -> String.valueOf(value.bits());
     };
   }

@@ -1,4 +1,7 @@
 package dev.kiln.runtime.layout;
+import java.lang.reflect.Constructor;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodHandles;
 
 import dev.kiln.KilnException;
 import dev.kiln.compiler.type.RecordType;
@@ -43,10 +46,20 @@ public final class Struct {
     var types = Arrays.stream(declared).<Class<?>>map(RecordComponent::getType).toList();
     var signature = MethodType.methodType(void.class, types);
     constructor =
-        Access.find(type, "<init>", lookup -> lookup.findConstructor(type, signature))
+        Access.find(type, "<init>", lookup -> constructor(lookup, type, signature))
             .asFixedArity()
             .asSpreader(Object[].class, declared.length)
             .asType(MethodType.methodType(Object.class, Object[].class));
+  }
+
+  /** The processor adds one that only sets the fields, where the canonical one does more. */
+  private static MethodHandle constructor(Lookup lookup, Class<?> type, MethodType canonical) throws ReflectiveOperationException {
+    for (Constructor<?> plain : type.getDeclaredConstructors()) {
+      if (plain.isSynthetic() && plain.getParameterCount() == canonical.parameterCount() + 1) {
+        return MethodHandles.insertArguments(lookup.unreflectConstructor(plain), canonical.parameterCount(), new Object[1]);
+      }
+    }
+    return lookup.findConstructor(type, canonical);
   }
 
   /** The layout of a record class. */
@@ -110,7 +123,7 @@ public final class Struct {
     return unchanged ? Objects.requireNonNull(old) : construct(values);
   }
 
-  /** Java makes a record only through its constructor, which has already run on the device. */
+  /** A record that the processor has not seen has only its canonical constructor. */
   private Object construct(@Nullable Object[] values) {
     Object record;
     try {
@@ -142,8 +155,7 @@ public final class Struct {
             + Arrays.toString(values)
             + ", but given those its canonical constructor "
             + outcome
-            + ". A record can leave a device only if its constructor accepts its own results"
-            + " unchanged.",
+            + ". Mark the record @KernelCode and build it with Maven or Gradle, so that Kiln can bring it back without that constructor.",
         cause);
   }
 

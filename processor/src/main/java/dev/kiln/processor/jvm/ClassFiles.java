@@ -1,0 +1,168 @@
+package dev.kiln.processor.jvm;
+import java.io.OutputStream;
+import javax.tools.FileObject;
+
+
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.LinkedHashMap;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.tools.StandardLocation;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Attribute;
+import org.objectweb.asm.ByteVector;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.RecordComponentVisitor;
+import org.objectweb.asm.Type;
+
+/**
+ * Adds two things to the class files that javac has written.
+ *
+ * <p>A top-level class gets a stamp: an empty attribute whose name says which source the device code
+ * was made from. Tools that rewrite a class keep it, and one that compiles the class again does not.
+ *
+ * <p>A record with a constructor of its own gets another, which only sets the fields. Java has no
+ * other way to bring a record back from a device without running that constructor twice.
+ */
+public final class ClassFiles {
+  private static final int VERSION_OFFSET = 6;
+
+  /** That of the coarsest file system. */
+  private static final int CLOCK_STEP_MILLIS = 2000;
+
+  private final ProcessingEnvironment environment;
+  
+ private final long started = System.currentTimeMillis();
+  private final Map<String, String> stamps = new HashMap<>();
+  private final Set<String> records = new HashSet<>();
+
+  public ClassFiles(ProcessingEnvironment environment) {
+    this.environment = environment;
+    
+  }
+
+  /** Notes what the classes of a unit need once they are written. */
+  public void expect(String unit, String fingerprint, String hash, List<TypeElement> classes) {
+    Elements elements = environment.getElementUtils();
+    stamps.put(unit, "Kiln " + fingerprint + " " + hash);
+    for (TypeElement type : classes) {
+      if (type.getKind() == ElementKind.RECORD
+          && ElementFilter.constructorsIn(type.getEnclosedElements()).stream()
+              .allMatch(constructor -> elements.getOrigin(constructor) == Elements.Origin.EXPLICIT)) {
+        records.add(elements.getBinaryName(type).toString());
+      }
+    }
+  }
+
+  /** Amends a class that javac has just written. It is false if that is out of reach. */
+ public boolean amend(String name) throws IOException {
+    String stamp = stamps.remove(name);
+    boolean record = records.remove(name);
+    if (stamp == null && !record) { return true;
+    }
+    String path = name.replace('.', '/') + ".class";
+    byte[] written = read(path);
+    if (written == null) {
+      return false;
+}
+    // ASM refuses versions that are newer than it, though it only has to copy them.
+    short version = ByteBuffer.wrap(written).getShort(VERSION_OFFSET);
+    var reader = new ClassReader(withVersion(written, (short) Opcodes.V17));
+    var writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+    reader.accept(record ? new PlainConstructor(writer, reader.getClassName()) : writer, 0);
+    if (stamp != null) {
+      writer.visitAttribute(new Stamp(stamp));
+    }
+    try (OutputStream out = environment.getFiler().createResource(StandardLocation.CLASS_OUTPUT, "", path).openOutputStream()) {
+ out.write(withVersion(writer.toByteArray(), version)); }
+ return true;
+  }
+
+  /** Null unless this compilation has put the file on disk. */
+  private byte @Nullable [] read(String path) {
+    try {
+      FileObject file = environment.getFiler().getResource(StandardLocation.CLASS_OUTPUT, "", path);
+      try (InputStream in = file.openInputStream()) {
+        return file.getLastModified() < started - CLOCK_STEP_MILLIS ? null : in.readAllBytes();
+      }
+    } catch (IOException absent) {
+      return null;
+    }
+  }
+
+  private static byte[] withVersion(byte[] classFile, short version) {
+    return ByteBuffer.wrap(classFile).putShort(VERSION_OFFSET, version).array();
+  }
+
+  private static final class Stamp extends Attribute {
+    Stamp(String name) {
+      super(name);
+    }
+
+    @Override
+    protected ByteVector write(ClassWriter owner, byte[] code, int length, int stack, int locals) {
+      return new ByteVector();
+    }
+  }
+
+  /** Its last parameter, a {@code Void}, tells it from the canonical constructor. */
+  private static final class PlainConstructor extends ClassVisitor {
+    private final String owner;
+    private final Map<String, Type> components = new LinkedHashMap<>();
+
+    PlainConstructor(ClassVisitor next, String owner) {
+      super(Opcodes.ASM9, next);
+      this.owner = owner;
+    }
+
+    @Override
+    public RecordComponentVisitor visitRecordComponent(String name, String descriptor, String signature) {
+      components.put(name, Type.getType(descriptor));
+      return super.visitRecordComponent(name, descriptor, signature);
+    }
+
+    @Override
+    public void visitEnd() {
+      List<Type> parameters = new ArrayList<>(components.values());
+      parameters.add(Type.getType(Void.class));
+      // A method takes 255 slots at most, and one is the record's.
+      if (parameters.stream().mapToInt(Type::getSize).sum() < 255) {
+        write(Type.getMethodDescriptor(Type.VOID_TYPE, parameters.toArray(Type[]::new)));
+      }
+      super.visitEnd();
+    }
+
+    private void write(String descriptor) {
+      MethodVisitor code = visitMethod(Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, "<init>", descriptor, null, null);
+      code.visitVarInsn(Opcodes.ALOAD, 0);
+      code.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Record", "<init>", "()V", false);
+      int slot = 1;
+      for (Map.Entry<String, Type> component : components.entrySet()) {
+        Type type = component.getValue();
+        code.visitVarInsn(Opcodes.ALOAD, 0);
+        code.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
+        code.visitFieldInsn(Opcodes.PUTFIELD, owner, component.getKey(), type.getDescriptor());
+        slot += type.getSize();
+      }
+      code.visitInsn(Opcodes.RETURN);
+      code.visitMaxs(0, 0);
+    }
+  }
+}
