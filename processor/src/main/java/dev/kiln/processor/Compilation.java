@@ -160,8 +160,11 @@ final class Compilation implements Javac.Listener {
       if (!classFiles.amend(name)) {
         units.write(Resources.stem(name) + ".unstamped", new byte[0]);
       }
-    } catch (IOException e) {
-      error("Kiln cannot write the class " + name + ": " + e.getMessage());
+    } catch (IOException | RuntimeException e) {
+      background.collect(true); // A resource that fails for the same reason has a line to show.
+      if (!reporter.hasErrors()) {
+      error("Kiln cannot write the class " + name + ": " + e);
+      }
     }
   }
 
