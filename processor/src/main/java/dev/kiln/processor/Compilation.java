@@ -1,5 +1,4 @@
 package dev.kiln.processor;
-import dev.kiln.processor.jvm.ClassFiles;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.front.Javac;
@@ -9,6 +8,7 @@ import dev.kiln.processor.handwritten.HandWritten;
 import dev.kiln.processor.handwritten.SignatureCheck;
 import dev.kiln.processor.handwritten.SourceFinder;
 import dev.kiln.processor.handwritten.Unfit;
+import dev.kiln.processor.jvm.ClassFiles;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.ClassReader;
 import dev.kiln.processor.model.KernelClass;
@@ -38,7 +38,7 @@ final class Compilation implements Javac.Listener {
   private final Javac javac;
   private final Units units;
   private final ClassFiles classFiles;
- private final Reporter reporter;
+  private final Reporter reporter;
   private final Background background;
   private final SourceFinder finder;
   private final Set<String> expected = new HashSet<>();
@@ -51,7 +51,7 @@ final class Compilation implements Javac.Listener {
     this.javac = javac;
     units = new Units(environment, javac);
     classFiles = new ClassFiles(environment);
- reporter = new Reporter(environment, javac);
+    reporter = new Reporter(environment, javac);
     background = new Background(units, reporter);
     finder = new SourceFinder(environment.getFiler());
   }
@@ -99,7 +99,7 @@ final class Compilation implements Javac.Listener {
     }
     List<ClassCompiler> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);
- classFiles.expect(result.unit().name(), fingerprint, result.unit().hash(), classes);
+    classFiles.expect(result.unit().name(), fingerprint, result.unit().hash(), classes);
     for (TypeElement type : classes) {
       ClassReader.Result read =
           new ClassReader(environment.getElementUtils(), environment.getTypeUtils())
@@ -163,13 +163,15 @@ final class Compilation implements Javac.Listener {
     } catch (IOException | RuntimeException e) {
       background.collect(true); // A resource that fails for the same reason has a line to show.
       if (!reporter.hasErrors()) {
-      error("Kiln cannot write the class " + name + ": " + e);
+        error("Kiln cannot write the class " + name + ": " + e);
       }
     }
   }
 
   private void error(String detail) {
-    environment.getMessager().printMessage(Diagnostic.Kind.ERROR, Problem.ENVIRONMENT.message(List.of(detail)));
+    environment
+        .getMessager()
+        .printMessage(Diagnostic.Kind.ERROR, Problem.ENVIRONMENT.message(List.of(detail)));
   }
 
   @Override
@@ -178,8 +180,10 @@ final class Compilation implements Javac.Listener {
     if (!reporter.hasErrors()) {
       waiting.forEach(
           (name, compilers) ->
-              error("Kernels call "+ name
-                                  + ", which javac did not compile. Compile it with them, or before them"));
+              error(
+                  "Kernels call "
+                      + name
+                      + ", which javac did not compile. Compile it with them, or before them"));
     }
   }
 }

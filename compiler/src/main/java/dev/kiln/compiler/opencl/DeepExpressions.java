@@ -4,7 +4,6 @@ import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
-
 import java.util.List;
 
 /** Cuts deep expressions into named parts, since drivers' compilers take only 256 open brackets. */
@@ -29,7 +28,13 @@ final class DeepExpressions {
       return statement.map(this::shallow, this::list);
     }
     Emitter.Captured<Expr> test = branch(loop.test());
-    return new Stmt.Loop(loop.label(), Walk.concat(list(loop.head()), test.statements()), test.value(), list(loop.body()), list(loop.step()), loop.unroll());
+    return new Stmt.Loop(
+        loop.label(),
+        Walk.concat(list(loop.head()), test.statements()),
+        test.value(),
+        list(loop.body()),
+        list(loop.step()),
+        loop.unroll());
   }
 
   private Expr shallow(Expr whole) {

@@ -39,7 +39,6 @@ final class StatementWriter {
   /** The open {@code else if}s, which a compiler parses as nested statements. */
   private int chained;
 
-
   /** Whether a CPU runs the kernel in rounds, so that no barrier may be inside a function. */
   private boolean inRounds;
 
@@ -82,7 +81,9 @@ final class StatementWriter {
       if (statement instanceof Stmt.Declare first
           && i + 1 < body.size()
           && body.get(i + 1) instanceof Stmt.Loop loop
-          && !isTooDeep() && hasHeader(loop) && Walk.assigned(loop.step()).contains(first.variable())) {
+          && !isTooDeep()
+          && hasHeader(loop)
+          && Walk.assigned(loop.step()).contains(first.variable())) {
         // The declaration belongs in the loop's header, unless later code uses the variable.
         lastUses = lastUses == null ? lastUses(body) : lastUses;
         if (lastUses.getOrDefault(first.variable(), 0) <= i + 1) {
@@ -150,7 +151,9 @@ final class StatementWriter {
     }
     line(start + "{");
     nested(() -> write(branch.then()));
-    if (branch.otherwise().size() == 1 && branch.otherwise().get(0) instanceof Stmt.If next && !isTooDeep()) {
+    if (branch.otherwise().size() == 1
+        && branch.otherwise().get(0) instanceof Stmt.If next
+        && !isTooDeep()) {
       chained++;
       branch("} else if", next);
       chained--;
@@ -167,7 +170,9 @@ final class StatementWriter {
   }
 
   private static boolean isGuard(Stmt.If branch) {
-    return branch.otherwise().isEmpty() && branch.then().size() == 1 && branch.then().get(0).isJump();
+    return branch.otherwise().isEmpty()
+        && branch.then().size() == 1
+        && branch.then().get(0).isJump();
   }
 
   private void flatBranch(Stmt.If branch) {

@@ -1,16 +1,16 @@
 package dev.kiln.processor.front;
-import com.sun.source.tree.ConditionalExpressionTree;
-import com.sun.source.tree.TypeCastTree;
-import dev.kiln.compiler.type.Constant;
 
 import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TypeCastTree;
 import com.sun.source.util.TreePath;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.Node;

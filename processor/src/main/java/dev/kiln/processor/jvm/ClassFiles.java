@@ -1,25 +1,22 @@
 package dev.kiln.processor.jvm;
-import java.io.OutputStream;
-import javax.tools.FileObject;
-
-
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.LinkedHashMap;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
+import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Attribute;
@@ -35,8 +32,9 @@ import org.objectweb.asm.Type;
 /**
  * Adds two things to the class files that javac has written.
  *
- * <p>A top-level class gets a stamp: an empty attribute whose name says which source the device code
- * was made from. Tools that rewrite a class keep it, and one that compiles the class again does not.
+ * <p>A top-level class gets a stamp: an empty attribute whose name says which source the device
+ * code was made from. Tools that rewrite a class keep it, and one that compiles the class again
+ * does not.
  *
  * <p>A record with a constructor of its own gets another, which only sets the fields. Java has no
  * other way to bring a record back from a device without running that constructor twice.
@@ -48,14 +46,13 @@ public final class ClassFiles {
   private static final int CLOCK_STEP_MILLIS = 2000;
 
   private final ProcessingEnvironment environment;
-  
- private final long started = System.currentTimeMillis();
+
+  private final long started = System.currentTimeMillis();
   private final Map<String, String> stamps = new HashMap<>();
   private final Set<String> records = new HashSet<>();
 
   public ClassFiles(ProcessingEnvironment environment) {
     this.environment = environment;
-    
   }
 
   /** Notes what the classes of a unit need once they are written. */
@@ -65,23 +62,25 @@ public final class ClassFiles {
     for (TypeElement type : classes) {
       if (type.getKind() == ElementKind.RECORD
           && ElementFilter.constructorsIn(type.getEnclosedElements()).stream()
-              .allMatch(constructor -> elements.getOrigin(constructor) == Elements.Origin.EXPLICIT)) {
+              .allMatch(
+                  constructor -> elements.getOrigin(constructor) == Elements.Origin.EXPLICIT)) {
         records.add(elements.getBinaryName(type).toString());
       }
     }
   }
 
   /** Amends a class that javac has just written. It is false if that is out of reach. */
- public boolean amend(String name) throws IOException {
+  public boolean amend(String name) throws IOException {
     String stamp = stamps.remove(name);
     boolean record = records.remove(name);
-    if (stamp == null && !record) { return true;
+    if (stamp == null && !record) {
+      return true;
     }
     String path = name.replace('.', '/') + ".class";
     byte[] written = read(path);
     if (written == null) {
       return false;
-}
+    }
     // ASM refuses versions that are newer than it, though it only has to copy them.
     short version = ByteBuffer.wrap(written).getShort(VERSION_OFFSET);
     var reader = new ClassReader(withVersion(written, (short) Opcodes.V17));
@@ -90,9 +89,14 @@ public final class ClassFiles {
     if (stamp != null) {
       writer.visitAttribute(new Stamp(stamp));
     }
-    try (OutputStream out = environment.getFiler().createResource(StandardLocation.CLASS_OUTPUT, "", path).openOutputStream()) {
- out.write(withVersion(writer.toByteArray(), version)); }
- return true;
+    try (OutputStream out =
+        environment
+            .getFiler()
+            .createResource(StandardLocation.CLASS_OUTPUT, "", path)
+            .openOutputStream()) {
+      out.write(withVersion(writer.toByteArray(), version));
+    }
+    return true;
   }
 
   /** Null unless this compilation has put the file on disk. */
@@ -133,7 +137,8 @@ public final class ClassFiles {
     }
 
     @Override
-    public RecordComponentVisitor visitRecordComponent(String name, String descriptor, String signature) {
+    public RecordComponentVisitor visitRecordComponent(
+        String name, String descriptor, String signature) {
       components.put(name, Type.getType(descriptor));
       return super.visitRecordComponent(name, descriptor, signature);
     }
@@ -150,7 +155,9 @@ public final class ClassFiles {
     }
 
     private void write(String descriptor) {
-      MethodVisitor code = visitMethod(Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, "<init>", descriptor, null, null);
+      MethodVisitor code =
+          visitMethod(
+              Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, "<init>", descriptor, null, null);
       code.visitVarInsn(Opcodes.ALOAD, 0);
       code.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Record", "<init>", "()V", false);
       int slot = 1;

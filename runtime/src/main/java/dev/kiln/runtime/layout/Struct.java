@@ -1,12 +1,12 @@
 package dev.kiln.runtime.layout;
-import java.lang.reflect.Constructor;
-import java.lang.invoke.MethodHandles.Lookup;
-import java.lang.invoke.MethodHandles;
 
 import dev.kiln.KilnException;
 import dev.kiln.compiler.type.RecordType;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -53,10 +53,12 @@ public final class Struct {
   }
 
   /** The processor adds one that only sets the fields, where the canonical one does more. */
-  private static MethodHandle constructor(Lookup lookup, Class<?> type, MethodType canonical) throws ReflectiveOperationException {
+  private static MethodHandle constructor(Lookup lookup, Class<?> type, MethodType canonical)
+      throws ReflectiveOperationException {
     for (Constructor<?> plain : type.getDeclaredConstructors()) {
       if (plain.isSynthetic() && plain.getParameterCount() == canonical.parameterCount() + 1) {
-        return MethodHandles.insertArguments(lookup.unreflectConstructor(plain), canonical.parameterCount(), new Object[1]);
+        return MethodHandles.insertArguments(
+            lookup.unreflectConstructor(plain), canonical.parameterCount(), new Object[1]);
       }
     }
     return lookup.findConstructor(type, canonical);

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Each of these would pass the 256 open brackets that drivers take, if it were printed as it is. */
+/**
+ * Each of these would pass the 256 open brackets that drivers take, if it were printed as it is.
+ */
 class DeepNestingTest {
   private static final int DEPTH = 270;
 
@@ -48,6 +50,8 @@ class DeepNestingTest {
   }
 
   private static String each(String template) {
-    return IntStream.range(0, DEPTH).mapToObj(i -> template.replace("#", "" + i)).collect(joining());
+    return IntStream.range(0, DEPTH)
+        .mapToObj(i -> template.replace("#", "" + i))
+        .collect(joining());
   }
 }
