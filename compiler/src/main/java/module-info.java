@@ -27,6 +27,9 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.prove to
       dev.kiln,
       dev.kiln.processor;
+  exports dev.kiln.compiler.source to
+      dev.kiln,
+      dev.kiln.processor;
   exports dev.kiln.compiler.sync to
       dev.kiln,
       dev.kiln.processor;

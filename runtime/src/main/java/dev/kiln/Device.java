@@ -207,7 +207,7 @@ public interface Device {
   /**
    * Builds OpenCL C that is known only at run time. For other code, see {@link Kernel#source}.
    *
-   * @param options for the compiler, such as {@code -DWIDTH=16}
+   * @param options for the compiler, such as {@code -DWIDTH=16}; values and folders may hold spaces
    * @throws OpenClException if it does not build; the message holds the compiler's log
    * @throws KilnException on JTP
    */

@@ -33,7 +33,8 @@ public @interface Kernel {
   /**
    * Files of hand-written OpenCL C that devices run instead of this method, which JTP still runs.
    * They are resources, named as for {@link Class#getResource}, and are joined in order. They must
-   * define a kernel with this method's name and parameters, which the build checks.
+   * define a kernel with this method's name and parameters, which is checked before it runs. Their
+   * {@code #include}s are resources too.
    */
   String[] source() default {};
 }

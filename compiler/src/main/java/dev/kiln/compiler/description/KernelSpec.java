@@ -79,9 +79,13 @@ public record KernelSpec(
    * Where hand-written OpenCL C comes from.
    *
    * @param files resources of the kernel's class; none for a kernel that is already built
-   * @param prototype the declaration that the processor checked against the Java method
    */
-  public record HandWritten(String prototype, List<String> files) {}
+  public record HandWritten(String entry, List<String> files, List<FixedLocal> locals) {}
+
+  /**
+   * Local memory of a hand-written kernel's twin, which stands before the input with that number.
+   */
+  public record FixedLocal(int before, String name, Type type, int length) {}
 
   /** Describes a planned kernel, and prints it to the source file. */
   public static KernelSpec of(Plan plan, SourceFile source, @Nullable Split split) {
@@ -114,13 +118,7 @@ public record KernelSpec(
    * @param twin its Java method, which is only an outline unless it is lowered
    */
   public static KernelSpec handWritten(
-      Kernel twin,
-      boolean lowered,
-      @Nullable Split split,
-      List<Feature> needs,
-      List<Input> inputs,
-      Variant variant,
-      HandWritten source) {
+      Kernel twin, boolean lowered, @Nullable Split split, List<Input> inputs, HandWritten source) {
     return new KernelSpec(
         twin.name(),
         rank(twin),
@@ -128,7 +126,7 @@ public record KernelSpec(
         twin.group(),
         subgroup(twin),
         twin.fast(),
-        needs,
+        List.of(),
         0,
         null,
         split,
@@ -137,13 +135,14 @@ public record KernelSpec(
         inputs,
         Map.of(),
         twin.sites(),
-        Variants.only(variant),
+        Variants.only(Variant.handWritten(source.entry(), List.of())),
         source,
         lowered ? Codec.write(twin) : null);
   }
 
   /** Describes a kernel that was built at run time. Each input is one of its parameters. */
-  public static KernelSpec built(String name, List<Input> inputs, List<Integer> group) {
+  public static KernelSpec built(
+      String name, List<Input> inputs, List<Integer> group, long localBytes) {
     var variant = Variant.handWritten(name, inputs.stream().map(Variant.Argument::whole).toList());
     return new KernelSpec(
         name,
@@ -153,7 +152,7 @@ public record KernelSpec(
         1,
         false,
         List.of(),
-        0,
+        localBytes,
         null,
         null,
         List.of(),
@@ -162,7 +161,7 @@ public record KernelSpec(
         Map.of(),
         List.of(),
         Variants.only(variant),
-        new HandWritten("", List.of()),
+        new HandWritten(name, List.of(), List.of()),
         null);
   }
 

@@ -33,7 +33,7 @@ public record Variant(
   /**
    * A parameter of the entry.
    *
-   * @param index the input or dimension that it comes from, or a number of bytes
+   * @param index the input or dimension that it comes from
    * @param path the positions of the record components that lead to a value
    */
   public record Argument(Kind kind, int index, List<Integer> path) {
@@ -61,8 +61,6 @@ public record Variant(
     BUFFER,
     IMAGE,
     SAMPLER,
-    /** That many bytes of local memory. */
-    LOCALBYTES,
     /** The position in its buffer of element 0 of a one-dimensional array. */
     START,
     LENGTH,

@@ -1,20 +1,12 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
 import java.util.List;
 
 /**
- * A kernel whose OpenCL C fits its Java method.
+ * A kernel whose OpenCL C may fit its Java method.
  *
- * @param entry the name of the OpenCL kernel
- * @param prototype its declaration, with only built-in types
- * @param inputs one for each parameter of the launch method
- * @param arguments one for each parameter of the OpenCL kernel
+ * @param inputs one for each parameter of the launch method, with what the Java twin may do to it
  */
-public record HandWritten(
-    String entry,
-    List<String> files,
-    String prototype,
-    List<Input> inputs,
-    List<Variant.Argument> arguments) {}
+public record HandWritten(KernelSpec.HandWritten code, List<Input> inputs) {}

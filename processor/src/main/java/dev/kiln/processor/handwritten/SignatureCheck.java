@@ -1,9 +1,12 @@
 package dev.kiln.processor.handwritten;
 
-import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.source.SourceTree;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.KernelMethod;
@@ -14,188 +17,198 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.regex.Pattern;
 
-/** Pairs the parameters of a Java method with those of the OpenCL kernel that it names. */
+/** Refuses a Java method whose parameters cannot be those of the OpenCL kernel that it names. */
 public final class SignatureCheck {
   private final Declarations declarations;
   private final KernelMethod kernel;
   private final TypeReader types;
   private final String entry;
-  private final Deque<List<String>> left;
-  private final List<CParameter> matched = new ArrayList<>();
-  private final List<Input> inputs = new ArrayList<>();
-  private final List<Variant.Argument> arguments = new ArrayList<>();
 
-  private SignatureCheck(
-      Declarations declarations,
-      KernelMethod kernel,
-      TypeReader types,
-      List<List<String>> formals) {
-    this.declarations = declarations;
+  /** What some definition of the kernel may write. */
+  private final Set<Parameter> written = new HashSet<>();
+
+  private SignatureCheck(SourceTree source, KernelMethod kernel, TypeReader types) {
+    declarations = new Declarations(source.texts().values());
     this.kernel = kernel;
     this.types = types;
     entry = kernel.method().getSimpleName().toString();
-    left = new ArrayDeque<>(formals);
   }
 
   /** Finds and checks the OpenCL C of a kernel, whose class has that package and source file. */
   public static HandWritten run(
       KernelMethod kernel, TypeReader types, SourceFinder finder, String packageName, URI java)
       throws Unfit, IOException {
-    var declarations = new Declarations();
-    for (String file : kernel.sources()) {
-      declarations.add(file, finder.read(file, packageName, java));
-    }
-    String entry = kernel.method().getSimpleName().toString();
-    Map<String, List<List<List<String>>>> kernels = declarations.kernels();
-    Unfit unfit =
-        new Unfit(
-            Problem.SOURCE_KERNEL,
-            String.join(", ", kernel.sources())
-                + " defines no kernel "
-                + entry
-                + (kernels.isEmpty() ? "" : ", only " + String.join(", ", kernels.keySet())),
-            "Give the kernel and the method one name. For a kernel that a macro writes, use Device.compile");
-    for (List<List<String>> formals : kernels.getOrDefault(entry, List.of())) {
-      try {
-        return new SignatureCheck(declarations, kernel, types, formals).pair();
-      } catch (Unfit e) {
-        unfit = e;
-      }
-    }
-    throw unfit;
+    var check = new SignatureCheck(finder.read(kernel.sources(), packageName, java), kernel, types);
+    check.checkForms();
+    check.checkDefinitions();
+    return check.describe();
   }
 
-  private HandWritten pair() throws Unfit {
+  private void checkForms() throws Unfit {
+    for (Parameter parameter : kernel.arguments()) {
+      if (parameter.role() == Role.SPECIALIZED && !parameter.name().matches("\\w+")) {
+        throw new Unfit(
+            Problem.SOURCE_FORM,
+            "take '@Specialize " + parameter.name() + "', which is no name for a C macro",
+            "Use ASCII letters, digits and underscores");
+      } else if (type(parameter) instanceof ArrayType array && array.dimensions() > 1) {
+        throw new Unfit(
+            Problem.SOURCE_FORM,
+            "take " + text(parameter) + ", whose layout is Kiln's own",
+            "Pass a one-dimensional array");
+      }
+    }
+  }
+
+  /** Conditions depend on the device, so it is enough that one definition fits. */
+  private void checkDefinitions() throws Unfit {
+    var definitions = declarations.kernels.getOrDefault(entry, List.of());
+    String files = String.join(", ", kernel.sources());
+    if (definitions.isEmpty() && declarations.mayHide(entry)) {
+      written.addAll(kernel.arguments());
+    } else if (definitions.isEmpty()) {
+      String others = String.join(", ", declarations.kernels.keySet());
+      throw new Unfit(
+          Problem.SOURCE_KERNEL,
+          files + " defines no kernel " + entry + (others.isEmpty() ? "" : ", only " + others),
+          "Give the kernel and the method one name");
+    } else {
+      List<String> misfits = definitions.stream().map(this::pair).toList();
+      if (!misfits.contains("")) {
+        throw new Unfit(Problem.SOURCE_SIGNATURE, entry, files, misfits.get(0));
+      }
+    }
+  }
+
+  /** Says why the parameters do not fit; empty if they may. */
+  private String pair(List<List<String>> formals) {
+    if (formals.stream().anyMatch(declarations::isObscure)) {
+      written.addAll(kernel.arguments());
+      return "";
+    }
+    Deque<List<String>> left = new ArrayDeque<>(formals);
     long needed = kernel.arguments().stream().filter(p -> p.role() != Role.SPECIALIZED).count();
     for (Parameter parameter : kernel.parameters()) {
-      Type type = types.read(parameter.element().asType()).orElseThrow();
-      switch (parameter.role()) {
-        case INDEX, WORK_ITEM -> {}
-        case SPECIALIZED -> special(parameter, type);
-        case FIXED_LOCAL -> fixedLocal(parameter, ((ArrayType) type).leaf(), left.size() > needed);
-        case SIZED_LOCAL, ARRAY, VALUE -> {
-          argument(parameter, type);
-          needed--;
+      if (parameter.role() == Role.FIXED_LOCAL) {
+        // The OpenCL C may take such memory as a parameter, or declare it in its body.
+        if (left.size() > needed && mayTake(left.element(), parameter)) {
+          left.remove();
+        }
+      } else if (parameter.role().isArgument() && parameter.role() != Role.SPECIALIZED) {
+        if (left.isEmpty()) {
+          return "it has no parameter for " + text(parameter);
+        } else if (!mayTake(left.element(), parameter)) {
+          return text(left.element()) + " cannot take " + text(parameter);
+        }
+        List<String> formal = left.remove();
+        needed--;
+        if (type(parameter) == Marker.IMAGE
+            ? has(declarations.words(formal), "(__)?(write_only|read_write)")
+            : !declarations.isReadOnly(formal)) {
+          written.add(parameter);
         }
       }
     }
-    if (!left.isEmpty()) {
-      throw mismatch("Java has no parameter for '" + text(left.element()) + "'");
-    }
-    List<String> formals = matched.stream().map(CParameter::toString).toList();
-    String prototype =
-        "kernel void "
-            + entry
-            + "("
-            + (formals.isEmpty() ? "void" : String.join(", ", formals))
-            + ");";
-    return new HandWritten(entry, kernel.sources(), prototype, inputs, arguments);
+    return left.isEmpty() ? "" : "Java has no parameter for " + text(left.element());
   }
 
-  /** Its name goes into the driver's options, as that of a macro. */
-  private void special(Parameter parameter, Type type) throws Unfit {
-    if (!parameter.name().matches("\\w+")) {
-      throw new Unfit(
-          Problem.SOURCE_FORM,
-          "take '@Specialize " + parameter.name() + "', which is no name for a C macro",
-          "Use ASCII letters, digits and underscores");
+  private boolean mayTake(List<String> formal, Parameter parameter) {
+    Set<String> words = declarations.words(formal);
+    boolean pointer = has(words, "[*\\[]");
+    Type type = type(parameter);
+    if (!(type instanceof ArrayType array)) {
+      return type instanceof Marker
+          ? words.contains(type == Marker.IMAGE ? "image2d_t" : "sampler_t")
+          : !pointer && has(words, spelling(type));
     }
-    inputs.add(Input.argument(inputs.size(), parameter.name(), type, Input.Use.SPECIAL, false));
+    Type element = array.leaf();
+    String members = Declarations.MEMBER + (element == Primitive.BYTE ? ".*" : lanes(element));
+    return pointer
+        && Collections.frequency(formal, "*") < 2
+        && has(words, parameter.role() == Role.ARRAY ? "(__)?(global|constant)" : "(__)?local")
+        && has(
+            words,
+            element instanceof RecordType
+                ? spelling(element)
+                : "void|" + lanes(element) + "|" + members);
   }
 
-  /** The OpenCL C may take such memory as a parameter, or declare it in its body. */
-  private void fixedLocal(Parameter parameter, Type element, boolean spare) {
-    if (spare
-        && !(element instanceof RecordType)
-        && next(c -> c.pointsTo(element, true)).isPresent()) {
-      arguments.add(
-          new Variant.Argument(
-              Variant.Kind.LOCALBYTES,
-              parameter.shape().stream().reduce(element.bytes(), (a, b) -> a * b)));
-    }
+  private static String lanes(Type type) {
+    return type instanceof RecordType ? "" : "(" + spelling(type) + ")(2|3|4|8|16)?";
   }
 
-  private void argument(Parameter parameter, Type type) throws Unfit {
-    String java =
-        parameter.element().asType().toString().replaceAll("(\\w+\\.)+", "")
-            + " "
-            + parameter.name();
-    if (type instanceof ArrayType array
-        ? array.dimensions() > 1 || array.leaf() instanceof RecordType
-        : type instanceof RecordType record && !record.isVector()) {
-      throw new Unfit(
-          Problem.SOURCE_FORM,
-          "take '" + java + "', whose layout is Kiln's own",
-          "Pass primitives, enums, vectors, images, samplers and one-dimensional arrays of primitives");
+  /** The words that C has for a type. Java has no unsigned types, so one stands for both signs. */
+  private static String spelling(Type type) {
+    if (type instanceof RecordType record) {
+      Type first = record.components().isEmpty() ? type : record.components().get(0).type();
+      return "struct|union"
+          + (first instanceof Primitive
+              ? "|(" + spelling(first) + ")" + record.components().size()
+              : "");
     }
-    boolean local = parameter.role() == Role.SIZED_LOCAL;
-    String formal = left.isEmpty() ? "" : text(left.element());
-    CParameter c =
-        next(found ->
-                type instanceof ArrayType array
-                    ? found.pointsTo(array.leaf(), local)
-                    : found.takes(type))
-            .orElseThrow(
-                () ->
-                    mismatch(
-                        formal.isEmpty()
-                            ? "it has no parameter for '" + java + "'"
-                            : "'"
-                                + formal
-                                + "' cannot take "
-                                + (local ? "'@Local " : "'")
-                                + java
-                                + "'"));
-    Input.Use use =
-        local
-            ? Input.Use.LOCAL
-            : !Input.Use.ordinary(type).isArray()
-                ? Input.Use.VALUE
-                : c.writes() ? Input.Use.READWRITE : Input.Use.READ;
-    var input =
-        Input.argument(inputs.size(), parameter.name(), type, use, c.space().equals("constant"));
-    arguments.add(Variant.Argument.whole(input));
-    inputs.add(input);
+    return switch ((Primitive) type.stored()) {
+      case BOOLEAN, BYTE -> "u?char|bool";
+      case SHORT -> "u?short|half";
+      case CHAR -> "u?short";
+      case INT -> "u?int|enum";
+      case LONG -> "u?long";
+      default -> type.javaName();
+    };
   }
 
-  /** Takes the next parameter of the OpenCL C, if one of its readings passes a test. */
-  private Optional<CParameter> next(Predicate<CParameter> fits) {
-    Optional<CParameter> found =
-        Optional.ofNullable(left.peek()).stream()
-            .flatMap(tokens -> declarations.readings(withoutName(tokens)).stream())
-            .map(CParameter::of)
-            .filter(fits)
-            .findFirst();
-    if (found.isPresent()) {
-      left.remove();
-      matched.add(found.get());
+  private HandWritten describe() {
+    List<Input> inputs = new ArrayList<>();
+    List<KernelSpec.FixedLocal> locals = new ArrayList<>();
+    for (Parameter parameter : kernel.parameters()) {
+      Type type = type(parameter);
+      if (parameter.role() == Role.FIXED_LOCAL) {
+        int length = parameter.shape().stream().reduce(1, (a, b) -> a * b);
+        Type flat = new ArrayType(((ArrayType) type).leaf());
+        locals.add(new KernelSpec.FixedLocal(inputs.size(), parameter.name(), flat, length));
+      } else if (parameter.role().isArgument()) {
+        inputs.add(
+            Input.argument(inputs.size(), parameter.name(), type, use(parameter, type), false));
+      }
     }
-    return found;
+    return new HandWritten(new KernelSpec.HandWritten(entry, kernel.sources(), locals), inputs);
   }
 
-  /** It also turns {@code float x[]} into a pointer. */
-  private static List<String> withoutName(List<String> tokens) {
-    int bracket = tokens.indexOf("[");
-    List<String> type =
-        new ArrayList<>(
-            tokens.subList(0, Math.max(0, (bracket < 0 ? tokens.size() : bracket) - 1)));
-    if (bracket >= 0) {
-      type.add("*");
+  private Input.Use use(Parameter parameter, Type type) {
+    if (parameter.role() == Role.SPECIALIZED) {
+      return Input.Use.SPECIAL;
+    } else if (parameter.role() == Role.SIZED_LOCAL) {
+      return Input.Use.LOCAL;
+    } else if (type instanceof ArrayType || type == Marker.IMAGE) {
+      return written.contains(parameter) ? Input.Use.READWRITE : Input.Use.READ;
     }
-    return type;
+    return Input.Use.VALUE;
+  }
+
+  private Type type(Parameter parameter) {
+    return types.read(parameter.element().asType()).orElseThrow();
+  }
+
+  private static boolean has(Set<String> words, String pattern) {
+    return words.stream().anyMatch(Pattern.compile(pattern).asMatchPredicate());
+  }
+
+  private static String text(Parameter parameter) {
+    String type = parameter.element().asType().toString().replaceAll("(\\w+\\.)+", "");
+    return (parameter.role() == Role.SIZED_LOCAL ? "'@Local " : "'")
+        + type
+        + " "
+        + parameter.name()
+        + "'";
   }
 
   private static String text(List<String> tokens) {
-    return String.join(" ", tokens).replace("* ", "*");
-  }
-
-  private Unfit mismatch(String detail) {
-    return new Unfit(Problem.SOURCE_SIGNATURE, entry, String.join(", ", kernel.sources()), detail);
+    return "'" + String.join(" ", tokens).replace("* ", "*") + "'";
   }
 }

@@ -1,17 +1,23 @@
 package dev.kiln.processor.handwritten;
 
+import dev.kiln.compiler.source.SourceText;
+import dev.kiln.compiler.source.SourceTree;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.annotation.processing.Filer;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
@@ -21,85 +27,121 @@ import org.jspecify.annotations.Nullable;
  * so each must be one, or be made one here.
  */
 public final class SourceFinder {
+  private static final Pattern GUARD =
+      Pattern.compile("\\s*+#\\s*+ifndef\\s++(\\w++)\\s++#\\s*+define\\s++\\1\\b");
+
   private final Filer filer;
-  private final Map<String, String> texts = new HashMap<>();
+  private final Map<String, byte[]> files = new HashMap<>();
 
   public SourceFinder(Filer filer) {
     this.filer = filer;
   }
 
   /**
-   * The text of a file.
+   * The files of a kernel.
    *
-   * @param name as for {@code Class.getResource}
+   * @param names as for {@code Class.getResource}
    * @param java where the source of the kernel's class is
    */
-  String read(String name, String packageName, URI java) throws Unfit, IOException {
-    if (!name.matches("/?([^/\\\\:]+/)*[^/\\\\:]+") || name.matches("(.*/)?\\.\\.?(/.*)?")) {
-      throw Unfit.missing(
-          name, "Name it from its class's package, or with / from the root, without '..'");
+  SourceTree read(List<String> names, String packageName, URI java) throws Unfit, IOException {
+    for (String name : names) {
+      if (!name.matches("/?([^/\\\\:]+/)*[^/\\\\:]+") || name.matches("(.*/)?\\.\\.?(/.*)?")) {
+        throw Unfit.missing(
+            name, "Name it from its class's package, or with / from the root, without '..'");
+      }
     }
-    String path =
-        name.startsWith("/")
-            ? name.substring(1)
-            : packageName.replace('.', '/') + (packageName.isEmpty() ? "" : "/") + name;
-    String text = texts.get(path);
-    if (text == null) {
-      text = decode(find(name, path, java, packageName));
-      texts.put(path, text);
-    }
-    return text;
-  }
-
-  private byte[] find(String name, String path, URI java, String packageName)
-      throws Unfit, IOException {
     Path folder = "file".equals(java.getScheme()) ? Path.of(java).getParent() : null;
     Path root = root(folder, packageName);
-    Path beside =
-        name.startsWith("/")
-            ? (root == null ? null : root.resolve(path))
-            : (folder == null ? null : folder.resolve(name));
-    if (root != null && root.toString().replace('\\', '/').matches(".*/src/[^/]+/java")) {
-      return inProject(name, path, root, beside);
+    Path resources =
+        root != null && root.toString().replace('\\', '/').matches(".*/src/[^/]+/java")
+            ? root.resolveSibling("resources")
+            : null;
+    Path home = Path.of(packageName.replace('.', '/'));
+    SourceTree tree =
+        SourceTree.<Unfit>read(
+            packageName,
+            names,
+            path -> {
+              if (!files.containsKey(path)) {
+                Path beside =
+                    folder == null ? null : folder.resolve(home.relativize(Path.of(path)));
+                byte[] loose =
+                    beside != null && Files.isRegularFile(beside)
+                        ? Files.readAllBytes(beside)
+                        : null;
+                files.put(
+                    path,
+                    resources == null ? copied(path, loose) : inProject(path, resources, loose));
+              }
+              return files.get(path);
+            });
+    for (String path : tree.roots()) {
+      if (!tree.texts().containsKey(path)) {
+        throw Unfit.missing(
+            path,
+            resources == null
+                ? "Put it beside the class's source, or on the class path"
+                : "Put it at " + resources.resolve(path));
+      }
     }
-    byte[] loose =
-        beside != null && Files.isRegularFile(beside) ? Files.readAllBytes(beside) : null;
-    loose = loose != null ? loose : resource(StandardLocation.SOURCE_PATH, path);
-    byte[] packaged = packaged(path);
-    if (loose == null && packaged == null) {
-      throw Unfit.missing(
-          name, "Put it beside the class's source, or on the class path as " + path);
-    } else if (loose != null
-        && !Arrays.equals(loose, resource(StandardLocation.CLASS_OUTPUT, path))) {
+    checkIncludes(tree);
+    return tree;
+  }
+
+  /** An include under a condition is often for an IDE or a host compiler, so it may be missing. */
+  private static void checkIncludes(SourceTree tree) throws Unfit {
+    Set<String> seen = new HashSet<>(tree.roots());
+    for (var pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {
+      String path = pending.remove();
+      String code = SourceText.code(tree.texts().getOrDefault(path, ""));
+      int conditions = GUARD.matcher(code).lookingAt() ? -1 : 0;
+      for (String line : code.lines().map(String::strip).toList()) {
+        conditions += line.matches("#\\s*if.*") ? 1 : line.matches("#\\s*endif.*") ? -1 : 0;
+        Matcher include = SourceTree.INCLUDE.matcher(line);
+        if (conditions <= 0 && include.find()) {
+          String name = include.group(1);
+          String advice = "Put it beside " + path + ", which includes it";
+          String found = tree.find(path, name).orElseThrow(() -> Unfit.missing(name, advice));
+          if (seen.add(found)) {
+            pending.add(found);
+          }
+        }
+      }
+    }
+  }
+
+  /** Plain javac packages no resources, so a file beside the sources is copied to its output. */
+  private byte @Nullable [] copied(String path, byte @Nullable [] beside)
+      throws Unfit, IOException {
+    byte[] loose = beside != null ? beside : resource(StandardLocation.SOURCE_PATH, path);
+    if (loose != null && !Arrays.equals(loose, resource(StandardLocation.CLASS_OUTPUT, path))) {
       try (OutputStream out =
           filer.createResource(StandardLocation.CLASS_OUTPUT, "", path).openOutputStream()) {
         out.write(loose);
+      } catch (IllegalArgumentException e) {
+        throw Unfit.missing(path, "Give it a name without spaces, which javac cannot package");
       }
     }
-    return loose != null ? loose : Objects.requireNonNull(packaged);
+    return loose != null ? loose : packaged(path);
   }
 
   /**
    * Maven copies resources before it compiles, and may filter them; Gradle keeps them from javac.
    * Neither runs javac when a file beside the sources changes, so a copy of that would go stale.
    */
-  private byte[] inProject(String name, String path, Path root, @Nullable Path beside)
+  private byte @Nullable [] inProject(String path, Path resources, byte @Nullable [] beside)
       throws Unfit, IOException {
-    Path resource = root.resolveSibling("resources").resolve(path);
-    byte[] copied = resource(StandardLocation.CLASS_OUTPUT, path);
-    if (copied == null && Files.isRegularFile(resource)) {
+    Path resource = resources.resolve(path);
+    if (resource(StandardLocation.CLASS_OUTPUT, path) == null && Files.isRegularFile(resource)) {
       return Files.readAllBytes(resource);
     }
     byte[] packaged = packaged(path);
-    boolean misplaced = beside != null && Files.isRegularFile(beside) && !Files.exists(resource);
     // Maven leaves the copy of a resource in its output after the file has moved.
-    if (packaged == null || (misplaced && !Arrays.equals(packaged, Files.readAllBytes(beside)))) {
+    if (beside != null && !Files.exists(resource) && !Arrays.equals(packaged, beside)) {
       throw Unfit.missing(
-          name,
-          misplaced
-              ? "The build would not notice changes to it among the Java sources, so move it to "
-                  + resource
-              : "Put it at " + resource);
+          path,
+          "The build would not notice changes to it among the Java sources, so move it to "
+              + resource);
     }
     return packaged;
   }
@@ -131,11 +173,5 @@ public final class SourceFinder {
     try (in) {
       return in.readAllBytes();
     }
-  }
-
-  /** As the runtime does. */
-  private static String decode(byte[] file) {
-    boolean wide = file.length > 1 && (file[0] & file[1]) == (byte) 0xfe && file[0] != file[1];
-    return new String(file, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
   }
 }

@@ -1,6 +1,6 @@
 /**
  * Finds the OpenCL C that a kernel names, and checks its parameters against the Java method. It
- * reads declarations only, and leaves the rest to the driver. Imports the model.
+ * reports plain mistakes only, and leaves the rest to the driver. Imports the model.
  */
 @NullMarked
 package dev.kiln.processor.handwritten;

@@ -1,7 +1,9 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.ProgramKernel;
+import dev.kiln.compiler.source.SourceTree;
 import java.util.List;
+import java.util.Map;
 
 /** What only a back end that runs OpenCL C can do. */
 public interface OpenClC {
@@ -15,8 +17,8 @@ public interface OpenClC {
   /**
    * A parameter of a kernel.
    *
-   * @param element the built-in type that it is or points to, with typedefs resolved; empty for a
-   *     struct, a union or void
+   * @param element the built-in type that it is or points to, with typedefs resolved, or the
+   *     {@linkplain CType#struct layout of a struct}; empty for void, and where it is not known
    * @param bytes the size of that type, or 0 if it has none
    */
   record Formal(ProgramKernel.Parameter parameter, String element, int bytes) {}
@@ -39,7 +41,14 @@ public interface OpenClC {
   interface Built {
     String log();
 
+    /** What the driver was given, and needs again to load the binary. */
+    String options();
+
     List<Entry> entries();
+
+    default List<Signature> signatures() {
+      return entries().stream().map(Entry::signature).toList();
+    }
 
     byte[] binary();
 
@@ -49,8 +58,11 @@ public interface OpenClC {
   /** The handles that work on a lane needs. */
   record Handles(long platform, long context, long queue) {}
 
-  /** Builds text that is {@linkplain dev.kiln.runtime.description.SourceText clean}. */
-  Built compile(String source, String options);
+  /** Builds text that is {@linkplain dev.kiln.compiler.source.SourceText clean}. */
+  Built compile(String source, List<String> options);
+
+  /** Builds the files of a launcher's kernel, or finds them in the cache. Macros are primitives. */
+  Built build(String name, SourceTree source, Map<String, Object> macros, boolean fast);
 
   /** Builds a binary that this device and driver made. A driver may crash on any other. */
   Built load(byte[] binary, String options, List<Signature> signatures);

@@ -8,24 +8,34 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.device.KilnQueue;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Launches a kernel that was built at run time in the way that a launcher's kernels are. */
 public final class BuiltKernel {
   private final LinkedKernel linked;
   private final Job.Body body;
 
-  /** The inputs name only primitives and Kiln's own classes. */
-  public BuiltKernel(OpenClC.Entry entry, List<Input> inputs) {
-    String name = entry.signature().name();
-    KernelSpec spec = KernelSpec.built(name, inputs, entry.limits().required());
-    linked =
-        new LinkedKernel(
-            Program.class,
-            name,
-            spec,
-            new ClassNames(Program.class, Program.class.getName()),
-            variant -> "");
+  /**
+   * For arguments of types that fit its {@linkplain Slot slots}.
+   *
+   * @param name what errors call it
+   * @param names what they call its arguments
+   */
+  public BuiltKernel(String name, OpenClC.Entry entry, List<String> names, List<Class<?>> types) {
+    List<Slot> slots = Slot.of(name, entry);
+    List<Input> inputs = new ArrayList<>();
+    Map<String, Class<?>> classes = new HashMap<>();
+    for (int i = 0; i < slots.size(); i++) {
+      inputs.add(slots.get(i).input(i, names.get(i), types.get(i)));
+      classes.put(inputs.get(i).type().javaName(), types.get(i));
+    }
+    OpenClC.Limits limits = entry.limits();
+    KernelSpec spec =
+        KernelSpec.built(entry.signature().name(), inputs, limits.required(), limits.localBytes());
+    linked = new LinkedKernel(Program.class, name, spec, new ClassNames(classes), variant -> "");
     body =
         new Job.Body(
             Program.class,

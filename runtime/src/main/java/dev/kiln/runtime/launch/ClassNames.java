@@ -2,6 +2,7 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.Device;
 import dev.kiln.KilnException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,6 +25,7 @@ final class ClassNames {
   /** Put together here, because shading would rewrite a constant. */
   private static final String KILN = String.join(".", "dev", "kiln");
 
+  private final Map<String, Class<?>> known = new HashMap<>(PRIMITIVES);
   private final Class<?> owner;
   private final String oldPrefix;
   private final String newPrefix;
@@ -42,13 +44,17 @@ final class ClassNames {
     newPrefix = actual.substring(0, actual.length() - shared);
   }
 
+  /** Knows just these classes, whichever loaders they come from. */
+  ClassNames(Map<String, Class<?>> classes) {
+    this(Device.class, Device.class.getName());
+    known.putAll(classes);
+  }
+
   Class<?> load(String name) {
-    if (name.endsWith("[]")) {
+    if (known.containsKey(name)) {
+      return known.get(name);
+    } else if (name.endsWith("[]")) {
       return load(name.substring(0, name.length() - 2)).arrayType();
-    }
-    Class<?> primitive = PRIMITIVES.get(name);
-    if (primitive != null) {
-      return primitive;
     }
     ClassNotFoundException missing = null;
     for (String candidate :

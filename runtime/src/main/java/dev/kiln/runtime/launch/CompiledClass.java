@@ -7,8 +7,8 @@ import dev.kiln.KilnException;
 import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.source.SourceText;
 import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Access;
@@ -26,7 +26,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
@@ -37,18 +36,17 @@ public final class CompiledClass implements Kernels {
   /** The launcher's. Holding it is what keeps its rights granted. */
   private final MethodHandles.Lookup lookup;
 
-  private final SourceFiles files;
   private final int version;
   private final Class<?> owner;
   private final String stem;
   private final String fingerprint;
   private final UnaryOperator<String> resource;
   private final Map<String, LinkedKernel> kernels = new ConcurrentHashMap<>();
+  private final Map<String, SourceKernel> handWritten = new ConcurrentHashMap<>();
   private volatile @Nullable Resources resources;
 
   public CompiledClass(
       int version, MethodHandles.Lookup lookup, Class<?> owner, String stem, String fingerprint) {
-    files = new SourceFiles(lookup, owner);
     this.lookup = lookup;
     this.version = version;
     this.owner = owner;
@@ -83,8 +81,14 @@ public final class CompiledClass implements Kernels {
       @Nullable Object receiver,
       Range range,
       Object[] arguments) {
+    LinkedKernel linked = linked(kernel);
+    KilnQueue own = KilnQueue.of(queue);
+    if (runsSource(linked, own)) {
+      handWritten(linked).run(own, range, arguments);
+      return null;
+    }
     var body = new Job.Body(owner, resource, loop, combine, receiver);
-    return new Launch(linked(kernel), body, KilnQueue.of(queue), range).run(arguments);
+    return new Launch(linked, body, own, range).run(arguments);
   }
 
   @Override
@@ -97,8 +101,13 @@ public final class CompiledClass implements Kernels {
       Range range,
       Object[] arguments,
       Event[] after) {
+    LinkedKernel linked = linked(kernel);
+    KilnQueue own = KilnQueue.of(queue);
+    if (runsSource(linked, own)) {
+      return handWritten(linked).start(own, range, arguments, after);
+    }
     var body = new Job.Body(owner, resource, loop, combine, receiver);
-    return new Launch(linked(kernel), body, KilnQueue.of(queue), range).start(arguments, after);
+    return new Launch(linked, body, own, range).start(arguments, after);
   }
 
   @Override
@@ -123,10 +132,10 @@ public final class CompiledClass implements Kernels {
   @Override
   public String source() {
     return resources().description().kernels().stream()
-        .flatMap(kernel -> Stream.ofNullable(kernel.handWritten()))
-        .flatMap(written -> written.files().stream())
+        .filter(KernelSpec::isHandWritten)
+        .flatMap(kernel -> handWritten(linked(kernel.name())).source.texts().entrySet().stream())
+        .map(file -> "\n" + SourceText.part(file.getKey(), file.getValue()))
         .distinct()
-        .map(file -> "\n" + SourceText.part(file, files.apply(file)))
         .reduce(resources().source(), String::concat);
   }
 
@@ -150,6 +159,15 @@ public final class CompiledClass implements Kernels {
     return linked(name).spec;
   }
 
+  private static boolean runsSource(LinkedKernel kernel, KilnQueue queue) {
+    return kernel.spec.isHandWritten() && !queue.device().memory().backend().runsInJava();
+  }
+
+  private SourceKernel handWritten(LinkedKernel twin) {
+    return handWritten.computeIfAbsent(
+        twin.name, name -> new SourceKernel(twin, resources().classes(), lookup, owner));
+  }
+
   /** Linking can initialise classes, which can launch kernels, so it runs under no lock. */
   private LinkedKernel linked(String name) {
     LinkedKernel kernel = kernels.get(name);
@@ -161,17 +179,13 @@ public final class CompiledClass implements Kernels {
     if (spec == null) {
       throw Resources.stale(owner, "their description lacks " + name);
     }
-    KernelSpec.HandWritten written = spec.handWritten();
     var fresh =
         new LinkedKernel(
             owner,
             owner.getSimpleName() + "." + name,
             spec,
             loaded.classes(),
-            variant ->
-                written == null
-                    ? variant.program(loaded.source().lines().toList())
-                    : files.program(written));
+            variant -> variant.program(loaded.source().lines().toList()));
     return kernels.computeIfAbsent(name, unused -> fresh);
   }
 

@@ -10,7 +10,9 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ public final class Struct {
           return new Struct(type);
         }
       };
+
+  /** A primitive or an enum at any depth of a record, and the byte that it starts at. */
+  public record Leaf(String name, Class<?> type, int offset) {}
 
   private final Class<?> type;
   private final Component[] components;
@@ -79,6 +84,17 @@ public final class Struct {
     ByteBuffer bytes = ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
     put(bytes, 0, record);
     return bytes.array();
+  }
+
+  public List<Leaf> leaves() {
+    List<Leaf> leaves = new ArrayList<>();
+    for (Component c : components) {
+      for (Leaf leaf :
+          c.nested == null ? List.of(new Leaf(c.name, c.type, 0)) : c.nested.leaves()) {
+        leaves.add(new Leaf(leaf.name(), leaf.type(), c.offset + leaf.offset()));
+      }
+    }
+    return leaves;
   }
 
   /** The path, such as {@code .at.x}, to a component that is null; empty if there is none. */

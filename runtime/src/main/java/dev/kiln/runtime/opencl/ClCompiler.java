@@ -2,12 +2,13 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
+import dev.kiln.compiler.source.SourceText;
 import dev.kiln.runtime.backend.DiskCache;
 import dev.kiln.runtime.backend.Settings;
-import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.profile.Profiler;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -36,7 +37,16 @@ final class ClCompiler {
 
   /** Builds a program, which the caller must release. Messages call it by the name. */
   cl_program build(String name, String source, String options) {
-    return watched(name, () -> loadOrCompile(name, source, options));
+    return watched(
+        name,
+        () ->
+            cached(
+                name,
+                options + "\0" + source,
+                binary -> link(fromBinary(binary), name, options),
+                () -> link(fromSource(source), name, options),
+                this::log,
+                ClCompiler::binaryOf));
   }
 
   /** Like {@link #build}, without the cache. */
@@ -57,26 +67,34 @@ final class ClCompiler {
     return Profiler.building(device.capabilities.name(), name, () -> guarded(build));
   }
 
-  private cl_program loadOrCompile(String name, String source, String options) {
+  /**
+   * Loads a program from the cache, or else compiles and stores it. It depends only on the inputs.
+   */
+  <T> T cached(
+      String name,
+      String inputs,
+      Function<byte[], T> load,
+      Supplier<T> compile,
+      Function<T, String> log,
+      Function<T, byte[]> save) {
     String where = " for " + device.capabilities.name();
-    String key =
-        String.join("\0", where, device.capabilities.driver(), device.version(), options, source);
+    String key = String.join("\0", where, device.capabilities.driver(), device.version(), inputs);
     byte[] binary = cache == null ? null : cache.load(key);
     if (binary != null) {
       try {
-        cl_program program = link(fromBinary(binary), name, options);
+        T program = load.apply(binary);
         Settings.LOG.log(Level.DEBUG, () -> "Loaded " + name + " from the cache" + where);
         return program;
       } catch (KilnException e) {
         Settings.LOG.log(Level.DEBUG, "The driver refused the cached " + name, e);
       }
     }
-    cl_program program = link(fromSource(source), name, options);
+    T program = compile.get();
     try {
       Settings.LOG.log(
-          Level.DEBUG, () -> ("Compiled " + name + where + "\n" + log(program)).strip());
+          Level.DEBUG, () -> ("Compiled " + name + where + "\n" + log.apply(program)).strip());
       if (cache != null) {
-        cache.store(key, binaryOf(program));
+        cache.store(key, save.apply(program));
       }
     } catch (KilnException e) {
       Settings.LOG.log(Level.DEBUG, "The driver gave no log or binary of " + name, e);

@@ -107,7 +107,10 @@ final class ClImages implements Images {
     cl_mem image = ((Image) storage).object().handle;
     long[] region = ((Image) storage).region();
     // A slice can start in the middle of a pixel's worth of bytes, which drivers need not accept.
-    var window = new Window(lane, (ClStorage) array, position, storage.count());
+    var window =
+        new Window(
+            lane,
+            new Window.Part((ClStorage) array, position, storage.count(), array.type().size()));
     cl_mem buffer = window.buffer.handle;
     synchronized (lane.context.lock) {
       try {

@@ -102,7 +102,6 @@ final class ClLaunch implements Backend.Task {
       case IMAGE -> kernel.setImage(slot, job.array(index).storage());
       case SAMPLER ->
           kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(index)));
-      case LOCALBYTES -> kernel.setLocal(slot, index);
       case START -> kernel.setInt(slot, job.array(index).placement().start());
       case LENGTH -> kernel.setInt(slot, job.length(index));
       case ROWS ->

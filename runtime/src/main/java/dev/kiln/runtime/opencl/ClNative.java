@@ -1,21 +1,31 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.compiler.source.SourceTree;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** What an OpenCL device offers to code that was written for OpenCL. */
 record ClNative(ClDevice id, Supplier<ClContext> context) implements OpenClC {
   @Override
-  public Built compile(String source, String options) {
+  public Built compile(String source, List<String> options) {
     return context.get().examined(open -> ClProgram.compile(open, source, options));
   }
 
   @Override
+  public Built build(String name, SourceTree source, Map<String, Object> macros, boolean fast) {
+    String flags = BuildOptions.flags(macros, fast);
+    return context.get().examined(open -> ClProgram.build(open, name, source, flags));
+  }
+
+  @Override
   public Built load(byte[] binary, String options, List<Signature> signatures) {
-    return context.get().examined(open -> ClProgram.load(open, binary, options, signatures));
+    return context
+        .get()
+        .examined(open -> ClProgram.load(open, "the binary", binary, options, signatures));
   }
 
   @Override

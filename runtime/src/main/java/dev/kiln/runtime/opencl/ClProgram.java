@@ -1,32 +1,42 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.KilnException;
+import dev.kiln.OpenClException;
 import dev.kiln.ProgramKernel;
 import dev.kiln.ProgramKernel.Space;
+import dev.kiln.compiler.source.SourceText;
+import dev.kiln.compiler.source.SourceTree;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.OpenClC.Entry;
 import dev.kiln.runtime.backend.OpenClC.Limits;
 import dev.kiln.runtime.backend.OpenClC.Signature;
+import dev.kiln.runtime.backend.SavedProgram;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jocl.CL;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 
-/** A program that the user had built at run time. */
+/** A program of hand-written OpenCL C, with what the driver says of its kernels. */
 final class ClProgram implements OpenClC.Built {
   /** One of its kernels. */
   record Kernel(ClKernel kernel, Signature signature, Limits limits) implements Entry {}
 
   private final ClCompiler compiler;
   private final cl_program program;
+  private final String options;
   private final String log;
   private final List<Entry> entries = new ArrayList<>();
 
-  private ClProgram(ClContext context, cl_program program, List<Signature> signatures) {
+  private ClProgram(
+      ClContext context, cl_program program, String options, List<Signature> signatures) {
     compiler = context.programs.compiler;
     this.program = program;
+    this.options = options;
     log = compiler.log(program);
     for (Signature signature : signatures) {
       var kernel =
@@ -35,27 +45,79 @@ final class ClProgram implements OpenClC.Built {
     }
   }
 
-  /** It leaves Kiln's cache out, because only a build from source has a log and parameters. */
-  static ClProgram compile(ClContext context, String source, String options) {
+  /** Work that may need a folder for headers. */
+  private interface Build {
+    ClProgram in(TemporaryFolder folder) throws IOException;
+  }
+
+  /** It leaves Kiln's cache out, which keeps no log and cannot know the headers. */
+  static ClProgram compile(ClContext context, String source, List<String> given) {
+    // NVIDIA's own cache would not notice a changed header, so such a source is never the same.
+    String unique = SourceText.mayInclude(source) ? "// " + UUID.randomUUID() + "\n" : "";
+    return withFolder(
+        folder -> {
+          var options = BuildOptions.of(given, folder);
+          String text = unique + options.macros() + source;
+          return compile(context, "the program", text, options.flags(), source);
+        });
+  }
+
+  /** The cache holds the parameters too, since a driver need not know those of a binary. */
+  static ClProgram build(ClContext context, String name, SourceTree tree, String options) {
+    var all = new StringBuilder();
+    tree.texts().forEach((path, text) -> all.append(SourceText.part(path, text)));
+    return context.programs.compiler.cached(
+        name,
+        String.join("\0", "hand-written", options, tree.roots().toString(), all),
+        bytes -> {
+          SavedProgram saved = SavedProgram.decode(bytes);
+          return load(context, name, saved.binary(), options, saved.signatures());
+        },
+        () ->
+            withFolder(
+                folder -> {
+                  String source = tree.hasIncludes() ? tree.writeTo(folder.path()) : tree.joined();
+                  return compile(context, name, source, options, all.toString());
+                }),
+        ClProgram::log,
+        built -> new SavedProgram("", options, built.signatures(), built.binary()).encode());
+  }
+
+  private static ClProgram withFolder(Build build) {
+    try (var folder = new TemporaryFolder()) {
+      try {
+        return build.in(folder);
+      } catch (OpenClException e) {
+        throw new OpenClException(e.errorName(), folder.hiddenIn(String.valueOf(e.getMessage())));
+      }
+    } catch (IOException e) {
+      throw new KilnException(
+          "Headers reach the driver through java.io.tmpdir, which Kiln cannot write to: " + e, e);
+    }
+  }
+
+  /** The last argument is as much of the source and its headers as Kiln has seen. */
+  private static ClProgram compile(
+      ClContext context, String name, String source, String options, String seen) {
     cl_program program =
-        context.programs.compiler.compile("the program", source, options + " -cl-kernel-arg-info");
+        context.programs.compiler.compile(name, source, options + " -cl-kernel-arg-info");
     try {
       Map<String, List<ProgramKernel.Parameter>> kernels = new LinkedHashMap<>();
       String names =
           Cl.text(
               "clGetProgramInfo",
               (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, s, v, out));
-      for (String name : names.isEmpty() ? List.<String>of() : List.of(names.split(";", 0))) {
-        kernels.put(name, parameters(program, name));
+      for (String kernel : names.isEmpty() ? List.<String>of() : List.of(names.split(";", 0))) {
+        kernels.put(kernel, parameters(program, kernel));
       }
-      var types =
-          new TypeProbe(
-              context, source, options, kernels.values().stream().flatMap(List::stream).toList());
+      var all = kernels.values().stream().flatMap(List::stream).toList();
+      var types = new TypeProbe(context, source, options, SourceText.memberNames(seen), all);
       List<Signature> signatures = new ArrayList<>();
       kernels.forEach(
-          (name, parameters) ->
-              signatures.add(new Signature(name, parameters.stream().map(types::formal).toList())));
-      return new ClProgram(context, program, signatures);
+          (kernel, parameters) ->
+              signatures.add(
+                  new Signature(kernel, parameters.stream().map(types::formal).toList())));
+      return new ClProgram(context, program, options, signatures);
     } catch (RuntimeException e) {
       ClCompiler.release(program);
       throw e;
@@ -63,10 +125,10 @@ final class ClProgram implements OpenClC.Built {
   }
 
   static ClProgram load(
-      ClContext context, byte[] binary, String options, List<Signature> signatures) {
-    cl_program program = context.programs.compiler.load("the binary", binary, options);
+      ClContext context, String name, byte[] binary, String options, List<Signature> signatures) {
+    cl_program program = context.programs.compiler.load(name, binary, options);
     try {
-      return new ClProgram(context, program, signatures);
+      return new ClProgram(context, program, options, signatures);
     } catch (RuntimeException e) {
       ClCompiler.release(program);
       throw e;
@@ -76,6 +138,11 @@ final class ClProgram implements OpenClC.Built {
   @Override
   public String log() {
     return log;
+  }
+
+  @Override
+  public String options() {
+    return options;
   }
 
   @Override

@@ -8,13 +8,17 @@ import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
-import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.OpenClC.Formal;
+import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Struct;
+import dev.kiln.runtime.opencl.Window.Part;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jocl.cl_event;
 
@@ -23,39 +27,25 @@ import org.jocl.cl_event;
  * it gets exactly the range, and a {@link Window} on each array.
  */
 final class HandWrittenLaunch implements Backend.Task {
-  /** Elements that are passed once or more. */
-  private record Part(Storage storage, int start, int length) {}
-
   private final ClContext context;
   private final Job job;
   private final ClKernel kernel;
+  private final List<Formal> formals;
   private final Grid grid;
 
   HandWrittenLaunch(ClContext context, Job job) {
     this.context = context;
     this.job = job;
-    kernel =
-        job.body().receiver() instanceof ClProgram.Kernel built
-            ? built.kernel()
-            : context.programs.get(job).main();
+    var built = (ClProgram.Kernel) Objects.requireNonNull(job.body().receiver());
+    kernel = built.kernel();
+    formals = built.signature().formals();
     grid = Grid.exactly(context.device, job, kernel);
     refuseOverlaps();
-  }
-
-  /** The options for the program of a launcher's kernel. */
-  static String options(Job job) {
-    var options = new StringBuilder(job.kernel().fast() ? "-cl-fast-relaxed-math" : "");
-    List<Input> inputs = job.kernel().inputs();
-    for (int i = 0; i < inputs.size(); i++) {
-      if (inputs.get(i).use() == Input.Use.SPECIAL) {
-        options
-            .append(" -D")
-            .append(inputs.get(i).name())
-            .append('=')
-            .append(literal(job.value(i)));
+    for (Argument argument : job.variant().arguments()) {
+      if (argument.kind() == Variant.Kind.BUFFER && part(argument.index()).hasRecords()) {
+        context.programs.structCopier(); // A build must not hold the context's lock.
       }
     }
-    return options.toString();
   }
 
   @Override
@@ -82,7 +72,7 @@ final class HandWrittenLaunch implements Backend.Task {
           Part part = part(input);
           Window window = windows.get(part);
           if (window == null) {
-            window = new Window(lane, (ClStorage) part.storage(), part.start(), part.length());
+            window = new Window(lane, part);
             windows.put(part, window);
             window.copyIn(after);
           }
@@ -91,10 +81,7 @@ final class HandWrittenLaunch implements Backend.Task {
           }
           kernel.setBuffer(slot, window.buffer);
         }
-        case LOCAL ->
-            kernel.setLocal(
-                slot, (long) Math.max(1, job.length(input)) * job.elementType(input).size());
-        case LOCALBYTES -> kernel.setLocal(slot, input);
+        case LOCAL -> kernel.setLocal(slot, (long) Math.max(1, job.length(input)) * stride(input));
         case IMAGE -> kernel.setImage(slot, job.array(input).storage());
         case SAMPLER ->
             kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(input)));
@@ -119,7 +106,9 @@ final class HandWrittenLaunch implements Backend.Task {
     if (value instanceof byte[] bytes) {
       kernel.setBytes(slot, bytes);
     } else if (value instanceof Record) {
-      kernel.setBytes(slot, Struct.of(value.getClass()).bytes(value));
+      // A vector of three lanes has the size of one of four.
+      byte[] bytes = Struct.of(value.getClass()).bytes(value);
+      kernel.setBytes(slot, Arrays.copyOf(bytes, formals.get(slot).bytes()));
     } else {
       kernel.setScalar(slot, Scalars.size(value.getClass()), Scalars.bits(value));
     }
@@ -151,21 +140,17 @@ final class HandWrittenLaunch implements Backend.Task {
 
   private Part part(int input) {
     Job.Operand array = job.array(input);
-    return new Part(array.storage(), array.placement().start(), job.length(input));
+    return new Part(
+        (ClStorage) array.storage(), array.placement().start(), job.length(input), stride(input));
+  }
+
+  /** The bytes that C has for each Java element. Inputs and parameters have the same numbers. */
+  private int stride(int input) {
+    ElementType type = job.elementType(input);
+    return type.javaType().isRecord() ? formals.get(input).bytes() : type.size();
   }
 
   private boolean writes(int input) {
     return job.kernel().inputs().get(input).use().writes();
-  }
-
-  private static String literal(Object value) {
-    if (!(value instanceof Float || value instanceof Double)) {
-      return "(" + Programs.literal(value) + ")";
-    }
-    double real = ((Number) value).doubleValue();
-    if (!Double.isFinite(real)) {
-      return Double.isNaN(real) ? "NAN" : real > 0 ? "INFINITY" : "(-INFINITY)";
-    }
-    return "(" + Double.toHexString(real) + (value instanceof Float ? "f)" : ")");
   }
 }

@@ -30,9 +30,18 @@ final class Programs {
   /** Weak, so that a program goes with its class. The inner keys are specialised values. */
   private final Map<Variant, Map<List<Long>, Program>> built = new WeakHashMap<>();
 
+  private @Nullable StructCopier structCopier;
+
   Programs(cl_context context, ClDevice device) {
     this.device = device;
     compiler = new ClCompiler(context, device);
+  }
+
+  synchronized StructCopier structCopier() {
+    if (structCopier == null) {
+      structCopier = new StructCopier(device, compiler);
+    }
+    return structCopier;
   }
 
   Program get(Job job) {
@@ -68,10 +77,8 @@ final class Programs {
   private Program build(Job job) {
     checkFeatures(job);
     Variant variant = job.variant();
-    String options = job.kernel().isHandWritten() ? HandWrittenLaunch.options(job) : options(job);
-    cl_program program = compiler.build(variant.entry(), job.program(), options);
+    cl_program program = compiler.build(variant.entry(), job.program(), options(job));
     try {
-
       return new Program(
           new ClKernel(device, program, variant.entry(), variant.arguments().size()),
           variant.finish().isEmpty() ? null : new ClKernel(device, program, variant.finish(), 5));

@@ -3,21 +3,26 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.OpenClException;
 import dev.kiln.ProgramKernel.Parameter;
 import dev.kiln.ProgramKernel.Space;
+import dev.kiln.runtime.backend.CType;
 import dev.kiln.runtime.backend.OpenClC.Formal;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jocl.Pointer;
 import org.jocl.cl_program;
 
 /**
  * Finds out what the types of a program's parameters are. A driver reports a typedef or a struct by
- * its name alone, so if there are any, a second build asks the compiler about them.
+ * its name alone, so if there are any, further builds ask the compiler about them.
  */
 final class TypeProbe {
   /** The bytes of each built-in scalar and vector. */
@@ -25,11 +30,32 @@ final class TypeProbe {
 
   private static final List<String> NAMES = List.copyOf(SIZES.keySet());
 
+  /** Two structs of this size still fit the least constant memory that OpenCL allows. */
+  private static final int LARGEST_STRUCT = 16 << 10;
+
   private record Found(String element, int bytes) {}
 
+  private final ClContext context;
+  private final String source;
+  private final String options;
+  private final Collection<List<String>> members;
   private final Map<String, Found> found = new HashMap<>();
 
-  TypeProbe(ClContext context, String source, String options, List<Parameter> parameters) {
+  /**
+   * Asks about the types of some parameters.
+   *
+   * @param members the names of the members of each struct in the source
+   */
+  TypeProbe(
+      ClContext context,
+      String source,
+      String options,
+      Collection<List<String>> members,
+      List<Parameter> parameters) {
+    this.context = context;
+    this.source = source;
+    this.options = options + " -w";
+    this.members = members;
     List<String> unknown =
         parameters.stream()
             .filter(parameter -> !isOpaque(parameter))
@@ -37,72 +63,142 @@ final class TypeProbe {
             .filter(type -> !SIZES.containsKey(type) && !type.equals("void"))
             .distinct()
             .toList();
-    if (unknown.isEmpty()) {
-      return;
-    }
-    try {
-      int[] answers =
-          ask(context, source + probe(unknown, context.device), options, unknown.size());
-      for (int i = 0; i < unknown.size(); i++) {
-        int name = answers[2 * i];
-        found.put(unknown.get(i), new Found(name < 0 ? "" : NAMES.get(name), answers[2 * i + 1]));
-      }
-    } catch (OpenClException e) {
-      if (!e.errorName().equals("CL_BUILD_PROGRAM_FAILURE")) {
-        throw e;
-      }
-      // Such as for a struct that is never defined. Pointers to it still take any array.
-      Settings.LOG.log(Level.WARNING, "Kiln cannot check arguments of the types " + unknown, e);
-    }
+    askAbout(unknown, this::identify);
+    askAbout(
+        unknown.stream()
+            .filter(
+                type -> of(type).element().startsWith("{") && of(type).bytes() <= LARGEST_STRUCT)
+            .toList(),
+        this::measure);
   }
 
   Formal formal(Parameter parameter) {
     String type = base(parameter);
-    if (SIZES.containsKey(type) || isOpaque(parameter)) {
-      return new Formal(parameter, type, SIZES.getOrDefault(type, 0));
+    if (SIZES.containsKey(type)) {
+      return new Formal(parameter, type, SIZES.get(type));
+    } else if (isOpaque(parameter)) {
+      return new Formal(parameter, "opaque_t", 0);
     }
-    Found known = found.getOrDefault(type, new Found("", 0));
-    return new Formal(parameter, known.element(), known.bytes());
+    return new Formal(parameter, of(type).element(), of(type).bytes());
+  }
+
+  private Found of(String type) {
+    return found.getOrDefault(type, new Found("", 0));
   }
 
   private static String base(Parameter parameter) {
     return parameter.type().replace("*", "").replace("unsigned ", "u").strip();
   }
 
+  /** Such as an image, which is global but no pointer. */
   private static boolean isOpaque(Parameter parameter) {
-    return parameter.type().matches("image\\w+_t|sampler_t|queue_t")
-        || (parameter.space() == Space.GLOBAL && parameter.type().endsWith("_t"));
+    return parameter.type().equals("queue_t")
+        || (parameter.space() == Space.GLOBAL && !parameter.type().contains("*"));
   }
 
-  private static String probe(List<String> types, ClDevice device) {
+  /** One type, such as a struct that is never defined, must not leave the others unchecked. */
+  private static void askAbout(List<String> types, Consumer<List<String>> question) {
+    try {
+      if (!types.isEmpty()) {
+        question.accept(types);
+      }
+    } catch (OpenClException e) {
+      if (!e.errorName().equals("CL_BUILD_PROGRAM_FAILURE")) {
+        throw e;
+      } else if (types.size() == 1) {
+        Settings.LOG.log(Level.DEBUG, "No record can stand for " + types.get(0), e);
+      } else {
+        types.forEach(type -> askAbout(List.of(type), question));
+      }
+    }
+  }
+
+  /** Finds the size of each type, and the built-in one that it is. */
+  private void identify(List<String> types) {
     var text = new StringBuilder("kernel void kiln_probe(global int *kiln_out) {\n");
-    for (int i = 0; i < types.size(); i++) {
-      text.append("kiln_out[").append(2 * i).append("] =");
+    for (String type : types) {
+      text.append("*kiln_out++ =");
       for (int n = 0; n < NAMES.size(); n++) {
         String name = NAMES.get(n);
         if (!name.matches("half\\d+")
-            && (!name.startsWith("double") || device.capabilities.doubles())) {
-          text.append(
-              " __builtin_types_compatible_p(%s, %s) ? %s :\n".formatted(types.get(i), name, n));
+            && (!name.startsWith("double") || context.device.capabilities.doubles())) {
+          text.append(" __builtin_types_compatible_p(%s, %s) ? %s :\n".formatted(type, name, n));
         }
       }
-      text.append(" -1;\nkiln_out[%s] = sizeof(%s);\n".formatted(2 * i + 1, types.get(i)));
+      text.append(" -1;\n*kiln_out++ = sizeof(%s);\n".formatted(type));
     }
-    return text.append("}\n").toString();
+    ByteBuffer answers = run(text + "}\n", 2 * Integer.BYTES * types.size());
+    for (String type : types) {
+      int name = answers.getInt();
+      String element = name < 0 ? CType.struct(new TreeMap<>(), List.of()) : NAMES.get(name);
+      found.put(type, new Found(element, answers.getInt()));
+    }
   }
 
-  private static int[] ask(ClContext context, String source, String options, int types) {
-    int[] answers = new int[2 * types];
+  /**
+   * Finds the scalars in each struct. C cannot list members, but an initialiser without inner
+   * braces gives a value to each in turn, at any depth, and the padding of a constant is zero.
+   */
+  private void measure(List<String> types) {
+    var constants = new StringBuilder();
+    var body = new StringBuilder("kernel void kiln_probe(global char *kiln_out) {\n");
+    int total = 0;
+    for (String type : types) {
+      int bytes = of(type).bytes();
+      for (String value : List.of("1,", "-1,")) {
+        constants.append(
+            "constant struct { __typeof__(%s) kiln_value; } kiln_%s = {%s};\n"
+                .formatted(type, total, value.repeat(bytes)));
+        body.append(
+            ("for (int kiln_i = 0; kiln_i < %s; kiln_i++)"
+                    + " *kiln_out++ = ((volatile constant char *) &kiln_%s)[kiln_i];\n")
+                .formatted(bytes, total));
+        total += bytes;
+      }
+    }
+    ByteBuffer answers = run(constants.toString() + body + "}\n", total);
+    for (String type : types) {
+      byte[] ones = new byte[of(type).bytes()];
+      byte[] minusOnes = new byte[ones.length];
+      answers.get(ones).get(minusOnes);
+      found.put(type, new Found(CType.struct(scalars(ones, minusOnes), members), ones.length));
+    }
+  }
+
+  /** Reads the little-endian bytes of a struct whose scalars are all 1, and then all -1. */
+  private static SortedMap<Integer, String> scalars(byte[] ones, byte[] minusOnes) {
+    SortedMap<Integer, String> scalars = new TreeMap<>();
+    for (int at = 0; at < ones.length; at++) {
+      if (ones[at] == 1) {
+        int size = 1;
+        while (at + size < ones.length && ones[at + size] == 0 && minusOnes[at + size] == -1) {
+          size++;
+        }
+        String integer = size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long";
+        scalars.put(at, minusOnes[at] == 1 ? "bool" : integer);
+      } else if (ones[at] == 0x3c) {
+        scalars.put(at - 1, "half");
+      } else if (ones[at] == 0x3f) {
+        boolean single = ones[at - 1] == (byte) 0x80;
+        scalars.put(at - (single ? 3 : 7), single ? "float" : "double");
+      }
+    }
+    return scalars;
+  }
+
+  /** Builds the source with a probe after it, and gives the bytes that the probe wrote. */
+  private ByteBuffer run(String probe, int bytes) {
     ClKernel kernel;
-    cl_program program = context.programs.compiler.build("a probe of types", source, options);
+    cl_program program =
+        context.programs.compiler.compile("a probe of types", source + probe, options);
     try {
       kernel = new ClKernel(context.device, program, "kiln_probe", 1);
     } finally {
       ClCompiler.release(program);
     }
     // Direct, because a driver may compile during the wait, which would hold up the collector.
-    ByteBuffer host = ByteBuffer.allocateDirect(Integer.BYTES * answers.length);
-    ClBuffer out = ClBuffer.holding(context.handle, answers);
+    ByteBuffer host = ByteBuffer.allocateDirect(bytes + 1).order(ByteOrder.nativeOrder());
+    ClBuffer out = ClBuffer.onDevice(context.handle, host.capacity());
     try {
       kernel.setBuffer(0, out);
       kernel.enqueue(context.serviceLane.queue, Grid.ofGroups(1, 1), null, null);
@@ -110,8 +206,7 @@ final class TypeProbe {
     } finally {
       out.release();
     }
-    host.order(ByteOrder.nativeOrder()).asIntBuffer().get(answers);
-    return answers;
+    return host;
   }
 
   private static Map<String, Integer> sizes() {
@@ -126,6 +221,7 @@ final class TypeProbe {
         }
       }
     }
+    sizes.put("sampler_t", 0);
     return sizes;
   }
 }

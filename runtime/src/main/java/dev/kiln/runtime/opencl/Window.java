@@ -5,36 +5,59 @@ import java.util.List;
 
 /**
  * A buffer that starts with an array's first element, for code that takes no offset. It is the
- * array's own buffer, a sub-buffer, or where OpenCL refuses one at that offset, a copy.
+ * array's own buffer or a sub-buffer. It is a copy where OpenCL refuses one at that offset, and for
+ * records, which C lays out more tightly.
  */
 final class Window {
+  /**
+   * Elements that are passed once or more.
+   *
+   * @param stride the bytes of each in C
+   */
+  record Part(ClStorage storage, int start, int length, int stride) {
+    boolean hasRecords() {
+      return length > 0 && storage.type().javaType().isRecord();
+    }
+  }
+
   final ClBuffer buffer;
 
   private final ClLane lane;
+  private final Part part;
   private final ClBuffer whole;
   private final long offset;
   private final long bytes;
   private final boolean isCopy;
 
-  Window(ClLane lane, ClStorage storage, int position, int count) {
+  Window(ClLane lane, Part part) {
     this.lane = lane;
-    whole = storage.buffer;
-    offset = count == 0 ? 0 : storage.bytes(position);
-    bytes = storage.bytes(count);
-    isCopy = offset != 0 && offset % lane.context.device.alignment != 0;
+    this.part = part;
+    whole = part.storage().buffer;
+    offset = part.length() == 0 ? 0 : part.storage().bytes(part.start());
+    bytes = (long) part.length() * part.stride();
+    isCopy = part.hasRecords() || offset % lane.context.device.alignment != 0;
     buffer =
-        offset == 0 ? whole : isCopy ? lane.context.buffers.take(bytes) : whole.part(offset, bytes);
+        isCopy ? lane.context.buffers.take(bytes) : offset == 0 ? whole : whole.part(offset, bytes);
   }
 
   /** Starts to fill it, if it is a copy. */
   void copyIn(List<Command> after) {
-    if (isCopy) {
+    if (part.hasRecords()) {
+      lane.context.programs.structCopier().copy(lane, part, buffer, false, after);
+    } else if (isCopy) {
       lane.copyBytes(whole, offset, buffer, 0, bytes, after);
     }
   }
 
   /** Starts to copy it back after a command that wrote it. Returns what now ends that work. */
   Command copyOut(Command writer) {
+    if (part.hasRecords()) {
+      return lane.context
+          .programs
+          .structCopier()
+          .copy(lane, part, buffer, true, List.of())
+          .since(writer);
+    }
     return isCopy
         ? lane.copyBytes(buffer, 0, whole, offset, bytes, List.of()).since(writer)
         : writer;
@@ -42,7 +65,7 @@ final class Window {
 
   /** Frees it once the lane's commands so far are done. The caller holds the context's lock. */
   void close() {
-    if (offset != 0) {
+    if (isCopy || offset != 0) {
       // The action must not refer to the lane, which could then never become unreachable.
       BufferPool pool = lane.context.buffers;
       ClBuffer own = buffer;

@@ -4,9 +4,10 @@ import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.Program;
 import dev.kiln.ProgramKernel;
+import dev.kiln.compiler.source.SourceText;
 import dev.kiln.runtime.backend.OpenClC;
+import dev.kiln.runtime.backend.SavedProgram;
 import dev.kiln.runtime.backend.Settings;
-import dev.kiln.runtime.description.SourceText;
 import dev.kiln.runtime.device.KilnDevice;
 import java.lang.ref.Cleaner;
 import java.util.Comparator;
@@ -17,17 +18,13 @@ import java.util.Objects;
 public final class KilnProgram implements Program {
   private final KilnDevice device;
   private final OpenClC.Built built;
-  private final String options;
-  private final String log;
   private final List<ProgramKernel> kernels;
   private final Cleaner.Cleanable ownership;
   private volatile boolean closed;
 
-  private KilnProgram(KilnDevice device, OpenClC.Built built, String options, String log) {
+  private KilnProgram(KilnDevice device, OpenClC.Built built) {
     this.device = device;
     this.built = built;
-    this.options = options;
-    this.log = log;
     ownership = Settings.CLEANER.register(this, built::release);
     kernels =
         built.entries().stream()
@@ -48,9 +45,7 @@ public final class KilnProgram implements Program {
       String name = "source" + ++count;
       text.append(SourceText.part(name, Objects.requireNonNull(source, name + " is null")));
     }
-    String joined = String.join(" ", List.of(options));
-    OpenClC.Built built = compiler.compile(text.toString(), joined);
-    return new KilnProgram(own, built, joined, built.log());
+    return new KilnProgram(own, compiler.compile(text.toString(), List.of(options)));
   }
 
   public static Program load(Device device, byte[] binary) {
@@ -62,8 +57,7 @@ public final class KilnProgram implements Program {
           "The binary is for %s, not for %s. Compile the source again."
               .formatted(saved.target(), target(own)));
     }
-    OpenClC.Built built = compiler.load(saved.binary(), saved.options(), saved.signatures());
-    return new KilnProgram(own, built, saved.options(), built.log());
+    return new KilnProgram(own, compiler.load(saved.binary(), saved.options(), saved.signatures()));
   }
 
   @Override
@@ -73,7 +67,7 @@ public final class KilnProgram implements Program {
 
   @Override
   public String buildLog() {
-    return log;
+    return built.log();
   }
 
   @Override
@@ -97,8 +91,8 @@ public final class KilnProgram implements Program {
   @Override
   public synchronized byte[] binary() {
     checkOpen();
-    var signatures = built.entries().stream().map(OpenClC.Entry::signature).toList();
-    return new SavedProgram(target(device), options, signatures, built.binary()).encode();
+    return new SavedProgram(target(device), built.options(), built.signatures(), built.binary())
+        .encode();
   }
 
   @Override

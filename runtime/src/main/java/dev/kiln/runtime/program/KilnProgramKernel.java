@@ -4,17 +4,16 @@ import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.ProgramKernel;
 import dev.kiln.Range;
-import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.launch.BuiltKernel;
+import dev.kiln.runtime.launch.Slot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 
 /** The implementation of {@link ProgramKernel}. */
 final class KilnProgramKernel implements ProgramKernel {
@@ -24,18 +23,13 @@ final class KilnProgramKernel implements ProgramKernel {
   private final List<Slot> slots;
 
   /** By the types of the arguments, since a pointer can take arrays of several. */
-  private final Map<List<Input>, BuiltKernel> linked;
+  private final Map<List<Class<?>>, BuiltKernel> linked;
 
   KilnProgramKernel(KilnProgram program, OpenClC.Entry entry, KilnQueue queue) {
     this.program = program;
     this.entry = entry;
     this.queue = queue;
-    String name = entry.signature().name();
-    List<OpenClC.Formal> formals = entry.signature().formals();
-    slots =
-        IntStream.range(0, formals.size())
-            .mapToObj(i -> new Slot(name, i, formals.get(i)))
-            .toList();
+    slots = Slot.of(entry.signature().name(), entry);
     linked = new ConcurrentHashMap<>();
   }
 
@@ -123,13 +117,18 @@ final class KilnProgramKernel implements ProgramKernel {
       throw new IllegalArgumentException(
           "%s takes %s arguments, but got %s".formatted(this, slots.size(), values.length));
     }
-    List<Input> inputs = new ArrayList<>(values.length);
+    List<Class<?>> types = new ArrayList<>(values.length);
     for (int i = 0; i < values.length; i++) {
       Slot.Filled filled = slots.get(i).fill(arguments[i]);
       values[i] = filled.value();
-      inputs.add(filled.input());
+      types.add(filled.type());
     }
-    return linked.computeIfAbsent(inputs, key -> new BuiltKernel(entry, key));
+    return linked.computeIfAbsent(types, this::link);
+  }
+
+  private BuiltKernel link(List<Class<?>> types) {
+    return new BuiltKernel(
+        name(), entry, parameters().stream().map(Parameter::name).toList(), types);
   }
 
   @Override

@@ -118,6 +118,10 @@ public final class Loan implements NativeScope {
       if (view.placement().shape().depth() != 1) {
         throw new IllegalArgumentException(
             "Only a one-dimensional array has one offset, not " + view.placement().shape());
+      } else if (view.storage().type().javaType().isRecord()) {
+        throw new IllegalArgumentException(
+            "A library would misread an array of records, which marks its nulls. Lend an array of"
+                + " primitives.");
       }
       Operation entered = mark(memory.scheduler(), line, List.of(view.use(mode)));
       if (entered.isHeld() || entered.isDoubtful()) {

@@ -1,7 +1,6 @@
 /**
- * OpenCL C that is compiled at run time, its saved form, and the loan of raw handles. Nothing
- * reaches a driver unchecked: not an argument, and not a binary. Imports launches and what they
- * import.
+ * OpenCL C that is compiled at run time, and the loan of raw handles. Nothing reaches a driver
+ * unchecked: not an argument, and not a binary. Imports launches and what they import.
  */
 @NullMarked
 package dev.kiln.runtime.program;

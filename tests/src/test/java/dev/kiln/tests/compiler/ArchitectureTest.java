@@ -31,7 +31,8 @@ class ArchitectureTest {
           Map.entry("tree", List.of()),
           Map.entry("builtin", List.of()),
           Map.entry("launcher", List.of("model")),
-          Map.entry("handwritten", List.of("model", "ir", "description")),
+          Map.entry("source", List.of()),
+          Map.entry("handwritten", List.of("model", "ir", "description", "source")),
           Map.entry("front", List.of("model", "tree")),
           Map.entry("ir", List.of("builtin", "codec")),
           Map.entry("lower", List.of("model", "tree", "builtin", "ir")),
@@ -70,20 +71,8 @@ class ArchitectureTest {
   void theRuntimesPackagesImportOnlyEarlierOnes() {
     List<String> order =
         List.of(
-            "layout",
-            "description",
-            "backend",
-            "profile",
-            "order",
-            "memory",
-            "opencl",
-            "jtp",
-            "check",
-            "device",
-            "image",
-            "launch",
-            "program",
-            "aparapi");
+            "layout", "backend", "profile", "order", "memory", "opencl", "jtp", "check", "device",
+            "image", "launch", "program", "aparapi");
     for (JavaClass type : KILN) {
       if (type.getPackageName().startsWith(RUNTIME)) {
         int place = order.indexOf(type.getPackageName().substring(RUNTIME.length()));

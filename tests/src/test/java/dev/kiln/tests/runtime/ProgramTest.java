@@ -21,11 +21,14 @@ import dev.kiln.Range;
 import dev.kiln.Sampler;
 import dev.kiln.math.Float2;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ProgramTest {
   private static final Device DEVICE = TestDevices.openCl();
@@ -130,6 +133,10 @@ class ProgramTest {
         .hasMessageContaining("must divide");
     assertThatThrownBy(() -> flip.run(Range.of(8), Integer.MAX_VALUE, new int[8], y))
         .hasMessageContaining("bytes of local memory");
+    int all = (int) DEVICE.localMemory() / Integer.BYTES;
+    assertThatThrownBy(() -> flip.run(Range.of(8), all, new int[8], y))
+        .as("with what the kernel declares")
+        .hasMessageContaining("bytes of local memory");
   }
 
   @Test
@@ -176,6 +183,60 @@ class ProgramTest {
         .hasMessageContaining("takes an Image2D");
     assertThatThrownBy(() -> AXPY.on(Device.jtp().queue())).hasMessageContaining("was built for");
     assertThat(y).containsExactly(1);
+  }
+
+  @Test
+  void optionsMayHoldSpacesAndAChangedHeaderIsNoticed(@TempDir Path temporary) throws Exception {
+    Path folder = Files.createDirectory(temporary.resolve("my - headers"));
+    String source =
+        "#include <gain.h>\nkernel void k(global T *o) { o[0] = GAIN * (SUM) + TWICE(A) + sizeof(U); }";
+    for (int gain : new int[] {100, 200}) {
+      Files.writeString(folder.resolve("gain.h"), "#define GAIN " + gain);
+      try (Program program =
+          DEVICE.compile(
+              source,
+              "-I" + folder,
+              "-DT=unsigned int",
+              "-D",
+              "SUM=5 - 1 -1",
+              "-DTWICE(x)=(x -A + 2 * x)",
+              "-DA=10 -D U=\"unsigned short\" -cl-mad-enable")) {
+        int[] out = {0};
+        program.kernel("k").run(Range.of(1), out);
+        assertThat(out).containsExactly(gain * 3 + 20 + 2);
+      }
+    }
+    String top = "#include <gain.h>\nkernel void k() {}";
+    DEVICE.compile(top, "-I \"" + folder + "\"").close();
+    assertThat(folder.resolve("gain.h")).exists();
+  }
+
+  @Test
+  void aHeaderThatChangesInAPlainFolderIsNoticed(@TempDir Path folder) throws Exception {
+    for (int gain : new int[] {1, 2}) {
+      Files.writeString(folder.resolve("gain.h"), "#define GAIN " + gain);
+      String source = "#include <gain.h>\nkernel void k(global int *o) { o[0] = GAIN; }";
+      try (Program program = DEVICE.compile(source, "-I" + folder)) {
+        int[] out = {0};
+        program.kernel("k").run(Range.of(1), out);
+        assertThat(out).containsExactly(gain);
+      }
+    }
+  }
+
+  @Test
+  void aSamplerOrAnImageBehindATypedefIsRefused() {
+    var edge = Sampler.pixels(Sampler.Addressing.CLAMP_TO_EDGE, Sampler.Filter.NEAREST);
+    String source =
+        "typedef sampler_t lens; typedef image2d_t photo;"
+            + " kernel void a(lens l) {} kernel void b(photo p) {}";
+    try (Program program = DEVICE.compile(source);
+        var image = DEVICE.newImage(Image2D.Format.GRAY_FLOAT, 1, 1)) {
+      assertThatThrownBy(() -> program.kernel("a").run(Range.of(1), edge))
+          .hasMessageContaining("without a typedef");
+      assertThatThrownBy(() -> program.kernel("b").run(Range.of(1), image))
+          .hasMessageContaining("without a typedef");
+    }
   }
 
   @Test

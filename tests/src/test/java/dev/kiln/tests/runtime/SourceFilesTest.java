@@ -41,7 +41,7 @@ class SourceFilesTest {
 
   @TempDir Path project;
 
-  private static String storing(int value) {
+  private static String storing(Object value) {
     return "kernel void one(global int *out) { out[0] = " + value + "; }";
   }
 
@@ -73,6 +73,57 @@ class SourceFilesTest {
     Files.delete(project.resolve("classes/user/one.cl"));
     assertThatThrownBy(this::run)
         .hasMessage("one.cl is missing. Package it as a resource of user.One.");
+  }
+
+  @Test
+  void headersAreFoundBesideTheirIncludersPackagedAndReadAsTheyAreNow() throws Exception {
+    write(
+        "user/one.cl",
+        ("#include \"lib/a.h\"\n#include <shared/b.h>\n" + storing("A + B + C")).getBytes(UTF_8));
+    write(
+        "user/lib/a.h",
+        "#pragma once\n#include \"../../shared/b.h\"\nenum { A = 100 };".getBytes(UTF_16));
+    String b = "#ifndef B_H\n#define B_H\n#include \"/user/lib/a.h\"\nenum { B = 20 };\n";
+    write("shared/b.h", (b + "#define NEXT \"c.h\"\n#include NEXT\n#endif").getBytes(UTF_8));
+    write("shared/c.h", "#define C 3".getBytes(UTF_8));
+    assertThat(compile("user/One.java")).isEmpty();
+    assertThat(run()).isEqualTo(123);
+    write("classes/shared/c.h", "#define C 4".getBytes(UTF_8));
+    assertThat(run()).isEqualTo(124);
+
+    Path jar = project.resolve("user.jar");
+    java.util.spi.ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(System.out, System.err, "cf", jar.toString(), "-C", project + "/classes", ".");
+    assertThat(run(jar)).isEqualTo(124);
+
+    write("classes/shared/c.h", "\nnonsense".getBytes(UTF_8));
+    assertThatThrownBy(this::run).hasMessageFindingMatch("\\sshared/c.h:2:");
+    Files.delete(project.resolve("classes/user/lib/a.h"));
+    assertThatThrownBy(this::run).hasMessageContaining("lib/a.h is not among the resources");
+  }
+
+  @Test
+  void aHeaderThatJavacCannotPackageIsRefused() throws Exception {
+    write("user/one.cl", ("#include \"my header.h\"\n" + storing(1)).getBytes(UTF_8));
+    write("user/my header.h", new byte[0]);
+    assertThat(compile("user/One.java")).contains("[KILN030]", "a name without spaces");
+  }
+
+  @Test
+  void whatOnlyTheDriverCanSeeIsRefusedAtLaunch() throws Exception {
+    String choice = "#ifdef __OPENCL_VERSION__\n#define T float\n#else\n#define T int\n#endif\n";
+    write("user/one.cl", (choice + "kernel void one(global T *out) {}").getBytes(UTF_8));
+    assertThat(compile("user/One.java")).isEmpty();
+    assertThatThrownBy(this::run).hasMessageContaining("'global float* out' takes float[]");
+  }
+
+  @Test
+  void aPointerThatIsNoLongerConstIsCopiedBack() throws Exception {
+    write("user/one.cl", "kernel void one(global const int *out) {}".getBytes(UTF_8));
+    assertThat(compile("user/One.java")).isEmpty();
+    write("classes/user/one.cl", storing(5).getBytes(UTF_8));
+    assertThat(run()).isEqualTo(5);
   }
 
   /** Gradle packages resources itself, and shows javac none of them. */
@@ -109,13 +160,39 @@ class SourceFilesTest {
             "void one(global int *o) {}",
             "defines no kernel one",
             "#include \"a.h\"\n" + storing(1),
-            "has an #include",
+            "cannot find a.h",
             "kernel void one(global float *o) {}",
             "'global float *o' cannot take 'int[] out'",
             "kernel void one(global int **o) {}",
             "cannot take",
             "kernel void one(global int *o",
             "defines no kernel");
+    expect(errors);
+    expect(
+        Map.of(
+            "#define K(name) kernel void name(global int *o) {}\nK(one)",
+            "",
+            "#define ARGS(t) global t *o\nkernel void one(ARGS(int)) {}",
+            "",
+            "kernel void one(global int *o\n#if A\n, int n\n#endif\n) {}",
+            "",
+            "#define DECLARE(t, n) typedef t n;\nDECLARE(int, T)\nkernel void one(global T *o) {}",
+            "",
+            "#if A\ntypedef float T;\n#else\ntypedef double T;\n#endif\nkernel void one(global T *o) {}",
+            "'global T *o' cannot take",
+            "typedef struct { float x, y; } P, *Ps;\nkernel void one(global P *o) {}",
+            "cannot take",
+            "struct P { int x, y; };\nkernel void one(global struct P *o) {}",
+            "",
+            "kernel void one(global unsigned long int *o) {}",
+            "cannot take",
+            "kernel void one(global itn *o) {}",
+            "cannot take",
+            "#define MAX(a, b) a\nkernel void one(global int *o, int n) { MAX(1, 2); }",
+            "no parameter for 'int n'"));
+  }
+
+  private void expect(Map<String, String> errors) throws IOException {
     for (var entry : errors.entrySet()) {
       write("user/one.cl", entry.getKey().getBytes(UTF_8));
       String log = compile("user/One.java");
@@ -152,9 +229,13 @@ class SourceFilesTest {
     return log.toString();
   }
 
-  @SuppressWarnings("unchecked")
   private int run() throws Exception {
-    URL[] path = {project.resolve("classes").toUri().toURL()};
+    return run(project.resolve("classes"));
+  }
+
+  @SuppressWarnings("unchecked")
+  private int run(Path classes) throws Exception {
+    URL[] path = {classes.toUri().toURL()};
     try (var loader = new URLClassLoader(path, getClass().getClassLoader())) {
       var user =
           (ToIntFunction<Device>) loader.loadClass("user.One").getConstructor().newInstance();

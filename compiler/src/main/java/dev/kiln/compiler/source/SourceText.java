@@ -1,4 +1,4 @@
-package dev.kiln.runtime.description;
+package dev.kiln.compiler.source;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -17,10 +17,20 @@ public final class SourceText {
 
   private static final String MARK = "#line 1 \"";
 
+  /** What is left open runs to the end of the file or the line, so no text is scanned twice. */
+  private static final Pattern COMMENT_OR_STRING =
+      Pattern.compile(
+          "//[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"?|'(?:[^'\\\\\\n]++|\\\\.)*+'?",
+          Pattern.DOTALL);
+
+  private static final Pattern ANY_INCLUDE = Pattern.compile("#\\s*+include");
+  private static final Pattern STRUCT = Pattern.compile("\\bstruct\\b[^{};]{0,200}+\\{([^{}#]*+)}");
+  private static final Pattern MEMBER = Pattern.compile("\\b(\\w++)\\s*+[,;\\[]");
+
   private SourceText() {}
 
   /** A file's text. It is UTF-8 unless it starts with the byte order mark of UTF-16. */
-  public static String decode(byte[] file) {
+  static String decode(byte[] file) {
     boolean wide = file.length > 1 && (file[0] & file[1]) == (byte) 0xfe && file[0] != file[1];
     return new String(file, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
   }
@@ -29,13 +39,38 @@ public final class SourceText {
    * One part of a program. The compiler's messages call it by the name, and count its own lines.
    */
   public static String part(String name, String text) {
-    String bare = text.startsWith("\ufeff") ? text.substring(1) : text;
     // The blank line ends a last line that a backslash would continue.
-    return MARK
-        + ascii(name.replaceAll("[\"\\\\\\r\\n]", "_"))
-        + "\"\n"
-        + ascii(bare.replace("\r\n", "\n").replace('\r', '\n'))
-        + "\n\n";
+    return MARK + ascii(name.replaceAll("[\"\\\\\\r\\n]", "_")) + "\"\n" + clean(text) + "\n\n";
+  }
+
+  static String clean(String text) {
+    String bare = text.startsWith("\ufeff") ? text.substring(1) : text;
+    return ascii(bare.replace("\r\n", "\n").replace('\r', '\n'));
+  }
+
+  /**
+   * Clean text without its comments, its line continuations and any string that names no include.
+   */
+  public static String code(String text) {
+    String joined =
+        SourceTree.INCLUDE.matcher(text.replace("\\\n", "")).replaceAll("#include <$1>");
+    return COMMENT_OR_STRING.matcher(joined).replaceAll(" ");
+  }
+
+  public static boolean mayInclude(String text) {
+    return ANY_INCLUDE.matcher(text).find();
+  }
+
+  /** The names of the members of each struct that clean text plainly defines. */
+  public static List<List<String>> memberNames(String text) {
+    return STRUCT
+        .matcher(code(text))
+        .results()
+        .map(
+            struct -> MEMBER.matcher(struct.group(1)).results().map(name -> name.group(1)).toList())
+        .filter(names -> names.size() > 1)
+        .distinct()
+        .toList();
   }
 
   /**

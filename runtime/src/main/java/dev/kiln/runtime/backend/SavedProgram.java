@@ -1,8 +1,7 @@
-package dev.kiln.runtime.program;
+package dev.kiln.runtime.backend;
 
 import dev.kiln.KilnException;
 import dev.kiln.ProgramKernel;
-import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.OpenClC.Formal;
 import dev.kiln.runtime.backend.OpenClC.Signature;
 import java.io.ByteArrayInputStream;
@@ -25,14 +24,15 @@ import java.util.List;
  * @param target the device and the driver that made it
  */
 @SuppressWarnings("ArrayRecordComponent") // Saved programs are never compared.
-record SavedProgram(String target, String options, List<Signature> signatures, byte[] binary) {
+public record SavedProgram(
+    String target, String options, List<Signature> signatures, byte[] binary) {
   private static final String MAGIC = "kiln-program ";
   private static final String HEADER = MAGIC + "1\n";
   private static final int DIGEST = 32;
   private static final String DAMAGED =
       "The binary is damaged or cut short. Compile the source again.";
 
-  byte[] encode() {
+  public byte[] encode() {
     var bytes = new ByteArrayOutputStream();
     try (var out = new DataOutputStream(bytes)) {
       out.writeBytes(HEADER);
@@ -60,7 +60,7 @@ record SavedProgram(String target, String options, List<Signature> signatures, b
     return bytes.toByteArray();
   }
 
-  static SavedProgram decode(byte[] saved) {
+  public static SavedProgram decode(byte[] saved) {
     String start =
         new String(saved, 0, Math.min(saved.length, HEADER.length()), StandardCharsets.US_ASCII);
     if (!start.startsWith(MAGIC)) {

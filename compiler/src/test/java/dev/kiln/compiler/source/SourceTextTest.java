@@ -1,4 +1,4 @@
-package dev.kiln.runtime.description;
+package dev.kiln.compiler.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
