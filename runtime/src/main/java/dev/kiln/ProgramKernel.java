@@ -8,7 +8,8 @@ import java.util.List;
  *
  * <ul>
  *   <li>for a {@code global} or {@code constant} pointer, a one-dimensional Java array or {@link
- *       DeviceArray} of the matching primitive, or of records with the layout of its struct or vector;
+ *       DeviceArray} of the matching primitive, or of records with the layout of its struct or
+ *       vector;
  *   <li>for a {@code local} pointer, the number of elements as an {@code int};
  *   <li>for a scalar, the primitive of the same size and kind;
  *   <li>for a vector, one of {@code dev.kiln.math} or an array of its lanes;
