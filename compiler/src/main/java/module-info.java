@@ -36,4 +36,7 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.type to
       dev.kiln,
       dev.kiln.processor;
+  exports dev.kiln.compiler.zero to
+      dev.kiln,
+      dev.kiln.processor;
 }

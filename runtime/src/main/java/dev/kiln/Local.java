@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks an array parameter as memory that the work-items of one group share. Its elements have no
- * defined value until the kernel writes them.
+ * Marks an array parameter as memory that the work-items of one group share. In each group it
+ * starts as zeros.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -132,6 +132,22 @@ public final class Walk {
         : !last.isJump();
   }
 
+  /** The returns among some statements, and their breaks and continues that go outside them. */
+  public static Set<Stmt> jumpsOut(List<Stmt> body) {
+    List<Stmt> all = statements(body);
+    Set<Stmt> jumps = new LinkedHashSet<>();
+    all.stream().filter(s -> s.isJump() && !(s instanceof Stmt.Fault)).forEach(jumps::add);
+    for (Stmt statement : all) {
+      if (statement instanceof Stmt.Block block) {
+        jumps.remove(new Stmt.Break(block.label()));
+      } else if (statement instanceof Stmt.Loop loop) {
+        jumps.remove(new Stmt.Break(loop.label()));
+        jumps.remove(new Stmt.Continue(loop.label()));
+      }
+    }
+    return jumps;
+  }
+
   @SafeVarargs
   public static List<Stmt> concat(List<? extends Stmt>... parts) {
     List<Stmt> all = new ArrayList<>();

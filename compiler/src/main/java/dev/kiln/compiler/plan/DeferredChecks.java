@@ -4,6 +4,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
@@ -22,8 +23,7 @@ import java.util.function.Predicate;
 /**
  * Takes the exits out of a counted loop whose indexes come from data. An exit after each load would
  * keep a GPU from starting the next loads early. So a bad index is noted and replaced by the last,
- * and the first one faults after the loop; what the loop wrote in between is unspecified after a
- * fault anyway.
+ * nothing more is written, and the first one faults after the loop.
  */
 final class DeferredChecks {
   private static final int MOST_CHECKS = 4;
@@ -119,36 +119,47 @@ final class DeferredChecks {
         .reduce(test, (a, b) -> Build.binary(Operator.AND_THEN, a, b));
   }
 
-  List<Stmt> statements() {
+  /** Writes to local memory need no guard unless another item could see them before a barrier. */
+  List<Stmt> statements(boolean localShows) {
     List<Stmt> result =
         new ArrayList<>(
             List.of(
                 new Stmt.Declare(site, Build.integer(-1)), new Stmt.Declare(index, Build.ZERO)));
     int unroll = Walk.expressions(loop.body()).size() <= SHORT_BODY ? UNROLL : 0;
-    result.addAll(
-        Guards.defer(
-            List.of(
-                new Stmt.Loop(
-                    loop.label(), loop.head(), loop.test(), loop.body(), loop.step(), unroll)),
-            this));
+    List<Stmt> body =
+        Walk.rewrite(
+            Guards.defer(loop.body(), this),
+            s -> List.of(shows(s, localShows) ? Build.when(Build.invert(failed()), s) : s));
+    result.add(new Stmt.Loop(loop.label(), loop.head(), loop.test(), body, loop.step(), unroll));
     limits.forEach(
         (at, limit) ->
             result.add(
                 Build.when(
                     limits.size() == 1
-                        ? Guards.outside(index.get(), limit)
+                        ? failed()
                         : Build.binary(Operator.EQUAL, site.get(), Build.integer(at.number())),
                     new Stmt.Fault(at, index.get(), limit))));
     return result;
   }
 
+  private static boolean shows(Stmt statement, boolean localShows) {
+    return statement instanceof Stmt.Effect
+        || (statement.bodies().isEmpty()
+            && Walk.written(List.of(statement)).stream()
+                .anyMatch(m -> m.isBuffer() || (localShows && m.space() == Memory.Space.LOCAL)));
+  }
+
+  /** Whether a bad index has been noted. */
+  private Expr failed() {
+    return limits.size() == 1
+        ? Guards.outside(index.get(), limits.values().iterator().next())
+        : Build.binary(Operator.GREATER_EQUAL, site.get(), Build.ZERO);
+  }
+
   /** Keeps an index until one is bad, and returns a safe one. */
   Expr note(Expr.Checked check, Expr value, Emitter out) {
     Expr outside = Guards.outOfBounds(value, check.limit());
-    Expr failed =
-        limits.size() == 1
-            ? Guards.outside(index.get(), check.limit())
-            : Build.binary(Operator.GREATER_EQUAL, site.get(), Build.ZERO);
+    Expr failed = failed();
     out.emit(new Stmt.Assign(index, Build.select(failed, index.get(), value)));
     if (limits.size() > 1) {
       out.emit(

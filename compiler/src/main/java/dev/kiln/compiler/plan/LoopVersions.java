@@ -29,10 +29,21 @@ final class LoopVersions {
   private final SyncPoints points;
   private final Predicate<Memory> exclusive;
   private final Set<Site> hoisted = new HashSet<>();
+
+  /** Whether the items tell each other things through atomics on local memory. */
+  private final boolean localShows;
+
   private int versioned;
 
   private LoopVersions(List<Stmt> body, Predicate<Memory> exclusive) {
     points = new SyncPoints(body);
+    localShows =
+        Walk.statements(body).stream()
+            .anyMatch(
+                s ->
+                    s instanceof Stmt.Atomic atomic
+                        && atomic.result() != null
+                        && !atomic.memory().isBuffer());
     this.exclusive = exclusive;
   }
 
@@ -80,7 +91,7 @@ final class LoopVersions {
           Optional<DeferredChecks> deferred = DeferredChecks.of((Stmt.Loop) fast.get(0));
           if (deferred.isPresent()) {
             test = deferred.get().condition(test);
-            fast = deferred.get().statements();
+            fast = deferred.get().statements(localShows);
           }
           versioned++;
           out.emitAll(

@@ -16,6 +16,7 @@ import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.sync.Rejoin;
 import dev.kiln.compiler.sync.Rounds;
 import dev.kiln.compiler.sync.Votes;
+import dev.kiln.compiler.zero.LocalZeros;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -27,6 +28,7 @@ public final class Planner {
   private final KnownLaunch launch;
   private final String suffix;
   private final boolean inRounds;
+  private final LocalZeros zeros;
   private final Terms terms = new Terms();
   private final List<Plan.Variant> variants = new ArrayList<>();
 
@@ -34,6 +36,7 @@ public final class Planner {
     this.kernel = kernel;
     this.launch = launch;
     this.suffix = suffix;
+    zeros = new LocalZeros(kernel);
     inRounds = kernel.grouped() && Rounds.suit(kernel.body());
   }
 
@@ -121,7 +124,9 @@ public final class Planner {
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
-            : kernel.grouped() ? forCpus(Tidy.tidy(item)) : RangeFrame.guarded(kernel, item);
+            : kernel.grouped()
+                ? forCpus(zeros.apply(Tidy.tidy(item)))
+                : RangeFrame.guarded(kernel, item);
     return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
   }
 

@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Exchanges;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.zero.LocalZeros;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
@@ -61,7 +62,7 @@ public final class SplitClass {
   }
 
   private static byte[] classFile(Kernel kernel) {
-    var split = new Splitter(Exchanges.inLocalMemory(kernel.body()));
+    var split = new Splitter(Exchanges.inLocalMemory(new LocalZeros(kernel).apply(kernel.body())));
     var owner = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     owner.visit(Opcodes.V17, Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
     var fields = new Fields(owner, split, kernel.inputs());

@@ -140,16 +140,14 @@ final class Splitter {
       testedFlags.add(flag(jump));
       body.add(Build.when(flag(jump).get(), RETURN));
     }
-    Set<Stmt> inner = innerJumps(statements);
+    Set<Stmt> outward = Walk.jumpsOut(statements);
     var end = new Label("region");
     Stmt leave = new Stmt.Break(end);
     List<Stmt> work =
         Walk.rewrite(
             statements,
             statement -> {
-              if (!statement.isJump()
-                  || statement instanceof Stmt.Fault
-                  || inner.contains(statement)) {
+              if (!statement.isJump() || !outward.contains(statement)) {
                 return List.of(statement);
               }
               pending.add(statement);
@@ -159,19 +157,6 @@ final class Splitter {
             });
     body.addAll(Walk.statements(work).contains(leave) ? List.of(new Stmt.Block(end, work)) : work);
     return List.of(add(body, isAlikeForAll(body)));
-  }
-
-  private static Set<Stmt> innerJumps(List<Stmt> body) {
-    Set<Stmt> jumps = new HashSet<>();
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Block block) {
-        jumps.add(new Stmt.Break(block.label()));
-      } else if (statement instanceof Stmt.Loop loop) {
-        jumps.add(new Stmt.Break(loop.label()));
-        jumps.add(new Stmt.Continue(loop.label()));
-      }
-    }
-    return jumps;
   }
 
   private boolean isAlikeForAll(List<Stmt> body) {

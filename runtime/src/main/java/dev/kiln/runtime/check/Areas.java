@@ -61,6 +61,14 @@ final class Areas {
     return Objects.requireNonNull(areas[memory]);
   }
 
+  void zeroLocalMemory() {
+    for (Area area : areas) {
+      if (area != null && area.declared().space() == Listing.Space.LOCAL) {
+        ((OwnCells) area.cells()).zero();
+      }
+    }
+  }
+
   /** Makes local or private memory. */
   void allocate(int number, int[] lengths) {
     Listing.Declared memory = memories.get(number);

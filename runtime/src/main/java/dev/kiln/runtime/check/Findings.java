@@ -55,14 +55,6 @@ final class Findings {
                 cause));
   }
 
-  Stop undefined(Area area, int position, int instruction) {
-    int place = listing.code().get(instruction).second;
-    return stop(
-        place,
-        "Undefined local memory: %s reads %s at %s, but no item of its group has written it"
-            .formatted(item(clock.now()), area.element(position), line(place)));
-  }
-
   Stop unpushed(Area area, int position, int instruction, String values) {
     int place = listing.code().get(instruction).second;
     return stop(

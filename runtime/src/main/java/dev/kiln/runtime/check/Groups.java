@@ -14,7 +14,7 @@ final class Groups {
   private final Listing listing;
   private final Clock clock;
   private final Findings findings;
-  private final Watcher watcher;
+  private final Areas areas;
   private final Machine machine;
   private final @Nullable Partials partials;
 
@@ -31,10 +31,10 @@ final class Groups {
     this.partials = partials;
     boolean waits = listing.waits();
     clock = new Clock(job.range(), job.kernel().grouped(), job.kernel().subgroup(), waits);
-    var areas = new Areas(job, listing, clock, unpushed, partials == null ? null : partials.next);
+    areas = new Areas(job, listing, clock, unpushed, partials == null ? null : partials.next);
     findings = new Findings(listing, areas, clock);
-    watcher = new Watcher(findings);
-    machine = new Machine(job, listing, areas, clock, watcher);
+
+    machine = new Machine(job, listing, areas, clock, new Watcher(findings));
     long[] registers = new long[listing.registers()];
     listing.givens().forEach((word, register) -> registers[register] = given(word));
     machine.run(Listing.SETUP, registers);
@@ -46,15 +46,15 @@ final class Groups {
   @Nullable Fault run() {
     try {
       while (clock.nextGroup()) {
+        areas.zeroLocalMemory();
         runGroup();
-        watcher.settle();
       }
       if (partials != null) {
         partials.store(job.result());
       }
       return null;
     } catch (Stop stop) {
-      return watcher.causeOf(stop).fault;
+      return stop.fault;
     } catch (RuntimeException | AssertionError e) {
       // The user's own Java runs here too: constructors of records, and a reduction's combiner.
       return new Fault.Thrown(clock.indexes(clock.now()), e);
@@ -99,9 +99,7 @@ final class Groups {
 
   /** Does what the items have met for. */
   private void pass(Instruction step) {
-    if (step.op == Op.BARRIER) {
-      watcher.settle();
-    } else if (step.op == Op.SHUFFLE || step.op == Op.BALLOT) {
+    if (step.op == Op.SHUFFLE || step.op == Op.BALLOT) {
       long[] offered = new long[clock.subgroup];
       for (int first = 0; first < clock.size; first += offered.length) {
         int votes = 0;

@@ -56,6 +56,10 @@ final class OwnCells implements Cells {
     return text.toString();
   }
 
+  void zero() {
+    Arrays.fill(copies, null);
+  }
+
   private long[] values() {
     int number = copies.length == 1 ? 0 : copy.getAsInt();
     long[] values = copies[number];

@@ -91,10 +91,6 @@ final class Shadow {
     return other;
   }
 
-  boolean wasWritten(int position) {
-    return get(write, position) != 0 || get(update, position) != 0;
-  }
-
   /** The last write or one of two other accesses, if it is not ordered before the running item. */
   private long unordered(int position, Slots first, Slots second) {
     long found = unordered(write, position);

@@ -77,6 +77,11 @@ final class Item implements Span, WorkItem {
     }
   }
 
+  /** Makes the next use of each local array find a new one, of zeros. */
+  void dropLocalMemory() {
+    locals.clear();
+  }
+
   /** Moves to a span of the current group, whose items are numbered like the groups. */
   Item spanOfGroup(int first, int length) {
     int row = first / range.group(0);

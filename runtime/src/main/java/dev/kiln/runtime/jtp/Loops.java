@@ -114,6 +114,7 @@ final class Loops {
     int size = Item.groupSize(range);
     for (long group = first; group < end; group++) {
       item.enterGroup(group);
+      item.dropLocalMemory();
       for (int row = 0; row < size; row += width) {
         body.loop().run(body.receiver(), arguments, item.spanOfGroup(row, width));
       }

@@ -65,6 +65,8 @@ final class ThreadPerItem {
       for (long group = 0; group < groups; group++) {
         if (group > 0) {
           awaitOthers();
+          item.dropLocalMemory();
+          awaitOthers();
         }
         item.enterGroup(group);
         body.loop().run(body.receiver(), arguments, item.spanOfGroup(local, 1));

@@ -88,7 +88,7 @@ final class Planted {
       tile[1][2] = 5;
     }
     item.barrier();
-    out[item.globalId(1) * 4 + item.globalId(0)] = tile[1][2]; // corner-read
+    out[item.globalId(1) * 4 + item.globalId(0)] = tile[1][2];
   }
 
   @Kernel
@@ -97,7 +97,7 @@ final class Planted {
       bins[0] = 0;
     }
     item.barrier();
-    Atomics.add(bins, 0, 1); // tally-atomic
+    Atomics.add(bins, 0, 1);
     item.barrier();
     out[item.globalId(0)] = 100 / (bins[0] - 3);
   }

@@ -98,7 +98,7 @@ class RaceTest {
   }
 
   @Test
-  void aMissedBarrierIsARaceAndNotAnUndefinedRead() {
+  void aMissedBarrierIsARace() {
     int[] out = new int[16];
     assertFinds(
         () -> kernels.swap(SIXTEEN, 0, 7, out),
@@ -145,14 +145,12 @@ class RaceTest {
   }
 
   @Test
-  void localMemoryStartsUndefinedInEachGroup() {
+  void localMemoryStartsAsZerosInEachGroup() {
     float[] out = new float[8];
     kernels.corner(Range.of(4, 2), 1, out);
     assertThat(out).containsOnly(5);
-    assertFinds(
-        () -> kernels.corner(Range.of(4, 2), 0, out),
-        "Undefined local memory: work-item (2, 0) reads tile[1][2] at @corner-read, but no item of"
-            + " its group has written it");
+    kernels.corner(Range.of(4, 2), 0, out);
+    assertThat(out).contains(0);
   }
 
   @Test
@@ -160,9 +158,6 @@ class RaceTest {
     int[] out = new int[8];
     kernels.tally(Range.of(8).withGroup(4), 1, true, out);
     assertThat(out).containsOnly(100);
-    assertFinds(
-        () -> kernels.tally(Range.of(6).withGroup(3), 1, false, out),
-        "Undefined local memory: work-item 0 reads bins[0] at @tally-atomic");
     assertThatThrownBy(() -> kernels.tally(Range.of(6).withGroup(3), 1, true, out))
         .isInstanceOf(ArithmeticException.class);
   }

@@ -38,9 +38,10 @@ class ArchitectureTest {
           Map.entry("lower", List.of("model", "tree", "builtin", "ir")),
           Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
-          Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description")),
+          Map.entry("zero", List.of("ir")),
+          Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description", "zero")),
           Map.entry("check", List.of("tree", "builtin", "ir", "jvm")),
-          Map.entry("plan", List.of("builtin", "ir", "prove", "sync")),
+          Map.entry("plan", List.of("builtin", "ir", "prove", "sync", "zero")),
           Map.entry("opencl", List.of("builtin", "ir", "plan")),
           Map.entry("description", List.of("builtin", "codec", "ir", "prove", "plan", "opencl")));
 

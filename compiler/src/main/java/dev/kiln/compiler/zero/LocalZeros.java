@@ -1,0 +1,95 @@
+package dev.kiln.compiler.zero;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** Has each group fill with zeros the local memory that it might read before writing it. */
+public final class LocalZeros {
+  private static final int WIDE_BYTES = 16;
+
+  private final List<Integer> group;
+  private final List<Memory> memories;
+
+  public LocalZeros(Kernel kernel) {
+    group = kernel.group();
+    memories = WrittenFirst.unproved(kernel);
+  }
+
+  /**
+   * Adds the filling to a body of the kernel. The barrier after it stands as late as it can, so
+   * that the first loads are under way while the group waits.
+   */
+  public List<Stmt> apply(List<Stmt> body) {
+    Set<Memory> read = Walk.read(body);
+    List<Stmt> result = new ArrayList<>();
+    memories.stream().filter(read::contains).forEach(memory -> result.addAll(fill(memory)));
+    if (result.isEmpty()) {
+      return body;
+    }
+    List<Stmt> early = body.stream().takeWhile(this::mayPrecedeTheBarrier).toList();
+    List<Stmt> rest = body.subList(early.size(), body.size());
+    boolean follows = rest.get(0) instanceof Stmt.Barrier;
+    return Walk.concat(
+        result, early, follows ? List.of() : List.of(new Stmt.Barrier(List.of())), rest);
+  }
+
+  private boolean mayPrecedeTheBarrier(Stmt statement) {
+    List<Stmt> one = List.of(statement);
+    return !Walk.has(one, Stmt.Return.class)
+        && !Walk.has(one, Stmt.Sync.class)
+        && Collections.disjoint(memories, Walk.read(one))
+        && Collections.disjoint(memories, Walk.written(one));
+  }
+
+  /** Whole vectors first, and then the elements that are left. */
+  private List<Stmt> fill(Memory memory) {
+    Expr length =
+        memory.input() < 0 ? memory.length() : Expr.Host.of(Expr.Host.Kind.LENGTH, memory);
+    if (!(memory.element() instanceof Primitive lane) || lane == Primitive.BOOLEAN) {
+      return fill(memory, Build.ZERO, length, memory.element());
+    }
+    int lanes = WIDE_BYTES / lane.bytes();
+    Expr whole = Build.binary(Operator.AND, length, Build.integer(-lanes));
+    return Walk.concat(
+        fill(memory, Build.ZERO, whole, RecordType.vector(lane, lanes)),
+        fill(memory, whole, length, lane));
+  }
+
+  private List<Stmt> fill(Memory memory, Expr from, Expr to, Type piece) {
+    if (from.equals(to)) {
+      return List.of();
+    }
+    Expr item = Build.ZERO;
+    Expr items = Build.ONE;
+    for (int d = 0; d < (group.isEmpty() ? 3 : group.size()); d++) {
+      Expr id = new Expr.Id(Expr.Id.Kind.LOCAL_ID, d);
+      Expr size =
+          group.isEmpty() ? new Expr.Id(Expr.Id.Kind.LOCAL_SIZE, d) : Build.integer(group.get(d));
+      item = Build.offset(item, Build.plain(Operator.MULTIPLY, id, items));
+      items = Build.plain(Operator.MULTIPLY, size, items);
+    }
+    int elements = piece.bytes() / memory.element().bytes();
+    Expr width = Build.integer(elements);
+    var at = new Variable("zeroed", Primitive.INT, true);
+    return Build.count(
+        at,
+        Build.offset(from, Build.plain(Operator.MULTIPLY, item, width)),
+        to,
+        Build.plain(Operator.MULTIPLY, items, width),
+        0,
+        List.of(new Stmt.Store(memory, Build.zero(piece), at.get(), elements > 1)));
+  }
+}
