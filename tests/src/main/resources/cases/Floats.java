@@ -41,7 +41,7 @@ class Floats {
     out[i] = Float.floatToIntBits(Math.signum(a[i])) + Float.compare(a[i], b[i]) + (Float.isNaN(b[i]) ? 8 : 0);
   }
 
-  @Case(ulps = 5)
+  @Case(ulps = 1)
   @Kernel static void functions(@Index int i, float[] unit, float[] sine, double[] log) {
     sine[i] = (float) Math.sin(unit[i]);
     log[i] = Math.log(unit[i] + 2.0);

@@ -12,9 +12,19 @@ public final class FloatMath {
     return (float) (1 / Math.sqrt(x));
   }
 
-  /** Returns the sine in {@code x} and the cosine in {@code y}. */
+  /** Returns the device's own sine, within 5 ulps of {@code (float) Math.sin(radians)}. */
+  public static float fastSin(float radians) {
+    return (float) Math.sin(radians);
+  }
+
+  /** Returns the device's own cosine, within 5 ulps of {@code (float) Math.cos(radians)}. */
+  public static float fastCos(float radians) {
+    return (float) Math.cos(radians);
+  }
+
+  /** Returns {@link #fastSin} in {@code x} and {@link #fastCos} in {@code y}. */
   public static Float2 sincos(float radians) {
-    return new Float2((float) Math.sin(radians), (float) Math.cos(radians));
+    return new Float2(fastSin(radians), fastCos(radians));
   }
 
   /** Returns {@code Math.min(Math.max(x, least), most)}, so a NaN stays a NaN. */

@@ -11,6 +11,7 @@ public enum Suite {
   KERNELS("Ten kernels against hand-written OpenCL", KernelSuite::run),
   ELEMENTWISE("Element-wise kernels against four elements a work-item", TunedSuites::elementwise),
   REDUCE("Reductions against a tuned sum", TunedSuites::reduce),
+  MATH("Exact functions against those of FAST", MathSuite::run),
   LIBRARY("The kernels library, by device time", LibrarySuite::run),
   LAUNCH("Launch and wait", LaunchSuites::launch),
   CHAIN("Dependent asynchronous launches", LaunchSuites::chain),

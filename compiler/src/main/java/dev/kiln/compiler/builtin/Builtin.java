@@ -5,13 +5,10 @@ import dev.kiln.compiler.type.Type;
 import java.util.List;
 
 /**
- * A library method with a device form.
+ * A method with a device form. How a device computes it is in {@link Builtins}.
  *
  * @param ulps how far a result may be from Java's; 0 if it has the same bits
- * @param code OpenCL C over the parameters {@code a} to {@code d}: an expression, or statements
- *     that end in a semicolon
- * @param fault when Java throws, as an OpenCL C condition; empty if it never does
- * @param exception the class and the message of what it then throws
+ * @param exception the class and the message of what Java may throw; empty if it never does
  * @param narrowed whether it stands for {@code (float) method(...)} on floats, which Java lacks
  */
 public record Builtin(
@@ -20,15 +17,21 @@ public record Builtin(
     List<Type> parameters,
     Type result,
     int ulps,
-    String code,
-    String fault,
     String exception,
     boolean narrowed) {
 
+  public boolean canThrow() {
+    return !exception.isEmpty();
+  }
+
   /** The test that says whether a call would throw. */
   public Builtin faultTest() {
-    return new Builtin(
-        owner, name + "Fails", parameters, Primitive.BOOLEAN, 0, fault, "", "", false);
+    return new Builtin(owner, name + "Fails", parameters, Primitive.BOOLEAN, 0, "", false);
+  }
+
+  /** Whether it belongs to {@code StrictMath}, whose results no mode may change. */
+  public boolean isStrict() {
+    return owner.equals("java.lang.StrictMath");
   }
 
   /** Whether this is the given method of {@code Math}. */

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.ir;
 
+import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.EnumType;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param indexes how many dimensions it has indexes for
  * @param grouped whether it can see its group
+ * @param routines the code of the built-ins that a device must not compute in its own way
  * @param subgroup the width of its subgroups
  * @param calls the instance methods compiled into it
  * @param uses the hash of each other top-level class whose code it holds
@@ -28,6 +30,7 @@ public record Kernel(
     List<Site> sites,
     List<Stmt> body,
     @Nullable Reducer reducer,
+    Map<Builtin, Helper> routines,
     List<Call> calls,
     Map<String, String> uses,
     List<EnumType> enums) {

@@ -1,5 +1,7 @@
 package dev.kiln.compiler.opencl;
 
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
@@ -12,6 +14,7 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -86,23 +89,18 @@ final class ExpressionWriter {
   private Code compound(Expr expression) {
     List<Code> operands = expression.operands().stream().map(this::code).toList();
     if (expression instanceof Expr.Intrinsic call) {
-      return call.builtin().equals(Guards.OUTSIDE)
-          ? Code.infix(
-              operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"))
-          : Code.call(file.support.builtin(call.builtin(), fast), operands);
-    } else if (expression instanceof Expr.Call call) {
-      Helper helper = call.helper();
-      String wanted =
-          SourceFile.simpleName(helper.at().owner())
-              + "_"
-              + helper.at().method().replace("<init>", "new")
-              + (fast ? "_fast" : "");
+      Builtin builtin = call.builtin();
+      if (builtin.equals(Guards.OUTSIDE)) {
+        return Code.infix(
+            operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"));
+      }
       return Code.call(
-          file.require(
-              List.of(helper, fast),
-              () -> file.names.global(wanted),
-              name -> new FunctionWriter(file, fast).helper(name, helper)),
+          Builtins.routine(builtin, fast).isPresent()
+              ? function(Objects.requireNonNull(file.routines.get(builtin)), false)
+              : file.support.builtin(builtin, fast),
           operands);
+    } else if (expression instanceof Expr.Call call) {
+      return Code.call(function(call.helper(), fast), operands);
     } else if (expression instanceof Expr.Component component) {
       return Code.primary(
           operands.get(0).within(Code.PRIMARY)
@@ -123,6 +121,18 @@ final class ExpressionWriter {
               + (row.length() ? " + 1]" : "]"));
     }
     throw new IllegalArgumentException("Not planned: " + expression);
+  }
+
+  private String function(Helper helper, boolean approximate) {
+    String wanted =
+        SourceFile.simpleName(helper.at().owner())
+            + "_"
+            + helper.at().method().replace("<init>", "new")
+            + (approximate ? "_fast" : "");
+    return file.require(
+        List.of(helper, approximate),
+        () -> file.names.global(wanted),
+        name -> new FunctionWriter(file, approximate).helper(name, helper));
   }
 
   private static Code id(Expr.Id id) {

@@ -33,10 +33,9 @@ final class Names {
                     .split(" ", -1)));
     // A variable would hide the functions that built-ins call.
     Pattern call = Pattern.compile("(\\w+)\\(");
-    Builtins.all()
-        .forEach(
-            builtin ->
-                call.matcher(builtin.code()).results().forEach(found -> words.add(found.group(1))));
+    for (String code : Builtins.allCode()) {
+      call.matcher(code).results().forEach(found -> words.add(found.group(1)));
+    }
     return words;
   }
 

@@ -1,5 +1,7 @@
 package dev.kiln.compiler.opencl;
 
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.plan.Plan;
@@ -23,6 +25,7 @@ public final class SourceFile {
   final Names names = new Names();
   final CTypes types = new CTypes(this);
   final Support support = new Support(this);
+  final Map<Builtin, Helper> routines = new HashMap<>();
 
   private final StringBuilder text = new StringBuilder();
   private final Map<Object, Section> sections = new HashMap<>();
@@ -71,6 +74,7 @@ public final class SourceFile {
    */
   public Printed entry(Plan plan, Entry entry) {
     Kernel kernel = plan.kernel();
+    routines.putAll(kernel.routines());
     open.push(new HashSet<>(Set.of(header)));
     String name = print(kernel, entry);
     if (plan.finish() != null) {

@@ -35,13 +35,14 @@ final class Support {
     if (builtin.isMath("sqrt") && builtin.narrowed() && !fast) {
       return rounded("kiln_sqrt", "float", "float a", "sqrt(a)", "(float) sqrt(wide)");
     }
-    Matcher direct = DIRECT.matcher(builtin.code());
+    String code = Builtins.code(builtin);
+    Matcher direct = DIRECT.matcher(code);
     if (direct.matches()) {
       return direct.group(1);
     }
     List<String> types = builtin.parameters().stream().map(file.types::of).toList();
     return define(
-        "kiln_"
+        (builtin.isStrict() ? "kiln_strict_" : "kiln_")
             + builtin.name()
             + "_"
             + (builtin.parameters().stream().anyMatch(Type::isHandle)
@@ -53,12 +54,9 @@ final class Support {
                   .mapToObj(i -> types.get(i) + " " + "abcd".charAt(i))
                   .collect(Collectors.joining(", "));
           String body =
-              builtin.code().endsWith(";")
-                  ? builtin
-                      .code()
-                      .replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ")
-                      .replace("} ", "}\n  ")
-                  : "return " + builtin.code() + ";";
+              code.endsWith(";")
+                  ? code.replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ").replace("} ", "}\n  ")
+                  : "return " + code + ";";
           return "static "
               + file.types.of(builtin.result())
               + " $NAME("

@@ -1,6 +1,7 @@
 package dev.kiln.compiler.plan;
 
 import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -33,17 +34,7 @@ final class DeferredChecks {
 
   private static final int SHORT_BODY = 60;
 
-  private static final Builtin CLAMP =
-      new Builtin(
-          "",
-          "inside",
-          List.of(Primitive.INT, Primitive.INT),
-          Primitive.INT,
-          0,
-          "(int) min((uint) a, (uint) b - 1)",
-          "",
-          "",
-          false);
+  private static final Builtin CLAMP = Builtins.internal("inside");
 
   private final Stmt.Loop loop;
   private final Map<Site, Expr> limits = new LinkedHashMap<>();

@@ -1,13 +1,13 @@
 package dev.kiln.compiler.plan;
 
 import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
-import dev.kiln.compiler.type.Primitive;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,34 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** Turns the checks in expressions into statements that fault, in Java's order. */
 public final class Guards {
   /** Whether an index is negative or not below a length, in one comparison. */
-  public static final Builtin OUTSIDE =
-      new Builtin(
-          "",
-          "outside",
-          List.of(Primitive.INT, Primitive.INT),
-          Primitive.BOOLEAN,
-          0,
-          "(uint) a >= (uint) b",
-          "",
-          "",
-          false);
+  public static final Builtin OUTSIDE = Builtins.internal("notBelow");
 
   /**
    * The same without a comparison that a driver recognises. NVIDIA's drops an unsigned one after a
    * signed one of the same operands, and drops {@code a < 0} after an absolute value that
    * overflowed.
    */
-  private static final Builtin OUT_OF_BOUNDS =
-      new Builtin(
-          "",
-          "outside",
-          List.of(Primitive.INT, Primitive.INT),
-          Primitive.BOOLEAN,
-          0,
-          "(a | (int) ((uint) b - 1 - a)) < 0",
-          "",
-          "",
-          false);
+  private static final Builtin OUT_OF_BOUNDS = Builtins.internal("outside");
 
   private final Emitter out = new Emitter();
 

@@ -11,8 +11,8 @@ import dev.kiln.math.Float2;
 import dev.kiln.math.FloatMath;
 
 /**
- * Functions such as the sine are the device's own, so they can differ from Java's in the last bits.
- * {@code sincos} gives two for about the price of one.
+ * {@code sincos} gives the device's own sine and cosine for about the price of one. They can differ
+ * from Java's by a few ulps, where {@code Math.sin} stays within one.
  */
 @About(
     name = "polar",

@@ -182,8 +182,7 @@ final class Values {
         code.add("need", site, value);
       }
       return List.of(value);
-    } else if (checked.value() instanceof Expr.Intrinsic call
-        && !call.builtin().fault().isEmpty()) {
+    } else if (checked.value() instanceof Expr.Intrinsic call && call.builtin().canThrow()) {
       // The limit exists only as OpenCL C. Here the method itself throws.
       String result = code.register();
       builtin(result, call, site);

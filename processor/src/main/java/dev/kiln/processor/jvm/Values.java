@@ -143,7 +143,7 @@ final class Values {
         code.jump(Opcodes.IFEQ, faults.at(checked.site()));
       }
       case HOLDS -> {
-        if (checked.value() instanceof Expr.Intrinsic call && !call.builtin().fault().isEmpty()) {
+        if (checked.value() instanceof Expr.Intrinsic call && call.builtin().canThrow()) {
           // The limit exists only as OpenCL C. Here the method itself throws.
           faults.catching(checked.site(), () -> push(call));
         } else {

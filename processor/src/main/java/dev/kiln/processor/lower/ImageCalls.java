@@ -1,6 +1,7 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
@@ -8,7 +9,6 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
 import java.util.List;
@@ -19,46 +19,9 @@ import java.util.List;
  */
 final class ImageCalls {
 
-  private static final RecordType PIXEL =
-      new RecordType(
-          "dev.kiln.math.Float4",
-          List.of("x", "y", "z", "w").stream()
-              .map(lane -> new RecordType.Component(lane, Primitive.FLOAT))
-              .toList());
-
-  private static final Builtin READ =
-      builtin(
-          "read",
-          "read_imagef(a, (int2)(b, c))",
-          PIXEL,
-          Marker.IMAGE,
-          Primitive.INT,
-          Primitive.INT);
-
-  /**
-   * OpenCL leaves NaN and huge coordinates undefined, and a CPU driver could read anywhere. PoCL
-   * gives the border of a grey image an alpha of 0, where the specification has 1.
-   */
-  private static final Builtin SAMPLE =
-      builtin(
-          "sample",
-          "float4 pixel = read_imagef(a, b, fmin(fmax((float2)(c, d), -65535.0f), 65535.0f)); "
-              + "return get_image_channel_order(a) == CLK_R ? (float4)(pixel.x, 0, 0, 1) : pixel;",
-          PIXEL,
-          Marker.IMAGE,
-          Marker.SAMPLER,
-          Primitive.FLOAT,
-          Primitive.FLOAT);
-
-  private static final Builtin WRITE =
-      builtin(
-          "write",
-          "write_imagef(a, (int2)(b, c), d);",
-          Marker.VOID,
-          Marker.WRITTEN_IMAGE,
-          Primitive.INT,
-          Primitive.INT,
-          PIXEL);
+  private static final Builtin READ = Builtins.internal("read");
+  private static final Builtin SAMPLE = Builtins.internal("sample");
+  private static final Builtin WRITE = Builtins.internal("write");
 
   private final Lowering lowering;
   private final Node.Call call;
@@ -102,7 +65,7 @@ final class ImageCalls {
   }
 
   private Value write(List<Value> arguments) {
-    List<Expr> values = named(arguments, Primitive.INT, Primitive.INT, PIXEL);
+    List<Expr> values = named(arguments, Primitive.INT, Primitive.INT, READ.result());
     lowering.out.emit(
         new Stmt.Effect(
             new Expr.Intrinsic(
@@ -154,10 +117,5 @@ final class ImageCalls {
 
   private static Expr host(Input input, Marker type) {
     return new Expr.Host(Expr.Host.Kind.VALUE, input.number(), List.of(), type, input.name());
-  }
-
-  private static Builtin builtin(String name, String code, Type result, Type... parameters) {
-    return new Builtin(
-        Marker.IMAGE.javaName(), name, List.of(parameters), result, 0, code, "", "", false);
   }
 }

@@ -81,6 +81,7 @@ final class KernelLowering {
         scope.sites,
         body,
         reducer,
+        new Routines(lowering.linker, kernel.fast()).of(body, reducer),
         List.copyOf(scope.calls),
         scope.uses,
         List.copyOf(scope.enums));

@@ -4,6 +4,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
@@ -54,11 +55,11 @@ final class LibraryCalls {
         IntStream.range(0, arguments.size())
             .mapToObj(i -> Lowering.as(builtin.parameters().get(i), arguments.get(i)))
             .toList();
-    if (builtin.fault().isEmpty()) {
+    if (!builtin.canThrow()) {
       return Value.Scalar.of(new Expr.Intrinsic(builtin, operands));
     }
     String[] thrown = builtin.exception().split(": ", 2);
-    if (builtin.fault().equals("b == 0")) {
+    if (thrown[1].equals("/ by zero")) {
       Expr divisor = operands.get(1);
       boolean safe = divisor instanceof Expr.Literal literal && literal.value().bits() != 0;
       return Value.Scalar.of(
@@ -95,7 +96,9 @@ final class LibraryCalls {
         && source instanceof Node.Call call
         && call.method().unit().startsWith("java.")
         && value instanceof Expr.Intrinsic wide
-        && Builtins.narrowed(wide.builtin()).isPresent()) {
+        && Builtins.narrowed(wide.builtin())
+            .filter(form -> form.ulps() == 0 || call.method().owner().equals("java.lang.Math"))
+            .isPresent()) {
       List<Expr> floats = new ArrayList<>();
       for (int i = 0; i < wide.operands().size(); i++) {
         Expr operand = wide.operands().get(i);
@@ -103,7 +106,7 @@ final class LibraryCalls {
             && widened.operand().type().equals(Primitive.FLOAT)) {
           floats.add(widened.operand());
         } else if (operand instanceof Expr.Literal literal
-            && isFloat(literal, call.arguments().get(i))) {
+            && (isFloat(literal, call.arguments().get(i)) || (i == 1 && isSquare(wide)))) {
           floats.add(Build.convert(Primitive.FLOAT, operand));
         }
       }
@@ -112,6 +115,12 @@ final class LibraryCalls {
       }
     }
     return Build.convert(type, value);
+  }
+
+  /** The square of a float is the same in either precision, however its 2 is written. */
+  private static boolean isSquare(Expr.Intrinsic call) {
+    return call.builtin().isMath("pow")
+        && call.operands().get(1).equals(new Expr.Literal(Constant.of(2.0)));
   }
 
   /**

@@ -96,6 +96,7 @@ public final class Linker {
         List.of(),
         List.of(),
         null,
+        Map.of(),
         List.of(),
         Map.of(),
         List.of());

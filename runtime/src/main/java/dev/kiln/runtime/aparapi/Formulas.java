@@ -143,26 +143,4 @@ final class Formulas {
   static float nextAfter(float a, float b) {
     return a < b ? Math.nextUp(a) : a > b ? Math.nextDown(a) : a == b ? b : a + b;
   }
-
-  static double IEEEremainder(double a, double b) {
-    double unit = Math.abs(b);
-    // Each step is exact. If twice the unit overflows, the first leaves a as it is.
-    double rest = Math.abs(a) % (unit + unit);
-    if (rest + rest > unit) {
-      rest -= unit;
-      rest = rest + rest >= unit ? rest - unit : rest;
-    }
-    return Math.copySign(1.0, a) * rest;
-  }
-
-  static float IEEEremainder(float a, float b) {
-    float unit = Math.abs(b);
-    // Each step is exact. If twice the unit overflows, the first leaves a as it is.
-    float rest = Math.abs(a) % (unit + unit);
-    if (rest + rest > unit) {
-      rest -= unit;
-      rest = rest + rest >= unit ? rest - unit : rest;
-    }
-    return Math.copySign(1f, a) * rest;
-  }
 }

@@ -19,6 +19,7 @@ final class Builtins {
   private static final List<Class<?>> OWNERS =
       List.of(
           Math.class,
+          StrictMath.class,
           FloatMath.class,
           Boolean.class,
           Byte.class,

@@ -29,11 +29,16 @@ public final class BuiltinCheck {
   private static final int ROWS_PER_KERNEL = 40;
   private static final int FAULTS_PER_ROW = 12;
 
+  /** OpenCL's loosest bound, that of pow, plus Java's own. */
+  private static final int FAST_ULPS = 17;
+
   private final Object launcher;
   private final Class<?> owner;
+  private final boolean fast;
   private final List<String> differences = new ArrayList<>();
 
-  private BuiltinCheck(Object launcher, Class<?> owner) {
+  private BuiltinCheck(Object launcher, Class<?> owner, boolean fast) {
+    this.fast = fast;
     this.launcher = launcher;
     this.owner = owner;
   }
@@ -61,12 +66,25 @@ public final class BuiltinCheck {
 
   /** The first difference of each row that has one. */
   public static List<String> differences(Device device) throws ReflectiveOperationException {
-    List<Builtin> rows = rows();
-    try (Compiled compiled = Javac.withKiln().compile(Source.of("Rows", source(rows))).orThrow()) {
+    List<Builtin> modal = rows().stream().filter(BuiltinCheck::hasRoutine).toList();
+    return Stream.concat(
+            differences(device, rows(), false).stream(), differences(device, modal, true).stream())
+        .toList();
+  }
+
+  private static boolean hasRoutine(Builtin row) {
+    return Builtins.routine(row, false).isPresent();
+  }
+
+  private static List<String> differences(Device device, List<Builtin> rows, boolean fast)
+      throws ReflectiveOperationException {
+    try (Compiled compiled =
+        Javac.withKiln().compile(Source.of("Rows", source(rows, fast))).orThrow()) {
       var check =
           new BuiltinCheck(
               compiled.load("RowsLauncher").getConstructor(Device.class).newInstance(device),
-              compiled.load("Rows"));
+              compiled.load("Rows"),
+              fast);
       for (int row = 0; row < rows.size(); row++) {
         check.row(row, rows.get(row));
       }
@@ -96,10 +114,11 @@ public final class BuiltinCheck {
   }
 
   /** Every value travels as the bits in a long, so that one kernel serves many rows. */
-  private static String source(List<Builtin> rows) {
+  private static String source(List<Builtin> rows, boolean fast) {
     var text = new StringBuilder("import dev.kiln.*;\npublic class Rows {\n");
     for (int first = 0; first < rows.size(); first += ROWS_PER_KERNEL) {
-      text.append("@Kernel public static void k")
+      text.append(fast ? "@Kernel(math = MathMode.FAST)" : "@Kernel")
+          .append(" public static void k")
           .append(first / ROWS_PER_KERNEL)
           .append("(@Index int i, int row, long[] in, long[] out) {\n");
       text.append("long a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];\n");
@@ -150,7 +169,7 @@ public final class BuiltinCheck {
     List<long[]> inputs = new ArrayList<>();
     List<Long> expected = new ArrayList<>();
     int faults = 0;
-    for (long[] input : Operands.of(row.parameters())) {
+    for (long[] input : Operands.of(row.parameters(), hasRoutine(row) && !fast)) {
       long[] out = new long[1];
       String thrown = outcome(java, null, 0, number, input, out);
       if (thrown.isEmpty()) {
@@ -173,8 +192,9 @@ public final class BuiltinCheck {
             number,
             inputs.stream().flatMapToLong(Arrays::stream).toArray(),
             out);
+    int ulps = fast && !row.isStrict() ? FAST_ULPS : row.ulps();
     for (int i = 0; i < out.length; i++) {
-      if (!thrown.isEmpty() || !Operands.close(row.result(), expected.get(i), out[i], row.ulps())) {
+      if (!thrown.isEmpty() || !Operands.close(row.result(), expected.get(i), out[i], ulps)) {
         differ(
             row,
             inputs.get(i),
@@ -201,7 +221,8 @@ public final class BuiltinCheck {
 
   private void differ(Builtin row, long[] input, String java, String device) {
     differences.add(
-        row.owner()
+        (fast ? "FAST " : "")
+            + row.owner()
             + "."
             + row.name()
             + IntStream.range(0, row.parameters().size())

@@ -12,11 +12,57 @@ import java.util.stream.IntStream;
 /** Values as the bits in a long. */
 final class Operands {
   private static final int RANDOM = 3000;
+  private static final int DELICATE = 20_000;
+
+  /** Where the functions change their method, overflow, or lose most to cancellation. */
+  private static final double[] THRESHOLDS = {
+    0x1p-1022,
+    0x1p-500,
+    0x1p-54,
+    0x1p-29,
+    0x1p-28,
+    0x1p-27,
+    1 - Math.sqrt(0.5),
+    0.3,
+    Math.log(2) / 2,
+    1.38,
+    Math.sqrt(2) - 1,
+    0.4375,
+    0.5,
+    0.6744,
+    0.6875,
+    0.78125,
+    Math.PI / 4,
+    0.975,
+    1,
+    1.1875,
+    Math.sqrt(1.5),
+    Math.sqrt(2),
+    1.42,
+    Math.sqrt(3),
+    2,
+    2.4375,
+    22,
+    56 * Math.log(2),
+    128 * Math.log(2),
+    150 * Math.log(2),
+    1024 * Math.log(2),
+    1025 * Math.log(2),
+    1075 * Math.log(2),
+    1024,
+    1075,
+    0x1p15,
+    0x1p19 * Math.PI,
+    0x1p31,
+    0x1p53,
+    0x1p500,
+    6381956970095103.0 * 0x1p797
+  };
 
   private Operands() {}
 
-  /** Three values each: all pairs of edge values, then random ones. */
-  static List<long[]> of(List<Type> parameters) {
+  /** Three values each: all pairs of edge values, then random ones, and delicate ones if asked. */
+  static List<long[]> of(List<Type> parameters, boolean delicate) {
     var random = new Random(1);
     List<Type> types =
         IntStream.range(0, 3)
@@ -32,7 +78,24 @@ final class Operands {
     for (int n = 0; n < RANDOM; n++) {
       all.add(types.stream().mapToLong(type -> random(type, random)).toArray());
     }
+    for (int n = 0; delicate && n < DELICATE; n++) {
+      all.add(types.stream().mapToLong(type -> delicate(type, random)).toArray());
+    }
     return all;
+  }
+
+  private static long delicate(Type type, Random random) {
+    if (!((Primitive) type).isFloating()) {
+      return random.nextInt(-2200, 2200) >> random.nextInt(8);
+    }
+    double centre =
+        switch (random.nextInt(4)) {
+          case 0 -> Math.abs(value(type, random.nextLong()));
+          case 1 -> (random.nextLong() >>> random.nextInt(20, 64)) * (Math.PI / 2);
+          default -> THRESHOLDS[random.nextInt(THRESHOLDS.length)];
+        };
+    double near = centre * (1 + Math.scalb(random.nextGaussian(), -random.nextInt(60)));
+    return bits(type, random.nextBoolean() ? near : -near);
   }
 
   private static long[] edges(Type type) {

@@ -31,8 +31,8 @@ class MathTest {
           "IEEEremainder abs ceil clz floor fma mad mad24 max min nextAfter popcount rint round rsqrt sqrt"
               .split(" "));
 
-  /** The loosest bound among the built-ins, which is that of pow. */
-  private static final int ULPS = 17;
+  /** The loosest bound among the functions of Math, which is that of the hyperbolic ones. */
+  private static final int ULPS = 3;
 
   private static final List<Method> FUNCTIONS =
       Arrays.stream(Kernel.class.getDeclaredMethods())

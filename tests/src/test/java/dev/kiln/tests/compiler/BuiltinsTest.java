@@ -7,6 +7,9 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.tests.builtins.BuiltinCheck;
+import dev.kiln.tests.javac.Compiled;
+import dev.kiln.tests.javac.Javac;
+import dev.kiln.tests.javac.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +26,34 @@ class BuiltinsTest {
   @Test
   void everyRowAgreesWithJava() throws ReflectiveOperationException {
     assertThat(BuiltinCheck.differences(Device.select("opencl"))).isEmpty();
+  }
+
+  @Test
+  void theFloatFunctionsNeedNoDoublesAndNoDivision() {
+    String calls =
+        Builtins.all().stream()
+            .filter(row -> row.narrowed() && row.ulps() > 0)
+            .map(
+                row ->
+                    "x = (float) Math."
+                        + row.name()
+                        + (row.parameters().size() == 1 ? "(x);" : "(x, x);"))
+            .collect(Collectors.joining());
+    String source =
+        """
+        class All {
+          @dev.kiln.Kernel static void k(@dev.kiln.Index int i, float x, float[] out) {
+            %s
+            out[i] = (float) Math.pow(Math.scalb(x, i), 2);
+          }
+        }
+        """
+            .formatted(calls);
+    try (Compiled compiled = Javac.withKiln().compile(Source.of("All", source)).orThrow()) {
+      assertThat(compiled.text(compiled.files(".cl").get(0)))
+          .contains("FloatTrigonometry_sin(")
+          .doesNotContain("double", "kiln_divide");
+    }
   }
 
   @Test
