@@ -24,7 +24,9 @@ public final class SourceText {
           Pattern.DOTALL);
 
   private static final Pattern ANY_INCLUDE = Pattern.compile("#\\s*+include");
-  private static final Pattern STRUCT = Pattern.compile("\\bstruct\\b[^{};]{0,200}+\\{([^{}#]*+)}");
+  private static final Pattern STRUCT =
+      Pattern.compile(
+          "\\bstruct\\b(?:\\s*+__attribute__[^{};]{0,200}+|[\\s\\w]{0,200}+)\\{([^{}#]*+)}");
   private static final Pattern MEMBER = Pattern.compile("\\b(\\w++)\\s*+[,;\\[]");
 
   private SourceText() {}

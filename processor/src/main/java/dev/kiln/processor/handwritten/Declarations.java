@@ -43,6 +43,7 @@ final class Declarations {
 
   private final Set<String> macroWords = new HashSet<>();
   private boolean macrosWriteKernels;
+  private boolean typesAreUnread;
 
   Declarations(Collection<String> texts) {
     List<String> tokens = new ArrayList<>();
@@ -76,7 +77,8 @@ final class Declarations {
   /** Whether only a preprocessor can tell how many parameters these are, or their types. */
   boolean isObscure(List<String> tokens) {
     Set<String> words = words(tokens);
-    return words.contains("#")
+    return typesAreUnread
+        || words.contains("#")
         || words.contains("(")
         || words.contains(",")
         || !Collections.disjoint(words, functions)
@@ -145,6 +147,7 @@ final class Declarations {
         for (; i + 1 < code.size() && !code.get(i).equals(";"); i++) {
           if (code.get(i).equals("{")) {
             int end = closing(code, i, "{", "}");
+            typesAreUnread |= end == code.size();
             String tag = code.get(i - 1);
             List<String> members = code.subList(i, end).stream().map(MEMBER::concat).toList();
             type.addAll(members);
@@ -167,17 +170,18 @@ final class Declarations {
     int start = 0;
     for (int i = 1; i < code.size(); i++) {
       if (code.get(i).equals("(") && i > start) {
-        int end = closing(code, i, "(", ")");
         String name = code.get(i - 1);
         boolean kernel = code.subList(start, i - 1).stream().anyMatch(this::marksKernel);
         macrosWriteKernels |= meanings.containsKey(name) && (kernel || marksKernel(name));
+        // Other parentheses need not balance, since the branches of an #if may each open one.
+        int end = kernel ? closing(code, i, "(", ")") : i;
         if (kernel && end + 1 < code.size() && "{#".contains(code.get(end + 1))) {
           kernels
               .computeIfAbsent(name, unused -> new ArrayList<>())
               .add(parameters(code.subList(i + 1, end)));
         }
         // A macro, such as one for a group size, may stand between the mark and the name.
-        start = kernel && functions.contains(name) ? start : end + 1;
+        start = functions.contains(name) && (kernel || marksKernel(name)) ? start : end + 1;
         i = end;
       } else if (";{}".contains(code.get(i))) {
         start = i + 1;

@@ -40,6 +40,7 @@ class SourceFilesTest {
       }""";
 
   @TempDir Path project;
+  private Device device = TestDevices.openCl();
 
   private static String storing(Object value) {
     return "kernel void one(global int *out) { out[0] = " + value + "; }";
@@ -101,6 +102,20 @@ class SourceFilesTest {
     assertThatThrownBy(this::run).hasMessageFindingMatch("\\sshared/c.h:2:");
     Files.delete(project.resolve("classes/user/lib/a.h"));
     assertThatThrownBy(this::run).hasMessageContaining("lib/a.h is not among the resources");
+  }
+
+  @Test
+  void theBinaryCacheNoticesAChangedHeader() throws Exception {
+    Path cache = project.resolve("cache");
+    device = TestDevices.openClWith(Map.of("kiln.cache", cache.toString()));
+    write("user/one.cl", ("#include \"a.h\"\n" + storing("A")).getBytes(UTF_8));
+    write("user/a.h", "#define A 1".getBytes(UTF_8));
+    assertThat(compile("user/One.java")).isEmpty();
+    for (int value : new int[] {1, 2, 1}) {
+      write("classes/user/a.h", ("#define A " + value).getBytes(UTF_8));
+      assertThat(run()).isEqualTo(value);
+    }
+    assertThat(cache.toFile().list()).hasSize(2);
   }
 
   @Test
@@ -190,6 +205,17 @@ class SourceFilesTest {
             "cannot take",
             "#define MAX(a, b) a\nkernel void one(global int *o, int n) { MAX(1, 2); }",
             "no parameter for 'int n'"));
+    expect(
+        Map.of(
+            "void f() {\n#if A\ng(1,\n#else\ng(2,\n#endif\n3); }\n" + storing(1),
+            "",
+            "#define KERNEL(n) kernel __attribute__((reqd_work_group_size(n, 1, 1)))\nKERNEL(4) void one(global int *o) {}",
+            "",
+            "#ifdef __cplusplus\nextern \"C\" {\n#endif\n#define fp int\ntypedef struct a { fp x[2]; } a;\n"
+                + "typedef struct { a near[26]; } b;\n__kernel void one(const __global b* o) {}",
+            "",
+            "#ifndef ONE_CL\n#define ONE_CL\n#include \"./absent.h\"\n" + storing(1) + "\n#endif",
+            "cannot find ./absent.h"));
   }
 
   private void expect(Map<String, String> errors) throws IOException {
@@ -240,7 +266,7 @@ class SourceFilesTest {
       var user =
           (ToIntFunction<Device>) loader.loadClass("user.One").getConstructor().newInstance();
       assertThat(user.applyAsInt(Device.jtp())).isEqualTo(-1);
-      return user.applyAsInt(TestDevices.openCl());
+      return user.applyAsInt(device);
     }
   }
 }
