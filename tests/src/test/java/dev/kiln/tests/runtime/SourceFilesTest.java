@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import javax.tools.JavaCompiler;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -93,9 +95,13 @@ class SourceFilesTest {
     assertThat(run()).isEqualTo(124);
 
     Path jar = project.resolve("user.jar");
-    java.util.spi.ToolProvider.findFirst("jar")
-        .orElseThrow()
-        .run(System.out, System.err, "cf", jar.toString(), "-C", project + "/classes", ".");
+    try (var out = new JarOutputStream(Files.newOutputStream(jar));
+        var files = Files.walk(project.resolve("classes"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        out.putNextEntry(new JarEntry(project.resolve("classes").relativize(file).toString()));
+        Files.copy(file, out);
+      }
+    }
     assertThat(run(jar)).isEqualTo(124);
 
     write("classes/shared/c.h", "\nnonsense".getBytes(UTF_8));
