@@ -21,8 +21,9 @@ public @interface Buffer {
     /** In constant memory, which is small, and fast when all items read the same element. */
     CONSTANT,
     /**
-     * On the device alone: copied in at its first use and never back, it keeps its contents between
-     * launches. The contents of the Java array are unspecified from then on.
+     * On the device alone: copied in at its first use, it keeps its contents between launches. The
+     * contents of the Java array are out of date until it is pulled, or written as a plain
+     * argument.
      */
     DEVICE_ONLY
   }

@@ -10,15 +10,20 @@ public interface Kept extends AutoCloseable {
   /** Copies the Java array, which is kept or is a row of a kept array, to the device. */
   void push(Object array);
 
-  /** Waits for the launches that write the array, and copies it from the device. */
+  /**
+   * Waits for the launches that write the array, and copies back the elements that they changed. A
+   * fault of theirs is thrown after the copy.
+   *
+   * @throws KilnException if the device may have missed a host write that was never pushed. The
+   *     Java array then has that write, and the device's other results.
+   */
   void pull(Object array);
 
   /** The device's copy of the array. It can be used until this scope is closed. */
   <A> DeviceArray<A> view(A array);
 
   /**
-   * Copies back the arrays that no other scope keeps, if the device has written them since they
-   * were last pulled or pushed. Each row of a matrix counts by itself. If several arrays fail, the
+   * {@linkplain #pull Pulls} the arrays that no other scope keeps. If several arrays fail, the
    * later exceptions are suppressed by the first.
    */
   @Override

@@ -15,7 +15,7 @@ public interface Mapping extends AutoCloseable {
   enum Access {
     /** The buffer is read-only, and launches may go on reading the array. */
     READ,
-    /** The buffer starts with unspecified contents, which saves a copy. Write all of it. */
+    /** The same as {@link #READ_WRITE}, so the elements that are not written stay as they are. */
     WRITE,
     /** The buffer starts with the elements, and the array ends with the buffer's. */
     READ_WRITE

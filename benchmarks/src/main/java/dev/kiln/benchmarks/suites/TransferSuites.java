@@ -3,6 +3,7 @@ package dev.kiln.benchmarks.suites;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Kept;
 import dev.kiln.Range;
 import dev.kiln.benchmarks.aparapi.AparapiSaxpy;
 import dev.kiln.benchmarks.jobs.Uploads;
@@ -76,6 +77,7 @@ final class TransferSuites {
       Runnable execute = aparapi.on(bench.device().name(), new int[] {n});
       Contender kiln = alternating("Kiln", sets, v -> blas.saxpy(Range.of(n), A, v.x, v.y));
       String variant = Bench.variant(bench.device());
+      Contender kept = alternating("keep", sets, v -> keptSaxpy(bench.device(), blas, v));
       Contender jocl =
           alternating(
               "JOCL",
@@ -102,7 +104,7 @@ final class TransferSuites {
 
       // The first size also gives the JIT its time.
       Race race = n == 1 << 10 ? bench.race().forHostCode() : bench.race();
-      List<Timing> times = race.run(kiln, jocl, rival, stream);
+      List<Timing> times = race.run(kiln, jocl, rival, stream, kept);
       Timing time = times.get(0);
       bench.report(new Row(title(n), variant, time, "JOCL, plain copies", times.get(1)).atMost(1));
       if (n == bench.elements()) {
@@ -111,8 +113,18 @@ final class TransferSuites {
         bench.report(new Row(title(n), variant, time, "Aparapi", times.get(2)));
       }
       bench.report(new Row(title(n), variant, time, "parallel stream", times.get(3)));
+      bench.report(
+          new Row(
+              title(n) + " in keep", variant, times.get(4), "JOCL, plain copies", times.get(1)));
     } finally {
       aparapi.dispose();
+    }
+  }
+
+  @SuppressWarnings("try")
+  private static void keptSaxpy(Device device, BlasLauncher blas, Vectors vectors) {
+    try (Kept kept = device.keep(vectors.x, vectors.y)) {
+      blas.saxpy(Range.of(vectors.x.length), A, vectors.x, vectors.y);
     }
   }
 

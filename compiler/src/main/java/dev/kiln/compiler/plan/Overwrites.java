@@ -3,18 +3,19 @@ package dev.kiln.compiler.plan;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Finds the arrays that a kernel fills without reading, so that they need no upload. */
+/**
+ * Finds the arrays of which a kernel writes every element. They come back whole, and need no upload
+ * unless it reads them.
+ */
 final class Overwrites {
   private static final Expr X = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0);
   private static final Expr Y = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 1);
@@ -24,11 +25,10 @@ final class Overwrites {
   /** The condition for each such input. */
   static Map<Integer, Term> find(Kernel kernel, Terms terms) {
     var certain = new Certain(kernel.body());
-    Set<Memory> read = Walk.read(kernel.body());
     Map<Integer, Term> found = new TreeMap<>();
     for (Certain.Access access : certain.accesses) {
       Memory memory = access.memory();
-      if (access.store() && kernel.isFlatBuffer(memory) && !read.contains(memory)) {
+      if (access.store() && kernel.isFlatBuffer(memory)) {
         Term length = terms.leaf(Expr.Host.of(Expr.Host.Kind.LENGTH, memory));
         Term width = range(terms, Expr.Host.Kind.SIZE, 0);
         if (access.index().equals(X)) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The ways to run a kernel.
  *
  * @param finish the second stage of a reduction
- * @param overwrites when an input needs no upload
+ * @param overwrites when every element of an input is written
  * @param privateBytes what the arrays and large records of a work-item take at most
  * @param proved the body of one work-item under the conditions of the launch
  * @param origins for each of those conditions, the first check that needs it

@@ -6,6 +6,7 @@ import dev.kiln.compiler.description.Variant;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.spi.Loop;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -18,6 +19,9 @@ public interface Job {
     Storage storage();
 
     Placement placement();
+
+    /** For the race checker: what the host has written to it and not pushed, by position. */
+    Map<Integer, Object> unpushed();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.check;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,14 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start the position of index 0
  * @param shadow shared by all names for one buffer; null if nothing can race here
- * @param unpushed null unless the host has changed some of its elements
+ * @param unpushed what the host has written to a kept array and not pushed, by position
  */
 record Area(
     Listing.Declared declared,
     Cells cells,
     int start,
     @Nullable Shadow shadow,
-    MirrorStorage.@Nullable Unpushed unpushed) {
+    Map<Integer, Object> unpushed) {
 
   /** Such as {@code grid[2][5]}. */
   String element(int position) {

@@ -31,7 +31,7 @@ final class Areas {
       Job job,
       Listing listing,
       Clock clock,
-      Map<Integer, MirrorStorage.Unpushed> unpushed,
+      Map<Integer, Map<Integer, Object>> unpushed,
       @Nullable Object result) {
     this.job = job;
     this.clock = clock;
@@ -52,7 +52,7 @@ final class Areas {
       } else if (memory.input() >= 0 && memory.space() == Listing.Space.LOCAL) {
         allocate(i, new int[] {job.length(memory.input())});
       } else if (memory.input() >= 0) {
-        areas[i] = input(memory, unpushed.get(memory.input()));
+        areas[i] = input(memory, unpushed.getOrDefault(memory.input(), Map.of()));
       }
     }
   }
@@ -75,14 +75,15 @@ final class Areas {
     boolean local = memory.space() == Listing.Space.LOCAL;
     var cells = new OwnCells(lengths, memory.leaves().size(), local ? 1 : frames, clock::item);
     areas[number] =
-        new Area(memory, cells, 0, local ? new Shadow(clock, cells.count, true) : null, null);
+        new Area(memory, cells, 0, local ? new Shadow(clock, cells.count, true) : null, Map.of());
   }
 
-  private Area input(Listing.Declared memory, MirrorStorage.@Nullable Unpushed unpushed) {
+  private Area input(Listing.Declared memory, Map<Integer, Object> unpushed) {
     Job.Operand array = job.array(memory.input());
     Shadow shadow = shadows.get(array.storage());
     if (memory.space() == Listing.Space.IMAGE) {
-      return new Area(memory, new ImageCells((Image2D) job.value(memory.input())), 0, shadow, null);
+      return new Area(
+          memory, new ImageCells((Image2D) job.value(memory.input())), 0, shadow, Map.of());
     }
     var cells = new BufferCells((JtpStorage) array.storage(), array.placement(), memory.leaves());
     return new Area(memory, cells, array.placement().start(), shadow, unpushed);
@@ -91,6 +92,7 @@ final class Areas {
   private Area result(Listing.Declared memory, Object array) {
     var storage = new JtpStorage(job.result().storage().type(), List.of(array));
     var placement = new Placement(Shape.of(array.getClass(), 1), 0);
-    return new Area(memory, new BufferCells(storage, placement, memory.leaves()), 0, null, null);
+    return new Area(
+        memory, new BufferCells(storage, placement, memory.leaves()), 0, null, Map.of());
   }
 }

@@ -83,6 +83,11 @@ final class BufferCells implements Cells {
     return "[" + outer + "][" + leaf + "]" + last;
   }
 
+  Object element(int position) {
+    int index = seek(position);
+    return Array.get(array, index);
+  }
+
   /** Finds the Java array of a position, and returns its index there. */
   private int seek(int position) {
     if (position < from || position >= to) {

@@ -24,7 +24,7 @@ public final class CheckBackend extends JtpBackend {
       };
 
   public CheckBackend() {
-    super("Race checker", new CheckLane());
+    super("Race checker");
   }
 
   @Override
@@ -35,7 +35,7 @@ public final class CheckBackend extends JtpBackend {
   @Override
   public Storage mirror(ElementType type, List<Object> leaves) {
     int[] lengths = leaves.stream().mapToInt(Array::getLength).toArray();
-    return new MirrorStorage(type, newArrays(type, lengths), leaves);
+    return allocate(type, lengths);
   }
 
   @Override

@@ -15,7 +15,7 @@ import java.util.function.BinaryOperator;
 final class CheckLaunch implements Backend.Task {
   private final Job job;
   private final Listing listing;
-  private final Map<Integer, MirrorStorage.Unpushed> unpushed = new HashMap<>();
+  private final Map<Integer, Map<Integer, Object>> unpushed = new HashMap<>();
 
   /** The launch may start later, but only what the host wrote before the call concerns it. */
   CheckLaunch(Job job, Listing listing) {
@@ -23,12 +23,8 @@ final class CheckLaunch implements Backend.Task {
     this.listing = listing;
     List<Input> inputs = job.kernel().inputs();
     for (int i = 0; i < inputs.size(); i++) {
-      if (inputs.get(i).use().isArray() && job.array(i).storage() instanceof MirrorStorage mirror) {
-        MirrorStorage.Unpushed found =
-            mirror.unpushed(job.array(i).placement().from(), job.array(i).placement().to());
-        if (found != null) {
-          unpushed.put(i, found);
-        }
+      if (inputs.get(i).use().isArray()) {
+        unpushed.put(i, job.array(i).unpushed());
       }
     }
   }

@@ -55,17 +55,12 @@ final class Findings {
                 cause));
   }
 
-  Stop unpushed(Area area, int position, int instruction, String values) {
+  Stop unpushed(Area area, int position, int instruction, Object onHost, Object onDevice) {
     int place = listing.code().get(instruction).second;
     return stop(
         place,
-        "Host write never pushed: %s reads %s at %s, but %s. %s"
-            .formatted(
-                item(clock.now()),
-                area.element(position),
-                line(place),
-                values,
-                MirrorStorage.ADVICE));
+        "Host write never pushed: %s reads %s at %s, but the host has written %s and the device holds %s. Call push after changing a kept array"
+            .formatted(item(clock.now()), area.element(position), line(place), onHost, onDevice));
   }
 
   /** The running item has stopped at another instruction than the first of its group. */

@@ -24,7 +24,7 @@ final class Groups {
   Groups(
       Job job,
       Listing listing,
-      Map<Integer, MirrorStorage.Unpushed> unpushed,
+      Map<Integer, Map<Integer, Object>> unpushed,
       @Nullable Partials partials) {
     this.job = job;
     this.listing = listing;

@@ -64,7 +64,7 @@ final class Machine {
     Area area = areas.get(step.first);
     int position = area.start() + (int) r[step.a];
     // An access without a place is the compiler's own.
-    if (step.second >= 0 && (area.shadow() != null || area.unpushed() != null)) {
+    if (step.second >= 0 && (area.shadow() != null || !area.unpushed().isEmpty())) {
       int leaves = area.declared().leaves().size();
       int elements = leaves == 1 ? step.operands.length - 1 : 1;
       for (int i = 0; i < elements; i++) {

@@ -38,7 +38,6 @@ final class Partials {
     var storage = (JtpStorage) target.storage();
     int position = target.placement().from();
     Array.set(storage.leaf(position), storage.offset(position), results.pop());
-    MirrorStorage.overwritten(storage, position, 1);
   }
 
   private void joinLatest() {

@@ -1,5 +1,7 @@
 package dev.kiln.runtime.check;
 
+import java.util.Objects;
+
 /** Judges each access of one launch, and stops the launch at the first finding. */
 final class Watcher {
   private final Findings findings;
@@ -24,17 +26,11 @@ final class Watcher {
         throw findings.race(position, other, shadow.access(instruction));
       }
     }
-    MirrorStorage.Unpushed unpushed = area.unpushed();
-    if (unpushed != null && unpushed.has(position)) {
-      if (op.writes()) {
-        unpushed.overwrite(position);
-      } else {
-        unpushed
-            .difference(position)
-            .ifPresent(
-                values -> {
-                  throw findings.unpushed(area, position, instruction, values);
-                });
+    if (area.unpushed().containsKey(position) && area.cells() instanceof BufferCells cells) {
+      Object onHost = area.unpushed().remove(position);
+      Object onDevice = cells.element(position);
+      if (!op.writes() && !Objects.equals(onHost, onDevice)) {
+        throw findings.unpushed(area, position, instruction, onHost, onDevice);
       }
     }
   }

@@ -12,6 +12,7 @@ import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
 import dev.kiln.runtime.memory.Fill;
+import dev.kiln.runtime.memory.Memory;
 import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Copy;
@@ -93,7 +94,14 @@ public final class KilnQueue implements CommandQueue {
   public <A> Event uploadAsync(A source, DeviceArray<A> target, Event... after) {
     // Only a whole copy of its own frees the array at once, and keeps the queue's order too.
     try (DeviceArray<A> local = device.upload(source)) {
-      return copyAsync(local, target, after);
+      Event copy = copyAsync(local, target, after);
+      return using(
+          target,
+          "The target",
+          view -> {
+            Memory.copied(view.allocation(), view.pieces(source, "source"));
+            return copy;
+          });
     }
   }
 

@@ -30,16 +30,15 @@ public class JtpBackend implements Backend {
       new Driver("Java", System.getProperty("java.vendor"), "Java " + Runtime.version(), List.of());
 
   private final long heap = Runtime.getRuntime().maxMemory();
-  private final Lane lane;
+  private final Lane lane = new JtpLane();
   private final Capabilities capabilities;
 
   public JtpBackend() {
-    this("Java thread pool", new JtpLane());
+    this("Java thread pool");
   }
 
   /** For a device that has this one's memory, but runs kernels in its own way. */
-  protected JtpBackend(String name, JtpLane lane) {
-    this.lane = lane;
+  protected JtpBackend(String name) {
     capabilities =
         new Capabilities(
             name,
@@ -80,7 +79,7 @@ public class JtpBackend implements Backend {
     return new JtpStorage(type, newArrays(type, lengths));
   }
 
-  protected final List<Object> newArrays(ElementType type, int[] lengths) {
+  private List<Object> newArrays(ElementType type, int[] lengths) {
     var leaves = new ArrayList<Object>();
     try {
       for (int length : lengths) {

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Does each copy at once. What it must come after is always done already. */
-public class JtpLane implements Lane {
+final class JtpLane implements Lane {
   private static final int FILL_BLOCK = 2048;
 
   @Override

@@ -7,8 +7,8 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 
-/** Java arrays that stand for one buffer. Only {@link #visit} crosses from one to the next. */
-public class JtpStorage implements Storage {
+/** Java arrays that stand for one buffer. */
+public final class JtpStorage implements Storage {
   private final ElementType type;
   private final Object[] leaves;
   private final int[] positions;
@@ -77,9 +77,7 @@ public class JtpStorage implements Storage {
   }
 
   void read(int position, Object target, int to, int length) {
-    if (length > 0) {
-      copy(leaf(position), offset(position), target, to, length);
-    }
+    visit(position, length, (leaf, from, n, done) -> copy(leaf, from, target, to + done, n));
   }
 
   void write(Object source, int position) {
@@ -87,11 +85,10 @@ public class JtpStorage implements Storage {
   }
 
   void write(Run.Piece piece) {
-    int position = piece.position();
-    int length = piece.length();
-    if (length > 0) {
-      copy(piece.array(), piece.index(), leaf(position), offset(position), length);
-    }
+    visit(
+        piece.position(),
+        piece.length(),
+        (leaf, to, n, done) -> copy(piece.array(), piece.index() + done, leaf, to, n));
   }
 
   /** Hands over the elements from a position on, one leaf's share at a time. */

@@ -11,6 +11,8 @@ import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Operation;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +119,40 @@ final class Binding implements AutoCloseable {
 
   @Override
   public void close() {
+    mirrors.forEach(Mirror::close);
     held.forEach(Allocation::release);
+  }
+
+  /** Gives a check that the Java arrays which are not kept still have their present elements. */
+  Runnable watchCopied() {
+    var checks = new ArrayList<Runnable>();
+    for (Copied array : copied) {
+      LinkedInput input = inputs[array.slot()];
+      for (Object leaf : array.mirror().hostLeaves(array.host())) {
+        int length = Array.getLength(leaf);
+        Object copy = Array.newInstance(leaf.getClass().componentType(), length);
+        System.arraycopy(leaf, 0, copy, 0, length);
+        checks.add(
+            () -> {
+              if (input.spec.use() != Input.Use.NONE && !Objects.deepEquals(leaf, copy)) {
+                throw input.changedWhileHeld();
+              }
+            });
+      }
+    }
+    return () -> checks.forEach(Runnable::run);
+  }
+
+  /** Brings back the device-only arrays that a launch wrote by a plain name, if it succeeds. */
+  void settleDeviceOnly(Object[] values, Operation launch) {
+    for (int i = 0; device.residency().hasDeviceOnly() && i < inputs.length; i++) {
+      LinkedInput input = inputs[i];
+      if (input.isArray && !input.spec.deviceOnly() && values[i].getClass().isArray()) {
+        device
+            .residency()
+            .afterPlainUse(HostArray.of(values[i], input.label), input.writes, launch);
+      }
+    }
   }
 
   private @Nullable View find(LinkedInput input, Object value) {

@@ -22,6 +22,7 @@ import java.lang.System.Logger.Level;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,7 @@ final class Launch {
               ? startEmpty(plan, values, after)
               : startOn(binding, plan, new Started(plan, backend.prepare(plan), false), after);
       device.launched(launch);
+      binding.settleDeviceOnly(values, launch);
       return launch;
     }
   }
@@ -110,21 +112,25 @@ final class Launch {
       launch.succeeds(); // Whatever happened, this frees what it holds.
     }
     launch.await();
+    binding.settleDeviceOnly(plan.values(), launch);
   }
 
-  private Operation startOn(Binding binding, Plan plan, Work work, Event[] after) {
+  private Operation startOn(Binding binding, Plan plan, Started work, Event[] after) {
     if (binding.mirrors.isEmpty()) {
       return scheduler.start(line, plan.uses(), work, after);
     }
     // These copies must not wait behind the kernels that are already in the queue.
     Lane lane = backend.copyLane();
-    plan.planCopies();
+    plan.planCopies(device.memory().baselines());
     lane.complete(
         () ->
             binding.mirrors.forEach(
                 mirror -> mirror.upload(lane, scheduler.profiler(), kernel.name)));
     binding.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
     Operation launch = scheduler.start(line, plan.uses(), work, after);
+    if (backend.sharesHostMemory() && launch.isHeld()) {
+      work.unchanged = binding.watchCopied();
+    }
     for (Mirror mirror : binding.mirrors) {
       mirror.exchange(scheduler, line, false);
       if (mirror.writesHost() && launch.succeeds()) {
@@ -154,7 +160,7 @@ final class Launch {
 
   private void copyIn(Binding binding, Plan plan) {
     if (!binding.mirrors.isEmpty()) {
-      plan.planCopies();
+      plan.planCopies(device.memory().baselines());
       binding.mirrors.forEach(
           mirror -> mirror.upload(line.lane(), scheduler.profiler(), kernel.name));
       binding.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
@@ -168,6 +174,9 @@ final class Launch {
     private final boolean blocking;
     private final boolean canFault;
     private final String variant;
+
+    /** Throws if a Java array has changed that another device would have copied at the call. */
+    volatile @Nullable Runnable unchanged;
 
     Started(Plan plan, Backend.Task task, boolean blocking) {
       this.plan = plan;
@@ -197,12 +206,12 @@ final class Launch {
     /** JTP calls the kernel's method, which reads the fields as they are by then. */
     @Override
     public void checkLateStart() {
+      Optional.ofNullable(unchanged).ifPresent(Runnable::run);
       for (int i = 0; backend.sharesHostMemory() && i < kernel.inputs.length; i++) {
         LinkedInput input = kernel.inputs[i];
         if (input.spec.source() == Input.Source.FIELD
             && !Objects.equals(input.read(body.receiver()), plan.value(i))) {
-          throw new IllegalStateException(
-              input.label + " changed while its launch was held back, which JTP cannot allow");
+          throw input.changedWhileHeld();
         }
       }
     }

@@ -116,4 +116,9 @@ final class LinkedInput {
         ? handle
         : MethodHandles.dropArguments(handle, 0, Object.class);
   }
+
+  IllegalStateException changedWhileHeld() {
+    return new IllegalStateException(
+        label + " changed while its launch was held back, which JTP cannot allow");
+  }
 }

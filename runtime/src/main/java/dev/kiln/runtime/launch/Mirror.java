@@ -2,6 +2,8 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.baseline.Baseline;
+import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.Packing;
@@ -34,10 +36,15 @@ final class Mirror {
   /** Whether the buffer is the Java arrays themselves. */
   private final boolean inPlace;
 
+  private boolean writesInPlace;
+
   private final List<Run.Piece> uploads = new ArrayList<>(0);
   private final List<Run.Piece> downloads = new ArrayList<>(0);
   private final Set<Run.Piece> gathers;
   private final Set<Run.Piece> scatters;
+
+  /** Null if the kernel surely writes every element that comes back. */
+  private @Nullable Baseline baseline;
 
   Mirror(Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
     this.inPlace = inPlace;
@@ -57,9 +64,23 @@ final class Mirror {
     return resident.values().stream().anyMatch(view::overlaps);
   }
 
+  /** Makes it copy back only what the kernel changes, since another thread may write the rest. */
+  void mergeOnReturn(Baselines baselines) {
+    if (!inPlace && baseline == null && !downloads.isEmpty()) {
+      baseline = baselines.create(allocation.storage(), packing.pieces());
+    }
+  }
+
+  void close() {
+    if (baseline != null) {
+      baseline.release();
+    }
+  }
+
   /** Plans the copies of one of its arrays. */
   void plan(HostArray host, boolean in, boolean out) {
     if (inPlace && resident.isEmpty()) {
+      writesInPlace |= out;
       return;
     }
     for (Object leaf : host.leaves()) {
@@ -74,18 +95,32 @@ final class Mirror {
     }
   }
 
+  /** The leaves of an array that are not resident. */
+  List<Object> hostLeaves(HostArray host) {
+    return host.leaves().stream().filter(leaf -> !resident.containsKey(leaf)).toList();
+  }
+
   boolean writesHost() {
-    return !downloads.isEmpty();
+    return writesInPlace || !downloads.isEmpty();
   }
 
   /** Nothing else knows the buffer yet, so these copies need no ordering beyond their lane's. */
   void upload(Lane lane, Profiler profiler, String kernel) {
-    copy(uploads, "upload", lane, profiler, kernel, run -> lane.write(allocation.storage(), run));
+    Baseline own = baseline;
+    Consumer<List<Run>> move =
+        own != null
+            ? runs -> own.upload(lane, runs)
+            : runs -> runs.forEach(run -> lane.write(allocation.storage(), run));
+    copy(uploads, "upload", lane, profiler, kernel, move);
   }
 
   void download(Lane lane, Profiler profiler, String kernel) {
-    copy(
-        downloads, "download", lane, profiler, kernel, run -> lane.read(allocation.storage(), run));
+    Baseline own = baseline;
+    Consumer<List<Run>> move =
+        own != null
+            ? runs -> own.download(lane, runs, Baseline.Purpose.LAUNCH, false)
+            : runs -> runs.forEach(run -> lane.read(allocation.storage(), run));
+    copy(downloads, "download", lane, profiler, kernel, move);
   }
 
   private void copy(
@@ -94,16 +129,16 @@ final class Mirror {
       Lane lane,
       Profiler profiler,
       String kernel,
-      Consumer<Run> move) {
+      Consumer<List<Run>> move) {
     if (pieces.isEmpty()) {
       return;
     }
     List<Run> runs = Run.join(pieces);
     if (profiler.isOn()) {
       long bytes = Run.bytes(runs, allocation.storage().type());
-      profiler.copyFor(kernel, name, bytes, lane, () -> runs.forEach(move));
+      profiler.copyFor(kernel, name, bytes, lane, () -> move.accept(runs));
     } else {
-      runs.forEach(move);
+      move.accept(runs);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
@@ -50,6 +51,10 @@ final class Plan implements Job {
     if (lasting && known == null) {
       kernel.recent.add(device, range, values, binding, choice);
     }
+  }
+
+  Object[] values() {
+    return values;
   }
 
   /** What the launch does to the memory of each array. */
@@ -99,8 +104,8 @@ final class Plan implements Job {
     for (int i = 0; i < values.length; i++) {
       LinkedInput input = kernel.inputs[i];
       if (input.writes) {
-        uses.add(
-            array(i).use(overwrites(i, terms, distinct) ? Use.Mode.OVERWRITE : Use.Mode.UPDATE));
+        Use.Mode partial = fills(i, terms) ? Use.Mode.REWRITE : Use.Mode.UPDATE;
+        uses.add(array(i).use(overwrites(i, terms, distinct) ? Use.Mode.OVERWRITE : partial));
       } else if (input.spec.use() == Input.Use.READ) {
         uses.add(array(i).use(Use.Mode.READ));
       } else if (input.isArray) {
@@ -115,7 +120,7 @@ final class Plan implements Job {
   }
 
   /** Tells each mirror which copies its arrays need. */
-  void planCopies() {
+  void planCopies(Baselines baselines) {
     for (Binding.Copied array : binding.copied) {
       int slot = array.slot();
       if (slot == values.length) {
@@ -127,6 +132,9 @@ final class Plan implements Job {
         array
             .mirror()
             .plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
+        if (input.writes && !fills(slot, choice.terms())) {
+          array.mirror().mergeOnReturn(baselines);
+        }
       }
     }
   }
@@ -201,9 +209,15 @@ final class Plan implements Job {
     return binding.view(values.length);
   }
 
+  /** Whether the old elements do not matter. */
   private boolean overwrites(int input, TermTable.Values terms, boolean distinct) {
+    return distinct && kernel.inputs[input].spec.use() == Input.Use.WRITE && fills(input, terms);
+  }
+
+  /** Whether the kernel surely writes every element. */
+  private boolean fills(int input, TermTable.Values terms) {
     Term term = kernel.spec.overwrites().get(input);
-    return term != null && distinct && terms.holds(term);
+    return term != null && terms.holds(term);
   }
 
   /** A choice is reused for other values of the scalars that the build's terms do not read. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Java arrays that lie end to end in a buffer, and so move in one copy. */
 public final class Run {
@@ -15,6 +16,16 @@ public final class Run {
     public Piece(Object array, int position) {
       this(array, 0, Array.getLength(array), position);
     }
+
+    /** Some of its elements. */
+    public Piece part(int offset, int count) {
+      return new Piece(array, index + offset, count, position + offset);
+    }
+  }
+
+  /** Stands in for the plain copy between a block of a piece and a buffer of just its bytes. */
+  public interface Mover {
+    void move(Piece block, ByteBuffer bytes);
   }
 
   /** Handles the elements of one array, which start {@code done} elements into the window. */
@@ -22,15 +33,25 @@ public final class Run {
     void accept(Object array, int from, int count, int done);
   }
 
+  /** Each piece is cut into blocks of this size for a {@link Mover}. They stay in the cache. */
+  public static final int BLOCK_BYTES = 16 << 10;
+
   private final List<Piece> pieces;
+  private final @Nullable Mover mover;
   private final int[] positions;
   private final int to;
 
-  private Run(List<Piece> pieces) {
+  private Run(List<Piece> pieces, @Nullable Mover mover) {
+    this.mover = mover;
     this.pieces = pieces;
     positions = new int[pieces.size()];
     Arrays.setAll(positions, i -> pieces.get(i).position());
     to = positions[positions.length - 1] + pieces.get(positions.length - 1).length();
+  }
+
+  /** A run of one piece, which is not empty. */
+  public static Run of(Piece piece) {
+    return new Run(List.of(piece), null);
   }
 
   /** The pieces of a host array that has the shape of a placement. */
@@ -45,7 +66,7 @@ public final class Run {
   /** Joins pieces into as few runs as it can, leaving out empty ones and repeats. */
   public static List<Run> join(List<Piece> pieces) {
     if (pieces.size() == 1 && pieces.get(0).length() > 0) {
-      return List.of(new Run(List.of(pieces.get(0))));
+      return List.of(of(pieces.get(0)));
     }
     var sorted = new ArrayList<>(pieces);
     sorted.removeIf(piece -> piece.length() == 0);
@@ -59,14 +80,14 @@ public final class Run {
           continue;
         }
         if (last.position() + last.length() != piece.position()) {
-          runs.add(new Run(current));
+          runs.add(new Run(current, null));
           current = new ArrayList<>();
         }
       }
       current.add(piece);
     }
     if (!current.isEmpty()) {
-      runs.add(new Run(current));
+      runs.add(new Run(current, null));
     }
     return runs;
   }
@@ -75,7 +96,7 @@ public final class Run {
   public static long bytes(List<Run> runs, ElementType type) {
     long count = 0;
     for (Run run : runs) {
-      count += run.to() - run.from();
+      count += run.count();
     }
     return count * type.size();
   }
@@ -94,25 +115,53 @@ public final class Run {
     return to;
   }
 
+  public int count() {
+    return to - from();
+  }
+
+  /** The same elements, for a back end that packs them into buffers. */
+  public Run movedBy(Mover other) {
+    return new Run(pieces, other);
+  }
+
+  public boolean hasMover() {
+    return mover != null;
+  }
+
+  /** The last position, up to the given one, at which a copy may be cut. */
+  public int cutAt(ElementType type, long position) {
+    if (position >= to || mover == null) {
+      return (int) Math.min(position, to);
+    }
+    int start = positions[indexOf((int) position)];
+    return (int) (position - (position - start) % (BLOCK_BYTES / type.size()));
+  }
+
   /** Stores the elements from a position on at the start of a buffer. */
   public void pack(ElementType type, int position, int count, ByteBuffer target) {
-    visit(position, count, (a, from, n, done) -> type.put(a, from, n, target, done * type.size()));
+    visit(type, position, count, target, (p, to) -> type.put(p.array, p.index, p.length, to, 0));
   }
 
   /** Loads the elements from a position on from the start of a buffer. */
   public void unpack(ElementType type, int position, int count, ByteBuffer source) {
-    visit(position, count, (a, from, n, done) -> type.get(source, done * type.size(), a, from, n));
+    visit(type, position, count, source, (p, in) -> type.get(in, 0, p.array, p.index, p.length));
   }
 
-  private void visit(int position, int count, Part part) {
-    int found = Arrays.binarySearch(positions, position);
-    int done = 0;
-    for (int i = found >= 0 ? found : -found - 2; done < count; i++) {
+  private void visit(ElementType type, int position, int count, ByteBuffer bytes, Mover plain) {
+    int most = mover == null ? count : BLOCK_BYTES / type.size();
+    for (int i = indexOf(position), done = 0; done < count; ) {
       Piece piece = pieces.get(i);
       int from = position + done - piece.position();
-      int length = Math.min(piece.length() - from, count - done);
-      part.accept(piece.array(), piece.index() + from, length, done);
+      int length = Math.min(piece.length() - from, Math.min(most, count - done));
+      ByteBuffer own = bytes.slice(done * type.size(), length * type.size());
+      (mover == null ? plain : mover).move(piece.part(from, length), own);
       done += length;
+      i += from + length == piece.length() ? 1 : 0;
     }
+  }
+
+  private int indexOf(int position) {
+    int found = Arrays.binarySearch(positions, position);
+    return found >= 0 ? found : -found - 2;
   }
 }

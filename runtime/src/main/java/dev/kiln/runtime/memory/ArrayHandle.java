@@ -45,7 +45,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   /** Copies a Java array to new memory. */
   public static <A> DeviceArray<A> copyOf(Memory memory, A array) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
-    host.leaves().forEach(Stale::refuse);
+    host.leaves().forEach(leaf -> Stale.refuse(leaf, null));
     var packing = new Packing();
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();

@@ -3,17 +3,12 @@ package dev.kiln.runtime.memory;
 import dev.kiln.DeviceArray;
 import dev.kiln.Kept;
 import dev.kiln.runtime.layout.HostArray;
-import dev.kiln.runtime.layout.Run;
-import dev.kiln.runtime.order.Allocation;
-import dev.kiln.runtime.order.Use;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.lang.ref.Reference;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +17,10 @@ public final class KeptScope implements Kept {
   private final Memory memory;
   private final Residency residency;
 
-  /** The leaves of each array, as they were when it was kept. */
-  private final List<List<Object>> claims = new ArrayList<>();
+  /** Null in the stand-in for any scope, which is never closed. */
+  private @Nullable Claims claims;
 
+  /** Shared with its views. While any of them is reachable, the scope does not count as dropped. */
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private KeptScope(Memory memory, Residency residency) {
@@ -35,8 +31,9 @@ public final class KeptScope implements Kept {
   /** Keeps an array, or those in an {@code Object[]}: all of them, or if one is refused, none. */
   public static Kept open(Memory memory, Residency residency, Object arrays) {
     var scope = new KeptScope(memory, residency);
+    scope.claims = new Claims(residency, scope.closed);
     try {
-      scope.add(arrays);
+      scope.add(arrays, scope.claims);
     } catch (RuntimeException | Error e) {
       scope.close();
       throw e;
@@ -54,12 +51,12 @@ public final class KeptScope implements Kept {
 
   @Override
   public void push(Object array) {
-    copy(array, (allocation, pieces) -> memory.upload(allocation, pieces, Use.Mode.REFRESH));
+    copy(array, KeptCopies::push);
   }
 
   @Override
   public void pull(Object array) {
-    copy(array, memory::download);
+    copy(array, KeptCopies::pull);
   }
 
   @Override
@@ -75,42 +72,32 @@ public final class KeptScope implements Kept {
 
   @Override
   public void close() {
-    if (closed.getAndSet(true)) {
-      return;
-    }
-    try {
-      Attempts.forEach(claims, residency::letGo);
-    } finally {
-      claims.clear();
+    if (!closed.getAndSet(true) && claims != null) {
+      try {
+        claims.close();
+      } finally {
+        Reference.reachabilityFence(closed);
+      }
     }
   }
 
-  private void add(Object array) {
+  private void add(Object array, Claims own) {
     if (Objects.requireNonNull(array, "An array to keep is null").getClass() == Object[].class) {
       for (Object each : (Object[]) array) {
-        add(each);
+        add(each, own);
       }
     } else {
-      claims.add(residency.keep(array, takeApart(array)));
+      own.add(residency.keep(array, takeApart(array)));
     }
   }
 
-  private void copy(Object array, BiConsumer<Allocation, List<Run.Piece>> copy) {
+  private void copy(Object array, Consumer<KeptCopies> copy) {
+    HostArray host = takeApart(array);
     withLeaves(
-        takeApart(array),
+        host,
         views -> {
-          Map<Allocation, List<Run.Piece>> pieces = new LinkedHashMap<>();
-          views.forEach(
-              (leaf, view) ->
-                  pieces
-                      .computeIfAbsent(view.allocation(), unused -> new ArrayList<>())
-                      .add(view.piece(leaf)));
-          pieces.forEach(
-              (allocation, own) ->
-                  memory
-                      .scheduler()
-                      .reconcile(allocation, own, () -> copy.accept(allocation, own)));
-          return pieces;
+          Attempts.forEach(KeptCopies.of(memory, host.leaves(), views::get), copy);
+          return views;
         });
   }
 
@@ -125,6 +112,7 @@ public final class KeptScope implements Kept {
       return action.apply(views);
     } finally {
       views.values().forEach(view -> view.allocation().release());
+      Reference.reachabilityFence(closed);
     }
   }
 

@@ -45,7 +45,7 @@ final class MappedScope implements Mapping {
         window = view.storage().map(start, view.placement().count(), access);
         // Pinning new memory costs far more than it saves on one copy each way.
         bytes = window != null ? window.bytes() : ByteBuffer.allocateDirect((int) view.bytes());
-        if (window == null && access != Access.WRITE) {
+        if (window == null) {
           Lane lane = memory.backend().copyLane();
           lane.complete(() -> lane.read(view.storage(), start, bytes.slice(), List.of()));
         }
@@ -102,25 +102,18 @@ final class MappedScope implements Mapping {
   /** Maps a view, whose memory the caller holds during the call. */
   static Mapping open(Memory memory, View view, boolean shared, Access access) {
     checkMappable(view.placement().shape());
-    Use use =
-        view.use(
-            switch (Objects.requireNonNull(access, "access is null")) {
-              case READ -> Use.Mode.READ;
-              case WRITE -> Use.Mode.OVERWRITE;
-              case READ_WRITE -> Use.Mode.UPDATE;
-            });
-    int all = view.storage().count();
-    if (shared && view.placement().count() < all) {
-      // OpenCL lets no kernel use any part of a buffer that is mapped for writing.
-      use =
-          new Use(
-              view.allocation(), 0, all, access == Access.READ ? Use.Mode.READ : Use.Mode.UPDATE);
-    }
+    // Nothing tells which elements the host leaves alone, so WRITE must start with them too.
+    Use.Mode mode =
+        Objects.requireNonNull(access, "access is null") == Access.READ
+            ? Use.Mode.READ
+            : Use.Mode.UPDATE;
+    // OpenCL lets no kernel use any part of a buffer that is mapped for writing.
+    Use use = shared ? new Use(view.allocation(), 0, view.storage().count(), mode) : view.use(mode);
     memory.scheduler().lend(use);
     view.allocation().retain();
     var loan = new Loan(memory, view, use);
     try {
-      long copied = access == Access.WRITE || shared ? 0 : view.bytes();
+      long copied = shared ? 0 : view.bytes();
       memory.scheduler().runHere("map", copied, List.of(use), () -> loan.open(access));
     } catch (Throwable e) {
       loan.end(false);

@@ -8,6 +8,8 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.baseline.Baselines;
+import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
@@ -28,11 +30,13 @@ public final class Memory {
   private final Device device;
   private final Backend backend;
   private final Scheduler scheduler;
+  private final Baselines baselines;
 
   public Memory(Device device, Backend backend, Scheduler scheduler) {
     this.device = device;
     this.backend = backend;
     this.scheduler = scheduler;
+    baselines = new Baselines(backend);
   }
 
   public Device device() {
@@ -45,6 +49,10 @@ public final class Memory {
 
   public Scheduler scheduler() {
     return scheduler;
+  }
+
+  public Baselines baselines() {
+    return baselines;
   }
 
   /** New memory for leaves of these lengths. The caller holds it. */
@@ -73,6 +81,7 @@ public final class Memory {
         bytes(target, runs),
         uses(target, runs, mode),
         lane -> runs.forEach(run -> lane.write(target.storage(), run)));
+    copied(target, pieces);
   }
 
   /** Copies to Java arrays. If a fault spoilt any of the elements, it throws that instead. */
@@ -87,12 +96,17 @@ public final class Memory {
   }
 
   private void read(Lane lane, Allocation source, List<Run> runs) {
-    Consumer<Run> read = run -> lane.read(source.storage(), run);
-    if (backend.runsInJava()) {
-      // The race checker throws a finding after a run's copy, and the other runs must still arrive.
-      Attempts.forEach(runs, read);
-    } else {
-      runs.forEach(read);
+    for (Run run : runs) {
+      lane.read(source.storage(), run);
+      copied(source, run.pieces());
+    }
+  }
+
+  /** Notes a copy between Java arrays and memory, which may be where those very arrays are kept. */
+  public static void copied(Allocation allocation, List<Run.Piece> pieces) {
+    Changes changes = allocation.changes();
+    if (changes != null) {
+      changes.copied(pieces);
     }
   }
 
@@ -108,7 +122,7 @@ public final class Memory {
   /** Fills a new allocation, which is released if that fails. */
   Allocation filled(Allocation fresh, Packing packing) {
     try {
-      upload(fresh, packing.pieces(), Use.Mode.REFRESH);
+      upload(fresh, packing.pieces(), Use.Mode.PUSH);
       return fresh;
     } catch (RuntimeException | Error e) {
       fresh.release();
@@ -128,11 +142,11 @@ public final class Memory {
     return new Copy("download", bytes(source, runs), !backend.runsInJava(), work);
   }
 
-  private static long bytes(Allocation allocation, List<Run> runs) {
+  static long bytes(Allocation allocation, List<Run> runs) {
     return Run.bytes(runs, allocation.storage().type());
   }
 
-  private static List<Use> uses(Allocation allocation, List<Run> runs, Use.Mode mode) {
+  static List<Use> uses(Allocation allocation, List<Run> runs, Use.Mode mode) {
     return runs.stream().map(run -> new Use(allocation, run.from(), run.to(), mode)).toList();
   }
 
@@ -158,6 +172,7 @@ public final class Memory {
           throw e;
         } else if (attempt == 0) {
           scheduler.settleAll();
+          baselines.moveToHost();
         } else {
           Garbage.reclaim(attempt - 1);
         }

@@ -58,7 +58,7 @@ public final class Packing {
   }
 
   /** Each leaf in its place. */
-  List<Run.Piece> pieces() {
+  public List<Run.Piece> pieces() {
     return leaves.stream().map(leaf -> new Run.Piece(leaf, position(leaf))).toList();
   }
 

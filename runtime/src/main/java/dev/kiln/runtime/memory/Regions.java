@@ -7,6 +7,7 @@ import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
@@ -72,6 +73,7 @@ public final class Regions {
     try {
       send.accept(packed);
       copyNow(packed, there);
+      copied(target, here, source);
     } finally {
       packed.allocation().release();
     }
@@ -90,8 +92,21 @@ public final class Regions {
     try {
       copyNow(there, packed);
       fetch.accept(packed);
+      copied(source, here, target);
     } finally {
       packed.allocation().release();
+    }
+  }
+
+  /** A packed copy hides that the elements may have moved to or from their own kept array. */
+  private void copied(View view, Box box, Object array) {
+    if (from.equals(to) && view.allocation().changes() != null) {
+      int start = view.placement().start();
+      Memory.copied(
+          view.allocation(),
+          box.pieces(array, 0).stream()
+              .map(row -> new Run.Piece(array, row.index(), row.length(), start + row.index()))
+              .toList());
     }
   }
 

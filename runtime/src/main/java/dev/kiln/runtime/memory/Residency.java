@@ -1,19 +1,20 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Operation;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +38,15 @@ public final class Residency {
   /** Saves looking up every row of a kept array at each launch. */
   private record Whole(HostArray host, View view) {}
 
+  /** A scope's hold on an array: its distinct leaves, as they were when it was kept. */
+  record Claim(Object array, HostArray host, List<Object> leaves) {}
+
   /** Guards the maps and homes of all devices. It is never held during a copy. */
   private static final Object LOCK = new Object();
 
   private static final IdentityHashMap<Object, Home> KEPT = new IdentityHashMap<>();
 
-  private final Memory memory;
+  final Memory memory;
   private final IdentityHashMap<Object, Whole> wholes = new IdentityHashMap<>();
   private final WeakIdentityMap<Home> deviceOnly = new WeakIdentityMap<>(Residency::dropPin);
 
@@ -123,8 +127,24 @@ public final class Residency {
     }
   }
 
-  /** Keeps an array. Returns its distinct leaves, which the caller must {@link #letGo}. */
-  List<Object> keep(Object array, HostArray host) {
+  public boolean hasDeviceOnly() {
+    return !deviceOnly.isEmpty();
+  }
+
+  /**
+   * Ends a launch that reached an array by a plain name, whose device-only leaves must then behave
+   * as those of any Java array.
+   */
+  public void afterPlainUse(HostArray host, boolean written, Operation launch) {
+    List<KeptCopies> copies =
+        KeptCopies.of(memory, host.leaves(), leaf -> viewIf(deviceOnly.get(leaf), home -> true));
+    if (!copies.isEmpty() && (!written || launch.succeeds())) {
+      Attempts.forEach(copies, written ? KeptCopies::pull : KeptCopies::check);
+    }
+  }
+
+  /** Keeps an array, which the caller must {@link #letGo}. */
+  Claim keep(Object array, HostArray host) {
     synchronized (moving) {
       List<Object> leaves = claim(host);
       if (host.shape().depth() > 1) {
@@ -133,53 +153,67 @@ public final class Residency {
         views.values().forEach(leaf -> leaf.allocation().release());
         if (view != null) {
           synchronized (LOCK) {
-            wholes.put(array, new Whole(host, view));
+            wholes.merge(
+                array,
+                new Whole(host, view),
+                (old, own) -> old.host().isCurrent(array) ? old : own);
           }
         }
       }
-      return leaves;
+      return new Claim(array, host, leaves);
     }
   }
 
-  /** Ends a claim on some leaves, and copies back those for which it was the last. */
-  void letGo(List<Object> leaves) {
+  /** Ends a claim, and copies back the leaves for which it was the last. */
+  @SuppressWarnings("ReferenceEquality") // The very claim that made the entry takes it away.
+  void letGo(Claim claim) {
+    List<Object> leaves = claim.leaves();
+    Predicate<Home> leaving = home -> home.claims == 1 && !home.deviceOnly;
     // Other scopes must not wait for these writers, which may be waiting for a user event.
-    new Departure(memory, leaving(leaves)).awaitWriters();
+    wholeAllocations(copies(leaves, leaving)).forEach(memory.scheduler()::awaitWriters);
     synchronized (moving) {
       try {
-        new Departure(memory, leaving(leaves)).copyBack();
+        List<KeptCopies> copies = copies(leaves, leaving);
+        // Another thread's launch may have found one, and would write it after the copy.
+        wholeAllocations(copies).forEach(memory.scheduler()::retire);
+        Attempts.forEach(copies, KeptCopies::leave);
+        copies(leaves, home -> home.claims == 1 && home.deviceOnly).forEach(KeptCopies::check);
       } finally {
+        synchronized (LOCK) {
+          wholes.computeIfPresent(
+              claim.array(), (array, whole) -> whole.host() == claim.host() ? null : whole);
+        }
         unclaim(leaves);
       }
     }
   }
 
-  /** Those of some claimed leaves that have no other claim. */
-  private Map<Allocation, List<Run.Piece>> leaving(List<Object> leaves) {
-    Map<Allocation, List<Run.Piece>> leaving = new LinkedHashMap<>();
-    synchronized (LOCK) {
-      for (Object leaf : leaves) {
-        Home home = Objects.requireNonNull(KEPT.get(leaf));
-        if (home.claims == 1 && !home.deviceOnly) {
-          leaving
-              .computeIfAbsent(home.view.allocation(), unused -> new ArrayList<>())
-              .add(home.view.piece(leaf));
-        }
-      }
-    }
-    return leaving;
+  /** Whether closing would bring results back. */
+  boolean hasResults(Claim claim) {
+    return copies(claim.leaves(), home -> !home.deviceOnly).stream()
+        .anyMatch(KeptCopies::isWritten);
   }
 
-  /** The name of this device, if it is lost and held unpulled results of a device-only leaf. */
-  @Nullable String loserOf(Object leaf) {
-    Home home = memory.backend().isLost() ? deviceOnly.get(leaf) : null;
-    boolean written =
-        home != null
-            && !memory
-                .scheduler()
-                .written(home.view.allocation(), List.of(home.view.piece(leaf)))
-                .isEmpty();
-    return written ? memory.device().name() : null;
+  /** Whether a leaf is device-only here, and has been written since it was pulled or pushed. */
+  boolean hasUnpulledResults(Object leaf) {
+    Home home = deviceOnly.get(leaf);
+    return home != null
+        && new KeptCopies(memory, home.view.allocation(), List.of(home.view.piece(leaf)))
+            .isWritten();
+  }
+
+  private List<KeptCopies> copies(List<Object> claimed, Predicate<Home> wanted) {
+    synchronized (LOCK) {
+      return KeptCopies.of(memory, claimed, leaf -> viewIf(KEPT.get(leaf), wanted));
+    }
+  }
+
+  private static @Nullable View viewIf(@Nullable Home home, Predicate<Home> wanted) {
+    return home != null && wanted.test(home) ? home.view : null;
+  }
+
+  private static List<Allocation> wholeAllocations(List<KeptCopies> copies) {
+    return copies.stream().filter(KeptCopies::isWhole).map(KeptCopies::allocation).toList();
   }
 
   private List<Object> claim(HostArray host) {
@@ -191,11 +225,13 @@ public final class Residency {
     synchronized (LOCK) {
       missing.add(all.leaves().stream().filter(leaf -> homeOf(leaf) == null).toList());
     }
-    Allocation fresh =
-        missing.leaves().isEmpty() ? null : memory.filled(memory.mirror(type, missing), missing);
+    Allocation fresh = missing.leaves().isEmpty() ? null : memory.mirror(type, missing);
     try {
-      if (fresh != null) {
-        memory.scheduler().watch(fresh, missing.pieces());
+      if (fresh != null && !memory.backend().sharesHostMemory()) {
+        List<Run.Piece> pieces = missing.pieces();
+        long bytes = (long) missing.count() * type.size();
+        fresh.watch(new Changes(memory.baselines().create(fresh.storage(), pieces), pieces, bytes));
+        new KeptCopies(memory, fresh, pieces).push();
       }
       synchronized (LOCK) {
         // Another device may have taken one during the copy, in which case this throws.
@@ -224,23 +260,18 @@ public final class Residency {
 
   private void unclaim(List<Object> leaves) {
     synchronized (LOCK) {
-      var gone = new Packing();
       for (Object leaf : leaves) {
         Home home = Objects.requireNonNull(KEPT.get(leaf));
         if (--home.claims == 0) {
           KEPT.remove(leaf);
           home.view.allocation().release();
-          gone.add(List.of(leaf));
         }
-      }
-      if (!gone.leaves().isEmpty()) {
-        wholes.values().removeIf(whole -> gone.sharesWith(whole.host().leaves()));
       }
     }
   }
 
   private @Nullable Home homeOf(Object leaf) {
-    Stale.refuse(leaf);
+    Stale.refuse(leaf, this);
     Home home = KEPT.get(leaf);
     if (home != null && home.owner != this) {
       throw new IllegalStateException(

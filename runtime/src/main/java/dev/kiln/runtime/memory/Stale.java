@@ -3,8 +3,9 @@ package dev.kiln.runtime.memory;
 import dev.kiln.KilnException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
-/** The Java arrays whose only current copy went with a lost device. No device takes them again. */
+/** Refuses Java arrays whose only current copy is on another device, or went with a lost one. */
 final class Stale {
   private static final WeakIdentityMap<String> DEVICES = new WeakIdentityMap<>(name -> {});
 
@@ -23,11 +24,20 @@ final class Stale {
     }
   }
 
-  /** Throws if a leaf is out of date. */
-  static void refuse(Object leaf) {
+  /** Throws if a leaf is out of date for a device, or with null for a copy from the host. */
+  static void refuse(Object leaf, @Nullable Residency user) {
     String device = DEVICES.get(leaf);
     for (int i = 0; device == null && i < PINNING.size(); i++) {
-      device = PINNING.get(i).loserOf(leaf);
+      Residency pinning = PINNING.get(i);
+      boolean lost = pinning.memory.backend().isLost();
+      if ((lost || !pinning.equals(user)) && pinning.hasUnpulledResults(leaf)) {
+        device = pinning.memory.device().name();
+        if (!lost) {
+          throw new IllegalArgumentException(
+              "This %s is a device-only buffer whose current contents are on %s. Keep it there and pull it first."
+                  .formatted(leaf.getClass().getTypeName(), device));
+        }
+      }
     }
     if (device != null) {
       throw new KilnException(

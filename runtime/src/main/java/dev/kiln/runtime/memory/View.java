@@ -2,12 +2,14 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Use;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** An array in an allocation. It does not hold the allocation. */
@@ -17,10 +19,17 @@ public record View(Allocation allocation, Placement placement) implements Job.Op
     return allocation.storage();
   }
 
+  @Override
+  public Map<Integer, Object> unpushed() {
+    Changes changes = allocation.changes();
+    return changes == null ? Map.of() : changes.hostWrites(placement.from(), placement.to());
+  }
+
   /** A use of all of it. */
   public Use use(Use.Mode mode) {
     // The interval of a scattered array includes elements that are not its own.
-    boolean partial = mode == Use.Mode.OVERWRITE && !placement.isDense();
+    boolean partial =
+        (mode == Use.Mode.OVERWRITE || mode == Use.Mode.REWRITE) && !placement.isDense();
     return new Use(allocation, placement.from(), placement.to(), partial ? Use.Mode.UPDATE : mode);
   }
 

@@ -37,6 +37,10 @@ final class WeakIdentityMap<V> {
     this.dispose = dispose;
   }
 
+  boolean isEmpty() {
+    return map.isEmpty();
+  }
+
   @Nullable V get(Object key) {
     return map.isEmpty() ? null : map.get(new Key(key));
   }

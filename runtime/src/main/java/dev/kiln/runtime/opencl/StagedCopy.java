@@ -1,6 +1,6 @@
 package dev.kiln.runtime.opencl;
 
-import dev.kiln.runtime.backend.Workers;
+import dev.kiln.runtime.backend.CopyCrew;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
@@ -27,13 +27,6 @@ final class StagedCopy {
   /** What a thread copies at a time. Longer blocks leave the others waiting for the slowest. */
   private static final int BLOCK = 32 << 10;
 
-  /** Helpers spin, so on a large machine they leave a core to the driver and the JVM. */
-  private static final int MOST_THREADS =
-      Workers.CORES > 4 ? Math.min(15, Workers.CORES - 1) : Workers.CORES;
-
-  /** A shorter copy is over before a helper could wake. */
-  private static final int LEAST_SHARED = 512 << 10;
-
   private record Arrival(int position, ByteBuffer chunk, ClCommand command) {}
 
   /** Moves elements between the run and the start of a buffer. */
@@ -55,12 +48,13 @@ final class StagedCopy {
     this.run = run;
     pinned = lane.context.pinned;
     long bytes = storage.bytes(run.to() - run.from());
-    long chunk = Math.min(lane.context.tuning.stagingChunk, Math.max(LEAST_CHUNK, bytes / PARTS));
+    long part = Math.max(LEAST_CHUNK, (bytes / PARTS + BLOCK - 1) / BLOCK * BLOCK);
+    int least = run.hasMover() ? Run.BLOCK_BYTES : 0;
+    long chunk = Math.max(least, Math.min(lane.context.tuning.stagingChunk, part));
     long block = Math.min(BLOCK, chunk / 4);
     perChunk = (int) Math.max(1, chunk / storage.type().size());
     perBlock = (int) Math.max(1, block / storage.type().size());
-    boolean shared = bytes >= Math.min(LEAST_SHARED, chunk);
-    threads = shared ? (int) Math.min(MOST_THREADS, chunk / block) : 1;
+    threads = CopyCrew.threadsFor(bytes < chunk ? bytes : Long.MAX_VALUE);
   }
 
   /** Returns when the arrays are free. The last chunks may still be on their way. */
@@ -119,8 +113,9 @@ final class StagedCopy {
         (count + perBlock - 1) / perBlock,
         movers,
         block -> {
-          int first = block * perBlock;
-          int length = Math.min(perBlock, count - first);
+          long start = position + (long) block * perBlock;
+          int first = run.cutAt(type, start) - position;
+          int length = Math.min(count, run.cutAt(type, start + perBlock) - position) - first;
           ByteBuffer part = chunk.slice(first * type.size(), length * type.size());
           move.apply(type, position + first, length, part);
         });
@@ -133,7 +128,7 @@ final class StagedCopy {
   }
 
   private int countAt(int position) {
-    return Math.min(perChunk, run.to() - position);
+    return run.cutAt(storage.type(), (long) position + perChunk) - position;
   }
 
   private int bytesAt(int position) {

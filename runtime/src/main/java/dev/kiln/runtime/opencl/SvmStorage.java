@@ -47,12 +47,7 @@ final class SvmStorage extends ClStorage {
 
   @Override
   public Window map(int position, int count, Mapping.Access access) {
-    long flags =
-        switch (access) {
-          case READ -> CL.CL_MAP_READ;
-          case WRITE -> CL.CL_MAP_WRITE_INVALIDATE_REGION;
-          case READ_WRITE -> CL.CL_MAP_READ | CL.CL_MAP_WRITE;
-        };
+    long flags = CL.CL_MAP_READ | (access == Mapping.Access.READ ? 0 : CL.CL_MAP_WRITE);
     ClLane lane = context.copyLane;
     ByteBuffer mapped =
         context.examined(unused -> buffer.map(lane, flags, bytes(position), bytes(count)));

@@ -31,7 +31,7 @@ final class Transfers {
 
   void read(ClLane lane, ClStorage source, Run run) {
     // Staged, one call both waits for the kernel and copies, with no Java array locked meanwhile.
-    if (!isPlain(source, run) || (source.bytes(run.to() - run.from()) <= SMALL && lane.isBusy())) {
+    if (!isPlain(source, run) || (source.bytes(run.count()) <= SMALL && lane.isBusy())) {
       lane.guard(new StagedCopy(lane, source, run)::read);
       return;
     }
@@ -43,9 +43,12 @@ final class Transfers {
   }
 
   private boolean isPlain(ClStorage storage, Run run) {
-    long bytes = storage.bytes(run.to() - run.from());
+    long bytes = storage.bytes(run.count());
     int pieces = run.pieces().size();
-    return storage.type().isNumeric() && !tuning.staging && (pieces == 1 || bytes / pieces > SMALL);
+    return storage.type().isNumeric()
+        && !run.hasMover()
+        && !tuning.staging
+        && (pieces == 1 || bytes / pieces > SMALL);
   }
 
   /**

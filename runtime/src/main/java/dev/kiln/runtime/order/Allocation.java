@@ -1,6 +1,7 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.baseline.Changes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,8 +39,7 @@ public final class Allocation {
   /** The scheduler's lock guards it. */
   private boolean retired;
 
-  /** Null unless it is the home of kept arrays. The scheduler's lock guards it. */
-  @Nullable Changes changes;
+  private volatile @Nullable Changes changes;
 
   /** The caller is its first holder. */
   public Allocation(Storage storage) {
@@ -48,6 +48,16 @@ public final class Allocation {
 
   public Storage storage() {
     return storage;
+  }
+
+  /** Null unless it is a second home of kept arrays. */
+  public @Nullable Changes changes() {
+    return changes;
+  }
+
+  /** Starts to note all work on it. It takes over the baseline. */
+  public void watch(Changes noted) {
+    changes = noted;
   }
 
   /** Whether the memory has been given up. */
@@ -66,6 +76,11 @@ public final class Allocation {
   public void release() {
     if (holders.decrementAndGet() == 0) {
       storage.release();
+      Changes noted = changes;
+      changes = null;
+      if (noted != null) {
+        noted.baseline().release();
+      }
     }
   }
 
@@ -109,7 +124,7 @@ public final class Allocation {
         entry -> {
           if (entry.isObsolete()) {
             return true;
-          } else if (entry.spoils() && use.mode().reads()) {
+          } else if (entry.spoils() && use.mode().inheritsFaults()) {
             operation.derivesFrom(entry.operation());
           } else {
             operation.follows(entry.operation());
@@ -139,9 +154,10 @@ public final class Allocation {
       cut(reads, use.from(), use.to()).forEach(reader -> operation.follows(reader.operation()));
       cut(writes, use.from(), use.to());
       writes.add(entry);
-      if (changes != null && use.mode() != Use.Mode.REFRESH) {
-        changes.add(use.from(), use.to());
-      }
+    }
+    Changes noted = changes;
+    if (noted != null && use.mode().isWork()) {
+      noted.add(use.from(), use.to(), use.mode().writes(), use.mode().fills());
     }
     if (reads.size() + writes.size() > crowded) {
       reads.removeIf(0, Integer.MAX_VALUE, Entry::isObsolete);

@@ -5,9 +5,7 @@ import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.Placement;
-import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.profile.Profiler;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -100,43 +98,6 @@ public final class Scheduler {
     }
     backlog.unsettled(lines, line -> line.held).forEach(Operation::outcome);
     raise(backlog.unseen(lines));
-  }
-
-  /** Starts to note which of the Java arrays that fill some memory are {@link #written}. */
-  public void watch(Allocation allocation, List<Run.Piece> arrays) {
-    var changes = new Changes(arrays);
-    synchronized (lock) {
-      allocation.changes = changes;
-    }
-  }
-
-  /** Those of some watched arrays that work may have written since they were reconciled. */
-  public List<Run.Piece> written(Allocation allocation, List<Run.Piece> arrays) {
-    synchronized (lock) {
-      return arrays.stream().filter(Objects.requireNonNull(allocation.changes)::has).toList();
-    }
-  }
-
-  /**
-   * Runs a blocking copy of whole watched arrays, either way. If it succeeds they no longer count
-   * as {@link #written}, but for those that another thread has begun to write meanwhile.
-   */
-  public void reconcile(Allocation allocation, List<Run.Piece> arrays, Runnable copy) {
-    Changes changes;
-    BitSet begun;
-    synchronized (lock) {
-      changes = Objects.requireNonNull(allocation.changes);
-      begun = changes.begin(arrays);
-    }
-    boolean succeeded = false;
-    try {
-      copy.run();
-      succeeded = true;
-    } finally {
-      synchronized (lock) {
-        changes.end(begun, succeeded);
-      }
-    }
   }
 
   /** Refuses all later work that writes some memory, since nothing will read the result. */

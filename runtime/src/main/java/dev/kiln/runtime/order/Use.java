@@ -12,17 +12,32 @@ public record Use(Allocation allocation, int from, int to, Mode mode) {
     READ,
     /** Writes, but old values may matter or remain. */
     UPDATE,
+    /** Writes every element, but old values may matter. */
+    REWRITE,
     /** Writes every element and reads none, so an earlier fault no longer matters. */
     OVERWRITE,
     /** Overwrites the elements with those of the Java arrays that they stand for. */
-    REFRESH;
+    PUSH,
+    /** Reads the elements for the Java arrays that they stand for. */
+    PULL,
+    /** Pulls them in spite of a fault. */
+    SALVAGE;
 
-    boolean reads() {
-      return this == READ || this == UPDATE;
+    boolean inheritsFaults() {
+      return this == READ || this == UPDATE || this == REWRITE || this == PULL;
     }
 
     boolean writes() {
-      return this != READ;
+      return this == UPDATE || fills();
+    }
+
+    boolean fills() {
+      return this == REWRITE || this == OVERWRITE || this == PUSH;
+    }
+
+    /** Whether it is work on the elements, as opposed to bringing host and device into step. */
+    boolean isWork() {
+      return this != PUSH && this != PULL && this != SALVAGE;
     }
   }
 }

@@ -72,8 +72,21 @@ class ArchitectureTest {
   void theRuntimesPackagesImportOnlyEarlierOnes() {
     List<String> order =
         List.of(
-            "math", "layout", "backend", "profile", "order", "memory", "opencl", "jtp", "check",
-            "device", "image", "launch", "program", "aparapi");
+            "math",
+            "layout",
+            "backend",
+            "baseline",
+            "profile",
+            "order",
+            "memory",
+            "opencl",
+            "jtp",
+            "check",
+            "device",
+            "image",
+            "launch",
+            "program",
+            "aparapi");
     for (JavaClass type : KILN) {
       if (type.getPackageName().startsWith(RUNTIME)) {
         int place = order.indexOf(type.getPackageName().substring(RUNTIME.length()));

@@ -104,12 +104,14 @@ class MappingTest {
   }
 
   @OnEveryDevice
-  void aFaultIsThrownByAReadingMapAndEndedByAWritingOne(Device device) {
+  void aFaultIsThrownByAMapUntilItIsDiscarded(Device device) {
     try (var bad = device.upload(new int[] {0, 7});
         var out = device.allocateShared(int[].class, 2)) {
       new BasicLauncher(device).gatherAsync(Range.of(2), bad, bad, out);
       assertThatThrownBy(() -> out.map(Access.READ))
           .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+      assertThatThrownBy(() -> out.map(Access.WRITE)).hasMessageContaining("Index 7");
+      out.discard();
       try (Mapping mapping = out.map(Access.WRITE)) {
         mapping.bytes().putInt(5).putInt(6);
       }

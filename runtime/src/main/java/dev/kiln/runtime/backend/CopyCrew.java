@@ -1,6 +1,5 @@
-package dev.kiln.runtime.opencl;
+package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.layout.Access;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -14,7 +13,14 @@ import org.jspecify.annotations.Nullable;
  * thread, so a helper spins for a moment in case another follows. The caller works too, and waits
  * only for blocks that a helper has begun.
  */
-final class CopyCrew {
+public final class CopyCrew {
+  /** A shorter copy is over before a helper could wake. */
+  private static final int LEAST_SHARED = 512 << 10;
+
+  /** Helpers spin, so on a large machine they leave a core to the driver and the JVM. */
+  private static final int MOST_THREADS =
+      Workers.CORES > 4 ? Math.min(15, Workers.CORES - 1) : Workers.CORES;
+
   /** Longer than the largest chunk is on the bus. */
   private static final long LINGER_NANOS = 300_000;
 
@@ -39,8 +45,13 @@ final class CopyCrew {
     unfinished = new AtomicInteger(count);
   }
 
+  /** How many threads should share a pass over that many bytes. */
+  public static int threadsFor(long bytes) {
+    return bytes < LEAST_SHARED ? 1 : MOST_THREADS;
+  }
+
   /** Copies blocks 0 up to {@code count}. If one throws, so does this, once all are over. */
-  static void run(int count, int threads, IntConsumer block) {
+  public static void run(int count, int threads, IntConsumer block) {
     var crew = new CopyCrew(count, block);
     LATEST.set(crew);
     try {

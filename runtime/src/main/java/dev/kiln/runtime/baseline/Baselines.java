@@ -1,0 +1,65 @@
+package dev.kiln.runtime.baseline;
+
+import dev.kiln.DeviceMemoryException;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.Run;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the baselines of one device, and sees to it that they take no room from its arrays. */
+public final class Baselines {
+  /** Up to this size, a copy on the heap costs less than one more command to the device. */
+  private static final int MOST_HEAP_BYTES = 64 << 10;
+
+  /** Other programs may hold some of the device's memory, and a driver tells of that too late. */
+  private static final int SHARE_OF_DEVICE = 4;
+
+  private final Backend backend;
+  private final Map<Snapshot, Long> onDevice = new ConcurrentHashMap<>();
+  private final AtomicLong bytesOnDevice = new AtomicLong();
+
+  public Baselines(Backend backend) {
+    this.backend = backend;
+  }
+
+  /** For memory that these whole arrays fill, in order. The caller must release it. */
+  public Baseline create(Storage storage, List<Run.Piece> arrays) {
+    long bytes = (long) storage.count() * storage.type().size();
+    if (bytes <= MOST_HEAP_BYTES
+        || backend.runsInJava()
+        || !storage.type().javaType().isPrimitive()) {
+      return new HeapBaseline(storage);
+    }
+    Storage room = room(storage, bytes);
+    var snapshot =
+        new Snapshot(
+            backend.copyLane(),
+            storage,
+            room,
+            gone -> bytesOnDevice.addAndGet(-onDevice.remove(gone)));
+    if (room != null) {
+      bytesOnDevice.addAndGet(bytes);
+      onDevice.put(snapshot, bytes);
+    }
+    return new ChecksumBaseline(storage, arrays, snapshot);
+  }
+
+  /** Frees the device memory that baselines hold. */
+  public void moveToHost() {
+    onDevice.keySet().forEach(Snapshot::moveToHost);
+  }
+
+  private @Nullable Storage room(Storage original, long bytes) {
+    try {
+      return bytesOnDevice.get() + bytes > backend.capabilities().globalMemory() / SHARE_OF_DEVICE
+          ? null
+          : backend.allocate(original.type(), new int[] {original.count()});
+    } catch (DeviceMemoryException full) {
+      return null;
+    }
+  }
+}

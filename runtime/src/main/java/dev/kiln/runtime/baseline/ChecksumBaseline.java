@@ -1,0 +1,209 @@
+package dev.kiln.runtime.baseline;
+
+import dev.kiln.runtime.backend.CopyCrew;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Run;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+
+/**
+ * A baseline of many primitives. A second copy on the host would cost as much as the upload, so the
+ * values are in a {@link Snapshot}, and the host has a checksum of each block. A block of a Java
+ * array that still has its checksum is its own baseline, so the snapshot is seldom read.
+ */
+final class ChecksumBaseline implements Baseline {
+  /** One thread's room for a block. It is of the JDK's classes, so it holds no class loader. */
+  private static final ThreadLocal<Map<Class<?>, Object[]>> SCRATCH =
+      ThreadLocal.withInitial(HashMap::new);
+
+  private final Storage storage;
+  private final ElementType type;
+  private final Snapshot snapshot;
+  private final int perBlock;
+
+  /** The position of each block, in order. Each array starts a new one. */
+  private final int[] starts;
+
+  private final long[] checksums;
+
+  ChecksumBaseline(Storage storage, List<Run.Piece> arrays, Snapshot snapshot) {
+    this.storage = storage;
+    this.snapshot = snapshot;
+    type = storage.type();
+    perBlock = Run.BLOCK_BYTES / type.size();
+    starts = blocks(arrays).stream().mapToInt(Run.Piece::position).toArray();
+    checksums = new long[starts.length];
+  }
+
+  @Override
+  public void upload(Lane lane, List<Run> runs) {
+    Run.Mover pack =
+        (block, bytes) -> {
+          type.put(block.array(), block.index(), block.length(), bytes, 0);
+          checksums[indexOf(block.position())] = checksum(bytes);
+        };
+    synchronized (snapshot) {
+      for (Run run : runs) {
+        lane.write(storage, run.movedBy(pack));
+        snapshot.take(lane, storage, run);
+      }
+    }
+  }
+
+  @Override
+  public List<Run.Piece> download(Lane lane, List<Run> runs, Purpose purpose, boolean filled) {
+    var hostWrites = new ConcurrentLinkedQueue<Run.Piece>();
+    Run.Mover unpack = (block, bytes) -> merge(block, bytes, purpose, filled, hostWrites);
+    synchronized (snapshot) {
+      for (Run run : runs) {
+        try {
+          lane.read(storage, run.movedBy(unpack));
+        } finally {
+          if (purpose == Purpose.PULL) {
+            snapshot.take(lane, storage, run);
+          }
+        }
+      }
+    }
+    return List.copyOf(hostWrites);
+  }
+
+  @Override
+  public List<Run.Piece> hostWrites(List<Run> runs) {
+    List<Run.Piece> blocks = blocks(runs.stream().flatMap(run -> run.pieces().stream()).toList());
+    var found = new ConcurrentLinkedQueue<Run.Piece>();
+    synchronized (snapshot) {
+      CopyCrew.run(
+          blocks.size(),
+          CopyCrew.threadsFor(Run.bytes(runs, type)),
+          i -> {
+            Run.Piece block = blocks.get(i);
+            if (!isUnchanged(block, packed(block))) {
+              noteHostWrite(block, saved(block), found);
+            }
+          });
+    }
+    return List.copyOf(found);
+  }
+
+  @Override
+  public void adopt(Run.Piece part) {
+    int end = part.position() + part.length();
+    synchronized (snapshot) {
+      snapshot.write(part);
+      for (int i = indexOf(part.position()); i < starts.length && starts[i] < end; i++) {
+        int next = i + 1 < starts.length ? starts[i + 1] : storage.count();
+        Run.Piece block = part.part(starts[i] - part.position(), next - starts[i]);
+        boolean whole = starts[i] >= part.position() && next <= end;
+        checksums[i] =
+            checksum(packed(whole ? block : new Run.Piece(saved(block), 0, block.length(), 0)));
+      }
+    }
+  }
+
+  @Override
+  public void release() {
+    snapshot.release();
+  }
+
+  private void merge(
+      Run.Piece block,
+      ByteBuffer bytes,
+      Purpose purpose,
+      boolean filled,
+      Collection<Run.Piece> hostWrites) {
+    ByteBuffer host = packed(block);
+    if (!isUnchanged(block, host)) {
+      // Another thread's share of an array need not be fetched, only to find that it is not ours.
+      if (purpose != Purpose.LAUNCH || !isUnchanged(block, bytes)) {
+        Object before = saved(block);
+        noteHostWrite(block, before, hostWrites);
+        Differences.merge(block, before, 0, unpacked(bytes, 2), 0);
+      }
+    } else if (filled) {
+      type.get(bytes, 0, block.array(), block.index(), block.length());
+    } else if (!host.equals(bytes)) {
+      Differences.merge(block, unpacked(host, 1), 0, unpacked(bytes, 2), 0);
+    }
+    if (purpose == Purpose.PULL) {
+      checksums[indexOf(block.position())] = checksum(bytes);
+    }
+  }
+
+  private static void noteHostWrite(Run.Piece block, Object before, Collection<Run.Piece> found) {
+    int first = Differences.first(block, before, 0);
+    if (first >= 0) {
+      found.add(block.part(first, 1));
+    }
+  }
+
+  private boolean isUnchanged(Run.Piece block, ByteBuffer bytes) {
+    return checksum(bytes) == checksums[indexOf(block.position())];
+  }
+
+  private ByteBuffer packed(Run.Piece block) {
+    var bytes = ByteBuffer.wrap((byte[]) scratch()[0], 0, block.length() * type.size());
+    type.put(block.array(), block.index(), block.length(), bytes, 0);
+    return bytes;
+  }
+
+  private Object unpacked(ByteBuffer bytes, int slot) {
+    Object array = scratch()[slot];
+    type.get(bytes, 0, array, 0, bytes.limit() / type.size());
+    return array;
+  }
+
+  private Object saved(Run.Piece block) {
+    Object array = scratch()[1];
+    snapshot.read(new Run.Piece(array, 0, block.length(), block.position()));
+    return array;
+  }
+
+  private Object[] scratch() {
+    return SCRATCH
+        .get()
+        .computeIfAbsent(
+            type.javaType(),
+            element ->
+                new Object[] {
+                  new byte[Run.BLOCK_BYTES],
+                  Array.newInstance(element, perBlock),
+                  Array.newInstance(element, perBlock)
+                });
+  }
+
+  private List<Run.Piece> blocks(List<Run.Piece> arrays) {
+    var blocks = new ArrayList<Run.Piece>();
+    for (Run.Piece array : arrays) {
+      for (long at = 0; at < array.length(); at += perBlock) {
+        blocks.add(array.part((int) at, (int) Math.min(perBlock, array.length() - at)));
+      }
+    }
+    return blocks;
+  }
+
+  private int indexOf(int position) {
+    int found = Arrays.binarySearch(starts, position);
+    return found >= 0 ? found : -found - 2;
+  }
+
+  /** Processors have instructions for both halves, whose polynomials share no factor. */
+  private static long checksum(ByteBuffer bytes) {
+    var low = new CRC32();
+    var high = new CRC32C();
+    low.update(bytes.duplicate());
+    high.update(bytes.duplicate());
+    return high.getValue() << Integer.SIZE | low.getValue();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.kiln.runtime.baseline;
+
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.layout.Run;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A baseline in a Java array: for few elements, and for objects, which it merely refers to. */
+final class HeapBaseline implements Baseline {
+  private final Storage storage;
+
+  /** By position. */
+  private final Object values;
+
+  HeapBaseline(Storage storage) {
+    this.storage = storage;
+    values = Array.newInstance(storage.type().javaType(), storage.count());
+  }
+
+  @Override
+  public synchronized void upload(Lane lane, List<Run> runs) {
+    for (Run run : runs) {
+      // Another thread may change the arrays meanwhile, so it is the copy that is sent.
+      run.pieces().forEach(this::adopt);
+      lane.write(storage, Run.of(new Run.Piece(values, run.from(), run.count(), run.from())));
+    }
+  }
+
+  @Override
+  public synchronized List<Run.Piece> download(
+      Lane lane, List<Run> runs, Purpose purpose, boolean filled) {
+    List<Run.Piece> hostWrites = purpose == Purpose.LAUNCH ? List.of() : hostWrites(runs);
+    for (Run run : runs) {
+      Object now = Array.newInstance(storage.type().javaType(), run.count());
+      if (now instanceof Object[]) {
+        // A record whose bytes have not changed then keeps its object.
+        System.arraycopy(values, run.from(), now, 0, run.count());
+      }
+      lane.read(storage, Run.of(new Run.Piece(now, run.from())));
+      for (Run.Piece piece : run.pieces()) {
+        int at = piece.position() - run.from();
+        if (filled && hostWrites.isEmpty()) {
+          System.arraycopy(now, at, piece.array(), 0, piece.length());
+        } else {
+          Differences.merge(piece, values, piece.position(), now, at);
+        }
+      }
+      if (purpose == Purpose.PULL) {
+        System.arraycopy(now, 0, values, run.from(), run.count());
+      }
+    }
+    return hostWrites;
+  }
+
+  @Override
+  public List<Run.Piece> hostWrites(List<Run> runs) {
+    var found = new ArrayList<Run.Piece>(0);
+    for (Run run : runs) {
+      for (Run.Piece piece : run.pieces()) {
+        int first = firstHostWrite(piece);
+        if (first >= 0) {
+          found.add(piece.part(first, 1));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Its offset in a part of an array, or -1. It takes no lock, so it never waits for a copy. */
+  int firstHostWrite(Run.Piece part) {
+    return Differences.first(part, values, part.position());
+  }
+
+  @Override
+  public synchronized void adopt(Run.Piece part) {
+    System.arraycopy(part.array(), part.index(), values, part.position(), part.length());
+  }
+
+  @Override
+  public void release() {}
+}

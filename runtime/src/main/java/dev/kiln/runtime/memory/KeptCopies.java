@@ -1,0 +1,191 @@
+package dev.kiln.runtime.memory;
+
+import dev.kiln.DeviceLostException;
+import dev.kiln.KilnException;
+import dev.kiln.OpenClException;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.baseline.Baseline.Purpose;
+import dev.kiln.runtime.baseline.Changes;
+import dev.kiln.runtime.baseline.Changes.Mark;
+import dev.kiln.runtime.layout.Run;
+import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Use;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The copies between some whole kept arrays and the allocation that they lie in. */
+record KeptCopies(Memory memory, Allocation allocation, List<Run.Piece> arrays) {
+  /** One for each allocation that these leaves lie in, leaving out those without a view. */
+  static List<KeptCopies> of(
+      Memory memory, List<Object> leaves, Function<Object, @Nullable View> views) {
+    Map<Allocation, KeptCopies> all = new LinkedHashMap<>();
+    for (Object leaf : leaves) {
+      View view = views.apply(leaf);
+      if (view != null) {
+        all.computeIfAbsent(
+                view.allocation(), own -> new KeptCopies(memory, own, new ArrayList<>()))
+            .arrays
+            .add(view.piece(leaf));
+      }
+    }
+    return List.copyOf(all.values());
+  }
+
+  /** Whether no other array lies in the allocation. */
+  boolean isWhole() {
+    return arrays.stream().mapToLong(Run.Piece::length).sum() == allocation.storage().count();
+  }
+
+  void push() {
+    Changes changes = allocation.changes();
+    if (changes == null) {
+      memory.upload(allocation, arrays, Use.Mode.PUSH);
+      return;
+    }
+    List<Run> runs = Run.join(arrays);
+    Runnable upload =
+        () ->
+            memory.copyNow(
+                "upload",
+                Memory.bytes(allocation, runs),
+                Memory.uses(allocation, runs, Use.Mode.PUSH),
+                lane -> {
+                  changes.mark(arrays, Mark.TORN);
+                  changes.baseline().upload(lane, runs);
+                });
+    changes.clearAfter(arrays, upload);
+  }
+
+  /** Brings back what the device wrote, and throws a fault or a host write that it missed. */
+  void pull() {
+    pull(Purpose.PULL);
+  }
+
+  /** The last pull. If the device is lost, what is left is marked as stale. */
+  void leave() {
+    try {
+      pull(Purpose.LEAVE);
+    } catch (RuntimeException e) {
+      if (!memory.backend().isLost() || !isWritten()) {
+        throw e;
+      }
+      String device = memory.device().name();
+      marked(Mark.WRITTEN).forEach(piece -> Stale.mark(piece.array(), device));
+      throw new DeviceLostException(
+          device
+              + " is lost with the only current copy of a kept array. The Java array is out of date.",
+          e);
+    }
+  }
+
+  /** Throws if the device may have missed a host write, and copies nothing. */
+  void check() {
+    Changes changes = allocation.changes();
+    if (changes != null) {
+      report(changes.baseline().hostWrites(Run.join(marked(Mark.MISSED))));
+    }
+  }
+
+  boolean isWritten() {
+    return !marked(Mark.WRITTEN).isEmpty();
+  }
+
+  private List<Run.Piece> marked(Mark mark) {
+    Changes changes = allocation.changes();
+    return arrays.stream().filter(array -> changes != null && changes.has(array, mark)).toList();
+  }
+
+  private void pull(Purpose purpose) {
+    Changes changes = allocation.changes();
+    if (changes == null) {
+      memory.download(allocation, arrays); // They are in place, so this only waits.
+      return;
+    }
+    var missed = new ArrayList<Run.Piece>();
+    changes.clearAfter(
+        arrays,
+        () -> {
+          var written = new ArrayList<Run.Piece>();
+          var read = new ArrayList<Run.Piece>();
+          for (Run.Piece array : arrays) {
+            if (changes.has(array, Mark.WRITTEN)) {
+              written.add(array);
+            } else if (changes.has(array, Mark.MISSED)) {
+              read.add(array);
+            }
+          }
+          missed.addAll(changes.baseline().hostWrites(Run.join(read)));
+          missed.addAll(written.isEmpty() ? List.of() : download(changes, written, purpose));
+          missed.removeIf(element -> !changes.has(element, Mark.MISSED));
+        });
+    report(missed);
+  }
+
+  /** Gives the host writes that it met. */
+  private List<Run.Piece> download(Changes changes, List<Run.Piece> written, Purpose purpose) {
+    List<Run> runs = Run.join(written);
+    boolean filled = written.stream().allMatch(array -> changes.has(array, Mark.FILLED));
+    Lane lane = memory.backend().copyLane();
+    var hostWrites = new ArrayList<Run.Piece>();
+    var begun = new AtomicBoolean();
+    Runnable copy =
+        () -> {
+          begun.set(true);
+          Runnable merge =
+              () -> hostWrites.addAll(changes.baseline().download(lane, runs, purpose, filled));
+          // A pull ends with a copy on the device, which no later kernel may overtake.
+          lane.complete(merge);
+        };
+    try {
+      run(runs, Use.Mode.PULL, copy);
+      return hostWrites;
+    } catch (RuntimeException | Error e) {
+      if (e instanceof OpenClException && purpose == Purpose.LEAVE) {
+        // This is the last chance of these results, so one failed call does not cost them.
+        run(runs, Use.Mode.PULL, copy);
+        return List.of(); // What the first attempt stored looks like the host's work.
+      }
+      // A fault stops the copy before it begins, but must not cost the good work before it.
+      if (!begun.get() && !isFromDriver(e) && marked(Mark.TORN).isEmpty()) {
+        run(runs, Use.Mode.SALVAGE, copy);
+      }
+      throw e;
+    }
+  }
+
+  /** After such a failure the memory may hold anything. */
+  private static boolean isFromDriver(Throwable e) {
+    return e instanceof DeviceLostException || e.getCause() instanceof OpenClException;
+  }
+
+  private void run(List<Run> runs, Use.Mode mode, Runnable copy) {
+    memory
+        .scheduler()
+        .runHere(
+            "download", Memory.bytes(allocation, runs), Memory.uses(allocation, runs, mode), copy);
+  }
+
+  private static void report(List<Run.Piece> missed) {
+    missed.stream()
+        .min(Comparator.comparingInt(Run.Piece::position))
+        .ifPresent(
+            element -> {
+              throw new KilnException(
+                  ("Host write never pushed: the host wrote %s to element %s of a kept %s[%s], and"
+                          + " the device may have worked with the old value. The Java array has the"
+                          + " new one. Call push after changing a kept array")
+                      .formatted(
+                          Array.get(element.array(), element.index()),
+                          element.index(),
+                          element.array().getClass().componentType().getSimpleName(),
+                          Array.getLength(element.array())));
+            });
+  }
+}

@@ -1,0 +1,357 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.kiln.Buffer;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Index;
+import dev.kiln.Kept;
+import dev.kiln.Kernel;
+import dev.kiln.KilnException;
+import dev.kiln.Mapping;
+import dev.kiln.Range;
+import dev.kiln.Region;
+import dev.kiln.UserEvent;
+import dev.kiln.runtime.device.KilnDevice;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A copy back changes only what the device wrote, and no write of either side is lost. */
+@SuppressWarnings("try")
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class WrittenElementsTest {
+  private static final Range ONE = Range.of(1);
+
+  record Pair(byte tag, long count) {}
+
+  enum Side {
+    LEFT,
+    RIGHT
+  }
+
+  static class Fields {
+    @Buffer final boolean[] flags;
+    @Buffer final byte[] bytes;
+    @Buffer final char[] chars;
+    @Buffer final short[] shorts;
+    @Buffer final int[] ints;
+    @Buffer final long[] longs;
+    @Buffer final float[] floats;
+    @Buffer final double[][] rows;
+    @Buffer final Pair[] pairs;
+    @Buffer final Side[] sides;
+
+    Fields(int n) {
+      flags = new boolean[n];
+      bytes = new byte[n];
+      chars = new char[n];
+      shorts = new short[n];
+      ints = new int[n];
+      longs = new long[n];
+      floats = new float[n];
+      rows = new double[][] {new double[n + 3], {}, new double[n]};
+      pairs = new Pair[n];
+      sides = new Side[n];
+    }
+
+    @Kernel
+    void mark(@Index int item, int parity) {
+      int i = 2 * item + parity;
+      flags[i] = true;
+      bytes[i]++;
+      chars[i]++;
+      shorts[i]++;
+      ints[i]++;
+      longs[i]++;
+      floats[i] = -0f;
+      rows[0][i]++;
+      rows[2][i]--;
+      pairs[i] = new Pair((byte) parity, i);
+      sides[i] = Side.RIGHT;
+    }
+
+    Object[] all() {
+      return new Object[] {flags, bytes, chars, shorts, ints, longs, floats, rows, pairs, sides};
+    }
+  }
+
+  static class State {
+    @Buffer(Buffer.Kind.DEVICE_ONLY)
+    final int[] hidden = {1, 2};
+
+    @Buffer final int[] table = {3};
+
+    @Kernel
+    void step(@Index int i) {
+      hidden[i] += table[0];
+    }
+  }
+
+  @Kernel
+  static void increment(@Index int i, int[] a) {
+    a[i]++;
+  }
+
+  static List<Device> devices() {
+    return CopyBackTest.devices();
+  }
+
+  /** Each size has its own way to tell the host's writes. */
+  static Stream<Arguments> sizes() {
+    return Stream.concat(
+        IntStream.of(4, 2000, 200_001).mapToObj(n -> Arguments.of(TestDevices.openCl(), n)),
+        Stream.of(Arguments.of(TestDevices.STAGED, 70_001)));
+  }
+
+  static Stream<Arguments> separateMemories() {
+    return Stream.concat(sizes(), Stream.of(Arguments.of(Device.select("check"), 4)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("separateMemories")
+  void aLaunchLeavesWhatAnotherThreadWroteMeanwhile(Device device, int n) throws Exception {
+    var fields = new Fields(n);
+    var launcher = new WrittenElementsTest_FieldsLauncher(device, fields);
+    try (UserEvent gate = device.newUserEvent()) {
+      var thread = new Thread(() -> launcher.markAsync(Range.of(n / 2), 0, gate).await());
+      thread.start();
+      while (Arrays.stream(thread.getStackTrace())
+          .noneMatch(f -> f.getMethodName().equals("succeeds"))) {
+        assertThat(thread.isAlive()).isTrue();
+        Thread.sleep(1);
+      }
+      IntStream.range(0, n / 4).forEach(i -> fields.mark(i, 1));
+      gate.complete();
+      thread.join();
+    }
+    assertThat(Arrays.deepEquals(fields.all(), marked(n).all())).isTrue();
+  }
+
+  @ParameterizedTest
+  @MethodSource("separateMemories")
+  void soDoesTheEndOfAScope(Device device, int n) {
+    var fields = new Fields(n);
+    var launcher = new WrittenElementsTest_FieldsLauncher(device, fields);
+    Kept kept = launcher.resident();
+    launcher.mark(Range.of(n / 2), 0);
+    IntStream.range(0, n / 4).forEach(i -> fields.mark(i, 1));
+    Throwable thrown = catchThrowable(kept::close);
+    if (n > 4) {
+      assertThat(thrown).hasMessageContaining("never pushed");
+    } else {
+      assertThat(thrown).as("small arrays are known to have changed after the launch").isNull();
+    }
+    assertThat(Arrays.deepEquals(fields.all(), marked(n).all())).isTrue();
+  }
+
+  @Test
+  void andSoItDoesWhenArraysNeedTheRoomOnTheDevice() {
+    var device = (KilnDevice) TestDevices.openCl();
+    int n = 70_001;
+    var fields = new Fields(n);
+    var launcher = new WrittenElementsTest_FieldsLauncher(device, fields);
+    Kept kept = launcher.resident();
+    launcher.mark(Range.of(n / 4), 0);
+    device.memory().baselines().moveToHost();
+    Arrays.stream(fields.all()).forEach(kept::pull);
+    launcher.mark(Range.of(n / 2 - n / 4).withOffset(n / 4), 0);
+    IntStream.range(0, n / 4).forEach(i -> fields.mark(i, 1));
+    assertThatThrownBy(kept::close).hasMessageContaining("never pushed");
+    assertThat(Arrays.deepEquals(fields.all(), marked(n).all())).isTrue();
+  }
+
+  private static Fields marked(int n) {
+    var expected = new Fields(n);
+    IntStream.range(0, n / 2).forEach(i -> expected.mark(i, 0));
+    IntStream.range(0, n / 4).forEach(i -> expected.mark(i, 1));
+    return expected;
+  }
+
+  @ParameterizedTest
+  @MethodSource("sizes")
+  void threadsMayShareAnArray(Device device, int n) {
+    var launcher = new WrittenElementsTestLauncher(device);
+    int[] a = new int[2 * n];
+    IntStream.of(0, n)
+        .mapToObj(
+            offset ->
+                CompletableFuture.runAsync(
+                    () -> {
+                      for (int round = 0; round < 30; round++) {
+                        launcher.increment(Range.of(n).withOffset(offset), a);
+                      }
+                    },
+                    work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+    assertThat(Arrays.stream(a).distinct()).containsExactly(30);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sizes")
+  void aWriteThatAKernelMissedIsReportedAndStays(Device device, int n) {
+    var basic = new BasicLauncher(device);
+    int[] in = new int[n];
+    int[] out = new int[n];
+    Kept kept = device.keep(in, out);
+    in[n - 1] = 9;
+    basic.add(Range.of(n), 1, in, out);
+    assertThatThrownBy(() -> kept.pull(in))
+        .isInstanceOf(KilnException.class)
+        .hasMessageContaining("wrote 9 to element %s of a kept int[%s]", n - 1, n);
+    kept.push(in);
+    basic.add(Range.of(n), 1, in, out);
+    kept.pull(out);
+    assertThat(out[n - 1]).isEqualTo(10);
+    out[0] = 7;
+    basic.add(Range.of(n), 2, in, out);
+    assertThatThrownBy(kept::close).hasMessageContaining("wrote 7 to element 0");
+    assertThat(List.of(out[0], out[1], out[n - 1])).containsExactly(7, 2, 11);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sizes")
+  void aCopyBetweenAnArrayAndItsOwnViewIsNoHostWrite(Device device, int n) {
+    var launcher = new WrittenElementsTestLauncher(device);
+    int[] a = new int[n];
+    Region gaps = Region.of(1, 2).inRowsOf(2).at(1, 0);
+    try (Kept kept = device.keep(a)) {
+      DeviceArray<int[]> view = kept.view(a);
+      List<Runnable> copies =
+          List.of(
+              () -> view.download(a),
+              () -> device.queue().downloadAsync(view, a).await(),
+              () -> view.download(gaps, a, gaps),
+              () -> view.download(Region.of(2).at(n - 2), a, Region.of(2).at(n - 2)));
+      for (Runnable copy : copies) {
+        launcher.increment(Range.of(n), a);
+        copy.run();
+      }
+      kept.pull(a);
+      assertThat(Arrays.stream(a).distinct()).containsExactly(4);
+      List<Consumer<int[]>> uploads =
+          List.of(view::upload, source -> device.queue().uploadAsync(source, view));
+      for (Consumer<int[]> upload : uploads) {
+        a[0] += 10;
+        upload.accept(a);
+      }
+      launcher.increment(ONE, a);
+    }
+    assertThat(a).startsWith(25, 4);
+  }
+
+  @ParameterizedTest
+  @MethodSource("separateMemories")
+  void aFaultDoesNotCostTheWorkBeforeIt(Device device, int n) {
+    var launcher = new WrittenElementsTestLauncher(device);
+    int[] a = new int[n];
+    Kept kept = device.keep(a);
+    launcher.increment(Range.of(n), a);
+    launcher.incrementAsync(Range.of(n), kept.view(a));
+    launcher.incrementAsync(ONE.withOffset(n), kept.view(a));
+    assertThatThrownBy(kept::close).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    assertThat(Arrays.stream(a, 0, n - 1).distinct()).containsExactly(2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aDeviceOnlyBufferComesBackFromAPlainArgument(Device device) {
+    var state = new State();
+    var own = new WrittenElementsTest_StateLauncher(device, state);
+    own.step(Range.of(2));
+    new WrittenElementsTestLauncher(device).increment(ONE, state.hidden);
+    assertThat(state.hidden).containsExactly(5, 5);
+    own.step(Range.of(2));
+    int[] out = new int[2];
+    new BasicLauncher(device).add(Range.of(2), 0, state.hidden, out);
+    assertThat(out).containsExactly(8, 8);
+  }
+
+  @Test
+  void noOtherDeviceTakesItsOldContents() {
+    var state = new State();
+    new WrittenElementsTest_StateLauncher(TestDevices.openCl(), state).step(ONE);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new WrittenElementsTest_StateLauncher(Device.jtp(), state).step(ONE))
+        .withMessageContaining("pull it first");
+  }
+
+  @Test
+  void aHeldLaunchOnJtpDoesNotSeeLaterElements() {
+    var state = new State();
+    var launcher = new WrittenElementsTest_StateLauncher(Device.jtp(), state);
+    try (Kept kept = Device.jtp().keep(state.hidden);
+        UserEvent gate = Device.jtp().newUserEvent()) {
+      var held = launcher.stepAsync(ONE, gate);
+      state.table[0] = 100;
+      gate.complete();
+      assertThatThrownBy(held::await).hasMessageContaining("changed while its launch was held");
+      kept.view(state.hidden).discard();
+    }
+    assertThat(state.hidden).containsExactly(1, 2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aMappingForWritingLeavesTheRest(Device device) {
+    try (DeviceArray<int[]> array = device.upload(new int[] {1, 2, 3})) {
+      try (Mapping mapping = array.map(Mapping.Access.WRITE)) {
+        mapping.bytes().putInt(4, 9);
+      }
+      assertThat(array.download()).containsExactly(1, 9, 3);
+    }
+  }
+
+  @Test
+  void aDroppedScopeIsReportedAndClosed() throws InterruptedException {
+    Device device = TestDevices.openCl();
+    var warning = new CompletableFuture<String>();
+    var handler =
+        new Handler() {
+          @Override
+          public void publish(LogRecord record) {
+            if (record.getMessage().contains("int[] of length 37")) {
+              warning.complete(record.getMessage());
+            }
+          }
+
+          @Override
+          public void flush() {}
+
+          @Override
+          public void close() {}
+        };
+    Logger log = Logger.getLogger("dev.kiln");
+    log.addHandler(handler);
+    int[] a = new int[37];
+    incrementInOpenScope(device, a);
+    while (device.kept(a).isPresent()) {
+      System.gc();
+      TimeUnit.MILLISECONDS.sleep(20);
+    }
+    log.removeHandler(handler);
+    assertThat(warning.getNow("")).contains("never closed");
+    assertThat(a[0]).isEqualTo(1);
+  }
+
+  private static void incrementInOpenScope(Device device, int[] a) {
+    new WrittenElementsTestLauncher(device).incrementAsync(ONE, device.keep(a).view(a)).await();
+  }
+}
