@@ -3,6 +3,7 @@ package dev.kiln.compiler.description;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.opencl.SourceFile;
@@ -44,7 +45,7 @@ public record KernelSpec(
     long localBytes,
     @Nullable Term privateBytes,
     @Nullable Split split,
-    List<Kernel.Call> calls,
+    Links links,
     @Nullable Type result,
     List<Input> inputs,
     Map<Integer, Term> overwrites,
@@ -102,7 +103,7 @@ public record KernelSpec(
         Features.localBytes(checked),
         plan.privateBytes(),
         split,
-        kernel.calls(),
+        kernel.links(),
         kernel.reducer() == null ? null : kernel.reducer().type(),
         kernel.inputs(),
         plan.overwrites(),
@@ -130,7 +131,7 @@ public record KernelSpec(
         0,
         null,
         split,
-        List.of(),
+        Links.NONE,
         null,
         inputs,
         Map.of(),
@@ -155,7 +156,7 @@ public record KernelSpec(
         localBytes,
         null,
         null,
-        List.of(),
+        Links.NONE,
         null,
         inputs,
         Map.of(),

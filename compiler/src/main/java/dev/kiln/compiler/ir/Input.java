@@ -67,7 +67,13 @@ public record Input(
     /** An array of that field of each constant of an enum. The owner may be one constant's body. */
     CONSTANTS,
     /** The owner's {@code desiredAssertionStatus()}. */
-    ASSERTIONS
+    ASSERTIONS,
+    /** Whether the input whose number is the member is not null. */
+    PRESENT,
+    /** Whether no input is null, and no row of one. */
+    COMPLETE,
+    /** Whether the owner is initialised. */
+    INITIALISED
   }
 
   /** Where an array's elements are, named as in the annotation. */

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param grouped whether it can see its group
  * @param routines the code of the built-ins that a device must not compute in its own way
  * @param subgroup the width of its subgroups
- * @param calls the instance methods compiled into it
  * @param uses the hash of each other top-level class whose code it holds
  */
 public record Kernel(
@@ -31,12 +30,9 @@ public record Kernel(
     List<Stmt> body,
     @Nullable Reducer reducer,
     Map<Builtin, Helper> routines,
-    List<Call> calls,
+    Links links,
     Map<String, String> uses,
     List<EnumType> enums) {
-
-  /** A method, with the erased types of its parameters. */
-  public record Call(String className, String method, List<String> parameterTypes) {}
 
   /**
    * Whether a memory holds a one-dimensional array of the host's, which has a start in its buffer.

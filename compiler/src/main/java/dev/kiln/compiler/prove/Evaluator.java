@@ -46,6 +46,9 @@ final class Evaluator {
     if (isTracked(expression.type())) {
       value(expression, state);
     } else if (expression instanceof Expr.Checked checked) {
+      if (checked.kind() == Expr.Checked.Kind.HOLDS) {
+        holds(checked, state);
+      }
       visit(checked.value(), state);
     } else if (expression instanceof Expr.Select select) {
       Branches branches = split(select.test(), state);
@@ -135,7 +138,7 @@ final class Evaluator {
 
   private Known checked(Expr.Checked checked, State state) {
     if (checked.kind() == Expr.Checked.Kind.HOLDS) {
-      require(checked, checked.site(), split(checked.limit(), state), true, state);
+      holds(checked, state);
       return value(checked.value(), state);
     }
     Known value = value(checked.value(), state);
@@ -153,6 +156,15 @@ final class Evaluator {
     // Nothing is learnt from a check that stays, since a loop may go on after it fails.
     note(checked, state, bounds.atLeast(value, 0, state).and(bounds.atLeast(room, 0, state)));
     return value;
+  }
+
+  /** Of two alternatives, it is enough that the host knows the first. */
+  private void holds(Expr.Checked checked, State state) {
+    Branches test = split(checked.limit(), state);
+    if (checked.limit() instanceof Expr.Binary either && either.operator() == Operator.OR_ELSE) {
+      test = split(either.left(), state);
+    }
+    require(checked, checked.site(), test, true, state);
   }
 
   /** Makes a check rest on a test's having one outcome. */

@@ -90,19 +90,28 @@ final class Bridges {
     if (!common.getModifiers().contains(Modifier.ABSTRACT) || overrides.isEmpty()) {
       MethodRef target = members.ref(common);
       callees.add(declared && !overrides.isEmpty() ? target.bridged() : target);
-      body = forward(callees.get(0), parameters, result, at);
+      body = forward(callees.get(0), type.javaName(), new Node.Self(), parameters, result, at);
     }
     for (Map.Entry<Node, MethodRef> override : overrides.entrySet()) {
       callees.add(override.getValue());
       body =
           ifConstant(
-              override.getKey(), forward(override.getValue(), parameters, result, at), body, at);
+              override.getKey(),
+              forward(
+                  override.getValue(),
+                  override.getValue().owner(),
+                  override.getKey(),
+                  parameters,
+                  result,
+                  at),
+              body,
+              at);
     }
     return Optional.ofNullable(body)
         .map(
             known ->
                 new Bridge(
-                    new Method(ref, marked, type, parameters, result, known, List.of(), at),
+                    new Method(ref, marked, false, type, parameters, result, known, List.of(), at),
                     callees));
   }
 
@@ -118,9 +127,15 @@ final class Bridges {
     return overrides;
   }
 
-  private static Node forward(MethodRef target, List<Local> parameters, Type result, Position at) {
+  private static Node forward(
+      MethodRef target,
+      String via,
+      Node receiver,
+      List<Local> parameters,
+      Type result,
+      Position at) {
     List<Node> arguments = parameters.stream().<Node>map(Node.Name::new).toList();
-    Node call = new Node.Call(target, new Node.Self(), arguments, false, at);
+    Node call = new Node.Call(target, via, receiver, arguments, false, at);
     return result.equals(Marker.VOID) ? call : new Node.Return(call, at);
   }
 

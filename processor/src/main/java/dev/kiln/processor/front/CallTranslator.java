@@ -95,7 +95,14 @@ final class CallTranslator {
         new ArrayList<>(
             List.of(new Node.Declare(made, call(path, constructor, null, arguments, false), at)));
     for (Local field : scope.fields.values()) {
-      var ref = new FieldRef(made.type().javaName(), field.name(), field.type(), true, null);
+      var ref =
+          new FieldRef(
+              made.type().javaName(),
+              made.type().javaName(),
+              field.name(),
+              field.type(),
+              true,
+              null);
       statements.add(
           new Node.Assign(new Node.Name(field), new Node.Field(ref, new Node.Name(made), at), at));
       scope.reassigned.add(field.number());
@@ -173,8 +180,13 @@ final class CallTranslator {
         && method.getModifiers().contains(Modifier.ABSTRACT)) {
       return new Node.Apply(ref, receiver, arguments, at);
     }
+    TreePath use =
+        path.getLeaf() instanceof MethodInvocationTree tree
+            ? new TreePath(path, tree.getMethodSelect())
+            : path;
     return new Node.Call(
         ref,
+        method.getKind() == ElementKind.METHOD ? scope.via(use, method) : ref.owner(),
         receiver,
         arguments,
         virtual

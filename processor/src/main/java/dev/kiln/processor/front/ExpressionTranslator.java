@@ -177,7 +177,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (isSelf(tree.getIdentifier())) {
       return receiver(path);
     } else if (qualifierType != null && qualifierType.getKind() == TypeKind.ARRAY) {
-      return new Node.Length(translate(qualifier));
+      return new Node.Length(translate(qualifier), scope.at(path));
     } else if (scope.element(path) instanceof VariableElement variable) {
       Node field = field(path, variable, () -> receiver(qualifier));
       return field instanceof Node.Field read && read.receiver() != null
@@ -202,7 +202,8 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (unfinished != null && scope.self().equals(object)) {
       return new Node.Name(unfinished);
     }
-    return new Node.Field(scope.members.ref(field, type), object, scope.at(path));
+    return new Node.Field(
+        scope.members.ref(field, scope.via(path, field), type), object, scope.at(path));
   }
 
   @Override

@@ -38,13 +38,14 @@ public final class Members {
         method.getParameters().stream().map(p -> name(types.erasure(p.asType()))).toList());
   }
 
-  public FieldRef ref(VariableElement field, Type type) {
+  public FieldRef ref(VariableElement field, String via, Type type) {
     String buffer =
         Annotations.has(field, "Buffer")
             ? Annotations.text(field, "Buffer", "value").orElse("COPIED")
             : null;
     return new FieldRef(
         name(TypeReader.ownerOf(field)),
+        via,
         field.getSimpleName().toString(),
         type,
         field.getModifiers().contains(Modifier.FINAL),
@@ -87,7 +88,7 @@ public final class Members {
                     && !method.getModifiers().contains(Modifier.PRIVATE));
   }
 
-  private Stream<TypeElement> hierarchy(TypeElement type) {
+  Stream<TypeElement> hierarchy(TypeElement type) {
     return Stream.concat(
         Stream.of(type),
         types.directSupertypes(type.asType()).stream()

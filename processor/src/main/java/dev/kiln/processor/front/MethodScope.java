@@ -1,5 +1,7 @@
 package dev.kiln.processor.front;
 
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.kiln.compiler.diagnostic.Position;
@@ -134,6 +136,30 @@ final class MethodScope {
                 javacTypes.erasure(owner.asType()), javacTypes.erasure(declaring.asType()))
             && (declaring.equals(owner) || !member.getModifiers().contains(Modifier.PRIVATE));
     return inherited ? self() : refuseOuter(path);
+  }
+
+  /** The class through which a name, a selection or a method reference reaches a member. */
+  String via(TreePath use, Element member) {
+    TypeElement declaring = TypeReader.ownerOf(member);
+    Tree qualifier =
+        use.getLeaf() instanceof MemberSelectTree select
+            ? select.getExpression()
+            : use.getLeaf() instanceof MemberReferenceTree reference
+                ? reference.getQualifierExpression()
+                : null;
+    Element start = owner;
+    if (qualifier != null) {
+      TypeMirror named = javac.trees.getTypeMirror(new TreePath(use, qualifier));
+      start = named == null ? null : javac.types.asElement(javac.types.erasure(named));
+    }
+    boolean inheritable = !member.getModifiers().contains(Modifier.PRIVATE);
+    return members.name(
+        inheritable
+                && start instanceof TypeElement heir
+                && javac.types.isSubtype(
+                    javac.types.erasure(heir.asType()), javac.types.erasure(declaring.asType()))
+            ? heir
+            : declaring);
   }
 
   Node refuseOuter(TreePath path) {

@@ -30,7 +30,7 @@ final class MethodTranslator {
     this.scope = scope;
   }
 
-  Method translate(TreePath path, boolean marked) {
+  Method translate(TreePath path, boolean marked, boolean hasInitialiser) {
     ExecutableElement method = scope.method;
     MethodTree tree = (MethodTree) path.getLeaf();
     Position at = scope.at(path);
@@ -54,6 +54,7 @@ final class MethodTranslator {
     return new Method(
         scope.members.ref(method),
         marked,
+        hasInitialiser && (constructor || method.getModifiers().contains(Modifier.STATIC)),
         onValue ? owner : null,
         List.copyOf(parameters),
         constructor ? owner : scope.type(method.getReturnType()),

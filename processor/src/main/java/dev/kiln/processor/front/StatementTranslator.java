@@ -194,7 +194,7 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
             new Node.Loop(
                 label(tree),
                 true,
-                new Node.Binary(Operator.LESS, position, new Node.Length(items), at),
+                new Node.Binary(Operator.LESS, position, new Node.Length(items, at), at),
                 new Node.Block(List.of(next, scope.statement(path, tree.getStatement()))),
                 new Node.Update(
                     position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at),

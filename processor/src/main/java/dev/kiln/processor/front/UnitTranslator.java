@@ -1,5 +1,6 @@
 package dev.kiln.processor.front;
 
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
@@ -102,12 +103,13 @@ public final class UnitTranslator {
     AparapiClass.defineAtomics(kilnClasses(javac, top), types, javac.elements);
     for (TreePath path : classes(javac, top)) {
       TypeElement type = (TypeElement) javac.trees.getElement(path);
+      boolean hasInitialiser = hasInitialiser(type, (ClassTree) path.getLeaf());
       for (Tree member : ((ClassTree) path.getLeaf()).getMembers()) {
         var memberPath = new TreePath(path, member);
         if (member instanceof MethodTree
             && javac.trees.getElement(memberPath) instanceof ExecutableElement method
             && (method.getKind() == ElementKind.METHOD || type.getKind() == ElementKind.RECORD)) {
-          add(method, memberPath);
+          add(method, memberPath, hasInitialiser);
         }
       }
       addAccessors(type, path);
@@ -123,9 +125,23 @@ public final class UnitTranslator {
     return new Result(new Unit(members.name(top), hash, methods), stored, findings);
   }
 
-  private void add(ExecutableElement element, TreePath path) {
+  /** The blocks of a superclass may be out of sight, so any superclass counts. */
+  private boolean hasInitialiser(TypeElement type, ClassTree tree) {
+    return tree.getExtendsClause() != null
+        || tree.getMembers().stream()
+            .anyMatch(member -> member instanceof BlockTree block && block.isStatic())
+        || members
+            .hierarchy(type)
+            .flatMap(each -> ElementFilter.fieldsIn(each.getEnclosedElements()).stream())
+            .anyMatch(
+                field ->
+                    field.getModifiers().contains(Modifier.STATIC)
+                        && field.getConstantValue() == null);
+  }
+
+  private void add(ExecutableElement element, TreePath path, boolean hasInitialiser) {
     var scope = new MethodScope(javac, types, members, element, () -> serial++);
-    Method method = new MethodTranslator(scope).translate(path, isMarked(element));
+    Method method = new MethodTranslator(scope).translate(path, isMarked(element), hasInitialiser);
     methods.put(method.ref(), method);
     callees.put(method.ref(), scope.callees);
     if (Annotations.has(element, "KernelCode")) {
@@ -142,14 +158,15 @@ public final class UnitTranslator {
     for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
       Type result = types.read(field.asType()).orElse(null);
       if (!field.getModifiers().contains(Modifier.STATIC) && result != null) {
-        FieldRef read = members.ref(field, result);
+        FieldRef read = members.ref(field, members.name(type), result);
         var ref =
             new MethodRef(
                 members.name(Members.topLevel(type)), read.owner(), read.name(), List.of());
         Position at = javac.position(path, ref.owner(), ref.name(), serial++);
         Node body = new Node.Return(new Node.Field(read, new Node.Self(), at), at);
         methods.putIfAbsent(
-            ref, new Method(ref, isMarked(type), self, List.of(), result, body, List.of(), at));
+            ref,
+            new Method(ref, isMarked(type), false, self, List.of(), result, body, List.of(), at));
       }
     }
   }

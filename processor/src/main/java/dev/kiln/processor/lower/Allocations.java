@@ -134,7 +134,8 @@ final class Allocations {
     for (int i = 0; i < level.size() && value instanceof Value.Array; i++) {
       Value.Array flat =
           Place.root(new ArrayType(leaf), ((Value.Array) value).places().get(0).memory());
-      lowering.arrays.store(flat, Build.integer(i), lowering.scalar(level.get(i), leaf), node.at());
+      lowering.arrays.store(
+          flat, Build.integer(i), Lowering.typed(leaf, lowering.value(level.get(i))), node.at());
     }
     return value;
   }

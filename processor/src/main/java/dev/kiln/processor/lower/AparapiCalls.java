@@ -97,7 +97,8 @@ final class AparapiCalls {
           default -> "add";
         };
     var ref = new MethodRef(ATOMICS, ATOMICS, operation, List.of());
-    return new KilnCalls(lowering, new Node.Call(ref, null, List.of(), false, call.at()))
+    return new KilnCalls(
+            lowering, new Node.Call(ref, ref.owner(), null, List.of(), false, call.at()))
         .lower(Value.Token.VOID, operands)
         .orElseThrow();
   }
@@ -111,7 +112,7 @@ final class AparapiCalls {
     } catch (IOException e) {
       // The call below reports it.
     }
-    var direct = new Node.Call(ref, null, call.arguments(), false, call.at());
+    var direct = new Node.Call(ref, ref.owner(), null, call.arguments(), false, call.at());
     return Optional.of(lowering.calls.callUser(direct, Value.Token.VOID, arguments));
   }
 

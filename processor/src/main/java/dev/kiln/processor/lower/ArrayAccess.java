@@ -14,6 +14,7 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.List;
+import java.util.function.Function;
 
 /** Lowers loads and stores, for an array in any of its possible places. */
 final class ArrayAccess {
@@ -31,12 +32,9 @@ final class ArrayAccess {
         && i.value().bits() + width <= length.value().bits()) {
       return index;
     }
-    return new Expr.Checked(
-        Expr.Checked.Kind.INDEX,
-        index,
-        array.length(),
-        width,
-        lowering.site("java.lang.ArrayIndexOutOfBoundsException", Site.Message.INDEX, at));
+    Site site = lowering.site("java.lang.ArrayIndexOutOfBoundsException", Site.Message.INDEX, at);
+    lowering.preconditions.index(array, site);
+    return new Expr.Checked(Expr.Checked.Kind.INDEX, index, array.length(), width, site);
   }
 
   Value element(Value.Array array, Expr index, Position at) {
@@ -55,21 +53,19 @@ final class ArrayAccess {
     }
     Expr held =
         lowering.out.name(
-            "element", array.choose(place -> asStored(type, load(place, position, at))));
+            "element",
+            array.choose(place -> asStored(type, load(place, position, at), Build.TRUE)));
     Expr present =
-        type instanceof RecordType
-            ? Build.component(held, 1)
-            : Build.binary(Operator.GREATER_EQUAL, held, Build.ZERO);
+        type instanceof RecordType ? Build.component(held, 1) : Preconditions.notNegative(held);
     Expr value = type instanceof RecordType ? Build.component(held, 0) : held;
-    if (array.places().stream().anyMatch(place -> place.memory().space() != Memory.Space.LOCAL)) {
-      String message =
-          "A kernel cannot read a null element of " + array.places().get(0).memory().name();
-      lowering.out.emit(
-          new Stmt.Evaluate(
-              lowering.require(
-                  present, Build.ZERO, "java.lang.NullPointerException", message, at)));
-    }
-    return new Value.Scalar(value, type);
+    boolean local = array.places().stream().allMatch(ArrayAccess::isLocal);
+    return new Value.Scalar(
+        value, type, local ? Presence.CERTAIN : new Presence(present, false, null));
+  }
+
+  /** Local memory has no way to say null. */
+  private static boolean isLocal(Place place) {
+    return place.memory().space() == Memory.Space.LOCAL;
   }
 
   Origin origin(Position at) {
@@ -81,9 +77,9 @@ final class ArrayAccess {
     return new Expr.Load(memory, position, memory.element().stored(), false, origin(at));
   }
 
-  private static Expr asStored(Type type, Expr value) {
+  private static Expr asStored(Type type, Expr value, Expr present) {
     return type instanceof RecordType record && value.type().equals(record)
-        ? new Expr.Construct(record.nullable(), List.of(value, Build.TRUE))
+        ? new Expr.Construct(record.nullable(), List.of(value, present))
         : value;
   }
 
@@ -135,22 +131,25 @@ final class ArrayAccess {
   }
 
   /** Stores an element or a vector. The caller has had the index checked. */
-  void store(Value.Array array, Expr index, Expr value, Position at) {
+  void store(Value.Array array, Expr index, Value.Scalar value, Position at) {
     checkWritable(array, at);
-    Expr stored = shared(array, value);
+    Type type = array.type().element();
+    if (array.places().stream().anyMatch(place -> place.memory().isBuffer())) {
+      lowering.calls.rebuilds(type, at);
+    }
+    Expr stored = shared(array, value.expr());
     Expr position = Build.offset(array.start(), shared(array, index));
+    Function<Place, Expr> element =
+        place ->
+            isLocal(place)
+                ? lowering.preconditions.require(value, stored, at)
+                : asStored(type, stored, value.presence().test());
     lowering.out.emitAll(
         array.branch(
             place ->
                 List.of(
                     new Stmt.Store(
-                        place.memory(),
-                        place.memory().element() instanceof RecordType record && record.isNullable()
-                            ? asStored(array.type().element(), stored)
-                            : stored,
-                        position,
-                        false,
-                        origin(at)))));
+                        place.memory(), element.apply(place), position, false, origin(at)))));
   }
 
   void checkWritable(Value.Array array, Position at) {

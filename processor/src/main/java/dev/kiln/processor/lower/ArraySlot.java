@@ -96,7 +96,7 @@ final class ArraySlot implements Slot {
               .anyMatch(loop -> lowering.loops.contains(loop) && !loops.contains(loop))) {
         lowering.refuse(at, Problem.ARRAY_ESCAPE);
       }
-      lowering.scope.slotsGrew |= places.add(place);
+      lowering.scope.learnt |= places.add(place);
     }
     // The length goes first, because it may be chosen by the old place.
     lowering.out.emit(new Stmt.Assign(length, array.length()));

@@ -40,11 +40,13 @@ final class Assignments {
     }
     Type type = array.type().element();
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
-    Expr value = Lowering.as(type, lowering.checked(type, parts.get(2), node.at()));
-    value = used ? lowering.out.atom("value", value) : value;
+    Value.Scalar value = Lowering.typed(type, lowering.checked(type, parts.get(2), node.at()));
+    if (used) {
+      value = new Value.Scalar(lowering.out.atom("value", value.expr()), type, value.presence());
+    }
     lowering.arrays.store(
         array, lowering.arrays.checked(array, index, 1, element.at()), value, node.at());
-    return new Value.Scalar(value, type);
+    return value;
   }
 
   Value update(Node.Update node, boolean used) {
@@ -87,7 +89,7 @@ final class Assignments {
         Lowering.as(
             type, lowering.expressions.operate(node.operator(), old, right.value(), node.at()));
     value = used && !node.postfix() ? lowering.out.atom("value", value) : value;
-    lowering.arrays.store(array, checked, value, node.at());
+    lowering.arrays.store(array, checked, Value.Scalar.of(value), node.at());
     return node.postfix() ? old : new Value.Scalar(value, type);
   }
 

@@ -2,12 +2,15 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.tree.Local;
@@ -18,7 +21,9 @@ import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,8 +37,10 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   private static final int DEEPEST = 200;
 
-  /** A recursion that wraps its lambda each time looks the same after this many wraps. */
-  private static final int CAPTURES = 2;
+  /**
+   * How often a method may be inside itself with the same lambdas, which capture different ones.
+   */
+  private static final int MOST_WRAPS = 32;
 
   private static final Set<String> ROOTS =
       Set.of("java.lang.Object", "java.lang.Enum", "java.lang.Record");
@@ -44,6 +51,11 @@ final class Calls {
 
   /** The methods being inlined, by the lambdas and the bodies that they were given. */
   private final Deque<List<Object>> active = new ArrayDeque<>();
+
+  /** Those that were found to be recursive. */
+  private final Set<List<Object>> recursive = new HashSet<>();
+
+  private final Set<String> rebuilt = new HashSet<>();
 
   Calls(Lowering lowering) {
     this.lowering = lowering;
@@ -57,6 +69,9 @@ final class Calls {
             ? lowering.value(target)
             : lowering.receiver(target));
     node.arguments().forEach(argument -> lowering.append(values, () -> lowering.value(argument)));
+    if (!isAccessor(node, values.get(0))) {
+      lowering.preconditions.dereference(values, 0, node.at());
+    }
     Value receiver = values.get(0);
     List<Value> arguments = values.subList(1, values.size());
     if (receiver.equals(Value.Token.BROKEN)) {
@@ -73,16 +88,31 @@ final class Calls {
         .orElseGet(() -> callUser(node, receiver, arguments));
   }
 
+  /** Such a call may be just a read of a component, which can check its receiver in passing. */
+  private static boolean isAccessor(Node.Call node, Value receiver) {
+    return node.arguments().isEmpty()
+        && receiver instanceof Value.Scalar value
+        && value.type() instanceof RecordType record
+        && record.indexOf(node.method().name()) >= 0;
+  }
+
   Value callUser(Node.Call node, Value receiver, List<Value> arguments) {
     MethodRef ref = node.method();
-    if (receiver.equals(Value.Token.RECEIVER) && node.virtual()) {
-      ref = lowering.linker.program.dispatch(ref);
-      lowering.scope.calls.add(Linker.call(ref));
+    Type self = receiver instanceof Value.Scalar value ? value.type() : null;
+    if (!node.virtual() && !node.via().equals(ref.owner())) {
+      lowering.scope.members.add(Linker.member(node.via(), ref));
+    } else if (node.virtual() && receiver.equals(Value.Token.RECEIVER)) {
+      if (lowering.rootSelf instanceof EnumType constants) {
+        self = constants;
+      } else {
+        ref = lowering.linker.program.dispatch(ref);
+        lowering.scope.members.add(Linker.member("", ref));
+      }
     }
     if (ref.owner().equals(AparapiClass.KERNEL)) {
       return new AparapiCalls(lowering, node, arguments).lower();
-    } else if (receiver instanceof Value.Scalar value && node.virtual()) {
-      ref = implementation(ref, value.type());
+    } else if (self != null && node.virtual()) {
+      ref = implementation(ref, self);
     }
     if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
       return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
@@ -100,9 +130,13 @@ final class Calls {
     }
     // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
     // ...)), or values of other types.
-    List<Object> key = new ArrayList<>(List.of(method.ref(), kind(receiver, CAPTURES)));
-    arguments.forEach(argument -> key.add(kind(argument, CAPTURES)));
-    if (active.contains(key) || method.ref().equals(lowering.root)) {
+    List<Object> key = new ArrayList<>(List.of(method.ref(), kind(receiver)));
+    arguments.forEach(argument -> key.add(kind(argument)));
+    int allowed = arguments.stream().anyMatch(Value.Closure.class::isInstance) ? MOST_WRAPS : 0;
+    if (active.contains(key) && allowed > 0 && recursive.contains(key)) {
+      return Value.Token.BROKEN;
+    } else if (Collections.frequency(active, key) > allowed || method.ref().equals(lowering.root)) {
+      recursive.add(key);
       return lowering.refuse(
           node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
     } else if (active.size() > DEEPEST) {
@@ -114,18 +148,31 @@ final class Calls {
     return result;
   }
 
-  /** What is fixed about a value: its type, or its lambda and the lambdas that this captures. */
-  private static List<Object> kind(Value value, int depth) {
+  /** What is fixed about a value: its lambda, or its type and which constant of an enum it is. */
+  private static List<Object> kind(Value value) {
     if (value instanceof Value.Closure closure) {
-      List<Object> kind = new ArrayList<>(List.of(closure.lambda().at()));
-      if (depth > 0) {
-        closure.frame().closures().forEach(captured -> kind.add(kind(captured, depth - 1)));
-      }
-      return kind;
+      return List.of(closure.lambda().at());
+    } else if (!(value instanceof Value.Scalar scalar) || scalar.type() instanceof Primitive) {
+      return List.of();
+    } else {
+      return List.of(
+          scalar.type().javaName(), scalar.expr() instanceof Expr.Literal ? scalar.expr() : "");
     }
-    return value instanceof Value.Scalar scalar && !(scalar.type() instanceof Primitive)
-        ? List.of(scalar.type().javaName())
-        : List.of();
+  }
+
+  /**
+   * Says that the host will rebuild values of a type, for which the processor must have seen it.
+   */
+  void rebuilds(Type type, Position at) {
+    if (type instanceof RecordType record && !record.isVector() && rebuilt.add(record.javaName())) {
+      String name = record.javaName();
+      List<String> parameters = record.components().stream().map(c -> c.type().javaName()).toList();
+      find(
+          new MethodRef(lowering.linker.program.unitOf(name), name, "<init>", parameters),
+          true,
+          at);
+      record.components().forEach(component -> rebuilds(component.type(), at));
+    }
   }
 
   /** A record or an enum has a method of its own for each of those of its interfaces. */
@@ -158,46 +205,83 @@ final class Calls {
   }
 
   Value invoke(Method method, Value receiver, List<Value> arguments, Position at) {
-    Optional<Helper> helper =
+    List<Value> values = new ArrayList<>(List.of(receiver));
+    values.addAll(arguments);
+    if (receiver instanceof Value.Scalar record
+        && record.type() instanceof RecordType type
+        && method.body() instanceof Node.Return end
+        && end.value() instanceof Node.Field field
+        && field.receiver() instanceof Node.Self
+        && arguments.isEmpty()) {
+      Expr component = Build.component(record.expr(), type.indexOf(field.field().name()));
+      return new Value.Scalar(
+          lowering.preconditions.require(record, component, at), method.result());
+    }
+    lowering.preconditions.dereference(values, 0, at);
+    if (method.initialises() && !KILN.matcher(method.ref().unit()).matches()) {
+      lowering.preconditions.initialise(method.ref().owner(), values, at);
+    }
+    Optional<Linker.Pure> function =
         receiver.equals(Value.Token.VOID)
                 || (receiver instanceof Value.Scalar && method.self() != null)
-            ? lowering.linker.helper(method, lowering.scope).filter(Linker::staysAFunction)
+            ? lowering.linker.helper(method).filter(pure -> Linker.staysAFunction(pure.helper()))
             : Optional.empty();
-    if (helper.isPresent()) {
-      List<Value> all =
-          Stream.concat(Stream.of(receiver).filter(r -> method.self() != null), arguments.stream())
-              .toList();
-      return new Value.Scalar(
-          new Expr.Call(
-              helper.get(),
-              IntStream.range(0, all.size())
-                  .mapToObj(i -> Lowering.as(helper.get().parameters().get(i).type(), all.get(i)))
-                  .toList()),
-          method.result());
+    List<Value> operands = values.subList(method.self() == null ? 1 : 0, values.size());
+    if (function.isPresent() && takes(function.get(), operands)) {
+      return call(function.get(), operands, method.result(), at);
     }
     Value self =
-        receiver instanceof Value.Scalar value
-            ? new Value.Scalar(selfOf(method, value.expr()), value.type())
+        values.get(0) instanceof Value.Scalar value
+            ? new Value.Scalar(
+                value.expr() instanceof Expr.Literal
+                    ? value.expr()
+                    : lowering.inParts("self", value.expr()),
+                value.type())
             : receiver;
     var frame = new Frame(method, self, lowering.frame.trailFrom(at), null);
     return inline(
         frame,
         method.ref().name(),
         method.parameters(),
-        arguments,
+        values.subList(1, values.size()),
         method.result(),
         method.body(),
         at);
   }
 
-  /** An accessor uses its receiver once and at once, so it needs no copy of it. */
-  private Expr selfOf(Method method, Expr receiver) {
-    boolean accessor =
-        method.parameters().isEmpty()
-            && method.body() instanceof Node.Return end
-            && end.value() instanceof Node.Field field
-            && field.receiver() instanceof Node.Self;
-    return accessor ? receiver : lowering.inParts("self", receiver);
+  /** A function has no nulls, so it must be one that would throw for any that it is given. */
+  private static boolean takes(Linker.Pure function, List<Value> operands) {
+    return IntStream.range(0, operands.size())
+        .allMatch(
+            i ->
+                operands.get(i).presence().isCertain()
+                    || function.dereferenced().contains(function.helper().parameters().get(i)));
+  }
+
+  private Value call(Linker.Pure function, List<Value> operands, Type result, Position at) {
+    Helper helper = function.helper();
+    lowering.scope.include(function.scope());
+    function
+        .scope()
+        .classes
+        .forEach(
+            (type, always) -> {
+              if (always) {
+                lowering.scope.classes.put(type, true);
+              } else {
+                lowering.preconditions.initialise(type, operands, at);
+              }
+            });
+    for (int i = 0; i < operands.size(); i++) {
+      lowering.preconditions.dereference(operands, i, at);
+    }
+    return new Value.Scalar(
+        new Expr.Call(
+            helper,
+            IntStream.range(0, operands.size())
+                .mapToObj(i -> Lowering.as(helper.parameters().get(i).type(), operands.get(i)))
+                .toList()),
+        result);
   }
 
   Value apply(Node.Apply node) {
@@ -207,7 +291,13 @@ final class Calls {
     List<Value> arguments = values.subList(1, values.size());
     if (values.get(0) instanceof Value.Scalar object) {
       return callUser(
-          new Node.Call(node.method(), node.function(), node.arguments(), true, node.at()),
+          new Node.Call(
+              node.method(),
+              node.method().owner(),
+              node.function(),
+              node.arguments(),
+              true,
+              node.at()),
           object,
           arguments);
     }
@@ -251,7 +341,7 @@ final class Calls {
         && end.value() != null) {
       statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
       Value value = lowering.value(end.value());
-      return result.isValue() ? new Value.Scalar(Lowering.as(result, value), result) : value;
+      return result.isValue() ? Lowering.typed(result, value) : value;
     }
     Slot slot =
         result.equals(Marker.VOID) ? null : Slot.declare(lowering, word + "_result", result, false);

@@ -7,12 +7,14 @@ import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -53,7 +55,7 @@ final class Expressions {
       return conditional(conditional);
     } else if (node instanceof Node.Length length) {
       return lowering.value(length.array()) instanceof Value.Array array
-          ? Value.Scalar.of(array.length())
+          ? Value.Scalar.of(lowering.preconditions.length(array, length.at()))
           : Value.Token.BROKEN;
     } else if (node instanceof Node.Field field) {
       return new Fields(lowering).read(field);
@@ -66,6 +68,7 @@ final class Expressions {
       return self();
     } else if (node instanceof Node.Ordinal constant) {
       lowering.scope.enums.add(constant.type());
+      lowering.scope.classes.put(constant.type().javaName(), true);
       return new Value.Scalar(Build.integer(constant.ordinal()), constant.type());
     } else if (node instanceof Node.NewArray created) {
       return lowering.allocations.zeroed(created);
@@ -77,7 +80,12 @@ final class Expressions {
           new Expr.Construct(
               made.type(),
               IntStream.range(0, parts.size())
-                  .mapToObj(i -> Lowering.as(made.type().components().get(i).type(), parts.get(i)))
+                  .mapToObj(
+                      i ->
+                          lowering.present(
+                              made.type().components().get(i).type(),
+                              parts.get(i),
+                              lowering.frame.method.at()))
                   .toList()));
     } else if (node instanceof Node.Lambda lambda) {
       return new Value.Closure(lambda, lowering.frame);
@@ -178,20 +186,25 @@ final class Expressions {
   private Value conditional(Node.Conditional node) {
     Emitter out = lowering.out;
     Expr test = lowering.scalar(node.test(), Primitive.BOOLEAN);
-    if (node.type().isValue()) {
+    Emitter.Captured<Value> then = out.capture(() -> lowering.value(node.then()));
+    Emitter.Captured<Value> otherwise = out.capture(() -> lowering.value(node.otherwise()));
+    Type type = node.type();
+    if (type.isValue()
+        && then.value().presence().isCertain()
+        && otherwise.value().presence().isCertain()) {
       return new Value.Scalar(
           out.choose(
               test,
-              out.capture(() -> lowering.scalar(node.then(), node.type())),
-              out.capture(() -> lowering.scalar(node.otherwise(), node.type()))),
-          node.type());
+              new Emitter.Captured<>(then.statements(), Lowering.as(type, then.value())),
+              new Emitter.Captured<>(otherwise.statements(), Lowering.as(type, otherwise.value()))),
+          type);
     }
-    Slot slot = Slot.declare(lowering, "chosen", node.type(), false);
-    out.emit(
-        new Stmt.If(
-            test,
-            out.statements(() -> slot.write(lowering.value(node.then()), node.at())),
-            out.statements(() -> slot.write(lowering.value(node.otherwise()), node.at()))));
+    Slot slot = Slot.declare(lowering, "chosen", type, false);
+    Function<Emitter.Captured<Value>, List<Stmt>> side =
+        value ->
+            Walk.concat(
+                value.statements(), out.statements(() -> slot.write(value.value(), node.at())));
+    out.emit(new Stmt.If(test, side.apply(then), side.apply(otherwise)));
     return slot.read();
   }
 }

@@ -2,13 +2,16 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
 
 /** Lowers reads of fields: a record's become components, and all others inputs. */
 final class Fields {
@@ -22,8 +25,9 @@ final class Fields {
     FieldRef field = node.field();
     Value receiver = lowering.receiver(node.receiver());
     if (receiver instanceof Value.Scalar scalar && scalar.type() instanceof RecordType record) {
+      Expr component = Build.component(scalar.expr(), record.indexOf(field.name()));
       return new Value.Scalar(
-          Build.component(scalar.expr(), record.indexOf(field.name())), field.type());
+          lowering.preconditions.require(scalar, component, node.at()), field.type());
     } else if (receiver.equals(Value.Token.BROKEN)) {
       return receiver;
     } else if (AparapiClass.BRIDGED.equals(field.buffer())) {
@@ -39,13 +43,22 @@ final class Fields {
         && field.buffer() == null) {
       return lowering.refuse(node.at(), Problem.NOT_A_BUFFER, field.name());
     }
-    return lowering.scope.input(
-        field.name(),
-        field.type(),
-        node.receiver() == null ? Input.Source.STATIC : Input.Source.FIELD,
-        field.owner(),
-        field.name(),
-        field.buffer() == null ? Input.Buffer.COPIED : Input.Buffer.valueOf(field.buffer()));
+    if (node.receiver() == null && field.type().isHandle()) {
+      lowering.scope.classes.put(field.owner(), true); // No launch can do without an image.
+    } else if (node.receiver() == null) {
+      lowering.preconditions.initialise(field.owner(), new ArrayList<>(), node.at());
+    }
+    if (!field.via().equals(field.owner())) {
+      lowering.scope.members.add(new Links.Member(field.via(), field.owner(), field.name(), null));
+    }
+    return lowering.preconditions.ofInput(
+        lowering.scope.input(
+            field.name(),
+            field.type(),
+            node.receiver() == null ? Input.Source.STATIC : Input.Source.FIELD,
+            field.owner(),
+            field.name(),
+            field.buffer() == null ? Input.Buffer.COPIED : Input.Buffer.valueOf(field.buffer())));
   }
 
   /** A field of an enum constant is an element of a table that the host gathers. */
@@ -70,6 +83,7 @@ final class Fields {
             field.owner(),
             field.name(),
             Input.Buffer.COPIED);
-    return lowering.arrays.element((Value.Array) table, constant.expr(), node.at());
+    return lowering.arrays.element(
+        (Value.Array) table, lowering.present(constant.type(), constant, node.at()), node.at());
   }
 }

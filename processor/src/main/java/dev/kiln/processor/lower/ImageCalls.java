@@ -82,7 +82,7 @@ final class ImageCalls {
   private List<Expr> named(List<Value> arguments, Type... types) {
     Expr[] values = new Expr[types.length];
     for (int i = 0; i < values.length; i++) {
-      Expr value = Lowering.as(types[i], arguments.get(i));
+      Expr value = lowering.present(types[i], arguments.get(i), call.at());
       values[i] =
           value.canFault() ? lowering.out.name(List.of("x", "y", "pixel").get(i), value) : value;
     }

@@ -4,7 +4,6 @@ import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
@@ -14,6 +13,7 @@ import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -23,6 +23,7 @@ import dev.kiln.processor.model.Reduction;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javax.lang.model.element.ExecutableElement;
@@ -42,20 +43,27 @@ final class KernelLowering {
   }
 
   Kernel lower() throws IOException {
-    if (!kernel.isStatic()) {
-      scope.calls.add(Linker.call(method.ref()));
+    scope.classes.put(method.ref().owner(), true);
+    if (!kernel.isStatic() && !(method.self() instanceof EnumType)) {
+      scope.members.add(Linker.member("", method.ref()));
     }
     List<Stmt> body =
         lowering.out.statements(
             () -> {
               scope.aparapi = kernel.isAparapi() ? new AparapiRun(lowering, kernel) : null;
+              // The arguments are the first inputs, so they precede the flags that say which are
+              // null.
+              List<Value> arguments = new ArrayList<>();
+              for (int i = 0; i < kernel.parameters().size(); i++) {
+                arguments.add(argument(kernel.parameters().get(i), i, method.parameters().get(i)));
+              }
               for (int i = 0; i < kernel.parameters().size(); i++) {
                 Parameter parameter = kernel.parameters().get(i);
                 Local local = method.parameters().get(i);
                 lowering.bind(
                     lowering.frame,
                     local,
-                    argument(parameter, i, local),
+                    lowering.preconditions.ofInput(arguments.get(i)),
                     parameter.role() != Parameter.Role.INDEX,
                     method.at());
               }
@@ -68,7 +76,9 @@ final class KernelLowering {
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
     AparapiRun run = scope.aparapi;
     body = run == null ? body : run.finish(body);
-    body = ChosenIds.readFirst(Tidy.tidy(Unrolling.apply(Tidy.tidy(body))));
+    body =
+        ChosenIds.readFirst(
+            Tidy.tidy(Unrolling.apply(lowering.preconditions.settle(Tidy.tidy(body)))));
     return new Kernel(
         kernel.name(),
         method.at(),
@@ -82,7 +92,7 @@ final class KernelLowering {
         body,
         reducer,
         new Routines(lowering.linker, kernel.fast()).of(body, reducer),
-        List.copyOf(scope.calls),
+        lowering.preconditions.links(),
         scope.uses,
         List.copyOf(scope.enums));
   }
@@ -139,9 +149,11 @@ final class KernelLowering {
 
   private Expr pure(ExecutableElement element, List<Expr> arguments) throws IOException {
     Method part = lowering.linker.method(element);
-    Optional<Helper> helper = lowering.linker.helper(part, scope);
+    Optional<Linker.Pure> helper = lowering.linker.helper(part);
     if (helper.isPresent()) {
-      return new Expr.Call(helper.get(), arguments);
+      scope.include(helper.get().scope());
+      helper.get().scope().classes.keySet().forEach(type -> scope.classes.put(type, true));
+      return new Expr.Call(helper.get().helper(), arguments);
     }
     // Lowering it in line finds the error, if it has one of its own.
     int before = scope.findings.size();

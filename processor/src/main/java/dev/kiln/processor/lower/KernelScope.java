@@ -5,8 +5,8 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.type.ArrayType;
@@ -18,6 +18,7 @@ import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +35,21 @@ final class KernelScope {
   final List<Input> inputs = new ArrayList<>();
   final List<Site> sites = new ArrayList<>();
   final List<Finding> findings = new ArrayList<>();
-  final Set<Kernel.Call> calls = new LinkedHashSet<>();
+  final Set<Links.Member> members = new LinkedHashSet<>();
+
+  /** The classes to initialise, and whether that is to happen whichever way the kernel goes. */
+  final Map<String, Boolean> classes = new LinkedHashMap<>();
+
   final Map<String, String> uses = new TreeMap<>();
   final Set<EnumType> enums = new LinkedHashSet<>();
 
   /** Whether each image is read or written. */
   final Map<Input, Marker> imageAccess = new HashMap<>();
 
-  boolean slotsGrew;
+  final Attempts attempts;
+
+  /** Whether it has learnt something that calls for another attempt. */
+  boolean learnt;
 
   /** Null unless the kernel is the {@code run()} of an Aparapi class. */
   @Nullable AparapiRun aparapi;
@@ -55,21 +63,28 @@ final class KernelScope {
   private final Map<List<Object>, Value> bySource = new HashMap<>();
   private final Map<Memory, String> readOnly = new HashMap<>();
   private final Map<Memory, List<Label>> loopsAround = new HashMap<>();
-  private final List<Set<Place>> slots;
+
   private int slotCount;
   private int memories;
   private @Nullable Memory shuffled;
 
-  /** The slots are those of the attempt before, and are filled in further. */
-  KernelScope(List<Set<Place>> slots) {
-    this.slots = slots;
+  KernelScope(Attempts attempts) {
+    this.attempts = attempts;
   }
 
   Set<Place> nextSlot() {
+    List<Set<Place>> slots = attempts.places;
     if (slotCount == slots.size()) {
       slots.add(new TreeSet<>(Place.ORDER));
     }
     return slots.get(slotCount++);
+  }
+
+  /** Takes over what a helper function relies on, but for its classes. */
+  void include(KernelScope helper) {
+    uses.putAll(helper.uses);
+    enums.addAll(helper.enums);
+    members.addAll(helper.members);
   }
 
   boolean hasErrors() {
@@ -184,7 +199,7 @@ final class KernelScope {
     return shuffled;
   }
 
-  /** Local memory starts undefined, so it needs no way to say null. */
+  /** Local memory is scarce, so it has no way to say null. */
   static Type element(ArrayType type, Memory.Space space) {
     return type.leaf() instanceof RecordType record && space != Memory.Space.LOCAL
         ? record.nullable()

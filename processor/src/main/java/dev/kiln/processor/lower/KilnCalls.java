@@ -98,7 +98,11 @@ final class KilnCalls {
       return Optional.of(
           Value.Scalar.of(
               new Expr.Binary(
-                  operator, left.expr(), Lowering.as(type, arguments.get(0)), false, type)));
+                  operator,
+                  left.expr(),
+                  lowering.present(type, arguments.get(0), call.at()),
+                  false,
+                  type)));
     } else if (parameters.size() != 2
         || !(arguments.get(0) instanceof Value.Array)
         || !(name.equals("load") || name.equals("store"))) {
@@ -116,7 +120,7 @@ final class KilnCalls {
               lowering.arrays.store(
                   elements,
                   lowering.arrays.checked(elements, index, type.components().size(), call.at()),
-                  Lowering.as(type, receiver),
+                  Lowering.typed(type, receiver),
                   call.at());
               return Value.Token.VOID;
             });

@@ -36,7 +36,10 @@ final class LibraryCalls {
         case "compareTo" ->
             Optional.of(
                 lowering.expressions.operate(
-                    Operator.SUBTRACT, receiver, arguments.get(0), call.at()));
+                    Operator.SUBTRACT,
+                    receiver,
+                    lowering.preconditions.present(arguments.get(0), call.at()),
+                    call.at()));
         case "equals" ->
             Optional.of(arguments.get(0))
                 .filter(other -> other instanceof Value.Scalar scalar && scalar.type().equals(type))

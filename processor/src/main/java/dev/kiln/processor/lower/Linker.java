@@ -5,12 +5,14 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
@@ -18,6 +20,7 @@ import dev.kiln.processor.tree.MethodRef;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +33,7 @@ public final class Linker {
   final Program program;
   final String unit;
   private final Map<MethodRef, Optional<Pure>> helpers = new HashMap<>();
+  private final Map<Helper, Set<Variable>> functions = new HashMap<>();
 
   /**
    * A lowered kernel.
@@ -39,8 +43,12 @@ public final class Linker {
    */
   public record Result(Optional<Kernel> kernel, List<Stmt> body, List<Finding> findings) {}
 
-  /** A helper, and what it was made from. */
-  private record Pure(Helper helper, KernelScope scope) {}
+  /**
+   * A helper, and what it was made from.
+   *
+   * @param dereferenced the parameters whose components it reads whichever way it goes
+   */
+  record Pure(Helper helper, KernelScope scope, Set<Variable> dereferenced) {}
 
   /** The unit is the top-level class of the kernels. */
   public Linker(Program program, String unit) {
@@ -50,17 +58,18 @@ public final class Linker {
 
   public Result lower(KernelMethod kernel) throws IOException {
     Method method = method(kernel.method());
-    List<Set<Place>> slots = new ArrayList<>();
+    // The launch of a hand-written kernel has only its arguments, none of them null.
+    var attempts = new Attempts(!kernel.sources().isEmpty());
     try {
       while (true) {
-        var scope = new KernelScope(slots);
+        var scope = new KernelScope(attempts);
         Kernel lowered =
             new KernelLowering(
                     start(
                         method, kernel.isStatic() ? Value.Token.VOID : Value.Token.RECEIVER, scope),
                     kernel)
                 .lower();
-        if (!scope.slotsGrew) {
+        if (!scope.learnt) {
           if (scope.broken && scope.findings.isEmpty() && !scope.erroneous) {
             throw new IllegalStateException("an expression has no translation and no error");
           }
@@ -97,7 +106,7 @@ public final class Linker {
         List.of(),
         null,
         Map.of(),
-        List.of(),
+        Links.NONE,
         Map.of(),
         List.of());
   }
@@ -111,7 +120,7 @@ public final class Linker {
   }
 
   /** The method as a function, if it works on values alone and cannot fault. */
-  Optional<Helper> helper(Method method, KernelScope user) {
+  Optional<Pure> helper(Method method) {
     Optional<Pure> pure = helpers.get(method.ref());
     if (pure == null) {
       helpers.put(method.ref(), Optional.empty());
@@ -122,12 +131,7 @@ public final class Linker {
               : Optional.empty();
       helpers.put(method.ref(), pure);
     }
-    pure.ifPresent(
-        found -> {
-          user.uses.putAll(found.scope().uses);
-          user.enums.addAll(found.scope().enums);
-        });
-    return pure.map(Pure::helper);
+    return pure;
   }
 
   private Optional<Pure> attempt(Method method) {
@@ -137,21 +141,49 @@ public final class Linker {
       parameters.add(new Variable("self", method.self(), false));
       self = new Value.Scalar(parameters.get(0).get(), method.self());
     }
-    Lowering lowering = start(method, self, new KernelScope(new ArrayList<>()));
+    Lowering lowering = start(method, self, new KernelScope(new Attempts(true)));
     for (Local local : method.parameters()) {
       var parameter =
           new Variable(local.name(), local.type(), method.reassigned().contains(local.number()));
       parameters.add(parameter);
       lowering.frame.slots.put(
-          local.number(), new Slot.OfScalar(lowering.out, parameter, local.type()));
+          local.number(), new ValueSlot(lowering, lowering.frame, parameter, local.type()));
     }
     List<Stmt> body = lowering.statements.nested(method.body());
-    return lowering.scope.isPure()
-        ? Optional.of(
-            new Pure(
-                new Helper(parameters, method.result(), Tidy.tidy(body), method.at()),
-                lowering.scope))
-        : Optional.empty();
+    if (!lowering.scope.isPure()) {
+      return Optional.empty();
+    }
+    var helper = new Helper(parameters, method.result(), Tidy.tidy(body), method.at());
+    Set<Variable> dereferenced = new HashSet<>();
+    for (Stmt statement : helper.body()) {
+      if (!(statement instanceof Stmt.Loop)) {
+        statement.expressions().forEach(expression -> findDereferenced(expression, dereferenced));
+      }
+      if (Walk.has(List.of(statement), Stmt.Return.class)) {
+        break;
+      }
+    }
+    dereferenced.removeIf(Variable::mutable);
+    functions.put(helper, dereferenced);
+    return Optional.of(new Pure(helper, lowering.scope, dereferenced));
+  }
+
+  private void findDereferenced(Expr expression, Set<Variable> found) {
+    List<Expr> operands = expression.operands();
+    boolean lazy =
+        expression instanceof Expr.Select
+            || (expression instanceof Expr.Binary binary && binary.operator().isLazy());
+    for (int i = 0; i < (lazy ? 1 : operands.size()); i++) {
+      if (operands.get(i) instanceof Expr.Get get
+          && get.type() instanceof RecordType
+          && (!(expression instanceof Expr.Call call)
+              || functions
+                  .getOrDefault(call.helper(), Set.of())
+                  .contains(call.helper().parameters().get(i)))) {
+        found.add(get.variable());
+      }
+      findDereferenced(operands.get(i), found);
+    }
   }
 
   /**
@@ -174,7 +206,7 @@ public final class Linker {
             .anyMatch(e -> e instanceof Expr.Binary binary && binary.operator() == Operator.XOR);
   }
 
-  static Kernel.Call call(MethodRef method) {
-    return new Kernel.Call(method.owner(), method.name(), method.parameters());
+  static Links.Member member(String via, MethodRef method) {
+    return new Links.Member(via, method.owner(), method.name(), method.parameters());
   }
 }

@@ -38,9 +38,13 @@ final class Lowering {
   final ArrayAccess arrays = new ArrayAccess(this);
   final Allocations allocations = new Allocations(this);
   final Calls calls = new Calls(this);
+  final Preconditions preconditions;
 
   /** The method that it began with. */
   final MethodRef root;
+
+  /** The type of that method's receiver, if it is a record or an enum. */
+  final @Nullable Type rootSelf;
 
   Frame frame;
 
@@ -59,6 +63,8 @@ final class Lowering {
     this.scope = scope;
     this.frame = frame;
     root = frame.method.ref();
+    rootSelf = frame.method.self();
+    preconditions = new Preconditions(this);
   }
 
   Value refuse(Position at, Problem problem, String... details) {
@@ -81,8 +87,18 @@ final class Lowering {
   }
 
   /** The value of a node as that type; zero if it has an error. */
-  Expr scalar(Node node, Type type) {
+  Expr scalar(Node node, Primitive type) {
     return as(type, value(node));
+  }
+
+  /** A value as that type, which faults if it is null. */
+  Expr present(Type type, Value value, Position at) {
+    return as(type, preconditions.present(value, at));
+  }
+
+  /** A value as that type, together with whether it is null. */
+  static Value.Scalar typed(Type type, Value value) {
+    return new Value.Scalar(as(type, value), type, value.presence());
   }
 
   static Expr as(Type type, Value value) {
@@ -143,7 +159,8 @@ final class Lowering {
 
   Value hold(Value value) {
     if (value instanceof Value.Scalar scalar) {
-      return new Value.Scalar(out.hold(scalar.expr()), scalar.type());
+      return new Value.Scalar(
+          out.hold(scalar.expr()), scalar.type(), scalar.presence().map(out::hold));
     } else if (value instanceof Value.Array array) {
       return array.map(out::hold);
     }
@@ -177,18 +194,22 @@ final class Lowering {
             : local.type();
     if (type.isValue()) {
       Expr first = as(type, checked(type, value, at));
-      if (!reassigned && substitute && isFree(first)) {
-        target.values.put(local.number(), new Value.Scalar(first, type));
+      Presence presence = value.presence();
+      if (reassigned) {
+        var variable = new Variable(local.name(), type, true);
+        target.slots.put(
+            local.number(), new ValueSlot(this, target, variable, type).declare(first, presence));
         return;
       }
-      if (!reassigned && hasBoundedParts(first)) {
-        target.values.put(local.number(), new Value.Scalar(inParts(local.name(), first), type));
-        return;
+      if (!substitute || !isFree(first)) {
+        Expr named =
+            hasBoundedParts(first) ? inParts(local.name(), first) : out.name(local.name(), first);
+        if (named instanceof Expr.Get get) {
+          allocations.remember(get.variable(), first);
+        }
+        first = named;
       }
-      var variable = new Variable(local.name(), type, reassigned);
-      out.emit(new Stmt.Declare(variable, first));
-      allocations.remember(variable, first);
-      target.slots.put(local.number(), new Slot.OfScalar(out, variable, type));
+      target.values.put(local.number(), new Value.Scalar(first, type, presence.map(out::hold)));
     } else if (reassigned) {
       Slot slot = Slot.declare(this, local.name(), local.type(), true);
       slot.write(value, at);
@@ -226,7 +247,7 @@ final class Lowering {
   }
 
   /** A value that faults unless a condition holds. */
-  Expr require(Expr condition, Expr value, String exception, String message, Position at) {
+  Expr.Checked require(Expr condition, Expr value, String exception, String message, Position at) {
     return new Expr.Checked(
         Expr.Checked.Kind.HOLDS, value, condition, 1, site(exception, message, at));
   }

@@ -11,7 +11,6 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,7 +60,8 @@ final class Routines {
     var ref = new MethodRef(routine.owner(), routine.owner(), routine.name(), parameters);
     Method method = linker.program.unit(ref.unit()).methods().get(ref);
     return Optional.ofNullable(method)
-        .flatMap(code -> linker.helper(code, new KernelScope(new ArrayList<>())))
+        .flatMap(linker::helper)
+        .map(Linker.Pure::helper)
         .orElseThrow(
             () ->
                 new IOException(

@@ -2,8 +2,6 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
@@ -13,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a value that is assigned in more than one place. */
-sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, ArraySlot {
+sealed interface Slot permits ValueSlot, Slot.OfGeneric, Slot.OfFunction, ArraySlot {
   Value read();
 
   void write(Value value, Position at);
@@ -27,24 +25,8 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, Ar
     } else if (!type.isValue()) {
       return new OfFunction(lowering);
     }
-    var variable = new Variable(name, type, isVariable);
-    lowering.out.emit(new Stmt.Declare(variable, null));
-    return new OfScalar(lowering.out, variable, type);
-  }
-
-  /** A variable of the IR. */
-  record OfScalar(Emitter out, Variable variable, Type type) implements Slot {
-    @Override
-    public Value read() {
-      return new Value.Scalar(variable.get(), type);
-    }
-
-    @Override
-    public void write(Value value, Position at) {
-      if (value instanceof Value.Scalar scalar) {
-        out.emit(new Stmt.Assign(variable, Build.convert(type, scalar.expr())));
-      }
-    }
+    return new ValueSlot(lowering, lowering.frame, new Variable(name, type, isVariable), type)
+        .declare(lowering.out::emit);
   }
 
   /** A variable whose type is that of the first record or enum that it is given. */
@@ -52,7 +34,7 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, Ar
     private final Lowering lowering;
     private final String name;
     private final List<Stmt> declarations;
-    private @Nullable OfScalar typed;
+    private @Nullable ValueSlot typed;
 
     private OfGeneric(Lowering lowering, String name, List<Stmt> declarations) {
       this.lowering = lowering;
@@ -68,9 +50,13 @@ sealed interface Slot permits Slot.OfScalar, Slot.OfGeneric, Slot.OfFunction, Ar
     @Override
     public void write(Value value, Position at) {
       if (typed == null && value instanceof Value.Scalar scalar) {
-        var variable = new Variable(name, scalar.type(), true);
-        declarations.add(new Stmt.Declare(variable, null));
-        typed = new OfScalar(lowering.out, variable, scalar.type());
+        typed =
+            new ValueSlot(
+                    lowering,
+                    lowering.frame,
+                    new Variable(name, scalar.type(), true),
+                    scalar.type())
+                .declare(declarations::add);
       }
       if (typed == null) {
         new OfFunction(lowering).write(value, at);

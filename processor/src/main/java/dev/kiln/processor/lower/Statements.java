@@ -38,7 +38,14 @@ final class Statements {
       lowering.assignments.update(update, false);
     } else if (node instanceof Node.If branch) {
       Expr test = lowering.scalar(branch.test(), Primitive.BOOLEAN);
-      out.emit(new Stmt.If(test, nested(branch.then()), nested(branch.otherwise())));
+      if (branch.test() instanceof Node.Binary which
+          && which.left() instanceof Node.Self
+          && test instanceof Expr.Literal) {
+        // An enum constant runs only its own body, which may call that of another.
+        lower(test.equals(Build.TRUE) ? branch.then() : branch.otherwise());
+      } else {
+        out.emit(new Stmt.If(test, nested(branch.then()), nested(branch.otherwise())));
+      }
     } else if (node instanceof Node.Loop loop) {
       loop(loop);
     } else if (node instanceof Node.Labelled labelled) {
@@ -118,7 +125,10 @@ final class Statements {
     } else {
       lowering.out.emit(
           new Stmt.Return(
-              node.value() == null ? null : lowering.scalar(node.value(), frame.method.result())));
+              node.value() == null
+                  ? null
+                  : lowering.present(
+                      frame.method.result(), lowering.value(node.value()), node.at())));
     }
   }
 

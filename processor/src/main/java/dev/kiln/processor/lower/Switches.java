@@ -33,7 +33,10 @@ final class Switches {
 
   Value lower(Node.Switch node) {
     Emitter out = lowering.out;
-    Expr selector = out.atom("selector", lowering.scalar(node.selector(), Primitive.INT));
+    Expr selector =
+        out.atom(
+            "selector",
+            lowering.present(Primitive.INT, lowering.value(node.selector()), node.at()));
     Slot result =
         node.type().equals(Marker.VOID)
             ? null

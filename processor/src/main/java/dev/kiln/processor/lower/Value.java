@@ -14,9 +14,20 @@ import java.util.function.UnaryOperator;
 
 /** What an expression is at compile time. */
 sealed interface Value {
+  /** Whether it is not null. Arrays are checked in another way, and count as present. */
+  default Presence presence() {
+    return Presence.CERTAIN;
+  }
 
-  /** A primitive, an enum or a record. The type is Java's, which tells an enum from an int. */
-  record Scalar(Expr expr, Type type) implements Value {
+  /**
+   * A primitive, an enum or a record. The type is Java's, which tells an enum from an int. The
+   * expression of one that may be null cannot fault.
+   */
+  record Scalar(Expr expr, Type type, Presence presence) implements Value {
+    Scalar(Expr expr, Type type) {
+      this(expr, type, Presence.CERTAIN);
+    }
+
     static Scalar of(Expr expr) {
       return new Scalar(expr, expr.type());
     }

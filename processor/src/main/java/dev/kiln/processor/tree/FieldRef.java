@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A field.
  *
+ * @param via the class that its use names, which may inherit it
  * @param buffer the name of its {@code Buffer.Kind}, if it is a {@code @Buffer}
  */
 public record FieldRef(
-    String owner, String name, Type type, boolean isFinal, @Nullable String buffer) {}
+    String owner, String via, String name, Type type, boolean isFinal, @Nullable String buffer) {}

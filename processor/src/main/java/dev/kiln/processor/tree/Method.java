@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  * A translated method or constructor.
  *
  * @param marked whether other top-level classes may use it
+ * @param initialises whether a call of it may run a static initialiser
  * @param self the type of {@code this} in an instance method of a record or an enum
  * @param reassigned the numbers of the variables that are assigned after their declaration
  */
 public record Method(
     MethodRef ref,
     boolean marked,
+    boolean initialises,
     @Nullable Type self,
     List<Local> parameters,
     Type result,
@@ -24,6 +26,6 @@ public record Method(
 
   /** The same under another name. */
   public Method as(MethodRef other) {
-    return new Method(other, marked, self, parameters, result, body, reassigned, at);
+    return new Method(other, marked, initialises, self, parameters, result, body, reassigned, at);
   }
 }

@@ -34,7 +34,7 @@ public sealed interface Node {
   record Element(Node array, Node index, Position at) implements Node {}
 
   /** {@code array.length}. */
-  record Length(Node array) implements Node {}
+  record Length(Node array, Position at) implements Node {}
 
   /** {@code -operand}. */
   record Negate(Node operand) implements Node {}
@@ -68,9 +68,18 @@ public sealed interface Node {
   /** A record with these components; no constructor runs. */
   record Construct(RecordType type, List<Node> components) implements Node {}
 
-  /** A call of a method or of a record's constructor. */
+  /**
+   * A call of a method or of a record's constructor.
+   *
+   * @param via the class that the call names, which may inherit the method
+   */
   record Call(
-      MethodRef method, @Nullable Node receiver, List<Node> arguments, boolean virtual, Position at)
+      MethodRef method,
+      String via,
+      @Nullable Node receiver,
+      List<Node> arguments,
+      boolean virtual,
+      Position at)
       implements Node {}
 
   /** A lambda or a method reference. Its body is a statement. */

@@ -60,6 +60,9 @@ public interface Job {
   /** An input as the host gave it; for local memory, its length. */
   Object value(int input);
 
+  /** Whether the host gave null. The value then only stands in for it, as an empty array does. */
+  boolean isNull(int input);
+
   /** Where an array input lies. */
   Operand array(int input);
 

@@ -40,7 +40,9 @@ final class JtpArguments {
     for (int i = 0; i < values.length; i++) {
       Object value = job.value(i);
       boolean copied = !inPlace && value.getClass().isArray();
-      values[i] = copied || value instanceof DeviceArray<?> ? javaArray(i) : value;
+      if (!job.isNull(i)) {
+        values[i] = copied || value instanceof DeviceArray<?> ? javaArray(i) : value;
+      }
     }
     return values;
   }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.runtime.layout.Shape;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * How a split kernel finds the elements of an array of arrays, in place. Its code has one int for
@@ -31,6 +32,7 @@ final class Rows {
       return array;
     }
     return Arrays.stream(array)
+        .filter(Objects::nonNull)
         .flatMap(middle -> Arrays.stream((Object[]) middle))
         .toArray(
             count ->
@@ -43,13 +45,13 @@ final class Rows {
     int[] table = new int[2 * (middles + shape.leafCount())];
     int pair = middles;
     for (int i = 0; i < middles; i++) {
-      table[2 * i] = pair;
-      table[2 * i + 1] = Array.getLength(array[i]);
+      table[2 * i] = array[i] == null ? -1 : pair;
+      table[2 * i + 1] = array[i] == null ? 0 : Array.getLength(array[i]);
       pair += table[2 * i + 1];
     }
     int shift = shift(shape);
     for (int leaf = 0; leaf < shape.leafCount(); leaf++) {
-      table[2 * (middles + leaf)] = leaf << shift;
+      table[2 * (middles + leaf)] = shape.isNullLeaf(leaf) ? -1 : leaf << shift;
       table[2 * (middles + leaf) + 1] = shape.leafLength(leaf);
     }
     return table;

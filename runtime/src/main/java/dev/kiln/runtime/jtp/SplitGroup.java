@@ -69,7 +69,7 @@ abstract class SplitGroup {
 
   /** The Java array of an input. */
   final Object array(int input) {
-    return input < arguments.length ? arguments[input] : job.value(input);
+    return input < arguments.length && !job.isNull(input) ? arguments[input] : job.value(input);
   }
 
   /** The innermost arrays of an array of arrays. */

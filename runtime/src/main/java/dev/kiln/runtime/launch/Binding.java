@@ -162,7 +162,7 @@ final class Binding implements AutoCloseable {
       return hold(ImageHandle.acquire(device.memory(), value, input.label));
     }
     if (input.spec.deviceOnly()) {
-      device.residency().pin(HostArray.of(value, input.label));
+      device.residency().pin(HostArray.withNullRows(value));
     }
     View view = device.residency().acquire(value);
     return view == null ? null : hold(view);
@@ -187,7 +187,7 @@ final class Binding implements AutoCloseable {
           || (views[i] != null && !includePlaced)) {
         continue;
       }
-      HostArray host = HostArray.of(values[i], inputs[i].label);
+      HostArray host = HostArray.withNullRows(values[i]);
       var joined = new Group(new ArrayList<>(1), new Packing());
       for (var others = groups.iterator(); others.hasNext(); ) {
         Group other = others.next();

@@ -5,6 +5,7 @@ import dev.kiln.KilnException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the classes that a description names. Shading renames classes but not what a resource says
@@ -51,12 +52,20 @@ final class ClassNames {
   }
 
   Class<?> load(String name) {
+    Class<?> type = find(name);
+    if (type == null) {
+      throw new KilnException(
+          "The kernels of " + owner.getName() + " use " + name + ", which is missing");
+    }
+    return type;
+  }
+
+  @Nullable Class<?> find(String name) {
     if (known.containsKey(name)) {
       return known.get(name);
     } else if (name.endsWith("[]")) {
       return load(name.substring(0, name.length() - 2)).arrayType();
     }
-    ClassNotFoundException missing = null;
     for (String candidate :
         List.of(
             renamed(name, oldPrefix, newPrefix),
@@ -65,11 +74,10 @@ final class ClassNames {
       try {
         return Class.forName(candidate, false, owner.getClassLoader());
       } catch (ClassNotFoundException e) {
-        missing = e;
+        // The next candidate may be there.
       }
     }
-    throw new KilnException(
-        "The kernels of " + owner.getName() + " use " + name + ", which is missing", missing);
+    return null;
   }
 
   private static String renamed(String name, String from, String to) {

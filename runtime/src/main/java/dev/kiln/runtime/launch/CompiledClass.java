@@ -119,7 +119,7 @@ public final class CompiledClass implements Kernels {
         boolean buffer = input.spec.source() == Input.Source.FIELD && input.type.isArray();
         Object array = buffer ? input.read(receiver) : null;
         if (array != null && arrays.add(array)) {
-          HostArray host = HostArray.of(array, input.label);
+          HostArray host = HostArray.withNullRows(array);
           if (input.spec.deviceOnly()) {
             device.residency().pin(host);
           }

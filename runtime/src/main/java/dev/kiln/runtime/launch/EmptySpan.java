@@ -14,7 +14,7 @@ final class EmptySpan implements Span {
     // The loop casts its arrays, which may be device arrays here, but never uses them.
     Object[] arguments = new Object[values.length];
     for (int i = 0; i < arguments.length; i++) {
-      if (!inputs[i].isArray) {
+      if (!inputs[i].isArray && !inputs[i].isAbsent(values[i])) {
         arguments[i] = values[i];
       }
     }

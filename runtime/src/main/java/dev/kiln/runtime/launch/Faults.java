@@ -1,8 +1,11 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.layout.Access;
 import java.lang.invoke.MethodType;
@@ -28,30 +31,42 @@ final class Faults {
           .toList();
 
   private final String kernel;
+  private final KernelSpec spec;
+  private final Initialisers initialisers;
   private final List<Site> sites;
   private final ClassNames classes;
   private final Class<?> owner;
 
-  Faults(String kernel, List<Site> sites, ClassNames classes, Class<?> owner) {
+  Faults(
+      String kernel,
+      KernelSpec spec,
+      Initialisers initialisers,
+      ClassNames classes,
+      Class<?> owner) {
     this.kernel = kernel;
-    this.sites = sites;
+    this.spec = spec;
+    this.initialisers = initialisers;
+    sites = spec.sites();
     this.classes = classes;
     this.owner = owner;
   }
 
-  /** A new exception for a fault in a range of the given rank. */
-  Throwable exception(Fault fault, int rank) {
+  /**
+   * A new exception for a fault in a range of the given rank, and with those inputs null in whole
+   * or in part.
+   */
+  Throwable exception(Fault fault, int rank, List<Integer> nulls) {
     List<Integer> indexes = fault.item().subList(0, rank);
     String item =
         rank == 1
             ? indexes.get(0).toString()
             : indexes.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")"));
     return fault instanceof Fault.AtSite atSite
-        ? fromDevice(atSite, item)
+        ? fromDevice(atSite, item, nulls)
         : fromJava(((Fault.Thrown) fault).thrown(), item);
   }
 
-  private Throwable fromDevice(Fault.AtSite fault, String item) {
+  private Throwable fromDevice(Fault.AtSite fault, String item, List<Integer> nulls) {
     if (fault.site() < 0 || fault.site() >= sites.size()) {
       return new KilnException(kernel + " reported fault " + fault.site() + ", which it lacks");
     }
@@ -64,8 +79,24 @@ final class Faults {
           case NONE -> null;
           case TEXT -> site.text();
         };
-    String message = message(detail, line(frame), item);
+    Error failedInitialiser = initialisers.failure(site);
+    if (failedInitialiser != null) {
+      return failedInitialiser;
+    }
     Class<?> type = classes.load(site.exception());
+    // A null array is an empty one on a device.
+    for (int number : spec.links().indexed().getOrDefault(site.number(), List.of())) {
+      if (fault.second() == 0 && nulls.contains(number)) {
+        Input input = spec.inputs().get(number);
+        type = NullPointerException.class;
+        detail =
+            (input.source() == Input.Source.ARGUMENT ? "argument " : "field ")
+                + input.name()
+                + (((ArrayType) input.type()).dimensions() > 1 ? " or a row of it" : "")
+                + " is null";
+      }
+    }
+    String message = message(detail, line(frame), item);
     Throwable exception = create(type, message);
     if (exception == null) {
       // A constructor may refuse any text but the kernel's own.

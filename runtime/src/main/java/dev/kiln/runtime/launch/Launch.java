@@ -48,7 +48,7 @@ final class Launch {
 
   /** Runs it and waits. Returns the result of a reduction. */
   @Nullable Object run(Object[] arguments) {
-    Object[] values = kernel.values(body.receiver(), arguments, 0);
+    Object[] values = kernel.values(body.receiver(), arguments, 0, range);
     Class<?> resultArray = kernel.resultArray;
     if (range.count() == 0) {
       device.launched(scheduler.start(line, List.of(), after -> Command.Done.NOTHING));
@@ -71,7 +71,7 @@ final class Launch {
   /** Starts it. It waits only if the kernel writes a Java array that is not on the device. */
   Event start(Object[] arguments, Event[] after) {
     int extra = kernel.resultArray == null ? 0 : 1;
-    Object[] values = kernel.values(body.receiver(), arguments, extra);
+    Object[] values = kernel.values(body.receiver(), arguments, extra, range);
     try (var binding = new Binding(device, kernel.inputs)) {
       Plan plan = plan(binding, values, extra == 0 ? null : arguments[arguments.length - 1]);
       Operation launch =
@@ -210,7 +210,8 @@ final class Launch {
       for (int i = 0; backend.sharesHostMemory() && i < kernel.inputs.length; i++) {
         LinkedInput input = kernel.inputs[i];
         if (input.spec.source() == Input.Source.FIELD
-            && !Objects.equals(input.read(body.receiver()), plan.value(i))) {
+            && !Objects.equals(
+                input.read(body.receiver()), plan.isNull(i) ? null : plan.value(i))) {
           throw input.changedWhileHeld();
         }
       }
@@ -236,7 +237,8 @@ final class Launch {
       // A failure outlives the launch, and should not hold on to the user's arrays.
       Faults faults = kernel.faults;
       int rank = range.rank();
-      return () -> faults.exception(fault, rank);
+      List<Integer> nulls = plan.nulls;
+      return () -> faults.exception(fault, rank, nulls);
     }
   }
 }

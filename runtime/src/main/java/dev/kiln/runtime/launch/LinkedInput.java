@@ -4,6 +4,7 @@ import dev.kiln.Image2D;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Struct;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -27,12 +28,17 @@ final class LinkedInput {
   /** What errors call it, such as {@code Blas.saxpy: argument x}. */
   final String label;
 
+  /** What a device gets in place of null: an empty array, or {@link Scalars#NULL}. */
+  final Object absent;
+
+  private final boolean optional;
   private final Class<?> owner;
   private final @Nullable MethodHandle getter;
-  private final Object @Nullable [] constants;
+
   private final @Nullable Struct struct;
 
-  LinkedInput(String kernel, Input spec, ClassNames classes) {
+  LinkedInput(String kernel, Input spec, boolean optional, ClassNames classes) {
+    this.optional = optional;
     this.spec = spec;
     type = classes.load(spec.type().javaName());
     isImage = type == Image2D.class;
@@ -40,7 +46,7 @@ final class LinkedInput {
     isArray = spec.use().isArray();
     writes = spec.use().writes();
     struct = type.isRecord() ? Struct.of(type) : null;
-    boolean argument = spec.source() == Input.Source.ARGUMENT;
+
     label =
         kernel
             + ": "
@@ -50,24 +56,30 @@ final class LinkedInput {
               default -> "field " + spec.member();
             };
     owner = spec.owner().isEmpty() ? Object.class : classes.load(spec.owner());
-    // A field in the body of one constant belongs to a subclass of the enum.
-    constants =
-        spec.source() != Input.Source.CONSTANTS
-            ? null
-            : (owner.isEnum() ? owner : owner.getSuperclass()).getEnumConstants();
-    getter = argument ? null : getter().asType(MethodType.genericMethodType(1));
+    absent = type.isArray() ? Array.newInstance(type.getComponentType(), 0) : Scalars.NULL;
+    getter = getter();
   }
 
   /** Whether it belongs to a class, and so may never be written. */
   boolean isTable() {
-    return isArray && !isImage && (spec.source() == Input.Source.STATIC || constants != null);
+    return isArray
+        && !isImage
+        && (spec.source() == Input.Source.STATIC || spec.source() == Input.Source.CONSTANTS);
+  }
+
+  /** Whether a value stands for null. */
+  @SuppressWarnings("ReferenceEquality") // Any other empty array is the user's.
+  boolean isAbsent(Object value) {
+    return value == absent;
   }
 
   /** The present value of an input that is no argument. */
   @Nullable Object read(@Nullable Object receiver) {
-    if (constants == null) {
+    if (spec.source() != Input.Source.CONSTANTS) {
       return get(receiver);
     }
+    // A field in the body of one constant belongs to a subclass of the enum.
+    Object[] constants = (owner.isEnum() ? owner : owner.getSuperclass()).getEnumConstants();
     Object values = Array.newInstance(type.getComponentType(), constants.length);
     for (int i = 0; i < constants.length; i++) {
       if (owner.isInstance(constants[i])) {
@@ -77,9 +89,11 @@ final class LinkedInput {
     return values;
   }
 
-  /** The value, unless it is one that no device can be given. */
+  /** The value as a device gets it. It throws if no work-item could use it. */
   Object checked(@Nullable Object value) {
-    if (value == null) {
+    if (value == null && optional) {
+      return absent;
+    } else if (value == null) {
       throw new NullPointerException(label + " is null");
     }
     String missing = struct == null ? "" : struct.nullComponent(value);
@@ -100,7 +114,7 @@ final class LinkedInput {
     }
   }
 
-  private MethodHandle getter() {
+  private @Nullable MethodHandle getter() {
     String name = spec.member();
     MethodHandle handle =
         switch (spec.source()) {
@@ -110,11 +124,12 @@ final class LinkedInput {
               Access.find(owner, name, l -> l.findGetter(owner, name, type.getComponentType()));
           case STATIC -> Access.find(owner, name, l -> l.findStaticGetter(owner, name, type));
           case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
-          case ARGUMENT -> throw new AssertionError();
+          case ARGUMENT, PRESENT, COMPLETE, INITIALISED -> null;
         };
-    return handle.type().parameterCount() == 1
-        ? handle
-        : MethodHandles.dropArguments(handle, 0, Object.class);
+    if (handle != null && handle.type().parameterCount() == 0) {
+      handle = MethodHandles.dropArguments(handle, 0, Object.class);
+    }
+    return handle == null ? null : handle.asType(MethodType.genericMethodType(1));
   }
 
   IllegalStateException changedWhileHeld() {

@@ -1,16 +1,22 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.Device;
+import dev.kiln.DeviceArray;
 import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Variant;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.runtime.layout.Scalars;
+import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel with its classes loaded: all that is the same for each of its launches. */
@@ -31,6 +37,7 @@ final class LinkedKernel {
 
   final String resultLabel;
   private final Overrides overrides;
+  private final Initialisers initialisers;
   private final int argumentCount;
   private final Class<?> owner;
 
@@ -47,7 +54,10 @@ final class LinkedKernel {
     resultLabel = name + ": the array for the result";
     inputs =
         spec.inputs().stream()
-            .map(input -> new LinkedInput(name, input, classes))
+            .map(
+                input ->
+                    new LinkedInput(
+                        name, input, spec.links().optional().contains(input.number()), classes))
             .toArray(LinkedInput[]::new);
     argumentCount =
         (int) Arrays.stream(inputs).filter(i -> i.spec.source() == Input.Source.ARGUMENT).count();
@@ -61,23 +71,95 @@ final class LinkedKernel {
     }
     replans = new Replans(owner.getName(), spec);
     recent = new RecentChoices(spec, built.terms);
-    faults = new Faults(name, spec.sites(), classes, owner);
-    overrides = new Overrides(name, owner, spec.calls(), classes);
+    initialisers = new Initialisers(spec, classes);
+    faults = new Faults(name, spec, initialisers, classes, owner);
+    overrides = new Overrides(name, owner, spec.links().members(), classes);
   }
 
   /** The value of each input, with fields read now. Arguments past the kernel's own are ignored. */
-  Object[] values(@Nullable Object receiver, Object[] arguments, int extra) {
+  Object[] values(@Nullable Object receiver, Object[] arguments, int extra, Range range) {
     if (arguments.length != argumentCount + extra) {
       throw Resources.stale(owner, spec.name() + " has other parameters than its launcher");
     }
     if (receiver != null) {
       overrides.check(receiver.getClass());
     }
+    boolean more = !initialisers.isFinished();
+    while (more) {
+      more = initialisers.next(TermTable.tester(leaf -> early(leaf, receiver, arguments, range)));
+    }
     Object[] values = new Object[inputs.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = inputs[i].checked(i < argumentCount ? arguments[i] : inputs[i].read(receiver));
+      values[i] =
+          isWaiting(inputs[i])
+              ? inputs[i].absent
+              : inputs[i].checked(read(i, receiver, arguments, values));
     }
     return values;
+  }
+
+  private @Nullable Object read(
+      int number, @Nullable Object receiver, Object[] arguments, Object[] earlier) {
+    Input input = inputs[number].spec;
+    return switch (input.source()) {
+      case ARGUMENT -> arguments[number];
+      case PRESENT -> {
+        int other = Integer.parseInt(input.member());
+        yield !inputs[other].isAbsent(earlier[other]);
+      }
+      case COMPLETE -> false; // Until the arrays are bound.
+      case INITIALISED -> initialisers.isReady(input.owner());
+      default -> inputs[number].read(receiver);
+    };
+  }
+
+  /** Whether it is a static field that reading would initialise too early. */
+  private boolean isWaiting(LinkedInput input) {
+    return input.spec.source() == Input.Source.STATIC && !initialisers.isReady(input.spec.owner());
+  }
+
+  /** What a term reads from a launch, if that is known before its classes are initialised. */
+  private long early(Expr.Host leaf, @Nullable Object receiver, Object[] arguments, Range range) {
+    int number = leaf.number();
+    return switch (leaf.kind()) {
+      case SIZE -> range.size(number);
+      case ORIGIN -> range.offset(number);
+      case END -> range.offset(number) + range.size(number);
+      case GROUP, START, SHORTEST -> TermTable.NONE;
+      case VALUE, SPECIAL, LENGTH -> {
+        Input.Source source = inputs[number].spec.source();
+        boolean later =
+            isWaiting(inputs[number])
+                || source == Input.Source.PRESENT
+                || source == Input.Source.CONSTANTS;
+        Object value = later ? null : read(number, receiver, arguments, arguments);
+        if (value == null) {
+          yield TermTable.NONE;
+        }
+        yield value instanceof DeviceArray<?> array
+            ? array.length()
+            : value.getClass().isArray()
+                ? Array.getLength(value)
+                : Scalars.bits(Scalars.at(value, leaf.path()));
+      }
+    };
+  }
+
+  /** The inputs that are null or have null rows. The kernel's flag for that is set too. */
+  List<Integer> nulls(Object[] values, Binding binding) {
+    List<Integer> nulls = List.of();
+    for (int i = 0; i < inputs.length; i++) {
+      if (inputs[i].isAbsent(values[i])
+          || (inputs[i].isArray && binding.view(i).placement().shape().hasNullRows())) {
+        nulls = Stream.concat(nulls.stream(), Stream.of(i)).toList();
+      }
+    }
+    for (int i = argumentCount; i < inputs.length; i++) {
+      if (inputs[i].spec.source() == Input.Source.COMPLETE) {
+        values[i] = nulls.isEmpty();
+      }
+    }
+    return nulls;
   }
 
   /** The range with the group that the kernel requires, if it suits the kernel and the device. */

@@ -1,16 +1,20 @@
 package dev.kiln.runtime.launch;
 
-import dev.kiln.compiler.ir.Kernel.Call;
+import dev.kiln.compiler.ir.Links.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Refuses a receiver whose class would run other code in Java than the device does. */
+/**
+ * Refuses a kernel if Java would now run another method than the device does, or read another
+ * field.
+ */
 final class Overrides {
   private final String kernel;
   private final Class<?> owner;
-  private final List<Call> calls;
+  private final List<Member> members;
   private final ClassNames classes;
 
   /** For each class, the compiled-in method that it replaces, or the empty string. */
@@ -18,19 +22,31 @@ final class Overrides {
       new ClassValue<>() {
         @Override
         protected String computeValue(Class<?> type) {
-          return calls.stream()
-              .filter(call -> isReplaced(call, type))
-              .map(Call::method)
+          return members.stream()
+              .filter(call -> call.via().isEmpty() && isReplaced(call, type))
+              .map(Member::name)
               .findFirst()
               .orElse("");
         }
       };
 
-  Overrides(String kernel, Class<?> owner, List<Call> calls, ClassNames classes) {
+  Overrides(String kernel, Class<?> owner, List<Member> members, ClassNames classes) {
     this.kernel = kernel;
     this.owner = owner;
-    this.calls = calls;
+    this.members = members;
     this.classes = classes;
+    for (Member member : members) {
+      // Shading may have moved a library's classes out of sight, but it changes none of them.
+      Class<?> start = member.via().isEmpty() ? owner : classes.find(member.via());
+      if (start != null
+          && !member.owner().equals(start.getName())
+          && classes.find(member.owner()) != null
+          && isReplaced(member, start)) {
+        throw Resources.stale(
+            owner,
+            start.getName() + " no longer inherits " + member.name() + " from " + member.owner());
+      }
+    }
   }
 
   void check(Class<?> receiver) {
@@ -41,26 +57,43 @@ final class Overrides {
     }
   }
 
-  private boolean isReplaced(Call call, Class<?> receiver) {
-    Class<?> declaring = classes.load(call.className());
-    Class<?>[] types = call.parameterTypes().stream().map(classes::load).toArray(Class<?>[]::new);
+  private boolean isReplaced(Member member, Class<?> start) {
+    Class<?> declaring = classes.load(member.owner());
+    if (member.parameterTypes() == null) {
+      return !declaring.equals(ownerOfField(start, member.name()));
+    }
+    Class<?>[] types = member.parameterTypes().stream().map(classes::load).toArray(Class<?>[]::new);
     try {
-      Method original = declaring.getDeclaredMethod(call.method(), types);
-      if (declaring.isInterface() && Modifier.isPublic(original.getModifiers())) {
-        Class<?> found = receiver.getMethod(call.method(), types).getDeclaringClass();
-        if (found.isInterface() && !found.isAssignableFrom(owner)) {
-          return true;
-        }
-      }
-      for (Class<?> c = receiver; c != owner && c != null; c = c.getSuperclass()) {
+      Method original = declaring.getDeclaredMethod(member.name(), types);
+      for (Class<?> c = start; c != declaring && c != null; c = c.getSuperclass()) {
         if (canOverride(c, original) && declares(c, original)) {
           return true;
         }
       }
-      return false;
+      if (declaring.isInterface() && original.isDefault()) {
+        Class<?> found = start.getMethod(member.name(), types).getDeclaringClass();
+        return found.isInterface() && found != declaring;
+      }
+      return !declaring.isAssignableFrom(start);
     } catch (NoSuchMethodException e) {
-      throw Resources.stale(owner, declaring.getName() + " no longer has " + call.method() + "()");
+      throw Resources.stale(owner, start.getName() + " no longer has " + member.name() + "()");
     }
+  }
+
+  /** The JVM looks in a class, then in its interfaces, and then in its superclass. */
+  private static @Nullable Class<?> ownerOfField(@Nullable Class<?> type, String name) {
+    if (type == null
+        || Arrays.stream(type.getDeclaredFields())
+            .anyMatch(field -> field.getName().equals(name))) {
+      return type;
+    }
+    for (Class<?> parent : type.getInterfaces()) {
+      Class<?> found = ownerOfField(parent, name);
+      if (found != null) {
+        return found;
+      }
+    }
+    return ownerOfField(type.getSuperclass(), name);
   }
 
   private static boolean canOverride(Class<?> type, Method original) {

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What follows from a launch's inputs: the variant that runs, and what it does to each array. */
 final class Plan implements Job {
+  /** The inputs that are null or have null rows. */
+  final List<Integer> nulls;
+
   private final LinkedKernel kernel;
   private final Body body;
   private final Range range;
@@ -44,6 +47,7 @@ final class Plan implements Job {
     this.range = range;
     this.values = values;
     this.binding = binding;
+    nulls = kernel.nulls(values, binding);
     // A mirror lasts for one launch, so no later one could match.
     boolean lasting = binding.mirrors.isEmpty();
     Choice known = lasting ? kernel.recent.find(device, range, values, binding) : null;
@@ -177,6 +181,11 @@ final class Plan implements Job {
   @Override
   public Object value(int input) {
     return values[input];
+  }
+
+  @Override
+  public boolean isNull(int input) {
+    return kernel.inputs[input].isAbsent(values[input]);
   }
 
   @Override

@@ -5,11 +5,12 @@ import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.Description;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.runtime.backend.Resource;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -35,14 +36,30 @@ record Resources(Description description, ClassNames classes, String source) {
       throw stale(owner, name + " and the launcher come from different builds");
     }
     var classes = new ClassNames(owner, description.className());
-    description.uses().forEach((used, hash) -> checkCode(owner, used, hash));
+    String nested = owner.getName().substring(owner.getNestHost().getName().length());
+    String unit =
+        description.className().substring(0, description.className().length() - nested.length());
+    checkStamp(owner, owner.getNestHost(), unit, "Kiln " + fingerprint + " ");
+    description
+        .uses()
+        .forEach(
+            (used, hash) -> {
+              checkCode(owner, used, hash);
+              checkStamp(owner, classes.find(used), used, " " + hash);
+            });
     for (Type type : description.types()) {
       checkMembers(
           owner,
           classes.load(type.javaName()),
           type instanceof EnumType constants
               ? constants.constants()
-              : ((RecordType) type).components().stream().map(RecordType.Component::name).toList());
+              : ((RecordType) type)
+                  .components().stream()
+                      .map(
+                          c ->
+                              (c.type() instanceof Primitive ? c.type().javaName() + " " : "")
+                                  + c.name())
+                      .toList());
     }
     return new Resources(description, classes, source);
   }
@@ -65,14 +82,33 @@ record Resources(Description description, ClassNames classes, String source) {
             + ". Rebuild the project from scratch, for example after mvn clean.");
   }
 
-  /** A jar may have been stripped of stored code, which only the processor needs. */
-  private static void checkCode(Class<?> owner, String used, String hash) {
+  /** The processor stamps each top-level class, and any other build of it lacks that stamp. */
+  private static void checkStamp(
+      Class<?> owner, @Nullable Class<?> type, String unit, String stamp) {
+    byte[] file =
+        type == null ? null : Resource.read(type, type.getName().replace('.', '/') + ".class");
+    if (file != null
+        && !new String(file, StandardCharsets.ISO_8859_1).contains(stamp)
+        && Resource.read(owner, stem(unit) + ".unstamped") == null) {
+      throw stale(
+          owner,
+          unit
+              + " has since been compiled without Kiln's processor, as Eclipse's compiler does, or has changed");
+    }
+  }
+
+  private static String stem(String unit) {
     var path = new StringBuilder("META-INF/kiln/");
-    for (int i = 0; i < used.length(); i++) {
-      char c = used.charAt(i);
+    for (int i = 0; i < unit.length(); i++) {
+      char c = unit.charAt(i);
       path.append(c < 128 ? String.valueOf(c) : "-" + HexFormat.of().toHexDigits(c));
     }
-    byte[] code = Resource.read(owner, path + ".ir");
+    return path.toString();
+  }
+
+  /** A jar may have been stripped of stored code, which only the processor needs. */
+  private static void checkCode(Class<?> owner, String used, String hash) {
+    byte[] code = Resource.read(owner, stem(used) + ".ir");
     if (code != null
         && !new String(code, StandardCharsets.UTF_8)
             .lines()
@@ -86,9 +122,17 @@ record Resources(Description description, ClassNames classes, String source) {
   private static void checkMembers(Class<?> owner, Class<?> type, List<String> assumed) {
     List<String> actual = List.of();
     if (type.isEnum()) {
-      actual = Arrays.stream(type.getEnumConstants()).map(c -> ((Enum<?>) c).name()).toList();
+      // Asking for the constants would initialise it before its turn.
+      actual =
+          Arrays.stream(type.getDeclaredFields())
+              .filter(Field::isEnumConstant)
+              .map(Field::getName)
+              .toList();
     } else if (type.isRecord()) {
-      actual = Arrays.stream(type.getRecordComponents()).map(RecordComponent::getName).toList();
+      actual =
+          Arrays.stream(type.getRecordComponents())
+              .map(c -> (c.getType().isPrimitive() ? c.getType() + " " : "") + c.getName())
+              .toList();
     }
     if (!actual.equals(assumed)) {
       throw stale(owner, type.getName() + " had " + assumed + " and now has " + actual);

@@ -72,13 +72,13 @@ final class SourceKernel {
 
   void run(KilnQueue queue, Range range, Object[] arguments) {
     Range fitted = twin.fit(range, queue.device());
-    Paired paired = paired(queue.device(), twin.values(null, arguments, 0));
+    Paired paired = paired(queue.device(), twin.values(null, arguments, 0, range));
     paired.kernel().run(queue, fitted, paired.pick(arguments));
   }
 
   Event start(KilnQueue queue, Range range, Object[] arguments, Event[] after) {
     Range fitted = twin.fit(range, queue.device());
-    Paired paired = paired(queue.device(), twin.values(null, arguments, 0));
+    Paired paired = paired(queue.device(), twin.values(null, arguments, 0, range));
     return paired.kernel().start(queue, fitted, paired.pick(arguments), after);
   }
 

@@ -144,12 +144,12 @@ public final class Placement {
       table = new int[2 * Math.max(1, middles + positions.length)];
       int pair = middles;
       for (int i = 0; i < middles; i++) {
-        table[2 * i] = pair;
+        table[2 * i] = shape.isNullMiddle(i) ? -1 : pair;
         table[2 * i + 1] = shape.middleLength(i);
         pair += shape.middleLength(i);
       }
       for (int i = 0; i < positions.length; i++) {
-        table[2 * (middles + i)] = positions[i];
+        table[2 * (middles + i)] = shape.isNullLeaf(i) ? -1 : positions[i];
         table[2 * (middles + i) + 1] = shape.leafLength(i);
       }
       rows = table;

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Primitives and enums as the bits that a device sees. A null is a null enum. */
 public final class Scalars {
+  /** Stands for a null record or enum, where a value is needed. */
+  public static final Object NULL = new Object();
+
   private Scalars() {}
 
   /** The bytes of a primitive type, its wrapper or an enum. */
@@ -33,7 +36,7 @@ public final class Scalars {
     if (value instanceof Image2D image) {
       return path.get(0) == 0 ? image.width() : image.height();
     }
-    Object found = value;
+    Object found = NULL.equals(value) ? null : value;
     for (int i = 0; i < path.size() && found != null; i++) {
       found = Struct.of(found.getClass()).component(found, path.get(i));
     }
@@ -54,7 +57,7 @@ public final class Scalars {
     } else if (value instanceof Character c) {
       return c;
     }
-    return value == null ? -1 : ((Enum<?>) value).ordinal();
+    return value instanceof Enum<?> constant ? constant.ordinal() : -1;
   }
 
   /** Stores the low bytes of some bits. */

@@ -3,9 +3,13 @@ package dev.kiln.runtime.layout;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The lengths of an array of one to three dimensions. Its innermost arrays are its leaves. */
 public final class Shape {
+  /** The length that is kept for a null row. */
+  static final int NULL = -1;
+
   private static final int[] NONE = {};
 
   private final Class<?> type;
@@ -83,12 +87,22 @@ public final class Shape {
   }
 
   public int leafLength(int leaf) {
-    return leaves[leaf];
+    return Math.max(leaves[leaf], 0);
+  }
+
+  public boolean isNullLeaf(int leaf) {
+    return leaves[leaf] == NULL;
+  }
+
+  public boolean hasNullRows() {
+    return shortestMiddle == NULL || shortestLeaf == NULL;
   }
 
   /** The least length among the arrays that many levels down; 0 if there are none. */
   public int shortest(int levels) {
-    return levels == 0 ? length() : levels == depth - 1 ? shortestLeaf : shortestMiddle;
+    return levels == 0
+        ? length()
+        : Math.max(levels == depth - 1 ? shortestLeaf : shortestMiddle, 0);
   }
 
   /** Makes a Java array of this shape out of the given leaves. */
@@ -100,11 +114,11 @@ public final class Shape {
     int next = 0;
     for (int i = 0; i < outer.length; i++) {
       if (depth == 2) {
-        outer[i] = leaf.apply(i);
-      } else {
+        outer[i] = isNullLeaf(i) ? null : leaf.apply(i);
+      } else if (!isNullMiddle(i)) {
         var middle = (Object[]) Array.newInstance(type.componentType().componentType(), middles[i]);
-        for (int j = 0; j < middle.length; j++) {
-          middle[j] = leaf.apply(next++);
+        for (int j = 0; j < middle.length; j++, next++) {
+          middle[j] = isNullLeaf(next) ? null : leaf.apply(next);
         }
         outer[i] = middle;
       }
@@ -120,12 +134,16 @@ public final class Shape {
   }
 
   int middleLength(int index) {
-    return middles[index];
+    return Math.max(middles[index], 0);
+  }
+
+  boolean isNullMiddle(int index) {
+    return middles[index] == NULL;
   }
 
   /** The number of leaves before an element of the outermost array, in two or three dimensions. */
   int leavesBefore(int index) {
-    return depth == 2 ? index : Arrays.stream(middles, 0, index).sum();
+    return depth == 2 ? index : IntStream.range(0, index).map(this::middleLength).sum();
   }
 
   Shape slice(int offset, int length) {

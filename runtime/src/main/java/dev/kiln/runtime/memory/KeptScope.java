@@ -120,6 +120,6 @@ public final class KeptScope implements Kept {
     if (closed.get()) {
       throw new IllegalStateException("The scope is closed");
     }
-    return HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
+    return HostArray.withNullRows(Objects.requireNonNull(array, "array is null"));
   }
 }

@@ -3,6 +3,9 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.Range;
 import dev.kiln.Sampler;
 import dev.kiln.compiler.description.Variant.Argument;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
@@ -94,9 +97,16 @@ final class ClLaunch implements Backend.Task {
     int index = argument.index();
     switch (argument.kind()) {
       case VALUE -> {
-        Object value = Scalars.at(job.value(index), argument.path());
-        int size = value == null ? Integer.BYTES : Scalars.size(value.getClass());
-        kernel.setScalar(slot, size, Scalars.bits(value));
+        Type type = job.kernel().inputs().get(index).type();
+        for (int position : argument.path()) {
+          // An image counts as a record of its width and height.
+          type =
+              type instanceof RecordType record
+                  ? record.components().get(position).type()
+                  : Primitive.INT;
+        }
+        kernel.setScalar(
+            slot, type.bytes(), Scalars.bits(Scalars.at(job.value(index), argument.path())));
       }
       case BUFFER -> kernel.setBuffer(slot, buffer(job.array(index)));
       case IMAGE -> kernel.setImage(slot, job.array(index).storage());

@@ -116,7 +116,7 @@ class LaunchTest {
         .withMessage("Basic.add: argument in is null");
     assertThatNullPointerException()
         .isThrownBy(() -> basic.bump(Range.of(1), new int[][] {a, null}, a))
-        .withMessage("Basic.bump: argument rows[1] is null");
+        .withMessageContaining("is null (in kernel Basic.bump at Basic.java");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> basic.add(Range.of(2, 2), 0, a, a))
         .withMessageContaining("rank 1");

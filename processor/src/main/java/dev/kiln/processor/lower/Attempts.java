@@ -1,0 +1,29 @@
+package dev.kiln.processor.lower;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the earlier attempts to lower a kernel have learnt. Attempts go on until it stays the same.
+ */
+final class Attempts {
+  /** The places of each array variable, in the order of their declarations. */
+  final List<Set<Place>> places = new ArrayList<>();
+
+  /** The variables that may hold null, and whether that can only come from the host. */
+  final Map<List<Object>, Boolean> nullable = new HashMap<>();
+
+  /** The inputs and classes that every work-item uses, which the host can check in its place. */
+  final Set<Object> certain = new HashSet<>();
+
+  /** Whether the kernel is to have no checks for null inputs or initialisers at all. */
+  final boolean trusting;
+
+  Attempts(boolean trusting) {
+    this.trusting = trusting;
+  }
+}

@@ -1,0 +1,242 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Links;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Checks what Java tests on the way: that a value is not null, and that a class is initialised.
+ * What every work-item needs is left to the host, and the host can prove the other checks of
+ * inputs, so they cost a launch without nulls nothing.
+ */
+final class Preconditions {
+  private static final String NULL = "java.lang.NullPointerException";
+
+  private final Lowering lowering;
+  private final KernelScope scope;
+  private final Attempts attempts;
+
+  /** For a site, the input or the class without which it faults. */
+  private final Map<Site, Object> needs = new HashMap<>();
+
+  /** The inputs and classes that have left a trace in the code. */
+  private final Set<Object> checked = new HashSet<>();
+
+  private final Map<Integer, List<Integer>> indexed = new TreeMap<>();
+
+  Preconditions(Lowering lowering) {
+    this.lowering = lowering;
+    scope = lowering.scope;
+    attempts = scope.attempts;
+  }
+
+  /** The same in each attempt, unlike an input's number. */
+  private static Object key(Input input) {
+    return List.of(input.source(), input.owner(), input.member(), input.name());
+  }
+
+  private boolean isOptional(Input input) {
+    boolean given =
+        switch (input.source()) {
+          // An Aparapi kernel's arguments are made by the runtime.
+          case ARGUMENT -> scope.aparapi == null;
+          case FIELD, STATIC -> true;
+          default -> false;
+        };
+    return given
+        && (input.use() == Input.Use.VALUE || input.use().isArray())
+        && !(input.type() instanceof Primitive || input.type().isHandle())
+        && !attempts.trusting
+        && !attempts.certain.contains(key(input));
+  }
+
+  /** The value of an input, which knows whether it may be null. */
+  Value ofInput(Value value) {
+    if (value instanceof Value.Scalar scalar && !(scalar.type() instanceof Primitive)) {
+      Expr leaf = scalar.expr();
+      while (leaf instanceof Expr.Construct made) {
+        leaf = made.operands().get(0);
+      }
+      Input input = scope.inputs.get(((Expr.Host) leaf).number());
+      return new Value.Scalar(scalar.expr(), scalar.type(), presence(input, scalar.expr()));
+    }
+    return value;
+  }
+
+  private Presence presence(Input input, Expr value) {
+    if (!isOptional(input)) {
+      return Presence.CERTAIN;
+    }
+    checked.add(key(input));
+    Expr test =
+        input.type() instanceof EnumType
+            ? notNegative(value)
+            : flag(
+                input.name() + "_present",
+                Input.Source.PRESENT,
+                "",
+                String.valueOf(input.number()));
+    return new Presence(test, true, input);
+  }
+
+  /** Null is -1 for an enum, and for the start of a row. */
+  static Expr notNegative(Expr value) {
+    return Build.binary(Operator.GREATER_EQUAL, value, Build.ZERO);
+  }
+
+  private Expr flag(String name, Input.Source source, String owner, String member) {
+    return Lowering.as(
+        Primitive.BOOLEAN,
+        scope.input(name, Primitive.BOOLEAN, source, owner, member, Input.Buffer.COPIED));
+  }
+
+  /**
+   * An array's length. An access needs no such check, because a null array is empty on a device.
+   */
+  Expr length(Value.Array array, Position at) {
+    Place only = array.places().get(0);
+    Presence presence =
+        array.places().size() == 1
+            ? presence(array, only)
+            : new Presence(array.choose(place -> presence(array, place).test()), true, null);
+    return require(
+        presence,
+        array.length(),
+        array.places().size() == 1 ? "A row of " + only.memory().name() : "An array",
+        at);
+  }
+
+  private Presence presence(Value.Array array, Place place) {
+    if (!place.memory().isBuffer() || attempts.trusting) {
+      return Presence.CERTAIN;
+    }
+    return place.depth() == 0
+        ? presence(scope.inputs.get(place.memory().input()), array.length())
+        : new Presence(notNegative(array.start()), true, null);
+  }
+
+  /** Notes the site that checks an index of an array. */
+  void index(Value.Array array, Site site) {
+    List<Place> buffers =
+        array.places().stream().filter(place -> place.memory().isBuffer()).toList();
+    if (!buffers.isEmpty()) {
+      Place first = buffers.get(0);
+      indexed.put(site.number(), buffers.stream().map(place -> place.memory().input()).toList());
+      if (array.places().size() == 1 && first.depth() == 0) {
+        needs.put(site, key(scope.inputs.get(first.memory().input())));
+      }
+    }
+  }
+
+  /** A result that faults unless the value that it comes from is present. */
+  Expr require(Value.Scalar value, Expr result, Position at) {
+    return require(
+        value.presence(), result, value.type() instanceof RecordType ? "A record" : "An enum", at);
+  }
+
+  private Expr require(Presence presence, Expr result, String what, Position at) {
+    if (presence.isCertain()) {
+      return result;
+    }
+    Input input = presence.input();
+    if (input != null) {
+      String name =
+          (input.source() == Input.Source.ARGUMENT ? "argument " : "field ") + input.name();
+      return need(
+          key(input), lowering.require(presence.test(), result, NULL, name + " is null", at));
+    }
+    Expr test =
+        presence.fromHost()
+            ? Build.binary(
+                Operator.OR_ELSE, flag("no_nulls", Input.Source.COMPLETE, "", ""), presence.test())
+            : presence.test();
+    return lowering.require(test, result, NULL, what + " is null", at);
+  }
+
+  /** The same value, which faults when it is evaluated if it is null. */
+  Value present(Value value, Position at) {
+    return value instanceof Value.Scalar scalar
+        ? new Value.Scalar(require(scalar, scalar.expr(), at), scalar.type())
+        : value;
+  }
+
+  /** Faults if one of the values of a call is null, once all are evaluated. */
+  void dereference(List<Value> values, int position, Position at) {
+    if (values.get(position) instanceof Value.Scalar scalar && !scalar.presence().isCertain()) {
+      values.replaceAll(lowering::hold);
+      var held = (Value.Scalar) values.get(position);
+      lowering.out.emit(new Stmt.Evaluate(require(held, Build.ZERO, at)));
+      values.set(position, new Value.Scalar(held.expr(), held.type()));
+    }
+  }
+
+  /** Uses a class, after some values are evaluated. */
+  void initialise(String type, List<Value> values, Position at) {
+    scope.classes.putIfAbsent(type, false);
+    if (attempts.trusting
+        || scope.classes.getOrDefault(type, false)
+        || attempts.certain.contains(type)
+        || type.equals(lowering.frame.method.ref().owner())) {
+      return;
+    }
+    checked.add(type);
+    values.replaceAll(lowering::hold);
+    String name = type.substring(type.lastIndexOf('.') + 1) + "_ready";
+    Expr ready = flag(name, Input.Source.INITIALISED, type, "");
+    lowering.out.emit(
+        new Stmt.Evaluate(
+            need(type, lowering.require(ready, Build.ZERO, Links.Initialiser.FAILED, type, at))));
+  }
+
+  private Expr need(Object key, Expr.Checked check) {
+    needs.put(check.site(), key);
+    return check;
+  }
+
+  /** Drops repeated checks, and learns what every work-item needs. */
+  List<Stmt> settle(List<Stmt> body) {
+    var repeated = new RepeatedChecks();
+    List<Stmt> pruned = repeated.remove(body);
+    if (!scope.learnt) {
+      for (Site site : repeated.certain()) {
+        Object key = needs.get(site);
+        scope.learnt |= key != null && attempts.certain.add(key) && checked.contains(key);
+      }
+      if (scope.learnt) {
+        attempts.nullable.clear();
+        attempts.places.clear();
+      }
+    }
+    return pruned;
+  }
+
+  Links links() {
+    return new Links(
+        List.copyOf(scope.members),
+        scope.classes.entrySet().stream()
+            .map(
+                use ->
+                    new Links.Initialiser(
+                        use.getKey(),
+                        use.getValue()
+                            || !checked.contains(use.getKey())
+                            || attempts.certain.contains(use.getKey())))
+            .toList(),
+        scope.inputs.stream().filter(this::isOptional).map(Input::number).toList(),
+        indexed);
+  }
+}
