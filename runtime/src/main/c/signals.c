@@ -11,6 +11,9 @@ int setenv(const char *name, const char *value, int overwrite);
 void *dlopen(const char *path, int flags);
 void *dlsym(void *library, const char *name);
 int dlclose(void *library);
+int pthread_attr_getstacksize(const void *attributes, unsigned long *bytes);
+int pthread_attr_setstacksize(void *attributes, unsigned long bytes);
+int pthread_attr_destroy(void *attributes);
 
 enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4, SIGSEGV = 11, SIGNALS = 32 };
 
@@ -56,6 +59,24 @@ static jboolean disarm(JNIEnv *env, jclass type, jbyteArray file) {
   return install != 0;
 }
 
+// Two calls are looked up, since a C library that lacks them must still load this file.
+static jlong thread_stack(JNIEnv *env, jclass type, jlong bytes) {
+  int (*get_default)(void *) = (int (*)(void *)) dlsym(0, "pthread_getattr_default_np");
+  int (*set_default)(void *) = (int (*)(void *)) dlsym(0, "pthread_setattr_default_np");
+  long attributes[32]; // Longer than any pthread_attr_t.
+  unsigned long size = 0;
+  if (!get_default || !set_default) return 0;
+  if (bytes && !get_default(attributes)) {
+    if (!pthread_attr_setstacksize(attributes, bytes)) set_default(attributes);
+    pthread_attr_destroy(attributes);
+  }
+  if (!get_default(attributes)) {
+    pthread_attr_getstacksize(attributes, &size);
+    pthread_attr_destroy(attributes);
+  }
+  return size;
+}
+
 static jclass dying_type;
 static jmethodID dying_method;
 
@@ -84,6 +105,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
       {"restore", "()V", restore},
       {"switchOff", "(Ljava/lang/String;)V", switch_off},
       {"disarm", "([B)Z", disarm},
+      {"threadStack", "(J)J", thread_stack},
       {"callAtDeath", "()Z", call_at_death},
   };
   JNIEnv *env;

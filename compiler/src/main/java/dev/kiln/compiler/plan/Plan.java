@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param finish the second stage of a reduction
  * @param overwrites when every element of an input is written
- * @param privateBytes what the arrays and large records of a work-item take at most
+ * @param privateBytes what a work-item keeps outside registers
  * @param proved the body of one work-item under the conditions of the launch
  * @param origins for each of those conditions, the first check that needs it
  */

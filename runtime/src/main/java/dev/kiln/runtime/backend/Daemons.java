@@ -1,28 +1,95 @@
 package dev.kiln.runtime.backend;
 
+import dev.kiln.runtime.layout.Access;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Kiln's own threads, and the way in which it waits for what cannot wake a thread. */
 public final class Daemons {
   private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(20);
   private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
 
+  /** The stack of the threads of {@link #onLargeStack}. Only what is used of it takes memory. */
+  public static final long LARGE_STACK = 64 << 20;
+
+  private static final Executor LARGE =
+      Executors.newCachedThreadPool(factory("kiln-driver", LARGE_STACK));
+
   private Daemons() {}
 
   /**
    * Makes threads that never keep the JVM alive. They outlive the request that happened to start
-   * them, so they take neither its class loader nor its thread-local values.
+   * them, so they take nothing from it that leads to its class loader.
    */
   public static ThreadFactory named(String name) {
+    return factory(name, 0);
+  }
+
+  private static ThreadFactory factory(String name, long stack) {
     return work -> {
-      var thread = new Thread(null, work, name, 0, false);
+      Thread thread = withoutCallers(() -> new Thread(rootGroup(), work, name, stack, false));
       thread.setDaemon(true);
       thread.setContextClassLoader(Daemons.class.getClassLoader());
       return thread;
     };
+  }
+
+  /** Before JDK 24, a new thread keeps the loaders of all code on the stack that makes it. */
+  @SuppressWarnings("removal")
+  private static Thread withoutCallers(Supplier<Thread> maker) {
+    return Runtime.version().feature() >= 24
+        ? maker.get()
+        : AccessController.doPrivileged((PrivilegedAction<Thread>) maker::get);
+  }
+
+  private static ThreadGroup rootGroup() {
+    ThreadGroup group = Thread.currentThread().getThreadGroup();
+    while (group.getParent() != null) {
+      group = group.getParent();
+    }
+    return group;
+  }
+
+  /**
+   * Makes calls on one of Kiln's threads, and waits. Native code that overflows a stack kills the
+   * process, and a driver's compiler needs far more than the caller may have.
+   */
+  public static <T> T onLargeStack(Supplier<T> calls) {
+    // A CompletableFuture's wait would make a fork-join pool start threads, or run its tasks here.
+    var task = new FutureTask<>(calls::get);
+    LARGE.execute(task);
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return task.get();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } catch (ExecutionException e) {
+      Throwable thrown = Objects.requireNonNull(e.getCause());
+      thrown.setStackTrace(
+          Stream.of(thrown, new Throwable())
+              .flatMap(part -> Stream.of(part.getStackTrace()))
+              .toArray(StackTraceElement[]::new));
+      throw Access.rethrow(thrown);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   /** Polls until a condition holds or the time is up, and says which. It keeps an interrupt. */

@@ -84,7 +84,9 @@ public final class Workers {
   }
 
   private static ForkJoinWorkerThread newThread(ForkJoinPool pool) {
-    ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+    // A worker inherits the group and the thread-local values of its maker, so Kiln's must make it.
+    ForkJoinWorkerThread thread =
+        Daemons.onLargeStack(() -> ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool));
     thread.setName("kiln-worker-" + thread.getPoolIndex());
     return thread;
   }

@@ -9,9 +9,14 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.layout.Access;
 import java.lang.invoke.MethodType;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +34,10 @@ final class Faults {
               new Class<?>[] {Object.class})
           .flatMap(Arrays::stream)
           .toList();
+
+  /** What each result of {@link #explain} needs, for as long as that and the kernel both last. */
+  private final Map<Supplier<Throwable>, Supplier<Throwable>> explained =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final String kernel;
   private final KernelSpec spec;
@@ -52,10 +61,24 @@ final class Faults {
   }
 
   /**
-   * A new exception for a fault in a range of the given rank, and with those inputs null in whole
-   * or in part.
+   * A source of exceptions for a fault in a range of the given rank, and with those inputs null in
+   * whole or in part. A device can keep it for ever, as a thread's last launch or an unseen
+   * failure, so it must not hold the kernel's class loader.
    */
-  Throwable exception(Fault fault, int rank, List<Integer> nulls) {
+  Supplier<Throwable> explain(Fault fault, int rank, List<Integer> nulls) {
+    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls);
+    var whileLoaded = new WeakReference<>(exceptions);
+    String afterwards = kernel + " had a fault, and its class has since been unloaded";
+    Supplier<Throwable> handedOut =
+        () -> {
+          Supplier<Throwable> loaded = whileLoaded.get();
+          return loaded == null ? new KilnException(afterwards) : loaded.get();
+        };
+    explained.put(handedOut, exceptions);
+    return handedOut;
+  }
+
+  private Throwable exception(Fault fault, int rank, List<Integer> nulls) {
     List<Integer> indexes = fault.item().subList(0, rank);
     String item =
         rank == 1

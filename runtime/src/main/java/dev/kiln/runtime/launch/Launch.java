@@ -234,11 +234,7 @@ final class Launch {
 
     @Override
     public Supplier<Throwable> explain(Fault fault) {
-      // A failure outlives the launch, and should not hold on to the user's arrays.
-      Faults faults = kernel.faults;
-      int rank = range.rank();
-      List<Integer> nulls = plan.nulls;
-      return () -> faults.exception(fault, rank, nulls);
+      return kernel.faults.explain(fault, range.rank(), plan.nulls);
     }
   }
 }

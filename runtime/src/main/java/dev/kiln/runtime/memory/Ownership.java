@@ -27,7 +27,11 @@ public final class Ownership {
     this.memory = memory;
     this.allocation = allocation;
     closed = new AtomicBoolean();
-    release = Settings.MEMORY_CLEANER.register(closed, allocation::release);
+    // The collector frees Java's arrays itself, and a cleaner would hold their elements' class.
+    release =
+        memory.backend().runsInJava()
+            ? allocation::release
+            : Settings.MEMORY_CLEANER.register(closed, allocation::release);
   }
 
   /** Borrows memory until a flag is set. */

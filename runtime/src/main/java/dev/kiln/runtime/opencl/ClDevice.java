@@ -31,6 +31,9 @@ final class ClDevice {
   /** The largest group size in each dimension. */
   final long[] maxGroup;
 
+  /** Whether a kernel is compiled and run by the thread that enqueues it. */
+  final boolean runsInCall;
+
   /** The bytes that the private memory of a group may take. */
   final long privateRoom;
 
@@ -70,7 +73,9 @@ final class ClDevice {
             number(CL.CL_DEVICE_IMAGE_SUPPORT) != 0,
             hasSharedMemory(),
             extensions);
-    privateRoom = GroupStack.room(platformName, capabilities.name(), isCpu());
+    boolean poclCpu = isCpu() && platformName.equals("Portable Computing Language");
+    runsInCall = poclCpu && capabilities.name().matches("(basic|cpu-minimal).*");
+    privateRoom = poclCpu ? GroupStack.room(runsInCall) : Long.MAX_VALUE;
   }
 
   /** Why Kiln cannot use it at all; empty if it can. */

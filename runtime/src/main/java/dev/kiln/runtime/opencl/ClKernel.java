@@ -1,10 +1,12 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -27,6 +29,8 @@ final class ClKernel {
 
   private final String name;
   private final cl_kernel handle;
+  private final boolean runsInCall;
+  private boolean launched;
   private final long[] values;
   private final boolean[] known;
 
@@ -37,8 +41,8 @@ final class ClKernel {
 
   ClKernel(ClDevice device, cl_program program, String name, int arguments) {
     this.name = name;
-    cl_kernel kernel =
-        Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
+    runsInCall = device.runsInCall;
+    cl_kernel kernel = create(program, name);
     Garbage.track(this, KERNEL_BYTES, () -> Cl.release(kernel, CL::clReleaseKernel));
     handle = kernel;
     values = new long[arguments];
@@ -47,6 +51,13 @@ final class ClKernel {
     Cl.check(
         "clGetKernelWorkGroupInfo",
         Cl.ask(requiredGroup, query(device, CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE)));
+  }
+
+  static cl_kernel create(cl_program program, String name) {
+    return Exit.building(
+        () ->
+            Cl.create(
+                "clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error)));
   }
 
   /** Ask before any argument is set, since local ones would count. */
@@ -98,19 +109,22 @@ final class ClKernel {
   @SuppressWarnings("ReachabilityFenceUsage") // The call before the fence returns its errors.
   void enqueue(
       cl_command_queue queue, Grid grid, cl_event @Nullable [] after, @Nullable cl_event event) {
+    IntSupplier call =
+        () ->
+            CL.clEnqueueNDRangeKernel(
+                queue,
+                handle,
+                grid.global.length,
+                grid.offset,
+                grid.global,
+                grid.local.length == 0 ? null : grid.local,
+                ClLane.count(after),
+                after,
+                event);
+    // A driver may leave the last stage of compiling to the first launch.
     int status =
-        Cl.enqueue(
-            () ->
-                CL.clEnqueueNDRangeKernel(
-                    queue,
-                    handle,
-                    grid.global.length,
-                    grid.offset,
-                    grid.global,
-                    grid.local.length == 0 ? null : grid.local,
-                    ClLane.count(after),
-                    after,
-                    event));
+        Cl.enqueue(launched && !runsInCall ? call : () -> Daemons.onLargeStack(call::getAsInt));
+    launched |= status == CL.CL_SUCCESS;
     Reference.reachabilityFence(this);
     if (status != CL.CL_SUCCESS) {
       throw Cl.failure("Launching " + name + " " + grid, status);

@@ -161,8 +161,7 @@ final class ClProgram implements OpenClC.Built {
   }
 
   private static List<ProgramKernel.Parameter> parameters(cl_program program, String name) {
-    cl_kernel kernel =
-        Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
+    cl_kernel kernel = ClKernel.create(program, name);
     try {
       long count =
           Cl.number(

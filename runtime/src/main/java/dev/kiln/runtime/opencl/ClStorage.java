@@ -2,12 +2,19 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.Objects;
 
 /** Elements in a pooled buffer. */
 sealed class ClStorage implements Storage permits SvmStorage {
   final ClBuffer buffer;
   private final BufferPool pool;
-  private final ElementType type;
+
+  /** A cleaner holds this, which must not keep loaded the class whose field holds the array. */
+  private final Reference<ElementType> type;
+
+  private final int elementBytes;
   private final int count;
 
   ClStorage(BufferPool pool, ElementType type, int count) {
@@ -16,14 +23,15 @@ sealed class ClStorage implements Storage permits SvmStorage {
 
   ClStorage(BufferPool pool, ClBuffer buffer, ElementType type, int count) {
     this.pool = pool;
-    this.type = type;
+    this.type = new WeakReference<>(type);
+    elementBytes = type.size();
     this.count = count;
     this.buffer = buffer;
   }
 
   @Override
   public ElementType type() {
-    return type;
+    return Objects.requireNonNull(type.get());
   }
 
   @Override
@@ -38,6 +46,6 @@ sealed class ClStorage implements Storage permits SvmStorage {
 
   /** The bytes of that many elements, which is also the offset of that position. */
   long bytes(int elements) {
-    return (long) elements * type.size();
+    return (long) elements * elementBytes;
   }
 }

@@ -64,11 +64,14 @@ final class Exit {
     CALLS.decrementAndGet();
   }
 
-  /** Makes calls that are slow but sure to end, so that they are worth a longer wait. */
+  /**
+   * Makes calls that may run a driver's compiler, on a stack that suits one. They are slow but sure
+   * to end, so they are worth a longer wait.
+   */
   static <T> T building(Supplier<T> calls) {
     BUILDS.incrementAndGet();
     try {
-      return calls.get();
+      return Daemons.onLargeStack(calls);
     } finally {
       BUILDS.decrementAndGet();
     }

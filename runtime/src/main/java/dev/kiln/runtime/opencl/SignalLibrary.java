@@ -60,6 +60,13 @@ final class SignalLibrary {
    */
   static native boolean disarm(byte[] file);
 
+  /**
+   * Sets the stack of the threads that native code starts from now on, unless the bytes are 0.
+   *
+   * @return the bytes that they get, or 0 if the C library cannot tell
+   */
+  static native long threadStack(long bytes);
+
   /** Makes the JVM call {@link #atDeath} after its shutdown hooks. False if it has no JVMTI. */
   static native boolean callAtDeath();
 

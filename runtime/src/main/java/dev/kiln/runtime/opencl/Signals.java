@@ -19,12 +19,17 @@ import java.util.function.Supplier;
  */
 final class Signals {
   private static final String POCL_SWITCH = "POCL_SIGFPE_HANDLER";
-  private static final boolean DEFENDED = "Linux".equals(System.getProperty("os.name")) && load();
+  private static final boolean DEFENDED =
+      "Linux".equals(System.getProperty("os.name")) && loadLibrary();
 
   private Signals() {}
 
   /** Runs the calls that load the drivers. */
-  static synchronized <T> T loadingDrivers(Supplier<T> calls) {
+  static <T> T loadingDrivers(Supplier<T> calls) {
+    return Exit.building(() -> load(calls));
+  }
+
+  private static synchronized <T> T load(Supplier<T> calls) {
     if (DEFENDED) {
       // Kiln's kernels test their divisors, so they need no handler.
       SignalLibrary.switchOff(POCL_SWITCH);
@@ -32,7 +37,7 @@ final class Signals {
       SignalLibrary.switchOff("POCL_PREGION_VALUE_REMAT");
     }
     try {
-      return Exit.building(() -> guarded(calls));
+      return guarded(DEFENDED ? () -> GroupStack.enlarging(calls) : calls);
     } finally {
       if (DEFENDED) {
         loadedLibraries(".*/libLLVM.*").forEach(Signals::disarm);
@@ -101,7 +106,7 @@ final class Signals {
     return dividend / divisor;
   }
 
-  private static boolean load() {
+  private static boolean loadLibrary() {
     try {
       SignalLibrary.load();
       return true;

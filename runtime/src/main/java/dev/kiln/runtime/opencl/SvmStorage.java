@@ -17,6 +17,9 @@ import org.jocl.Pointer;
  * when no buffer that was mapped from it is reachable, so that none can dangle.
  */
 final class SvmStorage extends ClStorage {
+  /** NVIDIA's driver leaks if one thread frees such memory while another makes some. */
+  private static final Object LIFE = new Object();
+
   private final ClContext context;
   private final Pointer memory;
   private final AtomicInteger holders = new AtomicInteger(1);
@@ -34,13 +37,15 @@ final class SvmStorage extends ClStorage {
     return context.buffers.reserve(
         bytes,
         () -> {
-          Pointer memory = obtain(context, bytes);
-          try {
-            return new SvmStorage(
-                context, memory, ClBuffer.over(context.handle, memory, bytes), type, count);
-          } catch (RuntimeException e) {
-            free(context, memory);
-            throw e;
+          synchronized (LIFE) {
+            Pointer memory = obtain(context, bytes);
+            try {
+              return new SvmStorage(
+                  context, memory, ClBuffer.over(context.handle, memory, bytes), type, count);
+            } catch (RuntimeException e) {
+              free(context, memory);
+              throw e;
+            }
           }
         });
   }
@@ -63,8 +68,10 @@ final class SvmStorage extends ClStorage {
   @Override
   public void release() {
     if (holders.decrementAndGet() == 0) {
-      buffer.release();
-      free(context, memory);
+      synchronized (LIFE) {
+        buffer.release();
+        free(context, memory);
+      }
       context.buffers.unreserve(buffer.bytes);
     }
   }

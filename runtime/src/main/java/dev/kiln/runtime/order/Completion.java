@@ -261,6 +261,9 @@ public abstract sealed class Completion implements Event permits Operation {
       sample.done(timesIfKnown());
       sample = null;
     }
+    if (fault != null && command instanceof Command.Done done) {
+      command = new Command.Done(done.times(), null); // What was thrown holds the user's classes.
+    }
     uses.forEach(use -> use.allocation().release());
     uses = List.of();
     sources = List.of();

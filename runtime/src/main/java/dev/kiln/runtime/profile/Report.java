@@ -1,6 +1,7 @@
 package dev.kiln.runtime.profile;
 
 import dev.kiln.KilnException;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
 import java.io.Writer;
@@ -36,7 +37,7 @@ final class Report {
       }
       var report = new Report(table, trace == null ? null : writable(trace));
       try {
-        Runtime.getRuntime().addShutdownHook(new Thread(report::make, "kiln-profile"));
+        Runtime.getRuntime().addShutdownHook(Daemons.named("kiln-profile").newThread(report::make));
       } catch (IllegalStateException alreadyExiting) {
         return null;
       }

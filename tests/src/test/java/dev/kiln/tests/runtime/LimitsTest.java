@@ -101,8 +101,7 @@ class LimitsTest {
     if (device.type() == Device.Type.CPU) {
       assertThatThrownBy(() -> launcher.hoard(Range.of(most).withGroup(most), 4096, a))
           .isInstanceOf(IllegalArgumentException.class)
-          .hasMessageMatching(
-              ".* needs " + 3L * 4 * 4096 * most + " bytes of private .* room for \\d+.*");
+          .hasMessageMatching(".* needs \\d+ bytes of private .* room for \\d+.*");
     }
   }
 
