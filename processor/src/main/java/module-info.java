@@ -11,6 +11,9 @@ module dev.kiln.processor {
 
   exports dev.kiln.processor;
 
+  opens dev.kiln.processor.tree to
+      dev.kiln.compiler;
+
   provides com.sun.source.util.Plugin with
       dev.kiln.processor.front.MissingProcessor;
   provides javax.annotation.processing.Processor with

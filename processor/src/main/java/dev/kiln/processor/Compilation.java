@@ -16,7 +16,6 @@ import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.Resources;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.Unit;
-import dev.kiln.processor.tree.UnitWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -94,8 +93,7 @@ final class Compilation implements Javac.Listener {
     result.findings().forEach(reporter::report);
     if (!result.stored().isEmpty()) {
       units.write(
-          Resources.stem(result.unit().name()) + ".ir",
-          UnitWriter.write(result.unit().hash(), result.stored()));
+          Resources.stem(result.unit().name()) + ".ir", result.unit().write(result.stored()));
     }
     List<ClassCompiler> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);

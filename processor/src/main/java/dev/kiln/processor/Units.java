@@ -4,12 +4,10 @@ import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.Resources;
 import dev.kiln.processor.tree.Unit;
-import dev.kiln.processor.tree.UnitReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +85,7 @@ final class Units {
       return readFromJar(location, module, name, path);
     }
     try (in) {
-      return Optional.of(parse(name, in, file.getName()));
+      return Optional.of(parse(in, file.getName()));
     }
   }
 
@@ -113,20 +111,16 @@ final class Units {
       ZipEntry entry = jar.getEntry(path);
       return entry == null
           ? Optional.empty()
-          : Optional.of(parse(name, jar.getInputStream(entry), jar.getName()));
+          : Optional.of(parse(jar.getInputStream(entry), jar.getName()));
     }
   }
 
-  private static Unit parse(String name, InputStream in, String origin) throws IOException {
+  private static Unit parse(InputStream in, String origin) throws IOException {
     try {
-      return UnitReader.read(name, new String(in.readAllBytes(), StandardCharsets.US_ASCII));
+      return Unit.read(in.readAllBytes());
     } catch (IOException e) {
       throw new IOException("in " + origin + ", " + e.getMessage(), e);
     }
-  }
-
-  void write(String path, String text) throws IOException {
-    write(path, text.getBytes(StandardCharsets.US_ASCII));
   }
 
   void write(String path, byte[] content) throws IOException {

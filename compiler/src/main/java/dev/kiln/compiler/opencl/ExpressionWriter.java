@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Prints the expressions of one function. */
-final class ExpressionWriter {
+final class ExpressionWriter implements Expr.Visitor<Code> {
   private final SourceFile file;
   private final Names names;
   private final boolean fast;
@@ -52,75 +52,109 @@ final class ExpressionWriter {
   }
 
   Code code(Expr expression) {
-    if (expression instanceof Expr.Get get) {
-      return Code.primary(name(get.variable()));
-    } else if (expression instanceof Expr.Literal literal) {
-      return Literals.of(literal.value());
-    } else if (expression instanceof Expr.Host host) {
-      return Code.primary(name(host));
-    } else if (expression instanceof Expr.Binary binary) {
-      return binary(binary);
-    } else if (expression instanceof Expr.Load load) {
-      return load(load);
-    } else if (expression instanceof Expr.Id id) {
-      return id(id).cast("int");
-    } else if (expression instanceof Expr.Convert convert) {
-      return convert(convert);
-    } else if (expression instanceof Expr.Negate negate) {
-      return code(negate.operand()).prefixed("-");
-    } else if (expression instanceof Expr.Invert invert) {
-      return code(invert.operand()).prefixed(invert.type().equals(Primitive.BOOLEAN) ? "!" : "~");
-    } else if (expression instanceof Expr.Select select) {
-      return new Code(
-          test(code(select.test()))
-              + " ? "
-              + code(select.then()).within(Code.LOGICAL)
-              + " : "
-              + code(select.otherwise()).text(),
-          Code.CHOICE);
-    }
-    return compound(expression);
+    return expression.accept(this);
+  }
+
+  @Override
+  public Code visit(Expr.Get get) {
+    return Code.primary(name(get.variable()));
+  }
+
+  @Override
+  public Code visit(Expr.Literal literal) {
+    return Literals.of(literal.value());
+  }
+
+  @Override
+  public Code visit(Expr.Host host) {
+    return Code.primary(name(host));
+  }
+
+  @Override
+  public Code visit(Expr.Id id) {
+    return id(id).cast("int");
+  }
+
+  @Override
+  public Code visit(Expr.Negate negate) {
+    return code(negate.operand()).prefixed("-");
+  }
+
+  @Override
+  public Code visit(Expr.Invert invert) {
+    return code(invert.operand()).prefixed(invert.type().equals(Primitive.BOOLEAN) ? "!" : "~");
+  }
+
+  @Override
+  public Code visit(Expr.Select select) {
+    return new Code(
+        test(code(select.test()))
+            + " ? "
+            + code(select.then()).within(Code.LOGICAL)
+            + " : "
+            + code(select.otherwise()).text(),
+        Code.CHOICE);
   }
 
   private static String test(Code test) {
     return test.within(test.level() == Code.BITWISE ? Code.COMPARISON : Code.LOGICAL);
   }
 
-  private Code compound(Expr expression) {
-    List<Code> operands = expression.operands().stream().map(this::code).toList();
-    if (expression instanceof Expr.Intrinsic call) {
-      Builtin builtin = call.builtin();
-      if (builtin.equals(Guards.OUTSIDE)) {
-        return Code.infix(
-            operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"));
-      }
-      return Code.call(
-          Builtins.routine(builtin, fast).isPresent()
-              ? function(Objects.requireNonNull(file.routines.get(builtin)), false)
-              : file.support.builtin(builtin, fast),
-          operands);
-    } else if (expression instanceof Expr.Call call) {
-      return Code.call(function(call.helper(), fast), operands);
-    } else if (expression instanceof Expr.Component component) {
-      return Code.primary(
-          operands.get(0).within(Code.PRIMARY)
-              + "."
-              + file.types.member((RecordType) component.record().type(), component.position()));
-    } else if (expression instanceof Expr.Construct made) {
-      String parts = operands.stream().map(Code::text).collect(Collectors.joining(", "));
-      return new Code(
-          "("
-              + file.types.of(made.type())
-              + (made.type().isVector() ? ") (" + parts + ")" : ") {" + parts + "}"),
-          Code.UNARY);
-    } else if (expression instanceof Expr.Row row) {
-      return Code.primary(
-          rows(row.memory())
-              + "[2L * "
-              + operands.get(0).within(Code.UNARY)
-              + (row.length() ? " + 1]" : "]"));
+  @Override
+  public Code visit(Expr.Intrinsic call) {
+    List<Code> operands = operands(call);
+    Builtin builtin = call.builtin();
+    if (builtin.equals(Guards.OUTSIDE)) {
+      return Code.infix(
+          operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"));
     }
-    throw new IllegalArgumentException("Not planned: " + expression);
+    return Code.call(
+        Builtins.routine(builtin, fast).isPresent()
+            ? function(Objects.requireNonNull(file.routines.get(builtin)), false)
+            : file.support.builtin(builtin, fast),
+        operands);
+  }
+
+  @Override
+  public Code visit(Expr.Call call) {
+    List<Code> operands = operands(call);
+    return Code.call(function(call.helper(), fast), operands);
+  }
+
+  @Override
+  public Code visit(Expr.Component component) {
+    return Code.primary(
+        code(component.record()).within(Code.PRIMARY)
+            + "."
+            + file.types.member((RecordType) component.record().type(), component.position()));
+  }
+
+  @Override
+  public Code visit(Expr.Construct made) {
+    String parts = operands(made).stream().map(Code::text).collect(Collectors.joining(", "));
+    return new Code(
+        "("
+            + file.types.of(made.type())
+            + (made.type().isVector() ? ") (" + parts + ")" : ") {" + parts + "}"),
+        Code.UNARY);
+  }
+
+  @Override
+  public Code visit(Expr.Row row) {
+    return Code.primary(
+        rows(row.memory())
+            + "[2L * "
+            + code(row.pair()).within(Code.UNARY)
+            + (row.length() ? " + 1]" : "]"));
+  }
+
+  @Override
+  public Code visit(Expr.Checked checked) {
+    throw new IllegalArgumentException("Not planned: " + checked);
+  }
+
+  private List<Code> operands(Expr expression) {
+    return expression.operands().stream().map(this::code).toList();
   }
 
   private String function(Helper helper, boolean approximate) {
@@ -140,7 +174,8 @@ final class ExpressionWriter {
         "get_" + id.kind().name().toLowerCase(Locale.ROOT) + "(" + id.dimension() + ")");
   }
 
-  private Code load(Expr.Load load) {
+  @Override
+  public Code visit(Expr.Load load) {
     if (!isVector(load.memory(), load.type())) {
       return Code.primary(name(load.memory()) + "[" + text(load.index()) + "]");
     }
@@ -174,7 +209,8 @@ final class ExpressionWriter {
     return index.equals(Build.ZERO) ? base : Code.infix(base, Operator.ADD, code(index));
   }
 
-  private Code convert(Expr.Convert convert) {
+  @Override
+  public Code visit(Expr.Convert convert) {
     Primitive from = (Primitive) convert.operand().type();
     Primitive to = convert.type();
     Code operand = code(convert.operand());
@@ -185,7 +221,8 @@ final class ExpressionWriter {
     return operand.cast(file.types.of(to));
   }
 
-  private Code binary(Expr.Binary binary) {
+  @Override
+  public Code visit(Expr.Binary binary) {
     if (wraps(binary)) {
       return unsigned(binary).cast(binary.type().javaName());
     }

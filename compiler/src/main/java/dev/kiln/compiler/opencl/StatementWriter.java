@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints the statements of one function. */
-final class StatementWriter {
+final class StatementWriter implements Stmt.Visitor {
   /** Drivers' compilers take only 256 open braces, so what lies deeper is printed with jumps. */
   private static final int DEEPEST = 64;
 
@@ -114,25 +114,43 @@ final class StatementWriter {
   }
 
   private void write(Stmt statement) {
-    if (statement instanceof Stmt.If branch && isTooDeep() && !isGuard(branch)) {
+    statement.accept(this);
+  }
+
+  @Override
+  public void visit(Stmt.If branch) {
+    if (isTooDeep() && !isGuard(branch)) {
       flatBranch(branch);
-    } else if (statement instanceof Stmt.Loop loop && isTooDeep()) {
-      flatLoop(loop);
-    } else if (statement instanceof Stmt.If branch) {
-      branch("if", branch);
-    } else if (statement instanceof Stmt.Loop loop) {
-      loop("", loop);
-    } else if (statement instanceof Stmt.Block block) {
-      write(block.body());
-      place(new Stmt.Break(block.label()));
-    } else if (inRounds && statement instanceof Stmt.Exchange) {
-      line("#ifdef " + file.support.roundBarrier() + "_IN_ROUNDS");
-      write(Exchanges.inLocalMemory(List.of(statement)));
-      line("#else");
-      line(simple(statement) + ";");
-      line("#endif");
     } else {
-      line(simple(statement) + ";");
+      branch("if", branch);
+    }
+  }
+
+  @Override
+  public void visit(Stmt.Loop loop) {
+    if (isTooDeep()) {
+      flatLoop(loop);
+    } else {
+      loop("", loop);
+    }
+  }
+
+  @Override
+  public void visit(Stmt.Block block) {
+    write(block.body());
+    place(new Stmt.Break(block.label()));
+  }
+
+  @Override
+  public void visit(Stmt.Exchange exchange) {
+    if (inRounds) {
+      line("#ifdef " + file.support.roundBarrier() + "_IN_ROUNDS");
+      write(Exchanges.inLocalMemory(List.of(exchange)));
+      line("#else");
+    }
+    statement(new SubgroupSupport(file).call(exchange, expressions, fences));
+    if (inRounds) {
+      line("#endif");
     }
   }
 
@@ -246,58 +264,109 @@ final class StatementWriter {
     }
   }
 
-  /** A statement without its semicolon. */
+  /** The text of a statement of one line, without its semicolon. */
   private String simple(Stmt statement) {
+    int start = out.length();
+    write(statement);
+    String text = out.substring(start, out.lastIndexOf(";")).strip();
+    out.setLength(start);
+    return text;
+  }
+
+  private void statement(String text) {
+    line(text + ";");
+  }
+
+  @Override
+  public void visit(Stmt.Declare declare) {
+    String value = declare.value() == null ? "" : " = " + expressions.text(declare.value());
+    statement(
+        file.types.of(declare.variable().type())
+            + " "
+            + expressions.name(declare.variable())
+            + value);
+  }
+
+  @Override
+  public void visit(Stmt.Assign assign) {
+    statement(assignment(assign.variable().get(), assign.value()));
+  }
+
+  @Override
+  public void visit(Stmt.Store store) {
+    statement(store(store));
+  }
+
+  @Override
+  public void visit(Stmt.Effect effect) {
+    statement(expressions.text(effect.call()));
+  }
+
+  @Override
+  public void visit(Stmt.Break jump) {
     Loop inner = loops.peek();
-    if (statement instanceof Stmt.Declare declare) {
-      String value = declare.value() == null ? "" : " = " + expressions.text(declare.value());
-      return file.types.of(declare.variable().type())
-          + " "
-          + expressions.name(declare.variable())
-          + value;
-    } else if (statement instanceof Stmt.Assign assign) {
-      return assignment(assign.variable().get(), assign.value());
-    } else if (statement instanceof Stmt.Store store) {
-      return store(store);
-    } else if (statement instanceof Stmt.Effect effect) {
-      return expressions.text(effect.call());
-    } else if (statement instanceof Stmt.Break jump) {
-      return inner != null && inner.label().equals(jump.label())
-          ? "break"
-          : jumpTo(jump, jump.label().name() + "_done");
-    } else if (statement instanceof Stmt.Continue jump) {
-      return inner != null && inner.label().equals(jump.label()) && inner.stepInHeader()
-          ? "continue"
-          : jumpTo(jump, jump.label().name() + "_next");
-    } else if (statement instanceof Stmt.Return end) {
-      return end.value() == null ? "return" : "return " + expressions.text(end.value());
-    } else if (statement instanceof Stmt.Barrier barrier) {
-      String name = inRounds ? file.support.roundBarrier() : "barrier";
-      return name + (barrier.endsRound() ? "_ON_CPU" : "") + "(" + fences + ")";
-    } else if (statement instanceof Stmt.Exchange exchange) {
-      return new SubgroupSupport(file).call(exchange, expressions, fences);
-    } else if (statement instanceof Stmt.Atomic atomic) {
-      List<Code> arguments =
-          Stream.concat(
-                  Stream.of(expressions.address(atomic.memory(), atomic.index())),
-                  atomic.operands().stream().map(expressions::code))
-              .toList();
-      return (atomic.result() == null ? "" : expressions.name(atomic.result()) + " = ")
-          + Code.call(file.support.atomic(atomic.operation(), atomic.memory()), arguments).text();
-    }
-    Stmt.Report report = (Stmt.Report) statement;
-    return report.expressions().stream()
-        .map(expressions::text)
-        .collect(
-            Collectors.joining(
-                ", ",
-                file.support.fault()
-                    + "("
-                    + FunctionWriter.fault(names)
-                    + ", "
-                    + report.site().number()
-                    + ", ",
-                ")"));
+    statement(
+        inner != null && inner.label().equals(jump.label())
+            ? "break"
+            : jumpTo(jump, jump.label().name() + "_done"));
+  }
+
+  @Override
+  public void visit(Stmt.Continue jump) {
+    Loop inner = loops.peek();
+    statement(
+        inner != null && inner.label().equals(jump.label()) && inner.stepInHeader()
+            ? "continue"
+            : jumpTo(jump, jump.label().name() + "_next"));
+  }
+
+  @Override
+  public void visit(Stmt.Return end) {
+    statement(end.value() == null ? "return" : "return " + expressions.text(end.value()));
+  }
+
+  @Override
+  public void visit(Stmt.Barrier barrier) {
+    String name = inRounds ? file.support.roundBarrier() : "barrier";
+    statement(name + (barrier.endsRound() ? "_ON_CPU" : "") + "(" + fences + ")");
+  }
+
+  @Override
+  public void visit(Stmt.Atomic atomic) {
+    List<Code> arguments =
+        Stream.concat(
+                Stream.of(expressions.address(atomic.memory(), atomic.index())),
+                atomic.operands().stream().map(expressions::code))
+            .toList();
+    statement(
+        (atomic.result() == null ? "" : expressions.name(atomic.result()) + " = ")
+            + Code.call(file.support.atomic(atomic.operation(), atomic.memory()), arguments)
+                .text());
+  }
+
+  @Override
+  public void visit(Stmt.Report report) {
+    String values =
+        report.expressions().stream().map(expressions::text).collect(Collectors.joining(", "));
+    statement(
+        file.support.fault()
+            + "("
+            + FunctionWriter.fault(names)
+            + ", "
+            + report.site().number()
+            + ", "
+            + values
+            + ")");
+  }
+
+  @Override
+  public void visit(Stmt.Evaluate evaluate) {
+    throw new IllegalArgumentException("Not planned: " + evaluate);
+  }
+
+  @Override
+  public void visit(Stmt.Fault fault) {
+    throw new IllegalArgumentException("Not planned: " + fault);
   }
 
   private String jumpTo(Stmt jump, String wanted) {

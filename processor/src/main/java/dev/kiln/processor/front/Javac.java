@@ -8,10 +8,11 @@ import com.sun.source.util.TaskListener;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.kiln.compiler.diagnostic.Position;
-import dev.kiln.processor.tree.Words;
+import dev.kiln.processor.tree.Hashes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,14 +109,15 @@ public final class Javac {
   public String fingerprint(TypeElement type) {
     TreePath path = trees.getPath(type);
     try {
-      return Words.hash(
-          path == null
-              ? ""
-              : path.getCompilationUnit()
-                  .getSourceFile()
-                  .getCharContent(true)
-                  .toString()
-                  .replace("\r\n", "\n"));
+      return Hashes.of(
+          (path == null
+                  ? ""
+                  : path.getCompilationUnit()
+                      .getSourceFile()
+                      .getCharContent(true)
+                      .toString()
+                      .replace("\r\n", "\n"))
+              .getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -17,7 +17,6 @@ import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.tree.Unit;
-import dev.kiln.processor.tree.UnitWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -121,7 +120,7 @@ public final class UnitTranslator {
         .forEach(method -> reach(method.ref(), reachable));
     List<Method> stored =
         methods.values().stream().filter(method -> reachable.contains(method.ref())).toList();
-    String hash = stored.isEmpty() ? "" : UnitWriter.hash(stored);
+    String hash = stored.isEmpty() ? "" : Unit.hash(stored);
     return new Result(new Unit(members.name(top), hash, methods), stored, findings);
   }
 

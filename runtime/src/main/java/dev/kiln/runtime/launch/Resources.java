@@ -4,6 +4,7 @@ import dev.kiln.KilnException;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.Description;
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.StoredCode;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -109,13 +110,12 @@ record Resources(Description description, ClassNames classes, String source) {
   /** A jar may have been stripped of stored code, which only the processor needs. */
   private static void checkCode(Class<?> owner, String used, String hash) {
     byte[] code = Resource.read(owner, stem(used) + ".ir");
-    if (code != null
-        && !new String(code, StandardCharsets.UTF_8)
-            .lines()
-            .findFirst()
-            .orElse("")
-            .endsWith(" " + hash)) {
-      throw stale(owner, used + " has changed since they were compiled");
+    try {
+      if (code != null && !Codec.read(code, StoredCode.class).hash().equals(hash)) {
+        throw stale(owner, used + " has changed since they were compiled");
+      }
+    } catch (IOException e) {
+      throw stale(owner, "they use " + used + ", and " + e.getMessage());
     }
   }
 

@@ -28,7 +28,7 @@ class ArchitectureTest {
           Map.entry("codec", List.of()),
           Map.entry("diagnostic", List.of()),
           Map.entry("model", List.of()),
-          Map.entry("tree", List.of()),
+          Map.entry("tree", List.of("codec", "description")),
           Map.entry("builtin", List.of()),
           Map.entry("launcher", List.of("model")),
           Map.entry("source", List.of()),

@@ -12,6 +12,7 @@ import dev.kiln.tests.javac.Source;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -132,7 +133,7 @@ class EnvironmentTest {
 
   @Test
   void damagedStoredCodeIsRefusedAtTheCall() throws IOException {
-    assertThat(callEdited(text -> text.replace("L5", "L6")))
+    assertThat(callEdited(text -> text.replace("Hashes", "Hashed")))
         .contains("K.java:2", "[KILN025]", "damaged");
     assertThat(callEdited(text -> text.substring(0, text.length() / 2)))
         .contains("K.java:2", "[KILN025]", "damaged");
@@ -141,7 +142,10 @@ class EnvironmentTest {
   private static String callEdited(UnaryOperator<String> edit) throws IOException {
     try (Compiled library = Javac.withKiln().compile(LIBRARY).orThrow()) {
       Path stored = library.folder().resolve("META-INF/kiln/lib.Hashes.ir");
-      Files.writeString(stored, edit.apply(Files.readString(stored)));
+      Files.writeString(
+          stored,
+          edit.apply(Files.readString(stored, StandardCharsets.ISO_8859_1)),
+          StandardCharsets.ISO_8859_1);
       try (Compiled caller = Javac.withKiln().library(library.folder()).compile(CALLER)) {
         return caller.log();
       }

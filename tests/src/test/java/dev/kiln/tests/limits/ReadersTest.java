@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.Program;
-import dev.kiln.processor.tree.UnitReader;
+import dev.kiln.processor.tree.Unit;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
@@ -98,13 +98,13 @@ class ReadersTest {
   @Test
   void storedCode() throws IOException {
     var damage = new Damage();
-    String sound = main.text(STEM + ".ir");
-    var unit = UnitReader.read("Main", sound);
+    byte[] sound = Files.readAllBytes(main.folder().resolve(STEM + ".ir"));
+    var unit = Unit.read(sound);
     for (int i = 0; i < Damage.rounds(1000); i++) {
       try {
-        assertThat(UnitReader.read("Main", damage.to(sound))).isEqualTo(unit);
+        assertThat(Unit.read(damage.to(sound))).isEqualTo(unit);
       } catch (IOException e) {
-        assertThat(e).hasMessageMatching("it (is damaged|is not Kiln's|has format .*)");
+        assertThat(e).hasMessageMatching("it (is damaged|comes from another version .*)");
       }
     }
   }

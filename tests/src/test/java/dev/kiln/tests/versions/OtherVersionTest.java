@@ -19,6 +19,7 @@ import dev.kiln.tests.javac.Source;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,12 +54,15 @@ class OtherVersionTest {
   void storedCodeIsRefusedAtTheCall(int version) throws IOException {
     try (Compiled library = Javac.withKiln().compile(Source.of("lib.Twice", LIBRARY)).orThrow()) {
       Path stored = library.folder().resolve("META-INF/kiln/lib.Twice.ir");
-      Files.writeString(stored, Files.readString(stored).replaceFirst("\\d+", "" + version));
+      Files.writeString(
+          stored,
+          Files.readString(stored, StandardCharsets.ISO_8859_1).replaceFirst("\\d+", "" + version),
+          StandardCharsets.ISO_8859_1);
       for (Path place : List.of(library.jar(), library.folder())) {
         try (Compiled caller =
             Javac.withKiln().library(place).compile(Source.of("Caller", CALLER))) {
           assertThat(caller.log())
-              .contains("Caller.java:3", "[KILN025]", "" + place, "format " + version, "Rebuild");
+              .contains("Caller.java:3", "[KILN025]", "" + place, "another version", "Rebuild");
         }
       }
     }
