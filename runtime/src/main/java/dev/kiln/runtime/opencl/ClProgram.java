@@ -17,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
@@ -25,6 +27,8 @@ import org.jocl.cl_program;
 final class ClProgram implements OpenClC.Built {
   /** One of its kernels. */
   record Kernel(ClKernel kernel, Signature signature, Limits limits) implements Entry {}
+
+  private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
 
   private final ClCompiler compiler;
   private final cl_program program;
@@ -99,17 +103,21 @@ final class ClProgram implements OpenClC.Built {
   /** The last argument is as much of the source and its headers as Kiln has seen. */
   private static ClProgram compile(
       ClContext context, String name, String source, String options, String seen) {
-    cl_program program =
-        context.programs.compiler.compile(name, source, options + " -cl-kernel-arg-info");
+    ClCompiler compiler = context.programs.compiler;
+    cl_program program;
+    boolean described = true;
     try {
-      Map<String, List<ProgramKernel.Parameter>> kernels = new LinkedHashMap<>();
-      String names =
-          Cl.text(
-              "clGetProgramInfo",
-              (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, s, v, out));
-      for (String kernel : names.isEmpty() ? List.<String>of() : List.of(names.split(";", 0))) {
-        kernels.put(kernel, parameters(program, kernel));
+      program = compiler.compile(name, source, options + ARGUMENT_INFO);
+    } catch (OpenClException e) {
+      if (!String.valueOf(e.getMessage()).contains("ptxas")) {
+        throw e;
       }
+      program = compiler.compile(name, source, options);
+      described = false;
+    }
+    try {
+      Map<String, List<ProgramKernel.Parameter>> kernels =
+          described ? parameters(program) : parametersOfCopy(compiler, program, source, options);
       var all = kernels.values().stream().flatMap(List::stream).toList();
       var types = new TypeProbe(context, source, options, SourceText.memberNames(seen), all);
       List<Signature> signatures = new ArrayList<>();
@@ -160,21 +168,61 @@ final class ClProgram implements OpenClC.Built {
     ClCompiler.release(program);
   }
 
-  private static List<ProgramKernel.Parameter> parameters(cl_program program, String name) {
-    cl_kernel kernel = ClKernel.create(program, name);
+  /**
+   * NVIDIA's assembler refuses the description of a kernel without parameters, so this asks a copy
+   * of the program in which those have one.
+   */
+  private static Map<String, List<ProgramKernel.Parameter>> parametersOfCopy(
+      ClCompiler compiler, cl_program program, String source, String options) {
+    Map<String, Long> counts = eachKernel(program, ClProgram::parameterCount);
+    counts.values().removeIf(count -> count > 0);
+    List<String> bare = List.copyOf(counts.keySet());
+    var macros = new StringBuilder();
+    bare.forEach(
+        name -> macros.append("#define %1$s(none) %1$s(int kiln_unused)\n".formatted(name)));
+    cl_program copy =
+        compiler.compile("a probe of parameters", macros + source, options + ARGUMENT_INFO);
     try {
-      long count =
-          Cl.number(
-              "clGetKernelInfo",
-              (s, v, out) -> CL.clGetKernelInfo(kernel, CL.CL_KERNEL_NUM_ARGS, s, v, out));
-      List<ProgramKernel.Parameter> parameters = new ArrayList<>();
-      for (int i = 0; i < count; i++) {
-        parameters.add(parameter(kernel, i));
-      }
-      return parameters;
+      Map<String, List<ProgramKernel.Parameter>> kernels = parameters(copy);
+      bare.forEach(name -> kernels.put(name, List.of()));
+      return kernels;
     } finally {
-      Cl.release(kernel, CL::clReleaseKernel);
+      ClCompiler.release(copy);
     }
+  }
+
+  private static Map<String, List<ProgramKernel.Parameter>> parameters(cl_program program) {
+    return eachKernel(
+        program,
+        kernel ->
+            IntStream.range(0, (int) parameterCount(kernel))
+                .mapToObj(i -> parameter(kernel, i))
+                .toList());
+  }
+
+  private static <T> Map<String, T> eachKernel(
+      cl_program program, Function<cl_kernel, T> question) {
+    Map<String, T> answers = new LinkedHashMap<>();
+    String names =
+        Cl.text(
+            "clGetProgramInfo",
+            (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, s, v, out));
+    for (String name : names.isEmpty() ? List.<String>of() : List.of(names.split(";", 0))) {
+      cl_kernel kernel =
+          Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
+      try {
+        answers.put(name, question.apply(kernel));
+      } finally {
+        Cl.release(kernel, CL::clReleaseKernel);
+      }
+    }
+    return answers;
+  }
+
+  private static long parameterCount(cl_kernel kernel) {
+    return Cl.number(
+        "clGetKernelInfo",
+        (s, v, out) -> CL.clGetKernelInfo(kernel, CL.CL_KERNEL_NUM_ARGS, s, v, out));
   }
 
   private static ProgramKernel.Parameter parameter(cl_kernel kernel, int index) {

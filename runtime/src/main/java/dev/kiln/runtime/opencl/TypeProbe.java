@@ -3,20 +3,26 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.OpenClException;
 import dev.kiln.ProgramKernel.Parameter;
 import dev.kiln.ProgramKernel.Space;
+import dev.kiln.compiler.source.SourceText;
 import dev.kiln.runtime.backend.CType;
 import dev.kiln.runtime.backend.OpenClC.Formal;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jocl.Pointer;
 import org.jocl.cl_program;
 
@@ -30,8 +36,13 @@ final class TypeProbe {
 
   private static final List<String> NAMES = List.copyOf(SIZES.keySet());
 
-  /** Two structs of this size still fit the least constant memory that OpenCL allows. */
-  private static final int LARGEST_STRUCT = 16 << 10;
+  /** The probe of a struct of this size still fits the least constant memory that OpenCL allows. */
+  private static final int LARGEST_STRUCT = 8 << 10;
+
+  private static final int MOST_ROUNDS = 32;
+  private static final int MOST_LINES = 1 << 18;
+  private static final String ONE = "1,";
+  private static final Pattern PLACE = Pattern.compile("kiln_plus_(\\d+):(\\d+):");
 
   private record Found(String element, int bytes) {}
 
@@ -136,33 +147,84 @@ final class TypeProbe {
   }
 
   /**
-   * Finds the scalars in each struct. C cannot list members, but an initialiser without inner
-   * braces gives a value to each in turn, at any depth, and the padding of a constant is zero.
+   * Finds the scalars in each struct. C cannot list members, but an initialiser gives a value to
+   * each in turn, and the padding of a constant is zero. Values that are left over are ignored.
    */
   private void measure(List<String> types) {
-    var constants = new StringBuilder();
-    var body = new StringBuilder("kernel void kiln_probe(global char *kiln_out) {\n");
-    int total = 0;
-    for (String type : types) {
-      int bytes = of(type).bytes();
-      for (String value : List.of("1,", "-1,")) {
-        constants.append(
-            "constant struct { __typeof__(%s) kiln_value; } kiln_%s = {%s};\n"
-                .formatted(type, total, value.repeat(bytes)));
-        body.append(
-            ("for (int kiln_i = 0; kiln_i < %s; kiln_i++)"
-                    + " *kiln_out++ = ((volatile constant char *) &kiln_%s)[kiln_i];\n")
-                .formatted(bytes, total));
-        total += bytes;
+    List<List<String>> shapes = new ArrayList<>();
+    types.forEach(type -> shapes.add(new ArrayList<>(Collections.nCopies(of(type).bytes(), ONE))));
+    int total = 2 * types.stream().mapToInt(type -> of(type).bytes()).sum();
+    ByteBuffer answers = null;
+    for (int round = 0; answers == null; round++) {
+      try {
+        answers = run(constants(types, shapes), total);
+      } catch (OpenClException e) {
+        if (round == MOST_ROUNDS || !addBraces(types, shapes, String.valueOf(e.getMessage()))) {
+          throw e;
+        }
       }
     }
-    ByteBuffer answers = run(constants.toString() + body + "}\n", total);
     for (String type : types) {
       byte[] ones = new byte[of(type).bytes()];
       byte[] minusOnes = new byte[ones.length];
       answers.get(ones).get(minusOnes);
       found.put(type, new Found(CType.struct(scalars(ones, minusOnes), members), ones.length));
     }
+  }
+
+  /** A probe that copies out two constants of each type. A shape is the lines of an initialiser. */
+  private String constants(List<String> types, List<List<String>> shapes) {
+    var constants = new StringBuilder();
+    var body = new StringBuilder("kernel void kiln_probe(global char *kiln_out) {\n");
+    for (int t = 0; t < types.size(); t++) {
+      for (String name : List.of("kiln_plus_" + t, "kiln_minus_" + t)) {
+        String values = String.join("\n", shapes.get(t));
+        constants
+            .append("constant %s %s = {\n".formatted(types.get(t), name))
+            .append(
+                SourceText.part(name, name.contains("plus") ? values : values.replace("1", "-1")))
+            .append("};\n");
+        // The id is 0, but keeps the compiler from taking padding for any value that it likes.
+        body.append(
+            """
+            for (int kiln_i = 0; kiln_i < %s; kiln_i++)
+              *kiln_out++ = ((constant char *) &%s)[kiln_i + get_global_id(0)];
+            """
+                .formatted(of(types.get(t)).bytes(), name));
+      }
+    }
+    return constants.toString() + body + "}\n";
+  }
+
+  /**
+   * C needs no inner braces, but NVIDIA's compiler does. Its errors say which values have met a
+   * struct or an array, and each of those becomes a list. Returns whether there were any.
+   */
+  private boolean addBraces(List<String> types, List<List<String>> shapes, String log) {
+    List<MatchResult> places =
+        log.lines()
+            .filter(line -> line.contains("error") && !line.contains("pointer"))
+            .flatMap(line -> PLACE.matcher(line).results())
+            .toList();
+    boolean added = false;
+    for (int t = 0; t < types.size(); t++) {
+      var refused = new TreeSet<Integer>();
+      for (MatchResult place : places) {
+        if (Integer.parseInt(place.group(1)) == t) {
+          refused.add(Integer.parseInt(place.group(2)) - 1);
+        }
+      }
+      List<String> shape = shapes.get(t);
+      for (int line : refused.descendingSet()) {
+        if (line < shape.size() && shape.get(line).equals(ONE) && shape.size() < MOST_LINES) {
+          shape.set(line, "},");
+          shape.addAll(line, Collections.nCopies(of(types.get(t)).bytes(), ONE));
+          shape.add(line, "{");
+          added = true;
+        }
+      }
+    }
+    return added;
   }
 
   /** Reads the little-endian bytes of a struct whose scalars are all 1, and then all -1. */

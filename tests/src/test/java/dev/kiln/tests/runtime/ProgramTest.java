@@ -240,6 +240,19 @@ class ProgramTest {
   }
 
   @Test
+  void aKernelMayHaveNoParameters() {
+    String source =
+        "kernel void a() {} kernel void b(void) {} kernel void c(global int *o) { *o = 4; }";
+    try (Program program = DEVICE.compile(source)) {
+      assertThat(program.kernels()).map(k -> k.parameters().size()).containsExactly(0, 0, 1);
+      program.kernel("a").run(Range.of(1));
+      int[] out = {0};
+      program.kernel("c").run(Range.of(1), out);
+      assertThat(out).containsExactly(4);
+    }
+  }
+
+  @Test
   void aFailedBuildNamesTheSourceAndItsLine() {
     assertThatThrownBy(
             () -> DEVICE.compile(List.of("// one\n// two\n", "\nkernel void k() { nonsense; }")))
