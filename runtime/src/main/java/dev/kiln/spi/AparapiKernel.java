@@ -24,6 +24,9 @@ public interface AparapiKernel {
   /** Starts the passes, and returns the last. */
   Event start(CommandQueue queue, Object receiver, Range range, int passes, Event[] after);
 
+  /** The most items that a group can have on the queue's device. */
+  int largestGroup(CommandQueue queue);
+
   /** Prepares to call {@code run()} for a span. The parameters are those of {@link Loop#run}. */
   Worker worker(Object receiver, Object[] arguments, Span span);
 

@@ -83,7 +83,7 @@ public enum Problem {
       "%s exists only in the run() of an Aparapi class. Mark run() @Kernel, or take an @Index or a WorkItem and pass arrays as arguments."),
   APARAPI_FIELD(
       51,
-      "The field %s has no device form. A local, private or atomic field must be a one-dimensional instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. A private one needs a positive length.");
+      "The field %s has no device form. A local, private or atomic field must be a one-dimensional instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. A private one needs a positive length. A local or private one starts as zeros, so run() must write it; mark a table @Constant instead.");
 
   private final int number;
   private final String text;

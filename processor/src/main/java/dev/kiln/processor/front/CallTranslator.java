@@ -51,14 +51,7 @@ final class CallTranslator {
     if (!(scope.element(select) instanceof ExecutableElement method)) {
       return new Node.Erroneous();
     } else if (AparapiClass.isHostOnly(method)) {
-      // JTP makes the call and a device does not, so they would disagree.
-      return Effects.in(tree.getArguments())
-          ? scope.refuse(
-              path,
-              Problem.CONSTRUCT,
-              "a write in the arguments of a @NoCL method",
-              "A device leaves the call out, so do the write before it.")
-          : new Node.Block(List.of());
+      return Effects.ofOperands(scope, path);
     }
     List<Node> arguments = arguments(path, method, tree.getArguments());
     if (select.getLeaf() instanceof MemberSelectTree member

@@ -45,6 +45,7 @@ final class AparapiMethods {
         .addMethod(launch(false, true))
         .addMethod(launch(true, false))
         .addMethod(launch(true, true))
+        .addMethod(largestGroup())
         .addMethod(loop());
   }
 
@@ -95,6 +96,16 @@ final class AparapiMethods {
         .addJavadoc("@param $N work to wait for, besides what the arrays imply\n", after)
         .addJavadoc("@return the last pass\n")
         .addStatement("return $N.start($L, $N)", bridge, operands, after)
+        .build();
+  }
+
+  private MethodSpec largestGroup() {
+    return MethodSpec.methodBuilder("getKernelMaxWorkGroupSize")
+        .addModifiers(PUBLIC)
+        .returns(int.class)
+        .addJavadoc("Builds the kernel if need be, and asks the device about its groups.\n\n")
+        .addJavadoc("@return the most work-items that a group can have\n")
+        .addStatement("return $N.largestGroup(this.$N)", bridge, scope.queueField)
         .build();
   }
 

@@ -5,6 +5,7 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
@@ -17,8 +18,10 @@ import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.Node;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The state of lowering the {@code run()} of an Aparapi class. Its arguments are the pass, then
@@ -29,6 +32,13 @@ final class AparapiRun {
   private final Lowering lowering;
   private final Value pass;
   private final Map<List<String>, Value> fields = new HashMap<>();
+
+  /** The local and private fields, in the order of their declarations. */
+  private final Map<Memory, String> scratch = new LinkedHashMap<>();
+
+  /** It declares the private fields, and sets them to zero. */
+  private final List<Stmt> zeroing;
+
   private boolean grouped;
   private int rank = 1;
 
@@ -37,8 +47,15 @@ final class AparapiRun {
     this.lowering = lowering;
     grouped = !kernel.group().isEmpty();
     pass = lowering.scope.argument("pass", Primitive.INT, Input.Use.VALUE);
-    for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
-      fields.put(List.of(field.owner(), field.name()), declare(field));
+    var all = AparapiClass.fields(TypeReader.ownerOf(kernel.method()));
+    zeroing = lowering.out.statements(() -> all.forEach(this::add));
+  }
+
+  private void add(AparapiClass.Field field) {
+    Value value = declare(field);
+    fields.put(List.of(field.owner(), field.name()), value);
+    if (field.space() != AparapiClass.Space.GLOBAL && value instanceof Value.Array array) {
+      scratch.put(array.places().get(0).memory(), field.name());
     }
   }
 
@@ -125,8 +142,19 @@ final class AparapiRun {
     return grouped ? 0 : rank;
   }
 
-  /** A launch of indexes is padded, so OpenCL's global size is not the range's. */
-  List<Stmt> finish(List<Stmt> body) {
+  /** Completes the lowered body of {@code run()}. */
+  List<Stmt> finish(List<Stmt> run) {
+    // Aparapi's Java mode would read what the host put in such a field, and a device only zeros.
+    Set<Memory> unwritten = Walk.read(run);
+    unwritten.removeAll(Walk.written(run));
+    scratch.forEach(
+        (memory, name) -> {
+          if (unwritten.contains(memory)) {
+            lowering.refuse(lowering.frame.method.at(), Problem.APARAPI_FIELD, name);
+          }
+        });
+    List<Stmt> body = Walk.concat(zeroing, run);
+    // A launch of indexes is padded, so OpenCL's global size is not the range's.
     return grouped
         ? body
         : Walk.mapExpressions(body, expression -> expression.rewrite(AparapiRun::unpadded));

@@ -67,6 +67,14 @@ public final class Passes implements AparapiKernel {
   }
 
   @Override
+  public int largestGroup(CommandQueue queue) {
+    List<Integer> required = kernels.spec(NAME).group();
+    return required.isEmpty()
+        ? kernels.largestGroup(NAME, queue)
+        : required.stream().reduce(1, Math::multiplyExact);
+  }
+
+  @Override
   public Worker worker(Object receiver, Object[] arguments, Span span) {
     return new Clone(fields(), receiver, (Integer) arguments[0], span);
   }

@@ -52,6 +52,11 @@ public interface Backend {
   /** Builds what a launch needs and checks it against the device, but runs nothing. */
   Task prepare(Job job);
 
+  /** The most items that a group of a variant can have. It may have to be built for that. */
+  default int largestGroup(KernelBuild build) {
+    return capabilities().maxGroupSize();
+  }
+
   /** A launch that is ready to go. */
   interface Task {
     /** Starts it. If the caller will wait at once, the back end may do less bookkeeping. */

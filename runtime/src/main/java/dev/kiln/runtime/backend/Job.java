@@ -1,8 +1,6 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.Range;
-import dev.kiln.compiler.description.KernelSpec;
-import dev.kiln.compiler.description.Variant;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.spi.Loop;
@@ -13,7 +11,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A launch whose inputs are checked and placed. Inputs have their numbers in the description. */
-public interface Job {
+public interface Job extends KernelBuild {
   /** An array on the device. */
   interface Operand {
     Storage storage();
@@ -36,16 +34,6 @@ public interface Job {
       @Nullable BinaryOperator<Object> combine,
       @Nullable Object receiver) {}
 
-  /** The kernel's class and name, for messages. */
-  String name();
-
-  KernelSpec kernel();
-
-  Variant variant();
-
-  /** The OpenCL C of the variant. */
-  String program();
-
   Body body();
 
   /**
@@ -56,9 +44,6 @@ public interface Job {
 
   /** The range, which is not empty. It has a group if the kernel sees or requires one. */
   Range range();
-
-  /** An input as the host gave it; for local memory, its length. */
-  Object value(int input);
 
   /** Whether the host gave null. The value then only stands in for it, as an empty array does. */
   boolean isNull(int input);
@@ -71,9 +56,6 @@ public interface Job {
 
   /** The type of the elements of an array or of local memory. */
   ElementType elementType(int input);
-
-  /** The most bytes that the arrays and large records of one work-item take. */
-  long privateBytes();
 
   /** The one element that takes a reduction's result. */
   Operand result();

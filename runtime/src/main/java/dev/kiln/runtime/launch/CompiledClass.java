@@ -8,6 +8,7 @@ import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.source.SourceText;
+import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
@@ -152,6 +153,16 @@ public final class CompiledClass implements Kernels {
     } catch (Throwable e) {
       throw new KilnException("Kiln cannot reach " + field + ": " + e.getMessage(), e);
     }
+  }
+
+  /** The most items in a group that suit every variant of a kernel that is not specialised. */
+  public int largestGroup(String name, CommandQueue queue) {
+    LinkedKernel kernel = linked(name);
+    Backend backend = KilnQueue.of(queue).device().memory().backend();
+    return kernel.built.variants.list().stream()
+        .mapToInt(variant -> backend.largestGroup(new UnboundVariant(kernel, variant)))
+        .min()
+        .orElseThrow();
   }
 
   /** What the description says of a kernel. */

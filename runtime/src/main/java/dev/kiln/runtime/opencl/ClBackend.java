@@ -4,6 +4,7 @@ import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.KernelBuild;
 import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
@@ -95,6 +96,12 @@ final class ClBackend implements Backend {
                 job.kernel().isHandWritten()
                     ? new HandWrittenLaunch(open, job)
                     : new ClLaunch(open, job));
+  }
+
+  @Override
+  public int largestGroup(KernelBuild build) {
+    return context()
+        .examined(open -> (int) Grid.mostItems(device, build, open.programs.get(build).main()));
   }
 
   @Override

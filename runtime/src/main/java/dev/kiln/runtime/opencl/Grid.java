@@ -2,6 +2,7 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.KernelBuild;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -127,13 +128,13 @@ final class Grid {
   }
 
   /** The largest group that Kiln may choose. */
-  private static long mostItems(ClDevice device, Job job, ClKernel kernel) {
+  static long mostItems(ClDevice device, KernelBuild job, ClKernel kernel) {
     checkPrivateMemory(device, job, 1);
     long fit = Long.highestOneBit(device.privateRoom / Math.max(1, job.privateBytes()));
     return Math.min(kernel.maxGroup, fit);
   }
 
-  private static void checkPrivateMemory(ClDevice device, Job job, long items) {
+  private static void checkPrivateMemory(ClDevice device, KernelBuild job, long items) {
     if (job.privateBytes() > device.privateRoom / items) {
       throw new IllegalArgumentException(
           "%s needs %s bytes of private memory for a group of %s, but the stack of %s has room for %s. Use a smaller group."

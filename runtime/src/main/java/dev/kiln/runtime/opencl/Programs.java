@@ -5,7 +5,7 @@ import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.KernelSpec.Feature;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.KernelBuild;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,7 +44,7 @@ final class Programs {
     return structCopier;
   }
 
-  Program get(Job job) {
+  Program get(KernelBuild job) {
     Map<List<Long>, Program> byValues;
     synchronized (built) {
       byValues = built.computeIfAbsent(job.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
@@ -63,7 +63,7 @@ final class Programs {
     }
   }
 
-  private static List<Long> specialValues(Job job) {
+  private static List<Long> specialValues(KernelBuild job) {
     List<Long> values = new ArrayList<>(0);
     List<Input> inputs = job.kernel().inputs();
     for (int i = 0; i < inputs.size(); i++) {
@@ -74,7 +74,7 @@ final class Programs {
     return values;
   }
 
-  private Program build(Job job) {
+  private Program build(KernelBuild job) {
     checkFeatures(job);
     Variant variant = job.variant();
     cl_program program = compiler.build(variant.entry(), job.program(), options(job));
@@ -87,7 +87,7 @@ final class Programs {
     }
   }
 
-  private String options(Job job) {
+  private String options(KernelBuild job) {
     KernelSpec kernel = job.kernel();
     var options =
         new StringBuilder(
@@ -118,7 +118,7 @@ final class Programs {
         : bits + suffix;
   }
 
-  private void checkFeatures(Job job) {
+  private void checkFeatures(KernelBuild job) {
     boolean doubles = device.capabilities.doubles();
     boolean fast = job.kernel().fast();
     String useFast = ", so its results could differ from Java's. MathMode.FAST accepts that";

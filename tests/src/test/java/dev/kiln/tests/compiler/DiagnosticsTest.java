@@ -202,11 +202,14 @@ class DiagnosticsTest {
         body(LIBRARY_CALL, "", "a[i] = a.clone()[0];"),
         aparapi(LIBRARY_CALL, "@Kernel public void run() { dispose(); }"),
         aparapi(
-            CONSTRUCT,
-            "@NoCL void log(int v) {} @Kernel public void run() { int i = 0; log(1 + i++); }"),
+            LIBRARY_CALL,
+            "@NoCL void show(double v) {} @Kernel public void run() { show(Math.random()); }"),
         aparapi(
-            CONSTRUCT,
-            "AtomicInteger[] n; @NoCL void log(int v) {} @Kernel public void run() { log(atomicInc(n[0])); }"),
+            APARAPI_FIELD,
+            "@Local int[] s = {1}; @Buffer int[] a; @Kernel public void run() { a[0] = s[0]; }"),
+        aparapi(
+            APARAPI_FIELD,
+            "int[] s_$private$1 = {1}; @Buffer int[] a; @Kernel public void run() { a[0] = s_$private$1[0]; }"),
         aparapi(NOT_A_BUFFER, "int[] a; @Kernel public void run() { a[0] = 1; }"),
         aparapi(READ_ONLY, "@Constant int[] a; @Kernel public void run() { a[0] = 1; }"),
         aparapi(

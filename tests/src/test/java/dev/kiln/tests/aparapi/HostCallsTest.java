@@ -1,0 +1,80 @@
+package dev.kiln.tests.aparapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.aparapi.Kernel;
+import dev.kiln.Buffer;
+import dev.kiln.Device;
+import dev.kiln.Range;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+
+/** The calls of an Aparapi class that only the host makes. */
+class HostCallsTest {
+  static class Logged extends Kernel {
+    @Buffer int[] counts = new int[4];
+    @Buffer int[] divisors = {1, 2, 3, 4};
+    String prefix = "item ";
+
+    int next(int i) {
+      return ++counts[i];
+    }
+
+    @NoCL
+    void log(String text, long value) {}
+
+    @Override
+    @dev.kiln.Kernel
+    public void run() {
+      int i = getGlobalId();
+      log(prefix + i + (i % 2 == 0 ? "even " + next(i) : "odd"), counts[i] *= 10);
+      this.log(String.format("%d in %s", next(i), Arrays.toString(divisors)), 12 / divisors[i]);
+    }
+  }
+
+  static class Reversed extends Kernel {
+    @Buffer int[] out = {};
+    @Local int[] shared = {};
+
+    @Override
+    @dev.kiln.Kernel
+    public void run() {
+      shared[getLocalId()] = getLocalId();
+      localBarrier();
+      out[getGlobalId()] = shared[getLocalSize() - 1 - getLocalId()];
+    }
+  }
+
+  @Test
+  void theArgumentsOfACallThatIsLeftOutKeepTheirWritesAndFaults() {
+    Range four = Range.of(4);
+    int[] expected = Runs.inJava(new Logged(), four, 1).counts;
+    assertThat(expected).containsExactly(11, 1, 11, 1);
+    for (Device device : Runs.DEVICES) {
+      var kernel = new Logged();
+      var launcher = new HostCallsTest_LoggedLauncher(device, kernel);
+      launcher.run(four);
+      assertThat(kernel.counts).isEqualTo(expected);
+      kernel.divisors[2] = 0;
+      assertThatThrownBy(() -> launcher.run(four)).isInstanceOf(ArithmeticException.class);
+    }
+  }
+
+  @Test
+  void theLargestGroupRunsAndLeftOverCallsDoNoHarm() {
+    for (Device device : Runs.DEVICES) {
+      var kernel = new Reversed();
+      var launcher = new HostCallsTest_ReversedLauncher(device, kernel);
+      int most = launcher.getKernelMaxWorkGroupSize();
+      assertThat(most).isBetween(64, device.maxGroupSize());
+      kernel.out = new int[most];
+      kernel.shared = new int[most];
+      kernel.setExplicit(true);
+      kernel.put(kernel.out);
+      launcher.run(Range.of(most).withGroup(most));
+      kernel.get(kernel.out).dispose();
+      assertThat(kernel.out).startsWith(most - 1, most - 2).endsWith(1, 0);
+    }
+  }
+}
