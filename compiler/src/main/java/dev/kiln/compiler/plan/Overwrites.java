@@ -3,9 +3,12 @@ package dev.kiln.compiler.plan;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +27,57 @@ final class Overwrites {
 
   /** The condition for each such input. */
   static Map<Integer, Term> find(Kernel kernel, Terms terms) {
-    var certain = new Certain(kernel.body());
+    var plain = new Certain(kernel.body());
+    List<Term> inside = new ArrayList<>();
+    var guarded = new Certain(unguarded(kernel.body(), plain, terms, inside));
+    Map<Integer, Term> found = find(kernel, guarded, terms);
+    found.replaceAll((input, term) -> inside.stream().reduce(term, terms::mul));
+    found.putAll(find(kernel, plain, terms));
+    return found;
+  }
+
+  /** The statements that run if guards such as {@code i < n} stop no item, and when that is. */
+  private static List<Stmt> unguarded(
+      List<Stmt> body, Certain names, Terms terms, List<Term> when) {
+    List<Stmt> result = new ArrayList<>();
+    for (Stmt statement : body) {
+      List<Stmt> taken = List.of(statement);
+      if (statement instanceof Stmt.If branch) {
+        for (boolean outcome : List.of(true, false)) {
+          Optional<Term> always = always(branch.test(), outcome, names, terms);
+          if (always.isPresent()) {
+            when.add(always.get());
+            taken = unguarded(outcome ? branch.then() : branch.otherwise(), names, terms, when);
+          }
+        }
+      }
+      result.addAll(taken);
+    }
+    return result;
+  }
+
+  /** When a test of the ids against their upper bounds has an outcome for every item. */
+  private static Optional<Term> always(Expr test, boolean outcome, Certain names, Terms terms) {
+    if (!(names.source(test) instanceof Expr.Binary binary)) {
+      return Optional.empty();
+    } else if (binary.operator() == (outcome ? Operator.AND_THEN : Operator.OR_ELSE)) {
+      Optional<Term> right = always(binary.right(), outcome, names, terms);
+      return always(binary.left(), outcome, names, terms)
+          .flatMap(left -> right.map(other -> terms.mul(left, other)));
+    }
+    int dimension = List.of(X, Y).indexOf(names.source(binary.left()));
+    return binary.operator() == (outcome ? Operator.LESS : Operator.GREATER_EQUAL)
+            && dimension >= 0
+            && names.source(binary.right()) instanceof Expr.Host bound
+            && bound.type() == Primitive.INT
+        ? Optional.of(
+            terms.mul(
+                fromZero(terms, dimension),
+                terms.le(range(terms, Expr.Host.Kind.SIZE, dimension), terms.leaf(bound))))
+        : Optional.empty();
+  }
+
+  private static Map<Integer, Term> find(Kernel kernel, Certain certain, Terms terms) {
     Map<Integer, Term> found = new TreeMap<>();
     for (Certain.Access access : certain.accesses) {
       Memory memory = access.memory();

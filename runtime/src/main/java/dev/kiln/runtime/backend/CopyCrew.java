@@ -45,9 +45,9 @@ public final class CopyCrew {
     unfinished = new AtomicInteger(count);
   }
 
-  /** How many threads should share a pass over that many bytes. */
-  public static int threadsFor(long bytes) {
-    return bytes < LEAST_SHARED ? 1 : MOST_THREADS;
+  /** How many threads should share a pass over that many bytes. Checksums make it longer. */
+  public static int threadsFor(long bytes, boolean checksums) {
+    return bytes < (checksums ? LEAST_SHARED / 4 : LEAST_SHARED) ? 1 : MOST_THREADS;
   }
 
   /** Copies blocks 0 up to {@code count}. If one throws, so does this, once all are over. */

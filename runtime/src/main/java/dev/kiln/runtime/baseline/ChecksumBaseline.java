@@ -86,7 +86,7 @@ final class ChecksumBaseline implements Baseline {
     synchronized (snapshot) {
       CopyCrew.run(
           blocks.size(),
-          CopyCrew.threadsFor(Run.bytes(runs, type)),
+          CopyCrew.threadsFor(Run.bytes(runs, type), true),
           i -> {
             Run.Piece block = blocks.get(i);
             if (!isUnchanged(block, packed(block))) {

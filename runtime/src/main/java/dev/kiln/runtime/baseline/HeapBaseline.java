@@ -33,6 +33,10 @@ final class HeapBaseline implements Baseline {
       Lane lane, List<Run> runs, Purpose purpose, boolean filled) {
     List<Run.Piece> hostWrites = purpose == Purpose.LAUNCH ? List.of() : hostWrites(runs);
     for (Run run : runs) {
+      if (filled && hostWrites.isEmpty() && purpose == Purpose.LEAVE) {
+        lane.read(storage, run);
+        continue;
+      }
       Object now = Array.newInstance(storage.type().javaType(), run.count());
       if (now instanceof Object[]) {
         // A record whose bytes have not changed then keeps its object.
@@ -41,11 +45,7 @@ final class HeapBaseline implements Baseline {
       lane.read(storage, Run.of(new Run.Piece(now, run.from())));
       for (Run.Piece piece : run.pieces()) {
         int at = piece.position() - run.from();
-        if (filled && hostWrites.isEmpty()) {
-          System.arraycopy(now, at, piece.array(), 0, piece.length());
-        } else {
-          Differences.merge(piece, values, piece.position(), now, at);
-        }
+        Differences.merge(piece, values, piece.position(), now, at);
       }
       if (purpose == Purpose.PULL) {
         System.arraycopy(now, 0, values, run.from(), run.count());

@@ -51,10 +51,10 @@ final class StagedCopy {
     long part = Math.max(LEAST_CHUNK, (bytes / PARTS + BLOCK - 1) / BLOCK * BLOCK);
     int least = run.hasMover() ? Run.BLOCK_BYTES : 0;
     long chunk = Math.max(least, Math.min(lane.context.tuning.stagingChunk, part));
-    long block = Math.min(BLOCK, chunk / 4);
+    long block = Math.min(bytes < LEAST_CHUNK ? Run.BLOCK_BYTES : BLOCK, chunk / 4);
     perChunk = (int) Math.max(1, chunk / storage.type().size());
     perBlock = (int) Math.max(1, block / storage.type().size());
-    threads = CopyCrew.threadsFor(bytes < chunk ? bytes : Long.MAX_VALUE);
+    threads = CopyCrew.threadsFor(bytes < chunk ? bytes : Long.MAX_VALUE, run.hasMover());
   }
 
   /** Returns when the arrays are free. The last chunks may still be on their way. */

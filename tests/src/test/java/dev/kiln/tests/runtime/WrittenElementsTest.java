@@ -109,6 +109,21 @@ class WrittenElementsTest {
     a[i]++;
   }
 
+  @Kernel
+  static void within(@Index int i, int n, int[] a) {
+    if (i < n) {
+      a[i] = 7;
+    }
+  }
+
+  @Kernel
+  static void unlessBeyond(@Index int x, @Index int y, int pitch, int w, int h, int[] a) {
+    if (x >= w || y >= h) {
+      return;
+    }
+    a[y * pitch + x] = 7;
+  }
+
   static List<Device> devices() {
     return CopyBackTest.devices();
   }
@@ -175,6 +190,26 @@ class WrittenElementsTest {
     IntStream.range(0, n / 4).forEach(i -> fields.mark(i, 1));
     assertThatThrownBy(kept::close).hasMessageContaining("never pushed");
     assertThat(Arrays.deepEquals(fields.all(), marked(n).all())).isTrue();
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aGuardedKernelLeavesTheElementsOfTheItemsThatItStops(Device device) {
+    var launcher = new WrittenElementsTestLauncher(device);
+    for (int n = 0; n < 16; n++) {
+      int[] flat = {1, 2, 3, 4};
+      int[] grid = flat.clone();
+      int[] expectedFlat = flat.clone();
+      int[] expectedGrid = flat.clone();
+      launcher.within(Range.of(4), n, flat);
+      launcher.unlessBeyond(Range.of(2, 2), 2, n % 4, n / 4, grid);
+      for (int i = 0; i < 4; i++) {
+        within(i, n, expectedFlat);
+        unlessBeyond(i % 2, i / 2, 2, n % 4, n / 4, expectedGrid);
+      }
+      assertThat(flat).isEqualTo(expectedFlat);
+      assertThat(grid).isEqualTo(expectedGrid);
+    }
   }
 
   private static Fields marked(int n) {
