@@ -31,7 +31,7 @@ public final class Prover {
     var bounds = new Bounds(terms);
     Set<Memory> written = Walk.written(kernel.body());
     return prove(
-        kernel.body(),
+        FilledArrays.apply(kernel.body()),
         bounds,
         new Givens(
             bounds,

@@ -9,6 +9,8 @@ import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Specialize;
+import dev.kiln.math.Float2;
 import dev.kiln.math.Float4;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,6 +71,31 @@ class VariantTest {
     int i = 2 * pair;
     if (i >= skipped) {
       out[i - skipped] = pair;
+    }
+  }
+
+  @Kernel
+  static void registers(@Index int i, @Specialize int n, float[] out) {
+    Float2[] own = new Float2[n];
+    for (int d = 0; d < n; d++) {
+      own[d] = Float2.splat(d);
+    }
+    for (int d = 0; d < n; d++) {
+      out[i] += own[d].sum();
+    }
+  }
+
+  @Kernel
+  static void someRegisters(@Index int i, int skipped, float[] out) {
+    Float2[] own = new Float2[3];
+    for (int d = 0; d < 3; d++) {
+      if (d == skipped) {
+        continue;
+      }
+      own[d] = Float2.splat(d);
+    }
+    for (int d = 0; d < 3; d++) {
+      out[i] += own[d].sum();
     }
   }
 
@@ -163,6 +190,16 @@ class VariantTest {
     launcher.pairsAfter(Range.of(4), 3, out);
     assertThat(variant(device.lastLaunch().orElseThrow())).isEqualTo("proved");
     assertThat(out).containsExactly(0, 2, 0, 3);
+  }
+
+  @Test
+  void aFilledArrayOfRecordsHasNoNulls() {
+    float[] out = new float[1];
+    assertThat(logOf(() -> launcher.registers(Range.of(1), 3, out)))
+        .anyMatch(line -> line.contains("runs variant") && !line.contains("check"));
+    assertThat(out).containsExactly(6);
+    assertThatThrownBy(() -> launcher.someRegisters(Range.of(1), 1, out))
+        .isInstanceOf(NullPointerException.class);
   }
 
   private static List<String> logOf(Runnable launch) {
