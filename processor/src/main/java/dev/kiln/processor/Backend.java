@@ -54,7 +54,7 @@ final class Backend {
         Verifier.after("lowering", kernels.get(i).body());
         Plan plan = Planner.plan(kernels.get(i));
         plans.add(plan);
-        checked.add(kernels.get(i));
+        checked.add(plan.safe());
         specs.add(
             KernelSpec.of(
                 plan,

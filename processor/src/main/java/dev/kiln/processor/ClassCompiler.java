@@ -1,5 +1,6 @@
 package dev.kiln.processor;
 
+import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.sync.Uniformity;
@@ -86,7 +87,7 @@ final class ClassCompiler implements Program {
   private Optional<Kernel> check(Linker linker, KernelMethod kernel) throws IOException {
     Linker.Result lowered = linker.lower(kernel);
     List<Finding> findings =
-        Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream())
+        Stream.of(lowered.findings(), Uniformity.check(lowered.body()), lowered.kernel().map(Collisions::check).orElse(List.of())).flatMap(List::stream)
             .toList();
     findings.forEach(reporter::report);
     if (findings.isEmpty() && lowered.kernel().isEmpty()) {

@@ -21,10 +21,8 @@ import java.util.stream.Stream;
 final class Features {
   private Features() {}
 
-  /** The entry is the body of one of its variants. */
-  static List<Feature> of(Kernel kernel, List<Stmt> entry) {
-    List<Expr> parts = new ArrayList<>();
-    collect(entry, parts, new HashSet<>());
+  /** A device is not refused for atomics that only the fall-back has. */
+  static List<Feature> of(Kernel kernel, List<Stmt> fastest, List<Stmt> checked) { List<Expr> parts = new ArrayList<>(); collect(checked, parts, new HashSet<>());
     Map<Feature, Boolean> needs = new LinkedHashMap<>();
     needs.put(Feature.FLOAT, parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
     needs.put(
@@ -40,7 +38,7 @@ final class Features {
     needs.put(Feature.DOUBLE, parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
     needs.put(
         Feature.ATOMICS64,
-        Walk.statements(entry).stream()
+        Walk.statements(fastest).stream()
             .anyMatch(
                 s ->
                     s instanceof Stmt.Atomic atomic

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.description;
 
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
@@ -50,8 +51,7 @@ public record KernelSpec(
     List<Input> inputs,
     Map<Integer, Term> overwrites,
     List<Site> sites,
-    Variants variants,
-    @Nullable HandWritten handWritten,
+    Variants variants, Hazards hazards, @Nullable HandWritten handWritten,
     byte @Nullable [] code) {
 
   /** What a kernel can need of a device. */
@@ -99,7 +99,7 @@ public record KernelSpec(
         kernel.group(),
         subgroup(kernel),
         kernel.fast(),
-        Features.of(kernel, checked),
+        Features.of(kernel, plan.variants().get(0).entry().body(), checked),
         Features.localBytes(checked),
         plan.privateBytes(),
         split,
@@ -108,7 +108,7 @@ public record KernelSpec(
         kernel.inputs(),
         plan.overwrites(),
         kernel.sites(),
-        Variants.of(plan, source),
+        Variants.of(plan, source), plan.hazards(),
         null,
         Codec.write(kernel));
   }
@@ -136,7 +136,7 @@ public record KernelSpec(
         inputs,
         Map.of(),
         twin.sites(),
-        Variants.only(Variant.handWritten(source.entry(), List.of())),
+        Variants.only(Variant.handWritten(source.entry(), List.of())), Hazards.NONE,
         source,
         lowered ? Codec.write(twin) : null);
   }
@@ -161,7 +161,7 @@ public record KernelSpec(
         inputs,
         Map.of(),
         List.of(),
-        Variants.only(variant),
+        Variants.only(variant), Hazards.NONE,
         new HandWritten(name, List.of(), List.of()),
         null);
   }

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.plan;
 
+import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
@@ -137,7 +138,7 @@ final class DeferredChecks {
     return statement instanceof Stmt.Effect
         || (statement.bodies().isEmpty()
             && Walk.written(List.of(statement)).stream()
-                .anyMatch(m -> m.isBuffer() || (localShows && m.space() == Memory.Space.LOCAL)));
+                .anyMatch(m -> m.isBuffer() || Collisions.isTotal(m) || (localShows && m.space() == Memory.Space.LOCAL)));
   }
 
   /** Whether a bad index has been noted. */

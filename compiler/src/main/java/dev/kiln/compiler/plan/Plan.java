@@ -1,5 +1,6 @@
 package dev.kiln.compiler.plan;
 
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Site;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param privateBytes what a work-item keeps outside registers
  * @param proved the body of one work-item under the conditions of the launch
  * @param origins for each of those conditions, the first check that needs it
+ * @param safe the kernel with atomics wherever its updates might collide
  */
 public record Plan(
     Kernel kernel,
@@ -25,7 +27,7 @@ public record Plan(
     Map<Integer, Term> overwrites,
     Term privateBytes,
     List<Stmt> proved,
-    Map<Term, Site> origins) {
+    Map<Term, Site> origins, Kernel safe, Hazards hazards) {
 
   /** The checks that even the fastest variant makes. */
   public List<Remaining> remaining() {

@@ -1,5 +1,9 @@
 package dev.kiln.compiler.plan;
 
+import dev.kiln.compiler.collision.Collisions;
+import dev.kiln.compiler.collision.Hazards;
+import dev.kiln.compiler.ir.Walk;
+import java.util.Collections;
 import static dev.kiln.compiler.ir.Verifier.after;
 
 import dev.kiln.compiler.ir.Expr;
@@ -29,6 +33,7 @@ public final class Planner {
   private final String suffix;
   private final boolean inRounds;
   private final LocalZeros zeros;
+ private final Collisions collisions;
   private final Terms terms = new Terms();
   private final List<Plan.Variant> variants = new ArrayList<>();
 
@@ -37,6 +42,7 @@ public final class Planner {
     this.launch = launch;
     this.suffix = suffix;
     zeros = new LocalZeros(kernel);
+ collisions = new Collisions(kernel, terms, launch);
     inRounds = kernel.grouped() && Rounds.suit(kernel.body());
   }
 
@@ -54,7 +60,8 @@ public final class Planner {
   }
 
   private Plan plan(boolean withChecked) {
-    Prover.Proof proof = Prover.atLaunch(kernel, terms, launch);
+    Prover.Proof proof = Prover.atLaunch(collisions.fast(), terms, launch);
+ List<Term> conditions = both(proof.conditions(), collisions.conditions());
     List<Stmt> proved = finished(proof.body());
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
@@ -62,13 +69,13 @@ public final class Planner {
           "aligned",
           "aligned_sliced",
           aligned.body(),
-          both(proof.conditions(), aligned.conditions()));
-    } else if (launch.shared().isEmpty()) {
-      addWide(proved, proof.conditions());
+          both(conditions, aligned.conditions()));
+    } else if (launch.shared().isEmpty() && collisions.fast().equals(kernel)) { addWide(proved, conditions);
     }
-    addPair("proved", "sliced", proved, proof.conditions());
-    if (withChecked) {
-      List<Stmt> checked = finished(Prover.always(kernel, terms));
+    addPair("proved", "sliced", proved, conditions);
+    Kernel safe = withChecked ? collisions.safe() : kernel;
+ if (withChecked) {
+      List<Stmt> checked = finished(Prover.always(safe, terms));
       variants.add(
           new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
     }
@@ -81,7 +88,7 @@ public final class Planner {
         Overwrites.find(kernel, terms),
         PrivateSize.of(kernel, terms),
         proved,
-        proof.origins());
+        proof.origins(), safe, withChecked ? collisions.hazards() : Hazards.NONE);
   }
 
   private List<Stmt> finished(List<Stmt> proved) {
@@ -126,7 +133,7 @@ public final class Planner {
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
             : kernel.grouped()
                 ? forCpus(zeros.apply(Tidy.tidy(item)))
-                : RangeFrame.guarded(kernel, item);
+                : inRange(item);
     return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
   }
 
@@ -134,7 +141,13 @@ public final class Planner {
     return after("votes", Votes.resolve(after("guards", Guards.expand(body))));
   }
 
-  private List<Stmt> forCpus(List<Stmt> item) {
+  private List<Stmt> inRange(List<Stmt> item) {
+ return Collections.disjoint(Walk.written(item), Walk.written(collisions.before()))
+ ? RangeFrame.guarded(kernel, item)
+ : Walk.concat(collisions.before(), RangeFrame.strided(kernel, item), collisions.after());
+ }
+
+ private List<Stmt> forCpus(List<Stmt> item) {
     return inRounds ? Rounds.apply(item) : Rejoin.apply(item);
   }
 

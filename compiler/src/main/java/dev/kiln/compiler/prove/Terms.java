@@ -1,5 +1,6 @@
 package dev.kiln.compiler.prove;
 
+import java.util.Arrays;
 import dev.kiln.compiler.ir.Expr;
 import java.math.BigInteger;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ public final class Terms {
     return b.sure().isZero() ? a : pair(Term.Operation.ADD, a, b);
   }
 
-  Term sub(Term a, Term b) {
+  public Term sub(Term a, Term b) {
     if (b.form() instanceof Term.Fixed fixed) {
       return add(a, of(fixed.value().negate()));
     }
@@ -47,20 +48,25 @@ public final class Terms {
   }
 
   /** The quotient of {@code max(a, 0)} and {@code max(b, 1)}. */
-  Term div(Term a, Term b) {
+  public Term div(Term a, Term b) {
     Term dividend = max(a, of(0));
     return b.equals(of(1)) ? dividend : pair(Term.Operation.DIV, dividend, max(b, of(1)));
   }
 
-  Term min(Term a, Term b) {
+  public Term min(Term a, Term b) {
     return le(a, b).alwaysHolds() ? a : le(b, a).alwaysHolds() ? b : pair(Term.Operation.MIN, a, b);
   }
 
-  Term max(Term a, Term b) {
+  public Term max(Term a, Term b) {
     return le(b, a).alwaysHolds() ? a : le(a, b).alwaysHolds() ? b : pair(Term.Operation.MAX, a, b);
   }
 
-  Term gcd(Term a, Term b) {
+  /** The condition that several hold, each of which is 0 or 1. */
+ public Term all(Term... conditions) {
+ return Arrays.stream(conditions).reduce(of(1), this::min);
+ }
+
+ Term gcd(Term a, Term b) {
     if (a.form() instanceof Term.Fixed x && b.form() instanceof Term.Fixed y) {
       return of(x.value().gcd(y.value()));
     }

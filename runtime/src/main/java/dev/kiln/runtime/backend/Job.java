@@ -1,5 +1,7 @@
 package dev.kiln.runtime.backend;
 
+import dev.kiln.compiler.collision.Hazards;
+import java.util.List;
 import dev.kiln.Range;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
@@ -56,6 +58,9 @@ public interface Job extends KernelBuild {
 
   /** The type of the elements of an array or of local memory. */
   ElementType elementType(int input);
+
+  /** The arrays in which two items of this launch may update one element. */
+  List<Hazards.Updated> colliding();
 
   /** The one element that takes a reduction's result. */
   Operand result();

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.jtp;
 
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
@@ -25,11 +26,13 @@ final class JtpLaunch implements Backend.Task {
   private final Job job;
   private final JtpArguments arguments;
   private final int threads;
+ private final List<Hazards.Updated> colliding;
   private final @Nullable SplitLoops split;
 
   JtpLaunch(Job job, boolean inPlace) {
     this.job = job;
     arguments = new JtpArguments(job, inPlace);
+ colliding = job.colliding();
     // Another thread would wait for the initialiser that is waiting for it.
     List<Class<?>> initialising = initialising(job.body().owner());
     threads = initialising.isEmpty() ? Workers.CORES : 1;
@@ -66,9 +69,11 @@ final class JtpLaunch implements Backend.Task {
 
   /** Gives the result of a reduction. */
   private @Nullable Object run(Object[] values) {
-    var loops = new Loops(job, values, threads);
-    if (split != null) {
-      split.run(values, threads);
+ var copies = new PrivateCopies(job, colliding, values, threads);
+ try { return run(values, copies); } finally { copies.merge(); }
+ }
+
+ private @Nullable Object run(Object[] values, PrivateCopies copies) { var loops = new Loops(job, copies); if (split != null) { split.run(copies);
     } else if (hasBarriers()) {
       new ThreadPerItem(job, values).run();
     } else if (job.body().combine() != null) {

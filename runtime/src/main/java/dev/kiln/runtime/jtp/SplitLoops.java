@@ -53,7 +53,8 @@ final class SplitLoops {
     return Objects.requireNonNull(job.kernel().split()).obstacle();
   }
 
-  void run(Object[] arguments, int threads) {
+  void run(PrivateCopies copies) {
+ int threads = copies.threads;
     long groups = job.range().count() / Item.groupSize(job.range());
     long size = (groups - 1) / ((long) threads * CHUNKS_PER_THREAD) + 1;
     Workers.run(
@@ -61,7 +62,7 @@ final class SplitLoops {
         threads,
         chunk -> {
           SplitGroup reused = idle.poll();
-          SplitGroup group = reused == null ? create(arguments) : reused;
+          SplitGroup group = reused == null ? create(copies.take()) : reused;
           group.runGroups(chunk * size, Math.min(groups, (chunk + 1) * size));
           idle.add(group);
         });

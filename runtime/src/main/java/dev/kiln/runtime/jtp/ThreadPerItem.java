@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,10 @@ final class ThreadPerItem {
   /** Serves the kernel's barriers, and keeps an item out of the next group's local memory. */
   private final Phaser barrier;
 
-  ThreadPerItem(Job job, Object[] arguments) {
+  /** Items take turns between barriers, because the method's plain updates would collide. */
+ private final ReentrantLock turn = new ReentrantLock();
+
+ ThreadPerItem(Job job, Object[] arguments) {
     body = job.body();
     range = job.range();
     subgroup = job.kernel().subgroup();
@@ -58,8 +62,7 @@ final class ThreadPerItem {
     }
   }
 
-  private void runItem(int local, Phaser running) {
-    try {
+  private void runItem(int local, Phaser running) { turn.lock(); try {
       var item = new Item(range, subgroup, locals, this::awaitOthers);
       long groups = range.count() / Item.groupSize(range);
       for (long group = 0; group < groups; group++) {
@@ -74,8 +77,7 @@ final class ThreadPerItem {
       barrier.arriveAndDeregister();
     } catch (Throwable thrown) {
       fail(thrown);
-    } finally {
-      running.arriveAndDeregister();
+    } finally { turn.unlock(); running.arriveAndDeregister();
     }
   }
 
@@ -86,7 +88,10 @@ final class ThreadPerItem {
   }
 
   private void awaitOthers() {
-    if (barrier.arriveAndAwaitAdvance() < 0) {
+    turn.unlock();
+ int phase = barrier.arriveAndAwaitAdvance();
+ turn.lock();
+ if (phase < 0) {
       throw new CancellationException();
     }
   }

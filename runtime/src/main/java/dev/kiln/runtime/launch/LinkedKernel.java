@@ -1,5 +1,7 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.compiler.collision.Dependence;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
@@ -70,7 +72,9 @@ final class LinkedKernel {
       built.terms.add(spec.privateBytes());
     }
     replans = new Replans(owner.getName(), spec);
-    recent = new RecentChoices(spec, built.terms);
+    for (Hazards.Updated array : spec.hazards().updated()) { built.terms.add(array.owned()); }
+ for (Dependence dependence : spec.hazards().dependences()) { built.terms.add(dependence.when()); }
+ recent = new RecentChoices(spec, built.terms);
     initialisers = new Initialisers(spec, classes);
     faults = new Faults(name, spec, initialisers, classes, owner);
     overrides = new Overrides(name, owner, spec.links().members(), classes);

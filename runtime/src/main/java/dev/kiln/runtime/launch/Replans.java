@@ -1,5 +1,6 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Replanned;
@@ -47,7 +48,8 @@ final class Replans {
     for (Term condition : spec.variants().assumed().keySet()) {
       key.append(built.holds(condition) ? '1' : '0');
     }
-    if (plans.size() >= MOST) {
+    for (Hazards.Updated array : spec.hazards().updated()) { key.append(built.holds(array.owned()) ? '1' : '0'); }
+ if (plans.size() >= MOST) {
       return plans.getOrDefault(key.toString(), Optional.empty());
     }
     return plans.computeIfAbsent(

@@ -94,7 +94,8 @@ final class Programs {
             kernel.needs().contains(Feature.SHUFFLES)
                 ? Shuffles.options(device, kernel.group())
                 : "-cl-std=CL1.2");
-    if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
+    options.append(device.ptxAtomics ? " -DKILN_PTX_ATOMICS" : "");
+ if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
       options.append(
           device.exactDivision
               ? " -cl-fp32-correctly-rounded-divide-sqrt"

@@ -1,0 +1,21 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.ir.Origin;
+import dev.kiln.compiler.ir.Memory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load, a store or an update of one element that other items can reach.
+ *
+ * @param stored the value that it writes; null for a load
+ * @param update null unless it is a commutative update
+ * @param phase how many barriers stand before it in the text
+ */
+record Access(
+    Memory memory,
+    Polynomial index,
+    @Nullable Polynomial stored,
+    @Nullable Update update,
+    Guard guard,
+    int phase,
+    Origin origin) {}

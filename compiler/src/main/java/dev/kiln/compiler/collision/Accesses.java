@@ -1,0 +1,266 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.ir.Tidy;
+import java.util.function.Predicate;
+import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Type;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the values of a kernel from its start, and lists its accesses of shared memory. */
+final class Accesses {
+  final Symbols symbols;
+
+  /** A copy of the kernel's body in which no node stands twice, since findings go by node. */
+  final List<Stmt> body;
+
+  /** In the order of the text. */
+  final List<Access> all = new ArrayList<>();
+
+  private final Predicate<Memory> exclusive;
+  private final Set<Memory> written;
+  private final UpdateFinder finder;
+  private final Map<Variable, Polynomial> variables = new HashMap<>();
+  private final IdentityHashMap<Expr, Polynomial> values = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Access> loads = new IdentityHashMap<>();
+
+  /** Two loads have one value only if no write or barrier comes between them. */
+  private final Map<Object, Integer> writes = new HashMap<>();
+
+  private int phase;
+  private Guard guard;
+
+  /** A write to a buffer that is not exclusive may change any other such buffer of its type. */
+  Accesses(Kernel kernel, Terms terms, Predicate<Memory> exclusive) {
+    this.exclusive = exclusive;
+    symbols = new Symbols(kernel, terms);
+    List<Stmt> separate = ChosenArrays.separate(kernel.body());
+ body = Walk.mapExpressions(separate.equals(kernel.body()) ? separate : Tidy.tidy(separate),
+            value -> value.rewrite(e -> e instanceof Expr.Get get ? get.variable().get() : e));
+    written = Walk.written(body);
+    finder = new UpdateFinder(body, values);
+    guard = new Guard(Map.of(), terms.of(1), Guard.Doubt.ALL);
+    body.forEach(this::visit);
+    Set<Access> absorbed = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Access access : all) {
+      if (access.update() != null) {
+        access.update().loads().forEach(load -> absorbed.add(loads.get(load)));
+      }
+    }
+    all.removeIf(absorbed::contains);
+  }
+
+  private void visit(Stmt statement) {
+    if (statement instanceof Stmt.If branch) {
+      branch(branch);
+    } else if (statement instanceof Stmt.Loop loop) {
+      loop(loop);
+    } else if (statement instanceof Stmt.Block block) {
+      Guard before = guard;
+      block.body().forEach(this::visit);
+      forget(block);
+      leave(block, before);
+    } else if (statement instanceof Stmt.Declare declare) {
+      variables.remove(declare.variable());
+      declare.expressions().forEach(value -> variables.put(declare.variable(), value(value)));
+    } else if (statement instanceof Stmt.Assign assign) {
+      variables.put(assign.variable(), value(assign.value()));
+    } else if (statement instanceof Stmt.Store store) {
+      store(store, null);
+    } else {
+      statement.expressions().forEach(this::value);
+      forget(statement);
+      touch(statement);
+    }
+  }
+
+  /** The branch is one that does nothing but the store. */
+  private void store(Stmt.Store store, Stmt.@Nullable If branch) {
+    Memory memory = store.memory();
+    Polynomial value = value(store.value());
+    Polynomial index = value(store.index());
+    if (memory.space() != Memory.Space.PRIVATE) {
+      Update update = finder.find(store, branch, element(memory, index, memory.element().stored()));
+      all.add(new Access(memory, index, value, update, guard, phase, store.origin()));
+    }
+    touch(store);
+  }
+
+  private void branch(Stmt.If branch) {
+    Polynomial test = value(branch.test());
+    Guard before = guard;
+    Map<Variable, Polynomial> start = new LinkedHashMap<>();
+    Walk.assigned(List.of(branch)).forEach(variable -> start.put(variable, variable(variable)));
+    guard = before.learn(test, true, symbols);
+    List<Stmt> work = branch.then().stream().dropWhile(Stmt.Declare.class::isInstance).toList();
+    for (Stmt statement : branch.then()) {
+      if (statement instanceof Stmt.Store store && work.size() == 1 && branch.otherwise().isEmpty()) {
+        store(store, branch);
+      } else {
+        visit(statement);
+      }
+    }
+    Guard afterThen = guard;
+    Map<Variable, Polynomial> then = new LinkedHashMap<>();
+    start.keySet().forEach(variable -> then.put(variable, variable(variable)));
+    variables.putAll(start);
+    guard = before.learn(test, false, symbols);
+    branch.otherwise().forEach(this::visit);
+    if (!Walk.fallsThrough(branch.otherwise())) {
+      variables.putAll(then);
+      guard = afterThen;
+    } else if (Walk.fallsThrough(branch.then())) {
+      then.forEach((v, value) -> variables.put(v, select(test, value, variable(v))));
+      guard = leaves(branch) ? before.with(afterThen.doubt()).with(guard.doubt()).with(Guard.doubt(test)) : before;
+    }
+  }
+
+  private void loop(Stmt.Loop loop) {
+    Guard before = guard;
+    Counter counter = Counter.of(loop, this::variable, this::value, symbols);
+    forget(loop);
+    touch(loop);
+    loop.head().forEach(this::visit);
+    if (counter == null) {
+      guard = guard.learn(value(loop.test()), true, symbols);
+    } else {
+      variables.put(counter.variable(), counter.value());
+      guard = counter.enter(guard);
+    }
+    Guard inside = guard;
+    loop.body().forEach(this::visit);
+    // A continue comes to the step with other values.
+    guard = inside;
+    loop.body().forEach(this::forget);
+    loop.step().forEach(this::visit);
+    forget(loop);
+    leave(loop, before);
+  }
+
+  /** Goes on after a block or a loop, with the items that have not jumped further. */
+  private void leave(Stmt statement, Guard before) {
+    guard = leaves(statement) ? before.with(Guard.Doubt.SOME).with(guard.doubt()) : before;
+  }
+
+  private static boolean leaves(Stmt statement) {
+    return !Walk.jumpsOut(List.of(statement)).isEmpty();
+  }
+
+  private void forget(Stmt statement) {
+    Walk.assigned(List.of(statement)).forEach(variables::remove);
+  }
+
+  private void touch(Stmt statement) {
+    List<Stmt> one = List.of(statement);
+    Walk.written(one).forEach(memory -> writes.merge(aliases(memory), 1, Integer::sum));
+    phase += Walk.has(one, Stmt.Sync.class) ? 1 : 0;
+  }
+
+  private Object aliases(Memory memory) {
+    return exclusive.test(memory) || !memory.isBuffer() ? memory : memory.element();
+  }
+
+  private Polynomial variable(Variable variable) {
+    return variables.computeIfAbsent(
+        variable, unused -> Polynomial.of(symbols.fresh(Symbol.Spread.VARYING)));
+  }
+
+  /** What an element holds now. */
+  private Polynomial element(Memory memory, Polynomial index, Type type) {
+    return Polynomial.of(
+        symbols.of(
+            List.of(memory, type, writes.getOrDefault(aliases(memory), 0), phase),
+            List.of(index),
+            written.contains(memory) || !exclusive.test(memory) ? Symbol.Spread.VARYING : Symbol.Spread.FIXED));
+  }
+
+  private Polynomial select(Polynomial test, Polynomial then, Polynomial otherwise) {
+    return then.equals(otherwise) ? then : symbols.of(Expr.Select.class, List.of(test, then, otherwise));
+  }
+
+  private Polynomial value(Expr expression) {
+    Polynomial value = evaluate(expression);
+    values.put(expression, value);
+    return value;
+  }
+
+  private Polynomial valueIf(Polynomial test, boolean outcome, Expr expression) {
+    Guard before = guard;
+    guard = expression.isAtom() ? guard : guard.learn(test, outcome, symbols);
+    Polynomial value = value(expression);
+    guard = before;
+    return value;
+  }
+
+  private Polynomial evaluate(Expr expression) {
+    if (expression instanceof Expr.Literal literal) {
+      return isInt(literal) || literal.type() == Primitive.BOOLEAN
+          ? Polynomial.of((int) literal.value().bits())
+          : symbols.of(literal, List.of());
+    } else if (expression instanceof Expr.Get get) {
+      return variable(get.variable());
+    } else if (expression instanceof Expr.Host host) {
+      return symbols.host(host);
+    } else if (expression instanceof Expr.Id id) {
+      return symbols.id(id.kind(), id.dimension());
+    } else if (expression instanceof Expr.Checked checked) {
+      return value(checked.value());
+    } else if (expression instanceof Expr.Select select) {
+      Polynomial test = value(select.test());
+      return select(test, valueIf(test, true, select.then()), valueIf(test, false, select.otherwise()));
+    } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
+      Polynomial left = value(binary.left());
+      Polynomial right = valueIf(left, binary.operator() == Operator.AND_THEN, binary.right());
+      return symbols.of(binary.operator(), List.of(left, right));
+    }
+    List<Polynomial> operands = expression.operands().stream().map(this::value).toList();
+    boolean onInts = expression.operands().stream().allMatch(Accesses::isInt);
+    if (expression instanceof Expr.Load load) {
+      if (load.memory().space() != Memory.Space.PRIVATE) {
+        var access = new Access(load.memory(), operands.get(0), null, null, guard, phase, load.origin());
+        all.add(access);
+        loads.put(load, access);
+      }
+      return element(load.memory(), operands.get(0), load.type());
+    } else if (expression instanceof Expr.Row row) {
+      return row.length()
+          ? symbols.of(List.of(row.memory(), row.depth()), operands)
+          : operands.get(0).times(symbols.of(row.depth(), List.of()));
+    } else if (expression instanceof Expr.Binary binary) {
+      return onInts
+          ? symbols.binary(binary.operator(), operands.get(0), operands.get(1))
+          : symbols.of(List.of(binary.operator(), binary.left().type()), operands);
+    } else if (expression instanceof Expr.Intrinsic call) {
+      return onInts && (call.builtin().isMath("min") || call.builtin().isMath("max"))
+          ? symbols.extreme(call.builtin().name(), operands.get(0), operands.get(1))
+          : symbols.of(call.builtin(), operands);
+    } else if (expression instanceof Expr.Convert && onInts && expression.type() == Primitive.INT) {
+      return operands.get(0);
+    } else if (expression instanceof Expr.Invert && expression.type() == Primitive.BOOLEAN) {
+      return symbols.of(Expr.Invert.class, operands);
+    }
+    // The same node without its operands tells one operation from another.
+    Expr blank = expression.map(operand -> Build.zero(operand.type()));
+    return symbols.of(blank, operands);
+  }
+
+  private static boolean isInt(Expr value) {
+    return value.type() instanceof Primitive type && type.fitsInt();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Operator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The variable of a counted loop.
+ *
+ * @param value its first value plus the step for each iteration so far
+ * @param even whether all items run the same iterations
+ */
+record Counter(Variable variable, Polynomial value, Symbol iteration, boolean even) {
+  /** Null unless the host can bound the number of iterations. The values are those before it. */
+  static @Nullable Counter of(
+      Stmt.Loop loop,
+      Function<Variable, Polynomial> variables,
+      Function<Expr, Polynomial> values,
+      Symbols symbols) {
+    Set<Variable> assigned = Walk.assigned(List.of(loop));
+    Predicate<Expr> changes =
+        e -> e instanceof Expr.Load || (e instanceof Expr.Get get && assigned.contains(get.variable()));
+    if (!(loop.head().isEmpty()
+        && loop.step().size() == 1
+        && loop.step().get(0) instanceof Stmt.Assign assign
+        && assign.variable().type() == Primitive.INT
+        && !Walk.assigned(loop.body()).contains(assign.variable())
+        && assign.value() instanceof Expr.Binary next
+        && (next.operator() == Operator.ADD || next.operator() == Operator.SUBTRACT)
+        && next.left().equals(assign.variable().get())
+        && !next.right().any(changes)
+        && loop.test() instanceof Expr.Binary test
+        && test.left().equals(next.left())
+        && !test.right().any(changes))) {
+      return null;
+    }
+    boolean up = next.operator() == Operator.ADD;
+    boolean strict = test.operator() == (up ? Operator.LESS : Operator.GREATER);
+    Polynomial step = values.apply(next.right());
+    if (!step.isExact() || !(strict || test.operator() == (up ? Operator.LESS_EQUAL : Operator.GREATER_EQUAL))) {
+      return null;
+    }
+    Terms terms = symbols.terms;
+    Polynomial first = variables.apply(assign.variable());
+    Polynomial limit = values.apply(test.right());
+    Polynomial sign = Polynomial.of(up ? 1 : -1);
+    Symbol iteration = symbols.fresh(Symbol.Spread.REPEATED);
+    for (Polynomial end : ends(limit, up)) {
+      Polynomial last = strict ? end.minus(sign) : end;
+      Interval way = symbols.bounds(last.minus(first).times(sign));
+      Term valid =
+          terms.all(
+              symbols.fits(step),
+              terms.le(terms.of(1), symbols.term(step)),
+              symbols.fits(first),
+              symbols.fits(end),
+              symbols.fits(last.plus(step.times(sign))));
+      if (way != null && valid.mayHold()) {
+        // It is negative if the loop never runs.
+        Term most = terms.min(way.high(), terms.div(way.high(), symbols.term(step)));
+        Interval range = new Interval(terms.of(0), most);
+        iteration.range = iteration.range == null ? range : iteration.range.meet(range, terms);
+        iteration.valid = iteration.valid == null ? valid : terms.min(iteration.valid, valid);
+      }
+    }
+    Polynomial value = first.plus(step.times(sign).times(Polynomial.of(iteration)));
+    return iteration.range == null
+        ? null
+        : new Counter(assign.variable(), value, iteration, limit.minus(first).isExact());
+  }
+
+  /** Values that the limit does not pass. */
+  private static List<Polynomial> ends(Polynomial limit, boolean up) {
+    Symbol symbol = limit.asSymbol();
+    return symbol != null && !symbol.exact && symbol.operation.equals(up ? "min" : "max")
+        ? symbol.operands
+        : List.of(limit);
+  }
+
+  /** The guard of the loop's body. */
+  Guard enter(Guard outside) {
+    return outside
+        .with(iteration, outside.range(iteration))
+        .with(even ? Guard.Doubt.ALL : Guard.Doubt.PERHAPS_ONE);
+  }
+}

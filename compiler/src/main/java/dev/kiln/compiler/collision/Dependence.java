@@ -1,0 +1,14 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.diagnostic.Finding;
+
+/**
+ * Two accesses that are sure to make one item depend on another in some launches.
+ *
+ * @param written the input that is written, or -1 for memory that the kernel declares
+ * @param other the input of the other access; if it differs, the two must be one array
+ * @param when the launches
+ * @param always whether the ordinary ones are among them, so that the build can refuse the kernel
+ */
+public record Dependence(int written, int other, Term when, boolean always, Finding finding) {}

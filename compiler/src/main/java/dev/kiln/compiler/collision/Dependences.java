@@ -1,0 +1,240 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.Operator;
+import java.util.List;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the accesses whose result depends on the order of the items. */
+final class Dependences {
+  /** The pairs of accesses grow with the square of a kernel, and each finding costs the launch. */
+  private static final int MOST_WORK = 200_000;
+
+/** What it takes to compare two indexes, beside 1 to pass over a pair. */
+private static final int COMPARISON = 500;
+
+  private static final int MOST_FOUND = 12;
+
+  private final Symbols symbols;
+  private final Terms terms;
+  private final Kernel kernel;
+  private final Set<Integer> dimensions;
+  private final Map<List<Object>, Dependence> found = new LinkedHashMap<>();
+  private int work;
+
+  private Dependences(Symbols symbols, Set<Integer> dimensions) {
+    this.symbols = symbols;
+    this.dimensions = dimensions;
+    terms = symbols.terms;
+    kernel = symbols.kernel;
+  }
+
+  /** The dimensions are those of which the kernel reads an id. */
+  static List<Dependence> find(Accesses accesses, Set<Integer> dimensions) {
+    var search = new Dependences(accesses.symbols, dimensions);
+    // The result of an atomic can be a lock or a ticket, which orders the items.
+    if (Walk.statements(accesses.body).stream().noneMatch(s -> s instanceof Stmt.Atomic a && a.result() != null)) {
+      List<Access> sure = accesses.all.stream().filter(a -> a.guard().doubt() != Guard.Doubt.PERHAPS_ONE).toList();
+      search.compare(sure, true);
+      search.compare(sure, false);
+    }
+    return List.copyOf(search.found.values());
+  }
+
+  private void compare(List<Access> accesses, boolean sameName) {
+    for (int w = 0; w < accesses.size(); w++) {
+      Access write = accesses.get(w);
+      for (int o = 0; write.stored() != null && o < accesses.size(); o++) {
+        Access other = accesses.get(o);
+        if (++work > MOST_WORK || found.size() >= MOST_FOUND) {
+          return;
+        } else if (write.phase() == other.phase()
+            && (sameName ? write.memory().equals(other.memory()) : mayAlias(write.memory(), other.memory()))
+            && conflict(write, other)) {
+          work += COMPARISON;
+          atOneElement(write, other, o < w);
+          atADistance(write, other);
+        }
+      }
+    }
+  }
+
+  private boolean mayAlias(Memory a, Memory b) {
+    return !a.equals(b)
+        && a.space() == Memory.Space.GLOBAL
+        && b.space() == Memory.Space.GLOBAL
+        && kernel.inputs().get(a.input()).type().equals(kernel.inputs().get(b.input()).type());
+  }
+
+  /** Plain stores do not conflict: they may all store the same, and any one of them may stay. */
+  private static boolean conflict(Access write, Access other) {
+    return other.stored() == null
+        || (write.update() != null && (other.update() == null || other.update().family() != write.update().family()));
+  }
+
+  /** Both have one index, which ignores a dimension. */
+  private void atOneElement(Access write, Access other, boolean otherIsFirst) {
+    Polynomial index = write.index();
+    boolean everyItem = doubt(write, other) == Guard.Doubt.ALL;
+    if (!index.equals(other.index())) {
+      return;
+    } else if (write.update() == null && write.stored() != null) {
+      // A flag is the same whoever sets it, and an item that stores first may read its own value.
+      if (write.stored().spread() != Symbol.Spread.VARYING || !(otherIsFirst || (everyItem && !kernel.grouped()))) {
+        return;
+      }
+    }
+    List<Symbol> moving = index.symbols().stream().filter(s -> s.spread == Symbol.Spread.VARYING).toList();
+    Expr.Id.Kind kind = kindOfIds(write, other);
+    for (int d = 0; kind != null && d < (kernel.grouped() ? 1 : kernel.indexes()); d++) {
+      Symbol id = symbols.idSymbol(kind, d);
+      Interval items = write.guard().range(id).hull(other.guard().range(id), terms);
+      Term when = terms.min(together(write, other, id), terms.eq(shift(write, other), terms.of(0)));
+      if (moving.stream().allMatch(s -> s.isId() && !kernel.grouped() && !s.equals(id))) {
+        add(write, other, terms.min(when, items.holds(2, terms)), dimensions.contains(d));
+      } else if (moving.size() == 1 && moving.get(0).isPartOf(id) && everyItem && write.guard().equals(other.guard())) {
+        Term divisor = symbols.term(moving.get(0).operands.get(1));
+        Term shared =
+            moving.get(0).operation == Operator.DIVIDE
+                ? terms.min(terms.le(terms.of(2), divisor), items.holds(3, terms))
+                : terms.le(divisor, items.width(terms));
+        add(write, other, terms.min(when, shared), true);
+      }
+    }
+  }
+
+  /** The one kind of id that the tests before both are about, and that moves within the memory. */
+  private Expr.Id.@Nullable Kind kindOfIds(Access write, Access other) {
+    Set<Expr.Id.Kind> kinds = new HashSet<>();
+    for (Access access : List.of(write, other)) {
+      access.guard().ranges().keySet().stream().filter(Symbol::isId).forEach(id -> kinds.add(((Expr.Id) id.operation).kind()));
+    }
+    return write.memory().isBuffer() && Set.of(Expr.Id.Kind.GLOBAL_ID).containsAll(kinds)
+        ? Expr.Id.Kind.GLOBAL_ID
+        : Set.of(Expr.Id.Kind.LOCAL_ID).containsAll(kinds) ? Expr.Id.Kind.LOCAL_ID : null;
+  }
+
+  /** The index of the write for one item is that of the other access for another. */
+  private void atADistance(Access write, Access other) {
+    for (int d = 0; doubt(write, other) == Guard.Doubt.ALL && d < kernel.indexes(); d++) {
+      Symbol id = symbols.idSymbol(Expr.Id.Kind.GLOBAL_ID, d);
+      Polynomial stride = write.index().strideOf(id);
+      Polynomial gap = write.index().minus(other.index());
+      Interval writers = write.guard().range(id);
+      Interval others = other.guard().range(id);
+      Term when = together(write, other, id);
+      Term shift = shift(write, other);
+      if (stride.equals(Polynomial.ZERO) || write.index().any(s -> s.spread == Symbol.Spread.VARYING && !s.isId())) {
+        continue;
+      }
+      int neighbour = gap.equals(stride) ? 1 : gap.plus(stride).equals(Polynomial.ZERO) ? -1 : 0;
+      Polynomial mirrored = gap.minus(stride.times(Polynomial.of(List.of(id), 2)));
+      if (neighbour != 0 && (shift.equals(terms.of(0)) || !stride.isExact())) {
+        add(write, other, terms.all(when, terms.eq(shift, terms.of(0)), meet(writers, terms.of(neighbour), others)), true);
+      } else if (gap.isExact() && stride.isExact()) {
+        Term elements = terms.add(symbols.term(gap), shift);
+        Term steps = quotient(elements, symbols.term(stride));
+        Term whole = terms.eq(terms.mul(steps, symbols.term(stride)), elements);
+        add(write, other, terms.all(when, whole, terms.eq(terms.eq(steps, terms.of(0)), terms.of(0)), meet(writers, steps, others)), false);
+      } else if (mirrored.isExact() && stride.equals(Polynomial.ONE)) {
+        // As in a[i] = a[n - 1 - i]. The middle item meets only itself.
+        Term sum = terms.sub(terms.of(0), terms.add(symbols.term(mirrored), shift));
+        var partners = new Interval(terms.sub(sum, others.high()), terms.sub(sum, others.low()));
+        add(write, other, terms.min(when, writers.meet(partners, terms).holds(2, terms)), false);
+      }
+    }
+  }
+
+  private Term meet(Interval writers, Term steps, Interval others) {
+    return writers.plus(new Interval(steps, steps), terms).meet(others, terms).holds(1, terms);
+  }
+
+  /** Rounds towards zero. */
+  private Term quotient(Term a, Term b) {
+    Term zero = terms.of(0);
+    Term sign = terms.sub(terms.mul(terms.le(zero, b), terms.of(2)), terms.of(1));
+    Term dividend = terms.mul(a, sign);
+    Term divisor = terms.mul(b, sign);
+    return divisor.equals(terms.of(1))
+        ? dividend
+        : terms.sub(terms.div(dividend, divisor), terms.div(terms.sub(zero, dividend), divisor));
+  }
+
+  /** The condition that both run, for items that agree in all but one id. */
+  private Term together(Access write, Access other, Symbol moving) {
+    Term all = terms.min(write.guard().isReached(terms), other.guard().isReached(terms));
+    for (Symbol symbol : write.guard().ranges().keySet()) {
+      if (!symbol.equals(moving)) {
+        all = terms.min(all, meet(write.guard().range(symbol), terms.of(0), other.guard().range(symbol)));
+      }
+    }
+    return all;
+  }
+
+  /** How far the written array starts after the other, if they are slices of one. */
+  private Term shift(Access write, Access other) {
+    return kernel.isFlatBuffer(write.memory())
+        ? terms.sub(start(write.memory()), start(other.memory()))
+        : terms.of(0);
+  }
+
+  private Term start(Memory memory) {
+    return terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory));
+  }
+
+  private static Guard.Doubt doubt(Access a, Access b) {
+    return a.guard().with(b.guard().doubt()).doubt();
+  }
+
+  /** Only a kernel that is plainly meant for several items can be refused by the build. */
+  private void add(Access write, Access other, Term when, boolean plainly) {
+    boolean sameName = write.memory().equals(other.memory());
+    List<Position> trail = write.origin().trail().isEmpty() ? List.of(kernel.at()) : write.origin().trail();
+    Position there = other.origin().trail().isEmpty() ? kernel.at() : other.origin().trail().get(0);
+    var finding =
+        new Finding(
+            Problem.DEPENDENCE,
+            List.of(
+                write.memory().name(),
+                trail.get(0).fileAndLine(),
+                other.stored() == null ? "reads" : other.update() == null ? "overwrites" : "updates with another operator",
+                sameName ? "" : " through " + other.memory().name() + ", which is the same array,",
+                there.fileAndLine(),
+                advice(write, other)),
+            trail);
+    boolean always = sameName && (when.alwaysHolds() || (plainly && TermTable.tester(Dependences::ordinary).test(when)));
+    if (!terms.eq(when, terms.of(0)).alwaysHolds()) {
+      int a = write.memory().input();
+      int b = other.memory().input();
+      found.putIfAbsent(List.of(a, b, when), new Dependence(a, b, when, always, finding));
+    }
+  }
+
+  /** A launch in which every size, length and bound is the same round number. */
+ private static long ordinary(Expr.Host value) {
+ return value.kind() == Expr.Host.Kind.ORIGIN || value.kind() == Expr.Host.Kind.START ? 0 : 1024;
+ }
+
+ private static String advice(Access write, Access other) {
+    if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
+      return "Read from one array and write to another. For a running total, use a scan";
+    }
+    return write.update() != null
+        ? "Update the element with one operator, and set or read it in another launch"
+        : "To claim a slot, write out[Atomics.add(count, 0, 1)] = v. To combine values, use +=, Math.max or the like and do not read the element, or return them from a @Reduce kernel";
+  }
+}

@@ -1,0 +1,65 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.type.Operator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is no sum or product of others. Two are the same only if they are one object. */
+final class Symbol {
+  /** How far the items agree on a value. */
+  enum Spread {
+    /** It is the same throughout the launch. */
+    FIXED,
+    /** It changes from one iteration of a loop to the next, in the same way for all items. */
+    REPEATED,
+    VARYING
+  }
+
+  final int number;
+  final Spread spread;
+
+  /** What makes it of its operands: an operator, an id, a memory or a mere name. */
+  final Object operation;
+
+  final List<Polynomial> operands;
+
+  /** Where it lies, if {@link #valid} holds. */
+  @Nullable Interval range;
+
+  @Nullable Term valid;
+
+  /** Whether the host knows it, so that both ends of its range are its value. */
+  boolean exact;
+
+  /** Whether it is arithmetic on ids, of a kind that can tell one item from all others. */
+  boolean followsId;
+
+  /** Whether it rests on a test that may hold for just one item. */
+  boolean singlesOut;
+
+  Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
+    this.number = number;
+    this.spread = spread;
+    this.operation = operation;
+    this.operands = operands;
+  }
+
+  boolean isId() {
+    return operation instanceof Expr.Id && !exact;
+  }
+
+  /** Whether it stands for the distance between the rows of a matrix, which no row reaches. */
+  boolean isRowPitch() {
+    return operation instanceof Integer;
+  }
+
+  /** Whether it is the quotient or the remainder of an id and a number that the host knows. */
+  boolean isPartOf(Symbol id) {
+    return range != null
+        && operation instanceof Operator operator
+        && operator.isDivision()
+        && operands.get(0).equals(Polynomial.of(id));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Operator;
+import java.util.List;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A commutative update of an element, whose old and new values serve nothing else.
+ *
+ * @param next the new value, in terms of the old and of operands that are named beforehand
+ * @param statement the one that makes the store
+ * @param preludes for it, and for each declaration that holds part of the update, what must still
+ *     run in its place: the checks, and the naming of the index and the operands
+ */
+record Update(
+    Family family,
+    Stmt.Store store,
+    Expr index,
+    Variable old,
+    Expr next,
+    Stmt statement,
+    IdentityHashMap<Stmt, List<Stmt>> preludes,
+    List<Expr> loads) {
+
+  Primitive type() {
+    return (Primitive) old.type();
+  }
+
+  Expr applyTo(Expr value) {
+    return next.rewrite(e -> e.equals(old.get()) ? value : e);
+  }
+
+  /** Whether a run of such updates can be applied to an identity first, and to the element later. */
+  boolean merges() {
+    // A comparison of floats treats NaN and -0.0 in its own way.
+    return !(type().isFloating() && next.any(e -> e instanceof Expr.Select));
+  }
+
+  /** The same update at another index, by one element. */
+  Update by(Expr value, Expr at) {
+    return new Update(family, store, at, old, family.apply(old.get(), value), statement, preludes, loads);
+  }
+
+  /** It gives the bits that the plain update would, in case the element is the item's own. */
+  List<Stmt> atomically() {
+    boolean oneStep = next.operands().contains(old.get()) && next.operands().size() == 2;
+    if (family == Family.MULTIPLY || type().bytes() < Integer.BYTES || (type().isFloating() && !oneStep)) {
+      return bySwapping();
+    }
+    Expr operand =
+        oneStep && !(next instanceof Expr.Binary binary && binary.operator() == Operator.SUBTRACT)
+            ? next.operands().get(1 - next.operands().indexOf(old.get()))
+            : applyTo(new Expr.Literal(family.identity(type())));
+    return List.of(atomic(null, family.word(), operand));
+  }
+
+  private List<Stmt> bySwapping() {
+    var seen = new Variable("seen", type(), true);
+    var updated = new Variable("updated", type(), false);
+    var label = new Label("retry");
+    return List.of(
+        new Stmt.Declare(seen, null),
+        // This changes nothing, and unlike a load it cannot race.
+        atomic(seen, "compareAndExchange", Build.zero(type()), Build.zero(type())),
+        new Stmt.Loop(
+            label,
+            List.of(),
+            Build.TRUE,
+            List.of(
+                new Stmt.Declare(old, seen.get()),
+                new Stmt.Declare(updated, next),
+                Build.when(isOld(updated), new Stmt.Break(label)),
+                atomic(seen, "compareAndExchange", old.get(), updated.get()),
+                Build.when(isOld(seen), new Stmt.Break(label))),
+            List.of(),
+            0));
+  }
+
+  private Stmt atomic(@Nullable Variable result, String operation, Expr... operands) {
+    return new Stmt.Atomic(result, operation, store.memory(), List.of(operands), index, store.origin());
+  }
+
+  private Expr isOld(Variable value) {
+    return Build.binary(Operator.EQUAL, bits(value.get()), bits(old.get()));
+  }
+
+  private Expr bits(Expr value) {
+    if (!type().isFloating()) {
+      return Build.convert(type().promoted(), value);
+    }
+    boolean wide = type() == Primitive.DOUBLE;
+    return new Expr.Intrinsic(
+        Builtins.find(
+                wide ? "java.lang.Double" : "java.lang.Float",
+                wide ? "doubleToRawLongBits" : "floatToRawIntBits",
+                List.of(type().javaName()))
+            .orElseThrow(),
+        List.of(value));
+  }
+}

@@ -1,0 +1,130 @@
+package cases;
+
+import dev.kiln.*;
+import dev.kiln.tests.differential.Case;
+
+/** Plain updates that collide give the loop's result. Floats take values whose sums are exact. */
+class Updates {
+  @Case(size = 300_007)
+  @Kernel static void totals(@Index int i, int[] a, int[] small, long[] sum, int[] difference, int[] product, int[] bits, float[] blankFloats, double[] blankDoubles) {
+    sum[0] += a[i];
+    difference[1] -= a[i];
+    product[2] *= a[i] | 1;
+    bits[3] ^= a[i];
+    blankFloats[0] += small[i];
+    blankDoubles[0] = 0.5 * small[i] + blankDoubles[0];
+  }
+
+  @Case(size = 100_003)
+  @Kernel static void buckets(@Index int i, int[] small, int[] a, int[] counts, long[] flags, long[] products, float[] blankFloats, double[] blankDoubles) {
+    counts[small[i]]++;
+    flags[small[i] + i % 1000] |= 1L << i;
+    products[small[i]] *= a[i] | 1;
+    blankFloats[small[i]] -= 0.25; // Through a double.
+    blankDoubles[small[i]] = Math.fma(2.0, small[i], blankDoubles[small[i]]);
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void narrow(@Index int i, int[] small, int[] a, byte[] bytes, short[] shorts, char[] chars, boolean[] flips, boolean[] blank, byte[] least) {
+    bytes[small[i]] += a[i];
+    shorts[i / 7] *= a[i] | 1;
+    chars[3]--;
+    flips[small[i]] = !flips[small[i]];
+    boolean hit = a[i] % 1000 == small[i];
+    blank[small[i]] = blank[small[i]] || hit;
+    least[i % 3] = (byte) Math.min(least[i % 3], (byte) a[i]);
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void extremes(@Index int i, int[] small, int[] a, long[] l, float[] unit, int[] best, long[] worst, int[] chosen, float[] blankFloats, double[] blankDoubles) {
+    best[0] = Math.max(best[0], a[i]);
+    if (l[i] < worst[small[i]]) worst[small[i]] = l[i];
+    chosen[5] = chosen[5] >= a[i] ? chosen[5] : a[i];
+    float v = unit[i];
+    if (v > blankFloats[0]) blankFloats[0] = v;
+    blankDoubles[small[i]] = Math.min(-v, blankDoubles[small[i]]);
+  }
+
+  @Case(size = {301, 203})
+  @Kernel static void columns(@Index int x, @Index int y, int w, int[] a, int[] sums, long[] across, int[][] rows, long[] all) {
+    sums[x] += a[y * w + x];
+    across[y] += x;
+    rows[y][x % 5] += x;
+    all[0] += x * y;
+  }
+
+  @Case(size = {70, 50, 40}, origin = {3, 2, 1})
+  @Kernel static void offsetBox(@Index int x, @Index int y, @Index int z, long[] all) {
+    if (x == y) return;
+    all[7] += x + 1000L * y + 1_000_000L * z;
+  }
+
+  static void bump(long[] cells, int at, long by) { cells[at] += by; }
+  static double plus(double a, double b) { return a + b; }
+  static int noted(int[] notes, int i) { notes[i] = i; return i; }
+
+  @Case(size = 50_021)
+  @Kernel static void spelled(@Index int i, int[] small, long[] helped, double[] blank, int[] named, int[] disturbed, long[] chained) {
+    bump(helped, small[i], i);
+    blank[small[i]] = plus(blank[small[i]], i);
+    int old = named[i / 2];
+    int more = old + small[i];
+    named[i / 2] = more;
+    chained[small[i]] = 3 + chained[small[i]] - i + small[i];
+    chained[0] += noted(disturbed, i);
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void chosenArray(@Index int i, int[] small, int[] odd, int[] even) {
+    int[] counts = i % 2 == 0 ? even : odd;
+    counts[small[i]] += i;
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void neighbours(@Index int i, int k, int[] wide, long[] wider) {
+    for (int j = 0; j < k; j++) wide[i * 4 + j] += i;
+    wider[i] += 1;
+    wider[i + 1] += 2;
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void pitchTooShort(@Index int i, int k, int[] wide) {
+    for (int j = 0; j <= k; j++) wide[i * k + j] += i;
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void oneArrayTwice(@Index int i, int[] wide, int[] alias) {
+    wide[i] += 1;
+    alias[i + 1] += i;
+  }
+
+  @Kernel static void ownBitsStay(@Index int i, int[] perm, float[] f, float[] g, double[] d, float[] h) {
+    f[perm[i]] += d[i];
+    g[perm[i]] = g[perm[i]] + h[i] - 0.1f;
+    d[i] /= 3;
+  }
+
+  @Case(size = 50_021)
+  @Kernel @Reduce(Reduce.Op.SUM) static long whileReducing(@Index int i, int[] small, int[] counts) {
+    counts[small[i]]++;
+    return i;
+  }
+
+  @Case(size = 6400, group = 64)
+  @Kernel(group = 64) static void inGroups(WorkItem item, @Local(16) int[] bins, @Local(3) short[] shorts, @Local(1) float[] sum, int[] small, long[] counts, float[] blank) {
+    int l = item.localId(0), s = small[item.globalId(0)];
+    bins[s]++;
+    shorts[s % 3] += l;
+    sum[0] += s;
+    item.barrier();
+    if (l < 16) counts[l] += bins[l] + shorts[l % 3];
+    if (l == 0) blank[item.groupId(0) / 2] += sum[0];
+  }
+
+  static class InFields {
+    @Buffer int[] counts = new int[16];
+
+    @Case(size = 50_021)
+    @Kernel void count(@Index int i, int[] small) { counts[small[i]] += i; }
+  }
+}

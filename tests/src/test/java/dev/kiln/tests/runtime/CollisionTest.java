@@ -1,0 +1,166 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Atomics;
+import dev.kiln.Device;
+import dev.kiln.Index;
+import dev.kiln.Kept;
+import dev.kiln.Kernel;
+import dev.kiln.Range;
+import dev.kiln.WorkItem;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Items that meet at an element, where only the launch shows it, and what a fault leaves. */
+class CollisionTest {
+  @Kernel
+  static void shift(@Index int i, int by, int[] a) {
+    a[i + by] = a[i];
+  }
+
+  @Kernel
+  static void delay(@Index int i, int[] in, int[] out) {
+    if (i > 0) {
+      out[i] = in[i - 1];
+    }
+  }
+
+  @Kernel
+  static void copy(@Index int i, int[] in, int[] out) {
+    out[i] = in[i];
+  }
+
+  @Kernel
+  static void reverse(@Index int i, int[] a) {
+    a[i] = a[a.length - 1 - i];
+  }
+
+  @Kernel
+  static void down(@Index int x, @Index int y, int from, int[][] m) {
+    if (y >= from) {
+      m[y][x] += m[y - 1][x];
+    }
+  }
+
+  @Kernel
+  static void step(@Index int unused, int[] state) {
+    state[0] = state[0] * 3 + 1;
+  }
+
+  @Kernel
+  static void search(@Index int i, int[] x, boolean[] found, int[] first) {
+    if (i == 0) {
+      first[0] = first[0] * 2 + 1;
+    }
+    if (!found[0] && x[i] == 7) {
+      found[0] = true;
+    }
+  }
+
+  @Kernel
+  static void grid(@Index int x, @Index int y, int pitch, float[] c) {
+    c[y * pitch + x] += 1;
+  }
+
+  @Kernel
+  static void rows(@Index int x, @Index int y, int[][] m) {
+    m[y][x] += y;
+  }
+
+  @Kernel(group = 8)
+  static void scaled(WorkItem item, int[] a) {
+    if (item.localId(0) == 0) {
+      a[item.groupId(0)] = a[item.groupId(0)] * 2 + 1;
+    }
+  }
+
+  @Kernel
+  static void scatter(@Index int i, int m, int[] at, int[] out, int[] bins, long[] total) {
+    for (int k = 0; k < m; k++) {
+      out[k] = at[at[k]];
+      Atomics.add(bins, k, 1);
+      total[0] += 1 + i;
+    }
+  }
+
+  @OnEveryDevice
+  void aLaunchIsRefusedOnlyIfItsItemsDependOnEachOther(Device device) {
+    var launcher = new CollisionTestLauncher(device);
+    int[] a = IntStream.range(0, 8).toArray();
+    launcher.shift(Range.of(4), 4, a);
+    launcher.shift(Range.of(8), 0, a);
+    launcher.step(Range.of(1), a);
+    launcher.reverse(Range.of(1), a);
+    assertThat(a).containsExactly(3, 1, 2, 3, 0, 1, 2, 3);
+    refused(() -> launcher.shift(Range.of(5), 3, a), "Read from one array and write to another");
+    refused(() -> launcher.step(Range.of(2), a), "@Reduce");
+    refused(() -> launcher.reverse(Range.of(8), a), "CollisionTest.java:");
+    refused(() -> launcher.down(Range.of(2, 3), 1, new int[3][2]), "an element of m");
+    assertThat(a).containsExactly(3, 1, 2, 3, 0, 1, 2, 3);
+  }
+
+  @OnEveryDevice
+  void oneArrayMayBePassedTwiceUnlessThatMakesADependence(Device device) {
+    var launcher = new CollisionTestLauncher(device);
+    int[] a = {1, 2, 3, 4};
+    int[] b = new int[4];
+    launcher.delay(Range.of(4), a, b);
+    launcher.copy(Range.of(4), b, b);
+    assertThat(b).containsExactly(0, 1, 2, 3);
+    refused(() -> launcher.delay(Range.of(4), a, a), "through in, which is the same array");
+    try (var whole = device.upload(a)) {
+      refused(() -> launcher.copyAsync(Range.of(3), whole.slice(0, 3), whole.slice(1, 3)), "same array");
+      launcher.copyAsync(Range.of(2), whole.slice(0, 2), whole.slice(2, 2));
+      assertThat(whole.download()).containsExactly(1, 2, 1, 2);
+    }
+  }
+
+  @OnEveryDevice
+  void aFlagAndAnElementOfOneItemAreNoDependence(Device device) {
+    var launcher = new CollisionTestLauncher(device);
+    boolean[] found = {false};
+    int[] first = {4, 5};
+    launcher.search(Range.of(4), new int[] {1, 7, 3, 7}, found, first);
+    launcher.scaled(Range.of(16), first);
+    assertThat(found).containsExactly(true);
+    assertThat(first).containsExactly(19, 11);
+  }
+
+  @OnEveryDevice
+  void theLaunchDecidesWhetherEachItemHasItsOwnElement(Device device) {
+    var launcher = new CollisionTestLauncher(device);
+    for (int pitch : new int[] {64, 0, 63, 65}) {
+      float[] wanted = new float[65 * 2000];
+      IntStream.range(0, 64 * 2000).forEach(i -> wanted[i / 64 * pitch + i % 64]++);
+      float[] c = new float[wanted.length];
+      launcher.grid(Range.of(64, 2000), pitch, c);
+      assertThat(c).isEqualTo(wanted);
+    }
+    int[][] oneRow = new int[2000][];
+    Arrays.fill(oneRow, new int[64]);
+    launcher.rows(Range.of(64, 2000), oneRow);
+    assertThat(oneRow[0]).containsOnly(1999 * 1000);
+  }
+
+  @OnEveryDevice
+  @SuppressWarnings("try")
+  void nothingIsWrittenAfterABadIndex(Device device) {
+    int[] out = {-1, -1, -1};
+    int[] bins = new int[3];
+    long[] total = {0};
+    try (Kept kept = device.keep(out, bins, total)) {
+      assertThatThrownBy(() -> new CollisionTestLauncher(device).scatter(Range.of(1), 3, new int[] {2, 9, 1}, out, bins, total))
+          .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    }
+    assertThat(out).containsExactly(1, -1, -1);
+    assertThat(bins).containsExactly(1, 0, 0);
+    assertThat(total).containsExactly(1);
+  }
+
+  private static void refused(Runnable launch, String text) {
+    assertThatIllegalArgumentException().isThrownBy(launch::run).withMessageContaining("KILN043").withMessageContaining(text);
+  }
+}
