@@ -9,8 +9,10 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.codec to
       dev.kiln,
       dev.kiln.processor;
-  exports dev.kiln.compiler.collision to dev.kiln, dev.kiln.processor;
- exports dev.kiln.compiler.description to
+  exports dev.kiln.compiler.collision to
+      dev.kiln,
+      dev.kiln.processor;
+  exports dev.kiln.compiler.description to
       dev.kiln,
       dev.kiln.processor;
   exports dev.kiln.compiler.diagnostic to

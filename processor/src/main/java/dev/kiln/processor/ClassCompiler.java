@@ -87,7 +87,11 @@ final class ClassCompiler implements Program {
   private Optional<Kernel> check(Linker linker, KernelMethod kernel) throws IOException {
     Linker.Result lowered = linker.lower(kernel);
     List<Finding> findings =
-        Stream.of(lowered.findings(), Uniformity.check(lowered.body()), lowered.kernel().map(Collisions::check).orElse(List.of())).flatMap(List::stream)
+        Stream.of(
+                lowered.findings(),
+                Uniformity.check(lowered.body()),
+                lowered.kernel().map(Collisions::check).orElse(List.of()))
+            .flatMap(List::stream)
             .toList();
     findings.forEach(reporter::report);
     if (findings.isEmpty() && lowered.kernel().isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.ir.Origin;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Origin;
 import org.jspecify.annotations.Nullable;
 
 /**

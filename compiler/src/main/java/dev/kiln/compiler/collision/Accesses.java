@@ -1,26 +1,26 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.ir.Tidy;
-import java.util.function.Predicate;
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.ir.Variable;
-import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
-import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the values of a kernel from its start, and lists its accesses of shared memory. */
@@ -51,7 +51,9 @@ final class Accesses {
     this.exclusive = exclusive;
     symbols = new Symbols(kernel, terms);
     List<Stmt> separate = ChosenArrays.separate(kernel.body());
- body = Walk.mapExpressions(separate.equals(kernel.body()) ? separate : Tidy.tidy(separate),
+    body =
+        Walk.mapExpressions(
+            separate.equals(kernel.body()) ? separate : Tidy.tidy(separate),
             value -> value.rewrite(e -> e instanceof Expr.Get get ? get.variable().get() : e));
     written = Walk.written(body);
     finder = new UpdateFinder(body, values);
@@ -110,7 +112,9 @@ final class Accesses {
     guard = before.learn(test, true, symbols);
     List<Stmt> work = branch.then().stream().dropWhile(Stmt.Declare.class::isInstance).toList();
     for (Stmt statement : branch.then()) {
-      if (statement instanceof Stmt.Store store && work.size() == 1 && branch.otherwise().isEmpty()) {
+      if (statement instanceof Stmt.Store store
+          && work.size() == 1
+          && branch.otherwise().isEmpty()) {
         store(store, branch);
       } else {
         visit(statement);
@@ -127,7 +131,10 @@ final class Accesses {
       guard = afterThen;
     } else if (Walk.fallsThrough(branch.then())) {
       then.forEach((v, value) -> variables.put(v, select(test, value, variable(v))));
-      guard = leaves(branch) ? before.with(afterThen.doubt()).with(guard.doubt()).with(Guard.doubt(test)) : before;
+      guard =
+          leaves(branch)
+              ? before.with(afterThen.doubt()).with(guard.doubt()).with(Guard.doubt(test))
+              : before;
     }
   }
 
@@ -187,11 +194,15 @@ final class Accesses {
         symbols.of(
             List.of(memory, type, writes.getOrDefault(aliases(memory), 0), phase),
             List.of(index),
-            written.contains(memory) || !exclusive.test(memory) ? Symbol.Spread.VARYING : Symbol.Spread.FIXED));
+            written.contains(memory) || !exclusive.test(memory)
+                ? Symbol.Spread.VARYING
+                : Symbol.Spread.FIXED));
   }
 
   private Polynomial select(Polynomial test, Polynomial then, Polynomial otherwise) {
-    return then.equals(otherwise) ? then : symbols.of(Expr.Select.class, List.of(test, then, otherwise));
+    return then.equals(otherwise)
+        ? then
+        : symbols.of(Expr.Select.class, List.of(test, then, otherwise));
   }
 
   private Polynomial value(Expr expression) {
@@ -223,7 +234,8 @@ final class Accesses {
       return value(checked.value());
     } else if (expression instanceof Expr.Select select) {
       Polynomial test = value(select.test());
-      return select(test, valueIf(test, true, select.then()), valueIf(test, false, select.otherwise()));
+      return select(
+          test, valueIf(test, true, select.then()), valueIf(test, false, select.otherwise()));
     } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
       Polynomial left = value(binary.left());
       Polynomial right = valueIf(left, binary.operator() == Operator.AND_THEN, binary.right());
@@ -233,7 +245,8 @@ final class Accesses {
     boolean onInts = expression.operands().stream().allMatch(Accesses::isInt);
     if (expression instanceof Expr.Load load) {
       if (load.memory().space() != Memory.Space.PRIVATE) {
-        var access = new Access(load.memory(), operands.get(0), null, null, guard, phase, load.origin());
+        var access =
+            new Access(load.memory(), operands.get(0), null, null, guard, phase, load.origin());
         all.add(access);
         loads.put(load, access);
       }

@@ -1,11 +1,11 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Expr;
-import java.util.List;
+import dev.kiln.compiler.ir.Stmt;
 import java.util.ArrayList;
-import java.util.Map;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A store to one of several arrays is a branch, whose value was worked out before it from a choice
@@ -35,7 +35,8 @@ final class ChosenArrays {
         && branch.otherwise().size() == 1
         && branch.then().get(0) instanceof Stmt.Store store) {
       Expr value = recent.get(store.value());
-      if (value != null && value.any(e -> e instanceof Expr.Select s && s.test().equals(branch.test()))) {
+      if (value != null
+          && value.any(e -> e instanceof Expr.Select s && s.test().equals(branch.test()))) {
         return side(branch, store.value(), value);
       }
     }
@@ -45,7 +46,9 @@ final class ChosenArrays {
   private static Stmt side(Stmt statement, Expr name, Expr value) {
     if (statement instanceof Stmt.Store store && store.value().equals(name)) {
       return new Stmt.Store(store.memory(), value, store.index(), store.aligned(), store.origin());
-    } else if (statement instanceof Stmt.If branch && branch.then().size() == 1 && branch.otherwise().size() == 1) {
+    } else if (statement instanceof Stmt.If branch
+        && branch.then().size() == 1
+        && branch.otherwise().size() == 1) {
       return new Stmt.If(
           branch.test(),
           List.of(side(branch.then().get(0), name, given(branch.test(), true, value))),
@@ -56,6 +59,9 @@ final class ChosenArrays {
 
   private static Expr given(Expr test, boolean outcome, Expr value) {
     return value.rewrite(
-        e -> e instanceof Expr.Select select && select.test().equals(test) ? (outcome ? select.then() : select.otherwise()) : e);
+        e ->
+            e instanceof Expr.Select select && select.test().equals(test)
+                ? (outcome ? select.then() : select.otherwise())
+                : e);
   }
 }

@@ -1,30 +1,30 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.KnownLaunch;
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.prove.Term;
-import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Tidy;
-import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.KnownLaunch;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import java.util.HashSet;
-import java.util.Optional;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The forms of a kernel in which no update is lost, and the launches in which none would do. */
 public final class Collisions {
@@ -38,7 +38,7 @@ public final class Collisions {
   private final Map<Memory, List<Access>> updates;
   private final Map<Memory, Term> owned = new LinkedHashMap<>();
   private final Set<Memory> atomics = new HashSet<>();
- private final List<Stmt> before = new ArrayList<>();
+  private final List<Stmt> before = new ArrayList<>();
   private final List<Stmt> after = new ArrayList<>();
   private final Kernel fast;
   private final KnownLaunch launch;
@@ -55,18 +55,29 @@ public final class Collisions {
         atomics.add(atomic.memory());
       }
     }
-    updates.forEach((memory, all) -> owned.put(memory, atomics.contains(memory) ? terms.of(0) : Ownership.of(all, accesses.symbols, dimensions)));
-    fast = rewrite(accesses, memory -> !isAssumed(owned(memory)) || mayRepeat(memory, this::isExclusive), this::quickly);
+    updates.forEach(
+        (memory, all) ->
+            owned.put(
+                memory,
+                atomics.contains(memory)
+                    ? terms.of(0)
+                    : Ownership.of(all, accesses.symbols, dimensions)));
+    fast =
+        rewrite(
+            accesses,
+            memory -> !isAssumed(owned(memory)) || mayRepeat(memory, this::isExclusive),
+            this::quickly);
   }
 
   /** Whether a private memory is a total, which outlives a work-item that faults. */
- public static boolean isTotal(Memory memory) {
- return memory.number() < FIRST_TOTAL / 2;
- }
+  public static boolean isTotal(Memory memory) {
+    return memory.number() < FIRST_TOTAL / 2;
+  }
 
- /** The dependences between items for which the build refuses a kernel. */
+  /** The dependences between items for which the build refuses a kernel. */
   public static List<Finding> check(Kernel kernel) {
-    return Dependences.find(new Accesses(kernel, new Terms(), memory -> true), dimensions(kernel)).stream()
+    return Dependences.find(new Accesses(kernel, new Terms(), memory -> true), dimensions(kernel))
+        .stream()
         .filter(Dependence::always)
         .map(Dependence::finding)
         .limit(1)
@@ -77,7 +88,12 @@ public final class Collisions {
     return new Hazards(
         updates.keySet().stream()
             .filter(this::mayCollide)
-            .map(memory -> new Hazards.Updated(memory.isBuffer() ? memory.input() : -1, merging(memory).orElse(null), owned(memory)))
+            .map(
+                memory ->
+                    new Hazards.Updated(
+                        memory.isBuffer() ? memory.input() : -1,
+                        merging(memory).orElse(null),
+                        owned(memory)))
             .toList(),
         Dependences.find(accesses, dimensions));
   }
@@ -107,7 +123,10 @@ public final class Collisions {
   /** The kernel for any launch. */
   public Kernel safe() {
     return updates.keySet().stream().anyMatch(this::mayCollide)
-        ? rewrite(new Accesses(kernel, terms, memory -> false), this::mayCollide, access -> update(access).atomically())
+        ? rewrite(
+            new Accesses(kernel, terms, memory -> false),
+            this::mayCollide,
+            access -> update(access).atomically())
         : kernel;
   }
 
@@ -133,7 +152,12 @@ public final class Collisions {
         && !exclusive.test(memory)
         && (!kernel.isFlatBuffer(memory)
             || Stream.concat(updates.keySet().stream(), atomics.stream())
-                .anyMatch(m -> m.isBuffer() && !exclusive.test(m) && !m.equals(memory) && m.element().equals(memory.element())));
+                .anyMatch(
+                    m ->
+                        m.isBuffer()
+                            && !exclusive.test(m)
+                            && !m.equals(memory)
+                            && m.element().equals(memory.element())));
   }
 
   /** The family of a memory's updates, if there is one and nothing else touches the memory. */
@@ -147,27 +171,44 @@ public final class Collisions {
         families.add(access.update().family());
       }
     }
-    return families.stream().findFirst().filter(unused -> families.size() == 1 && !atomics.contains(memory));
+    return families.stream()
+        .findFirst()
+        .filter(unused -> families.size() == 1 && !atomics.contains(memory));
   }
 
   /** An element that all items update would serialise them, so they update private totals. */
   private List<Stmt> quickly(Access access) {
     Update update = update(access);
     if (kernel.grouped()
-        || kernel.reducer() != null || !isExclusive(access.memory())
+        || kernel.reducer() != null
+        || !isExclusive(access.memory())
         || access.index().spread() != Symbol.Spread.FIXED
         || merging(access.memory()).isEmpty()) {
       return update.atomically();
     }
-    Expr total = start(access.memory().name() + "_total", new Expr.Literal(update.family().identity(update.type())));
+    Expr total =
+        start(
+            access.memory().name() + "_total",
+            new Expr.Literal(update.family().identity(update.type())));
     Expr at = start(access.memory().name() + "_at", Build.integer(-1));
-    after.add(new Stmt.If(Build.binary(Operator.GREATER_EQUAL, at, Build.ZERO), update.by(total, at).atomically(), List.of()));
+    after.add(
+        new Stmt.If(
+            Build.binary(Operator.GREATER_EQUAL, at, Build.ZERO),
+            update.by(total, at).atomically(),
+            List.of()));
     return List.of(set(at, update.index()), set(total, update.applyTo(total)));
   }
 
   /** A total is memory, because a variable that the body never reads would be dropped. */
   private Expr start(String name, Expr value) {
-    var memory = new Memory(FIRST_TOTAL + before.size(), name, value.type(), Memory.Space.PRIVATE, -1, List.of(Build.ONE));
+    var memory =
+        new Memory(
+            FIRST_TOTAL + before.size(),
+            name,
+            value.type(),
+            Memory.Space.PRIVATE,
+            -1,
+            List.of(Build.ONE));
     Expr total = Build.load(memory, Build.ZERO);
     before.add(set(total, value));
     return total;
@@ -177,7 +218,8 @@ public final class Collisions {
     return Build.store(((Expr.Load) total).memory(), Build.ZERO, value);
   }
 
-  private Kernel rewrite(Accesses found, Predicate<Memory> collides, Function<Access, List<Stmt>> lowering) {
+  private Kernel rewrite(
+      Accesses found, Predicate<Memory> collides, Function<Access, List<Stmt>> lowering) {
     IdentityHashMap<Stmt, List<Stmt>> replacements = new IdentityHashMap<>();
     for (Access access : found.all) {
       Update update = access.update();
@@ -186,14 +228,20 @@ public final class Collisions {
         replacements.merge(update.statement(), lowering.apply(access), (a, b) -> Walk.concat(a, b));
       }
     }
-    return replacements.isEmpty() ? kernel : kernel.with(Tidy.tidy(replace(found.body, replacements)));
+    return replacements.isEmpty()
+        ? kernel
+        : kernel.with(Tidy.tidy(replace(found.body, replacements)));
   }
 
-  private static List<Stmt> replace(List<Stmt> body, IdentityHashMap<Stmt, List<Stmt>> replacements) {
+  private static List<Stmt> replace(
+      List<Stmt> body, IdentityHashMap<Stmt, List<Stmt>> replacements) {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
       List<Stmt> others = replacements.get(statement);
-      result.addAll(others != null ? others : List.of(statement.map(e -> e, nested -> replace(nested, replacements))));
+      result.addAll(
+          others != null
+              ? others
+              : List.of(statement.map(e -> e, nested -> replace(nested, replacements))));
     }
     return result;
   }

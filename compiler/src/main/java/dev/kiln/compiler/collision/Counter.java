@@ -1,17 +1,17 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,9 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
       Symbols symbols) {
     Set<Variable> assigned = Walk.assigned(List.of(loop));
     Predicate<Expr> changes =
-        e -> e instanceof Expr.Load || (e instanceof Expr.Get get && assigned.contains(get.variable()));
+        e ->
+            e instanceof Expr.Load
+                || (e instanceof Expr.Get get && assigned.contains(get.variable()));
     if (!(loop.head().isEmpty()
         && loop.step().size() == 1
         && loop.step().get(0) instanceof Stmt.Assign assign
@@ -47,7 +49,8 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
     boolean up = next.operator() == Operator.ADD;
     boolean strict = test.operator() == (up ? Operator.LESS : Operator.GREATER);
     Polynomial step = values.apply(next.right());
-    if (!step.isExact() || !(strict || test.operator() == (up ? Operator.LESS_EQUAL : Operator.GREATER_EQUAL))) {
+    if (!step.isExact()
+        || !(strict || test.operator() == (up ? Operator.LESS_EQUAL : Operator.GREATER_EQUAL))) {
       return null;
     }
     Terms terms = symbols.terms;

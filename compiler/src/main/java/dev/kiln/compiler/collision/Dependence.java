@@ -1,7 +1,7 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.prove.Term;
 
 /**
  * Two accesses that are sure to make one item depend on another in some launches.

@@ -1,22 +1,22 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.TermTable;
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.prove.Term;
-import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Kernel;
-import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.LinkedHashMap;
 import java.util.Set;
-import java.util.HashSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the accesses whose result depends on the order of the items. */
@@ -24,8 +24,8 @@ final class Dependences {
   /** The pairs of accesses grow with the square of a kernel, and each finding costs the launch. */
   private static final int MOST_WORK = 200_000;
 
-/** What it takes to compare two indexes, beside 1 to pass over a pair. */
-private static final int COMPARISON = 500;
+  /** What it takes to compare two indexes, beside 1 to pass over a pair. */
+  private static final int COMPARISON = 500;
 
   private static final int MOST_FOUND = 12;
 
@@ -47,8 +47,10 @@ private static final int COMPARISON = 500;
   static List<Dependence> find(Accesses accesses, Set<Integer> dimensions) {
     var search = new Dependences(accesses.symbols, dimensions);
     // The result of an atomic can be a lock or a ticket, which orders the items.
-    if (Walk.statements(accesses.body).stream().noneMatch(s -> s instanceof Stmt.Atomic a && a.result() != null)) {
-      List<Access> sure = accesses.all.stream().filter(a -> a.guard().doubt() != Guard.Doubt.PERHAPS_ONE).toList();
+    if (Walk.statements(accesses.body).stream()
+        .noneMatch(s -> s instanceof Stmt.Atomic a && a.result() != null)) {
+      List<Access> sure =
+          accesses.all.stream().filter(a -> a.guard().doubt() != Guard.Doubt.PERHAPS_ONE).toList();
       search.compare(sure, true);
       search.compare(sure, false);
     }
@@ -63,7 +65,9 @@ private static final int COMPARISON = 500;
         if (++work > MOST_WORK || found.size() >= MOST_FOUND) {
           return;
         } else if (write.phase() == other.phase()
-            && (sameName ? write.memory().equals(other.memory()) : mayAlias(write.memory(), other.memory()))
+            && (sameName
+                ? write.memory().equals(other.memory())
+                : mayAlias(write.memory(), other.memory()))
             && conflict(write, other)) {
           work += COMPARISON;
           atOneElement(write, other, o < w);
@@ -83,7 +87,8 @@ private static final int COMPARISON = 500;
   /** Plain stores do not conflict: they may all store the same, and any one of them may stay. */
   private static boolean conflict(Access write, Access other) {
     return other.stored() == null
-        || (write.update() != null && (other.update() == null || other.update().family() != write.update().family()));
+        || (write.update() != null
+            && (other.update() == null || other.update().family() != write.update().family()));
   }
 
   /** Both have one index, which ignores a dimension. */
@@ -94,11 +99,13 @@ private static final int COMPARISON = 500;
       return;
     } else if (write.update() == null && write.stored() != null) {
       // A flag is the same whoever sets it, and an item that stores first may read its own value.
-      if (write.stored().spread() != Symbol.Spread.VARYING || !(otherIsFirst || (everyItem && !kernel.grouped()))) {
+      if (write.stored().spread() != Symbol.Spread.VARYING
+          || !(otherIsFirst || (everyItem && !kernel.grouped()))) {
         return;
       }
     }
-    List<Symbol> moving = index.symbols().stream().filter(s -> s.spread == Symbol.Spread.VARYING).toList();
+    List<Symbol> moving =
+        index.symbols().stream().filter(s -> s.spread == Symbol.Spread.VARYING).toList();
     Expr.Id.Kind kind = kindOfIds(write, other);
     for (int d = 0; kind != null && d < (kernel.grouped() ? 1 : kernel.indexes()); d++) {
       Symbol id = symbols.idSymbol(kind, d);
@@ -106,7 +113,10 @@ private static final int COMPARISON = 500;
       Term when = terms.min(together(write, other, id), terms.eq(shift(write, other), terms.of(0)));
       if (moving.stream().allMatch(s -> s.isId() && !kernel.grouped() && !s.equals(id))) {
         add(write, other, terms.min(when, items.holds(2, terms)), dimensions.contains(d));
-      } else if (moving.size() == 1 && moving.get(0).isPartOf(id) && everyItem && write.guard().equals(other.guard())) {
+      } else if (moving.size() == 1
+          && moving.get(0).isPartOf(id)
+          && everyItem
+          && write.guard().equals(other.guard())) {
         Term divisor = symbols.term(moving.get(0).operands.get(1));
         Term shared =
             moving.get(0).operation == Operator.DIVIDE
@@ -121,7 +131,9 @@ private static final int COMPARISON = 500;
   private Expr.Id.@Nullable Kind kindOfIds(Access write, Access other) {
     Set<Expr.Id.Kind> kinds = new HashSet<>();
     for (Access access : List.of(write, other)) {
-      access.guard().ranges().keySet().stream().filter(Symbol::isId).forEach(id -> kinds.add(((Expr.Id) id.operation).kind()));
+      access.guard().ranges().keySet().stream()
+          .filter(Symbol::isId)
+          .forEach(id -> kinds.add(((Expr.Id) id.operation).kind()));
     }
     return write.memory().isBuffer() && Set.of(Expr.Id.Kind.GLOBAL_ID).containsAll(kinds)
         ? Expr.Id.Kind.GLOBAL_ID
@@ -138,18 +150,32 @@ private static final int COMPARISON = 500;
       Interval others = other.guard().range(id);
       Term when = together(write, other, id);
       Term shift = shift(write, other);
-      if (stride.equals(Polynomial.ZERO) || write.index().any(s -> s.spread == Symbol.Spread.VARYING && !s.isId())) {
+      if (stride.equals(Polynomial.ZERO)
+          || write.index().any(s -> s.spread == Symbol.Spread.VARYING && !s.isId())) {
         continue;
       }
       int neighbour = gap.equals(stride) ? 1 : gap.plus(stride).equals(Polynomial.ZERO) ? -1 : 0;
       Polynomial mirrored = gap.minus(stride.times(Polynomial.of(List.of(id), 2)));
       if (neighbour != 0 && (shift.equals(terms.of(0)) || !stride.isExact())) {
-        add(write, other, terms.all(when, terms.eq(shift, terms.of(0)), meet(writers, terms.of(neighbour), others)), true);
+        add(
+            write,
+            other,
+            terms.all(
+                when, terms.eq(shift, terms.of(0)), meet(writers, terms.of(neighbour), others)),
+            true);
       } else if (gap.isExact() && stride.isExact()) {
         Term elements = terms.add(symbols.term(gap), shift);
         Term steps = quotient(elements, symbols.term(stride));
         Term whole = terms.eq(terms.mul(steps, symbols.term(stride)), elements);
-        add(write, other, terms.all(when, whole, terms.eq(terms.eq(steps, terms.of(0)), terms.of(0)), meet(writers, steps, others)), false);
+        add(
+            write,
+            other,
+            terms.all(
+                when,
+                whole,
+                terms.eq(terms.eq(steps, terms.of(0)), terms.of(0)),
+                meet(writers, steps, others)),
+            false);
       } else if (mirrored.isExact() && stride.equals(Polynomial.ONE)) {
         // As in a[i] = a[n - 1 - i]. The middle item meets only itself.
         Term sum = terms.sub(terms.of(0), terms.add(symbols.term(mirrored), shift));
@@ -179,7 +205,9 @@ private static final int COMPARISON = 500;
     Term all = terms.min(write.guard().isReached(terms), other.guard().isReached(terms));
     for (Symbol symbol : write.guard().ranges().keySet()) {
       if (!symbol.equals(moving)) {
-        all = terms.min(all, meet(write.guard().range(symbol), terms.of(0), other.guard().range(symbol)));
+        all =
+            terms.min(
+                all, meet(write.guard().range(symbol), terms.of(0), other.guard().range(symbol)));
       }
     }
     return all;
@@ -203,7 +231,8 @@ private static final int COMPARISON = 500;
   /** Only a kernel that is plainly meant for several items can be refused by the build. */
   private void add(Access write, Access other, Term when, boolean plainly) {
     boolean sameName = write.memory().equals(other.memory());
-    List<Position> trail = write.origin().trail().isEmpty() ? List.of(kernel.at()) : write.origin().trail();
+    List<Position> trail =
+        write.origin().trail().isEmpty() ? List.of(kernel.at()) : write.origin().trail();
     Position there = other.origin().trail().isEmpty() ? kernel.at() : other.origin().trail().get(0);
     var finding =
         new Finding(
@@ -211,12 +240,17 @@ private static final int COMPARISON = 500;
             List.of(
                 write.memory().name(),
                 trail.get(0).fileAndLine(),
-                other.stored() == null ? "reads" : other.update() == null ? "overwrites" : "updates with another operator",
+                other.stored() == null
+                    ? "reads"
+                    : other.update() == null ? "overwrites" : "updates with another operator",
                 sameName ? "" : " through " + other.memory().name() + ", which is the same array,",
                 there.fileAndLine(),
                 advice(write, other)),
             trail);
-    boolean always = sameName && (when.alwaysHolds() || (plainly && TermTable.tester(Dependences::ordinary).test(when)));
+    boolean always =
+        sameName
+            && (when.alwaysHolds()
+                || (plainly && TermTable.tester(Dependences::ordinary).test(when)));
     if (!terms.eq(when, terms.of(0)).alwaysHolds()) {
       int a = write.memory().input();
       int b = other.memory().input();
@@ -225,11 +259,11 @@ private static final int COMPARISON = 500;
   }
 
   /** A launch in which every size, length and bound is the same round number. */
- private static long ordinary(Expr.Host value) {
- return value.kind() == Expr.Host.Kind.ORIGIN || value.kind() == Expr.Host.Kind.START ? 0 : 1024;
- }
+  private static long ordinary(Expr.Host value) {
+    return value.kind() == Expr.Host.Kind.ORIGIN || value.kind() == Expr.Host.Kind.START ? 0 : 1024;
+  }
 
- private static String advice(Access write, Access other) {
+  private static String advice(Access write, Access other) {
     if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
       return "Read from one array and write to another. For a running total, use a scan";
     }

@@ -1,17 +1,17 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Updates;
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Constant;
-import java.util.List;
-import java.util.Set;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Updates that commute with each other, apart from the rounding of floats. */
 public enum Family {
@@ -32,20 +32,41 @@ public enum Family {
   public Constant identity(Primitive type) {
     Constant one = Constant.of(1).to(type);
     return switch (this) {
-          case ADD, OR, XOR -> new Constant(type, 0).negated();
-          case MULTIPLY -> one;
-          case AND -> type == Primitive.BOOLEAN ? one : one.negated();
-          case MIN -> type.isFloating() ? Constant.of(Double.POSITIVE_INFINITY).to(type) : new Constant(type, type.greatest());
-          case MAX -> type.isFloating() ? Constant.of(Double.NEGATIVE_INFINITY).to(type) : new Constant(type, type.least()); }; }
+      case ADD, OR, XOR -> new Constant(type, 0).negated();
+      case MULTIPLY -> one;
+      case AND -> type == Primitive.BOOLEAN ? one : one.negated();
+      case MIN ->
+          type.isFloating()
+              ? Constant.of(Double.POSITIVE_INFINITY).to(type)
+              : new Constant(type, type.greatest());
+      case MAX ->
+          type.isFloating()
+              ? Constant.of(Double.NEGATIVE_INFINITY).to(type)
+              : new Constant(type, type.least());
+    };
+  }
 
- public long apply(long a, long b) {
- return switch (this) { case ADD -> a + b; case MULTIPLY -> a * b; case AND -> a & b; case OR -> a | b; case XOR -> a ^ b; case MIN -> Math.min(a, b); case MAX -> Math.max(a, b); };
- }
+  public long apply(long a, long b) {
+    return switch (this) {
+      case ADD -> a + b;
+      case MULTIPLY -> a * b;
+      case AND -> a & b;
+      case OR -> a | b;
+      case XOR -> a ^ b;
+      case MIN -> Math.min(a, b);
+      case MAX -> Math.max(a, b);
+    };
+  }
 
- public double apply(double a, double b) {
- return switch (this) { case ADD -> a + b; case MULTIPLY -> a * b; case MIN -> Math.min(a, b); case MAX -> Math.max(a, b);
- case AND, OR, XOR -> throw new IllegalStateException(this + " takes no floats"); };
- }
+  public double apply(double a, double b) {
+    return switch (this) {
+      case ADD -> a + b;
+      case MULTIPLY -> a * b;
+      case MIN -> Math.min(a, b);
+      case MAX -> Math.max(a, b);
+      case AND, OR, XOR -> throw new IllegalStateException(this + " takes no floats");
+    };
+  }
 
   /** Combines two elements. */
   Expr apply(Expr a, Expr b) {
@@ -54,7 +75,9 @@ public enum Family {
     Expr right = Build.convert(type.promoted(), b);
     return Build.convert(
         type,
-        this == MULTIPLY ? Build.binary(Operator.MULTIPLY, left, right) : Updates.of(word(), left, right));
+        this == MULTIPLY
+            ? Build.binary(Operator.MULTIPLY, left, right)
+            : Updates.of(word(), left, right));
   }
 
   /** The family of the update that gives an element a new value; null if it does not commute. */
@@ -78,7 +101,9 @@ public enum Family {
     Expr inner = carrying.get(0);
     Primitive element = (Primitive) old.type();
     if (value instanceof Expr.Convert convert) {
-      boolean lossless = convert.type().isFloating() == element.isFloating() && convert.type().bytes() >= element.bytes();
+      boolean lossless =
+          convert.type().isFloating() == element.isFloating()
+              && convert.type().bytes() >= element.bytes();
       return lossless && collect(inner, old, found);
     }
     Family family = null;
@@ -103,7 +128,10 @@ public enum Family {
       // The classes of the boxes have these too.
       String name = call.builtin().name();
       boolean kept = element.isFloating() || fits(operands.get(first ? 1 : 0), element);
-      family = name.equals("sum") ? ADD : !kept ? null : name.equals("min") ? MIN : name.equals("max") ? MAX : null;
+      family =
+          name.equals("sum")
+              ? ADD
+              : !kept ? null : name.equals("min") ? MIN : name.equals("max") ? MAX : null;
     }
     if (family != null) {
       found.add(family);
@@ -137,13 +165,14 @@ public enum Family {
   }
 
   private static Expr unwidened(Expr value) {
-    return value instanceof Expr.Convert convert && widens((Primitive) convert.operand().type(), convert.type())
+    return value instanceof Expr.Convert convert
+            && widens((Primitive) convert.operand().type(), convert.type())
         ? unwidened(convert.operand())
         : value;
   }
 
   private static boolean widens(Primitive from, Primitive to) {
-    return from.isFloating() || to.isFloating()
+    return (from.isFloating() || to.isFloating())
         ? from == to || (from == Primitive.FLOAT && to == Primitive.DOUBLE)
         : to.least() <= from.least() && from.greatest() <= to.greatest();
   }

@@ -1,11 +1,11 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
-import java.util.Map;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,9 @@ record Guard(Map<Symbol, Interval> ranges, Term reached, Doubt doubt) {
               : null;
       if (narrowed != null) {
         Doubt ofParts = doubt(test);
-        return left.minus(right).any(s -> !s.exact && !s.isId()) ? narrowed.with(ofParts) : narrowed;
+        return left.minus(right).any(s -> !s.exact && !s.isId())
+            ? narrowed.with(ofParts)
+            : narrowed;
       }
     }
     return with(doubt(test));
@@ -126,7 +128,8 @@ record Guard(Map<Symbol, Interval> ranges, Term reached, Doubt doubt) {
       case GREATER_EQUAL -> new Interval(terms.max(low, limit), high);
       case EQUAL -> range.meet(new Interval(limit, limit), terms);
       default ->
-          new Interval(terms.add(low, terms.eq(low, limit)), terms.sub(high, terms.eq(high, limit)));
+          new Interval(
+              terms.add(low, terms.eq(low, limit)), terms.sub(high, terms.eq(high, limit)));
     };
   }
 

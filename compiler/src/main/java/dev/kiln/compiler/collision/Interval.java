@@ -1,7 +1,7 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 
 /** The whole numbers from one term to another, both included. */
 record Interval(Term low, Term high) {

@@ -1,20 +1,20 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.Objects;
-import java.util.function.Predicate;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Finds when no two items update one element.
@@ -170,7 +170,10 @@ final class Ownership {
       Term clear = less(below, digit.stride());
       Term still = terms.eq(digit.width(), terms.of(0));
       // An id is not expected to stand still, so that hopeless updates are atomic in every variant.
-      Term excused = digit.isId() ? terms.of(still.alwaysHolds() ? 1 : 0) : terms.max(still, less(digit.stride(), leastId));
+      Term excused =
+          digit.isId()
+              ? terms.of(still.alwaysHolds() ? 1 : 0)
+              : terms.max(still, less(digit.stride(), leastId));
       all = terms.min(all, terms.max(clear, excused));
       span = terms.add(span, terms.mul(digit.stride(), digit.width()));
     }
@@ -181,7 +184,8 @@ final class Ownership {
   private List<Digit> digits(List<Polynomial> subscripts) {
     Polynomial first = subscripts.get(0);
     Predicate<List<Symbol>> hasId = product -> product.stream().anyMatch(ids::contains);
-    Predicate<List<Symbol>> isFixed = p -> p.stream().allMatch(s -> s.spread == Symbol.Spread.FIXED);
+    Predicate<List<Symbol>> isFixed =
+        p -> p.stream().allMatch(s -> s.spread == Symbol.Spread.FIXED);
     List<Digit> digits = new ArrayList<>();
     List<Map<Polynomial, Interval>> moves = new ArrayList<>();
     List<Polynomial> offsets = new ArrayList<>();
@@ -221,18 +225,27 @@ final class Ownership {
     return digits;
   }
 
-  /** Offsets go with a digit of stride 1, as in a row and its last element, or else make their own. */
+  /**
+   * Offsets go with a digit of stride 1, as in a row and its last element, or else make their own.
+   */
   private void addOffsets(List<Polynomial> offsets, List<Map<Polynomial, Interval>> moves) {
     boolean hasUnits = moves.stream().anyMatch(byStride -> byStride.containsKey(Polynomial.ONE));
     Map<List<Symbol>, BigInteger> divisors = new HashMap<>();
     for (Polynomial offset : offsets) {
-      offset.coefficients().forEach((product, times) -> divisors.merge(product, BigInteger.valueOf(times).abs(), BigInteger::gcd));
+      offset
+          .coefficients()
+          .forEach(
+              (product, times) ->
+                  divisors.merge(product, BigInteger.valueOf(times).abs(), BigInteger::gcd));
     }
     for (int i = 0; i < offsets.size(); i++) {
       for (Map.Entry<List<Symbol>, Integer> part : offsets.get(i).coefficients().entrySet()) {
         int divisor = Objects.requireNonNull(divisors.get(part.getKey())).intValue();
         Polynomial stride = hasUnits ? Polynomial.ONE : Polynomial.of(part.getKey(), divisor);
-        Term steps = hasUnits ? symbols.term(Polynomial.of(part.getKey(), part.getValue())) : terms.of(part.getValue() / divisor);
+        Term steps =
+            hasUnits
+                ? symbols.term(Polynomial.of(part.getKey(), part.getValue()))
+                : terms.of(part.getValue() / divisor);
         moves.get(i).merge(stride, new Interval(steps, steps), (a, b) -> a.plus(b, terms));
       }
     }

@@ -1,7 +1,7 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.type.Operator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
-import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
 import java.util.Objects;
-import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the values of one kernel, so that equal operations on equal values give equal results. */
@@ -67,8 +67,7 @@ final class Symbols {
     Term groups = terms.div(term(size), term(group));
     var id = new Expr.Id(kind, d);
     return switch (kind) {
-      case GLOBAL_ID ->
-          id(id, term(origin(d)), terms.leaf(Expr.Host.range(Expr.Host.Kind.END, d)));
+      case GLOBAL_ID -> id(id, term(origin(d)), terms.leaf(Expr.Host.range(Expr.Host.Kind.END, d)));
       case LOCAL_ID -> id(id, terms.of(0), term(group));
       case GROUP_ID -> id(id, terms.of(0), groups);
       case GLOBAL_SIZE -> size;
@@ -87,7 +86,9 @@ final class Symbols {
 
   /** The dimensions that a launch may have. */
   int rank() {
-    return kernel.indexes() > 0 ? kernel.indexes() : kernel.group().isEmpty() ? 3 : kernel.group().size();
+    return kernel.indexes() > 0
+        ? kernel.indexes()
+        : kernel.group().isEmpty() ? 3 : kernel.group().size();
   }
 
   private Polynomial id(Expr.Id id, Term first, Term end) {
@@ -114,7 +115,10 @@ final class Symbols {
       return binary(Operator.MULTIPLY, a, Polynomial.of(1 << places));
     } else if (operator.isShift() && ofId && places < 31) {
       return binary(Operator.DIVIDE, a, Polynomial.of(1 << places));
-    } else if (operator == Operator.AND && ofId && Integer.lowestOneBit(b.constant() + 1) > b.constant() && b.constant() >= 0) {
+    } else if (operator == Operator.AND
+        && ofId
+        && Integer.lowestOneBit(b.constant() + 1) > b.constant()
+        && b.constant() >= 0) {
       return binary(Operator.REMAINDER, a, b.plus(Polynomial.ONE));
     }
     Polynomial sum =
@@ -131,7 +135,8 @@ final class Symbols {
     }
     Symbol result = of(operator, List.of(a, b), Symbol.Spread.FIXED);
     boolean byId = a.any(s -> s.followsId) || b.any(s -> s.followsId);
-    boolean periodic = b.isConstant() && (operator == Operator.REMAINDER || operator == Operator.AND);
+    boolean periodic =
+        b.isConstant() && (operator == Operator.REMAINDER || operator == Operator.AND);
     if (operator.isComparison()) {
       result.singlesOut |= byId;
     } else {
@@ -156,7 +161,8 @@ final class Symbols {
       result.exact = a.isExact() && result.operation == Operator.DIVIDE;
       result.range =
           result.operation == Operator.DIVIDE
-              ? new Interval(terms.div(dividend.low(), divisor), terms.div(dividend.high(), divisor))
+              ? new Interval(
+                  terms.div(dividend.low(), divisor), terms.div(dividend.high(), divisor))
               : new Interval(terms.of(0), last);
     } else if (result.operation == Operator.REMAINDER) {
       result.valid = valid;
@@ -193,7 +199,9 @@ final class Symbols {
         factor = symbol.exact ? terms.mul(factor, symbol.range.low()) : factor;
         moving = symbol.exact ? moving : symbol.range;
       }
-      sum = sum.plus(moving == null ? new Interval(factor, factor) : moving.times(factor, terms), terms);
+      sum =
+          sum.plus(
+              moving == null ? new Interval(factor, factor) : moving.times(factor, terms), terms);
     }
     return sum;
   }

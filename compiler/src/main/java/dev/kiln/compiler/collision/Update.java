@@ -1,15 +1,15 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.builtin.Builtins;
-import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Operator;
-import java.util.List;
+import dev.kiln.compiler.type.Primitive;
 import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,9 @@ record Update(
     return next.rewrite(e -> e.equals(old.get()) ? value : e);
   }
 
-  /** Whether a run of such updates can be applied to an identity first, and to the element later. */
+  /**
+   * Whether a run of such updates can be applied to an identity first, and to the element later.
+   */
   boolean merges() {
     // A comparison of floats treats NaN and -0.0 in its own way.
     return !(type().isFloating() && next.any(e -> e instanceof Expr.Select));
@@ -46,13 +48,16 @@ record Update(
 
   /** The same update at another index, by one element. */
   Update by(Expr value, Expr at) {
-    return new Update(family, store, at, old, family.apply(old.get(), value), statement, preludes, loads);
+    return new Update(
+        family, store, at, old, family.apply(old.get(), value), statement, preludes, loads);
   }
 
   /** It gives the bits that the plain update would, in case the element is the item's own. */
   List<Stmt> atomically() {
     boolean oneStep = next.operands().contains(old.get()) && next.operands().size() == 2;
-    if (family == Family.MULTIPLY || type().bytes() < Integer.BYTES || (type().isFloating() && !oneStep)) {
+    if (family == Family.MULTIPLY
+        || type().bytes() < Integer.BYTES
+        || (type().isFloating() && !oneStep)) {
       return bySwapping();
     }
     Expr operand =
@@ -85,7 +90,8 @@ record Update(
   }
 
   private Stmt atomic(@Nullable Variable result, String operation, Expr... operands) {
-    return new Stmt.Atomic(result, operation, store.memory(), List.of(operands), index, store.origin());
+    return new Stmt.Atomic(
+        result, operation, store.memory(), List.of(operands), index, store.origin());
   }
 
   private Expr isOld(Variable value) {

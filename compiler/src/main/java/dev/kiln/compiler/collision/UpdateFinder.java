@@ -1,18 +1,18 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.type.Primitive;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.Map;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises a commutative update in a store, however it is spelled. */
@@ -47,7 +47,8 @@ final class UpdateFinder {
    * @param before the value of the element before the store
    */
   @Nullable Update find(Stmt.Store store, Stmt.@Nullable If branch, Polynomial before) {
-    if (!(store.value().type() instanceof Primitive type) || !type.equals(store.memory().element())) {
+    if (!(store.value().type() instanceof Primitive type)
+        || !type.equals(store.memory().element())) {
       return null;
     }
     var attempt = new Attempt(type, before);
@@ -81,14 +82,16 @@ final class UpdateFinder {
 
     @Nullable Update finish(Stmt.Store store, Stmt statement, Expr next) {
       Family family = failed ? null : Family.of(next, old);
-      boolean unused = met.entrySet().stream().allMatch(e -> e.getValue().equals(uses.get(e.getKey())));
+      boolean unused =
+          met.entrySet().stream().allMatch(e -> e.getValue().equals(uses.get(e.getKey())));
       return family == null || index == null || !unused
           ? null
           : new Update(family, store, index, old, next, statement, preludes, loads);
     }
 
     boolean carries(Expr value, int hops) {
-      return value.any(e -> isOld(e) || (e instanceof Expr.Get get && carries(get.variable(), hops)));
+      return value.any(
+          e -> isOld(e) || (e instanceof Expr.Get get && carries(get.variable(), hops)));
     }
 
     private boolean carries(Variable variable, int hops) {
@@ -105,7 +108,9 @@ final class UpdateFinder {
       return value instanceof Expr.Load && before.equals(values.get(value));
     }
 
-    /** What is lazy is evaluated only sometimes, so it cannot go into the prelude if it can fault. */
+    /**
+     * What is lazy is evaluated only sometimes, so it cannot go into the prelude if it can fault.
+     */
     Expr template(Expr value, Stmt in, boolean lazy) {
       List<Stmt> prelude = preludes.computeIfAbsent(in, unused -> new ArrayList<>());
       if (isOld(value)) {
@@ -113,20 +118,27 @@ final class UpdateFinder {
         if (index == null) {
           failed |= lazy;
           index = name("index", value.operands().get(0), prelude);
- } else if (!lazy) { prelude.add(new Stmt.Evaluate(value.operands().get(0))); }
+        } else if (!lazy) {
+          prelude.add(new Stmt.Evaluate(value.operands().get(0)));
+        }
         return old.get();
       } else if (value instanceof Expr.Convert convert) {
         return Build.convert(convert.type(), template(convert.operand(), in, lazy));
       } else if (!carries(value, MOST_HOPS)) {
         return value instanceof Expr.Literal ? value : operand(value, prelude, lazy);
-      } else if (value instanceof Expr.Checked) { failed = true; return value;
- } else if (value instanceof Expr.Get get) { if (met.merge(get.variable(), 1, Integer::sum) == 1) {
+      } else if (value instanceof Expr.Checked) {
+        failed = true;
+        return value;
+      } else if (value instanceof Expr.Get get) {
+        if (met.merge(get.variable(), 1, Integer::sum) == 1) {
           Stmt.Declare declare = Objects.requireNonNull(definitions.get(get.variable()));
           templates.put(get.variable(), template(declare.expressions().get(0), declare, false));
         }
         return Objects.requireNonNull(templates.get(get.variable()));
       }
-      boolean chooses = value instanceof Expr.Select || (value instanceof Expr.Binary binary && binary.operator().isLazy());
+      boolean chooses =
+          value instanceof Expr.Select
+              || (value instanceof Expr.Binary binary && binary.operator().isLazy());
       List<Expr> parts = new ArrayList<>();
       Expr result =
           value.map(
@@ -164,7 +176,11 @@ final class UpdateFinder {
       return call.helper().body().get(0) instanceof Stmt.Return only
           ? only.expressions()
               .get(0)
-              .rewrite(e -> e instanceof Expr.Get get ? call.operands().get(parameters.indexOf(get.variable())) : e)
+              .rewrite(
+                  e ->
+                      e instanceof Expr.Get get
+                          ? call.operands().get(parameters.indexOf(get.variable()))
+                          : e)
           : call;
     }
   }

@@ -1,8 +1,8 @@
 /**
- * Finds where two work-items may meet at one element, so that a kernel computes what its loop would.
- * Commutative updates become atomic unless each item has its own element, and other dependences are
- * refused where they are sure. A doubt costs speed in the first case, and a refusal in the second.
- * Imports the IR and the prover's terms.
+ * Finds where two work-items may meet at one element, so that a kernel computes what its loop
+ * would. Commutative updates become atomic unless each item has its own element, and other
+ * dependences are refused where they are sure. A doubt costs speed in the first case, and a refusal
+ * in the second. Imports the IR and the prover's terms.
  */
 @NullMarked
 package dev.kiln.compiler.collision;

@@ -22,7 +22,9 @@ final class Features {
   private Features() {}
 
   /** A device is not refused for atomics that only the fall-back has. */
-  static List<Feature> of(Kernel kernel, List<Stmt> fastest, List<Stmt> checked) { List<Expr> parts = new ArrayList<>(); collect(checked, parts, new HashSet<>());
+  static List<Feature> of(Kernel kernel, List<Stmt> fastest, List<Stmt> checked) {
+    List<Expr> parts = new ArrayList<>();
+    collect(checked, parts, new HashSet<>());
     Map<Feature, Boolean> needs = new LinkedHashMap<>();
     needs.put(Feature.FLOAT, parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
     needs.put(

@@ -1,7 +1,7 @@
 package dev.kiln.compiler.description;
 
-import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Links;
@@ -51,7 +51,9 @@ public record KernelSpec(
     List<Input> inputs,
     Map<Integer, Term> overwrites,
     List<Site> sites,
-    Variants variants, Hazards hazards, @Nullable HandWritten handWritten,
+    Variants variants,
+    Hazards hazards,
+    @Nullable HandWritten handWritten,
     byte @Nullable [] code) {
 
   /** What a kernel can need of a device. */
@@ -108,7 +110,8 @@ public record KernelSpec(
         kernel.inputs(),
         plan.overwrites(),
         kernel.sites(),
-        Variants.of(plan, source), plan.hazards(),
+        Variants.of(plan, source),
+        plan.hazards(),
         null,
         Codec.write(kernel));
   }
@@ -136,7 +139,8 @@ public record KernelSpec(
         inputs,
         Map.of(),
         twin.sites(),
-        Variants.only(Variant.handWritten(source.entry(), List.of())), Hazards.NONE,
+        Variants.only(Variant.handWritten(source.entry(), List.of())),
+        Hazards.NONE,
         source,
         lowered ? Codec.write(twin) : null);
   }
@@ -161,7 +165,8 @@ public record KernelSpec(
         inputs,
         Map.of(),
         List.of(),
-        Variants.only(variant), Hazards.NONE,
+        Variants.only(variant),
+        Hazards.NONE,
         new HandWritten(name, List.of(), List.of()),
         null);
   }

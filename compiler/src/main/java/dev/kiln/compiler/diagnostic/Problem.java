@@ -78,7 +78,9 @@ public enum Problem {
       41,
       "Subgroups, shuffles, sums and scans need a fixed group size. Give one, as in @Kernel(group = 256)."),
   UNROLL(42, "@Unroll %s."),
- DEPENDENCE(43, "One work-item writes an element of %s at %s that another %s%s at %s, so the result would depend on their order. %s."),
+  DEPENDENCE(
+      43,
+      "One work-item writes an element of %s at %s that another %s%s at %s, so the result would depend on their order. %s."),
   OUTSIDE_RUN(
       50,
       "%s exists only in the run() of an Aparapi class. Mark run() @Kernel, or take an @Index or a WorkItem and pass arrays as arguments."),

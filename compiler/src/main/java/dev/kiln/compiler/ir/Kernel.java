@@ -35,11 +35,13 @@ public record Kernel(
     List<EnumType> enums) {
 
   public Kernel with(List<Stmt> newBody) {
- return new Kernel(name, at, indexes, grouped, group, subgroup, fast, inputs, sites, newBody, reducer, routines, links, uses, enums);
- }
+    return new Kernel(
+        name, at, indexes, grouped, group, subgroup, fast, inputs, sites, newBody, reducer,
+        routines, links, uses, enums);
+  }
 
- /**
- * Whether a memory holds a one-dimensional array of the host's, which has a start in its buffer.
+  /**
+   * Whether a memory holds a one-dimensional array of the host's, which has a start in its buffer.
    */
   public boolean isFlatBuffer(Memory memory) {
     return memory.isBuffer() && ((ArrayType) inputs.get(memory.input()).type()).dimensions() == 1;

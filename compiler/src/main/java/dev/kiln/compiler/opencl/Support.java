@@ -198,8 +198,10 @@ final class Support {
    */
   String atomic(String operation, Memory memory) {
     Primitive type = (Primitive) memory.element();
-    if (type.bytes() < Integer.BYTES) { return narrowSwap(memory); }
- String prefix = "atomic_";
+    if (type.bytes() < Integer.BYTES) {
+      return narrowSwap(memory);
+    }
+    String prefix = "atomic_";
     if (type.bytes() == Long.BYTES) {
       prefix = "atom_";
       for (String level :
@@ -219,16 +221,21 @@ final class Support {
         : define(
             "kiln_atomic_" + operation + "_" + CTypes.space(memory) + "_" + type.javaName(),
             () ->
-                floatingAtomic(operation, type, builtIn, swap).replace("$FIRST", nativeAdd(operation, memory))
+                floatingAtomic(operation, type, builtIn, swap)
+                    .replace("$FIRST", nativeAdd(operation, memory))
                     .replace("$S", CTypes.space(memory))
                     .replace("$T", type.javaName())
                     .replace("$I", type == Primitive.FLOAT ? "int" : "long"));
   }
 
-  /** The only atomic on bytes and shorts: compareAndExchange, through the word round the element. */
- private String narrowSwap(Memory memory) {
- return define("kiln_atomic_swap_" + CTypes.space(memory) + "_" + memory.element().javaName(),
- () -> """
+  /**
+   * The only atomic on bytes and shorts: compareAndExchange, through the word round the element.
+   */
+  private String narrowSwap(Memory memory) {
+    return define(
+        "kiln_atomic_swap_" + CTypes.space(memory) + "_" + memory.element().javaName(),
+        () ->
+            """
      static $T $NAME($S $T *p, $T expected, $T value) {
        int lane = (size_t) p % 4 / sizeof($T);
        $S uint *word = ($S uint *) (p - lane);
@@ -242,17 +249,21 @@ final class Support {
        }
        return seen.lanes[lane];
      }
-     """.replace("$S", CTypes.space(memory)).replace("$T", file.types.stored(memory.element())));
- }
+     """
+                .replace("$S", CTypes.space(memory))
+                .replace("$T", file.types.stored(memory.element())));
+  }
 
- /**
- * NVIDIA adds floats in one instruction, where many items that swap at one address take seconds.
- * It flushes subnormal floats, which cannot show beside so large a value.
- */
- private static String nativeAdd(String operation, Memory memory) {
- if (!operation.equals("add") || !memory.isBuffer()) { return ""; }
- boolean wide = memory.element() == Primitive.DOUBLE;
- return """
+  /**
+   * NVIDIA adds floats in one instruction, where many items that swap at one address take seconds.
+   * It flushes subnormal floats, which cannot show beside so large a value.
+   */
+  private static String nativeAdd(String operation, Memory memory) {
+    if (!operation.equals("add") || !memory.isBuffer()) {
+      return "";
+    }
+    boolean wide = memory.element() == Primitive.DOUBLE;
+    return """
      #ifdef KILN_PTX_ATOMICS
        if ($EXACT) {
          $T old;
@@ -260,10 +271,13 @@ final class Support {
          return old;
        }
      #endif
-     """.replace("$EXACT", wide ? "true" : "fabs(value) >= 0x1p-100f").replace("$KIND", wide ? "f64" : "f32").replace("$R", wide ? "d" : "f");
- }
+     """
+        .replace("$EXACT", wide ? "true" : "fabs(value) >= 0x1p-100f")
+        .replace("$KIND", wide ? "f64" : "f32")
+        .replace("$R", wide ? "d" : "f");
+  }
 
- private String floatingAtomic(String operation, Primitive type, String builtIn, String swap) {
+  private String floatingAtomic(String operation, Primitive type, String builtIn, String swap) {
     return switch (operation) {
       case "exchange" ->
           "static $T $NAME($S $T *p, $T value) {\n  return as_$T("

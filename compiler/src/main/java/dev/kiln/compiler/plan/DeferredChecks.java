@@ -1,8 +1,8 @@
 package dev.kiln.compiler.plan;
 
-import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -138,7 +138,11 @@ final class DeferredChecks {
     return statement instanceof Stmt.Effect
         || (statement.bodies().isEmpty()
             && Walk.written(List.of(statement)).stream()
-                .anyMatch(m -> m.isBuffer() || Collisions.isTotal(m) || (localShows && m.space() == Memory.Space.LOCAL)));
+                .anyMatch(
+                    m ->
+                        m.isBuffer()
+                            || Collisions.isTotal(m)
+                            || (localShows && m.space() == Memory.Space.LOCAL)));
   }
 
   /** Whether a bad index has been noted. */

@@ -27,7 +27,9 @@ public record Plan(
     Map<Integer, Term> overwrites,
     Term privateBytes,
     List<Stmt> proved,
-    Map<Term, Site> origins, Kernel safe, Hazards hazards) {
+    Map<Term, Site> origins,
+    Kernel safe,
+    Hazards hazards) {
 
   /** The checks that even the fastest variant makes. */
   public List<Remaining> remaining() {

@@ -1,16 +1,15 @@
 package dev.kiln.compiler.plan;
 
-import dev.kiln.compiler.collision.Collisions;
-import dev.kiln.compiler.collision.Hazards;
-import dev.kiln.compiler.ir.Walk;
-import java.util.Collections;
 import static dev.kiln.compiler.ir.Verifier.after;
 
+import dev.kiln.compiler.collision.Collisions;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Alignment;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.PrivateSize;
@@ -22,6 +21,7 @@ import dev.kiln.compiler.sync.Rounds;
 import dev.kiln.compiler.sync.Votes;
 import dev.kiln.compiler.zero.LocalZeros;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ public final class Planner {
   private final String suffix;
   private final boolean inRounds;
   private final LocalZeros zeros;
- private final Collisions collisions;
+  private final Collisions collisions;
   private final Terms terms = new Terms();
   private final List<Plan.Variant> variants = new ArrayList<>();
 
@@ -42,7 +42,7 @@ public final class Planner {
     this.launch = launch;
     this.suffix = suffix;
     zeros = new LocalZeros(kernel);
- collisions = new Collisions(kernel, terms, launch);
+    collisions = new Collisions(kernel, terms, launch);
     inRounds = kernel.grouped() && Rounds.suit(kernel.body());
   }
 
@@ -61,20 +61,17 @@ public final class Planner {
 
   private Plan plan(boolean withChecked) {
     Prover.Proof proof = Prover.atLaunch(collisions.fast(), terms, launch);
- List<Term> conditions = both(proof.conditions(), collisions.conditions());
+    List<Term> conditions = both(proof.conditions(), collisions.conditions());
     List<Stmt> proved = finished(proof.body());
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
-      addPair(
-          "aligned",
-          "aligned_sliced",
-          aligned.body(),
-          both(conditions, aligned.conditions()));
-    } else if (launch.shared().isEmpty() && collisions.fast().equals(kernel)) { addWide(proved, conditions);
+      addPair("aligned", "aligned_sliced", aligned.body(), both(conditions, aligned.conditions()));
+    } else if (launch.shared().isEmpty() && collisions.fast().equals(kernel)) {
+      addWide(proved, conditions);
     }
     addPair("proved", "sliced", proved, conditions);
     Kernel safe = withChecked ? collisions.safe() : kernel;
- if (withChecked) {
+    if (withChecked) {
       List<Stmt> checked = finished(Prover.always(safe, terms));
       variants.add(
           new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
@@ -88,7 +85,9 @@ public final class Planner {
         Overwrites.find(kernel, terms),
         PrivateSize.of(kernel, terms),
         proved,
-        proof.origins(), safe, withChecked ? collisions.hazards() : Hazards.NONE);
+        proof.origins(),
+        safe,
+        withChecked ? collisions.hazards() : Hazards.NONE);
   }
 
   private List<Stmt> finished(List<Stmt> proved) {
@@ -131,9 +130,7 @@ public final class Planner {
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
-            : kernel.grouped()
-                ? forCpus(zeros.apply(Tidy.tidy(item)))
-                : inRange(item);
+            : kernel.grouped() ? forCpus(zeros.apply(Tidy.tidy(item))) : inRange(item);
     return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
   }
 
@@ -142,12 +139,12 @@ public final class Planner {
   }
 
   private List<Stmt> inRange(List<Stmt> item) {
- return Collections.disjoint(Walk.written(item), Walk.written(collisions.before()))
- ? RangeFrame.guarded(kernel, item)
- : Walk.concat(collisions.before(), RangeFrame.strided(kernel, item), collisions.after());
- }
+    return Collections.disjoint(Walk.written(item), Walk.written(collisions.before()))
+        ? RangeFrame.guarded(kernel, item)
+        : Walk.concat(collisions.before(), RangeFrame.strided(kernel, item), collisions.after());
+  }
 
- private List<Stmt> forCpus(List<Stmt> item) {
+  private List<Stmt> forCpus(List<Stmt> item) {
     return inRounds ? Rounds.apply(item) : Rejoin.apply(item);
   }
 

@@ -1,7 +1,6 @@
 package dev.kiln.compiler.plan;
 
 import dev.kiln.compiler.builtin.Builtins;
-import java.util.ArrayList;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -13,6 +12,7 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +21,9 @@ import java.util.function.Function;
 /** Fits the body of one work-item to a launch, whose size is padded to whole groups. */
 final class RangeFrame {
   /** About as many items as a large GPU runs at once. */
- private static final int MOST_STRIDING = 1 << 17;
+  private static final int MOST_STRIDING = 1 << 17;
 
- private RangeFrame() {}
+  private RangeFrame() {}
 
   /** Sends the items past the range away, after the declarations of the indexes. */
   static List<Stmt> guarded(Kernel kernel, List<Stmt> item) {
@@ -52,34 +52,47 @@ final class RangeFrame {
   }
 
   /** Has the first items stride over the whole range, so that few private totals are left. */
- static List<Stmt> strided(Kernel kernel, List<Stmt> item) {
+  static List<Stmt> strided(Kernel kernel, List<Stmt> item) {
     var out = new Emitter();
-    return out.statements(() -> {
-      List<Expr> indexes = new ArrayList<>();
-      List<Variable> turns = new ArrayList<>();
-      List<Expr> counts = new ArrayList<>();
-      Expr room = Build.integer(MOST_STRIDING);
-      for (int d = 0; d < kernel.indexes(); d++) {
-        Expr id = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d);
-        Expr size = Expr.Host.range(Expr.Host.Kind.SIZE, d);
-        Expr stride = out.name("stride", new Expr.Intrinsic(Builtins.math("min", Primitive.INT, 2), List.of(size, room)));
-        Expr first = out.name("first", Build.binary(Operator.SUBTRACT, id, Expr.Host.range(Expr.Host.Kind.ORIGIN, d)));
-        out.emit(Build.when(Guards.outside(first, stride), new Stmt.Return(null)));
-        Expr later = Build.plain(Operator.SUBTRACT, Build.plain(Operator.SUBTRACT, size, Build.ONE), first);
-        counts.add(out.name("turns", Build.offset(Build.plain(Operator.DIVIDE, later, stride), Build.ONE)));
-        turns.add(new Variable("turn", Primitive.INT, true));
-        indexes.add(Build.offset(id, Build.plain(Operator.MULTIPLY, turns.get(d).get(), stride)));
-        room = Build.plain(Operator.DIVIDE, room, stride);
-      }
-      List<Stmt> body = at(indexes, withoutReturns(item, value -> List.of()));
-      for (int d = 0; d < kernel.indexes(); d++) {
-        body = Build.count(turns.get(d), Build.ZERO, counts.get(d), Build.ONE, 0, body);
-      }
-      out.emitAll(body);
-    });
- }
+    return out.statements(
+        () -> {
+          List<Expr> indexes = new ArrayList<>();
+          List<Variable> turns = new ArrayList<>();
+          List<Expr> counts = new ArrayList<>();
+          Expr room = Build.integer(MOST_STRIDING);
+          for (int d = 0; d < kernel.indexes(); d++) {
+            Expr id = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d);
+            Expr size = Expr.Host.range(Expr.Host.Kind.SIZE, d);
+            Expr stride =
+                out.name(
+                    "stride",
+                    new Expr.Intrinsic(
+                        Builtins.math("min", Primitive.INT, 2), List.of(size, room)));
+            Expr first =
+                out.name(
+                    "first",
+                    Build.binary(Operator.SUBTRACT, id, Expr.Host.range(Expr.Host.Kind.ORIGIN, d)));
+            out.emit(Build.when(Guards.outside(first, stride), new Stmt.Return(null)));
+            Expr later =
+                Build.plain(
+                    Operator.SUBTRACT, Build.plain(Operator.SUBTRACT, size, Build.ONE), first);
+            counts.add(
+                out.name(
+                    "turns", Build.offset(Build.plain(Operator.DIVIDE, later, stride), Build.ONE)));
+            turns.add(new Variable("turn", Primitive.INT, true));
+            indexes.add(
+                Build.offset(id, Build.plain(Operator.MULTIPLY, turns.get(d).get(), stride)));
+            room = Build.plain(Operator.DIVIDE, room, stride);
+          }
+          List<Stmt> body = at(indexes, withoutReturns(item, value -> List.of()));
+          for (int d = 0; d < kernel.indexes(); d++) {
+            body = Build.count(turns.get(d), Build.ZERO, counts.get(d), Build.ONE, 0, body);
+          }
+          out.emitAll(body);
+        });
+  }
 
- /** Four elements to an item. The item after the last whole four takes the rest. */
+  /** Four elements to an item. The item after the last whole four takes the rest. */
   static List<Stmt> wide(List<Stmt> item, Lanes lanes) {
     var out = new Emitter();
     List<Stmt> body = withoutReturns(item, value -> List.of());

@@ -1,8 +1,8 @@
 package dev.kiln.compiler.prove;
 
-import java.util.Arrays;
 import dev.kiln.compiler.ir.Expr;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -62,11 +62,11 @@ public final class Terms {
   }
 
   /** The condition that several hold, each of which is 0 or 1. */
- public Term all(Term... conditions) {
- return Arrays.stream(conditions).reduce(of(1), this::min);
- }
+  public Term all(Term... conditions) {
+    return Arrays.stream(conditions).reduce(of(1), this::min);
+  }
 
- Term gcd(Term a, Term b) {
+  Term gcd(Term a, Term b) {
     if (a.form() instanceof Term.Fixed x && b.form() instanceof Term.Fixed y) {
       return of(x.value().gcd(y.value()));
     }

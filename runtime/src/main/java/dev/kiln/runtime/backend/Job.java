@@ -1,11 +1,11 @@
 package dev.kiln.runtime.backend;
 
-import dev.kiln.compiler.collision.Hazards;
-import java.util.List;
 import dev.kiln.Range;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.spi.Loop;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;

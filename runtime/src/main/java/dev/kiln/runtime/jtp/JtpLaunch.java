@@ -1,7 +1,7 @@
 package dev.kiln.runtime.jtp;
 
-import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.KilnException;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Job;
@@ -26,13 +26,13 @@ final class JtpLaunch implements Backend.Task {
   private final Job job;
   private final JtpArguments arguments;
   private final int threads;
- private final List<Hazards.Updated> colliding;
+  private final List<Hazards.Updated> colliding;
   private final @Nullable SplitLoops split;
 
   JtpLaunch(Job job, boolean inPlace) {
     this.job = job;
     arguments = new JtpArguments(job, inPlace);
- colliding = job.colliding();
+    colliding = job.colliding();
     // Another thread would wait for the initialiser that is waiting for it.
     List<Class<?>> initialising = initialising(job.body().owner());
     threads = initialising.isEmpty() ? Workers.CORES : 1;
@@ -69,11 +69,18 @@ final class JtpLaunch implements Backend.Task {
 
   /** Gives the result of a reduction. */
   private @Nullable Object run(Object[] values) {
- var copies = new PrivateCopies(job, colliding, values, threads);
- try { return run(values, copies); } finally { copies.merge(); }
- }
+    var copies = new PrivateCopies(job, colliding, values, threads);
+    try {
+      return run(values, copies);
+    } finally {
+      copies.merge();
+    }
+  }
 
- private @Nullable Object run(Object[] values, PrivateCopies copies) { var loops = new Loops(job, copies); if (split != null) { split.run(copies);
+  private @Nullable Object run(Object[] values, PrivateCopies copies) {
+    var loops = new Loops(job, copies);
+    if (split != null) {
+      split.run(copies);
     } else if (hasBarriers()) {
       new ThreadPerItem(job, values).run();
     } else if (job.body().combine() != null) {

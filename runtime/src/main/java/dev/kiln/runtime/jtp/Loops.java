@@ -25,7 +25,8 @@ final class Loops {
     body = job.body();
     range = job.range();
     subgroup = job.kernel().subgroup();
-    this.copies = copies; threads = copies.threads;
+    this.copies = copies;
+    threads = copies.threads;
   }
 
   void forEachItem() {
@@ -85,7 +86,8 @@ final class Loops {
       long first, long size, @Nullable BinaryOperator<Object> combine) {
     Item item = newItem();
     Object[] arguments = copies.take();
- Object result = null; long next = first;
+    Object result = null;
+    long next = first;
     long end = Math.min(range.count(), next + size);
     int x = (int) (next % range.size(0));
     int y = (int) (next / range.size(0) % range.size(1));
@@ -101,20 +103,26 @@ final class Loops {
       x = 0;
       if (++y == range.size(1)) {
         y = 0;
-        z++; } } copies.giveBack(arguments);
- return result;
+        z++;
+      }
+    }
+    copies.giveBack(arguments);
+    return result;
   }
 
   private void runGroups(long first, long end) {
     Item item = newItem();
     Object[] arguments = copies.take();
- int width = range.group(0);
+    int width = range.group(0);
     int size = Item.groupSize(range);
     for (long group = first; group < end; group++) {
       item.enterGroup(group);
       item.dropLocalMemory();
       for (int row = 0; row < size; row += width) {
-        body.loop().run(body.receiver(), arguments, item.spanOfGroup(row, width)); } } copies.giveBack(arguments);
+        body.loop().run(body.receiver(), arguments, item.spanOfGroup(row, width));
+      }
+    }
+    copies.giveBack(arguments);
   }
 
   /** A fault in the user's combining method belongs to no item, so it goes to the first. */

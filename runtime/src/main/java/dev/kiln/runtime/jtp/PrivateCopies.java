@@ -3,13 +3,13 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.compiler.collision.Family;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.type.Primitive;
-import java.util.List;
-import java.util.Set;
-import java.util.Objects;
-import java.util.Arrays;
-import java.util.Queue;
 import dev.kiln.runtime.backend.Job;
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
@@ -22,7 +22,8 @@ final class PrivateCopies {
   private static final long LEAST_ELEMENTS = 1 << 18;
 
   private static final long MOST_ELEMENTS = 1 << 24;
-  private static final Set<Class<?>> MERGED = Set.of(int.class, long.class, float.class, double.class);
+  private static final Set<Class<?>> MERGED =
+      Set.of(int.class, long.class, float.class, double.class);
 
   final int threads;
   private final Object[] arguments;
@@ -40,7 +41,6 @@ final class PrivateCopies {
       boolean copied =
           array.merge() != null
               && array.input() < arguments.length
-              
               && MERGED.contains(job.elementType(array.input()).javaType());
       elements += copied ? count(arguments[array.input()]) : room + 1;
     }

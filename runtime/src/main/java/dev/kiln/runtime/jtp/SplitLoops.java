@@ -54,7 +54,7 @@ final class SplitLoops {
   }
 
   void run(PrivateCopies copies) {
- int threads = copies.threads;
+    int threads = copies.threads;
     long groups = job.range().count() / Item.groupSize(job.range());
     long size = (groups - 1) / ((long) threads * CHUNKS_PER_THREAD) + 1;
     Workers.run(

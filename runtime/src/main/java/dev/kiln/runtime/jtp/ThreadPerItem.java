@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +33,9 @@ final class ThreadPerItem {
   private final Phaser barrier;
 
   /** Items take turns between barriers, because the method's plain updates would collide. */
- private final ReentrantLock turn = new ReentrantLock();
+  private final ReentrantLock turn = new ReentrantLock();
 
- ThreadPerItem(Job job, Object[] arguments) {
+  ThreadPerItem(Job job, Object[] arguments) {
     body = job.body();
     range = job.range();
     subgroup = job.kernel().subgroup();
@@ -62,7 +62,9 @@ final class ThreadPerItem {
     }
   }
 
-  private void runItem(int local, Phaser running) { turn.lock(); try {
+  private void runItem(int local, Phaser running) {
+    turn.lock();
+    try {
       var item = new Item(range, subgroup, locals, this::awaitOthers);
       long groups = range.count() / Item.groupSize(range);
       for (long group = 0; group < groups; group++) {
@@ -77,7 +79,9 @@ final class ThreadPerItem {
       barrier.arriveAndDeregister();
     } catch (Throwable thrown) {
       fail(thrown);
-    } finally { turn.unlock(); running.arriveAndDeregister();
+    } finally {
+      turn.unlock();
+      running.arriveAndDeregister();
     }
   }
 
@@ -89,9 +93,9 @@ final class ThreadPerItem {
 
   private void awaitOthers() {
     turn.unlock();
- int phase = barrier.arriveAndAwaitAdvance();
- turn.lock();
- if (phase < 0) {
+    int phase = barrier.arriveAndAwaitAdvance();
+    turn.lock();
+    if (phase < 0) {
       throw new CancellationException();
     }
   }

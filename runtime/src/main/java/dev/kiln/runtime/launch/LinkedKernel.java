@@ -1,10 +1,10 @@
 package dev.kiln.runtime.launch;
 
-import dev.kiln.compiler.collision.Dependence;
-import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
+import dev.kiln.compiler.collision.Dependence;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Expr;
@@ -72,9 +72,13 @@ final class LinkedKernel {
       built.terms.add(spec.privateBytes());
     }
     replans = new Replans(owner.getName(), spec);
-    for (Hazards.Updated array : spec.hazards().updated()) { built.terms.add(array.owned()); }
- for (Dependence dependence : spec.hazards().dependences()) { built.terms.add(dependence.when()); }
- recent = new RecentChoices(spec, built.terms);
+    for (Hazards.Updated array : spec.hazards().updated()) {
+      built.terms.add(array.owned());
+    }
+    for (Dependence dependence : spec.hazards().dependences()) {
+      built.terms.add(dependence.when());
+    }
+    recent = new RecentChoices(spec, built.terms);
     initialisers = new Initialisers(spec, classes);
     faults = new Faults(name, spec, initialisers, classes, owner);
     overrides = new Overrides(name, owner, spec.links().members(), classes);

@@ -1,8 +1,8 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.Range;
 import dev.kiln.compiler.collision.Dependence;
 import dev.kiln.compiler.collision.Hazards;
-import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variants;
@@ -89,7 +89,7 @@ final class Plan implements Job {
     LinkedVariants plan = kernel.built;
     TermTable.Values terms = plan.terms.evaluate(this::valueOf);
     refuseDependences(terms);
- Variant checked = plan.variants.last();
+    Variant checked = plan.variants.last();
     Variant variant =
         device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(terms, distinct));
     if (variant.equals(checked)
@@ -107,34 +107,36 @@ final class Plan implements Job {
   }
 
   private void refuseDependences(TermTable.Values terms) {
- for (Dependence found : kernel.spec.hazards().dependences()) {
- if (terms.holds(found.when()) && areOne(found.written(), found.other())) {
- throw kernel.refusal("cannot run over " + range + ". " + found.finding().message());
- }
- }
- }
+    for (Dependence found : kernel.spec.hazards().dependences()) {
+      if (terms.holds(found.when()) && areOne(found.written(), found.other())) {
+        throw kernel.refusal("cannot run over " + range + ". " + found.finding().message());
+      }
+    }
+  }
 
- private boolean areOne(int a, int b) {
- return a == b || array(a).coincides(array(b)) || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));
- }
+  private boolean areOne(int a, int b) {
+    return a == b
+        || array(a).coincides(array(b))
+        || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));
+  }
 
- @Override
- public List<Hazards.Updated> colliding() {
- List<Hazards.Updated> all = kernel.spec.hazards().updated();
- Set<Integer> shared = all.isEmpty() ? Set.of() : binding.shared();
- List<Hazards.Updated> colliding = new ArrayList<>();
- for (Hazards.Updated array : all) {
- if (shared.contains(array.input())) {
- // A copy would hide the updates from the array's other name.
- colliding.add(new Hazards.Updated(array.input(), null, array.owned()));
- } else if (array.input() >= 0 && !choice.terms().holds(array.owned())) {
- colliding.add(array);
- }
- }
- return colliding;
- }
+  @Override
+  public List<Hazards.Updated> colliding() {
+    List<Hazards.Updated> all = kernel.spec.hazards().updated();
+    Set<Integer> shared = all.isEmpty() ? Set.of() : binding.shared();
+    List<Hazards.Updated> colliding = new ArrayList<>();
+    for (Hazards.Updated array : all) {
+      if (shared.contains(array.input())) {
+        // A copy would hide the updates from the array's other name.
+        colliding.add(new Hazards.Updated(array.input(), null, array.owned()));
+      } else if (array.input() >= 0 && !choice.terms().holds(array.owned())) {
+        colliding.add(array);
+      }
+    }
+    return colliding;
+  }
 
- private List<Use> uses(TermTable.Values terms, boolean distinct) {
+  private List<Use> uses(TermTable.Values terms, boolean distinct) {
     var uses = new ArrayList<Use>(values.length + 1);
     for (int i = 0; i < values.length; i++) {
       LinkedInput input = kernel.inputs[i];

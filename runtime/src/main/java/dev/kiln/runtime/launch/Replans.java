@@ -1,7 +1,7 @@
 package dev.kiln.runtime.launch;
 
-import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Replanned;
 import dev.kiln.compiler.ir.Expr;
@@ -48,8 +48,10 @@ final class Replans {
     for (Term condition : spec.variants().assumed().keySet()) {
       key.append(built.holds(condition) ? '1' : '0');
     }
-    for (Hazards.Updated array : spec.hazards().updated()) { key.append(built.holds(array.owned()) ? '1' : '0'); }
- if (plans.size() >= MOST) {
+    for (Hazards.Updated array : spec.hazards().updated()) {
+      key.append(built.holds(array.owned()) ? '1' : '0');
+    }
+    if (plans.size() >= MOST) {
       return plans.getOrDefault(key.toString(), Optional.empty());
     }
     return plans.computeIfAbsent(

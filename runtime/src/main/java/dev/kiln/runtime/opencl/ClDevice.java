@@ -12,7 +12,7 @@ import org.jocl.cl_platform_id;
 
 /** What a driver says of a device. Asking needs no context, which is slow to create. */
 final class ClDevice {
- private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+  private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
 
   final cl_platform_id platform;
   final cl_device_id id;
@@ -21,8 +21,8 @@ final class ClDevice {
   final boolean exactDivision;
   final boolean atomics64;
 
-/** Whether it has the instructions of PTX that add floats and doubles atomically. */
-final boolean ptxAtomics;
+  /** Whether it has the instructions of PTX that add floats and doubles atomically. */
+  final boolean ptxAtomics;
 
   /** Whether the driver gives 256 as the largest group of a kernel that can run larger ones. */
   final boolean understatesGroups;
@@ -50,8 +50,10 @@ final boolean ptxAtomics;
     subnormals = (floats & CL.CL_FP_DENORM) != 0;
     exactDivision = (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     atomics64 = extensions.contains("cl_khr_int64_base_atomics");
-    ptxAtomics = extensions.contains("cl_nv_device_attribute_query") && number(COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
- maxGroup = new long[(int) number(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)];
+    ptxAtomics =
+        extensions.contains("cl_nv_device_attribute_query")
+            && number(COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
+    maxGroup = new long[(int) number(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)];
     Cl.check("clGetDeviceInfo", Cl.ask(maxGroup, query(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES)));
     alignment = (int) number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;
     String platformName = platformText(CL.CL_PLATFORM_NAME);

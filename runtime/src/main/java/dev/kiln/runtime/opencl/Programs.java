@@ -95,7 +95,7 @@ final class Programs {
                 ? Shuffles.options(device, kernel.group())
                 : "-cl-std=CL1.2");
     options.append(device.ptxAtomics ? " -DKILN_PTX_ATOMICS" : "");
- if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
+    if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
       options.append(
           device.exactDivision
               ? " -cl-fp32-correctly-rounded-divide-sqrt"

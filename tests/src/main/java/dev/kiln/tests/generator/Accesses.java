@@ -65,7 +65,7 @@ final class Accesses {
                   dice.fill(forms("($0 + 1); (-1 - $0); ($0 | 1); ($0 * 2 - 1)"), terms.index(1))));
       case 14 -> new Carriers(body).any();
       case 15, 16 -> update();
- case 19 -> body.block("if " + terms.test(1), inner);
+      case 19 -> body.block("if " + terms.test(1), inner);
       case 20 -> body.ifElse(terms.test(1), inner, inner);
       case 21, 22, 23, 24, 25, 26, 27 -> loops.any(inner);
       default -> read(terms.index(2));
@@ -225,17 +225,35 @@ final class Accesses {
   }
 
   /** Updates elements that other items may update too, with one operator on integers. */
- private void update() {
- Type type = dice.pick(List.of(Type.INT, Type.INT, Type.LONG, Type.BYTE, Type.SHORT, Type.CHAR));
- String array = draft.array(type, 1, Content.ANYTHING, Input.Array.ALONE);
- String form = dice.pick(List.of("$0 += $1;", "$0 -= $1;", "$0++;", "$0 *= $1 | 1;", "$0 ^= $1;", "$0 &= $1;", "$0 = ($2) ($1 + $0);", "$0 = ($2) Math.max($0, $1);", "if ($1 < $0) $0 = $1;"));
- for (int left = dice.number(1, 1, 2); left > 0; left--) {
- String place = dice.percent(40) ? terms.index(2) : dice.fill(forms("$0 * $1 + $2; $0 * $1 + $2; $0 + $2; $0 / 2; $2; 0"), body.own, draft.scalar(Freedom.NEAR, 0, 4), terms.atom());
- body.line(dice.fill(List.of(form), array + "[" + place + "]", type.fromInt("acc"), type));
- }
- }
+  private void update() {
+    Type type = dice.pick(List.of(Type.INT, Type.INT, Type.LONG, Type.BYTE, Type.SHORT, Type.CHAR));
+    String array = draft.array(type, 1, Content.ANYTHING, Input.Array.ALONE);
+    String form =
+        dice.pick(
+            List.of(
+                "$0 += $1;",
+                "$0 -= $1;",
+                "$0++;",
+                "$0 *= $1 | 1;",
+                "$0 ^= $1;",
+                "$0 &= $1;",
+                "$0 = ($2) ($1 + $0);",
+                "$0 = ($2) Math.max($0, $1);",
+                "if ($1 < $0) $0 = $1;"));
+    for (int left = dice.number(1, 1, 2); left > 0; left--) {
+      String place =
+          dice.percent(40)
+              ? terms.index(2)
+              : dice.fill(
+                  forms("$0 * $1 + $2; $0 * $1 + $2; $0 + $2; $0 / 2; $2; 0"),
+                  body.own,
+                  draft.scalar(Freedom.NEAR, 0, 4),
+                  terms.atom());
+      body.line(dice.fill(List.of(form), array + "[" + place + "]", type.fromInt("acc"), type));
+    }
+  }
 
- private void chosenArray() {
+  private void chosenArray() {
     String name = draft.name("b");
     String first = draft.readArray(Type.INT, Content.ANYTHING);
     String second = draft.readArray(Type.INT, Content.ANYTHING);

@@ -51,10 +51,11 @@ class DiagnosticsTest {
   }
 
   private static Refusal dependent(String statements) {
- return member(DEPENDENCE, "@Kernel void k(@Index int i, int[] a, int[] b) { " + statements + " }");
- }
+    return member(
+        DEPENDENCE, "@Kernel void k(@Index int i, int[] a, int[] b) { " + statements + " }");
+  }
 
- private static Refusal aparapi(Problem problem, String members) {
+  private static Refusal aparapi(Problem problem, String members) {
     String qualified =
         members.replace("AtomicInteger", "java.util.concurrent.atomic.AtomicInteger");
     return member(problem, "static class A extends com.aparapi.Kernel { " + qualified + " }");
@@ -67,21 +68,25 @@ class DiagnosticsTest {
                 n -> "static void f%d(int[] a) { f%d(a); f%d(a); }".formatted(n, n + 1, n + 1))
             .collect(Collectors.joining("\n"));
     return List.of(
- dependent("a[i] = a[i - 1] + 1;"),
- dependent("if (i + 1 < a.length) a[i] += a[i + 1];"),
- dependent("b[a[0]++] = i;"),
- member(DEPENDENCE, "@Kernel void k(@Index int x, @Index int y, int w, int[] a) { if (y > 0) a[y * w + x] = a[(y - 1) * w + x]; }"),
- dependent("if (i % 3 == 0 && b[i] > 0) b[a[0]++] = i;"),
- dependent("if (b[i] > a[0]) { a[0] = b[i]; a[1] = i; }"),
- dependent("a[0] = a[0] * 31 + b[i];"),
- dependent("a[0] = b[i] - a[0];"),
- dependent("a[i / 2] = a[i / 2] * 31 + b[i];"),
- dependent("a[0] += b[i]; a[0] *= 2;"),
- dependent("a[0] += b[i]; b[i] = a[0];"),
- dependent("if (i == 0) a[0] = 0; a[0] += b[i];"),
- dependent("for (int k = 0; k < 4; k++) a[k] = a[k] / 2 + b[i];"),
- member(DEPENDENCE, "@Kernel(group = 8) void k(WorkItem w, @Local(1) int[] n, int[] a) { a[n[0]++] = 1; }"),
- member(SOURCE_FILE, "@Kernel(source = \"absent.cl\") static void k(@Index int i) {}"),
+        dependent("a[i] = a[i - 1] + 1;"),
+        dependent("if (i + 1 < a.length) a[i] += a[i + 1];"),
+        dependent("b[a[0]++] = i;"),
+        member(
+            DEPENDENCE,
+            "@Kernel void k(@Index int x, @Index int y, int w, int[] a) { if (y > 0) a[y * w + x] = a[(y - 1) * w + x]; }"),
+        dependent("if (i % 3 == 0 && b[i] > 0) b[a[0]++] = i;"),
+        dependent("if (b[i] > a[0]) { a[0] = b[i]; a[1] = i; }"),
+        dependent("a[0] = a[0] * 31 + b[i];"),
+        dependent("a[0] = b[i] - a[0];"),
+        dependent("a[i / 2] = a[i / 2] * 31 + b[i];"),
+        dependent("a[0] += b[i]; a[0] *= 2;"),
+        dependent("a[0] += b[i]; b[i] = a[0];"),
+        dependent("if (i == 0) a[0] = 0; a[0] += b[i];"),
+        dependent("for (int k = 0; k < 4; k++) a[k] = a[k] / 2 + b[i];"),
+        member(
+            DEPENDENCE,
+            "@Kernel(group = 8) void k(WorkItem w, @Local(1) int[] n, int[] a) { a[n[0]++] = 1; }"),
+        member(SOURCE_FILE, "@Kernel(source = \"absent.cl\") static void k(@Index int i) {}"),
         member(SOURCE_FILE, "@Kernel(source = \"../k.cl\") static void k(@Index int i) {}"),
         member(SOURCE_KERNEL, C + "static void other(@Index int i, float[] x, int n) {}"),
         member(SOURCE_SIGNATURE, C + "static void k(@Index int i, double[] x, int n) {}"),

@@ -112,7 +112,9 @@ class CollisionTest {
     assertThat(b).containsExactly(0, 1, 2, 3);
     refused(() -> launcher.delay(Range.of(4), a, a), "through in, which is the same array");
     try (var whole = device.upload(a)) {
-      refused(() -> launcher.copyAsync(Range.of(3), whole.slice(0, 3), whole.slice(1, 3)), "same array");
+      refused(
+          () -> launcher.copyAsync(Range.of(3), whole.slice(0, 3), whole.slice(1, 3)),
+          "same array");
       launcher.copyAsync(Range.of(2), whole.slice(0, 2), whole.slice(2, 2));
       assertThat(whole.download()).containsExactly(1, 2, 1, 2);
     }
@@ -152,7 +154,10 @@ class CollisionTest {
     int[] bins = new int[3];
     long[] total = {0};
     try (Kept kept = device.keep(out, bins, total)) {
-      assertThatThrownBy(() -> new CollisionTestLauncher(device).scatter(Range.of(1), 3, new int[] {2, 9, 1}, out, bins, total))
+      assertThatThrownBy(
+              () ->
+                  new CollisionTestLauncher(device)
+                      .scatter(Range.of(1), 3, new int[] {2, 9, 1}, out, bins, total))
           .isInstanceOf(ArrayIndexOutOfBoundsException.class);
     }
     assertThat(out).containsExactly(1, -1, -1);
@@ -161,6 +166,9 @@ class CollisionTest {
   }
 
   private static void refused(Runnable launch, String text) {
-    assertThatIllegalArgumentException().isThrownBy(launch::run).withMessageContaining("KILN043").withMessageContaining(text);
+    assertThatIllegalArgumentException()
+        .isThrownBy(launch::run)
+        .withMessageContaining("KILN043")
+        .withMessageContaining(text);
   }
 }
