@@ -57,7 +57,7 @@ final class Accesses {
             value -> value.rewrite(e -> e instanceof Expr.Get get ? get.variable().get() : e));
     written = Walk.written(body);
     finder = new UpdateFinder(body, values);
-    guard = new Guard(Map.of(), terms.of(1), Guard.Doubt.ALL);
+    guard = new Guard(Map.of(), terms.of(1), Guard.Doubt.ALL, Map.of());
     body.forEach(this::visit);
     Set<Access> absorbed = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Access access : all) {

@@ -95,7 +95,9 @@ final class Dependences {
   private void atOneElement(Access write, Access other, boolean otherIsFirst) {
     Polynomial index = write.index();
     boolean everyItem = doubt(write, other) == Guard.Doubt.ALL;
-    if (!index.equals(other.index())) {
+    // Under unrelated tests, the data may see to it that only one of the two ever runs.
+    boolean related = write.guard().implies(other.guard()) || other.guard().implies(write.guard());
+    if (!index.equals(other.index()) || !related) {
       return;
     } else if (write.update() == null && write.stored() != null) {
       // A flag is the same whoever sets it, and an item that stores first may read its own value.

@@ -4,6 +4,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ranges the symbols that tests have narrowed
  * @param reached the tests on the way that the host can work out
+ * @param tests the outcomes of the others
  */
-record Guard(Map<Symbol, Interval> ranges, Term reached, Doubt doubt) {
+record Guard(
+    Map<Symbol, Interval> ranges, Term reached, Doubt doubt, Map<Polynomial, Boolean> tests) {
   /** Further than any int. */
   private static final long FAR = 1L << 33;
 
@@ -33,13 +36,13 @@ record Guard(Map<Symbol, Interval> ranges, Term reached, Doubt doubt) {
   }
 
   Guard with(Doubt more) {
-    return more.compareTo(doubt) > 0 ? new Guard(ranges, reached, more) : this;
+    return more.compareTo(doubt) > 0 ? new Guard(ranges, reached, more, tests) : this;
   }
 
   Guard with(Symbol symbol, Interval range) {
     Map<Symbol, Interval> narrowed = new LinkedHashMap<>(ranges);
     narrowed.put(symbol, range);
-    return new Guard(narrowed, reached, doubt);
+    return new Guard(narrowed, reached, doubt, tests);
   }
 
   /** The condition that some item gets there, as far as the host can tell. */
@@ -72,7 +75,14 @@ record Guard(Map<Symbol, Interval> ranges, Term reached, Doubt doubt) {
             : narrowed;
       }
     }
-    return with(doubt(test));
+    Map<Polynomial, Boolean> more = new HashMap<>(tests);
+    more.put(test, outcome);
+    return new Guard(ranges, reached, doubt, more).with(doubt(test));
+  }
+
+  /** Whether data that lead an item here lead it to another place too. */
+  boolean implies(Guard other) {
+    return tests.entrySet().containsAll(other.tests.entrySet());
   }
 
   /** What an unknown test leaves. One that is the same for all items may shut them all out. */
@@ -83,7 +93,7 @@ record Guard(Map<Symbol, Interval> ranges, Term reached, Doubt doubt) {
   }
 
   private Guard and(Term test, Terms terms) {
-    return new Guard(ranges, terms.min(reached, test), doubt);
+    return new Guard(ranges, terms.min(reached, test), doubt, tests);
   }
 
   /** Null unless it compares one symbol that has a range with what the host knows. */
