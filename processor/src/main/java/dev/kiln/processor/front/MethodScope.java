@@ -1,5 +1,7 @@
 package dev.kiln.processor.front;
 
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
@@ -147,19 +149,37 @@ final class MethodScope {
             : use.getLeaf() instanceof MemberReferenceTree reference
                 ? reference.getQualifierExpression()
                 : null;
-    Element start = owner;
+    List<TreePath> candidates = new ArrayList<>();
     if (qualifier != null) {
-      TypeMirror named = javac.trees.getTypeMirror(new TreePath(use, qualifier));
-      start = named == null ? null : javac.types.asElement(javac.types.erasure(named));
+      candidates.add(new TreePath(use, qualifier));
+    } else {
+      for (TreePath around = use; around != null; around = around.getParentPath()) {
+        if (around.getLeaf() instanceof ClassTree) {
+          candidates.add(around);
+        }
+      }
+      var file = new TreePath(use.getCompilationUnit());
+      for (ImportTree imported : use.getCompilationUnit().getImports()) {
+        if (imported.isStatic()
+            && imported.getQualifiedIdentifier() instanceof MemberSelectTree select
+            && (select.getIdentifier().equals(member.getSimpleName())
+                || select.getIdentifier().contentEquals("*"))) {
+          candidates.add(new TreePath(file, select.getExpression()));
+        }
+      }
     }
-    boolean inheritable = !member.getModifiers().contains(Modifier.PRIVATE);
-    return members.name(
-        inheritable
-                && start instanceof TypeElement heir
-                && javac.types.isSubtype(
-                    javac.types.erasure(heir.asType()), javac.types.erasure(declaring.asType()))
-            ? heir
-            : declaring);
+    var javacTypes = javac.types;
+    for (TreePath candidate : candidates) {
+      TypeMirror type = javac.trees.getTypeMirror(candidate);
+      if (type != null
+          && !member.getModifiers().contains(Modifier.PRIVATE)
+          && javacTypes.asElement(javacTypes.erasure(type)) instanceof TypeElement heir
+          && javacTypes.isSubtype(
+              javacTypes.erasure(type), javacTypes.erasure(declaring.asType()))) {
+        return members.name(heir);
+      }
+    }
+    return members.name(declaring);
   }
 
   Node refuseOuter(TreePath path) {

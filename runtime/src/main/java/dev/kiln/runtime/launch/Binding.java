@@ -148,9 +148,7 @@ final class Binding implements AutoCloseable {
     for (int i = 0; device.residency().hasDeviceOnly() && i < inputs.length; i++) {
       LinkedInput input = inputs[i];
       if (input.isArray && !input.spec.deviceOnly() && values[i].getClass().isArray()) {
-        device
-            .residency()
-            .afterPlainUse(HostArray.of(values[i], input.label), input.writes, launch);
+        device.residency().afterPlainUse(HostArray.withNullRows(values[i]), input.writes, launch);
       }
     }
   }

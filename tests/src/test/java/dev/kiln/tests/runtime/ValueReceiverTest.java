@@ -34,6 +34,11 @@ class ValueReceiverTest {
     }
 
     @Kernel
+    void signed(@Index int i, int[] out) {
+      out[i] = sign() * weight;
+    }
+
+    @Kernel
     @SuppressWarnings("EnumOrdinal")
     void describe(@Index int i, int[] out, Mode[] self) {
       out[0] =
@@ -103,6 +108,8 @@ class ValueReceiverTest {
       new ValueReceiverTest_ModeLauncher(device, mode).describe(Range.of(1), out, self);
       assertThat(out).isEqualTo(expected);
       assertThat(self).containsExactly(mode);
+      new ValueReceiverTest_ModeLauncher(device, mode).signed(Range.of(1), out);
+      assertThat(out[0]).isEqualTo(mode.sign() * mode.weight);
     }
   }
 }

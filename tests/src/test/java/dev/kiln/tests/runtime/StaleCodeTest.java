@@ -1,0 +1,145 @@
+package dev.kiln.tests.runtime;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.KilnException;
+import dev.kiln.tests.javac.Compiled;
+import dev.kiln.tests.javac.Javac;
+import dev.kiln.tests.javac.Source;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+/** A library changes, and its user is not rebuilt. */
+class StaleCodeTest {
+  private static final List<String> USES =
+      List.of(
+          "new Square(1).sides()",
+          "step()",
+          "super.step()",
+          "twice(1)",
+          "Inner.of(1)",
+          "Imports.of(1)",
+          "lib.Mid.count",
+          "size");
+  private static final Compiled LIBRARY = library("", "");
+  private static final Compiled USER = user();
+
+  @AfterAll
+  static void deleteTheClasses() {
+    USER.close();
+    LIBRARY.close();
+  }
+
+  @Test
+  void aMemberThatIsNowOverriddenOrHiddenMakesItsUsersStale() {
+    try (Compiled changed =
+        library(
+            "default int sides() { return 4; }",
+            """
+            public int step() { return 2; }
+            public static int twice(int x) { return -x; }
+            public static int count = 7;
+            public int size = 8;
+            """)) {
+      for (int use = 0; use < USES.size(); use++) {
+        int number = use;
+        assertThatThrownBy(() -> launch(changed, number), USES.get(use))
+            .isInstanceOf(KilnException.class)
+            .hasMessageContaining("stale");
+      }
+    }
+  }
+
+  @Test
+  void aMemberOfAnotherNameDoesNot() throws Exception {
+    try (Compiled changed = library("default int corners() { return 4; }", "public int other;")) {
+      for (int use = 0; use < USES.size(); use++) {
+        assertThat(launch(changed, use)).as(USES.get(use)).isEqualTo(2);
+      }
+    }
+  }
+
+  @Test
+  void aClassThatWasCompiledAgainWithoutTheProcessorIsStale() throws Exception {
+    Source source =
+        Source.of(
+            "lib.Base",
+            "package lib; public class Base { public static int twice(int x) { return 3 * x; } }");
+    try (Compiled library = library("", "");
+        Compiled plain = Javac.withKiln().compile(source).orThrow()) {
+      String file = "lib/Base.class";
+      Files.copy(plain.folder().resolve(file), library.folder().resolve(file), REPLACE_EXISTING);
+      assertThatThrownBy(() -> launch(library, USES.indexOf("twice(1)")))
+          .hasMessageContaining("lib.Base has since been compiled without");
+    }
+  }
+
+  private static Compiled library(String inQuad, String inMid) {
+    String start = "package lib; @dev.kiln.KernelCode public ";
+    return Javac.withKiln()
+        .compile(
+            Source.of("lib.Shape", start + "interface Shape { default int sides() { return 2; } }"),
+            Source.of("lib.Quad", start + "interface Quad extends Shape {" + inQuad + "}"),
+            Source.of(
+                "lib.Base",
+                start
+                    + """
+                    class Base {
+                      public static int count = 2;
+                      public int size = 2;
+                      public int step() { return 2; }
+                      public static int twice(int x) { return 2 * x; }
+                    }
+                    """),
+            Source.of("lib.Mid", start + "class Mid extends Base {" + inMid + "}"))
+        .orThrow();
+  }
+
+  private static Compiled user() {
+    var kernels = new StringBuilder();
+    var launches = new StringBuilder();
+    for (int use = 0; use < USES.size(); use++) {
+      kernels.append(
+          "@Kernel void k%s(@Index int i, int[] out) { out[i] = %s; }"
+              .formatted(use, USES.get(use)));
+      launches.append("if (use == %1$s) launcher.k%1$s(Range.of(1), out);".formatted(use));
+    }
+    String text =
+        """
+        import dev.kiln.*;
+        import static lib.Mid.twice;
+        public class User extends lib.Mid implements java.util.function.IntUnaryOperator {
+          record Square(int a) implements lib.Quad {}
+
+          static class Inner { static int of(int x) { return twice(x); } }
+          %s
+          public int applyAsInt(int use) {
+            int[] out = {0};
+            var launcher = new UserLauncher(Device.select("jtp"), this);
+            %s
+            return out[0];
+          }
+        }
+        class Imports { @KernelCode static int of(int x) { return twice(x); } }
+        """;
+    return Javac.withKiln()
+        .library(LIBRARY.folder())
+        .compile(Source.of("User", text.formatted(kernels, launches)))
+        .orThrow();
+  }
+
+  private int launch(Compiled library, int use) throws Exception {
+    URL[] path = {USER.folder().toUri().toURL(), library.folder().toUri().toURL()};
+    try (var loader = new URLClassLoader(path, getClass().getClassLoader())) {
+      return ((IntUnaryOperator) loader.loadClass("User").getConstructor().newInstance())
+          .applyAsInt(use);
+    }
+  }
+}
