@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** Compares part of a Java array with what it held before, from index {@code o} of a copy on. */
 @SuppressWarnings("ReferenceEquality") // An element that nobody wrote is the same object.
-final class Differences {
+public final class Differences {
   private Differences() {}
 
   /** The offset of the first element that has changed, or -1. */
@@ -43,7 +43,7 @@ final class Differences {
    * Stores the elements that differ in a later copy, from its index {@code n} on, unless they have
    * changed in the array too. It stores no other, because a thread may be writing that just now.
    */
-  static void merge(Run.Piece part, Object before, int o, Object after, int n) {
+  public static void merge(Run.Piece part, Object before, int o, Object after, int n) {
     int h = part.index();
     int count = part.length();
     if (part.array() instanceof float[] host

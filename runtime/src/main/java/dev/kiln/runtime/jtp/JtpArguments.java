@@ -5,8 +5,12 @@ import dev.kiln.KilnException;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Job.Operand;
+import dev.kiln.runtime.baseline.Differences;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Run;
+import java.lang.reflect.Array;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns device arrays into the Java arrays that a kernel's method takes. Java has no view of part
@@ -16,6 +20,10 @@ final class JtpArguments {
   private final Job job;
   private final List<Input> inputs;
   private final Object[] values;
+
+  /** For each written slice of a user's array, what it held at the start. */
+  private final @Nullable Object[] before;
+
   private final boolean inPlace;
 
   /** Unless Java arrays are used in place, the kernel gets the device's copies of those too. */
@@ -28,6 +36,7 @@ final class JtpArguments {
       count++;
     }
     values = new Object[count];
+    before = new Object[count];
     for (int i = 0; i < count; i++) {
       if (isSlice(i)) {
         refuseOverlap(i);
@@ -42,6 +51,10 @@ final class JtpArguments {
       boolean copied = !inPlace && value.getClass().isArray();
       if (!job.isNull(i)) {
         values[i] = copied || value instanceof DeviceArray<?> ? javaArray(i) : value;
+        if (isWrittenSlice(i) && storage(i).inPlace) {
+          before[i] = Array.newInstance(job.elementType(i).javaType(), job.length(i));
+          System.arraycopy(values[i], 0, before[i], 0, job.length(i));
+        }
       }
     }
     return values;
@@ -50,10 +63,23 @@ final class JtpArguments {
   /** Copies written slices back. */
   void close() {
     for (int i = 0; i < values.length; i++) {
-      if (isSlice(i) && inputs.get(i).use().writes()) {
-        storage(i).write(values[i], job.array(i).placement().from());
+      if (!isWrittenSlice(i)) {
+        continue;
+      }
+      JtpStorage storage = storage(i);
+      int from = job.array(i).placement().from();
+      Object old = before[i];
+      if (old == null) {
+        storage.write(new Run.Piece(values[i], from));
+      } else {
+        var part = new Run.Piece(storage.leaf(from), storage.offset(from), job.length(i), from);
+        Differences.merge(part, old, 0, values[i], 0);
       }
     }
+  }
+
+  private boolean isWrittenSlice(int input) {
+    return isSlice(input) && inputs.get(input).use().writes();
   }
 
   private Object javaArray(int input) {

@@ -99,7 +99,7 @@ public class JtpBackend implements Backend {
 
   @Override
   public Storage mirror(ElementType type, List<Object> leaves) {
-    return new JtpStorage(type, leaves);
+    return new JtpStorage(type, leaves, true);
   }
 
   @Override

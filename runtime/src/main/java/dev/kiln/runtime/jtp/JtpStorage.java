@@ -14,7 +14,15 @@ public final class JtpStorage implements Storage {
   private final int[] positions;
   private final int count;
 
+  /** Whether the leaves are the user's own arrays, which other threads may write. */
+  final boolean inPlace;
+
   public JtpStorage(ElementType type, List<Object> all) {
+    this(type, all, false);
+  }
+
+  JtpStorage(ElementType type, List<Object> all, boolean inPlace) {
+    this.inPlace = inPlace;
     this.type = type;
     Object[] kept = new Object[all.size()];
     int size = 0;
@@ -78,10 +86,6 @@ public final class JtpStorage implements Storage {
 
   void read(int position, Object target, int to, int length) {
     visit(position, length, (leaf, from, n, done) -> copy(leaf, from, target, to + done, n));
-  }
-
-  void write(Object source, int position) {
-    write(new Run.Piece(source, position));
   }
 
   void write(Run.Piece piece) {

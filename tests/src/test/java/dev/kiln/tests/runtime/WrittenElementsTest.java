@@ -212,6 +212,22 @@ class WrittenElementsTest {
     }
   }
 
+  @Test
+  void aLaunchOnASliceOfAKeptArrayLeavesTheHostsElementsOnJtp() {
+    int[] a = new int[100_000];
+    var launcher = new WrittenElementsTestLauncher(Device.jtp());
+    int writes = 0;
+    try (Kept kept = Device.jtp().keep(a)) {
+      DeviceArray<int[]> slice = kept.view(a).slice(1, a.length - 1);
+      Runnable launches =
+          () -> IntStream.range(0, 200).forEach(t -> launcher.incrementAsync(ONE, slice).await());
+      for (var done = CompletableFuture.runAsync(launches); !done.isDone(); writes++) {
+        a[2]++;
+      }
+    }
+    assertThat(a).startsWith(0, 200, writes);
+  }
+
   private static Fields marked(int n) {
     var expected = new Fields(n);
     IntStream.range(0, n / 2).forEach(i -> expected.mark(i, 0));
