@@ -8,7 +8,6 @@ import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.plan.Planner;
-import dev.kiln.processor.check.CheckFile;
 import dev.kiln.processor.handwritten.Twin;
 import dev.kiln.processor.jvm.SplitClass;
 import dev.kiln.processor.model.Resources;
@@ -46,7 +45,6 @@ final class Backend {
     String stem = Resources.stem(owner);
     Map<String, byte[]> resources = new LinkedHashMap<>();
     var source = new SourceFile(owner);
-    var checked = new CheckFile();
     List<Plan> plans = new ArrayList<>();
     List<KernelSpec> specs = new ArrayList<>();
     for (int i = 0; i < kernels.size(); i++) {
@@ -54,7 +52,6 @@ final class Backend {
         Verifier.after("lowering", kernels.get(i).body());
         Plan plan = Planner.plan(kernels.get(i));
         plans.add(plan);
-        checked.add(plan.safe());
         specs.add(
             KernelSpec.of(
                 plan,
@@ -66,11 +63,6 @@ final class Backend {
     }
     for (Twin twin : twins) {
       try {
-        if (twin.lowered()) {
-          checked.add(twin.java());
-        } else {
-          checked.addUnseen(twin.java());
-        }
         specs.add(
             twin.spec(
                 twin.opaque()
@@ -86,7 +78,6 @@ final class Backend {
     resources.put(
         stem + ".kiln",
         Codec.write(Description.of(owner, fingerprint, source.text(), lowered, specs)));
-    resources.put(stem + ".check", checked.text("").getBytes(StandardCharsets.US_ASCII));
     resources.put(stem + ".cl", source.text().getBytes(StandardCharsets.US_ASCII));
     return new Output(plans, resources);
   }

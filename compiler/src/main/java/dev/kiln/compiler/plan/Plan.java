@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param privateBytes what a work-item keeps outside registers
  * @param proved the body of one work-item under the conditions of the launch
  * @param origins for each of those conditions, the first check that needs it
- * @param safe the kernel with atomics wherever its updates might collide
  */
 public record Plan(
     Kernel kernel,
@@ -28,7 +27,6 @@ public record Plan(
     Term privateBytes,
     List<Stmt> proved,
     Map<Term, Site> origins,
-    Kernel safe,
     Hazards hazards) {
 
   /** The checks that even the fastest variant makes. */

@@ -70,9 +70,8 @@ public final class Planner {
       addWide(proved, conditions);
     }
     addPair("proved", "sliced", proved, conditions);
-    Kernel safe = withChecked ? collisions.safe() : kernel;
     if (withChecked) {
-      List<Stmt> checked = finished(Prover.always(safe, terms));
+      List<Stmt> checked = finished(Prover.always(collisions.safe(), terms));
       variants.add(
           new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
     }
@@ -86,7 +85,6 @@ public final class Planner {
         PrivateSize.of(kernel, terms),
         proved,
         proof.origins(),
-        safe,
         withChecked ? collisions.hazards() : Hazards.NONE);
   }
 

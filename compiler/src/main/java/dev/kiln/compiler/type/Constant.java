@@ -35,16 +35,13 @@ public record Constant(Primitive type, long bits) {
         type, Double.doubleToLongBits(type == Primitive.FLOAT ? (float) value : value));
   }
 
-  private static Constant whole(Primitive type, long value) {
-    return new Constant(
-        type,
-        switch (type) {
-          case BYTE -> (byte) value;
-          case SHORT -> (short) value;
-          case CHAR -> (char) value;
-          case INT -> (int) value;
-          default -> value;
-        });
+  private static Constant ofRaw(Primitive type, long raw) {
+    return type.isFloating() ? real(type, Arithmetic.real(type, raw)) : new Constant(type, raw);
+  }
+
+  /** Its bits as {@link Arithmetic} takes them. */
+  public long raw() {
+    return type.isFloating() ? Arithmetic.ofReal(type, real()) : bits;
   }
 
   /** The value of a float or a double. */
@@ -53,69 +50,21 @@ public record Constant(Primitive type, long bits) {
   }
 
   public Constant to(Primitive target) {
-    if (!type.isFloating()) {
-      return !target.isFloating()
-          ? whole(target, bits)
-          : real(target, target == Primitive.FLOAT ? (double) (float) bits : (double) bits);
-    }
-    return target.isFloating()
-        ? real(target, real())
-        : whole(target, target == Primitive.LONG ? (long) real() : (int) real());
+    return ofRaw(target, Arithmetic.convert(type, target, raw()));
   }
 
   public Constant negated() {
-    return type.isFloating() ? real(type, -real()) : whole(type, -bits);
+    return type.isFloating()
+        ? real(type, -real())
+        : ofRaw(type, Arithmetic.apply(Operator.SUBTRACT, type, 0, bits));
   }
 
   /** Applies an operator to promoted operands. Empty for an integer division by zero. */
   public Optional<Constant> apply(Operator operator, Constant right) {
-    if (type.isFloating()) {
-      return Optional.of(applyReal(operator, real(), right.real()));
+    if (operator.isDivision() && !type.isFloating() && right.bits == 0) {
+      return Optional.empty();
     }
-    return operator.isDivision() && right.bits == 0
-        ? Optional.empty()
-        : Optional.of(applyWhole(operator, bits, right.bits));
-  }
-
-  // A double has over twice the digits of a float, so rounding twice gives the float result.
-  private Constant applyReal(Operator operator, double a, double b) {
-    return switch (operator) {
-      case MULTIPLY -> real(type, a * b);
-      case DIVIDE -> real(type, a / b);
-      case REMAINDER -> real(type, a % b);
-      case ADD -> real(type, a + b);
-      case SUBTRACT -> real(type, a - b);
-      case LESS -> of(a < b);
-      case LESS_EQUAL -> of(a <= b);
-      case GREATER -> of(a > b);
-      case GREATER_EQUAL -> of(a >= b);
-      case EQUAL -> of(a == b);
-      case NOT_EQUAL -> of(a != b);
-      default -> throw new IllegalArgumentException(operator + " on " + type);
-    };
-  }
-
-  private Constant applyWhole(Operator operator, long a, long b) {
-    boolean wide = type == Primitive.LONG;
-    int count = (int) b & (wide ? 63 : 31);
-    return switch (operator) {
-      case MULTIPLY -> whole(type, a * b);
-      case DIVIDE -> whole(type, a / b);
-      case REMAINDER -> whole(type, a % b);
-      case ADD -> whole(type, a + b);
-      case SUBTRACT -> whole(type, a - b);
-      case SHIFT_LEFT -> whole(type, a << count);
-      case SHIFT_RIGHT -> whole(type, a >> count);
-      case SHIFT_UNSIGNED -> whole(type, (wide ? a : a & 0xFFFFFFFFL) >>> count);
-      case LESS -> of(a < b);
-      case LESS_EQUAL -> of(a <= b);
-      case GREATER -> of(a > b);
-      case GREATER_EQUAL -> of(a >= b);
-      case EQUAL -> of(a == b);
-      case NOT_EQUAL -> of(a != b);
-      case AND, AND_THEN -> whole(type, a & b);
-      case XOR -> whole(type, a ^ b);
-      case OR, OR_ELSE -> whole(type, a | b);
-    };
+    long result = Arithmetic.apply(operator, type, raw(), right.raw());
+    return Optional.of(ofRaw(operator.isComparison() ? Primitive.BOOLEAN : type, result));
   }
 }

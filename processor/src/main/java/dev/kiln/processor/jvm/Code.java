@@ -1,6 +1,7 @@
 package dev.kiln.processor.jvm;
 
 import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import java.util.HashMap;

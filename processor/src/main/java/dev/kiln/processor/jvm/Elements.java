@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;

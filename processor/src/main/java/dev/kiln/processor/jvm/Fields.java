@@ -8,6 +8,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;

@@ -2,6 +2,7 @@ package dev.kiln.processor.jvm;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;

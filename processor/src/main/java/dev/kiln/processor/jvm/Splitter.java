@@ -9,6 +9,7 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.sync.SyncPoints;
 import dev.kiln.compiler.sync.Uniformity;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A launch whose inputs are checked and placed. Inputs have their numbers in the description. */
@@ -24,14 +23,9 @@ public interface Job extends KernelBuild {
     Map<Integer, Object> unpushed();
   }
 
-  /**
-   * The kernel as Java code. Only a reduction has a way to combine results.
-   *
-   * @param resource reads a stored text of the owner's, given the ending of its name
-   */
+  /** The kernel as Java code. Only a reduction has a way to combine results. */
   record Body(
       Class<?> owner,
-      UnaryOperator<String> resource,
       Loop loop,
       @Nullable BinaryOperator<Object> combine,
       @Nullable Object receiver) {}

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.check;
 
+import dev.kiln.compiler.ir.Memory;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param unpushed what the host has written to a kept array and not pushed, by position
  */
 record Area(
-    Listing.Declared declared,
-    Cells cells,
-    int start,
-    @Nullable Shadow shadow,
-    Map<Integer, Object> unpushed) {
+    Memory memory, Cells cells, int start, @Nullable Shadow shadow, Map<Integer, Object> unpushed) {
 
   /** Such as {@code grid[2][5]}. */
   String element(int position) {
-    return declared.name() + cells.subscripts(position);
+    return memory.name() + cells.subscripts(position);
   }
 }

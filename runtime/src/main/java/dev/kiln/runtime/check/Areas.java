@@ -1,6 +1,8 @@
 package dev.kiln.runtime.check;
 
 import dev.kiln.Image2D;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.jtp.JtpStorage;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each memory of a kernel its place in one launch. */
 final class Areas {
   private final Job job;
-  private final List<Listing.Declared> memories;
+  private final List<Memory> memories;
   private final Clock clock;
   private final int frames;
   private final @Nullable Area[] areas;
@@ -29,27 +31,27 @@ final class Areas {
    */
   Areas(
       Job job,
-      Listing listing,
+      Code code,
       Clock clock,
       Map<Integer, Map<Integer, Object>> unpushed,
       @Nullable Object result) {
     this.job = job;
     this.clock = clock;
-    memories = listing.memories();
-    frames = listing.waits() ? clock.size : 1;
+    memories = code.memories;
+    frames = code.waits ? clock.size : 1;
     areas = new Area[memories.size()];
-    for (Instruction step : listing.code()) {
-      Listing.Declared memory = step.op.writes() ? memories.get(step.first) : null;
-      if (memory != null && memory.input() >= 0 && memory.space() != Listing.Space.LOCAL) {
+    for (MemoryAccess access : code.accesses) {
+      Memory memory = memories.get(access.memory());
+      if (access.writes() && memory.input() >= 0 && memory.isBuffer()) {
         shadows.computeIfAbsent(
             job.array(memory.input()).storage(), s -> new Shadow(clock, s.count(), false));
       }
     }
     for (int i = 0; i < areas.length; i++) {
-      Listing.Declared memory = memories.get(i);
-      if (memory.space() == Listing.Space.RESULT) {
+      Memory memory = memories.get(i);
+      if (memory.input() < 0 && memory.isBuffer()) {
         areas[i] = result(memory, Objects.requireNonNull(result));
-      } else if (memory.input() >= 0 && memory.space() == Listing.Space.LOCAL) {
+      } else if (memory.input() >= 0 && memory.space() == Memory.Space.LOCAL) {
         allocate(i, new int[] {job.length(memory.input())});
       } else if (memory.input() >= 0) {
         areas[i] = input(memory, unpushed.getOrDefault(memory.input(), Map.of()));
@@ -63,7 +65,7 @@ final class Areas {
 
   void zeroLocalMemory() {
     for (Area area : areas) {
-      if (area != null && area.declared().space() == Listing.Space.LOCAL) {
+      if (area != null && area.memory().space() == Memory.Space.LOCAL) {
         ((OwnCells) area.cells()).zero();
       }
     }
@@ -71,28 +73,28 @@ final class Areas {
 
   /** Makes local or private memory. */
   void allocate(int number, int[] lengths) {
-    Listing.Declared memory = memories.get(number);
-    boolean local = memory.space() == Listing.Space.LOCAL;
-    var cells = new OwnCells(lengths, memory.leaves().size(), local ? 1 : frames, clock::item);
+    Memory memory = memories.get(number);
+    boolean local = memory.space() == Memory.Space.LOCAL;
+    var cells =
+        new OwnCells(lengths, Leaves.of(memory.element()).size(), local ? 1 : frames, clock::item);
     areas[number] =
         new Area(memory, cells, 0, local ? new Shadow(clock, cells.count, true) : null, Map.of());
   }
 
-  private Area input(Listing.Declared memory, Map<Integer, Object> unpushed) {
+  private Area input(Memory memory, Map<Integer, Object> unpushed) {
     Job.Operand array = job.array(memory.input());
     Shadow shadow = shadows.get(array.storage());
-    if (memory.space() == Listing.Space.IMAGE) {
-      return new Area(
-          memory, new ImageCells((Image2D) job.value(memory.input())), 0, shadow, Map.of());
+    if (job.value(memory.input()) instanceof Image2D image) {
+      return new Area(memory, new ImageCells(image), 0, shadow, Map.of());
     }
-    var cells = new BufferCells((JtpStorage) array.storage(), array.placement(), memory.leaves());
+    var cells = new BufferCells((JtpStorage) array.storage(), array.placement(), memory.element());
     return new Area(memory, cells, array.placement().start(), shadow, unpushed);
   }
 
-  private Area result(Listing.Declared memory, Object array) {
+  private Area result(Memory memory, Object array) {
     var storage = new JtpStorage(job.result().storage().type(), List.of(array));
     var placement = new Placement(Shape.of(array.getClass(), 1), 0);
     return new Area(
-        memory, new BufferCells(storage, placement, memory.leaves()), 0, null, Map.of());
+        memory, new BufferCells(storage, placement, memory.element()), 0, null, Map.of());
   }
 }

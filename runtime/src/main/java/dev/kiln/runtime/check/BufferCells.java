@@ -1,5 +1,8 @@
 package dev.kiln.runtime.check;
 
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.runtime.jtp.JtpStorage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
@@ -8,16 +11,19 @@ import dev.kiln.runtime.layout.Shape;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 
 /** An array in global or constant memory. Positions are those of its buffer. */
 final class BufferCells implements Cells {
-  final Placement placement;
+  /** A primitive of an element, and where it lies as in device memory. */
+  private record Leaf(Primitive type, int offset) {}
 
+  private final Placement placement;
   private final JtpStorage storage;
   private final ElementType type;
   private final boolean primitive;
-  private final List<Listing.Leaf> leaves;
+  private final List<Leaf> leaves = new ArrayList<>();
 
   /** Records and enums pass through here, in the layout that they have on a device. */
   private final ByteBuffer element;
@@ -28,35 +34,35 @@ final class BufferCells implements Cells {
   private int from;
   private int to;
 
-  BufferCells(JtpStorage storage, Placement placement, List<Listing.Leaf> leaves) {
+  BufferCells(JtpStorage storage, Placement placement, Type layout) {
     this.storage = storage;
     this.placement = placement;
-    this.leaves = leaves;
+    addLeaves(layout, 0);
     type = storage.type();
     primitive = type.javaType().isPrimitive();
     element = ByteBuffer.allocate(type.size()).order(ByteOrder.nativeOrder());
   }
 
   @Override
-  public void load(int position, long[] registers, int[] operands) {
+  public void load(int position, long[] slots, int[] value) {
     int index = seek(position);
     if (!primitive) {
       type.put(array, index, 1, element, 0);
     }
-    for (int i = 1; i < operands.length; i++) {
-      registers[operands[i]] = primitive ? get(index + i - 1) : get(leaves.get(i - 1));
+    for (int i = 0; i < value.length; i++) {
+      slots[value[i]] = primitive ? get(index + i) : get(leaves.get(i));
     }
   }
 
   @Override
-  public void store(int position, long[] registers, int[] operands) {
+  public void store(int position, long[] slots, int[] value) {
     int index = seek(position);
-    for (int i = 1; i < operands.length; i++) {
+    for (int i = 0; i < value.length; i++) {
       if (primitive) {
-        set(index + i - 1, registers[operands[i]]);
+        set(index + i, slots[value[i]]);
       } else {
-        Listing.Leaf leaf = leaves.get(i - 1);
-        Scalars.put(element, leaf.offset(), bytes(leaf), registers[operands[i]]);
+        Leaf leaf = leaves.get(i);
+        Scalars.put(element, leaf.offset(), leaf.type().bytes(), slots[value[i]]);
       }
     }
     if (!primitive) {
@@ -100,11 +106,11 @@ final class BufferCells implements Cells {
 
   private long get(int index) {
     if (array instanceof float[] a) {
-      return Arithmetic.bits(a[index]);
+      return Float.floatToRawIntBits(a[index]);
     } else if (array instanceof int[] a) {
       return a[index];
     } else if (array instanceof double[] a) {
-      return Arithmetic.doubleBits(a[index]);
+      return Double.doubleToRawLongBits(a[index]);
     } else if (array instanceof long[] a) {
       return a[index];
     } else if (array instanceof byte[] a) {
@@ -112,16 +118,16 @@ final class BufferCells implements Cells {
     } else if (array instanceof short[] a) {
       return a[index];
     }
-    return array instanceof char[] a ? a[index] : Arithmetic.bit(((boolean[]) array)[index]);
+    return array instanceof char[] a ? a[index] : ((boolean[]) array)[index] ? 1 : 0;
   }
 
   private void set(int index, long bits) {
     if (array instanceof float[] a) {
-      a[index] = Arithmetic.asFloat(bits);
+      a[index] = Float.intBitsToFloat((int) bits);
     } else if (array instanceof int[] a) {
       a[index] = (int) bits;
     } else if (array instanceof double[] a) {
-      a[index] = Arithmetic.asDouble(bits);
+      a[index] = Double.longBitsToDouble(bits);
     } else if (array instanceof long[] a) {
       a[index] = bits;
     } else if (array instanceof byte[] a) {
@@ -135,22 +141,23 @@ final class BufferCells implements Cells {
     }
   }
 
-  private long get(Listing.Leaf leaf) {
-    return switch (bytes(leaf)) {
-      case 1 -> element.get(leaf.offset());
-      case 2 ->
-          leaf.type() == 'C' ? element.getChar(leaf.offset()) : element.getShort(leaf.offset());
-      case 4 -> element.getInt(leaf.offset());
-      default -> element.getLong(leaf.offset());
+  private long get(Leaf leaf) {
+    return switch (leaf.type()) {
+      case BOOLEAN, BYTE -> element.get(leaf.offset());
+      case SHORT -> element.getShort(leaf.offset());
+      case CHAR -> element.getChar(leaf.offset());
+      case INT, FLOAT -> element.getInt(leaf.offset());
+      case LONG, DOUBLE -> element.getLong(leaf.offset());
     };
   }
 
-  private static int bytes(Listing.Leaf leaf) {
-    return switch (leaf.type()) {
-      case 'Z', 'B' -> 1;
-      case 'S', 'C' -> 2;
-      case 'I', 'F' -> 4;
-      default -> 8;
-    };
+  private void addLeaves(Type part, int offset) {
+    if (part instanceof RecordType record) {
+      for (int i = 0; i < record.components().size(); i++) {
+        addLeaves(record.components().get(i).type(), offset + record.offset(i));
+      }
+    } else {
+      leaves.add(new Leaf((Primitive) part.stored(), offset));
+    }
   }
 }

@@ -1,5 +1,10 @@
 package dev.kiln.runtime.check;
 
+import dev.kiln.compiler.collision.Collisions;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.prove.KnownLaunch;
+import dev.kiln.compiler.prove.Terms;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
@@ -15,10 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The race checker as a device. */
 public final class CheckBackend extends JtpBackend {
   /** By kernel. They are unloaded with the classes that own them. */
-  private static final ClassValue<Map<String, Optional<Listing>>> LISTINGS =
+  private static final ClassValue<Map<String, Optional<Code>>> CODE =
       new ClassValue<>() {
         @Override
-        protected Map<String, Optional<Listing>> computeValue(Class<?> owner) {
+        protected Map<String, Optional<Code>> computeValue(Class<?> owner) {
           return new ConcurrentHashMap<>();
         }
       };
@@ -40,26 +45,30 @@ public final class CheckBackend extends JtpBackend {
 
   @Override
   public Task prepare(Job job) {
-    Optional<Listing> listing =
-        LISTINGS.get(job.body().owner()).computeIfAbsent(job.kernel().name(), unused -> load(job));
-    return listing.isPresent() ? new CheckLaunch(job, listing.get()) : super.prepare(job);
+    Optional<Code> code =
+        CODE.get(job.body().owner()).computeIfAbsent(job.kernel().name(), unused -> load(job));
+    return code.isPresent() ? new CheckLaunch(job, code.get()) : super.prepare(job);
   }
 
-  private static Optional<Listing> load(Job job) {
-    Job.Body body = job.body();
-    Optional<Listing> listing =
-        ListingReader.read(
-            "The checker's code of " + body.owner().getName(),
-            body.resource().apply(".check"),
-            "",
-            job.kernel().name());
-    if (listing.isEmpty()) {
+  private static Optional<Code> load(Job job) {
+    // The walks of the IR recurse as deeply as the kernel nests.
+    Optional<Code> code = Daemons.onLargeStack(() -> compile(job.kernel()));
+    if (code.isEmpty()) {
       Settings.LOG.log(
           Level.WARNING,
           job.name()
               + " runs without the race checker, because its Java twin is not in the kernel"
               + " language, or reads fields");
     }
-    return listing;
+    return code;
+  }
+
+  /** Updates that the compiler makes atomic are no races. It cannot do so in hand-written code. */
+  private static Optional<Code> compile(KernelSpec spec) {
+    return spec.lowered()
+        .map(
+            k ->
+                spec.isHandWritten() ? k : new Collisions(k, new Terms(), KnownLaunch.IDEAL).safe())
+        .map(Statements::of);
   }
 }

@@ -14,13 +14,13 @@ import java.util.function.BinaryOperator;
 /** One launch under the checker. */
 final class CheckLaunch implements Backend.Task {
   private final Job job;
-  private final Listing listing;
+  private final Code code;
   private final Map<Integer, Map<Integer, Object>> unpushed = new HashMap<>();
 
   /** The launch may start later, but only what the host wrote before the call concerns it. */
-  CheckLaunch(Job job, Listing listing) {
+  CheckLaunch(Job job, Code code) {
     this.job = job;
-    this.listing = listing;
+    this.code = code;
     List<Input> inputs = job.kernel().inputs();
     for (int i = 0; i < inputs.size(); i++) {
       if (inputs.get(i).use().isArray()) {
@@ -40,7 +40,7 @@ final class CheckLaunch implements Backend.Task {
     BinaryOperator<Object> combine = job.body().combine();
     Partials partials =
         combine == null ? null : new Partials(job.result().storage().type().javaType(), combine);
-    Fault fault = new Groups(job, listing, unpushed, partials).run();
+    Fault fault = new Groups(job, code, unpushed, partials).run();
     return new Command.Done(System.nanoTime() - start, fault);
   }
 }

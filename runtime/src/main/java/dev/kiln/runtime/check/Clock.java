@@ -56,12 +56,12 @@ final class Clock {
     return true;
   }
 
-  /** Starts the round that follows an instruction at which all items waited. */
-  void nextRound(Op passed) {
+  /** Starts the round that follows a place at which all items waited. */
+  void nextRound(Meeting.Orders passed) {
     round += size;
-    if (passed == Op.BARRIER) {
+    if (passed == Meeting.Orders.GROUP) {
       groupBarrier = round;
-    } else if (passed == Op.SUBBARRIER) {
+    } else if (passed == Meeting.Orders.SUBGROUP) {
       subgroupBarrier = round;
     }
   }
@@ -106,9 +106,9 @@ final class Clock {
                 || (turn < subgroupBarrier && isInSubgroup(turn))));
   }
 
-  /** Sets the registers that tell the running item who it is. */
-  void identify(long[] registers) {
-    identify(group, item(), registers);
+  /** Sets the slots that tell the running item who it is. */
+  void identify(long[] slots) {
+    identify(group, item(), slots);
   }
 
   /** The three indexes of the item that had a turn. */
@@ -118,7 +118,7 @@ final class Clock {
       int found = Arrays.binarySearch(firsts, 0, (int) group + 1, turn);
       number = found >= 0 ? found : -found - 2;
     }
-    long[] ids = new long[Listing.IDS];
+    long[] ids = new long[Code.IDS];
     identify(number, itemOf(turn), ids);
     return List.of((int) ids[0], (int) ids[1], (int) ids[2]);
   }

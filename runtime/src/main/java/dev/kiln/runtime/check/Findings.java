@@ -1,30 +1,32 @@
 package dev.kiln.runtime.check;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.runtime.backend.Fault;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Words what the checker finds. Each finding is a fault of the item that runs. */
 final class Findings {
   private static final String MATH = KilnException.class.getPackageName() + ".math.";
 
-  private final Listing listing;
+  private final Code code;
   private final Areas areas;
   private final Clock clock;
 
-  Findings(Listing listing, Areas areas, Clock clock) {
-    this.listing = listing;
+  Findings(Code code, Areas areas, Clock clock) {
+    this.code = code;
     this.areas = areas;
     this.clock = clock;
   }
 
-  Stop race(int position, long earlier, long later) {
-    Instruction first = listing.code().get(Shadow.instruction(earlier));
-    Instruction second = listing.code().get(Shadow.instruction(later));
-    String element = areas.get(second.first).element(position);
-    String alias = areas.get(first.first).element(position);
+  Stop race(int position, long earlier, MemoryAccess second) {
+    MemoryAccess first = code.accesses.get(Shadow.number(earlier));
+    String element = areas.get(second.memory()).element(position);
+    String alias = areas.get(first.memory()).element(position);
     long turn = Shadow.turn(earlier);
     String cause;
     if (!clock.isInGroup(turn)) {
@@ -41,42 +43,46 @@ final class Findings {
                       + " sum orders no memory");
     }
     return stop(
-        second.second,
+        second.trail(),
         "Race on %s: %s %s%s at %s, and %s %s at %s. %s"
             .formatted(
                 element,
                 item(turn),
-                verb(first.op),
+                verb(first),
                 alias.equals(element) ? "" : " as " + alias,
-                line(first.second),
+                line(first.trail()),
                 item(clock.now()),
-                verb(second.op),
-                line(second.second),
+                verb(second),
+                line(second.trail()),
                 cause));
   }
 
-  Stop unpushed(Area area, int position, int instruction, Object onHost, Object onDevice) {
-    int place = listing.code().get(instruction).second;
+  Stop unpushed(Area area, int position, MemoryAccess access, Object onHost, Object onDevice) {
+    List<Position> place = access.trail();
     return stop(
         place,
         "Host write never pushed: %s reads %s at %s, but the host has written %s and the device holds %s. Call push after changing a kept array"
             .formatted(item(clock.now()), area.element(position), line(place), onHost, onDevice));
   }
 
-  /** The running item has stopped at another instruction than the first of its group. */
-  Stop missedBarrier(Instruction first, Instruction own) {
+  /** The running item has stopped at another place than the first of its group. */
+  Stop missedBarrier(@Nullable Meeting first, @Nullable Meeting own) {
     return stop(
-        own.op.waits() ? own.first : first.first,
+        Objects.requireNonNull(own != null ? own : first).trail(),
         "Missed barrier: %s %s, but %s of its group %s"
             .formatted(item(clock.turn(0)), state(first), item(clock.now()), state(own)));
   }
 
-  private String state(Instruction last) {
-    return last.op.waits() ? "waits at " + line(last.first) : "has ended";
+  private static String state(@Nullable Meeting reached) {
+    return reached == null ? "has ended" : "waits at " + line(reached.trail());
   }
 
-  private static String verb(Op op) {
-    return op == Op.LOAD ? "reads it" : op == Op.UPDATE ? "updates it atomically" : "writes it";
+  private static String verb(MemoryAccess access) {
+    return switch (access.kind()) {
+      case READ -> "reads it";
+      case PEEK, UPDATE -> "updates it atomically";
+      case WRITE -> "writes it";
+    };
   }
 
   private String item(long turn) {
@@ -85,27 +91,22 @@ final class Findings {
     return "work-item " + (indexes.size() == 1 ? all : "(" + all + ")");
   }
 
-  private String line(int place) {
-    return trail(place).stream()
-        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
-        .collect(Collectors.joining(" from "));
+  private static String line(List<Position> trail) {
+    return shown(trail).map(Position::fileAndLine).collect(Collectors.joining(" from "));
   }
 
   /** A place and the calls that lead there, without those inside Kiln's own helpers. */
-  private List<StackTraceElement> trail(int place) {
-    List<StackTraceElement> frames = new ArrayList<>();
-    for (int at = place; at >= 0; at = listing.places().get(at).caller()) {
-      Listing.Place next = listing.places().get(at);
-      if (next.caller() < 0 || !next.frame().getClassName().startsWith(MATH)) {
-        frames.add(next.frame());
-      }
-    }
-    return frames;
+  private static Stream<Position> shown(List<Position> trail) {
+    return trail.stream()
+        .filter(at -> !at.owner().startsWith(MATH) || at.equals(trail.get(trail.size() - 1)));
   }
 
-  private Stop stop(int place, String message) {
+  private Stop stop(List<Position> trail, String message) {
     var finding = new KilnException(message);
-    finding.setStackTrace(trail(place).toArray(StackTraceElement[]::new));
+    finding.setStackTrace(
+        shown(trail)
+            .map(at -> new StackTraceElement(at.owner(), at.method(), at.file(), at.line()))
+            .toArray(StackTraceElement[]::new));
     return new Stop(new Fault.Thrown(clock.indexes(clock.now()), finding));
   }
 }

@@ -2,44 +2,40 @@ package dev.kiln.runtime.check;
 
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.layout.Scalars;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the groups of one launch, one after another, and their items in turns. */
 final class Groups {
   private final Job job;
-  private final Listing listing;
   private final Clock clock;
   private final Findings findings;
   private final Areas areas;
-  private final Machine machine;
+  private final Interpreter interpreter;
   private final @Nullable Partials partials;
 
-  /** The registers of each item of a group. Items that never wait share one set. */
+  /** The slots of each item of a group. Items that never wait share one set. */
   private final long[][] frames;
 
   Groups(
       Job job,
-      Listing listing,
+      Code code,
       Map<Integer, Map<Integer, Object>> unpushed,
       @Nullable Partials partials) {
     this.job = job;
-    this.listing = listing;
     this.partials = partials;
-    boolean waits = listing.waits();
+    boolean waits = code.waits;
     clock = new Clock(job.range(), job.kernel().grouped(), job.kernel().subgroup(), waits);
-    areas = new Areas(job, listing, clock, unpushed, partials == null ? null : partials.next);
-    findings = new Findings(listing, areas, clock);
-
-    machine = new Machine(job, listing, areas, clock, new Watcher(findings));
-    long[] registers = new long[listing.registers()];
-    listing.givens().forEach((word, register) -> registers[register] = given(word));
-    machine.run(Listing.SETUP, registers);
+    areas = new Areas(job, code, clock, unpushed, partials == null ? null : partials.next);
+    findings = new Findings(code, areas, clock);
+    interpreter = new Interpreter(job, code, areas, clock, findings);
+    long[] slots = new long[code.slots];
+    code.givens.values().forEach(given -> slots[given.slot()] = given.value().applyAsLong(job));
+    interpreter.run(code.setup.step, slots);
     frames = new long[waits ? clock.size : 1][];
-    Arrays.setAll(frames, unused -> registers.clone());
+    Arrays.setAll(frames, unused -> slots.clone());
   }
 
   /** Returns the first fault or finding, if there is one. */
@@ -62,69 +58,39 @@ final class Groups {
   }
 
   private void runGroup() {
-    int from = Listing.BODY;
-    while (true) {
-      Instruction reached = null;
-      int next = 0;
-      for (int item = 0; item < clock.size; item++) {
-        int stop = turn(item, from);
-        Instruction own = listing.code().get(stop);
-        if (reached == null) {
-          reached = own;
-          next = stop + 1;
-        } else if (stop + 1 != next && (own.op.waits() || reached.op.waits())) {
-          throw findings.missedBarrier(reached, own);
-        }
+    Meeting reached = round(0);
+    while (reached != null) {
+      for (int first = 0; first < clock.size; first += clock.subgroup) {
+        int end = Math.min(first + clock.subgroup, clock.size);
+        reached.exchange().accept(Arrays.asList(frames).subList(first, end));
       }
-      if (reached == null || !reached.op.waits()) {
-        return;
-      }
-      pass(reached);
-      from = next;
+      clock.nextRound(reached.orders());
+      reached = round(reached.resume());
     }
   }
 
-  private int turn(int item, int from) {
-    long[] registers = frames[frames.length == 1 ? 0 : item];
-    clock.turnOf(item);
-    if (from == Listing.BODY) {
-      clock.identify(registers);
+  /** Gives each item a turn, and returns where all wait, or null if all have ended. */
+  private @Nullable Meeting round(int from) {
+    Meeting reached = turn(0, from);
+    for (int item = 1; item < clock.size; item++) {
+      Meeting own = turn(item, from);
+      if (!Objects.equals(own, reached)) {
+        throw findings.missedBarrier(reached, own);
+      }
     }
-    int stop = machine.run(from, registers);
+    return reached;
+  }
+
+  private @Nullable Meeting turn(int item, int from) {
+    long[] slots = frames[frames.length == 1 ? 0 : item];
+    clock.turnOf(item);
+    if (from == 0) {
+      clock.identify(slots);
+    }
+    Meeting reached = interpreter.run(from, slots);
     if (partials != null) {
       partials.take();
     }
-    return stop;
-  }
-
-  /** Does what the items have met for. */
-  private void pass(Instruction step) {
-    if (step.op == Op.SHUFFLE || step.op == Op.BALLOT) {
-      long[] offered = new long[clock.subgroup];
-      for (int first = 0; first < clock.size; first += offered.length) {
-        int votes = 0;
-        for (int lane = 0; lane < offered.length; lane++) {
-          offered[lane] = frames[first + lane][step.b];
-          votes |= (int) offered[lane] << lane;
-        }
-        for (int lane = 0; lane < offered.length; lane++) {
-          long[] own = frames[first + lane];
-          own[step.a] = step.op == Op.BALLOT ? votes : offered[(int) own[step.c]];
-        }
-      }
-    }
-    clock.nextRound(step.op);
-  }
-
-  /** A constant, the length of an input, or the bits of an input or of one of its components. */
-  private long given(String word) {
-    String rest = word.substring(1);
-    if (word.startsWith("#")) {
-      return Long.parseLong(rest);
-    } else if (word.startsWith("n")) {
-      return job.length(Integer.parseInt(rest));
-    }
-    List<Integer> path = Arrays.stream(rest.split("\\.", -1)).map(Integer::valueOf).toList();
-    return Scalars.bits(Scalars.at(job.value(path.get(0)), path.subList(1, path.size())));
+    return reached;
   }
 }

@@ -1,38 +1,30 @@
 package dev.kiln.runtime.check;
 
-import static dev.kiln.runtime.check.Arithmetic.asFloat;
-
 import dev.kiln.Image2D;
 import dev.kiln.Sampler;
 import dev.kiln.math.Float4;
 
-/** An image, whose positions count pixels. An access has two coordinates, and four channels. */
+/** An image, whose positions count pixels. The value of an access is four channels. */
 record ImageCells(Image2D image) implements Cells {
-  int position(long x, long y) {
-    return (int) (y * image.width() + x);
+  @Override
+  public void load(int position, long[] slots, int[] value) {
+    unpack(image.read(position % image.width(), position / image.width()), slots, value);
+  }
+
+  void sample(Sampler sampler, long[] slots, int[] point, int[] value) {
+    unpack(image.sample(sampler, real(slots[point[0]]), real(slots[point[1]])), slots, value);
   }
 
   @Override
-  public void load(int position, long[] registers, int[] operands) {
-    unpack(image.read(position % image.width(), position / image.width()), registers, operands);
-  }
-
-  void sample(Sampler sampler, long[] registers, int[] operands) {
-    float x = asFloat(registers[operands[0]]);
-    float y = asFloat(registers[operands[1]]);
-    unpack(image.sample(sampler, x, y), registers, operands);
-  }
-
-  @Override
-  public void store(int position, long[] registers, int[] operands) {
+  public void store(int position, long[] slots, int[] value) {
     image.write(
         position % image.width(),
         position / image.width(),
         new Float4(
-            asFloat(registers[operands[2]]),
-            asFloat(registers[operands[3]]),
-            asFloat(registers[operands[4]]),
-            asFloat(registers[operands[5]])));
+            real(slots[value[0]]),
+            real(slots[value[1]]),
+            real(slots[value[2]]),
+            real(slots[value[3]])));
   }
 
   @Override
@@ -40,10 +32,14 @@ record ImageCells(Image2D image) implements Cells {
     return "(" + position % image.width() + ", " + position / image.width() + ")";
   }
 
-  private static void unpack(Float4 pixel, long[] registers, int[] operands) {
-    registers[operands[2]] = Arithmetic.bits(pixel.x());
-    registers[operands[3]] = Arithmetic.bits(pixel.y());
-    registers[operands[4]] = Arithmetic.bits(pixel.z());
-    registers[operands[5]] = Arithmetic.bits(pixel.w());
+  private static float real(long bits) {
+    return Float.intBitsToFloat((int) bits);
+  }
+
+  private static void unpack(Float4 pixel, long[] slots, int[] value) {
+    slots[value[0]] = Float.floatToRawIntBits(pixel.x());
+    slots[value[1]] = Float.floatToRawIntBits(pixel.y());
+    slots[value[2]] = Float.floatToRawIntBits(pixel.z());
+    slots[value[3]] = Float.floatToRawIntBits(pixel.w());
   }
 }

@@ -30,18 +30,18 @@ final class OwnCells implements Cells {
   }
 
   @Override
-  public void load(int position, long[] registers, int[] operands) {
+  public void load(int position, long[] slots, int[] value) {
     long[] values = values();
-    for (int i = 1; i < operands.length; i++) {
-      registers[operands[i]] = values[position * leaves + i - 1];
+    for (int i = 0; i < value.length; i++) {
+      slots[value[i]] = values[position * leaves + i];
     }
   }
 
   @Override
-  public void store(int position, long[] registers, int[] operands) {
+  public void store(int position, long[] slots, int[] value) {
     long[] values = values();
-    for (int i = 1; i < operands.length; i++) {
-      values[position * leaves + i - 1] = registers[operands[i]];
+    for (int i = 0; i < value.length; i++) {
+      values[position * leaves + i] = slots[value[i]];
     }
   }
 

@@ -39,7 +39,6 @@ public final class BuiltKernel {
     body =
         new Job.Body(
             Program.class,
-            ending -> "",
             (receiver, arguments, span) -> {
               throw new AssertionError(name + " has no Java form");
             },

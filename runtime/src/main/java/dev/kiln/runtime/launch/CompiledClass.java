@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
@@ -41,7 +40,6 @@ public final class CompiledClass implements Kernels {
   private final Class<?> owner;
   private final String stem;
   private final String fingerprint;
-  private final UnaryOperator<String> resource;
   private final Map<String, LinkedKernel> kernels = new ConcurrentHashMap<>();
   private final Map<String, SourceKernel> handWritten = new ConcurrentHashMap<>();
   private volatile @Nullable Resources resources;
@@ -53,7 +51,6 @@ public final class CompiledClass implements Kernels {
     this.owner = owner;
     this.stem = stem;
     this.fingerprint = fingerprint;
-    resource = ending -> Resources.required(owner, stem + ending);
     Access.grant(lookup);
   }
 
@@ -88,7 +85,7 @@ public final class CompiledClass implements Kernels {
       handWritten(linked).run(own, range, arguments);
       return null;
     }
-    var body = new Job.Body(owner, resource, loop, combine, receiver);
+    var body = new Job.Body(owner, loop, combine, receiver);
     return new Launch(linked, body, own, range).run(arguments);
   }
 
@@ -107,7 +104,7 @@ public final class CompiledClass implements Kernels {
     if (runsSource(linked, own)) {
       return handWritten(linked).start(own, range, arguments, after);
     }
-    var body = new Job.Body(owner, resource, loop, combine, receiver);
+    var body = new Job.Body(owner, loop, combine, receiver);
     return new Launch(linked, body, own, range).start(arguments, after);
   }
 

@@ -29,7 +29,7 @@ record Resources(Description description, ClassNames classes, String source) {
     } catch (IOException e) {
       throw Resource.unusable(owner, name, e.getMessage());
     }
-    String source = required(owner, stem + ".cl");
+    String source = new String(Resource.required(owner, stem + ".cl"), StandardCharsets.UTF_8);
     if (Description.checksum(source) != description.source()) {
       throw Resource.unusable(owner, stem + ".cl", "it is damaged, or comes from another build");
     }
@@ -137,9 +137,5 @@ record Resources(Description description, ClassNames classes, String source) {
     if (!actual.equals(assumed)) {
       throw stale(owner, type.getName() + " had " + assumed + " and now has " + actual);
     }
-  }
-
-  static String required(Class<?> owner, String path) {
-    return new String(Resource.required(owner, path), StandardCharsets.UTF_8);
   }
 }

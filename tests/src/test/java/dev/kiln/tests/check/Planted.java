@@ -109,7 +109,7 @@ final class Planted {
 
   @Kernel
   static void cube(@Index int i, int[][][] grid) {
-    grid[i][grid[i].length - 1][1]++; // cube-update
+    grid[i][grid[i].length - 1][1] = i + 2; // cube-write
   }
 
   @Kernel

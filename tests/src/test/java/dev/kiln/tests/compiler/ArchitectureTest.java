@@ -41,7 +41,6 @@ class ArchitectureTest {
           Map.entry("collision", List.of("builtin", "ir", "prove")),
           Map.entry("zero", List.of("ir")),
           Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description", "zero")),
-          Map.entry("check", List.of("tree", "builtin", "ir", "jvm")),
           Map.entry("plan", List.of("builtin", "ir", "prove", "sync", "zero", "collision")),
           Map.entry("opencl", List.of("builtin", "ir", "plan")),
           Map.entry(

@@ -9,6 +9,7 @@ import dev.kiln.tests.differential.Subject;
 import dev.kiln.tests.javac.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +20,7 @@ class DeepNestingTest {
   private static final int DEPTH = 270;
 
   @Test
-  void theDriverBuildsDeepStatementsAndExpressions() {
+  void theDriverAndTheCheckerTakeDeepStatementsAndExpressions() throws Exception {
     List<String> bodies =
         List.of(
             each("if (small[(x + #) % 16] == # - 260) x += #; else ") + "x = 0;",
@@ -43,6 +44,9 @@ class DeepNestingTest {
       assertThat(compiled).hasSameSizeAs(bodies);
       for (Subject kernel : compiled) {
         assertThat(CaseFile.check(kernel, Device.select("opencl"))).as(kernel.name()).isEmpty();
+        var checked = new FutureTask<>(() -> CaseFile.check(kernel, Device.select("check")));
+        new Thread(null, checked, "small stack", 160 << 10).start();
+        assertThat(checked.get()).as(kernel.name()).isEmpty();
       }
     } finally {
       cleanUp.forEach(Runnable::run);

@@ -1,11 +1,8 @@
-package dev.kiln.processor.jvm;
+package dev.kiln.compiler.type;
 
-import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.RecordType;
-import dev.kiln.compiler.type.Type;
 import java.util.List;
 
-/** The JVM sees a record or a vector as its primitives, in order. */
+/** Code that runs in the JVM sees a record or a vector as its primitives, in order. */
 public final class Leaves {
   private Leaves() {}
 
