@@ -1,12 +1,15 @@
 package dev.kiln.examples;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +30,21 @@ class WordSearchTest {
     assertThat(demo.status()).isZero();
     assertThat(demo.out())
         .contains(" aaa: 259999\n", longWord + ": 259962\n", "größe: 1\n", "größer: 0\n");
+  }
+
+  @Test
+  void countsAnAccentHoweverItIsWritten() throws IOException {
+    String decomposed = Normalizer.normalize("café", Normalizer.Form.NFD);
+    Path file = Files.writeString(folder.resolve("a.txt"), "café cafe " + decomposed.repeat(2));
+    assertThat(Demo.run("word-search", "-d", "jtp", "--once", "-i", file, "café", decomposed).out())
+        .contains("café: 3\n", decomposed + ": 3\n");
+  }
+
+  @Test
+  void namesTheLocaleIfJavaCouldNotReadAWord() {
+    String inAscii = new String("café".getBytes(UTF_8), US_ASCII);
+    assertThat(Demo.run("word-search", "-d", "jtp", "-s", "small", inAscii).err())
+        .contains("LC_ALL");
   }
 
   @Test

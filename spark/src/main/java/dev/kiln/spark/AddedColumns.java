@@ -2,13 +2,8 @@ package dev.kiln.spark;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.ArrayType;
@@ -50,19 +45,6 @@ final class AddedColumns {
     return all;
   }
 
-  /** Puts back what an encoder drops: comments, and the attributes that MLlib relies on. */
-  static Dataset<Row> withMetadata(Dataset<Row> rows, StructType schema) {
-    // Columns go by their places, because names may repeat or hold dots.
-    var places = new String[schema.size()];
-    var columns = new Column[schema.size()];
-    for (int c = 0; c < places.length; c++) {
-      StructField field = schema.fields()[c];
-      places[c] = "c" + c;
-      columns[c] = new Column(places[c]).as(field.name(), field.metadata());
-    }
-    return rows.toDF(places).select(columns);
-  }
-
   private void set(String name, @Nullable Object array) {
     Objects.requireNonNull(array, () -> "The function returned null for column " + name);
     int index = ColumnTypes.find(schema, name, array.getClass(), "added column");
@@ -74,17 +56,11 @@ final class AddedColumns {
     arrays[index] = array;
   }
 
-  Iterator<Row> extend(List<Row> rows) {
-    return IntStream.range(0, size).mapToObj(r -> extend(rows.get(r), r)).iterator();
-  }
-
-  private Row extend(Row row, int index) {
-    var values = new Object[row.length() + arrays.length];
-    for (int c = 0; c < row.length(); c++) {
-      values[c] = row.get(c);
-    }
+  /** The row at an index of the batch: some old values, and then the new ones. */
+  Row extend(Object[] old, int index) {
+    Object[] values = Arrays.copyOf(old, old.length + arrays.length);
     for (int c = 0; c < arrays.length; c++) {
-      values[row.length() + c] =
+      values[old.length + c] =
           holdsArrays(c) ? slice(arrays[c], index) : Array.get(arrays[c], index);
     }
     return RowFactory.create(values);

@@ -22,9 +22,17 @@ final class ColumnTypes {
 
   private ColumnTypes() {}
 
+  /** Whether it is a type that kernels take. */
+  static boolean isPrimitive(DataType type) {
+    return ARRAYS.containsKey(element(type));
+  }
+
+  private static DataType element(DataType type) {
+    return type instanceof ArrayType list ? list.elementType() : type;
+  }
+
   static Class<?> arrayOf(StructField column) {
-    DataType type = column.dataType();
-    Class<?> array = ARRAYS.get(type instanceof ArrayType list ? list.elementType() : type);
+    Class<?> array = ARRAYS.get(element(column.dataType()));
     if (array == null) {
       throw new IllegalArgumentException(
           describe(column)

@@ -4,6 +4,7 @@ import dev.kiln.Device;
 import dev.kiln.KilnException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.FlatMapFunction;
@@ -66,7 +67,7 @@ public final class KilnSpark {
   }
 
   /**
-   * Adds columns that a function computes for each batch.
+   * Adds columns that a function computes for each batch. The others keep their exact values.
    *
    * @param maxRows the most rows in a batch; no batch is empty
    * @param added the new columns in Spark's notation, such as {@code "z float, v array<int>"}
@@ -80,15 +81,20 @@ public final class KilnSpark {
     check(maxRows, function);
     StructType fields = StructType.fromDDL(added);
     StructType all = AddedColumns.append(dataset.schema(), fields);
+    var passed = new PassedColumns(dataset.schema());
     Dataset<Row> extended =
         mapBatches(
-            dataset,
+            passed.widened(dataset),
             maxRows,
-            Encoders.row(all),
-            batch ->
-                new AddedColumns(fields, batch.size(), Batches.returned(function.call(batch)))
-                    .extend(batch.rows()));
-    return AddedColumns.withMetadata(extended, all);
+            Encoders.row(passed.carrying(all)),
+            batch -> {
+              Map<String, ?> values = Batches.returned(function.call(passed.shown(batch.rows())));
+              var columns = new AddedColumns(fields, batch.size(), values);
+              return IntStream.range(0, batch.size())
+                  .mapToObj(r -> columns.extend(passed.carried(batch.rows().get(r)), r))
+                  .iterator();
+            });
+    return passed.restored(extended, all);
   }
 
   private static void check(int maxRows, Object function) {

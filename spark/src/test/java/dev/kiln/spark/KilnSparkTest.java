@@ -7,10 +7,18 @@ import dev.kiln.Device;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.TextInputFormat;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -21,6 +29,9 @@ import org.apache.spark.sql.types.Metadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark in this JVM. The module examples/spark tests a cluster. */
 class KilnSparkTest {
@@ -99,6 +110,51 @@ class KilnSparkTest {
     assertThat(result.collectAsList())
         .hasSize(10)
         .isEqualTo(table.selectExpr("*", "x + x", "array(x + x, v[1] + v[1])").collectAsList());
+  }
+
+  /** Compared inside Spark, since its conversion to Java objects is what changes such values. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "date'1582-10-10' + int(id)",
+        "timestamp'1582-10-10 01:02:03.456789' + make_dt_interval(int(id))",
+        "if(id = 1, null, timestamp_ntz'1582-10-10 01:02:03')",
+        "named_struct('days', array(date'1582-10-10', null), 'm', map(date'1582-10-10', 1, date'1582-10-11', 2))",
+        "map('f', 1, 'e', 2, 'd', 3, 'c', 4, 'b', 5, 'a', id)",
+        "string(unhex('FF' || hex(id + 65)))",
+        "collate(string(id), 'UTF8_LCASE')",
+        "array(make_interval(1, 2, 3, int(id)))",
+        "make_ym_interval(1, int(id))",
+        "decimal(id) / 7",
+        "parse_json('{\"a\": ' || id || '}')",
+        "null"
+      })
+  void passesOnAColumnOfAnyTypeAsItWas(String value) {
+    Dataset<Row> old = table.selectExpr(value + " kept", "x");
+    Dataset<Row> result =
+        KilnSpark.withColumns(
+            old,
+            4,
+            "y float",
+            batch -> Map.of("y", batch.get(float[].class, row -> row.getAs("x"))));
+    assertThat(result.schema()).isEqualTo(old.schema().add("y", "float"));
+    assertThat(result.selectExpr("hex(string(kept))", "y").collectAsList())
+        .isEqualTo(old.selectExpr("hex(string(kept))", "x").collectAsList());
+  }
+
+  @Test
+  void rowsThatTheirReaderReusesAreRefused(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("lines"), "a\nbb\nccc\n");
+    JavaRDD<Text> lines =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .hadoopFile(file.toString(), TextInputFormat.class, LongWritable.class, Text.class, 1)
+            .values();
+    FlatMapFunction<Batch<Text>, int[]> lengths =
+        batch -> List.of(batch.get(int[].class, Text::getLength)).iterator();
+    assertThatThrownBy(() -> KilnSpark.mapBatches(lines, 4, lengths).collect())
+        .hasMessageContaining("Copy each row");
+    assertThat(KilnSpark.mapBatches(lines.map(line -> new Text(line)), 4, lengths).collect())
+        .containsExactly(new int[] {1, 2, 3});
   }
 
   @Test

@@ -15,8 +15,11 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
+import java.text.Normalizer.Form;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +72,9 @@ public final class WordSearch implements Example {
   }
 
   private void search(Run run, Path file) throws IOException {
-    byte[][] sought = words.stream().map(this::encode).toArray(byte[][]::new);
+    List<String> spellings = words.stream().flatMap(this::spellings).distinct().toList();
+    byte[][] sought =
+        spellings.stream().map(text -> text.getBytes(encoding)).toArray(byte[][]::new);
     long size = Files.size(file);
     run.say("Searching " + size + " bytes for words in " + encoding);
 
@@ -78,12 +83,25 @@ public final class WordSearch implements Example {
     long[] expected =
         run.time("Parallel Java, with reading", () -> PlainCounter.count(file, size, sought));
     run.check().same("counts", counts, expected);
-    for (int w = 0; w < counts.length; w++) {
-      run.say(words.get(w) + ": " + counts[w]);
+    for (String word : words) {
+      run.say(word + ": " + spellings(word).mapToLong(one -> counts[spellings.indexOf(one)]).sum());
     }
   }
 
-  private byte[] encode(String word) {
+  /** Unicode has two ways to write é: as one character, and as e followed by an accent. */
+  private Stream<String> spellings(String word) {
+    check(Normalizer.normalize(word, Form.NFC));
+    return Stream.of(
+            word, Normalizer.normalize(word, Form.NFC), Normalizer.normalize(word, Form.NFD))
+        .distinct()
+        .filter(encoding.newEncoder()::canEncode);
+  }
+
+  private void check(String word) {
+    if (word.contains("\uFFFD")) {
+      throw new IllegalArgumentException(
+          "Java could not read the word \"" + word + "\" in this locale. Set LC_ALL=C.UTF-8.");
+    }
     if (word.isEmpty()) {
       throw new IllegalArgumentException("A word to count is empty.");
     }
@@ -93,7 +111,6 @@ public final class WordSearch implements Example {
     if ("a".getBytes(encoding).length > 1 || word.contains("\0")) {
       throw new IllegalArgumentException("Words with zero bytes, as in UTF-16, cannot be counted.");
     }
-    return word.getBytes(encoding);
   }
 
   private static void refuseWideText(Path file) throws IOException {
