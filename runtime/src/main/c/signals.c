@@ -15,9 +15,9 @@ int pthread_attr_getstacksize(const void *attributes, unsigned long *bytes);
 int pthread_attr_setstacksize(void *attributes, unsigned long bytes);
 int pthread_attr_destroy(void *attributes);
 
-enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4, SIGSEGV = 11, SIGNALS = 32 };
+enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4, SIGFPE = 8, SIGSEGV = 11, SIGNALS = 32 };
 
-// Each row is longer than any struct sigaction, whose contents are never looked at.
+// Each row is longer than any struct sigaction, which starts with its handler.
 static long saved[SIGNALS][32];
 
 // Java writes the name of its class here before it loads the library, since shading can rename it.
@@ -57,6 +57,21 @@ static jboolean disarm(JNIEnv *env, jclass type, jbyteArray file) {
   }
   dlclose(llvm);
   return install != 0;
+}
+
+static int (*jvm_handler)(int signal, void *info, void *context, int abort_if_unknown);
+
+static void to_jvm(int signal, void *info, void *context) {
+  jvm_handler(signal, info, context, 1);
+}
+
+// HotSpot exports its handler for those who have replaced it. PoCL's flags suit it.
+static void reclaim_division(JNIEnv *env, jclass type) {
+  long action[32];
+  jvm_handler = (int (*)(int, void *, void *, int)) dlsym(0, "JVM_handle_linux_signal");
+  if (!jvm_handler || sigaction(SIGFPE, 0, action)) return;
+  action[0] = (long) to_jvm;
+  sigaction(SIGFPE, action, 0);
 }
 
 // Two calls are looked up, since a C library that lacks them must still load this file.
@@ -105,6 +120,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
       {"restore", "()V", restore},
       {"switchOff", "(Ljava/lang/String;)V", switch_off},
       {"disarm", "([B)Z", disarm},
+      {"reclaimDivision", "()V", reclaim_division},
       {"threadStack", "(J)J", thread_stack},
       {"callAtDeath", "()Z", call_at_death},
   };

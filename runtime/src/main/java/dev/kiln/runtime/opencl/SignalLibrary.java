@@ -49,6 +49,9 @@ final class SignalLibrary {
   /** Puts back the handlers that were last saved. */
   static native void restore();
 
+  /** Gives SIGFPE back to the JVM, after PoCL has taken it. */
+  static native void reclaimDivision();
+
   /** Sets an environment variable to 0, unless it is set. */
   static native void switchOff(String variable);
 

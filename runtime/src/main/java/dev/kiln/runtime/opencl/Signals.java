@@ -88,17 +88,27 @@ final class Signals {
     }
   }
 
-  /** It is too late to mend what a driver did when another library loaded it. */
+  /** PoCL has taken SIGFPE if another library loaded it first. */
   private static void checkDivision() {
-    try {
-      int quotient = divide(7, 0);
+    if (DEFENDED && isDivisionBroken()) {
+      SignalLibrary.reclaimDivision();
+    }
+    if (isDivisionBroken()) {
       Settings.LOG.log(
           Level.ERROR,
-          ("An OpenCL driver has broken integer division in this JVM: 7 / 0 gives %s and throws"
-                  + " nothing. Start Java with %s=0 in its environment.")
-              .formatted(quotient, POCL_SWITCH));
+          "An OpenCL driver has broken integer division in this JVM: 7 / 0 throws nothing. Start"
+              + " Java with "
+              + POCL_SWITCH
+              + "=0 in its environment.");
+    }
+  }
+
+  private static boolean isDivisionBroken() {
+    try {
+      divide(7, 0);
+      return true;
     } catch (ArithmeticException expected) {
-      // The JVM still has its own handler.
+      return false;
     }
   }
 

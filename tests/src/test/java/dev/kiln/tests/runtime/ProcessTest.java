@@ -43,6 +43,9 @@ class ProcessTest {
       handler.setLevel(Level.FINE);
       LOGGER.setLevel(Level.FINE);
       LOGGER.addHandler(handler);
+      if (Boolean.getBoolean("foreign")) {
+        com.aparapi.device.OpenCLDevice.listDevices(null);
+      }
       long before = segvHandler();
       Device device = Device.best();
       var basic = new BasicLauncher(device);
@@ -239,6 +242,12 @@ class ProcessTest {
     // With an empty cache, PoCL must run LLVM.
     assertThat(child(Map.of("KILN_DEVICE", "opencl", "POCL_CACHE_DIR", folder.toString())))
         .contains("gives 7.0", "Java still divides", "Same handler: true");
+  }
+
+  @Test
+  void theJvmGetsItsDivisionBackIfAnotherLibraryLoadedTheDriver() throws Exception {
+    assertThat(child(Map.of("KILN_DEVICE", "opencl"), "-Dforeign=true"))
+        .contains("gives 7.0", "Java still divides");
   }
 
   private String child(Map<String, String> environment, String... options)
