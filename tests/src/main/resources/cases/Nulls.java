@@ -14,6 +14,7 @@ class Nulls {
     END(null, null), MIDDLE(END, new Pair(1, 2)), START(MIDDLE, null);
     final Link next;
     final Pair pair;
+    final int three = 3;
     Link(Link next, Pair pair) { this.next = next; this.pair = pair; }
   }
 
@@ -94,5 +95,8 @@ class Nulls {
   @Case(faults = true) @Kernel static void usesRow(@Index int i, int[] out) { out[i] = ROWS[i == 5 ? 1 : 0][0]; }
   @Case(faults = true) @Kernel static void usesRowLength(@Index int i, int[] out) { out[i] = ROWS[i == 5 ? 3 : 2].length; }
   @Case(faults = true) @Kernel static void usesMiddle(@Index int i, int[] out) { out[i] = CUBE[i == 5 ? 0 : 1].length; }
+  @Case(faults = true) @Kernel static void usesConstantField(@Index int i, int[] out) { out[i] = LINKS[i == 5 ? 0 : 1].three; }
+  @Case(faults = true) @Kernel static void refersToMethod(@Index int i, int[] out) { java.util.function.LongSupplier unused = PAIRS[i == 5 ? 1 : 0]::sum; }
+  @Case(faults = true) @Kernel static void dropsComponent(@Index int i) { PAIRS[i == 5 ? 1 : 0].a(); }
   @Case(faults = true) @Kernel static void argumentsFirst(@Index int i, int[] blank, int[] out) { out[i] = LINKS[0].compareTo(LINKS[1 / blank[i]]); }
 }

@@ -120,7 +120,10 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (tree instanceof MemberSelectTree select) {
       var qualifier = new TreePath(path, select.getExpression());
       if (!(scope.element(qualifier) instanceof TypeElement)) {
-        return new Node.Sequence(List.of(receiver(qualifier)), value);
+        Node object = receiver(qualifier);
+        // It is an instance member only if it is a constant field.
+        boolean instance = scope.element(path) instanceof VariableElement field && !field.getModifiers().contains(Modifier.STATIC);
+        return new Node.Sequence(List.of(instance && !(object instanceof Node.Self) ? new Node.NonNull(object, scope.at(path)) : object), value);
       }
     }
     return value;

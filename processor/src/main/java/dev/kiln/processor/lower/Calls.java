@@ -165,12 +165,15 @@ final class Calls {
    */
   void rebuilds(Type type, Position at) {
     if (type instanceof RecordType record && !record.isVector() && rebuilt.add(record.javaName())) {
-      String name = record.javaName();
-      List<String> parameters = record.components().stream().map(c -> c.type().javaName()).toList();
-      find(
-          new MethodRef(lowering.linker.program.unitOf(name), name, "<init>", parameters),
-          true,
-          at);
+      String unit = lowering.linker.program.unitOf(record.javaName());
+      try {
+        if (lowering.linker.program.unit(unit).methods().isEmpty()) {
+          var constructor = new MethodRef(unit, record.javaName(), "<init>", record.components().stream().map(c -> c.type().javaName()).toList());
+          lowering.refuse(at, Problem.UNMARKED_CALL, constructor.display());
+        }
+      } catch (IOException e) {
+        lowering.refuse(at, Problem.STORED_CODE, unit, String.valueOf(e.getMessage()));
+      }
       record.components().forEach(component -> rebuilds(component.type(), at));
     }
   }

@@ -70,6 +70,8 @@ final class Expressions {
       lowering.scope.enums.add(constant.type());
       lowering.scope.classes.put(constant.type().javaName(), true);
       return new Value.Scalar(Build.integer(constant.ordinal()), constant.type());
+    } else if (node instanceof Node.NonNull checked) {
+      return lowering.preconditions.present(lowering.value(checked.value()), checked.at());
     } else if (node instanceof Node.NewArray created) {
       return lowering.allocations.zeroed(created);
     } else if (node instanceof Node.ArrayLiteral literal) {

@@ -70,6 +70,10 @@ public final class Linker {
                     kernel)
                 .lower();
         if (!scope.learnt) {
+          if (scope.findings.stream().anyMatch(found -> found.problem() == Problem.RECURSION)) {
+            // Each level that was followed has added its private arrays.
+            scope.findings.removeIf(found -> found.problem() == Problem.TOO_LARGE);
+          }
           if (scope.broken && scope.findings.isEmpty() && !scope.erroneous) {
             throw new IllegalStateException("an expression has no translation and no error");
           }

@@ -36,6 +36,9 @@ public sealed interface Node {
   /** {@code array.length}. */
   record Length(Node array, Position at) implements Node {}
 
+  /** The value, which throws if it is null. */
+  record NonNull(Node value, Position at) implements Node {}
+
   /** {@code -operand}. */
   record Negate(Node operand) implements Node {}
 
