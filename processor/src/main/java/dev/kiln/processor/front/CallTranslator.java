@@ -257,7 +257,8 @@ final class CallTranslator {
           }
           // The receiver is evaluated once, when the reference is.
           Local bound = scope.temporary("receiver", scope.type(qualifier));
-          Node declare = new Node.Declare(bound, new Node.NonNull(receiver, scope.at(path)), scope.at(path));
+          Node declare =
+              new Node.Declare(bound, new Node.NonNull(receiver, scope.at(path)), scope.at(path));
           Node call = call(path, method, new Node.Name(bound), arguments, virtual);
           return new Node.Sequence(List.of(declare), returning(path, parameters, signature, call));
         });

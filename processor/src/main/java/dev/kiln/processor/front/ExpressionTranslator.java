@@ -122,8 +122,15 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       if (!(scope.element(qualifier) instanceof TypeElement)) {
         Node object = receiver(qualifier);
         // It is an instance member only if it is a constant field.
-        boolean instance = scope.element(path) instanceof VariableElement field && !field.getModifiers().contains(Modifier.STATIC);
-        return new Node.Sequence(List.of(instance && !(object instanceof Node.Self) ? new Node.NonNull(object, scope.at(path)) : object), value);
+        boolean instance =
+            scope.element(path) instanceof VariableElement field
+                && !field.getModifiers().contains(Modifier.STATIC);
+        return new Node.Sequence(
+            List.of(
+                instance && !(object instanceof Node.Self)
+                    ? new Node.NonNull(object, scope.at(path))
+                    : object),
+            value);
       }
     }
     return value;

@@ -168,7 +168,12 @@ final class Calls {
       String unit = lowering.linker.program.unitOf(record.javaName());
       try {
         if (lowering.linker.program.unit(unit).methods().isEmpty()) {
-          var constructor = new MethodRef(unit, record.javaName(), "<init>", record.components().stream().map(c -> c.type().javaName()).toList());
+          var constructor =
+              new MethodRef(
+                  unit,
+                  record.javaName(),
+                  "<init>",
+                  record.components().stream().map(c -> c.type().javaName()).toList());
           lowering.refuse(at, Problem.UNMARKED_CALL, constructor.display());
         }
       } catch (IOException e) {

@@ -311,6 +311,26 @@ class DiagnosticsTest {
   }
 
   @Test
+  void aRecursionThatWrapsItsLambdaEachTimeIsOneError() {
+    Compilation compilation =
+        compile(
+            """
+        static int f(java.util.function.IntUnaryOperator g, int n) { int[] t = new int[200]; return n < 1 ? g.applyAsInt(t[1]) : f(x -> g.applyAsInt(x) + 1, n - 1); }
+        @Kernel static void k(@Index int i, int[] a) { a[i] = f(x -> x, i); }""");
+    assertThat(errors(compilation)).singleElement().asString().startsWith("2 [KILN012]");
+  }
+
+  @Test
+  void aRecordThatTheProcessorLeavesAloneCannotBeStored() {
+    Compilation compilation =
+        compile(
+            """
+        @Kernel static void k(@Index int i, Plain[] a, Plain[] b) { a[i] = b[i]; }
+        } record Plain(int x) { Plain { x++; }""");
+    assertThat(errors(compilation)).singleElement().asString().startsWith("2 [KILN013]");
+  }
+
+  @Test
   void allErrorsComeInOneRunAndCallersAddNone() {
     Compilation compilation =
         compile(
