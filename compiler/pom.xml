@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>kiln-compiler</artifactId>
+  <name>Kiln compiler</name>
   <description>The IR and its passes, which the processor and the runtime share. Not API.</description>
 
   <properties>

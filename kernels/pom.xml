@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>kiln-kernels</artifactId>
+  <name>Kiln kernels</name>
   <description>Algorithms written as Kiln kernels</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>kiln-processor</artifactId>
+  <name>Kiln processor</name>
   <description>Compiles @Kernel methods to OpenCL C and writes their launchers</description>
 
   <dependencies>

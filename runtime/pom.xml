@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>kiln-runtime</artifactId>
+  <name>Kiln runtime</name>
   <description>Annotations, devices, memory and launches</description>
 
   <properties>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>kiln-spark</artifactId>
+  <name>Kiln for Spark</name>
   <description>Kernels over the partitions of an Apache Spark job</description>
 
   <dependencies>

@@ -30,6 +30,12 @@ record Jdk(Path home) {
     return run("javac", "-J", folder, arguments);
   }
 
+  /** Runs a command line of the manual, whose first word is one of the JDK's tools. */
+  Run command(Path folder, String line) throws IOException, InterruptedException {
+    String[] words = line.split(" ");
+    return run(words[0], "-J", folder, Arrays.copyOfRange(words, 1, words.length));
+  }
+
   private Run run(String tool, String forJvm, Path folder, String[] arguments)
       throws IOException, InterruptedException {
     var command = new ArrayList<>(List.of(home.resolve("bin").resolve(tool).toString()));

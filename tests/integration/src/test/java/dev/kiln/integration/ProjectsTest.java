@@ -2,6 +2,7 @@ package dev.kiln.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Each kind of project builds under {@code -Xlint:all -Werror}, and its kernels run. */
@@ -24,6 +25,21 @@ class ProjectsTest {
             "app/app.Main");
     assertClientRan(run.succeeded(), "Add 'opens shapes.closed to dev.kiln;' to module shapes");
     assertThat(run.output()).doesNotContain("WARNING");
+  }
+
+  @OnEveryJdk
+  void theManualsStepsLinkAnImage(Jdk jdk) throws Exception {
+    Path modular = Projects.on(jdk).resolve("modular/target");
+    Path folder = Folders.fresh("linked-" + jdk);
+    Folders.copy(modular.resolve("dependency"), folder.resolve("mods"));
+    Files.copy(modular.resolve("modular-1.jar"), folder.resolve("mods/app.jar"));
+    Page builds = Page.read("docs/builds.md");
+    Folders.write(folder.resolve("jocl/module-info.java"), builds.blocks("java").get(0));
+    for (String line : builds.blocks("sh").get(0).lines().toList()) {
+      jdk.command(folder, line).succeeded();
+    }
+    Run run = new Jdk(folder.resolve("image")).java(folder, "-m", "app/app.Main");
+    assertClientRan(run.succeeded(), "Add 'opens shapes.closed to dev.kiln;' to module shapes");
   }
 
   @OnEveryJdk
