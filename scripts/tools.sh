@@ -15,6 +15,12 @@ has_clang() { command -v clang-15 > /dev/null; }
 
 has_lld() { command -v ld.lld-15 > /dev/null; }
 
+has_ocloc() { command -v ocloc > /dev/null; }
+
+rocm_libraries() { compgen -G '/usr/lib/*/amdgcn/bitcode'; }
+
+has_rocm() { rocm_libraries > /dev/null; }
+
 # Programs reach a driver only through the loader, on which Debian's PoCL does not depend.
 has_loader() {
   local libraries
@@ -35,6 +41,8 @@ describe() {
     oclgrind) echo "Oclgrind" ;;
     clang) echo "Clang 15" ;;
     lld) echo "LLD 15" ;;
+    ocloc) echo "ocloc, the offline compiler of Intel's GPU driver" ;;
+    rocm) echo "ROCm's device libraries" ;;
   esac
 }
 
@@ -54,6 +62,8 @@ packages_of() {
       echo default-jdk-headless
       ;;
     pocl) printf '%s\n' pocl-opencl-icd ocl-icd-libopencl1 ;;
+    ocloc) echo intel-opencl-icd ;;
+    rocm) echo rocm-device-libs ;;
     clang | lld) echo "$1-15" ;;
     *) echo "$1" ;;
   esac

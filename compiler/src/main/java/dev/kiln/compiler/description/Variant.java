@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param lines the first and the last line, counted from 1, of each of its parts in the source file
  * @param distinct whether it assumes that no written array shares memory with another input
  * @param width the number of neighbours in dimension 0 that one work-item handles
+ * @param packed the numbers for which the parameters have no room. Unless it is empty, a buffer
+ *     with a long for each comes before the arguments.
  */
 public record Variant(
     String label,
@@ -28,7 +30,8 @@ public record Variant(
     boolean distinct,
     List<Term> conditions,
     int width,
-    List<Argument> arguments) {
+    List<Argument> arguments,
+    List<Argument> packed) {
 
   /**
    * A parameter of the entry.
@@ -96,11 +99,13 @@ public record Variant(
         variant.distinct(),
         variant.conditions(),
         variant.width(),
-        entry.arguments().stream().map(Variant::argument).toList());
+        entry.direct().stream().map(Variant::argument).toList(),
+        entry.packed().stream().map(Variant::argument).toList());
   }
 
   public static Variant handWritten(String entry, List<Argument> arguments) {
-    return new Variant("handwritten", entry, "", List.of(), false, List.of(), 1, arguments);
+    return new Variant(
+        "handwritten", entry, "", List.of(), false, List.of(), 1, arguments, List.of());
   }
 
   /** Cuts its program from the lines of the source file. */

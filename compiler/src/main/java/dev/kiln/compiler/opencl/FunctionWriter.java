@@ -10,6 +10,7 @@ import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -68,8 +69,12 @@ final class FunctionWriter {
     Set<Memory> written = Walk.written(entry.body());
     Predicate<Memory> restrict =
         Restrict.isSafe(kernel.body()) ? entry.exclusive() : memory -> false;
-    List<String> parameters =
-        entry.arguments().stream().map(argument -> parameter(argument, written, restrict)).toList();
+    List<Entry.Argument> packed = entry.packed();
+    List<String> parameters = new ArrayList<>();
+    if (!packed.isEmpty()) {
+      parameters.add("global const long *restrict kiln_arguments");
+    }
+    entry.direct().forEach(argument -> parameters.add(parameter(argument, written, restrict)));
     String group =
         kernel.group().isEmpty()
             ? ""
@@ -84,6 +89,10 @@ final class FunctionWriter {
             "kernel void " + name,
             parameters,
             "CLK_LOCAL_MEM_FENCE" + (sharesBuffers ? " | CLK_GLOBAL_MEM_FENCE" : ""));
+    for (int i = 0; i < packed.size(); i++) {
+      body.line(
+          parameter(packed.get(i), written, restrict) + " = " + unpack(packed.get(i), i) + ";");
+    }
     declare(entry.body(), body);
     for (Entry.Argument argument : entry.arguments()) {
       if (argument instanceof Entry.Start start) {
@@ -171,6 +180,14 @@ final class FunctionWriter {
       return "global const int *restrict " + expressions.rows(rows.memory());
     }
     return "global int *" + fault(names);
+  }
+
+  private static String unpack(Entry.Argument argument, int place) {
+    String bits = "kiln_arguments[" + place + "]";
+    Type type = argument instanceof Entry.Scalar scalar ? scalar.value().type() : Primitive.INT;
+    return type.equals(Primitive.FLOAT)
+        ? "as_float((int) " + bits + ")"
+        : type.equals(Primitive.DOUBLE) ? "as_double(" + bits + ")" : bits;
   }
 
   private String start(Entry.Start start) {

@@ -12,7 +12,7 @@ import java.util.Locale;
 
 /**
  * Prints what the lanes of a subgroup do together. The runtime's build options choose among PTX,
- * OpenCL's subgroup extensions and local memory.
+ * AMD's instructions, OpenCL's subgroup extensions and local memory.
  */
 final class SubgroupSupport {
   private static final String CODE =
@@ -32,16 +32,25 @@ final class SubgroupSupport {
         return votes >> (item & 31 & -width) & ~0u >> (32 - width);
       }
       #define kiln_lane_barrier(fences) asm volatile("bar.warp.sync -1;" ::: "memory")
-      #elif defined(KILN_SUBGROUPS_KHR)
+      #elif defined(KILN_SUBGROUPS_KHR) || (defined(KILN_SUBGROUPS_AMD) && defined(__AMDGCN__))
+      #ifdef KILN_SUBGROUPS_KHR
+      #define kiln_lane get_sub_group_local_id()
+      #define kiln_take sub_group_shuffle
+      #define kiln_lane_barrier sub_group_barrier
+      #else
+      #define kiln_lane __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))
+      #define kiln_take(value, lane) __builtin_amdgcn_ds_bpermute(4 * (lane), value)
+      #define kiln_lane_barrier(fences) (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"), \\
+          __builtin_amdgcn_wave_barrier(), __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"))
+      #endif
       static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
-        return sub_group_shuffle(value, (get_sub_group_local_id() & -width) + lane);
+        return kiln_take(value, (kiln_lane & -width) + lane);
       }
       static int kiln_ballot(local int *scratch, int item, int width, int vote) {
         uint votes = (uint) (vote != 0) << (item & (width - 1));
-        for (int step = 1; step < width; step *= 2) votes |= sub_group_shuffle_xor(votes, step);
+        for (int step = 1; step < width; step *= 2) votes |= kiln_take(votes, kiln_lane ^ step);
         return votes;
       }
-      #define kiln_lane_barrier sub_group_barrier
       #else
       static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
         scratch[item] = value;
@@ -60,7 +69,7 @@ final class SubgroupSupport {
       }
       #define kiln_lane_barrier barrier
       #endif
-      #ifdef KILN_SUBGROUPS_OF_32
+      #ifdef KILN_SUBGROUPS_KHR
       #define KILN_LANES __attribute__((intel_reqd_sub_group_size(32)))
       #else
       #define KILN_LANES

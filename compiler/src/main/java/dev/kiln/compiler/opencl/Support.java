@@ -57,7 +57,9 @@ final class Support {
               code.endsWith(";")
                   ? code.replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ").replace("} ", "}\n  ")
                   : "return " + code + ";";
-          return "static "
+          // Rusticl crashes on a function that both reads an image and asks for its format.
+          boolean inline = builtin.parameters().stream().anyMatch(Type::isHandle);
+          return (inline ? "__attribute__((always_inline))\nstatic " : "static ")
               + file.types.of(builtin.result())
               + " $NAME("
               + parameters

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public record Entry(
     String label, List<Argument> arguments, List<Stmt> body, Predicate<Memory> exclusive) {
 
+  /** OpenCL promises room for only 1,024 bytes of arguments, and each may take eight. */
+  private static final int MOST_ARGUMENTS = 128;
+
   /** A parameter. */
   public sealed interface Argument {}
 
@@ -88,6 +91,25 @@ public record Entry(
       arguments.add(new Fault());
     }
     return new Entry(label, arguments, body, exclusive);
+  }
+
+  /**
+   * The arguments that come in a table of longs, which is then the first parameter. That is every
+   * number if there are too many arguments, and otherwise none.
+   */
+  public List<Argument> packed() {
+    return arguments.stream().filter(this::isPacked).toList();
+  }
+
+  /** The arguments that are parameters of their own. */
+  public List<Argument> direct() {
+    return arguments.stream().filter(argument -> !isPacked(argument)).toList();
+  }
+
+  private boolean isPacked(Argument argument) {
+    return arguments.size() > MOST_ARGUMENTS
+        && (argument instanceof Start
+            || (argument instanceof Scalar scalar && !scalar.value().type().isHandle()));
   }
 
   /** The same entry for arrays that start where their buffers do. */

@@ -12,9 +12,6 @@ public final class Context implements AutoCloseable {
   /** Set to {@code gpu} or {@code cpu}, it gives new instances that form on any device. */
   public static final String FORM_PROPERTY = "kiln.kernels.form";
 
-  /** The GPU forms have groups of up to this many items. */
-  private static final int GPU_GROUP = 256;
-
   private final CommandQueue queue;
   private final boolean gpu;
   private final Scratch scratch;
@@ -41,7 +38,7 @@ public final class Context implements AutoCloseable {
     return switch (form) {
       case "gpu" -> true;
       case "cpu" -> false;
-      case "" -> device.type() == Device.Type.GPU && device.maxGroupSize() >= GPU_GROUP;
+      case "" -> device.type() == Device.Type.GPU && GroupTrial.passes(device);
       default ->
           throw new IllegalArgumentException(FORM_PROPERTY + " is " + form + ", not gpu or cpu");
     };

@@ -122,7 +122,9 @@ final class ClCompiler {
   }
 
   private cl_program link(cl_program program, String name, String options) {
-    int status = Cl.status(() -> CL.clBuildProgram(program, 1, ids, options, null, null));
+    // PoCL 7.1 declares read_imagef only under OpenCL C 3.0's macro.
+    String all = options + (isPocl && device.capabilities.images() ? " -D__opencl_c_images=1" : "");
+    int status = Cl.status(() -> CL.clBuildProgram(program, 1, ids, all, null, null));
     if (status == CL.CL_SUCCESS) {
       return program;
     }

@@ -38,7 +38,7 @@ final class ClContext {
     this.device = device;
     this.handle = handle;
     tuning = new Tuning(device);
-    health = new Health(device.capabilities.name());
+    health = new Health(device.capabilities.name(), Jocl.ON_WINDOWS && !device.isCpu());
     buffers = new BufferPool(handle, device.capabilities, tuning.poolBytes);
     rowTables = new RowTables(handle);
     programs = new Programs(handle, device);
@@ -50,7 +50,12 @@ final class ClContext {
     health.probeWith(serviceLane.queue, ClBuffer.holding(handle, new int[1]));
   }
 
+  /** Intel's CPU runtime takes the signal handlers as it makes a context. */
   static ClContext open(ClDevice device) {
+    return Signals.guarded(() -> create(device));
+  }
+
+  private static ClContext create(ClDevice device) {
     var properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, device.platform);
     cl_device_id[] ids = {device.id};

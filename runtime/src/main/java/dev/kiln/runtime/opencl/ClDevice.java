@@ -14,6 +14,9 @@ import org.jocl.cl_platform_id;
 final class ClDevice {
   private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
 
+  /** OpenCL 2.0 deprecated this query and gave no other, so a driver may refuse it. */
+  private static final int HOST_UNIFIED_MEMORY = 0x1035;
+
   final cl_platform_id platform;
   final cl_device_id id;
   final Capabilities capabilities;
@@ -29,6 +32,11 @@ final class ClDevice {
 
   /** Whether launches start without a flush, which costs NVIDIA's driver half as much again. */
   final boolean startsUnasked;
+
+  /** Apple's GPUs give times in ticks of a 24 MHz clock, where OpenCL asks for nanoseconds. */
+  final boolean countsTicks;
+
+  final Strength strength;
 
   /** The bytes of which the offset of a sub-buffer must be a multiple. */
   final int alignment;
@@ -62,7 +70,7 @@ final class ClDevice {
     capabilities =
         new Capabilities(
             text(CL.CL_DEVICE_NAME),
-            type(number(CL.CL_DEVICE_TYPE)),
+            type(number(CL.CL_DEVICE_TYPE), text(CL.CL_DEVICE_NAME)),
             text(CL.CL_DEVICE_VENDOR),
             version(),
             new Driver(
@@ -83,6 +91,16 @@ final class ClDevice {
             extensions);
     boolean poclCpu = isCpu() && platformName.equals("Portable Computing Language");
     runsInCall = poclCpu && capabilities.name().matches("(basic|cpu-minimal).*");
+    countsTicks = platformName.equals("Apple") && capabilities.vendor().equals("Apple") && !isCpu();
+    long[] integrated = {0};
+    Cl.ask(integrated, query(HOST_UNIFIED_MEMORY));
+    strength =
+        new Strength(
+            platformName,
+            capabilities.vendor(),
+            integrated[0] != 0,
+            capabilities.computeUnits(),
+            number(CL.CL_DEVICE_MAX_CLOCK_FREQUENCY));
     privateRoom = poclCpu ? GroupStack.room(runsInCall) : Long.MAX_VALUE;
   }
 
@@ -114,9 +132,9 @@ final class ClDevice {
     return capabilities.type() == Device.Type.CPU;
   }
 
-  /** A simulator claims every type. It runs on the CPU, and should never pass for a GPU. */
-  private static Device.Type type(long bits) {
-    if ((bits & CL.CL_DEVICE_TYPE_CPU) != 0) {
+  /** A simulator claims every type, and Windows' software renderer can claim to be a GPU. */
+  private static Device.Type type(long bits, String name) {
+    if ((bits & CL.CL_DEVICE_TYPE_CPU) != 0 || name.equals("Microsoft Basic Render Driver")) {
       return Device.Type.CPU;
     }
     return (bits & CL.CL_DEVICE_TYPE_GPU) != 0 ? Device.Type.GPU : Device.Type.ACCELERATOR;

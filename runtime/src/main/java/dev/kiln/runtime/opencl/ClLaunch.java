@@ -35,6 +35,15 @@ final class ClLaunch implements Backend.Task {
 
   private static Setup setUp(ClContext context, Job job) {
     Programs.Program program = context.programs.get(job);
+    Range range = job.range();
+    if (program.second() == null
+        && range.hasGroup()
+        && job.kernel().group().isEmpty()
+        && !context.device.understatesGroups
+        && (long) range.group(0) * range.group(1) * range.group(2) > program.main().maxGroup) {
+      // A driver that knows the group gives each item fewer registers, and so allows more items.
+      program = context.programs.get(job, List.of(range.group(0), range.group(1), range.group(2)));
+    }
     Grid grid =
         program.second() == null
             ? Grid.covering(context, job, program.main())
@@ -63,8 +72,12 @@ final class ClLaunch implements Backend.Task {
   private Command enqueue(
       ClLane lane, List<Command> after, boolean blocking, FaultSheet.@Nullable Flag flag) {
     List<Argument> arguments = job.variant().arguments();
-    for (int i = 0; i < arguments.size(); i++) {
-      set(i, arguments.get(i), lane, flag);
+    int slot = 0;
+    if (!job.variant().packed().isEmpty()) {
+      program.main().setBuffer(slot++, context.rowTables.get(pack(job.variant().packed())));
+    }
+    for (Argument argument : arguments) {
+      set(slot++, argument, lane, flag);
     }
     cl_event[] events = lane.waitList(after);
     lane.timeline.beforeCommand();
@@ -93,7 +106,6 @@ final class ClLaunch implements Backend.Task {
 
   private void set(int slot, Argument argument, ClLane lane, FaultSheet.@Nullable Flag flag) {
     ClKernel kernel = program.main();
-    Range range = job.range();
     int index = argument.index();
     switch (argument.kind()) {
       case VALUE -> {
@@ -112,20 +124,41 @@ final class ClLaunch implements Backend.Task {
       case IMAGE -> kernel.setImage(slot, job.array(index).storage());
       case SAMPLER ->
           kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(index)));
-      case START -> kernel.setInt(slot, job.array(index).placement().start());
-      case LENGTH -> kernel.setInt(slot, job.length(index));
+      case START, LENGTH, ORIGIN, SIZE, END -> kernel.setInt(slot, (int) bits(argument));
       case ROWS ->
           kernel.setBuffer(slot, context.rowTables.get(job.array(index).placement().rows()));
       case LOCAL ->
           kernel.setLocal(
               slot, (long) Math.max(1, job.length(index)) * job.elementType(index).size());
-      case ORIGIN -> kernel.setInt(slot, range.offset(index));
-      case SIZE -> kernel.setInt(slot, range.size(index));
-      case END -> kernel.setInt(slot, range.offset(index) + range.size(index));
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
       case PARTIALS -> kernel.setBuffer(slot, partials(lane));
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
     }
+  }
+
+  /** A long for each number, with its low half first. */
+  private int[] pack(List<Argument> numbers) {
+    int[] table = new int[2 * numbers.size()];
+    for (int i = 0; i < numbers.size(); i++) {
+      long bits = bits(numbers.get(i));
+      table[2 * i] = (int) bits;
+      table[2 * i + 1] = (int) (bits >>> 32);
+    }
+    return table;
+  }
+
+  private long bits(Argument number) {
+    Range range = job.range();
+    int index = number.index();
+    return switch (number.kind()) {
+      case VALUE -> Scalars.bits(Scalars.at(job.value(index), number.path()));
+      case START -> job.array(index).placement().start();
+      case LENGTH -> job.length(index);
+      case ORIGIN -> range.offset(index);
+      case SIZE -> range.size(index);
+      case END -> range.offset(index) + range.size(index);
+      default -> throw new IllegalArgumentException("Not a number: " + number);
+    };
   }
 
   private void enqueueSecondStage(ClKernel kernel, ClLane lane, @Nullable cl_event event) {

@@ -61,6 +61,6 @@ final class FailedCommands {
 
   private void raise(Span span) {
     health.check();
-    throw Cl.failure("A command on the device", span.status());
+    throw health.failure("A command on the device", span.status());
   }
 }

@@ -2,6 +2,7 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.DeviceLostException;
 import dev.kiln.KilnException;
+import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
@@ -18,14 +19,29 @@ import org.jspecify.annotations.Nullable;
 final class Health {
   private static final int ATTEMPTS = 3;
 
+  private static final String RESET =
+      ". Windows resets a GPU that spends over two seconds on one kernel. If that is what happened,"
+          + " cut the work into shorter launches, or raise TdrDelay in the registry under"
+          + " HKLM\\System\\CurrentControlSet\\Control\\GraphicsDrivers.";
+
   private final String device;
+  private final boolean timesOut;
   private volatile @Nullable KilnException loss;
 
   /** Set once the context is open. */
   private volatile @Nullable IntSupplier probe;
 
-  Health(String device) {
+  Health(String device, boolean timesOut) {
     this.device = device;
+    this.timesOut = timesOut;
+  }
+
+  /** The error of work that the device had accepted. No driver has a code for a reset. */
+  KilnException failure(String what, int status) {
+    KilnException plain = Cl.failure(what, status);
+    return timesOut && plain instanceof OpenClException
+        ? new OpenClException(CL.stringFor_errorCode(status), plain.getMessage() + RESET)
+        : plain;
   }
 
   boolean isLost() {
@@ -77,7 +93,7 @@ final class Health {
         return;
       }
     }
-    KilnException cause = Cl.failure(name, status);
+    KilnException cause = failure(name, status);
     loss = cause;
     Settings.LOG.log(Level.ERROR, device + " is lost: " + cause.getMessage());
   }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.runtime.backend.Settings;
 import java.io.File;
 import java.lang.System.Logger.Level;
+import java.util.regex.Pattern;
 import org.jocl.CL;
 
 /**
@@ -15,6 +16,8 @@ final class Jocl {
   private static final String UNIQUE = "uniqueLibraryNames";
 
   private static final String UNIQUE_FILE = ".*/libJOCL_[^/]*(-\\p{XDigit}+){5}\\.so";
+
+  static final boolean ON_WINDOWS = File.separatorChar == '\\';
 
   private Jocl() {}
 
@@ -40,6 +43,23 @@ final class Jocl {
             Settings.LOG.log(Level.DEBUG, "Cannot delete " + library);
           }
         }
+        if (ON_WINDOWS) {
+          deleteLeftovers(new File(System.getProperty("java.io.tmpdir")));
+        }
+      }
+    }
+  }
+
+  /**
+   * Windows lets nobody delete a loaded library, so each run deletes those of runs that are over. A
+   * very new file may be one that another process is about to load.
+   */
+  static void deleteLeftovers(File folder) {
+    Pattern unique = Pattern.compile("JOCL_.*(-\\p{XDigit}+){5}\\.dll");
+    File[] files = folder.listFiles((unused, name) -> unique.matcher(name).matches());
+    for (File file : files == null ? new File[0] : files) {
+      if (file.lastModified() < System.currentTimeMillis() - 10_000 && !file.delete()) {
+        Settings.LOG.log(Level.DEBUG, file + " is still in use");
       }
     }
   }

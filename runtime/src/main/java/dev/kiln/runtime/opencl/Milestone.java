@@ -26,28 +26,28 @@ final class Milestone {
   }
 
   /** Reads its times if wanted, and frees its events. */
-  void retire(boolean profiling) {
+  void retire(boolean profiling, boolean ticks) {
     cl_event last = event;
     if (profiling && last != null) {
       cl_event start = first == null ? last : first;
       times =
           new Event.Times(
-              time(start, CL.CL_PROFILING_COMMAND_QUEUED),
-              time(start, CL.CL_PROFILING_COMMAND_SUBMIT),
-              time(start, CL.CL_PROFILING_COMMAND_START),
-              time(last, CL.CL_PROFILING_COMMAND_END));
+              time(start, CL.CL_PROFILING_COMMAND_QUEUED, ticks),
+              time(start, CL.CL_PROFILING_COMMAND_SUBMIT, ticks),
+              time(start, CL.CL_PROFILING_COMMAND_START, ticks),
+              time(last, CL.CL_PROFILING_COMMAND_END, ticks));
     }
     release(first);
     release(last);
   }
 
-  private long time(cl_event of, int name) {
+  private long time(cl_event of, int name, boolean ticks) {
     long[] time = {0};
     int status = Cl.ask(time, (s, v, out) -> CL.clGetEventProfilingInfo(of, name, s, v, out));
     if (status != CL.CL_SUCCESS) {
       timesStatus = status;
     }
-    return time[0];
+    return ticks ? time[0] * 125 / 3 : time[0];
   }
 
   /**

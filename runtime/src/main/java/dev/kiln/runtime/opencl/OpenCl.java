@@ -3,6 +3,7 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Backend;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jocl.CL;
@@ -18,7 +19,7 @@ public final class OpenCl {
   private OpenCl() {}
 
   /**
-   * A new back end for each usable device.
+   * A new back end for each usable device, the strongest first.
    *
    * @param notes is told of each device or driver that was left out, and why
    * @throws LinkageError if there is no OpenCL library
@@ -37,12 +38,12 @@ public final class OpenCl {
   }
 
   private static List<Backend> backends(Consumer<String> notes) {
-    var found = new ArrayList<Backend>();
+    var found = new ArrayList<ClDevice>();
     int[] count = {0};
     int status = Cl.status(() -> CL.clGetPlatformIDs(0, null, count));
     if (status == PLATFORM_NOT_FOUND || (status == CL.CL_SUCCESS && count[0] == 0)) {
       notes.accept("No OpenCL driver is registered with the loader");
-      return found;
+      return List.of();
     }
     var platforms = new cl_platform_id[count[0]];
     Cl.check("clGetPlatformIDs", status);
@@ -53,7 +54,7 @@ public final class OpenCl {
           var device = new ClDevice(platforms[i], id);
           String obstacle = device.obstacle();
           if (obstacle.isEmpty()) {
-            found.add(new ClBackend(device));
+            found.add(device);
           } else {
             notes.accept(device.capabilities.name() + " is left out, because " + obstacle);
           }
@@ -62,7 +63,8 @@ public final class OpenCl {
         notes.accept("OpenCL platform " + i + " is left out: " + e.getMessage());
       }
     }
-    return found;
+    found.sort(Comparator.comparing(device -> device.strength, Strength.STRONGEST_FIRST));
+    return found.stream().<Backend>map(ClBackend::new).toList();
   }
 
   private static cl_device_id[] devices(cl_platform_id platform) {

@@ -27,7 +27,9 @@ final class Programs {
 
   private final ClDevice device;
 
-  /** Weak, so that a program goes with its class. The inner keys are specialised values. */
+  /**
+   * Weak, so that a program goes with its class. The inner keys are specialised values and a group.
+   */
   private final Map<Variant, Map<List<Long>, Program>> built = new WeakHashMap<>();
 
   private @Nullable StructCopier structCopier;
@@ -45,15 +47,21 @@ final class Programs {
   }
 
   Program get(KernelBuild job) {
+    return get(job, List.of());
+  }
+
+  /** With a group of three sizes, the driver is told to make the kernel fit that one. */
+  Program get(KernelBuild job, List<Integer> group) {
     Map<List<Long>, Program> byValues;
     synchronized (built) {
       byValues = built.computeIfAbsent(job.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
     }
     List<Long> values = specialValues(job);
+    group.forEach(size -> values.add((long) size));
     synchronized (byValues) {
       Program program = byValues.get(values);
       if (program == null) {
-        program = build(job);
+        program = build(job, group);
         byValues.put(values, program);
         if (byValues.size() > MOST_SPECIALISATIONS) {
           byValues.remove(byValues.keySet().iterator().next());
@@ -74,13 +82,15 @@ final class Programs {
     return values;
   }
 
-  private Program build(KernelBuild job) {
+  private Program build(KernelBuild job, List<Integer> group) {
     checkFeatures(job);
     Variant variant = job.variant();
-    cl_program program = compiler.build(variant.entry(), job.program(), options(job));
+    cl_program program =
+        compiler.build(variant.entry(), Prelude.of(device, group) + job.program(), options(job));
+    int parameters = variant.arguments().size() + (variant.packed().isEmpty() ? 0 : 1);
     try {
       return new Program(
-          new ClKernel(device, program, variant.entry(), variant.arguments().size()),
+          new ClKernel(device, program, variant.entry(), parameters),
           variant.finish().isEmpty() ? null : new ClKernel(device, program, variant.finish(), 5));
     } finally {
       ClCompiler.release(program); // Its kernels keep it alive.

@@ -5,7 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jocl.cl_context;
 
-/** The row tables of recent launches, on the device. The context's lock guards it. */
+/**
+ * The row tables and packed arguments of recent launches, on the device. The context's lock guards
+ * it.
+ */
 final class RowTables {
   private static final int MOST_TABLES = 32;
   private static final long MOST_BYTES = 64 << 20;

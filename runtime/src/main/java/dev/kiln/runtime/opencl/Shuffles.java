@@ -21,19 +21,19 @@ final class Shuffles {
         && device.version().matches("OpenCL [3-9].* CUDA.*")) {
       return "-cl-std=CL1.2 -DKILN_SUBGROUPS_PTX";
     }
-    // The extension promises neither a width nor which items are neighbours. For these two vendors
-    // Kiln assumes whole runs of 32 along dimension 0.
-    boolean intel = extensions.contains("cl_intel_required_subgroup_size");
-    boolean amd = extensions.contains("cl_amd_device_attribute_query");
-    if (!extensions.contains("cl_khr_subgroup_shuffle")
-        || !(intel || amd)
-        || group.size() != 1
-        || group.get(0) % 32 != 0) {
-      return "-cl-std=CL1.2";
+    // Nothing promises a width, or which items are neighbours. For these two vendors Kiln assumes
+    // whole runs of 32 along dimension 0.
+    boolean runs = group.size() == 1 && group.get(0) % 32 == 0;
+    if (runs && extensions.contains("cl_amd_device_attribute_query")) {
+      // AMD's driver has no extension for shuffles, but its compiler has the instruction.
+      return "-cl-std=CL1.2 -DKILN_SUBGROUPS_AMD";
+    } else if (runs
+        && extensions.contains("cl_intel_required_subgroup_size")
+        && extensions.contains("cl_khr_subgroup_shuffle")) {
+      return "-cl-std=CL"
+          + (device.version().startsWith("OpenCL 2") ? "2.0" : "3.0")
+          + " -DKILN_SUBGROUPS_KHR";
     }
-    return "-cl-std=CL"
-        + (device.version().startsWith("OpenCL 2") ? "2.0" : "3.0")
-        + " -DKILN_SUBGROUPS_KHR"
-        + (intel ? " -DKILN_SUBGROUPS_OF_32" : "");
+    return "-cl-std=CL1.2";
   }
 }

@@ -24,6 +24,7 @@ final class Timeline {
 
   final boolean profiling;
   final FailedCommands failures;
+  private final boolean countsTicks;
   private final Health health;
   private final boolean startsUnasked;
   private final Object lock;
@@ -49,6 +50,7 @@ final class Timeline {
 
   Timeline(ClContext context, cl_command_queue queue, boolean profiling) {
     startsUnasked = context.device.startsUnasked;
+    countsTicks = context.device.countsTicks;
     lock = context.lock;
     health = context.health;
     failures = new FailedCommands(health);
@@ -248,7 +250,7 @@ final class Timeline {
         failures.add(completed, through, status);
       }
       while (!milestones.isEmpty() && milestones.getFirst().number <= through) {
-        milestones.removeFirst().retire(profiling);
+        milestones.removeFirst().retire(profiling, countsTicks);
       }
       while (!cleanups.isEmpty() && cleanups.getFirst().number() <= through) {
         cleanups.removeFirst().action().run();

@@ -26,7 +26,9 @@ final class Folders {
   static void copy(Path from, Path to) throws IOException {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        write(to.resolve(from.relativize(file)), Files.readString(file));
+        Path copy = to.resolve(from.relativize(file));
+        Files.createDirectories(copy.getParent());
+        Files.write(copy, Files.readAllBytes(file));
       }
     }
   }

@@ -39,7 +39,8 @@ public enum Plant {
           v.distinct() && this != ALIASING,
           v.conditions().subList(0, conditions),
           v.width(),
-          v.arguments());
+          v.arguments(),
+          v.packed());
     } else if (this == UPLOAD
         && part instanceof Map<?, ?> map
         && map.keySet().stream().allMatch(Integer.class::isInstance)) {
