@@ -17,6 +17,7 @@ import dev.kiln.Image2D.Format;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
 import dev.kiln.Sampler;
@@ -42,6 +43,13 @@ class ImageTest {
     @Kernel
     static void probe(@Index int i, Image2D image, Sampler sampler, float[] points, float[] out) {
       image.sample(sampler, points[2 * i], points[2 * i + 1]).store(out, 4 * i);
+    }
+
+    @Kernel(math = MathMode.FAST)
+    static void rowSums(@Index int y, Image2D image, Sampler sampler, float[] sums) {
+      for (int x = 0; x < image.width(); x++) {
+        sums[y] += image.sample(sampler, x, y).x();
+      }
     }
 
     @Kernel
@@ -149,6 +157,17 @@ class ImageTest {
     }
     assertThatThrownBy(() -> Sampler.pixels(REPEAT, NEAREST))
         .hasMessageContaining("needs normalised");
+  }
+
+  /** It is fast, so that Rusticl runs it without any help with subnormals. */
+  @OnBothBackEnds
+  void aLoopSamples(Device device) {
+    try (var image = device.newImage(Format.GRAY_FLOAT, 2, 2)) {
+      image.upload(new float[] {8, 16, 32, 64});
+      float[] sums = new float[2];
+      new ImageTest_FiltersLauncher(device).rowSums(Range.of(2), image, Filters.EDGE, sums);
+      assertThat(sums).containsExactly(24, 96);
+    }
   }
 
   /** Takes pairs of a coordinate and the value there. */
