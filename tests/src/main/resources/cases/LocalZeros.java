@@ -60,4 +60,15 @@ class LocalZeros {
     item.barrier();
     tile[l + 1] = 9;
   }
+
+  @Case(group = 32)
+  @Kernel static void behindABarrier(WorkItem item, @Local int[] tile, int k, int[] blank) {
+    int l = item.localId(0), i = item.globalId(0);
+    if (k > 2) {
+      item.barrier();
+      blank[i] = tile[31 - l];
+      item.barrier();
+      tile[l] = i;
+    }
+  }
 }

@@ -139,7 +139,7 @@ public final class Planner {
   private List<Stmt> inRange(List<Stmt> item) {
     return Collections.disjoint(Walk.written(item), Walk.written(collisions.before()))
         ? RangeFrame.guarded(kernel, item)
-        : Walk.concat(collisions.before(), RangeFrame.strided(kernel, item), collisions.after());
+        : RangeFrame.strided(kernel, collisions.before(), item, collisions.after());
   }
 
   private List<Stmt> forCpus(List<Stmt> item) {

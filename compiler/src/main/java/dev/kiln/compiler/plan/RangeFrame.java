@@ -23,6 +23,9 @@ final class RangeFrame {
   /** About as many items as a large GPU runs at once. */
   private static final int MOST_STRIDING = 1 << 17;
 
+  /** The time that items take to swap at one address grows with the square of their number. */
+  private static final int MOST_SWAPPING = 1 << 13;
+
   private RangeFrame() {}
 
   /** Sends the items past the range away, after the declarations of the indexes. */
@@ -52,14 +55,15 @@ final class RangeFrame {
   }
 
   /** Has the first items stride over the whole range, so that few private totals are left. */
-  static List<Stmt> strided(Kernel kernel, List<Stmt> item) {
+  static List<Stmt> strided(Kernel kernel, List<Stmt> before, List<Stmt> item, List<Stmt> after) {
     var out = new Emitter();
     return out.statements(
         () -> {
           List<Expr> indexes = new ArrayList<>();
           List<Variable> turns = new ArrayList<>();
           List<Expr> counts = new ArrayList<>();
-          Expr room = Build.integer(MOST_STRIDING);
+          Expr room =
+              Build.integer(Walk.has(after, Stmt.Loop.class) ? MOST_SWAPPING : MOST_STRIDING);
           for (int d = 0; d < kernel.indexes(); d++) {
             Expr id = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d);
             Expr size = Expr.Host.range(Expr.Host.Kind.SIZE, d);
@@ -88,7 +92,7 @@ final class RangeFrame {
           for (int d = 0; d < kernel.indexes(); d++) {
             body = Build.count(turns.get(d), Build.ZERO, counts.get(d), Build.ONE, 0, body);
           }
-          out.emitAll(body);
+          out.emitAll(Walk.concat(before, body, after));
         });
   }
 

@@ -29,8 +29,8 @@ public final class LocalZeros {
   }
 
   /**
-   * Adds the filling to a body of the kernel. The barrier after it stands as late as it can, so
-   * that the first loads are under way while the group waits.
+   * Adds the filling to a body of the kernel. If it needs a barrier of its own, that stands as late
+   * as it can, so that the first loads are under way while the group waits.
    */
   public List<Stmt> apply(List<Stmt> body) {
     Set<Memory> read = Walk.read(body);
@@ -39,19 +39,38 @@ public final class LocalZeros {
     if (result.isEmpty()) {
       return body;
     }
+    if (!isUsedBeforeABarrier(body)) {
+      return Walk.concat(result, body);
+    }
     List<Stmt> early = body.stream().takeWhile(this::mayPrecedeTheBarrier).toList();
-    List<Stmt> rest = body.subList(early.size(), body.size());
-    boolean follows = rest.get(0) instanceof Stmt.Barrier;
     return Walk.concat(
-        result, early, follows ? List.of() : List.of(new Stmt.Barrier(List.of())), rest);
+        result,
+        early,
+        List.of(new Stmt.Barrier(List.of())),
+        body.subList(early.size(), body.size()));
+  }
+
+  /** It counts on no barrier of a branch or a loop once that has ended. */
+  private boolean isUsedBeforeABarrier(List<Stmt> body) {
+    return body.stream()
+        .takeWhile(statement -> !(statement instanceof Stmt.Barrier))
+        .anyMatch(
+            s ->
+                isUsed(s.map(e -> e, nested -> List.of()))
+                    || s.bodies().stream().anyMatch(this::isUsedBeforeABarrier));
   }
 
   private boolean mayPrecedeTheBarrier(Stmt statement) {
     List<Stmt> one = List.of(statement);
     return !Walk.has(one, Stmt.Return.class)
         && !Walk.has(one, Stmt.Sync.class)
-        && Collections.disjoint(memories, Walk.read(one))
-        && Collections.disjoint(memories, Walk.written(one));
+        && !isUsed(statement);
+  }
+
+  private boolean isUsed(Stmt statement) {
+    List<Stmt> one = List.of(statement);
+    return !Collections.disjoint(memories, Walk.read(one))
+        || !Collections.disjoint(memories, Walk.written(one));
   }
 
   /** Whole vectors first, and then the elements that are left. */
@@ -89,7 +108,8 @@ public final class LocalZeros {
         Build.offset(from, Build.plain(Operator.MULTIPLY, item, width)),
         to,
         Build.plain(Operator.MULTIPLY, items, width),
-        0,
+        // Unrolling would start with a division, to count the few iterations.
+        1,
         List.of(new Stmt.Store(memory, Build.zero(piece), at.get(), elements > 1)));
   }
 }

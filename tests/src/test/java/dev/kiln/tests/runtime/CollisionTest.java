@@ -9,10 +9,12 @@ import dev.kiln.Device;
 import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
+import dev.kiln.Local;
 import dev.kiln.Range;
 import dev.kiln.WorkItem;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Items that meet at an element, where only the launch shows it, and what a fault leaves. */
 class CollisionTest {
@@ -163,6 +165,47 @@ class CollisionTest {
     assertThat(out).containsExactly(1, -1, -1);
     assertThat(bins).containsExactly(1, 0, 0);
     assertThat(total).containsExactly(1);
+  }
+
+  /** Kernels in which each item has its own elements, and writes them first. */
+  static final class Apart {
+    private Apart() {}
+
+    @Kernel
+    static void axpy(@Index int i, float a, float[] x, float[] y) {
+      y[i] += a * x[i];
+    }
+
+    @Kernel(group = {8, 8})
+    static void transpose(WorkItem item, @Local({8, 9}) int[][] tile, int[] a) {
+      int x = item.localId(0);
+      int y = item.localId(1);
+      tile[y][x] = a[8 * y + x];
+      item.barrier();
+      a[8 * y + x] = tile[x][y];
+    }
+
+    @Kernel(group = 64)
+    static void sums(WorkItem item, @Local(64) float[] scratch, float[] x, float[] partial) {
+      int l = item.localId(0);
+      scratch[l] = x[item.globalId(0)];
+      for (int step = 32; step > 0; step >>= 1) {
+        item.barrier();
+        if (l < step) {
+          scratch[l] += scratch[l + step];
+        }
+      }
+      if (l == 0) {
+        partial[item.groupId(0)] += scratch[0];
+      }
+    }
+  }
+
+  @Test
+  void whatIsProvedApartGetsNeitherAtomicsNorZeros() {
+    assertThat(new CollisionTest_ApartLauncher(Device.jtp()).source())
+        .contains("Apart_sums")
+        .doesNotContain("kiln_atomic", "zeroed");
   }
 
   private static void refused(Runnable launch, String text) {
