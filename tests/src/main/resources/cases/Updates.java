@@ -75,6 +75,14 @@ class Updates {
   }
 
   @Case(size = 50_021)
+  @Kernel static void inAVariable(@Index int i, int[] small, long[] counts) {
+    long count = counts[small[i]];
+    count++;
+    count += i;
+    counts[small[i]] = count;
+  }
+
+  @Case(size = 50_021)
   @Kernel static void chosenArray(@Index int i, int[] small, int[] odd, int[] even) {
     int[] counts = i % 2 == 0 ? even : odd;
     counts[small[i]] += i;

@@ -50,7 +50,7 @@ final class Accesses {
   Accesses(Kernel kernel, Terms terms, Predicate<Memory> exclusive) {
     this.exclusive = exclusive;
     symbols = new Symbols(kernel, terms);
-    List<Stmt> separate = ChosenArrays.separate(kernel.body());
+    List<Stmt> separate = ChosenArrays.separate(Renaming.apply(kernel.body()));
     body =
         Walk.mapExpressions(
             separate.equals(kernel.body()) ? separate : Tidy.tidy(separate),
