@@ -14,6 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one stream. */
+@SuppressWarnings("EnumOrdinal") // A change of order is a change of format.
 final class Encoder {
   private static final ClassValue<Method[]> ACCESSORS =
       new ClassValue<>() {

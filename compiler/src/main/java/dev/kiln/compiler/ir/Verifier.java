@@ -43,9 +43,7 @@ public final class Verifier implements Stmt.Visitor {
     return body;
   }
 
-  /**
-   * @throws IllegalStateException at the first mistake in a kernel's body, or in its helpers
-   */
+  /** Throws an {@code IllegalStateException} at the first mistake in a body or its helpers. */
   public static void verify(List<Stmt> body) {
     new Verifier(new HashSet<>(), null).scoped(() -> {}, body);
   }
