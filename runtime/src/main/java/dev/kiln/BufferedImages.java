@@ -1,6 +1,5 @@
 package dev.kiln;
 
-import dev.kiln.runtime.image.Rasters;
 import java.awt.image.BufferedImage;
 
 /**

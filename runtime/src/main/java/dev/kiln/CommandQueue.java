@@ -1,7 +1,5 @@
 package dev.kiln;
 
-import dev.kiln.runtime.image.ImageHandle;
-import dev.kiln.runtime.program.Loan;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +67,12 @@ public interface CommandQueue extends AutoCloseable {
    * Image2D.Format#arrayType format's type}.
    */
   default Event copyAsync(DeviceArray<?> source, Image2D target, Event... after) {
-    return ImageHandle.copy(this, target, source, true, after);
+    return KilnProvider.get().copy(this, target, source, true, after);
   }
 
   /** Starts a copy of all of an image to an array of its format's type. */
   default Event copyAsync(Image2D source, DeviceArray<?> target, Event... after) {
-    return ImageHandle.copy(this, source, target, false, after);
+    return KilnProvider.get().copy(this, source, target, false, after);
   }
 
   /**
@@ -83,7 +81,7 @@ public interface CommandQueue extends AutoCloseable {
    * @throws KilnException on JTP
    */
   default NativeScope openNative() {
-    return new Loan(this);
+    return KilnProvider.get().openNative(this);
   }
 
   /**

@@ -1,8 +1,5 @@
 package dev.kiln;
 
-import dev.kiln.runtime.device.Devices;
-import dev.kiln.runtime.image.ImageHandle;
-import dev.kiln.runtime.program.KilnProgram;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
@@ -36,17 +33,17 @@ public interface Device {
    * kiln.device} or the variable {@code KILN_DEVICE} is set, it is passed to {@link #select}.
    */
   static Device best() {
-    return Devices.shared().best();
+    return KilnProvider.get().best();
   }
 
   /** The Java thread pool. It needs no OpenCL library. */
   static Device jtp() {
-    return Devices.shared().jtp();
+    return KilnProvider.get().jtp();
   }
 
   /** Every device, best first. JTP is the last. */
   static List<Device> all() {
-    return Devices.shared().all();
+    return KilnProvider.get().all();
   }
 
   /**
@@ -58,7 +55,7 @@ public interface Device {
    * @throws KilnException if there is no such device
    */
   static Device select(String selector) {
-    return Devices.shared().select(selector);
+    return KilnProvider.get().select(selector);
   }
 
   /**
@@ -67,7 +64,7 @@ public interface Device {
    * @throws KilnException if there is no such device
    */
   static Device select(Predicate<? super Device> test) {
-    return Devices.shared().select(test);
+    return KilnProvider.get().select(test);
   }
 
   /** The name that the driver gives it. */
@@ -201,7 +198,7 @@ public interface Device {
    * @see BufferedImages
    */
   default Image2D newImage(Image2D.Format format, int width, int height) {
-    return ImageHandle.blank(this, format, width, height);
+    return KilnProvider.get().newImage(this, format, width, height);
   }
 
   /**
@@ -217,7 +214,7 @@ public interface Device {
 
   /** Builds several sources as one, in order. The log calls them "source1" and so on. */
   default Program compile(List<String> sources, String... options) {
-    return KilnProgram.compile(this, sources, options);
+    return KilnProvider.get().compile(this, sources, options);
   }
 
   /**
@@ -226,6 +223,6 @@ public interface Device {
    * @throws KilnException if it is damaged, or for another device or version of the driver
    */
   default Program loadProgram(byte[] binary) {
-    return KilnProgram.load(this, binary);
+    return KilnProvider.get().load(this, binary);
   }
 }

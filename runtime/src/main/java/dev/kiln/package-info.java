@@ -3,8 +3,8 @@
  * work with.
  *
  * <p>Only Kiln implements the interfaces here, so later versions may add methods to them. All of
- * them are thread-safe. Waits ignore interrupts and keep the thread's interrupt status. Only the
- * bodies of static and default methods use the runtime's own packages.
+ * them are thread-safe. Waits ignore interrupts and keep the thread's interrupt status. It reaches
+ * the runtime only through {@link dev.kiln.KilnProvider}.
  */
 @NullMarked
 package dev.kiln;

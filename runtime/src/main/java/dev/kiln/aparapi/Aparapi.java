@@ -7,7 +7,6 @@ import com.aparapi.internal.kernel.KernelManager;
 import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.Range;
-import dev.kiln.runtime.aparapi.Ranges;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -3,39 +3,18 @@ package dev.kiln.spi;
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Range;
-import dev.kiln.runtime.aparapi.Passes;
 
-/** The compiled {@code run()} of a subclass of Aparapi's {@code Kernel}. */
+/** What the launchers of version 1 call for an Aparapi class. It only leads them to the refusal. */
 public interface AparapiKernel {
-  /**
-   * Names the kernel.
-   *
-   * @param fields the local, private and atomic ones, each as four words: {@code global}, {@code
-   *     local} or {@code private}; how many superclasses up it is declared; its name; and the
-   *     length of a private one
-   */
+  /** It must not throw, because a static initialiser would hide the message. */
   static AparapiKernel of(Kernels kernels, Loop loop, String... fields) {
-    return new Passes(kernels, loop, fields);
+    return (queue, receiver, range, passes) -> kernels.checkVersion();
   }
 
-  /** Runs the passes and waits. */
   void run(CommandQueue queue, Object receiver, Range range, int passes);
 
-  /** Starts the passes, and returns the last. */
-  Event start(CommandQueue queue, Object receiver, Range range, int passes, Event[] after);
-
-  /** The most items that a group can have on the queue's device. */
-  int largestGroup(CommandQueue queue);
-
-  /** Prepares to call {@code run()} for a span. The parameters are those of {@link Loop#run}. */
-  Worker worker(Object receiver, Object[] arguments, Span span);
-
-  /** A thread's own clone of the kernel. */
-  interface Worker {
-    /** The clone. */
-    Object kernel();
-
-    /** Gives it the ids and the private memory of the work-item at an index of the span. */
-    void moveTo(int index);
+  default Event start(CommandQueue queue, Object receiver, Range range, int passes, Event[] after) {
+    run(queue, receiver, range, passes);
+    throw new AssertionError("A launcher of this version does not call this");
   }
 }

@@ -3,8 +3,8 @@ package dev.kiln.spi;
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Kept;
+import dev.kiln.KilnProvider;
 import dev.kiln.Range;
-import dev.kiln.runtime.launch.CompiledClass;
 import java.lang.invoke.MethodHandles;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 /** The compiled kernels of one class. */
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public interface Kernels {
+  /** The runtime's side of {@link Kernels#of}. */
+  interface Factory {
+    Kernels kernels(
+        int version,
+        MethodHandles.Lookup lookup,
+        Class<?> owner,
+        String resource,
+        String fingerprint);
+  }
+
   /**
    * Names a class's resources, which are read at the first launch.
    *
@@ -26,7 +36,7 @@ public interface Kernels {
       Class<?> owner,
       String resource,
       String fingerprint) {
-    return new CompiledClass(version, lookup, owner, resource, fingerprint);
+    return ((Factory) KilnProvider.get()).kernels(version, lookup, owner, resource, fingerprint);
   }
 
   /**

@@ -1,8 +1,7 @@
 /**
  * What generated launchers call. It is not for users, and may change with the launchers' version.
  * Only the calls by which a launcher of another version reaches its refusal must stay, and {@code
- * OtherVersionTest} lists them. It imports the API, and {@link dev.kiln.spi.Kernels#of} calls the
- * implementation.
+ * OtherVersionTest} lists them. It imports only the API.
  */
 @NullMarked
 package dev.kiln.spi;

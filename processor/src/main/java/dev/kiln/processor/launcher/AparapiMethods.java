@@ -19,7 +19,7 @@ import java.util.Locale;
 
 /** Writes the launch methods and the JTP loop of an Aparapi class's {@code run()}. */
 final class AparapiMethods {
-  private static final ClassName BRIDGE = ClassName.get("dev.kiln.spi", "AparapiKernel");
+  private static final ClassName BRIDGE = ClassName.get("dev.kiln.aparapi", "CompiledRun");
 
   private final Scope scope;
   private final KernelMethod kernel;
@@ -52,7 +52,7 @@ final class AparapiMethods {
   private FieldSpec field() {
     var value =
         CodeBlock.builder()
-            .add("$T.of($N,$W", BRIDGE, scope.kernelsField)
+            .add("new $T($N,$W", BRIDGE, scope.kernelsField)
             .add("$T::$N", scope.launcher, LoopMethods.loopName(kernel));
     for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
       String space = field.space().name().toLowerCase(Locale.ROOT);

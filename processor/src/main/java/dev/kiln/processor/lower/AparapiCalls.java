@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 /** Lowers a call of a method of Aparapi's {@code Kernel} to what that method does in Java. */
 final class AparapiCalls {
   /** Device code for the functions that are not simply those of {@code Math}. */
-  private static final String FORMULAS = "dev.kiln.runtime.aparapi.Formulas";
+  private static final String FORMULAS = "dev.kiln.aparapi.Formulas";
 
   private static final String ATOMICS = "dev.kiln.Atomics";
   private static final Map<String, Expr.Id.Kind> IDS =

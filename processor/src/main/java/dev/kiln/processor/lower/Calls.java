@@ -44,8 +44,7 @@ final class Calls {
 
   private static final Set<String> ROOTS =
       Set.of("java.lang.Object", "java.lang.Enum", "java.lang.Record");
-  private static final Pattern KILN =
-      Pattern.compile("dev\\.kiln\\.(math\\.|runtime\\.aparapi\\.)?\\w+");
+  private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.)?\\w+");
 
   private final Lowering lowering;
 

@@ -25,6 +25,7 @@ import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.order.Work;
+import dev.kiln.runtime.pixel.Pixels;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Objects;
@@ -146,7 +147,7 @@ public final class ImageHandle implements Image2D {
 
   @Override
   public Float4 read(int x, int y) {
-    return pixels().read(x, y);
+    return Sampling.read(pixels(), x, y);
   }
 
   @Override
@@ -156,7 +157,7 @@ public final class ImageHandle implements Image2D {
 
   @Override
   public void write(int x, int y, Float4 pixel) {
-    pixels().write(x, y, pixel);
+    Sampling.write(pixels(), x, y, pixel);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.kiln.runtime.image;
 
 import dev.kiln.Sampler;
 import dev.kiln.math.Float4;
+import dev.kiln.runtime.pixel.Pixels;
 
 /** The addressing and filtering rules of the OpenCL specification, in float arithmetic. */
 final class Sampling {
@@ -71,5 +72,22 @@ final class Sampling {
     return sampler.addressing() == Sampler.Addressing.CLAMP_TO_BORDER
         ? index
         : Math.max(0, Math.min(index, size - 1));
+  }
+
+  static Float4 read(Pixels image, int x, int y) {
+    int at = image.position(x, y);
+    return image.channels() == 1
+        ? new Float4(image.get(at), 0, 0, 1)
+        : new Float4(image.get(at), image.get(at + 1), image.get(at + 2), image.get(at + 3));
+  }
+
+  static void write(Pixels image, int x, int y, Float4 pixel) {
+    int at = image.position(x, y);
+    image.set(at, pixel.x());
+    if (image.channels() > 1) {
+      image.set(at + 1, pixel.y());
+      image.set(at + 2, pixel.z());
+      image.set(at + 3, pixel.w());
+    }
   }
 }

@@ -1,7 +1,6 @@
 /**
- * Images: their life on a device, their pixels in Java, and their conversion to and from AWT's.
- * Only {@code Rasters} and {@code RasterRows} touch {@code java.desktop}. Imports devices, memory
- * and what those import.
+ * Images: their life on a device, and their sampling in Java, which gives what OpenCL's rules give.
+ * Imports devices, memory and what those import.
  */
 @NullMarked
 package dev.kiln.runtime.image;

@@ -196,6 +196,7 @@ final class Faults {
         && !name.startsWith("java.")
         && !name.equals(kiln + ".Atomics")
         && !name.startsWith(kiln + ".runtime.image.")
+        && !name.startsWith(kiln + ".runtime.pixel.")
         && (!name.startsWith(kiln + ".math.") || name.equals(owner.getName()));
   }
 

@@ -11,11 +11,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final String PHASE = "dev[.]kiln[.](compiler|processor)[.]";
-  private static final String RUNTIME = "dev.kiln.runtime.";
+  private static final List<String> LAYERS =
+      Stream.of(
+              ".runtime.pixel",
+              "",
+              ".spi",
+              ".runtime.math",
+              ".runtime.layout",
+              ".runtime.backend",
+              ".runtime.baseline",
+              ".runtime.profile",
+              ".runtime.order",
+              ".runtime.memory",
+              ".runtime.opencl",
+              ".runtime.jtp",
+              ".runtime.check",
+              ".runtime.device",
+              ".runtime.image",
+              ".runtime.launch",
+              ".runtime.program",
+              ".runtime.provider",
+              ".aparapi")
+          .map("dev.kiln"::concat)
+          .toList();
   private static final JavaClasses KILN =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/dev/kiln/tests/"))
@@ -72,55 +95,19 @@ class ArchitectureTest {
 
   @Test
   void theRuntimesPackagesImportOnlyEarlierOnes() {
-    List<String> order =
-        List.of(
-            "math",
-            "layout",
-            "backend",
-            "baseline",
-            "profile",
-            "order",
-            "memory",
-            "opencl",
-            "jtp",
-            "check",
-            "device",
-            "image",
-            "launch",
-            "program",
-            "aparapi");
     for (JavaClass type : KILN) {
-      if (type.getPackageName().startsWith(RUNTIME)) {
-        int place = order.indexOf(type.getPackageName().substring(RUNTIME.length()));
-        assertThat(place).as("The place of %s", type.getPackageName()).isNotNegative();
-        assertThat(used(type, RUNTIME)).as(type.getName()).isSubsetOf(order.subList(0, place + 1));
+      if (!type.getPackageName().matches("dev[.]kiln[.](compiler|processor).*")) {
+        assertThat(layer(type)).as("The layer of %s", type.getName()).isNotNegative();
+        assertThat(type.getDirectDependenciesFromSelf())
+            .filteredOn(use -> layer(use.getTargetClass().getBaseComponentType()) > layer(type))
+            .isEmpty();
       }
     }
   }
 
-  /** The API and its implementation import each other, but only through these. */
-  @Test
-  void onlyTheApisFactoriesUseTheImplementation() {
-    assertThat(KILN)
-        .filteredOn(type -> !type.getPackageName().startsWith(RUNTIME))
-        .filteredOn(type -> !used(type, RUNTIME).isEmpty())
-        .extracting(JavaClass::getName)
-        .containsExactlyInAnyOrder(
-            "dev.kiln.BufferedImages",
-            "dev.kiln.CommandQueue",
-            "dev.kiln.Device",
-            "dev.kiln.aparapi.Aparapi",
-            "dev.kiln.spi.AparapiKernel",
-            "dev.kiln.spi.Kernels");
-  }
-
-  /** The packages under a prefix that a class uses, without that prefix. */
-  private static Set<String> used(JavaClass type, String prefix) {
-    return type.getDirectDependenciesFromSelf().stream()
-        .map(d -> d.getTargetClass().getBaseComponentType().getPackageName())
-        .filter(name -> name.startsWith(prefix))
-        .map(name -> name.substring(prefix.length()))
-        .collect(Collectors.toSet());
+  /** The API includes {@code dev.kiln.math}: its vectors are pixels, and are kernel code. */
+  private static int layer(JavaClass type) {
+    return LAYERS.indexOf(type.getPackageName().replace("dev.kiln.math", "dev.kiln"));
   }
 
   @Test
@@ -133,7 +120,7 @@ class ArchitectureTest {
             "org.objectweb.asm..",
             "dev.kiln.processor.jvm",
             "com.aparapi..",
-            "dev.kiln..aparapi",
+            "dev.kiln.aparapi",
             "org.jocl..",
             "dev.kiln.runtime.opencl")
         .forEach(

@@ -1,4 +1,4 @@
-package dev.kiln.runtime.aparapi;
+package dev.kiln.aparapi;
 
 import dev.kiln.KernelCode;
 

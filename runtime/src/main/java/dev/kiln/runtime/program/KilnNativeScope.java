@@ -26,7 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * foreign work from then on. Nothing is pending in between, so Kiln's calls work as usual in the
  * scope.
  */
-public final class Loan implements NativeScope {
+public final class KilnNativeScope implements NativeScope {
   private final Memory memory;
   private final Line line;
   private final OpenClC backend;
@@ -38,7 +38,7 @@ public final class Loan implements NativeScope {
   private final Cleaner.Cleanable ownership;
   private boolean closed;
 
-  public Loan(CommandQueue queue) {
+  public KilnNativeScope(CommandQueue queue) {
     KilnQueue own = KilnQueue.of(queue);
     memory = own.device().memory();
     backend = memory.backend().openClC(OpenClC.LENDING);

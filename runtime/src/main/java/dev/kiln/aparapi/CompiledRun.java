@@ -1,11 +1,10 @@
-package dev.kiln.runtime.aparapi;
+package dev.kiln.aparapi;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Kept;
 import dev.kiln.Range;
 import dev.kiln.runtime.launch.CompiledClass;
-import dev.kiln.spi.AparapiKernel;
 import dev.kiln.spi.Kernels;
 import dev.kiln.spi.Loop;
 import dev.kiln.spi.Span;
@@ -13,8 +12,8 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The implementation of {@link AparapiKernel}. */
-public final class Passes implements AparapiKernel {
+/** The compiled {@code run()} of a subclass of Aparapi's. It is for launchers, not for users. */
+public final class CompiledRun {
   private static final String NAME = "run";
 
   private final CompiledClass kernels;
@@ -23,14 +22,21 @@ public final class Passes implements AparapiKernel {
   private final List<String> declared;
   private volatile @Nullable List<BridgedField> linked;
 
-  public Passes(Kernels kernels, Loop loop, String[] fields) {
+  /**
+   * Names the kernel.
+   *
+   * @param fields the local, private and atomic ones, each as four words: {@code global}, {@code
+   *     local} or {@code private}; how many superclasses up it is declared; its name; and the
+   *     length of a private one
+   */
+  public CompiledRun(Kernels kernels, Loop loop, String... fields) {
     this.kernels = (CompiledClass) kernels;
     this.loop = loop;
     label = this.kernels.owner().getSimpleName() + "." + NAME;
     declared = List.of(fields);
   }
 
-  @Override
+  /** Runs the passes and waits. */
   @SuppressWarnings("try")
   public void run(CommandQueue queue, Object receiver, Range range, int passes) {
     FittedRange fitted = fit(queue, range, passes);
@@ -49,7 +55,7 @@ public final class Passes implements AparapiKernel {
     arguments.writeBack();
   }
 
-  @Override
+  /** Starts the passes, and returns the last. */
   public Event start(CommandQueue queue, Object receiver, Range range, int passes, Event[] after) {
     FittedRange fitted = fit(queue, range, passes);
     var arguments = new Arguments(fields(), receiver);
@@ -66,7 +72,7 @@ public final class Passes implements AparapiKernel {
     return previous[0];
   }
 
-  @Override
+  /** The most items that a group can have on the queue's device. */
   public int largestGroup(CommandQueue queue) {
     List<Integer> required = kernels.spec(NAME).group();
     return required.isEmpty()
@@ -74,9 +80,9 @@ public final class Passes implements AparapiKernel {
         : required.stream().reduce(1, Math::multiplyExact);
   }
 
-  @Override
-  public Worker worker(Object receiver, Object[] arguments, Span span) {
-    return new Clone(fields(), receiver, (Integer) arguments[0], span);
+  /** Prepares to call {@code run()} for a span. The parameters are those of {@link Loop#run}. */
+  public KernelClone worker(Object receiver, Object[] arguments, Span span) {
+    return new KernelClone(fields(), receiver, (Integer) arguments[0], span);
   }
 
   /** Not in the constructor, because a launcher's static initialiser would hide the errors. */

@@ -1,14 +1,14 @@
-package dev.kiln.runtime.aparapi;
+package dev.kiln.aparapi;
 
 import dev.kiln.Range;
 import java.util.function.IntUnaryOperator;
 
 /** Makes either library's range, whatever its rank. */
-public final class Ranges {
+final class Ranges {
   private Ranges() {}
 
   /** The rank is the length of {@code size}. An empty group is none. */
-  public static Range of(int[] size, int[] group, int[] offset) {
+  static Range of(int[] size, int[] group, int[] offset) {
     Range range =
         switch (size.length) {
           case 1 -> Range.of(size[0]).withOffset(offset[0]);

@@ -1,4 +1,4 @@
-package dev.kiln.runtime.image;
+package dev.kiln;
 
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;

@@ -1,7 +1,7 @@
-package dev.kiln.runtime.image;
+package dev.kiln;
 
-import dev.kiln.Image2D;
 import dev.kiln.Image2D.Format;
+import dev.kiln.runtime.pixel.Pixels;
 import java.awt.Transparency;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
@@ -16,14 +16,14 @@ import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 
 /** Converts between BufferedImages and arrays of channels. */
-public final class Rasters {
+final class Rasters {
   /** The pixels that one thread converts at a time. */
   private static final int BAND_PIXELS = 1 << 15;
 
   private Rasters() {}
 
   /** The smallest format that holds every value of an image. */
-  public static Format formatOf(BufferedImage image) {
+  static Format formatOf(BufferedImage image) {
     var rows = new RasterRows(image);
     boolean gray = rows.isGray();
     if (rows.bits() > Short.SIZE) {
@@ -35,7 +35,7 @@ public final class Rasters {
   }
 
   /** The channels of an image in a format, which the caller knows to fit one array. */
-  public static Object pixels(BufferedImage image, Format format) {
+  static Object pixels(BufferedImage image, Format format) {
     int width = image.getWidth();
     var out =
         new Pixels(
@@ -66,7 +66,7 @@ public final class Rasters {
   }
 
   /** The new image's own array is filled, which its raster would do a pixel at a time. */
-  public static BufferedImage download(Image2D source) {
+  static BufferedImage download(Image2D source) {
     BufferedImage image = blank(source.format(), source.width(), source.height());
     DataBuffer data = image.getRaster().getDataBuffer();
     if (data instanceof DataBufferInt packed) {

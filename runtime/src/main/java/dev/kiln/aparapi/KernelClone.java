@@ -1,9 +1,8 @@
-package dev.kiln.runtime.aparapi;
+package dev.kiln.aparapi;
 
 import com.aparapi.Kernel;
 import com.aparapi.internal.kernel.IKernelBarrier;
 import dev.kiln.WorkItem;
-import dev.kiln.spi.AparapiKernel;
 import dev.kiln.spi.Span;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -12,10 +11,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A clone of a kernel that runs one span on JTP. Aparapi runs clones too, but its own share their
- * local and private arrays, which groups that run at once cannot.
+ * A clone of a kernel that runs one span on JTP. It is for launchers, not for users. Aparapi runs
+ * clones too, but its own share their local and private arrays, which groups that run at once
+ * cannot.
  */
-final class Clone implements AparapiKernel.Worker {
+public final class KernelClone {
   /** A private array, and as many zeros. */
   private record Private(Object array, Object zeros, int length) {}
 
@@ -25,7 +25,7 @@ final class Clone implements AparapiKernel.Worker {
   private final int groupStart;
   private final List<Private> privates = new ArrayList<>();
 
-  Clone(List<BridgedField> fields, Object receiver, int pass, Span span) {
+  KernelClone(List<BridgedField> fields, Object receiver, int pass, Span span) {
     kernel = ((Kernel) receiver).clone();
     WorkItem item = span.item(span.from());
     Kernel.KernelState state = kernel.getKernelState();
@@ -52,12 +52,11 @@ final class Clone implements AparapiKernel.Worker {
     }
   }
 
-  @Override
   public Object kernel() {
     return kernel;
   }
 
-  @Override
+  /** Gives it the ids and the private memory of the work-item at an index of the span. */
   public void moveTo(int index) {
     globalIds[0] = index;
     localIds[0] = index - groupStart;
