@@ -82,6 +82,22 @@ class Nulls {
     out[item.globalId(0)] = shared[15 - l];
   }
 
+  @Case(group = 16) @Kernel(group = 16)
+  static void localStartsNull(WorkItem item, @Local(16) Pair[] sharedPairs, @Local Link[] sharedLinks, Pair[] pairs, Link[] links) {
+    int l = item.localId(0);
+    if (l < 5) { sharedPairs[l] = PAIRS[l & 3]; sharedLinks[l] = LINKS[l & 3]; }
+    item.barrier();
+    pairs[item.globalId(0)] = sharedPairs[15 - l];
+    links[item.globalId(0)] = sharedLinks[15 - l];
+  }
+
+  @Case(group = 16) @Kernel(group = 16)
+  static void localStartsNullWhenSplit(WorkItem item, @Local(16) Link[] shared, boolean[] out) {
+    if (item.localId(0) < 5) shared[item.localId(0)] = Link.END;
+    item.barrier();
+    out[item.globalId(0)] = shared[15 - item.localId(0)] == Link.END;
+  }
+
   @Case(faults = true) @Kernel static void usesElement(@Index int i, long[] out) { Pair p = PAIRS[i == 5 ? 1 : 0]; out[i] = p.sum(); }
   @Case(faults = true) @Kernel static void usesInHelper(@Index int i, long[] out) { out[i] = sumIf(i == 5, PAIRS[1]); }
   @Case(faults = true) @Kernel static void usesTable(@Index int i, float[] out) { if (i == 5) out[i] = table[0]; }

@@ -1,6 +1,7 @@
 package dev.kiln.compiler.ir;
 
 import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -26,6 +27,11 @@ public final class Build {
     return type instanceof RecordType record
         ? new Expr.Construct(record, record.components().stream().map(c -> zero(c.type())).toList())
         : new Expr.Literal(new Constant((Primitive) type.stored(), 0));
+  }
+
+  /** What an element of a new array holds. */
+  public static Expr blank(Type element) {
+    return element instanceof EnumType ? integer(-1) : zero(element);
   }
 
   /** Converts a primitive; anything else already has its type. */

@@ -110,6 +110,6 @@ public final class LocalZeros {
         Build.plain(Operator.MULTIPLY, items, width),
         // Unrolling would start with a division, to count the few iterations.
         1,
-        List.of(new Stmt.Store(memory, Build.zero(piece), at.get(), elements > 1)));
+        List.of(new Stmt.Store(memory, Build.blank(piece), at.get(), elements > 1)));
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Proves that local memory is written before it is read, by running one group of a fixed size with
  * all that follows from constants and local ids. Where a test is unknown, both ways are taken.
  */
-final class WrittenFirst {
+public final class WrittenFirst {
   private static final int MOST_ITERATIONS = 64;
 
   /** After so many statements it gives up, which only costs the kernel some zeros. */
@@ -43,7 +43,7 @@ final class WrittenFirst {
   }
 
   /** The local memories of which the kernel might read an element that it has not written. */
-  static List<Memory> unproved(Kernel kernel) {
+  public static List<Memory> unproved(Kernel kernel) {
     List<Memory> read =
         Walk.read(kernel.body()).stream().filter(m -> m.space() == Memory.Space.LOCAL).toList();
     if (read.isEmpty() || kernel.group().isEmpty()) {

@@ -9,7 +9,6 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
-import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -95,7 +94,7 @@ final class Allocations {
       Place place = array.places().get(0);
       Type element = place.memory().element();
       var at = new Variable("at", Primitive.INT, true);
-      Expr empty = element instanceof EnumType ? Build.integer(-1) : Build.zero(element);
+      Expr empty = Build.blank(element);
       lowering.out.emitAll(
           Build.count(
               at,

@@ -58,14 +58,13 @@ final class ArrayAccess {
     Expr present =
         type instanceof RecordType ? Build.component(held, 1) : Preconditions.notNegative(held);
     Expr value = type instanceof RecordType ? Build.component(held, 0) : held;
-    boolean local = array.places().stream().allMatch(ArrayAccess::isLocal);
+    boolean certain = array.places().stream().noneMatch(this::hasNulls);
     return new Value.Scalar(
-        value, type, local ? Presence.CERTAIN : new Presence(present, false, null));
+        value, type, certain ? Presence.CERTAIN : new Presence(present, false, null));
   }
 
-  /** Local memory has no way to say null. */
-  private static boolean isLocal(Place place) {
-    return place.memory().space() == Memory.Space.LOCAL;
+  private boolean hasNulls(Place place) {
+    return lowering.scope.hasNulls(place.memory().name(), place.memory().space());
   }
 
   Origin origin(Position at) {
@@ -141,7 +140,7 @@ final class ArrayAccess {
     Expr position = Build.offset(array.start(), shared(array, index));
     Function<Place, Expr> element =
         place ->
-            isLocal(place)
+            !hasNulls(place)
                 ? lowering.preconditions.require(value, stored, at)
                 : asStored(type, stored, value.presence().test());
     lowering.out.emitAll(

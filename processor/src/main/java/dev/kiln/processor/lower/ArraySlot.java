@@ -79,7 +79,7 @@ final class ArraySlot implements Slot {
    */
   private Value unreached() {
     List<Expr> shape = Collections.nCopies(type.dimensions(), Build.ZERO);
-    Type element = KernelScope.element(type, Memory.Space.PRIVATE);
+    Type element = KernelScope.element(type, true);
     return Place.root(
         type, new Memory(UNREACHED, "unreached", element, Memory.Space.PRIVATE, -1, shape));
   }

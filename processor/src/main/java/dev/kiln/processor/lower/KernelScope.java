@@ -46,7 +46,7 @@ final class KernelScope {
   /** Whether each image is read or written. */
   final Map<Input, Marker> imageAccess = new HashMap<>();
 
-  final Attempts attempts;
+  final EarlierAttempts attempts;
 
   /** Whether it has learnt something that calls for another attempt. */
   boolean learnt;
@@ -68,7 +68,7 @@ final class KernelScope {
   private int memories;
   private @Nullable Memory shuffled;
 
-  KernelScope(Attempts attempts) {
+  KernelScope(EarlierAttempts attempts) {
     this.attempts = attempts;
   }
 
@@ -145,7 +145,12 @@ final class KernelScope {
             : input.constant() ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
     var memory =
         new Memory(
-            memories++, input.name(), element(array, space), space, input.number(), List.of());
+            memories++,
+            input.name(),
+            element(array, hasNulls(input.name(), space)),
+            space,
+            input.number(),
+            List.of());
     if (input.constant() || input.source() == Input.Source.STATIC) {
       readOnly.put(memory, input.constant() ? "a constant buffer" : "a static table");
     }
@@ -179,7 +184,8 @@ final class KernelScope {
   /** Declares local or private memory inside some loops. */
   Value.Array declare(
       String name, ArrayType type, Memory.Space space, List<Expr> shape, Collection<Label> loops) {
-    var memory = new Memory(memories++, name, element(type, space), space, -1, shape);
+    var memory =
+        new Memory(memories++, name, element(type, hasNulls(name, space)), space, -1, shape);
     loopsAround.put(memory, List.copyOf(loops));
     return Place.root(type, memory);
   }
@@ -199,11 +205,13 @@ final class KernelScope {
     return shuffled;
   }
 
-  /** Local memory is scarce, so it has no way to say null. */
-  static Type element(ArrayType type, Memory.Space space) {
-    return type.leaf() instanceof RecordType record && space != Memory.Space.LOCAL
-        ? record.nullable()
-        : type.leaf();
+  /** Local memory is scarce, so it has no way to say null if it is written before it is read. */
+  boolean hasNulls(String name, Memory.Space space) {
+    return space != Memory.Space.LOCAL || attempts.blankLocals.contains(name);
+  }
+
+  static Type element(ArrayType type, boolean hasNulls) {
+    return type.leaf() instanceof RecordType record && hasNulls ? record.nullable() : type.leaf();
   }
 
   List<Label> loopsAround(Memory memory) {

@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Links;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
@@ -13,6 +14,7 @@ import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.zero.WrittenFirst;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import javax.lang.model.element.ExecutableElement;
 
 /** Lowers the kernels of one class, which share their helper functions. */
@@ -59,7 +62,7 @@ public final class Linker {
   public Result lower(KernelMethod kernel) throws IOException {
     Method method = method(kernel.method());
     // The launch of a hand-written kernel has only its arguments, none of them null.
-    var attempts = new Attempts(!kernel.sources().isEmpty());
+    var attempts = new EarlierAttempts(!kernel.sources().isEmpty());
     try {
       while (true) {
         var scope = new KernelScope(attempts);
@@ -69,6 +72,9 @@ public final class Linker {
                         method, kernel.isStatic() ? Value.Token.VOID : Value.Token.RECEIVER, scope),
                     kernel)
                 .lower();
+        if (!scope.learnt && !scope.hasErrors()) {
+          findBlankLocals(lowered, scope);
+        }
         if (!scope.learnt) {
           if (scope.findings.stream().anyMatch(found -> found.problem() == Problem.RECURSION)) {
             // Each level that was followed has added its private arrays.
@@ -92,6 +98,19 @@ public final class Linker {
                   Problem.TOO_LARGE,
                   List.of("With its helpers in line, this kernel is too large"),
                   List.of(method.at()))));
+    }
+  }
+
+  private static void findBlankLocals(Kernel kernel, KernelScope scope) {
+    Predicate<Memory> ofValues =
+        memory -> memory.space() == Memory.Space.LOCAL && !(memory.element() instanceof Primitive);
+    if (Walk.read(kernel.body()).stream().anyMatch(ofValues)) {
+      for (Memory memory : WrittenFirst.unproved(kernel)) {
+        scope.learnt |= ofValues.test(memory) && scope.attempts.blankLocals.add(memory.name());
+      }
+    }
+    if (scope.learnt) {
+      scope.attempts.places.clear();
     }
   }
 
@@ -145,7 +164,7 @@ public final class Linker {
       parameters.add(new Variable("self", method.self(), false));
       self = new Value.Scalar(parameters.get(0).get(), method.self());
     }
-    Lowering lowering = start(method, self, new KernelScope(new Attempts(true)));
+    Lowering lowering = start(method, self, new KernelScope(new EarlierAttempts(true)));
     for (Local local : method.parameters()) {
       var parameter =
           new Variable(local.name(), local.type(), method.reassigned().contains(local.number()));

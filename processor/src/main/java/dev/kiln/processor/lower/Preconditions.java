@@ -28,7 +28,7 @@ final class Preconditions {
 
   private final Lowering lowering;
   private final KernelScope scope;
-  private final Attempts attempts;
+  private final EarlierAttempts attempts;
 
   /** For a site, the input or the class without which it faults. */
   private final Map<Site, Object> needs = new HashMap<>();

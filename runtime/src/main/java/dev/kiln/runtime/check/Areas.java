@@ -2,7 +2,6 @@ package dev.kiln.runtime.check;
 
 import dev.kiln.Image2D;
 import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.type.Leaves;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.jtp.JtpStorage;
@@ -75,8 +74,7 @@ final class Areas {
   void allocate(int number, int[] lengths) {
     Memory memory = memories.get(number);
     boolean local = memory.space() == Memory.Space.LOCAL;
-    var cells =
-        new OwnCells(lengths, Leaves.of(memory.element()).size(), local ? 1 : frames, clock::item);
+    var cells = new OwnCells(lengths, memory.element(), local ? 1 : frames, clock::item);
     areas[number] =
         new Area(memory, cells, 0, local ? new Shadow(clock, cells.count, true) : null, Map.of());
   }

@@ -1,6 +1,9 @@
 package dev.kiln.runtime.check;
 
 import dev.kiln.DeviceMemoryException;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Leaves;
+import dev.kiln.compiler.type.Type;
 import java.util.Arrays;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +14,15 @@ final class OwnCells implements Cells {
 
   private final int[] lengths;
   private final int leaves;
+  private final long blank;
   private final long[] @Nullable [] copies;
   private final IntSupplier copy;
 
   /** There are some copies of it, and a function that says which is in use. */
-  OwnCells(int[] lengths, int leaves, int copies, IntSupplier copy) {
+  OwnCells(int[] lengths, Type element, int copies, IntSupplier copy) {
     this.lengths = lengths;
-    this.leaves = leaves;
+    leaves = Leaves.of(element).size();
+    blank = element instanceof EnumType ? -1 : 0;
     this.copies = new long[copies][];
     this.copy = copy;
     // A negative length is a fault, which the kernel raises before it uses the array.
@@ -65,6 +70,7 @@ final class OwnCells implements Cells {
     long[] values = copies[number];
     if (values == null) {
       values = new long[count * leaves];
+      Arrays.fill(values, blank);
       copies[number] = values;
     }
     return values;

@@ -58,7 +58,7 @@ class ArchitectureTest {
           Map.entry("handwritten", List.of("model", "ir", "description", "source")),
           Map.entry("front", List.of("model", "tree")),
           Map.entry("ir", List.of("builtin", "codec")),
-          Map.entry("lower", List.of("model", "tree", "builtin", "ir")),
+          Map.entry("lower", List.of("model", "tree", "builtin", "ir", "zero")),
           Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
           Map.entry("collision", List.of("builtin", "ir", "prove")),

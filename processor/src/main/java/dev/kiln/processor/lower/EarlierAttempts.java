@@ -10,7 +10,7 @@ import java.util.Set;
 /**
  * What the earlier attempts to lower a kernel have learnt. Attempts go on until it stays the same.
  */
-final class Attempts {
+final class EarlierAttempts {
   /** The places of each array variable, in the order of their declarations. */
   final List<Set<Place>> places = new ArrayList<>();
 
@@ -20,10 +20,13 @@ final class Attempts {
   /** The inputs and classes that every work-item uses, which the host can check in its place. */
   final Set<Object> certain = new HashSet<>();
 
+  /** The local arrays whose elements may be read while they are still null, by name. */
+  final Set<String> blankLocals = new HashSet<>();
+
   /** Whether the kernel is to have no checks for null inputs or initialisers at all. */
   final boolean trusting;
 
-  Attempts(boolean trusting) {
+  EarlierAttempts(boolean trusting) {
     this.trusting = trusting;
   }
 }
