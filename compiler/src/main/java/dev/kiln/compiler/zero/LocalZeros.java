@@ -109,7 +109,7 @@ public final class LocalZeros {
         to,
         Build.plain(Operator.MULTIPLY, items, width),
         // Unrolling would start with a division, to count the few iterations.
-        1,
+        to.equals(Build.ONE) ? 0 : 1,
         List.of(new Stmt.Store(memory, Build.blank(piece), at.get(), elements > 1)));
   }
 }
