@@ -99,8 +99,8 @@ public record Variant(
         variant.distinct(),
         variant.conditions(),
         variant.width(),
-        entry.direct().stream().map(Variant::argument).toList(),
-        entry.packed().stream().map(Variant::argument).toList());
+        entry.direct().stream().map(argument -> argument.accept(new Passing())).toList(),
+        entry.packed().stream().map(argument -> argument.accept(new Passing())).toList());
   }
 
   public static Variant handWritten(String entry, List<Argument> arguments) {
@@ -133,8 +133,10 @@ public record Variant(
     return System.identityHashCode(this);
   }
 
-  private static Argument argument(Entry.Argument argument) {
-    if (argument instanceof Entry.Scalar scalar) {
+  /** Says what the runtime passes for a parameter. */
+  private static final class Passing implements Entry.Visitor<Argument> {
+    @Override
+    public Argument visit(Entry.Scalar scalar) {
       Expr.Host host = scalar.value();
       Kind kind =
           switch (host.kind()) {
@@ -151,16 +153,29 @@ public record Variant(
                 throw new IllegalArgumentException("No parameter: " + host);
           };
       return new Argument(kind, host.number(), host.path());
-    } else if (argument instanceof Entry.Pointer pointer) {
+    }
+
+    @Override
+    public Argument visit(Entry.Pointer pointer) {
       Memory memory = pointer.memory();
       return memory.input() < 0
           ? new Argument(memory.isBuffer() ? Kind.PARTIALS : Kind.SCRATCH, 0)
           : new Argument(memory.isBuffer() ? Kind.BUFFER : Kind.LOCAL, memory.input());
-    } else if (argument instanceof Entry.Start start) {
+    }
+
+    @Override
+    public Argument visit(Entry.Start start) {
       return new Argument(Kind.START, start.memory().input());
     }
-    return argument instanceof Entry.Rows rows
-        ? new Argument(Kind.ROWS, rows.memory().input())
-        : new Argument(Kind.FAULT, 0);
+
+    @Override
+    public Argument visit(Entry.Rows rows) {
+      return new Argument(Kind.ROWS, rows.memory().input());
+    }
+
+    @Override
+    public Argument visit(Entry.Fault fault) {
+      return new Argument(Kind.FAULT, 0);
+    }
   }
 }

@@ -158,28 +158,47 @@ final class FunctionWriter {
 
   private String parameter(
       Entry.Argument argument, Set<Memory> written, Predicate<Memory> restrict) {
-    if (argument instanceof Entry.Scalar scalar) {
-      return file.types.stored(scalar.value().type()) + " " + expressions.name(scalar.value());
-    } else if (argument instanceof Entry.Pointer pointer) {
-      Memory memory = pointer.memory();
-      if (asVectors(memory) != null) {
-        return "local "
-            + file.types.stored(Objects.requireNonNull(alignments.get(memory)))
-            + " *"
-            + asVectors(memory);
-      }
-      boolean global = memory.space() == Memory.Space.GLOBAL;
-      return CTypes.space(memory)
-          + (global && !written.contains(memory) ? " const " : " ")
-          + file.types.stored(memory.element())
-          + (global && restrict.test(memory) ? " *restrict " : " *")
-          + expressions.name(memory);
-    } else if (argument instanceof Entry.Start start) {
-      return "int " + start(start);
-    } else if (argument instanceof Entry.Rows rows) {
-      return "global const int *restrict " + expressions.rows(rows.memory());
-    }
-    return "global int *" + fault(names);
+    return argument.accept(
+        new Entry.Visitor<String>() {
+          @Override
+          public String visit(Entry.Scalar scalar) {
+            return file.types.stored(scalar.value().type())
+                + " "
+                + expressions.name(scalar.value());
+          }
+
+          @Override
+          public String visit(Entry.Pointer pointer) {
+            Memory memory = pointer.memory();
+            if (asVectors(memory) != null) {
+              return "local "
+                  + file.types.stored(Objects.requireNonNull(alignments.get(memory)))
+                  + " *"
+                  + asVectors(memory);
+            }
+            boolean global = memory.space() == Memory.Space.GLOBAL;
+            return CTypes.space(memory)
+                + (global && !written.contains(memory) ? " const " : " ")
+                + file.types.stored(memory.element())
+                + (global && restrict.test(memory) ? " *restrict " : " *")
+                + expressions.name(memory);
+          }
+
+          @Override
+          public String visit(Entry.Start start) {
+            return "int " + start(start);
+          }
+
+          @Override
+          public String visit(Entry.Rows rows) {
+            return "global const int *restrict " + expressions.rows(rows.memory());
+          }
+
+          @Override
+          public String visit(Entry.Fault fault) {
+            return "global int *" + fault(names);
+          }
+        });
   }
 
   private static String unpack(Entry.Argument argument, int place) {

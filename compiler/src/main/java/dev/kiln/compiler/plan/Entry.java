@@ -27,22 +27,62 @@ public record Entry(
   private static final int MOST_ARGUMENTS = 128;
 
   /** A parameter. */
-  public sealed interface Argument {}
+  public sealed interface Argument {
+    <R> R accept(Visitor<R> visitor);
+  }
+
+  /** A function of each kind of parameter. */
+  public interface Visitor<R> {
+    R visit(Scalar scalar);
+
+    R visit(Pointer pointer);
+
+    R visit(Start start);
+
+    R visit(Rows rows);
+
+    R visit(Fault fault);
+  }
 
   /** A number. */
-  public record Scalar(Expr.Host value) implements Argument {}
+  public record Scalar(Expr.Host value) implements Argument {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** A buffer, or local memory of a size that the host chooses. */
-  public record Pointer(Memory memory) implements Argument {}
+  public record Pointer(Memory memory) implements Argument {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** Where in its buffer an array starts. */
-  public record Start(Memory memory) implements Argument {}
+  public record Start(Memory memory) implements Argument {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** The table of an array's rows. */
-  public record Rows(Memory memory) implements Argument {}
+  public record Rows(Memory memory) implements Argument {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** Where a fault is recorded. */
-  public record Fault() implements Argument {}
+  public record Fault() implements Argument {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** An entry that takes what its body uses, in the order of the kernel's inputs. */
   static Entry of(String label, Kernel kernel, List<Stmt> body, Predicate<Memory> exclusive) {

@@ -27,35 +27,11 @@ final class Flow {
   @Nullable State run(List<Stmt> body, @Nullable State start) {
     State state = start;
     for (int i = 0; i < body.size() && state != null; i++) {
-      state = run(body.get(i), state);
+      var transfer = new Transfer(state);
+      body.get(i).accept(transfer);
+      state = body.get(i).isJump() ? null : transfer.after;
     }
     return state;
-  }
-
-  private @Nullable State run(Stmt statement, State state) {
-    if (statement instanceof Stmt.Declare declare) {
-      set(declare.variable(), declare.value(), state);
-    } else if (statement instanceof Stmt.Assign assign) {
-      set(assign.variable(), assign.value(), state);
-    } else if (statement instanceof Stmt.If branch) {
-      Evaluator.Branches branches = evaluator.split(branch.test(), state);
-      if (!branch.test().isAtom()
-          && branch.then().size() == 1
-          && branch.then().get(0) instanceof Stmt.Fault fault) {
-        evaluator.require(branch.test(), fault.site(), branches, false, state);
-      }
-      return join(run(branch.then(), branches.yes()), run(branch.otherwise(), branches.no()));
-    } else if (statement instanceof Stmt.Loop loop) {
-      return loop(loop, state);
-    } else if (statement instanceof Stmt.Block block) {
-      return join(run(block.body(), state), jumps.remove(new Stmt.Break(block.label())));
-    } else if (statement instanceof Stmt.Break || statement instanceof Stmt.Continue) {
-      jumps.put(statement, Objects.requireNonNull(join(jumps.get(statement), state)));
-    } else {
-      statement.expressions().forEach(expression -> evaluator.visit(expression, state));
-      Walk.assigned(List.of(statement)).forEach(state.variables::remove);
-    }
-    return statement.isJump() ? null : state;
   }
 
   private void set(Variable variable, @Nullable Expr value, State state) {
@@ -105,5 +81,105 @@ final class Flow {
             bounds.hull(value, a, Objects.requireNonNull(b.variables.get(variable)), b));
     a.intersect(b, bounds);
     return a;
+  }
+
+  /** What one statement makes of a state. Most change it in place. */
+  private final class Transfer implements Stmt.Visitor {
+    private final State state;
+    private @Nullable State after;
+
+    Transfer(State state) {
+      this.state = state;
+      after = state;
+    }
+
+    @Override
+    public void visit(Stmt.Declare declare) {
+      set(declare.variable(), declare.value(), state);
+    }
+
+    @Override
+    public void visit(Stmt.Assign assign) {
+      set(assign.variable(), assign.value(), state);
+    }
+
+    @Override
+    public void visit(Stmt.Store store) {
+      evaluate(store);
+    }
+
+    @Override
+    public void visit(Stmt.Atomic atomic) {
+      evaluate(atomic);
+    }
+
+    @Override
+    public void visit(Stmt.Effect effect) {
+      evaluate(effect);
+    }
+
+    @Override
+    public void visit(Stmt.Evaluate evaluate) {
+      evaluate(evaluate);
+    }
+
+    @Override
+    public void visit(Stmt.If branch) {
+      Evaluator.Branches branches = evaluator.split(branch.test(), state);
+      if (!branch.test().isAtom()
+          && branch.then().size() == 1
+          && branch.then().get(0) instanceof Stmt.Fault fault) {
+        evaluator.require(branch.test(), fault.site(), branches, false, state);
+      }
+      after = join(run(branch.then(), branches.yes()), run(branch.otherwise(), branches.no()));
+    }
+
+    @Override
+    public void visit(Stmt.Loop loop) {
+      after = loop(loop, state);
+    }
+
+    @Override
+    public void visit(Stmt.Block block) {
+      after = join(run(block.body(), state), jumps.remove(new Stmt.Break(block.label())));
+    }
+
+    @Override
+    public void visit(Stmt.Break jump) {
+      jumps.merge(jump, state, Flow.this::join);
+    }
+
+    @Override
+    public void visit(Stmt.Continue jump) {
+      jumps.merge(jump, state, Flow.this::join);
+    }
+
+    @Override
+    public void visit(Stmt.Return end) {
+      evaluate(end);
+    }
+
+    @Override
+    public void visit(Stmt.Barrier barrier) {}
+
+    @Override
+    public void visit(Stmt.Exchange exchange) {
+      evaluate(exchange);
+    }
+
+    @Override
+    public void visit(Stmt.Fault fault) {
+      evaluate(fault);
+    }
+
+    @Override
+    public void visit(Stmt.Report report) {
+      evaluate(report);
+    }
+
+    private void evaluate(Stmt statement) {
+      statement.expressions().forEach(expression -> evaluator.visit(expression, state));
+      Walk.assigned(List.of(statement)).forEach(state.variables::remove);
+    }
   }
 }

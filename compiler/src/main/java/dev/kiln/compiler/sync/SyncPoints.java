@@ -74,6 +74,8 @@ public final class SyncPoints {
         || statement instanceof Stmt.Return) {
       return skipped.getOrDefault(
           statement instanceof Stmt.Return ? RETURN : statement, Optional.empty());
+    } else if (!statement.bodies().isEmpty()) {
+      throw new IllegalArgumentException("Unknown control flow: " + statement);
     }
     return Optional.empty();
   }

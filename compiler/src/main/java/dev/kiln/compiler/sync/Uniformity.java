@@ -50,29 +50,62 @@ public final class Uniformity {
 
   /** Whether the items of a group can get different values. */
   public boolean varies(Expr value) {
-    return value.any(
-        e ->
-            (e instanceof Expr.Id id
-                    && (id.kind() == Expr.Id.Kind.GLOBAL_ID || id.kind() == Expr.Id.Kind.LOCAL_ID))
-                || (e instanceof Expr.Get get && varying.contains(get.variable()))
-                || (e instanceof Expr.Load load && varying.contains(load.memory())));
+    var source = new Source();
+    return value.any(part -> part.accept(source));
   }
 
   private void scan(List<Stmt> body, boolean someItems) {
     for (Stmt statement : body) {
-      scan(statement, someItems || !pending.isEmpty());
+      boolean some = someItems || !pending.isEmpty();
+      statement.accept(new Scan(some || statement.expressions().stream().anyMatch(this::varies)));
     }
   }
 
-  private void scan(Stmt statement, boolean someItems) {
-    boolean varies = someItems || statement.expressions().stream().anyMatch(this::varies);
-    if (statement instanceof Stmt.If branch) {
+  /** Notes what one statement makes vary. */
+  private final class Scan implements Stmt.Visitor {
+    /** Whether only some items run it, or they run it with different operands. */
+    private final boolean varies;
+
+    Scan(boolean varies) {
+      this.varies = varies;
+    }
+
+    @Override
+    public void visit(Stmt.Declare declare) {
+      note(varying, declare.variable());
+    }
+
+    @Override
+    public void visit(Stmt.Assign assign) {
+      note(varying, assign.variable());
+    }
+
+    @Override
+    public void visit(Stmt.Store store) {
+      if (store.memory().space() == Memory.Space.PRIVATE) {
+        note(varying, store.memory());
+      }
+    }
+
+    @Override
+    public void visit(Stmt.Atomic atomic) {
+      varying.addAll(Walk.assigned(List.of(atomic)));
+    }
+
+    @Override
+    public void visit(Stmt.Effect effect) {}
+
+    @Override
+    public void visit(Stmt.Evaluate evaluate) {}
+
+    @Override
+    public void visit(Stmt.If branch) {
       scan(branch.then(), varies);
       scan(branch.otherwise(), varies);
-    } else if (statement instanceof Stmt.Block block) {
-      scan(block.body(), someItems);
-      pending.remove(new Stmt.Break(block.label()));
-    } else if (statement instanceof Stmt.Loop loop) {
+    }
+
+    @Override
+    public void visit(Stmt.Loop loop) {
       boolean uneven = varies || ragged.contains(loop.label());
       scan(loop.head(), uneven);
       scan(loop.body(), uneven);
@@ -82,23 +115,128 @@ public final class Uniformity {
         ragged.add(loop.label());
       }
       pending.remove(new Stmt.Break(loop.label()));
-    } else if (statement instanceof Stmt.Atomic || statement instanceof Stmt.Exchange) {
-      varying.addAll(Walk.assigned(List.of(statement)));
-    } else if (varies) {
-      note(statement);
+    }
+
+    @Override
+    public void visit(Stmt.Block block) {
+      scan(block.body(), varies);
+      pending.remove(new Stmt.Break(block.label()));
+    }
+
+    @Override
+    public void visit(Stmt.Break jump) {
+      note(pending, jump);
+    }
+
+    @Override
+    public void visit(Stmt.Continue jump) {
+      note(pending, jump);
+    }
+
+    @Override
+    public void visit(Stmt.Return end) {}
+
+    @Override
+    public void visit(Stmt.Barrier barrier) {}
+
+    @Override
+    public void visit(Stmt.Exchange exchange) {
+      varying.addAll(Walk.assigned(List.of(exchange)));
+    }
+
+    @Override
+    public void visit(Stmt.Fault fault) {}
+
+    @Override
+    public void visit(Stmt.Report report) {}
+
+    private <T> void note(Set<T> set, T member) {
+      if (varies) {
+        set.add(member);
+      }
     }
   }
 
-  private void note(Stmt statement) {
-    if (statement instanceof Stmt.Break || statement instanceof Stmt.Continue) {
-      pending.add(statement);
-    } else if (statement instanceof Stmt.Declare declare) {
-      varying.add(declare.variable());
-    } else if (statement instanceof Stmt.Assign assign) {
-      varying.add(assign.variable());
-    } else if (statement instanceof Stmt.Store store
-        && store.memory().space() == Memory.Space.PRIVATE) {
-      varying.add(store.memory());
+  /** Whether an expression varies although its operands do not. */
+  private final class Source implements Expr.Visitor<Boolean> {
+    @Override
+    public Boolean visit(Expr.Literal literal) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Get get) {
+      return varying.contains(get.variable());
+    }
+
+    @Override
+    public Boolean visit(Expr.Host host) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Id id) {
+      return id.kind() == Expr.Id.Kind.GLOBAL_ID || id.kind() == Expr.Id.Kind.LOCAL_ID;
+    }
+
+    @Override
+    public Boolean visit(Expr.Negate negate) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Invert invert) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Binary binary) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Convert convert) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Select select) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Load load) {
+      return varying.contains(load.memory());
+    }
+
+    @Override
+    public Boolean visit(Expr.Row row) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Component component) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Construct construct) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Intrinsic call) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Call call) {
+      return false;
+    }
+
+    @Override
+    public Boolean visit(Expr.Checked checked) {
+      return false;
     }
   }
 }

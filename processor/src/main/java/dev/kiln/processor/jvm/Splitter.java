@@ -128,8 +128,12 @@ final class Splitter {
     } else if (statement instanceof Stmt.Block block) {
       return List.of(
           new Step.Block(block.label(), upTo(new Stmt.Break(block.label()), block.body())));
+    } else if (statement.isJump()) {
+      return List.of(new Step.Jump(statement));
+    } else if (statement instanceof Stmt.Sync) {
+      return List.of();
     }
-    return statement.isJump() ? List.of(new Step.Jump(statement)) : List.of();
+    throw new IllegalArgumentException("Not a sync point: " + statement);
   }
 
   private List<Step> region(List<Stmt> statements) {

@@ -13,7 +13,7 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 
 /** Writes the statements of a region or a helper. */
-final class Statements {
+final class Statements implements Stmt.Visitor {
   private final Values values;
   private final Code code;
   private final Set<Variable> placed;
@@ -41,44 +41,46 @@ final class Statements {
         slots.forEach(code::clear);
       }
     }
-    code.scoped(() -> statement(statement));
+    code.scoped(() -> statement.accept(this));
   }
 
-  private void statement(Stmt statement) {
-    if (statement instanceof Stmt.Declare declare) {
-      declare.expressions().forEach(value -> values.assign(code.find(declare.variable()), value));
-    } else if (statement instanceof Stmt.Assign assign) {
-      values.assign(code.find(assign.variable()), assign.value());
-    } else if (statement instanceof Stmt.Store store) {
-      values.elements.store(store);
-    } else if (statement instanceof Stmt.Atomic atomic) {
-      values.elements.atomic(atomic);
-    } else if (statement instanceof Stmt.Evaluate evaluate) {
-      values.leaves(evaluate.value());
-    } else if (statement instanceof Stmt.If branch) {
-      values.choose(branch.test(), () -> write(branch.then()), () -> write(branch.otherwise()));
-    } else if (statement instanceof Stmt.Loop loop) {
-      loop(loop);
-    } else if (statement instanceof Stmt.Block block) {
-      write(block.body());
-      code.place(target(new Stmt.Break(block.label())));
-      targets.remove(new Stmt.Break(block.label()));
-    } else if (statement instanceof Stmt.Return leave) {
-      returns.accept(leave);
-    } else if (statement instanceof Stmt.Fault fault) {
-      values.push(Build.convert(Primitive.INT, fault.first()));
-      values.push(Build.convert(Primitive.INT, fault.second()));
-      code.store(values.faults.second);
-      code.store(values.faults.first);
-      code.jump(Opcodes.GOTO, values.faults.at(fault.site()));
-    } else if (statement.isJump()) {
-      code.jump(Opcodes.GOTO, target(statement));
-    } else {
-      throw new IllegalArgumentException("Not a statement of a region: " + statement);
-    }
+  @Override
+  public void visit(Stmt.Declare declare) {
+    declare.expressions().forEach(value -> values.assign(code.find(declare.variable()), value));
   }
 
-  private void loop(Stmt.Loop loop) {
+  @Override
+  public void visit(Stmt.Assign assign) {
+    values.assign(code.find(assign.variable()), assign.value());
+  }
+
+  @Override
+  public void visit(Stmt.Store store) {
+    values.elements.store(store);
+  }
+
+  @Override
+  public void visit(Stmt.Atomic atomic) {
+    values.elements.atomic(atomic);
+  }
+
+  @Override
+  public void visit(Stmt.Effect effect) {
+    throw notInRegion(effect);
+  }
+
+  @Override
+  public void visit(Stmt.Evaluate evaluate) {
+    values.leaves(evaluate.value());
+  }
+
+  @Override
+  public void visit(Stmt.If branch) {
+    values.choose(branch.test(), () -> write(branch.then()), () -> write(branch.otherwise()));
+  }
+
+  @Override
+  public void visit(Stmt.Loop loop) {
     Stmt leave = new Stmt.Break(loop.label());
     Stmt next = new Stmt.Continue(loop.label());
     var top = new Label();
@@ -92,6 +94,56 @@ final class Statements {
     code.place(target(leave));
     targets.remove(leave);
     targets.remove(next);
+  }
+
+  @Override
+  public void visit(Stmt.Block block) {
+    write(block.body());
+    code.place(target(new Stmt.Break(block.label())));
+    targets.remove(new Stmt.Break(block.label()));
+  }
+
+  @Override
+  public void visit(Stmt.Break jump) {
+    code.jump(Opcodes.GOTO, target(jump));
+  }
+
+  @Override
+  public void visit(Stmt.Continue jump) {
+    code.jump(Opcodes.GOTO, target(jump));
+  }
+
+  @Override
+  public void visit(Stmt.Return end) {
+    returns.accept(end);
+  }
+
+  @Override
+  public void visit(Stmt.Barrier barrier) {
+    throw notInRegion(barrier);
+  }
+
+  @Override
+  public void visit(Stmt.Exchange exchange) {
+    throw notInRegion(exchange);
+  }
+
+  @Override
+  public void visit(Stmt.Fault fault) {
+    values.push(Build.convert(Primitive.INT, fault.first()));
+    values.push(Build.convert(Primitive.INT, fault.second()));
+    code.store(values.faults.second);
+    code.store(values.faults.first);
+    code.jump(Opcodes.GOTO, values.faults.at(fault.site()));
+  }
+
+  @Override
+  public void visit(Stmt.Report report) {
+    throw notInRegion(report);
+  }
+
+  private static IllegalArgumentException notInRegion(Stmt statement) {
+    return new IllegalArgumentException("Not a statement of a region: " + statement);
   }
 
   private Label target(Stmt jump) {

@@ -9,11 +9,17 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 
-/** Writes expressions. A primitive goes on the stack, and a record into slots. */
-final class Values {
+/**
+ * Writes expressions. A primitive goes on the stack, and a record into slots, which a visit
+ * returns.
+ */
+final class Values implements Expr.Visitor<Optional<List<Code.Slot>>> {
+  private static final Optional<List<Code.Slot>> ON_STACK = Optional.empty();
+
   final Code code;
   final Faults faults;
   final Elements elements;
@@ -30,68 +36,131 @@ final class Values {
 
   /** Evaluates a primitive. */
   void push(Expr value) {
-    if (value instanceof Expr.Literal literal) {
-      code.constant(literal.value());
-    } else if (value.isAtom() || value instanceof Expr.Component) {
-      code.load(leaves(value).get(0));
-    } else if (value instanceof Expr.Binary binary) {
-      operators.push(binary);
-    } else if (value instanceof Expr.Negate negate) {
-      push(negate.operand());
-      code.op(type(value), Opcodes.INEG);
-    } else if (value instanceof Expr.Invert invert) {
-      push(invert.operand());
-      code.constant(new Constant(type(value), type(value) == Primitive.BOOLEAN ? 1 : -1));
-      code.op(type(value), Opcodes.IXOR);
-    } else if (value instanceof Expr.Convert convert) {
-      push(convert.operand());
-      code.convert(type(convert.operand()), convert.type());
-    } else if (value instanceof Expr.Select select) {
-      choose(select.test(), () -> push(select.then()), () -> push(select.otherwise()));
-    } else if (value instanceof Expr.Load load) {
-      elements.push(load);
-    } else if (value instanceof Expr.Intrinsic call) {
-      intrinsic(call.builtin(), call.operands());
-    } else if (value instanceof Expr.Call call) {
-      invoke(call);
-    } else if (value instanceof Expr.Checked checked) {
-      checked(checked);
-    } else {
-      elements.push((Expr.Row) value);
-    }
+    value.accept(this).ifPresent(slots -> code.load(slots.get(0)));
   }
 
   /** Evaluates anything. The slots may be those of variables, so they are only to be read. */
   List<Code.Slot> leaves(Expr value) {
-    if (value.isAtom() && !(value instanceof Expr.Literal)) {
-      return code.find(value instanceof Expr.Get get ? get.variable() : value);
-    } else if (value instanceof Expr.Component component) {
-      int from = Leaves.before((RecordType) component.record().type(), component.position());
-      return leaves(component.record()).subList(from, from + Leaves.of(value.type()).size());
-    } else if (!(value.type() instanceof RecordType)) {
-      push(value);
-      return List.of(code.hold(Leaves.descriptor(type(value))));
-    } else if (value instanceof Expr.Construct) {
-      List<Code.Slot> all = new ArrayList<>();
-      value.operands().forEach(operand -> all.addAll(leaves(operand)));
-      return all;
-    } else if (value instanceof Expr.Select select) {
-      List<Code.Slot> result = code.slots(value.type());
+    return value.accept(this).orElseGet(() -> List.of(code.hold(Leaves.descriptor(type(value)))));
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Literal literal) {
+    code.constant(literal.value());
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Get get) {
+    return Optional.of(code.find(get.variable()));
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Host host) {
+    return Optional.of(code.find(host));
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Id id) {
+    return Optional.of(code.find(id));
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Negate negate) {
+    push(negate.operand());
+    code.op(type(negate), Opcodes.INEG);
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Invert invert) {
+    push(invert.operand());
+    code.constant(new Constant(type(invert), type(invert) == Primitive.BOOLEAN ? 1 : -1));
+    code.op(type(invert), Opcodes.IXOR);
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Binary binary) {
+    if (binary.type() instanceof RecordType) {
+      return Optional.of(operators.lanewise(binary));
+    }
+    operators.push(binary);
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Convert convert) {
+    push(convert.operand());
+    code.convert(type(convert.operand()), convert.type());
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Select select) {
+    if (select.type() instanceof RecordType) {
+      List<Code.Slot> result = code.slots(select.type());
       choose(
           select.test(),
           () -> assign(result, select.then()),
           () -> assign(result, select.otherwise()));
-      return result;
-    } else if (value instanceof Expr.Checked checked) {
-      jump(checked.limit(), false, faults.at(checked.site()));
-      return leaves(checked.value());
-    } else if (value instanceof Expr.Call call) {
-      invoke(call);
-      return helpers.collect(code, call.helper());
+      return Optional.of(result);
     }
-    return value instanceof Expr.Load load
-        ? elements.leaves(load)
-        : operators.lanewise((Expr.Binary) value);
+    choose(select.test(), () -> push(select.then()), () -> push(select.otherwise()));
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Load load) {
+    if (load.type() instanceof RecordType) {
+      return Optional.of(elements.leaves(load));
+    }
+    elements.push(load);
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Row row) {
+    elements.push(row);
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Component component) {
+    int from = Leaves.before((RecordType) component.record().type(), component.position());
+    int to = from + Leaves.of(component.type()).size();
+    return Optional.of(leaves(component.record()).subList(from, to));
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Construct construct) {
+    List<Code.Slot> all = new ArrayList<>();
+    construct.operands().forEach(operand -> all.addAll(leaves(operand)));
+    return Optional.of(all);
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Intrinsic call) {
+    intrinsic(call.builtin(), call.operands());
+    return ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Call call) {
+    invoke(call);
+    return call.type() instanceof RecordType
+        ? Optional.of(helpers.collect(code, call.helper()))
+        : ON_STACK;
+  }
+
+  @Override
+  public Optional<List<Code.Slot>> visit(Expr.Checked checked) {
+    if (checked.type() instanceof RecordType) {
+      jump(checked.limit(), false, faults.at(checked.site()));
+      return Optional.of(leaves(checked.value()));
+    }
+    checked(checked);
+    return ON_STACK;
   }
 
   void assign(List<Code.Slot> target, Expr value) {
