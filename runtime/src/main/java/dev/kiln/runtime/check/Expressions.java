@@ -58,7 +58,14 @@ final class Expressions implements Expr.Visitor<int[]> {
   }
 
   void assign(int[] targets, Expr value) {
-    code.scoped(() -> code.move(targets, of(value)));
+    // Most values are one of these two, which need no step to move them.
+    if (value instanceof Expr.Load load) {
+      load(load, targets);
+    } else if (targets.length == 1 && value instanceof Expr.Binary b && !b.operator().isLazy()) {
+      binary(b, targets);
+    } else {
+      code.scoped(() -> code.move(targets, of(value)));
+    }
   }
 
   /** Jumps if a test has the given outcome. */
@@ -78,13 +85,13 @@ final class Expressions implements Expr.Visitor<int[]> {
   }
 
   void choose(Expr test, Runnable then, Runnable otherwise) {
-    var taken = new Code.Target();
+    var other = new Code.Target();
     var past = new Code.Target();
-    jump(test, true, taken);
-    otherwise.run();
-    code.jump(past);
-    code.place(taken);
+    jump(test, false, other);
     then.run();
+    code.jump(past);
+    code.place(other);
+    otherwise.run();
     code.place(past);
   }
 
@@ -145,20 +152,26 @@ final class Expressions implements Expr.Visitor<int[]> {
 
   @Override
   public int[] visit(Expr.Binary binary) {
+    return binary.operator().isLazy()
+        ? visit(new Expr.Select(binary, Build.TRUE, Build.FALSE))
+        : binary(binary, code.take(binary.type()));
+  }
+
+  private int[] binary(Expr.Binary binary, int[] result) {
     Operator operator = binary.operator();
-    if (operator.isLazy()) {
-      return visit(new Expr.Select(binary, Build.TRUE, Build.FALSE));
-    }
     int[] left = of(binary.left());
     int[] right = of(binary.right());
-    int[] result = code.take(binary.type());
     Primitive type =
         binary.type() instanceof RecordType vector ? vector.lane() : type(binary.left());
     for (int lane = 0; lane < result.length; lane++) {
       int a = left[lane];
       int b = right[lane];
       int target = result[lane];
-      code.add((in, s) -> s[target] = Arithmetic.apply(operator, type, s[a], s[b]));
+      // Indexes and counters are mostly sums, which are worth a step with no choice in it.
+      code.add(
+          type == Primitive.INT && operator == Operator.ADD
+              ? (in, s) -> s[target] = (int) (s[a] + s[b])
+              : (in, s) -> s[target] = Arithmetic.apply(operator, type, s[a], s[b]));
     }
     return result;
   }
@@ -186,7 +199,10 @@ final class Expressions implements Expr.Visitor<int[]> {
 
   @Override
   public int[] visit(Expr.Load load) {
-    int[] result = code.take(load.type());
+    return load(load, code.take(load.type()));
+  }
+
+  private int[] load(Expr.Load load, int[] result) {
     code.access(Kind.READ, load.memory(), one(load.index()), result, load.origin().trail());
     return result;
   }
