@@ -109,7 +109,8 @@ final class Planted {
 
   @Kernel
   static void cube(@Index int i, int[][][] grid) {
-    grid[i][grid[i].length - 1][1] = i + 2; // cube-write
+    int[] row = grid[i][grid[i].length - 1];
+    row[1] = 2 * row[1] - 1; // cube-update
   }
 
   @Kernel

@@ -181,7 +181,7 @@ class RaceTest {
     int[][][] shared = {{{}}, {{0}, row}, {row}};
     assertFinds(
         () -> kernels.cube(TWO.withOffset(1), shared),
-        "Race on grid[1][1][1]: work-item 1 writes it at @cube-write, and work-item 2 writes it");
+        "Race on grid[1][1][1]: work-item 1 writes it at @cube-update, and work-item 2 reads it");
   }
 
   @Test
