@@ -44,6 +44,11 @@ public final class Codec {
    * @throws IOException with a clause that says whether it is damaged or has another format
    */
   public static <T> T read(byte[] file, Class<T> type) throws IOException {
+    return read(file, type, (unknown, parts) -> null);
+  }
+
+  /** Reads a value, and asks the constructors for each of its objects first. */
+  public static <T> T read(byte[] file, Class<T> type, Constructors direct) throws IOException {
     if (file.length < HEADER.length + Integer.BYTES
         || !Arrays.equals(file, 0, HEADER.length, HEADER, 0, HEADER.length)) {
       throw new IOException("it comes from another version of Kiln, or was filtered as text");
@@ -54,7 +59,7 @@ public final class Codec {
       throw new IOException("it is damaged");
     }
     try {
-      return type.cast(new Decoder(in, type.getClassLoader()).decode());
+      return type.cast(new Decoder(in, type.getClassLoader(), direct).decode());
     } catch (ReflectiveOperationException | RuntimeException e) {
       throw new IOException("it comes from another version of Kiln", e);
     }

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,15 +19,17 @@ final class Decoder {
 
   private final ByteBuffer in;
   private final ClassLoader loader;
+  private final Constructors direct;
   private final List<@Nullable Object> stack = new ArrayList<>();
   private final List<Object> shared = new ArrayList<>();
 
-  /** For each class, its constants if it is an enum, and else its constructor alone. */
-  private final List<Object[]> members = new ArrayList<>();
+  private final List<Class<?>> classes = new ArrayList<>();
+  private final Map<Class<?>, Constructor<?>> reflected = new HashMap<>();
 
-  Decoder(ByteBuffer in, ClassLoader loader) {
+  Decoder(ByteBuffer in, ClassLoader loader, Constructors direct) {
     this.in = in;
     this.loader = loader;
+    this.direct = direct;
   }
 
   Object decode() throws ReflectiveOperationException {
@@ -48,7 +51,7 @@ final class Decoder {
       case TEXT -> share(text());
       case LIST -> List.of(take(count()));
       case MAP -> map(take(2 * count()));
-      case CONSTANT -> members.get(type())[count()];
+      case CONSTANT -> type().getEnumConstants()[count()];
       case OBJECT -> share(object(type(), take(count())));
       case AGAIN -> shared.get(shared.size() - count());
     };
@@ -74,17 +77,25 @@ final class Decoder {
     return Collections.unmodifiableMap(map);
   }
 
-  private Object object(int type, Object[] parts) throws ReflectiveOperationException {
-    return ((Constructor<?>) members.get(type)[0]).newInstance(parts);
+  private Object object(Class<?> type, Object[] parts) throws ReflectiveOperationException {
+    Object made = direct.make(type, parts);
+    if (made != null) {
+      return made;
+    }
+    Constructor<?> constructor = reflected.get(type);
+    if (constructor == null) {
+      constructor = constructor(type);
+      reflected.put(type, constructor);
+    }
+    return constructor.newInstance(parts);
   }
 
-  private int type() throws ReflectiveOperationException {
+  private Class<?> type() throws ReflectiveOperationException {
     int number = count();
-    if (number == members.size()) {
-      Class<?> type = Class.forName(Codec.ROOT + text(), false, loader);
-      members.add(type.isEnum() ? type.getEnumConstants() : new Object[] {constructor(type)});
+    if (number == classes.size()) {
+      classes.add(Class.forName(Codec.ROOT + text(), false, loader));
     }
-    return number;
+    return classes.get(number);
   }
 
   private static Constructor<?> constructor(Class<?> record) throws NoSuchMethodException {

@@ -178,7 +178,9 @@ public record KernelSpec(
   /** Decodes its IR, which few launches need. */
   public Optional<Kernel> lowered() {
     try {
-      return code == null ? Optional.empty() : Optional.of(Codec.read(code, Kernel.class));
+      return code == null
+          ? Optional.empty()
+          : Optional.of(DescriptionReader.read(code, Kernel.class));
     } catch (IOException e) {
       throw new UncheckedIOException("The IR of " + name + " cannot be read: " + e.getMessage(), e);
     }

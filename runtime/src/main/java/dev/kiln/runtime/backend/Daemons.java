@@ -92,6 +92,11 @@ public final class Daemons {
     }
   }
 
+  /** Starts work that only saves others time, so that nothing waits for it or minds if it fails. */
+  public static void meanwhile(Runnable work) {
+    LARGE.execute(new FutureTask<>(work, true));
+  }
+
   /** Polls until a condition holds or the time is up, and says which. It keeps an interrupt. */
   public static boolean holdsWithin(long nanos, BooleanSupplier condition) {
     long start = System.nanoTime();

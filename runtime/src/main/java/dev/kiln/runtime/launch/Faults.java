@@ -10,6 +10,7 @@ import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.layout.Access;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -25,15 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class Faults {
   private static final String OMITTED =
       "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
-
-  /** The processor accepts a constructor whose parameter is any of these. */
-  private static final List<Class<?>> TEXT_TYPES =
-      Stream.of(
-              new Class<?>[] {String.class},
-              String.class.getInterfaces(),
-              new Class<?>[] {Object.class})
-          .flatMap(Arrays::stream)
-          .toList();
 
   /** What each result of {@link #explain} needs, for as long as that and the kernel both last. */
   private final Map<Supplier<Throwable>, Supplier<Throwable>> explained =
@@ -208,7 +200,10 @@ final class Faults {
   }
 
   private static @Nullable Throwable create(Class<?> type, String message) {
-    for (Class<?> parameter : TEXT_TYPES) {
+    // The processor accepts a constructor whose parameter is any of these.
+    List<Class<?>> textTypes = new ArrayList<>(List.of(String.class, Object.class));
+    textTypes.addAll(1, List.of(String.class.getInterfaces()));
+    for (Class<?> parameter : textTypes) {
       Throwable exception = construct(type, parameter, message);
       if (exception != null) {
         return exception;

@@ -9,9 +9,9 @@ import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,18 +46,19 @@ final class RecentChoices {
   RecentChoices(KernelSpec spec, TermTable terms) {
     List<Input> inputs = spec.inputs();
     slots = inputs.size() + 1;
-    Stream<Scalar> inBuild =
-        IntStream.range(0, inputs.size())
-            .filter(
-                i ->
-                    inputs.get(i).use() == Input.Use.SPECIAL
-                        || inputs.get(i).use() == Input.Use.LOCAL)
-            .mapToObj(i -> new Scalar(i, List.of()));
-    Stream<Scalar> inTerms =
-        terms.leaves().stream()
-            .filter(Expr.Host::isValue)
-            .map(leaf -> new Scalar(leaf.number(), leaf.path()));
-    scalars = Stream.concat(inBuild, inTerms).distinct().toArray(Scalar[]::new);
+    // Lists as keys, and no streams: linking those or a record's hash would slow a first launch.
+    Map<List<?>, Scalar> found = new LinkedHashMap<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i).use() == Input.Use.SPECIAL || inputs.get(i).use() == Input.Use.LOCAL) {
+        found.put(List.of(i, List.of()), new Scalar(i, List.of()));
+      }
+    }
+    for (Expr.Host leaf : terms.leaves()) {
+      if (leaf.isValue()) {
+        found.put(List.of(leaf.number(), leaf.path()), new Scalar(leaf.number(), leaf.path()));
+      }
+    }
+    scalars = found.values().toArray(new Scalar[0]);
   }
 
   /** Whether a choice is reused only for the same value of a scalar. */

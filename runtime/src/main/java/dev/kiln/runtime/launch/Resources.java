@@ -1,8 +1,8 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.KilnException;
-import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.Description;
+import dev.kiln.compiler.description.DescriptionReader;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.StoredCode;
 import dev.kiln.compiler.type.EnumType;
@@ -25,7 +25,7 @@ record Resources(Description description, ClassNames classes, String source) {
     String name = stem + ".kiln";
     Description description;
     try {
-      description = Codec.read(Resource.required(owner, name), Description.class);
+      description = DescriptionReader.read(Resource.required(owner, name), Description.class);
     } catch (IOException e) {
       throw Resource.unusable(owner, name, e.getMessage());
     }
@@ -111,7 +111,7 @@ record Resources(Description description, ClassNames classes, String source) {
   private static void checkCode(Class<?> owner, String used, String hash) {
     byte[] code = Resource.read(owner, stem(used) + ".ir");
     try {
-      if (code != null && !Codec.read(code, StoredCode.class).hash().equals(hash)) {
+      if (code != null && !DescriptionReader.read(code, StoredCode.class).hash().equals(hash)) {
         throw stale(owner, used + " has changed since they were compiled");
       }
     } catch (IOException e) {

@@ -1,7 +1,9 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.KilnException;
+import dev.kiln.compiler.description.Preloading;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Daemons;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +27,7 @@ public final class OpenCl {
    * @throws LinkageError if there is no OpenCL library
    */
   public static List<Backend> discover(Consumer<String> notes) {
+    Daemons.meanwhile(Preloading::descriptions); // Drivers take far longer to start.
     return Signals.loadingDrivers(
         () -> {
           Jocl.load();
