@@ -1,5 +1,7 @@
 package dev.kiln.processor;
 
+import dev.kiln.compiler.collision.Collisions;
+import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.processor.handwritten.Twin;
 import dev.kiln.processor.model.KernelClass;
@@ -11,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +29,10 @@ final class Background {
   private final Units units;
   private final Reporter reporter;
   private final Deque<Job> jobs = new ArrayDeque<>();
-  private final ExecutorService threads = pool();
+  private final Executor threads = pool();
+
+  /** javac waits for these, so they do not queue behind the back end. */
+  private final Executor checkers = pool();
 
   private record Job(List<Kernel> kernels, CompletableFuture<Backend.Output> output) {}
 
@@ -37,7 +42,7 @@ final class Background {
   }
 
   /** Its threads end by themselves, as a build daemon may drop a compilation at any time. */
-  private static ExecutorService pool() {
+  static Executor pool() {
     var pool =
         new ThreadPoolExecutor(
             THREADS,
@@ -52,6 +57,11 @@ final class Background {
             });
     pool.allowCoreThreadTimeOut(true);
     return pool;
+  }
+
+  /** Starts to look for the dependences between items that refuse a kernel. */
+  CompletableFuture<List<Finding>> check(Kernel kernel) {
+    return CompletableFuture.supplyAsync(() -> Collisions.check(kernel), checkers);
   }
 
   void start(KernelClass owner, List<Kernel> kernels, List<Twin> twins) {

@@ -1,6 +1,5 @@
 package dev.kiln.processor;
 
-import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.sync.Uniformity;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
@@ -29,6 +29,10 @@ final class ClassCompiler implements Program {
   private final Members members;
   private final Units units;
   private final Reporter reporter;
+
+  /** A kernel that another thread checks while the next is lowered. */
+  private record Checking(
+      KernelMethod source, Kernel kernel, CompletableFuture<List<Finding>> findings) {}
 
   /** The map holds, by name, the hand-written kernels that were found to fit. */
   ClassCompiler(
@@ -55,13 +59,29 @@ final class ClassCompiler implements Program {
     var linker = new Linker(this, unit);
     List<Kernel> lowered = new ArrayList<>();
     List<Twin> twins = new ArrayList<>();
+    List<Checking> checks = new ArrayList<>();
     for (KernelMethod kernel : kernels.kernels()) {
       HandWritten source = handWritten.get(kernel.name());
       if (source != null) {
         reporter.guard(kernel.method(), () -> twins.add(twin(linker, kernel, source)));
       } else if (kernel.valid() && kernel.sources().isEmpty()) {
-        reporter.guard(kernel.method(), () -> check(linker, kernel).ifPresent(lowered::add));
+        reporter.guard(
+            kernel.method(),
+            () ->
+                check(linker, kernel)
+                    .ifPresent(ir -> checks.add(new Checking(kernel, ir, background.check(ir)))));
       }
+    }
+    for (Checking check : checks) {
+      reporter.guard(
+          check.source().method(),
+          () -> {
+            List<Finding> findings = check.findings().join();
+            findings.forEach(reporter::report);
+            if (findings.isEmpty()) {
+              lowered.add(check.kernel());
+            }
+          });
     }
     if (lowered.size() + twins.size() == kernels.kernels().size()) {
       background.start(kernels, lowered, twins);
@@ -87,11 +107,7 @@ final class ClassCompiler implements Program {
   private Optional<Kernel> check(Linker linker, KernelMethod kernel) throws IOException {
     Linker.Result lowered = linker.lower(kernel);
     List<Finding> findings =
-        Stream.of(
-                lowered.findings(),
-                Uniformity.check(lowered.body()),
-                lowered.kernel().map(Collisions::check).orElse(List.of()))
-            .flatMap(List::stream)
+        Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream())
             .toList();
     findings.forEach(reporter::report);
     if (findings.isEmpty() && lowered.kernel().isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.kiln.processor;
 
 import com.google.auto.service.AutoService;
+import dev.kiln.compiler.description.Preloading;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.launcher.LauncherWriter;
@@ -8,9 +9,14 @@ import dev.kiln.processor.model.ClassReader;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.TypeReader;
 import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.Processor;
@@ -19,6 +25,7 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.annotation.processing.SupportedOptions;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.tools.Diagnostic;
@@ -36,8 +43,12 @@ public final class KilnProcessor extends AbstractProcessor {
   static final String CHECKS = "kiln.checks";
 
   private final Set<String> deferred = new LinkedHashSet<>();
+  private final Executor threads = Background.pool();
   private @Nullable Javac javac;
   private @Nullable Compilation compilation;
+
+  /** A launcher whose source another thread prints. */
+  private record Launcher(KernelClass kernels, CompletableFuture<String> source) {}
 
   /** For javac. */
   public KilnProcessor() {}
@@ -68,6 +79,10 @@ public final class KilnProcessor extends AbstractProcessor {
     if (compilation != null) {
       compilation.expect(ElementFilter.typesIn(round.getRootElements()));
     }
+    if (!annotations.isEmpty()) {
+      // It fails unheard if javac ends first, and closes the processor's jar.
+      var unused = CompletableFuture.runAsync(Preloading::passes, threads);
+    }
     Set<TypeElement> owners = new LinkedHashSet<>();
     deferred.forEach(name -> owners.add(processingEnv.getElementUtils().getTypeElement(name)));
     deferred.clear();
@@ -78,11 +93,13 @@ public final class KilnProcessor extends AbstractProcessor {
             .forEach(method -> owners.add(TypeReader.ownerOf(method)));
       }
     }
-    owners.forEach(owner -> writeLauncher(owner, round.processingOver()));
+    List<Launcher> launchers = new ArrayList<>();
+    owners.forEach(owner -> startLauncher(owner, round.processingOver(), launchers));
+    launchers.forEach(this::write);
     return true;
   }
 
-  private void writeLauncher(TypeElement owner, boolean lastRound) {
+  private void startLauncher(TypeElement owner, boolean lastRound, List<Launcher> launchers) {
     if (javac == null) {
       error(
           owner,
@@ -106,7 +123,23 @@ public final class KilnProcessor extends AbstractProcessor {
       return;
     }
     try {
-      LauncherWriter.write(kernels, processingEnv.getElementUtils(), processingEnv.getFiler());
+      Supplier<String> source = LauncherWriter.source(kernels, processingEnv.getElementUtils());
+      launchers.add(new Launcher(kernels, CompletableFuture.supplyAsync(source, threads)));
+    } catch (RuntimeException e) {
+      error(owner, Problem.CRASH, e.toString());
+    }
+  }
+
+  private void write(Launcher launcher) {
+    KernelClass kernels = launcher.kernels();
+    TypeElement owner = kernels.type();
+    PackageElement home = processingEnv.getElementUtils().getPackageOf(owner);
+    String name = (home.isUnnamed() ? "" : home.getQualifiedName() + ".") + kernels.launcherName();
+    try {
+      String source = launcher.source().join();
+      try (Writer file = processingEnv.getFiler().createSourceFile(name, owner).openWriter()) {
+        file.write(source);
+      }
     } catch (IOException e) {
       error(
           owner,

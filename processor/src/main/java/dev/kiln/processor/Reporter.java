@@ -13,7 +13,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.tools.Diagnostic;
@@ -102,7 +104,8 @@ final class Reporter {
     } catch (Program.NotYet later) {
       throw later;
     } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
-      report(new Mistake(element, problem(e), details(e)));
+      Throwable cause = e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e;
+      report(new Mistake(element, problem(cause), details(cause)));
     }
   }
 

@@ -10,7 +10,6 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeSpec;
 import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.KernelMethod;
@@ -23,7 +22,7 @@ final class AparapiMethods {
 
   private final Scope scope;
   private final KernelMethod kernel;
-  private final NameAllocator names;
+  private final Names names;
   private final String bridge;
   private final String range;
   private final String passes;

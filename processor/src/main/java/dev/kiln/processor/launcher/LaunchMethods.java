@@ -4,7 +4,6 @@ import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import dev.kiln.processor.model.KernelMethod;
@@ -28,7 +27,7 @@ final class LaunchMethods {
     this.kernel = kernel;
     resultType = TypeNames.of(kernel.method().getReturnType());
     // The user's names come first, so that ours give way.
-    NameAllocator names = scope.variables();
+    Names names = scope.variables();
     arguments = kernel.arguments().stream().map(p -> names.newName(p.name())).toList();
     range = names.newName("range");
     result = names.newName("result");

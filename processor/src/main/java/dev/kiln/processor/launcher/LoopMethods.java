@@ -5,13 +5,14 @@ import static javax.lang.model.element.Modifier.STATIC;
 
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.Parameter;
 import dev.kiln.processor.model.Reduction;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -22,7 +23,8 @@ final class LoopMethods {
   private final Scope scope;
   private final KernelMethod kernel;
   private final TypeName resultType;
-  private final NameAllocator names;
+  private final Names names;
+  private final IdentityHashMap<Parameter, String> parameters = new IdentityHashMap<>();
   private final String arguments;
   private final String span;
   private final String index;
@@ -32,14 +34,16 @@ final class LoopMethods {
     this.kernel = kernel;
     resultType = TypeNames.of(kernel.method().getReturnType());
     names = scope.variables();
-    kernel.parameters().forEach(parameter -> names.newName(parameter.name(), parameter));
+    kernel
+        .parameters()
+        .forEach(parameter -> parameters.put(parameter, names.newName(parameter.name())));
     arguments = names.newName("arguments");
     span = names.newName("span");
     index =
         kernel.parameters().stream()
             .filter(parameter -> parameter.role() == Parameter.Role.INDEX)
             .findFirst()
-            .map(names::get)
+            .map(parameters::get)
             .orElseGet(() -> names.newName("index"));
   }
 
@@ -101,7 +105,7 @@ final class LoopMethods {
     int dimension = 0;
     int local = 0;
     for (Parameter parameter : kernel.parameters()) {
-      String name = names.get(parameter);
+      String name = Objects.requireNonNull(parameters.get(parameter));
       TypeName type = TypeNames.of(parameter.element().asType());
       switch (parameter.role()) {
         case INDEX -> {
@@ -130,7 +134,7 @@ final class LoopMethods {
   }
 
   private MethodSpec combiner(Reduction reduction) {
-    NameAllocator variables = scope.variables();
+    Names variables = scope.variables();
     String left = variables.newName("left");
     String right = variables.newName("right");
     return MethodSpec.methodBuilder(combineName(kernel))

@@ -1,7 +1,6 @@
 package dev.kiln.processor.launcher;
 
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.NameAllocator;
 import java.util.LinkedHashSet;
 import java.util.List;
 
@@ -14,7 +13,7 @@ final class Scope {
   final String receiverField;
 
   /** The names that are taken in the whole class. */
-  private final NameAllocator taken = new NameAllocator();
+  private final Names taken;
 
   Scope(ClassName owner, ClassName launcher) {
     this.owner = owner;
@@ -23,7 +22,7 @@ final class Scope {
     reserved.addAll(List.of("Objects", "Math", "Integer", "Long", "Float", "Double"));
     reserved.add(owner.topLevelClassName().simpleName());
     reserved.add(launcher.simpleName());
-    reserved.forEach(taken::newName);
+    taken = new Names(reserved);
     kernelsField = taken.newName("KERNELS");
     // These two are always reached through "this", so parameters may share their names.
     queueField = variables().newName("queue");
@@ -31,7 +30,7 @@ final class Scope {
   }
 
   /** A source of names for the variables of one method. */
-  NameAllocator variables() {
-    return taken.clone();
+  Names variables() {
+    return taken.copy();
   }
 }
