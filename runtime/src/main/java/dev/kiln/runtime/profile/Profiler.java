@@ -1,6 +1,8 @@
 package dev.kiln.runtime.profile;
 
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Settings;
+import java.lang.System.Logger.Level;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,7 @@ public final class Profiler {
 
   /** Builds a program, or loads one from a binary. */
   public static <T> T building(String device, String program, Supplier<T> build) {
+    Settings.LOG.log(Level.DEBUG, "Building " + program + " for " + device);
     return HAS_FLIGHT_RECORDER && Flight.hasStarted()
         ? Flight.building(device, program, build)
         : build.get();
