@@ -184,16 +184,26 @@ final class TypeProbe {
             .append(
                 SourceText.part(name, name.contains("plus") ? values : values.replace("1", "-1")))
             .append("};\n");
-        // The id is 0, but keeps the compiler from taking padding for any value that it likes.
-        body.append(
-            """
-            for (int kiln_i = 0; kiln_i < %s; kiln_i++)
-              *kiln_out++ = ((constant char *) &%s)[kiln_i + get_global_id(0)];
-            """
-                .formatted(of(types.get(t)).bytes(), name));
+        body.append(copy(name, of(types.get(t)).bytes()));
       }
     }
     return constants.toString() + body + "}\n";
+  }
+
+  private String copy(String constant, int bytes) {
+    String read = "*kiln_out++ = ((constant char *) &" + constant + ")[%s];\n";
+    String loop = "for (int kiln_i = 0; kiln_i < " + bytes + "; kiln_i++) ";
+    if (!context.device.capabilities.driver().startsWith("NVIDIA")) {
+      // The id is 0, but keeps the compiler from taking padding for any value that it likes.
+      return loop + read.formatted("kiln_i + get_global_id(0)");
+    }
+    // NVIDIA stores a constant without the fourth lane of a vector of three, so its compiler must
+    // work out each byte itself. It may then skip those of padding.
+    var text = new StringBuilder(loop + "((volatile global char *) kiln_out)[kiln_i] = 0;\n");
+    for (int i = 0; i < bytes; i++) {
+      text.append(read.formatted(i));
+    }
+    return text.toString();
   }
 
   /**
