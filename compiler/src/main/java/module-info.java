@@ -3,6 +3,9 @@
 module dev.kiln.compiler {
   requires static org.jspecify;
 
+  exports dev.kiln.compiler.adapt to
+      dev.kiln,
+      dev.kiln.processor;
   exports dev.kiln.compiler.builtin to
       dev.kiln,
       dev.kiln.processor;

@@ -103,7 +103,10 @@ public interface Device {
   /** The bytes of {@linkplain Buffer.Kind#CONSTANT constant} memory for each launch. */
   long constantMemory();
 
-  /** Whether kernels may use {@code double}. */
+  /**
+   * Whether it has {@code double} in hardware. If not, Kiln emulates it for compiled kernels, and
+   * hand-written OpenCL C cannot use it.
+   */
   boolean supportsDouble();
 
   /** Whether kernels may use images. */

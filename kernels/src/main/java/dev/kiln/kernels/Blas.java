@@ -43,12 +43,12 @@ public final class Blas<A> implements AutoCloseable {
 
   /** The routines in single precision. */
   public static Blas<float[]> ofFloat(Device device) {
-    return new Blas<>(Context.of(device, Element.FLOAT), Element.FLOAT, new FloatRoutines());
+    return new Blas<>(Context.of(device), Element.FLOAT, new FloatRoutines());
   }
 
   /** The routines in double precision, which the device must have. */
   public static Blas<double[]> ofDouble(Device device) {
-    return new Blas<>(Context.of(device, Element.DOUBLE), Element.DOUBLE, new DoubleRoutines());
+    return new Blas<>(Context.of(device), Element.DOUBLE, new DoubleRoutines());
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */

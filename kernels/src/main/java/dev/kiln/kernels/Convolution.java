@@ -5,7 +5,6 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Context;
-import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
 import dev.kiln.kernels.blas.Matrix;
 import dev.kiln.kernels.convolution.DoubleFilters;
@@ -41,12 +40,12 @@ public final class Convolution<A> implements AutoCloseable {
 
   /** Convolutions in single precision. */
   public static Convolution<float[]> ofFloat(Device device) {
-    return new Convolution<>(Context.of(device, Element.FLOAT), new FloatFilters(device));
+    return new Convolution<>(Context.of(device), new FloatFilters(device));
   }
 
   /** Convolutions in double precision. */
   public static Convolution<double[]> ofDouble(Device device) {
-    return new Convolution<>(Context.of(device, Element.DOUBLE), new DoubleFilters(device));
+    return new Convolution<>(Context.of(device), new DoubleFilters(device));
   }
 
   /** The same on another queue. It needs no closing. */

@@ -6,7 +6,6 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Checks;
 import dev.kiln.kernels.base.Context;
-import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
 import dev.kiln.kernels.fft.Transforms;
 import java.util.Objects;
@@ -39,13 +38,13 @@ public final class Fft<A> implements AutoCloseable {
 
   /** Transforms in single precision. */
   public static Fft<float[]> ofFloat(Device device) {
-    Context context = Context.of(device, Element.FLOAT);
+    Context context = Context.of(device);
     return new Fft<>(context, Transforms.ofFloat(context));
   }
 
   /** Transforms in double precision. */
   public static Fft<double[]> ofDouble(Device device) {
-    Context context = Context.of(device, Element.DOUBLE);
+    Context context = Context.of(device);
     return new Fft<>(context, Transforms.ofDouble(context));
   }
 

@@ -6,7 +6,6 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Checks;
 import dev.kiln.kernels.base.Context;
-import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
 import dev.kiln.kernels.histogram.Counter;
 import dev.kiln.kernels.histogram.DoubleCounter;
@@ -35,17 +34,17 @@ public final class Histogram<A> implements AutoCloseable {
 
   /** Histograms of {@code int}. */
   public static Histogram<int[]> ofInt(Device device) {
-    return new Histogram<>(Context.of(device, Element.INT), new IntCounter());
+    return new Histogram<>(Context.of(device), new IntCounter());
   }
 
   /** Histograms of {@code float}. */
   public static Histogram<float[]> ofFloat(Device device) {
-    return new Histogram<>(Context.of(device, Element.FLOAT), new FloatCounter());
+    return new Histogram<>(Context.of(device), new FloatCounter());
   }
 
   /** Histograms of {@code double}, which the device must support. */
   public static Histogram<double[]> ofDouble(Device device) {
-    return new Histogram<>(Context.of(device, Element.DOUBLE), new DoubleCounter());
+    return new Histogram<>(Context.of(device), new DoubleCounter());
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */

@@ -6,7 +6,6 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Checks;
 import dev.kiln.kernels.base.Context;
-import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
 import dev.kiln.kernels.random.DoubleFills;
 import dev.kiln.kernels.random.Fills;
@@ -39,12 +38,12 @@ public final class RandomFill<A> implements AutoCloseable {
 
   /** Fills of floats, each from 24 random bits if it is uniform. */
   public static RandomFill<float[]> ofFloat(Device device) {
-    return new RandomFill<>(Context.of(device, Element.FLOAT), new FloatFills(device));
+    return new RandomFill<>(Context.of(device), new FloatFills(device));
   }
 
   /** Fills of doubles, each from 53 random bits. */
   public static RandomFill<double[]> ofDouble(Device device) {
-    return new RandomFill<>(Context.of(device, Element.DOUBLE), new DoubleFills(device));
+    return new RandomFill<>(Context.of(device), new DoubleFills(device));
   }
 
   /** The same on another queue. It needs no closing. */

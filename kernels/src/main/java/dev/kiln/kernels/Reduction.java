@@ -37,22 +37,22 @@ public final class Reduction<A> implements AutoCloseable {
 
   /** Reductions of {@code int}. */
   public static Reduction<int[]> ofInt(Device device) {
-    return new Reduction<>(Context.of(device, Element.INT), Element.INT, new IntReducer());
+    return new Reduction<>(Context.of(device), Element.INT, new IntReducer());
   }
 
   /** Reductions of {@code long}. */
   public static Reduction<long[]> ofLong(Device device) {
-    return new Reduction<>(Context.of(device, Element.LONG), Element.LONG, new LongReducer());
+    return new Reduction<>(Context.of(device), Element.LONG, new LongReducer());
   }
 
   /** Reductions of {@code float}. */
   public static Reduction<float[]> ofFloat(Device device) {
-    return new Reduction<>(Context.of(device, Element.FLOAT), Element.FLOAT, new FloatReducer());
+    return new Reduction<>(Context.of(device), Element.FLOAT, new FloatReducer());
   }
 
   /** Reductions of {@code double}, which the device must support. */
   public static Reduction<double[]> ofDouble(Device device) {
-    return new Reduction<>(Context.of(device, Element.DOUBLE), Element.DOUBLE, new DoubleReducer());
+    return new Reduction<>(Context.of(device), Element.DOUBLE, new DoubleReducer());
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */

@@ -30,7 +30,7 @@ public final class Scan<A> implements AutoCloseable {
   }
 
   private static <A> Scan<A> of(Device device, Scanner<A> scanner) {
-    return new Scan<>(Context.of(device, scanner.element()), scanner);
+    return new Scan<>(Context.of(device), scanner);
   }
 
   /** For {@code int} elements. */

@@ -29,7 +29,7 @@ public final class Sort<A> implements AutoCloseable {
   }
 
   private static <A> Sort<A> of(Device device, Sorter<A> sorter) {
-    return new Sort<>(Context.of(device, sorter.element()), sorter);
+    return new Sort<>(Context.of(device), sorter);
   }
 
   /** For {@code int} keys. */

@@ -6,7 +6,6 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Checks;
 import dev.kiln.kernels.base.Context;
-import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
 import dev.kiln.kernels.topk.DoubleSelector;
 import dev.kiln.kernels.topk.FloatSelector;
@@ -36,22 +35,22 @@ public final class TopK<A> implements AutoCloseable {
 
   /** Selection among values of {@code int}. */
   public static TopK<int[]> ofInt(Device device) {
-    return new TopK<>(Context.of(device, Element.INT), new IntSelector());
+    return new TopK<>(Context.of(device), new IntSelector());
   }
 
   /** Selection among values of {@code long}. */
   public static TopK<long[]> ofLong(Device device) {
-    return new TopK<>(Context.of(device, Element.LONG), new LongSelector());
+    return new TopK<>(Context.of(device), new LongSelector());
   }
 
   /** Selection among values of {@code float}. */
   public static TopK<float[]> ofFloat(Device device) {
-    return new TopK<>(Context.of(device, Element.FLOAT), new FloatSelector());
+    return new TopK<>(Context.of(device), new FloatSelector());
   }
 
   /** Selection among values of {@code double}, which the device must support. */
   public static TopK<double[]> ofDouble(Device device) {
-    return new TopK<>(Context.of(device, Element.DOUBLE), new DoubleSelector());
+    return new TopK<>(Context.of(device), new DoubleSelector());
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */

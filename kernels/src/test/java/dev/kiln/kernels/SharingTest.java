@@ -110,7 +110,7 @@ class SharingTest {
 
   @Test
   void scratchGrowsAndIsReused() {
-    try (Context context = Context.of(Device.jtp(), Element.INT)) {
+    try (Context context = Context.of(Device.jtp())) {
       for (int length : new int[] {10, 100, 50}) {
         context.enqueue(
             outer -> {

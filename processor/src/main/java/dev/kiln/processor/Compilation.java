@@ -42,8 +42,8 @@ final class Compilation implements Javac.Listener {
   private final SourceFinder finder;
   private final Set<String> expected = new HashSet<>();
 
-  /** Kernel classes, by the class that each waits for. */
-  private final Map<String, List<ClassCompiler>> waiting = new LinkedHashMap<>();
+  /** The compilations of kernel classes, by the class that each waits for. */
+  private final Map<String, List<Runnable>> waiting = new LinkedHashMap<>();
 
   Compilation(ProcessingEnvironment environment, Javac javac) {
     this.environment = environment;
@@ -66,16 +66,16 @@ final class Compilation implements Javac.Listener {
     if (units.isAnalysed(name)) {
       return;
     }
-    List<ClassCompiler> ready =
+    List<Runnable> ready =
         new ArrayList<>(Objects.requireNonNullElse(waiting.remove(name), List.of()));
     List<TypeElement> classes = UnitTranslator.kilnClasses(javac, top);
     units.add(Unit.empty(name));
     if (!classes.isEmpty()) {
       reporter.guard(top, () -> ready.addAll(translate(top, classes)));
     }
-    for (ClassCompiler compiler : ready) {
+    for (Runnable compiler : ready) {
       try {
-        compiler.compile(background);
+        compiler.run();
       } catch (Program.NotYet later) {
         waiting
             .computeIfAbsent(String.valueOf(later.getMessage()), unused -> new ArrayList<>())
@@ -86,8 +86,7 @@ final class Compilation implements Javac.Listener {
     background.collect(expected.isEmpty());
   }
 
-  private List<ClassCompiler> translate(TypeElement top, List<TypeElement> classes)
-      throws IOException {
+  private List<Runnable> translate(TypeElement top, List<TypeElement> classes) throws IOException {
     UnitTranslator.Result result = new UnitTranslator(javac).translate(top);
     units.add(result.unit());
     result.findings().forEach(reporter::report);
@@ -95,7 +94,7 @@ final class Compilation implements Javac.Listener {
       units.write(
           Resources.stem(result.unit().name()) + ".ir", result.unit().write(result.stored()));
     }
-    List<ClassCompiler> compilers = new ArrayList<>();
+    List<Runnable> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);
     classFiles.expect(result.unit().name(), fingerprint, result.unit().hash(), classes);
     for (TypeElement type : classes) {
@@ -105,15 +104,21 @@ final class Compilation implements Javac.Listener {
       read.mistakes().forEach(reporter::report);
       read.kernels()
           .ifPresent(
-              kernels ->
-                  compilers.add(
-                      new ClassCompiler(
-                          kernels,
-                          handWritten(kernels),
-                          result.unit().name(),
-                          new Members(javac),
-                          units,
-                          reporter)));
+              kernels -> {
+                var compiler =
+                    new ClassCompiler(
+                        kernels,
+                        handWritten(kernels),
+                        result.unit().name(),
+                        new Members(javac),
+                        units,
+                        reporter);
+                compilers.add(() -> compiler.compile(background));
+              });
+    }
+    if (result.unit().name().equals(StoredRoutines.ANCHOR)) {
+      compilers.add(
+          () -> reporter.guard(top, new StoredRoutines(units, new Members(javac))::write));
     }
     return compilers;
   }

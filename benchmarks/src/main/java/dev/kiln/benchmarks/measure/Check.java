@@ -6,8 +6,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Compares results, which are {@code float[]}, {@code double[]} or {@code int[]}, and throws if
- * they differ.
+ * Compares results, which are arrays of floats, doubles, longs or ints, and throws if they differ.
  *
  * @param error the difference allowed, relative to the expected value or to 1 if that is greater
  * @param outliers the share of the elements that may differ by more
@@ -75,6 +74,9 @@ public record Check(double error, double outliers) {
     }
     if (array instanceof double[] doubles) {
       return i -> doubles[i];
+    }
+    if (array instanceof long[] longs) {
+      return i -> (double) longs[i];
     }
     int[] ints = (int[]) array;
     return i -> ints[i];

@@ -12,6 +12,7 @@ public enum Suite {
   ELEMENTWISE("Element-wise kernels against four elements a work-item", TunedSuites::elementwise),
   REDUCE("Reductions against a tuned sum", TunedSuites::reduce),
   MATH("Exact functions against those of FAST", MathSuite::run),
+  EMULATION("Emulated arithmetic against the device's own", EmulationSuite::run),
   LIBRARY("The kernels library, by device time", LibrarySuite::run),
   LAUNCH("Launch and wait", LaunchSuites::launch),
   CHAIN("Dependent asynchronous launches", LaunchSuites::chain),

@@ -126,7 +126,7 @@ public final class Builtins {
     List<String> parameters = List.of(signature.group(5).split(", ", -1));
     var builtin =
         new Builtin(
-            (internal ? "dev.kiln." : owner.equals("FloatMath") ? "dev.kiln.math." : "java.lang.")
+            (internal ? Type.KILN : owner.equals("FloatMath") ? Type.KILN + "math." : "java.lang.")
                 + owner,
             signature.group(4),
             parameters.stream().map(Builtins::type).toList(),

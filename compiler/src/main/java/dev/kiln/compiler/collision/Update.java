@@ -1,16 +1,13 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.builtin.Builtins;
-import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A commutative update of an element, whose old and new values serve nothing else.
@@ -58,57 +55,14 @@ record Update(
     if (family == Family.MULTIPLY
         || type().bytes() < Integer.BYTES
         || (type().isFloating() && !oneStep)) {
-      return bySwapping();
+      return Updates.bySwapping(null, store.memory(), index, old, next, store.origin());
     }
     Expr operand =
         oneStep && !(next instanceof Expr.Binary binary && binary.operator() == Operator.SUBTRACT)
             ? next.operands().get(1 - next.operands().indexOf(old.get()))
             : applyTo(new Expr.Literal(family.identity(type())));
-    return List.of(atomic(null, family.word(), operand));
-  }
-
-  private List<Stmt> bySwapping() {
-    var seen = new Variable("seen", type(), true);
-    var updated = new Variable("updated", type(), false);
-    var label = new Label("retry");
     return List.of(
-        new Stmt.Declare(seen, null),
-        // This changes nothing, and unlike a load it cannot race.
-        atomic(seen, "compareAndExchange", Build.zero(type()), Build.zero(type())),
-        new Stmt.Loop(
-            label,
-            List.of(),
-            Build.TRUE,
-            List.of(
-                new Stmt.Declare(old, seen.get()),
-                new Stmt.Declare(updated, next),
-                Build.when(isOld(updated), new Stmt.Break(label)),
-                atomic(seen, "compareAndExchange", old.get(), updated.get()),
-                Build.when(isOld(seen), new Stmt.Break(label))),
-            List.of(),
-            0));
-  }
-
-  private Stmt atomic(@Nullable Variable result, String operation, Expr... operands) {
-    return new Stmt.Atomic(
-        result, operation, store.memory(), List.of(operands), index, store.origin());
-  }
-
-  private Expr isOld(Variable value) {
-    return Build.binary(Operator.EQUAL, bits(value.get()), bits(old.get()));
-  }
-
-  private Expr bits(Expr value) {
-    if (!type().isFloating()) {
-      return Build.convert(type().promoted(), value);
-    }
-    boolean wide = type() == Primitive.DOUBLE;
-    return new Expr.Intrinsic(
-        Builtins.find(
-                wide ? "java.lang.Double" : "java.lang.Float",
-                wide ? "doubleToRawLongBits" : "floatToRawIntBits",
-                List.of(type().javaName()))
-            .orElseThrow(),
-        List.of(value));
+        new Stmt.Atomic(
+            null, family.word(), store.memory(), List.of(operand), index, store.origin()));
   }
 }

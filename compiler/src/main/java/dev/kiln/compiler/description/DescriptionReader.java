@@ -1,5 +1,6 @@
 package dev.kiln.compiler.description;
 
+import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.codec.Constructors;
@@ -103,7 +104,8 @@ public final class DescriptionReader implements Constructors {
       case "RecordType" -> new RecordType(next(), next());
       case "RecordType$Component" -> new RecordType.Component(next(), next());
       case "Reducer" -> new Reducer(next(), next(), next(), next(), next());
-      case "Replanned" -> new Replanned(next(), next());
+      case "Replanned" -> new Replanned(next(), next(), next());
+      case "Obstacle" -> new Obstacle(next(), next());
       case "Site" -> new Site(next(), next(), next(), next(), next());
       case "Stmt$Assign" -> new Stmt.Assign(next(), next());
       case "Stmt$Atomic" -> new Stmt.Atomic(next(), next(), next(), next(), next(), next());

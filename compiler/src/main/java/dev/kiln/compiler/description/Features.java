@@ -1,6 +1,6 @@
 package dev.kiln.compiler.description;
 
-import dev.kiln.compiler.description.KernelSpec.Feature;
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Kernel;
@@ -9,6 +9,7 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,33 +22,48 @@ import java.util.stream.Stream;
 final class Features {
   private Features() {}
 
-  /** A device is not refused for atomics that only the fall-back has. */
-  static List<Feature> of(Kernel kernel, List<Stmt> fastest, List<Stmt> checked) {
+  /** The body is that of its last variant, which has all that the others have. */
+  static List<Feature> of(Kernel kernel, List<Stmt> checked) {
     List<Expr> parts = new ArrayList<>();
     collect(checked, parts, new HashSet<>());
+    List<Type> updated =
+        Walk.statements(checked).stream()
+            .flatMap(
+                s -> s instanceof Stmt.Atomic a ? Stream.of(a.memory().element()) : Stream.empty())
+            .toList();
+    List<Expr> floats = parts.stream().filter(Features::computesWithFloats).toList();
     Map<Feature, Boolean> needs = new LinkedHashMap<>();
-    needs.put(Feature.FLOAT, parts.stream().anyMatch(e -> e.type().contains(Primitive.FLOAT)));
     needs.put(
-        Feature.DIVIDE,
-        parts.stream()
-            .anyMatch(
-                e ->
-                    e.type().contains(Primitive.FLOAT)
-                        && ((e instanceof Expr.Binary binary
-                                && binary.operator() == Operator.DIVIDE)
-                            || (e instanceof Expr.Intrinsic call
-                                && call.builtin().isMath("sqrt")))));
-    needs.put(Feature.DOUBLE, parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
-    needs.put(
-        Feature.ATOMICS64,
-        Walk.statements(fastest).stream()
-            .anyMatch(
-                s ->
-                    s instanceof Stmt.Atomic atomic
-                        && atomic.memory().element().bytes() == Long.BYTES));
+        Feature.SUBNORMALS,
+        kernel.fast()
+            ? floats.stream()
+                .anyMatch(e -> e instanceof Expr.Intrinsic call && call.builtin().isStrict())
+            : !floats.isEmpty() || updated.contains(Primitive.FLOAT));
+    needs.put(Feature.DIVISION, !kernel.fast() && floats.stream().anyMatch(Features::divides));
+    needs.put(Feature.DOUBLES, parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
+    needs.put(Feature.ATOMICS64, updated.stream().anyMatch(type -> type.bytes() == Long.BYTES));
 
     needs.put(Feature.SHUFFLES, Walk.has(kernel.body(), Stmt.Exchange.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
+  }
+
+  /** Moving a float, or taking its bits, is right on any device. */
+  private static boolean computesWithFloats(Expr part) {
+    boolean computes =
+        part instanceof Expr.Binary
+            || part instanceof Expr.Negate
+            || (part instanceof Expr.Convert && part.type() == Primitive.DOUBLE)
+            || (part instanceof Expr.Intrinsic call && !call.builtin().name().endsWith("Bits"));
+    return computes
+        ? part.operands().stream().anyMatch(operand -> operand.type().contains(Primitive.FLOAT))
+        : part instanceof Expr.Convert convert
+            && convert.type() == Primitive.FLOAT
+            && convert.operand().type() == Primitive.DOUBLE;
+  }
+
+  private static boolean divides(Expr part) {
+    return (part instanceof Expr.Binary binary && binary.operator() == Operator.DIVIDE)
+        || (part instanceof Expr.Intrinsic call && call.builtin().isMath("sqrt"));
   }
 
   private static void collect(List<Stmt> body, List<Expr> parts, Set<Helper> seen) {

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.description;
 
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.ir.Input;
@@ -56,17 +57,6 @@ public record KernelSpec(
     @Nullable HandWritten handWritten,
     byte @Nullable [] code) {
 
-  /** What a kernel can need of a device. */
-  public enum Feature {
-    /** Subnormal floats, unless it is fast. */
-    FLOAT,
-    /** Division or roots of floats. */
-    DIVIDE,
-    DOUBLE,
-    ATOMICS64,
-    SHUFFLES
-  }
-
   /**
    * The class file that runs a kernel with barriers on the Java thread pool.
    *
@@ -101,7 +91,7 @@ public record KernelSpec(
         kernel.group(),
         subgroup(kernel),
         kernel.fast(),
-        Features.of(kernel, plan.variants().get(0).entry().body(), checked),
+        Features.of(kernel, checked),
         Features.localBytes(checked),
         plan.privateBytes(),
         split,

@@ -5,13 +5,74 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The meaning of a {@link Stmt.Atomic} with one operand, where nothing can interrupt it. */
 public final class Updates {
   private static final Map<String, Operator> OPERATORS =
       Map.of("add", Operator.ADD, "and", Operator.AND, "or", Operator.OR, "xor", Operator.XOR);
 
+  /**
+   * Ends the name of an operation on a long that is made of one on each half, and has no result.
+   */
+  public static final String IN_HALVES = "InHalves";
+
   private Updates() {}
+
+  /** Swaps in an element's next value, an expression over its old one, until nothing interferes. */
+  public static List<Stmt> bySwapping(
+      @Nullable Variable result,
+      Memory memory,
+      Expr index,
+      Variable old,
+      Expr next,
+      Origin origin) {
+    var seen = new Variable("seen", old.type(), true);
+    var updated = new Variable("updated", old.type(), false);
+    var label = new Label("retry");
+    Expr zero = Build.zero(old.type());
+    Function<List<Expr>, Stmt> swap =
+        operands -> new Stmt.Atomic(seen, "compareAndExchange", memory, operands, index, origin);
+    return Walk.concat(
+        List.of(
+            new Stmt.Declare(seen, null),
+            // This changes nothing, and unlike a load it cannot race.
+            swap.apply(List.of(zero, zero)),
+            new Stmt.Loop(
+                label,
+                List.of(),
+                Build.TRUE,
+                List.of(
+                    new Stmt.Declare(old, seen.get()),
+                    new Stmt.Declare(updated, next),
+                    Build.when(same(updated.get(), old.get()), new Stmt.Break(label)),
+                    swap.apply(List.of(old.get(), updated.get())),
+                    Build.when(same(seen.get(), old.get()), new Stmt.Break(label))),
+                List.of(),
+                0)),
+        result == null ? List.of() : List.of(new Stmt.Assign(result, seen.get())));
+  }
+
+  /** Whether two numbers have the same bits. */
+  public static Expr same(Expr a, Expr b) {
+    return Build.binary(Operator.EQUAL, bits(a), bits(b));
+  }
+
+  private static Expr bits(Expr value) {
+    Primitive type = (Primitive) value.type();
+    if (!type.isFloating()) {
+      return Build.convert(type.promoted(), value);
+    }
+    boolean wide = type == Primitive.DOUBLE;
+    return new Expr.Intrinsic(
+        Builtins.find(
+                wide ? "java.lang.Double" : "java.lang.Float",
+                wide ? "doubleToRawLongBits" : "floatToRawIntBits",
+                List.of(type.javaName()))
+            .orElseThrow(),
+        List.of(value));
+  }
 
   /** The element's new value. */
   public static Expr of(String operation, Expr old, Expr operand) {

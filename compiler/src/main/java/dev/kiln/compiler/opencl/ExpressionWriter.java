@@ -111,7 +111,7 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
     return Code.call(
         Builtins.routine(builtin, fast).isPresent()
             ? function(Objects.requireNonNull(file.routines.get(builtin)), false)
-            : file.support.builtin(builtin, fast),
+            : file.support.builtin(builtin),
         operands);
   }
 
@@ -256,11 +256,7 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
   private Optional<String> division(Expr.Binary binary) {
     Type type = binary.type();
     if (type.contains(Primitive.FLOAT) || type.contains(Primitive.DOUBLE)) {
-      return binary.operator() == Operator.REMAINDER
-          ? Optional.of("fmod")
-          : fast || type.contains(Primitive.DOUBLE)
-              ? Optional.empty()
-              : Optional.of(file.support.floatDivision(type));
+      return binary.operator() == Operator.REMAINDER ? Optional.of("fmod") : Optional.empty();
     }
     boolean safe =
         binary.plain()

@@ -81,7 +81,7 @@ final class FunctionWriter {
             : IntStream.range(0, 3)
                 .mapToObj(d -> d < kernel.group().size() ? kernel.group().get(d).toString() : "1")
                 .collect(Collectors.joining(", ", "__attribute__((reqd_work_group_size(", ")))\n"));
-    boolean sharesBuffers = kernel.grouped() && written.stream().anyMatch(Memory::isBuffer);
+    boolean sharesBuffers = kernel.reducer() == null && written.stream().anyMatch(Memory::isBuffer);
     StatementWriter body =
         open(
             kernel.at(),

@@ -4,6 +4,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -31,10 +32,7 @@ final class Support {
   }
 
   /** The function that computes a built-in. */
-  String builtin(Builtin builtin, boolean fast) {
-    if (builtin.isMath("sqrt") && builtin.narrowed() && !fast) {
-      return rounded("kiln_sqrt", "float", "float a", "sqrt(a)", "(float) sqrt(wide)");
-    }
+  String builtin(Builtin builtin) {
     String code = Builtins.code(builtin);
     Matcher direct = DIRECT.matcher(code);
     if (direct.matches()) {
@@ -67,40 +65,6 @@ final class Support {
               + body
               + "\n}\n";
         });
-  }
-
-  /** The correctly rounded division of floats, or of vectors of them. */
-  String floatDivision(Type type) {
-    String name = file.types.of(type);
-    return rounded(
-        "kiln_divide" + name.replace("float", ""),
-        name,
-        name + " a, " + name + " b",
-        "a / b",
-        "convert_" + name + "(wide / convert_" + name.replace("float", "double") + "(b))");
-  }
-
-  // A double has over twice the digits of a float, so rounding twice does no harm. Without volatile
-  // a driver would narrow the operation again.
-  private String rounded(
-      String name, String type, String parameters, String direct, String inDouble) {
-    String wide = type.replace("float", "double");
-    return define(
-        name,
-        () ->
-            "static "
-                + type
-                + " $NAME("
-                + parameters
-                + ") {\n#ifdef KILN_DIVIDE_IN_DOUBLE\n  volatile "
-                + wide
-                + " wide = convert_"
-                + wide
-                + "(a);\n  return "
-                + inDouble
-                + ";\n#else\n  return "
-                + direct
-                + ";\n#endif\n}\n");
   }
 
   /** Division or remainder of integers, which in C may trap on the least value and -1. */
@@ -202,6 +166,8 @@ final class Support {
     Primitive type = (Primitive) memory.element();
     if (type.bytes() < Integer.BYTES) {
       return narrowSwap(memory);
+    } else if (operation.endsWith(Updates.IN_HALVES)) {
+      return inHalves(operation.replace(Updates.IN_HALVES, ""), memory);
     }
     String prefix = "atomic_";
     if (type.bytes() == Long.BYTES) {
@@ -279,6 +245,27 @@ final class Support {
         .replace("$R", wide ? "d" : "f");
   }
 
+  /** Whichever item makes the low half of a sum wrap carries to the high one. */
+  private String inHalves(String operation, Memory memory) {
+    return define(
+        "kiln_atomic_" + operation + "_halves_" + CTypes.space(memory),
+        () ->
+            """
+            static void $NAME($S long *p, long value) {
+              uint low = (uint) value, high = (uint) (value >> 32);
+              $LOW;
+            }
+            """
+                .replace(
+                    "$LOW",
+                    operation.equals("add")
+                        ? "high += atomic_add(($S uint *) p, low) > ~low;\n  if (high != 0) $HIGH"
+                        : "atomic_$OP(($S uint *) p, low);\n  $HIGH")
+                .replace("$HIGH", "atomic_$OP(($S uint *) p + 1, high)")
+                .replace("$OP", operation)
+                .replace("$S", CTypes.space(memory)));
+  }
+
   private String floatingAtomic(String operation, Primitive type, String builtIn, String swap) {
     return switch (operation) {
       case "exchange" ->
@@ -305,7 +292,7 @@ final class Support {
                   "$NEW",
                   operation.equals("add")
                       ? "as_$T(old) + value"
-                      : builtin(Builtins.math(operation, type, 2), false) + "(as_$T(old), value)");
+                      : builtin(Builtins.math(operation, type, 2)) + "(as_$T(old), value)");
     };
   }
 }

@@ -152,6 +152,10 @@ public record Entry(
             || (argument instanceof Scalar scalar && !scalar.value().type().isHandle()));
   }
 
+  public Entry with(List<Stmt> newBody) {
+    return new Entry(label, arguments, newBody, exclusive);
+  }
+
   /** The same entry for arrays that start where their buffers do. */
   Entry atBufferStarts(String newLabel) {
     return new Entry(

@@ -29,6 +29,11 @@ public record Plan(
     Map<Term, Site> origins,
     Hazards hazards) {
 
+  public Plan with(List<Variant> others, @Nullable Entry otherFinish) {
+    return new Plan(
+        kernel, others, otherFinish, overwrites, privateBytes, proved, origins, hazards);
+  }
+
   /** The checks that even the fastest variant makes. */
   public List<Remaining> remaining() {
     return RemainingChecks.find(proved);

@@ -1,6 +1,5 @@
 package dev.kiln.compiler.plan;
 
-import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -54,7 +53,10 @@ final class RangeFrame {
         body.subList(declared, body.size()));
   }
 
-  /** Has the first items stride over the whole range, so that few private totals are left. */
+  /**
+   * Has the first items stride over the whole range, so that few private totals are left. Any
+   * number of items will do.
+   */
   static List<Stmt> strided(Kernel kernel, List<Stmt> before, List<Stmt> item, List<Stmt> after) {
     var out = new Emitter();
     return out.statements(
@@ -68,10 +70,7 @@ final class RangeFrame {
             Expr id = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d);
             Expr size = Expr.Host.range(Expr.Host.Kind.SIZE, d);
             Expr stride =
-                out.name(
-                    "stride",
-                    new Expr.Intrinsic(
-                        Builtins.math("min", Primitive.INT, 2), List.of(size, room)));
+                out.name("stride", min(min(size, room), new Expr.Id(Expr.Id.Kind.GLOBAL_SIZE, d)));
             Expr first =
                 out.name(
                     "first",
@@ -94,6 +93,11 @@ final class RangeFrame {
           }
           out.emitAll(Walk.concat(before, body, after));
         });
+  }
+
+  private static Expr min(Expr a, Expr b) {
+    // A size that was padded past the greatest int counts as large.
+    return Build.select(Guards.outside(b, a), a, b);
   }
 
   /** Four elements to an item. The item after the last whole four takes the rest. */

@@ -43,7 +43,6 @@ public final class VectorAdd implements Example {
     run.time("Parallel Java, float", () -> Plain.parallelFor(n, i -> javaFloats[i] = a[i] + b[i]));
     run.check().same("floats", floats, javaFloats);
 
-    run.require(run.device().supportsDouble(), "double precision");
     double[] x = Plain.randomDoubles(n, 3);
     double[] y = Plain.randomDoubles(n, 4);
     double[] doubles = new double[n];

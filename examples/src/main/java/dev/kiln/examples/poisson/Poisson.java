@@ -33,7 +33,6 @@ public final class Poisson implements Example {
 
   @Override
   public void run(Run run) throws IOException {
-    run.require(run.device().supportsDouble(), "double precision");
     int n = run.size();
     var matrix = new Sparse(n);
     double[] charge = IntStream.range(0, n * n).mapToDouble(i -> charge(i % n, i / n, n)).toArray();

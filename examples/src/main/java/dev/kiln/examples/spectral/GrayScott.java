@@ -25,7 +25,6 @@ public final class GrayScott implements Example {
 
   @Override
   public void run(Run run) throws IOException {
-    run.require(run.device().supportsDouble(), "double precision");
     int n = run.size();
     int steps = Math.min(n / 12 + 1, 22);
     double[] start = drops(n);

@@ -27,7 +27,6 @@ public final class Tracers implements Example {
 
   @Override
   public void run(Run run) throws IOException {
-    run.require(run.device().supportsDouble(), "double precision");
     Double4[] vertices = Lattice.vertices();
     Cell[] cells = Mesh.cells(vertices, Lattice.tetrahedra());
     Double4[] before =

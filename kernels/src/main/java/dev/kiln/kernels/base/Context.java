@@ -3,7 +3,6 @@ package dev.kiln.kernels.base;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.Event;
-import dev.kiln.KilnException;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -24,12 +23,9 @@ public final class Context implements AutoCloseable {
     this.ownsScratch = ownsScratch;
   }
 
-  /** A context on the device's own queue, for kernels on some element type. */
-  public static Context of(Device device, Element<?> element) {
+  /** A context on the device's own queue. */
+  public static Context of(Device device) {
     Objects.requireNonNull(device, "device is null");
-    if (element.equals(Element.DOUBLE) && !device.supportsDouble()) {
-      throw new KilnException(device.name() + " has no double precision");
-    }
     return new Context(device.queue(), takesGpuForms(device), new Scratch(device), true);
   }
 

@@ -5,6 +5,7 @@ import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.Range;
 import dev.kiln.Specialize;
 import dev.kiln.Subgroup;
@@ -151,13 +152,13 @@ final class FloatGemv {
         : kernels.byRowsAsync(range, product, a.array(), x.array(), y.array(), after);
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void scale(@Index int i, float beta, float[] y, int stride) {
     y[i * stride] = beta == 0 ? 0 : beta * y[i * stride];
   }
 
   /** A team of items for each row. Neighbouring items read neighbouring elements either way. */
-  @Kernel(group = GROUP)
+  @Kernel(group = GROUP, math = MathMode.FAST)
   static void teams(
       WorkItem item,
       @Local(GROUP) float[] shared,
@@ -180,7 +181,7 @@ final class FloatGemv {
   }
 
   /** Each load of x serves several rows, whose loads are in flight together. */
-  @Kernel(group = GROUP, subgroup = 32)
+  @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void shortRows(
       WorkItem item, @Specialize int lanes, Product p, float[] a, float[] x, float[] y) {
     int teams = GROUP / lanes;
@@ -208,7 +209,7 @@ final class FloatGemv {
     }
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void byRows(@Index int task, Product p, float[] a, float[] x, float[] y) {
     int part = task / p.blocks;
     int first = task % p.blocks * p.blockRows;
@@ -220,7 +221,7 @@ final class FloatGemv {
     }
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void byColumns(@Index int task, Product p, float[] a, float[] x, float[] y) {
     int part = task / p.blocks;
     int first = task % p.blocks * GemvShape.CPU_ROWS;

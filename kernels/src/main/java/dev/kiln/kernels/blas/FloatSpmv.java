@@ -5,6 +5,7 @@ import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.Range;
 import dev.kiln.WorkItem;
 import dev.kiln.kernels.base.Context;
@@ -82,7 +83,7 @@ final class FloatSpmv {
   }
 
   /** Multiplies the tile's entries side by side, then sums each row with a team that suits them. */
-  @Kernel(group = GROUP)
+  @Kernel(group = GROUP, math = MathMode.FAST)
   static void groups(
       WorkItem item,
       @Local(TILE + TILE / 32) float[] products,
@@ -157,7 +158,7 @@ final class FloatSpmv {
     return place + place / 32;
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void items(
       @Index int tile,
       float alpha,
@@ -188,7 +189,7 @@ final class FloatSpmv {
     return sum;
   }
 
-  @Kernel(group = GROUP)
+  @Kernel(group = GROUP, math = MathMode.FAST)
   static void carryInTeams(
       WorkItem item,
       @Local(GROUP) float[] shared,
@@ -208,7 +209,7 @@ final class FloatSpmv {
     }
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void carry(
       @Index int tile, float alpha, int[] rowStarts, int[] firstRows, float[] carries, float[] y) {
     int from = firstCarry(rowStarts, firstRows, tile);

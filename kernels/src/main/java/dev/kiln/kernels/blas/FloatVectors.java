@@ -2,6 +2,7 @@ package dev.kiln.kernels.blas;
 
 import dev.kiln.Index;
 import dev.kiln.Kernel;
+import dev.kiln.MathMode;
 import dev.kiln.Reduce;
 
 // Twins: double
@@ -57,13 +58,13 @@ final class FloatVectors {
     y[yFirst + i * yStride] = c * v - s * u;
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   @Reduce(Reduce.Op.SUM)
   static float dot(@Index int i, float[] x, float[] y) {
     return x[i] * y[i];
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   @Reduce(Reduce.Op.SUM)
   static float dotStrided(
       @Index int i, float[] x, int xFirst, int xStride, float[] y, int yFirst, int yStride) {

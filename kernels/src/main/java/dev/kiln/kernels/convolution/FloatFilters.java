@@ -6,6 +6,7 @@ import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.Specialize;
 import dev.kiln.WorkItem;
 import dev.kiln.kernels.Edge;
@@ -79,7 +80,7 @@ public final class FloatFilters implements Filters<float[]> {
    * A group makes a {@link FilterTile}. An item slides each column of the block down its outputs,
    * so that a value from local memory serves several of them.
    */
-  @Kernel(group = FilterTile.GROUP)
+  @Kernel(group = FilterTile.GROUP, math = MathMode.FAST)
   static void filterTiles(
       WorkItem item,
       @Specialize int width,
@@ -165,7 +166,7 @@ public final class FloatFilters implements Filters<float[]> {
   }
 
   /** An item makes a strip of one row, and adds each weight's share to all of it in one loop. */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void filterStrips(
       @Index int strip,
       int across,

@@ -4,6 +4,7 @@ import static dev.kiln.kernels.fft.FloatComplex.times;
 
 import dev.kiln.Index;
 import dev.kiln.Kernel;
+import dev.kiln.MathMode;
 import dev.kiln.math.Float2;
 
 // Twins: double
@@ -16,14 +17,14 @@ final class FloatChirps {
   private FloatChirps() {}
 
   /** Writes the filter: the chirp's conjugate, to both sides of position 0. */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void filter(@Index int i, int length, int padded, float[] filter) {
     int distance = Math.min(i, padded - i);
     Float2 chirp = distance < length ? chirp(distance, length) : Float2.splat(0);
     new Float2(chirp.x(), -chirp.y()).store(filter, 2 * i);
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void gather(
       @Index int i,
       int length,
@@ -43,13 +44,13 @@ final class FloatChirps {
     value.store(work, 2 * i);
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void multiply(@Index int i, int padded, int workStride, float[] spectrum, float[] work) {
     Float2 factor = Float2.load(spectrum, 2 * (i / workStride % padded));
     times(Float2.load(work, 2 * i), factor).store(work, 2 * i);
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void scatter(
       @Index int i,
       int length,

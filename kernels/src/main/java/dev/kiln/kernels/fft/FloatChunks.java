@@ -5,6 +5,7 @@ import static dev.kiln.kernels.fft.FloatComplex.root;
 
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.WorkItem;
 import dev.kiln.math.Float2;
 
@@ -23,7 +24,7 @@ final class FloatChunks {
    * working space. {@code roots} has twice the length, {@code places} the length and {@code starts}
    * twice the width.
    */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void chunks(
       WorkItem item,
       @Local float[] re,
@@ -90,7 +91,7 @@ final class FloatChunks {
       for (int block = 0; block < length; block += span) {
         for (int i = 0; i < part; i++) {
           if (radix == 4) {
-            four(re, im, roots, block + i, part, i * blocks, length, width, used);
+            four(re, im, roots, block + i, part, i * blocks, width, used);
           } else {
             prime(re, im, roots, block + i, part, i * blocks, radix, length, width, used);
           }
@@ -101,15 +102,7 @@ final class FloatChunks {
   }
 
   private static void four(
-      float[] re,
-      float[] im,
-      float[] roots,
-      int first,
-      int step,
-      int power,
-      int length,
-      int width,
-      int used) {
+      float[] re, float[] im, float[] roots, int first, int step, int power, int width, int used) {
     int row0 = first * width;
     int row1 = (first + step) * width;
     int row2 = (first + 2 * step) * width;

@@ -6,6 +6,7 @@ import static dev.kiln.kernels.fft.FloatButterflies.set;
 
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.Specialize;
 import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
@@ -20,7 +21,7 @@ final class FloatTiles {
   private FloatTiles() {}
 
   /** A group has exactly the items of its tile. */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void tiles(
       WorkItem item,
       @Specialize int stages,

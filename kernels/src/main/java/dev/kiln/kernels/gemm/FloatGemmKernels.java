@@ -3,6 +3,7 @@ package dev.kiln.kernels.gemm;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Local;
+import dev.kiln.MathMode;
 import dev.kiln.Specialize;
 import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
@@ -21,7 +22,7 @@ final class FloatGemmKernels {
    * pair of panels, the next is on its way from memory. Dimension 1 cuts the depth into spans, each
    * with a C of its own.
    */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void tiles(
       WorkItem item,
       @Local float[] aPanels,
@@ -147,7 +148,7 @@ final class FloatGemmKernels {
   }
 
   /** Adds up the products of the spans, which lie one after the other. There may be none. */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void join(
       @Index int column,
       @Index int row,
@@ -170,7 +171,7 @@ final class FloatGemmKernels {
   }
 
   /** For a CPU: an item computes a block, in a loop that the compiler can vectorise. */
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void blocks(
       @Index int x,
       @Index int y,

@@ -4,6 +4,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
+import dev.kiln.MathMode;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
 import dev.kiln.kernels.base.Context;
@@ -57,7 +58,7 @@ public final class FloatReducer implements Reducer<float[]> {
     return new FloatReducerLauncher(context.device()).on(context.queue());
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   @Reduce(Reduce.Op.SUM)
   static float total(@Index int i, float[] x) {
     return x[i];

@@ -2,6 +2,7 @@ package dev.kiln.kernels.scan;
 
 import dev.kiln.Index;
 import dev.kiln.Kernel;
+import dev.kiln.MathMode;
 import dev.kiln.Subgroup;
 import dev.kiln.WorkItem;
 import dev.kiln.kernels.base.Sizes;
@@ -11,7 +12,7 @@ import dev.kiln.kernels.base.Sizes;
 final class FloatScanKernels {
   private FloatScanKernels() {}
 
-  @Kernel(group = Tiles.GROUP)
+  @Kernel(group = Tiles.GROUP, math = MathMode.FAST)
   static void sumTiles(WorkItem item, float[] in, float[] sums) {
     Subgroup lanes = item.subgroup();
     int first = item.groupId(0) * Tiles.SIZE + Tiles.first(lanes);
@@ -30,7 +31,7 @@ final class FloatScanKernels {
   }
 
   /** One group replaces each sum by that of the tiles before. */
-  @Kernel(group = Tiles.GROUP)
+  @Kernel(group = Tiles.GROUP, math = MathMode.FAST)
   static void scanSums(WorkItem item, int tiles, float[] sums) {
     float before = 0;
     for (int tile = 0; tile < tiles; tile++) {
@@ -38,7 +39,7 @@ final class FloatScanKernels {
     }
   }
 
-  @Kernel(group = Tiles.GROUP)
+  @Kernel(group = Tiles.GROUP, math = MathMode.FAST)
   static void scanTiles(WorkItem item, boolean inclusive, float[] before, float[] in, float[] out) {
     int tile = lastFirst(item);
     scanTile(item, tile, tile < before.length ? before[tile] : 0, inclusive, in, out);
@@ -82,7 +83,7 @@ final class FloatScanKernels {
     return start + total;
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void sumChunks(@Index int tile, float[] in, float[] sums) {
     int from = tile * Tiles.SIZE;
     int to = Sizes.end(from, Tiles.SIZE, in.length);
@@ -93,12 +94,12 @@ final class FloatScanKernels {
     sums[tile] = sum;
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void scanChunkSums(@Index int only, float[] sums) {
     scanRun(0, sums.length, 0, false, sums, sums);
   }
 
-  @Kernel
+  @Kernel(math = MathMode.FAST)
   static void scanChunks(
       @Index int tile, boolean inclusive, float[] before, float[] in, float[] out) {
     int from = tile * Tiles.SIZE;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
+import dev.kiln.compiler.plan.Planner;
 import dev.kiln.kernels.FftShape;
 import dev.kiln.kernels.Spectra;
 import dev.kiln.kernels.Target;
@@ -109,7 +110,7 @@ class PassesTest {
 
   private static Event check(Device device, Form form, FftShape shape, boolean inPlace) {
     double[] values = Spectra.noise(shape);
-    try (Context context = Context.of(device, Element.FLOAT);
+    try (Context context = Context.of(device);
         DeviceArray<float[]> in = device.upload(Spectra.narrow(values));
         DeviceArray<float[]> other = device.allocate(float[].class, values.length)) {
       DeviceArray<float[]> out = inPlace ? in : other;

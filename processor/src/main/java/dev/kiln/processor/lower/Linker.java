@@ -142,6 +142,11 @@ public final class Linker {
     return new Lowering(this, scope, new Frame(method, self, List.of(), null));
   }
 
+  /** The function of a method that works on values alone and cannot fault. */
+  public Optional<Helper> function(Method method) {
+    return helper(method).map(Pure::helper);
+  }
+
   /** The method as a function, if it works on values alone and cannot fault. */
   Optional<Pure> helper(Method method) {
     Optional<Pure> pure = helpers.get(method.ref());

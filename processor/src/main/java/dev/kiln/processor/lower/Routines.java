@@ -60,8 +60,7 @@ final class Routines {
     var ref = new MethodRef(routine.owner(), routine.owner(), routine.name(), parameters);
     Method method = linker.program.unit(ref.unit()).methods().get(ref);
     return Optional.ofNullable(method)
-        .flatMap(linker::helper)
-        .map(Linker.Pure::helper)
+        .flatMap(linker::function)
         .orElseThrow(
             () ->
                 new IOException(

@@ -1,12 +1,19 @@
 package dev.kiln.runtime.backend;
 
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.layout.ElementType;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Set;
 
 /** One device, as its driver sees it. All methods here and in its parts are thread-safe. */
 public interface Backend {
   Capabilities capabilities();
+
+  /** What compiled kernels must be adapted to do without. */
+  default Set<Feature> lacks() {
+    return Set.of();
+  }
 
   /** Whether kernels work on Java arrays in place, so that {@link #mirror} makes no second copy. */
   boolean sharesHostMemory();

@@ -52,7 +52,7 @@ public final class DeviceReport {
       if (device.type() != Device.Type.JTP) {
         row("local memory", (device.localMemory() >> 10) + " KiB");
         row("constant memory", (device.constantMemory() >> 10) + " KiB");
-        row("double precision", device.supportsDouble() ? "yes" : "no");
+        row("double precision", device.supportsDouble() ? "yes" : "emulated");
         row("images", device.supportsImages() ? "yes" : "no");
         row("shared memory", device.supportsSharedMemory() ? "yes" : "no");
         row("extensions", String.join(" ", device.extensions()));

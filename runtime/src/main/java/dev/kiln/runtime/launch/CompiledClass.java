@@ -156,8 +156,9 @@ public final class CompiledClass implements Kernels {
   public int largestGroup(String name, CommandQueue queue) {
     LinkedKernel kernel = linked(name);
     Backend backend = KilnQueue.of(queue).device().memory().backend();
-    return kernel.built.variants.list().stream()
-        .mapToInt(variant -> backend.largestGroup(new UnboundVariant(kernel, variant)))
+    LinkedVariants plan = kernel.replans.general(backend);
+    return plan.variants.list().stream()
+        .mapToInt(variant -> backend.largestGroup(new UnboundVariant(kernel, plan, variant)))
         .min()
         .orElseThrow();
   }

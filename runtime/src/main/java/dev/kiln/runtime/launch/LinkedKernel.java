@@ -16,6 +16,7 @@ import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -64,14 +65,14 @@ final class LinkedKernel {
     argumentCount =
         (int) Arrays.stream(inputs).filter(i -> i.spec.source() == Input.Source.ARGUMENT).count();
     resultArray = spec.result() == null ? null : classes.load(spec.result().javaName()).arrayType();
-    built = new LinkedVariants(spec.variants(), programs);
+    built = new LinkedVariants(spec.variants(), programs, Map.of());
     for (Term term : spec.overwrites().values()) {
       built.terms.add(term);
     }
     if (spec.privateBytes() != null) {
       built.terms.add(spec.privateBytes());
     }
-    replans = new Replans(owner.getName(), spec);
+    replans = new Replans(owner.getName(), name, spec, built);
     for (Hazards.Updated array : spec.hazards().updated()) {
       built.terms.add(array.owned());
     }

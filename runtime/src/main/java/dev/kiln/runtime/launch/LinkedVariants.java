@@ -1,9 +1,11 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variants;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +14,13 @@ final class LinkedVariants {
   final Variants variants;
   final TermTable terms = new TermTable();
 
+  final Map<String, Obstacle> obstacles;
   private final Function<Variant, String> programs;
 
   /** The function gives the OpenCL C of a variant. */
-  LinkedVariants(Variants variants, Function<Variant, String> programs) {
+  LinkedVariants(
+      Variants variants, Function<Variant, String> programs, Map<String, Obstacle> obstacles) {
+    this.obstacles = obstacles;
     this.variants = variants;
     this.programs = programs;
     for (Variant variant : variants.list()) {

@@ -10,6 +10,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.device.KilnDevice;
@@ -71,7 +72,7 @@ final class Plan implements Job {
   /** The checks that the variant makes, as a clause; empty if there are none. */
   String checks() {
     Variants plan = choice.plan().variants;
-    if (plan.list().size() > 1 && variant().equals(kernel.spec.variants().last())) {
+    if (plan.list().size() > 1 && variant().label().equals(kernel.spec.variants().last().label())) {
       return ", with every check";
     }
     return plan.kept().isEmpty()
@@ -86,23 +87,27 @@ final class Plan implements Job {
     checkMemory(device);
     Set<Integer> shared = binding.shared();
     boolean distinct = shared.isEmpty();
-    LinkedVariants plan = kernel.built;
-    TermTable.Values terms = plan.terms.evaluate(this::valueOf);
+    TermTable.Values terms = kernel.built.terms.evaluate(this::valueOf);
     refuseDependences(terms);
+    Backend backend = device.memory().backend();
+    LinkedVariants plan = kernel.replans.general(backend);
+    TermTable.Values own =
+        plan.equals(kernel.built) ? terms : plan.terms.evaluate(this::rememberedValueOf);
     Variant checked = plan.variants.last();
     Variant variant =
-        device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(terms, distinct));
+        device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(own, distinct));
     if (variant.equals(checked)
         && plan.variants.list().size() > 1
         && !device.alwaysChecks()
-        && !device.memory().backend().runsInJava()
+        && !backend.runsInJava()
         && range.count() > 0) {
       LinkedVariants other =
-          kernel.replans.find(terms, shared, this::rememberedValueOf).orElse(plan);
+          kernel.replans.find(backend, terms, shared, this::rememberedValueOf).orElse(plan);
       Variant better = other.first(other.terms.evaluate(this::rememberedValueOf), distinct);
       plan = better == null ? plan : other;
       variant = better == null ? checked : better;
     }
+    kernel.replans.meet(plan.obstacles.get(variant.label()), backend);
     return new Choice(terms, plan, variant, uses(terms, distinct), new AtomicReference<>());
   }
 

@@ -6,7 +6,8 @@ import dev.kiln.compiler.prove.Term;
 import dev.kiln.runtime.backend.KernelBuild;
 
 /** A variant without a launch, of a kernel that has no specialised parameter. */
-record UnboundVariant(LinkedKernel linked, Variant variant) implements KernelBuild {
+record UnboundVariant(LinkedKernel linked, LinkedVariants plan, Variant variant)
+    implements KernelBuild {
   @Override
   public String name() {
     return linked.name;
@@ -19,7 +20,7 @@ record UnboundVariant(LinkedKernel linked, Variant variant) implements KernelBui
 
   @Override
   public String program() {
-    return linked.built.program(variant);
+    return plan.program(variant);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Images;
@@ -13,6 +14,7 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenCL device. Its context is created at first use. */
@@ -27,6 +29,11 @@ final class ClBackend implements Backend {
   @Override
   public Capabilities capabilities() {
     return device.capabilities;
+  }
+
+  @Override
+  public Set<Feature> lacks() {
+    return device.lacks;
   }
 
   @Override

@@ -37,6 +37,7 @@ final class ClCompiler {
 
   /** Builds a program, which the caller must release. Messages call it by the name. */
   cl_program build(String name, String source, String options) {
+    Sources.write(name, source, options);
     return watched(
         name,
         () ->
@@ -51,6 +52,7 @@ final class ClCompiler {
 
   /** Like {@link #build}, without the cache. */
   cl_program compile(String name, String source, String options) {
+    Sources.write(name, source, options);
     return watched(name, () -> link(fromSource(source), name, options));
   }
 

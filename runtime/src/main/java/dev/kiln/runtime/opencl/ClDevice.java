@@ -1,10 +1,12 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Device;
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Driver;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_device_id;
@@ -20,9 +22,7 @@ final class ClDevice {
   final cl_platform_id platform;
   final cl_device_id id;
   final Capabilities capabilities;
-  final boolean subnormals;
-  final boolean exactDivision;
-  final boolean atomics64;
+  final Set<Feature> lacks;
 
   /** Whether it has the instructions of PTX that add floats and doubles atomically. */
   final boolean ptxAtomics;
@@ -54,10 +54,7 @@ final class ClDevice {
     this.platform = platform;
     this.id = id;
     List<String> extensions = words(text(CL.CL_DEVICE_EXTENSIONS));
-    long floats = number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
-    subnormals = (floats & CL.CL_FP_DENORM) != 0;
-    exactDivision = (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    atomics64 = extensions.contains("cl_khr_int64_base_atomics");
+    lacks = Lacks.of(number(CL.CL_DEVICE_SINGLE_FP_CONFIG), extensions);
     ptxAtomics =
         extensions.contains("cl_nv_device_attribute_query")
             && number(COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
@@ -85,7 +82,7 @@ final class ClDevice {
             number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
             number(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-            extensions.contains("cl_khr_fp64"),
+            !lacks.contains(Feature.DOUBLES),
             number(CL.CL_DEVICE_IMAGE_SUPPORT) != 0,
             hasSharedMemory(),
             extensions);

@@ -1,8 +1,7 @@
 package dev.kiln.runtime.opencl;
 
-import dev.kiln.KilnException;
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.description.KernelSpec;
-import dev.kiln.compiler.description.KernelSpec.Feature;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.KernelBuild;
@@ -83,7 +82,6 @@ final class Programs {
   }
 
   private Program build(KernelBuild job, List<Integer> group) {
-    checkFeatures(job);
     Variant variant = job.variant();
     cl_program program =
         compiler.build(variant.entry(), Prelude.of(device, group) + job.program(), options(job));
@@ -105,11 +103,13 @@ final class Programs {
                 ? Shuffles.options(device, kernel.group())
                 : "-cl-std=CL1.2");
     options.append(device.ptxAtomics ? " -DKILN_PTX_ATOMICS" : "");
-    if (!kernel.fast() && kernel.needs().contains(Feature.DIVIDE)) {
-      options.append(
-          device.exactDivision
-              ? " -cl-fp32-correctly-rounded-divide-sqrt"
-              : " -DKILN_DIVIDE_IN_DOUBLE");
+    if (kernel.needs().contains(Feature.DIVISION) && !device.lacks.contains(Feature.DIVISION)) {
+      options.append(" -cl-fp32-correctly-rounded-divide-sqrt");
+    }
+    // This makes a pretended lack real. It would flush a device's own doubles too.
+    if (device.lacks.contains(Feature.SUBNORMALS)
+        && (device.lacks.contains(Feature.DOUBLES) || !kernel.needs().contains(Feature.DOUBLES))) {
+      options.append(" -cl-denorms-are-zero");
     }
     for (int i = 0; i < kernel.inputs().size(); i++) {
       if (kernel.inputs().get(i).use() == Input.Use.SPECIAL) {
@@ -127,28 +127,5 @@ final class Programs {
     return bits == (wide ? Long.MIN_VALUE : Integer.MIN_VALUE)
         ? "(" + (bits + 1) + suffix + "-1" + suffix + ")"
         : bits + suffix;
-  }
-
-  private void checkFeatures(KernelBuild job) {
-    boolean doubles = device.capabilities.doubles();
-    boolean fast = job.kernel().fast();
-    String useFast = ", so its results could differ from Java's. MathMode.FAST accepts that";
-    for (Feature feature : job.kernel().needs()) {
-      String lack =
-          switch (feature) {
-            case DOUBLE -> doubles ? "" : "has no double precision (cl_khr_fp64)";
-            case ATOMICS64 -> device.atomics64 ? "" : "has no 64-bit atomics";
-            case FLOAT -> fast || device.subnormals ? "" : "has no subnormal floats" + useFast;
-            case DIVIDE ->
-                fast || device.exactDivision || doubles
-                    ? ""
-                    : "cannot divide floats exactly" + useFast;
-            case SHUFFLES -> "";
-          };
-      if (!lack.isEmpty()) {
-        throw new KilnException(
-            job.name() + " cannot run on " + device.capabilities.name() + ", which " + lack + ".");
-      }
-    }
   }
 }

@@ -72,6 +72,17 @@ public final class BuiltinCheck {
         .toList();
   }
 
+  /** Like {@link #differences(Device)}, for the exact forms of the rows on floats and doubles. */
+  public static List<String> floatingDifferences(Device device)
+      throws ReflectiveOperationException {
+    return differences(
+        device,
+        rows().stream()
+            .filter(row -> row.parameters().get(0) instanceof Primitive p && p.isFloating())
+            .toList(),
+        false);
+  }
+
   private static boolean hasRoutine(Builtin row) {
     return Builtins.routine(row, false).isPresent();
   }

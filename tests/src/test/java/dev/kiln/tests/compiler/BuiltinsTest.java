@@ -52,7 +52,7 @@ class BuiltinsTest {
     try (Compiled compiled = Javac.withKiln().compile(Source.of("All", source)).orThrow()) {
       assertThat(compiled.text(compiled.files(".cl").get(0)))
           .contains("FloatTrigonometry_sin(")
-          .doesNotContain("double", "kiln_divide");
+          .doesNotContain("double", " / ");
     }
   }
 

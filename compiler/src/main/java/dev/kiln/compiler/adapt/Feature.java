@@ -1,0 +1,13 @@
+package dev.kiln.compiler.adapt;
+
+/** What a kernel can need of a device, and Kiln can do without. */
+public enum Feature {
+  /** Floats that are not flushed to zero below the least normal one. */
+  SUBNORMALS,
+  /** Correctly rounded quotients and roots of floats. */
+  DIVISION,
+  DOUBLES,
+  ATOMICS64,
+  /** The printed C has its own way round these. */
+  SHUFFLES
+}
