@@ -6,6 +6,9 @@ import java.util.regex.Pattern;
 
 /** A record, or one of the vector records of {@code dev.kiln.math}. */
 public record RecordType(String javaName, List<Component> components) implements Type {
+  /** The hidden field with the thread for which a record's constructor only sets its components. */
+  public static final String RESTORING = "kiln$restoring";
+
   private static final String VECTORS = KILN + "math.";
   private static final Pattern VECTOR =
       Pattern.compile("(Boolean|Byte|Short|Char|Int|Long|Float|Double)(2|4|8|16)");

@@ -4,10 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,12 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Attribute;
 import org.objectweb.asm.ByteVector;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.RecordComponentVisitor;
-import org.objectweb.asm.Type;
 
 /**
  * Adds two things to the class files that javac has written.
@@ -36,8 +30,9 @@ import org.objectweb.asm.Type;
  * code was made from. Tools that rewrite a class keep it, and one that compiles the class again
  * does not.
  *
- * <p>A record with a constructor of its own gets another, which only sets the fields. Java has no
- * other way to bring a record back from a device without running that constructor twice.
+ * <p>A record's own canonical constructor gets a way in that only sets the fields. Java has no
+ * other way to bring a record back from a device without running that constructor twice. A second
+ * constructor would break code that takes a record's first by reflection.
  */
 public final class ClassFiles {
   private static final int VERSION_OFFSET = 6;
@@ -85,7 +80,7 @@ public final class ClassFiles {
     short version = ByteBuffer.wrap(written).getShort(VERSION_OFFSET);
     var reader = new ClassReader(withVersion(written, (short) Opcodes.V17));
     var writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    reader.accept(record ? new PlainConstructor(writer, reader.getClassName()) : writer, 0);
+    reader.accept(record ? new RestoringConstructor(writer, reader.getClassName()) : writer, 0);
     if (stamp != null) {
       writer.visitAttribute(new Stamp(stamp));
     }
@@ -123,53 +118,6 @@ public final class ClassFiles {
     @Override
     protected ByteVector write(ClassWriter owner, byte[] code, int length, int stack, int locals) {
       return new ByteVector();
-    }
-  }
-
-  /** Its last parameter, a {@code Void}, tells it from the canonical constructor. */
-  private static final class PlainConstructor extends ClassVisitor {
-    private final String owner;
-    private final Map<String, Type> components = new LinkedHashMap<>();
-
-    PlainConstructor(ClassVisitor next, String owner) {
-      super(Opcodes.ASM9, next);
-      this.owner = owner;
-    }
-
-    @Override
-    public RecordComponentVisitor visitRecordComponent(
-        String name, String descriptor, String signature) {
-      components.put(name, Type.getType(descriptor));
-      return super.visitRecordComponent(name, descriptor, signature);
-    }
-
-    @Override
-    public void visitEnd() {
-      List<Type> parameters = new ArrayList<>(components.values());
-      parameters.add(Type.getType(Void.class));
-      // A method takes 255 slots at most, and one is the record's.
-      if (parameters.stream().mapToInt(Type::getSize).sum() < 255) {
-        write(Type.getMethodDescriptor(Type.VOID_TYPE, parameters.toArray(Type[]::new)));
-      }
-      super.visitEnd();
-    }
-
-    private void write(String descriptor) {
-      MethodVisitor code =
-          visitMethod(
-              Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, "<init>", descriptor, null, null);
-      code.visitVarInsn(Opcodes.ALOAD, 0);
-      code.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Record", "<init>", "()V", false);
-      int slot = 1;
-      for (Map.Entry<String, Type> component : components.entrySet()) {
-        Type type = component.getValue();
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        code.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
-        code.visitFieldInsn(Opcodes.PUTFIELD, owner, component.getKey(), type.getDescriptor());
-        slot += type.getSize();
-      }
-      code.visitInsn(Opcodes.RETURN);
-      code.visitMaxs(0, 0);
     }
   }
 }

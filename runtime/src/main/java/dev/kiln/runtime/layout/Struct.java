@@ -3,10 +3,7 @@ package dev.kiln.runtime.layout;
 import dev.kiln.KilnException;
 import dev.kiln.compiler.type.RecordType;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -33,6 +30,12 @@ public final class Struct {
   private final Class<?> type;
   private final Component[] components;
   private final MethodHandle constructor;
+
+  /**
+   * Sets the field that the processor adds where the constructor does more than set the components.
+   */
+  private final @Nullable MethodHandle restoring;
+
   private final int size;
 
   /** Where its components lie. */
@@ -51,22 +54,18 @@ public final class Struct {
     var types = Arrays.stream(declared).<Class<?>>map(RecordComponent::getType).toList();
     var signature = MethodType.methodType(void.class, types);
     constructor =
-        Access.find(type, "<init>", lookup -> constructor(lookup, type, signature))
+        Access.find(type, "<init>", lookup -> lookup.findConstructor(type, signature))
             .asFixedArity()
             .asSpreader(Object[].class, declared.length)
             .asType(MethodType.methodType(Object.class, Object[].class));
-  }
-
-  /** The processor adds one that only sets the fields, where the canonical one does more. */
-  private static MethodHandle constructor(Lookup lookup, Class<?> type, MethodType canonical)
-      throws ReflectiveOperationException {
-    for (Constructor<?> plain : type.getDeclaredConstructors()) {
-      if (plain.isSynthetic() && plain.getParameterCount() == canonical.parameterCount() + 1) {
-        return MethodHandles.insertArguments(
-            lookup.unreflectConstructor(plain), canonical.parameterCount(), new Object[1]);
-      }
-    }
-    return lookup.findConstructor(type, canonical);
+    restoring =
+        Arrays.stream(type.getDeclaredFields())
+                .anyMatch(field -> field.getName().equals(RecordType.RESTORING))
+            ? Access.find(
+                type,
+                RecordType.RESTORING,
+                lookup -> lookup.findStaticSetter(type, RecordType.RESTORING, Thread.class))
+            : null;
   }
 
   /** The layout of a record class. */
@@ -141,11 +140,25 @@ public final class Struct {
     return unchanged ? Objects.requireNonNull(old) : construct(values);
   }
 
-  /** A record that the processor has not seen has only its canonical constructor. */
+  private Object restore(@Nullable Object[] values) throws Throwable {
+    if (restoring == null) {
+      return (Object) constructor.invokeExact(values);
+    }
+    synchronized (this) {
+      restoring.invokeExact(Thread.currentThread());
+      try {
+        return (Object) constructor.invokeExact(values);
+      } finally {
+        restoring.invokeExact((Thread) null);
+      }
+    }
+  }
+
+  /** The constructor of a record that the processor has not seen runs again, and may change it. */
   private Object construct(@Nullable Object[] values) {
     Object record;
     try {
-      record = (Object) constructor.invokeExact(values);
+      record = restore(values);
     } catch (RuntimeException e) {
       throw notRepeatable(values, "throws " + e, e);
     } catch (Throwable e) {
