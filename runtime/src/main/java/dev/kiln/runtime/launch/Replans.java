@@ -19,6 +19,7 @@ import dev.kiln.runtime.backend.Resource;
 import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -155,6 +156,7 @@ final class Replans {
         String.join(
             "\0",
             "plan",
+            compilerStamp(),
             owner,
             missing.toString(),
             failed,
@@ -176,5 +178,11 @@ final class Replans {
     List<String> source = plan.source().lines().toList();
     return new LinkedVariants(
         plan.variants(), variant -> variant.program(source), plan.obstacles());
+  }
+
+  /** It changes with the compiler's jar, so that no plan outlives a mended pass. */
+  private static String compilerStamp() throws IOException {
+    URL code = Replanned.class.getResource("Replanned.class");
+    return code == null ? "" : code + " " + code.openConnection().getLastModified();
   }
 }
