@@ -57,21 +57,10 @@ public interface Backend {
   OpenClC openClC(String feature);
 
   /** Builds what a launch needs and checks it against the device, but runs nothing. */
-  Task prepare(Job job);
+  Work prepare(Launch launch);
 
   /** The most items that a group of a variant can have. It may have to be built for that. */
   default int largestGroup(KernelBuild build) {
     return capabilities().maxGroupSize();
-  }
-
-  /** A launch that is ready to go. */
-  interface Task {
-    /** Starts it. If the caller will wait at once, the back end may do less bookkeeping. */
-    Command start(Lane lane, List<Command> after, boolean blocking);
-
-    /** The label of what runs, given that of the description's variant. */
-    default String variant(String planned) {
-      return planned;
-    }
   }
 }

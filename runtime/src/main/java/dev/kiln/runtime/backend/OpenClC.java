@@ -30,7 +30,7 @@ public interface OpenClC {
   record Limits(
       int maxGroup, int multiple, List<Integer> required, long localBytes, long privateBytes) {}
 
-  /** A built kernel. To launch it, make it the receiver of a job. */
+  /** A built kernel. To launch it, make it the receiver of a launch. */
   interface Entry {
     Signature signature();
 

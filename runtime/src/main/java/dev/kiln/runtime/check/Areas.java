@@ -2,7 +2,7 @@ package dev.kiln.runtime.check;
 
 import dev.kiln.Image2D;
 import dev.kiln.compiler.ir.Memory;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.jtp.JtpStorage;
 import dev.kiln.runtime.layout.Placement;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each memory of a kernel its place in one launch. */
 final class Areas {
-  private final Job job;
+  private final Launch launch;
   private final List<Memory> memories;
   private final Clock clock;
   private final int frames;
@@ -29,12 +29,12 @@ final class Areas {
    * @param result the array of one element in which each item leaves its part of a reduction
    */
   Areas(
-      Job job,
+      Launch launch,
       Code code,
       Clock clock,
       Map<Integer, Map<Integer, Object>> unpushed,
       @Nullable Object result) {
-    this.job = job;
+    this.launch = launch;
     this.clock = clock;
     memories = code.memories;
     frames = code.waits ? clock.size : 1;
@@ -43,7 +43,7 @@ final class Areas {
       Memory memory = memories.get(access.memory());
       if (access.writes() && memory.input() >= 0 && memory.isBuffer()) {
         shadows.computeIfAbsent(
-            job.array(memory.input()).storage(), s -> new Shadow(clock, s.count(), false));
+            launch.array(memory.input()).storage(), s -> new Shadow(clock, s.count(), false));
       }
     }
     for (int i = 0; i < areas.length; i++) {
@@ -51,7 +51,7 @@ final class Areas {
       if (memory.input() < 0 && memory.isBuffer()) {
         areas[i] = result(memory, Objects.requireNonNull(result));
       } else if (memory.input() >= 0 && memory.space() == Memory.Space.LOCAL) {
-        allocate(i, new int[] {job.length(memory.input())});
+        allocate(i, new int[] {launch.length(memory.input())});
       } else if (memory.input() >= 0) {
         areas[i] = input(memory, unpushed.getOrDefault(memory.input(), Map.of()));
       }
@@ -80,9 +80,9 @@ final class Areas {
   }
 
   private Area input(Memory memory, Map<Integer, Object> unpushed) {
-    Job.Operand array = job.array(memory.input());
+    Launch.Operand array = launch.array(memory.input());
     Shadow shadow = shadows.get(array.storage());
-    if (job.value(memory.input()) instanceof Image2D image) {
+    if (launch.value(memory.input()) instanceof Image2D image) {
       return new Area(memory, new ImageCells(image), 0, shadow, Map.of());
     }
     var cells = new BufferCells((JtpStorage) array.storage(), array.placement(), memory.element());
@@ -90,7 +90,7 @@ final class Areas {
   }
 
   private Area result(Memory memory, Object array) {
-    var storage = new JtpStorage(job.result().storage().type(), List.of(array));
+    var storage = new JtpStorage(launch.result().storage().type(), List.of(array));
     var placement = new Placement(Shape.of(array.getClass(), 1), 0);
     return new Area(
         memory, new BufferCells(storage, placement, memory.element()), 0, null, Map.of());

@@ -5,9 +5,10 @@ import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.runtime.backend.Daemons;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.jtp.JtpBackend;
 import dev.kiln.runtime.layout.ElementType;
 import java.lang.System.Logger.Level;
@@ -44,19 +45,20 @@ public final class CheckBackend extends JtpBackend {
   }
 
   @Override
-  public Task prepare(Job job) {
+  public Work prepare(Launch launch) {
     Optional<Code> code =
-        CODE.get(job.body().owner()).computeIfAbsent(job.kernel().name(), unused -> load(job));
-    return code.isPresent() ? new CheckLaunch(job, code.get()) : super.prepare(job);
+        CODE.get(launch.body().owner())
+            .computeIfAbsent(launch.kernel().name(), unused -> load(launch));
+    return code.isPresent() ? new CheckLaunch(launch, code.get()) : super.prepare(launch);
   }
 
-  private static Optional<Code> load(Job job) {
+  private static Optional<Code> load(Launch launch) {
     // The walks of the IR recurse as deeply as the kernel nests.
-    Optional<Code> code = Daemons.onLargeStack(() -> compile(job.kernel()));
+    Optional<Code> code = Daemons.onLargeStack(() -> compile(launch.kernel()));
     if (code.isEmpty()) {
       Settings.LOG.log(
           Level.WARNING,
-          job.name()
+          launch.name()
               + " runs without the race checker, because its Java twin is not in the kernel"
               + " language, or reads fields");
     }

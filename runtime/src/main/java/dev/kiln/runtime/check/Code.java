@@ -8,7 +8,7 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -33,7 +33,7 @@ final class Code {
   }
 
   /** A slot that holds one value throughout a launch. */
-  record Given(int slot, ToLongFunction<Job> value) {}
+  record Given(int slot, ToLongFunction<Launch> value) {}
 
   final List<Step> steps = new ArrayList<>();
   final List<Memory> memories = new ArrayList<>();
@@ -109,7 +109,7 @@ final class Code {
     return Objects.requireNonNull(numbers.get(memory));
   }
 
-  int given(Expr atom, ToLongFunction<Job> value) {
+  int given(Expr atom, ToLongFunction<Launch> value) {
     return givens.computeIfAbsent(atom, unused -> new Given(slots++, value)).slot();
   }
 

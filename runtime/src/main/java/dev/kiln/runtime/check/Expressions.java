@@ -15,7 +15,7 @@ import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.check.MemoryAccess.Kind;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.Scalars;
@@ -97,7 +97,7 @@ final class Expressions implements Expr.Visitor<int[]> {
 
   @Override
   public int[] visit(Expr.Literal literal) {
-    return new int[] {code.given(literal, job -> literal.value().raw())};
+    return new int[] {code.given(literal, launch -> literal.value().raw())};
   }
 
   @Override
@@ -108,11 +108,12 @@ final class Expressions implements Expr.Visitor<int[]> {
   @Override
   public int[] visit(Expr.Host host) {
     int number = host.number();
-    ToLongFunction<Job> value =
+    ToLongFunction<Launch> value =
         switch (host.kind()) {
-          case VALUE, SPECIAL -> job -> Scalars.bits(Scalars.at(job.value(number), host.path()));
-          case LENGTH -> job -> job.length(number);
-          case SIZE -> job -> job.range().size(number);
+          case VALUE, SPECIAL ->
+              launch -> Scalars.bits(Scalars.at(launch.value(number), host.path()));
+          case LENGTH -> launch -> launch.length(number);
+          case SIZE -> launch -> launch.range().size(number);
           case START, SHORTEST, ORIGIN, END, GROUP ->
               throw new IllegalArgumentException("Only a plan has " + host);
         };
@@ -214,7 +215,8 @@ final class Expressions implements Expr.Visitor<int[]> {
     int pair = one(row.pair());
     int[] result = code.take(Primitive.INT);
     code.add(
-        (in, s) -> s[result[0]] = in.job.array(input).placement().rows()[2 * (int) s[pair] + half]);
+        (in, s) ->
+            s[result[0]] = in.launch.array(input).placement().rows()[2 * (int) s[pair] + half]);
     return result;
   }
 
@@ -249,8 +251,8 @@ final class Expressions implements Expr.Visitor<int[]> {
       int[] point = all(operands.subList(2, 4));
       code.add(
           (in, s) ->
-              new ImageCells((Image2D) in.job.value(input))
-                  .sample((Sampler) in.job.value(sampler), s, point, value));
+              new ImageCells((Image2D) in.launch.value(input))
+                  .sample((Sampler) in.launch.value(sampler), s, point, value));
       return value;
     }
     Expr x = operands.get(1);

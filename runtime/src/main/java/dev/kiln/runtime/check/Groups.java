@@ -1,7 +1,7 @@
 package dev.kiln.runtime.check;
 
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the groups of one launch, one after another, and their items in turns. */
 final class Groups {
-  private final Job job;
+  private final Launch launch;
   private final Clock clock;
   private final Findings findings;
   private final Areas areas;
@@ -20,19 +20,19 @@ final class Groups {
   private final long[][] frames;
 
   Groups(
-      Job job,
+      Launch launch,
       Code code,
       Map<Integer, Map<Integer, Object>> unpushed,
       @Nullable Partials partials) {
-    this.job = job;
+    this.launch = launch;
     this.partials = partials;
     boolean waits = code.waits;
-    clock = new Clock(job.range(), job.kernel().grouped(), job.kernel().subgroup(), waits);
-    areas = new Areas(job, code, clock, unpushed, partials == null ? null : partials.next);
+    clock = new Clock(launch.range(), launch.kernel().grouped(), launch.kernel().subgroup(), waits);
+    areas = new Areas(launch, code, clock, unpushed, partials == null ? null : partials.next);
     findings = new Findings(code, areas, clock);
-    interpreter = new Interpreter(job, code, areas, clock, findings);
+    interpreter = new Interpreter(launch, code, areas, clock, findings);
     long[] slots = new long[code.slots];
-    code.givens.values().forEach(given -> slots[given.slot()] = given.value().applyAsLong(job));
+    code.givens.values().forEach(given -> slots[given.slot()] = given.value().applyAsLong(launch));
     interpreter.run(code.setup.step, slots);
     frames = new long[waits ? clock.size : 1][];
     Arrays.setAll(frames, unused -> slots.clone());
@@ -46,7 +46,7 @@ final class Groups {
         runGroup();
       }
       if (partials != null) {
-        partials.store(job.result());
+        partials.store(launch.result());
       }
       return null;
     } catch (Stop stop) {

@@ -2,13 +2,13 @@ package dev.kiln.runtime.check;
 
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of one item at a time, and stops the launch at the first fault or finding. */
 final class Interpreter {
-  final Job job;
+  final Launch launch;
   final Areas areas;
 
   /** The number of the step that runs next, or -1 once the item has stopped. */
@@ -19,8 +19,8 @@ final class Interpreter {
   private final Findings findings;
   private @Nullable Meeting reached;
 
-  Interpreter(Job job, Code code, Areas areas, Clock clock, Findings findings) {
-    this.job = job;
+  Interpreter(Launch launch, Code code, Areas areas, Clock clock, Findings findings) {
+    this.launch = launch;
     this.areas = areas;
     this.clock = clock;
     this.findings = findings;

@@ -1,6 +1,6 @@
 package dev.kiln.runtime.check;
 
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.jtp.JtpStorage;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
@@ -31,7 +31,7 @@ final class Partials {
     }
   }
 
-  void store(Job.Operand target) {
+  void store(Launch.Operand target) {
     while (results.size() > 1) {
       joinLatest();
     }

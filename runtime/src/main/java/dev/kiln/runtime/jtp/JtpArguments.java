@@ -3,8 +3,8 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.DeviceArray;
 import dev.kiln.KilnException;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.backend.Job.Operand;
+import dev.kiln.runtime.backend.Launch;
+import dev.kiln.runtime.backend.Launch.Operand;
 import dev.kiln.runtime.baseline.Differences;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * of an array, so a slice is copied out, and back if it is written.
  */
 final class JtpArguments {
-  private final Job job;
+  private final Launch launch;
   private final List<Input> inputs;
   private final Object[] values;
 
@@ -27,10 +27,10 @@ final class JtpArguments {
   private final boolean inPlace;
 
   /** Unless Java arrays are used in place, the kernel gets the device's copies of those too. */
-  JtpArguments(Job job, boolean inPlace) {
+  JtpArguments(Launch launch, boolean inPlace) {
     this.inPlace = inPlace;
-    this.job = job;
-    inputs = job.kernel().inputs();
+    this.launch = launch;
+    inputs = launch.kernel().inputs();
     int count = 0;
     while (count < inputs.size() && inputs.get(count).source() == Input.Source.ARGUMENT) {
       count++;
@@ -47,13 +47,13 @@ final class JtpArguments {
   /** The arguments for the kernel's loop. Earlier writes to the arrays must be done. */
   Object[] open() {
     for (int i = 0; i < values.length; i++) {
-      Object value = job.value(i);
+      Object value = launch.value(i);
       boolean copied = !inPlace && value.getClass().isArray();
-      if (!job.isNull(i)) {
+      if (!launch.isNull(i)) {
         values[i] = copied || value instanceof DeviceArray<?> ? javaArray(i) : value;
         if (isWrittenSlice(i) && storage(i).inPlace) {
-          before[i] = Array.newInstance(job.elementType(i).javaType(), job.length(i));
-          System.arraycopy(values[i], 0, before[i], 0, job.length(i));
+          before[i] = Array.newInstance(launch.elementType(i).javaType(), launch.length(i));
+          System.arraycopy(values[i], 0, before[i], 0, launch.length(i));
         }
       }
     }
@@ -67,12 +67,12 @@ final class JtpArguments {
         continue;
       }
       JtpStorage storage = storage(i);
-      int from = job.array(i).placement().from();
+      int from = launch.array(i).placement().from();
       Object old = before[i];
       if (old == null) {
         storage.write(new Run.Piece(values[i], from));
       } else {
-        var part = new Run.Piece(storage.leaf(from), storage.offset(from), job.length(i), from);
+        var part = new Run.Piece(storage.leaf(from), storage.offset(from), launch.length(i), from);
         Differences.merge(part, old, 0, values[i], 0);
       }
     }
@@ -84,11 +84,11 @@ final class JtpArguments {
 
   private Object javaArray(int input) {
     for (int earlier = 0; earlier < input; earlier++) {
-      if (isSlice(earlier) && isSame(job.array(earlier), job.array(input))) {
+      if (isSlice(earlier) && isSame(launch.array(earlier), launch.array(input))) {
         return values[earlier];
       }
     }
-    Placement placement = job.array(input).placement();
+    Placement placement = launch.array(input).placement();
     JtpStorage storage = storage(input);
     return placement
         .shape()
@@ -96,18 +96,18 @@ final class JtpArguments {
   }
 
   private void refuseOverlap(int input) {
-    Operand slice = job.array(input);
+    Operand slice = launch.array(input);
     for (int i = 0; i < inputs.size(); i++) {
       Input.Use use = inputs.get(i).use();
       if (use.isArray()
           && use != Input.Use.NONE
           && inputs.get(input).use() != Input.Use.NONE
           && (use.writes() || inputs.get(input).use().writes())
-          && job.array(i).storage().equals(slice.storage())
-          && job.array(i).placement().overlaps(slice.placement())
-          && !isSame(job.array(i), slice)) {
+          && launch.array(i).storage().equals(slice.storage())
+          && launch.array(i).placement().overlaps(slice.placement())
+          && !isSame(launch.array(i), slice)) {
         throw new KilnException(
-            job.name()
+            launch.name()
                 + " cannot run on JTP with these arguments: '"
                 + inputs.get(input).name()
                 + "' and '"
@@ -119,16 +119,16 @@ final class JtpArguments {
   }
 
   private boolean isSlice(int input) {
-    if (!(job.value(input) instanceof DeviceArray<?>)) {
+    if (!(launch.value(input) instanceof DeviceArray<?>)) {
       return false;
     }
-    Placement placement = job.array(input).placement();
+    Placement placement = launch.array(input).placement();
     return placement.shape().depth() == 1
         && storage(input).isPartial(placement.from(), placement.shape().length());
   }
 
   private JtpStorage storage(int input) {
-    return (JtpStorage) job.array(input).storage();
+    return (JtpStorage) launch.array(input).storage();
   }
 
   private static boolean isSame(Operand a, Operand b) {

@@ -8,10 +8,11 @@ import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Driver;
 import dev.kiln.runtime.backend.Images;
-import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.backend.Workers;
 import dev.kiln.runtime.layout.ElementType;
 import java.lang.reflect.Array;
@@ -140,8 +141,8 @@ public class JtpBackend implements Backend {
   }
 
   @Override
-  public Task prepare(Job job) {
-    return new JtpLaunch(job, sharesHostMemory());
+  public Work prepare(Launch launch) {
+    return new JtpLaunch(launch, sharesHostMemory());
   }
 
   private DeviceMemoryException noRoom(long bytes) {

@@ -2,10 +2,9 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.KilnException;
 import dev.kiln.compiler.collision.Hazards;
-import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Launch;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.backend.Workers;
 import java.lang.reflect.Array;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One launch on JTP. It chooses how the work-items are run. */
-final class JtpLaunch implements Backend.Task {
+final class JtpLaunch implements Work {
   /** Whether a class has launched outside any static initialiser, and so is past its own. */
   private static final ClassValue<AtomicBoolean> INITIALISED =
       new ClassValue<>() {
@@ -23,34 +22,34 @@ final class JtpLaunch implements Backend.Task {
         }
       };
 
-  private final Job job;
+  private final Launch launch;
   private final JtpArguments arguments;
   private final int threads;
   private final List<Hazards.Updated> colliding;
   private final @Nullable SplitLoops split;
 
-  JtpLaunch(Job job, boolean inPlace) {
-    this.job = job;
-    arguments = new JtpArguments(job, inPlace);
-    colliding = job.colliding();
+  JtpLaunch(Launch launch, boolean inPlace) {
+    this.launch = launch;
+    arguments = new JtpArguments(launch, inPlace);
+    colliding = launch.colliding();
     // Another thread would wait for the initialiser that is waiting for it.
-    List<Class<?>> initialising = initialising(job.body().owner());
+    List<Class<?>> initialising = initialising(launch.body().owner());
     threads = initialising.isEmpty() ? Workers.CORES : 1;
-    split = hasBarriers() ? SplitLoops.of(job) : null;
-    if (hasBarriers() && split == null && initialising.contains(job.body().owner())) {
+    split = hasBarriers() ? SplitLoops.of(launch) : null;
+    if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
       throw new KilnException(
-          job.name()
+          launch.name()
               + " takes a thread for each item, so JTP cannot run it while its class is being initialised");
     }
   }
 
   @Override
-  public String variant(String planned) {
+  public String variantName() {
     return split != null ? "split" : hasBarriers() ? "threads" : "java";
   }
 
   @Override
-  public Command start(Lane lane, List<Command> after, boolean blocking) {
+  public Command start(List<Command> after) {
     Object[] values = arguments.open();
     long start = System.nanoTime();
     Object result;
@@ -69,7 +68,7 @@ final class JtpLaunch implements Backend.Task {
 
   /** Gives the result of a reduction. */
   private @Nullable Object run(Object[] values) {
-    var copies = new PrivateCopies(job, colliding, values, threads);
+    var copies = new PrivateCopies(launch, colliding, values, threads);
     try {
       return run(values, copies);
     } finally {
@@ -78,14 +77,14 @@ final class JtpLaunch implements Backend.Task {
   }
 
   private @Nullable Object run(Object[] values, PrivateCopies copies) {
-    var loops = new Loops(job, copies);
+    var loops = new Loops(launch, copies);
     if (split != null) {
       split.run(copies);
     } else if (hasBarriers()) {
-      new ThreadPerItem(job, values).run();
-    } else if (job.body().combine() != null) {
-      return loops.reduce(job.body().combine());
-    } else if (job.kernel().grouped()) {
+      new ThreadPerItem(launch, values).run();
+    } else if (launch.body().combine() != null) {
+      return loops.reduce(launch.body().combine());
+    } else if (launch.kernel().grouped()) {
       loops.forEachGroup();
     } else {
       loops.forEachItem();
@@ -95,13 +94,13 @@ final class JtpLaunch implements Backend.Task {
 
   /** It comes after the slices are copied back, because it may lie in one of them. */
   private void store(Object result) {
-    var storage = (JtpStorage) job.result().storage();
-    int position = job.result().placement().from();
+    var storage = (JtpStorage) launch.result().storage();
+    int position = launch.result().placement().from();
     Array.set(storage.leaf(position), storage.offset(position), result);
   }
 
   private boolean hasBarriers() {
-    return job.kernel().split() != null;
+    return launch.kernel().split() != null;
   }
 
   /** The classes whose static initialisers led here, until one launch has been without any. */

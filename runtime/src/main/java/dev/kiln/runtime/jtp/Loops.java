@@ -1,7 +1,7 @@
 package dev.kiln.runtime.jtp;
 
 import dev.kiln.Range;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Workers;
 import java.util.HashMap;
 import java.util.Objects;
@@ -15,16 +15,16 @@ final class Loops {
 
   private static final long WAKE_NANOS = 10_000;
 
-  private final Job.Body body;
+  private final Launch.Body body;
   private final Range range;
   private final int subgroup;
   private final PrivateCopies copies;
   private final int threads;
 
-  Loops(Job job, PrivateCopies copies) {
-    body = job.body();
-    range = job.range();
-    subgroup = job.kernel().subgroup();
+  Loops(Launch launch, PrivateCopies copies) {
+    body = launch.body();
+    range = launch.range();
+    subgroup = launch.kernel().subgroup();
     this.copies = copies;
     threads = copies.threads;
   }

@@ -3,7 +3,7 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.compiler.collision.Family;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
@@ -31,17 +31,18 @@ final class PrivateCopies {
   private final Queue<Object[]> idle = new ConcurrentLinkedQueue<>();
   private final Queue<Object[]> copies = new ConcurrentLinkedQueue<>();
 
-  PrivateCopies(Job job, List<Hazards.Updated> colliding, Object[] arguments, int mostThreads) {
+  PrivateCopies(
+      Launch launch, List<Hazards.Updated> colliding, Object[] arguments, int mostThreads) {
     this.arguments = arguments;
     this.colliding = colliding;
     idle.add(arguments);
-    long room = Math.min(Math.max(job.range().count(), LEAST_ELEMENTS), MOST_ELEMENTS);
+    long room = Math.min(Math.max(launch.range().count(), LEAST_ELEMENTS), MOST_ELEMENTS);
     long elements = 0;
     for (Hazards.Updated array : colliding) {
       boolean copied =
           array.merge() != null
               && array.input() < arguments.length
-              && MERGED.contains(job.elementType(array.input()).javaType());
+              && MERGED.contains(launch.elementType(array.input()).javaType());
       elements += copied ? count(arguments[array.input()]) : room + 1;
     }
     threads = (int) Math.min(mostThreads, 1 + room / Math.max(1, elements));

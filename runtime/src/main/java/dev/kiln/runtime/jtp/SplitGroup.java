@@ -2,7 +2,7 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Shape;
 import java.util.Arrays;
@@ -27,7 +27,7 @@ abstract class SplitGroup {
   int items;
 
   @SuppressWarnings("NullAway.Init") // Set by open, so that a stored constructor takes nothing.
-  private Job job;
+  private Launch launch;
 
   private Object[] arguments = {};
 
@@ -37,10 +37,10 @@ abstract class SplitGroup {
   /** Runs the current group. */
   abstract void run();
 
-  final void open(Job job, Object[] arguments) {
-    this.job = job;
+  final void open(Launch launch, Object[] arguments) {
+    this.launch = launch;
     this.arguments = arguments;
-    Range range = job.range();
+    Range range = launch.range();
     items = Item.groupSize(range);
     for (int d = 0; d < 3; d++) {
       ids[GLOBAL_SIZE + d] = range.size(d);
@@ -69,7 +69,9 @@ abstract class SplitGroup {
 
   /** The Java array of an input. */
   final Object array(int input) {
-    return input < arguments.length && !job.isNull(input) ? arguments[input] : job.value(input);
+    return input < arguments.length && !launch.isNull(input)
+        ? arguments[input]
+        : launch.value(input);
   }
 
   /** The innermost arrays of an array of arrays. */
@@ -89,12 +91,12 @@ abstract class SplitGroup {
 
   /** The length of an array or of local memory. */
   final int length(int input) {
-    return job.length(input);
+    return launch.length(input);
   }
 
   /** The bits of a value, or of the component of a record at a path of positions. */
   final long bits(int input, int[] path) {
-    return Scalars.bits(Scalars.at(job.value(input), Arrays.stream(path).boxed().toList()));
+    return Scalars.bits(Scalars.at(launch.value(input), Arrays.stream(path).boxed().toList()));
   }
 
   /** What to throw when an item of the current group, numbered like the groups, faults. */
@@ -109,11 +111,12 @@ abstract class SplitGroup {
   }
 
   private Shape shape(int input) {
-    return job.array(input).placement().shape();
+    return launch.array(input).placement().shape();
   }
 
   private void moveTo(int dimension, int group) {
     ids[GROUP_ID + dimension] = group;
-    ids[FIRST_ID + dimension] = job.range().offset(dimension) + group * ids[LOCAL_SIZE + dimension];
+    ids[FIRST_ID + dimension] =
+        launch.range().offset(dimension) + group * ids[LOCAL_SIZE + dimension];
   }
 }

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.jtp;
 
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Workers;
 import dev.kiln.runtime.layout.Access;
@@ -18,44 +18,44 @@ final class SplitLoops {
   private static final String DEBUG = "kiln.jtp.debug";
   private static final int CHUNKS_PER_THREAD = 16;
 
-  private final Job job;
+  private final Launch launch;
   private final MethodHandle constructor;
 
   /** Instances between two chunks, so that a thread allocates its memory once. */
   private final Queue<SplitGroup> idle = new ConcurrentLinkedQueue<>();
 
-  private SplitLoops(Job job, MethodHandle constructor) {
-    this.job = job;
+  private SplitLoops(Launch launch, MethodHandle constructor) {
+    this.launch = launch;
     this.constructor = constructor;
   }
 
   /** Null if the kernel has to take a thread for each item. */
-  static @Nullable SplitLoops of(Job job) {
-    String reason = Settings.flag(DEBUG, false) ? DEBUG + " is true" : obstacle(job);
+  static @Nullable SplitLoops of(Launch launch) {
+    String reason = Settings.flag(DEBUG, false) ? DEBUG + " is true" : obstacle(launch);
     if (reason.isEmpty()) {
       return new SplitLoops(
-          job,
+          launch,
           SplitClasses.constructor(
-              job.body().owner(), Objects.requireNonNull(job.kernel().split())));
+              launch.body().owner(), Objects.requireNonNull(launch.kernel().split())));
     }
     Settings.LOG.log(
-        Level.DEBUG, () -> job.name() + " takes a thread for each item, because " + reason);
+        Level.DEBUG, () -> launch.name() + " takes a thread for each item, because " + reason);
     return null;
   }
 
-  private static String obstacle(Job job) {
-    List<Input> inputs = job.kernel().inputs();
+  private static String obstacle(Launch launch) {
+    List<Input> inputs = launch.kernel().inputs();
     for (int i = 0; i < inputs.size(); i++) {
-      if (inputs.get(i).use().isArray() && !Rows.fits(job.array(i).placement().shape())) {
+      if (inputs.get(i).use().isArray() && !Rows.fits(launch.array(i).placement().shape())) {
         return "the rows of " + inputs.get(i).name() + " differ too much in length";
       }
     }
-    return Objects.requireNonNull(job.kernel().split()).obstacle();
+    return Objects.requireNonNull(launch.kernel().split()).obstacle();
   }
 
   void run(PrivateCopies copies) {
     int threads = copies.threads;
-    long groups = job.range().count() / Item.groupSize(job.range());
+    long groups = launch.range().count() / Item.groupSize(launch.range());
     long size = (groups - 1) / ((long) threads * CHUNKS_PER_THREAD) + 1;
     Workers.run(
         (int) ((groups - 1) / size + 1),
@@ -71,7 +71,7 @@ final class SplitLoops {
   private SplitGroup create(Object[] arguments) {
     try {
       var group = (SplitGroup) constructor.invokeExact();
-      group.open(job, arguments);
+      group.open(launch, arguments);
       return group;
     } catch (Throwable e) {
       throw Access.rethrow(e);

@@ -2,7 +2,7 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Daemons;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.Access;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -22,7 +22,7 @@ final class ThreadPerItem {
   private static final Executor THREADS =
       Executors.newCachedThreadPool(Daemons.named("kiln-work-item"));
 
-  private final Job.Body body;
+  private final Launch.Body body;
   private final Range range;
   private final int subgroup;
   private final Object[] arguments;
@@ -35,10 +35,10 @@ final class ThreadPerItem {
   /** Items take turns between barriers, because the method's plain updates would collide. */
   private final ReentrantLock turn = new ReentrantLock();
 
-  ThreadPerItem(Job job, Object[] arguments) {
-    body = job.body();
-    range = job.range();
-    subgroup = job.kernel().subgroup();
+  ThreadPerItem(Launch launch, Object[] arguments) {
+    body = launch.body();
+    range = launch.range();
+    subgroup = launch.kernel().subgroup();
     this.arguments = arguments;
     barrier = new Phaser(Item.groupSize(range));
   }

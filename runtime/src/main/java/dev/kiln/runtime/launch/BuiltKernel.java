@@ -5,7 +5,7 @@ import dev.kiln.Program;
 import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.device.KilnQueue;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.Map;
 /** Launches a kernel that was built at run time in the way that a launcher's kernels are. */
 public final class BuiltKernel {
   private final LinkedKernel linked;
-  private final Job.Body body;
+  private final Launch.Body body;
 
   /**
    * For arguments of types that fit its {@linkplain Slot slots}.
@@ -37,7 +37,7 @@ public final class BuiltKernel {
         KernelSpec.built(entry.signature().name(), inputs, limits.required(), limits.localBytes());
     linked = new LinkedKernel(Program.class, name, spec, new ClassNames(classes), variant -> "");
     body =
-        new Job.Body(
+        new Launch.Body(
             Program.class,
             (receiver, arguments, span) -> {
               throw new AssertionError(name + " has no Java form");
@@ -47,10 +47,10 @@ public final class BuiltKernel {
   }
 
   public void run(KilnQueue queue, Range range, Object[] arguments) {
-    new Launch(linked, body, queue, range).run(arguments);
+    new Submitter(linked, body, queue, range).run(arguments);
   }
 
   public Event start(KilnQueue queue, Range range, Object[] arguments, Event[] after) {
-    return new Launch(linked, body, queue, range).start(arguments, after);
+    return new Submitter(linked, body, queue, range).start(arguments, after);
   }
 }

@@ -9,7 +9,7 @@ import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.source.SourceText;
 import dev.kiln.runtime.backend.Backend;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Access;
@@ -85,8 +85,8 @@ public final class CompiledClass implements Kernels {
       handWritten(linked).run(own, range, arguments);
       return null;
     }
-    var body = new Job.Body(owner, loop, combine, receiver);
-    return new Launch(linked, body, own, range).run(arguments);
+    var body = new Launch.Body(owner, loop, combine, receiver);
+    return new Submitter(linked, body, own, range).run(arguments);
   }
 
   @Override
@@ -104,8 +104,8 @@ public final class CompiledClass implements Kernels {
     if (runsSource(linked, own)) {
       return handWritten(linked).start(own, range, arguments, after);
     }
-    var body = new Job.Body(owner, loop, combine, receiver);
-    return new Launch(linked, body, own, range).start(arguments, after);
+    var body = new Launch.Body(owner, loop, combine, receiver);
+    return new Submitter(linked, body, own, range).start(arguments, after);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.WorkItem;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.spi.Span;
 import java.lang.reflect.Array;
 import java.util.Objects;
@@ -10,7 +10,7 @@ import java.util.Objects;
 final class EmptySpan implements Span {
   private EmptySpan() {}
 
-  static Object identity(Job.Body body, Object[] values, LinkedInput[] inputs) {
+  static Object identity(Launch.Body body, Object[] values, LinkedInput[] inputs) {
     // The loop casts its arrays, which may be device arrays here, but never uses them.
     Object[] arguments = new Object[values.length];
     for (int i = 0; i < arguments.length; i++) {

@@ -155,11 +155,11 @@ final class LinkedKernel {
   }
 
   /** The inputs that are null or have null rows. The kernel's flag for that is set too. */
-  List<Integer> nulls(Object[] values, Binding binding) {
+  List<Integer> nulls(Object[] values, LaunchArrays arrays) {
     List<Integer> nulls = List.of();
     for (int i = 0; i < inputs.length; i++) {
       if (inputs[i].isAbsent(values[i])
-          || (inputs[i].isArray && binding.view(i).placement().shape().hasNullRows())) {
+          || (inputs[i].isArray && arrays.view(i).placement().shape().hasNullRows())) {
         nulls = Stream.concat(nulls.stream(), Stream.of(i)).toList();
       }
     }

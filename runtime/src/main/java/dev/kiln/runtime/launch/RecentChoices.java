@@ -3,15 +3,18 @@ package dev.kiln.runtime.launch;
 import dev.kiln.Device;
 import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Use;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,21 @@ import org.jspecify.annotations.Nullable;
  * that are in a term, are specialised or size local memory. It holds no device memory.
  */
 final class RecentChoices {
+  /**
+   * What a launch's inputs decide.
+   *
+   * @param terms the values of the terms of the build's plan
+   * @param plan the one that holds the variant
+   * @param uses what the launch does to the memory of each array
+   * @param memo what the back end works out from the same inputs
+   */
+  record Choice(
+      TermTable.Values terms,
+      LinkedVariants plan,
+      Variant variant,
+      List<Use> uses,
+      AtomicReference<@Nullable Object> memo) {}
+
   /** Enough for arrays that take turns. */
   private static final int SIZE = 4;
 
@@ -66,10 +84,10 @@ final class RecentChoices {
     return Arrays.asList(scalars).contains(new Scalar(scalar.number(), scalar.path()));
   }
 
-  @Nullable Choice find(Device device, Range range, Object[] values, Binding binding) {
+  @Nullable Choice find(Device device, Range range, Object[] values, LaunchArrays arrays) {
     for (Entry entry : entries) {
       if (entry != null
-          && matches(entry, values, binding)
+          && matches(entry, values, arrays)
           && entry.device().equals(device)
           && entry.range().equals(range)) {
         return entry.choice();
@@ -78,10 +96,10 @@ final class RecentChoices {
     return null;
   }
 
-  void add(Device device, Range range, Object[] values, Binding binding, Choice choice) {
+  void add(Device device, Range range, Object[] values, LaunchArrays arrays, Choice choice) {
     @Nullable View[] views = new View[slots];
     for (int slot = 0; slot < slots; slot++) {
-      views[slot] = binding.viewOrNull(slot);
+      views[slot] = arrays.viewOrNull(slot);
     }
     long[] bits = new long[scalars.length];
     for (int i = 0; i < bits.length; i++) {
@@ -90,10 +108,10 @@ final class RecentChoices {
     entries[Math.floorMod(next++, SIZE)] = new Entry(device, range, views, bits, choice);
   }
 
-  private boolean matches(Entry entry, Object[] values, Binding binding) {
+  private boolean matches(Entry entry, Object[] values, LaunchArrays arrays) {
     for (int slot = 0; slot < slots; slot++) {
       View then = entry.views()[slot];
-      if (then != null && !then.coincides(binding.view(slot))) {
+      if (then != null && !then.coincides(arrays.view(slot))) {
         return false;
       }
     }

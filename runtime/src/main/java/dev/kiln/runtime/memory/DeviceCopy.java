@@ -2,10 +2,10 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Use;
-import dev.kiln.runtime.order.Work;
 import java.util.List;
 
 /** A copy between two arrays of one device. */

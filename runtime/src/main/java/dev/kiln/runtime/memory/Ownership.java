@@ -1,10 +1,10 @@
 package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Use;
-import dev.kiln.runtime.order.Work;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.List;

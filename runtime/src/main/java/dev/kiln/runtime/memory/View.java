@@ -1,6 +1,6 @@
 package dev.kiln.runtime.memory;
 
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.HostArray;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** An array in an allocation. It does not hold the allocation. */
-public record View(Allocation allocation, Placement placement) implements Job.Operand {
+public record View(Allocation allocation, Placement placement) implements Launch.Operand {
   @Override
   public Storage storage() {
     return allocation.storage();

@@ -4,11 +4,12 @@ import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Images;
-import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.KernelBuild;
 import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.ElementType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -96,13 +97,13 @@ final class ClBackend implements Backend {
   }
 
   @Override
-  public Task prepare(Job job) {
+  public Work prepare(Launch launch) {
     return context()
         .examined(
             open ->
-                job.kernel().isHandWritten()
-                    ? new HandWrittenLaunch(open, job)
-                    : new ClLaunch(open, job));
+                launch.kernel().isHandWritten()
+                    ? new HandWrittenLaunch(open, launch)
+                    : new ClLaunch(open, launch));
   }
 
   @Override

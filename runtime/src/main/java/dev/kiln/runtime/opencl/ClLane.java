@@ -300,7 +300,7 @@ final class ClLane implements Lane {
     }
   }
 
-  /** An action whose only job is to keep a buffer from being freed during its copy. */
+  /** An action whose only launch is to keep a buffer from being freed during its copy. */
   static Runnable holding(ByteBuffer buffer) {
     return () -> Reference.reachabilityFence(buffer);
   }

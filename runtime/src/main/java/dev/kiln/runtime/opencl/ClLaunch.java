@@ -6,10 +6,9 @@ import dev.kiln.compiler.description.Variant.Argument;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
-import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Launch;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.List;
 import java.util.Objects;
@@ -17,49 +16,50 @@ import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
 
 /** One launch on an OpenCL device. */
-final class ClLaunch implements Backend.Task {
+final class ClLaunch implements Work {
   private record Setup(Programs.Program program, Grid grid) {}
 
   private final ClContext context;
-  private final Job job;
+  private final Launch launch;
   private final Programs.Program program;
   private final Grid grid;
 
-  ClLaunch(ClContext context, Job job) {
+  ClLaunch(ClContext context, Launch launch) {
     this.context = context;
-    this.job = job;
-    Setup setup = job.memo().get() instanceof Setup known ? known : setUp(context, job);
+    this.launch = launch;
+    Setup setup = launch.memo().get() instanceof Setup known ? known : setUp(context, launch);
     program = setup.program();
     grid = setup.grid();
   }
 
-  private static Setup setUp(ClContext context, Job job) {
-    Programs.Program program = context.programs.get(job);
-    Range range = job.range();
+  private static Setup setUp(ClContext context, Launch launch) {
+    Programs.Program program = context.programs.get(launch);
+    Range range = launch.range();
     if (program.second() == null
         && range.hasGroup()
-        && job.kernel().group().isEmpty()
+        && launch.kernel().group().isEmpty()
         && !context.device.understatesGroups
         && (long) range.group(0) * range.group(1) * range.group(2) > program.main().maxGroup) {
       // A driver that knows the group gives each item fewer registers, and so allows more items.
-      program = context.programs.get(job, List.of(range.group(0), range.group(1), range.group(2)));
+      program =
+          context.programs.get(launch, List.of(range.group(0), range.group(1), range.group(2)));
     }
     Grid grid =
         program.second() == null
-            ? Grid.covering(context, job, program.main())
-            : Grid.reducing(context, job, program.main());
+            ? Grid.covering(context, launch, program.main())
+            : Grid.reducing(context, launch, program.main());
     var setup = new Setup(program, grid);
-    job.memo().setRelease(setup);
+    launch.memo().setRelease(setup);
     return setup;
   }
 
   @Override
-  public Command start(Lane target, List<Command> after, boolean blocking) {
-    var lane = (ClLane) target;
+  public Command start(List<Command> after) {
+    var lane = (ClLane) launch.lane();
     synchronized (context.lock) {
-      FaultSheet.Flag flag = job.variant().canFault() ? context.faultFlags.take(lane) : null;
+      FaultSheet.Flag flag = launch.variant().canFault() ? context.faultFlags.take(lane) : null;
       try {
-        return enqueue(lane, after, blocking, flag);
+        return enqueue(lane, after, flag);
       } catch (RuntimeException e) {
         if (flag != null) {
           flag.sheet().abandon(lane);
@@ -69,12 +69,11 @@ final class ClLaunch implements Backend.Task {
     }
   }
 
-  private Command enqueue(
-      ClLane lane, List<Command> after, boolean blocking, FaultSheet.@Nullable Flag flag) {
-    List<Argument> arguments = job.variant().arguments();
+  private Command enqueue(ClLane lane, List<Command> after, FaultSheet.@Nullable Flag flag) {
+    List<Argument> arguments = launch.variant().arguments();
     int slot = 0;
-    if (!job.variant().packed().isEmpty()) {
-      program.main().setBuffer(slot++, context.rowTables.get(pack(job.variant().packed())));
+    if (!launch.variant().packed().isEmpty()) {
+      program.main().setBuffer(slot++, context.rowTables.get(pack(launch.variant().packed())));
     }
     for (Argument argument : arguments) {
       set(slot++, argument, lane, flag);
@@ -98,7 +97,7 @@ final class ClLaunch implements Backend.Task {
     }
     context.rowTables.trim();
     var command = new ClCommand(lane, first, event, flag);
-    if (!blocking) {
+    if (!launch.isBlocking()) {
       lane.timeline.launchedAsync();
     }
     return command;
@@ -109,7 +108,7 @@ final class ClLaunch implements Backend.Task {
     int index = argument.index();
     switch (argument.kind()) {
       case VALUE -> {
-        Type type = job.kernel().inputs().get(index).type();
+        Type type = launch.kernel().inputs().get(index).type();
         for (int position : argument.path()) {
           // An image counts as a record of its width and height.
           type =
@@ -118,18 +117,18 @@ final class ClLaunch implements Backend.Task {
                   : Primitive.INT;
         }
         kernel.setScalar(
-            slot, type.bytes(), Scalars.bits(Scalars.at(job.value(index), argument.path())));
+            slot, type.bytes(), Scalars.bits(Scalars.at(launch.value(index), argument.path())));
       }
-      case BUFFER -> kernel.setBuffer(slot, buffer(job.array(index)));
-      case IMAGE -> kernel.setImage(slot, job.array(index).storage());
+      case BUFFER -> kernel.setBuffer(slot, buffer(launch.array(index)));
+      case IMAGE -> kernel.setImage(slot, launch.array(index).storage());
       case SAMPLER ->
-          kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(index)));
+          kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) launch.value(index)));
       case START, LENGTH, ORIGIN, SIZE, END -> kernel.setInt(slot, (int) bits(argument));
       case ROWS ->
-          kernel.setBuffer(slot, context.rowTables.get(job.array(index).placement().rows()));
+          kernel.setBuffer(slot, context.rowTables.get(launch.array(index).placement().rows()));
       case LOCAL ->
           kernel.setLocal(
-              slot, (long) Math.max(1, job.length(index)) * job.elementType(index).size());
+              slot, (long) Math.max(1, launch.length(index)) * launch.elementType(index).size());
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
       case PARTIALS -> kernel.setBuffer(slot, partials(lane));
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
@@ -148,12 +147,12 @@ final class ClLaunch implements Backend.Task {
   }
 
   private long bits(Argument number) {
-    Range range = job.range();
+    Range range = launch.range();
     int index = number.index();
     return switch (number.kind()) {
-      case VALUE -> Scalars.bits(Scalars.at(job.value(index), number.path()));
-      case START -> job.array(index).placement().start();
-      case LENGTH -> job.length(index);
+      case VALUE -> Scalars.bits(Scalars.at(launch.value(index), number.path()));
+      case START -> launch.array(index).placement().start();
+      case LENGTH -> launch.length(index);
       case ORIGIN -> range.offset(index);
       case SIZE -> range.size(index);
       case END -> range.offset(index) + range.size(index);
@@ -162,12 +161,12 @@ final class ClLaunch implements Backend.Task {
   }
 
   private void enqueueSecondStage(ClKernel kernel, ClLane lane, @Nullable cl_event event) {
-    long size = Grid.reductionGroup(context, job, kernel);
+    long size = Grid.reductionGroup(context, launch, kernel);
     kernel.setInt(0, (int) grid.groups());
     kernel.setBuffer(1, partials(lane));
     kernel.setLocal(2, size * resultSize());
-    kernel.setBuffer(3, buffer(job.result()));
-    kernel.setInt(4, job.result().placement().start());
+    kernel.setBuffer(3, buffer(launch.result()));
+    kernel.setInt(4, launch.result().placement().start());
     kernel.enqueue(lane.queue, Grid.ofGroups(1, size), null, event);
   }
 
@@ -176,10 +175,10 @@ final class ClLaunch implements Backend.Task {
   }
 
   private int resultSize() {
-    return job.result().storage().type().bareSize();
+    return launch.result().storage().type().bareSize();
   }
 
-  private static ClBuffer buffer(Job.Operand array) {
+  private static ClBuffer buffer(Launch.Operand array) {
     return ((ClStorage) array.storage()).buffer;
   }
 }

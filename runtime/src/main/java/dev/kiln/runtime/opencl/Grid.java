@@ -1,8 +1,8 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Range;
-import dev.kiln.runtime.backend.Job;
 import dev.kiln.runtime.backend.KernelBuild;
+import dev.kiln.runtime.backend.Launch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -39,53 +39,54 @@ final class Grid {
     return new Grid(null, new long[] {count * size}, new long[] {size});
   }
 
-  /** The job's range, padded to whole groups. */
-  static Grid covering(ClContext context, Job job, ClKernel kernel) {
-    Range range = job.range();
+  /** The launch's range, padded to whole groups. */
+  static Grid covering(ClContext context, Launch launch, ClKernel kernel) {
+    Range range = launch.range();
     int rank = range.rank();
     long[] global = new long[rank];
     long[] offset = new long[rank];
     boolean shifted = false;
     for (int d = 0; d < rank; d++) {
-      global[d] = divideUp(range.size(d), d == 0 ? job.variant().width() : 1);
+      global[d] = divideUp(range.size(d), d == 0 ? launch.variant().width() : 1);
       offset[d] = range.offset(d);
       shifted |= offset[d] != 0;
     }
     long[] local =
         range.hasGroup()
-            ? given(context.device, job, kernel)
-            : chosen(context, global, mostItems(context.device, job, kernel));
+            ? given(context.device, launch, kernel)
+            : chosen(context, global, mostItems(context.device, launch, kernel));
     for (int d = 0; d < rank; d++) {
       global[d] = divideUp(global[d], local[d]) * local[d];
     }
     return new Grid(shifted ? offset : null, global, local);
   }
 
-  /** The job's range as it is, in the groups that it or the kernel asks for. */
-  static Grid exactly(ClDevice device, Job job, ClKernel kernel) {
-    Range range = job.range();
+  /** The launch's range as it is, in the groups that it or the kernel asks for. */
+  static Grid exactly(ClDevice device, Launch launch, ClKernel kernel) {
+    Range range = launch.range();
     long[] global = new long[range.rank()];
     long[] offset = new long[range.rank()];
     Arrays.setAll(global, range::size);
     Arrays.setAll(offset, range::offset);
     long[] required = kernel.requiredGroup;
     if (required[0] == 0) {
-      return new Grid(offset, global, range.hasGroup() ? given(device, job, kernel) : new long[0]);
+      return new Grid(
+          offset, global, range.hasGroup() ? given(device, launch, kernel) : new long[0]);
     }
     for (int d = 0; d < required.length; d++) {
       if (range.size(d) % required[d] != 0 || (range.hasGroup() && range.group(d) != required[d])) {
         throw new IllegalArgumentException(
             "%s requires groups of %s, which %s does not fit"
-                .formatted(job.name(), Arrays.toString(required), range));
+                .formatted(launch.name(), Arrays.toString(required), range));
       }
     }
     return new Grid(offset, global, Arrays.copyOf(required, global.length));
   }
 
   /** The first stage of a reduction. It never depends on timing or on earlier launches. */
-  static Grid reducing(ClContext context, Job job, ClKernel kernel) {
-    long size = reductionGroup(context, job, kernel);
-    long items = divideUp(job.range().count(), job.variant().width());
+  static Grid reducing(ClContext context, Launch launch, ClKernel kernel) {
+    long size = reductionGroup(context, launch, kernel);
+    long items = divideUp(launch.range().count(), launch.variant().width());
     long groups = divideUp(items, size);
     long wanted = (long) GROUPS_PER_UNIT * Math.max(1, context.device.capabilities.computeUnits());
     if (context.device.isCpu()) {
@@ -97,11 +98,11 @@ final class Grid {
   }
 
   /** The largest power of two that suits the kernel, and whose scratch fits local memory. */
-  static long reductionGroup(ClContext context, Job job, ClKernel kernel) {
-    long room = context.device.capabilities.localMemory() - job.kernel().localBytes();
+  static long reductionGroup(ClContext context, Launch launch, ClKernel kernel) {
+    long room = context.device.capabilities.localMemory() - launch.kernel().localBytes();
     // The driver may want some of it too.
-    long fit = room / 2 / job.result().storage().type().bareSize();
-    long limit = Math.min(mostItems(context.device, job, kernel), context.device.maxGroup[0]);
+    long fit = room / 2 / launch.result().storage().type().bareSize();
+    long limit = Math.min(mostItems(context.device, launch, kernel), context.device.maxGroup[0]);
     return Long.highestOneBit(Math.max(1, Math.min(GROUP, Math.min(fit, limit))));
   }
 
@@ -109,38 +110,38 @@ final class Grid {
     return global[0] / local[0];
   }
 
-  private static long[] given(ClDevice device, Job job, ClKernel kernel) {
-    long[] local = new long[job.range().rank()];
+  private static long[] given(ClDevice device, Launch launch, ClKernel kernel) {
+    long[] local = new long[launch.range().rank()];
     long items = 1;
     for (int d = 0; d < local.length; d++) {
-      local[d] = job.range().group(d);
+      local[d] = launch.range().group(d);
       items *= local[d];
       if (local[d] > device.maxGroup[d]) {
-        throw tooLarge(device, job, local[d] + " items in dimension " + d, device.maxGroup[d]);
+        throw tooLarge(device, launch, local[d] + " items in dimension " + d, device.maxGroup[d]);
       }
     }
     int most = device.understatesGroups ? device.capabilities.maxGroupSize() : kernel.maxGroup;
     if (items > most) {
-      throw tooLarge(device, job, items + " items", most);
+      throw tooLarge(device, launch, items + " items", most);
     }
-    checkPrivateMemory(device, job, items);
+    checkPrivateMemory(device, launch, items);
     return local;
   }
 
   /** The largest group that Kiln may choose. */
-  static long mostItems(ClDevice device, KernelBuild job, ClKernel kernel) {
-    checkPrivateMemory(device, job, 1);
-    long fit = Long.highestOneBit(device.privateRoom / Math.max(1, job.privateBytes()));
+  static long mostItems(ClDevice device, KernelBuild launch, ClKernel kernel) {
+    checkPrivateMemory(device, launch, 1);
+    long fit = Long.highestOneBit(device.privateRoom / Math.max(1, launch.privateBytes()));
     return Math.min(kernel.maxGroup, fit);
   }
 
-  private static void checkPrivateMemory(ClDevice device, KernelBuild job, long items) {
-    if (job.privateBytes() > device.privateRoom / items) {
+  private static void checkPrivateMemory(ClDevice device, KernelBuild launch, long items) {
+    if (launch.privateBytes() > device.privateRoom / items) {
       throw new IllegalArgumentException(
           "%s needs %s bytes of private memory for a group of %s, but the stack of %s has room for %s. Use a smaller group."
               .formatted(
-                  job.name(),
-                  items * job.privateBytes(),
+                  launch.name(),
+                  items * launch.privateBytes(),
                   items,
                   device.capabilities.name(),
                   device.privateRoom));
@@ -179,10 +180,10 @@ final class Grid {
   }
 
   private static IllegalArgumentException tooLarge(
-      ClDevice device, Job job, String asked, long limit) {
+      ClDevice device, Launch launch, String asked, long limit) {
     return new IllegalArgumentException(
         "%s has groups of %s, but %s allows it %s"
-            .formatted(job.name(), asked, device.capabilities.name(), limit));
+            .formatted(launch.name(), asked, device.capabilities.name(), limit));
   }
 
   private static long ceilingPowerOfTwo(long value) {

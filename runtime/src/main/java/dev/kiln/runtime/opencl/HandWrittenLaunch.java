@@ -4,11 +4,10 @@ import dev.kiln.Sampler;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variant.Argument;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Job;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.OpenClC.Formal;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Struct;
@@ -26,22 +25,22 @@ import org.jocl.cl_event;
  * One launch of hand-written OpenCL C. Such a kernel neither guards its range nor takes offsets, so
  * it gets exactly the range, and a {@link Window} on each array.
  */
-final class HandWrittenLaunch implements Backend.Task {
+final class HandWrittenLaunch implements Work {
   private final ClContext context;
-  private final Job job;
+  private final Launch launch;
   private final ClKernel kernel;
   private final List<Formal> formals;
   private final Grid grid;
 
-  HandWrittenLaunch(ClContext context, Job job) {
+  HandWrittenLaunch(ClContext context, Launch launch) {
     this.context = context;
-    this.job = job;
-    var built = (ClProgram.Kernel) Objects.requireNonNull(job.body().receiver());
+    this.launch = launch;
+    var built = (ClProgram.Kernel) Objects.requireNonNull(launch.body().receiver());
     kernel = built.kernel();
     formals = built.signature().formals();
-    grid = Grid.exactly(context.device, job, kernel);
+    grid = Grid.exactly(context.device, launch, kernel);
     refuseOverlaps();
-    for (Argument argument : job.variant().arguments()) {
+    for (Argument argument : launch.variant().arguments()) {
       if (argument.kind() == Variant.Kind.BUFFER && part(argument.index()).hasRecords()) {
         context.programs.structCopier(); // A build must not hold the context's lock.
       }
@@ -49,22 +48,21 @@ final class HandWrittenLaunch implements Backend.Task {
   }
 
   @Override
-  public Command start(Lane target, List<Command> after, boolean blocking) {
-    var lane = (ClLane) target;
+  public Command start(List<Command> after) {
+    var lane = (ClLane) launch.lane();
     Map<Part, Window> windows = new HashMap<>();
     synchronized (context.lock) {
       try {
-        return enqueue(lane, after, blocking, windows);
+        return enqueue(lane, after, windows);
       } finally {
         windows.values().forEach(Window::close);
       }
     }
   }
 
-  private Command enqueue(
-      ClLane lane, List<Command> after, boolean blocking, Map<Part, Window> windows) {
+  private Command enqueue(ClLane lane, List<Command> after, Map<Part, Window> windows) {
     Set<Window> written = new LinkedHashSet<>();
-    List<Argument> arguments = job.variant().arguments();
+    List<Argument> arguments = launch.variant().arguments();
     for (int slot = 0; slot < arguments.size(); slot++) {
       int input = arguments.get(slot).index();
       switch (arguments.get(slot).kind()) {
@@ -81,11 +79,13 @@ final class HandWrittenLaunch implements Backend.Task {
           }
           kernel.setBuffer(slot, window.buffer);
         }
-        case LOCAL -> kernel.setLocal(slot, (long) Math.max(1, job.length(input)) * stride(input));
-        case IMAGE -> kernel.setImage(slot, job.array(input).storage());
+        case LOCAL ->
+            kernel.setLocal(slot, (long) Math.max(1, launch.length(input)) * stride(input));
+        case IMAGE -> kernel.setImage(slot, launch.array(input).storage());
         case SAMPLER ->
-            kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) job.value(input)));
-        default -> setValue(slot, job.value(input));
+            kernel.setScalar(
+                slot, Long.BYTES, context.images.sampler((Sampler) launch.value(input)));
+        default -> setValue(slot, launch.value(input));
       }
     }
     cl_event[] events = lane.waitList(after);
@@ -93,7 +93,7 @@ final class HandWrittenLaunch implements Backend.Task {
     cl_event event = lane.timeline.profiling ? Cl.newEvent() : null;
     kernel.enqueue(lane.queue, grid, events, event);
     Command last = new ClCommand(lane, null, event, null);
-    if (!blocking) {
+    if (!launch.isBlocking()) {
       lane.timeline.launchedAsync();
     }
     for (Window window : written) {
@@ -117,7 +117,7 @@ final class HandWrittenLaunch implements Backend.Task {
   /** Two windows on the same elements need not be the same memory. */
   private void refuseOverlaps() {
     int[] arrays =
-        job.variant().arguments().stream()
+        launch.variant().arguments().stream()
             .filter(argument -> argument.kind() == Variant.Kind.BUFFER)
             .mapToInt(Argument::index)
             .toArray();
@@ -125,32 +125,35 @@ final class HandWrittenLaunch implements Backend.Task {
       for (int b : arrays) {
         if (a != b
             && writes(a)
-            && job.array(a).storage().equals(job.array(b).storage())
-            && job.array(a).placement().overlaps(job.array(b).placement())
+            && launch.array(a).storage().equals(launch.array(b).storage())
+            && launch.array(a).placement().overlaps(launch.array(b).placement())
             && !part(a).equals(part(b))) {
-          List<Input> inputs = job.kernel().inputs();
+          List<Input> inputs = launch.kernel().inputs();
           throw new IllegalArgumentException(
               ("%s: '%s' is written and overlaps '%s' in part, which hand-written OpenCL C cannot be"
                       + " given. Pass the whole array with offsets.")
-                  .formatted(job.name(), inputs.get(a).name(), inputs.get(b).name()));
+                  .formatted(launch.name(), inputs.get(a).name(), inputs.get(b).name()));
         }
       }
     }
   }
 
   private Part part(int input) {
-    Job.Operand array = job.array(input);
+    Launch.Operand array = launch.array(input);
     return new Part(
-        (ClStorage) array.storage(), array.placement().start(), job.length(input), stride(input));
+        (ClStorage) array.storage(),
+        array.placement().start(),
+        launch.length(input),
+        stride(input));
   }
 
   /** The bytes that C has for each Java element. Inputs and parameters have the same numbers. */
   private int stride(int input) {
-    ElementType type = job.elementType(input);
+    ElementType type = launch.elementType(input);
     return type.javaType().isRecord() ? formals.get(input).bytes() : type.size();
   }
 
   private boolean writes(int input) {
-    return job.kernel().inputs().get(input).use().writes();
+    return launch.kernel().inputs().get(input).use().writes();
   }
 }

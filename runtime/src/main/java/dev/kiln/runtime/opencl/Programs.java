@@ -45,22 +45,22 @@ final class Programs {
     return structCopier;
   }
 
-  Program get(KernelBuild job) {
-    return get(job, List.of());
+  Program get(KernelBuild launch) {
+    return get(launch, List.of());
   }
 
   /** With a group of three sizes, the driver is told to make the kernel fit that one. */
-  Program get(KernelBuild job, List<Integer> group) {
+  Program get(KernelBuild launch, List<Integer> group) {
     Map<List<Long>, Program> byValues;
     synchronized (built) {
-      byValues = built.computeIfAbsent(job.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
+      byValues = built.computeIfAbsent(launch.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
     }
-    List<Long> values = specialValues(job);
+    List<Long> values = specialValues(launch);
     group.forEach(size -> values.add((long) size));
     synchronized (byValues) {
       Program program = byValues.get(values);
       if (program == null) {
-        program = build(job, group);
+        program = build(launch, group);
         byValues.put(values, program);
         if (byValues.size() > MOST_SPECIALISATIONS) {
           byValues.remove(byValues.keySet().iterator().next());
@@ -70,21 +70,22 @@ final class Programs {
     }
   }
 
-  private static List<Long> specialValues(KernelBuild job) {
+  private static List<Long> specialValues(KernelBuild launch) {
     List<Long> values = new ArrayList<>(0);
-    List<Input> inputs = job.kernel().inputs();
+    List<Input> inputs = launch.kernel().inputs();
     for (int i = 0; i < inputs.size(); i++) {
       if (inputs.get(i).use() == Input.Use.SPECIAL) {
-        values.add(Scalars.bits(job.value(i)));
+        values.add(Scalars.bits(launch.value(i)));
       }
     }
     return values;
   }
 
-  private Program build(KernelBuild job, List<Integer> group) {
-    Variant variant = job.variant();
+  private Program build(KernelBuild launch, List<Integer> group) {
+    Variant variant = launch.variant();
     cl_program program =
-        compiler.build(variant.entry(), Prelude.of(device, group) + job.program(), options(job));
+        compiler.build(
+            variant.entry(), Prelude.of(device, group) + launch.program(), options(launch));
     int parameters = variant.arguments().size() + (variant.packed().isEmpty() ? 0 : 1);
     try {
       return new Program(
@@ -95,8 +96,8 @@ final class Programs {
     }
   }
 
-  private String options(KernelBuild job) {
-    KernelSpec kernel = job.kernel();
+  private String options(KernelBuild launch) {
+    KernelSpec kernel = launch.kernel();
     var options =
         new StringBuilder(
             kernel.needs().contains(Feature.SHUFFLES)
@@ -113,7 +114,7 @@ final class Programs {
     }
     for (int i = 0; i < kernel.inputs().size(); i++) {
       if (kernel.inputs().get(i).use() == Input.Use.SPECIAL) {
-        options.append(" -DKILN_SPECIAL_").append(i).append('=').append(literal(job.value(i)));
+        options.append(" -DKILN_SPECIAL_").append(i).append('=').append(literal(launch.value(i)));
       }
     }
     return options.toString();

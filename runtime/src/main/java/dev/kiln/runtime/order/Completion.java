@@ -3,6 +3,7 @@ package dev.kiln.runtime.order;
 import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.profile.Sample;
 import java.time.Duration;

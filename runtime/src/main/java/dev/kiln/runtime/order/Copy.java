@@ -1,6 +1,7 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Work;
 import java.util.List;
 
 /** Work that moves bytes, under the name that profiles give it. */

@@ -4,6 +4,7 @@ import dev.kiln.KilnException;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Work;
 import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.kiln.runtime.backend.Daemons;
+import dev.kiln.runtime.backend.Work;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

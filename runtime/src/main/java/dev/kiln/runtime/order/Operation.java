@@ -1,6 +1,7 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.profile.Sample;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class Operation extends Completion {
 
   Operation(Scheduler scheduler, @Nullable Line line, List<Use> uses, Work work, boolean blocking) {
     super(scheduler, line, uses, work, blocking);
-    variant = work.variant();
+    variant = work.variantName();
   }
 
   @Override

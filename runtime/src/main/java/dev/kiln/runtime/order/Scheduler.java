@@ -3,6 +3,7 @@ package dev.kiln.runtime.order;
 import dev.kiln.Event;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.profile.Profiler;

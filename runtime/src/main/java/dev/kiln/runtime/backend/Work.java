@@ -1,12 +1,10 @@
-package dev.kiln.runtime.order;
+package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Fault;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What an operation does. */
+/** A launch or a copy that is ready to start. Once started, it is a {@link Command}. */
 @FunctionalInterface
 public interface Work {
   /** Hands it to the back end, which must run it after the given commands. */
@@ -35,7 +33,7 @@ public interface Work {
   }
 
   /** The name of the variant that runs. */
-  default @Nullable String variant() {
+  default @Nullable String variantName() {
     return null;
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Finds each array of one launch a place on the device, so that memory that is reached twice is the
  * same memory. It copies nothing, and holds what it found until it is closed.
  */
-final class Binding implements AutoCloseable {
+final class LaunchArrays implements AutoCloseable {
   /** A Java array that lies in a mirror. Its slot is its input, or one more for a result. */
   record Copied(int slot, HostArray host, Mirror mirror) {}
 
@@ -42,8 +42,9 @@ final class Binding implements AutoCloseable {
   private final LinkedInput[] inputs;
   private final @Nullable View[] views;
   private final List<Allocation> held;
+  private volatile List<Runnable> checks = List.of();
 
-  Binding(KilnDevice device, LinkedInput[] inputs) {
+  LaunchArrays(KilnDevice device, LinkedInput[] inputs) {
     this.device = device;
     this.inputs = inputs;
     held = new ArrayList<>(inputs.length + 1);
@@ -123,16 +124,16 @@ final class Binding implements AutoCloseable {
     held.forEach(Allocation::release);
   }
 
-  /** Gives a check that the Java arrays which are not kept still have their present elements. */
-  Runnable watchCopied() {
-    var checks = new ArrayList<Runnable>();
+  /** Notes the elements of the Java arrays that are not kept, for {@link #checkUnchanged}. */
+  void watchCopied() {
+    var noted = new ArrayList<Runnable>();
     for (Copied array : copied) {
       LinkedInput input = inputs[array.slot()];
       for (Object leaf : array.mirror().hostLeaves(array.host())) {
         int length = Array.getLength(leaf);
         Object copy = Array.newInstance(leaf.getClass().componentType(), length);
         System.arraycopy(leaf, 0, copy, 0, length);
-        checks.add(
+        noted.add(
             () -> {
               if (input.spec.use() != Input.Use.NONE && !Objects.deepEquals(leaf, copy)) {
                 throw input.changedWhileHeld();
@@ -140,7 +141,12 @@ final class Binding implements AutoCloseable {
             });
       }
     }
-    return () -> checks.forEach(Runnable::run);
+    checks = noted;
+  }
+
+  /** Throws if a Java array has changed that another device would have copied at the call. */
+  void checkUnchanged() {
+    checks.forEach(Runnable::run);
   }
 
   /** Brings back the device-only arrays that a launch wrote by a plain name, if it succeeds. */

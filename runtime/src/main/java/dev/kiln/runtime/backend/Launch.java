@@ -11,8 +11,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A launch whose inputs are checked and placed. Inputs have their numbers in the description. */
-public interface Job extends KernelBuild {
+/**
+ * An immutable launch whose inputs are checked and placed. Inputs have their numbers in the
+ * description.
+ */
+public interface Launch extends KernelBuild {
   /** An array on the device. */
   interface Operand {
     Storage storage();
@@ -32,9 +35,15 @@ public interface Job extends KernelBuild {
 
   Body body();
 
+  /** Where it runs. */
+  Lane lane();
+
+  /** Whether the caller waits at once, so that the back end may do less bookkeeping. */
+  boolean isBlocking();
+
   /**
-   * A place for the back end's own use. Jobs share it only if they have the same device, variant,
-   * range, arrays, specialised values and local memory.
+   * A place for the back end's own use. Launches share it only if they have the same device,
+   * variant, range, arrays, specialised values and local memory.
    */
   AtomicReference<@Nullable Object> memo();
 

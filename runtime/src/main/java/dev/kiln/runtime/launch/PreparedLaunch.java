@@ -11,57 +11,135 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Backend;
-import dev.kiln.runtime.backend.Job;
+import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.Launch;
+import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.device.KilnDevice;
+import dev.kiln.runtime.launch.RecentChoices.Choice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Use;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What follows from a launch's inputs: the variant that runs, and what it does to each array. */
-final class Plan implements Job {
+/**
+ * A launch that is checked, has its variant built, and knows what it does to each array. It is
+ * immutable, and making it runs and copies nothing. {@link Submitter} starts it.
+ */
+final class PreparedLaunch implements Launch, Work {
   /** The inputs that are null or have null rows. */
-  final List<Integer> nulls;
+  private final List<Integer> nulls;
 
   private final LinkedKernel kernel;
   private final Body body;
+  private final KilnDevice device;
+  private final Lane lane;
+  private final boolean blocking;
   private final Range range;
   private final Object[] values;
-  private final Binding binding;
+  private final LaunchArrays arrays;
   private final Choice choice;
 
-  Plan(
+  /** The back end's part. Null if the range is empty. */
+  private final @Nullable Work work;
+
+  PreparedLaunch(
       LinkedKernel kernel,
       Body body,
+      KilnDevice device,
+      Lane lane,
+      boolean blocking,
       Range range,
       Object[] values,
-      Binding binding,
-      KilnDevice device) {
+      LaunchArrays arrays) {
+    this.device = device;
+    this.lane = lane;
+    this.blocking = blocking;
     this.kernel = kernel;
     this.body = body;
     this.range = range;
     this.values = values;
-    this.binding = binding;
-    nulls = kernel.nulls(values, binding);
+    this.arrays = arrays;
+    nulls = kernel.nulls(values, arrays);
     // A mirror lasts for one launch, so no later one could match.
-    boolean lasting = binding.mirrors.isEmpty();
-    Choice known = lasting ? kernel.recent.find(device, range, values, binding) : null;
+    boolean lasting = arrays.mirrors.isEmpty();
+    Choice known = lasting ? kernel.recent.find(device, range, values, arrays) : null;
     choice = known != null ? known : choose(device);
     if (lasting && known == null) {
-      kernel.recent.add(device, range, values, binding, choice);
+      kernel.recent.add(device, range, values, arrays, choice);
+    }
+    work = range.count() == 0 ? null : backend().prepare(this);
+  }
+
+  @Override
+  public Command start(List<Command> after) {
+    if (Settings.LOG.isLoggable(Level.DEBUG)) {
+      Settings.LOG.log(
+          Level.DEBUG,
+          "%s runs variant %s over %s on %s%s"
+              .formatted(
+                  kernel.name,
+                  variantName(),
+                  range,
+                  device.name(),
+                  backend().runsInJava() ? "" : checks()));
+    }
+    return Objects.requireNonNull(work).start(after);
+  }
+
+  /** JTP calls the kernel's method, which reads the fields as they are by then. */
+  @Override
+  public void checkLateStart() {
+    arrays.checkUnchanged();
+    for (int i = 0; backend().sharesHostMemory() && i < kernel.inputs.length; i++) {
+      LinkedInput input = kernel.inputs[i];
+      if (input.spec.source() == Input.Source.FIELD
+          && !Objects.equals(input.read(body.receiver()), isNull(i) ? null : value(i))) {
+        throw input.changedWhileHeld();
+      }
     }
   }
 
-  Object[] values() {
-    return values;
+  @Override
+  public boolean canFault() {
+    return backend().runsInJava() || variant().canFault();
+  }
+
+  @Override
+  public String variantName() {
+    return Objects.requireNonNullElse(
+        Objects.requireNonNull(work).variantName(), variant().label());
+  }
+
+  @Override
+  public Supplier<Throwable> explain(Fault fault) {
+    return kernel.faults.explain(fault, range.rank(), nulls);
+  }
+
+  @Override
+  public Lane lane() {
+    return lane;
+  }
+
+  @Override
+  public boolean isBlocking() {
+    return blocking;
+  }
+
+  private Backend backend() {
+    return device.memory().backend();
   }
 
   /** What the launch does to the memory of each array. */
@@ -70,7 +148,7 @@ final class Plan implements Job {
   }
 
   /** The checks that the variant makes, as a clause; empty if there are none. */
-  String checks() {
+  private String checks() {
     Variants plan = choice.plan().variants;
     if (plan.list().size() > 1 && variant().label().equals(kernel.spec.variants().last().label())) {
       return ", with every check";
@@ -85,7 +163,7 @@ final class Plan implements Job {
 
   private Choice choose(KilnDevice device) {
     checkMemory(device);
-    Set<Integer> shared = binding.shared();
+    Set<Integer> shared = arrays.shared();
     boolean distinct = shared.isEmpty();
     TermTable.Values terms = kernel.built.terms.evaluate(this::valueOf);
     refuseDependences(terms);
@@ -128,7 +206,7 @@ final class Plan implements Job {
   @Override
   public List<Hazards.Updated> colliding() {
     List<Hazards.Updated> all = kernel.spec.hazards().updated();
-    Set<Integer> shared = all.isEmpty() ? Set.of() : binding.shared();
+    Set<Integer> shared = all.isEmpty() ? Set.of() : arrays.shared();
     List<Hazards.Updated> colliding = new ArrayList<>();
     for (Hazards.Updated array : all) {
       if (shared.contains(array.input())) {
@@ -163,7 +241,7 @@ final class Plan implements Job {
 
   /** Tells each mirror which copies its arrays need. */
   void planCopies(Baselines baselines) {
-    for (Binding.Copied array : binding.copied) {
+    for (LaunchArrays.Copied array : arrays.copied) {
       int slot = array.slot();
       if (slot == values.length) {
         array.mirror().plan(array.host(), false, true);
@@ -228,7 +306,7 @@ final class Plan implements Job {
 
   @Override
   public View array(int input) {
-    return binding.view(input);
+    return arrays.view(input);
   }
 
   @Override
@@ -253,7 +331,7 @@ final class Plan implements Job {
 
   @Override
   public View result() {
-    return binding.view(values.length);
+    return arrays.view(values.length);
   }
 
   /** Whether the old elements do not matter. */
