@@ -34,7 +34,7 @@ final class Background {
   /** javac waits for these, so they do not queue behind the back end. */
   private final Executor checkers = pool();
 
-  private record Job(List<Kernel> kernels, CompletableFuture<Backend.Output> output) {}
+  private record Job(List<Kernel> kernels, CompletableFuture<ResourceWriter.Output> output) {}
 
   Background(Units units, Reporter reporter) {
     this.units = units;
@@ -69,7 +69,7 @@ final class Background {
         new Job(
             Stream.concat(kernels.stream(), twins.stream().map(Twin::java)).toList(),
             CompletableFuture.supplyAsync(
-                () -> Backend.run(owner.binaryName(), owner.fingerprint(), kernels, twins),
+                () -> ResourceWriter.run(owner.binaryName(), owner.fingerprint(), kernels, twins),
                 threads)));
   }
 
@@ -78,7 +78,7 @@ final class Background {
     while (!jobs.isEmpty() && (all || jobs.element().output().isDone())) {
       Job job = jobs.remove();
       try {
-        Backend.Output output = job.output().join();
+        ResourceWriter.Output output = job.output().join();
         output.plans().forEach(reporter::explain);
         for (Map.Entry<String, byte[]> resource : output.resources().entrySet()) {
           units.write(resource.getKey(), resource.getValue());
@@ -87,7 +87,7 @@ final class Background {
         Throwable cause =
             e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e;
         // javac has dropped the class's elements by now, but a position still finds its line.
-        if (cause instanceof Backend.Failure failure) {
+        if (cause instanceof ResourceWriter.Failure failure) {
           reporter.failed(
               job.kernels().get(failure.kernel).at(), Objects.requireNonNull(failure.getCause()));
         } else {

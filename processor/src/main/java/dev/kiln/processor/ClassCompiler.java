@@ -6,8 +6,8 @@ import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.handwritten.HandWritten;
 import dev.kiln.processor.handwritten.Twin;
+import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.lower.Linker;
-import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.tree.MethodRef;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
 /** Links, lowers and checks the kernels of one class. */
-final class ClassCompiler implements Program {
+final class ClassCompiler implements CallableCode {
   private final KernelClass kernels;
   private final Map<String, HandWritten> handWritten;
   private final String unit;

@@ -9,7 +9,7 @@ import dev.kiln.processor.handwritten.SignatureCheck;
 import dev.kiln.processor.handwritten.SourceFinder;
 import dev.kiln.processor.handwritten.Unfit;
 import dev.kiln.processor.jvm.ClassFiles;
-import dev.kiln.processor.lower.Program;
+import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.model.ClassReader;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
@@ -76,7 +76,7 @@ final class Compilation implements Javac.Listener {
     for (Runnable compiler : ready) {
       try {
         compiler.run();
-      } catch (Program.NotYet later) {
+      } catch (CallableCode.NotYet later) {
         waiting
             .computeIfAbsent(String.valueOf(later.getMessage()), unused -> new ArrayList<>())
             .add(compiler);

@@ -5,7 +5,7 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.processor.front.Javac;
-import dev.kiln.processor.lower.Program;
+import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.model.Mistake;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ final class Reporter {
   void guard(Element element, Step step) {
     try {
       step.run();
-    } catch (Program.NotYet later) {
+    } catch (CallableCode.NotYet later) {
       throw later;
     } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
       Throwable cause = e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e;

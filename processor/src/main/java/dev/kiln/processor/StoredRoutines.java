@@ -7,8 +7,8 @@ import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.front.Members;
+import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.lower.Linker;
-import dev.kiln.processor.lower.Program;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
 /** In the runtime's own build, stores the arithmetic with which it adapts kernels to a device. */
-final class StoredRoutines implements Program {
+final class StoredRoutines implements CallableCode {
   /** The class whose compilation brings them about. */
   static final String ANCHOR = Routines.PACKAGE + Routines.NATIVE.get(0);
 

@@ -1,7 +1,7 @@
 package dev.kiln.processor;
 
 import dev.kiln.processor.front.Javac;
-import dev.kiln.processor.lower.Program;
+import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.model.Resources;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
@@ -49,7 +49,7 @@ final class Units {
     if (unit == null) {
       TypeElement type = environment.getElementUtils().getTypeElement(name);
       if (type != null && javac.hasSource(type)) {
-        throw new Program.NotYet(name);
+        throw new CallableCode.NotYet(name);
       }
       unit = read(name, type).orElseGet(() -> Unit.empty(name));
       stored.put(name, unit);

@@ -27,9 +27,9 @@ final class Overwrites {
 
   /** The condition for each such input. */
   static Map<Integer, Term> find(Kernel kernel, Terms terms) {
-    var plain = new Certain(kernel.body());
+    var plain = new CertainAccesses(kernel.body());
     List<Term> inside = new ArrayList<>();
-    var guarded = new Certain(unguarded(kernel.body(), plain, terms, inside));
+    var guarded = new CertainAccesses(unguarded(kernel.body(), plain, terms, inside));
     Map<Integer, Term> found = find(kernel, guarded, terms);
     found.replaceAll((input, term) -> inside.stream().reduce(term, terms::mul));
     found.putAll(find(kernel, plain, terms));
@@ -38,7 +38,7 @@ final class Overwrites {
 
   /** The statements that run if guards such as {@code i < n} stop no item, and when that is. */
   private static List<Stmt> unguarded(
-      List<Stmt> body, Certain names, Terms terms, List<Term> when) {
+      List<Stmt> body, CertainAccesses names, Terms terms, List<Term> when) {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
       List<Stmt> taken = List.of(statement);
@@ -57,7 +57,8 @@ final class Overwrites {
   }
 
   /** When a test of the ids against their upper bounds has an outcome for every item. */
-  private static Optional<Term> always(Expr test, boolean outcome, Certain names, Terms terms) {
+  private static Optional<Term> always(
+      Expr test, boolean outcome, CertainAccesses names, Terms terms) {
     if (!(names.source(test) instanceof Expr.Binary binary)) {
       return Optional.empty();
     } else if (binary.operator() == (outcome ? Operator.AND_THEN : Operator.OR_ELSE)) {
@@ -77,9 +78,9 @@ final class Overwrites {
         : Optional.empty();
   }
 
-  private static Map<Integer, Term> find(Kernel kernel, Certain certain, Terms terms) {
+  private static Map<Integer, Term> find(Kernel kernel, CertainAccesses certain, Terms terms) {
     Map<Integer, Term> found = new TreeMap<>();
-    for (Certain.Access access : certain.accesses) {
+    for (CertainAccesses.Access access : certain.accesses) {
       Memory memory = access.memory();
       if (access.store() && kernel.isFlatBuffer(memory)) {
         Term length = terms.leaf(Expr.Host.of(Expr.Host.Kind.LENGTH, memory));
@@ -106,13 +107,14 @@ final class Overwrites {
   }
 
   /** The {@code w} of an index {@code y * w + x}. */
-  private static Optional<Expr> pitch(Certain certain, Expr index) {
+  private static Optional<Expr> pitch(CertainAccesses certain, Expr index) {
     return beside(certain, index, Operator.ADD, X)
         .flatMap(row -> beside(certain, row, Operator.MULTIPLY, Y))
         .filter(w -> w instanceof Expr.Host);
   }
 
-  private static Optional<Expr> beside(Certain certain, Expr value, Operator operator, Expr one) {
+  private static Optional<Expr> beside(
+      CertainAccesses certain, Expr value, Operator operator, Expr one) {
     if (!(value instanceof Expr.Binary binary) || binary.operator() != operator) {
       return Optional.empty();
     }

@@ -127,7 +127,7 @@ public final class Planner {
     List<Stmt> item = withoutChecks(after("loop versions", LoopVersions.apply(body, exclusive)));
     List<Stmt> whole =
         kernel.reducer() != null
-            ? new ReductionFrame(kernel, kernel.reducer()).first(item, Lanes.NONE)
+            ? new ReductionFrame(kernel, kernel.reducer()).first(item, MergedItems.NONE)
             : kernel.grouped() ? forCpus(zeros.apply(Tidy.tidy(item))) : inRange(item);
     return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
   }
@@ -147,18 +147,18 @@ public final class Planner {
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
-    Lanes lanes = Lanes.find(kernel, body);
-    if (!lanes.isEmpty()) {
+    MergedItems merged = MergedItems.find(kernel, body);
+    if (!merged.isEmpty()) {
       List<Stmt> item = withoutChecks(body);
       boolean reduces = kernel.reducer() != null;
       List<Stmt> whole =
           kernel.reducer() != null
-              ? new ReductionFrame(kernel, kernel.reducer()).first(item, lanes)
-              : RangeFrame.wide(item, lanes);
+              ? new ReductionFrame(kernel, kernel.reducer()).first(item, merged)
+              : RangeFrame.wide(item, merged);
       add(
           Entry.of("wide" + suffix, kernel, Tidy.tidy(after("framing", whole)), this::isExclusive),
-          both(conditions, lanes.conditions(terms)),
-          reduces ? 1 : Lanes.WIDTH);
+          both(conditions, merged.conditions(terms)),
+          reduces ? 1 : MergedItems.WIDTH);
     }
   }
 

@@ -101,13 +101,13 @@ final class RangeFrame {
   }
 
   /** Four elements to an item. The item after the last whole four takes the rest. */
-  static List<Stmt> wide(List<Stmt> item, Lanes lanes) {
+  static List<Stmt> wide(List<Stmt> item, MergedItems merged) {
     var out = new Emitter();
     List<Stmt> body = withoutReturns(item, value -> List.of());
     return out.statements(
         () -> {
           Expr count = Expr.Host.range(Expr.Host.Kind.SIZE, 0);
-          Expr width = Build.integer(Lanes.WIDTH);
+          Expr width = Build.integer(MergedItems.WIDTH);
           Expr chunk = out.name("chunk", new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0));
           Expr chunks = Build.plain(Operator.DIVIDE, count, width);
           Expr first = Build.plain(Operator.MULTIPLY, chunk, width);
@@ -120,7 +120,7 @@ final class RangeFrame {
           out.emit(
               new Stmt.If(
                   Build.binary(Operator.LESS, chunk, chunks),
-                  lanes.run(first, body),
+                  merged.run(first, body),
                   List.of(tail)));
         });
   }

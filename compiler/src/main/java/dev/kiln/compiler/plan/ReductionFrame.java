@@ -42,10 +42,10 @@ final class ReductionFrame {
     scratch = new Memory(-2, "scratch", reducer.type(), Memory.Space.LOCAL, -1, List.of());
   }
 
-  List<Stmt> first(List<Stmt> item, Lanes lanes) {
+  List<Stmt> first(List<Stmt> item, MergedItems merged) {
     List<Stmt> body = RangeFrame.withoutReturns(item, value -> List.of(add(value)));
     return stage(
-        Lanes.suit(kernel) ? byChunks(body, lanes) : byItems(body),
+        MergedItems.suit(kernel) ? byChunks(body, merged) : byItems(body),
         Build.store(
             partials, new Expr.Id(Expr.Id.Kind.GROUP_ID, 0), Build.load(scratch, Build.ZERO)));
   }
@@ -76,10 +76,10 @@ final class ReductionFrame {
     return new Stmt.Assign(total, reducer.combine(total.get(), value));
   }
 
-  private List<Stmt> byChunks(List<Stmt> body, Lanes lanes) {
+  private List<Stmt> byChunks(List<Stmt> body, MergedItems merged) {
     Expr count = Expr.Host.range(Expr.Host.Kind.SIZE, 0);
-    Expr origin = lanes.isEmpty() ? Expr.Host.range(Expr.Host.Kind.ORIGIN, 0) : Build.ZERO;
-    Expr width = Build.integer(Lanes.WIDTH);
+    Expr origin = merged.isEmpty() ? Expr.Host.range(Expr.Host.Kind.ORIGIN, 0) : Build.ZERO;
+    Expr width = Build.integer(MergedItems.WIDTH);
     Expr chunks = Build.plain(Operator.DIVIDE, count, width);
     var chunk = new Variable("chunk", Primitive.INT, true);
     Expr first = Build.offset(origin, Build.plain(Operator.MULTIPLY, chunk.get(), width));
@@ -89,7 +89,7 @@ final class ReductionFrame {
         RangeFrame.at(List.of(Build.offset(Build.offset(origin, whole), rest.get())), body);
     return Walk.concat(
         Build.count(
-            chunk, ITEM, chunks, ITEMS, lanes.isEmpty() ? 0 : UNROLL, lanes.run(first, body)),
+            chunk, ITEM, chunks, ITEMS, merged.isEmpty() ? 0 : UNROLL, merged.run(first, body)),
         Build.count(rest, ITEM, Build.plain(Operator.REMAINDER, count, width), ITEMS, 0, tail));
   }
 

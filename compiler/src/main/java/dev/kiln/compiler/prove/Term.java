@@ -41,7 +41,7 @@ public final class Term implements Stored {
   /** Only the prover asks for these, and it asks for those of the parts first. */
   private @Nullable Spans spans;
 
-  private record Spans(Span sure, Span likely, boolean fitsLong) {}
+  private record Spans(TermRange sure, TermRange likely, boolean fitsLong) {}
 
   public Term(Form form) {
     this.form = form;
@@ -57,12 +57,12 @@ public final class Term implements Stored {
   }
 
   /** Where it always is. */
-  Span sure() {
+  TermRange sure() {
     return spans().sure();
   }
 
   /** Where it is in an ordinary launch. */
-  Span likely() {
+  TermRange likely() {
     return spans().likely();
   }
 
@@ -77,16 +77,16 @@ public final class Term implements Stored {
     } else if (form instanceof Pair pair) {
       Spans a = pair.left().spans();
       Spans b = pair.right().spans();
-      Span sure = a.sure().apply(pair.operation(), b.sure());
+      TermRange sure = a.sure().apply(pair.operation(), b.sure());
       spans =
           new Spans(
               sure,
               a.likely().apply(pair.operation(), b.likely()),
               sure.fitsLong() && a.fitsLong() && b.fitsLong());
     } else if (form instanceof Leaf leaf) {
-      spans = new Spans(Span.sure(leaf.value()), Span.likely(leaf.value()), true);
+      spans = new Spans(TermRange.sure(leaf.value()), TermRange.likely(leaf.value()), true);
     } else {
-      var only = new Span(((Fixed) form).value(), ((Fixed) form).value());
+      var only = new TermRange(((Fixed) form).value(), ((Fixed) form).value());
       spans = new Spans(only, only, only.fitsLong());
     }
     return spans;

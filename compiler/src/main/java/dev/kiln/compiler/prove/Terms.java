@@ -96,7 +96,7 @@ public final class Terms {
     Term term = known.get(form);
     if (term == null) {
       var fresh = new Term(form);
-      Span sure = fresh.sure();
+      TermRange sure = fresh.sure();
       term = sure.low().equals(sure.high()) ? of(sure.low()) : fresh;
       known.put(form, term);
     }

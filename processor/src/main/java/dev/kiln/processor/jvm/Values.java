@@ -21,7 +21,7 @@ final class Values implements Expr.Visitor<Optional<List<Code.Slot>>> {
   private static final Optional<List<Code.Slot>> ON_STACK = Optional.empty();
 
   final Code code;
-  final Faults faults;
+  final FaultStubs faults;
   final Elements elements;
   private final Operators operators;
   private final Helpers helpers;
@@ -29,7 +29,7 @@ final class Values implements Expr.Visitor<Optional<List<Code.Slot>>> {
   Values(Code code, Helpers helpers) {
     this.code = code;
     this.helpers = helpers;
-    faults = new Faults(code);
+    faults = new FaultStubs(code);
     elements = new Elements(this, helpers.fields);
     operators = new Operators(this);
   }

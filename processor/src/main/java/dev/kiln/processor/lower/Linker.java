@@ -33,7 +33,7 @@ import javax.lang.model.element.ExecutableElement;
 
 /** Lowers the kernels of one class, which share their helper functions. */
 public final class Linker {
-  final Program program;
+  final CallableCode program;
   final String unit;
   private final Map<MethodRef, Optional<Pure>> helpers = new HashMap<>();
   private final Map<Helper, Set<Variable>> functions = new HashMap<>();
@@ -54,7 +54,7 @@ public final class Linker {
   record Pure(Helper helper, KernelScope scope, Set<Variable> dereferenced) {}
 
   /** The unit is the top-level class of the kernels. */
-  public Linker(Program program, String unit) {
+  public Linker(CallableCode program, String unit) {
     this.program = program;
     this.unit = unit;
   }

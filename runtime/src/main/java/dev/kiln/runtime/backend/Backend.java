@@ -15,7 +15,10 @@ public interface Backend {
     return Set.of();
   }
 
-  /** Whether kernels work on Java arrays in place, so that {@link #mirror} makes no second copy. */
+  /**
+   * Whether kernels work on Java arrays in place, so that {@link #allocateFor} makes no second
+   * copy.
+   */
   boolean sharesHostMemory();
 
   /** Whether it does all work in Java, during the call that starts it. */
@@ -30,12 +33,12 @@ public interface Backend {
   Storage allocateShared(ElementType type, int length);
 
   /** Memory that stands for these Java arrays, end to end. The caller still copies them. */
-  Storage mirror(ElementType type, List<Object> leaves);
+  Storage allocateFor(ElementType type, List<Object> leaves);
 
   /** Zeroed host memory that is fast to copy, in native order. */
   ByteBuffer allocatePinned(int bytes);
 
-  /** Host memory of at least that size for the copies of a lane, with any contents. */
+  /** Host memory of at least that size for the copies of a queue, with any contents. */
   ByteBuffer takeChunk(int bytes);
 
   /** Takes a chunk back, when no copy uses it any more. */
@@ -46,10 +49,10 @@ public interface Backend {
     return false;
   }
 
-  Lane newLane(boolean profiling);
+  BackendQueue newQueue(boolean profiling);
 
-  /** The lane for copies of Java arrays that should not wait behind kernels. */
-  Lane copyLane();
+  /** The queue for copies of Java arrays that should not wait behind kernels. */
+  BackendQueue copyQueue();
 
   Images images();
 

@@ -47,10 +47,10 @@ public interface Command {
   /** After {@link #await}, the kernel's fault. Asking frees what the command held. */
   @Nullable Fault fault();
 
-  /** After {@link #await}, its times, if its lane profiles. */
+  /** After {@link #await}, its times, if its queue profiles. */
   Event.Times times();
 
-  /** This command, timed from an earlier one of its lane that is part of the same work. */
+  /** This command, timed from an earlier one of its queue that is part of the same work. */
   Command since(Command first);
 
   /** The times of work that took several commands. */

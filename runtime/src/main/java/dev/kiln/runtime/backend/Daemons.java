@@ -1,6 +1,6 @@
 package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.Objects;
@@ -84,7 +84,7 @@ public final class Daemons {
           Stream.of(thrown, new Throwable())
               .flatMap(part -> Stream.of(part.getStackTrace()))
               .toArray(StackTraceElement[]::new));
-      throw Access.rethrow(thrown);
+      throw PrivateAccess.rethrow(thrown);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

@@ -10,11 +10,16 @@ public interface Images {
   Storage allocate(Image2D.Format format, int width, int height);
 
   /** Starts to set a new image to zeros. */
-  Command clear(Lane lane, Storage image);
+  Command clear(BackendQueue queue, Storage image);
 
   /** Starts a copy of a whole image, to or from the elements of an array from a position on. */
   Command copy(
-      Lane lane, Storage image, Storage array, int position, boolean toImage, List<Command> after);
+      BackendQueue queue,
+      Storage image,
+      Storage array,
+      int position,
+      boolean toImage,
+      List<Command> after);
 
   /** The Java array that is the image, if kernels run in Java. */
   Optional<Object> inJava(Storage image);

@@ -36,7 +36,7 @@ public interface Launch extends KernelBuild {
   Body body();
 
   /** Where it runs. */
-  Lane lane();
+  BackendQueue queue();
 
   /** Whether the caller waits at once, so that the back end may do less bookkeeping. */
   boolean isBlocking();

@@ -55,7 +55,7 @@ public interface OpenClC {
     void release();
   }
 
-  /** The handles that work on a lane needs. */
+  /** The handles that work on a queue needs. */
   record Handles(long platform, long context, long queue) {}
 
   /** Builds text that is {@linkplain dev.kiln.compiler.source.SourceText clean}. */
@@ -70,7 +70,7 @@ public interface OpenClC {
   /** The {@code cl_device_id}. */
   long device();
 
-  Handles handles(Lane lane);
+  Handles handles(BackendQueue backendQueue);
 
   /** The {@code cl_mem} of an array or an image. */
   long handle(Storage storage);

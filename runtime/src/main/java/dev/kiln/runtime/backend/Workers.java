@@ -1,6 +1,6 @@
 package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -44,7 +44,7 @@ public final class Workers {
     batch.await();
     Throwable thrown = batch.failure.get();
     if (thrown != null) {
-      throw Access.rethrow(thrown);
+      throw PrivateAccess.rethrow(thrown);
     }
   }
 

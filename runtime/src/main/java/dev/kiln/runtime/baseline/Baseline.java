@@ -1,6 +1,6 @@
 package dev.kiln.runtime.baseline;
 
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.layout.Run;
 import java.util.List;
 
@@ -21,7 +21,7 @@ public interface Baseline {
   }
 
   /** Copies to the device, and remembers what it sent. */
-  void upload(Lane lane, List<Run> runs);
+  void upload(BackendQueue queue, List<Run> runs);
 
   /**
    * Copies back the elements that the device has changed and the host has not.
@@ -30,7 +30,7 @@ public interface Baseline {
    *     value may be stored too
    * @return as {@link #hostWrites} does
    */
-  List<Run.Piece> download(Lane lane, List<Run> runs, Purpose purpose, boolean filled);
+  List<Run.Piece> download(BackendQueue queue, List<Run> runs, Purpose purpose, boolean filled);
 
   /** Single elements that the host has changed, at least one for each array that has any. */
   List<Run.Piece> hostWrites(List<Run> runs);

@@ -37,7 +37,7 @@ public final class Baselines {
     Storage room = room(storage, bytes);
     var snapshot =
         new Snapshot(
-            backend.copyLane(),
+            backend.copyQueue(),
             storage,
             room,
             gone -> bytesOnDevice.addAndGet(-onDevice.remove(gone)));

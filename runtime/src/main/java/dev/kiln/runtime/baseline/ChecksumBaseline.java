@@ -1,7 +1,7 @@
 package dev.kiln.runtime.baseline;
 
-import dev.kiln.runtime.backend.CopyCrew;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
+import dev.kiln.runtime.backend.CopyThreads;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
@@ -47,7 +47,7 @@ final class ChecksumBaseline implements Baseline {
   }
 
   @Override
-  public void upload(Lane lane, List<Run> runs) {
+  public void upload(BackendQueue queue, List<Run> runs) {
     Run.Mover pack =
         (block, bytes) -> {
           type.put(block.array(), block.index(), block.length(), bytes, 0);
@@ -55,23 +55,24 @@ final class ChecksumBaseline implements Baseline {
         };
     synchronized (snapshot) {
       for (Run run : runs) {
-        lane.write(storage, run.movedBy(pack));
-        snapshot.take(lane, storage, run);
+        queue.write(storage, run.movedBy(pack));
+        snapshot.take(queue, storage, run);
       }
     }
   }
 
   @Override
-  public List<Run.Piece> download(Lane lane, List<Run> runs, Purpose purpose, boolean filled) {
+  public List<Run.Piece> download(
+      BackendQueue queue, List<Run> runs, Purpose purpose, boolean filled) {
     var hostWrites = new ConcurrentLinkedQueue<Run.Piece>();
     Run.Mover unpack = (block, bytes) -> merge(block, bytes, purpose, filled, hostWrites);
     synchronized (snapshot) {
       for (Run run : runs) {
         try {
-          lane.read(storage, run.movedBy(unpack));
+          queue.read(storage, run.movedBy(unpack));
         } finally {
           if (purpose == Purpose.PULL) {
-            snapshot.take(lane, storage, run);
+            snapshot.take(queue, storage, run);
           }
         }
       }
@@ -84,9 +85,9 @@ final class ChecksumBaseline implements Baseline {
     List<Run.Piece> blocks = blocks(runs.stream().flatMap(run -> run.pieces().stream()).toList());
     var found = new ConcurrentLinkedQueue<Run.Piece>();
     synchronized (snapshot) {
-      CopyCrew.run(
+      CopyThreads.run(
           blocks.size(),
-          CopyCrew.threadsFor(Run.bytes(runs, type), true),
+          CopyThreads.threadsFor(Run.bytes(runs, type), true),
           i -> {
             Run.Piece block = blocks.get(i);
             if (!isUnchanged(block, packed(block))) {

@@ -1,6 +1,6 @@
 package dev.kiln.runtime.baseline;
 
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
@@ -20,21 +20,21 @@ final class HeapBaseline implements Baseline {
   }
 
   @Override
-  public synchronized void upload(Lane lane, List<Run> runs) {
+  public synchronized void upload(BackendQueue queue, List<Run> runs) {
     for (Run run : runs) {
       // Another thread may change the arrays meanwhile, so it is the copy that is sent.
       run.pieces().forEach(this::adopt);
-      lane.write(storage, Run.of(new Run.Piece(values, run.from(), run.count(), run.from())));
+      queue.write(storage, Run.of(new Run.Piece(values, run.from(), run.count(), run.from())));
     }
   }
 
   @Override
   public synchronized List<Run.Piece> download(
-      Lane lane, List<Run> runs, Purpose purpose, boolean filled) {
+      BackendQueue queue, List<Run> runs, Purpose purpose, boolean filled) {
     List<Run.Piece> hostWrites = purpose == Purpose.LAUNCH ? List.of() : hostWrites(runs);
     for (Run run : runs) {
       if (filled && hostWrites.isEmpty() && purpose == Purpose.LEAVE) {
-        lane.read(storage, run);
+        queue.read(storage, run);
         continue;
       }
       Object now = Array.newInstance(storage.type().javaType(), run.count());
@@ -42,7 +42,7 @@ final class HeapBaseline implements Baseline {
         // A record whose bytes have not changed then keeps its object.
         System.arraycopy(values, run.from(), now, 0, run.count());
       }
-      lane.read(storage, Run.of(new Run.Piece(now, run.from())));
+      queue.read(storage, Run.of(new Run.Piece(now, run.from())));
       for (Run.Piece piece : run.pieces()) {
         int at = piece.position() - run.from();
         Differences.merge(piece, values, piece.position(), now, at);

@@ -1,8 +1,8 @@
 package dev.kiln.runtime.baseline;
 
 import dev.kiln.DeviceMemoryException;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
@@ -22,7 +22,7 @@ final class Snapshot {
   /** Elements. A buffer holds less than 2 GiB. */
   private static final int PAGE = 1 << 24;
 
-  private final Lane lane;
+  private final BackendQueue queue;
   private final ElementType type;
   private final int count;
   private final Consumer<Snapshot> whenOffDevice;
@@ -31,16 +31,19 @@ final class Snapshot {
   private Command taken = Command.Done.NOTHING;
 
   Snapshot(
-      Lane lane, Storage original, @Nullable Storage onDevice, Consumer<Snapshot> whenOffDevice) {
-    this.lane = lane;
+      BackendQueue queue,
+      Storage original,
+      @Nullable Storage onDevice,
+      Consumer<Snapshot> whenOffDevice) {
+    this.queue = queue;
     this.onDevice = onDevice;
     this.whenOffDevice = whenOffDevice;
     type = original.type();
     count = original.count();
   }
 
-  /** Copies some elements as they are after a lane's commands so far. */
-  void take(Lane own, Storage source, Run run) {
+  /** Copies some elements as they are after a queue's commands so far. */
+  void take(BackendQueue own, Storage source, Run run) {
     if (onDevice != null) {
       try {
         taken = own.copy(source, run.from(), onDevice, run.from(), run.count(), List.of());
@@ -55,7 +58,7 @@ final class Snapshot {
 
   void read(Run.Piece target) {
     if (onDevice != null) {
-      lane.read(onDevice, Run.of(target));
+      queue.read(onDevice, Run.of(target));
     } else {
       onPages(
           target, (part, bytes) -> type.get(bytes, 0, part.array(), part.index(), part.length()));
@@ -65,7 +68,7 @@ final class Snapshot {
   void write(Run.Piece source) {
     Storage target = onDevice;
     if (target != null) {
-      lane.complete(() -> lane.write(target, Run.of(source)));
+      queue.complete(() -> queue.write(target, Run.of(source)));
     } else {
       onPages(
           source, (part, bytes) -> type.put(part.array(), part.index(), part.length(), bytes, 0));
@@ -75,7 +78,7 @@ final class Snapshot {
   synchronized void moveToHost() {
     if (onDevice != null) {
       taken.await();
-      fetch(lane, onDevice, 0, count);
+      fetch(queue, onDevice, 0, count);
       leaveDevice();
     }
   }
@@ -93,7 +96,7 @@ final class Snapshot {
     }
   }
 
-  private void fetch(Lane own, Storage source, int position, int length) {
+  private void fetch(BackendQueue own, Storage source, int position, int length) {
     for (long at = (long) pages.size() * PAGE; at < count; at += PAGE) {
       pages.add(ByteBuffer.allocateDirect((int) Math.min(PAGE, count - at) * type.size()));
     }

@@ -39,7 +39,7 @@ public final class CheckBackend extends JtpBackend {
   }
 
   @Override
-  public Storage mirror(ElementType type, List<Object> leaves) {
+  public Storage allocateFor(ElementType type, List<Object> leaves) {
     int[] lengths = leaves.stream().mapToInt(Array::getLength).toArray();
     return allocate(type, lengths);
   }

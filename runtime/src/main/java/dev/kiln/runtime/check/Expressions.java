@@ -17,7 +17,7 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.check.MemoryAccess.Kind;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.layout.Scalars;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
@@ -287,7 +287,7 @@ final class Expressions implements Expr.Visitor<int[]> {
           } catch (ArithmeticException | IllegalArgumentException e) {
             throw site == null ? e : in.fault(site, 0, 0);
           } catch (Throwable e) {
-            throw Access.rethrow(e);
+            throw PrivateAccess.rethrow(e);
           }
         });
     return builtin.narrowed() ? convert(Primitive.DOUBLE, type(call), result[0]) : result;

@@ -13,8 +13,8 @@ import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.KeptScope;
-import dev.kiln.runtime.memory.Memory;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.Tables;
 import dev.kiln.runtime.order.Scheduler;
@@ -30,7 +30,7 @@ public final class KilnDevice implements Device {
   private final ThreadLocal<Event> lastLaunch = new ThreadLocal<>();
 
   private final Capabilities capabilities;
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final Residency residency;
   private final Tables tables;
   private final boolean alwaysChecks = Settings.flag("kiln.checked", false);
@@ -38,7 +38,8 @@ public final class KilnDevice implements Device {
 
   KilnDevice(Backend backend) {
     capabilities = backend.capabilities();
-    memory = new Memory(this, backend, new Scheduler(capabilities.name(), backend.runsInJava()));
+    memory =
+        new DeviceMemory(this, backend, new Scheduler(capabilities.name(), backend.runsInJava()));
     residency = new Residency(memory);
     tables = new Tables(memory);
   }
@@ -51,7 +52,7 @@ public final class KilnDevice implements Device {
     throw new IllegalArgumentException(device + " is not a device of Kiln's");
   }
 
-  public Memory memory() {
+  public DeviceMemory memory() {
     return memory;
   }
 
@@ -190,12 +191,12 @@ public final class KilnDevice implements Device {
 
   @Override
   public <A> DeviceArray<A> allocate(Class<A> arrayType, int... lengths) {
-    return ArrayHandle.blank(memory, queue().line(), arrayType, lengths.clone());
+    return ArrayHandle.blank(memory, queue().scheduled(), arrayType, lengths.clone());
   }
 
   @Override
   public <A> DeviceArray<A> allocateShared(Class<A> arrayType, int length) {
-    return ArrayHandle.shared(memory, queue().line(), arrayType, length);
+    return ArrayHandle.shared(memory, queue().scheduled(), arrayType, length);
   }
 
   @Override

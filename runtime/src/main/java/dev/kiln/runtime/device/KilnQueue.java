@@ -5,19 +5,19 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Range;
 import dev.kiln.Region;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Buffers;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
+import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.Fill;
-import dev.kiln.runtime.memory.Memory;
 import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Copy;
-import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import java.lang.ref.Cleaner;
@@ -34,14 +34,14 @@ import org.jspecify.annotations.Nullable;
 /** The implementation of {@link CommandQueue}. */
 public final class KilnQueue implements CommandQueue {
   /**
-   * The in-order lines among which an out-of-order queue deals its work. Independent work overlaps
+   * The in-order queues among which an out-of-order queue deals its work. Independent work overlaps
    * on any driver that way, and commands still need no event each.
    */
-  private static final int UNORDERED_LINES = 4;
+  private static final int UNORDERED_QUEUES = 4;
 
   private final KilnDevice device;
   private final Scheduler scheduler;
-  private final List<Line> lines;
+  private final List<ScheduledQueue> queues;
   private final AtomicInteger turn = new AtomicInteger();
 
   /** Null for the device's own queue, which is never closed. */
@@ -54,15 +54,18 @@ public final class KilnQueue implements CommandQueue {
     scheduler = device.memory().scheduler();
     boolean profiling = options.contains(Option.PROFILING) || scheduler.profiler().needsTimes();
     boolean ordered = !options.contains(Option.OUT_OF_ORDER);
-    List<Line> own =
+    List<ScheduledQueue> own =
         Stream.generate(
-                () -> new Line(device.memory().backend().newLane(profiling), profiling, ordered))
-            .limit(ordered ? 1 : UNORDERED_LINES)
+                () ->
+                    new ScheduledQueue(
+                        device.memory().backend().newQueue(profiling), profiling, ordered))
+            .limit(ordered ? 1 : UNORDERED_QUEUES)
             .toList();
-    lines = own;
+    queues = own;
     ownership =
         closeable
-            ? Settings.CLEANER.register(this, () -> own.forEach(line -> line.lane().release()))
+            ? Settings.CLEANER.register(
+                this, () -> own.forEach(scheduled -> scheduled.backend().release()))
             : null;
   }
 
@@ -75,9 +78,10 @@ public final class KilnQueue implements CommandQueue {
   }
 
   /** Where the next operation goes. Ask once for each, since the answer can change. */
-  public Line line() {
+  public ScheduledQueue scheduled() {
     checkOpen();
-    return lines.get(lines.size() == 1 ? 0 : Math.floorMod(turn.getAndIncrement(), lines.size()));
+    return queues.get(
+        queues.size() == 1 ? 0 : Math.floorMod(turn.getAndIncrement(), queues.size()));
   }
 
   @Override
@@ -99,7 +103,7 @@ public final class KilnQueue implements CommandQueue {
           target,
           "The target",
           view -> {
-            Memory.copied(view.allocation(), view.pieces(source, "source"));
+            DeviceMemory.copied(view.allocation(), view.pieces(source, "source"));
             return copy;
           });
     }
@@ -119,12 +123,13 @@ public final class KilnQueue implements CommandQueue {
         source,
         "The source",
         view -> {
-          Line line = line();
+          ScheduledQueue scheduled = scheduled();
           Work work =
               device
                   .memory()
-                  .downloading(line.lane(), view.allocation(), view.pieces(target, "target"));
-          return scheduler.start(line, List.of(view.use(Use.Mode.READ)), work, after);
+                  .downloading(
+                      scheduled.backend(), view.allocation(), view.pieces(target, "target"));
+          return scheduler.start(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
         });
   }
 
@@ -138,9 +143,9 @@ public final class KilnQueue implements CommandQueue {
         source,
         target,
         (from, to) -> {
-          Line line = line();
-          var copy = new DeviceCopy(line.lane(), from, to);
-          return scheduler.start(line, copy.uses(), copy, after);
+          ScheduledQueue scheduled = scheduled();
+          var copy = new DeviceCopy(scheduled.backend(), from, to);
+          return scheduler.start(scheduled, copy.uses(), copy, after);
         });
   }
 
@@ -149,7 +154,7 @@ public final class KilnQueue implements CommandQueue {
       DeviceArray<A> source, Region from, DeviceArray<A> target, Region to, Event... after) {
     var regions = new Regions(device.memory(), from, to);
     if (source.device().equals(device)) {
-      return using(source, target, (in, out) -> regions.copy(line(), in, out, after));
+      return using(source, target, (in, out) -> regions.copy(scheduled(), in, out, after));
     }
     Range size = from.range();
     Region packed = Region.of(size.size(0), size.size(1), size.size(2));
@@ -168,22 +173,22 @@ public final class KilnQueue implements CommandQueue {
         target,
         "The target",
         view -> {
-          Line line = line();
-          Fill fill = Fill.of(line.lane(), view, value);
-          return scheduler.start(line, fill.uses(), fill, after);
+          ScheduledQueue scheduled = scheduled();
+          Fill fill = Fill.of(scheduled.backend(), view, value);
+          return scheduler.start(scheduled, fill.uses(), fill, after);
         });
   }
 
   @Override
   public Event barrier(Event... after) {
     checkOpen();
-    return scheduler.barrier(lines, after);
+    return scheduler.barrier(queues, after);
   }
 
   @Override
   public void finish() {
     if (!closed) {
-      scheduler.finish(lines);
+      scheduler.finish(queues);
     }
   }
 
@@ -223,21 +228,21 @@ public final class KilnQueue implements CommandQueue {
 
   private Event copy(ByteBuffer buffer, View view, boolean upload, Event[] after) {
     ByteBuffer host = window(buffer, view);
-    Line line = line();
-    Lane lane = line.lane();
+    ScheduledQueue scheduled = scheduled();
+    BackendQueue backendQueue = scheduled.backend();
     int start = view.placement().start();
     Work work =
         earlier -> {
           if (host.capacity() == 0) {
-            return lane.marker(earlier);
+            return backendQueue.marker(earlier);
           }
           return upload
-              ? lane.write(host, view.storage(), start, earlier)
-              : lane.read(view.storage(), start, host, earlier);
+              ? backendQueue.write(host, view.storage(), start, earlier)
+              : backendQueue.read(view.storage(), start, host, earlier);
         };
     List<Use> uses = List.of(view.use(upload ? Use.Mode.OVERWRITE : Use.Mode.READ));
     return scheduler.start(
-        line, uses, new Copy(upload ? "upload" : "download", host.capacity(), work), after);
+        scheduled, uses, new Copy(upload ? "upload" : "download", host.capacity(), work), after);
   }
 
   /** The part of a buffer that matches an array. */

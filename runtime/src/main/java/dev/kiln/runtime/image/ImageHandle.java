@@ -8,8 +8,8 @@ import dev.kiln.Image2D;
 import dev.kiln.Sampler;
 import dev.kiln.math.Float4;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Images;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.device.KilnQueue;
@@ -18,12 +18,12 @@ import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
-import dev.kiln.runtime.memory.Memory;
-import dev.kiln.runtime.memory.Ownership;
+import dev.kiln.runtime.memory.DeviceMemory;
+import dev.kiln.runtime.memory.MemoryOwner;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
-import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.pixel.Pixels;
 import java.lang.reflect.Array;
@@ -37,15 +37,15 @@ public final class ImageHandle implements Image2D {
   /** With this limit, no coordinate that a kernel can sample overflows an int in any driver. */
   private static final int LONGEST_SIDE = 32_768;
 
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final View view;
   private final Format format;
   private final int width;
   private final int height;
   private final @Nullable Pixels pixels;
-  private final Ownership ownership;
+  private final MemoryOwner ownership;
 
-  private ImageHandle(Memory memory, Format format, int width, int height) {
+  private ImageHandle(DeviceMemory memory, Format format, int width, int height) {
     this.memory = memory;
     this.format = format;
     this.width = width;
@@ -58,7 +58,7 @@ public final class ImageHandle implements Image2D {
             count,
             () -> images.allocate(format, width, height));
     view = new View(allocation, new Placement(Shape.of(format.arrayType(), new int[] {count}), 0));
-    ownership = new Ownership(memory, allocation);
+    ownership = new MemoryOwner(memory, allocation);
     pixels =
         images
             .inJava(view.storage())
@@ -77,18 +77,18 @@ public final class ImageHandle implements Image2D {
               .formatted(LONGEST_SIDE, width, height, format));
     }
     KilnQueue queue = KilnQueue.of(device.queue());
-    Memory memory = queue.device().memory();
-    Line line = queue.line();
+    DeviceMemory memory = queue.device().memory();
+    ScheduledQueue scheduled = queue.scheduled();
     var image = new ImageHandle(memory, format, width, height);
     image.ownership.clear(
-        line,
+        scheduled,
         image.view,
-        after -> memory.backend().images().clear(line.lane(), image.view.storage()));
+        after -> memory.backend().images().clear(scheduled.backend(), image.view.storage()));
     return image;
   }
 
   /** The memory of a user's image, which the caller must release. Errors call it by the name. */
-  public static View acquire(Memory memory, @Nullable Object image, String name) {
+  public static View acquire(DeviceMemory memory, @Nullable Object image, String name) {
     if (!(Objects.requireNonNull(image, () -> name + " is null") instanceof ImageHandle handle)) {
       throw new IllegalArgumentException(name + " is not an image of Kiln's");
     }
@@ -100,8 +100,8 @@ public final class ImageHandle implements Image2D {
   public static Event copy(
       CommandQueue queue, Image2D image, DeviceArray<?> array, boolean toImage, Event... after) {
     KilnQueue own = KilnQueue.of(queue);
-    Memory memory = own.device().memory();
-    Line line = own.line();
+    DeviceMemory memory = own.device().memory();
+    ScheduledQueue scheduled = own.scheduled();
     View pixels = acquire(memory, image, "The image");
     try {
       View elements = ArrayHandle.acquire(memory, array, "The device array");
@@ -120,13 +120,13 @@ public final class ImageHandle implements Image2D {
                 pixels.bytes(),
                 earlier ->
                     images.copy(
-                        line.lane(),
+                        scheduled.backend(),
                         pixels.storage(),
                         elements.storage(),
                         start,
                         toImage,
                         earlier));
-        return memory.scheduler().start(line, uses, work, after);
+        return memory.scheduler().start(scheduled, uses, work, after);
       } finally {
         elements.allocation().release();
       }
@@ -198,16 +198,16 @@ public final class ImageHandle implements Image2D {
     try {
       Allocation buffer =
           memory.obtain(
-              image.type(), image.count(), () -> backend.mirror(image.type(), List.of(array)));
+              image.type(), image.count(), () -> backend.allocateFor(image.type(), List.of(array)));
       Run run = Run.join(List.of(new Run.Piece(array, 0))).get(0);
-      Consumer<Lane> copy =
-          lane -> {
+      Consumer<BackendQueue> copy =
+          backendQueue -> {
             if (toImage) {
-              lane.write(buffer.storage(), run);
+              backendQueue.write(buffer.storage(), run);
             }
-            backend.images().copy(lane, image, buffer.storage(), 0, toImage, List.of());
+            backend.images().copy(backendQueue, image, buffer.storage(), 0, toImage, List.of());
             if (!toImage) {
-              lane.read(buffer.storage(), run);
+              backendQueue.read(buffer.storage(), run);
             }
           };
       try {

@@ -5,10 +5,10 @@ import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.Platform;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Capabilities;
-import dev.kiln.runtime.backend.Driver;
 import dev.kiln.runtime.backend.Images;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.KilnPlatform;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
@@ -28,10 +28,11 @@ public class JtpBackend implements Backend {
   static final int MAX_GROUP = 1024;
 
   private static final Platform JAVA =
-      new Driver("Java", System.getProperty("java.vendor"), "Java " + Runtime.version(), List.of());
+      new KilnPlatform(
+          "Java", System.getProperty("java.vendor"), "Java " + Runtime.version(), List.of());
 
   private final long heap = Runtime.getRuntime().maxMemory();
-  private final Lane lane = new JtpLane();
+  private final BackendQueue queue = new JtpQueue();
   private final Capabilities capabilities;
 
   public JtpBackend() {
@@ -99,7 +100,7 @@ public class JtpBackend implements Backend {
   }
 
   @Override
-  public Storage mirror(ElementType type, List<Object> leaves) {
+  public Storage allocateFor(ElementType type, List<Object> leaves) {
     return new JtpStorage(type, leaves, true);
   }
 
@@ -117,13 +118,13 @@ public class JtpBackend implements Backend {
   public void giveBack(ByteBuffer chunk) {}
 
   @Override
-  public Lane newLane(boolean profiling) {
-    return lane;
+  public BackendQueue newQueue(boolean profiling) {
+    return queue;
   }
 
   @Override
-  public Lane copyLane() {
-    return lane;
+  public BackendQueue copyQueue() {
+    return queue;
   }
 
   @Override

@@ -2,9 +2,9 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.Image2D;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Images;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import java.util.List;
@@ -19,16 +19,21 @@ record JtpImages(Backend backend) implements Images {
   }
 
   @Override
-  public Command clear(Lane lane, Storage image) {
+  public Command clear(BackendQueue queue, Storage image) {
     return Command.Done.NOTHING; // New Java arrays are clear.
   }
 
   @Override
   public Command copy(
-      Lane lane, Storage image, Storage array, int position, boolean toImage, List<Command> after) {
+      BackendQueue queue,
+      Storage image,
+      Storage array,
+      int position,
+      boolean toImage,
+      List<Command> after) {
     return toImage
-        ? lane.copy(array, position, image, 0, image.count(), after)
-        : lane.copy(image, 0, array, position, image.count(), after);
+        ? queue.copy(array, position, image, 0, image.count(), after)
+        : queue.copy(image, 0, array, position, image.count(), after);
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Workers;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
@@ -74,7 +74,7 @@ final class SplitLoops {
       group.open(launch, arguments);
       return group;
     } catch (Throwable e) {
-      throw Access.rethrow(e);
+      throw PrivateAccess.rethrow(e);
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Launch;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -58,7 +58,7 @@ final class ThreadPerItem {
     running.arriveAndAwaitAdvance();
     Throwable thrown = failure.get();
     if (thrown != null) {
-      throw Access.rethrow(thrown);
+      throw PrivateAccess.rethrow(thrown);
     }
   }
 

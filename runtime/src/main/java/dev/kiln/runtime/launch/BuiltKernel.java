@@ -19,13 +19,13 @@ public final class BuiltKernel {
   private final Launch.Body body;
 
   /**
-   * For arguments of types that fit its {@linkplain Slot slots}.
+   * For arguments of types that fit its {@linkplain SourceParameter slots}.
    *
    * @param name what errors call it
    * @param names what they call its arguments
    */
   public BuiltKernel(String name, OpenClC.Entry entry, List<String> names, List<Class<?>> types) {
-    List<Slot> slots = Slot.of(name, entry);
+    List<SourceParameter> slots = SourceParameter.of(name, entry);
     List<Input> inputs = new ArrayList<>();
     Map<String, Class<?>> classes = new HashMap<>();
     for (int i = 0; i < slots.size(); i++) {

@@ -12,8 +12,8 @@ import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
-import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.spi.Kernels;
 import dev.kiln.spi.Loop;
 import java.lang.invoke.MethodHandles;
@@ -51,7 +51,7 @@ public final class CompiledClass implements Kernels {
     this.owner = owner;
     this.stem = stem;
     this.fingerprint = fingerprint;
-    Access.grant(lookup);
+    PrivateAccess.grant(lookup);
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -218,7 +218,7 @@ final class Faults {
     List<Class<?>> types = parameter == void.class ? List.of() : List.of(parameter);
     try {
       var signature = MethodType.methodType(void.class, types);
-      var constructor = Access.find(type, "<init>", l -> l.findConstructor(type, signature));
+      var constructor = PrivateAccess.find(type, "<init>", l -> l.findConstructor(type, signature));
       return (Throwable) (types.isEmpty() ? constructor.invoke() : constructor.invoke(message));
     } catch (Throwable unsuitable) {
       return null; // The callers report the fault in another way.

@@ -26,8 +26,10 @@ import org.jspecify.annotations.Nullable;
  * same memory. It copies nothing, and holds what it found until it is closed.
  */
 final class LaunchArrays implements AutoCloseable {
-  /** A Java array that lies in a mirror. Its slot is its input, or one more for a result. */
-  record Copied(int slot, HostArray host, Mirror mirror) {}
+  /**
+   * A Java array that lies in a temporary copy. Its slot is its input, or one more for a result.
+   */
+  record Copied(int slot, HostArray host, TemporaryCopy temporary) {}
 
   private record Member(int slot, HostArray host) {}
 
@@ -35,7 +37,7 @@ final class LaunchArrays implements AutoCloseable {
   private record Group(List<Member> members, Packing packing) {}
 
   // Most launches that are short enough for it to matter have none of either.
-  List<Mirror> mirrors = List.of();
+  List<TemporaryCopy> temporaries = List.of();
   List<Copied> copied = List.of();
 
   private final KilnDevice device;
@@ -86,7 +88,7 @@ final class LaunchArrays implements AutoCloseable {
       var member = new Member(slot, HostArray.of(array, label));
       var packing = new Packing();
       packing.add(member.host().leaves());
-      mirror(new Group(List.of(member), packing), Map.of());
+      copyTemporarily(new Group(List.of(member), packing), Map.of());
       return;
     }
     View view = deviceArray(array, type, label);
@@ -120,7 +122,7 @@ final class LaunchArrays implements AutoCloseable {
 
   @Override
   public void close() {
-    mirrors.forEach(Mirror::close);
+    temporaries.forEach(TemporaryCopy::close);
     held.forEach(Allocation::release);
   }
 
@@ -129,7 +131,7 @@ final class LaunchArrays implements AutoCloseable {
     var noted = new ArrayList<Runnable>();
     for (Copied array : copied) {
       LinkedInput input = inputs[array.slot()];
-      for (Object leaf : array.mirror().hostLeaves(array.host())) {
+      for (Object leaf : array.temporary().hostLeaves(array.host())) {
         int length = Array.getLength(leaf);
         Object copy = Array.newInstance(leaf.getClass().componentType(), length);
         System.arraycopy(leaf, 0, copy, 0, length);
@@ -226,34 +228,34 @@ final class LaunchArrays implements AutoCloseable {
         && device.tables().suits(values[slot])) {
       views[slot] = hold(device.tables().acquire(input, values[slot]));
     } else {
-      mirror(group, resident);
+      copyTemporarily(group, resident);
     }
   }
 
-  private void mirror(Group group, Map<Object, View> resident) {
+  private void copyTemporarily(Group group, Map<Object, View> resident) {
     ElementType type = ElementType.of(group.members().get(0).host().shape().type());
-    Allocation allocation = device.memory().mirror(type, group.packing());
+    Allocation allocation = device.memory().allocateFor(type, group.packing());
     held.add(allocation);
-    var mirror =
-        new Mirror(
+    var temporary =
+        new TemporaryCopy(
             allocation, group.packing(), resident, device.memory().backend().sharesHostMemory());
-    if (mirrors.isEmpty()) {
-      mirrors = new ArrayList<>(views.length);
+    if (temporaries.isEmpty()) {
+      temporaries = new ArrayList<>(views.length);
       copied = new ArrayList<>(views.length);
     }
-    mirrors.add(mirror);
+    temporaries.add(temporary);
     for (Member member : group.members()) {
-      views[member.slot()] = mirror.view(member.host());
-      copied.add(new Copied(member.slot(), member.host(), mirror));
+      views[member.slot()] = temporary.view(member.host());
+      copied.add(new Copied(member.slot(), member.host(), temporary));
     }
   }
 
-  /** A view of a kept row cannot follow that row into a mirror. */
+  /** A view of a kept row cannot follow that row into a temporary copy. */
   private void refuseDuplicates(Object[] values) {
     for (int i = 0; i < inputs.length; i++) {
       for (Copied other : values[i] instanceof DeviceArray<?> ? copied : List.<Copied>of()) {
         if ((inputs[i].writes || inputs[other.slot()].writes)
-            && other.mirror().duplicates(view(i))) {
+            && other.temporary().duplicates(view(i))) {
           throw new IllegalArgumentException(
               "%s is a view of a row of %s, whose rows are not kept together. Keep it as a whole."
                   .formatted(inputs[i].label, inputs[other.slot()].spec.name()));

@@ -2,8 +2,8 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.Image2D;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Struct;
 import java.lang.invoke.MethodHandle;
@@ -110,7 +110,7 @@ final class LinkedInput {
     try {
       return (Object) Objects.requireNonNull(getter).invokeExact(from);
     } catch (Throwable e) {
-      throw Access.rethrow(e);
+      throw PrivateAccess.rethrow(e);
     }
   }
 
@@ -119,10 +119,12 @@ final class LinkedInput {
     MethodHandle handle =
         switch (spec.source()) {
           case RECEIVER -> MethodHandles.identity(type);
-          case FIELD -> Access.find(owner, name, l -> l.findGetter(owner, name, type));
+          case FIELD -> PrivateAccess.find(owner, name, l -> l.findGetter(owner, name, type));
           case CONSTANTS ->
-              Access.find(owner, name, l -> l.findGetter(owner, name, type.getComponentType()));
-          case STATIC -> Access.find(owner, name, l -> l.findStaticGetter(owner, name, type));
+              PrivateAccess.find(
+                  owner, name, l -> l.findGetter(owner, name, type.getComponentType()));
+          case STATIC ->
+              PrivateAccess.find(owner, name, l -> l.findStaticGetter(owner, name, type));
           case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
           case ARGUMENT, PRESENT, COMPLETE, INITIALISED -> null;
         };

@@ -11,9 +11,9 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
@@ -45,7 +45,7 @@ final class PreparedLaunch implements Launch, Work {
   private final LinkedKernel kernel;
   private final Body body;
   private final KilnDevice device;
-  private final Lane lane;
+  private final BackendQueue queue;
   private final boolean blocking;
   private final Range range;
   private final Object[] values;
@@ -59,13 +59,13 @@ final class PreparedLaunch implements Launch, Work {
       LinkedKernel kernel,
       Body body,
       KilnDevice device,
-      Lane lane,
+      BackendQueue queue,
       boolean blocking,
       Range range,
       Object[] values,
       LaunchArrays arrays) {
     this.device = device;
-    this.lane = lane;
+    this.queue = queue;
     this.blocking = blocking;
     this.kernel = kernel;
     this.body = body;
@@ -73,8 +73,8 @@ final class PreparedLaunch implements Launch, Work {
     this.values = values;
     this.arrays = arrays;
     nulls = kernel.nulls(values, arrays);
-    // A mirror lasts for one launch, so no later one could match.
-    boolean lasting = arrays.mirrors.isEmpty();
+    // A temporary copy lasts for one launch, so no later one could match.
+    boolean lasting = arrays.temporaries.isEmpty();
     Choice known = lasting ? kernel.recent.find(device, range, values, arrays) : null;
     choice = known != null ? known : choose(device);
     if (lasting && known == null) {
@@ -129,8 +129,8 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   @Override
-  public Lane lane() {
-    return lane;
+  public BackendQueue queue() {
+    return queue;
   }
 
   @Override
@@ -239,21 +239,21 @@ final class PreparedLaunch implements Launch, Work {
     return uses;
   }
 
-  /** Tells each mirror which copies its arrays need. */
+  /** Tells each temporary copy which copies its arrays need. */
   void planCopies(Baselines baselines) {
     for (LaunchArrays.Copied array : arrays.copied) {
       int slot = array.slot();
       if (slot == values.length) {
-        array.mirror().plan(array.host(), false, true);
+        array.temporary().plan(array.host(), false, true);
       } else {
         // Forcing the checks is a way to test the proofs, so then it trusts none of them.
         boolean skip = overwrites(slot, choice.terms(), variant().distinct());
         LinkedInput input = kernel.inputs[slot];
         array
-            .mirror()
+            .temporary()
             .plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
         if (input.writes && !fills(slot, choice.terms())) {
-          array.mirror().mergeOnReturn(baselines);
+          array.temporary().mergeOnReturn(baselines);
         }
       }
     }

@@ -118,7 +118,7 @@ final class SourceKernel {
   }
 
   private Paired pair(OpenClC.Entry entry) {
-    List<Slot> slots = Slot.of(twin.name, entry);
+    List<SourceParameter> slots = SourceParameter.of(twin.name, entry);
     int needed = 0;
     for (LinkedInput input : twin.inputs) {
       needed += input.spec.use() == Input.Use.SPECIAL ? 0 : 1;
@@ -156,7 +156,7 @@ final class SourceKernel {
     return new Paired(new BuiltKernel(twin.name, entry, names, types), values);
   }
 
-  private void check(Slot slot, LinkedInput input) {
+  private void check(SourceParameter slot, LinkedInput input) {
     String misfit = slot.misfit(input.type, input.spec.use() == Input.Use.LOCAL);
     if (misfit.isEmpty()) {
       return;

@@ -3,16 +3,16 @@ package dev.kiln.runtime.launch;
 import dev.kiln.Event;
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.View;
-import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import java.lang.reflect.Array;
@@ -26,7 +26,7 @@ final class Submitter {
   private final KilnDevice device;
   private final Backend backend;
   private final Scheduler scheduler;
-  private final Line line;
+  private final ScheduledQueue scheduled;
   private final Range range;
 
   Submitter(LinkedKernel kernel, Launch.Body body, KilnQueue queue, Range range) {
@@ -35,7 +35,7 @@ final class Submitter {
     device = queue.device();
     backend = device.memory().backend();
     scheduler = device.memory().scheduler();
-    line = queue.line();
+    scheduled = queue.scheduled();
     this.range = kernel.fit(range, device);
   }
 
@@ -44,17 +44,17 @@ final class Submitter {
     Object[] values = kernel.values(body.receiver(), arguments, 0, range);
     Class<?> resultArray = kernel.resultArray;
     if (range.count() == 0) {
-      device.launched(scheduler.start(line, List.of(), after -> Command.Done.NOTHING));
+      device.launched(scheduler.start(scheduled, List.of(), after -> Command.Done.NOTHING));
       return resultArray == null ? null : EmptySpan.identity(body, values, kernel.inputs);
     }
     Object result = resultArray == null ? null : Array.newInstance(resultArray.componentType(), 1);
     try (var arrays = new LaunchArrays(device, kernel.inputs)) {
       PreparedLaunch prepared = prepare(arrays, values, result, true);
-      if (arrays.mirrors.isEmpty()) {
+      if (arrays.temporaries.isEmpty()) {
         runBlocking(arrays, prepared, values);
       } else {
-        // An upload must not go unchecked, nor be under way into a mirror that is reused.
-        line.lane().guard(() -> runBlocking(arrays, prepared, values));
+        // An upload must not go unchecked, nor be under way into a temporary copy that is reused.
+        scheduled.backend().guard(() -> runBlocking(arrays, prepared, values));
       }
     }
     return result == null ? null : Array.get(result, 0);
@@ -83,21 +83,22 @@ final class Submitter {
     if (kernel.resultArray != null) {
       arrays.bindResult(result, kernel.resultArray, kernel.resultLabel);
     }
-    return new PreparedLaunch(kernel, body, device, line.lane(), blocking, range, values, arrays);
+    return new PreparedLaunch(
+        kernel, body, device, scheduled.backend(), blocking, range, values, arrays);
   }
 
   private void runBlocking(LaunchArrays arrays, PreparedLaunch prepared, Object[] values) {
-    // On the kernel's own lane, the copies need no waits between them.
+    // On the kernel's own queue, the copies need no waits between them.
     copyIn(arrays, prepared);
-    Operation event = scheduler.startBlocking(line, prepared.uses(), prepared);
+    Operation event = scheduler.startBlocking(scheduled, prepared.uses(), prepared);
     device.launched(event);
     try {
       if (prepared.canFault() || event.isDoubtful()) {
         event.await();
       }
-      for (Mirror mirror : arrays.mirrors) {
-        Operation scatter = mirror.exchange(scheduler, line, false);
-        mirror.download(line.lane(), scheduler.profiler(), kernel.name);
+      for (TemporaryCopy temporary : arrays.temporaries) {
+        Operation scatter = temporary.exchange(scheduler, scheduled, false);
+        temporary.download(scheduled.backend(), scheduler.profiler(), kernel.name);
         if (scatter != null) {
           scatter.await();
         }
@@ -110,25 +111,26 @@ final class Submitter {
   }
 
   private Operation startOn(LaunchArrays arrays, PreparedLaunch prepared, Event[] after) {
-    if (arrays.mirrors.isEmpty()) {
-      return scheduler.start(line, prepared.uses(), prepared, after);
+    if (arrays.temporaries.isEmpty()) {
+      return scheduler.start(scheduled, prepared.uses(), prepared, after);
     }
     // These copies must not wait behind the kernels that are already in the queue.
-    Lane lane = backend.copyLane();
+    BackendQueue backendQueue = backend.copyQueue();
     prepared.planCopies(device.memory().baselines());
-    lane.complete(
+    backendQueue.complete(
         () ->
-            arrays.mirrors.forEach(
-                mirror -> mirror.upload(lane, scheduler.profiler(), kernel.name)));
-    arrays.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
-    Operation event = scheduler.start(line, prepared.uses(), prepared, after);
+            arrays.temporaries.forEach(
+                temporary -> temporary.upload(backendQueue, scheduler.profiler(), kernel.name)));
+    arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));
+    Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
     if (backend.sharesHostMemory() && event.isHeld()) {
       arrays.watchCopied();
     }
-    for (Mirror mirror : arrays.mirrors) {
-      mirror.exchange(scheduler, line, false);
-      if (mirror.writesHost() && event.succeeds()) {
-        lane.guard(() -> mirror.download(lane, scheduler.profiler(), kernel.name));
+    for (TemporaryCopy temporary : arrays.temporaries) {
+      temporary.exchange(scheduler, scheduled, false);
+      if (temporary.writesHost() && event.succeeds()) {
+        backendQueue.guard(
+            () -> temporary.download(backendQueue, scheduler.profiler(), kernel.name));
       }
     }
     return event;
@@ -137,7 +139,7 @@ final class Submitter {
   /** No kernel runs, but the event still follows its wait list, and a reduction has a result. */
   private Operation startEmpty(PreparedLaunch prepared, Object[] values, Event[] after) {
     if (kernel.resultArray == null) {
-      return scheduler.start(line, List.of(), line.lane()::marker, after);
+      return scheduler.start(scheduled, List.of(), scheduled.backend()::marker, after);
     }
     Object identity = Array.newInstance(kernel.resultArray.componentType(), 1);
     Array.set(identity, 0, EmptySpan.identity(body, values, kernel.inputs));
@@ -145,19 +147,19 @@ final class Submitter {
     Run run = Run.join(List.of(new Run.Piece(identity, result.placement().start()))).get(0);
     Work store =
         earlier -> {
-          line.lane().marker(earlier);
-          line.lane().write(result.storage(), run);
-          return line.lane().marker(List.of());
+          scheduled.backend().marker(earlier);
+          scheduled.backend().write(result.storage(), run);
+          return scheduled.backend().marker(List.of());
         };
-    return scheduler.start(line, List.of(result.use(Use.Mode.OVERWRITE)), store, after);
+    return scheduler.start(scheduled, List.of(result.use(Use.Mode.OVERWRITE)), store, after);
   }
 
   private void copyIn(LaunchArrays arrays, PreparedLaunch prepared) {
-    if (!arrays.mirrors.isEmpty()) {
+    if (!arrays.temporaries.isEmpty()) {
       prepared.planCopies(device.memory().baselines());
-      arrays.mirrors.forEach(
-          mirror -> mirror.upload(line.lane(), scheduler.profiler(), kernel.name));
-      arrays.mirrors.forEach(mirror -> mirror.exchange(scheduler, line, true));
+      arrays.temporaries.forEach(
+          temporary -> temporary.upload(scheduled.backend(), scheduler.profiler(), kernel.name));
+      arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));
     }
   }
 }

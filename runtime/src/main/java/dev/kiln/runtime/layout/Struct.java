@@ -54,14 +54,14 @@ public final class Struct {
     var types = Arrays.stream(declared).<Class<?>>map(RecordComponent::getType).toList();
     var signature = MethodType.methodType(void.class, types);
     constructor =
-        Access.find(type, "<init>", lookup -> lookup.findConstructor(type, signature))
+        PrivateAccess.find(type, "<init>", lookup -> lookup.findConstructor(type, signature))
             .asFixedArity()
             .asSpreader(Object[].class, declared.length)
             .asType(MethodType.methodType(Object.class, Object[].class));
     restoring =
         Arrays.stream(type.getDeclaredFields())
                 .anyMatch(field -> field.getName().equals(RecordType.RESTORING))
-            ? Access.find(
+            ? PrivateAccess.find(
                 type,
                 RecordType.RESTORING,
                 lookup -> lookup.findStaticSetter(type, RecordType.RESTORING, Thread.class))
@@ -162,7 +162,7 @@ public final class Struct {
     } catch (RuntimeException e) {
       throw notRepeatable(values, "throws " + e, e);
     } catch (Throwable e) {
-      throw Access.rethrow(e);
+      throw PrivateAccess.rethrow(e);
     }
     for (int i = 0; i < components.length; i++) {
       Object value = components[i].of(record);
@@ -210,7 +210,8 @@ public final class Struct {
       nested = type.isRecord() ? Struct.of(type) : null;
       constants = type.getEnumConstants();
       getter =
-          Access.find(owner, name, l -> l.findGetter(owner, declared.getName(), declared.getType()))
+          PrivateAccess.find(
+                  owner, name, l -> l.findGetter(owner, declared.getName(), declared.getType()))
               .asType(MethodType.methodType(Object.class, Object.class));
     }
 
@@ -218,7 +219,7 @@ public final class Struct {
       try {
         return (Object) getter.invokeExact(record);
       } catch (Throwable e) {
-        throw Access.rethrow(e);
+        throw PrivateAccess.rethrow(e);
       }
     }
 

@@ -10,7 +10,7 @@ import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
-import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Use;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link DeviceArray}. */
 public final class ArrayHandle<A> implements DeviceArray<A> {
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final View view;
 
-  private final Ownership ownership;
+  private final MemoryOwner ownership;
 
   private final boolean shared;
 
-  private ArrayHandle(Memory memory, View view, boolean shared, Ownership ownership) {
+  private ArrayHandle(DeviceMemory memory, View view, boolean shared, MemoryOwner ownership) {
     this.shared = shared;
     this.memory = memory;
     this.view = view;
@@ -43,9 +43,9 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   }
 
   /** Copies a Java array to new memory. */
-  public static <A> DeviceArray<A> copyOf(Memory memory, A array) {
+  public static <A> DeviceArray<A> copyOf(DeviceMemory memory, A array) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
-    host.leaves().forEach(leaf -> Stale.refuse(leaf, null));
+    host.leaves().forEach(leaf -> StaleArrays.refuse(leaf, null));
     var packing = new Packing();
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();
@@ -53,8 +53,9 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     return owning(memory, new View(memory.filled(allocation, packing), packing.place(host)), false);
   }
 
-  /** Allocates a rectangular array, and starts to clear it on a line. */
-  public static <A> DeviceArray<A> blank(Memory memory, Line line, Class<A> type, int[] lengths) {
+  /** Allocates a rectangular array, and starts to clear it on a queue. */
+  public static <A> DeviceArray<A> blank(
+      DeviceMemory memory, ScheduledQueue queue, Class<A> type, int[] lengths) {
     Shape shape = Shape.of(type, lengths);
     int[] leafLengths = new int[shape.leafCount()];
     int[] positions = new int[shape.leafCount()];
@@ -63,30 +64,33 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
       positions[i] = i * shape.leafLength(i);
     }
     Allocation allocation = memory.allocate(ElementType.of(type), leafLengths);
-    return cleared(memory, line, new View(allocation, new Placement(shape, positions)), false);
+    return cleared(memory, queue, new View(allocation, new Placement(shape, positions)), false);
   }
 
   /** Does as {@link #blank} does, in shared virtual memory. */
-  public static <A> DeviceArray<A> shared(Memory memory, Line line, Class<A> type, int length) {
+  public static <A> DeviceArray<A> shared(
+      DeviceMemory memory, ScheduledQueue queue, Class<A> type, int length) {
     Shape shape = Shape.of(type, length);
     MappedScope.checkMappable(shape);
     Allocation allocation = memory.allocateShared(ElementType.of(type), length);
-    return cleared(memory, line, new View(allocation, new Placement(shape, 0)), true);
+    return cleared(memory, queue, new View(allocation, new Placement(shape, 0)), true);
   }
 
-  private static <A> DeviceArray<A> cleared(Memory memory, Line line, View view, boolean shared) {
+  private static <A> DeviceArray<A> cleared(
+      DeviceMemory memory, ScheduledQueue queue, View view, boolean shared) {
     ArrayHandle<A> array = owning(memory, view, shared);
-    array.ownership.clear(line, view, after -> line.lane().clear(view.storage()));
+    array.ownership.clear(queue, view, after -> queue.backend().clear(view.storage()));
     return array;
   }
 
   /** A handle on memory that a scope owns. */
-  static <A> DeviceArray<A> borrowing(Memory memory, View view, AtomicBoolean closed) {
-    return new ArrayHandle<>(memory, view, false, new Ownership(memory, view.allocation(), closed));
+  static <A> DeviceArray<A> borrowing(DeviceMemory memory, View view, AtomicBoolean closed) {
+    return new ArrayHandle<>(
+        memory, view, false, new MemoryOwner(memory, view.allocation(), closed));
   }
 
   /** The memory of a user's array, which the caller must release. Errors call it by the name. */
-  public static View acquire(Memory memory, @Nullable Object array, String name) {
+  public static View acquire(DeviceMemory memory, @Nullable Object array, String name) {
     if (array == null) {
       throw new NullPointerException(name + " is null");
     }
@@ -97,8 +101,8 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     return handle.view;
   }
 
-  private static <A> ArrayHandle<A> owning(Memory memory, View view, boolean shared) {
-    return new ArrayHandle<>(memory, view, shared, new Ownership(memory, view.allocation()));
+  private static <A> ArrayHandle<A> owning(DeviceMemory memory, View view, boolean shared) {
+    return new ArrayHandle<>(memory, view, shared, new MemoryOwner(memory, view.allocation()));
   }
 
   @Override
@@ -161,8 +165,9 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   public void fill(@Nullable Object value) {
     whileHeld(
         allocation -> {
-          Fill fill = Fill.of(memory.backend().copyLane(), view, value);
-          memory.copyNow(fill.name(), fill.bytes(), fill.uses(), lane -> fill.start(List.of()));
+          Fill fill = Fill.of(memory.backend().copyQueue(), view, value);
+          memory.copyNow(
+              fill.name(), fill.bytes(), fill.uses(), backendQueue -> fill.start(List.of()));
         });
   }
 

@@ -1,6 +1,6 @@
 package dev.kiln.runtime.memory;
 
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.util.function.Consumer;
 
 /** Steps of which one's failure must not cost the others their results. */
@@ -22,7 +22,7 @@ final class Attempts {
       }
     }
     if (first != null) {
-      throw Access.rethrow(first);
+      throw PrivateAccess.rethrow(first);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Shape;
@@ -9,7 +9,7 @@ import dev.kiln.runtime.order.Use;
 import java.util.List;
 
 /** A copy between two arrays of one device. */
-public record DeviceCopy(Lane lane, View source, View target) implements Work {
+public record DeviceCopy(BackendQueue queue, View source, View target) implements Work {
   public DeviceCopy {
     Shape from = source.placement().shape();
     Shape to = target.placement().shape();
@@ -36,11 +36,11 @@ public record DeviceCopy(Lane lane, View source, View target) implements Work {
       if (length > 0) {
         int to = target.placement().position(leaf);
         last =
-            lane.copy(source.storage(), from.position(leaf), target.storage(), to, length, after);
+            queue.copy(source.storage(), from.position(leaf), target.storage(), to, length, after);
         first = first == null ? last : first;
       }
     }
-    return first == null || last == null ? lane.marker(after) : last.since(first);
+    return first == null || last == null ? queue.marker(after) : last.since(first);
   }
 
   @Override

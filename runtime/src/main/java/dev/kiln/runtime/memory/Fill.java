@@ -1,7 +1,7 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.order.Use;
@@ -9,9 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sets every element of an array to the only one of {@code single}. */
-public record Fill(Lane lane, View target, Object single) implements Work {
-  public static Fill of(Lane lane, View target, @Nullable Object value) {
-    return new Fill(lane, target, target.storage().type().single(value));
+public record Fill(BackendQueue queue, View target, Object single) implements Work {
+  public static Fill of(BackendQueue queue, View target, @Nullable Object value) {
+    return new Fill(queue, target, target.storage().type().single(value));
   }
 
   public List<Use> uses() {
@@ -23,10 +23,10 @@ public record Fill(Lane lane, View target, Object single) implements Work {
     Command first = null;
     Command last = null;
     for (Placement.Stretch part : target.placement().stretches()) {
-      last = lane.fill(target.storage(), part.position(), part.count(), single, after);
+      last = queue.fill(target.storage(), part.position(), part.count(), single, after);
       first = first == null ? last : first;
     }
-    return first == null || last == null ? lane.marker(after) : last.since(first);
+    return first == null || last == null ? queue.marker(after) : last.since(first);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.DeviceLostException;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.baseline.Baseline.Purpose;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.baseline.Changes.Mark;
@@ -21,10 +21,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The copies between some whole kept arrays and the allocation that they lie in. */
-record KeptCopies(Memory memory, Allocation allocation, List<Run.Piece> arrays) {
+record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> arrays) {
   /** One for each allocation that these leaves lie in, leaving out those without a view. */
   static List<KeptCopies> of(
-      Memory memory, List<Object> leaves, Function<Object, @Nullable View> views) {
+      DeviceMemory memory, List<Object> leaves, Function<Object, @Nullable View> views) {
     Map<Allocation, KeptCopies> all = new LinkedHashMap<>();
     for (Object leaf : leaves) {
       View view = views.apply(leaf);
@@ -54,11 +54,11 @@ record KeptCopies(Memory memory, Allocation allocation, List<Run.Piece> arrays) 
         () ->
             memory.copyNow(
                 "upload",
-                Memory.bytes(allocation, runs),
-                Memory.uses(allocation, runs, Use.Mode.PUSH),
-                lane -> {
+                DeviceMemory.bytes(allocation, runs),
+                DeviceMemory.uses(allocation, runs, Use.Mode.PUSH),
+                queue -> {
                   changes.mark(arrays, Mark.TORN);
-                  changes.baseline().upload(lane, runs);
+                  changes.baseline().upload(queue, runs);
                 });
     changes.clearAfter(arrays, upload);
   }
@@ -77,7 +77,7 @@ record KeptCopies(Memory memory, Allocation allocation, List<Run.Piece> arrays) 
         throw e;
       }
       String device = memory.device().name();
-      marked(Mark.WRITTEN).forEach(piece -> Stale.mark(piece.array(), device));
+      marked(Mark.WRITTEN).forEach(piece -> StaleArrays.mark(piece.array(), device));
       throw new DeviceLostException(
           device
               + " is lost with the only current copy of a kept array. The Java array is out of date.",
@@ -132,16 +132,16 @@ record KeptCopies(Memory memory, Allocation allocation, List<Run.Piece> arrays) 
   private List<Run.Piece> download(Changes changes, List<Run.Piece> written, Purpose purpose) {
     List<Run> runs = Run.join(written);
     boolean filled = written.stream().allMatch(array -> changes.has(array, Mark.FILLED));
-    Lane lane = memory.backend().copyLane();
+    BackendQueue queue = memory.backend().copyQueue();
     var hostWrites = new ArrayList<Run.Piece>();
     var begun = new AtomicBoolean();
     Runnable copy =
         () -> {
           begun.set(true);
           Runnable merge =
-              () -> hostWrites.addAll(changes.baseline().download(lane, runs, purpose, filled));
+              () -> hostWrites.addAll(changes.baseline().download(queue, runs, purpose, filled));
           // A pull ends with a copy on the device, which no later kernel may overtake.
-          lane.complete(merge);
+          queue.complete(merge);
         };
     try {
       run(runs, Use.Mode.PULL, copy);
@@ -169,7 +169,10 @@ record KeptCopies(Memory memory, Allocation allocation, List<Run.Piece> arrays) 
     memory
         .scheduler()
         .runHere(
-            "download", Memory.bytes(allocation, runs), Memory.uses(allocation, runs, mode), copy);
+            "download",
+            DeviceMemory.bytes(allocation, runs),
+            DeviceMemory.uses(allocation, runs, mode),
+            copy);
   }
 
   private static void report(List<Run.Piece> missed) {

@@ -14,24 +14,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kept}. */
 public final class KeptScope implements Kept {
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final Residency residency;
 
   /** Null in the stand-in for any scope, which is never closed. */
-  private @Nullable Claims claims;
+  private @Nullable KeptArrays claims;
 
   /** Shared with its views. While any of them is reachable, the scope does not count as dropped. */
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private KeptScope(Memory memory, Residency residency) {
+  private KeptScope(DeviceMemory memory, Residency residency) {
     this.memory = memory;
     this.residency = residency;
   }
 
   /** Keeps an array, or those in an {@code Object[]}: all of them, or if one is refused, none. */
-  public static Kept open(Memory memory, Residency residency, Object arrays) {
+  public static Kept open(DeviceMemory memory, Residency residency, Object arrays) {
     var scope = new KeptScope(memory, residency);
-    scope.claims = new Claims(residency, scope.closed);
+    scope.claims = new KeptArrays(residency, scope.closed);
     try {
       scope.add(arrays, scope.claims);
     } catch (RuntimeException | Error e) {
@@ -42,7 +42,8 @@ public final class KeptScope implements Kept {
   }
 
   /** The device's copy of an array, whichever scope keeps it. */
-  public static <A> Optional<DeviceArray<A>> find(Memory memory, Residency residency, A array) {
+  public static <A> Optional<DeviceArray<A>> find(
+      DeviceMemory memory, Residency residency, A array) {
     var anyScope = new KeptScope(memory, residency);
     Map<Object, View> views = residency.acquireEach(anyScope.takeApart(array).leaves());
     views.values().forEach(view -> view.allocation().release());
@@ -81,7 +82,7 @@ public final class KeptScope implements Kept {
     }
   }
 
-  private void add(Object array, Claims own) {
+  private void add(Object array, KeptArrays own) {
     if (Objects.requireNonNull(array, "An array to keep is null").getClass() == Object[].class) {
       for (Object each : (Object[]) array) {
         add(each, own);

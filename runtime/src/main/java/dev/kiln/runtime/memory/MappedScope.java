@@ -2,7 +2,7 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.Mapping;
 import dev.kiln.Mapping.Access;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class MappedScope implements Mapping {
   /** What must be undone, apart from the scope so that the cleaner can do it. */
-  private static final class Loan {
-    final Memory memory;
+  private static final class Mapped {
+    final DeviceMemory memory;
     final View view;
     final Use use;
     final AtomicBoolean ended = new AtomicBoolean();
@@ -33,7 +33,7 @@ final class MappedScope implements Mapping {
     /** Null if the bytes are a copy. */
     Storage.@Nullable Window window;
 
-    Loan(Memory memory, View view, Use use) {
+    Mapped(DeviceMemory memory, View view, Use use) {
       this.memory = memory;
       this.view = view;
       this.use = use;
@@ -46,8 +46,8 @@ final class MappedScope implements Mapping {
         // Pinning new memory costs far more than it saves on one copy each way.
         bytes = window != null ? window.bytes() : ByteBuffer.allocateDirect((int) view.bytes());
         if (window == null) {
-          Lane lane = memory.backend().copyLane();
-          lane.complete(() -> lane.read(view.storage(), start, bytes.slice(), List.of()));
+          BackendQueue queue = memory.backend().copyQueue();
+          queue.complete(() -> queue.read(view.storage(), start, bytes.slice(), List.of()));
         }
       }
     }
@@ -59,7 +59,7 @@ final class MappedScope implements Mapping {
             "unmap",
             view.bytes(),
             List.of(use),
-            lane -> lane.write(bytes.slice(), view.storage(), start, List.of()));
+            queue -> queue.write(bytes.slice(), view.storage(), start, List.of()));
       }
     }
 
@@ -89,18 +89,18 @@ final class MappedScope implements Mapping {
     }
   }
 
-  private final Loan loan;
+  private final Mapped mapped;
   private volatile @Nullable ByteBuffer bytes;
 
-  private MappedScope(Loan loan, Access access) {
-    this.loan = loan;
-    ByteBuffer own = access == Access.READ ? loan.bytes.asReadOnlyBuffer() : loan.bytes.slice();
+  private MappedScope(Mapped mapped, Access access) {
+    this.mapped = mapped;
+    ByteBuffer own = access == Access.READ ? mapped.bytes.asReadOnlyBuffer() : mapped.bytes.slice();
     bytes = own.order(ByteOrder.nativeOrder());
-    Settings.CLEANER.register(this, loan::abandon);
+    Settings.CLEANER.register(this, mapped::abandon);
   }
 
   /** Maps a view, whose memory the caller holds during the call. */
-  static Mapping open(Memory memory, View view, boolean shared, Access access) {
+  static Mapping open(DeviceMemory memory, View view, boolean shared, Access access) {
     checkMappable(view.placement().shape());
     // Nothing tells which elements the host leaves alone, so WRITE must start with them too.
     Use.Mode mode =
@@ -111,15 +111,15 @@ final class MappedScope implements Mapping {
     Use use = shared ? new Use(view.allocation(), 0, view.storage().count(), mode) : view.use(mode);
     memory.scheduler().lend(use);
     view.allocation().retain();
-    var loan = new Loan(memory, view, use);
+    var mapped = new Mapped(memory, view, use);
     try {
       long copied = shared ? 0 : view.bytes();
-      memory.scheduler().runHere("map", copied, List.of(use), () -> loan.open(access));
+      memory.scheduler().runHere("map", copied, List.of(use), () -> mapped.open(access));
     } catch (Throwable e) {
-      loan.end(false);
+      mapped.end(false);
       throw e;
     }
-    return new MappedScope(loan, access);
+    return new MappedScope(mapped, access);
   }
 
   /** Refuses a shape that no single buffer can stand for. */
@@ -148,7 +148,7 @@ final class MappedScope implements Mapping {
   public void close() {
     try {
       bytes = null;
-      loan.end(true);
+      mapped.end(true);
     } finally {
       Reference.reachabilityFence(this);
     }

@@ -2,8 +2,8 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.Event;
 import dev.kiln.Region;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.HostArray;
@@ -11,7 +11,7 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
-import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Use;
 import java.util.List;
 import java.util.Objects;
@@ -45,11 +45,11 @@ public final class Regions {
     }
   }
 
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final Region from;
   private final Region to;
 
-  public Regions(Memory memory, Region from, Region to) {
+  public Regions(DeviceMemory memory, Region from, Region to) {
     this.memory = memory;
     this.from = Objects.requireNonNull(from, "from is null");
     this.to = Objects.requireNonNull(to, "to is null");
@@ -102,7 +102,7 @@ public final class Regions {
   private void copied(View view, Box box, Object array) {
     if (from.equals(to) && view.allocation().changes() != null) {
       int start = view.placement().start();
-      Memory.copied(
+      DeviceMemory.copied(
           view.allocation(),
           box.pieces(array, 0).stream()
               .map(row -> new Run.Piece(array, row.index(), row.length(), start + row.index()))
@@ -111,17 +111,17 @@ public final class Regions {
   }
 
   /** Starts a copy within the device. */
-  public Event copy(Line line, View source, View target, Event[] after) {
+  public Event copy(ScheduledQueue queue, View source, View target, Event[] after) {
     var in = new Side(source, from, "source");
     var out = new Side(target, to, "target");
     checkTypes(source.placement().shape(), target.placement().shape());
     if (!in.allocation().equals(out.allocation())) {
-      return start(line, in, out, after);
+      return start(queue, in, out, after);
     }
     // Within one buffer, OpenCL refuses different pitches as well as overlap.
     Side packed = packed(in);
     try {
-      return start(line, packed, out, start(line, in, packed, after));
+      return start(queue, packed, out, start(queue, in, packed, after));
     } finally {
       packed.allocation().release();
     }
@@ -145,9 +145,9 @@ public final class Regions {
         memory.allocate(model.allocation().storage().type(), length), model.box().packedAt(0));
   }
 
-  private Event start(Line line, Side in, Side out, Event... after) {
-    var work = new Copy("copy", in.bytes(), earlier -> enqueue(line.lane(), in, out, earlier));
-    return memory.scheduler().start(line, List.of(in.reading(), out.writing()), work, after);
+  private Event start(ScheduledQueue queue, Side in, Side out, Event... after) {
+    var work = new Copy("copy", in.bytes(), earlier -> enqueue(queue.backend(), in, out, earlier));
+    return memory.scheduler().start(queue, List.of(in.reading(), out.writing()), work, after);
   }
 
   private void copyNow(Side in, Side out) {
@@ -155,17 +155,19 @@ public final class Regions {
         "copy",
         in.bytes(),
         List.of(in.reading(), out.writing()),
-        lane -> enqueue(lane, in, out, List.of()));
+        backendQueue -> enqueue(backendQueue, in, out, List.of()));
   }
 
-  private static Command enqueue(Lane lane, Side in, Side out, List<Command> after) {
+  private static Command enqueue(
+      BackendQueue backendQueue, Side in, Side out, List<Command> after) {
     Storage source = in.allocation().storage();
     Storage target = out.allocation().storage();
     if (in.box().count() == 0) {
-      return lane.marker(after);
+      return backendQueue.marker(after);
     }
     return in.box().isDense() && out.box().isDense()
-        ? lane.copy(source, in.box().start(), target, out.box().start(), in.box().count(), after)
-        : lane.copy(source, in.box(), target, out.box(), after);
+        ? backendQueue.copy(
+            source, in.box().start(), target, out.box().start(), in.box().count(), after)
+        : backendQueue.copy(source, in.box(), target, out.box(), after);
   }
 }

@@ -46,14 +46,14 @@ public final class Residency {
 
   private static final IdentityHashMap<Object, Home> KEPT = new IdentityHashMap<>();
 
-  final Memory memory;
+  final DeviceMemory memory;
   private final IdentityHashMap<Object, Whole> wholes = new IdentityHashMap<>();
   private final WeakIdentityMap<Home> deviceOnly = new WeakIdentityMap<>(Residency::dropPin);
 
   /** Held while arrays arrive or leave, so that no thread finds one half-way. */
   private final Object moving = new Object();
 
-  public Residency(Memory memory) {
+  public Residency(DeviceMemory memory) {
     this.memory = memory;
   }
 
@@ -111,7 +111,7 @@ public final class Residency {
       return;
     }
     synchronized (moving) {
-      Stale.watch(this);
+      StaleArrays.watch(this);
       List<Object> leaves = claim(host);
       synchronized (LOCK) {
         for (Object leaf : leaves) {
@@ -225,7 +225,7 @@ public final class Residency {
     synchronized (LOCK) {
       missing.add(all.leaves().stream().filter(leaf -> homeOf(leaf) == null).toList());
     }
-    Allocation fresh = missing.leaves().isEmpty() ? null : memory.mirror(type, missing);
+    Allocation fresh = missing.leaves().isEmpty() ? null : memory.allocateFor(type, missing);
     try {
       if (fresh != null && !memory.backend().sharesHostMemory()) {
         List<Run.Piece> pieces = missing.pieces();
@@ -271,7 +271,7 @@ public final class Residency {
   }
 
   private @Nullable Home homeOf(Object leaf) {
-    Stale.refuse(leaf, this);
+    StaleArrays.refuse(leaf, this);
     Home home = KEPT.get(leaf);
     if (home != null && home.owner != this) {
       throw new IllegalStateException(

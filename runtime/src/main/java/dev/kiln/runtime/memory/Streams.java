@@ -1,7 +1,7 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.layout.Buffers;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
@@ -32,19 +32,19 @@ final class Streams {
 
   private record Part(int position, int bytes, long skipped) {}
 
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final View view;
   private final ElementType type;
-  private final Lane lane;
+  private final BackendQueue queue;
   private final List<Part> parts = new ArrayList<>();
   private long bytes;
 
   /** The caller holds the view's memory for as long as it uses this. */
-  Streams(Memory memory, View view) {
+  Streams(DeviceMemory memory, View view) {
     this.memory = memory;
     this.view = view;
     type = view.storage().type();
-    lane = memory.backend().copyLane();
+    queue = memory.backend().copyQueue();
     if (!type.isNumeric()) {
       throw new IllegalArgumentException(
           "Only an array of numbers is copied as bytes, not " + view.placement().shape());
@@ -187,11 +187,11 @@ final class Streams {
   }
 
   private Command write(Part part, ByteBuffer source) {
-    return lane.write(source, view.storage(), part.position(), List.of());
+    return queue.write(source, view.storage(), part.position(), List.of());
   }
 
   private Command read(Part part, ByteBuffer target) {
-    return lane.read(view.storage(), part.position(), target, List.of());
+    return queue.read(view.storage(), part.position(), target, List.of());
   }
 
   private void run(boolean in, Runnable copies) {

@@ -14,10 +14,10 @@ public final class Tables {
 
   private record Table(Object sent, View view) {}
 
-  private final Memory memory;
+  private final DeviceMemory memory;
   private final WeakIdentityMap<Table> tables = new WeakIdentityMap<>(this::drop);
 
-  public Tables(Memory memory) {
+  public Tables(DeviceMemory memory) {
     this.memory = memory;
   }
 
@@ -39,7 +39,7 @@ public final class Tables {
       var packing = new Packing();
       packing.add(host.leaves());
       var allocation =
-          memory.filled(memory.mirror(ElementType.of(copy.getClass()), packing), packing);
+          memory.filled(memory.allocateFor(ElementType.of(copy.getClass()), packing), packing);
       table = new Table(copy, new View(allocation, packing.place(host)));
       tables.put(key, table);
     }

@@ -28,7 +28,7 @@ final class Cl {
   private static final ThreadLocal<ByteBuffer> ANSWER =
       ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(Long.BYTES));
 
-  static volatile @Nullable Spy spy;
+  static volatile @Nullable CallListener spy;
 
   private Cl() {}
 
@@ -39,7 +39,7 @@ final class Cl {
 
   /** The call's error code. */
   static int status(IntSupplier call) {
-    Spy watching = spy;
+    CallListener watching = spy;
     int injected = watching == null ? CL.CL_SUCCESS : watching.beforeCall();
     return injected != CL.CL_SUCCESS ? injected : make(call);
   }
@@ -65,7 +65,7 @@ final class Cl {
 
   /** Notes a reference that {@link #release} must give up. */
   static <T> T retained(T handle) {
-    Spy watching = spy;
+    CallListener watching = spy;
     if (watching != null) {
       watching.retained(handle);
     }
@@ -75,7 +75,7 @@ final class Cl {
   /** Gives up a reference. Nothing can be done about a failure, so it is not thrown. */
   static <T> void release(@Nullable T handle, ToIntFunction<T> call) {
     if (handle != null) {
-      Spy watching = spy;
+      CallListener watching = spy;
       if (watching != null) {
         watching.released(handle);
       }

@@ -2,10 +2,10 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.KernelBuild;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
@@ -53,7 +53,7 @@ final class ClBackend implements Backend {
   }
 
   @Override
-  public Storage mirror(ElementType type, List<Object> leaves) {
+  public Storage allocateFor(ElementType type, List<Object> leaves) {
     int count = 0;
     for (Object leaf : leaves) {
       count += Array.getLength(leaf);
@@ -77,13 +77,13 @@ final class ClBackend implements Backend {
   }
 
   @Override
-  public Lane newLane(boolean profiling) {
-    return context().examined(open -> open.takeLane(profiling));
+  public BackendQueue newQueue(boolean profiling) {
+    return context().examined(open -> open.takeQueue(profiling));
   }
 
   @Override
-  public Lane copyLane() {
-    return context().copyLane;
+  public BackendQueue copyQueue() {
+    return context().copyQueue;
   }
 
   @Override

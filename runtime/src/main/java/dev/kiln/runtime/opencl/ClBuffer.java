@@ -66,20 +66,21 @@ final class ClBuffer {
   }
 
   /** Maps some of it into the host's memory, and waits. */
-  ByteBuffer map(ClLane lane, long access, long offset, long length) {
+  ByteBuffer map(ClQueue queue, long access, long offset, long length) {
     return Cl.create(
         "clEnqueueMapBuffer of " + length + " bytes",
         error ->
             CL.clEnqueueMapBuffer(
-                lane.queue, handle, true, access, offset, length, 0, null, null, error));
+                queue.handle, handle, true, access, offset, length, 0, null, null, error));
   }
 
   /**
    * Starts to undo a {@link #map}, and gives the status. A mapped buffer is useless, so it tries
    * twice.
    */
-  int unmap(ClLane lane, ByteBuffer mapped) {
-    IntSupplier call = () -> CL.clEnqueueUnmapMemObject(lane.queue, handle, mapped, 0, null, null);
+  int unmap(ClQueue queue, ByteBuffer mapped) {
+    IntSupplier call =
+        () -> CL.clEnqueueUnmapMemObject(queue.handle, handle, mapped, 0, null, null);
     return Cl.status(call) == CL.CL_SUCCESS ? CL.CL_SUCCESS : Cl.status(call);
   }
 

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A command in an OpenCL queue. */
 final class ClCommand implements Command {
-  final ClLane lane;
+  final ClQueue queue;
   final long number;
   final Milestone milestone;
   private final boolean canFault;
-  private FaultSheet.@Nullable Flag flag;
+  private FaultFlags.@Nullable Flag flag;
   private @Nullable Fault fault;
 
   /** Why the flag could not be read. A second thread must not take that for no fault. */
@@ -22,15 +22,15 @@ final class ClCommand implements Command {
 
   /** Records the command that was just enqueued. The caller holds the context's lock. */
   ClCommand(
-      ClLane lane,
+      ClQueue queue,
       @Nullable cl_event first,
       @Nullable cl_event event,
-      FaultSheet.@Nullable Flag flag) {
-    this.lane = lane;
+      FaultFlags.@Nullable Flag flag) {
+    this.queue = queue;
     this.flag = flag;
     canFault = flag != null;
-    milestone = lane.timeline.open();
-    number = lane.timeline.add(first, event);
+    milestone = queue.timeline.open();
+    number = queue.timeline.add(first, event);
     if (flag != null) {
       flag.sheet().enqueued(number);
     }
@@ -38,22 +38,22 @@ final class ClCommand implements Command {
 
   @Override
   public void await() {
-    if (canFault && !lane.timeline.hasPassed(number) && lane.timeline.last() == number) {
+    if (canFault && !queue.timeline.hasPassed(number) && queue.timeline.last() == number) {
       // The read then serves as the wait, which saves a round trip to the device.
       readFlag(true);
     }
-    lane.timeline.await(number, milestone);
+    queue.timeline.await(number, milestone);
   }
 
   @Override
   public boolean isDone() {
-    lane.timeline.want(number);
+    queue.timeline.want(number);
     return poll();
   }
 
   @Override
   public boolean poll() {
-    return lane.timeline.isDone(number, milestone);
+    return queue.timeline.isDone(number, milestone);
   }
 
   @Override
@@ -74,11 +74,11 @@ final class ClCommand implements Command {
   }
 
   private synchronized @Nullable Fault readFlag(boolean running) {
-    FaultSheet.Flag unread = flag;
+    FaultFlags.Flag unread = flag;
     flag = null;
     if (unread != null) {
       try {
-        fault = unread.sheet().consume(unread.slot(), lane, running);
+        fault = unread.sheet().consume(unread.slot(), queue, running);
       } catch (RuntimeException e) {
         unreadable = e;
       }

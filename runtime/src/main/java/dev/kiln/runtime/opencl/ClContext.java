@@ -18,36 +18,36 @@ final class ClContext {
 
   final ClDevice device;
   final Tuning tuning;
-  final Health health;
+  final DeviceHealth health;
   final cl_context handle;
   final BufferPool buffers;
   final RowTables rowTables;
-  final FaultSheet.Pool faultFlags = new FaultSheet.Pool();
+  final FaultFlags.Pool faultFlags = new FaultFlags.Pool();
   final Programs programs;
   final ClImages images;
   final PinnedMemory pinned;
   final Transfers transfers;
-  final ClLane copyLane;
+  final ClQueue copyQueue;
 
   /** For short calls that must wait behind neither kernels nor large copies. */
-  final ClLane serviceLane;
+  final ClQueue serviceQueue;
 
-  private final List<ClLane> idleLanes = new ArrayList<>();
+  private final List<ClQueue> idleQueues = new ArrayList<>();
 
   private ClContext(ClDevice device, cl_context handle) {
     this.device = device;
     this.handle = handle;
     tuning = new Tuning(device);
-    health = new Health(device.capabilities.name(), Jocl.ON_WINDOWS && !device.isCpu());
+    health = new DeviceHealth(device.capabilities.name(), Jocl.ON_WINDOWS && !device.isCpu());
     buffers = new BufferPool(handle, device.capabilities, tuning.poolBytes);
     rowTables = new RowTables(handle);
     programs = new Programs(handle, device);
     images = new ClImages(handle, device, buffers);
-    copyLane = new ClLane(this, false);
-    serviceLane = new ClLane(this, false);
-    pinned = new PinnedMemory(handle, serviceLane, tuning);
+    copyQueue = new ClQueue(this, false);
+    serviceQueue = new ClQueue(this, false);
+    pinned = new PinnedMemory(handle, serviceQueue, tuning);
     transfers = new Transfers(tuning);
-    health.probeWith(serviceLane.queue, ClBuffer.holding(handle, new int[1]));
+    health.probeWith(serviceQueue.handle, ClBuffer.holding(handle, new int[1]));
   }
 
   /** Intel's CPU runtime takes the signal handlers as it makes a context. */
@@ -82,22 +82,22 @@ final class ClContext {
     }
   }
 
-  ClLane takeLane(boolean profiling) {
-    synchronized (idleLanes) {
-      for (int i = 0; i < idleLanes.size(); i++) {
-        if (idleLanes.get(i).timeline.profiling == profiling) {
-          return idleLanes.remove(i);
+  ClQueue takeQueue(boolean profiling) {
+    synchronized (idleQueues) {
+      for (int i = 0; i < idleQueues.size(); i++) {
+        if (idleQueues.get(i).timeline.profiling == profiling) {
+          return idleQueues.remove(i);
         }
       }
     }
-    return new ClLane(this, profiling);
+    return new ClQueue(this, profiling);
   }
 
-  /** A lane is reused, or left to its cleaner, so that no racing thread meets a freed queue. */
-  void giveBack(ClLane lane) {
-    synchronized (idleLanes) {
-      if (idleLanes.size() < IDLE_LANES) {
-        idleLanes.add(lane);
+  /** A queue is reused, or left to its cleaner, so that no racing thread meets a freed queue. */
+  void giveBack(ClQueue queue) {
+    synchronized (idleQueues) {
+      if (idleQueues.size() < IDLE_LANES) {
+        idleQueues.add(queue);
       }
     }
   }

@@ -3,7 +3,7 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.Device;
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.backend.Capabilities;
-import dev.kiln.runtime.backend.Driver;
+import dev.kiln.runtime.backend.KilnPlatform;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -70,7 +70,7 @@ final class ClDevice {
             type(number(CL.CL_DEVICE_TYPE), text(CL.CL_DEVICE_NAME)),
             text(CL.CL_DEVICE_VENDOR),
             version(),
-            new Driver(
+            new KilnPlatform(
                 platformName,
                 platformText(CL.CL_PLATFORM_VENDOR),
                 platformText(CL.CL_PLATFORM_VERSION),

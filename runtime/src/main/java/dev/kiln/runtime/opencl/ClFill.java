@@ -17,49 +17,55 @@ final class ClFill {
   private ClFill() {}
 
   static Command elements(
-      ClLane lane, ClStorage target, int position, int count, Object single, List<Command> after) {
+      ClQueue queue,
+      ClStorage target,
+      int position,
+      int count,
+      Object single,
+      List<Command> after) {
     byte[] element = new byte[target.type().size()];
     target.type().put(single, 0, 1, ByteBuffer.wrap(element), 0);
     long offset = target.bytes(position);
     int piece = Math.min(LONGEST_PATTERN, Integer.lowestOneBit(element.length));
     if (Arrays.equals(element, piece, element.length, element, 0, element.length - piece)) {
       byte[] pattern = Arrays.copyOf(element, piece);
-      return bytes(lane, target.buffer, offset, target.bytes(count), pattern, after);
+      return bytes(queue, target.buffer, offset, target.bytes(count), pattern, after);
     }
     // Any other record is written once, piece by piece, and then doubled.
-    Command first = bytes(lane, target.buffer, offset, piece, Arrays.copyOf(element, piece), after);
+    Command first =
+        bytes(queue, target.buffer, offset, piece, Arrays.copyOf(element, piece), after);
     Command last = first;
     for (int at = piece; at < element.length; at += piece) {
       byte[] pattern = Arrays.copyOfRange(element, at, at + piece);
-      last = bytes(lane, target.buffer, offset + at, piece, pattern, List.of());
+      last = bytes(queue, target.buffer, offset + at, piece, pattern, List.of());
     }
     for (int done = 1; done < count; ) {
       int more = Math.min(done, count - done);
-      last = lane.copy(target, position, target, position + done, more, List.of());
+      last = queue.copy(target, position, target, position + done, more, List.of());
       done += more;
     }
     return last.since(first);
   }
 
   static Command bytes(
-      ClLane lane, ClBuffer target, long offset, long bytes, byte[] unit, List<Command> after) {
+      ClQueue queue, ClBuffer target, long offset, long bytes, byte[] unit, List<Command> after) {
     long fitting = Math.min(FAST_PATTERN, Long.lowestOneBit(offset | bytes | FAST_PATTERN));
     byte[] pattern = new byte[(int) Math.max(unit.length, fitting)];
     for (int i = 0; i < pattern.length; i++) {
       pattern[i] = unit[i % unit.length];
     }
-    return lane.enqueue(
+    return queue.enqueue(
         "clEnqueueFillBuffer",
         after,
         (events, event) ->
             CL.clEnqueueFillBuffer(
-                lane.queue,
+                queue.handle,
                 target.handle,
                 Pointer.to(pattern),
                 pattern.length,
                 offset,
                 bytes,
-                ClLane.count(events),
+                ClQueue.count(events),
                 events,
                 event));
   }

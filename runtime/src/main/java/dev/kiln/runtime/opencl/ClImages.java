@@ -3,9 +3,9 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.Image2D;
 import dev.kiln.KilnException;
 import dev.kiln.Sampler;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Images;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import java.util.List;
@@ -88,62 +88,74 @@ final class ClImages implements Images {
   }
 
   @Override
-  public Command clear(Lane target, Storage storage) {
-    var lane = (ClLane) target;
+  public Command clear(BackendQueue target, Storage storage) {
+    var queue = (ClQueue) target;
     var image = (Image) storage;
     Pointer zeros = Pointer.to(new float[4]);
-    return lane.enqueue(
+    return queue.enqueue(
         "clEnqueueFillImage",
         List.of(),
         (events, event) ->
             CL.clEnqueueFillImage(
-                lane.queue, image.object().handle, zeros, ORIGIN, image.region(), 0, null, event));
+                queue.handle,
+                image.object().handle,
+                zeros,
+                ORIGIN,
+                image.region(),
+                0,
+                null,
+                event));
   }
 
   @Override
   public Command copy(
-      Lane on, Storage storage, Storage array, int position, boolean toImage, List<Command> after) {
-    var lane = (ClLane) on;
+      BackendQueue on,
+      Storage storage,
+      Storage array,
+      int position,
+      boolean toImage,
+      List<Command> after) {
+    var queue = (ClQueue) on;
     cl_mem image = ((Image) storage).object().handle;
     long[] region = ((Image) storage).region();
     // A slice can start in the middle of a pixel's worth of bytes, which drivers need not accept.
     var window =
         new Window(
-            lane,
+            queue,
             new Window.Part((ClStorage) array, position, storage.count(), array.type().size()));
     cl_mem buffer = window.buffer.handle;
-    synchronized (lane.context.lock) {
+    synchronized (queue.context.lock) {
       try {
         if (toImage) {
           window.copyIn(after);
-          return lane.enqueue(
+          return queue.enqueue(
               "clEnqueueCopyBufferToImage",
               after,
               (events, event) ->
                   CL.clEnqueueCopyBufferToImage(
-                      lane.queue,
+                      queue.handle,
                       buffer,
                       image,
                       0,
                       ORIGIN,
                       region,
-                      ClLane.count(events),
+                      ClQueue.count(events),
                       events,
                       event));
         }
         return window.copyOut(
-            lane.enqueue(
+            queue.enqueue(
                 "clEnqueueCopyImageToBuffer",
                 after,
                 (events, event) ->
                     CL.clEnqueueCopyImageToBuffer(
-                        lane.queue,
+                        queue.handle,
                         image,
                         buffer,
                         ORIGIN,
                         region,
                         0,
-                        ClLane.count(events),
+                        ClQueue.count(events),
                         events,
                         event)));
       } finally {

@@ -118,7 +118,7 @@ final class ClKernel {
                 grid.offset,
                 grid.global,
                 grid.local.length == 0 ? null : grid.local,
-                ClLane.count(after),
+                ClQueue.count(after),
                 after,
                 event);
     // A driver may leave the last stage of compiling to the first launch.

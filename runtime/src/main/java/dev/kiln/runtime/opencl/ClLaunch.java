@@ -55,55 +55,55 @@ final class ClLaunch implements Work {
 
   @Override
   public Command start(List<Command> after) {
-    var lane = (ClLane) launch.lane();
+    var queue = (ClQueue) launch.queue();
     synchronized (context.lock) {
-      FaultSheet.Flag flag = launch.variant().canFault() ? context.faultFlags.take(lane) : null;
+      FaultFlags.Flag flag = launch.variant().canFault() ? context.faultFlags.take(queue) : null;
       try {
-        return enqueue(lane, after, flag);
+        return enqueue(queue, after, flag);
       } catch (RuntimeException e) {
         if (flag != null) {
-          flag.sheet().abandon(lane);
+          flag.sheet().abandon(queue);
         }
         throw e;
       }
     }
   }
 
-  private Command enqueue(ClLane lane, List<Command> after, FaultSheet.@Nullable Flag flag) {
+  private Command enqueue(ClQueue queue, List<Command> after, FaultFlags.@Nullable Flag flag) {
     List<Argument> arguments = launch.variant().arguments();
     int slot = 0;
     if (!launch.variant().packed().isEmpty()) {
       program.main().setBuffer(slot++, context.rowTables.get(pack(launch.variant().packed())));
     }
     for (Argument argument : arguments) {
-      set(slot++, argument, lane, flag);
+      set(slot++, argument, queue, flag);
     }
-    cl_event[] events = lane.waitList(after);
-    lane.timeline.beforeCommand();
-    cl_event event = lane.timeline.profiling ? Cl.newEvent() : null;
+    cl_event[] events = queue.waitList(after);
+    queue.timeline.beforeCommand();
+    cl_event event = queue.timeline.profiling ? Cl.newEvent() : null;
     cl_event first = null;
     ClKernel second = program.second();
     if (second == null) {
-      program.main().enqueue(lane.queue, grid, events, event);
+      program.main().enqueue(queue.handle, grid, events, event);
     } else {
-      first = lane.timeline.profiling ? Cl.newEvent() : null;
-      program.main().enqueue(lane.queue, grid, events, first);
+      first = queue.timeline.profiling ? Cl.newEvent() : null;
+      program.main().enqueue(queue.handle, grid, events, first);
       try {
-        enqueueSecondStage(second, lane, event);
+        enqueueSecondStage(second, queue, event);
       } catch (RuntimeException e) {
         Milestone.release(first);
         throw e;
       }
     }
     context.rowTables.trim();
-    var command = new ClCommand(lane, first, event, flag);
+    var command = new ClCommand(queue, first, event, flag);
     if (!launch.isBlocking()) {
-      lane.timeline.launchedAsync();
+      queue.timeline.launchedAsync();
     }
     return command;
   }
 
-  private void set(int slot, Argument argument, ClLane lane, FaultSheet.@Nullable Flag flag) {
+  private void set(int slot, Argument argument, ClQueue queue, FaultFlags.@Nullable Flag flag) {
     ClKernel kernel = program.main();
     int index = argument.index();
     switch (argument.kind()) {
@@ -130,7 +130,7 @@ final class ClLaunch implements Work {
           kernel.setLocal(
               slot, (long) Math.max(1, launch.length(index)) * launch.elementType(index).size());
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
-      case PARTIALS -> kernel.setBuffer(slot, partials(lane));
+      case PARTIALS -> kernel.setBuffer(slot, partials(queue));
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
     }
   }
@@ -160,18 +160,18 @@ final class ClLaunch implements Work {
     };
   }
 
-  private void enqueueSecondStage(ClKernel kernel, ClLane lane, @Nullable cl_event event) {
+  private void enqueueSecondStage(ClKernel kernel, ClQueue queue, @Nullable cl_event event) {
     long size = Grid.reductionGroup(context, launch, kernel);
     kernel.setInt(0, (int) grid.groups());
-    kernel.setBuffer(1, partials(lane));
+    kernel.setBuffer(1, partials(queue));
     kernel.setLocal(2, size * resultSize());
     kernel.setBuffer(3, buffer(launch.result()));
     kernel.setInt(4, launch.result().placement().start());
-    kernel.enqueue(lane.queue, Grid.ofGroups(1, size), null, event);
+    kernel.enqueue(queue.handle, Grid.ofGroups(1, size), null, event);
   }
 
-  private ClBuffer partials(ClLane lane) {
-    return lane.partials(grid.groups() * resultSize());
+  private ClBuffer partials(ClQueue queue) {
+    return queue.partials(grid.groups() * resultSize());
   }
 
   private int resultSize() {

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.compiler.source.SourceTree;
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.backend.Storage;
 import java.util.List;
@@ -34,11 +34,11 @@ record ClNative(ClDevice id, Supplier<ClContext> context) implements OpenClC {
   }
 
   @Override
-  public Handles handles(Lane lane) {
+  public Handles handles(BackendQueue queue) {
     return new Handles(
         id.platform.getNativePointer(),
         context.get().handle.getNativePointer(),
-        ((ClLane) lane).queue.getNativePointer());
+        ((ClQueue) queue).handle.getNativePointer());
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.runtime.backend.Settings;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Enqueues a non-blocking copy to or from a direct buffer.
  *
  * <p>For each such copy, JOCL's public method parks a thread in {@code clWaitForEvents} only to
- * keep the buffer reachable. A pipeline of copies would tie up dozens of them. The lane holds the
+ * keep the buffer reachable. A pipeline of copies would tie up dozens of them. The queue holds the
  * buffer itself, so this calls the native method behind the public one where it can.
  */
 final class DirectCopy {
@@ -40,13 +40,13 @@ final class DirectCopy {
       cl_event @Nullable [] after,
       @Nullable cl_event event) {
     long bytes = host.capacity();
-    int count = ClLane.count(after);
+    int count = ClQueue.count(after);
     try {
       return (int)
           method.invokeExact(
               queue, buffer, false, offset, bytes, Pointer.to(host), count, after, event);
     } catch (Throwable e) {
-      throw Access.rethrow(e);
+      throw PrivateAccess.rethrow(e);
     }
   }
 
@@ -68,7 +68,7 @@ final class DirectCopy {
           .findStatic(CL.class, name + "Native", type);
     } catch (ReflectiveOperationException e) {
       Settings.LOG.log(System.Logger.Level.DEBUG, "Using JOCL's slower " + name, e);
-      return Access.find(CL.class, name, lookup -> lookup.findStatic(CL.class, name, type));
+      return PrivateAccess.find(CL.class, name, lookup -> lookup.findStatic(CL.class, name, type));
     }
   }
 }

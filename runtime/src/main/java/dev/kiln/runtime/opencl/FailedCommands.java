@@ -11,14 +11,14 @@ final class FailedCommands {
 
   private record Span(long after, long through, int status) {}
 
-  private final Health health;
+  private final DeviceHealth health;
 
   /** The oldest comes first. */
   private final List<Span> spans = new ArrayList<>();
 
   private volatile int count;
 
-  FailedCommands(Health health) {
+  FailedCommands(DeviceHealth health) {
     this.health = health;
   }
 

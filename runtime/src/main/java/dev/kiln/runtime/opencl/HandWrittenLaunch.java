@@ -49,18 +49,18 @@ final class HandWrittenLaunch implements Work {
 
   @Override
   public Command start(List<Command> after) {
-    var lane = (ClLane) launch.lane();
+    var queue = (ClQueue) launch.queue();
     Map<Part, Window> windows = new HashMap<>();
     synchronized (context.lock) {
       try {
-        return enqueue(lane, after, windows);
+        return enqueue(queue, after, windows);
       } finally {
         windows.values().forEach(Window::close);
       }
     }
   }
 
-  private Command enqueue(ClLane lane, List<Command> after, Map<Part, Window> windows) {
+  private Command enqueue(ClQueue queue, List<Command> after, Map<Part, Window> windows) {
     Set<Window> written = new LinkedHashSet<>();
     List<Argument> arguments = launch.variant().arguments();
     for (int slot = 0; slot < arguments.size(); slot++) {
@@ -70,7 +70,7 @@ final class HandWrittenLaunch implements Work {
           Part part = part(input);
           Window window = windows.get(part);
           if (window == null) {
-            window = new Window(lane, part);
+            window = new Window(queue, part);
             windows.put(part, window);
             window.copyIn(after);
           }
@@ -88,13 +88,13 @@ final class HandWrittenLaunch implements Work {
         default -> setValue(slot, launch.value(input));
       }
     }
-    cl_event[] events = lane.waitList(after);
-    lane.timeline.beforeCommand();
-    cl_event event = lane.timeline.profiling ? Cl.newEvent() : null;
-    kernel.enqueue(lane.queue, grid, events, event);
-    Command last = new ClCommand(lane, null, event, null);
+    cl_event[] events = queue.waitList(after);
+    queue.timeline.beforeCommand();
+    cl_event event = queue.timeline.profiling ? Cl.newEvent() : null;
+    kernel.enqueue(queue.handle, grid, events, event);
+    Command last = new ClCommand(queue, null, event, null);
     if (!launch.isBlocking()) {
-      lane.timeline.launchedAsync();
+      queue.timeline.launchedAsync();
     }
     for (Window window : written) {
       last = window.copyOut(last);

@@ -36,7 +36,7 @@ public final class OpenCl {
   }
 
   /** Shows all later calls to a spy, or with null to none. */
-  public static void watch(@Nullable Spy spy) {
+  public static void watch(@Nullable CallListener spy) {
     Cl.spy = spy;
   }
 

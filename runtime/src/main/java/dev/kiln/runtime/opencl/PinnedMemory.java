@@ -18,15 +18,15 @@ final class PinnedMemory {
   private static final long MOST_IDLE_BYTES = 128 << 20;
 
   private final cl_context context;
-  private final ClLane lane;
+  private final ClQueue queue;
   private final Tuning tuning;
   private final Deque<ByteBuffer> idle = new ArrayDeque<>();
 
   private long idleBytes;
 
-  PinnedMemory(cl_context context, ClLane lane, Tuning tuning) {
+  PinnedMemory(cl_context context, ClQueue queue, Tuning tuning) {
     this.context = context;
-    this.lane = lane;
+    this.queue = queue;
     this.tuning = tuning;
   }
 
@@ -77,7 +77,7 @@ final class PinnedMemory {
       // JOCL unmaps only through a buffer with the mapped address, and by then the user's is gone.
       // Pinned memory does not move, so an earlier mapping, never read or written, stands in.
       twin = map(buffer);
-      Cl.check("clEnqueueUnmapMemObject", buffer.unmap(lane, twin));
+      Cl.check("clEnqueueUnmapMemObject", buffer.unmap(queue, twin));
       mapped = map(buffer);
     } catch (RuntimeException e) {
       buffer.release();
@@ -87,14 +87,14 @@ final class PinnedMemory {
         mapped,
         bytes,
         () -> {
-          buffer.unmap(lane, twin);
-          Cl.status(() -> CL.clFlush(lane.queue));
+          buffer.unmap(queue, twin);
+          Cl.status(() -> CL.clFlush(queue.handle));
           buffer.release();
         });
     return mapped.order(ByteOrder.nativeOrder());
   }
 
   private ByteBuffer map(ClBuffer buffer) {
-    return buffer.map(lane, CL.CL_MAP_READ | CL.CL_MAP_WRITE, 0, buffer.bytes);
+    return buffer.map(queue, CL.CL_MAP_READ | CL.CL_MAP_WRITE, 0, buffer.bytes);
   }
 }

@@ -1,6 +1,6 @@
 package dev.kiln.runtime.opencl;
 
-import dev.kiln.runtime.backend.CopyCrew;
+import dev.kiln.runtime.backend.CopyThreads;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
@@ -34,7 +34,7 @@ final class StagedCopy {
     void apply(ElementType type, int position, int count, ByteBuffer memory);
   }
 
-  private final ClLane lane;
+  private final ClQueue queue;
   private final PinnedMemory pinned;
   private final ClStorage storage;
   private final Run run;
@@ -42,25 +42,25 @@ final class StagedCopy {
   private final int perBlock;
   private final int threads;
 
-  StagedCopy(ClLane lane, ClStorage storage, Run run) {
-    this.lane = lane;
+  StagedCopy(ClQueue queue, ClStorage storage, Run run) {
+    this.queue = queue;
     this.storage = storage;
     this.run = run;
-    pinned = lane.context.pinned;
+    pinned = queue.context.pinned;
     long bytes = storage.bytes(run.to() - run.from());
     long part = Math.max(LEAST_CHUNK, (bytes / PARTS + BLOCK - 1) / BLOCK * BLOCK);
     int least = run.hasMover() ? Run.BLOCK_BYTES : 0;
-    long chunk = Math.max(least, Math.min(lane.context.tuning.stagingChunk, part));
+    long chunk = Math.max(least, Math.min(queue.context.tuning.stagingChunk, part));
     long block = Math.min(bytes < LEAST_CHUNK ? Run.BLOCK_BYTES : BLOCK, chunk / 4);
     perChunk = (int) Math.max(1, chunk / storage.type().size());
     perBlock = (int) Math.max(1, block / storage.type().size());
-    threads = CopyCrew.threadsFor(bytes < chunk ? bytes : Long.MAX_VALUE, run.hasMover());
+    threads = CopyThreads.threadsFor(bytes < chunk ? bytes : Long.MAX_VALUE, run.hasMover());
   }
 
   /** Returns when the arrays are free. The last chunks may still be on their way. */
   void write() {
-    if (lane.timeline.cleanups() > MOST_HELD) {
-      lane.finish();
+    if (queue.timeline.cleanups() > MOST_HELD) {
+      queue.finish();
     }
     Deque<ClCommand> sent = new ArrayDeque<>(AHEAD);
     for (int at = run.from(); at < run.to(); at += countAt(at)) {
@@ -78,7 +78,7 @@ final class StagedCopy {
     if (run.to() - run.from() <= perChunk) {
       int bytes = bytesAt(run.from());
       ByteBuffer chunk = pinned.takeChunk(bytes);
-      lane.readNow(storage.buffer, storage.bytes(run.from()), bytes, Pointer.to(chunk));
+      queue.readNow(storage.buffer, storage.bytes(run.from()), bytes, Pointer.to(chunk));
       unpack(run.from(), chunk);
       return;
     }
@@ -87,7 +87,7 @@ final class StagedCopy {
     do {
       for (; at < run.to() && coming.size() < AHEAD; at += countAt(at)) {
         ByteBuffer chunk = pinned.takeChunk(bytesAt(at));
-        ClCommand command = start(DirectCopy.READ, at, chunk, true, ClLane.holding(chunk));
+        ClCommand command = start(DirectCopy.READ, at, chunk, true, ClQueue.holding(chunk));
         coming.addLast(new Arrival(at, chunk, command));
       }
       Arrival first = coming.removeFirst();
@@ -109,7 +109,7 @@ final class StagedCopy {
       move.apply(type, position, count, chunk);
       return;
     }
-    CopyCrew.run(
+    CopyThreads.run(
         (count + perBlock - 1) / perBlock,
         movers,
         block -> {
@@ -123,7 +123,7 @@ final class StagedCopy {
 
   private ClCommand start(
       DirectCopy copy, int position, ByteBuffer chunk, boolean awaited, Runnable whenDone) {
-    return lane.stage(
+    return queue.stage(
         copy, storage, position, chunk.slice(0, bytesAt(position)), awaited, whenDone);
   }
 

@@ -43,7 +43,8 @@ final class StructCopier {
   }
 
   /** Starts a copy to the structs, or back. The caller holds the context's lock. */
-  Command copy(ClLane lane, Window.Part part, ClBuffer structs, boolean back, List<Command> after) {
+  Command copy(
+      ClQueue queue, Window.Part part, ClBuffer structs, boolean back, List<Command> after) {
     ElementType type = part.storage().type();
     kernel.setBuffer(0, part.storage().buffer);
     kernel.setBuffer(1, structs);
@@ -54,11 +55,11 @@ final class StructCopier {
       kernel.setInt(2 + i, numbers[i]);
     }
     int group = Math.min(GROUP, kernel.maxGroup);
-    cl_event[] events = lane.waitList(after);
-    lane.timeline.beforeCommand();
+    cl_event[] events = queue.waitList(after);
+    queue.timeline.beforeCommand();
     cl_event event = Cl.newEvent();
     kernel.enqueue(
-        lane.queue, Grid.ofGroups((part.length() - 1) / group + 1, group), events, event);
-    return new ClCommand(lane, null, event, null);
+        queue.handle, Grid.ofGroups((part.length() - 1) / group + 1, group), events, event);
+    return new ClCommand(queue, null, event, null);
   }
 }

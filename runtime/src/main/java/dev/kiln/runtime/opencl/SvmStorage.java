@@ -53,15 +53,15 @@ final class SvmStorage extends ClStorage {
   @Override
   public Window map(int position, int count, Mapping.Access access) {
     long flags = CL.CL_MAP_READ | (access == Mapping.Access.READ ? 0 : CL.CL_MAP_WRITE);
-    ClLane lane = context.copyLane;
+    ClQueue queue = context.copyQueue;
     ByteBuffer mapped =
-        context.examined(unused -> buffer.map(lane, flags, bytes(position), bytes(count)));
+        context.examined(unused -> buffer.map(queue, flags, bytes(position), bytes(count)));
     holders.incrementAndGet();
     Settings.CLEANER.register(mapped, this::release);
     return new Window(
         mapped,
         () -> {
-          lane.complete(() -> Cl.check("clEnqueueUnmapMemObject", buffer.unmap(lane, mapped)));
+          queue.complete(() -> Cl.check("clEnqueueUnmapMemObject", buffer.unmap(queue, mapped)));
         });
   }
 

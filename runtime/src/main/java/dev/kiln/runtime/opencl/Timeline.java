@@ -25,7 +25,7 @@ final class Timeline {
   final boolean profiling;
   final FailedCommands failures;
   private final boolean countsTicks;
-  private final Health health;
+  private final DeviceHealth health;
   private final boolean startsUnasked;
   private final Object lock;
   private final cl_command_queue queue;

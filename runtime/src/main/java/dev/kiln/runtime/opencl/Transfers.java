@@ -17,28 +17,28 @@ final class Transfers {
     this.tuning = tuning;
   }
 
-  void write(ClLane lane, ClStorage target, Run run) {
+  void write(ClQueue queue, ClStorage target, Run run) {
     if (!isPlain(target, run)) {
-      lane.guard(new StagedCopy(lane, target, run)::write);
+      queue.guard(new StagedCopy(queue, target, run)::write);
       return;
     }
-    awaitKernels(lane);
+    awaitKernels(queue);
     for (Run.Piece piece : run.pieces()) {
       long bytes = target.bytes(piece.length());
-      lane.writeNow(target.buffer, target.bytes(piece.position()), bytes, pointer(target, piece));
+      queue.writeNow(target.buffer, target.bytes(piece.position()), bytes, pointer(target, piece));
     }
   }
 
-  void read(ClLane lane, ClStorage source, Run run) {
+  void read(ClQueue queue, ClStorage source, Run run) {
     // Staged, one call both waits for the kernel and copies, with no Java array locked meanwhile.
-    if (!isPlain(source, run) || (source.bytes(run.count()) <= SMALL && lane.isBusy())) {
-      lane.guard(new StagedCopy(lane, source, run)::read);
+    if (!isPlain(source, run) || (source.bytes(run.count()) <= SMALL && queue.isBusy())) {
+      queue.guard(new StagedCopy(queue, source, run)::read);
       return;
     }
-    awaitKernels(lane);
+    awaitKernels(queue);
     for (Run.Piece piece : run.pieces()) {
       long bytes = source.bytes(piece.length());
-      lane.readNow(source.buffer, source.bytes(piece.position()), bytes, pointer(source, piece));
+      queue.readNow(source.buffer, source.bytes(piece.position()), bytes, pointer(source, piece));
     }
   }
 
@@ -54,9 +54,9 @@ final class Transfers {
   /**
    * JOCL blocks the garbage collector while it holds an array, so that must not wait on a kernel.
    */
-  private static void awaitKernels(ClLane lane) {
-    if (lane.isBusy()) {
-      lane.finish();
+  private static void awaitKernels(ClQueue queue) {
+    if (queue.isBusy()) {
+      queue.finish();
     }
   }
 

@@ -197,7 +197,7 @@ final class TypeProbe {
       // The id is 0, but keeps the compiler from taking padding for any value that it likes.
       return loop + read.formatted("kiln_i + get_global_id(0)");
     }
-    // NVIDIA stores a constant without the fourth lane of a vector of three, so its compiler must
+    // NVIDIA stores a constant without the fourth queue of a vector of three, so its compiler must
     // work out each byte itself. It may then skip those of padding.
     var text = new StringBuilder(loop + "((volatile global char *) kiln_out)[kiln_i] = 0;\n");
     for (int i = 0; i < bytes; i++) {
@@ -273,8 +273,8 @@ final class TypeProbe {
     ClBuffer out = ClBuffer.onDevice(context.handle, host.capacity());
     try {
       kernel.setBuffer(0, out);
-      kernel.enqueue(context.serviceLane.queue, Grid.ofGroups(1, 1), null, null);
-      context.serviceLane.readNow(out, 0, out.bytes, Pointer.to(host));
+      kernel.enqueue(context.serviceQueue.handle, Grid.ofGroups(1, 1), null, null);
+      context.serviceQueue.readNow(out, 0, out.bytes, Pointer.to(host));
     } finally {
       out.release();
     }

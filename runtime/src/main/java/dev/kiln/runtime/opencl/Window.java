@@ -22,54 +22,57 @@ final class Window {
 
   final ClBuffer buffer;
 
-  private final ClLane lane;
+  private final ClQueue queue;
   private final Part part;
   private final ClBuffer whole;
   private final long offset;
   private final long bytes;
   private final boolean isCopy;
 
-  Window(ClLane lane, Part part) {
-    this.lane = lane;
+  Window(ClQueue queue, Part part) {
+    this.queue = queue;
     this.part = part;
     whole = part.storage().buffer;
     offset = part.length() == 0 ? 0 : part.storage().bytes(part.start());
     bytes = (long) part.length() * part.stride();
-    isCopy = part.hasRecords() || offset % lane.context.device.alignment != 0;
+    isCopy = part.hasRecords() || offset % queue.context.device.alignment != 0;
     buffer =
-        isCopy ? lane.context.buffers.take(bytes) : offset == 0 ? whole : whole.part(offset, bytes);
+        isCopy
+            ? queue.context.buffers.take(bytes)
+            : offset == 0 ? whole : whole.part(offset, bytes);
   }
 
   /** Starts to fill it, if it is a copy. */
   void copyIn(List<Command> after) {
     if (part.hasRecords()) {
-      lane.context.programs.structCopier().copy(lane, part, buffer, false, after);
+      queue.context.programs.structCopier().copy(queue, part, buffer, false, after);
     } else if (isCopy) {
-      lane.copyBytes(whole, offset, buffer, 0, bytes, after);
+      queue.copyBytes(whole, offset, buffer, 0, bytes, after);
     }
   }
 
   /** Starts to copy it back after a command that wrote it. Returns what now ends that work. */
   Command copyOut(Command writer) {
     if (part.hasRecords()) {
-      return lane.context
+      return queue
+          .context
           .programs
           .structCopier()
-          .copy(lane, part, buffer, true, List.of())
+          .copy(queue, part, buffer, true, List.of())
           .since(writer);
     }
     return isCopy
-        ? lane.copyBytes(buffer, 0, whole, offset, bytes, List.of()).since(writer)
+        ? queue.copyBytes(buffer, 0, whole, offset, bytes, List.of()).since(writer)
         : writer;
   }
 
-  /** Frees it once the lane's commands so far are done. The caller holds the context's lock. */
+  /** Frees it once the queue's commands so far are done. The caller holds the context's lock. */
   void close() {
     if (isCopy || offset != 0) {
-      // The action must not refer to the lane, which could then never become unreachable.
-      BufferPool pool = lane.context.buffers;
+      // The action must not refer to the queue, which could then never become unreachable.
+      BufferPool pool = queue.context.buffers;
       ClBuffer own = buffer;
-      lane.timeline.afterLast(isCopy ? () -> pool.giveBack(own) : own::release);
+      queue.timeline.afterLast(isCopy ? () -> pool.giveBack(own) : own::release);
     }
   }
 }

@@ -144,8 +144,8 @@ public final class Allocation {
     if (latest != null
         && use.from() <= latest.from()
         && latest.to() <= use.to()
-        && latest.operation().isAheadOnLineOf(operation)) {
-      // The line orders these two anyway, so a long chain of readers needs only its last.
+        && latest.operation().isAheadInQueueOf(operation)) {
+      // The queue orders these two anyway, so a long chain of readers needs only its last.
       operation.follows(latest.operation());
     } else if (latest != null) {
       reads.add(latest);

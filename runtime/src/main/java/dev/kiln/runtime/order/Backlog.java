@@ -62,10 +62,10 @@ final class Backlog {
   }
 
   synchronized void addHeld(Operation operation) {
-    Line line = Objects.requireNonNull(operation.line);
-    line.held.add(operation);
-    if (!line.ordered) {
-      line.sinceBarrier.add(operation);
+    ScheduledQueue queue = Objects.requireNonNull(operation.queue);
+    queue.held.add(operation);
+    if (!queue.ordered) {
+      queue.sinceBarrier.add(operation);
     }
     held++;
     watchExit();
@@ -76,9 +76,9 @@ final class Backlog {
   }
 
   synchronized void issuedLate(Operation operation) {
-    Line line = Objects.requireNonNull(operation.line);
-    line.held.remove(operation);
-    line.sinceBarrier.remove(operation);
+    ScheduledQueue queue = Objects.requireNonNull(operation.queue);
+    queue.held.remove(operation);
+    queue.sinceBarrier.remove(operation);
     held--;
     dropSettled();
     pending.addLast(operation);
@@ -98,13 +98,14 @@ final class Backlog {
 
   /** Notes that a barrier now stands for some operations. */
   synchronized void barred(List<Operation> operations) {
-    operations.forEach(one -> Objects.requireNonNull(one.line).sinceBarrier.remove(one));
+    operations.forEach(one -> Objects.requireNonNull(one.queue).sinceBarrier.remove(one));
   }
 
-  /** The issued operations of some lines that may not be done, and some of their held ones. */
-  synchronized List<Operation> unsettled(List<Line> lines, Function<Line, Set<Operation>> ofHeld) {
-    return Stream.concat(pending.stream(), lines.stream().map(ofHeld).flatMap(Set::stream))
-        .filter(operation -> !operation.isSettled() && lines.contains(operation.line))
+  /** The issued operations of some queues that may not be done, and some of their held ones. */
+  synchronized List<Operation> unsettled(
+      List<ScheduledQueue> queues, Function<ScheduledQueue, Set<Operation>> ofHeld) {
+    return Stream.concat(pending.stream(), queues.stream().map(ofHeld).flatMap(Set::stream))
+        .filter(operation -> !operation.isSettled() && queues.contains(operation.queue))
         .toList();
   }
 
@@ -130,11 +131,11 @@ final class Backlog {
     }
   }
 
-  /** The unseen failures of some lines, or with null of all. */
-  synchronized List<Failure> unseen(@Nullable List<Line> lines) {
+  /** The unseen failures of some queues, or with null of all. */
+  synchronized List<Failure> unseen(@Nullable List<ScheduledQueue> queues) {
     unseen.removeIf(Failure::isReported);
     return unseen.stream()
-        .filter(failure -> lines == null || !Collections.disjoint(lines, failure.lines))
+        .filter(failure -> queues == null || !Collections.disjoint(queues, failure.queues))
         .toList();
   }
 

@@ -4,7 +4,7 @@ import dev.kiln.Event;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Work;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.profile.Sample;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -27,7 +27,7 @@ public abstract sealed class Completion implements Event permits Operation {
   final Scheduler scheduler;
 
   /** Null for a user event, and for a copy that the calling thread does itself. */
-  final @Nullable Line line;
+  final @Nullable ScheduledQueue queue;
 
   /** Its place among the operations of its device. The scheduler's lock guards it. */
   long number;
@@ -50,9 +50,13 @@ public abstract sealed class Completion implements Event permits Operation {
   private volatile @Nullable Failure failure;
 
   Completion(
-      Scheduler scheduler, @Nullable Line line, List<Use> uses, Work work, boolean blocking) {
+      Scheduler scheduler,
+      @Nullable ScheduledQueue queue,
+      List<Use> uses,
+      Work work,
+      boolean blocking) {
     this.scheduler = scheduler;
-    this.line = line;
+    this.queue = queue;
     this.uses = uses;
     this.work = work;
     this.blocking = blocking;
@@ -65,7 +69,7 @@ public abstract sealed class Completion implements Event permits Operation {
   public final void await() {
     Failure failed = outcome();
     if (failed != null) {
-      throw Access.rethrow(failed.report());
+      throw PrivateAccess.rethrow(failed.report());
     }
   }
 
@@ -91,7 +95,7 @@ public abstract sealed class Completion implements Event permits Operation {
 
   @Override
   public final Times times() {
-    if (line == null || !line.profiling()) {
+    if (queue == null || !queue.profiling()) {
       throw new IllegalStateException(
           "Only a queue from newQueue(CommandQueue.Option.PROFILING) measures device time");
     }
@@ -255,7 +259,7 @@ public abstract sealed class Completion implements Event permits Operation {
       failure = inherited != null ? inherited : own;
     }
     Failure failed = failure;
-    if (failed != null && !blocking && line != null && failed.lines.add(line)) {
+    if (failed != null && !blocking && queue != null && failed.queues.add(queue)) {
       scheduler.backlog.remember(failed);
     }
     if (sample != null) {
@@ -275,7 +279,7 @@ public abstract sealed class Completion implements Event permits Operation {
 
   private @Nullable Times timesIfKnown() {
     try {
-      return line != null && line.profiling() ? issued().times() : null;
+      return queue != null && queue.profiling() ? issued().times() : null;
     } catch (RuntimeException unknown) {
       return null; // A profile then has only the host's times.
     }

@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 
 /** Why an operation failed. Every operation that depends on that one shares it. */
 final class Failure {
-  /** The lines of the asynchronous operations that it has reached. */
-  final Set<Line> lines = ConcurrentHashMap.newKeySet();
+  /** The queues of the asynchronous operations that it has reached. */
+  final Set<ScheduledQueue> queues = ConcurrentHashMap.newKeySet();
 
   private final Supplier<Throwable> exceptions;
   private volatile boolean reported;

@@ -50,7 +50,7 @@ final class Hold {
     this.operation = operation;
     this.work = work;
     synchronized (GATES) {
-      gates = work.equals(Gate.UNDECIDED) ? 1 : 0;
+      gates = work.equals(KilnUserEvent.UNDECIDED) ? 1 : 0;
       for (Operation earlier : operation.before()) {
         Hold other = earlier.hold;
         if (other != null && other.gates > 0) {
@@ -102,7 +102,7 @@ final class Hold {
 
   /** Lets later operations go, once this one is issued. */
   void lift() {
-    byLine(freed()).values().forEach(Hold::dispatch);
+    byQueue(freed()).values().forEach(Hold::dispatch);
   }
 
   private synchronized void precede(Hold later) {
@@ -120,14 +120,14 @@ final class Hold {
     return ready;
   }
 
-  private Line line() {
-    return Objects.requireNonNull(operation.line);
+  private ScheduledQueue scheduled() {
+    return Objects.requireNonNull(operation.queue);
   }
 
-  /** Work on one line runs in turn anyway, so one thread issues it. */
-  private static Map<Line, Deque<Hold>> byLine(List<Hold> holds) {
+  /** Work on one queue runs in turn anyway, so one thread issues it. */
+  private static Map<ScheduledQueue, Deque<Hold>> byQueue(List<Hold> holds) {
     return holds.stream()
-        .collect(groupingBy(hold -> hold.line(), HashMap::new, toCollection(ArrayDeque::new)));
+        .collect(groupingBy(hold -> hold.scheduled(), HashMap::new, toCollection(ArrayDeque::new)));
   }
 
   private static void dispatch(Deque<Hold> chain) {
@@ -148,8 +148,8 @@ final class Hold {
       Hold next = chain.remove();
       next.operation.issue(next.work, true);
       next.operation.scheduler.backlog.issuedLate(next.operation);
-      for (Deque<Hold> ready : byLine(next.freed()).values()) {
-        if (chain.isEmpty() || chain.getFirst().line().equals(ready.getFirst().line())) {
+      for (Deque<Hold> ready : byQueue(next.freed()).values()) {
+        if (chain.isEmpty() || chain.getFirst().scheduled().equals(ready.getFirst().scheduled())) {
           chain.addAll(ready);
         } else {
           dispatch(ready);

@@ -2,7 +2,7 @@ package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Work;
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.profile.Sample;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +22,13 @@ public final class Operation extends Completion {
   /** The operations that it must follow, until it is issued. */
   private List<Operation> before = List.of();
 
-  Operation(Scheduler scheduler, @Nullable Line line, List<Use> uses, Work work, boolean blocking) {
-    super(scheduler, line, uses, work, blocking);
+  Operation(
+      Scheduler scheduler,
+      @Nullable ScheduledQueue queue,
+      List<Use> uses,
+      Work work,
+      boolean blocking) {
+    super(scheduler, queue, uses, work, blocking);
     variant = work.variantName();
   }
 
@@ -32,8 +37,8 @@ public final class Operation extends Completion {
     return Optional.ofNullable(variant);
   }
 
-  boolean isAheadOnLineOf(Operation later) {
-    return line != null && line.equals(later.line) && (line.ordered || !isHeld());
+  boolean isAheadInQueueOf(Operation later) {
+    return queue != null && queue.equals(later.queue) && (queue.ordered || !isHeld());
   }
 
   List<Operation> before() {
@@ -69,10 +74,10 @@ public final class Operation extends Completion {
   void issue(Work toStart, boolean late) {
     List<Command> after = List.of();
     for (Operation earlier : before) {
-      if (line == null || earlier.scheduler != scheduler || toStart.waitsOnHost()) {
+      if (queue == null || earlier.scheduler != scheduler || toStart.waitsOnHost()) {
         earlier.outcome();
-      } else if (line.equals(earlier.line)) {
-        earlier.issued(); // From then on, the lane keeps the two in order.
+      } else if (queue.equals(earlier.queue)) {
+        earlier.issued(); // From then on, the queue keeps the two in order.
       } else {
         after = after.isEmpty() ? new ArrayList<>() : after;
         after.add(earlier.issued());
@@ -93,7 +98,7 @@ public final class Operation extends Completion {
       fail(own);
       if (!late) {
         own.report();
-        throw Access.rethrow(cause);
+        throw PrivateAccess.rethrow(cause);
       }
     } finally {
       publish(started);
@@ -103,8 +108,8 @@ public final class Operation extends Completion {
   /** Work that failed to start may have started in part, and its memory is about to be freed. */
   private Throwable drained(Throwable thrown) {
     try {
-      if (line != null) {
-        line.lane().drain();
+      if (queue != null) {
+        queue.backend().drain();
       }
       return thrown;
     } catch (RuntimeException lost) {
@@ -126,7 +131,7 @@ public final class Operation extends Completion {
       return toStart.start(after);
     }
     Sample begun =
-        scheduler.profiler.begin(name, variant, toStart.bytes(), line == null ? 0 : line.number);
+        scheduler.profiler.begin(name, variant, toStart.bytes(), queue == null ? 0 : queue.number);
     Command started = toStart.start(after);
     begun.issued();
     measureWith(begun);

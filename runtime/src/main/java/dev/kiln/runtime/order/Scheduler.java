@@ -4,8 +4,8 @@ import dev.kiln.Event;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Work;
-import dev.kiln.runtime.layout.Access;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.profile.Profiler;
 import java.util.List;
 import java.util.Objects;
@@ -42,18 +42,18 @@ public final class Scheduler {
   }
 
   /** Starts work that the caller may never wait for. */
-  public Operation start(Line line, List<Use> uses, Work work, Event... after) {
-    return submit(create(line, uses, work, false, after), uses, work, Kind.QUEUED);
+  public Operation start(ScheduledQueue queue, List<Use> uses, Work work, Event... after) {
+    return submit(create(queue, uses, work, false, after), uses, work, Kind.QUEUED);
   }
 
   /** Starts to prepare new memory. It passes held work, which cannot know the memory yet. */
-  public void startAhead(Line line, List<Use> uses, Work work) {
-    submit(create(line, uses, work, false, NO_EVENTS), uses, work, Kind.AHEAD);
+  public void startAhead(ScheduledQueue queue, List<Use> uses, Work work) {
+    submit(create(queue, uses, work, false, NO_EVENTS), uses, work, Kind.AHEAD);
   }
 
   /** Starts work that the caller must then await. */
-  public Operation startBlocking(Line line, List<Use> uses, Work work) {
-    return submit(create(line, uses, work, true, NO_EVENTS), uses, work, Kind.BLOCKING);
+  public Operation startBlocking(ScheduledQueue queue, List<Use> uses, Work work) {
+    return submit(create(queue, uses, work, true, NO_EVENTS), uses, work, Kind.BLOCKING);
   }
 
   /** Runs a copy on the calling thread, once the work that conflicts with it is done. */
@@ -67,15 +67,15 @@ public final class Scheduler {
     submit(create(null, uses, work, true, NO_EVENTS), uses, work, Kind.BLOCKING).await();
   }
 
-  /** Makes each of some lines wait for the work so far on all of them, and for some events. */
-  public Operation barrier(List<Line> lines, Event... after) {
+  /** Makes each of some queues wait for the work so far on all of them, and for some events. */
+  public Operation barrier(List<ScheduledQueue> queues, Event... after) {
     List<Operation> earlier =
-        lines.size() == 1 ? List.of() : backlog.unsettled(lines, line -> line.sinceBarrier);
+        queues.size() == 1 ? List.of() : backlog.unsettled(queues, queue -> queue.sinceBarrier);
     Operation first = null;
-    for (Line line : lines) {
-      Work marker = line.lane()::marker;
+    for (ScheduledQueue queue : queues) {
+      Work marker = queue.backend()::marker;
       Operation operation =
-          create(line, List.of(), marker, false, first == null ? after : NO_EVENTS);
+          create(queue, List.of(), marker, false, first == null ? after : NO_EVENTS);
       (first == null ? earlier : List.of(first)).forEach(operation::follows);
       submit(operation, List.of(), marker, Kind.BARRIER);
       first = first == null ? operation : first;
@@ -85,20 +85,20 @@ public final class Scheduler {
   }
 
   public UserEvent newUserEvent() {
-    return new Gate(this);
+    return new KilnUserEvent(this);
   }
 
-  /** Waits for some lines, and throws their failures that nobody has seen. */
-  public void finish(List<Line> lines) {
+  /** Waits for some queues, and throws their failures that nobody has seen. */
+  public void finish(List<ScheduledQueue> queues) {
     try {
-      lines.forEach(line -> line.lane().finish());
+      queues.forEach(queue -> queue.backend().finish());
     } catch (RuntimeException e) {
       backlog.settleDone();
-      backlog.unseen(lines).stream().map(Failure::report).forEach(e::addSuppressed);
+      backlog.unseen(queues).stream().map(Failure::report).forEach(e::addSuppressed);
       throw e;
     }
-    backlog.unsettled(lines, line -> line.held).forEach(Operation::outcome);
-    raise(backlog.unseen(lines));
+    backlog.unsettled(queues, queue -> queue.held).forEach(Operation::outcome);
+    raise(backlog.unseen(queues));
   }
 
   /** Refuses all later work that writes some memory, since nothing will read the result. */
@@ -175,10 +175,10 @@ public final class Scheduler {
   }
 
   private Operation create(
-      @Nullable Line line, List<Use> uses, Work work, boolean blocking, Event[] after) {
-    var operation = new Operation(this, line, uses, work, blocking);
+      @Nullable ScheduledQueue queue, List<Use> uses, Work work, boolean blocking, Event[] after) {
+    var operation = new Operation(this, queue, uses, work, blocking);
     for (Event event : Objects.requireNonNull(after, "The list of events is null")) {
-      Event own = event instanceof Gate gate ? gate.operation() : event;
+      Event own = event instanceof KilnUserEvent gate ? gate.operation() : event;
       if (!(Objects.requireNonNull(own, "An event is null") instanceof Operation earlier)) {
         throw new IllegalArgumentException(event + " is not an event of Kiln's");
       }
@@ -229,18 +229,18 @@ public final class Scheduler {
 
   /** Work that its own thread issues gets a hold too, for the work behind it. */
   private static @Nullable Hold holdIfObstructed(Operation operation, Work work, Kind kind) {
-    Line line = operation.line;
-    if (line != null && line.gate != null) {
-      operation.follows(line.gate);
-      line.gate = line.gate.hold == null ? null : line.gate;
+    ScheduledQueue queue = operation.queue;
+    if (queue != null && queue.gate != null) {
+      operation.follows(queue.gate);
+      queue.gate = queue.gate.hold == null ? null : queue.gate;
     }
     if (!operation.isObstructed() && !work.waitsOnHost()) {
       return null;
     }
     var hold = new Hold(operation, work);
     operation.hold = hold;
-    if (line != null && (line.ordered || kind == Kind.BARRIER)) {
-      line.gate = operation;
+    if (queue != null && (queue.ordered || kind == Kind.BARRIER)) {
+      queue.gate = operation;
     }
     return hold;
   }
@@ -258,7 +258,7 @@ public final class Scheduler {
       }
     }
     if (first != null) {
-      throw Access.rethrow(first);
+      throw PrivateAccess.rethrow(first);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.kiln.runtime.profile;
 
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.System.Logger.Level;
 import java.util.function.Supplier;
@@ -43,10 +43,11 @@ public final class Profiler {
     return new Sample(activity, log, isRecording());
   }
 
-  /** Runs a copy that belongs to a launch, on a lane that may be busy. */
-  public void copyFor(String kernel, String name, long bytes, Lane lane, Runnable copy) {
+  /** Runs a copy that belongs to a launch, on a queue that may be busy. */
+  public void copyFor(
+      String kernel, String name, long bytes, BackendQueue backendQueue, Runnable copy) {
     // The copy's time should have none of the kernel's in it, and all of its own.
-    Runnable separate = needsTimes() ? lane::finish : () -> {};
+    Runnable separate = needsTimes() ? backendQueue::finish : () -> {};
     separate.run();
     var sample = new Sample(new Activity(device, name, kernel, null, bytes, 0), log, isRecording());
     copy.run();
@@ -58,12 +59,12 @@ public final class Profiler {
   /** Builds a program, or loads one from a binary. */
   public static <T> T building(String device, String program, Supplier<T> build) {
     Settings.LOG.log(Level.DEBUG, "Building " + program + " for " + device);
-    return HAS_FLIGHT_RECORDER && Flight.hasStarted()
-        ? Flight.building(device, program, build)
+    return HAS_FLIGHT_RECORDER && FlightEvents.hasStarted()
+        ? FlightEvents.building(device, program, build)
         : build.get();
   }
 
   private static boolean isRecording() {
-    return HAS_FLIGHT_RECORDER && Flight.isRecording();
+    return HAS_FLIGHT_RECORDER && FlightEvents.isRecording();
   }
 }

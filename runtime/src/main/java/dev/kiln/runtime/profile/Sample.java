@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 public final class Sample {
   private final Activity activity;
   private final @Nullable Log log;
-  private final @Nullable Flight flight;
+  private final @Nullable FlightEvents flight;
   private final long begun;
   private long issued;
 
   Sample(Activity activity, @Nullable Log log, boolean recording) {
     this.activity = activity;
     this.log = log;
-    flight = recording ? new Flight(activity) : null;
+    flight = recording ? new FlightEvents(activity) : null;
     begun = System.nanoTime();
   }
 

@@ -10,10 +10,10 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.memory.ArrayHandle;
-import dev.kiln.runtime.memory.Memory;
+import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.View;
-import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import java.lang.ref.Cleaner;
@@ -21,14 +21,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The implementation of {@link NativeScope}. Foreign work lies between markers on an in-order lane:
- * one for each array, which waits for Kiln's earlier work, and one at the end, which stands for the
- * foreign work from then on. Nothing is pending in between, so Kiln's calls work as usual in the
- * scope.
+ * The implementation of {@link NativeScope}. Foreign work lies between markers on an in-order
+ * queue: one for each array, which waits for Kiln's earlier work, and one at the end, which stands
+ * for the foreign work from then on. Nothing is pending in between, so Kiln's calls work as usual
+ * in the scope.
  */
 public final class KilnNativeScope implements NativeScope {
-  private final Memory memory;
-  private final Line line;
+  private final DeviceMemory memory;
+  private final ScheduledQueue scheduled;
   private final OpenClC backend;
   private final OpenClC.Handles handles;
 
@@ -42,9 +42,9 @@ public final class KilnNativeScope implements NativeScope {
     KilnQueue own = KilnQueue.of(queue);
     memory = own.device().memory();
     backend = memory.backend().openClC(OpenClC.LENDING);
-    line = own.line();
-    handles = backend.handles(line.lane());
-    ownership = Settings.CLEANER.register(this, ending(memory.scheduler(), line, uses));
+    scheduled = own.scheduled();
+    handles = backend.handles(scheduled.backend());
+    ownership = Settings.CLEANER.register(this, ending(memory.scheduler(), scheduled, uses));
   }
 
   @Override
@@ -90,13 +90,15 @@ public final class KilnNativeScope implements NativeScope {
   }
 
   /** What closing does. It must not refer to the scope, so that a dropped one is closed too. */
-  private static Runnable ending(Scheduler scheduler, Line line, List<Use> uses) {
+  private static Runnable ending(Scheduler scheduler, ScheduledQueue scheduled, List<Use> uses) {
     return () -> {
       try {
         // A marker on spoilt memory is never enqueued, so one without memory goes first.
-        mark(scheduler, line, List.copyOf(uses), mark(scheduler, line, List.of()));
+        mark(scheduler, scheduled, List.copyOf(uses), mark(scheduler, scheduled, List.of()));
       } catch (RuntimeException e) {
-        line.lane().drain(); // Nothing else now keeps the memory from being reused too early.
+        scheduled
+            .backend()
+            .drain(); // Nothing else now keeps the memory from being reused too early.
         throw e;
       } finally {
         uses.forEach(use -> use.allocation().release());
@@ -123,7 +125,7 @@ public final class KilnNativeScope implements NativeScope {
             "A library would misread an array of records, which marks its nulls. Lend an array of"
                 + " primitives.");
       }
-      Operation entered = mark(memory.scheduler(), line, List.of(view.use(mode)));
+      Operation entered = mark(memory.scheduler(), scheduled, List.of(view.use(mode)));
       if (entered.isHeld() || entered.isDoubtful()) {
         entered.await();
       }
@@ -135,8 +137,9 @@ public final class KilnNativeScope implements NativeScope {
     return backend.handle(view.storage());
   }
 
-  private static Operation mark(Scheduler scheduler, Line line, List<Use> marked, Event... after) {
-    return scheduler.start(line, marked, line.lane()::marker, after);
+  private static Operation mark(
+      Scheduler scheduler, ScheduledQueue scheduled, List<Use> marked, Event... after) {
+    return scheduler.start(scheduled, marked, scheduled.backend()::marker, after);
   }
 
   private void checkOpen() {

@@ -7,7 +7,7 @@ import dev.kiln.Range;
 import dev.kiln.runtime.backend.OpenClC;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.launch.BuiltKernel;
-import dev.kiln.runtime.launch.Slot;
+import dev.kiln.runtime.launch.SourceParameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +20,7 @@ final class KilnProgramKernel implements ProgramKernel {
   private final KilnProgram program;
   private final OpenClC.Entry entry;
   private final KilnQueue queue;
-  private final List<Slot> slots;
+  private final List<SourceParameter> slots;
 
   /** By the types of the arguments, since a pointer can take arrays of several. */
   private final Map<List<Class<?>>, BuiltKernel> linked;
@@ -29,7 +29,7 @@ final class KilnProgramKernel implements ProgramKernel {
     this.program = program;
     this.entry = entry;
     this.queue = queue;
-    slots = Slot.of(entry.signature().name(), entry);
+    slots = SourceParameter.of(entry.signature().name(), entry);
     linked = new ConcurrentHashMap<>();
   }
 
@@ -119,7 +119,7 @@ final class KilnProgramKernel implements ProgramKernel {
     }
     List<Class<?>> types = new ArrayList<>(values.length);
     for (int i = 0; i < values.length; i++) {
-      Slot.Filled filled = slots.get(i).fill(arguments[i]);
+      SourceParameter.Filled filled = slots.get(i).fill(arguments[i]);
       values[i] = filled.value();
       types.add(filled.type());
     }
@@ -133,6 +133,9 @@ final class KilnProgramKernel implements ProgramKernel {
 
   @Override
   public String toString() {
-    return name() + "(" + String.join(", ", slots.stream().map(Slot::toString).toList()) + ")";
+    return name()
+        + "("
+        + String.join(", ", slots.stream().map(SourceParameter::toString).toList())
+        + ")";
   }
 }

@@ -33,14 +33,14 @@ class WindowsTest {
   @Test
   void aFailedCommandNamesTheResetOnlyWhereThereIsOne() {
     Jocl.load();
-    assertThatThrownBy(() -> fail(new Health("A GPU", true)))
+    assertThatThrownBy(() -> fail(new DeviceHealth("A GPU", true)))
         .isInstanceOf(OpenClException.class)
         .hasMessageContainingAll("CL_OUT_OF_RESOURCES", "two seconds", "TdrDelay");
-    assertThatThrownBy(() -> fail(new Health("A CPU", false)))
+    assertThatThrownBy(() -> fail(new DeviceHealth("A CPU", false)))
         .hasMessageEndingWith("CL_OUT_OF_RESOURCES");
   }
 
-  private static void fail(Health health) {
+  private static void fail(DeviceHealth health) {
     var failures = new FailedCommands(health);
     failures.add(0, 1, CL.CL_OUT_OF_RESOURCES);
     failures.check(1);

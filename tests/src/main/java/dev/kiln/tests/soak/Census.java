@@ -1,7 +1,7 @@
 package dev.kiln.tests.soak;
 
+import dev.kiln.runtime.opencl.CallListener;
 import dev.kiln.runtime.opencl.OpenCl;
-import dev.kiln.runtime.opencl.Spy;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -15,7 +15,7 @@ import org.jocl.cl_event;
 import org.jocl.cl_mem;
 
 /** Counts the OpenCL objects that Kiln makes while this is open and has not released. */
-public final class Census implements Spy, AutoCloseable {
+public final class Census implements CallListener, AutoCloseable {
   private final IdentityHashMap<Object, Integer> references = new IdentityHashMap<>();
   private final IntSupplier errors;
 

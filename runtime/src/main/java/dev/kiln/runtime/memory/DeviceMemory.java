@@ -4,9 +4,9 @@ import dev.kiln.Device;
 import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Garbage;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.baseline.Baselines;
@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Allocates one device's memory, and copies Java arrays to and from it. */
-public final class Memory {
+public final class DeviceMemory {
   /** From this size on, reusing a buffer is worth asking the driver what has finished. */
   private static final long LARGE = 1 << 20;
 
@@ -32,7 +32,7 @@ public final class Memory {
   private final Scheduler scheduler;
   private final Baselines baselines;
 
-  public Memory(Device device, Backend backend, Scheduler scheduler) {
+  public DeviceMemory(Device device, Backend backend, Scheduler scheduler) {
     this.device = device;
     this.backend = backend;
     this.scheduler = scheduler;
@@ -69,8 +69,8 @@ public final class Memory {
   }
 
   /** Memory that stands for Java arrays. The caller holds it, and copies them. */
-  public Allocation mirror(ElementType type, Packing packing) {
-    return obtain(type, packing.count(), () -> backend.mirror(type, packing.leaves()));
+  public Allocation allocateFor(ElementType type, Packing packing) {
+    return obtain(type, packing.count(), () -> backend.allocateFor(type, packing.leaves()));
   }
 
   /** Copies Java arrays in, and waits. */
@@ -80,24 +80,24 @@ public final class Memory {
         "upload",
         bytes(target, runs),
         uses(target, runs, mode),
-        lane -> runs.forEach(run -> lane.write(target.storage(), run)));
+        queue -> runs.forEach(run -> queue.write(target.storage(), run)));
     copied(target, pieces);
   }
 
   /** Copies to Java arrays. If a fault spoilt any of the elements, it throws that instead. */
   void download(Allocation source, List<Run.Piece> pieces) {
     List<Run> runs = Run.join(pieces);
-    Lane lane = backend.copyLane();
+    BackendQueue queue = backend.copyQueue();
     scheduler.runHere(
         "download",
         bytes(source, runs),
         uses(source, runs, Use.Mode.READ),
-        () -> lane.guard(() -> read(lane, source, runs)));
+        () -> queue.guard(() -> read(queue, source, runs)));
   }
 
-  private void read(Lane lane, Allocation source, List<Run> runs) {
+  private void read(BackendQueue queue, Allocation source, List<Run> runs) {
     for (Run run : runs) {
-      lane.read(source.storage(), run);
+      queue.read(source.storage(), run);
       copied(source, run.pieces());
     }
   }
@@ -111,12 +111,12 @@ public final class Memory {
   }
 
   /**
-   * Starts commands on the lane for copies, once the work that conflicts with them is done, and
+   * Starts commands on the queue for copies, once the work that conflicts with them is done, and
    * waits.
    */
-  public void copyNow(String name, long bytes, List<Use> uses, Consumer<Lane> commands) {
-    Lane lane = backend.copyLane();
-    scheduler.runHere(name, bytes, uses, () -> lane.complete(() -> commands.accept(lane)));
+  public void copyNow(String name, long bytes, List<Use> uses, Consumer<BackendQueue> commands) {
+    BackendQueue queue = backend.copyQueue();
+    scheduler.runHere(name, bytes, uses, () -> queue.complete(() -> commands.accept(queue)));
   }
 
   /** Fills a new allocation, which is released if that fails. */
@@ -130,14 +130,14 @@ public final class Memory {
     }
   }
 
-  /** The work of an asynchronous {@link #download} on a lane. */
-  public Work downloading(Lane lane, Allocation source, List<Run.Piece> pieces) {
+  /** The work of an asynchronous {@link #download} on a queue. */
+  public Work downloading(BackendQueue queue, Allocation source, List<Run.Piece> pieces) {
     List<Run> runs = Run.join(pieces);
     Work work =
         after -> {
-          Command first = lane.marker(after);
-          read(lane, source, runs);
-          return lane.marker(List.of()).since(first);
+          Command first = queue.marker(after);
+          read(queue, source, runs);
+          return queue.marker(List.of()).since(first);
         };
     return new Copy("download", bytes(source, runs), !backend.runsInJava(), work);
   }

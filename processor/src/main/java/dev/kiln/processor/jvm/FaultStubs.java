@@ -10,7 +10,7 @@ import org.objectweb.asm.Opcodes;
  * The ways out of a region. Each is a stub after the method's code, which throws its site, the item
  * and two values. An index is checked by the JVM, whose JIT knows how to take that out of loops.
  */
-final class Faults {
+final class FaultStubs {
   private record Stub(Label label, Site site) {}
 
   final Code.Slot item;
@@ -19,7 +19,7 @@ final class Faults {
   private final Code code;
   private final List<Stub> stubs = new ArrayList<>();
 
-  Faults(Code code) {
+  FaultStubs(Code code) {
     this.code = code;
     item = code.slot("I");
     first = code.slot("I");

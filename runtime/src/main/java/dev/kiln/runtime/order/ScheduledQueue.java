@@ -1,13 +1,16 @@
 package dev.kiln.runtime.order;
 
-import dev.kiln.runtime.backend.Lane;
+import dev.kiln.runtime.backend.BackendQueue;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** An in-order queue as the scheduler sees it. It compares by identity, as a lane can be reused. */
-public final class Line {
+/**
+ * An in-order queue as the scheduler sees it. It compares by identity, as a back end's queue can be
+ * reused.
+ */
+public final class ScheduledQueue {
   private static final AtomicInteger NUMBERS = new AtomicInteger();
 
   /** Tells it from the others in a trace. */
@@ -25,17 +28,17 @@ public final class Line {
   /** Those of them that no barrier follows yet, if it is not ordered. */
   final Set<Operation> sinceBarrier = new LinkedHashSet<>();
 
-  private final Lane lane;
+  private final BackendQueue backendQueue;
   private final boolean profiling;
 
-  public Line(Lane lane, boolean profiling, boolean ordered) {
-    this.lane = lane;
+  public ScheduledQueue(BackendQueue backendQueue, boolean profiling, boolean ordered) {
+    this.backendQueue = backendQueue;
     this.profiling = profiling;
     this.ordered = ordered;
   }
 
-  public Lane lane() {
-    return lane;
+  public BackendQueue backend() {
+    return backendQueue;
   }
 
   boolean profiling() {

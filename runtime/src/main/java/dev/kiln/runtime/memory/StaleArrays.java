@@ -6,13 +6,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses Java arrays whose only current copy is on another device, or went with a lost one. */
-final class Stale {
+final class StaleArrays {
   private static final WeakIdentityMap<String> DEVICES = new WeakIdentityMap<>(name -> {});
 
   /** The devices with device-only arrays, which no scope ever tries to copy back. */
   private static final List<Residency> PINNING = new CopyOnWriteArrayList<>();
 
-  private Stale() {}
+  private StaleArrays() {}
 
   static void mark(Object leaf, String device) {
     DEVICES.put(leaf, device);

@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.Set;
 
 /** The accesses that every work-item makes unless it faults. */
-final class Certain {
+final class CertainAccesses {
   /** A load or a store of one element. */
   record Access(Memory memory, Expr index, boolean store) {}
 
   final Set<Access> accesses;
   private final Map<Variable, Expr> definitions = new HashMap<>();
 
-  Certain(List<Stmt> body) {
+  CertainAccesses(List<Stmt> body) {
     for (Stmt statement : Walk.statements(body)) {
       if (statement instanceof Stmt.Declare declare
           && !declare.variable().mutable()

@@ -13,7 +13,7 @@ import jdk.jfr.Timespan;
 import org.jspecify.annotations.Nullable;
 
 /** The Flight Recorder events of one activity. Their classes load only once the recorder has. */
-final class Flight {
+final class FlightEvents {
   @Name("dev.kiln.Launch")
   @Label("Kernel Launch")
   @Category("Kiln")
@@ -111,7 +111,7 @@ final class Flight {
   private final Activity activity;
   private final Event call;
 
-  Flight(Activity activity) {
+  FlightEvents(Activity activity) {
     this.activity = activity;
     call = (Event) Events.begin(activity);
   }

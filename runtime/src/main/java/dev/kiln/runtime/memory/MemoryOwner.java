@@ -3,7 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.order.Allocation;
-import dev.kiln.runtime.order.Line;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Use;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The right of a user's array or image to its memory. It ends when closed, or when unreachable. */
-public final class Ownership {
-  private final Memory memory;
+public final class MemoryOwner {
+  private final DeviceMemory memory;
   private final Allocation allocation;
 
   /** Shared with borrowers. While any of them is reachable, the cleaner spares the memory. */
@@ -23,7 +23,7 @@ public final class Ownership {
   private final Cleaner.@Nullable Cleanable release;
 
   /** Takes over the caller's hold on the memory. */
-  public Ownership(Memory memory, Allocation allocation) {
+  public MemoryOwner(DeviceMemory memory, Allocation allocation) {
     this.memory = memory;
     this.allocation = allocation;
     closed = new AtomicBoolean();
@@ -35,7 +35,7 @@ public final class Ownership {
   }
 
   /** Borrows memory until a flag is set. */
-  Ownership(Memory memory, Allocation allocation, AtomicBoolean closed) {
+  MemoryOwner(DeviceMemory memory, Allocation allocation, AtomicBoolean closed) {
     this.memory = memory;
     this.allocation = allocation;
     this.closed = closed;
@@ -43,8 +43,8 @@ public final class Ownership {
   }
 
   /** A right that ends with this one, and cannot end it. */
-  Ownership borrow() {
-    return new Ownership(memory, allocation, closed);
+  MemoryOwner borrow() {
+    return new MemoryOwner(memory, allocation, closed);
   }
 
   boolean isBorrowed() {
@@ -56,9 +56,9 @@ public final class Ownership {
   }
 
   /** Starts to clear new memory. A driver may find only now that it has none, which closes this. */
-  public void clear(Line line, View view, Work work) {
+  public void clear(ScheduledQueue queue, View view, Work work) {
     try {
-      memory.scheduler().startAhead(line, List.of(view.use(Use.Mode.OVERWRITE)), work);
+      memory.scheduler().startAhead(queue, List.of(view.use(Use.Mode.OVERWRITE)), work);
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -68,7 +68,7 @@ public final class Ownership {
   }
 
   /** Holds the memory for work on a device, which the caller must release. Errors use the name. */
-  public void retain(Memory user, String name) {
+  public void retain(DeviceMemory user, String name) {
     if (memory != user) {
       throw new IllegalArgumentException(
           name + " is on " + memory.device().name() + ", not on " + user.device().name());

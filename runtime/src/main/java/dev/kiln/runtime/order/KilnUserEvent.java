@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The implementation of {@link UserEvent}. Only the user holds it, so it can be found abandoned.
  */
-final class Gate implements UserEvent {
+final class KilnUserEvent implements UserEvent {
   /** An operation that is held until it gets its outcome. */
   private record Latch(Operation operation, AtomicBoolean decided) {
     boolean decide(@Nullable Failure failure) {
@@ -53,7 +53,7 @@ final class Gate implements UserEvent {
 
   private final Latch latch;
 
-  Gate(Scheduler scheduler) {
+  KilnUserEvent(Scheduler scheduler) {
     var operation = new Operation(scheduler, null, List.of(), UNDECIDED, true);
     operation.hold = new Hold(operation, UNDECIDED);
     var own = new Latch(operation, new AtomicBoolean());

@@ -25,9 +25,9 @@ import java.util.stream.Stream;
  * array that the kernel always touches at its own index and nowhere else. A GPU reaches the speed
  * of its memory only so.
  */
-final class Lanes {
+final class MergedItems {
   static final int WIDTH = 4;
-  static final Lanes NONE = new Lanes(List.of(), Set.of(), Set.of());
+  static final MergedItems NONE = new MergedItems(List.of(), Set.of(), Set.of());
   private static final Expr INDEX = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0);
 
   /** In a longer kernel arithmetic decides, and four copies of it would only cost registers. */
@@ -37,7 +37,7 @@ final class Lanes {
   private final Set<Memory> read;
   private final Set<Memory> written;
 
-  private Lanes(List<Memory> memories, Set<Memory> read, Set<Memory> written) {
+  private MergedItems(List<Memory> memories, Set<Memory> read, Set<Memory> written) {
     this.memories = memories;
     this.read = read;
     this.written = written;
@@ -54,11 +54,11 @@ final class Lanes {
   }
 
   /** In a body that can no longer fault. */
-  static Lanes find(Kernel kernel, List<Stmt> body) {
+  static MergedItems find(Kernel kernel, List<Stmt> body) {
     if (!suit(kernel) || Walk.hasChecks(body) || Walk.has(body, Stmt.Fault.class)) {
       return NONE;
     }
-    var certain = new Certain(body);
+    var certain = new CertainAccesses(body);
     Set<Memory> read = Walk.read(body);
     Set<Memory> written = Walk.written(body);
     List<Memory> buffers =
@@ -72,17 +72,17 @@ final class Lanes {
                 m ->
                     m.element() instanceof Primitive
                         && certain.accesses.contains(
-                            new Certain.Access(m, INDEX, written.contains(m))))
+                            new CertainAccesses.Access(m, INDEX, written.contains(m))))
             .filter(m -> isOnlyAtIndex(m, body, certain))
             .toList();
     // With four elements to an item, other accesses that follow the index would no longer be
     // neighbours.
     return buffers.stream().allMatch(m -> memories.contains(m) || !followsIndex(m, body, certain))
-        ? new Lanes(memories, read, written)
+        ? new MergedItems(memories, read, written)
         : NONE;
   }
 
-  private static boolean isOnlyAtIndex(Memory memory, List<Stmt> body, Certain certain) {
+  private static boolean isOnlyAtIndex(Memory memory, List<Stmt> body, CertainAccesses certain) {
     return Walk.expressions(body).stream()
             .allMatch(
                 e ->
@@ -97,7 +97,7 @@ final class Lanes {
                             && certain.source(s.expressions().get(1)).equals(INDEX)));
   }
 
-  private static boolean followsIndex(Memory memory, List<Stmt> body, Certain certain) {
+  private static boolean followsIndex(Memory memory, List<Stmt> body, CertainAccesses certain) {
     return Walk.written(body).contains(memory)
         || Walk.expressions(body).stream()
             .anyMatch(

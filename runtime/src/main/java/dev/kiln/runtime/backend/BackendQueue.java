@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** A back end's queue. Its commands run in the order of the calls, and after those given. */
-public interface Lane {
+public interface BackendQueue {
   /** Copies Java arrays in. They are free on return, though the copy may still be under way. */
   void write(Storage target, Run run);
 
@@ -44,7 +44,7 @@ public interface Lane {
   default void drain() {}
 
   /**
-   * Runs code that starts commands which nobody awaits one by one. If it throws, the lane is
+   * Runs code that starts commands which nobody awaits one by one. If it throws, the queue is
    * drained first. It also throws if a command failed meanwhile, since another thread's wait may
    * have been the one that met the failure.
    */
@@ -61,6 +61,6 @@ public interface Lane {
         });
   }
 
-  /** Gives the lane up. Its commands still complete. */
+  /** Gives the queue up. Its commands still complete. */
   void release();
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A parameter of hand-written OpenCL C, as the driver reports it. It decides which arguments fit.
  */
-public final class Slot {
+public final class SourceParameter {
   /** An argument as a launch takes it. */
   public record Filled(Class<?> type, Object value) {}
 
@@ -31,15 +31,17 @@ public final class Slot {
   private final ProgramKernel.Parameter parameter;
   private final CType element;
 
-  private Slot(String kernel, OpenClC.Formal formal) {
+  private SourceParameter(String kernel, OpenClC.Formal formal) {
     this.kernel = kernel;
     parameter = formal.parameter();
     element = new CType(formal.element(), formal.bytes());
   }
 
   /** Those of a kernel, which errors call by the name. */
-  public static List<Slot> of(String name, OpenClC.Entry entry) {
-    return entry.signature().formals().stream().map(formal -> new Slot(name, formal)).toList();
+  public static List<SourceParameter> of(String name, OpenClC.Entry entry) {
+    return entry.signature().formals().stream()
+        .map(formal -> new SourceParameter(name, formal))
+        .toList();
   }
 
   /** Checks an argument of {@link ProgramKernel#run}. */

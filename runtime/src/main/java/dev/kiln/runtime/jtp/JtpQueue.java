@@ -1,7 +1,7 @@
 package dev.kiln.runtime.jtp;
 
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.ElementType;
@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Does each copy at once. What it must come after is always done already. */
-final class JtpLane implements Lane {
+final class JtpQueue implements BackendQueue {
   private static final int FILL_BLOCK = 2048;
 
   @Override

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  * Turns the lowered kernels of a class into its resources. It touches nothing of javac's, so it can
  * run on any thread.
  */
-final class Backend {
-  private Backend() {}
+final class ResourceWriter {
+  private ResourceWriter() {}
 
   /** The plans of a class's kernels, and its resources by path. */
   record Output(List<Plan> plans, Map<String, byte[]> resources) {}

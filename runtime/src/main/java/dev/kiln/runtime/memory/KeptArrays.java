@@ -11,13 +11,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** What one scope keeps. It is apart from the scope, so that a dropped one can be reported. */
-final class Claims {
+final class KeptArrays {
   private static final String UNCLOSED = "A Kept scope was never closed";
-  private static final Set<Claims> OPEN = ConcurrentHashMap.newKeySet();
+  private static final Set<KeptArrays> OPEN = ConcurrentHashMap.newKeySet();
 
   static {
     try {
-      Runtime.getRuntime().addShutdownHook(Daemons.named("kiln-exit").newThread(Claims::atExit));
+      Runtime.getRuntime()
+          .addShutdownHook(Daemons.named("kiln-exit").newThread(KeptArrays::atExit));
     } catch (IllegalStateException alreadyExiting) {
       Settings.LOG.log(Level.DEBUG, "Arrays were kept during exit", alreadyExiting);
     }
@@ -28,7 +29,7 @@ final class Claims {
   private final Cleaner.Cleanable watch;
 
   /** The scope counts as dropped once the token is unreachable. */
-  Claims(Residency residency, Object token) {
+  KeptArrays(Residency residency, Object token) {
     this.residency = residency;
     watch = Settings.CLEANER.register(token, this::dropped);
     OPEN.add(this);
@@ -60,7 +61,7 @@ final class Claims {
 
   /** Logging shuts down in a hook of its own, so it may be gone. */
   private static void atExit() {
-    for (Claims open : OPEN) {
+    for (KeptArrays open : OPEN) {
       if (open.claims.stream().anyMatch(open.residency::hasResults)) {
         System.err.println(UNCLOSED + ", so results never came back from the device: " + open);
       }

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.baseline.Baseline;
 import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.layout.HostArray;
@@ -9,8 +9,8 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
-import dev.kiln.runtime.order.Line;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.profile.Profiler;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * from the host and go back there. One that is resident comes from its own buffer instead, because
  * a kernel reaches all the rows of an array through one pointer.
  */
-final class Mirror {
+final class TemporaryCopy {
   private final Allocation allocation;
   private final Packing packing;
   private final Map<Object, View> resident;
@@ -46,7 +46,8 @@ final class Mirror {
   /** Null if the kernel surely writes every element that comes back. */
   private @Nullable Baseline baseline;
 
-  Mirror(Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
+  TemporaryCopy(
+      Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
     this.inPlace = inPlace;
     this.allocation = allocation;
     this.packing = packing;
@@ -104,29 +105,29 @@ final class Mirror {
     return writesInPlace || !downloads.isEmpty();
   }
 
-  /** Nothing else knows the buffer yet, so these copies need no ordering beyond their lane's. */
-  void upload(Lane lane, Profiler profiler, String kernel) {
+  /** Nothing else knows the buffer yet, so these copies need no ordering beyond their queue's. */
+  void upload(BackendQueue backendQueue, Profiler profiler, String kernel) {
     Baseline own = baseline;
     Consumer<List<Run>> move =
         own != null
-            ? runs -> own.upload(lane, runs)
-            : runs -> runs.forEach(run -> lane.write(allocation.storage(), run));
-    copy(uploads, "upload", lane, profiler, kernel, move);
+            ? runs -> own.upload(backendQueue, runs)
+            : runs -> runs.forEach(run -> backendQueue.write(allocation.storage(), run));
+    copy(uploads, "upload", backendQueue, profiler, kernel, move);
   }
 
-  void download(Lane lane, Profiler profiler, String kernel) {
+  void download(BackendQueue backendQueue, Profiler profiler, String kernel) {
     Baseline own = baseline;
     Consumer<List<Run>> move =
         own != null
-            ? runs -> own.download(lane, runs, Baseline.Purpose.LAUNCH, false)
-            : runs -> runs.forEach(run -> lane.read(allocation.storage(), run));
-    copy(downloads, "download", lane, profiler, kernel, move);
+            ? runs -> own.download(backendQueue, runs, Baseline.Purpose.LAUNCH, false)
+            : runs -> runs.forEach(run -> backendQueue.read(allocation.storage(), run));
+    copy(downloads, "download", backendQueue, profiler, kernel, move);
   }
 
   private void copy(
       List<Run.Piece> pieces,
       String name,
-      Lane lane,
+      BackendQueue backendQueue,
       Profiler profiler,
       String kernel,
       Consumer<List<Run>> move) {
@@ -136,14 +137,14 @@ final class Mirror {
     List<Run> runs = Run.join(pieces);
     if (profiler.isOn()) {
       long bytes = Run.bytes(runs, allocation.storage().type());
-      profiler.copyFor(kernel, name, bytes, lane, () -> move.accept(runs));
+      profiler.copyFor(kernel, name, bytes, backendQueue, () -> move.accept(runs));
     } else {
       move.accept(runs);
     }
   }
 
   /** Starts to copy resident leaves in, or written ones back out. Null means there are none. */
-  @Nullable Operation exchange(Scheduler scheduler, Line line, boolean in) {
+  @Nullable Operation exchange(Scheduler scheduler, ScheduledQueue queue, boolean in) {
     Set<Run.Piece> pieces = in ? gathers : scatters;
     if (pieces.isEmpty()) {
       return null;
@@ -152,24 +153,27 @@ final class Mirror {
     uses.add(new Use(allocation, 0, packing.count(), in ? Use.Mode.UPDATE : Use.Mode.READ));
     pieces.forEach(piece -> uses.add(home(piece).use(in ? Use.Mode.READ : Use.Mode.OVERWRITE)));
     return scheduler.start(
-        line,
+        queue,
         uses,
         after -> {
           Command last = Command.Done.NOTHING;
           for (Run.Piece piece : pieces) {
-            last = copy(line.lane(), piece, in, after);
+            last = copy(queue.backend(), piece, in, after);
           }
           return last;
         });
   }
 
-  private Command copy(Lane lane, Run.Piece piece, boolean in, List<Command> after) {
+  private Command copy(
+      BackendQueue backendQueue, Run.Piece piece, boolean in, List<Command> after) {
     View home = home(piece);
     int there = home.placement().start();
     int here = piece.position();
     return in
-        ? lane.copy(home.storage(), there, allocation.storage(), here, piece.length(), after)
-        : lane.copy(allocation.storage(), here, home.storage(), there, piece.length(), after);
+        ? backendQueue.copy(
+            home.storage(), there, allocation.storage(), here, piece.length(), after)
+        : backendQueue.copy(
+            allocation.storage(), here, home.storage(), there, piece.length(), after);
   }
 
   private View home(Run.Piece piece) {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import javax.lang.model.element.ExecutableElement;
 
 /** The code that a kernel can call. */
-public interface Program {
+public interface CallableCode {
   /**
    * The device code of a top-level class.
    *

@@ -1,7 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 /** Sees every call to OpenCL. Tests use one to count what is live, and to make calls fail. */
-public interface Spy {
+public interface CallListener {
   /** The error with which the next call fails instead of being made, or 0. Releases are spared. */
   int beforeCall();
 

@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.WeakHashMap;
 
 /** Reaches private members of the user's classes, with the rights that launchers hand over. */
-public final class Access {
+public final class PrivateAccess {
   /** Weak, so that a launcher's class can be unloaded. */
   private static final Set<Lookup> GRANTED = Collections.newSetFromMap(new WeakHashMap<>());
 
-  private Access() {}
+  private PrivateAccess() {}
 
   /** Looks up one member. */
   public interface Finder {
@@ -58,7 +58,7 @@ public final class Access {
   }
 
   private static Lookup lookupIn(Class<?> owner) throws IllegalAccessException {
-    Access.class.getModule().addReads(owner.getModule());
+    PrivateAccess.class.getModule().addReads(owner.getModule());
     List<Lookup> lookups = new ArrayList<>(List.of(MethodHandles.lookup()));
     synchronized (GRANTED) {
       lookups.addAll(GRANTED);

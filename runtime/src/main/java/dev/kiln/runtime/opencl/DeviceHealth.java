@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Tells a failed call from a lost device. OpenCL has no error for the latter and each driver gives
  * another, so after a failure this tries whether the device still does anything.
  */
-final class Health {
+final class DeviceHealth {
   private static final int ATTEMPTS = 3;
 
   private static final String RESET =
@@ -31,7 +31,7 @@ final class Health {
   /** Set once the context is open. */
   private volatile @Nullable IntSupplier probe;
 
-  Health(String device, boolean timesOut) {
+  DeviceHealth(String device, boolean timesOut) {
     this.device = device;
     this.timesOut = timesOut;
   }

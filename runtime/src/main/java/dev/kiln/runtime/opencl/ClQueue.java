@@ -1,8 +1,8 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Garbage;
-import dev.kiln.runtime.backend.Lane;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Box;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An in-order OpenCL queue. */
 @SuppressWarnings("ReachabilityFenceUsage") // Where a fence is skipped, the driver has returned.
-final class ClLane implements Lane {
+final class ClQueue implements BackendQueue {
   /** Enqueues one command. */
   interface Enqueue {
     int call(cl_event @Nullable [] after, cl_event event);
@@ -35,11 +35,11 @@ final class ClLane implements Lane {
   private static final int QUEUE_BYTES = 4 << 20;
 
   final ClContext context;
-  final cl_command_queue queue;
+  final cl_command_queue handle;
   final Timeline timeline;
 
   /** The sheet from which its next launch takes a flag. The context's lock guards it. */
-  @Nullable FaultSheet faultSheet;
+  @Nullable FaultFlags faultSheet;
 
   /** One serves every reduction, because its two stages are enqueued together. */
   private @Nullable ClBuffer partials;
@@ -47,14 +47,14 @@ final class ClLane implements Lane {
   private Cleaner.@Nullable Cleanable partialsCleaner;
 
   @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
-  ClLane(ClContext context, boolean profiling) {
+  ClQueue(ClContext context, boolean profiling) {
     this.context = context;
     long options = profiling ? CL.CL_QUEUE_PROFILING_ENABLE : 0;
-    cl_command_queue handle =
+    cl_command_queue created =
         Cl.create(
             "clCreateCommandQueue",
             error -> CL.clCreateCommandQueue(context.handle, context.device.id, options, error));
-    queue = handle;
+    handle = created;
     var own = new Timeline(context, handle, profiling);
     timeline = own;
     Exit.add(handle);
@@ -63,8 +63,8 @@ final class ClLane implements Lane {
         QUEUE_BYTES,
         () -> {
           own.abandon();
-          Exit.remove(handle);
-          Cl.release(handle, CL::clReleaseCommandQueue);
+          Exit.remove(created);
+          Cl.release(created, CL::clReleaseCommandQueue);
         });
   }
 
@@ -105,7 +105,7 @@ final class ClLane implements Lane {
         after,
         (events, event) ->
             CL.clEnqueueCopyBufferRect(
-                queue,
+                handle,
                 in.buffer.handle,
                 ((ClStorage) target).buffer.handle,
                 new long[] {size * from.start(), 0, 0},
@@ -137,7 +137,7 @@ final class ClLane implements Lane {
     return enqueue(
         "clEnqueueMarker",
         after,
-        (events, event) -> CL.clEnqueueMarkerWithWaitList(queue, count(events), events, event));
+        (events, event) -> CL.clEnqueueMarkerWithWaitList(handle, count(events), events, event));
   }
 
   @Override
@@ -188,7 +188,7 @@ final class ClLane implements Lane {
       Cl.check(
           copy.name,
           Cl.enqueue(
-              () -> copy.enqueue(queue, buffer, storage.bytes(position), chunk, null, event)));
+              () -> copy.enqueue(handle, buffer, storage.bytes(position), chunk, null, event)));
       var command = new ClCommand(this, null, event, null);
       timeline.afterLast(whenDone);
       if (event == null && chunk.capacity() >= WORTH_A_FLUSH) {
@@ -208,7 +208,7 @@ final class ClLane implements Lane {
           enqueue(
               copy.name,
               after,
-              (events, event) -> copy.enqueue(queue, buffer, offset, host, events, event));
+              (events, event) -> copy.enqueue(handle, buffer, offset, host, events, event));
       timeline.afterLast(holding(host));
       return command;
     }
@@ -221,7 +221,7 @@ final class ClLane implements Lane {
         after,
         (events, event) ->
             CL.clEnqueueCopyBuffer(
-                queue,
+                handle,
                 source.handle,
                 target.handle,
                 from,
@@ -238,7 +238,7 @@ final class ClLane implements Lane {
         Cl.enqueue(
             () ->
                 CL.clEnqueueWriteBuffer(
-                    queue, target.handle, true, offset, bytes, source, 0, null, null)));
+                    handle, target.handle, true, offset, bytes, source, 0, null, null)));
     Reference.reachabilityFence(this);
   }
 
@@ -248,7 +248,7 @@ final class ClLane implements Lane {
         Cl.status(
             () ->
                 CL.clEnqueueReadBuffer(
-                    queue, source.handle, true, offset, bytes, target, 0, null, null));
+                    handle, source.handle, true, offset, bytes, target, 0, null, null));
     timeline.endWait("clEnqueueReadBuffer", through, status);
     Reference.reachabilityFence(this);
   }
@@ -271,16 +271,16 @@ final class ClLane implements Lane {
     return partials;
   }
 
-  /** The events of other lanes to wait for, or null. The caller holds the context's lock. */
+  /** The events of other queues to wait for, or null. The caller holds the context's lock. */
   cl_event @Nullable [] waitList(List<Command> after) {
     Set<cl_event> events = null;
     for (int i = 0; i < after.size(); i++) {
       if (after.get(i) instanceof ClCommand other
-          && other.lane != this
-          && !other.lane.timeline.hasPassed(other.number)) {
+          && other.queue != this
+          && !other.queue.timeline.hasPassed(other.number)) {
         events = events == null ? new LinkedHashSet<>() : events;
-        other.lane.timeline.want(other.number);
-        events.add(other.lane.timeline.eventOf(other.milestone));
+        other.queue.timeline.want(other.number);
+        events.add(other.queue.timeline.eventOf(other.milestone));
       }
     }
     return events == null ? null : events.toArray(cl_event[]::new);

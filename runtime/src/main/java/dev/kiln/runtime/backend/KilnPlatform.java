@@ -4,7 +4,7 @@ import dev.kiln.Platform;
 import java.util.List;
 
 /** The implementation of {@link Platform}. */
-public record Driver(String name, String vendor, String version, List<String> extensions)
+public record KilnPlatform(String name, String vendor, String version, List<String> extensions)
     implements Platform {
   @Override
   public String toString() {

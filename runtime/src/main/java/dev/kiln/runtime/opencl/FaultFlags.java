@@ -13,18 +13,18 @@ import org.jocl.Pointer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fault flags of consecutive launches on one lane, as sub-buffers of one buffer, so that a
+ * The fault flags of consecutive launches on one queue, as sub-buffers of one buffer, so that a
  * single read fetches them all. OpenCL forbids reading a buffer while a kernel writes a part of it,
  * so that is done only when all of those launches are over. Until then a flag is read alone.
  */
-final class FaultSheet {
+final class FaultFlags {
   private static final int FLAGS = 64;
 
   /** A flag has six ints: the site plus one, the work-item, and two values. */
   private static final int FLAG_BYTES = 24;
 
   /** Where one launch records its first fault. */
-  record Flag(FaultSheet sheet, int slot) {
+  record Flag(FaultFlags sheet, int slot) {
     ClBuffer buffer() {
       return sheet.parts.get(slot);
     }
@@ -34,20 +34,20 @@ final class FaultSheet {
   static final class Pool {
     private static final int MOST_IDLE = 64;
 
-    private final Deque<FaultSheet> idle = new ArrayDeque<>();
+    private final Deque<FaultFlags> idle = new ArrayDeque<>();
 
-    /** A flag for the next command of a lane. The caller holds the context's lock. */
-    Flag take(ClLane lane) {
-      FaultSheet sheet = lane.faultSheet;
+    /** A flag for the next command of a queue. The caller holds the context's lock. */
+    Flag take(ClQueue queue) {
+      FaultFlags sheet = queue.faultSheet;
       if (sheet == null) {
-        sheet = idle.isEmpty() ? new FaultSheet(lane.context) : idle.removeLast();
-        lane.faultSheet = sheet;
+        sheet = idle.isEmpty() ? new FaultFlags(queue.context) : idle.removeLast();
+        queue.faultSheet = sheet;
       }
-      return sheet.take(lane);
+      return sheet.take(queue);
     }
 
     /** Left to the collector, the sheets of a program that often faults would pile up. */
-    private void offer(FaultSheet sheet) {
+    private void offer(FaultFlags sheet) {
       if (sheet.dirty || idle.size() == MOST_IDLE) {
         sheet.cleaner.clean();
       } else {
@@ -77,7 +77,7 @@ final class FaultSheet {
   /** Whether the host has all the flags. */
   private volatile boolean fetched;
 
-  private FaultSheet(ClContext context) {
+  private FaultFlags(ClContext context) {
     this.context = context;
     stride = Math.max(32, context.device.alignment);
     host = ByteBuffer.allocateDirect(FLAGS * stride).order(ByteOrder.nativeOrder());
@@ -94,13 +94,13 @@ final class FaultSheet {
             });
   }
 
-  private Flag take(ClLane lane) {
+  private Flag take(ClQueue queue) {
     if (taken == parts.size()) {
       parts.add(whole.part((long) taken * stride, FLAG_BYTES));
     }
     unread++;
     if (++taken == FLAGS) {
-      seal(lane);
+      seal(queue);
     }
     return new Flag(this, taken - 1);
   }
@@ -111,23 +111,23 @@ final class FaultSheet {
   }
 
   /** Gives up a flag whose launch failed to start, in whole or in part. */
-  void abandon(ClLane lane) {
+  void abandon(ClQueue queue) {
     synchronized (context.lock) {
       lastCommand = Long.MAX_VALUE;
-      release(lane, false);
+      release(queue, false);
     }
   }
 
   /**
-   * Reads a flag of a lane's launch, and gives it up. If the launch may still be running, this
-   * reads behind it in its lane, and so waits for it.
+   * Reads a flag of a queue's launch, and gives it up. If the launch may still be running, this
+   * reads behind it in its queue, and so waits for it.
    */
-  @Nullable Fault consume(int slot, ClLane lane, boolean running) {
+  @Nullable Fault consume(int slot, ClQueue queue, boolean running) {
     boolean clean = false;
     try {
       int at = slot * stride;
-      if (running || !fetchAll(lane)) {
-        ClLane through = running ? lane : context.serviceLane;
+      if (running || !fetchAll(queue)) {
+        ClQueue through = running ? queue : context.serviceQueue;
         through.readNow(parts.get(slot), 0, FLAG_BYTES, pointer.withByteOffset(at));
       }
       clean = host.getInt(at) == 0;
@@ -139,31 +139,31 @@ final class FaultSheet {
           item, host.getInt(at) - 1, host.getInt(at + 16), host.getInt(at + 20));
     } finally {
       synchronized (context.lock) {
-        release(lane, clean);
+        release(queue, clean);
       }
     }
   }
 
-  private synchronized boolean fetchAll(ClLane lane) {
+  private synchronized boolean fetchAll(ClQueue queue) {
     if (!fetched) {
       int count;
       synchronized (context.lock) {
-        if (unread == 1 || !lane.timeline.hasPassed(lastCommand)) {
+        if (unread == 1 || !queue.timeline.hasPassed(lastCommand)) {
           return false;
         }
-        seal(lane);
+        seal(queue);
         count = taken;
       }
-      context.serviceLane.readNow(whole, 0, (long) count * stride, pointer);
+      context.serviceQueue.readNow(whole, 0, (long) count * stride, pointer);
       fetched = true;
     }
     return true;
   }
 
-  private void release(ClLane lane, boolean clean) {
+  private void release(ClQueue queue, boolean clean) {
     dirty |= !clean;
     if (--unread == 0 || dirty) {
-      seal(lane);
+      seal(queue);
     }
     if (unread == 0) {
       taken = 0;
@@ -173,9 +173,9 @@ final class FaultSheet {
   }
 
   /** Sees that no more launches take its flags. */
-  private void seal(ClLane lane) {
-    if (equals(lane.faultSheet)) {
-      lane.faultSheet = null;
+  private void seal(ClQueue queue) {
+    if (equals(queue.faultSheet)) {
+      queue.faultSheet = null;
     }
   }
 }

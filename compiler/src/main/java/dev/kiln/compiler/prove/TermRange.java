@@ -5,18 +5,18 @@ import dev.kiln.compiler.type.Primitive;
 import java.math.BigInteger;
 
 /** The least and the greatest value of a term. */
-record Span(BigInteger low, BigInteger high) {
+record TermRange(BigInteger low, BigInteger high) {
   /**
    * No ordinary size or scalar is larger, so a condition that needs one to be is not worth testing.
    */
   private static final long LARGE = 1 << 23;
 
-  static Span of(long low, long high) {
-    return new Span(BigInteger.valueOf(low), BigInteger.valueOf(high));
+  static TermRange of(long low, long high) {
+    return new TermRange(BigInteger.valueOf(low), BigInteger.valueOf(high));
   }
 
   /** Where a value of an integer type no wider than int always is. */
-  static Span sure(Expr value) {
+  static TermRange sure(Expr value) {
     var type = (Primitive) value.type();
     return isSize(value)
         ? of(likely(value).low.signum(), Integer.MAX_VALUE)
@@ -24,7 +24,7 @@ record Span(BigInteger low, BigInteger high) {
   }
 
   /** Where it is in an ordinary launch. */
-  static Span likely(Expr value) {
+  static TermRange likely(Expr value) {
     var type = (Primitive) value.type();
     if (!isSize(value)) {
       return of(Math.max(type.least(), -LARGE), Math.min(type.greatest(), LARGE));
@@ -47,11 +47,11 @@ record Span(BigInteger low, BigInteger high) {
     return low.signum() == 0 && high.signum() == 0;
   }
 
-  boolean isAtMost(Span other) {
+  boolean isAtMost(TermRange other) {
     return high.compareTo(other.low) <= 0;
   }
 
-  boolean isBelow(Span other) {
+  boolean isBelow(TermRange other) {
     return high.compareTo(other.low) < 0;
   }
 
@@ -70,28 +70,29 @@ record Span(BigInteger low, BigInteger high) {
     return low.bitLength() < Long.SIZE && high.bitLength() < Long.SIZE;
   }
 
-  Span apply(Term.Operation operation, Span b) {
+  TermRange apply(Term.Operation operation, TermRange b) {
     return switch (operation) {
-      case ADD -> new Span(low.add(b.low), high.add(b.high));
-      case SUB -> new Span(low.subtract(b.high), high.subtract(b.low));
+      case ADD -> new TermRange(low.add(b.low), high.add(b.high));
+      case SUB -> new TermRange(low.subtract(b.high), high.subtract(b.low));
       case MUL ->
           hull(
               low.multiply(b.low),
               low.multiply(b.high),
               high.multiply(b.low),
               high.multiply(b.high));
-      case DIV -> new Span(low.divide(b.high), high.divide(b.low));
-      case MIN -> new Span(low.min(b.low), high.min(b.high));
-      case MAX -> new Span(low.max(b.low), high.max(b.high));
+      case DIV -> new TermRange(low.divide(b.high), high.divide(b.low));
+      case MIN -> new TermRange(low.min(b.low), high.min(b.high));
+      case MAX -> new TermRange(low.max(b.low), high.max(b.high));
       case GCD ->
-          new Span(BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
+          new TermRange(
+              BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
       case SHL -> apply(Term.Operation.MUL, of(1, 1L << 31));
       case LE -> of(isAtMost(b) ? 1 : 0, b.isBelow(this) ? 0 : 1);
       case EQ -> of(isAtMost(b) && b.isAtMost(this) ? 1 : 0, isBelow(b) || b.isBelow(this) ? 0 : 1);
     };
   }
 
-  private static Span hull(BigInteger a, BigInteger b, BigInteger c, BigInteger d) {
-    return new Span(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+  private static TermRange hull(BigInteger a, BigInteger b, BigInteger c, BigInteger d) {
+    return new TermRange(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
   }
 }

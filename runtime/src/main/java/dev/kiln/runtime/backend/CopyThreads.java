@@ -1,6 +1,6 @@
 package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.layout.Access;
+import dev.kiln.runtime.layout.PrivateAccess;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * thread, so a helper spins for a moment in case another follows. The caller works too, and waits
  * only for blocks that a helper has begun.
  */
-public final class CopyCrew {
+public final class CopyThreads {
   /** A shorter copy is over before a helper could wake. */
   private static final int LEAST_SHARED = 512 << 10;
 
@@ -31,7 +31,7 @@ public final class CopyCrew {
   private static final AtomicInteger HELPERS = new AtomicInteger();
 
   /** Of copies that run at once, the latest gets the help. */
-  private static final AtomicReference<@Nullable CopyCrew> LATEST = new AtomicReference<>();
+  private static final AtomicReference<@Nullable CopyThreads> LATEST = new AtomicReference<>();
 
   private final int count;
   private final IntConsumer block;
@@ -39,7 +39,7 @@ public final class CopyCrew {
   private final AtomicInteger unfinished;
   private volatile @Nullable Throwable failure;
 
-  private CopyCrew(int count, IntConsumer block) {
+  private CopyThreads(int count, IntConsumer block) {
     this.count = count;
     this.block = block;
     unfinished = new AtomicInteger(count);
@@ -52,7 +52,7 @@ public final class CopyCrew {
 
   /** Copies blocks 0 up to {@code count}. If one throws, so does this, once all are over. */
   public static void run(int count, int threads, IntConsumer block) {
-    var crew = new CopyCrew(count, block);
+    var crew = new CopyThreads(count, block);
     LATEST.set(crew);
     try {
       recruit(threads - 1);
@@ -65,7 +65,7 @@ public final class CopyCrew {
     }
     Throwable thrown = crew.failure;
     if (thrown != null) {
-      throw Access.rethrow(thrown);
+      throw PrivateAccess.rethrow(thrown);
     }
   }
 
@@ -105,7 +105,7 @@ public final class CopyCrew {
       recruit(wanted);
       long idleSince = System.nanoTime();
       while (System.nanoTime() - idleSince < LINGER_NANOS) {
-        CopyCrew crew = LATEST.get();
+        CopyThreads crew = LATEST.get();
         if (crew != null && crew.work()) {
           idleSince = System.nanoTime();
         }
