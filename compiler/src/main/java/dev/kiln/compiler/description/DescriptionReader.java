@@ -1,6 +1,7 @@
 package dev.kiln.compiler.description;
 
 import dev.kiln.compiler.adapt.Obstacle;
+import dev.kiln.compiler.adapt.Routines;
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.codec.Constructors;
@@ -106,6 +107,7 @@ public final class DescriptionReader implements Constructors {
       case "Reducer" -> new Reducer(next(), next(), next(), next(), next());
       case "Replanned" -> new Replanned(next(), next(), next());
       case "Obstacle" -> new Obstacle(next(), next());
+      case "Routines" -> new Routines(next());
       case "Site" -> new Site(next(), next(), next(), next(), next());
       case "Stmt$Assign" -> new Stmt.Assign(next(), next());
       case "Stmt$Atomic" -> new Stmt.Atomic(next(), next(), next(), next(), next(), next());

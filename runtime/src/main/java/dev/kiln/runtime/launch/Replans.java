@@ -7,13 +7,16 @@ import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.adapt.Routines;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.collision.Hazards;
+import dev.kiln.compiler.description.DescriptionReader;
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Preloading;
 import dev.kiln.compiler.description.Replanned;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.DiskCache;
 import dev.kiln.runtime.backend.Resource;
 import dev.kiln.runtime.backend.Settings;
@@ -165,15 +168,24 @@ final class Replans {
     byte[] stored = cache == null ? null : cache.load(key);
     Replanned plan;
     if (stored != null) {
-      plan = Codec.read(stored, Replanned.class);
+      plan = DescriptionReader.read(stored, Replanned.class);
     } else {
-      Settings.LOG.log(Level.DEBUG, () -> "Planning " + spec.name() + " of " + owner + " again");
+      Settings.LOG.log(Level.DEBUG, "Planning " + spec.name() + " of " + owner + " again");
+      Daemons.meanwhile(Preloading::passes);
       Adapter adapter =
-          missing.isEmpty() ? null : new Adapter(missing, Codec.read(routines, Routines.class));
-      plan = Replanned.of(owner, spec.lowered().orElseThrow(), launch, adapter);
-      if (cache != null) {
-        cache.store(key, Codec.write(plan));
-      }
+          missing.isEmpty()
+              ? null
+              : new Adapter(missing, DescriptionReader.read(routines, Routines.class));
+      // Passes recurse as deep as the code nests, and the caller may have little stack left.
+      plan =
+          Daemons.onLargeStack(
+              () -> {
+                Replanned made = Replanned.of(owner, spec.lowered().orElseThrow(), launch, adapter);
+                if (cache != null) {
+                  cache.store(key, Codec.write(made));
+                }
+                return made;
+              });
     }
     List<String> source = plan.source().lines().toList();
     return new LinkedVariants(
