@@ -1,5 +1,6 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.ir.Input;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,6 +14,9 @@ import java.util.Set;
 final class EarlierAttempts {
   /** The places of each array variable, in the order of their declarations. */
   final List<Set<Place>> places = new ArrayList<>();
+
+  /** The inputs, which keep their numbers for as long as the places name them. */
+  final List<Input> inputs = new ArrayList<>();
 
   /** The variables that may hold null, and whether that can only come from the host. */
   final Map<List<Object>, Boolean> nullable = new HashMap<>();
@@ -28,5 +32,10 @@ final class EarlierAttempts {
 
   EarlierAttempts(boolean trusting) {
     this.trusting = trusting;
+  }
+
+  void forgetPlaces() {
+    places.clear();
+    inputs.clear();
   }
 }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one attempt to lower a kernel has found. */
 final class KernelScope {
-  final List<Input> inputs = new ArrayList<>();
+  final List<Input> inputs;
   final List<Site> sites = new ArrayList<>();
   final List<Finding> findings = new ArrayList<>();
   final Set<Links.Member> members = new LinkedHashSet<>();
@@ -65,11 +65,13 @@ final class KernelScope {
   private final Map<Memory, List<Label>> loopsAround = new HashMap<>();
 
   private int slotCount;
+  private int arguments;
   private int memories;
   private @Nullable Memory shuffled;
 
   KernelScope(EarlierAttempts attempts) {
     this.attempts = attempts;
+    inputs = new ArrayList<>(attempts.inputs);
   }
 
   Set<Place> nextSlot() {
@@ -104,7 +106,7 @@ final class KernelScope {
 
   /** The value of the next argument of the launch method. */
   Value argument(String name, Type type, Input.Use use) {
-    return add(Input.argument(inputs.size(), name, type, use, false));
+    return add(Input.argument(arguments++, name, type, use, false));
   }
 
   /** The value of any other input, which is added at its first use. */
@@ -121,7 +123,7 @@ final class KernelScope {
         unused ->
             add(
                 new Input(
-                    inputs.size(),
+                    numberOf(source, owner, member),
                     name,
                     type,
                     Input.Use.ordinary(type),
@@ -131,8 +133,23 @@ final class KernelScope {
                     buffer)));
   }
 
+  private int numberOf(Input.Source source, String owner, String member) {
+    return inputs.stream()
+        .filter(
+            known ->
+                known.source() == source
+                    && known.owner().equals(owner)
+                    && known.member().equals(member))
+        .mapToInt(Input::number)
+        .findFirst()
+        .orElse(inputs.size());
+  }
+
   private Value add(Input input) {
-    inputs.add(input);
+    if (input.number() == inputs.size()) {
+      inputs.add(input);
+      attempts.inputs.add(input);
+    }
     if (input.type().isHandle()) {
       return new Value.Handle(input);
     }

@@ -110,7 +110,7 @@ public final class Linker {
       }
     }
     if (scope.learnt) {
-      scope.attempts.places.clear();
+      scope.attempts.forgetPlaces();
     }
   }
 

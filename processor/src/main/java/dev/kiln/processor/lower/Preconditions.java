@@ -218,7 +218,7 @@ final class Preconditions {
       }
       if (scope.learnt) {
         attempts.nullable.clear();
-        attempts.places.clear();
+        attempts.forgetPlaces();
       }
     }
     return pruned;
