@@ -105,7 +105,9 @@ final class WatchedLoops {
     if (is(part, Operator.DIVIDE)) {
       note("watchDivisor", named.operands().get(1));
     }
-    return named;
+    return part instanceof Expr.Intrinsic call && call.builtin().isMath("fma")
+        ? routines.call(SOFT, "fused", named.operands().toArray(Expr[]::new))
+        : named;
   }
 
   private Expr operand(Expr value) {

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /**
- * Not every device has {@code double}. A class can hold kernels of both kinds: only launching a
- * double kernel needs the support. The sum of 1 / k^2 has a known value to compare with.
+ * Not every device has {@code double} in hardware. Kiln then emulates it, which is slow, so a class
+ * can hold kernels of both kinds. The sum of 1 / k^2 has a known value to compare with.
  */
 @About(
     name = "precision",

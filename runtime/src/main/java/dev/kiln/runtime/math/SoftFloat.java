@@ -158,8 +158,17 @@ final class SoftFloat {
         0, (exponent >> 1) + 4, (int) SoftDouble.settle(root, ((long) square << 27) - root * root));
   }
 
+  /** The device's fma. Rusticl's gives a zero of the wrong sign if a factor is zero. */
+  static float fused(float a, float b, float c) {
+    return a == 0 || b == 0 ? Float.intBitsToFloat(zeroSum(a * b, c)) : Math.fma(a, b, c);
+  }
+
+  private static int zeroSum(float product, float c) {
+    return product == 0 && c == 0 ? bits(product) & bits(c) : bits(product + c);
+  }
+
   static float fma(float a, float b, float c) {
-    float result = Math.fma(a, b, c);
+    float result = fused(a, b, c);
     // A product that is zero, or has no bit below the normal numbers, leaves no subnormal.
     boolean coarse = Math.abs(result) >= Float.MIN_NORMAL || Math.abs(a * b) >= 0x1p-76f;
     if ((coarse || size(a) == 0 || size(b) == 0)

@@ -12,9 +12,11 @@
  * <p>The float functions are less than one ulp from the exact result. They use no double, division
  * or square root, which some devices lack or approximate.
  *
- * <p>It also holds the arithmetic with which the runtime adapts kernels to a device that lacks some.
+ * <p>It also holds the arithmetic with which the runtime adapts kernels to a device that lacks
+ * some.
  *
- * <p>It imports nothing of Kiln but {@link dev.kiln.KernelCode} and {@link dev.kiln.math.FloatMath}.
+ * <p>It imports nothing of Kiln but {@link dev.kiln.KernelCode} and {@link
+ * dev.kiln.math.FloatMath}.
  */
 @NullMarked
 package dev.kiln.runtime.math;
