@@ -15,7 +15,7 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Type;
-import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;

@@ -1,8 +1,8 @@
 package dev.kiln.processor.front;
 
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.Annotations;
-import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;

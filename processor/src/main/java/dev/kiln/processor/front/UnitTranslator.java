@@ -8,9 +8,11 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.Annotations;
-import dev.kiln.processor.model.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Method;
@@ -99,7 +101,8 @@ public final class UnitTranslator {
   }
 
   public Result translate(TypeElement top) {
-    AparapiClass.defineAtomics(kilnClasses(javac, top), types, javac.elements);
+    AparapiClass.atomicType(kilnClasses(javac, top), javac.elements)
+        .ifPresent(atomic -> types.define(atomic, new ArrayType(Primitive.INT)));
     for (TreePath path : classes(javac, top)) {
       TypeElement type = (TypeElement) javac.trees.getElement(path);
       boolean hasInitialiser = hasInitialiser(type, (ClassTree) path.getLeaf());

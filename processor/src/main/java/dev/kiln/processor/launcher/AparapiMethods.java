@@ -11,7 +11,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
-import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.TypeReader;
 import java.util.Locale;

@@ -1,7 +1,8 @@
 /**
  * Writes a class's launcher from its signatures. A launcher compiles without warnings whatever the
- * user's names are, and calls only {@code dev.kiln} and {@code dev.kiln.spi}. Imports the model,
- * and is the only package that imports JavaPoet.
+ * user's names are, and calls only {@code dev.kiln}, {@code dev.kiln.spi} and {@code
+ * dev.kiln.aparapi}. Imports the model and the reader of Aparapi's classes, and is the only package
+ * that imports JavaPoet.
  */
 @NullMarked
 package dev.kiln.processor.launcher;

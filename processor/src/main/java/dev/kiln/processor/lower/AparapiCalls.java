@@ -1,5 +1,9 @@
 package dev.kiln.processor.lower;
 
+import static dev.kiln.processor.aparapi.AparapiApi.BARRIERS;
+import static dev.kiln.processor.aparapi.AparapiApi.FORMULAS;
+import static dev.kiln.processor.aparapi.AparapiApi.IDS;
+
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Problem;
@@ -7,33 +11,20 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.processor.aparapi.AparapiApi;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Lowers a call of a method of Aparapi's {@code Kernel} to what that method does in Java. */
 final class AparapiCalls {
-  /** Device code for the functions that are not simply those of {@code Math}. */
-  private static final String FORMULAS = "dev.kiln.aparapi.Formulas";
 
   private static final String ATOMICS = "dev.kiln.Atomics";
-  private static final Map<String, Expr.Id.Kind> IDS =
-      Map.of(
-          "getGlobalId", Expr.Id.Kind.GLOBAL_ID,
-          "getLocalId", Expr.Id.Kind.LOCAL_ID,
-          "getGroupId", Expr.Id.Kind.GROUP_ID,
-          "getGlobalSize", Expr.Id.Kind.GLOBAL_SIZE,
-          "getLocalSize", Expr.Id.Kind.LOCAL_SIZE,
-          "getNumGroups", Expr.Id.Kind.NUM_GROUPS);
-  private static final Set<String> BARRIERS =
-      Set.of("localBarrier", "globalBarrier", "localGlobalBarrier");
 
   private final Lowering lowering;
   private final Node.Call call;
@@ -85,18 +76,7 @@ final class AparapiCalls {
       case "atomicSub" -> operands.set(2, Value.Scalar.of(Build.negate(integer(1))));
       default -> {}
     }
-    String operation =
-        switch (name) {
-          case "atomicSet", "atomicXchg" -> "exchange";
-          case "atomicCmpXchg" -> "compareAndExchange";
-          case "atomicMin" -> "min";
-          case "atomicMax" -> "max";
-          case "atomicAnd" -> "and";
-          case "atomicOr" -> "or";
-          case "atomicXor" -> "xor";
-          default -> "add";
-        };
-    var ref = new MethodRef(ATOMICS, ATOMICS, operation, List.of());
+    var ref = new MethodRef(ATOMICS, ATOMICS, AparapiApi.atomicOperation(name), List.of());
     return new KilnCalls(
             lowering, new Node.Call(ref, ref.owner(), null, List.of(), false, call.at()))
         .lower(Value.Token.VOID, operands)

@@ -13,7 +13,7 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.Node;

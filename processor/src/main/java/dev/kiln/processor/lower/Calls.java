@@ -12,7 +12,7 @@ import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
-import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.aparapi.AparapiApi;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
@@ -108,7 +108,7 @@ final class Calls {
         lowering.scope.members.add(Linker.member("", ref));
       }
     }
-    if (ref.owner().equals(AparapiClass.KERNEL)) {
+    if (AparapiApi.declares(ref.owner())) {
       return new AparapiCalls(lowering, node, arguments).lower();
     } else if (self != null && node.virtual()) {
       ref = implementation(ref, self);

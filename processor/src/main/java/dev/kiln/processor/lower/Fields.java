@@ -8,7 +8,7 @@ import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.RecordType;
-import dev.kiln.processor.model.AparapiClass;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;

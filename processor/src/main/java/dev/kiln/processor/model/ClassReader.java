@@ -2,6 +2,7 @@ package dev.kiln.processor.model;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.processor.aparapi.AparapiClass;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.kiln.processor.model;
 
+import dev.kiln.processor.aparapi.AparapiClass;
 import java.util.List;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;

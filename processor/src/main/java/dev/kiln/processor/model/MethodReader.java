@@ -5,6 +5,7 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.aparapi.AparapiClass;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;

@@ -62,7 +62,7 @@ public final class TypeReader {
   }
 
   /** Gives a class of another library a device type. */
-  void define(TypeElement type, Type meaning) {
+  public void define(TypeElement type, Type meaning) {
     known.put(type, Optional.of(meaning));
   }
 

@@ -1,6 +1,6 @@
 /**
  * What signatures and annotations say about kernels. It is read during the processing round, so it
- * never looks into a method body. Imports only the diagnostics.
+ * never looks into a method body. Imports only the diagnostics and the reader of Aparapi's classes.
  */
 @NullMarked
 package dev.kiln.processor.model;

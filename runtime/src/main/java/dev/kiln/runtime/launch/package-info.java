@@ -1,7 +1,8 @@
 /**
- * Takes a launch from the arguments of a launcher to a back end: links the description, binds the
- * arrays, chooses the variant and turns faults into exceptions. All refusals come before anything
- * runs. Imports images, devices and what those import, but no back end.
+ * Takes a launch from the arguments of a launcher to a back end: links the description, places the
+ * arrays, chooses the variant and turns faults into exceptions. A launch is first prepared into an
+ * immutable value, so all refusals come before anything runs. Imports images, devices and what
+ * those import, but no back end.
  */
 @NullMarked
 package dev.kiln.runtime.launch;

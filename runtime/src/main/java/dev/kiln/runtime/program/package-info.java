@@ -1,5 +1,5 @@
 /**
- * OpenCL C that is compiled at run time, and the loan of raw handles. Nothing reaches a driver
+ * OpenCL C that is compiled at run time, and the lending of raw handles. Nothing reaches a driver
  * unchecked: not an argument, and not a binary. Imports launches and what they import.
  */
 @NullMarked

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,15 +53,16 @@ class ArchitectureTest {
           Map.entry("type", List.of()),
           Map.entry("codec", List.of()),
           Map.entry("diagnostic", List.of()),
-          Map.entry("model", List.of()),
+          Map.entry("aparapi", List.of("ir")),
+          Map.entry("model", List.of("aparapi")),
           Map.entry("tree", List.of("codec", "description")),
           Map.entry("builtin", List.of()),
-          Map.entry("launcher", List.of("model")),
+          Map.entry("launcher", List.of("aparapi", "model")),
           Map.entry("source", List.of()),
           Map.entry("handwritten", List.of("model", "ir", "description", "source")),
-          Map.entry("front", List.of("model", "tree")),
+          Map.entry("front", List.of("aparapi", "model", "tree")),
           Map.entry("ir", List.of("builtin", "codec")),
-          Map.entry("lower", List.of("model", "tree", "builtin", "ir", "zero")),
+          Map.entry("lower", List.of("aparapi", "model", "tree", "builtin", "ir", "zero")),
           Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
           Map.entry("collision", List.of("builtin", "ir", "prove")),
@@ -133,6 +137,20 @@ class ArchitectureTest {
                     .dependOnClassesThat()
                     .resideInAPackage(library)
                     .check(KILN));
+  }
+
+  /** The processor has Aparapi's names only as text, which imports do not show. */
+  @Test
+  void onePackageOnEachSideNamesAparapi() throws IOException {
+    Set<String> packages = new HashSet<>();
+    for (JavaClass type : KILN) {
+      try (var in = type.getSource().orElseThrow().getUri().toURL().openStream()) {
+        if (new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).contains("com.aparapi")) {
+          packages.add(type.getPackageName());
+        }
+      }
+    }
+    assertThat(packages).containsOnly("dev.kiln.aparapi", "dev.kiln.processor.aparapi");
   }
 
   @Test

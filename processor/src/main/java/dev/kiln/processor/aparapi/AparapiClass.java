@@ -1,9 +1,9 @@
-package dev.kiln.processor.model;
+package dev.kiln.processor.aparapi;
 
-import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
@@ -20,7 +20,7 @@ import javax.lang.model.util.Elements;
 /** What the declarations of a subclass of Aparapi's {@code Kernel} say. */
 public final class AparapiClass {
   /** The class that they extend. */
-  public static final String KERNEL = "com.aparapi.Kernel";
+  static final String KERNEL = "com.aparapi.Kernel";
 
   /** The kind of buffer of a field that only {@code run()} can use. */
   public static final String BRIDGED = "APARAPI";
@@ -50,7 +50,7 @@ public final class AparapiClass {
 
     /** The binary name of its class. */
     public String owner() {
-      return binaryName(TypeReader.ownerOf(element));
+      return binaryName(ownerOf(element));
     }
   }
 
@@ -60,7 +60,7 @@ public final class AparapiClass {
   public static boolean isRun(ExecutableElement method) {
     return method.getSimpleName().contentEquals("run")
         && method.getParameters().isEmpty()
-        && isSubclass(TypeReader.ownerOf(method));
+        && isSubclass(ownerOf(method));
   }
 
   /** Whether Aparapi leaves a call of the method out of its OpenCL. */
@@ -69,20 +69,20 @@ public final class AparapiClass {
   }
 
   /**
-   * In a source file with a subclass, lets an {@code AtomicInteger} stand for an array of one int.
+   * {@code AtomicInteger}, which stands for an array of one int, if a source file has a subclass.
    */
-  public static void defineAtomics(List<TypeElement> classes, TypeReader types, Elements elements) {
-    if (classes.stream().anyMatch(AparapiClass::isSubclass)) {
-      types.define(elements.getTypeElement(ATOMIC), new ArrayType(Primitive.INT));
-    }
+  public static Optional<TypeElement> atomicType(List<TypeElement> classes, Elements elements) {
+    return classes.stream()
+        .filter(AparapiClass::isSubclass)
+        .findAny()
+        .map(unused -> elements.getTypeElement(ATOMIC));
   }
 
   /** The kind of buffer that Aparapi's annotations, suffixes and types make of a field, if any. */
   public static Optional<String> buffer(VariableElement field) {
     if (isAtomic(field.asType())) {
       return Optional.of(BRIDGED);
-    } else if (field.asType().getKind() != TypeKind.ARRAY
-        || !isSubclass(TypeReader.ownerOf(field))) {
+    } else if (field.asType().getKind() != TypeKind.ARRAY || !isSubclass(ownerOf(field))) {
       return Optional.empty();
     } else if (space(field) != Space.GLOBAL) {
       return Optional.of(BRIDGED);
@@ -92,8 +92,8 @@ public final class AparapiClass {
   }
 
   /** Whether a field is one of {@link #fields}. */
-  static boolean isBridged(VariableElement field) {
-    return isSubclass(TypeReader.ownerOf(field)) && read(field, 0).isPresent();
+  public static boolean isBridged(VariableElement field) {
+    return isSubclass(ownerOf(field)) && read(field, 0).isPresent();
   }
 
   /** The well-formed bridged fields of a class and its superclasses. */
@@ -173,6 +173,10 @@ public final class AparapiClass {
     return type instanceof javax.lang.model.type.ArrayType array
         ? isAtomic(array.getComponentType())
         : isNamed(type, ATOMIC);
+  }
+
+  private static TypeElement ownerOf(Element member) {
+    return (TypeElement) Objects.requireNonNull(member.getEnclosingElement());
   }
 
   private static boolean isStatic(VariableElement field) {
