@@ -10,7 +10,6 @@ import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Use;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +55,9 @@ final class RecentChoices {
   private final int slots;
   private final Scalar[] scalars;
 
+  /** The same, by input and path. Linking a record's own hash would slow a first launch. */
+  private final Map<List<?>, Scalar> found = new LinkedHashMap<>();
+
   /** Entries are immutable, so a race can only lose one. */
   private final @Nullable Entry[] entries = new Entry[SIZE];
 
@@ -64,8 +66,6 @@ final class RecentChoices {
   RecentChoices(KernelSpec spec, TermTable terms) {
     List<Input> inputs = spec.inputs();
     slots = inputs.size() + 1;
-    // Lists as keys, and no streams: linking those or a record's hash would slow a first launch.
-    Map<List<?>, Scalar> found = new LinkedHashMap<>();
     for (int i = 0; i < inputs.size(); i++) {
       if (inputs.get(i).use() == Input.Use.SPECIAL || inputs.get(i).use() == Input.Use.LOCAL) {
         found.put(List.of(i, List.of()), new Scalar(i, List.of()));
@@ -81,7 +81,7 @@ final class RecentChoices {
 
   /** Whether a choice is reused only for the same value of a scalar. */
   boolean compares(Expr.Host scalar) {
-    return Arrays.asList(scalars).contains(new Scalar(scalar.number(), scalar.path()));
+    return found.containsKey(List.of(scalar.number(), scalar.path()));
   }
 
   @Nullable Choice find(Device device, Range range, Object[] values, LaunchArrays arrays) {

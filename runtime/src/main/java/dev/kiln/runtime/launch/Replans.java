@@ -20,6 +20,7 @@ import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.DiskCache;
 import dev.kiln.runtime.backend.Resource;
 import dev.kiln.runtime.backend.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.URL;
@@ -195,6 +196,11 @@ final class Replans {
   /** It changes with the compiler's jar, so that no plan outlives a mended pass. */
   private static String compilerStamp() throws IOException {
     URL code = Replanned.class.getResource("Replanned.class");
-    return code == null ? "" : code + " " + code.openConnection().getLastModified();
+    if (code == null) {
+      return "";
+    }
+    // A connection formats a date, which takes a new JVM tens of milliseconds.
+    long time = new File(code.getPath().replace("file:", "").split("!", 2)[0]).lastModified();
+    return code + " " + (time != 0 ? time : code.openConnection().getLastModified());
   }
 }
