@@ -156,7 +156,7 @@ class StructTest {
   }
 
   @Test
-  void aProgramTakesRecordsByValueAndByPointerAndANullIsZeros() {
+  void aProgramTakesRecordsByValueAndByPointer() {
     var mixed = new Mixed(new Inner((short) 1, (byte) 2), (byte) 30, 400, 0, 0.5f);
     float[] out = {0};
     PROGRAM.kernel("value").run(Range.of(1), mixed, out);
@@ -171,6 +171,23 @@ class StructTest {
     assertThat(out).containsExactly(400);
     assertThat(both)
         .containsExactly(new Mixed(new Inner((short) 0, (byte) 0), (byte) 0, 0, 9, 0), mixed);
+  }
+
+  @Test
+  void aNullThatTheKernelLeavesOrCopiesStaysNullAndZerosThatItStoresDoNot() {
+    String source = "kernel void shift(global T *a) { a[0] = a[1]; a[2] = a[3]; }";
+    for (Record[] a :
+        new Record[][] {
+          new Point[] {null, new Point(0, 0), STEP, null, null},
+          new Counts[] {null, new Counts(0, 0), new Counts(1, 2), null, null}
+        }) {
+      Record[] expected = {a[1], a[1], null, null, null};
+      String type = a instanceof Point[] ? "-DT=float2" : "-DT=int2";
+      try (Program program = TestDevices.openCl().compile(source, type)) {
+        program.kernel("shift").run(Range.of(1), (Object) a);
+      }
+      assertThat(a).containsExactly(expected);
+    }
   }
 
   @Test
