@@ -13,15 +13,29 @@ public final class Allocation {
   /** An entry spoils if its operation wrote elements that have not been discarded since. */
   private record Entry(int from, int to, boolean spoils, Operation operation)
       implements Intervals.Interval {
+    /** Whether waiting for a later entry is waiting for this one too. */
+    boolean isHeldAheadOf(Entry later) {
+      return operation.hold != null
+          && operation.number < later.operation.number
+          && operation.queue != null
+          && operation.queue.ordered
+          && operation.queue.equals(later.operation.queue)
+          && later.from <= from
+          && to <= later.to;
+    }
+
     boolean isObsolete() {
       return operation.isSettled() && !(spoils && operation.isDoubtful());
     }
   }
 
+  /** With this many writers to wait for, a reader leaves a summary of them for the next. */
+  private static final int MANY_WRITERS = 64;
+
   private final Storage storage;
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  /** The last writer of each element. The scheduler's lock guards it, and the next three. */
+  /** The last writer of each element. The scheduler's lock guards it, and the next five. */
   private final Intervals<Entry> writes = new Intervals<>();
 
   /** The readers of each element since then, but for the latest. */
@@ -29,6 +43,12 @@ public final class Allocation {
 
   /** It stays apart, because the next reader can usually take its place. */
   private @Nullable Entry latestRead;
+
+  /** An operation that stands for the earlier writers of some elements, faults included. */
+  private @Nullable Entry summary;
+
+  /** The writers that came after the summary. */
+  private List<Entry> unsummarised = List.of();
 
   /** With this many entries, the obsolete ones are looked for. */
   private int crowded;
@@ -108,7 +128,8 @@ public final class Allocation {
     if (retired && use.mode().writes() && use.from() < use.to()) {
       throw new IllegalStateException("Another thread has closed the scope that kept the array");
     }
-    for (int i = 0; i < loans.size(); i++) {
+    // The last copy back must not be refused, since the results would be lost.
+    for (int i = 0; use.mode() != Use.Mode.SALVAGE && i < loans.size(); i++) {
       Use loan = loans.get(i);
       if (loan != use && loan.overlaps(use) && (loan.mode().writes() || use.mode().writes())) {
         throw new IllegalStateException("The device array is mapped. Close its Mapping first.");
@@ -116,8 +137,30 @@ public final class Allocation {
     }
   }
 
-  /** Makes an operation wait for those that conflict with one of its uses. */
-  void order(Operation operation, Use use) {
+  /** Makes an operation wait for the writers of what it uses. Says whether those were many. */
+  boolean order(Operation operation, Use use) {
+    int before = operation.before().size();
+    Entry known = summary;
+    if (known != null
+        && use.mode() == Use.Mode.READ
+        && known.from() == use.from()
+        && known.to() == use.to()) {
+      operation.derivesFrom(known.operation());
+      unsummarised.forEach(entry -> operation.derivesFrom(entry.operation()));
+    } else {
+      orderByElement(operation, use);
+    }
+    return operation.before().size() - before >= MANY_WRITERS;
+  }
+
+  /** Lets an operation that has no work stand for the writers so far of what a reader uses. */
+  void summarise(Operation operation, Use read) {
+    order(operation, read);
+    summary = new Entry(read.from(), read.to(), true, operation);
+    unsummarised = new ArrayList<>();
+  }
+
+  private void orderByElement(Operation operation, Use use) {
     writes.removeIf(
         use.from(),
         use.to(),
@@ -151,9 +194,21 @@ public final class Allocation {
       reads.add(latest);
     }
     if (use.mode().writes()) {
+      if (latest != null) {
+        reads.removeIf(use.from(), use.to(), earlier -> earlier.isHeldAheadOf(latest));
+      }
       cut(reads, use.from(), use.to()).forEach(reader -> operation.follows(reader.operation()));
-      cut(writes, use.from(), use.to());
+      List<Entry> replaced = cut(writes, use.from(), use.to());
       writes.add(entry);
+      if (summary != null && summary.from() < use.to() && use.from() < summary.to()) {
+        unsummarised.add(entry);
+        // An overwrite ends a fault that the summary would still pass on.
+        if (unsummarised.size() > writes.size()
+            || (!use.mode().inheritsFaults()
+                && replaced.stream().anyMatch(old -> old.operation().isDoubtful()))) {
+          dropSummary();
+        }
+      }
     }
     Changes noted = changes;
     if (noted != null && use.mode().isWork()) {
@@ -168,6 +223,7 @@ public final class Allocation {
 
   /** Leaves the writers of some elements only their place in the order. */
   void discard(int from, int to) {
+    dropSummary();
     for (Entry entry : cut(writes, from, to)) {
       int first = Math.max(from, entry.from());
       writes.add(new Entry(first, Math.min(to, entry.to()), false, entry.operation()));
@@ -188,6 +244,11 @@ public final class Allocation {
         });
     found.sort(Operation.OLDEST_FIRST);
     return found;
+  }
+
+  private void dropSummary() {
+    summary = null;
+    unsummarised = List.of();
   }
 
   /** Takes some positions out of the entries, and gives those that had any, as they were. */

@@ -189,6 +189,7 @@ public final class Scheduler {
 
   private Operation submit(Operation operation, List<Use> uses, Work work, Kind kind) {
     Hold hold;
+    List<Use> crowded = List.of();
     synchronized (lock) {
       operation.number = ++submitted;
       for (Use use : uses) {
@@ -197,17 +198,41 @@ public final class Scheduler {
       for (Use use : uses) {
         // Callers hold the memory during this call, so none of it can have been freed.
         use.allocation().retain();
-        use.allocation().order(operation, use);
+        if (use.allocation().order(operation, use) && use.mode() == Use.Mode.READ) {
+          crowded = Completion.with(crowded, use);
+        }
       }
       for (Use use : uses) {
         use.allocation().record(operation, use);
       }
       hold = kind == Kind.AHEAD ? null : holdIfObstructed(operation, work, kind);
     }
+    dispatch(operation, hold, work, kind);
+    for (int i = 0; kind == Kind.QUEUED && i < crowded.size(); i++) {
+      summarise(Objects.requireNonNull(operation.queue), crowded.get(i));
+    }
+    return operation;
+  }
+
+  /** Saves each later reader from going through the same writers. It passes held work. */
+  private void summarise(ScheduledQueue queue, Use read) {
+    Work marker = queue.backend()::marker;
+    Operation summary = create(queue, List.of(), marker, false, NO_EVENTS);
+    Hold hold;
+    synchronized (lock) {
+      summary.number = ++submitted;
+      read.allocation().summarise(summary, read);
+      hold = summary.isObstructed() ? new Hold(summary, marker) : null;
+      summary.hold = hold;
+    }
+    dispatch(summary, hold, marker, Kind.QUEUED);
+  }
+
+  private void dispatch(Operation operation, @Nullable Hold hold, Work work, Kind kind) {
     if (hold != null && kind != Kind.BLOCKING && mustReturnAtOnce(hold)) {
       backlog.addHeld(operation);
       hold.arm();
-      return operation;
+      return;
     }
     try {
       operation.issue(work, false);
@@ -219,7 +244,6 @@ public final class Scheduler {
     if (kind != Kind.BLOCKING) {
       backlog.add(operation);
     }
-    return operation;
   }
 
   /** Only a wait for a user event could deadlock. Any other may slow a caller that is far ahead. */

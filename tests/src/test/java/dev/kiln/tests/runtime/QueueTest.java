@@ -69,6 +69,41 @@ class QueueTest {
   }
 
   @OnBothBackEnds
+  void readersOfManyHeldSlicesSeeEachWriteAndOnlyTheFaultsThatRemain(Device device) {
+    var basic = new BasicLauncher(device);
+    int n = 200;
+    int[] expected = new int[n];
+    List<Event> reads = new ArrayList<>();
+    try (CommandQueue other = device.newQueue(CommandQueue.Option.OUT_OF_ORDER);
+        var x = device.upload(expected);
+        var copies = device.allocate(int[].class, 4 * n * n);
+        UserEvent gate = device.newUserEvent();
+        UserEvent failing = device.newUserEvent()) {
+      List<int[]> seen = new ArrayList<>();
+      for (int t = 0; t < 4 * n; t++) {
+        var slice = x.slice(t % n, 1);
+        if (t == 3 * n + 9) {
+          device.queue().fillAsync(x.slice(0, 1), 0);
+          expected[0] = 0;
+        }
+        basic.addAsync(Range.of(1), t, slice, slice, t == 3 * n ? failing : gate);
+        expected[t % n] += t;
+        reads.add(basic.on(other).addAsync(Range.of(n), 0, x, copies.slice(t * n, n)));
+        seen.add(expected.clone());
+      }
+      failing.fail(new IOException("no data"));
+      gate.complete();
+      for (int t = 0; t < 4 * n; t++) {
+        if (t >= 3 * n && t < 3 * n + 9) {
+          assertThatThrownBy(reads.get(t)::await).hasMessageContaining("no data");
+        } else {
+          assertThat(copies.slice(t * n, n).download()).isEqualTo(seen.get(t));
+        }
+      }
+    }
+  }
+
+  @OnBothBackEnds
   void heldLaunchesOnSlicesKeepTheirOrderWhicheverEventComesFirst(Device device) {
     var random = new Random(1);
     int[] expected = new int[200];
