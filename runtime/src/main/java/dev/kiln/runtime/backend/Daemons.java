@@ -1,6 +1,7 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.runtime.layout.PrivateAccess;
+import java.lang.System.Logger.Level;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.Objects;
@@ -34,6 +35,15 @@ public final class Daemons {
    */
   public static ThreadFactory named(String name) {
     return factory(name, 0);
+  }
+
+  /** Runs a report when the JVM exits, unless it is exiting already. */
+  public static void atExit(Runnable report) {
+    try {
+      Runtime.getRuntime().addShutdownHook(named("kiln-exit").newThread(report));
+    } catch (IllegalStateException alreadyExiting) {
+      Settings.LOG.log(Level.DEBUG, "Kiln was used during exit", alreadyExiting);
+    }
   }
 
   private static ThreadFactory factory(String name, long stack) {

@@ -30,11 +30,16 @@ public final class Changes {
   /** Comparing this much with its baseline takes no time beside a launch. */
   private static final int FEW_BYTES = 1 << 10;
 
+  /** Comparing this much takes some milliseconds. */
+  private static final int FIRST_CHECKS_BYTES = 64 << 20;
+
   private static final int FEW_ARRAYS = 8;
   private static final int MARKS = Mark.values().length;
 
   private final Baseline baseline;
   private final boolean comparesAtEachUse;
+  private final long bytes;
+  private long checksAsked;
 
   /** Those with elements, in order. A device-only buffer goes when nothing else holds it. */
   private final List<WeakReference<Object>> arrays = new ArrayList<>();
@@ -51,6 +56,7 @@ public final class Changes {
   /** The arrays are whole and in order, and fill memory of that many bytes. */
   public Changes(Baseline baseline, List<Run.Piece> all, long bytes) {
     this.baseline = baseline;
+    this.bytes = bytes;
     List<Run.Piece> pieces = all.stream().filter(piece -> piece.length() > 0).toList();
     starts = new int[pieces.size() + 1];
     for (Run.Piece piece : pieces) {
@@ -88,6 +94,14 @@ public final class Changes {
     for (int i = 0; i < copies.size(); i++) {
       copies.get(i).clear(first, end);
     }
+  }
+
+  /** Whether a launch should look for host writes. Ever fewer do, since that reads the arrays. */
+  public synchronized boolean isCheckDue() {
+    checksAsked++;
+    return comparesAtEachUse
+        || checksAsked <= FIRST_CHECKS_BYTES / bytes
+        || (checksAsked > 1 && Long.bitCount(checksAsked) == 1);
   }
 
   public synchronized void mark(List<Run.Piece> pieces, Mark mark) {

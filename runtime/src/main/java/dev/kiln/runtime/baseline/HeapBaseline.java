@@ -2,21 +2,30 @@ package dev.kiln.runtime.baseline;
 
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.Unloadable;
 import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A baseline in a Java array: for few elements, and for objects, which it merely refers to. */
 final class HeapBaseline implements Baseline {
   private final Storage storage;
 
-  /** By position. */
-  private final Object values;
+  /** By position. Null for objects. */
+  private final @Nullable Object primitives;
+
+  /** Their class may hold a device-only array, which holds this for as long as it is reachable. */
+  private final @Nullable Unloadable<Object> objects;
 
   HeapBaseline(Storage storage) {
     this.storage = storage;
-    values = Array.newInstance(storage.type().javaType(), storage.count());
+    Class<?> type = storage.type().javaType();
+    Object values = Array.newInstance(type, storage.count());
+    primitives = type.isPrimitive() ? values : null;
+    objects = type.isPrimitive() ? null : new Unloadable<>(values, type);
   }
 
   @Override
@@ -24,7 +33,7 @@ final class HeapBaseline implements Baseline {
     for (Run run : runs) {
       // Another thread may change the arrays meanwhile, so it is the copy that is sent.
       run.pieces().forEach(this::adopt);
-      queue.write(storage, Run.of(new Run.Piece(values, run.from(), run.count(), run.from())));
+      queue.write(storage, Run.of(new Run.Piece(values(), run.from(), run.count(), run.from())));
     }
   }
 
@@ -40,22 +49,22 @@ final class HeapBaseline implements Baseline {
       Object now = Array.newInstance(storage.type().javaType(), run.count());
       if (now instanceof Object[]) {
         // A record whose bytes have not changed then keeps its object.
-        System.arraycopy(values, run.from(), now, 0, run.count());
+        System.arraycopy(values(), run.from(), now, 0, run.count());
       }
       queue.read(storage, Run.of(new Run.Piece(now, run.from())));
       for (Run.Piece piece : run.pieces()) {
         int at = piece.position() - run.from();
-        Differences.merge(piece, values, piece.position(), now, at);
+        Differences.merge(piece, values(), piece.position(), now, at);
       }
       if (purpose == Purpose.PULL) {
-        System.arraycopy(now, 0, values, run.from(), run.count());
+        System.arraycopy(now, 0, values(), run.from(), run.count());
       }
     }
     return hostWrites;
   }
 
   @Override
-  public List<Run.Piece> hostWrites(List<Run> runs) {
+  public synchronized List<Run.Piece> hostWrites(List<Run> runs) {
     var found = new ArrayList<Run.Piece>(0);
     for (Run run : runs) {
       for (Run.Piece piece : run.pieces()) {
@@ -70,14 +79,22 @@ final class HeapBaseline implements Baseline {
 
   /** Its offset in a part of an array, or -1. It takes no lock, so it never waits for a copy. */
   int firstHostWrite(Run.Piece part) {
-    return Differences.first(part, values, part.position());
+    return Differences.first(part, values(), part.position());
   }
 
   @Override
   public synchronized void adopt(Run.Piece part) {
-    System.arraycopy(part.array(), part.index(), values, part.position(), part.length());
+    System.arraycopy(part.array(), part.index(), values(), part.position(), part.length());
   }
 
   @Override
-  public void release() {}
+  public void release() {
+    if (objects != null) {
+      objects.clear();
+    }
+  }
+
+  private Object values() {
+    return Objects.requireNonNull(objects == null ? primitives : objects.get());
+  }
 }

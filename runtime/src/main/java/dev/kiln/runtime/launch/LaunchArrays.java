@@ -151,11 +151,13 @@ final class LaunchArrays implements AutoCloseable {
     checks.forEach(Runnable::run);
   }
 
-  /** Brings back the device-only arrays that a launch wrote by a plain name, if it succeeds. */
+  /** Does for device-only arrays what the end of a scope does for kept ones. */
   void settleDeviceOnly(Object[] values, Operation launch) {
     for (int i = 0; device.residency().hasDeviceOnly() && i < inputs.length; i++) {
       LinkedInput input = inputs[i];
-      if (input.isArray && !input.spec.deviceOnly() && values[i].getClass().isArray()) {
+      if (input.spec.deviceOnly()) {
+        device.residency().afterDeviceOnlyUse(HostArray.withNullRows(values[i]));
+      } else if (input.isArray && values[i].getClass().isArray()) {
         device.residency().afterPlainUse(HostArray.withNullRows(values[i]), input.writes, launch);
       }
     }
@@ -169,6 +171,8 @@ final class LaunchArrays implements AutoCloseable {
     }
     if (input.spec.deviceOnly()) {
       device.residency().pin(HostArray.withNullRows(value));
+    } else if (device.residency().hasDeviceOnly()) {
+      device.residency().beforePlainUse(HostArray.withNullRows(value));
     }
     View view = device.residency().acquire(value);
     return view == null ? null : hold(view);

@@ -16,12 +16,7 @@ final class KeptArrays {
   private static final Set<KeptArrays> OPEN = ConcurrentHashMap.newKeySet();
 
   static {
-    try {
-      Runtime.getRuntime()
-          .addShutdownHook(Daemons.named("kiln-exit").newThread(KeptArrays::atExit));
-    } catch (IllegalStateException alreadyExiting) {
-      Settings.LOG.log(Level.DEBUG, "Arrays were kept during exit", alreadyExiting);
-    }
+    Daemons.atExit(KeptArrays::atExit);
   }
 
   private final Residency residency;

@@ -93,6 +93,25 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     }
   }
 
+  void checkIfDue() {
+    Changes changes = allocation.changes();
+    if (changes != null && changes.isCheckDue()) {
+      check();
+    }
+  }
+
+  /** Pushes the arrays that only the host has touched since their last copy. */
+  void refresh() {
+    Changes changes = allocation.changes();
+    if (changes != null) {
+      var idle = new ArrayList<>(arrays);
+      idle.removeIf(array -> changes.has(array, Mark.WRITTEN) || changes.has(array, Mark.MISSED));
+      if (!changes.baseline().hostWrites(Run.join(idle)).isEmpty()) {
+        new KeptCopies(memory, allocation, idle).push();
+      }
+    }
+  }
+
   boolean isWritten() {
     return !marked(Mark.WRITTEN).isEmpty();
   }

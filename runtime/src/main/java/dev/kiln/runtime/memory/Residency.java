@@ -1,5 +1,7 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.KilnException;
+import dev.kiln.runtime.backend.Unloadable;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
@@ -35,6 +37,16 @@ public final class Residency {
     }
   }
 
+  /** A device-only leaf's home. That names the leaf's class, whose loader may hold the leaf. */
+  private record Pin(Unloadable<Home> home, @Nullable Allocation held) {
+    void drop() {
+      home.clear();
+      if (held != null) {
+        held.release();
+      }
+    }
+  }
+
   /** Saves looking up every row of a kept array at each launch. */
   private record Whole(HostArray host, View view) {}
 
@@ -48,7 +60,7 @@ public final class Residency {
 
   final DeviceMemory memory;
   private final IdentityHashMap<Object, Whole> wholes = new IdentityHashMap<>();
-  private final WeakIdentityMap<Home> deviceOnly = new WeakIdentityMap<>(Residency::dropPin);
+  private final WeakIdentityMap<Pin> deviceOnly = new WeakIdentityMap<>(Pin::drop);
 
   /** Held while arrays arrive or leave, so that no thread finds one half-way. */
   private final Object moving = new Object();
@@ -107,7 +119,7 @@ public final class Residency {
   /** Makes an array device-only: it stays here for as long as it is reachable. */
   public void pin(HostArray host) {
     if (memory.backend().sharesHostMemory()
-        || host.leaves().stream().allMatch(leaf -> deviceOnly.get(leaf) != null)) {
+        || host.leaves().stream().allMatch(leaf -> pinned(leaf) != null)) {
       return;
     }
     synchronized (moving) {
@@ -119,7 +131,9 @@ public final class Residency {
           if (!home.deviceOnly) {
             home.deviceOnly = true;
             home.view.allocation().retain();
-            deviceOnly.put(leaf, home);
+            // The collector frees Java's arrays itself, and they would hold their class.
+            Allocation held = memory.backend().runsInJava() ? null : home.view.allocation();
+            deviceOnly.put(leaf, new Pin(new Unloadable<>(home, leaf.getClass()), held));
           }
         }
       }
@@ -132,14 +146,46 @@ public final class Residency {
   }
 
   /**
-   * Ends a launch that reached an array by a plain name, whose device-only leaves must then behave
-   * as those of any Java array.
+   * Begins a launch that reaches an array by a plain name, whose device-only leaves must then
+   * behave as those of any Java array.
    */
+  public void beforePlainUse(HostArray host) {
+    deviceOnlyCopies(host.leaves(), home -> home.claims == 0).forEach(KeptCopies::refresh);
+  }
+
+  /** Ends such a launch. */
   public void afterPlainUse(HostArray host, boolean written, Operation launch) {
-    List<KeptCopies> copies =
-        KeptCopies.of(memory, host.leaves(), leaf -> viewIf(deviceOnly.get(leaf), home -> true));
+    List<KeptCopies> copies = deviceOnlyCopies(host.leaves(), home -> true);
     if (!copies.isEmpty() && (!written || launch.succeeds())) {
-      Attempts.forEach(copies, written ? KeptCopies::pull : KeptCopies::check);
+      Attempts.forEach(
+          copies,
+          copy -> {
+            if (written || !copy.isWritten()) {
+              copy.pull();
+            } else {
+              copy.check();
+            }
+          });
+    }
+  }
+
+  /** Outside a scope there may never be a pull, so it is launches that report a host write. */
+  public void afterDeviceOnlyUse(HostArray host) {
+    deviceOnlyCopies(host.leaves(), home -> home.claims == 0).forEach(KeptCopies::checkIfDue);
+  }
+
+  /** Prints a host write to a device-only array that no launch may have looked for. */
+  void reportAtExit() {
+    try {
+      Attempts.forEach(deviceOnlyCopies(deviceOnly.keys(), home -> true), KeptCopies::check);
+    } catch (KilnException missed) {
+      System.err.println(missed.getMessage()); // Logging may have shut down.
+    }
+  }
+
+  private List<KeptCopies> deviceOnlyCopies(List<Object> leaves, Predicate<Home> wanted) {
+    synchronized (LOCK) {
+      return KeptCopies.of(memory, leaves, leaf -> viewIf(pinned(leaf), wanted));
     }
   }
 
@@ -196,7 +242,7 @@ public final class Residency {
 
   /** Whether a leaf is device-only here, and has been written since it was pulled or pushed. */
   boolean hasUnpulledResults(Object leaf) {
-    Home home = deviceOnly.get(leaf);
+    Home home = pinned(leaf);
     return home != null
         && new KeptCopies(memory, home.view.allocation(), List.of(home.view.piece(leaf)))
             .isWritten();
@@ -281,10 +327,11 @@ public final class Residency {
                   home.owner.memory.device().name(),
                   memory.device().name()));
     }
-    return home != null ? home : deviceOnly.get(leaf);
+    return home != null ? home : pinned(leaf);
   }
 
-  private static void dropPin(Home home) {
-    home.view.allocation().release();
+  private @Nullable Home pinned(Object leaf) {
+    Pin pin = deviceOnly.get(leaf);
+    return pin == null ? null : pin.home().get();
   }
 }

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.memory;
 
 import dev.kiln.KilnException;
+import dev.kiln.runtime.backend.Daemons;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class StaleArrays {
   static void watch(Residency pinning) {
     if (!PINNING.contains(pinning)) {
       PINNING.add(pinning);
+      Daemons.atExit(pinning::reportAtExit);
     }
   }
 

@@ -2,7 +2,9 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.backend.Settings;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,10 @@ final class WeakIdentityMap<V> {
 
   boolean isEmpty() {
     return map.isEmpty();
+  }
+
+  List<Object> keys() {
+    return map.keySet().stream().map(Key::get).filter(Objects::nonNull).toList();
   }
 
   @Nullable V get(Object key) {

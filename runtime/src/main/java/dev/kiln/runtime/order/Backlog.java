@@ -179,15 +179,9 @@ final class Backlog {
 
   /** The caller holds the lock. */
   private void watchExit() {
-    if (used) {
-      return;
-    }
-    used = true;
-    try {
-      Runtime.getRuntime()
-          .addShutdownHook(Daemons.named("kiln-exit").newThread(this::reportAtExit));
-    } catch (IllegalStateException alreadyExiting) {
-      Settings.LOG.log(Level.DEBUG, "Work was started during exit", alreadyExiting);
+    if (!used) {
+      used = true;
+      Daemons.atExit(this::reportAtExit);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.kiln.KilnException;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Unloadable;
 import dev.kiln.runtime.backend.Work;
 import java.lang.ref.Reference;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,8 +74,10 @@ final class KilnUserEvent implements UserEvent {
 
   @Override
   public void fail(Throwable cause) {
-    Objects.requireNonNull(cause, "cause is null");
-    decide(new Failure(() -> new KilnException("A user event failed: " + cause, cause)));
+    String message = "A user event failed: " + Objects.requireNonNull(cause, "cause is null");
+    // Queues and threads remember their last work, and a stack trace holds its classes.
+    var held = new Unloadable<>(cause, application(cause));
+    decide(new Failure(() -> new KilnException(message, held.get())));
   }
 
   @Override
@@ -109,6 +113,21 @@ final class KilnUserEvent implements UserEvent {
   @Override
   public Optional<String> variant() {
     return Optional.empty();
+  }
+
+  /** A class of the caller's, if Kiln lies in a loader that applications share. */
+  private static Class<?> application(Throwable cause) {
+    ClassLoader shared = UserEvent.class.getClassLoader();
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(
+            frames ->
+                Stream.<Class<?>>concat(
+                        Stream.of(cause.getClass()),
+                        frames.map(StackWalker.StackFrame::getDeclaringClass))
+                    .filter(
+                        type -> type.getClassLoader() != null && type.getClassLoader() != shared)
+                    .findFirst())
+        .orElse(UserEvent.class);
   }
 
   private void decide(@Nullable Failure failure) {

@@ -262,7 +262,7 @@ class DriverFailureTest {
         DeviceArray<int[]> b = device.upload(new int[4])) {
       Event first = steps.addAsync(Range.of(4), 1, a);
       // This is the wait of a blocking launch, which leaves other events alone.
-      Runnable wait = KilnQueue.of(device.queue()).line().lane()::finish;
+      Runnable wait = KilnQueue.of(device.queue()).scheduled().backend()::finish;
       countdown.set(1);
       assertThatThrownBy(wait::run).isInstanceOf(KilnException.class);
       Event second = steps.addAsync(Range.of(4), 1, b);

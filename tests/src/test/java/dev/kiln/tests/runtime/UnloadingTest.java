@@ -34,7 +34,9 @@ class UnloadingTest {
 
         @Buffer int[] counts = new int[4];
         @Buffer(Buffer.Kind.DEVICE_ONLY) int[] rows = {0, 1};
+        @Buffer(Buffer.Kind.DEVICE_ONLY) Point[] hidden = new Point[4];
 
+        @Kernel void hide(@Index int i) { hidden[i] = TABLE[0]; }
         @Kernel void count(@Index int i) { counts[i] += TABLE[rows[i % 2]].x(); }
         @Kernel static void make(@Index int i, Point[] a) { a[i] = new Point(i, Side.RIGHT); }
         @Kernel static void split(WorkItem item, int[] a) { item.barrier(); a[item.globalId(0)]++; }
@@ -61,11 +63,16 @@ class UnloadingTest {
               gate.complete();
               held.toCompletableFuture().join();
             }
+            launcher.hide(four);
             // Nothing closes these, waits for the launches, or sees the fault.
             var points = device.allocate(Point[].class, 4);
             NEVER_CLOSED.addAll(java.util.List.of(points, launcher, device.newQueue()));
             launcher.makeAsync(four, points);
             launcher.refuseAsync(four);
+            try (var gate = device.newUserEvent()) {
+              launcher.makeAsync(four, points, gate);
+              gate.fail(new Refusal("never"));
+            }
           }
           REQUEST.remove();
         }

@@ -94,7 +94,7 @@ class WrittenElementsTest {
 
   static class State {
     @Buffer(Buffer.Kind.DEVICE_ONLY)
-    final int[] hidden = {1, 2};
+    int[] hidden = {1, 2};
 
     @Buffer final int[] table = {3};
 
@@ -333,6 +333,50 @@ class WrittenElementsTest {
     int[] out = new int[2];
     new BasicLauncher(device).add(Range.of(2), 0, state.hidden, out);
     assertThat(out).containsExactly(8, 8);
+  }
+
+  @ParameterizedTest
+  @MethodSource("separateMemories")
+  void aHostWriteToADeviceOnlyBufferIsReportedWithoutAScope(Device device, int n) {
+    var state = new State();
+    state.hidden = new int[n];
+    var launcher = new WrittenElementsTest_StateLauncher(device, state);
+    launcher.step(ONE);
+    state.hidden[0] = 50;
+    assertThatThrownBy(() -> launcher.step(ONE)).hasMessageContaining("never pushed");
+    try (Kept kept = device.keep(state.hidden)) {
+      kept.push(state.hidden);
+      launcher.step(ONE);
+      kept.pull(state.hidden);
+    }
+    assertThat(state.hidden[0]).isEqualTo(53);
+  }
+
+  @ParameterizedTest
+  @MethodSource("separateMemories")
+  void butItArrivesWhereTheArrayIsAPlainArgumentAgain(Device device, int n) {
+    var state = new State();
+    state.hidden = new int[n];
+    new WrittenElementsTest_StateLauncher(device, state).step(ONE);
+    new WrittenElementsTestLauncher(device).increment(ONE, state.hidden);
+    int[] out = new int[2];
+    for (int value : new int[] {50, 60}) {
+      state.hidden[1] = value;
+      new BasicLauncher(device).add(Range.of(2), 0, state.hidden, out);
+      assertThat(out).containsExactly(4, value);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aScopeThatIsClosedUnderAMappingStillBringsItsResultsBack(Device device) {
+    int[] a = {1, 2};
+    Kept kept = device.keep(a);
+    new WrittenElementsTestLauncher(device).increment(Range.of(2), a);
+    Mapping mapping = kept.view(a).map(Mapping.Access.READ_WRITE);
+    assertThatThrownBy(kept::close).hasMessageContaining("mapped");
+    assertThatThrownBy(mapping::close).isInstanceOf(IllegalStateException.class);
+    assertThat(a).containsExactly(2, 3);
   }
 
   @Test
