@@ -15,6 +15,9 @@ public abstract class KilnProvider {
 
   private static volatile @Nullable KilnProvider instance;
 
+  /** For the runtime. */
+  protected KilnProvider() {}
+
   /** Called by the provider's static initialiser, since reflection would slow the first launch. */
   protected static void register(KilnProvider provider) {
     instance = provider;

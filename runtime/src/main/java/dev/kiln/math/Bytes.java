@@ -1,13 +1,10 @@
 package dev.kiln.math;
 
-import dev.kiln.KernelCode;
-
 /**
  * Packed and quantised data: wider values at any offset of a {@code byte[]}, least significant byte
  * first on every device. A value that does not lie wholly inside the array throws {@link
  * ArrayIndexOutOfBoundsException}.
  */
-@KernelCode
 public final class Bytes {
   private Bytes() {}
 

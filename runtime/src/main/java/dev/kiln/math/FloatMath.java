@@ -1,9 +1,6 @@
 package dev.kiln.math;
 
-import dev.kiln.KernelCode;
-
 /** Functions of floats that OpenCL has and {@link Math} lacks. */
-@KernelCode
 public final class FloatMath {
   private FloatMath() {}
 

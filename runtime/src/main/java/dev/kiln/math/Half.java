@@ -1,12 +1,9 @@
 package dev.kiln.math;
 
-import dev.kiln.KernelCode;
-
 /**
  * IEEE 754 binary16 as a storage format: a {@code short} holds the bits, and arithmetic is done in
  * {@code float}. It needs no half-float support from the device.
  */
-@KernelCode
 public final class Half {
   private static final int SIGN = 0x8000;
   private static final int INFINITY = 0x7C00;

@@ -1,14 +1,11 @@
 package dev.kiln.math;
 
-import dev.kiln.KernelCode;
-
 /**
  * Philox4x32-10, the counter-based generator of Salmon, Moraes, Dror and Shaw ("Parallel random
  * numbers: as easy as 1, 2, 3", 2011). It has no state: a seed, a stream and a position always give
  * the same numbers, on every device and in any order. Use the work-item's index as the stream, and
  * count the position up for each further draw. It is not fit for cryptography.
  */
-@KernelCode
 public final class Philox {
   private static final int ROUNDS = 10;
   private static final long MULTIPLIER_0 = 0xD2511F53L;

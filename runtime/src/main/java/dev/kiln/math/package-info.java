@@ -1,9 +1,9 @@
 /**
  * Vectors, half floats, packed data and random numbers, for kernels and for plain Java alike.
  *
- * <p>Everything here is {@link dev.kiln.KernelCode}: the processor compiles it from this source, so
- * it keeps to the kernel language and computes the same on every device. The exceptions are the
- * vectors' loads, stores and four basic operations, and the approximate functions of {@link
+ * <p>Everything here is kernel code: the processor compiles it from this source, so it keeps to the
+ * kernel language and computes the same on every device. The exceptions are the vectors' loads,
+ * stores and four basic operations, and the approximate functions of {@link
  * dev.kiln.math.FloatMath}, which become OpenCL's own. The vector records are generated from {@code
  * src/build/Vector.template}.
  *

@@ -31,6 +31,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.util.ElementFilter;
@@ -78,7 +79,7 @@ public final class UnitTranslator {
                     !element.getAnnotationMirrors().isEmpty()
                         && Stream.of("Kernel", "KernelCode", "Buffer", "Reduce")
                             .anyMatch(name -> Annotations.has(element, name)));
-    return annotated ? classes : List.of();
+    return annotated || isMarked(top) ? classes : List.of();
   }
 
   private static List<TreePath> classes(Javac javac, TypeElement top) {
@@ -217,8 +218,14 @@ public final class UnitTranslator {
     }
   }
 
+  /**
+   * All of {@code dev.kiln.math} is marked. It lies below the API, and so cannot name the
+   * annotation.
+   */
   private static boolean isMarked(Element element) {
     return Annotations.has(element, "KernelCode")
+        || (element.getEnclosingElement() instanceof PackageElement home
+            && home.getQualifiedName().contentEquals("dev.kiln.math"))
         || (element.getEnclosingElement() instanceof TypeElement outer && isMarked(outer));
   }
 }

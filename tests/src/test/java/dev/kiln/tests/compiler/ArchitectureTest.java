@@ -21,6 +21,7 @@ class ArchitectureTest {
   private static final String PHASE = "dev[.]kiln[.](compiler|processor)[.]";
   private static final List<String> LAYERS =
       Stream.of(
+              ".math",
               ".runtime.pixel",
               "",
               ".spi",
@@ -110,9 +111,8 @@ class ArchitectureTest {
     }
   }
 
-  /** The API includes {@code dev.kiln.math}: its vectors are pixels, and are kernel code. */
   private static int layer(JavaClass type) {
-    return LAYERS.indexOf(type.getPackageName().replace("dev.kiln.math", "dev.kiln"));
+    return LAYERS.indexOf(type.getPackageName());
   }
 
   @Test
