@@ -83,6 +83,55 @@ class Updates {
   }
 
   @Case(size = 50_021)
+  @Kernel static void gathered(@Index int i, int[] small, int[] a, long[] sums, short[] most, float[] blank, int[] total) {
+    int k = small[i];
+    long sum = sums[k];
+    for (int j = 0; j < k; j++) { if (j != 2) sum += j * i; }
+    sums[k] = sum;
+    short best = most[k];
+    if (i % 3 == 0) best = (short) Math.max(best, (short) a[i]);
+    most[k] = best;
+    float f = blank[k];
+    for (int j = 0; j < 3; j++) f -= j;
+    blank[k] = f;
+    int t = total[0];
+    if (k > 3) t ^= a[i];
+    total[0] = t;
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void readFirst(@Index int i, int[] small, long[] pairs) {
+    int k = 2 * small[i];
+    long x = pairs[k], y = pairs[k + 1];
+    pairs[k] = x + 1;
+    pairs[k + 1] = y - i;
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void underTests(@Index int i, int[] small, int[] a, long[] either, long[] some, int[] first, int[] second, boolean[] all, float[] unit, float[] blank) {
+    int k = small[i], v = a[i];
+    either[k] = i % 3 == 0 ? either[k] + 1 : either[k] - 2;
+    some[0] = k > 7 ? some[0] + a[i] : some[0];
+    if (i % 3 == 0 && v > first[k]) first[k] = v;
+    if (v < second[0] && i % 3 == 0) second[0] = v;
+    all[0] = all[0] && a[i] != 77;
+    all[1] = all[1] != v > 0;
+    float u = unit[i];
+    if (u <= blank[k]) return;
+    blank[k] = u;
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void anyFunction(@Index int i, int[] small, int[] blankSums, int[] blankCapped, int[] blankExact, byte[] unsigned, long[] signs) {
+    int k = small[i];
+    blankSums[k] = (blankSums[k] + i) % 1_000_003;
+    if (blankCapped[small[i]] < 3000) blankCapped[small[i]]++;
+    blankExact[k] = Math.addExact(blankExact[k], k);
+    unsigned[k] = (byte) ((unsigned[k] & 0xff) + 1);
+    signs[k] = -signs[k];
+  }
+
+  @Case(size = 50_021)
   @Kernel static void chosenArray(@Index int i, int[] small, int[] odd, int[] even) {
     int[] counts = i % 2 == 0 ? even : odd;
     counts[small[i]] += i;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A load, a store or an update of one element that other items can reach.
  *
  * @param stored the value that it writes; null for a load
- * @param update null unless it is a commutative update
+ * @param update null unless it is an update
  * @param phase how many barriers stand before it in the text
  */
 record Access(

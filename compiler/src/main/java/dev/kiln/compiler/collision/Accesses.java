@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the values of a kernel from its start, and lists its accesses of shared memory. */
 final class Accesses {
+  /** How many writes to its neighbours an element is known to outlast. */
+  private static final int MOST_NEIGHBOURS = 16;
+
   final Symbols symbols;
 
   /** A copy of the kernel's body in which no node stands twice, since findings go by node. */
@@ -41,7 +44,10 @@ final class Accesses {
   private final IdentityHashMap<Expr, Access> loads = new IdentityHashMap<>();
 
   /** Two loads have one value only if no write or barrier comes between them. */
-  private final Map<Object, Integer> writes = new HashMap<>();
+  private final Map<Object, List<Write>> writes = new HashMap<>();
+
+  /** The index is null unless it is known to be one element. */
+  private record Write(Memory memory, @Nullable Polynomial index) {}
 
   private int phase;
   private Guard guard;
@@ -53,7 +59,7 @@ final class Accesses {
     List<Stmt> separate = ChosenArrays.separate(Renaming.apply(kernel.body()));
     body =
         Walk.mapExpressions(
-            separate.equals(kernel.body()) ? separate : Tidy.tidy(separate),
+            GuardedStores.expose(separate.equals(kernel.body()) ? separate : Tidy.tidy(separate)),
             value -> value.rewrite(e -> e instanceof Expr.Get get ? get.variable().get() : e));
     written = Walk.written(body);
     finder = new UpdateFinder(body, values);
@@ -98,10 +104,12 @@ final class Accesses {
     Polynomial value = value(store.value());
     Polynomial index = value(store.index());
     if (memory.space() != Memory.Space.PRIVATE) {
-      Update update = finder.find(store, branch, element(memory, index, memory.element().stored()));
+      Polynomial before = element(memory, index, memory.element().stored());
+      Update update = finder.find(store, branch, index, before);
       all.add(new Access(memory, index, value, update, guard, phase, store.origin()));
     }
-    touch(store);
+    boolean single = store.value().type().equals(memory.element().stored());
+    writes(memory).add(new Write(memory, single ? index : null));
   }
 
   private void branch(Stmt.If branch) {
@@ -175,12 +183,15 @@ final class Accesses {
 
   private void touch(Stmt statement) {
     List<Stmt> one = List.of(statement);
-    Walk.written(one).forEach(memory -> writes.merge(aliases(memory), 1, Integer::sum));
+    Walk.written(one).forEach(memory -> writes(memory).add(new Write(memory, null)));
     phase += Walk.has(one, Stmt.Sync.class) ? 1 : 0;
   }
 
-  private Object aliases(Memory memory) {
-    return exclusive.test(memory) || !memory.isBuffer() ? memory : memory.element();
+  /** Those so far that may have changed a memory. */
+  private List<Write> writes(Memory memory) {
+    return writes.computeIfAbsent(
+        exclusive.test(memory) || !memory.isBuffer() ? memory : memory.element(),
+        unused -> new ArrayList<>());
   }
 
   private Polynomial variable(Variable variable) {
@@ -190,13 +201,30 @@ final class Accesses {
 
   /** What an element holds now. */
   private Polynomial element(Memory memory, Polynomial index, Type type) {
-    return Polynomial.of(
+    List<Write> earlier = writes(memory);
+    int version = earlier.size();
+    while (version > Math.max(0, earlier.size() - MOST_NEIGHBOURS)
+        && type.equals(memory.element().stored())
+        && isBeside(earlier.get(version - 1), memory, index)) {
+      version--;
+    }
+    Symbol element =
         symbols.of(
-            List.of(memory, type, writes.getOrDefault(aliases(memory), 0), phase),
+            List.of(memory, type, version, phase),
             List.of(index),
             written.contains(memory) || !exclusive.test(memory)
                 ? Symbol.Spread.VARYING
-                : Symbol.Spread.FIXED));
+                : Symbol.Spread.FIXED);
+    element.followsData = index.spread() == Symbol.Spread.VARYING;
+    element.isChosen = false;
+    return Polynomial.of(element);
+  }
+
+  private static boolean isBeside(Write write, Memory memory, Polynomial index) {
+    return write.memory().equals(memory)
+        && write.index() != null
+        && !write.index().equals(index)
+        && write.index().minus(index).isConstant();
   }
 
   private Polynomial select(Polynomial test, Polynomial then, Polynomial otherwise) {

@@ -168,7 +168,7 @@ public final class Collisions {
         if (access.update() == null || !access.update().merges()) {
           return Optional.empty();
         }
-        families.add(access.update().family());
+        families.add(Objects.requireNonNull(access.update().family()));
       }
     }
     return families.stream()
@@ -186,10 +186,7 @@ public final class Collisions {
         || merging(access.memory()).isEmpty()) {
       return update.atomically();
     }
-    Expr total =
-        start(
-            access.memory().name() + "_total",
-            new Expr.Literal(update.family().identity(update.type())));
+    Expr total = start(access.memory().name() + "_total", update.identity());
     Expr at = start(access.memory().name() + "_at", Build.integer(-1));
     after.add(
         new Stmt.If(

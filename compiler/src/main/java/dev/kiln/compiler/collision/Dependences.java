@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the accesses whose result depends on the order of the items. */
@@ -34,6 +35,12 @@ final class Dependences {
   private final Kernel kernel;
   private final Set<Integer> dimensions;
   private final Map<List<Object>, Dependence> found = new LinkedHashMap<>();
+  private final Predicate<Term> inOrdinaryLaunch = TermTable.tester(Dependences::ordinary);
+  private final Examples examples;
+
+  /** The memories, written and other, for which an ordinary launch is refused already. */
+  private final Set<List<Memory>> shown = new HashSet<>();
+
   private int work;
 
   private Dependences(Symbols symbols, Set<Integer> dimensions) {
@@ -41,6 +48,7 @@ final class Dependences {
     this.dimensions = dimensions;
     terms = symbols.terms;
     kernel = symbols.kernel;
+    examples = new Examples(symbols);
   }
 
   /** The dimensions are those of which the kernel reads an id. */
@@ -72,6 +80,7 @@ final class Dependences {
           work += COMPARISON;
           atOneElement(write, other, o < w);
           atADistance(write, other);
+          byExample(write, other);
         }
       }
     }
@@ -187,6 +196,17 @@ final class Dependences {
     }
   }
 
+  /** Any other two indexes, if some of the first or last items show that they meet. */
+  private void byExample(Access write, Access other) {
+    List<Memory> pair = List.of(write.memory(), other.memory());
+    if (!shown.contains(pair) && doubt(write, other) == Guard.Doubt.ALL) {
+      Term when = examples.meeting(write, other, shift(write, other), inOrdinaryLaunch);
+      if (when != null) {
+        add(write, other, when, false);
+      }
+    }
+  }
+
   private Term meet(Interval writers, Term steps, Interval others) {
     return writers.plus(new Interval(steps, steps), terms).meet(others, terms).holds(1, terms);
   }
@@ -249,10 +269,11 @@ final class Dependences {
                 there.fileAndLine(),
                 advice(write, other)),
             trail);
-    boolean always =
-        sameName
-            && (when.alwaysHolds()
-                || (plainly && TermTable.tester(Dependences::ordinary).test(when)));
+    boolean ordinarily = inOrdinaryLaunch.test(when);
+    boolean always = sameName && (when.alwaysHolds() || (plainly && ordinarily));
+    if (ordinarily) {
+      shown.add(List.of(write.memory(), other.memory()));
+    }
     if (!terms.eq(when, terms.of(0)).alwaysHolds()) {
       int a = write.memory().input();
       int b = other.memory().input();
@@ -267,7 +288,9 @@ final class Dependences {
 
   private static String advice(Access write, Access other) {
     if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
-      return "Read from one array and write to another. For a running total, use a scan";
+      return write.memory().isBuffer()
+          ? "Read from one array and write to another. For a running total, use a scan"
+          : "Put a barrier() between the two";
     }
     return write.update() != null
         ? "Update the element with one operator, and set or read it in another launch"

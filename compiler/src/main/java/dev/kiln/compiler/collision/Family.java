@@ -91,7 +91,9 @@ public enum Family {
     if (value.equals(old.get())) {
       return true;
     } else if (value instanceof Expr.Select select) {
-      return choice(select, old, found);
+      return select.test().any(old.get()::equals)
+          ? choice(select, old, found)
+          : collect(select.then(), old, found) && collect(select.otherwise(), old, found);
     }
     List<Expr> operands = value.operands();
     List<Expr> carrying = operands.stream().filter(e -> e.any(old.get()::equals)).toList();
@@ -120,6 +122,7 @@ public enum Family {
             case AND, AND_THEN -> AND;
             case OR, OR_ELSE -> OR;
             case XOR -> XOR;
+            case NOT_EQUAL -> inner.type() == Primitive.BOOLEAN ? XOR : null;
             default -> null;
           };
     } else if (value instanceof Expr.Intrinsic call && call.builtin().isMath("fma")) {
@@ -143,6 +146,14 @@ public enum Family {
   private static boolean choice(Expr.Select select, Variable old, Set<Family> found) {
     Expr then = unwidened(select.then());
     Expr otherwise = unwidened(select.otherwise());
+    if (select.test() instanceof Expr.Invert not) {
+      return collect(new Expr.Select(not.operand(), otherwise, then), old, found);
+    } else if (select.test() instanceof Expr.Binary both
+        && both.operator() == Operator.AND_THEN
+        && !both.right().any(old.get()::equals)
+        && otherwise.equals(old.get())) {
+      return collect(new Expr.Select(both.left(), then, otherwise), old, found);
+    }
     Expr other = then.equals(old.get()) ? otherwise : then;
     if (!(select.test() instanceof Expr.Binary test && test.operator().isComparison())
         || test.operator() == Operator.EQUAL

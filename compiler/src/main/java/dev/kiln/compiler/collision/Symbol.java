@@ -39,6 +39,12 @@ final class Symbol {
   /** Whether it rests on a test that may hold for just one item. */
   boolean singlesOut;
 
+  /** Whether it rests on an element that differs among the items. */
+  boolean followsData;
+
+  /** Whether a test chose it, or a value that went into it. */
+  boolean isChosen;
+
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;

@@ -38,6 +38,10 @@ final class Symbols {
           }
           var symbol = new Symbol(known.size(), spread, operation, operands);
           symbol.singlesOut = operands.stream().anyMatch(p -> p.any(s -> s.singlesOut));
+          symbol.followsData = operands.stream().anyMatch(p -> p.any(s -> s.followsData));
+          symbol.isChosen =
+              operation.equals(Expr.Select.class)
+                  || operands.stream().anyMatch(p -> p.any(s -> s.isChosen));
           return symbol;
         });
   }

@@ -7,7 +7,9 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +17,13 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises a commutative update in a store, however it is spelled. */
+/** Recognises an update in a store, however it is spelled. */
 final class UpdateFinder {
   /** How many variables the old value may pass through on its way to the store. */
   private static final int MOST_HOPS = 4;
 
+  private final List<Stmt> body;
+  private final Set<Variable> assigned;
   private final Map<Expr, Polynomial> values;
   private final Map<Variable, Stmt.Declare> definitions = new HashMap<>();
   private final Map<Variable, Integer> uses = new HashMap<>();
@@ -27,9 +31,10 @@ final class UpdateFinder {
   /** The map has the value of each node by the time that its store is looked at. */
   UpdateFinder(List<Stmt> body, Map<Expr, Polynomial> values) {
     this.values = values;
-    Set<Variable> assigned = Walk.assigned(body);
+    this.body = body;
+    assigned = Walk.assigned(body);
     for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare && !assigned.contains(declare.variable())) {
+      if (statement instanceof Stmt.Declare declare) {
         definitions.put(declare.variable(), declare);
       }
     }
@@ -46,25 +51,22 @@ final class UpdateFinder {
    * @param branch one that does nothing but the store, as in {@code if (v > a[k]) a[k] = v}
    * @param before the value of the element before the store
    */
-  @Nullable Update find(Stmt.Store store, Stmt.@Nullable If branch, Polynomial before) {
+  @Nullable Update find(
+      Stmt.Store store, Stmt.@Nullable If branch, Polynomial index, Polynomial before) {
     if (!(store.value().type() instanceof Primitive type)
         || !type.equals(store.memory().element())) {
       return null;
     }
-    var attempt = new Attempt(type, before);
-    if (attempt.carries(store.value(), MOST_HOPS)) {
-      return attempt.finish(store, store, attempt.template(store.value(), store, false));
-    } else if (branch == null || !attempt.carries(branch.test(), MOST_HOPS)) {
-      return null;
-    }
-    Expr test = attempt.template(branch.test(), branch, false);
-    Expr value = attempt.template(store.value(), branch, true);
-    return attempt.finish(store, branch, new Expr.Select(test, value, attempt.old.get()));
+    Update guarded = branch == null ? null : new Attempt(store, branch, index, before).find();
+    return guarded != null ? guarded : new Attempt(store, store, index, before).find();
   }
 
   /** Takes the value of a store apart into the update and its operands. */
   private final class Attempt {
-    final Variable old;
+    private final Stmt.Store store;
+    private final Stmt statement;
+    private final Polynomial place;
+    private final Variable old;
     private final Polynomial before;
     private final IdentityHashMap<Stmt, List<Stmt>> preludes = new IdentityHashMap<>();
     private final List<Expr> loads = new ArrayList<>();
@@ -72,24 +74,52 @@ final class UpdateFinder {
     private final Map<Variable, Expr> templates = new HashMap<>();
     private final Map<Variable, Integer> met = new HashMap<>();
     private final Map<Variable, Boolean> carriers = new HashMap<>();
+
+    /** The variables of the branch, which go with it. */
+    private final Map<Expr, Expr> inner = new HashMap<>();
+
+    private final Set<Variable> accumulators = new HashSet<>();
     private @Nullable Expr index;
     private boolean failed;
 
-    Attempt(Primitive type, Polynomial before) {
-      old = new Variable("old", type, false);
+    Attempt(Stmt.Store store, Stmt statement, Polynomial place, Polynomial before) {
+      this.store = store;
+      this.statement = statement;
+      this.place = place;
       this.before = before;
+      old = new Variable("old", store.value().type(), false);
     }
 
-    @Nullable Update finish(Stmt.Store store, Stmt statement, Expr next) {
+    @Nullable Update find() {
+      boolean readsOld = carries(store.value(), MOST_HOPS);
+      Expr next;
+      if (statement instanceof Stmt.If branch && carries(branch.test(), MOST_HOPS)) {
+        if (branch.then().size() > MOST_HOPS + 1) {
+          return null;
+        }
+        for (Stmt part : branch.then()) {
+          if (part instanceof Stmt.Declare declare && declare.value() != null) {
+            inner.put(declare.variable().get(), declare.value());
+          }
+        }
+        Expr test = template(branch.test(), branch, false);
+        next = new Expr.Select(test, template(store.value(), branch, true), old.get());
+      } else if (statement instanceof Stmt.Store && readsOld) {
+        next = template(store.value(), store, false);
+      } else {
+        return null;
+      }
       Family family = failed ? null : Family.of(next, old);
       boolean unused =
           met.entrySet().stream().allMatch(e -> e.getValue().equals(uses.get(e.getKey())));
-      return family == null || index == null || !unused
+      // Without a family, items that surely meet are refused. Only data can hide that they do.
+      boolean wanted = family != null || (readsOld && place.any(s -> s.followsData));
+      return failed || !wanted || index == null || !unused
           ? null
           : new Update(family, store, index, old, next, statement, preludes, loads);
     }
 
-    boolean carries(Expr value, int hops) {
+    private boolean carries(Expr value, int hops) {
       return value.any(
           e -> isOld(e) || (e instanceof Expr.Get get && carries(get.variable(), hops)));
     }
@@ -98,7 +128,10 @@ final class UpdateFinder {
       Boolean known = carriers.get(variable);
       Stmt.Declare declare = definitions.get(variable);
       if (known == null && hops > 0 && declare != null && declare.value() != null) {
-        known = carries(declare.value(), hops - 1);
+        known =
+            assigned.contains(variable)
+                ? isOld(declare.value())
+                : carries(declare.value(), hops - 1);
         carriers.put(variable, known);
       }
       return known != null && known;
@@ -111,12 +144,13 @@ final class UpdateFinder {
     /**
      * What is lazy is evaluated only sometimes, so it cannot go into the prelude if it can fault.
      */
-    Expr template(Expr value, Stmt in, boolean lazy) {
+    private Expr template(Expr value, Stmt in, boolean lazy) {
       List<Stmt> prelude = preludes.computeIfAbsent(in, unused -> new ArrayList<>());
       if (isOld(value)) {
         loads.add(value);
         if (index == null) {
-          failed |= lazy;
+          // Only a store that is sure to run would check the index anyway.
+          failed |= lazy && in != store;
           index = name("index", value.operands().get(0), prelude);
         } else if (!lazy) {
           prelude.add(new Stmt.Evaluate(value.operands().get(0)));
@@ -125,16 +159,20 @@ final class UpdateFinder {
       } else if (value instanceof Expr.Convert convert) {
         return Build.convert(convert.type(), template(convert.operand(), in, lazy));
       } else if (!carries(value, MOST_HOPS)) {
-        return value instanceof Expr.Literal ? value : operand(value, prelude, lazy);
-      } else if (value instanceof Expr.Checked) {
+        return value instanceof Expr.Literal ? value : operand(value, in, prelude, lazy);
+      } else if (value instanceof Expr.Load) {
         failed = true;
         return value;
       } else if (value instanceof Expr.Get get) {
         if (met.merge(get.variable(), 1, Integer::sum) == 1) {
           Stmt.Declare declare = Objects.requireNonNull(definitions.get(get.variable()));
-          templates.put(get.variable(), template(declare.expressions().get(0), declare, false));
+          Expr first = declare.expressions().get(0);
+          templates.put(
+              get.variable(),
+              inner.containsKey(get) ? template(first, in, true) : template(first, declare, false));
         }
-        return Objects.requireNonNull(templates.get(get.variable()));
+        Expr start = Objects.requireNonNull(templates.get(get.variable()));
+        return assigned.contains(get.variable()) ? accumulated(get, prelude) : start;
       }
       boolean chooses =
           value instanceof Expr.Select
@@ -149,16 +187,63 @@ final class UpdateFinder {
       return result instanceof Expr.Call call ? inLine(call) : result;
     }
 
-    private Expr operand(Expr value, List<Stmt> prelude, boolean lazy) {
-      List<Object> key = List.of(Objects.requireNonNull(values.get(value)), value.type());
+    /** A variable that starts as the element and takes updates can start as the identity. */
+    private Expr accumulated(Expr.Get total, List<Stmt> prelude) {
+      Variable variable = total.variable();
+      Primitive type = (Primitive) old.type();
+      Set<@Nullable Family> families = new HashSet<>();
+      for (Stmt step : Walk.statements(body)) {
+        if (step instanceof Stmt.Assign assign && assign.variable().equals(variable)) {
+          families.add(Family.of(assign.value(), variable));
+          failed |=
+              type.isFloating()
+                  && assign
+                      .value()
+                      .any(e -> e instanceof Expr.Select s && s.test().any(total::equals));
+          met.merge(
+              variable,
+              Collections.frequency(Walk.expressions(List.of(step)), total),
+              Integer::sum);
+        }
+      }
+      Family family = families.size() == 1 ? families.iterator().next() : null;
+      // Floats that an id selects are likely to be the item's own, and must keep their bits.
+      if (family == null
+          || !type.equals(variable.type())
+          || type == Primitive.BOOLEAN
+          || inner.containsKey(total)
+          || (type.isFloating()
+              && place.any(s -> s.spread == Symbol.Spread.VARYING && !s.followsData))) {
+        failed = true;
+        return total;
+      }
+      Objects.requireNonNull(preludes.get(definitions.get(variable)))
+          .add(new Stmt.Declare(variable, new Expr.Literal(family.identity(type))));
+      failed |= !accumulators.add(variable);
+      return family.apply(old.get(), name("operand", total, prelude));
+    }
+
+    private Expr operand(Expr value, Stmt in, List<Stmt> prelude, boolean lazy) {
+      // The limit of a check has no value of its own.
+      List<Object> key =
+          List.of(values.containsKey(value) ? values.get(value) : value, value.type());
       Expr known = operands.get(key);
       if (known != null && (lazy || !value.canFault())) {
         return known;
       }
-      failed |= lazy && value.any(e -> e instanceof Expr.Checked || e instanceof Expr.Call);
+      if (lazy
+          && value.any(
+              e -> e instanceof Expr.Checked || e instanceof Expr.Call || inner.containsKey(e))) {
+        failed |= in != statement;
+        return withoutInner(value);
+      }
       Expr named = name("operand", value, prelude);
       operands.putIfAbsent(key, named);
       return known != null ? known : named;
+    }
+
+    private Expr withoutInner(Expr value) {
+      return value.rewrite(e -> inner.containsKey(e) ? withoutInner(inner.get(e)) : e);
     }
 
     private Expr name(String name, Expr value, List<Stmt> prelude) {

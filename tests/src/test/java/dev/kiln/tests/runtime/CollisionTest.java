@@ -104,6 +104,53 @@ class CollisionTest {
     assertThat(a).containsExactly(3, 1, 2, 3, 0, 1, 2, 3);
   }
 
+  @Kernel
+  static void rotate(@Index int i, int n, int[] in, int[] out) {
+    out[i] = in[(i + 1) % n];
+  }
+
+  @Kernel
+  static void rebase(@Index int i, int[] a) {
+    a[i] -= a[0];
+  }
+
+  @Kernel
+  static void flip(@Index int x, @Index int y, int[][] m) {
+    m[y][x] = m[x][y];
+  }
+
+  @Kernel(group = 8)
+  static void noBarrier(WorkItem item, @Local(8) int[] tile, int[] a) {
+    tile[item.localId(0)] = a[item.globalId(0)];
+    a[item.globalId(0)] = tile[7 - item.localId(0)];
+  }
+
+  @Kernel
+  static void relax(@Index int x, @Index int y, int k, int[][] d) {
+    d[y][x] = Math.min(d[y][x], d[y][k] + d[k][x]);
+  }
+
+  @OnEveryDevice
+  void indexesOfAnyFormShowADependence(Device device) {
+    var launcher = new CollisionTestLauncher(device);
+    int[] a = {1, 2, 3, 4};
+    int[] b = new int[4];
+    launcher.rotate(Range.of(4), 4, a, b);
+    launcher.rebase(Range.of(3).withOffset(1), b);
+    refused(() -> launcher.rotate(Range.of(4), 4, b, b), "same array");
+    refused(() -> launcher.rebase(Range.of(4), b), "an element of a");
+    refused(() -> launcher.flip(Range.of(3, 3), new int[3][3]), "an element of m");
+    refused(() -> launcher.noBarrier(Range.of(8), new int[8]), "barrier()");
+    assertThat(b).containsExactly(2, 1, 2, -1);
+  }
+
+  @Test
+  void aPivotThatKeepsItsValuesIsNoDependence() {
+    int[][] d = {{0, 1, 9}, {1, 0, 2}, {9, 2, 0}};
+    new CollisionTestLauncher(Device.jtp()).relax(Range.of(3, 3), 1, d);
+    assertThat(d[0]).containsExactly(0, 1, 3);
+  }
+
   @OnEveryDevice
   void oneArrayMayBePassedTwiceUnlessThatMakesADependence(Device device) {
     var launcher = new CollisionTestLauncher(device);
