@@ -31,14 +31,14 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads descriptions and their IR for a first launch, whose time reflection would double. A class
- * that is missing here is only slower to read.
+ * Reads descriptions and their IR for a first launch, whose time reflection would double. Each
+ * stored class needs a case here, and a test names any that is missing or out of date.
  */
 public final class DescriptionReader implements Constructors {
   private Object[] parts = {};
   private int taken;
 
-  private DescriptionReader() {}
+  DescriptionReader() {}
 
   /** Gives what {@link Codec#read(byte[], Class)} does. */
   public static <T> T read(byte[] file, Class<T> type) throws IOException {
