@@ -64,6 +64,11 @@ public sealed interface Expr {
   /** The operands, in the order of evaluation. */
   List<Expr> operands();
 
+  /** Whether its first operand decides if the others are evaluated. */
+  default boolean isLazy() {
+    return this instanceof Select || (this instanceof Binary binary && binary.operator().isLazy());
+  }
+
   /** Whether this or any part of it matches. */
   default boolean any(Predicate<Expr> test) {
     if (test.test(this)) {

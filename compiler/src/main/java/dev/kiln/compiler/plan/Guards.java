@@ -5,8 +5,8 @@ import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Hoister;
 import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the checks in expressions into statements that fault, in Java's order. */
-public final class Guards {
+public final class Guards extends Hoister {
   /** Whether an index is negative or not below a length, in one comparison. */
   public static final Builtin OUTSIDE = Builtins.internal("notBelow");
 
@@ -24,8 +24,6 @@ public final class Guards {
    * overflowed.
    */
   private static final Builtin OUT_OF_BOUNDS = Builtins.internal("outside");
-
-  private final Emitter out = new Emitter();
 
   /** The checks that the present statement has made on every path. */
   private Map<Expr, Expr> made = new HashMap<>();
@@ -54,47 +52,28 @@ public final class Guards {
     return new Expr.Intrinsic(OUTSIDE, List.of(index, length));
   }
 
-  private List<Stmt> list(List<Stmt> body) {
-    return out.statements(
-        () ->
-            body.forEach(
-                statement -> {
-                  made = new HashMap<>();
-                  if (statement instanceof Stmt.Loop loop) {
-                    Emitter.Captured<Expr> test = out.capture(() -> expression(loop.test()));
-                    out.emit(
-                        new Stmt.Loop(
-                            loop.label(),
-                            Walk.concat(list(loop.head()), test.statements()),
-                            test.value(),
-                            list(loop.body()),
-                            list(loop.step()),
-                            loop.unroll()));
-                  } else {
-                    out.emit(statement.map(this::expression, this::list));
-                  }
-                }));
+  @Override
+  protected Stmt statement(Stmt statement) {
+    made = new HashMap<>();
+    return super.statement(statement);
   }
 
   // A guard changes nothing, so the operands before it need not be held.
-  private Expr expression(Expr expression) {
+  @Override
+  protected Expr expression(Expr expression) {
     if (expression instanceof Expr.Checked checked) {
       Expr value = made.get(checked);
       value = value != null ? value : guard(checked);
       made.put(checked, value);
       return value;
-    } else if (expression instanceof Expr.Select select) {
-      return out.choose(
-          expression(select.test()), branch(select.then()), branch(select.otherwise()));
-    } else if (expression instanceof Expr.Binary binary && binary.operator().isLazy()) {
-      return out.lazy(binary.operator(), expression(binary.left()), branch(binary.right()));
     }
-    return expression.map(this::expression);
+    return operands(expression);
   }
 
-  private Emitter.Captured<Expr> branch(Expr expression) {
+  @Override
+  protected Emitter.Captured<Expr> branch(Expr expression) {
     Map<Expr, Expr> before = new HashMap<>(made);
-    Emitter.Captured<Expr> captured = out.capture(() -> expression(expression));
+    Emitter.Captured<Expr> captured = super.branch(expression);
     made = before;
     return captured;
   }
