@@ -96,11 +96,8 @@ final class Turns {
 
   private static List<Stmt> replace(
       List<Stmt> body, Expr.Id.Kind kind, Function<Expr.Id, Expr> replacement) {
-    return Walk.mapExpressions(
-        body,
-        whole ->
-            whole.rewrite(
-                e -> e instanceof Expr.Id id && id.kind() == kind ? replacement.apply(id) : e));
+    return Walk.rewriteExpressions(
+        body, e -> e instanceof Expr.Id id && id.kind() == kind ? replacement.apply(id) : e);
   }
 
   private static Stmt withoutReturns(List<Stmt> body) {

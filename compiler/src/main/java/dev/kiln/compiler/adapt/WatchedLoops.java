@@ -66,11 +66,7 @@ final class WatchedLoops {
   /** The careful loop is the same one, adapted. */
   List<Stmt> apply(Stmt.Loop loop, Stmt careful) {
     Set<Variable> outer = Walk.assigned(List.of(loop));
-    for (Stmt statement : Walk.statements(List.of(loop))) {
-      if (statement instanceof Stmt.Declare declare) {
-        outer.remove(declare.variable());
-      }
-    }
+    outer.removeAll(Walk.declared(List.of(loop)));
     return out.statements(
         () -> {
           List<Stmt> again = new ArrayList<>();

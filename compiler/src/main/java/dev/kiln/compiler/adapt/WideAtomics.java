@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Does without atomics of 64 bits. OpenCL promises neither that a lock is ever released nor that
@@ -38,8 +37,7 @@ final class WideAtomics {
   }
 
   private static List<Stmt.Atomic> find(List<Stmt> body) {
-    return Walk.statements(body).stream()
-        .flatMap(s -> s instanceof Stmt.Atomic atomic ? Stream.of(atomic) : Stream.empty())
+    return Walk.statements(body, Stmt.Atomic.class).stream()
         .filter(atomic -> atomic.memory().element().bytes() == Long.BYTES)
         .toList();
   }

@@ -32,18 +32,16 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
         e ->
             e instanceof Expr.Load
                 || (e instanceof Expr.Get get && assigned.contains(get.variable()));
-    if (!(loop.head().isEmpty()
-        && loop.step().size() == 1
-        && loop.step().get(0) instanceof Stmt.Assign assign
-        && assign.variable().type() == Primitive.INT
-        && !Walk.assigned(loop.body()).contains(assign.variable())
-        && assign.value() instanceof Expr.Binary next
-        && (next.operator() == Operator.ADD || next.operator() == Operator.SUBTRACT)
-        && next.left().equals(assign.variable().get())
-        && !next.right().any(changes)
-        && loop.test() instanceof Expr.Binary test
-        && test.left().equals(next.left())
-        && !test.right().any(changes))) {
+    Stmt.Assign assign = loop.counting();
+    if (assign == null
+        || !(assign.variable().type() == Primitive.INT
+            && assign.value() instanceof Expr.Binary next
+            && (next.operator() == Operator.ADD || next.operator() == Operator.SUBTRACT)
+            && next.left().equals(assign.variable().get())
+            && !next.right().any(changes)
+            && loop.test() instanceof Expr.Binary test
+            && test.left().equals(next.left())
+            && !test.right().any(changes))) {
       return null;
     }
     boolean up = next.operator() == Operator.ADD;

@@ -43,17 +43,12 @@ final class Renaming {
         names.put(assign.variable(), next.get());
         statement = new Stmt.Declare(next, assign.value());
       }
+      // The variables of a loop's head outlive it, so that is left alone.
       result.add(
           statement instanceof Stmt.Loop loop
-              ? inBody(loop)
+              ? loop.with(apply(loop.body()), loop.unroll())
               : statement.map(e -> e, Renaming::apply));
     }
     return result;
-  }
-
-  /** The variables of a loop's head outlive it, so that is left alone. */
-  private static Stmt inBody(Stmt.Loop loop) {
-    return new Stmt.Loop(
-        loop.label(), loop.head(), loop.test(), apply(loop.body()), loop.step(), loop.unroll());
   }
 }

@@ -2,7 +2,6 @@ package dev.kiln.compiler.description;
 
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
@@ -10,13 +9,9 @@ import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** What a kernel asks of a device. */
 final class Features {
@@ -24,12 +19,10 @@ final class Features {
 
   /** The body is that of its last variant, which has all that the others have. */
   static List<Feature> of(Kernel kernel, List<Stmt> checked) {
-    List<Expr> parts = new ArrayList<>();
-    collect(checked, parts, new HashSet<>());
+    List<Expr> parts = Walk.withHelpers(checked);
     List<Type> updated =
-        Walk.statements(checked).stream()
-            .flatMap(
-                s -> s instanceof Stmt.Atomic a ? Stream.of(a.memory().element()) : Stream.empty())
+        Walk.statements(checked, Stmt.Atomic.class).stream()
+            .map(a -> a.memory().element())
             .toList();
     List<Expr> floats = parts.stream().filter(Features::computesWithFloats).toList();
     Map<Feature, Boolean> needs = new LinkedHashMap<>();
@@ -66,18 +59,8 @@ final class Features {
         || (part instanceof Expr.Intrinsic call && call.builtin().isMath("sqrt"));
   }
 
-  private static void collect(List<Stmt> body, List<Expr> parts, Set<Helper> seen) {
-    for (Expr part : Walk.expressions(body)) {
-      parts.add(part);
-      if (part instanceof Expr.Call call && seen.add(call.helper())) {
-        collect(call.helper().body(), parts, seen);
-      }
-    }
-  }
-
   static long localBytes(List<Stmt> entry) {
-    return Stream.concat(Walk.read(entry).stream(), Walk.written(entry).stream())
-        .distinct()
+    return Walk.accessed(entry).stream()
         .filter(memory -> memory.space() == Memory.Space.LOCAL && !memory.shape().isEmpty())
         .mapToLong(
             memory ->

@@ -18,10 +18,7 @@ public final class Helper implements Stored {
     this.result = result.stored();
     this.body = body;
     this.at = at;
-    loops =
-        Walk.has(body, Stmt.Loop.class)
-            || Walk.expressions(body).stream()
-                .anyMatch(e -> e instanceof Expr.Call call && call.helper().loops);
+    loops = Walk.loops(body);
   }
 
   public List<Variable> parameters() {

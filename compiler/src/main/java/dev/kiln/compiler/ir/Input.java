@@ -109,8 +109,8 @@ public record Input(
     Set<Integer> written = new HashSet<>();
     Walk.read(body).forEach(memory -> read.add(memory.input()));
     Walk.written(body).forEach(memory -> written.add(memory.input()));
-    for (Expr part : Walk.expressions(body)) {
-      if (part instanceof Expr.Host host && host.type().isHandle()) {
+    for (Expr.Host host : Walk.expressions(body, Expr.Host.class)) {
+      if (host.type().isHandle()) {
         (host.type() == Marker.WRITTEN_IMAGE ? written : read).add(host.number());
       }
     }

@@ -234,6 +234,20 @@ public sealed interface Stmt {
       implements Stmt {
     public static final int WHOLE = -1;
 
+    /** The step, if that is the only assignment of its variable and the loop has no head. */
+    public @Nullable Assign counting() {
+      return head.isEmpty()
+              && step.size() == 1
+              && step.get(0) instanceof Assign next
+              && !Walk.assigned(body).contains(next.variable())
+          ? next
+          : null;
+    }
+
+    public Loop with(List<Stmt> newBody, int newUnroll) {
+      return new Loop(label, head, test, newBody, step, newUnroll);
+    }
+
     @Override
     public List<Expr> expressions() {
       return List.of(test);

@@ -1,6 +1,7 @@
 package dev.kiln.compiler.ir;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,11 @@ public final class Walk {
     List<Stmt> all = new ArrayList<>();
     collect(body, all);
     return all;
+  }
+
+  /** Those of one kind. */
+  public static <T extends Stmt> List<T> statements(List<Stmt> body, Class<T> kind) {
+    return only(kind, statements(body));
   }
 
   private static void collect(List<Stmt> body, List<Stmt> all) {
@@ -36,6 +42,21 @@ public final class Walk {
     return all;
   }
 
+  /** Those of one kind. */
+  public static <T extends Expr> List<T> expressions(List<Stmt> body, Class<T> kind) {
+    return only(kind, expressions(body));
+  }
+
+  private static <T> List<T> only(Class<T> kind, List<?> all) {
+    List<T> some = new ArrayList<>();
+    for (Object one : all) {
+      if (kind.isInstance(one)) {
+        some.add(kind.cast(one));
+      }
+    }
+    return some;
+  }
+
   private static void parts(Expr expression, List<Expr> all) {
     all.add(expression);
     for (Expr operand : expression.operands()) {
@@ -43,19 +64,44 @@ public final class Walk {
     }
   }
 
+  /** All expressions, with those of each helper after its first call. */
+  public static List<Expr> withHelpers(List<Stmt> body) {
+    List<Expr> all = new ArrayList<>();
+    enter(body, all, new HashSet<>());
+    return all;
+  }
+
+  private static void enter(List<Stmt> body, List<Expr> all, Set<Helper> seen) {
+    for (Expr part : expressions(body)) {
+      all.add(part);
+      if (part instanceof Expr.Call call && seen.add(call.helper())) {
+        enter(call.helper().body(), all, seen);
+      }
+    }
+  }
+
   public static boolean has(List<Stmt> body, Class<? extends Stmt> kind) {
-    return statements(body).stream().anyMatch(kind::isInstance);
+    return !statements(body, kind).isEmpty();
   }
 
   public static List<Expr.Checked> checks(List<Stmt> body) {
-    return expressions(body).stream()
-        .filter(e -> e instanceof Expr.Checked)
-        .map(Expr.Checked.class::cast)
-        .toList();
+    return expressions(body, Expr.Checked.class);
   }
 
   public static boolean hasChecks(List<Stmt> body) {
     return !checks(body).isEmpty();
+  }
+
+  /** Whether there is a loop, in the statements or in a helper that they call. */
+  public static boolean loops(List<Stmt> body) {
+    return has(body, Stmt.Loop.class)
+        || expressions(body, Expr.Call.class).stream().anyMatch(call -> call.helper().loops());
+  }
+
+  public static Set<Variable> declared(List<Stmt> body) {
+    Set<Variable> declared = new LinkedHashSet<>();
+    statements(body, Stmt.Declare.class).forEach(declare -> declared.add(declare.variable()));
+    return declared;
   }
 
   /**
@@ -92,17 +138,16 @@ public final class Walk {
 
   public static Set<Memory> read(List<Stmt> body) {
     Set<Memory> read = new LinkedHashSet<>();
-    for (Stmt statement : statements(body)) {
-      if (statement instanceof Stmt.Atomic atomic) {
-        read.add(atomic.memory());
-      }
-    }
-    for (Expr expression : expressions(body)) {
-      if (expression instanceof Expr.Load load) {
-        read.add(load.memory());
-      }
-    }
+    statements(body, Stmt.Atomic.class).forEach(atomic -> read.add(atomic.memory()));
+    expressions(body, Expr.Load.class).forEach(load -> read.add(load.memory()));
     return read;
+  }
+
+  /** The memories that are read, and then those that are only written. */
+  public static Set<Memory> accessed(List<Stmt> body) {
+    Set<Memory> accessed = read(body);
+    accessed.addAll(written(body));
+    return accessed;
   }
 
   /** Applies a function to each statement's own expressions, at any depth. */
@@ -110,6 +155,11 @@ public final class Walk {
     return body.stream()
         .map(statement -> statement.map(f, nested -> mapExpressions(nested, f)))
         .toList();
+  }
+
+  /** Replaces every expression and each of its parts, from the leaves up. */
+  public static List<Stmt> rewriteExpressions(List<Stmt> body, UnaryOperator<Expr> f) {
+    return mapExpressions(body, whole -> whole.rewrite(f));
   }
 
   /** Replaces each statement by any number of others, innermost first. */

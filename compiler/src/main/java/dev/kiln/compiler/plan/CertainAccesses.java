@@ -1,14 +1,12 @@
 package dev.kiln.compiler.plan;
 
+import dev.kiln.compiler.ir.Definitions;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** The accesses that every work-item makes unless it faults. */
@@ -17,26 +15,11 @@ final class CertainAccesses {
   record Access(Memory memory, Expr index, boolean store) {}
 
   final Set<Access> accesses;
-  private final Map<Variable, Expr> definitions = new HashMap<>();
+  final Definitions names;
 
   CertainAccesses(List<Stmt> body) {
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare
-          && !declare.variable().mutable()
-          && declare.value() != null) {
-        definitions.put(declare.variable(), declare.value());
-      }
-    }
+    names = new Definitions(body);
     accesses = scan(body);
-  }
-
-  /** What a value is behind its checks and names. */
-  Expr source(Expr value) {
-    Expr inner =
-        value instanceof Expr.Checked checked
-            ? checked.value()
-            : value instanceof Expr.Get get ? definitions.get(get.variable()) : null;
-    return inner == null ? value : source(inner);
   }
 
   private Set<Access> scan(List<Stmt> body) {
@@ -47,7 +30,7 @@ final class CertainAccesses {
       }
       if (statement instanceof Stmt.Store store
           && store.value().type().equals(store.memory().element().stored())) {
-        found.add(new Access(store.memory(), source(store.index()), true));
+        found.add(new Access(store.memory(), names.source(store.index()), true));
       } else if (statement instanceof Stmt.If branch) {
         scan(branch.then()).stream().filter(scan(branch.otherwise())::contains).forEach(found::add);
       }
@@ -60,13 +43,11 @@ final class CertainAccesses {
 
   private void loads(Expr expression, Set<Access> found) {
     if (expression instanceof Expr.Load load) {
-      found.add(new Access(load.memory(), source(load.index()), false));
+      found.add(new Access(load.memory(), names.source(load.index()), false));
     }
-    boolean lazy =
-        expression instanceof Expr.Select
-            || (expression instanceof Expr.Binary binary && binary.operator().isLazy());
+
     expression.operands().stream()
-        .limit(lazy ? 1 : Long.MAX_VALUE)
+        .limit(expression.isLazy() ? 1 : Long.MAX_VALUE)
         .forEach(operand -> loads(operand, found));
   }
 }

@@ -14,7 +14,6 @@ import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +48,11 @@ final class DeferredChecks {
 
   /** Present if the loop has only index checks left, and ends whatever it loads. */
   static Optional<DeferredChecks> of(Stmt.Loop loop) {
-    Set<Variable> changing = new HashSet<>(Walk.assigned(List.of(loop)));
-    for (Stmt statement : Walk.statements(loop.body())) {
-      if (statement.isJump()) {
-        return Optional.empty();
-      } else if (statement instanceof Stmt.Declare declare) {
-        changing.add(declare.variable());
-      }
+    if (Walk.statements(loop.body()).stream().anyMatch(Stmt::isJump)) {
+      return Optional.empty();
     }
+    Set<Variable> changing = Walk.assigned(List.of(loop));
+    changing.addAll(Walk.declared(loop.body()));
     Predicate<Expr> fixed =
         value ->
             !value.any(
@@ -73,21 +69,15 @@ final class DeferredChecks {
                     check.kind() == Expr.Checked.Kind.INDEX
                         && check.width() == 1
                         && fixed.test(check.limit()));
-    return simple && !callsALoop(loop.body()) && !checks.isEmpty() && isCounted(loop, fixed)
+    // A helper's loop might never end on an element that Java would not have read.
+    return simple && !Walk.loops(loop.body()) && !checks.isEmpty() && isCounted(loop, fixed)
         ? Optional.of(new DeferredChecks(loop)).filter(found -> found.limits.size() <= MOST_CHECKS)
         : Optional.empty();
   }
 
-  /** A helper's loop might never end on an element that Java would not have read. */
-  private static boolean callsALoop(List<Stmt> body) {
-    return Walk.expressions(body).stream()
-        .anyMatch(e -> e instanceof Expr.Call call && call.helper().loops());
-  }
-
   private static boolean isCounted(Stmt.Loop loop, Predicate<Expr> fixed) {
-    return loop.head().isEmpty()
-        && loop.step().size() == 1
-        && loop.step().get(0) instanceof Stmt.Assign step
+    Stmt.Assign step = loop.counting();
+    return step != null
         && step.value() instanceof Expr.Binary next
         && next.operator() == Operator.ADD
         && next.plain()
@@ -98,8 +88,7 @@ final class DeferredChecks {
         && loop.test() instanceof Expr.Binary test
         && test.operator() == Operator.LESS
         && test.left().equals(next.left())
-        && fixed.test(test.right())
-        && !Walk.assigned(loop.body()).contains(step.variable());
+        && fixed.test(test.right());
   }
 
   /** Adds to a test that each array has an element. */
@@ -122,7 +111,7 @@ final class DeferredChecks {
         Walk.rewrite(
             Guards.defer(loop.body(), this),
             s -> List.of(shows(s, localShows) ? Build.when(Build.invert(failed()), s) : s));
-    result.add(new Stmt.Loop(loop.label(), loop.head(), loop.test(), body, loop.step(), unroll));
+    result.add(loop.with(body, unroll));
     limits.forEach(
         (at, limit) ->
             result.add(

@@ -9,11 +9,9 @@ import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.ir.Walk;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * An OpenCL kernel function.
@@ -86,17 +84,14 @@ public record Entry(
 
   /** An entry that takes what its body uses, in the order of the kernel's inputs. */
   static Entry of(String label, Kernel kernel, List<Stmt> body, Predicate<Memory> exclusive) {
-    List<Expr> parts = Walk.expressions(Verifier.after("tidying", body));
+    List<Expr.Row> rows = Walk.expressions(Verifier.after("tidying", body), Expr.Row.class);
     List<Expr.Host> hosts =
-        parts.stream()
-            .filter(e -> e instanceof Expr.Host)
-            .map(Expr.Host.class::cast)
+        Walk.expressions(body, Expr.Host.class).stream()
             .distinct()
             .filter(host -> host.kind() != Expr.Host.Kind.SPECIAL)
             .sorted(Comparator.comparing(Expr.Host::kind).thenComparing(Expr.Host::number))
             .toList();
-    Set<Memory> memories = new LinkedHashSet<>(Walk.read(body));
-    memories.addAll(Walk.written(body));
+    Set<Memory> memories = Walk.accessed(body);
     List<Argument> arguments = new ArrayList<>();
     for (Input input : kernel.inputs()) {
       memories.stream()
@@ -108,14 +103,10 @@ public record Entry(
                   arguments.add(new Start(memory));
                 }
               });
-      parts.stream()
-          .flatMap(
-              e ->
-                  e instanceof Expr.Row row && row.memory().input() == input.number()
-                      ? Stream.of(new Rows(row.memory()))
-                      : Stream.empty())
+      rows.stream()
+          .filter(row -> row.memory().input() == input.number())
           .findFirst()
-          .ifPresent(arguments::add);
+          .ifPresent(row -> arguments.add(new Rows(row.memory())));
       hosts.stream()
           .filter(host -> !isOfRange(host) && host.number() == input.number())
           .map(Scalar::new)

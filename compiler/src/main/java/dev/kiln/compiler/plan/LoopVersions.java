@@ -38,12 +38,8 @@ final class LoopVersions {
   private LoopVersions(List<Stmt> body, Predicate<Memory> exclusive) {
     points = new SyncPoints(body);
     localShows =
-        Walk.statements(body).stream()
-            .anyMatch(
-                s ->
-                    s instanceof Stmt.Atomic atomic
-                        && atomic.result() != null
-                        && !atomic.memory().isBuffer());
+        Walk.statements(body, Stmt.Atomic.class).stream()
+            .anyMatch(atomic -> atomic.result() != null && !atomic.memory().isBuffer());
     this.exclusive = exclusive;
   }
 
@@ -111,13 +107,12 @@ final class LoopVersions {
         || !test.right().any(e -> e instanceof Expr.Load)) {
       return loop;
     }
-    Expr.Binary comparison = (Expr.Binary) loop.test();
+
     Set<Variable> assigned = Walk.assigned(List.of(loop));
     Set<Memory> written = Walk.written(List.of(loop));
     boolean mayAlias =
         written.stream().anyMatch(memory -> memory.isBuffer() && !exclusive.test(memory));
-    if (comparison
-        .right()
+    if (test.right()
         .any(
             e ->
                 (e instanceof Expr.Get get && assigned.contains(get.variable()))
@@ -126,9 +121,7 @@ final class LoopVersions {
                             || (mayAlias && load.memory().isBuffer()))))) {
       return loop;
     }
-    Expr fixed =
-        Build.binary(
-            comparison.operator(), comparison.left(), out.name("limit", comparison.right()));
+    Expr fixed = Build.binary(test.operator(), test.left(), out.name("limit", test.right()));
     return new Stmt.Loop(loop.label(), loop.head(), fixed, loop.body(), loop.step(), loop.unroll());
   }
 }

@@ -1,6 +1,7 @@
 package dev.kiln.compiler.plan;
 
 import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Definitions;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -62,10 +64,7 @@ final class MergedItems {
     Set<Memory> read = Walk.read(body);
     Set<Memory> written = Walk.written(body);
     List<Memory> buffers =
-        Stream.concat(read.stream(), written.stream())
-            .distinct()
-            .filter(m -> m.space() == Memory.Space.GLOBAL)
-            .toList();
+        Walk.accessed(body).stream().filter(m -> m.space() == Memory.Space.GLOBAL).toList();
     List<Memory> memories =
         buffers.stream()
             .filter(
@@ -73,39 +72,39 @@ final class MergedItems {
                     m.element() instanceof Primitive
                         && certain.accesses.contains(
                             new CertainAccesses.Access(m, INDEX, written.contains(m))))
-            .filter(m -> isOnlyAtIndex(m, body, certain))
+            .filter(m -> isOnlyAtIndex(m, body, certain.names))
             .toList();
     // With four elements to an item, other accesses that follow the index would no longer be
     // neighbours.
-    return buffers.stream().allMatch(m -> memories.contains(m) || !followsIndex(m, body, certain))
+    return buffers.stream()
+            .allMatch(m -> memories.contains(m) || !followsIndex(m, body, certain.names))
         ? new MergedItems(memories, read, written)
         : NONE;
   }
 
-  private static boolean isOnlyAtIndex(Memory memory, List<Stmt> body, CertainAccesses certain) {
-    return Walk.expressions(body).stream()
-            .allMatch(
-                e ->
-                    !(e instanceof Expr.Load load && load.memory().equals(memory))
-                        || (e.type().equals(memory.element())
-                            && certain.source(e.operands().get(0)).equals(INDEX)))
-        && Walk.statements(body).stream()
-            .allMatch(
-                s ->
-                    !(s instanceof Stmt.Store store && store.memory().equals(memory))
-                        || (s.expressions().get(0).type().equals(memory.element())
-                            && certain.source(s.expressions().get(1)).equals(INDEX)));
+  private static boolean isOnlyAtIndex(Memory memory, List<Stmt> body, Definitions names) {
+    BiPredicate<Expr, Expr> isOwn =
+        (value, index) ->
+            value.type().equals(memory.element()) && names.source(index).equals(INDEX);
+    return loads(memory, body).allMatch(load -> isOwn.test(load, load.index()))
+        && Walk.statements(body, Stmt.Store.class).stream()
+            .filter(store -> store.memory().equals(memory))
+            .allMatch(store -> isOwn.test(store.value(), store.index()));
   }
 
-  private static boolean followsIndex(Memory memory, List<Stmt> body, CertainAccesses certain) {
+  private static boolean followsIndex(Memory memory, List<Stmt> body, Definitions names) {
     return Walk.written(body).contains(memory)
-        || Walk.expressions(body).stream()
+        || loads(memory, body)
+            .map(Expr.Load::index)
             .anyMatch(
-                e ->
-                    e instanceof Expr.Load load
-                        && load.memory().equals(memory)
-                        && load.index().any(part -> certain.source(part).any(INDEX::equals))
-                        && !load.index().any(part -> part instanceof Expr.Load));
+                index ->
+                    index.any(part -> names.source(part).any(INDEX::equals))
+                        && !index.any(Expr.Load.class::isInstance));
+  }
+
+  private static Stream<Expr.Load> loads(Memory memory, List<Stmt> body) {
+    return Walk.expressions(body, Expr.Load.class).stream()
+        .filter(load -> load.memory().equals(memory));
   }
 
   boolean isEmpty() {
@@ -149,15 +148,12 @@ final class MergedItems {
       }
     }
     List<Stmt> loaded =
-        Walk.mapExpressions(
+        Walk.rewriteExpressions(
             body,
-            expression ->
-                expression.rewrite(
-                    e ->
-                        e instanceof Expr.Load load && copies.containsKey(load.memory())
-                            ? Build.load(
-                                Objects.requireNonNull(copies.get(load.memory())), lane.get())
-                            : e));
+            e ->
+                e instanceof Expr.Load load && copies.containsKey(load.memory())
+                    ? Build.load(Objects.requireNonNull(copies.get(load.memory())), lane.get())
+                    : e);
     List<Stmt> stored =
         Walk.rewrite(
             loaded,

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.plan;
 
+import dev.kiln.compiler.ir.Definitions;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
@@ -29,7 +30,7 @@ final class Overwrites {
   static Map<Integer, Term> find(Kernel kernel, Terms terms) {
     var plain = new CertainAccesses(kernel.body());
     List<Term> inside = new ArrayList<>();
-    var guarded = new CertainAccesses(unguarded(kernel.body(), plain, terms, inside));
+    var guarded = new CertainAccesses(unguarded(kernel.body(), plain.names, terms, inside));
     Map<Integer, Term> found = find(kernel, guarded, terms);
     found.replaceAll((input, term) -> inside.stream().reduce(term, terms::mul));
     found.putAll(find(kernel, plain, terms));
@@ -38,7 +39,7 @@ final class Overwrites {
 
   /** The statements that run if guards such as {@code i < n} stop no item, and when that is. */
   private static List<Stmt> unguarded(
-      List<Stmt> body, CertainAccesses names, Terms terms, List<Term> when) {
+      List<Stmt> body, Definitions names, Terms terms, List<Term> when) {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
       List<Stmt> taken = List.of(statement);
@@ -57,8 +58,7 @@ final class Overwrites {
   }
 
   /** When a test of the ids against their upper bounds has an outcome for every item. */
-  private static Optional<Term> always(
-      Expr test, boolean outcome, CertainAccesses names, Terms terms) {
+  private static Optional<Term> always(Expr test, boolean outcome, Definitions names, Terms terms) {
     if (!(names.source(test) instanceof Expr.Binary binary)) {
       return Optional.empty();
     } else if (binary.operator() == (outcome ? Operator.AND_THEN : Operator.OR_ELSE)) {
@@ -88,7 +88,7 @@ final class Overwrites {
         if (access.index().equals(X)) {
           found.put(memory.input(), terms.mul(fromZero(terms, 0), terms.eq(width, length)));
         }
-        pitch(certain, access.index())
+        pitch(certain.names, access.index())
             .ifPresent(
                 pitch ->
                     found.put(
@@ -107,18 +107,17 @@ final class Overwrites {
   }
 
   /** The {@code w} of an index {@code y * w + x}. */
-  private static Optional<Expr> pitch(CertainAccesses certain, Expr index) {
-    return beside(certain, index, Operator.ADD, X)
-        .flatMap(row -> beside(certain, row, Operator.MULTIPLY, Y))
+  private static Optional<Expr> pitch(Definitions names, Expr index) {
+    return beside(names, index, Operator.ADD, X)
+        .flatMap(row -> beside(names, row, Operator.MULTIPLY, Y))
         .filter(w -> w instanceof Expr.Host);
   }
 
-  private static Optional<Expr> beside(
-      CertainAccesses certain, Expr value, Operator operator, Expr one) {
+  private static Optional<Expr> beside(Definitions names, Expr value, Operator operator, Expr one) {
     if (!(value instanceof Expr.Binary binary) || binary.operator() != operator) {
       return Optional.empty();
     }
-    List<Expr> operands = value.operands().stream().map(certain::source).toList();
+    List<Expr> operands = value.operands().stream().map(names::source).toList();
     return operands.contains(one)
         ? Optional.of(operands.get(1 - operands.indexOf(one)))
         : Optional.empty();

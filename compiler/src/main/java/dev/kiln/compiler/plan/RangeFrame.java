@@ -143,15 +143,11 @@ final class RangeFrame {
 
   /** The body for the given indexes in place of the work-item's own. */
   static List<Stmt> at(List<Expr> indexes, List<Stmt> body) {
-    return Walk.mapExpressions(
+    return Walk.rewriteExpressions(
         body,
-        expression ->
-            expression.rewrite(
-                e ->
-                    !(e instanceof Expr.Id id)
-                        ? e
-                        : id.dimension() < indexes.size()
-                            ? indexes.get(id.dimension())
-                            : Build.ZERO));
+        e ->
+            !(e instanceof Expr.Id id)
+                ? e
+                : id.dimension() < indexes.size() ? indexes.get(id.dimension()) : Build.ZERO);
   }
 }

@@ -18,9 +18,8 @@ final class RemainingChecks {
     Set<Site> hoisted = LoopVersions.hoisted(proved);
     Set<Variable> fromData = fromData(proved);
     Stream<Plan.Remaining> thrown =
-        Walk.statements(proved).stream()
-            .filter(Stmt.Fault.class::isInstance)
-            .map(s -> ((Stmt.Fault) s).site())
+        Walk.statements(proved, Stmt.Fault.class).stream()
+            .map(Stmt.Fault::site)
             .map(site -> new Plan.Remaining(site.inUserCode(), canThrow(site)));
     Stream<Plan.Remaining> checks =
         Walk.checks(proved).stream()

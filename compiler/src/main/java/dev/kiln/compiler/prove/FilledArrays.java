@@ -1,34 +1,34 @@
 package dev.kiln.compiler.prove;
 
 import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Definitions;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Removes the null checks of a private array of records, once a loop has set all its elements. */
 final class FilledArrays {
   private static final int PRESENT = 1;
 
-  private final Map<Variable, Expr> definitions = new HashMap<>();
+  private final Definitions names;
 
   /** The variables that hold an element which is not null. */
   private final Set<Expr> present = new HashSet<>();
 
-  private FilledArrays() {}
+  private FilledArrays(List<Stmt> body) {
+    names = new Definitions(body);
+  }
 
   static List<Stmt> apply(List<Stmt> body) {
     return Walk.read(body).stream().anyMatch(FilledArrays::suits)
-        ? new FilledArrays().list(body, Set.of())
+        ? new FilledArrays(body).list(body, Set.of())
         : body;
   }
 
@@ -47,9 +47,9 @@ final class FilledArrays {
           statement.map(
               value -> value.rewrite(e -> simplify(e, filled)), nested -> list(nested, filled));
       if (statement instanceof Stmt.Declare declare && !declare.variable().mutable()) {
-        // Unrolled code declares one variable several times.
+        // Each copy of some code declares the same variables.
         present.remove(declare.variable().get());
-        definitions.compute(declare.variable(), (variable, old) -> declare.value());
+
         if (declare.value() instanceof Expr.Load load && filled.contains(load.memory())) {
           present.add(declare.variable().get());
         }
@@ -84,12 +84,8 @@ final class FilledArrays {
         || !(loop.test() instanceof Expr.Binary test
             && test.operator() == Operator.LESS
             && test.left().equals(at))
-        || !loop.head().isEmpty()
-        || !loop.step()
-            .equals(
-                List.of(
-                    new Stmt.Assign(counter.variable(), Build.binary(Operator.ADD, at, Build.ONE))))
-        || Walk.assigned(loop.body()).contains(counter.variable())
+        || !new Stmt.Assign(counter.variable(), Build.binary(Operator.ADD, at, Build.ONE))
+            .equals(loop.counting())
         || Walk.jumpsOut(loop.body()).stream()
             .anyMatch(jump -> jump instanceof Stmt.Break || jump instanceof Stmt.Continue)) {
       return Set.of();
@@ -98,8 +94,8 @@ final class FilledArrays {
     for (Stmt statement : loop.body()) {
       if (statement instanceof Stmt.Store store
           && suits(store.memory())
-          && source(store.index()).equals(at)
-          && source(test.right()).equals(store.memory().length())) {
+          && names.source(store.index()).equals(at)
+          && names.source(test.right()).equals(store.memory().length())) {
         filled.add(store.memory());
       }
     }
@@ -119,14 +115,5 @@ final class FilledArrays {
     return element instanceof Expr.Construct made
         && made.type().isNullable()
         && made.operands().get(PRESENT).equals(Build.TRUE);
-  }
-
-  /** What a value is behind its check and its name. */
-  private Expr source(Expr value) {
-    Expr inner =
-        value instanceof Expr.Checked checked
-            ? checked.value()
-            : value instanceof Expr.Get get ? definitions.get(get.variable()) : null;
-    return inner == null ? value : source(inner);
   }
 }

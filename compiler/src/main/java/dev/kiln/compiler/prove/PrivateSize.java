@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Bounds the memory of a work-item that a driver cannot keep in registers. */
 public final class PrivateSize {
@@ -25,9 +24,8 @@ public final class PrivateSize {
 
   /** Its bytes, which may depend on specialised parameters. */
   public static Term of(Kernel kernel, Terms terms) {
-    List<Stmt> body = kernel.body();
-    return Stream.concat(Walk.read(body).stream(), Walk.written(body).stream())
-        .distinct()
+
+    return Walk.accessed(kernel.body()).stream()
         .filter(memory -> memory.space() == Memory.Space.PRIVATE)
         .map(
             memory ->

@@ -72,16 +72,12 @@ public final class Prover {
     var bounds = new Bounds(new Terms());
     var state = new State();
     List<Stmt> body = List.of(loop);
-    for (Expr expression : Walk.expressions(body)) {
-      if (expression instanceof Expr.Get get && Evaluator.isTracked(get.type())) {
+    for (Expr.Get get : Walk.expressions(body, Expr.Get.class)) {
+      if (Evaluator.isTracked(get.type())) {
         state.variables.put(get.variable(), bounds.exact(bounds.terms.leaf(get)));
       }
     }
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare) {
-        state.variables.remove(declare.variable());
-      }
-    }
+    state.variables.keySet().removeAll(Walk.declared(body));
     return prove(
         body,
         bounds,
@@ -93,7 +89,7 @@ public final class Prover {
   private static Proof prove(
       List<Stmt> original, Bounds bounds, Givens givens, State start, Conditions conditions) {
     // Findings are kept by node, so no node may stand in two places.
-    List<Stmt> body = Walk.mapExpressions(original, expression -> expression.rewrite(e -> e));
+    List<Stmt> body = Walk.rewriteExpressions(original, e -> e);
     var evaluator = new Evaluator(bounds, givens);
     new Flow(bounds, evaluator).run(body, start);
 

@@ -7,7 +7,6 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,14 +95,7 @@ public final class Rejoin {
     if (body.isEmpty()) {
       return body;
     }
-    Set<Stmt> inner = new HashSet<>();
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Block block) {
-        inner.add(new Stmt.Break(block.label()));
-      } else if (statement instanceof Stmt.Loop loop) {
-        inner.addAll(List.of(new Stmt.Break(loop.label()), new Stmt.Continue(loop.label())));
-      }
-    }
+    Set<Stmt> out = Walk.jumpsOut(body);
     Stmt last = body.get(body.size() - 1);
     boolean leaves = last.isJump() && isShared(last);
     var label = new Label("branch");
@@ -111,7 +103,7 @@ public final class Rejoin {
         Walk.rewrite(
             body.subList(0, body.size() - (leaves ? 1 : 0)),
             s ->
-                !s.isJump() || isShared(s) || inner.contains(s)
+                !s.isJump() || !out.contains(s) || isShared(s)
                     ? List.of(s)
                     : s.equals(toEnd)
                         ? List.of(new Stmt.Break(label))

@@ -37,9 +37,7 @@ public final class Rounds {
 
     } else if (statement instanceof Stmt.Loop loop && maySkipItsBarriers(loop)) {
       // An iteration must end a round. Else the loop would have two ways in, which crashes PoCL.
-      List<Stmt> body = Walk.concat(List.of(endOfRound()), loop.body());
-      return new Stmt.Loop(
-          loop.label(), loop.head(), loop.test(), body, loop.step(), loop.unroll());
+      return loop.with(Walk.concat(List.of(endOfRound()), loop.body()), loop.unroll());
     }
     return statement;
   }

@@ -68,9 +68,7 @@ public final class LocalZeros {
   }
 
   private boolean isUsed(Stmt statement) {
-    List<Stmt> one = List.of(statement);
-    return !Collections.disjoint(memories, Walk.read(one))
-        || !Collections.disjoint(memories, Walk.written(one));
+    return !Collections.disjoint(memories, Walk.accessed(List.of(statement)));
   }
 
   /** Whole vectors first, and then the elements that are left. */

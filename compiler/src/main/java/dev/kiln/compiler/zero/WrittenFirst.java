@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +82,7 @@ public final class WrittenFirst {
     return leaving.isEmpty()
         && !(statement instanceof Stmt.Declare declare
             && state.values.containsKey(declare.variable()))
-        && Stream.concat(Walk.read(one).stream(), Walk.written(one).stream())
+        && Walk.accessed(one).stream()
             .noneMatch(memory -> proved.contains(memory) && !state.full.contains(memory));
   }
 

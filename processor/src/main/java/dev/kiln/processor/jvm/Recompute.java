@@ -22,10 +22,8 @@ final class Recompute {
   static List<Stmt> apply(List<Stmt> body) {
     Set<Variable> assigned = Walk.assigned(body);
     Map<Variable, Expr> values = new HashMap<>();
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare
-          && declare.value() != null
-          && !assigned.contains(declare.variable())) {
+    for (Stmt.Declare declare : Walk.statements(body, Stmt.Declare.class)) {
+      if (declare.value() != null && !assigned.contains(declare.variable())) {
         Expr value = replace(declare.value(), values);
         if (!value.any(part -> !isCheap(part)) && parts(value) <= MOST_PARTS) {
           values.put(declare.variable(), value);

@@ -5,7 +5,6 @@ import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -19,19 +18,13 @@ import java.util.Set;
 record Region(List<Stmt> body, boolean once) {
 
   Set<Variable> declared() {
-    Set<Variable> declared = new LinkedHashSet<>();
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare) {
-        declared.add(declare.variable());
-      }
-    }
-    return declared;
+    return Walk.declared(body);
   }
 
   Set<Variable> written() {
     Set<Variable> written = Walk.assigned(body);
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Declare declare && declare.value() != null) {
+    for (Stmt.Declare declare : Walk.statements(body, Stmt.Declare.class)) {
+      if (declare.value() != null) {
         written.add(declare.variable());
       }
     }
@@ -41,22 +34,13 @@ record Region(List<Stmt> body, boolean once) {
   /** The variables that it reads or writes. */
   Set<Variable> used() {
     Set<Variable> used = written();
-    for (Expr part : Walk.expressions(body)) {
-      if (part instanceof Expr.Get get) {
-        used.add(get.variable());
-      }
-    }
+    Walk.expressions(body, Expr.Get.class).forEach(get -> used.add(get.variable()));
     return used;
   }
 
   Set<Memory> memories() {
-    Set<Memory> memories = Walk.read(body);
-    memories.addAll(Walk.written(body));
-    for (Expr part : Walk.expressions(body)) {
-      if (part instanceof Expr.Row row) {
-        memories.add(row.memory());
-      }
-    }
+    Set<Memory> memories = Walk.accessed(body);
+    Walk.expressions(body, Expr.Row.class).forEach(row -> memories.add(row.memory()));
     return memories;
   }
 }

@@ -66,14 +66,12 @@ final class Splitter {
   private static List<Stmt> withOwnLoads(List<Stmt> body) {
     Set<Memory> written = Walk.written(body);
     Expr own = new Expr.Id(Expr.Id.Kind.LOCAL_ID, 0);
-    return Walk.mapExpressions(
+    return Walk.rewriteExpressions(
         body,
-        value ->
-            value.rewrite(
-                part ->
-                    part instanceof Expr.Load load && written.contains(load.memory())
-                        ? load.map(index -> own)
-                        : part));
+        part ->
+            part instanceof Expr.Load load && written.contains(load.memory())
+                ? load.map(index -> own)
+                : part);
   }
 
   /** The steps of a list whose end is the target of a jump. */

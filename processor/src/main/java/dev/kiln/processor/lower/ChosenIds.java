@@ -21,32 +21,28 @@ final class ChosenIds {
 
   static List<Stmt> readFirst(List<Stmt> body) {
     Set<Expr.Id.Kind> chosen = EnumSet.noneOf(Expr.Id.Kind.class);
-    for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.If branch && !branch.otherwise().isEmpty()) {
+    for (Stmt.If branch : Walk.statements(body, Stmt.If.class)) {
+      if (!branch.otherwise().isEmpty()) {
         chosen.addAll(differing(branch.then(), branch.otherwise()));
       }
     }
-    for (Expr value : Walk.expressions(body)) {
-      if (value instanceof Expr.Select select) {
-        chosen.addAll(
-            differing(
-                List.of(new Stmt.Evaluate(select.then())),
-                List.of(new Stmt.Evaluate(select.otherwise()))));
-      }
+    for (Expr.Select select : Walk.expressions(body, Expr.Select.class)) {
+      chosen.addAll(
+          differing(
+              List.of(new Stmt.Evaluate(select.then())),
+              List.of(new Stmt.Evaluate(select.otherwise()))));
     }
     if (chosen.isEmpty()) {
       return body;
     }
     Map<Expr.Id, Variable> variables = new LinkedHashMap<>();
     List<Stmt> rest =
-        Walk.mapExpressions(
+        Walk.rewriteExpressions(
             body,
-            value ->
-                value.rewrite(
-                    e ->
-                        e instanceof Expr.Id id && chosen.contains(id.kind())
-                            ? variables.computeIfAbsent(id, ChosenIds::variable).get()
-                            : e));
+            e ->
+                e instanceof Expr.Id id && chosen.contains(id.kind())
+                    ? variables.computeIfAbsent(id, ChosenIds::variable).get()
+                    : e);
     List<Stmt> reads = new ArrayList<>();
     variables.forEach((id, variable) -> reads.add(new Stmt.Declare(variable, id)));
     return Walk.concat(reads, rest);
@@ -63,11 +59,7 @@ final class ChosenIds {
   }
 
   private static List<Expr.Id> ids(List<Stmt> body) {
-    return Walk.expressions(body).stream()
-        .filter(Expr.Id.class::isInstance)
-        .map(Expr.Id.class::cast)
-        .distinct()
-        .toList();
+    return Walk.expressions(body, Expr.Id.class).stream().distinct().toList();
   }
 
   private static Variable variable(Expr.Id id) {

@@ -198,10 +198,8 @@ public final class Linker {
 
   private void findDereferenced(Expr expression, Set<Variable> found) {
     List<Expr> operands = expression.operands();
-    boolean lazy =
-        expression instanceof Expr.Select
-            || (expression instanceof Expr.Binary binary && binary.operator().isLazy());
-    for (int i = 0; i < (lazy ? 1 : operands.size()); i++) {
+
+    for (int i = 0; i < (expression.isLazy() ? 1 : operands.size()); i++) {
       if (operands.get(i) instanceof Expr.Get get
           && get.type() instanceof RecordType
           && (!(expression instanceof Expr.Call call)

@@ -11,12 +11,11 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import java.io.IOException;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class Routines {
   private final Linker linker;
   private final boolean fast;
-  private final Map<Builtin, Helper> found = new LinkedHashMap<>();
-  private final Set<Helper> seen = new HashSet<>();
 
   Routines(Linker linker, boolean fast) {
     this.linker = linker;
@@ -35,24 +32,21 @@ final class Routines {
   }
 
   Map<Builtin, Helper> of(List<Stmt> body, @Nullable Reducer reducer) throws IOException {
-    search(body);
+    List<Stmt> all = new ArrayList<>(body);
     if (reducer != null) {
-      search(List.of(new Stmt.Evaluate(reducer.identity()), new Stmt.Evaluate(reducer.combined())));
+      all.add(new Stmt.Evaluate(reducer.identity()));
+      all.add(new Stmt.Evaluate(reducer.combined()));
     }
-    return found;
-  }
-
-  private void search(List<Stmt> body) throws IOException {
-    for (Expr part : Walk.expressions(body)) {
-      if (part instanceof Expr.Call call && seen.add(call.helper())) {
-        search(call.helper().body());
-      } else if (part instanceof Expr.Intrinsic call) {
+    Map<Builtin, Helper> found = new LinkedHashMap<>();
+    for (Expr part : Walk.withHelpers(all)) {
+      if (part instanceof Expr.Intrinsic call) {
         Optional<Builtins.Routine> routine = Builtins.routine(call.builtin(), fast);
         if (routine.isPresent()) {
           found.put(call.builtin(), lower(routine.get(), call.builtin()));
         }
       }
     }
+    return found;
   }
 
   private Helper lower(Builtins.Routine routine, Builtin builtin) throws IOException {

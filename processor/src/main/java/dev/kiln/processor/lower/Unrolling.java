@@ -52,10 +52,7 @@ final class Unrolling {
           && (specialised || trips(result, i) > 1)
           && indexesPrivateMemory(loop)
           && parts(result.subList(i - 1, i + 1)) <= MOST_PARTS) {
-        result.set(
-            i,
-            new Stmt.Loop(
-                loop.label(), loop.head(), loop.test(), loop.body(), loop.step(), Stmt.Loop.WHOLE));
+        result.set(i, loop.with(loop.body(), Stmt.Loop.WHOLE));
       }
     }
     return result;
@@ -90,15 +87,13 @@ final class Unrolling {
   private record Counted(Variable counter, Expr first, Expr test, Expr next) {}
 
   private static @Nullable Counted counted(List<Stmt> body, int position) {
-    return position > 0
-            && body.get(position) instanceof Stmt.Loop loop
-            && body.get(position - 1) instanceof Stmt.Declare counter
-            && counter.value() != null
-            && loop.head().isEmpty()
-            && loop.step().size() == 1
-            && loop.step().get(0) instanceof Stmt.Assign step
-            && step.variable().equals(counter.variable())
-            && !Walk.assigned(loop.body()).contains(counter.variable())
+    if (position == 0
+        || !(body.get(position) instanceof Stmt.Loop loop)
+        || !(body.get(position - 1) instanceof Stmt.Declare counter)) {
+      return null;
+    }
+    Stmt.Assign step = loop.counting();
+    return counter.value() != null && step != null && step.variable().equals(counter.variable())
         ? new Counted(counter.variable(), counter.value(), loop.test(), step.value())
         : null;
   }
@@ -140,11 +135,10 @@ final class Unrolling {
         return true;
       }
     }
-    return Walk.expressions(loop.body()).stream()
+    return Walk.expressions(loop.body(), Expr.Load.class).stream()
         .anyMatch(
-            e ->
-                e instanceof Expr.Load load
-                    && load.memory().space() == Memory.Space.PRIVATE
+            load ->
+                load.memory().space() == Memory.Space.PRIVATE
                     && load.index().any(counted::contains));
   }
 
