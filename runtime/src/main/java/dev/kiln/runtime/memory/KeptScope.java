@@ -66,7 +66,7 @@ public final class KeptScope implements Kept {
     View view = withLeaves(host, views -> Residency.combine(host, views));
     if (view == null) {
       throw new IllegalArgumentException(
-          "The array has no rows, or rows that were kept separately, so it has no single view");
+          "The array has no rows, or rows that were not kept together, so it has no single view");
     }
     return ArrayHandle.borrowing(memory, view, closed);
   }
@@ -106,7 +106,8 @@ public final class KeptScope implements Kept {
       HostArray host, Function<Map<Object, View>, T> action) {
     Map<Object, View> views = residency.acquireEach(host.leaves());
     try {
-      if (!host.leaves().stream().allMatch(views::containsKey)) {
+      // A row that has replaced a kept one is copied at each launch, so it is always in step.
+      if (views.isEmpty() && !host.leaves().isEmpty()) {
         throw new IllegalArgumentException(
             "The " + host.shape() + " is not kept on " + memory.device().name());
       }

@@ -5,7 +5,6 @@ import dev.kiln.runtime.baseline.Changes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Device memory, with the count of its holders and the operations that may still matter to it. */
@@ -54,7 +53,7 @@ public final class Allocation {
   private int crowded;
 
   /** What the host has mapped. The scheduler's lock guards it. */
-  private List<Use> loans = List.of();
+  private final Intervals<Use> loans = new Intervals<>();
 
   /** The scheduler's lock guards it. */
   private boolean retired;
@@ -110,16 +109,18 @@ public final class Allocation {
 
   void lend(Use use) {
     checkAvailable(use);
-    loans = Stream.concat(loans.stream(), Stream.of(use)).toList();
+    if (use.from() < use.to()) {
+      loans.add(use);
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // Two readers can have equal loans.
   void takeBack(Use use) {
-    loans = loans.stream().filter(loan -> loan != use).toList();
+    loans.removeIf(use.from(), use.to(), loan -> loan == use);
   }
 
   boolean isLent(Use use) {
-    return loans.stream().anyMatch(use::overlaps);
+    return !loans.overlapping(use).isEmpty();
   }
 
   @SuppressWarnings("ReferenceEquality") // The borrower shows the very object.
@@ -129,9 +130,11 @@ public final class Allocation {
       throw new IllegalStateException("Another thread has closed the scope that kept the array");
     }
     // The last copy back must not be refused, since the results would be lost.
-    for (int i = 0; use.mode() != Use.Mode.SALVAGE && i < loans.size(); i++) {
-      Use loan = loans.get(i);
-      if (loan != use && loan.overlaps(use) && (loan.mode().writes() || use.mode().writes())) {
+    if (loans.size() == 0 || use.mode() == Use.Mode.SALVAGE) {
+      return;
+    }
+    for (Use loan : loans.overlapping(use)) {
+      if (loan != use && (loan.mode().writes() || use.mode().writes())) {
         throw new IllegalStateException("The device array is mapped. Close its Mapping first.");
       }
     }

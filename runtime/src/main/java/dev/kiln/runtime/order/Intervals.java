@@ -1,5 +1,7 @@
 package dev.kiln.runtime.order;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -55,6 +57,18 @@ final class Intervals<T extends Intervals.Interval> {
   /** Shows the test each value that overlaps some positions, in order. It must not add any. */
   void removeIf(int from, int to, Predicate<T> test) {
     root = from < to ? filter(root, from, to, test) : root;
+  }
+
+  List<T> overlapping(Interval other) {
+    List<T> found = new ArrayList<>();
+    removeIf(
+        other.from(),
+        other.to(),
+        value -> {
+          found.add(value);
+          return false;
+        });
+    return found;
   }
 
   void forEach(Consumer<T> action) {

@@ -1,12 +1,8 @@
 package dev.kiln.runtime.order;
 
 /** What an operation does to the elements of an allocation from one position up to another. */
-public record Use(Allocation allocation, int from, int to, Mode mode) {
-
-  boolean overlaps(Use other) {
-    return Math.max(from, other.from) < Math.min(to, other.to);
-  }
-
+public record Use(Allocation allocation, int from, int to, Mode mode)
+    implements Intervals.Interval {
   /** The ways to use memory. */
   public enum Mode {
     READ,

@@ -379,6 +379,19 @@ class WrittenElementsTest {
     assertThat(a).containsExactly(2, 3);
   }
 
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aKeptMatrixIsPushedAndPulledAfterARowIsReplaced(Device device) {
+    int[][][] grid = {{{1}, {2}}};
+    try (Kept kept = device.keep((Object) grid)) {
+      grid[0][0] = new int[] {3};
+      kept.push(grid);
+      new BasicLauncher(device).number(Range.of(1, 2, 1), grid);
+      kept.pull(grid);
+      assertThat(grid[0]).isDeepEqualTo(new int[][] {{0}, {10}});
+    }
+  }
+
   @Test
   void noOtherDeviceTakesItsOldContents() {
     var state = new State();
