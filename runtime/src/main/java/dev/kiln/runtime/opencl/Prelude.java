@@ -15,12 +15,17 @@ final class Prelude {
       #define get_local_id(d) kiln_opaque(get_local_id(d))
       """;
 
+  /** In a choice between a number and a copy of its sign, Rusticl mixes up the masks. */
+  private static final String COPY_SIGN =
+      "#undef copysign\n#define copysign(a, b) (signbit(b) ? -fabs(a) : fabs(a))\n";
+
   private Prelude() {}
 
   /** The group has the three sizes that the kernel must be made to fit, or is empty. */
   static String of(ClDevice device, List<Integer> group) {
     String lines =
         device.isCpu() && device.capabilities.driver().startsWith("Intel") ? OPAQUE_IDS : "";
+    lines += device.capabilities.driver().startsWith("rusticl") ? COPY_SIGN : "";
     if (!group.isEmpty()) {
       lines +=
           "#undef kernel\n#define kernel __kernel __attribute__((reqd_work_group_size(%s, %s, %s)))\n"
