@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
-import dev.kiln.compiler.plan.Planner;
 import dev.kiln.kernels.FftShape;
 import dev.kiln.kernels.Spectra;
 import dev.kiln.kernels.Target;

@@ -40,7 +40,10 @@ class DeepNestingTest {
     var file = new CaseFile("Deep", Source.of("Deep", "class Deep {" + kernels + "}"), List.of());
     List<Runnable> cleanUp = new ArrayList<>();
     try {
-      List<Subject> compiled = file.compile(cleanUp::add);
+      // javac's own parser needs more than a default stack for these.
+      var compiling = new FutureTask<>(() -> file.compile(cleanUp::add));
+      new Thread(null, compiling, "javac", 16 << 20).start();
+      List<Subject> compiled = compiling.get();
       assertThat(compiled).hasSameSizeAs(bodies);
       for (Subject kernel : compiled) {
         assertThat(CaseFile.check(kernel, Device.select("opencl"))).as(kernel.name()).isEmpty();
