@@ -1,6 +1,7 @@
 package cases;
 
 import dev.kiln.*;
+import dev.kiln.math.*;
 import dev.kiln.tests.differential.Case;
 
 /** Plain updates that collide give the loop's result. Floats take values whose sums are exact. */
@@ -176,6 +177,28 @@ class Updates {
     item.barrier();
     if (l < 16) counts[l] += bins[l] + shorts[l % 3];
     if (l == 0) blank[item.groupId(0) / 2] += sum[0];
+  }
+
+  record Tally(byte mark, long sum, short count) {
+    Tally plus(Tally other) { return new Tally(mark, sum + other.sum, (short) (count + other.count)); }
+  }
+  record Stats(int most, Tally tally) {}
+
+  @Case(size = 50_021)
+  @Kernel static void components(@Index int i, int[] small, int[] a, Tally[] tallies, Stats[] stats, Tally[] total) {
+    tallies[small[i]] = new Tally(tallies[small[i]].mark(), tallies[small[i]].sum() - a[i], (short) (tallies[small[i]].count() + 1));
+    Stats old = stats[small[i]];
+    stats[small[i]] = new Stats(Math.max(old.most(), a[i]), old.tally().plus(new Tally((byte) 0, i, (short) 2)));
+    total[0] = total[0].plus(new Tally((byte) 0, a[i], (short) 1));
+  }
+
+  @Case(size = 50_021)
+  @Kernel static void lanes(@Index int i, int[] small, Int4[] forces, float[] blank) {
+    int j = small[i];
+    Int4 force = new Int4(i, 1, j, -3);
+    forces[i] = forces[i].add(force);
+    forces[j] = forces[j].sub(force);
+    Float4.load(blank, 3 * j).add(0.5f).store(blank, 3 * j);
   }
 
   static class InFields {

@@ -70,7 +70,7 @@ public final class Adapter {
   /** Brings the arithmetic of an atomic out, where the other passes can see it. */
   private List<Stmt> bySwapping(Stmt statement) {
     if (!(statement instanceof Stmt.Atomic atomic)
-        || !isAdapted(atomic.memory().element())
+        || !isAdapted(atomic.type())
         || !Set.of("add", "min", "max").contains(atomic.operation())) {
       return List.of(statement);
     }
@@ -83,7 +83,9 @@ public final class Adapter {
           Expr next = Updates.of(atomic.operation(), old.get(), value);
           out.emitAll(
               Updates.bySwapping(
-                  atomic.result(), atomic.memory(), index, old, next, atomic.origin()));
+                  atomic.with(atomic.result(), atomic.operation(), List.of(value), index),
+                  old,
+                  next));
         });
   }
 

@@ -17,11 +17,7 @@ public record Obstacle(String update, boolean fatal) {
             .orElse("");
     return new Obstacle(
         "atomic %s on the %s array %s%s"
-            .formatted(
-                atomic.operation(),
-                atomic.memory().element().javaName(),
-                atomic.memory().name(),
-                place),
+            .formatted(atomic.operation(), atomic.type().javaName(), atomic.memory().name(), place),
         fatal);
   }
 }

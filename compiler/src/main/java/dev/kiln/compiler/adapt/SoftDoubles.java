@@ -77,7 +77,7 @@ final class SoftDoubles extends Rewriter {
     } else if (statement instanceof Stmt.Atomic a) {
       Variable result = a.result() == null ? null : retype(a.result());
       return new Stmt.Atomic(
-          result, a.operation(), retype(a.memory()), a.operands(), a.index(), a.origin());
+          result, a.operation(), retype(a.memory()), a.path(), a.operands(), a.index(), a.origin());
     }
     return statement;
   }

@@ -11,6 +11,8 @@ import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,7 @@ final class WideAtomics {
 
   private static List<Stmt.Atomic> find(List<Stmt> body) {
     return Walk.statements(body, Stmt.Atomic.class).stream()
-        .filter(atomic -> atomic.memory().element().bytes() == Long.BYTES)
+        .filter(atomic -> atomic.type().bytes() == Long.BYTES)
         .toList();
   }
 
@@ -89,7 +91,7 @@ final class WideAtomics {
       Object place = memory.isBuffer() && !entry.exclusive().test(memory) ? "shared" : memory;
       String other = operations.put(place, atomic.operation());
       if (atomic.result() != null
-          || memory.element() != Primitive.LONG
+          || atomic.type() != Primitive.LONG
           || !BY_HALVES.contains(atomic.operation())
           || (other != null && !other.equals(atomic.operation()))) {
         return Optional.of(atomic);
@@ -102,15 +104,26 @@ final class WideAtomics {
     return Walk.rewrite(
         body,
         s ->
-            s instanceof Stmt.Atomic atomic && atomic.memory().element().bytes() == Long.BYTES
+            s instanceof Stmt.Atomic atomic && atomic.type().bytes() == Long.BYTES
                 ? f.apply(atomic)
                 : List.of(s));
   }
 
   private static List<Stmt> inHalves(Stmt.Atomic a) {
     String operation = a.operation() + Updates.IN_HALVES;
-    return List.of(
-        new Stmt.Atomic(null, operation, a.memory(), a.operands(), a.index(), a.origin()));
+    return List.of(a.with(null, operation, a.operands(), a.index()));
+  }
+
+  private static Expr replaced(Expr whole, List<Integer> path, Expr number) {
+    if (!(whole.type() instanceof RecordType record)) {
+      return number;
+    }
+    List<Expr> parts = new ArrayList<>();
+    for (int i = 0; i < record.components().size(); i++) {
+      Expr part = Build.component(whole, i);
+      parts.add(i == path.get(0) ? replaced(part, path.subList(1, path.size()), number) : part);
+    }
+    return new Expr.Construct(record, parts);
   }
 
   private static List<Stmt> plainly(Stmt.Atomic atomic) {
@@ -119,12 +132,13 @@ final class WideAtomics {
         () -> {
           List<Expr> operands = atomic.operands().stream().map(e -> out.name("value", e)).toList();
           Expr index = out.name("at", atomic.index());
-          Expr old = out.name("old", Build.load(atomic.memory(), index));
+          Expr element = out.name("old", Build.load(atomic.memory(), index));
+          Expr old = Build.part(element, atomic.path());
           Expr next =
               operands.size() == 2
                   ? Build.select(Updates.same(old, operands.get(0)), operands.get(1), old)
                   : Updates.of(atomic.operation(), old, operands.get(0));
-          out.emit(Build.store(atomic.memory(), index, next));
+          out.emit(Build.store(atomic.memory(), index, replaced(element, atomic.path(), next)));
           if (atomic.result() != null) {
             out.emit(new Stmt.Assign(atomic.result(), old));
           }

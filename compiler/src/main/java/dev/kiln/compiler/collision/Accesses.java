@@ -104,7 +104,7 @@ final class Accesses {
     Polynomial value = value(store.value());
     Polynomial index = value(store.index());
     if (memory.space() != Memory.Space.PRIVATE) {
-      Polynomial before = element(memory, index, memory.element().stored());
+      Polynomial before = element(memory, index, store.value().type());
       Update update = finder.find(store, branch, index, before);
       all.add(new Access(memory, index, value, update, guard, phase, store.origin()));
     }

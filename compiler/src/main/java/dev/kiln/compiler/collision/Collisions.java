@@ -186,14 +186,15 @@ public final class Collisions {
         || merging(access.memory()).isEmpty()) {
       return update.atomically();
     }
-    Expr total = start(access.memory().name() + "_total", update.identity());
+    Step step = update.steps().get(0);
+    Expr total = start(access.memory().name() + "_total", step.identity());
     Expr at = start(access.memory().name() + "_at", Build.integer(-1));
     after.add(
         new Stmt.If(
             Build.binary(Operator.GREATER_EQUAL, at, Build.ZERO),
-            update.by(total, at).atomically(),
+            step.by(total, at).atomically(),
             List.of()));
-    return List.of(set(at, update.index()), set(total, update.applyTo(total)));
+    return List.of(set(at, step.index()), set(total, step.applyTo(total)));
   }
 
   /** A total is memory, because a variable that the body never reads would be dropped. */

@@ -97,7 +97,7 @@ final class Dependences {
   private static boolean conflict(Access write, Access other) {
     return other.stored() == null
         || (write.update() != null
-            && (other.update() == null || other.update().family() != write.update().family()));
+            && (other.update() == null || !other.update().commutesWith(write.update())));
   }
 
   /** Both have one index, which ignores a dimension. */

@@ -5,7 +5,9 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises an update in a store, however it is spelled. */
 final class UpdateFinder {
   /** How many variables the old value may pass through on its way to the store. */
-  private static final int MOST_HOPS = 4;
+  private static final int MOST_HOPS = 6;
+
+  /** How many statements of helpers are looked into, and how large their values may grow. */
+  private static final int MOST_IN_LINE = 64;
 
   private final List<Stmt> body;
   private final Set<Variable> assigned;
@@ -41,8 +47,17 @@ final class UpdateFinder {
     for (Expr part : Walk.expressions(body)) {
       if (part instanceof Expr.Get get) {
         uses.merge(get.variable(), 1, Integer::sum);
+      } else if (isPresence(part) && part.operands().get(0) instanceof Expr.Get get) {
+        uses.merge(get.variable(), -1, Integer::sum);
       }
     }
+  }
+
+  /** Whether it tells if an element is null, which no update changes. */
+  private static boolean isPresence(Expr value) {
+    return value instanceof Expr.Component part
+        && ((RecordType) part.record().type()).isNullable()
+        && part.type() == Primitive.BOOLEAN;
   }
 
   /**
@@ -53,8 +68,7 @@ final class UpdateFinder {
    */
   @Nullable Update find(
       Stmt.Store store, Stmt.@Nullable If branch, Polynomial index, Polynomial before) {
-    if (!(store.value().type() instanceof Primitive type)
-        || !type.equals(store.memory().element())) {
+    if (store.memory().element() instanceof EnumType) {
       return null;
     }
     Update guarded = branch == null ? null : new Attempt(store, branch, index, before).find();
@@ -81,6 +95,7 @@ final class UpdateFinder {
     private final Set<Variable> accumulators = new HashSet<>();
     private @Nullable Expr index;
     private boolean failed;
+    private int inLined = MOST_IN_LINE;
 
     Attempt(Stmt.Store store, Stmt statement, Polynomial place, Polynomial before) {
       this.store = store;
@@ -109,19 +124,27 @@ final class UpdateFinder {
       } else {
         return null;
       }
-      Family family = failed ? null : Family.of(next, old);
       boolean unused =
           met.entrySet().stream().allMatch(e -> e.getValue().equals(uses.get(e.getKey())));
-      // Without a family, items that surely meet are refused. Only data can hide that they do.
-      boolean wanted = family != null || (readsOld && place.any(s -> s.followsData));
-      return failed || !wanted || index == null || !unused
-          ? null
-          : new Update(family, store, index, old, next, statement, preludes, loads);
+      if (failed || index == null || !unused) {
+        return null;
+      }
+      List<Step> steps;
+      if (old.type() instanceof Primitive) {
+        var step = new Step(Family.of(next, old), store, index, List.of(), old, next);
+        // Without a family, items that surely meet are refused. Only data can hide that they do.
+        boolean wanted = step.family() != null || (readsOld && place.any(s -> s.followsData));
+        steps = wanted ? List.of(step) : List.of();
+      } else {
+        steps = ComponentSteps.of(store, index, old, next);
+      }
+      return steps.isEmpty() ? null : new Update(steps, statement, preludes, loads);
     }
 
     private boolean carries(Expr value, int hops) {
-      return value.any(
-          e -> isOld(e) || (e instanceof Expr.Get get && carries(get.variable(), hops)));
+      return isOld(value)
+          || (value instanceof Expr.Get get && carries(get.variable(), hops))
+          || (!isPresence(value) && value.operands().stream().anyMatch(e -> carries(e, hops)));
     }
 
     private boolean carries(Variable variable, int hops) {
@@ -155,11 +178,27 @@ final class UpdateFinder {
         } else if (!lazy) {
           prelude.add(new Stmt.Evaluate(value.operands().get(0)));
         }
+        if (in instanceof Stmt.Declare declare
+            && value.equals(declare.value())
+            && old.type() instanceof RecordType record
+            && record.isNullable()) {
+          // The tests for null still read it.
+          prelude.add(new Stmt.Declare(declare.variable(), Build.load(store.memory(), index)));
+        }
         return old.get();
       } else if (value instanceof Expr.Convert convert) {
         return Build.convert(convert.type(), template(convert.operand(), in, lazy));
       } else if (!carries(value, MOST_HOPS)) {
         return value instanceof Expr.Literal ? value : operand(value, in, prelude, lazy);
+      } else if (value instanceof Expr.Checked checked
+          && !lazy
+          && checked.kind() == Expr.Checked.Kind.HOLDS
+          && !carries(checked.limit(), MOST_HOPS)) {
+        prelude.add(
+            new Stmt.Evaluate(
+                new Expr.Checked(
+                    checked.kind(), Build.ZERO, checked.limit(), checked.width(), checked.site())));
+        return template(checked.value(), in, false);
       } else if (value instanceof Expr.Load) {
         failed = true;
         return value;
@@ -184,13 +223,16 @@ final class UpdateFinder {
                 parts.add(template(operand, in, lazy || (chooses && !parts.isEmpty())));
                 return parts.get(parts.size() - 1);
               });
-      return result instanceof Expr.Call call ? inLine(call) : result;
+      return result instanceof Expr.Call call ? inLine(call) : ComponentSteps.folded(result);
     }
 
     /** A variable that starts as the element and takes updates can start as the identity. */
     private Expr accumulated(Expr.Get total, List<Stmt> prelude) {
       Variable variable = total.variable();
-      Primitive type = (Primitive) old.type();
+      if (!(old.type() instanceof Primitive type)) {
+        failed = true;
+        return total;
+      }
       Set<@Nullable Family> families = new HashSet<>();
       for (Stmt step : Walk.statements(body)) {
         if (step instanceof Stmt.Assign assign && assign.variable().equals(variable)) {
@@ -255,18 +297,33 @@ final class UpdateFinder {
       return variable.get();
     }
 
-    /** The value of a helper that only returns one. */
+    /** The value of a helper that runs in a straight line. */
     private Expr inLine(Expr.Call call) {
-      List<Variable> parameters = call.helper().parameters();
-      return call.helper().body().get(0) instanceof Stmt.Return only
-          ? only.expressions()
-              .get(0)
-              .rewrite(
-                  e ->
-                      e instanceof Expr.Get get
-                          ? call.operands().get(parameters.indexOf(get.variable()))
-                          : e)
-          : call;
+      Map<Expr, Expr> known = new HashMap<>();
+      for (int i = 0; i < call.operands().size(); i++) {
+        known.put(call.helper().parameters().get(i).get(), call.operands().get(i));
+      }
+      UnaryOperator<Expr> substitute =
+          e ->
+              e instanceof Expr.Call nested
+                  ? inLine(nested)
+                  : ComponentSteps.folded(known.getOrDefault(e, e));
+      for (Stmt part : call.helper().body()) {
+        if (--inLined < 0) {
+          return call;
+        } else if (part instanceof Stmt.Return last) {
+          return last.expressions().get(0).rewrite(substitute);
+        } else if (part instanceof Stmt.Declare declare && declare.value() != null) {
+          Expr value = declare.value().rewrite(substitute);
+          if (Walk.expressions(List.of(new Stmt.Evaluate(value))).size() > MOST_IN_LINE) {
+            return call;
+          }
+          known.put(declare.variable().get(), value);
+        } else {
+          return call;
+        }
+      }
+      return call;
     }
   }
 }

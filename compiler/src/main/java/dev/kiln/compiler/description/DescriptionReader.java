@@ -110,7 +110,7 @@ public final class DescriptionReader implements Constructors {
       case "Routines" -> new Routines(next());
       case "Site" -> new Site(next(), next(), next(), next(), next());
       case "Stmt$Assign" -> new Stmt.Assign(next(), next());
-      case "Stmt$Atomic" -> new Stmt.Atomic(next(), next(), next(), next(), next(), next());
+      case "Stmt$Atomic" -> new Stmt.Atomic(next(), next(), next(), next(), next(), next(), next());
       case "Stmt$Barrier" -> new Stmt.Barrier(next(), next(), next());
       case "Stmt$Block" -> new Stmt.Block(next(), next());
       case "Stmt$Break" -> new Stmt.Break(next());

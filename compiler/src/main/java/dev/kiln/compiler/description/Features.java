@@ -20,9 +20,9 @@ final class Features {
   /** The body is that of its last variant, which has all that the others have. */
   static List<Feature> of(Kernel kernel, List<Stmt> checked) {
     List<Expr> parts = Walk.withHelpers(checked);
-    List<Type> updated =
+    List<Primitive> updated =
         Walk.statements(checked, Stmt.Atomic.class).stream()
-            .map(a -> a.memory().element())
+            .map(Stmt.Atomic::type)
             .toList();
     List<Expr> floats = parts.stream().filter(Features::computesWithFloats).toList();
     Map<Feature, Boolean> needs = new LinkedHashMap<>();

@@ -112,6 +112,15 @@ public final class Build {
         : new Expr.Component(record, position);
   }
 
+  /** A component of a component, and so on. */
+  public static Expr part(Expr record, List<Integer> path) {
+    Expr part = record;
+    for (int position : path) {
+      part = component(part, position);
+    }
+    return part;
+  }
+
   public static Expr load(Memory memory, Expr index) {
     return new Expr.Load(memory, index, memory.element().stored(), false);
   }

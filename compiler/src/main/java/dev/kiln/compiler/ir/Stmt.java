@@ -1,6 +1,7 @@
 package dev.kiln.compiler.ir;
 
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.Primitive;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -140,15 +141,29 @@ public sealed interface Stmt {
     }
   }
 
-  /** Runs that method of {@code Atomics}, and assigns the old value to the result. */
+  /**
+   * Runs that method of {@code Atomics}, and assigns the old value to the result.
+   *
+   * @param path the components that lead to the number, if the element is a record
+   */
   record Atomic(
       @Nullable Variable result,
       String operation,
       Memory memory,
+      List<Integer> path,
       List<Expr> operands,
       Expr index,
       Origin origin)
       implements Stmt {
+    public Primitive type() {
+      return (Primitive) Build.part(Build.load(memory, index), path).type();
+    }
+
+    /** Another on the same memory and component. */
+    public Atomic with(@Nullable Variable into, String method, List<Expr> values, Expr at) {
+      return new Atomic(into, method, memory, path, values, at, origin);
+    }
+
     @Override
     public List<Expr> expressions() {
       return Stream.concat(operands.stream(), Stream.of(index)).toList();
@@ -157,7 +172,13 @@ public sealed interface Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Atomic(
-          result, operation, memory, operands.stream().map(f).toList(), f.apply(index), origin);
+          result,
+          operation,
+          memory,
+          path,
+          operands.stream().map(f).toList(),
+          f.apply(index),
+          origin);
     }
 
     @Override

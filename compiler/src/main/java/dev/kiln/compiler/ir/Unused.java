@@ -27,13 +27,7 @@ final class Unused {
                 .toList();
           } else if (statement instanceof Stmt.Atomic atomic && !live.contains(atomic.result())) {
             return List.of(
-                new Stmt.Atomic(
-                    null,
-                    atomic.operation(),
-                    atomic.memory(),
-                    atomic.operands(),
-                    atomic.index(),
-                    atomic.origin()));
+                atomic.with(null, atomic.operation(), atomic.operands(), atomic.index()));
           }
           return List.of(statement);
         });

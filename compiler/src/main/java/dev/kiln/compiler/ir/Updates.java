@@ -6,7 +6,6 @@ import dev.kiln.compiler.type.Primitive;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The meaning of a {@link Stmt.Atomic} with one operand, where nothing can interrupt it. */
 public final class Updates {
@@ -20,20 +19,18 @@ public final class Updates {
 
   private Updates() {}
 
-  /** Swaps in an element's next value, an expression over its old one, until nothing interferes. */
-  public static List<Stmt> bySwapping(
-      @Nullable Variable result,
-      Memory memory,
-      Expr index,
-      Variable old,
-      Expr next,
-      Origin origin) {
+  /**
+   * Swaps in an element's next value, an expression over its old one, until nothing interferes. The
+   * atomic gives the place and takes the result.
+   */
+  public static List<Stmt> bySwapping(Stmt.Atomic place, Variable old, Expr next) {
+    Variable result = place.result();
     var seen = new Variable("seen", old.type(), true);
     var updated = new Variable("updated", old.type(), false);
     var label = new Label("retry");
     Expr zero = Build.zero(old.type());
     Function<List<Expr>, Stmt> swap =
-        operands -> new Stmt.Atomic(seen, "compareAndExchange", memory, operands, index, origin);
+        operands -> place.with(seen, "compareAndExchange", operands, place.index());
     return Walk.concat(
         List.of(
             new Stmt.Declare(seen, null),

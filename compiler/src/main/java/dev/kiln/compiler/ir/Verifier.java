@@ -77,7 +77,7 @@ public final class Verifier implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Atomic atomic) {
-    Type element = typeOf(Build.load(atomic.memory(), atomic.index()));
+    Type element = typeOf(Build.part(Build.load(atomic.memory(), atomic.index()), atomic.path()));
     atomic.operands().forEach(operand -> expect(element, operand));
     if (atomic.result() != null) {
       expect(element, atomic.result().get());

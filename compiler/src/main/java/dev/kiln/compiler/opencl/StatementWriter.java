@@ -4,11 +4,13 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Exchanges;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -333,15 +335,38 @@ final class StatementWriter implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Atomic atomic) {
+    Memory memory = atomic.memory();
+    Code address = expressions.address(memory, atomic.index());
+    if (!atomic.path().isEmpty()) {
+      // By bytes, because a lane of a vector has no address.
+      int offset = 0;
+      Type part = memory.element();
+      for (int position : atomic.path()) {
+        offset += ((RecordType) part).offset(position);
+        part = ((RecordType) part).components().get(position).type();
+      }
+      String space = CTypes.space(memory);
+      address =
+          Code.infix(
+                  address.cast(space + " char *"),
+                  Operator.ADD,
+                  expressions.code(Build.integer(offset)))
+              .cast(space + " " + file.types.of(part) + " *");
+    }
+    var numbers =
+        new Memory(
+            memory.number(),
+            memory.name(),
+            atomic.type(),
+            memory.space(),
+            memory.input(),
+            memory.shape());
     List<Code> arguments =
-        Stream.concat(
-                Stream.of(expressions.address(atomic.memory(), atomic.index())),
-                atomic.operands().stream().map(expressions::code))
+        Stream.concat(Stream.of(address), atomic.operands().stream().map(expressions::code))
             .toList();
     statement(
         (atomic.result() == null ? "" : expressions.name(atomic.result()) + " = ")
-            + Code.call(file.support.atomic(atomic.operation(), atomic.memory()), arguments)
-                .text());
+            + Code.call(file.support.atomic(atomic.operation(), numbers), arguments).text());
   }
 
   @Override

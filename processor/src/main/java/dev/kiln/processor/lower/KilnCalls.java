@@ -75,6 +75,7 @@ final class KilnCalls {
                         old,
                         name,
                         place.memory(),
+                        List.of(),
                         operands,
                         position,
                         lowering.arrays.origin(call.at())))));

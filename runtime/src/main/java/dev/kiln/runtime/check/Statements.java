@@ -103,24 +103,28 @@ final class Statements implements Stmt.Visitor {
   @Override
   public void visit(Stmt.Atomic atomic) {
     Memory memory = atomic.memory();
-    var operand = new Variable("operand", memory.element(), false);
-    var old = new Variable("old", memory.element(), false);
+    var operand = new Variable("operand", atomic.type(), false);
+    var whole = new Variable("old", memory.element(), false);
+    Expr old = Build.part(whole.get(), atomic.path());
     int[] operands = values.all(atomic.operands());
     int index = values.one(atomic.index());
-    int[] before = code.declare(old);
+    int[] element = code.declare(whole);
+    int[] before = values.of(old);
     int[] after = code.declare(operand);
     if (atomic.result() != null || !atomic.operation().equals("exchange")) {
-      code.access(Kind.PEEK, memory, index, before, atomic.origin().trail());
+      code.access(Kind.PEEK, memory, index, element, atomic.origin().trail());
     }
     if (operands.length == 1) {
       code.move(after, operands);
-      values.assign(after, Updates.of(atomic.operation(), old.get(), operand.get()));
+      values.assign(after, Updates.of(atomic.operation(), old, operand.get()));
     } else {
       // compareAndExchange goes by bits, also for floats.
       code.add(
           (in, s) -> s[after[0]] = s[s[before[0]] == s[operands[0]] ? operands[1] : before[0]]);
     }
-    code.access(Kind.UPDATE, memory, index, after, atomic.origin().trail());
+    int[] updated =
+        Arrays.stream(element).map(slot -> slot == before[0] ? after[0] : slot).toArray();
+    code.access(Kind.UPDATE, memory, index, updated, atomic.origin().trail());
     if (atomic.result() != null) {
       code.move(code.find(atomic.result()), before);
     }

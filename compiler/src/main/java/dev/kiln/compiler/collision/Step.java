@@ -1,0 +1,82 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Updates;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an {@link Update} does to one number: an element, a component of it, or a lane.
+ *
+ * @param family null if it is not known to commute; it is still made in one step
+ * @param path the components that lead to the number
+ * @param next the new value, in terms of the old and of operands that are named beforehand, unless
+ *     they are evaluated only sometimes
+ */
+record Step(
+    @Nullable Family family,
+    Stmt.Store store,
+    Expr index,
+    List<Integer> path,
+    Variable old,
+    Expr next) {
+
+  Primitive type() {
+    return (Primitive) old.type();
+  }
+
+  Expr applyTo(Expr value) {
+    return next.rewrite(e -> e.equals(old.get()) ? value : e);
+  }
+
+  /**
+   * Whether a run of such updates can be applied to an identity first, and to the element later.
+   */
+  boolean merges() {
+    // A comparison of floats treats NaN and -0.0 in its own way.
+    return isRegular()
+        && store.value().type() instanceof Primitive
+        && !(type().isFloating() && next.any(e -> e instanceof Expr.Select));
+  }
+
+  private boolean isRegular() {
+    return family != null && next.isStable() && !next.any(Expr.Call.class::isInstance);
+  }
+
+  /** The operand that changes nothing, for one that has a family. */
+  Expr identity() {
+    return new Expr.Literal(Objects.requireNonNull(family).identity(type()));
+  }
+
+  /** The same update at another index, by one element. */
+  Step by(Expr value, Expr at) {
+    Expr merged = Objects.requireNonNull(family).apply(old.get(), value);
+    return new Step(family, store, at, path, old, merged);
+  }
+
+  /** It gives the bits that the plain update would, in case the element is the item's own. */
+  List<Stmt> atomically() {
+    boolean oneStep = next.operands().contains(old.get()) && next.operands().size() == 2;
+    if (!isRegular()
+        || family == Family.MULTIPLY
+        || type().bytes() < Integer.BYTES
+        || (type().isFloating() && !oneStep)) {
+      return Updates.bySwapping(atomic("exchange", next), old, next);
+    }
+    Expr operand =
+        oneStep && !(next instanceof Expr.Binary binary && binary.operator() == Operator.SUBTRACT)
+            ? next.operands().get(1 - next.operands().indexOf(old.get()))
+            : applyTo(identity());
+    return List.of(atomic(Objects.requireNonNull(family).word(), operand));
+  }
+
+  private Stmt.Atomic atomic(String operation, Expr operand) {
+    return new Stmt.Atomic(
+        null, operation, store.memory(), path, List.of(operand), index, store.origin());
+  }
+}
