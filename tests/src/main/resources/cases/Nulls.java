@@ -55,6 +55,12 @@ class Nulls {
     pairs[i] = Link.values()[i % 3].pair;
   }
 
+  @Case(group = 16) @Kernel(group = 16) static void throughLocalMemory(WorkItem item, @Local(16) Link[] shared, Link[] links) {
+    shared[item.localId(0)] = LINKS[item.localId(0) & 3];
+    item.barrier();
+    links[item.globalId(0)] = shared[15 - item.localId(0)];
+  }
+
   @Kernel static void compares(@Index int i, boolean[] out) { out[i] = LINKS[i & 3] == link ^ Link.END.equals(LINKS[i / 4 & 3]); }
   @Kernel static void helperSkipsIt(@Index int i, long[] out) { out[i] = sumIf(i % 2 == 0, PAIRS[i & 3]); }
 

@@ -91,6 +91,8 @@ class Updates {
     sums[k] = sum;
     short best = most[k];
     if (i % 3 == 0) best = (short) Math.max(best, (short) a[i]);
+    short low = (short) i;
+    if (low > best) best = low;
     most[k] = best;
     float f = blank[k];
     for (int j = 0; j < 3; j++) f -= j;
@@ -193,12 +195,13 @@ class Updates {
   }
 
   @Case(size = 50_021)
-  @Kernel static void lanes(@Index int i, int[] small, Int4[] forces, float[] blank) {
+  @Kernel static void lanes(@Index int i, int[] small, Int4[] forces, float[] blank, int[] wide) {
     int j = small[i];
     Int4 force = new Int4(i, 1, j, -3);
     forces[i] = forces[i].add(force);
     forces[j] = forces[j].sub(force);
     Float4.load(blank, 3 * j).add(0.5f).store(blank, 3 * j);
+    Int4.load(wide, 2 * i).add(i).store(wide, 2 * i);
   }
 
   static class InFields {

@@ -9,6 +9,7 @@ import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.type.Leaves;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -103,13 +104,21 @@ final class Accesses {
     Memory memory = store.memory();
     Polynomial value = value(store.value());
     Polynomial index = value(store.index());
+    boolean single = store.value().type().equals(memory.element().stored());
     if (memory.space() != Memory.Space.PRIVATE) {
       Polynomial before = element(memory, index, store.value().type());
       Update update = finder.find(store, branch, index, before);
-      all.add(new Access(memory, index, value, update, guard, phase, store.origin()));
+      Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
+      all.add(new Access(memory, reach, value, update, guard, phase, store.origin()));
     }
-    boolean single = store.value().type().equals(memory.element().stored());
     writes(memory).add(new Write(memory, single ? index : null));
+  }
+
+  /** Any lane of a vector. */
+  private Polynomial lane(Type vector) {
+    Symbol lane = symbols.fresh(Symbol.Spread.REPEATED);
+    lane.range = new Interval(symbols.terms.of(0), symbols.terms.of(Leaves.of(vector).size() - 1L));
+    return Polynomial.of(lane);
   }
 
   private void branch(Stmt.If branch) {

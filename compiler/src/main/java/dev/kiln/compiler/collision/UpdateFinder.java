@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -182,8 +183,12 @@ final class UpdateFinder {
             && value.equals(declare.value())
             && old.type() instanceof RecordType record
             && record.isNullable()) {
-          // The tests for null still read it.
-          prelude.add(new Stmt.Declare(declare.variable(), Build.load(store.memory(), index)));
+          // The tests for null still read this much of it.
+          Expr present = Build.component(Build.load(store.memory(), index), 1);
+          Expr marked =
+              new Expr.Construct(
+                  record, List.of(Build.zero(record.components().get(0).type()), present));
+          prelude.add(new Stmt.Declare(declare.variable(), marked));
         }
         return old.get();
       } else if (value instanceof Expr.Convert convert) {
@@ -234,19 +239,29 @@ final class UpdateFinder {
         return total;
       }
       Set<@Nullable Family> families = new HashSet<>();
-      for (Stmt step : Walk.statements(body)) {
-        if (step instanceof Stmt.Assign assign && assign.variable().equals(variable)) {
-          families.add(Family.of(assign.value(), variable));
-          failed |=
-              type.isFloating()
-                  && assign
-                      .value()
-                      .any(e -> e instanceof Expr.Select s && s.test().any(total::equals));
-          met.merge(
-              variable,
-              Collections.frequency(Walk.expressions(List.of(step)), total),
-              Integer::sum);
+      for (Iterator<Stmt> steps = Walk.statements(body).iterator(); steps.hasNext(); ) {
+        Stmt step = steps.next();
+        Expr next;
+        if (step instanceof Stmt.If branch
+            && branch.test().any(total::equals)
+            && branch.otherwise().isEmpty()
+            && branch.then().size() == 1
+            && branch.then().get(0) instanceof Stmt.Assign assign
+            && assign.variable().equals(variable)) {
+          steps.next();
+          next = new Expr.Select(branch.test(), assign.value(), total);
+        } else if (step instanceof Stmt.Assign assign && assign.variable().equals(variable)) {
+          next = assign.value();
+        } else {
+          continue;
         }
+        families.add(Family.of(next, variable));
+        // A comparison of floats treats NaN and -0.0 in its own way.
+        failed |=
+            type.isFloating()
+                && next.any(e -> e instanceof Expr.Select s && s.test().any(total::equals));
+        met.merge(
+            variable, Collections.frequency(Walk.expressions(List.of(step)), total), Integer::sum);
       }
       Family family = families.size() == 1 ? families.iterator().next() : null;
       // Floats that an id selects are likely to be the item's own, and must keep their bits.

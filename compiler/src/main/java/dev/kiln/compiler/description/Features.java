@@ -8,7 +8,6 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +20,7 @@ final class Features {
   static List<Feature> of(Kernel kernel, List<Stmt> checked) {
     List<Expr> parts = Walk.withHelpers(checked);
     List<Primitive> updated =
-        Walk.statements(checked, Stmt.Atomic.class).stream()
-            .map(Stmt.Atomic::type)
-            .toList();
+        Walk.statements(checked, Stmt.Atomic.class).stream().map(Stmt.Atomic::type).toList();
     List<Expr> floats = parts.stream().filter(Features::computesWithFloats).toList();
     Map<Feature, Boolean> needs = new LinkedHashMap<>();
     needs.put(

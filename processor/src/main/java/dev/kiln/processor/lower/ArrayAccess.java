@@ -9,6 +9,7 @@ import dev.kiln.compiler.ir.Origin;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -64,7 +65,9 @@ final class ArrayAccess {
   }
 
   private boolean hasNulls(Place place) {
-    return lowering.scope.hasNulls(place.memory().name(), place.memory().space());
+    Memory memory = place.memory();
+    return memory.element() instanceof EnumType
+        || lowering.scope.hasNulls(memory.name(), memory.space());
   }
 
   Origin origin(Position at) {

@@ -222,7 +222,7 @@ final class KernelScope {
     return shuffled;
   }
 
-  /** Local memory is scarce, so it has no way to say null if it is written before it is read. */
+  /** Local memory is scarce, so its records cannot be null if it is written before it is read. */
   boolean hasNulls(String name, Memory.Space space) {
     return space != Memory.Space.LOCAL || attempts.blankLocals.contains(name);
   }

@@ -103,7 +103,7 @@ public final class Linker {
 
   private static void findBlankLocals(Kernel kernel, KernelScope scope) {
     Predicate<Memory> ofValues =
-        memory -> memory.space() == Memory.Space.LOCAL && !(memory.element() instanceof Primitive);
+        memory -> memory.space() == Memory.Space.LOCAL && memory.element() instanceof RecordType;
     if (Walk.read(kernel.body()).stream().anyMatch(ofValues)) {
       for (Memory memory : WrittenFirst.unproved(kernel)) {
         scope.learnt |= ofValues.test(memory) && scope.attempts.blankLocals.add(memory.name());
