@@ -1,5 +1,6 @@
 package dev.kiln.compiler.adapt;
 
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
@@ -71,7 +72,8 @@ public final class Adapter {
   private List<Stmt> bySwapping(Stmt statement) {
     if (!(statement instanceof Stmt.Atomic atomic)
         || !isAdapted(atomic.type())
-        || !Set.of("add", "min", "max").contains(atomic.operation())) {
+        || atomic.operation() == AtomicOperation.EXCHANGE
+        || atomic.operation() == AtomicOperation.COMPARE_AND_EXCHANGE) {
       return List.of(statement);
     }
     var out = new Emitter();

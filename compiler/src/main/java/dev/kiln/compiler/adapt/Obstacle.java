@@ -17,7 +17,11 @@ public record Obstacle(String update, boolean fatal) {
             .orElse("");
     return new Obstacle(
         "atomic %s on the %s array %s%s"
-            .formatted(atomic.operation(), atomic.type().javaName(), atomic.memory().name(), place),
+            .formatted(
+                atomic.operation().method(),
+                atomic.type().javaName(),
+                atomic.memory().name(),
+                place),
         fatal);
   }
 }

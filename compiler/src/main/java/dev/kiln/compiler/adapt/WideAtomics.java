@@ -1,6 +1,7 @@
 package dev.kiln.compiler.adapt;
 
 import dev.kiln.compiler.collision.Collisions;
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -25,8 +25,6 @@ import java.util.function.Function;
  * another group sees what it guards, so no way here uses one.
  */
 final class WideAtomics {
-  /** Updates of one of these kinds can reach the two halves of a long in any order. */
-  private static final Set<String> BY_HALVES = Set.of("add", "and", "or", "xor");
 
   private final Kernel kernel;
   private final Entry entry;
@@ -85,15 +83,15 @@ final class WideAtomics {
   }
 
   private Optional<Stmt.Atomic> indivisible() {
-    Map<Object, String> operations = new HashMap<>();
+    Map<Object, AtomicOperation> operations = new HashMap<>();
     for (Stmt.Atomic atomic : all) {
       Memory memory = atomic.memory();
       Object place = memory.isBuffer() && !entry.exclusive().test(memory) ? "shared" : memory;
-      String other = operations.put(place, atomic.operation());
+      AtomicOperation other = operations.put(place, atomic.operation());
       if (atomic.result() != null
           || atomic.type() != Primitive.LONG
-          || !BY_HALVES.contains(atomic.operation())
-          || (other != null && !other.equals(atomic.operation()))) {
+          || atomic.operation().inHalves().isEmpty()
+          || (other != null && other != atomic.operation())) {
         return Optional.of(atomic);
       }
     }
@@ -110,7 +108,7 @@ final class WideAtomics {
   }
 
   private static List<Stmt> inHalves(Stmt.Atomic a) {
-    String operation = a.operation() + Updates.IN_HALVES;
+    AtomicOperation operation = a.operation().inHalves().orElseThrow();
     return List.of(a.with(null, operation, a.operands(), a.index()));
   }
 

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Updates;
@@ -9,7 +10,6 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +23,9 @@ public enum Family {
   MIN,
   MAX;
 
-  /** Its name in {@code Atomics}. */
-  String word() {
-    return name().toLowerCase(Locale.ROOT);
+  /** Every family but that of products has one. */
+  AtomicOperation atomic() {
+    return AtomicOperation.valueOf(name());
   }
 
   /** The operand that changes nothing. */
@@ -77,7 +77,7 @@ public enum Family {
         type,
         this == MULTIPLY
             ? Build.binary(Operator.MULTIPLY, left, right)
-            : Updates.of(word(), left, right));
+            : Updates.of(atomic(), left, right));
   }
 
   /** The family of the update that gives an element a new value; null if it does not commute. */

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Updates;
@@ -66,16 +67,16 @@ record Step(
         || family == Family.MULTIPLY
         || type().bytes() < Integer.BYTES
         || (type().isFloating() && !oneStep)) {
-      return Updates.bySwapping(atomic("exchange", next), old, next);
+      return Updates.bySwapping(atomic(AtomicOperation.EXCHANGE, next), old, next);
     }
     Expr operand =
         oneStep && !(next instanceof Expr.Binary binary && binary.operator() == Operator.SUBTRACT)
             ? next.operands().get(1 - next.operands().indexOf(old.get()))
             : applyTo(identity());
-    return List.of(atomic(Objects.requireNonNull(family).word(), operand));
+    return List.of(atomic(Objects.requireNonNull(family).atomic(), operand));
   }
 
-  private Stmt.Atomic atomic(String operation, Expr operand) {
+  private Stmt.Atomic atomic(AtomicOperation operation, Expr operand) {
     return new Stmt.Atomic(
         null, operation, store.memory(), path, List.of(operand), index, store.origin());
   }

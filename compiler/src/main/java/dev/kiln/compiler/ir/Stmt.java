@@ -142,13 +142,13 @@ public sealed interface Stmt {
   }
 
   /**
-   * Runs that method of {@code Atomics}, and assigns the old value to the result.
+   * Updates an element in one step, and assigns the old value to the result.
    *
    * @param path the components that lead to the number, if the element is a record
    */
   record Atomic(
       @Nullable Variable result,
-      String operation,
+      AtomicOperation operation,
       Memory memory,
       List<Integer> path,
       List<Expr> operands,
@@ -160,8 +160,8 @@ public sealed interface Stmt {
     }
 
     /** Another on the same memory and component. */
-    public Atomic with(@Nullable Variable into, String method, List<Expr> values, Expr at) {
-      return new Atomic(into, method, memory, path, values, at, origin);
+    public Atomic with(@Nullable Variable into, AtomicOperation other, List<Expr> values, Expr at) {
+      return new Atomic(into, other, memory, path, values, at, origin);
     }
 
     @Override

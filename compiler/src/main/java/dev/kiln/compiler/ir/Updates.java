@@ -4,19 +4,10 @@ import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** The meaning of a {@link Stmt.Atomic} with one operand, where nothing can interrupt it. */
 public final class Updates {
-  private static final Map<String, Operator> OPERATORS =
-      Map.of("add", Operator.ADD, "and", Operator.AND, "or", Operator.OR, "xor", Operator.XOR);
-
-  /**
-   * Ends the name of an operation on a long that is made of one on each half, and has no result.
-   */
-  public static final String IN_HALVES = "InHalves";
-
   private Updates() {}
 
   /**
@@ -30,7 +21,7 @@ public final class Updates {
     var label = new Label("retry");
     Expr zero = Build.zero(old.type());
     Function<List<Expr>, Stmt> swap =
-        operands -> place.with(seen, "compareAndExchange", operands, place.index());
+        operands -> place.with(seen, AtomicOperation.COMPARE_AND_EXCHANGE, operands, place.index());
     return Walk.concat(
         List.of(
             new Stmt.Declare(seen, null),
@@ -72,14 +63,17 @@ public final class Updates {
   }
 
   /** The element's new value. */
-  public static Expr of(String operation, Expr old, Expr operand) {
-    Operator operator = OPERATORS.get(operation);
-    if (operator != null) {
-      return Build.binary(operator, old, operand);
-    }
-    return operation.equals("exchange")
-        ? operand
-        : new Expr.Intrinsic(
-            Builtins.math(operation, (Primitive) old.type(), 2), List.of(old, operand));
+  public static Expr of(AtomicOperation operation, Expr old, Expr operand) {
+    return switch (operation) {
+      case ADD, ADD_IN_HALVES -> Build.binary(Operator.ADD, old, operand);
+      case AND, AND_IN_HALVES -> Build.binary(Operator.AND, old, operand);
+      case OR, OR_IN_HALVES -> Build.binary(Operator.OR, old, operand);
+      case XOR, XOR_IN_HALVES -> Build.binary(Operator.XOR, old, operand);
+      case MIN, MAX ->
+          new Expr.Intrinsic(
+              Builtins.math(operation.method(), (Primitive) old.type(), 2), List.of(old, operand));
+      case EXCHANGE -> operand;
+      case COMPARE_AND_EXCHANGE -> throw new IllegalArgumentException("It has two operands");
+    };
   }
 }

@@ -2,15 +2,14 @@ package dev.kiln.compiler.opencl;
 
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -162,38 +161,51 @@ final class Support {
   /**
    * The function for a method of {@code Atomics}, which takes a pointer and the method's values.
    */
-  String atomic(String operation, Memory memory) {
-    Primitive type = (Primitive) memory.element();
-    if (type.bytes() < Integer.BYTES) {
+  String atomic(AtomicOperation operation, Memory memory) {
+    if (memory.element().bytes() < Integer.BYTES) {
       return narrowSwap(memory);
-    } else if (operation.endsWith(Updates.IN_HALVES)) {
-      return inHalves(operation.replace(Updates.IN_HALVES, ""), memory);
     }
-    String prefix = "atomic_";
-    if (type.bytes() == Long.BYTES) {
-      prefix = "atom_";
-      for (String level :
-          type == Primitive.LONG && Set.of("min", "max", "and", "or", "xor").contains(operation)
-              ? List.of("base", "extended")
-              : List.of("base")) {
-        define(
-            "cl_khr_int64_" + level + "_atomics",
-            () -> "#pragma OPENCL EXTENSION $NAME : enable\n");
-      }
+    return switch (operation) {
+      case ADD_IN_HALVES, AND_IN_HALVES, OR_IN_HALVES, XOR_IN_HALVES -> inHalves(operation, memory);
+      case ADD -> atomic(operation, memory, "add", false);
+      case MIN, MAX, AND, OR, XOR -> atomic(operation, memory, operation.method(), true);
+      case EXCHANGE -> atomic(operation, memory, "xchg", false);
+      case COMPARE_AND_EXCHANGE -> atomic(operation, memory, "cmpxchg", false);
+    };
+  }
+
+  /** By OpenCL's function of that name, which for longs may be in the extended set. */
+  private String atomic(AtomicOperation operation, Memory memory, String name, boolean extended) {
+    Primitive type = (Primitive) memory.element();
+    boolean wide = type.bytes() == Long.BYTES;
+    if (wide) {
+      enableAtomics("base");
     }
-    String builtIn =
-        prefix + operation.replace("compareAndExchange", "cmpxchg").replace("exchange", "xchg");
-    String swap = prefix + "cmpxchg";
+    if (extended && type == Primitive.LONG) {
+      enableAtomics("extended");
+    }
+    String prefix = wide ? "atom_" : "atomic_";
     return !type.isFloating()
-        ? builtIn
+        ? prefix + name
         : define(
-            "kiln_atomic_" + operation + "_" + CTypes.space(memory) + "_" + type.javaName(),
+            "kiln_atomic_"
+                + operation.method()
+                + "_"
+                + CTypes.space(memory)
+                + "_"
+                + type.javaName(),
             () ->
-                floatingAtomic(operation, type, builtIn, swap)
+                floatingAtomic(operation, type)
+                    .replace("$SWAP", prefix + "cmpxchg")
+                    .replace("$OWN", prefix + name)
                     .replace("$FIRST", nativeAdd(operation, memory))
                     .replace("$S", CTypes.space(memory))
                     .replace("$T", type.javaName())
-                    .replace("$I", type == Primitive.FLOAT ? "int" : "long"));
+                    .replace("$I", wide ? "long" : "int"));
+  }
+
+  private void enableAtomics(String level) {
+    define("cl_khr_int64_" + level + "_atomics", () -> "#pragma OPENCL EXTENSION $NAME : enable\n");
   }
 
   /**
@@ -226,8 +238,8 @@ final class Support {
    * NVIDIA adds floats in one instruction, where many items that swap at one address take seconds.
    * It flushes subnormal floats, which cannot show beside so large a value.
    */
-  private static String nativeAdd(String operation, Memory memory) {
-    if (!operation.equals("add") || !memory.isBuffer()) {
+  private static String nativeAdd(AtomicOperation operation, Memory memory) {
+    if (operation != AtomicOperation.ADD || !memory.isBuffer()) {
       return "";
     }
     boolean wide = memory.element() == Primitive.DOUBLE;
@@ -246,9 +258,9 @@ final class Support {
   }
 
   /** Whichever item makes the low half of a sum wrap carries to the high one. */
-  private String inHalves(String operation, Memory memory) {
+  private String inHalves(AtomicOperation operation, Memory memory) {
     return define(
-        "kiln_atomic_" + operation + "_halves_" + CTypes.space(memory),
+        "kiln_atomic_" + operation.method() + "_halves_" + CTypes.space(memory),
         () ->
             """
             static void $NAME($S long *p, long value) {
@@ -258,24 +270,20 @@ final class Support {
             """
                 .replace(
                     "$LOW",
-                    operation.equals("add")
+                    operation == AtomicOperation.ADD_IN_HALVES
                         ? "high += atomic_add(($S uint *) p, low) > ~low;\n  if (high != 0) $HIGH"
                         : "atomic_$OP(($S uint *) p, low);\n  $HIGH")
                 .replace("$HIGH", "atomic_$OP(($S uint *) p + 1, high)")
-                .replace("$OP", operation)
+                .replace("$OP", operation.method())
                 .replace("$S", CTypes.space(memory)));
   }
 
-  private String floatingAtomic(String operation, Primitive type, String builtIn, String swap) {
+  private String floatingAtomic(AtomicOperation operation, Primitive type) {
     return switch (operation) {
-      case "exchange" ->
-          "static $T $NAME($S $T *p, $T value) {\n  return as_$T("
-              + builtIn
-              + "(($S $I *) p, as_$I(value)));\n}\n";
-      case "compareAndExchange" ->
-          "static $T $NAME($S $T *p, $T expected, $T value) {\n  return as_$T("
-              + swap
-              + "(($S $I *) p, as_$I(expected), as_$I(value)));\n}\n";
+      case EXCHANGE ->
+          "static $T $NAME($S $T *p, $T value) {\n  return as_$T($OWN(($S $I *) p, as_$I(value)));\n}\n";
+      case COMPARE_AND_EXCHANGE ->
+          "static $T $NAME($S $T *p, $T expected, $T value) {\n  return as_$T($OWN(($S $I *) p, as_$I(expected), as_$I(value)));\n}\n";
       default ->
           """
           static $T $NAME($S $T *p, $T value) {
@@ -287,12 +295,12 @@ final class Support {
             return as_$T(old);
           }
           """
-              .replace("$SWAP", swap)
               .replace(
                   "$NEW",
-                  operation.equals("add")
+                  operation == AtomicOperation.ADD
                       ? "as_$T(old) + value"
-                      : builtin(Builtins.math(operation, type, 2)) + "(as_$T(old), value)");
+                      : builtin(Builtins.math(operation.method(), type, 2))
+                          + "(as_$T(old), value)");
     };
   }
 }

@@ -79,7 +79,7 @@ final class Elements {
       operands.forEach(values::push);
       code.callStatic(
           SplitClass.internalName("dev.kiln.Atomics"),
-          atomic.operation(),
+          atomic.operation().method(),
           "([" + type + "I" + type.repeat(operands.size()) + ")" + type);
       old = named(memory.element(), List.of(code.hold(type)));
     }

@@ -1,6 +1,7 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -73,7 +74,7 @@ final class KilnCalls {
                 List.of(
                     new Stmt.Atomic(
                         old,
-                        name,
+                        AtomicOperation.of(name),
                         place.memory(),
                         List.of(),
                         operands,

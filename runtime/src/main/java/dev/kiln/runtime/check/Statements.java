@@ -1,5 +1,6 @@
 package dev.kiln.runtime.check;
 
+import dev.kiln.compiler.ir.AtomicOperation;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
@@ -111,7 +112,7 @@ final class Statements implements Stmt.Visitor {
     int[] element = code.declare(whole);
     int[] before = values.of(old);
     int[] after = code.declare(operand);
-    if (atomic.result() != null || !atomic.operation().equals("exchange")) {
+    if (atomic.result() != null || atomic.operation() != AtomicOperation.EXCHANGE) {
       code.access(Kind.PEEK, memory, index, element, atomic.origin().trail());
     }
     if (operands.length == 1) {
