@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Prover;
 import dev.kiln.compiler.sync.SyncPoints;
@@ -26,32 +27,27 @@ final class LoopVersions {
   /** Each one doubles its loop, and a driver's time grows with the code. */
   private static final int MOST_LOOPS = 24;
 
+  /** The body with its versions. */
+  final List<Stmt> body;
+
+  /** The checks that are made before their loop. */
+  final Set<Site> hoisted = new HashSet<>();
+
   private final SyncPoints points;
   private final Predicate<Memory> exclusive;
-  private final Set<Site> hoisted = new HashSet<>();
 
   /** Whether the items tell each other things through atomics on local memory. */
   private final boolean localShows;
 
   private int versioned;
 
-  private LoopVersions(List<Stmt> body, Predicate<Memory> exclusive) {
+  LoopVersions(List<Stmt> body, Predicate<Memory> exclusive) {
     points = new SyncPoints(body);
     localShows =
         Walk.statements(body, Stmt.Atomic.class).stream()
             .anyMatch(atomic -> atomic.result() != null && !atomic.memory().isBuffer());
     this.exclusive = exclusive;
-  }
-
-  static List<Stmt> apply(List<Stmt> body, Predicate<Memory> exclusive) {
-    return new LoopVersions(body, exclusive).list(body);
-  }
-
-  /** The checks that are made before their loop. */
-  static Set<Site> hoisted(List<Stmt> body) {
-    var versions = new LoopVersions(body, memory -> true);
-    versions.list(body);
-    return versions.hoisted;
+    this.body = Verifier.after("loop versions", list(body));
   }
 
   private static Set<Site> sites(List<Stmt> body) {

@@ -4,7 +4,6 @@ import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Site;
-import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.prove.Term;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param finish the second stage of a reduction
  * @param overwrites when every element of an input is written
  * @param privateBytes what a work-item keeps outside registers
- * @param proved the body of one work-item under the conditions of the launch
- * @param origins for each of those conditions, the first check that needs it
+ * @param remaining the checks that even the fastest variant makes
+ * @param origins for each condition of the proof, the first check that needs it
  */
 public record Plan(
     Kernel kernel,
@@ -25,18 +24,13 @@ public record Plan(
     @Nullable Entry finish,
     Map<Integer, Term> overwrites,
     Term privateBytes,
-    List<Stmt> proved,
+    List<Remaining> remaining,
     Map<Term, Site> origins,
     Hazards hazards) {
 
   public Plan with(List<Variant> others, @Nullable Entry otherFinish) {
     return new Plan(
-        kernel, others, otherFinish, overwrites, privateBytes, proved, origins, hazards);
-  }
-
-  /** The checks that even the fastest variant makes. */
-  public List<Remaining> remaining() {
-    return RemainingChecks.find(proved);
+        kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, hazards);
   }
 
   /**

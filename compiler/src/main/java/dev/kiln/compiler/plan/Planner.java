@@ -7,6 +7,7 @@ import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Walk;
@@ -23,6 +24,7 @@ import dev.kiln.compiler.zero.LocalZeros;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -69,9 +71,10 @@ public final class Planner {
     } else if (launch.shared().isEmpty() && collisions.fast().equals(kernel)) {
       addWide(proved, conditions);
     }
-    addPair("proved", "sliced", proved, conditions);
+    Set<Site> hoisted = addPair("proved", "sliced", proved, conditions);
     if (withChecked) {
       List<Stmt> checked = finished(Prover.always(collisions.safe(), terms));
+      checked = new LoopVersions(checked, memory -> false).body;
       variants.add(
           new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
     }
@@ -83,7 +86,7 @@ public final class Planner {
         finish,
         Overwrites.find(kernel, terms),
         PrivateSize.of(kernel, terms),
-        proved,
+        RemainingChecks.find(proved, hoisted),
         proof.origins(),
         withChecked ? collisions.hazards() : Hazards.NONE);
   }
@@ -96,9 +99,13 @@ public final class Planner {
   /**
    * Adds a variant without offsets, which on a GPU cost up to a fifth of a kernel's time in address
    * arithmetic, and then one with them if the body has any.
+   *
+   * @return the checks that they make before their loops
    */
-  private void addPair(String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
-    Entry entry = entry(slicedLabel + suffix, body, this::isExclusive);
+  private Set<Site> addPair(
+      String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
+    var versions = new LoopVersions(body, this::isExclusive);
+    Entry entry = entry(slicedLabel + suffix, versions.body, this::isExclusive);
     List<Term> atStart =
         entry.arguments().stream()
             .filter(argument -> argument instanceof Entry.Start)
@@ -113,6 +120,7 @@ public final class Planner {
     if (!atStart.isEmpty()) {
       add(entry, conditions, 1);
     }
+    return versions.hoisted;
   }
 
   private void add(Entry entry, List<Term> conditions, int width) {
@@ -124,7 +132,7 @@ public final class Planner {
   }
 
   private Entry entry(String label, List<Stmt> body, Predicate<Memory> exclusive) {
-    List<Stmt> item = withoutChecks(after("loop versions", LoopVersions.apply(body, exclusive)));
+    List<Stmt> item = withoutChecks(body);
     List<Stmt> whole =
         kernel.reducer() != null
             ? new ReductionFrame(kernel, kernel.reducer()).first(item, MergedItems.NONE)

@@ -14,8 +14,7 @@ import java.util.stream.Stream;
 final class RemainingChecks {
   private RemainingChecks() {}
 
-  static List<Plan.Remaining> find(List<Stmt> proved) {
-    Set<Site> hoisted = LoopVersions.hoisted(proved);
+  static List<Plan.Remaining> find(List<Stmt> proved, Set<Site> hoisted) {
     Set<Variable> fromData = fromData(proved);
     Stream<Plan.Remaining> thrown =
         Walk.statements(proved, Stmt.Fault.class).stream()
