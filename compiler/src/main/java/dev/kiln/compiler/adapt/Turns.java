@@ -102,8 +102,6 @@ final class Turns {
 
   private static Stmt withoutReturns(List<Stmt> body) {
     var label = new Label("work");
-    return new Stmt.Block(
-        label,
-        Walk.rewrite(body, s -> List.of(s instanceof Stmt.Return ? new Stmt.Break(label) : s)));
+    return new Stmt.Block(label, Walk.returningTo(label, body));
   }
 }

@@ -1,6 +1,6 @@
 /**
  * What the runtime needs to launch a class's kernels, and how that is made from their plans. A
- * description names classes but loads none. Imports the IR, the prover, the plan and the printer.
+ * description names classes but loads none. Imports the IR, the passes, the printer and the codec.
  */
 @NullMarked
 package dev.kiln.compiler.description;

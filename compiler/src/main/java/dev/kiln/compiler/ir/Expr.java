@@ -165,6 +165,14 @@ public sealed interface Expr {
       return kind == Host.Kind.VALUE || kind == Host.Kind.SPECIAL;
     }
 
+    /** Whether its number is a dimension of the range, and no input. */
+    public boolean isOfRange() {
+      return switch (kind) {
+        case ORIGIN, SIZE, END, GROUP -> true;
+        case VALUE, SPECIAL, START, LENGTH, SHORTEST -> false;
+      };
+    }
+
     public static Host range(Host.Kind kind, int dimension) {
       String name = kind == Host.Kind.SIZE ? "count" : kind.name().toLowerCase(Locale.ROOT);
       return new Host(

@@ -171,6 +171,11 @@ public final class Walk {
     return result;
   }
 
+  /** The statements with a break to a label in place of each return. */
+  public static List<Stmt> returningTo(Label end, List<Stmt> body) {
+    return rewrite(body, s -> List.of(s instanceof Stmt.Return ? new Stmt.Break(end) : s));
+  }
+
   /** Whether running the statements can go on to what follows them. It errs towards yes. */
   public static boolean fallsThrough(List<Stmt> body) {
     if (body.isEmpty()) {

@@ -108,11 +108,11 @@ public record Entry(
           .findFirst()
           .ifPresent(row -> arguments.add(new Rows(row.memory())));
       hosts.stream()
-          .filter(host -> !isOfRange(host) && host.number() == input.number())
+          .filter(host -> !host.isOfRange() && host.number() == input.number())
           .map(Scalar::new)
           .forEach(arguments::add);
     }
-    hosts.stream().filter(Entry::isOfRange).map(Scalar::new).forEach(arguments::add);
+    hosts.stream().filter(Expr.Host::isOfRange).map(Scalar::new).forEach(arguments::add);
     memories.stream()
         .filter(memory -> memory.input() < 0 && memory.shape().isEmpty())
         .sorted(Comparator.comparing(Memory::name))
@@ -154,9 +154,5 @@ public record Entry(
         arguments.stream().filter(argument -> !(argument instanceof Start)).toList(),
         body,
         exclusive);
-  }
-
-  private static boolean isOfRange(Expr.Host host) {
-    return host.kind().compareTo(Expr.Host.Kind.ORIGIN) >= 0;
   }
 }

@@ -48,10 +48,10 @@ final class Flow {
   }
 
   private @Nullable State loop(Stmt.Loop loop, State state) {
-    List<Counter> counters = new ArrayList<>();
+    List<Induction> counters = new ArrayList<>();
     for (Variable variable : Walk.assigned(List.of(loop))) {
       if (state.variables.containsKey(variable)) {
-        counters.add(new Counter(bounds, variable, loop, state));
+        counters.add(new Induction(bounds, variable, loop, state));
       }
     }
     State tested = run(loop.head(), state);

@@ -45,10 +45,7 @@ public final class Rejoin {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
       if (!points.contains(statement)) {
-        result.addAll(
-            Walk.rewrite(
-                List.of(statement),
-                s -> List.of(s instanceof Stmt.Return ? new Stmt.Break(end) : s)));
+        result.addAll(Walk.returningTo(end, List.of(statement)));
         continue;
       }
       Map<Stmt, Variable> delayed = new LinkedHashMap<>();

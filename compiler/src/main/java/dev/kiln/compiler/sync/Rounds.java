@@ -28,14 +28,12 @@ public final class Rounds {
   public static List<Stmt> apply(List<Stmt> body) {
     var end = new Label("kernel");
     return List.of(
-        endOfRound(), new Stmt.Block(end, Walk.rewrite(body, s -> List.of(marked(s, end)))));
+        endOfRound(),
+        new Stmt.Block(end, Walk.rewrite(Walk.returningTo(end, body), s -> List.of(marked(s)))));
   }
 
-  private static Stmt marked(Stmt statement, Label end) {
-    if (statement instanceof Stmt.Return) {
-      return new Stmt.Break(end);
-
-    } else if (statement instanceof Stmt.Loop loop && maySkipItsBarriers(loop)) {
+  private static Stmt marked(Stmt statement) {
+    if (statement instanceof Stmt.Loop loop && maySkipItsBarriers(loop)) {
       // An iteration must end a round. Else the loop would have two ways in, which crashes PoCL.
       return loop.with(Walk.concat(List.of(endOfRound()), loop.body()), loop.unroll());
     }

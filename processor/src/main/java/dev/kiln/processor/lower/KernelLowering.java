@@ -91,7 +91,7 @@ final class KernelLowering {
         scope.sites,
         body,
         reducer,
-        new Routines(lowering.linker, kernel.fast()).of(body, reducer),
+        new MathRoutines(lowering.linker, kernel.fast()).of(body, reducer),
         lowering.preconditions.links(),
         scope.uses,
         List.copyOf(scope.enums));

@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
  * Lowers the runtime's code for the functions of {@code Math} that a kernel calls. The calls stay
  * built-ins, so that JTP and the race checker can use Java's own methods.
  */
-final class Routines {
+final class MathRoutines {
   private final Linker linker;
   private final boolean fast;
 
-  Routines(Linker linker, boolean fast) {
+  MathRoutines(Linker linker, boolean fast) {
     this.linker = linker;
     this.fast = fast;
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A variable that a loop assigns. It guesses from the assignments which way the variable moves, and
  * makes the guess rest on its truth at the end of an iteration.
  */
-final class Counter {
+final class Induction {
   private enum Trend {
     UP,
     DOWN,
@@ -32,7 +32,7 @@ final class Counter {
   private final Known current;
 
   /** Replaces the variable's value before the loop by its value at the start of any iteration. */
-  Counter(Bounds bounds, Variable variable, Stmt.Loop loop, State state) {
+  Induction(Bounds bounds, Variable variable, Stmt.Loop loop, State state) {
     this.bounds = bounds;
     this.variable = variable;
     List<Stmt> writes =
