@@ -13,6 +13,7 @@ import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -50,11 +51,8 @@ public final class Collisions {
     dimensions = dimensions(kernel);
     accesses = new Accesses(kernel, terms, this::isExclusive);
     updates = updates(accesses);
-    for (Stmt statement : Walk.statements(kernel.body())) {
-      if (statement instanceof Stmt.Atomic atomic) {
-        atomics.add(atomic.memory());
-      }
-    }
+    Walk.statements(kernel.body(), Stmt.Atomic.class)
+        .forEach(atomic -> atomics.add(atomic.memory()));
     updates.forEach(
         (memory, all) ->
             owned.put(
@@ -74,9 +72,16 @@ public final class Collisions {
     return memory.number() < FIRST_TOTAL / 2;
   }
 
-  /** The dependences between items for which the build refuses a kernel. */
+  /**
+   * The dependences for which the build refuses a kernel. Each is within a memory that it reads and
+   * writes.
+   */
   public static List<Finding> check(Kernel kernel) {
-    return Dependences.find(new Accesses(kernel, new Terms(), memory -> true), dimensions(kernel))
+    if (Collections.disjoint(Walk.read(kernel.body()), Walk.written(kernel.body()))) {
+      return List.of();
+    }
+    return Dependences.find(
+            new Accesses(kernel, new Terms(), memory -> true), dimensions(kernel), false)
         .stream()
         .filter(Dependence::always)
         .map(Dependence::finding)
@@ -95,7 +100,7 @@ public final class Collisions {
                         merging(memory).orElse(null),
                         owned(memory)))
             .toList(),
-        Dependences.find(accesses, dimensions));
+        Dependences.find(accesses, dimensions, true));
   }
 
   /**
@@ -255,8 +260,8 @@ public final class Collisions {
   }
 
   private static Set<Integer> dimensions(Kernel kernel) {
-    return Walk.expressions(kernel.body()).stream()
-        .flatMap(e -> e instanceof Expr.Id id ? Stream.of(id.dimension()) : Stream.empty())
+    return Walk.expressions(kernel.body(), Expr.Id.class).stream()
+        .map(Expr.Id::dimension)
         .collect(Collectors.toSet());
   }
 }

@@ -51,16 +51,23 @@ final class Dependences {
     examples = new Examples(symbols);
   }
 
-  /** The dimensions are those of which the kernel reads an id. */
-  static List<Dependence> find(Accesses accesses, Set<Integer> dimensions) {
+  /**
+   * Finds them within each memory first.
+   *
+   * @param dimensions those of which the kernel reads an id
+   * @param acrossArrays whether to go on to those for which two inputs must be one array
+   */
+  static List<Dependence> find(Accesses accesses, Set<Integer> dimensions, boolean acrossArrays) {
     var search = new Dependences(accesses.symbols, dimensions);
     // The result of an atomic can be a lock or a ticket, which orders the items.
-    if (Walk.statements(accesses.body).stream()
-        .noneMatch(s -> s instanceof Stmt.Atomic a && a.result() != null)) {
+    if (Walk.statements(accesses.body, Stmt.Atomic.class).stream()
+        .allMatch(a -> a.result() == null)) {
       List<Access> sure =
           accesses.all.stream().filter(a -> a.guard().doubt() != Guard.Doubt.PERHAPS_ONE).toList();
       search.compare(sure, true);
-      search.compare(sure, false);
+      if (acrossArrays) {
+        search.compare(sure, false);
+      }
     }
     return List.copyOf(search.found.values());
   }

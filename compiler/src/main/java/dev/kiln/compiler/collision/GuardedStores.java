@@ -21,8 +21,7 @@ final class GuardedStores {
   private static Stmt expose(Stmt statement) {
     if (statement instanceof Stmt.Loop loop) {
       List<Stmt> body = withoutExit(loop.body(), new Stmt.Continue(loop.label()));
-      return new Stmt.Loop(
-          loop.label(), loop.head(), loop.test(), body, loop.step(), loop.unroll());
+      return loop.with(body, loop.unroll());
     } else if (statement instanceof Stmt.If branch
         && branch.otherwise().isEmpty()
         && branch.test() instanceof Expr.Binary both

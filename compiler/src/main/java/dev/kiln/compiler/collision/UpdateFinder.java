@@ -218,14 +218,12 @@ final class UpdateFinder {
         Expr start = Objects.requireNonNull(templates.get(get.variable()));
         return assigned.contains(get.variable()) ? accumulated(get, prelude) : start;
       }
-      boolean chooses =
-          value instanceof Expr.Select
-              || (value instanceof Expr.Binary binary && binary.operator().isLazy());
+
       List<Expr> parts = new ArrayList<>();
       Expr result =
           value.map(
               operand -> {
-                parts.add(template(operand, in, lazy || (chooses && !parts.isEmpty())));
+                parts.add(template(operand, in, lazy || (value.isLazy() && !parts.isEmpty())));
                 return parts.get(parts.size() - 1);
               });
       return result instanceof Expr.Call call ? inLine(call) : ComponentSteps.folded(result);
