@@ -127,7 +127,9 @@ class Updates {
   @Case(size = 50_021)
   @Kernel static void anyFunction(@Index int i, int[] small, int[] blankSums, int[] blankCapped, int[] blankExact, byte[] unsigned, long[] signs) {
     int k = small[i];
-    blankSums[k] = (blankSums[k] + i) % 1_000_003;
+    int root = 0;
+    while (root * root < k) root++;
+    blankSums[root] = (blankSums[root] + i) % 1_000_003;
     if (blankCapped[small[i]] < 3000) blankCapped[small[i]]++;
     blankExact[k] = Math.addExact(blankExact[k], k);
     unsigned[k] = (byte) ((unsigned[k] & 0xff) + 1);

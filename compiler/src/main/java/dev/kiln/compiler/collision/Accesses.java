@@ -64,7 +64,7 @@ final class Accesses {
             value -> value.rewrite(e -> e instanceof Expr.Get get ? get.variable().get() : e));
     written = Walk.written(body);
     finder = new UpdateFinder(body, values);
-    guard = new Guard(Map.of(), terms.of(1), Guard.Doubt.ALL, Map.of());
+    guard = new Guard(Map.of(), terms.of(1), Guard.Doubt.ALL, Map.of(), List.of());
     body.forEach(this::visit);
     Set<Access> absorbed = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Access access : all) {
@@ -150,7 +150,11 @@ final class Accesses {
       then.forEach((v, value) -> variables.put(v, select(test, value, variable(v))));
       guard =
           leaves(branch)
-              ? before.with(afterThen.doubt()).with(guard.doubt()).with(Guard.doubt(test))
+              ? before
+                  .with(afterThen.doubt())
+                  .with(guard.doubt())
+                  .with(Guard.doubt(test))
+                  .onlyIf(Polynomial.ZERO)
               : before;
     }
   }
@@ -165,12 +169,12 @@ final class Accesses {
       guard = guard.learn(value(loop.test()), true, symbols);
     } else {
       variables.put(counter.variable(), counter.value());
-      guard = counter.enter(guard);
+      guard = counter.enter(guard).onlyIf(value(loop.test()));
     }
     Guard inside = guard;
     loop.body().forEach(this::visit);
     // A continue comes to the step with other values.
-    guard = inside;
+    guard = inside.onlyIf(Polynomial.ZERO);
     loop.body().forEach(this::forget);
     loop.step().forEach(this::visit);
     forget(loop);
@@ -179,7 +183,14 @@ final class Accesses {
 
   /** Goes on after a block or a loop, with the items that have not jumped further. */
   private void leave(Stmt statement, Guard before) {
-    guard = leaves(statement) ? before.with(Guard.Doubt.SOME).with(guard.doubt()) : before;
+    // What a search has found says as little about its item as an element does.
+    for (Variable found : Walk.assigned(List.of(statement))) {
+      variable(found).symbols().forEach(symbol -> symbol.followsData = true);
+    }
+    guard =
+        leaves(statement)
+            ? before.with(Guard.Doubt.SOME).with(guard.doubt()).onlyIf(Polynomial.ZERO)
+            : before;
   }
 
   private static boolean leaves(Stmt statement) {

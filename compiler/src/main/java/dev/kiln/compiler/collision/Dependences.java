@@ -63,7 +63,12 @@ final class Dependences {
     if (Walk.statements(accesses.body, Stmt.Atomic.class).stream()
         .allMatch(a -> a.result() == null)) {
       List<Access> sure =
-          accesses.all.stream().filter(a -> a.guard().doubt() != Guard.Doubt.PERHAPS_ONE).toList();
+          accesses.all.stream()
+              .filter(
+                  a ->
+                      a.guard().doubt() != Guard.Doubt.PERHAPS_ONE
+                          || !a.guard().path().contains(Polynomial.ZERO))
+              .toList();
       search.compare(sure, true);
       if (acrossArrays) {
         search.compare(sure, false);
@@ -85,8 +90,10 @@ final class Dependences {
                 : mayAlias(write.memory(), other.memory()))
             && conflict(write, other)) {
           work += COMPARISON;
-          atOneElement(write, other, o < w);
-          atADistance(write, other);
+          if (doubt(write, other) != Guard.Doubt.PERHAPS_ONE) {
+            atOneElement(write, other, o < w);
+            atADistance(write, other);
+          }
           byExample(write, other);
         }
       }
@@ -134,7 +141,8 @@ final class Dependences {
       } else if (moving.size() == 1
           && moving.get(0).isPartOf(id)
           && everyItem
-          && write.guard().equals(other.guard())) {
+          && write.guard().ranges().equals(other.guard().ranges())
+          && write.guard().reached().equals(other.guard().reached())) {
         Term divisor = symbols.term(moving.get(0).operands.get(1));
         Term shared =
             moving.get(0).operation == Operator.DIVIDE
@@ -206,7 +214,7 @@ final class Dependences {
   /** Any other two indexes, if some of the first or last items show that they meet. */
   private void byExample(Access write, Access other) {
     List<Memory> pair = List.of(write.memory(), other.memory());
-    if (!shown.contains(pair) && doubt(write, other) == Guard.Doubt.ALL) {
+    if (!shown.contains(pair)) {
       Term when = examples.meeting(write, other, shift(write, other), inOrdinaryLaunch);
       if (when != null) {
         add(write, other, when, false);

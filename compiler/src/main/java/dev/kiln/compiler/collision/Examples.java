@@ -35,10 +35,7 @@ final class Examples {
     terms = symbols.terms;
   }
 
-  /**
-   * The condition that two items meet, if they do in the given launch. All items in the ranges of
-   * the guards must make the accesses.
-   */
+  /** The condition that two items meet, if they do in the given launch. */
   @Nullable Term meeting(Access write, Access other, Term shift, Predicate<Term> launch) {
     if (write.index().equals(other.index()) || mayChangeNothing(write)) {
       return null;
@@ -116,25 +113,25 @@ final class Examples {
     }
 
     @Nullable Visit visit(Access access) {
-      if (access.index().any(s -> s.followsData)) {
+      if (access.index().any(s -> s.followsData)
+          || access.guard().path().contains(Polynomial.ZERO)) {
         return null;
       }
       for (int d = 0; d < ids.size(); d++) {
-        within(access.guard(), symbols.idSymbol(Expr.Id.Kind.GLOBAL_ID, d));
+        within(symbols.idSymbol(Expr.Id.Kind.GLOBAL_ID, d));
         if (symbols.kernel.grouped()) {
-          within(access.guard(), symbols.idSymbol(Expr.Id.Kind.LOCAL_ID, d));
+          within(symbols.idSymbol(Expr.Id.Kind.LOCAL_ID, d));
           require(not(symbols.term(symbols.origin(d))));
         }
       }
-      require(access.guard().reached());
-      access.guard().ranges().keySet().forEach(symbol -> within(access.guard(), symbol));
+      access.guard().path().forEach(test -> require(terms.eq(value(test), terms.of(1))));
       Term index = value(access.index());
       return when.equals(terms.of(0)) ? null : new Visit(ids, index, when);
     }
 
-    private void within(Guard guard, Symbol symbol) {
-      require(terms.le(guard.range(symbol).low(), value(symbol)));
-      require(terms.le(value(symbol), guard.range(symbol).high()));
+    private void within(Symbol id) {
+      Interval range = Objects.requireNonNull(id.range);
+      require(terms.all(terms.le(range.low(), value(id)), terms.le(value(id), range.high())));
     }
 
     private void require(Term condition) {
@@ -185,6 +182,8 @@ final class Examples {
       }
       if (symbol.operation instanceof Operator operator) {
         return apply(operator, parts.get(0), parts.get(1));
+      } else if (symbol.operation.equals(Expr.Invert.class)) {
+        return not(parts.get(0));
       } else if (symbol.operation.equals(Expr.Select.class)) {
         Term test = parts.get(0);
         return terms.add(terms.mul(test, parts.get(1)), terms.mul(not(test), parts.get(2)));

@@ -6,8 +6,10 @@ import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +18,18 @@ import org.jspecify.annotations.Nullable;
  * @param ranges the symbols that tests have narrowed
  * @param reached the tests on the way that the host can work out
  * @param tests the outcomes of the others
+ * @param path an item gets there if all of these are 1
  */
 record Guard(
-    Map<Symbol, Interval> ranges, Term reached, Doubt doubt, Map<Polynomial, Boolean> tests) {
+    Map<Symbol, Interval> ranges,
+    Term reached,
+    Doubt doubt,
+    Map<Polynomial, Boolean> tests,
+    List<Polynomial> path) {
   /** Further than any int. */
   private static final long FAR = 1L << 33;
+
+  private static final int LONGEST_PATH = 16;
 
   /** How many of the items in the ranges get there. */
   enum Doubt {
@@ -36,13 +45,13 @@ record Guard(
   }
 
   Guard with(Doubt more) {
-    return more.compareTo(doubt) > 0 ? new Guard(ranges, reached, more, tests) : this;
+    return more.compareTo(doubt) > 0 ? new Guard(ranges, reached, more, tests, path) : this;
   }
 
   Guard with(Symbol symbol, Interval range) {
     Map<Symbol, Interval> narrowed = new LinkedHashMap<>(ranges);
     narrowed.put(symbol, range);
-    return new Guard(narrowed, reached, doubt, tests);
+    return new Guard(narrowed, reached, doubt, tests, path);
   }
 
   /** The condition that some item gets there, as far as the host can tell. */
@@ -52,17 +61,33 @@ record Guard(
 
   /** The guard of the code that runs if a test has an outcome. */
   Guard learn(Polynomial test, boolean outcome, Symbols symbols) {
+    return narrow(test, outcome, symbols).onlyIf(outcome ? test : Polynomial.ONE.minus(test));
+  }
+
+  /** With one more step on its path. After a zero, no item is known to get there. */
+  Guard onlyIf(Polynomial test) {
+    if (path.contains(Polynomial.ZERO)) {
+      return this;
+    }
+    List<Polynomial> longer =
+        path.size() < LONGEST_PATH && !test.any(s -> s.followsData)
+            ? Stream.concat(path.stream(), Stream.of(test)).toList()
+            : List.of(Polynomial.ZERO);
+    return new Guard(ranges, reached, doubt, tests, longer);
+  }
+
+  private Guard narrow(Polynomial test, boolean outcome, Symbols symbols) {
     Terms terms = symbols.terms;
     Symbol symbol = test.asSymbol();
     if (test.isExact()) {
       return and(terms.eq(symbols.term(test), terms.of(outcome ? 1 : 0)), terms);
     } else if (symbol != null && symbol.operation.equals(Expr.Invert.class)) {
-      return learn(symbol.operands.get(0), !outcome, symbols);
+      return narrow(symbol.operands.get(0), !outcome, symbols);
     } else if (symbol != null && symbol.operation instanceof Operator operator) {
       Polynomial left = symbol.operands.get(0);
       Polynomial right = symbol.operands.get(1);
       if (operator == (outcome ? Operator.AND_THEN : Operator.OR_ELSE)) {
-        return learn(left, outcome, symbols).learn(right, outcome, symbols);
+        return narrow(left, outcome, symbols).narrow(right, outcome, symbols);
       }
       Guard narrowed =
           operator.isComparison()
@@ -77,7 +102,7 @@ record Guard(
     }
     Map<Polynomial, Boolean> more = new HashMap<>(tests);
     more.put(test, outcome);
-    return new Guard(ranges, reached, doubt, more).with(doubt(test));
+    return new Guard(ranges, reached, doubt, more, path).with(doubt(test));
   }
 
   /** Whether data that lead an item here lead it to another place too. */
@@ -93,7 +118,7 @@ record Guard(
   }
 
   private Guard and(Term test, Terms terms) {
-    return new Guard(ranges, terms.min(reached, test), doubt, tests);
+    return new Guard(ranges, terms.min(reached, test), doubt, tests, path);
   }
 
   /** Null unless it compares one symbol that has a range with what the host knows. */

@@ -110,6 +110,17 @@ class CollisionTest {
   }
 
   @Kernel
+  static void blur(@Index int i, int[] in, int[] out) {
+    int sum = 0;
+    for (int d = -1; d <= 1; d++) {
+      if (i + d >= 0 && i + d < in.length) {
+        sum += in[i + d];
+      }
+    }
+    out[i] = sum;
+  }
+
+  @Kernel
   static void rebase(@Index int i, int[] a) {
     a[i] -= a[0];
   }
@@ -138,6 +149,7 @@ class CollisionTest {
     launcher.rotate(Range.of(4), 4, a, b);
     launcher.rebase(Range.of(3).withOffset(1), b);
     refused(() -> launcher.rotate(Range.of(4), 4, b, b), "same array");
+    refused(() -> launcher.blur(Range.of(4), b, b), "same array");
     refused(() -> launcher.rebase(Range.of(4), b), "an element of a");
     refused(() -> launcher.flip(Range.of(3, 3), new int[3][3]), "an element of m");
     refused(() -> launcher.noBarrier(Range.of(8), new int[8]), "barrier()");
