@@ -146,7 +146,8 @@ final class Planted {
 
     @Kernel
     void reverse(@Index int i, int[] out) {
-      out[1 - i] = hidden[i] + shown[i]; // fields-update
+      // With a plain 1 - i, the launch would be refused before the checker sees it.
+      out[Math.abs(1 - i)] = hidden[i] + shown[i]; // fields-update
     }
   }
 
