@@ -164,7 +164,7 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
             + helper.at().method().replace("<init>", "new")
             + (approximate ? "_fast" : "");
     return file.require(
-        List.of(helper, approximate),
+        List.of(helper, approximate, file.outlined.isEmpty()),
         () -> file.names.global(wanted),
         name -> new FunctionWriter(file, approximate).helper(name, helper));
   }

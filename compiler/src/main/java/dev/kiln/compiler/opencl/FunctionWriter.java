@@ -56,7 +56,7 @@ final class FunctionWriter {
     StatementWriter body =
         open(
             helper.at(),
-            "",
+            file.outlined.contains(helper) ? "__attribute__((noinline))\n" : "",
             "static " + file.types.of(helper.result()) + " " + name,
             parameters.isEmpty() ? List.of("void") : parameters,
             "");

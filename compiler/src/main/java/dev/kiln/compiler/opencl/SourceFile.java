@@ -27,6 +27,9 @@ public final class SourceFile {
   final Support support = new Support(this);
   final Map<Builtin, Helper> routines = new HashMap<>();
 
+  /** The helpers that the entry being printed keeps out of line. */
+  Set<Helper> outlined = Set.of();
+
   private final StringBuilder text = new StringBuilder();
   private final Map<Object, Section> sections = new HashMap<>();
   private final Deque<Set<Section>> open = new ArrayDeque<>();
@@ -75,6 +78,7 @@ public final class SourceFile {
   public Printed entry(Plan plan, Entry entry) {
     Kernel kernel = plan.kernel();
     routines.putAll(kernel.routines());
+    outlined = Outlining.choose(kernel, entry.body());
     open.push(new HashSet<>(Set.of(header)));
     String name = print(kernel, entry);
     if (plan.finish() != null) {

@@ -8,6 +8,7 @@ import dev.kiln.tests.javac.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +50,23 @@ class GoldenTest {
       assertThat(compiled.folder().resolve(STEM + ".kiln")).hasBinaryContent(description);
     } finally {
       Locale.setDefault(before);
+    }
+  }
+
+  @Test
+  void helpersThatMultiplyAreKeptOutOfLine() throws IOException {
+    var java = new StringBuilder("class K { static float f0(float x) { return x * x + 1; }");
+    for (int i = 1; i <= 30; i++) {
+      java.append("static float f%d(float x) { return f%d(x) - f%2$d(-x); }".formatted(i, i - 1));
+    }
+    java.append(
+        "@dev.kiln.Kernel static void k(@dev.kiln.Index int i, float[] a) { a[i] = f#(a[i]); } }");
+    for (String depth : List.of("4", "30")) {
+      try (Compiled compiled =
+          Javac.withKiln().compile(Source.of("K", java.toString().replace("#", depth))).orThrow()) {
+        assertThat(compiled.text("META-INF/kiln/K.cl").contains("noinline"))
+            .isEqualTo(depth.equals("30"));
+      }
     }
   }
 
