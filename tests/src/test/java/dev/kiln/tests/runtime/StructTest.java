@@ -174,19 +174,22 @@ class StructTest {
   }
 
   @Test
-  void aNullThatTheKernelLeavesOrCopiesStaysNullAndZerosThatItStoresDoNot() {
-    String source = "kernel void shift(global T *a) { a[0] = a[1]; a[2] = a[3]; }";
-    for (Record[] a :
+  void aNullArrivesAsZerosAndStaysNullWhereItIsOnlyRead() {
+    String source =
+        "kernel void add(global T *a, global const T *b) { a[0] += b[0]; a[1] += b[1]; }";
+    for (Record[] b :
         new Record[][] {
-          new Point[] {null, new Point(0, 0), STEP, null, null},
-          new Counts[] {null, new Counts(0, 0), new Counts(1, 2), null, null}
+          new Point[] {STEP, null, new Point(0, 0)},
+          new Counts[] {new Counts(1, 2), null, new Counts(0, 0)}
         }) {
-      Record[] expected = {a[1], a[1], null, null, null};
+      Record[] a = b.clone();
+      Arrays.fill(a, null);
       String type = a instanceof Point[] ? "-DT=float2" : "-DT=int2";
       try (Program program = TestDevices.openCl().compile(source, type)) {
-        program.kernel("shift").run(Range.of(1), (Object) a);
+        program.kernel("add").run(Range.of(1), a, b);
       }
-      assertThat(a).containsExactly(expected);
+      assertThat(a).containsExactly(b[0], b[2], b[2]);
+      assertThat(b[1]).isNull();
     }
   }
 
