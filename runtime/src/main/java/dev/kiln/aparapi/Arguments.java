@@ -34,10 +34,6 @@ final class Arguments {
     return values.toArray();
   }
 
-  Object[] arrays() {
-    return copies.values().stream().map(Copy::values).toArray();
-  }
-
   /** Only what changed, because the Java method on JTP works on the atomics themselves. */
   void writeBack() {
     copies.forEach(

@@ -2,7 +2,6 @@ package dev.kiln.aparapi;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
-import dev.kiln.Kept;
 import dev.kiln.Range;
 import dev.kiln.runtime.launch.CompiledClass;
 import dev.kiln.spi.Kernels;
@@ -37,21 +36,17 @@ public final class CompiledRun {
   }
 
   /** Runs the passes and waits. */
-  @SuppressWarnings("try")
   public void run(CommandQueue queue, Object receiver, Range range, int passes) {
     FittedRange fitted = fit(queue, range, passes);
     var arguments = new Arguments(fields(), receiver);
-    if (passes == 1 && fitted.repeats() == 1) {
-      kernels.run(NAME, loop, null, queue, receiver, fitted.range(), arguments.ofPass(0));
-    } else {
-      try (Kept buffers = kernels.resident(queue, receiver);
-          Kept atomics = queue.device().keep(arguments.arrays())) {
-        for (long launch = 0; launch / fitted.repeats() < passes; launch++) {
-          Object[] values = arguments.ofPass((int) (launch / fitted.repeats()));
-          kernels.run(NAME, loop, null, queue, receiver, fitted.range(), values);
-        }
-      }
-    }
+    kernels.runPasses(
+        NAME,
+        loop,
+        queue,
+        receiver,
+        fitted.range(),
+        Math.multiplyExact((long) passes, fitted.repeats()),
+        launch -> arguments.ofPass((int) (launch / fitted.repeats())));
     arguments.writeBack();
   }
 

@@ -186,7 +186,7 @@ public final class KilnDevice implements Device {
 
   @Override
   public <A> DeviceArray<A> upload(A array) {
-    return ArrayHandle.copyOf(memory, array);
+    return ArrayHandle.copyOf(memory, array, null);
   }
 
   @Override

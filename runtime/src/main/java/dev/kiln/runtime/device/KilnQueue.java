@@ -9,6 +9,7 @@ import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Buffers;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
@@ -96,17 +97,18 @@ public final class KilnQueue implements CommandQueue {
 
   @Override
   public <A> Event uploadAsync(A source, DeviceArray<A> target, Event... after) {
-    // Only a whole copy of its own frees the array at once, and keeps the queue's order too.
-    try (DeviceArray<A> local = device.upload(source)) {
-      Event copy = copyAsync(local, target, after);
-      return using(
-          target,
-          "The target",
-          view -> {
-            DeviceMemory.copied(view.allocation(), view.pieces(source, "source"));
+    return using(
+        target,
+        "The target",
+        view -> {
+          List<Run.Piece> pieces = view.pieces(source, "source");
+          // Only a whole copy of its own frees the array at once, and keeps the queue's order too.
+          try (DeviceArray<A> local = ArrayHandle.copyOf(device.memory(), source, view)) {
+            Event copy = copyAsync(local, target, after);
+            DeviceMemory.copied(view.allocation(), pieces);
             return copy;
-          });
-    }
+          }
+        });
   }
 
   @Override

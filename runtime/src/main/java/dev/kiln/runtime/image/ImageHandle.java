@@ -20,6 +20,7 @@ import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.MemoryOwner;
+import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
@@ -193,13 +194,16 @@ public final class ImageHandle implements Image2D {
   /** It goes through a buffer, because copies to those are staged through pinned memory. */
   private void transfer(Object array, boolean toImage) {
     requireFit(array.getClass(), array.getClass().isArray() ? Array.getLength(array) : 1);
+    if (toImage) {
+      Residency.beforeUpload(array, null);
+    }
     Backend backend = memory.backend();
     Storage image = acquire(memory, this, "The image").storage();
     try {
       Allocation buffer =
           memory.obtain(
               image.type(), image.count(), () -> backend.allocateFor(image.type(), List.of(array)));
-      Run run = Run.join(List.of(new Run.Piece(array, 0))).get(0);
+      Run run = Run.of(new Run.Piece(array, 0));
       Consumer<BackendQueue> copy =
           backendQueue -> {
             if (toImage) {

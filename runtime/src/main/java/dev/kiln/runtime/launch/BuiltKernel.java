@@ -47,7 +47,7 @@ public final class BuiltKernel {
   }
 
   public void run(KilnQueue queue, Range range, Object[] arguments) {
-    new Submitter(linked, body, queue, range).run(arguments);
+    new Submitter(linked, body, queue, range).run(1, pass -> arguments);
   }
 
   public Event start(KilnQueue queue, Range range, Object[] arguments, Event[] after) {

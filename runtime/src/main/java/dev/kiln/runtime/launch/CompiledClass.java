@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
@@ -86,7 +87,20 @@ public final class CompiledClass implements Kernels {
       return null;
     }
     var body = new Launch.Body(owner, loop, combine, receiver);
-    return new Submitter(linked, body, own, range).run(arguments);
+    return new Submitter(linked, body, own, range).run(1, pass -> arguments);
+  }
+
+  /** Runs passes of a kernel that differ only in scalars. Its arrays are copied once for all. */
+  public void runPasses(
+      String kernel,
+      Loop loop,
+      CommandQueue queue,
+      Object receiver,
+      Range range,
+      long passes,
+      LongFunction<Object[]> arguments) {
+    var body = new Launch.Body(owner, loop, null, receiver);
+    new Submitter(linked(kernel), body, KilnQueue.of(queue), range).run(passes, arguments);
   }
 
   @Override

@@ -40,13 +40,17 @@ final class LaunchArrays implements AutoCloseable {
   List<TemporaryCopy> temporaries = List.of();
   List<Copied> copied = List.of();
 
+  /** Whether several passes use them. */
+  final boolean repeated;
+
   private final KilnDevice device;
   private final LinkedInput[] inputs;
   private final @Nullable View[] views;
   private final List<Allocation> held;
   private volatile List<Runnable> checks = List.of();
 
-  LaunchArrays(KilnDevice device, LinkedInput[] inputs) {
+  LaunchArrays(KilnDevice device, LinkedInput[] inputs, boolean repeated) {
+    this.repeated = repeated;
     this.device = device;
     this.inputs = inputs;
     held = new ArrayList<>(inputs.length + 1);

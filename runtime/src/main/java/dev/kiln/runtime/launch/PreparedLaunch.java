@@ -73,8 +73,8 @@ final class PreparedLaunch implements Launch, Work {
     this.values = values;
     this.arrays = arrays;
     nulls = kernel.nulls(values, arrays);
-    // A temporary copy lasts for one launch, so no later one could match.
-    boolean lasting = arrays.temporaries.isEmpty();
+    // A temporary copy lasts for one call, so only its own passes could match.
+    boolean lasting = arrays.temporaries.isEmpty() || arrays.repeated;
     Choice known = lasting ? kernel.recent.find(device, range, values, arrays) : null;
     choice = known != null ? known : choose(device);
     if (lasting && known == null) {

@@ -11,12 +11,15 @@ import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.RetiredException;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import java.lang.reflect.Array;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Serves one call of a launch method: prepares the launch, copies in, submits it, copies out. */
@@ -29,6 +32,11 @@ final class Submitter {
   private final ScheduledQueue scheduled;
   private final Range range;
 
+  /** The passes that the scheduler has accepted. */
+  private long submitted;
+
+  private @Nullable Allocation lastRetired;
+
   Submitter(LinkedKernel kernel, Launch.Body body, KilnQueue queue, Range range) {
     this.kernel = kernel;
     this.body = body;
@@ -39,22 +47,31 @@ final class Submitter {
     this.range = kernel.fit(range, device);
   }
 
-  /** Runs it and waits. Returns the result of a reduction. */
-  @Nullable Object run(Object[] arguments) {
-    Object[] values = kernel.values(body.receiver(), arguments, 0, range);
+  /**
+   * Runs some passes, which share their temporary copies, and waits. Returns the result of a
+   * reduction.
+   */
+  @Nullable Object run(long passes, LongFunction<Object[]> arguments) {
     Class<?> resultArray = kernel.resultArray;
     if (range.count() == 0) {
+      Object[] values = nextValues(arguments);
       device.launched(scheduler.start(scheduled, List.of(), after -> Command.Done.NOTHING));
       return resultArray == null ? null : EmptySpan.identity(body, values, kernel.inputs);
     }
     Object result = resultArray == null ? null : Array.newInstance(resultArray.componentType(), 1);
-    try (var arrays = new LaunchArrays(device, kernel.inputs)) {
-      PreparedLaunch prepared = prepare(arrays, values, result, true);
-      if (arrays.temporaries.isEmpty()) {
-        runBlocking(arrays, prepared, values);
-      } else {
-        // An upload must not go unchecked, nor be under way into a temporary copy that is reused.
-        scheduled.backend().guard(() -> runBlocking(arrays, prepared, values));
+    while (submitted < passes) {
+      long first = submitted;
+      Object[] values = nextValues(arguments);
+      try (var arrays = new LaunchArrays(device, kernel.inputs, passes > 1)) {
+        PreparedLaunch prepared = prepare(arrays, values, result, true);
+        if (arrays.temporaries.isEmpty()) {
+          runBlocking(arrays, prepared, values, passes, arguments);
+        } else {
+          // An upload must not go unchecked, nor be under way into a temporary copy that is reused.
+          scheduled.backend().guard(() -> runBlocking(arrays, prepared, values, passes, arguments));
+        }
+      } catch (RetiredException e) {
+        awaitReturn(e, first);
       }
     }
     return result == null ? null : Array.get(result, 0);
@@ -64,17 +81,34 @@ final class Submitter {
   Event start(Object[] arguments, Event[] after) {
     int extra = kernel.resultArray == null ? 0 : 1;
     Object[] values = kernel.values(body.receiver(), arguments, extra, range);
-    try (var arrays = new LaunchArrays(device, kernel.inputs)) {
-      Object result = extra == 0 ? null : arguments[arguments.length - 1];
-      PreparedLaunch prepared = prepare(arrays, values, result, false);
-      Operation event =
-          range.count() == 0
-              ? startEmpty(prepared, values, after)
-              : startOn(arrays, prepared, after);
-      device.launched(event);
-      arrays.settleDeviceOnly(values, event);
-      return event;
+    while (true) {
+      try (var arrays = new LaunchArrays(device, kernel.inputs, false)) {
+        Object result = extra == 0 ? null : arguments[arguments.length - 1];
+        PreparedLaunch prepared = prepare(arrays, values, result, false);
+        Operation event =
+            range.count() == 0
+                ? startEmpty(prepared, values, after)
+                : startOn(arrays, prepared, after);
+        device.launched(event);
+        arrays.settleDeviceOnly(values, event);
+        return event;
+      } catch (RetiredException e) {
+        awaitReturn(e, 0);
+      }
     }
+  }
+
+  /** Another thread has closed a scope. A Java array is back soon, but a view is refused again. */
+  private void awaitReturn(RetiredException refusal, long submittedBefore) {
+    if (submitted > submittedBefore || refusal.allocation().equals(lastRetired)) {
+      throw refusal;
+    }
+    lastRetired = refusal.allocation();
+    device.residency().awaitMoves();
+  }
+
+  private Object[] nextValues(LongFunction<Object[]> arguments) {
+    return kernel.values(body.receiver(), arguments.apply(submitted), 0, range);
   }
 
   private PreparedLaunch prepare(
@@ -83,14 +117,32 @@ final class Submitter {
     if (kernel.resultArray != null) {
       arrays.bindResult(result, kernel.resultArray, kernel.resultLabel);
     }
+    return prepareBound(arrays, values, blocking);
+  }
+
+  private PreparedLaunch prepareBound(LaunchArrays arrays, Object[] values, boolean blocking) {
     return new PreparedLaunch(
         kernel, body, device, scheduled.backend(), blocking, range, values, arrays);
   }
 
-  private void runBlocking(LaunchArrays arrays, PreparedLaunch prepared, Object[] values) {
+  private void runBlocking(
+      LaunchArrays arrays,
+      PreparedLaunch first,
+      Object[] values,
+      long passes,
+      LongFunction<Object[]> arguments) {
     // On the kernel's own queue, the copies need no waits between them.
-    copyIn(arrays, prepared);
+    copyIn(arrays, first);
+    PreparedLaunch prepared = first;
     Operation event = scheduler.startBlocking(scheduled, prepared.uses(), prepared);
+    while (++submitted < passes && event.succeeds()) {
+      prepared = prepareBound(arrays, nextValues(arguments), true);
+      try {
+        event = scheduler.startBlocking(scheduled, prepared.uses(), prepared);
+      } catch (RetiredException e) {
+        break; // The other passes look for their arrays again.
+      }
+    }
     device.launched(event);
     try {
       if (prepared.canFault() || event.isDoubtful()) {
@@ -98,7 +150,8 @@ final class Submitter {
       }
       for (TemporaryCopy temporary : arrays.temporaries) {
         Operation scatter = temporary.exchange(scheduler, scheduled, false);
-        temporary.download(scheduled.backend(), scheduler.profiler(), kernel.name);
+        temporary.download(
+            device.residency(), scheduled.backend(), scheduler.profiler(), kernel.name);
         if (scatter != null) {
           scatter.await();
         }
@@ -123,6 +176,7 @@ final class Submitter {
                 temporary -> temporary.upload(backendQueue, scheduler.profiler(), kernel.name)));
     arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));
     Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
+    submitted++;
     if (backend.sharesHostMemory() && event.isHeld()) {
       arrays.watchCopied();
     }
@@ -130,7 +184,9 @@ final class Submitter {
       temporary.exchange(scheduler, scheduled, false);
       if (temporary.writesHost() && event.succeeds()) {
         backendQueue.guard(
-            () -> temporary.download(backendQueue, scheduler.profiler(), kernel.name));
+            () ->
+                temporary.download(
+                    device.residency(), backendQueue, scheduler.profiler(), kernel.name));
       }
     }
     return event;
@@ -144,7 +200,7 @@ final class Submitter {
     Object identity = Array.newInstance(kernel.resultArray.componentType(), 1);
     Array.set(identity, 0, EmptySpan.identity(body, values, kernel.inputs));
     View result = prepared.result();
-    Run run = Run.join(List.of(new Run.Piece(identity, result.placement().start()))).get(0);
+    Run run = Run.of(new Run.Piece(identity, result.placement().start()));
     Work store =
         earlier -> {
           scheduled.backend().marker(earlier);

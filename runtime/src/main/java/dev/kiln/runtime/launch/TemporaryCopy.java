@@ -7,6 +7,7 @@ import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.Packing;
+import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
@@ -115,13 +116,18 @@ final class TemporaryCopy {
     copy(uploads, "upload", backendQueue, profiler, kernel, move);
   }
 
-  void download(BackendQueue backendQueue, Profiler profiler, String kernel) {
+  void download(Residency residency, BackendQueue backendQueue, Profiler profiler, String kernel) {
+    if (downloads.isEmpty()) {
+      return;
+    }
     Baseline own = baseline;
     Consumer<List<Run>> move =
         own != null
             ? runs -> own.download(backendQueue, runs, Baseline.Purpose.LAUNCH, false)
             : runs -> runs.forEach(run -> backendQueue.read(allocation.storage(), run));
-    copy(downloads, "download", backendQueue, profiler, kernel, move);
+    residency.copyBack(
+        downloads.stream().map(Run.Piece::array).toList(),
+        () -> copy(downloads, "download", backendQueue, profiler, kernel, move));
   }
 
   private void copy(

@@ -42,10 +42,10 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     this.ownership = ownership;
   }
 
-  /** Copies a Java array to new memory. */
-  public static <A> DeviceArray<A> copyOf(DeviceMemory memory, A array) {
+  /** Copies a Java array to new memory, on its way to a target if there is one. */
+  public static <A> DeviceArray<A> copyOf(DeviceMemory memory, A array, @Nullable View target) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
-    host.leaves().forEach(leaf -> StaleArrays.refuse(leaf, null));
+    Residency.beforeUpload(array, target);
     var packing = new Packing();
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();
@@ -174,6 +174,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   @Override
   public void upload(A source) {
     List<Run.Piece> pieces = view.pieces(source, "source");
+    Residency.beforeUpload(source, view);
     whileHeld(allocation -> memory.upload(allocation, pieces, Use.Mode.OVERWRITE));
   }
 

@@ -4,6 +4,7 @@ import dev.kiln.DeviceLostException;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.BackendQueue;
+import dev.kiln.runtime.baseline.Baseline;
 import dev.kiln.runtime.baseline.Baseline.Purpose;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.baseline.Changes.Mark;
@@ -16,6 +17,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,32 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
       }
     }
     return List.copyOf(all.values());
+  }
+
+  /**
+   * Runs a write to some Java arrays, and sends it to the device before any work can come between.
+   */
+  static void writeThrough(DeviceMemory memory, List<KeptCopies> all, Runnable write) {
+    var uses = new ArrayList<Use>();
+    all.forEach(
+        own ->
+            uses.addAll(DeviceMemory.uses(own.allocation, Run.join(own.arrays), Use.Mode.UPDATE)));
+    memory.copyNow(
+        "upload",
+        all.stream()
+            .mapToLong(own -> DeviceMemory.bytes(own.allocation, Run.join(own.arrays)))
+            .sum(),
+        uses,
+        queue -> {
+          write.run();
+          all.forEach(own -> own.mergeBothWays(queue));
+        });
+  }
+
+  private void mergeBothWays(BackendQueue queue) {
+    Baseline baseline = Objects.requireNonNull(allocation.changes()).baseline();
+    baseline.download(queue, Run.join(arrays), Purpose.PULL, false);
+    baseline.upload(queue, Run.join(arrays));
   }
 
   /** Whether no other array lies in the allocation. */

@@ -61,6 +61,7 @@ public final class Regions {
   void upload(Object source, View target) {
     var there = new Side(target, to, "target");
     Box here = hostBox(source, from, target, "source");
+    Residency.beforeUpload(source, from.equals(to) ? target : null);
     Consumer<Side> send =
         side ->
             memory.upload(

@@ -11,11 +11,14 @@ import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +67,12 @@ public final class Residency {
 
   /** Held while arrays arrive or leave, so that no thread finds one half-way. */
   private final Object moving = new Object();
+
+  /** The leaves that are being uploaded to stay. {@link #LOCK} guards this and the next. */
+  private Packing arriving = new Packing();
+
+  /** The leaves that each copy back under way is writing. */
+  private final Map<CompletableFuture<Void>, List<Object>> returning = new IdentityHashMap<>();
 
   public Residency(DeviceMemory memory) {
     this.memory = memory;
@@ -116,6 +125,70 @@ public final class Residency {
     return allocation == null ? null : new View(allocation, new Placement(host.shape(), positions));
   }
 
+  /**
+   * Brings the results of any device into a Java array that is about to be uploaded. A leaf that
+   * goes to its own place in the target is left out, since that is a push.
+   */
+  public static void beforeUpload(Object array, @Nullable View target) {
+    List<Object> leaves = HostArray.withNullRows(array).leaves();
+    Map<Residency, Packing> away = new LinkedHashMap<>();
+    synchronized (LOCK) {
+      for (int i = 0; i < leaves.size(); i++) {
+        Object leaf = leaves.get(i);
+        Residency owner = KEPT.containsKey(leaf) ? KEPT.get(leaf).owner : StaleArrays.pinner(leaf);
+        StaleArrays.refuse(leaf, owner);
+        Home home = owner == null ? null : owner.ownHome(leaf);
+        if (home != null && (target == null || !target.hasLeaf(i, home.view))) {
+          away.computeIfAbsent(home.owner, unused -> new Packing()).add(List.of(leaf));
+        }
+      }
+    }
+    away.forEach((owner, own) -> owner.pullResults(own.leaves()));
+  }
+
+  private void pullResults(List<Object> leaves) {
+    awaitWriters(copies(leaves, home -> true));
+    synchronized (moving) {
+      copies(leaves, home -> true).stream().filter(KeptCopies::isWritten).forEach(KeptCopies::pull);
+    }
+  }
+
+  /**
+   * Runs a launch's copy back to some leaves. Another thread may have kept them since the launch
+   * began, and then their place on the device gets the results too.
+   */
+  public void copyBack(List<Object> leaves, Runnable copy) {
+    var done = new CompletableFuture<Void>();
+    boolean plain;
+    synchronized (LOCK) {
+      plain = !arriving.sharesWith(leaves) && leaves.stream().allMatch(l -> ownHome(l) == null);
+      if (plain) {
+        returning.put(done, leaves);
+      }
+    }
+    if (!plain) {
+      synchronized (moving) {
+        KeptCopies.writeThrough(memory, copies(leaves, home -> true), copy);
+      }
+      return;
+    }
+    try {
+      copy.run();
+    } finally {
+      synchronized (LOCK) {
+        returning.remove(done);
+      }
+      done.complete(null);
+    }
+  }
+
+  /** Waits until the arrays that are leaving the device have left. */
+  public void awaitMoves() {
+    synchronized (moving) {
+      // To have had the lock is enough.
+    }
+  }
+
   /** Makes an array device-only: it stays here for as long as it is reachable. */
   public void pin(HostArray host) {
     if (memory.backend().sharesHostMemory()
@@ -150,12 +223,12 @@ public final class Residency {
    * behave as those of any Java array.
    */
   public void beforePlainUse(HostArray host) {
-    deviceOnlyCopies(host.leaves(), home -> home.claims == 0).forEach(KeptCopies::refresh);
+    copies(host.leaves(), home -> home.claims == 0).forEach(KeptCopies::refresh);
   }
 
   /** Ends such a launch. */
   public void afterPlainUse(HostArray host, boolean written, Operation launch) {
-    List<KeptCopies> copies = deviceOnlyCopies(host.leaves(), home -> true);
+    List<KeptCopies> copies = copies(host.leaves(), home -> home.deviceOnly);
     if (!copies.isEmpty() && (!written || launch.succeeds())) {
       Attempts.forEach(
           copies,
@@ -171,21 +244,15 @@ public final class Residency {
 
   /** Outside a scope there may never be a pull, so it is launches that report a host write. */
   public void afterDeviceOnlyUse(HostArray host) {
-    deviceOnlyCopies(host.leaves(), home -> home.claims == 0).forEach(KeptCopies::checkIfDue);
+    copies(host.leaves(), home -> home.claims == 0).forEach(KeptCopies::checkIfDue);
   }
 
   /** Prints a host write to a device-only array that no launch may have looked for. */
   void reportAtExit() {
     try {
-      Attempts.forEach(deviceOnlyCopies(deviceOnly.keys(), home -> true), KeptCopies::check);
+      Attempts.forEach(copies(deviceOnly.keys(), home -> true), KeptCopies::check);
     } catch (KilnException missed) {
       System.err.println(missed.getMessage()); // Logging may have shut down.
-    }
-  }
-
-  private List<KeptCopies> deviceOnlyCopies(List<Object> leaves, Predicate<Home> wanted) {
-    synchronized (LOCK) {
-      return KeptCopies.of(memory, leaves, leaf -> viewIf(pinned(leaf), wanted));
     }
   }
 
@@ -215,8 +282,7 @@ public final class Residency {
   void letGo(Claim claim) {
     List<Object> leaves = claim.leaves();
     Predicate<Home> leaving = home -> home.claims == 1 && !home.deviceOnly;
-    // Other scopes must not wait for these writers, which may be waiting for a user event.
-    wholeAllocations(copies(leaves, leaving)).forEach(memory.scheduler()::awaitWriters);
+    awaitWriters(copies(leaves, leaving));
     synchronized (moving) {
       try {
         List<KeptCopies> copies = copies(leaves, leaving);
@@ -248,14 +314,21 @@ public final class Residency {
             .isWritten();
   }
 
-  private List<KeptCopies> copies(List<Object> claimed, Predicate<Home> wanted) {
+  private List<KeptCopies> copies(List<Object> leaves, Predicate<Home> wanted) {
     synchronized (LOCK) {
-      return KeptCopies.of(memory, claimed, leaf -> viewIf(KEPT.get(leaf), wanted));
+      return KeptCopies.of(
+          memory,
+          leaves,
+          leaf -> {
+            Home home = ownHome(leaf);
+            return home != null && wanted.test(home) ? home.view : null;
+          });
     }
   }
 
-  private static @Nullable View viewIf(@Nullable Home home, Predicate<Home> wanted) {
-    return home != null && wanted.test(home) ? home.view : null;
+  /** Other scopes must not wait behind these writers, which may be waiting for a user event. */
+  private void awaitWriters(List<KeptCopies> copies) {
+    wholeAllocations(copies).forEach(memory.scheduler()::awaitWriters);
   }
 
   private static List<Allocation> wholeAllocations(List<KeptCopies> copies) {
@@ -267,12 +340,22 @@ public final class Residency {
     all.add(host.leaves());
     ElementType type = ElementType.of(host.shape().type());
     var missing = new Packing();
+    var awaited = new ArrayList<CompletableFuture<Void>>();
     // Device-only homes cannot go while their leaves are reachable, nor kept ones while moving.
     synchronized (LOCK) {
       missing.add(all.leaves().stream().filter(leaf -> homeOf(leaf) == null).toList());
+      arriving = missing;
+      returning.forEach(
+          (done, leaves) -> {
+            if (missing.sharesWith(leaves)) {
+              awaited.add(done);
+            }
+          });
     }
-    Allocation fresh = missing.leaves().isEmpty() ? null : memory.allocateFor(type, missing);
+    awaited.forEach(CompletableFuture::join);
+    Allocation fresh = null;
     try {
+      fresh = missing.leaves().isEmpty() ? null : memory.allocateFor(type, missing);
       if (fresh != null && !memory.backend().sharesHostMemory()) {
         List<Run.Piece> pieces = missing.pieces();
         long bytes = (long) missing.count() * type.size();
@@ -297,6 +380,9 @@ public final class Residency {
         }
       }
     } finally {
+      synchronized (LOCK) {
+        arriving = new Packing();
+      }
       if (fresh != null) {
         fresh.release();
       }
@@ -328,6 +414,11 @@ public final class Residency {
                   memory.device().name()));
     }
     return home != null ? home : pinned(leaf);
+  }
+
+  private @Nullable Home ownHome(Object leaf) {
+    Home home = KEPT.get(leaf);
+    return home != null && home.owner == this ? home : pinned(leaf);
   }
 
   private @Nullable Home pinned(Object leaf) {

@@ -26,7 +26,12 @@ final class StaleArrays {
     }
   }
 
-  /** Throws if a leaf is out of date for a device, or with null for a copy from the host. */
+  /** The device on which a device-only leaf has results that were not pulled; or null. */
+  static @Nullable Residency pinner(Object leaf) {
+    return PINNING.stream().filter(each -> each.hasUnpulledResults(leaf)).findAny().orElse(null);
+  }
+
+  /** Throws if a leaf is out of date for a device, or with null for the host. */
   static void refuse(Object leaf, @Nullable Residency user) {
     String device = DEVICES.get(leaf);
     for (int i = 0; device == null && i < PINNING.size(); i++) {

@@ -61,6 +61,9 @@ final class Streams {
 
   void upload(Buffer source) {
     Buffers.check(Objects.requireNonNull(source, "source is null"), type, bytes / type.size());
+    if (source.hasArray()) {
+      Residency.beforeUpload(source.array(), null);
+    }
     if (source instanceof ByteBuffer direct && needsNoChunks(direct)) {
       run(true, () -> parts.forEach(part -> write(part, slice(direct, part))));
     } else {

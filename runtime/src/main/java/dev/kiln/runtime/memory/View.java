@@ -58,6 +58,12 @@ public record View(Allocation allocation, Placement placement) implements Launch
     return allocation.equals(other.allocation) && placement.matches(other.placement);
   }
 
+  /** Whether its leaf of that number starts where another view does. */
+  boolean hasLeaf(int number, View leaf) {
+    return allocation.equals(leaf.allocation)
+        && placement.position(number) == leaf.placement.start();
+  }
+
   public boolean overlaps(View other) {
     return allocation.equals(other.allocation) && placement.overlaps(other.placement);
   }

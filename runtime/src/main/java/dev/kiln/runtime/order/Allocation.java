@@ -127,7 +127,7 @@ public final class Allocation {
   void checkAvailable(Use use) {
     // An empty row may stay behind, kept by another scope, but nothing can be written to it.
     if (retired && use.mode().writes() && use.from() < use.to()) {
-      throw new IllegalStateException("Another thread has closed the scope that kept the array");
+      throw new RetiredException(this);
     }
     // The last copy back must not be refused, since the results would be lost.
     if (loans.size() == 0 || use.mode() == Use.Mode.SALVAGE) {

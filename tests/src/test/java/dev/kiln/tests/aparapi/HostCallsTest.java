@@ -8,6 +8,8 @@ import dev.kiln.Buffer;
 import dev.kiln.Device;
 import dev.kiln.Range;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 
 /** The calls of an Aparapi class that only the host makes. */
@@ -43,6 +45,41 @@ class HostCallsTest {
       shared[getLocalId()] = getLocalId();
       localBarrier();
       out[getGlobalId()] = shared[getLocalSize() - 1 - getLocalId()];
+    }
+  }
+
+  static class Half extends Kernel {
+    @Buffer int[] sums = {};
+    int from;
+
+    @Override
+    @dev.kiln.Kernel
+    public void run() {
+      sums[from + getGlobalId()] += getPassId();
+    }
+  }
+
+  @Test
+  void threadsRunPassesAndPlainJavaOnTheirOwnHalvesOfAnArray() {
+    for (Device device : Runs.DEVICES) {
+      for (int n : new int[] {4, 20_000}) {
+        int[] sums = new int[2 * n];
+        IntConsumer work =
+            from -> {
+              var kernel = new Half();
+              kernel.sums = sums;
+              kernel.from = from;
+              var launcher = new HostCallsTest_HalfLauncher(device, kernel);
+              for (int round = 0; round < 30; round++) {
+                Arrays.fill(sums, from, from + n, round);
+                launcher.run(Range.of(n), 4);
+                assertThat(Arrays.stream(sums, from, from + n).distinct()).containsOnly(round + 6);
+              }
+            };
+        var other = CompletableFuture.runAsync(() -> work.accept(n));
+        work.accept(0);
+        other.join();
+      }
     }
   }
 

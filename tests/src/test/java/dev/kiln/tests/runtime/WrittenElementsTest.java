@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.Buffer;
+import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Index;
@@ -17,6 +18,7 @@ import dev.kiln.Range;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.device.KilnDevice;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -104,6 +106,19 @@ class WrittenElementsTest {
     }
   }
 
+  static class Counts {
+    @Buffer final int[] counts;
+
+    Counts(int[] counts) {
+      this.counts = counts;
+    }
+
+    @Kernel
+    void increment(@Index int i) {
+      counts[i]++;
+    }
+  }
+
   @Kernel
   static void increment(@Index int i, int[] a) {
     a[i]++;
@@ -145,13 +160,7 @@ class WrittenElementsTest {
     var fields = new Fields(n);
     var launcher = new WrittenElementsTest_FieldsLauncher(device, fields);
     try (UserEvent gate = device.newUserEvent()) {
-      var thread = new Thread(() -> launcher.markAsync(Range.of(n / 2), 0, gate).await());
-      thread.start();
-      while (Arrays.stream(thread.getStackTrace())
-          .noneMatch(f -> f.getMethodName().equals("succeeds"))) {
-        assertThat(thread.isAlive()).isTrue();
-        Thread.sleep(1);
-      }
+      Thread thread = untilItWaits(() -> launcher.markAsync(Range.of(n / 2), 0, gate).await());
       IntStream.range(0, n / 4).forEach(i -> fields.mark(i, 1));
       gate.complete();
       thread.join();
@@ -228,6 +237,18 @@ class WrittenElementsTest {
     assertThat(a).startsWith(0, 200, writes);
   }
 
+  /** Starts a thread, and returns once its launch has been submitted. */
+  private static Thread untilItWaits(Runnable launch) throws InterruptedException {
+    var thread = new Thread(launch);
+    thread.start();
+    while (Arrays.stream(thread.getStackTrace())
+        .noneMatch(f -> f.getMethodName().equals("succeeds"))) {
+      assertThat(thread.isAlive()).isTrue();
+      Thread.sleep(1);
+    }
+    return thread;
+  }
+
   private static Fields marked(int n) {
     var expected = new Fields(n);
     IntStream.range(0, n / 2).forEach(i -> expected.mark(i, 0));
@@ -253,6 +274,80 @@ class WrittenElementsTest {
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(Arrays.stream(a).distinct()).containsExactly(30);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void oneOfThemMayKeepIt(Device device) {
+    for (int n : new int[] {4, 20_000}) {
+      int[] a = new int[2 * n];
+      var launcher = new WrittenElementsTest_CountsLauncher(device, new Counts(a));
+      var other =
+          CompletableFuture.runAsync(
+              () -> {
+                for (int round = 0; round < 100; round++) {
+                  launcher.increment(Range.of(n));
+                  launcher.incrementAsync(Range.of(n)).await();
+                }
+              },
+              work -> new Thread(work).start());
+      int rounds = 0;
+      for (; !other.isDone(); rounds++) {
+        try (Kept kept = device.keep(a)) {
+          launcher.increment(Range.of(n).withOffset(n));
+        }
+      }
+      other.join();
+      assertThat(Arrays.copyOf(a, n)).containsOnly(200);
+      assertThat(Arrays.copyOfRange(a, n, 2 * n)).containsOnly(rounds);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("separateMemories")
+  void aLaunchThatBeganBeforeAScopeWritesIntoIt(Device device, int n) throws Exception {
+    int[] a = new int[n];
+    var launcher = new WrittenElementsTest_CountsLauncher(device, new Counts(a));
+    try (CommandQueue own = device.newQueue();
+        UserEvent gate = device.newUserEvent()) {
+      Thread thread = untilItWaits(() -> launcher.on(own).incrementAsync(ONE, gate));
+      try (Kept kept = device.keep(a)) {
+        launcher.increment(ONE.withOffset(1));
+        gate.complete();
+        thread.join();
+        launcher.increment(Range.of(3));
+      }
+    }
+    assertThat(a).startsWith(2, 2, 1, 0);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void everyUploadOfAnArrayHasTheDevicesResults(Device device) {
+    var state = new State();
+    int[] kept = state.hidden.clone();
+    Region all = Region.of(2);
+    try (Kept scope = device.keep(kept);
+        DeviceArray<int[]> target = device.allocate(int[].class, 2)) {
+      List<Consumer<int[]>> uploads =
+          List.of(
+              target::upload,
+              source -> target.upload(source, all, all),
+              source -> target.upload(IntBuffer.wrap(source)),
+              source -> device.queue().uploadAsync(source, target),
+              source -> device.queue().copyAsync(device.upload(source), target),
+              source -> device.queue().copyAsync(Device.jtp().upload(source), target));
+      int round = 0;
+      for (Consumer<int[]> upload : uploads) {
+        round++;
+        new WrittenElementsTestLauncher(device).increment(Range.of(2), kept);
+        upload.accept(kept);
+        assertThat(target.download()).containsExactly(1 + round, 2 + round);
+        new WrittenElementsTest_StateLauncher(device, state).step(Range.of(2));
+        upload.accept(state.hidden);
+        assertThat(target.download()).containsExactly(1 + 3 * round, 2 + 3 * round);
+      }
+    }
   }
 
   @ParameterizedTest
