@@ -1,11 +1,13 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.runtime.layout.PrivateAccess;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,9 @@ public final class CopyThreads {
   /** Of copies that run at once, the latest gets the help. */
   private static final AtomicReference<@Nullable CopyThreads> LATEST = new AtomicReference<>();
 
+  /** A pass that does not feed the bus. It gets the help that no copy wants. */
+  private static final AtomicReference<@Nullable CopyThreads> SPARE = new AtomicReference<>();
+
   private final int count;
   private final IntConsumer block;
   private final AtomicInteger next = new AtomicInteger();
@@ -52,13 +57,28 @@ public final class CopyThreads {
 
   /** Copies blocks 0 up to {@code count}. If one throws, so does this, once all are over. */
   public static void run(int count, int threads, IntConsumer block) {
+    run(LATEST, count, threads, block);
+  }
+
+  /** Does as {@link #run} does, but helpers join in only while no copy has work for them. */
+  public static void runBetweenCopies(int count, int threads, IntConsumer block) {
+    run(SPARE, count, threads, block);
+  }
+
+  /** Starts work on another thread. */
+  public static <T> CompletableFuture<T> aside(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, THREADS);
+  }
+
+  private static void run(
+      AtomicReference<@Nullable CopyThreads> offer, int count, int threads, IntConsumer block) {
     var crew = new CopyThreads(count, block);
-    LATEST.set(crew);
+    offer.set(crew);
     try {
       recruit(threads - 1);
-      crew.work();
+      crew.work(count);
     } finally {
-      LATEST.compareAndSet(crew, null);
+      offer.compareAndSet(crew, null);
     }
     for (int spins = SPINS; crew.unfinished.get() > 0; spins = Math.max(0, spins - 1)) {
       pause(spins);
@@ -69,9 +89,9 @@ public final class CopyThreads {
     }
   }
 
-  private boolean work() {
+  private boolean work(int most) {
     int done = 0;
-    for (int i; next.get() < count && (i = next.getAndIncrement()) < count; done++) {
+    for (int i; done < most && next.get() < count && (i = next.getAndIncrement()) < count; done++) {
       try {
         block.accept(i);
       } catch (Throwable thrown) {
@@ -106,7 +126,8 @@ public final class CopyThreads {
       long idleSince = System.nanoTime();
       while (System.nanoTime() - idleSince < LINGER_NANOS) {
         CopyThreads crew = LATEST.get();
-        if (crew != null && crew.work()) {
+        CopyThreads spare = SPARE.get();
+        if ((crew != null && crew.work(crew.count)) || (spare != null && spare.work(1))) {
           idleSince = System.nanoTime();
         }
         Thread.onSpinWait();

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 /**
  * A baseline of many primitives. A second copy on the host would cost as much as the upload, so the
@@ -26,6 +27,13 @@ final class ChecksumBaseline implements Baseline {
   /** One thread's room for a block. It is of the JDK's classes, so it holds no class loader. */
   private static final ThreadLocal<Map<Class<?>, Object[]>> SCRATCH =
       ThreadLocal.withInitial(HashMap::new);
+
+  /**
+   * Threads contend to take their next blocks, so they take several if that leaves enough turns.
+   */
+  private static final int MOST_IN_SHARE = 8;
+
+  private static final int LEAST_SHARES = 64;
 
   private final Storage storage;
   private final ElementType type;
@@ -85,13 +93,16 @@ final class ChecksumBaseline implements Baseline {
     List<Run.Piece> blocks = blocks(runs.stream().flatMap(run -> run.pieces().stream()).toList());
     var found = new ConcurrentLinkedQueue<Run.Piece>();
     synchronized (snapshot) {
-      CopyThreads.run(
-          blocks.size(),
+      int share = Math.max(1, Math.min(MOST_IN_SHARE, blocks.size() / LEAST_SHARES));
+      CopyThreads.runBetweenCopies(
+          (blocks.size() + share - 1) / share,
           CopyThreads.threadsFor(Run.bytes(runs, type), true),
           i -> {
-            Run.Piece block = blocks.get(i);
-            if (!isUnchanged(block, packed(block))) {
-              noteHostWrite(block, saved(block), found);
+            for (Run.Piece block :
+                blocks.subList(i * share, Math.min(blocks.size(), (i + 1) * share))) {
+              if (!isUnchanged(block, packed(block))) {
+                noteHostWrite(block, saved(block), found);
+              }
             }
           });
     }
@@ -124,14 +135,14 @@ final class ChecksumBaseline implements Baseline {
       Purpose purpose,
       boolean filled,
       Collection<Run.Piece> hostWrites) {
+    if (purpose == Purpose.LAUNCH && isUnchanged(block, bytes)) {
+      return; // The Java array need not even be read.
+    }
     ByteBuffer host = packed(block);
     if (!isUnchanged(block, host)) {
-      // Another thread's share of an array need not be fetched, only to find that it is not ours.
-      if (purpose != Purpose.LAUNCH || !isUnchanged(block, bytes)) {
-        Object before = saved(block);
-        noteHostWrite(block, before, hostWrites);
-        Differences.merge(block, before, 0, unpacked(bytes, 2), 0);
-      }
+      Object before = saved(block);
+      noteHostWrite(block, before, hostWrites);
+      Differences.merge(block, before, 0, unpacked(bytes, 2), 0);
     } else if (filled) {
       type.get(bytes, 0, block.array(), block.index(), block.length());
     } else if (!host.equals(bytes)) {
@@ -150,7 +161,9 @@ final class ChecksumBaseline implements Baseline {
   }
 
   private boolean isUnchanged(Run.Piece block, ByteBuffer bytes) {
-    return checksum(bytes) == checksums[indexOf(block.position())];
+    long known = checksums[indexOf(block.position())];
+    return half(new CRC32(), bytes) == (int) known
+        && half(new CRC32C(), bytes) == (int) (known >> Integer.SIZE);
   }
 
   private ByteBuffer packed(Run.Piece block) {
@@ -201,10 +214,12 @@ final class ChecksumBaseline implements Baseline {
 
   /** Processors have instructions for both halves, whose polynomials share no factor. */
   private static long checksum(ByteBuffer bytes) {
-    var low = new CRC32();
-    var high = new CRC32C();
-    low.update(bytes.duplicate());
-    high.update(bytes.duplicate());
-    return high.getValue() << Integer.SIZE | low.getValue();
+    return (long) half(new CRC32C(), bytes) << Integer.SIZE
+        | Integer.toUnsignedLong(half(new CRC32(), bytes));
+  }
+
+  private static int half(Checksum sum, ByteBuffer bytes) {
+    sum.update(bytes.duplicate());
+    return (int) sum.getValue();
   }
 }

@@ -1,11 +1,16 @@
 package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.layout.PrivateAccess;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Steps of which one's failure must not cost the others their results. */
 final class Attempts {
   private Attempts() {}
+
+  static void all(Runnable... steps) {
+    forEach(List.of(steps), Runnable::run);
+  }
 
   /** Acts on every item. Then it throws the first failure, with the later ones as suppressed. */
   static <T> void forEach(Iterable<T> items, Consumer<T> action) {

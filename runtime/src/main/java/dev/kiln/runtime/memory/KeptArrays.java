@@ -38,7 +38,7 @@ final class KeptArrays {
     OPEN.remove(this);
     watch.clean();
     try {
-      Attempts.forEach(claims, residency::letGo);
+      residency.letGo(List.copyOf(claims));
     } finally {
       claims.clear();
     }

@@ -4,7 +4,7 @@ import dev.kiln.DeviceLostException;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.BackendQueue;
-import dev.kiln.runtime.baseline.Baseline;
+import dev.kiln.runtime.backend.CopyThreads;
 import dev.kiln.runtime.baseline.Baseline.Purpose;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.baseline.Changes.Mark;
@@ -18,12 +18,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The copies between some whole kept arrays and the allocation that they lie in. */
 record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> arrays) {
+  /** A shorter check is over before another thread could wake. */
+  private static final int LEAST_BYTES_ASIDE = 1 << 20;
+
   /** One for each allocation that these leaves lie in, leaving out those without a view. */
   static List<KeptCopies> of(
       DeviceMemory memory, List<Object> leaves, Function<Object, @Nullable View> views) {
@@ -61,9 +66,11 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
   }
 
   private void mergeBothWays(BackendQueue queue) {
-    Baseline baseline = Objects.requireNonNull(allocation.changes()).baseline();
-    baseline.download(queue, Run.join(arrays), Purpose.PULL, false);
-    baseline.upload(queue, Run.join(arrays));
+    Changes changes = allocation.changes();
+    if (changes != null) {
+      changes.baseline().download(queue, Run.join(arrays), Purpose.PULL, false);
+      changes.baseline().upload(queue, Run.join(arrays));
+    }
   }
 
   /** Whether no other array lies in the allocation. */
@@ -96,8 +103,32 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     pull(Purpose.PULL);
   }
 
-  /** The last pull. If the device is lost, what is left is marked as stale. */
-  void leave() {
+  /** The last pulls. Large arrays that were only read are checked while the rest are on the bus. */
+  static void leaveAll(List<KeptCopies> all) {
+    Map<Boolean, List<KeptCopies>> parts =
+        all.stream().collect(Collectors.partitioningBy(KeptCopies::isLongCheck));
+    List<KeptCopies> checked = Objects.requireNonNull(parts.get(true));
+    List<KeptCopies> rest = Objects.requireNonNull(parts.get(false));
+    if (checked.isEmpty() || rest.isEmpty()) {
+      Attempts.forEach(all, KeptCopies::leave);
+      return;
+    }
+    // What goes wrong there is met again here, and so is thrown with the user's stack.
+    CompletableFuture<List<KeptCopies>> suspects =
+        CopyThreads.aside(() -> checked.stream().filter(own -> !own.missed().isEmpty()).toList())
+            .exceptionally(failure -> checked);
+    Attempts.all(
+        () -> Attempts.forEach(rest, KeptCopies::leave),
+        () -> Attempts.forEach(suspects.join(), KeptCopies::leave));
+  }
+
+  private boolean isLongCheck() {
+    return !isWritten()
+        && DeviceMemory.bytes(allocation, Run.join(marked(Mark.MISSED))) >= LEAST_BYTES_ASIDE;
+  }
+
+  /** If the device is lost, what is left is marked as stale. */
+  private void leave() {
     try {
       pull(Purpose.LEAVE);
     } catch (RuntimeException e) {
@@ -115,10 +146,14 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
 
   /** Throws if the device may have missed a host write, and copies nothing. */
   void check() {
+    report(missed());
+  }
+
+  private List<Run.Piece> missed() {
     Changes changes = allocation.changes();
-    if (changes != null) {
-      report(changes.baseline().hostWrites(Run.join(marked(Mark.MISSED))));
-    }
+    return changes == null
+        ? List.of()
+        : changes.baseline().hostWrites(Run.join(marked(Mark.MISSED)));
   }
 
   void checkIfDue() {

@@ -72,7 +72,8 @@ public final class Residency {
   private Packing arriving = new Packing();
 
   /** The leaves that each copy back under way is writing. */
-  private final Map<CompletableFuture<Void>, List<Object>> returning = new IdentityHashMap<>();
+  private final IdentityHashMap<CompletableFuture<Void>, List<Object>> returning =
+      new IdentityHashMap<>();
 
   public Residency(DeviceMemory memory) {
     this.memory = memory;
@@ -277,25 +278,41 @@ public final class Residency {
     }
   }
 
-  /** Ends a claim, and copies back the leaves for which it was the last. */
+  /** Ends some claims, and copies back the leaves for which they were the last. */
   @SuppressWarnings("ReferenceEquality") // The very claim that made the entry takes it away.
-  void letGo(Claim claim) {
-    List<Object> leaves = claim.leaves();
-    Predicate<Home> leaving = home -> home.claims == 1 && !home.deviceOnly;
+  void letGo(List<Claim> claims) {
+    var leaves = new ArrayList<Object>();
+    var own = new IdentityHashMap<Home, Integer>();
+    synchronized (LOCK) {
+      for (Claim claim : claims) {
+        for (Object leaf : claim.leaves()) {
+          if (own.merge(KEPT.get(leaf), 1, Integer::sum) == 1) {
+            leaves.add(leaf);
+          }
+        }
+      }
+    }
+    Predicate<Home> last = home -> Objects.equals(own.get(home), home.claims);
+    Predicate<Home> leaving = last.and(home -> !home.deviceOnly);
     awaitWriters(copies(leaves, leaving));
     synchronized (moving) {
       try {
         List<KeptCopies> copies = copies(leaves, leaving);
         // Another thread's launch may have found one, and would write it after the copy.
         wholeAllocations(copies).forEach(memory.scheduler()::retire);
-        Attempts.forEach(copies, KeptCopies::leave);
-        copies(leaves, home -> home.claims == 1 && home.deviceOnly).forEach(KeptCopies::check);
+        Attempts.all(
+            () -> KeptCopies.leaveAll(copies),
+            () ->
+                Attempts.forEach(
+                    copies(leaves, last.and(home -> home.deviceOnly)), KeptCopies::check));
       } finally {
-        synchronized (LOCK) {
-          wholes.computeIfPresent(
-              claim.array(), (array, whole) -> whole.host() == claim.host() ? null : whole);
+        for (Claim claim : claims) {
+          synchronized (LOCK) {
+            wholes.computeIfPresent(
+                claim.array(), (array, whole) -> whole.host() == claim.host() ? null : whole);
+          }
+          unclaim(claim.leaves());
         }
-        unclaim(leaves);
       }
     }
   }

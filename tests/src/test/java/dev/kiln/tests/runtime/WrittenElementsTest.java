@@ -372,6 +372,18 @@ class WrittenElementsTest {
     assertThat(List.of(out[0], out[1], out[n - 1])).containsExactly(7, 2, 11);
   }
 
+  @Test
+  void soIsOneToALargeArrayThatIsCheckedWhileAnotherComesBack() {
+    int n = 600_001;
+    int[] in = new int[n];
+    int[] out = new int[n];
+    Kept kept = TestDevices.STAGED.keep(in, out, in);
+    in[n - 1] = 9;
+    new BasicLauncher(TestDevices.STAGED).add(Range.of(n), 1, in, out);
+    assertThatThrownBy(kept::close).hasMessageContaining("wrote 9 to element %s", n - 1);
+    assertThat(Arrays.stream(out).distinct()).containsExactly(1);
+  }
+
   @ParameterizedTest
   @MethodSource("sizes")
   void aCopyBetweenAnArrayAndItsOwnViewIsNoHostWrite(Device device, int n) {
