@@ -160,6 +160,7 @@ class Updates {
     alias[i + 1] += i;
   }
 
+  @Case(size = 50_021)
   @Kernel static void ownBitsStay(@Index int i, int[] perm, float[] f, float[] g, double[] d, float[] h) {
     f[perm[i]] += d[i];
     g[perm[i]] = g[perm[i]] + h[i] - 0.1f;

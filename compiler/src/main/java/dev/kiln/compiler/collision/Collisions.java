@@ -170,7 +170,8 @@ public final class Collisions {
     Set<Family> families = new HashSet<>();
     for (Access access : accesses.all) {
       if (access.memory().equals(memory)) {
-        if (access.update() == null || !access.update().merges()) {
+        if (access.update() == null
+            || !access.update().merges(access.index().spread() == Symbol.Spread.FIXED)) {
           return Optional.empty();
         }
         families.add(Objects.requireNonNull(access.update().family()));

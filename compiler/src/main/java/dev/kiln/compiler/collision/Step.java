@@ -45,6 +45,15 @@ record Step(
         && !(type().isFloating() && next.any(e -> e instanceof Expr.Select));
   }
 
+  /** Whether applying it to an identity first would change the bits even of a single update. */
+  boolean roundsOnTheWay() {
+    return type().isFloating() && !isOneStep();
+  }
+
+  private boolean isOneStep() {
+    return next.operands().contains(old.get()) && next.operands().size() == 2;
+  }
+
   private boolean isRegular() {
     return family != null && next.isStable() && !next.any(Expr.Call.class::isInstance);
   }
@@ -62,15 +71,16 @@ record Step(
 
   /** It gives the bits that the plain update would, in case the element is the item's own. */
   List<Stmt> atomically() {
-    boolean oneStep = next.operands().contains(old.get()) && next.operands().size() == 2;
+
     if (!isRegular()
         || family == Family.MULTIPLY
         || type().bytes() < Integer.BYTES
-        || (type().isFloating() && !oneStep)) {
+        || roundsOnTheWay()) {
       return Updates.bySwapping(atomic(AtomicOperation.EXCHANGE, next), old, next);
     }
     Expr operand =
-        oneStep && !(next instanceof Expr.Binary binary && binary.operator() == Operator.SUBTRACT)
+        isOneStep()
+                && !(next instanceof Expr.Binary binary && binary.operator() == Operator.SUBTRACT)
             ? next.operands().get(1 - next.operands().indexOf(old.get()))
             : applyTo(identity());
     return List.of(atomic(Objects.requireNonNull(family).atomic(), operand));

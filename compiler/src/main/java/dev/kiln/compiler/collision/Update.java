@@ -36,8 +36,11 @@ record Update(
     return true;
   }
 
-  boolean merges() {
-    return steps.get(0).merges();
+  /**
+   * Where an item may have the element to itself, merging must leave the bits of the plain update.
+   */
+  boolean merges(boolean sharedByAll) {
+    return steps.get(0).merges() && (sharedByAll || !steps.get(0).roundsOnTheWay());
   }
 
   List<Stmt> atomically() {
