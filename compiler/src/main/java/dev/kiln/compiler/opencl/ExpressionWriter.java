@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 
 /** Prints the expressions of one function. */
 final class ExpressionWriter implements Expr.Visitor<Code> {
+  final Merges merges = new Merges();
   private final SourceFile file;
   private final Names names;
   private final boolean fast;
@@ -90,10 +91,21 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
     return new Code(
         test(code(select.test()))
             + " ? "
-            + code(select.then()).within(Code.LOGICAL)
+            + branch(select.then()).within(Code.LOGICAL)
             + " : "
-            + code(select.otherwise()).text(),
+            + branch(select.otherwise()).text(),
         Code.CHOICE);
+  }
+
+  /** C widens the two sides of a choice. */
+  private Code branch(Expr value) {
+    return value.type() == Primitive.BYTE && !(value instanceof Expr.Literal)
+        ? widened(code(value))
+        : code(value);
+  }
+
+  private Code widened(Code narrow) {
+    return Code.call(file.support.widened(), List.of(narrow));
   }
 
   private static String test(Code test) {
@@ -217,12 +229,21 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
     if (from.isFloating() && !to.isFloating()) {
       operand = Code.call(file.support.saturation(from, to.promoted()), List.of(operand));
       return to == to.promoted() ? operand : operand.cast(file.types.of(to));
+    } else if (from != from.promoted()
+        && to == to.promoted()
+        && (from != Primitive.CHAR || to.isFloating())) {
+      return to == Primitive.INT ? widened(operand) : widened(operand).cast(file.types.of(to));
     }
     return operand.cast(file.types.of(to));
   }
 
   @Override
   public Code visit(Expr.Binary binary) {
+    Code code = operation(binary);
+    return merges.includes(binary) ? Code.call(file.support.merged(), List.of(code)) : code;
+  }
+
+  private Code operation(Expr.Binary binary) {
     if (wraps(binary)) {
       return unsigned(binary).cast(binary.type().javaName());
     }

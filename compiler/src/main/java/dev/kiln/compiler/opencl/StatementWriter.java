@@ -287,11 +287,15 @@ final class StatementWriter implements Stmt.Visitor {
             + " "
             + expressions.name(declare.variable())
             + value);
+    if (declare.value() != null) {
+      expressions.merges.noteValue(declare.variable(), declare.value());
+    }
   }
 
   @Override
   public void visit(Stmt.Assign assign) {
     statement(assignment(assign.variable().get(), assign.value()));
+    expressions.merges.noteValue(assign.variable(), assign.value());
   }
 
   @Override
@@ -420,7 +424,8 @@ final class StatementWriter implements Stmt.Visitor {
     if (value instanceof Expr.Binary binary
         && binary.left().equals(target)
         && binary.type() instanceof Primitive
-        && !ExpressionWriter.wraps(binary)) {
+        && !ExpressionWriter.wraps(binary)
+        && !expressions.merges.includes(binary)) {
       Operator operator = binary.operator();
       if ((operator == Operator.ADD || operator == Operator.SUBTRACT)
           && binary.right().equals(Build.ONE)) {

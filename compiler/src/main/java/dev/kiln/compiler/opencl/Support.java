@@ -140,6 +140,39 @@ final class Support {
                 .replace("$TIMES", times == Stmt.Loop.WHOLE ? "" : " " + times));
   }
 
+  /** The macro round each of the {@link Merges}. */
+  String merged() {
+    return define(
+        "KILN_MERGED",
+        () ->
+            """
+            // With AVX-512, LLVM can miscompile a choice of merged bits. A zero that it cannot see prevents that.
+            #if defined(KILN_RUSTICL)
+            #define $NAME(bits) ((bits) + (int) (get_work_dim() >> 2))
+            #elif defined(__AVX512F__)
+            __attribute__((weak, visibility("hidden"))) constant int kiln_zero = 0;
+            #define $NAME(bits) ((bits) + kiln_zero)
+            #else
+            #define $NAME(bits) (bits)
+            #endif
+            """);
+  }
+
+  /** The macro that makes an int of a narrower integer. */
+  String widened() {
+    return define(
+        "KILN_INT",
+        () ->
+            """
+            // Rusticl spoils a constant that meets a widened value after a branch, unless a zero hides the widening.
+            #ifdef KILN_RUSTICL
+            #define $NAME(narrow) ((narrow) + (int) (get_work_dim() >> 2))
+            #else
+            #define $NAME(narrow) ((int) (narrow))
+            #endif
+            """);
+  }
+
   String fault() {
     return define(
         "kiln_fault",

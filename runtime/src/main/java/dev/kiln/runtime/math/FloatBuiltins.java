@@ -15,10 +15,9 @@ final class FloatBuiltins {
   }
 
   static float copySign(float a, float b) {
-    // Rusticl can miscompile the usual pair of masks.
-    int bits = Float.floatToRawIntBits(a);
     return Float.intBitsToFloat(
-        Float.floatToRawIntBits(b) < 0 ? bits | Integer.MIN_VALUE : bits & Integer.MAX_VALUE);
+        (Float.floatToRawIntBits(a) & Integer.MAX_VALUE)
+            | (Float.floatToRawIntBits(b) & Integer.MIN_VALUE));
   }
 
   static float strictCopySign(float a, float b) {

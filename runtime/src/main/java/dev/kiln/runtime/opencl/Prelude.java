@@ -15,9 +15,13 @@ final class Prelude {
       #define get_local_id(d) kiln_opaque(get_local_id(d))
       """;
 
-  /** In a choice between a number and a copy of its sign, Rusticl mixes up the masks. */
-  private static final String COPY_SIGN =
-      "#undef copysign\n#define copysign(a, b) (signbit(b) ? -fabs(a) : fabs(a))\n";
+  /** Rusticl's own copysign merges bits in the way that KILN_MERGED guards against. */
+  private static final String RUSTICL =
+      """
+      #define KILN_RUSTICL
+      #undef copysign
+      #define copysign(a, b) (signbit(b) ? -fabs(a) : fabs(a))
+      """;
 
   private Prelude() {}
 
@@ -25,7 +29,7 @@ final class Prelude {
   static String of(ClDevice device, List<Integer> group) {
     String lines =
         device.isCpu() && device.capabilities.driver().startsWith("Intel") ? OPAQUE_IDS : "";
-    lines += device.capabilities.driver().startsWith("rusticl") ? COPY_SIGN : "";
+    lines += device.capabilities.driver().startsWith("rusticl") ? RUSTICL : "";
     if (!group.isEmpty()) {
       lines +=
           "#undef kernel\n#define kernel __kernel __attribute__((reqd_work_group_size(%s, %s, %s)))\n"
