@@ -16,7 +16,8 @@ import dev.kiln.kernels.base.Sizes;
 /**
  * A sparse matrix times a vector, by {@link SparseTiles}. A tile writes the rows that end in it,
  * and leaves the sum of the row that goes on as its carry. A last launch adds the carries to their
- * rows.
+ * rows. It starts from each tile's head, a copy of its first row's result, because {@code +=} at an
+ * index from data would be atomic, which not every device can do with doubles.
  */
 final class FloatSpmv {
   private static final int GROUP = 256;
@@ -48,6 +49,7 @@ final class FloatSpmv {
         scratch -> {
           DeviceArray<int[]> firstRows = scratch.take(Element.INT, tiles + 1);
           DeviceArray<float[]> carries = scratch.take(Element.FLOAT, tiles);
+          DeviceArray<float[]> heads = scratch.take(Element.FLOAT, tiles);
           Event cut =
               new SparseTilesLauncher(context.device())
                   .on(context.queue())
@@ -63,9 +65,11 @@ final class FloatSpmv {
                 beta,
                 y,
                 firstRows,
+                heads,
                 carries);
             Range teams = Sizes.groups(Sizes.divideUp(tiles, GROUP / CARRY_LANES), GROUP);
-            return kernels.carryInTeamsAsync(teams, alpha, starts, firstRows, carries, y, cut);
+            return kernels.carryInTeamsAsync(
+                teams, alpha, starts, firstRows, heads, carries, y, cut);
           }
           kernels.itemsAsync(
               Sizes.chunks(tiles),
@@ -77,8 +81,10 @@ final class FloatSpmv {
               beta,
               y,
               firstRows,
+              heads,
               carries);
-          return kernels.carryAsync(Range.of(tiles), alpha, starts, firstRows, carries, y, cut);
+          return kernels.carryAsync(
+              Range.of(tiles), alpha, starts, firstRows, heads, carries, y, cut);
         });
   }
 
@@ -96,6 +102,7 @@ final class FloatSpmv {
       float beta,
       float[] y,
       int[] firstRows,
+      float[] heads,
       float[] carries) {
     int self = item.localId(0);
     int tile = item.groupId(0);
@@ -141,7 +148,10 @@ final class FloatSpmv {
       }
       sum = FloatSums.ofTeam(item, shared, sum, lanes, 1);
       if (lane == 0 && row < openRow) {
-        FloatSums.update(y, row, alpha * sum, beta);
+        float result = FloatSums.update(y, row, alpha * sum, beta);
+        if (row == firstRow) {
+          heads[tile] = result;
+        }
       } else if (lane == 0 && row == openRow) {
         carries[tile] = sum;
       }
@@ -169,12 +179,17 @@ final class FloatSpmv {
       float beta,
       float[] y,
       int[] firstRows,
+      float[] heads,
       float[] carries) {
     int openRow = firstRows[tile + 1];
-    int from = SparseTiles.firstEntry(tile, firstRows[tile], values.length);
-    for (int row = firstRows[tile]; row < openRow; row++) {
+    int firstRow = firstRows[tile];
+    int from = SparseTiles.firstEntry(tile, firstRow, values.length);
+    for (int row = firstRow; row < openRow; row++) {
       int to = rowStarts[row + 1];
-      FloatSums.update(y, row, alpha * sum(columns, values, x, from, to), beta);
+      float result = FloatSums.update(y, row, alpha * sum(columns, values, x, from, to), beta);
+      if (row == firstRow) {
+        heads[tile] = result;
+      }
       from = to;
     }
     int to = SparseTiles.firstEntry(tile + 1, openRow, values.length);
@@ -196,6 +211,7 @@ final class FloatSpmv {
       float alpha,
       int[] rowStarts,
       int[] firstRows,
+      float[] heads,
       float[] carries,
       float[] y) {
     int tile = item.globalId(0) / CARRY_LANES;
@@ -205,16 +221,22 @@ final class FloatSpmv {
         FloatSums.spaced(from + lane, Math.min(tile, carries.length), CARRY_LANES, i -> carries[i]);
     sum = FloatSums.ofTeam(item, shared, sum, CARRY_LANES, 1);
     if (lane == 0 && from < tile && tile < carries.length) {
-      y[firstRows[tile]] += alpha * sum;
+      y[firstRows[tile]] = heads[tile] + alpha * sum;
     }
   }
 
   @Kernel(math = MathMode.FAST)
   static void carry(
-      @Index int tile, float alpha, int[] rowStarts, int[] firstRows, float[] carries, float[] y) {
+      @Index int tile,
+      float alpha,
+      int[] rowStarts,
+      int[] firstRows,
+      float[] heads,
+      float[] carries,
+      float[] y) {
     int from = firstCarry(rowStarts, firstRows, tile);
     if (from < tile) {
-      y[firstRows[tile]] += alpha * FloatSums.contiguous(from, tile, i -> carries[i]);
+      y[firstRows[tile]] = heads[tile] + alpha * FloatSums.contiguous(from, tile, i -> carries[i]);
     }
   }
 

@@ -64,8 +64,12 @@ final class FloatSums {
     return sum;
   }
 
-  /** Sets an element to {@code value + beta * y}, without reading it if beta is 0. */
-  static void update(float[] y, int at, float value, float beta) {
-    y[at] = beta == 0 ? value : value + beta * y[at];
+  /**
+   * Sets an element to {@code value + beta * y}, without reading it if beta is 0, and returns that.
+   */
+  static float update(float[] y, int at, float value, float beta) {
+    float result = beta == 0 ? value : value + beta * y[at];
+    y[at] = result;
+    return result;
   }
 }
