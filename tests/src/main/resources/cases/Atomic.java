@@ -56,27 +56,35 @@ class Atomic {
   }
 
   @Case(group = 32)
-  @Kernel static void local(WorkItem item, @Local(4) int[] ints, @Local(4) long[] longs, @Local(2) float[] floats, @Local(2) double[] doubles, int[] small, long[] a, double[] many) {
+  @Kernel static void local(WorkItem item, @Local(4) int[] ints, @Local(2) long[] longs, @Local(2) float[] floats, int[] small, long[] a, long[] many) {
     int i = item.globalId(0), l = item.localId(0), o = 100 * i;
-    if (l < 4) longs[l] = ints[l] = 0;
-    if (l < 2) doubles[l] = floats[l] = 0;
-    item.barrier();
     Atomics.add(ints, 0, (int) a[i]);
     Atomics.min(ints, 1, (int) a[i]);
     Atomics.or(ints, 2, 1 << small[i]);
     Atomics.xor(ints, 3, i * i);
+    Atomics.add(longs, i & 1, a[i]);
+    Atomics.add(floats, 0, small[i]);
+    Atomics.max(floats, 1, a[i]);
+    item.barrier();
+    many[o++] = ints[l & 3];
+    many[o++] = longs[l & 1];
+    many[o++] = Float.floatToIntBits(floats[l & 1]);
+  }
+
+  @Case(group = 32, wideAtomics = true)
+  @Kernel static void localWide(WorkItem item, @Local(4) long[] longs, @Local(2) double[] doubles, int[] small, long[] a, double[] many) {
+    int i = item.globalId(0), l = item.localId(0), o = 100 * i;
+    if (l < 4) longs[l] = 0;
+    if (l < 2) doubles[l] = 0;
+    item.barrier();
     Atomics.add(longs, 0, a[i]);
     Atomics.max(longs, 1, a[i]);
     Atomics.xor(longs, 2, a[i]);
     if (l == 5) Atomics.compareAndExchange(longs, 3, Atomics.exchange(longs, 3, 4L) + 4, a[i]);
-    Atomics.add(floats, 0, small[i]);
-    Atomics.max(floats, 1, a[i]);
     Atomics.add(doubles, 0, small[i]);
     Atomics.min(doubles, 1, a[i]);
     item.barrier();
-    many[o++] = ints[l & 3];
     many[o++] = longs[l & 3];
-    many[o++] = floats[l & 1];
     many[o++] = doubles[l & 1];
   }
 

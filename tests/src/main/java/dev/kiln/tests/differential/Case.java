@@ -23,4 +23,7 @@ public @interface Case {
 
   /** Whether plain Java throws here. */
   boolean faults() default false;
+
+  /** Whether it has no sound form without 64-bit atomics, so that such a device must refuse it. */
+  boolean wideAtomics() default false;
 }

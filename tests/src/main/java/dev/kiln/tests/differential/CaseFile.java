@@ -78,13 +78,20 @@ public record CaseFile(String name, Source source, List<Source> library) {
     if (wanted.faulted() != (options != null && options.faults())) {
       return Optional.of("the case is wrong: plain Java throws " + wanted.faults());
     }
+    boolean refusable = options != null && options.wideAtomics() && mayLackWideAtomics(device);
     return kernel
         .check(device, CaseInputs.make(kernel), wanted)
         .or(
             () ->
                 kernel
                     .checkOnSlices(device, CaseInputs.make(kernel), wanted, 5)
-                    .map(text -> "on slices, " + text));
+                    .map(text -> "on slices, " + text))
+        .filter(text -> !(refusable && text.contains(kernel.name() + " cannot run on ")));
+  }
+
+  private static boolean mayLackWideAtomics(Device device) {
+    return !device.extensions().contains("cl_khr_int64_extended_atomics")
+        || System.getProperty("kiln.emulate", "").matches(".*(all|atomics64).*");
   }
 
   private static Source read(Path file) throws IOException {
