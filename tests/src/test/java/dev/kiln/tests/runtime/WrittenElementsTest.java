@@ -9,6 +9,7 @@ import dev.kiln.Buffer;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Image2D;
 import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
@@ -348,6 +349,19 @@ class WrittenElementsTest {
         assertThat(target.download()).containsExactly(1 + 3 * round, 2 + 3 * round);
       }
     }
+  }
+
+  @OnBothBackEnds
+  void soHasAnUploadToAnImage(Device device) {
+    float[] pixels = new float[2];
+    float[] back = new float[2];
+    try (Kept kept = device.keep(pixels);
+        Image2D image = device.newImage(Image2D.Format.GRAY_FLOAT, 2, 1)) {
+      kept.view(pixels).fill(3f);
+      image.upload(pixels);
+      image.download(back);
+    }
+    assertThat(back).containsExactly(3, 3);
   }
 
   @ParameterizedTest
