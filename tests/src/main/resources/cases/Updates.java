@@ -213,4 +213,54 @@ class Updates {
     @Case(size = 50_021)
     @Kernel void count(@Index int i, int[] small) { counts[small[i]] += i; }
   }
+
+  @Case(size = 20_011)
+  @Kernel static void readTogether(@Index int i, int[] small, int[] fx, int[] fy) {
+    int k = small[i], x = fx[k], y = fy[k];
+    fx[k] = x + i;
+    fy[k] = y + 2 * i;
+  }
+
+  @Kernel static void readTogetherFromOneArray(@Index int i, int[] perm, int[] fx, int[] alias) {
+    int k = perm[i], x = fx[k], y = alias[k];
+    fx[k] = x + i;
+    alias[k] = y + 2 * i;
+  }
+
+  /** Which item gets which slot is open, but each slot is taken once. */
+  @Case(size = 20_011)
+  @Kernel static void slots(@Index int i, int[] small, int[] blankA, int[] blankB, long[] blankC, short[] blankD, int[] many) {
+    int slot = blankA[small[i]]++;
+    many[slot * 16 + small[i]]++;
+    many[500_000 + blankB[small[i]] * 16 + small[i]]++;
+    blankB[small[i]]++;
+    if (++blankC[small[i]] % 3 == 0) many[1_000_000]++;
+    blankD[small[i]]--;
+    if (blankD[small[i]] == -5) many[1_000_001]++;
+  }
+
+  @Case(size = 20_011)
+  @Kernel static void halves(@Index int i, int[] small, short[] blank) {
+    Half.store(blank, small[i], Half.load(blank, small[i]) + 1f);
+  }
+
+  @Kernel static void ownSlots(@Index int i, int[] perm, int[] a, int[] b, float[] x, float[] v, int[] many) {
+    int p = perm[i];
+    many[i * 100] = a[p]++;
+    many[i * 100 + 1] = a[p] += b[i];
+    int step = a[p];
+    if (i % 3 == 0) step = step * step + i;
+    many[i * 100 + 2] = step;
+    a[p] = step ^ i;
+    v[p] = v[p] * 0.5f - x[p];
+    x[p] += v[p];
+  }
+
+  @Kernel static void ownSlotsLeftEarly(@Index int i, int[] perm, int[] a, int[] alias, int[] out) {
+    int p = perm[i], old = a[p];
+    if (old % 2 == 0) return;
+    out[i] = alias[p];
+    a[p] = old + 1;
+    out[i] += old;
+  }
 }

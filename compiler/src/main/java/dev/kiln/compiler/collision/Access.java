@@ -18,4 +18,9 @@ record Access(
     @Nullable Update update,
     Guard guard,
     int phase,
-    Origin origin) {}
+    Origin origin) {
+
+  Access with(Update other) {
+    return new Access(memory, index, stored, other, guard, phase, origin);
+  }
+}

@@ -3,6 +3,7 @@ package dev.kiln.compiler.collision;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
@@ -16,6 +17,7 @@ import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +31,9 @@ final class Accesses {
   /** How many writes to its neighbours an element is known to outlast. */
   private static final int MOST_NEIGHBOURS = 16;
 
+  /** Each costs another walk of the kernel. */
+  private static final int MOST_CLAIMS = 32;
+
   final Symbols symbols;
 
   /** A copy of the kernel's body in which no node stands twice, since findings go by node. */
@@ -37,11 +42,19 @@ final class Accesses {
   /** In the order of the text. */
   final List<Access> all = new ArrayList<>();
 
+  final IdentityHashMap<Expr, Polynomial> values = new IdentityHashMap<>();
+
+  /** The stores of a number at an index that comes from data. */
+  final IdentityHashMap<Stmt, Change> changes = new IdentityHashMap<>();
+
+  /** What loads of the element give before and after a store. */
+  record Change(Polynomial before, Polynomial after, @Nullable Update update) {}
+
+  private final Set<Label> claims;
   private final Predicate<Memory> exclusive;
   private final Set<Memory> written;
   private final UpdateFinder finder;
   private final Map<Variable, Polynomial> variables = new HashMap<>();
-  private final IdentityHashMap<Expr, Polynomial> values = new IdentityHashMap<>();
   private final IdentityHashMap<Expr, Access> loads = new IdentityHashMap<>();
 
   /** Two loads have one value only if no write or barrier comes between them. */
@@ -54,17 +67,42 @@ final class Accesses {
   private Guard guard;
 
   /** A write to a buffer that is not exclusive may change any other such buffer of its type. */
-  Accesses(Kernel kernel, Terms terms, Predicate<Memory> exclusive) {
-    this.exclusive = exclusive;
-    symbols = new Symbols(kernel, terms);
+  static Accesses of(Kernel kernel, Terms terms, Predicate<Memory> exclusive) {
     List<Stmt> separate = ChosenArrays.separate(Renaming.apply(kernel.body()));
+    List<Stmt> body =
+        GuardedStores.expose(separate.equals(kernel.body()) ? separate : Tidy.tidy(separate));
+    var found = new Accesses(new Symbols(kernel, terms), exclusive, body, Set.of());
+    while (!found.changes.isEmpty() && found.claims.size() < MOST_CLAIMS) {
+      Accesses more = Claims.next(found);
+      if (more == null) {
+        break;
+      }
+      found = more;
+    }
+    return found;
+  }
+
+  Accesses with(List<Stmt> other, Label claim) {
+    Set<Label> more = new HashSet<>(claims);
+    more.add(claim);
+    return new Accesses(new Symbols(symbols.kernel, symbols.terms), exclusive, other, more);
+  }
+
+  boolean isClaim(Stmt statement) {
+    return statement instanceof Stmt.Block block && claims.contains(block.label());
+  }
+
+  private Accesses(
+      Symbols symbols, Predicate<Memory> exclusive, List<Stmt> statements, Set<Label> claims) {
+    this.symbols = symbols;
+    this.exclusive = exclusive;
+    this.claims = claims;
     body =
-        Walk.mapExpressions(
-            GuardedStores.expose(separate.equals(kernel.body()) ? separate : Tidy.tidy(separate)),
-            value -> value.rewrite(e -> e instanceof Expr.Get get ? get.variable().get() : e));
+        Walk.rewriteExpressions(
+            statements, e -> e instanceof Expr.Get get ? get.variable().get() : e);
     written = Walk.written(body);
     finder = new UpdateFinder(body, values);
-    guard = new Guard(Map.of(), terms.of(1), Guard.Doubt.ALL, Map.of(), List.of());
+    guard = new Guard(Map.of(), symbols.terms.of(1), Guard.Doubt.ALL, Map.of(), List.of());
     body.forEach(this::visit);
     Set<Access> absorbed = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Access access : all) {
@@ -83,6 +121,9 @@ final class Accesses {
     } else if (statement instanceof Stmt.Block block) {
       Guard before = guard;
       block.body().forEach(this::visit);
+      if (isClaim(block)) {
+        all.add(all.remove(all.size() - 1).with(Claims.update(block)));
+      }
       forget(block);
       leave(block, before);
     } else if (statement instanceof Stmt.Declare declare) {
@@ -105,13 +146,16 @@ final class Accesses {
     Polynomial value = value(store.value());
     Polynomial index = value(store.index());
     boolean single = store.value().type().equals(memory.element().stored());
+    Polynomial before = element(memory, index, store.value().type());
+    writes(memory).add(new Write(memory, single ? index : null));
     if (memory.space() != Memory.Space.PRIVATE) {
-      Polynomial before = element(memory, index, store.value().type());
       Update update = finder.find(store, branch, index, before);
       Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
       all.add(new Access(memory, reach, value, update, guard, phase, store.origin()));
+      if (single && memory.element() instanceof Primitive type && index.any(s -> s.followsData)) {
+        changes.put(store, new Change(before, element(memory, index, type), update));
+      }
     }
-    writes(memory).add(new Write(memory, single ? index : null));
   }
 
   /** Any lane of a vector. */
@@ -209,9 +253,12 @@ final class Accesses {
 
   /** Those so far that may have changed a memory. */
   private List<Write> writes(Memory memory) {
-    return writes.computeIfAbsent(
-        exclusive.test(memory) || !memory.isBuffer() ? memory : memory.element(),
-        unused -> new ArrayList<>());
+    return writes.computeIfAbsent(storage(memory), unused -> new ArrayList<>());
+  }
+
+  /** The same for two memories that may be one. */
+  Object storage(Memory memory) {
+    return exclusive.test(memory) || !memory.isBuffer() ? memory : memory.element();
   }
 
   private Polynomial variable(Variable variable) {

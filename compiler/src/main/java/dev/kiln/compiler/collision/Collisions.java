@@ -49,7 +49,7 @@ public final class Collisions {
     this.terms = terms;
     this.launch = launch;
     dimensions = dimensions(kernel);
-    accesses = new Accesses(kernel, terms, this::isExclusive);
+    accesses = Accesses.of(kernel, terms, this::isExclusive);
     updates = updates(accesses);
     Walk.statements(kernel.body(), Stmt.Atomic.class)
         .forEach(atomic -> atomics.add(atomic.memory()));
@@ -81,7 +81,7 @@ public final class Collisions {
       return List.of();
     }
     return Dependences.find(
-            new Accesses(kernel, new Terms(), memory -> true), dimensions(kernel), false)
+            Accesses.of(kernel, new Terms(), memory -> true), dimensions(kernel), false)
         .stream()
         .filter(Dependence::always)
         .map(Dependence::finding)
@@ -125,14 +125,25 @@ public final class Collisions {
     return after;
   }
 
-  /** The kernel for any launch. */
-  public Kernel safe() {
-    return updates.keySet().stream().anyMatch(this::mayCollide)
-        ? rewrite(
-            new Accesses(kernel, terms, memory -> false),
-            this::mayCollide,
-            access -> update(access).atomically())
-        : kernel;
+  /**
+   * Forms of the kernel that need no conditions. The last suits any launch. One before it, for
+   * launches that reach no written array twice, has updates that another array's writes would hide.
+   */
+  public List<Kernel> safe() {
+    if (updates.keySet().stream().noneMatch(this::mayCollide)) {
+      return List.of(kernel);
+    }
+    Accesses aliased = Accesses.of(kernel, terms, memory -> false);
+    return (unsafe(aliased) > unsafe(accesses) ? Stream.of(accesses, aliased) : Stream.of(aliased))
+        .map(found -> rewrite(found, this::mayCollide, access -> update(access).atomically()))
+        .toList();
+  }
+
+  /** How many plain accesses are left where updates may meet. */
+  private long unsafe(Accesses found) {
+    return found.all.stream()
+        .filter(access -> access.update() == null && !owned(access.memory()).alwaysHolds())
+        .count();
   }
 
   private boolean isExclusive(Memory memory) {

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family null if it is not known to commute; it is still made in one step
  * @param path the components that lead to the number
+ * @param work what computes parts of the new value
  * @param next the new value, in terms of the old and of operands that are named beforehand, unless
  *     they are evaluated only sometimes
+ * @param result what takes the old value, if that is used
  */
 record Step(
     @Nullable Family family,
@@ -25,7 +27,19 @@ record Step(
     Expr index,
     List<Integer> path,
     Variable old,
-    Expr next) {
+    List<Stmt> work,
+    Expr next,
+    @Nullable Variable result) {
+
+  Step(
+      @Nullable Family family,
+      Stmt.Store store,
+      Expr index,
+      List<Integer> path,
+      Variable old,
+      Expr next) {
+    this(family, store, index, path, old, List.of(), next, null);
+  }
 
   Primitive type() {
     return (Primitive) old.type();
@@ -41,6 +55,7 @@ record Step(
   boolean merges() {
     // A comparison of floats treats NaN and -0.0 in its own way.
     return isRegular()
+        && result == null
         && store.value().type() instanceof Primitive
         && !(type().isFloating() && next.any(e -> e instanceof Expr.Select));
   }
@@ -76,7 +91,7 @@ record Step(
         || family == Family.MULTIPLY
         || type().bytes() < Integer.BYTES
         || roundsOnTheWay()) {
-      return Updates.bySwapping(atomic(AtomicOperation.EXCHANGE, next), old, next);
+      return Updates.bySwapping(atomic(AtomicOperation.EXCHANGE, next), old, work, next);
     }
     Expr operand =
         isOneStep()
@@ -88,6 +103,6 @@ record Step(
 
   private Stmt.Atomic atomic(AtomicOperation operation, Expr operand) {
     return new Stmt.Atomic(
-        null, operation, store.memory(), path, List.of(operand), index, store.origin());
+        result, operation, store.memory(), path, List.of(operand), index, store.origin());
   }
 }

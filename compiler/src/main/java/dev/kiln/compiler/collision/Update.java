@@ -7,7 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An update of an element, whose old and new values serve nothing else.
+ * An update of an element, whose old and new values serve nothing else unless it is one of the
+ * {@link Claims}.
  *
  * @param steps one for each number that changes
  * @param statement the one that makes the store

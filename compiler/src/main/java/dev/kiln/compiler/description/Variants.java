@@ -28,6 +28,14 @@ public record Variants(List<Variant> list, Map<Term, Site> assumed, List<Plan.Re
     return new Variants(List.of(variant), Map.of(), List.of());
   }
 
+  /** The variant with every check, given whether a launch reaches each written array only once. */
+  public Variant checked(boolean distinct) {
+    return list.stream()
+        .filter(variant -> distinct && variant.label().equals("checked"))
+        .findFirst()
+        .orElse(last());
+  }
+
   public Variant last() {
     return list.get(list.size() - 1);
   }

@@ -15,6 +15,11 @@ public final class Updates {
    * atomic gives the place and takes the result.
    */
   public static List<Stmt> bySwapping(Stmt.Atomic place, Variable old, Expr next) {
+    return bySwapping(place, old, List.of(), next);
+  }
+
+  /** The same, with statements that run in each attempt, before the expression. */
+  public static List<Stmt> bySwapping(Stmt.Atomic place, Variable old, List<Stmt> work, Expr next) {
     Variable result = place.result();
     var seen = new Variable("seen", old.type(), true);
     var updated = new Variable("updated", old.type(), false);
@@ -31,12 +36,14 @@ public final class Updates {
                 label,
                 List.of(),
                 Build.TRUE,
-                List.of(
-                    new Stmt.Declare(old, seen.get()),
-                    new Stmt.Declare(updated, next),
-                    Build.when(same(updated.get(), old.get()), new Stmt.Break(label)),
-                    swap.apply(List.of(old.get(), updated.get())),
-                    Build.when(same(seen.get(), old.get()), new Stmt.Break(label))),
+                Walk.concat(
+                    List.of(new Stmt.Declare(old, seen.get())),
+                    work,
+                    List.of(
+                        new Stmt.Declare(updated, next),
+                        Build.when(same(updated.get(), old.get()), new Stmt.Break(label)),
+                        swap.apply(List.of(old.get(), updated.get())),
+                        Build.when(same(seen.get(), old.get()), new Stmt.Break(label)))),
                 List.of(),
                 0)),
         result == null ? List.of() : List.of(new Stmt.Assign(result, seen.get())));

@@ -72,11 +72,14 @@ public final class Planner {
       addWide(proved, conditions);
     }
     Set<Site> hoisted = addPair("proved", "sliced", proved, conditions);
-    if (withChecked) {
-      List<Stmt> checked = finished(Prover.always(collisions.safe(), terms));
+    List<Kernel> safe = withChecked ? collisions.safe() : List.of();
+    for (int i = 0; i < safe.size(); i++) {
+      List<Stmt> checked = finished(Prover.always(safe.get(i), terms));
+      String label = i == 0 ? "checked" : "checked_aliased";
       checked = new LoopVersions(checked, memory -> false).body;
       variants.add(
-          new Plan.Variant(entry("checked", checked, memory -> false), false, List.of(), 1));
+          new Plan.Variant(
+              entry(label, checked, memory -> false), i < safe.size() - 1, List.of(), 1));
     }
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();

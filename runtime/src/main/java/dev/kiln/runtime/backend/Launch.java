@@ -65,6 +65,9 @@ public interface Launch extends KernelBuild {
   /** The arrays in which two items of this launch may update one element. */
   List<Hazards.Updated> colliding();
 
+  /** Whether no written array is reached twice. */
+  boolean isDistinct();
+
   /** The one element that takes a reduction's result. */
   Operand result();
 }

@@ -48,13 +48,14 @@ public final class CheckBackend extends JtpBackend {
   public Work prepare(Launch launch) {
     Optional<Code> code =
         CODE.get(launch.body().owner())
-            .computeIfAbsent(launch.kernel().name(), unused -> load(launch));
+            .computeIfAbsent(
+                launch.kernel().name() + " " + launch.isDistinct(), unused -> load(launch));
     return code.isPresent() ? new CheckLaunch(launch, code.get()) : super.prepare(launch);
   }
 
   private static Optional<Code> load(Launch launch) {
     // The walks of the IR recurse as deeply as the kernel nests.
-    Optional<Code> code = Daemons.onLargeStack(() -> compile(launch.kernel()));
+    Optional<Code> code = Daemons.onLargeStack(() -> compile(launch.kernel(), launch.isDistinct()));
     if (code.isEmpty()) {
       Settings.LOG.log(
           Level.WARNING,
@@ -66,11 +67,14 @@ public final class CheckBackend extends JtpBackend {
   }
 
   /** Updates that the compiler makes atomic are no races. It cannot do so in hand-written code. */
-  private static Optional<Code> compile(KernelSpec spec) {
+  private static Optional<Code> compile(KernelSpec spec, boolean distinct) {
     return spec.lowered()
         .map(
             k ->
-                spec.isHandWritten() ? k : new Collisions(k, new Terms(), KnownLaunch.IDEAL).safe())
+                spec.isHandWritten()
+                    ? List.of(k)
+                    : new Collisions(k, new Terms(), KnownLaunch.IDEAL).safe())
+        .map(forms -> forms.get(distinct ? 0 : forms.size() - 1))
         .map(Statements::of);
   }
 }

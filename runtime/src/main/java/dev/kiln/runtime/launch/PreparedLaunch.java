@@ -150,7 +150,7 @@ final class PreparedLaunch implements Launch, Work {
   /** The checks that the variant makes, as a clause; empty if there are none. */
   private String checks() {
     Variants plan = choice.plan().variants;
-    if (plan.list().size() > 1 && variant().label().equals(kernel.spec.variants().last().label())) {
+    if (plan.list().size() > 1 && variant().label().startsWith("checked")) {
       return ", with every check";
     }
     return plan.kept().isEmpty()
@@ -171,7 +171,7 @@ final class PreparedLaunch implements Launch, Work {
     LinkedVariants plan = kernel.replans.general(backend);
     TermTable.Values own =
         plan.equals(kernel.built) ? terms : plan.terms.evaluate(this::rememberedValueOf);
-    Variant checked = plan.variants.last();
+    Variant checked = plan.variants.checked(distinct);
     Variant variant =
         device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(own, distinct));
     if (variant.equals(checked)
@@ -201,6 +201,11 @@ final class PreparedLaunch implements Launch, Work {
     return a == b
         || array(a).coincides(array(b))
         || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));
+  }
+
+  @Override
+  public boolean isDistinct() {
+    return arrays.shared().isEmpty();
   }
 
   @Override
