@@ -22,6 +22,7 @@ class Nulls {
   static final Link[] LINKS = {null, Link.START, Link.END, null};
   static final int[][] ROWS = {{1, 2}, null, {3}, null};
   static final int[][][] CUBE = {null, {null, {5, 6}}, {{7}}};
+  static final int[][] EMPTY_AND_NULL = {{}, null, {1}};
   static final float[][] NO_ROWS = {null, null};
   static boolean off;
   static float[] table;
@@ -115,6 +116,7 @@ class Nulls {
   @Case(faults = true) @Kernel static void usesEnum(@Index int i, int[] out) { if (i == 5) out[i] = link.ordinal(); }
   @Case(faults = true) @Kernel static void usesEnumField(@Index int i, int[] out) { out[i] = (i == 5 ? Link.END : Link.MIDDLE).next.ordinal(); }
   @Case(faults = true) @Kernel static void usesRow(@Index int i, int[] out) { out[i] = ROWS[i == 5 ? 1 : 0][0]; }
+  @Case(faults = true) @Kernel static void usesEmptyRow(@Index int i, int[] out) { out[i] = EMPTY_AND_NULL[i == 5 ? 0 : 2][0]; }
   @Case(faults = true) @Kernel static void usesRowLength(@Index int i, int[] out) { out[i] = ROWS[i == 5 ? 3 : 2].length; }
   @Case(faults = true) @Kernel static void usesMiddle(@Index int i, int[] out) { out[i] = CUBE[i == 5 ? 0 : 1].length; }
   @Case(faults = true) @Kernel static void usesConstantField(@Index int i, int[] out) { out[i] = LINKS[i == 5 ? 0 : 1].three; }

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param members those that the kernel uses, where a change of some other class could replace them
  * @param classes those that Java would initialise, in the order of their first use
  * @param optional the inputs that may be null, since some work-items may not use them
- * @param indexed for the site of an index, the inputs whose arrays or rows it may be in. A null one
- *     is empty on a device.
+ * @param indexed for the site of an index, the input that it is in. A null one is empty on a
+ *     device.
  */
 public record Links(
     List<Member> members,
     List<Initialiser> classes,
     List<Integer> optional,
-    Map<Integer, List<Integer>> indexed) {
+    Map<Integer, Integer> indexed) {
   public static final Links NONE = new Links(List.of(), List.of(), List.of(), Map.of());
 
   /**

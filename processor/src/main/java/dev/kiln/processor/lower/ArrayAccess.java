@@ -34,8 +34,8 @@ final class ArrayAccess {
       return index;
     }
     Site site = lowering.site("java.lang.ArrayIndexOutOfBoundsException", Site.Message.INDEX, at);
-    lowering.preconditions.index(array, site);
-    return new Expr.Checked(Expr.Checked.Kind.INDEX, index, array.length(), width, site);
+    Expr into = lowering.preconditions.index(array, index, site, at);
+    return new Expr.Checked(Expr.Checked.Kind.INDEX, into, array.length(), width, site);
   }
 
   Value element(Value.Array array, Expr index, Position at) {

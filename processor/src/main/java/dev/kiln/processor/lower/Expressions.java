@@ -13,6 +13,7 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -68,7 +69,8 @@ final class Expressions {
       return self();
     } else if (node instanceof Node.Ordinal constant) {
       lowering.scope.enums.add(constant.type());
-      lowering.scope.classes.put(constant.type().javaName(), true);
+      lowering.preconditions.initialise(
+          constant.type().javaName(), new ArrayList<>(), lowering.frame.method.at());
       return new Value.Scalar(Build.integer(constant.ordinal()), constant.type());
     } else if (node instanceof Node.NonNull checked) {
       return lowering.preconditions.present(lowering.value(checked.value()), checked.at());

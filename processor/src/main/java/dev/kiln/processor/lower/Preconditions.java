@@ -36,7 +36,7 @@ final class Preconditions {
   /** The inputs and classes that have left a trace in the code. */
   private final Set<Object> checked = new HashSet<>();
 
-  private final Map<Integer, List<Integer>> indexed = new TreeMap<>();
+  private final Map<Integer, Integer> indexed = new TreeMap<>();
 
   Preconditions(Lowering lowering) {
     this.lowering = lowering;
@@ -104,10 +104,11 @@ final class Preconditions {
         scope.input(name, Primitive.BOOLEAN, source, owner, member, Input.Buffer.COPIED));
   }
 
-  /**
-   * An array's length. An access needs no such check, because a null array is empty on a device.
-   */
   Expr length(Value.Array array, Position at) {
+    return require(array, array.length(), at);
+  }
+
+  private Expr require(Value.Array array, Expr result, Position at) {
     Place only = array.places().get(0);
     Presence presence =
         array.places().size() == 1
@@ -115,7 +116,7 @@ final class Preconditions {
             : new Presence(array.choose(place -> presence(array, place).test()), true, null);
     return require(
         presence,
-        array.length(),
+        result,
         array.places().size() == 1 ? "A row of " + only.memory().name() : "An array",
         at);
   }
@@ -129,17 +130,20 @@ final class Preconditions {
         : new Presence(notNegative(array.start()), true, null);
   }
 
-  /** Notes the site that checks an index of an array. */
-  void index(Value.Array array, Site site) {
-    List<Place> buffers =
-        array.places().stream().filter(place -> place.memory().isBuffer()).toList();
-    if (!buffers.isEmpty()) {
-      Place first = buffers.get(0);
-      indexed.put(site.number(), buffers.stream().map(place -> place.memory().input()).toList());
-      if (array.places().size() == 1 && first.depth() == 0) {
-        needs.put(site, key(scope.inputs.get(first.memory().input())));
-      }
+  /**
+   * An index into an array, which a site checks. A whole input needs no test for null, because it
+   * is empty on a device and the host knows why.
+   */
+  Expr index(Value.Array array, Expr index, Site site, Position at) {
+    Place first = array.places().get(0);
+    if (array.places().stream().noneMatch(place -> place.memory().isBuffer())) {
+      return index;
+    } else if (array.places().size() > 1 || first.depth() > 0) {
+      return require(array, index, at);
     }
+    indexed.put(site.number(), first.memory().input());
+    needs.put(site, key(scope.inputs.get(first.memory().input())));
+    return index;
   }
 
   /** A result that faults unless the value that it comes from is present. */

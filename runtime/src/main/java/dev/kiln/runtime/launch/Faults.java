@@ -5,7 +5,6 @@ import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Site;
-import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.invoke.MethodType;
@@ -100,16 +99,14 @@ final class Faults {
     }
     Class<?> type = classes.load(site.exception());
     // A null array is an empty one on a device.
-    for (int number : spec.links().indexed().getOrDefault(site.number(), List.of())) {
-      if (fault.second() == 0 && nulls.contains(number)) {
-        Input input = spec.inputs().get(number);
-        type = NullPointerException.class;
-        detail =
-            (input.source() == Input.Source.ARGUMENT ? "argument " : "field ")
-                + input.name()
-                + (((ArrayType) input.type()).dimensions() > 1 ? " or a row of it" : "")
-                + " is null";
-      }
+    Integer array = spec.links().indexed().get(site.number());
+    if (array != null && fault.second() == 0 && nulls.contains(array)) {
+      Input input = spec.inputs().get(array);
+      type = NullPointerException.class;
+      detail =
+          (input.source() == Input.Source.ARGUMENT ? "argument " : "field ")
+              + input.name()
+              + " is null";
     }
     String message = message(detail, line(frame), item);
     Throwable exception = create(type, message);

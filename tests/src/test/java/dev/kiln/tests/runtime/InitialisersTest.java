@@ -30,12 +30,13 @@ class InitialisersTest {
         static class Tenfold { static { LOG.add("Tenfold"); scale *= 10; } static int of(int x) { return x + 1; } }
         static class Broken { static final int[] DATA = new int[-1]; static int of(int x) { return x; } }
         enum Colour { RED, BLUE; static { LOG.add("Colour"); } }
+        enum Size { S, L; static { LOG.add("Size"); } }
         record Doubled(int x) { Doubled { x *= 2; } }
         record Counted(Doubled inner) { Counted { built++; } }
         static class K {
           static { LOG.add("K"); }
           @Kernel static void ordered(@Index int i, int[] out) { out[i] = Squares.of(i) + (int) Child.half(8) * Colour.BLUE.ordinal() * scale; }
-          @Kernel static void optional(@Index int i, boolean on, int[] out) { out[i] = (on ? Tenfold.of(i) : i) * scale; }
+          @Kernel static void optional(@Index int i, boolean on, int[] out) { out[i] = (on ? Tenfold.of(i) + Size.L.ordinal() : i) * scale; }
           @Kernel static void broken(@Index int i, int[] out) { if (out[i] < 0) out[i] = Broken.of(i) + Broken.DATA[0]; }
           @Kernel static void doubles(@Index int i, Doubled[] out) { out[i] = new Doubled(i + 1); }
           @Kernel static void copies(@Index int i, Counted[] in, Counted[] out) { out[i] = in[i]; }
