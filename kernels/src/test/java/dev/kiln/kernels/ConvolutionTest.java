@@ -207,7 +207,10 @@ class ConvolutionTest {
           convolution.correlate(typed.array(image), from, typed.array(filter), taps, edge, out, to);
         }
       }
-      assertThat(typed.doubles(out)).as("%s, %s, %s, %s", from, taps, edge, to).isEqualTo(expected);
+      // The sign of a zero is the device's own, and this drops it.
+      assertThat(Arrays.stream(typed.doubles(out)).map(value -> value + 0.0).toArray())
+          .as("%s, %s, %s, %s", from, taps, edge, to)
+          .isEqualTo(expected);
     }
   }
 

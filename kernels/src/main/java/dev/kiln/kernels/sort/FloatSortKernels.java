@@ -62,6 +62,7 @@ final class FloatSortKernels {
       @Local(TILE) float[] ordered,
       @Local int[] orderedValues,
       @Specialize boolean paired,
+      @Specialize boolean staged,
       int shift,
       int tiles,
       int share,
@@ -101,7 +102,12 @@ final class FloatSortKernels {
           values[k] = fromValues[Math.min(first + k * Places.LANES, from.length - 1)];
         }
         for (int k = 0; k < OWN; k++) {
-          orderedValues[ranks[k] & (TILE - 1)] = values[k];
+          int at = moves[Keys.digit(keys[k], shift) & (Keys.DIGITS - 1)] + ranks[k];
+          if (staged) {
+            orderedValues[ranks[k] & (TILE - 1)] = values[k];
+          } else if (at >= 0 && at < to.length) {
+            toValues[at] = values[k];
+          }
         }
       }
       item.barrier();
@@ -111,7 +117,7 @@ final class FloatSortKernels {
         // The keys that fill up the last tile come after all others, and so fall off the end.
         if (at >= 0 && at < to.length) {
           to[at] = key;
-          if (paired) {
+          if (staged) {
             toValues[at] = orderedValues[k + l];
           }
         }

@@ -8,6 +8,9 @@ import dev.kiln.kernels.base.Sizes;
 // Twins: double int long
 /** Starts the launches of {@link FloatSortKernels}. */
 public final class FloatSorter extends Sorter<float[]> {
+  /** With this much local memory, values too are ordered there, so that their stores coalesce. */
+  private static final int STAGING_BYTES = 44 << 10;
+
   @Override
   public Element<float[]> element() {
     return Element.FLOAT;
@@ -47,12 +50,14 @@ public final class FloatSorter extends Sorter<float[]> {
   @Override
   Event move(Context context, Pass<float[]> pass, Event... after) {
     int shares = pass.shares();
+    boolean staged = pass.paired() && context.device().localMemory() >= STAGING_BYTES;
     return context.gpu()
         ? kernels(context)
             .moveAsync(
                 Sizes.groups(shares, Places.GROUP),
-                pass.paired() ? tile() : 0,
+                staged ? tile() : 0,
                 pass.paired(),
+                staged,
                 pass.shift(),
                 pass.tiles(),
                 pass.share(),
