@@ -183,6 +183,9 @@ public final class BuiltinCheck {
     for (long[] input : Operands.of(row.parameters(), hasRoutine(row) && !fast)) {
       long[] out = new long[1];
       String thrown = outcome(java, null, 0, number, input, out);
+      if (fast && mayBeFlushed(row, input, out[0])) {
+        continue;
+      }
       if (thrown.isEmpty()) {
         inputs.add(input);
         expected.add(out[0]);
@@ -214,6 +217,13 @@ public final class BuiltinCheck {
         return;
       }
     }
+  }
+
+  /** A FAST kernel takes the device's floats as they are, and those may have no subnormals. */
+  private static boolean mayBeFlushed(Builtin row, long[] input, long result) {
+    return Operands.isSubnormalFloat(row.result(), result)
+        || IntStream.range(0, row.parameters().size())
+            .anyMatch(p -> Operands.isSubnormalFloat(row.parameters().get(p), input[p]));
   }
 
   /** The class of what a call throws, or nothing. */

@@ -137,6 +137,11 @@ final class Operands {
             && !Double.isNaN(value(type, b)));
   }
 
+  static boolean isSubnormalFloat(Type type, long bits) {
+    double size = Math.abs(value(type, bits));
+    return type.equals(Primitive.FLOAT) && size > 0 && size < Float.MIN_NORMAL;
+  }
+
   static String show(Type type, long bits) {
     return ((Primitive) type).isFloating()
         ? value(type, bits) + (type.equals(Primitive.FLOAT) ? "f" : "")
