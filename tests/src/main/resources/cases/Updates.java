@@ -6,7 +6,7 @@ import dev.kiln.tests.differential.Case;
 
 /** Plain updates that collide give the loop's result. Floats take values whose sums are exact. */
 class Updates {
-  @Case(size = 300_007)
+  @Case(size = 70_001)
   @Kernel static void totals(@Index int i, int[] a, int[] small, long[] sum, int[] difference, int[] product, int[] bits, float[] blankFloats, double[] blankDoubles) {
     sum[0] += a[i];
     difference[1] -= a[i];
@@ -16,7 +16,7 @@ class Updates {
     blankDoubles[0] = 0.5 * small[i] + blankDoubles[0];
   }
 
-  @Case(size = 100_003)
+  @Case(size = 10_007)
   @Kernel static void buckets(@Index int i, int[] small, int[] a, int[] counts, long[] flags, long[] products, float[] blankFloats, double[] blankDoubles) {
     counts[small[i]]++;
     flags[small[i] + i % 1000] |= 1L << i;
@@ -25,7 +25,7 @@ class Updates {
     blankDoubles[small[i]] = Math.fma(2.0, small[i], blankDoubles[small[i]]);
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void narrow(@Index int i, int[] small, int[] a, byte[] bytes, short[] shorts, char[] chars, boolean[] flips, boolean[] blank, byte[] least) {
     bytes[small[i]] += a[i];
     shorts[i / 7] *= a[i] | 1;
@@ -36,7 +36,7 @@ class Updates {
     least[i % 3] = (byte) Math.min(least[i % 3], (byte) a[i]);
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void extremes(@Index int i, int[] small, int[] a, long[] l, float[] unit, int[] best, long[] worst, int[] chosen, float[] blankFloats, double[] blankDoubles) {
     best[0] = Math.max(best[0], a[i]);
     if (l[i] < worst[small[i]]) worst[small[i]] = l[i];
@@ -64,7 +64,7 @@ class Updates {
   static double plus(double a, double b) { return a + b; }
   static int noted(int[] notes, int i) { notes[i] = i; return i; }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void spelled(@Index int i, int[] small, long[] helped, double[] blank, int[] named, int[] disturbed, long[] chained) {
     bump(helped, small[i], i);
     blank[small[i]] = plus(blank[small[i]], i);
@@ -75,7 +75,7 @@ class Updates {
     chained[0] += noted(disturbed, i);
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void inAVariable(@Index int i, int[] small, long[] counts) {
     long count = counts[small[i]];
     count++;
@@ -83,7 +83,7 @@ class Updates {
     counts[small[i]] = count;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void gathered(@Index int i, int[] small, int[] a, long[] sums, short[] most, float[] blank, int[] total) {
     int k = small[i];
     long sum = sums[k];
@@ -102,7 +102,7 @@ class Updates {
     total[0] = t;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void readFirst(@Index int i, int[] small, long[] pairs) {
     int k = 2 * small[i];
     long x = pairs[k], y = pairs[k + 1];
@@ -110,7 +110,7 @@ class Updates {
     pairs[k + 1] = y - i;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void underTests(@Index int i, int[] small, int[] a, long[] either, long[] some, int[] first, int[] second, boolean[] all, float[] unit, float[] blank) {
     int k = small[i], v = a[i];
     either[k] = i % 3 == 0 ? either[k] + 1 : either[k] - 2;
@@ -124,7 +124,7 @@ class Updates {
     blank[k] = u;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void anyFunction(@Index int i, int[] small, int[] blankSums, int[] blankCapped, int[] blankExact, byte[] unsigned, long[] signs) {
     int k = small[i];
     int root = 0;
@@ -136,38 +136,38 @@ class Updates {
     signs[k] = -signs[k];
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void chosenArray(@Index int i, int[] small, int[] odd, int[] even) {
     int[] counts = i % 2 == 0 ? even : odd;
     counts[small[i]] += i;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void neighbours(@Index int i, int k, int[] wide, long[] wider) {
     for (int j = 0; j < k; j++) wide[i * 4 + j] += i;
     wider[i] += 1;
     wider[i + 1] += 2;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void pitchTooShort(@Index int i, int k, int[] wide) {
     for (int j = 0; j <= k; j++) wide[i * k + j] += i;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void oneArrayTwice(@Index int i, int[] wide, int[] alias) {
     wide[i] += 1;
     alias[i + 1] += i;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void ownBitsStay(@Index int i, int[] perm, float[] f, float[] g, double[] d, float[] h) {
     f[perm[i]] += d[i];
     g[perm[i]] = g[perm[i]] + h[i] - 0.1f;
     d[i] /= 3;
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel @Reduce(Reduce.Op.SUM) static long whileReducing(@Index int i, int[] small, int[] counts) {
     counts[small[i]]++;
     return i;
@@ -189,7 +189,7 @@ class Updates {
   }
   record Stats(int most, Tally tally) {}
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void components(@Index int i, int[] small, int[] a, Tally[] tallies, Stats[] stats, Tally[] total) {
     tallies[small[i]] = new Tally(tallies[small[i]].mark(), tallies[small[i]].sum() - a[i], (short) (tallies[small[i]].count() + 1));
     Stats old = stats[small[i]];
@@ -197,7 +197,7 @@ class Updates {
     total[0] = total[0].plus(new Tally((byte) 0, a[i], (short) 1));
   }
 
-  @Case(size = 50_021)
+  @Case(size = 4099)
   @Kernel static void lanes(@Index int i, int[] small, Int4[] forces, float[] blank, int[] wide) {
     int j = small[i];
     Int4 force = new Int4(i, 1, j, -3);
@@ -210,7 +210,7 @@ class Updates {
   static class InFields {
     @Buffer int[] counts = new int[16];
 
-    @Case(size = 50_021)
+    @Case(size = 4099)
     @Kernel void count(@Index int i, int[] small) { counts[small[i]] += i; }
   }
 

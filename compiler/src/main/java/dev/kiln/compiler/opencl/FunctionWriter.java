@@ -13,6 +13,7 @@ import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,8 @@ final class FunctionWriter {
 
   /** The widest vector that is read or written in one piece, by memory. */
   private final Map<Memory, Type> alignments = new HashMap<>();
+
+  private final Set<Memory> atomics = new HashSet<>();
 
   FunctionWriter(SourceFile file, boolean fast) {
     this.file = file;
@@ -66,6 +69,8 @@ final class FunctionWriter {
 
   String entry(String name, Kernel kernel, Entry entry) {
     findAlignments(entry.body());
+    Walk.statements(entry.body(), Stmt.Atomic.class)
+        .forEach(atomic -> atomics.add(atomic.memory()));
     Set<Memory> written = Walk.written(entry.body());
     Predicate<Memory> restrict =
         Restrict.isSafe(kernel.body()) ? entry.exclusive() : memory -> false;
@@ -242,8 +247,14 @@ final class FunctionWriter {
                         + "]"
                         + (alignments.containsKey(memory)
                             ? " __attribute__((aligned(" + alignments.get(memory).bytes() + ")))"
-                            : "")
+                            : swapsWords(memory) ? " __attribute__((aligned(4)))" : "")
                         + ";"));
+  }
+
+  private boolean swapsWords(Memory memory) {
+    return atomics.contains(memory)
+        && memory.element().bytes() < Integer.BYTES
+        && memory.element() instanceof Primitive;
   }
 
   private static String macro(Expr.Host special) {
@@ -257,7 +268,9 @@ final class FunctionWriter {
   private String length(Memory memory) {
     Expr length = memory.length();
     if (length instanceof Expr.Literal literal) {
-      return String.valueOf(Math.max(literal.value().bits(), 1));
+      // An atomic update of a byte or a short swaps the whole word round it.
+      int step = swapsWords(memory) ? Integer.BYTES / memory.element().bytes() : 1;
+      return String.valueOf((Math.max(literal.value().bits(), 1) + step - 1) / step * step);
     }
     var macros = new Names();
     for (Expr part : Walk.expressions(List.of(new Stmt.Evaluate(length)))) {

@@ -127,8 +127,7 @@ final class ClLaunch implements Work {
       case ROWS ->
           kernel.setBuffer(slot, context.rowTables.get(launch.array(index).placement().rows()));
       case LOCAL ->
-          kernel.setLocal(
-              slot, (long) Math.max(1, launch.length(index)) * launch.elementType(index).size());
+          kernel.setLocal(slot, ClStorage.bytes(launch.elementType(index), launch.length(index)));
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
       case PARTIALS -> kernel.setBuffer(slot, partials(queue));
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());

@@ -18,7 +18,7 @@ sealed class ClStorage implements Storage permits SvmStorage {
   private final int count;
 
   ClStorage(BufferPool pool, ElementType type, int count) {
-    this(pool, pool.take((long) Math.max(1, count) * type.size()), type, count);
+    this(pool, pool.take(bytes(type, count)), type, count);
   }
 
   ClStorage(BufferPool pool, ClBuffer buffer, ElementType type, int count) {
@@ -47,5 +47,10 @@ sealed class ClStorage implements Storage permits SvmStorage {
   /** The bytes of that many elements, which is also the offset of that position. */
   long bytes(int elements) {
     return (long) elements * elementBytes;
+  }
+
+  /** Never 0, and in whole words, since an atomic update of a byte swaps the word round it. */
+  static long bytes(ElementType type, int count) {
+    return ((long) Math.max(1, count) * type.size() + 3) & -4;
   }
 }

@@ -32,7 +32,7 @@ final class SvmStorage extends ClStorage {
   }
 
   static SvmStorage allocate(ClContext context, ElementType type, int count) {
-    long bytes = (long) Math.max(1, count) * type.size();
+    long bytes = ClStorage.bytes(type, count);
     // A driver may promise more of this memory than the device has, and fail when it is touched.
     return context.buffers.reserve(
         bytes,

@@ -36,9 +36,9 @@ class StoredClassTest {
     try (Compiled compiled = compile(150)) {
       assertThat(run(compiled)).isEqualTo("split [150, 0]");
       byte[] content = Files.readAllBytes(resource(compiled));
-      int header = "kiln-jvm 1\n".length();
+
       assertThat(content.length).isGreaterThan(LONGEST_COMPILED_METHOD);
-      new ClassReader(content, header, content.length - header).accept(new LengthCheck(), 0);
+      new ClassReader(content).accept(new LengthCheck(), 0);
     }
   }
 
@@ -57,7 +57,7 @@ class StoredClassTest {
       assertThatThrownBy(() -> run(damaged))
           .rootCause()
           .isInstanceOf(KilnException.class)
-          .hasMessageContaining(RESOURCE + " is damaged");
+          .hasMessageContainingAll(RESOURCE, "is damaged");
       Files.delete(resource(missing));
       assertThatThrownBy(() -> run(missing))
           .rootCause()

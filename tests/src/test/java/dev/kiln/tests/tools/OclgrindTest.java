@@ -63,7 +63,7 @@ class OclgrindTest {
         racy,
         """
         class Racy {
-          @dev.kiln.Kernel static void run(@dev.kiln.Index int i, int[] a) { a[0] += i; }
+          @dev.kiln.Kernel static void run(@dev.kiln.Index int i, int[] a) { a[0] = i; }
         }
         """);
 
