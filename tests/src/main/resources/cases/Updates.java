@@ -263,4 +263,39 @@ class Updates {
     a[p] = old + 1;
     out[i] += old;
   }
+
+  @Case(size = 20_011)
+  @Kernel static void testedFirst(@Index int i, int[] small, int[] a, boolean[] blank, int[] blankA, int[] least, int[] many) {
+    int k = small[i];
+    if (!blank[k]) {
+      blank[k] = true;
+      many[0]++;
+    }
+    if (a[i] < least[k]) {
+      least[k] = a[i];
+      many[1] |= 1;
+    }
+    if (blankA[k] >= 100) return;
+    int slot = blankA[k]++;
+    many[100 + k * 100 + slot]++;
+  }
+
+  @Kernel static void operandWrittenMeanwhile(@Index int i, int[] perm, int[] a, int[] b) {
+    int p = perm[i];
+    if (b[p] % 2 == 0) a[p] = i;
+    b[p] ^= a[p];
+  }
+
+  @Kernel static void ownTestedFirst(@Index int i, int[] perm, int[] a, int[] b, int[] many) {
+    int p = perm[i], turns = 0;
+    if (a[p] > b[i]) {
+      turns++;
+      int gap = a[p] - b[i];
+      if (gap % 3 != 0) a[p] = gap + 1;
+      many[i * 100] = a[p];
+    } else {
+      many[i * 100 + 1] = a[p];
+    }
+    many[i * 100 + 2] = a[p] + turns;
+  }
 }

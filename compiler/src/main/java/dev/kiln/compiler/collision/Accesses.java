@@ -47,8 +47,12 @@ final class Accesses {
   /** The stores of a number at an index that comes from data. */
   final IdentityHashMap<Stmt, Change> changes = new IdentityHashMap<>();
 
-  /** What loads of the element give before and after a store. */
-  record Change(Polynomial before, Polynomial after, @Nullable Update update) {}
+  /**
+   * What loads of the element give before and after a store.
+   *
+   * @param isFlag whether all items store the same, so that only an update can tell who was first
+   */
+  record Change(Polynomial before, Polynomial after, boolean isFlag, @Nullable Update update) {}
 
   private final Set<Label> claims;
   private final Predicate<Memory> exclusive;
@@ -86,6 +90,10 @@ final class Accesses {
     Set<Label> more = new HashSet<>(claims);
     more.add(claim);
     return new Accesses(new Symbols(symbols.kernel, symbols.terms), exclusive, other, more);
+  }
+
+  boolean hasUpdates() {
+    return Walk.has(body, Stmt.Atomic.class) || all.stream().anyMatch(a -> a.update() != null);
   }
 
   boolean isClaim(Stmt statement) {
@@ -153,7 +161,13 @@ final class Accesses {
       Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
       all.add(new Access(memory, reach, value, update, guard, phase, store.origin()));
       if (single && memory.element() instanceof Primitive type && index.any(s -> s.followsData)) {
-        changes.put(store, new Change(before, element(memory, index, type), update));
+        changes.put(
+            store,
+            new Change(
+                before,
+                element(memory, index, type),
+                value.spread() != Symbol.Spread.VARYING,
+                update));
       }
     }
   }

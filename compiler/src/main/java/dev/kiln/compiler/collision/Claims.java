@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gathers a read, a change and a write of one element in a block that can run as one step, where
  * the {@link UpdateFinder} cannot: the value is also used, as in {@code slot = counts[b[i]]++}, or
- * the change takes statements. Such a block is a claim, and stands where the element is first read.
+ * the change takes statements or tests. Such a block is a claim, and stands where the element is
+ * first read.
  */
 final class Claims {
   /** How many statements may lie between the read and the write. */
@@ -55,17 +57,17 @@ final class Claims {
 
   private List<Stmt> search(List<Stmt> block) {
     for (int end = 0; made == null && end < block.size(); end++) {
-      Accesses.Change change = accesses.changes.get(block.get(end));
-      for (int start = Math.max(0, end - REACH); change != null && start <= end; start++) {
-        Stmt first = block.get(start);
-        Expr load =
-            first instanceof Stmt.Loop ? null : surely(first.expressions(), is(change.before()));
-        if (load != null) {
-          List<Stmt> claimed = claim(block.subList(start, block.size()), end - start, load, change);
-          if (claimed != null) {
-            return Walk.concat(block.subList(0, start), claimed);
+      for (Stmt.Store store : Walk.statements(block.subList(end, end + 1), Stmt.Store.class)) {
+        Accesses.Change change = accesses.changes.get(store);
+        for (int start = Math.max(0, end - REACH); change != null && start <= end; start++) {
+          Expr load = surely(block.get(start).expressions(), is(change.before()));
+          if (load != null && !(block.get(start) instanceof Stmt.Loop)) {
+            List<Stmt> claimed = claim(block.subList(start, block.size()), load, store, change);
+            if (claimed != null) {
+              return Walk.concat(block.subList(0, start), claimed);
+            }
+            break;
           }
-          break;
         }
       }
     }
@@ -74,31 +76,37 @@ final class Claims {
         .toList();
   }
 
-  /** The statements start with the load, and have the store at the given position. */
-  private @Nullable List<Stmt> claim(List<Stmt> all, int end, Expr load, Accesses.Change change) {
-    var store = (Stmt.Store) all.get(end);
+  /** The same effect as some statements, of which the first has the load; null if it cannot be. */
+  private @Nullable List<Stmt> claim(
+      List<Stmt> all, Expr load, Stmt.Store store, Accesses.Change change) {
     var old = new Variable("old", load.type(), false);
-    var result = new Variable("before", load.type(), true);
-    var updated = new Variable("after", load.type(), false);
-    List<Stmt> between =
-        Walk.concat(all.subList(0, end), List.of(new Stmt.Declare(updated, store.value())));
-    List<Stmt> rest = all.subList(end + 1, all.size());
+    var before = new Variable("before", load.type(), true);
+    var after = new Variable("after", load.type(), true);
+    var assign = new Stmt.Assign(after, store.value());
+    List<Stmt> rest = replace(all, store, assign);
     Predicate<Expr> readBack =
         Walk.written(rest).contains(store.memory()) ? e -> false : is(change.after());
-    Update known = change.update();
-    if (known != null
-        && Walk.expressions(between).stream().filter(is(change.before())).count()
-            <= known.loads().size()
-        && Walk.expressions(rest).stream().noneMatch(readBack)) {
+    long reads = Walk.expressions(all).stream().filter(is(change.before()).or(readBack)).count();
+    List<Stmt> path = pathTo(assign, rest);
+    if (path == null || (change.update() != null && reads <= change.update().loads().size())) {
       return null;
     }
-
-    List<Stmt> passed = replace(between, is(change.before()), old);
-    List<Stmt> work = neededFor(updated, passed);
-    if (!Walk.expressions(work).contains(old.get()) || !mayGoFirst(work, store, passed)) {
+    List<Stmt> passed =
+        Walk.mapExpressions(
+            path, value -> replace(value, e -> is(change.before()).test(e) ? old : null));
+    List<Stmt> work = neededForLast(passed, new HashSet<>());
+    boolean readsOld = Walk.expressions(work).contains(old.get());
+    work.add(0, new Stmt.Declare(after, old.get()));
+    if (!readsOld
+        || !mayGoFirst(work, store, passed)
+        || (change.isFlag() && !accesses.hasUpdates())) {
       return null;
     }
-    Expr next = updated.get();
+    Expr next = after.get();
+    if (work.get(work.size() - 1) instanceof Stmt.Assign) {
+      next = work.remove(work.size() - 1).expressions().get(0);
+      work.remove(0);
+    }
     // Without work, the change can be one of the device's own atomics.
     while (!work.isEmpty()
         && work.get(work.size() - 1) instanceof Stmt.Declare last
@@ -115,14 +123,42 @@ final class Claims {
             work,
             List.of(
                 new Stmt.Store(store.memory(), next, index.get(), false, store.origin()),
-                new Stmt.Assign(result, old.get())));
+                new Stmt.Assign(before, old.get())));
     return Walk.concat(
         List.of(
             new Stmt.Declare(index, load.operands().get(0)),
-            new Stmt.Declare(result, Build.zero(load.type())),
-            new Stmt.Block(made, steps)),
-        replace(between, is(change.before()), result),
-        replace(rest, readBack, updated));
+            new Stmt.Declare(before, Build.zero(load.type())),
+            new Stmt.Block(made, steps),
+            new Stmt.Declare(after, before.get())),
+        Walk.mapExpressions(
+            rest,
+            value ->
+                replace(
+                    value,
+                    e -> is(change.before()).test(e) ? before : readBack.test(e) ? after : null)));
+  }
+
+  /** What runs up to a statement, with each test that decides on it as a last branch. */
+  private static @Nullable List<Stmt> pathTo(Stmt target, List<Stmt> body) {
+    for (int i = 0; i < body.size(); i++) {
+      Stmt statement = body.get(i);
+      if (statement.equals(target)) {
+        return body.subList(0, i + 1);
+      } else if (statement instanceof Stmt.If branch) {
+        boolean exits =
+            branch.otherwise().isEmpty()
+                && !Walk.fallsThrough(branch.then())
+                && !Walk.statements(branch.then()).contains(target);
+        List<Stmt> inner = pathTo(target, exits ? body.subList(i + 1, body.size()) : branch.then());
+        Expr test = exits ? new Expr.Invert(branch.test()) : branch.test();
+        if (inner != null) {
+          return Walk.concat(body.subList(0, i), List.of(new Stmt.If(test, inner, List.of())));
+        } else if (exits) {
+          return null;
+        }
+      }
+    }
+    return null;
   }
 
   /** Whether the work and the store give the same if they run before some statements. */
@@ -141,16 +177,19 @@ final class Claims {
             .noneMatch(accesses.storage(store.memory())::equals);
   }
 
-  /** Those of some statements from which a variable gets its value. */
-  private List<Stmt> neededFor(Variable variable, List<Stmt> body) {
-    Set<Variable> needed = new HashSet<>(Set.of(variable));
+  /** The end of a path, and the statements from which it gets its values. */
+  private List<Stmt> neededForLast(List<Stmt> path, Set<Variable> needed) {
     List<Stmt> work = new ArrayList<>();
-    for (int i = body.size() - 1; i >= 0; i--) {
-      List<Stmt> one = List.of(body.get(i));
-      if (!Collections.disjoint(needed, Walk.assigned(one))
-          || (!accesses.isClaim(body.get(i))
-              && !Collections.disjoint(needed, Walk.declared(one)))) {
-        work.add(0, body.get(i));
+    for (int i = path.size() - 1; i >= 0; i--) {
+      Stmt statement = path.get(i);
+      if (work.isEmpty() && statement instanceof Stmt.If last) {
+        statement = new Stmt.If(last.test(), neededForLast(last.then(), needed), List.of());
+      }
+      List<Stmt> one = List.of(statement);
+      if (work.isEmpty()
+          || !Collections.disjoint(needed, Walk.assigned(one))
+          || (!accesses.isClaim(statement) && !Collections.disjoint(needed, Walk.declared(one)))) {
+        work.add(0, statement);
         needed.addAll(Walk.assigned(one));
         Walk.expressions(one, Expr.Get.class).forEach(get -> needed.add(get.variable()));
       }
@@ -175,12 +214,16 @@ final class Claims {
         .orElse(null);
   }
 
-  private static List<Stmt> replace(List<Stmt> body, Predicate<Expr> test, Variable by) {
-    return Walk.mapExpressions(body, value -> replace(value, test, by));
+  @SuppressWarnings("ReferenceEquality") // An equal store elsewhere stays.
+  private static List<Stmt> replace(List<Stmt> body, Stmt store, Stmt by) {
+    return body.stream()
+        .map(s -> s == store ? by : s.map(e -> e, nested -> replace(nested, store, by)))
+        .toList();
   }
 
-  /** From the top down, since the test goes by node. */
-  private static Expr replace(Expr value, Predicate<Expr> test, Variable by) {
-    return test.test(value) ? by.get() : value.map(operand -> replace(operand, test, by));
+  /** From the top down, since loads are known by node. */
+  private static Expr replace(Expr value, Function<Expr, @Nullable Variable> holder) {
+    Variable by = holder.apply(value);
+    return by != null ? by.get() : value.map(operand -> replace(operand, holder));
   }
 }
