@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.kiln.Device;
 import java.lang.reflect.Modifier;
@@ -59,8 +60,12 @@ class MembersTest {
         new ClassFileImporter()
             .importUrls(List.of(home(Device.class), home(Edge.class))).stream()
                 .filter(type -> type.getPackageName().matches("dev\\.kiln(\\.\\w+)?"))
+                .filter(
+                    type ->
+                        type.getModifiers().contains(JavaModifier.PUBLIC)
+                            && (type.isEnum() || type.isRecord()))
                 .<Class<?>>map(JavaClass::reflect)
-                .filter(type -> (type.isEnum() || type.isRecord()) && isPublic(type))
+                .filter(MembersTest::isPublic)
                 .map(type -> type.getName() + members(type).collect(joining(" ", ": ", "")))
                 .sorted()
                 .toList();
