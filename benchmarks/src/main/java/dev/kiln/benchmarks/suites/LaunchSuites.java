@@ -36,8 +36,9 @@ final class LaunchSuites {
         RawBuffer rawY = bench.raw().upload(y)) {
       RawLaunch raw = bench.raw().kernel("saxpy", true, 1f, rawX, rawY).over(new int[] {N}, 256);
       raw.run(1);
-      rawY.read(y);
-      Check.EXACT.whole("OpenCL", y, x);
+      float[] rawResult = new float[N];
+      rawY.read(rawResult);
+      Check.EXACT.whole("OpenCL", rawResult, x);
 
       DeviceArray<float[]> dx = uploads.of(x);
       DeviceArray<float[]> dy = uploads.of(new float[N]);

@@ -32,7 +32,7 @@ record Jdk(Path home) {
 
   /** Runs a command line of the manual, whose first word is one of the JDK's tools. */
   Run command(Path folder, String line) throws IOException, InterruptedException {
-    String[] words = line.split(" ");
+    String[] words = line.split(" ", -1);
     return run(words[0], "-J", folder, Arrays.copyOfRange(words, 1, words.length));
   }
 
