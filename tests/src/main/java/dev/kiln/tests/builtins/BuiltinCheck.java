@@ -221,9 +221,9 @@ public final class BuiltinCheck {
 
   /** A FAST kernel takes the device's floats as they are, and those may have no subnormals. */
   private static boolean mayBeFlushed(Builtin row, long[] input, long result) {
-    return Operands.isSubnormalFloat(row.result(), result)
+    return Operands.isExtremeFloat(row.result(), result)
         || IntStream.range(0, row.parameters().size())
-            .anyMatch(p -> Operands.isSubnormalFloat(row.parameters().get(p), input[p]));
+            .anyMatch(p -> Operands.isExtremeFloat(row.parameters().get(p), input[p]));
   }
 
   /** The class of what a call throws, or nothing. */

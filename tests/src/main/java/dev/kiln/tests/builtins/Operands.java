@@ -137,9 +137,10 @@ final class Operands {
             && !Double.isNaN(value(type, b)));
   }
 
-  static boolean isSubnormalFloat(Type type, long bits) {
-    double size = Math.abs(value(type, bits));
-    return type.equals(Primitive.FLOAT) && size > 0 && size < Float.MIN_NORMAL;
+  /** Whether it is a float whose last bits, or those of its reciprocal, are worth a subnormal. */
+  static boolean isExtremeFloat(Type type, long bits) {
+    double size = Math.min(Math.abs(value(type, bits)), Math.abs(1 / value(type, bits)));
+    return type.equals(Primitive.FLOAT) && size > 0 && size < 0x1p24 * Float.MIN_NORMAL;
   }
 
   static String show(Type type, long bits) {
