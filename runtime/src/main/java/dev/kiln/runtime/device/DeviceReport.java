@@ -9,7 +9,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /** The runtime jar's main class: lists the devices, and says why one may be missing. */
 public final class DeviceReport {
@@ -17,19 +16,19 @@ public final class DeviceReport {
 
   public static void main(String[] args)
       throws ReflectiveOperationException, URISyntaxException, MalformedURLException {
-    if (JoclJar.isOnClassPath()) {
+    if (RequiredJars.areOnClassPath()) {
       print();
       return;
     }
     URL runtime = DeviceReport.class.getProtectionDomain().getCodeSource().getLocation();
-    Optional<File> jocl = JoclJar.near(Path.of(runtime.toURI()));
-    if (jocl.isEmpty()) {
+    List<File> required = RequiredJars.near(Path.of(runtime.toURI()));
+    if (required.isEmpty()) {
       System.err.println(
-          "Kiln needs JOCL to look for devices. Put JOCL's jar beside Kiln's, or on the class path.");
+          "Kiln needs JOCL and kiln-compiler to look for devices. Put their jars beside this one, or on the class path.");
       System.exit(1);
     }
     // It stays open, since Kiln's threads and exit hooks may still load classes.
-    URL[] jars = {runtime, jocl.orElseThrow().toURI().toURL()};
+    URL[] jars = {runtime, required.get(0).toURI().toURL(), required.get(1).toURI().toURL()};
     Method print =
         new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())
             .loadClass(DeviceReport.class.getName())

@@ -1,5 +1,6 @@
 package dev.kiln.integration;
 
+import dev.kiln.runtime.layout.Run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -75,7 +76,7 @@ class AdviceTest {
     Jdk jdk = Jdk.first();
     Path description = folder.resolve("out/META-INF/kiln/app.Walk.kiln");
     compile(jdk, PROCESSOR, "Walk.java", "Zone.java").succeeded();
-    String old = Files.readString(description);
+    byte[] old = Files.readAllBytes(description);
 
     // An IDE compiles only the helper's class, since its signatures are the same.
     Folders.replace(folder.resolve("Zone.java"), "v * 2", "v * 3");
@@ -84,7 +85,7 @@ class AdviceTest {
 
     Folders.replace(folder.resolve("Walk.java"), "sum ", "total ");
     compile(jdk, PROCESSOR, "Walk.java").succeeded();
-    Files.writeString(description, old);
+    Files.write(description, old);
     assertThat(failureOfLaunch()).contains("comes from another build", "Rebuild");
 
     Files.delete(description);
@@ -105,16 +106,20 @@ class AdviceTest {
   }
 
   @Test
-  void theRuntimeJarFindsJoclOrAsksForIt() throws Exception {
+  void theRuntimeJarFindsWhatItRequiresOrAsksForIt() throws Exception {
     Path home = Files.createDirectories(folder.resolve("a repository/dev/kiln/kiln-runtime/1"));
     String jar = Files.copy(Installed.jar("runtime"), home.resolve("kiln.jar")).toString();
-    assertThat(Jdk.first().java(folder, "-jar", jar).failed()).contains("Put JOCL's jar beside");
+    assertThat(Jdk.first().java(folder, "-jar", jar).failed()).contains("JOCL and kiln-compiler", "beside");
+
+    Path sibling = Files.createDirectories(folder.resolve("a repository/dev/kiln/kiln-compiler/1"));
+    Path compiler = Files.copy(Installed.jar("compiler"), sibling.resolve("kiln-compiler-1.jar"));
 
     Path own = Files.createDirectories(folder.resolve("a repository/org/jocl/jocl/2"));
     Path jocl = Files.copy(Path.of(Installed.library("jocl")), own.resolve("jocl-2.jar"));
     assertThat(Jdk.first().java(folder, "-jar", jar).succeeded()).contains("OpenCL", "extensions");
 
-    Files.move(jocl, home.resolve("jocl-2.jar"));
+    Files.move(compiler, home.resolve("kiln-compiler-1.jar"));
+Files.move(jocl, home.resolve("jocl-2.jar"));
     assertThat(Jdk.first().java(folder, "-jar", jar).succeeded()).contains("OpenCL", "extensions");
   }
 
