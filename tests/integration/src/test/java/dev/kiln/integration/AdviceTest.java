@@ -1,6 +1,5 @@
 package dev.kiln.integration;
 
-import dev.kiln.runtime.layout.Run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
