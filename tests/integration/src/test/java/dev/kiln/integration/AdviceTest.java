@@ -108,7 +108,8 @@ class AdviceTest {
   void theRuntimeJarFindsWhatItRequiresOrAsksForIt() throws Exception {
     Path home = Files.createDirectories(folder.resolve("a repository/dev/kiln/kiln-runtime/1"));
     String jar = Files.copy(Installed.jar("runtime"), home.resolve("kiln.jar")).toString();
-    assertThat(Jdk.first().java(folder, "-jar", jar).failed()).contains("JOCL and kiln-compiler", "beside");
+    assertThat(Jdk.first().java(folder, "-jar", jar).failed())
+        .contains("JOCL and kiln-compiler", "beside");
 
     Path sibling = Files.createDirectories(folder.resolve("a repository/dev/kiln/kiln-compiler/1"));
     Path compiler = Files.copy(Installed.jar("compiler"), sibling.resolve("kiln-compiler-1.jar"));
@@ -118,7 +119,7 @@ class AdviceTest {
     assertThat(Jdk.first().java(folder, "-jar", jar).succeeded()).contains("OpenCL", "extensions");
 
     Files.move(compiler, home.resolve("kiln-compiler-1.jar"));
-Files.move(jocl, home.resolve("jocl-2.jar"));
+    Files.move(jocl, home.resolve("jocl-2.jar"));
     assertThat(Jdk.first().java(folder, "-jar", jar).succeeded()).contains("OpenCL", "extensions");
   }
 
