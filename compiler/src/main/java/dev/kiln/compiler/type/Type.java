@@ -1,7 +1,7 @@
 package dev.kiln.compiler.type;
 
 /** The type of a value in device code. */
-public sealed interface Type permits Primitive, RecordType, EnumType, ArrayType, Marker {
+public sealed interface Type permits Primitive, RecordType, EnumType, ArrayType, ClassType, Marker {
   /**
    * How the names of Kiln's classes start. Shading would rewrite a constant, but not the stored IR.
    */
@@ -17,7 +17,7 @@ public sealed interface Type permits Primitive, RecordType, EnumType, ArrayType,
 
   /** Whether it is a primitive, a record or an enum. */
   default boolean isValue() {
-    return !(this instanceof ArrayType || this instanceof Marker);
+    return this instanceof Primitive || this instanceof RecordType || this instanceof EnumType;
   }
 
   /** Whether it is an image or a sampler, which only the host can provide. */

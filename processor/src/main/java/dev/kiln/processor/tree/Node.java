@@ -10,6 +10,7 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An expression or a statement. */
@@ -17,6 +18,46 @@ public sealed interface Node {
 
   /** A primitive constant. */
   record Literal(Constant value) implements Node {}
+
+  /** A constant string. */
+  record Text(String value) implements Node {}
+
+  /** {@code null}. */
+  record Null() implements Node {}
+
+  /** {@code Type.class}. */
+  record ClassLiteral(String name) implements Node {}
+
+  /** The parts as one string. A primitive part has its own type, such as {@code char}. */
+  record Concat(List<Node> parts, Position at) implements Node {}
+
+  /** {@code ==} on references. */
+  record Same(Node left, Node right, Position at) implements Node {}
+
+  /** {@code value instanceof type}. */
+  record InstanceOf(Node value, Type type, Position at) implements Node {}
+
+  /** A cast of a reference, which can fail. */
+  record Downcast(Type type, Node value, Position at) implements Node {}
+
+  /**
+   * A new object or record. An inner member class takes its outer instance as its first argument.
+   *
+   * @param captured fields that are set before the constructor runs, for what a local class in
+   *     source code uses of its surroundings
+   */
+  record New(MethodRef constructor, List<Node> arguments, Map<FieldRef, Node> captured, Position at)
+      implements Node {}
+
+  /** {@code throw exception}. */
+  record Raise(Node exception, Position at) implements Node {}
+
+  /** A try statement, whose resources are already written out. */
+  record Try(Node body, List<Catch> catches, @Nullable Node finalizer, Position at)
+      implements Node {}
+
+  /** A catch clause for any of some classes. */
+  record Catch(List<String> classes, Local exception, Node body) {}
 
   /** An enum constant. */
   record Ordinal(EnumType type, int ordinal) implements Node {}
