@@ -24,7 +24,7 @@ class MainTest {
   @Test
   void everySuiteRunsWithRightResultsAndIsCharted(@TempDir Path folder) throws Exception {
     Path chart = folder.resolve("chart.svg");
-    int status = run("--small", "--rows", "axpy|sum", "--chart", chart.toString());
+    int status = run("--small", "--rows", "axpy|sum|heat", "--chart", chart.toString());
     String report = output.toString(UTF_8);
     assertThat(status).as(report).isZero();
     for (Suite suite : Suite.values()) {

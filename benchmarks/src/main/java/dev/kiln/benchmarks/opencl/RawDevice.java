@@ -22,7 +22,7 @@ public final class RawDevice {
   final cl_device_id id;
   final cl_context context;
   final cl_command_queue queue;
-  private final Map<Boolean, cl_program> programs = new HashMap<>();
+  private final Map<String, cl_program> programs = new HashMap<>();
 
   @SuppressWarnings("deprecation") // The call that replaces it needs OpenCL 2.0.
   private RawDevice(cl_device_id id) {
@@ -60,12 +60,17 @@ public final class RawDevice {
    * @param arguments buffers, ints and floats
    */
   public RawKernel kernel(String name, boolean exact, Object... arguments) {
-    cl_program program = programs.computeIfAbsent(exact, this::build);
+    return kernel("baselines.cl", name, exact, arguments);
+  }
+
+  /** Does the same for a kernel of any file of this package. */
+  public RawKernel kernel(String file, String name, boolean exact, Object... arguments) {
+    cl_program program = programs.computeIfAbsent(file + exact, unused -> build(file, exact));
     return new RawKernel(this, CL.clCreateKernel(program, name, null), arguments);
   }
 
-  private cl_program build(boolean exact) {
-    String source = (exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "") + baselines();
+  private cl_program build(String file, boolean exact) {
+    String source = (exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "") + read(file);
     cl_program program =
         CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, null);
     String options = "-cl-std=CL1.2" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
@@ -73,9 +78,9 @@ public final class RawDevice {
     return program;
   }
 
-  private static String baselines() {
-    try (InputStream in = RawDevice.class.getResourceAsStream("baselines.cl")) {
-      return new String(Objects.requireNonNull(in, "baselines.cl").readAllBytes(), UTF_8);
+  private static String read(String file) {
+    try (InputStream in = RawDevice.class.getResourceAsStream(file)) {
+      return new String(Objects.requireNonNull(in, file).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,6 +3,7 @@ package dev.kiln.benchmarks.opencl;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -14,6 +15,23 @@ public final class RawKernel {
   private static final int[][] GROUPS_2D = {
     {32, 8}, {16, 16}, {8, 8}, {16, 8}, {8, 16}, {32, 4}, {64, 2}, {64, 4}, {128, 1}, {128, 2},
     {256, 1}, {32, 16}, {64, 8}, {32, 32}
+  };
+
+  private static final int[][] GROUPS_3D = {
+    {32, 8, 1},
+    {32, 4, 2},
+    {32, 4, 1},
+    {32, 2, 4},
+    {32, 4, 4},
+    {16, 4, 4},
+    {8, 8, 4},
+    {64, 4, 1},
+    {64, 2, 2},
+    {64, 2, 1},
+    {128, 1, 1},
+    {128, 2, 1},
+    {256, 1, 1},
+    {64, 4, 2}
   };
 
   final RawDevice device;
@@ -44,9 +62,8 @@ public final class RawKernel {
     CL.clGetKernelWorkGroupInfo(
         kernel, device.id, CL.CL_KERNEL_WORK_GROUP_SIZE, Sizeof.size_t, Pointer.to(limit), null);
     List<RawLaunch> launches = new ArrayList<>();
-    for (int[] group : size.length == 1 ? GROUPS_1D : GROUPS_2D) {
-      int last = size.length - 1;
-      boolean divides = size[0] % group[0] == 0 && size[last] % group[last] == 0;
+    for (int[] group : List.of(GROUPS_1D, GROUPS_2D, GROUPS_3D).get(size.length - 1)) {
+      boolean divides = IntStream.range(0, size.length).allMatch(d -> size[d] % group[d] == 0);
       if (divides && Arrays.stream(group).reduce(1, Math::multiplyExact) <= limit[0]) {
         launches.add(over(size, group));
       }

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 /** The suites, in the order in which they run. */
 public enum Suite {
   KERNELS("Ten kernels against hand-written OpenCL", KernelSuite::run),
+  PLAIN("Twenty plain kernels against hand-written OpenCL", PlainSuite::run),
   ELEMENTWISE("Element-wise kernels against four elements a work-item", TunedSuites::elementwise),
   REDUCE("Reductions against a tuned sum", TunedSuites::reduce),
   MATH("Exact functions against those of FAST", MathSuite::run),
