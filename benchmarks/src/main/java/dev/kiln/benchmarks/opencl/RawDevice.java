@@ -69,6 +69,11 @@ public final class RawDevice {
     return new RawKernel(this, CL.clCreateKernel(program, name, null), arguments);
   }
 
+  /** Waits for all that is queued. */
+  public void finish() {
+    CL.clFinish(queue);
+  }
+
   private cl_program build(String file, boolean exact) {
     String source = (exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "") + read(file);
     cl_program program =

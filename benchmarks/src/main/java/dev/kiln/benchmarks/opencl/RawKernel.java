@@ -40,15 +40,27 @@ public final class RawKernel {
   RawKernel(RawDevice device, cl_kernel kernel, Object... arguments) {
     this.device = device;
     this.kernel = kernel;
+    setting(arguments).run();
+  }
+
+  /** Returns code that sets all its arguments, and makes no objects as it does so. */
+  public Runnable setting(Object... arguments) {
+    long[] sizes = new long[arguments.length];
+    Pointer[] values = new Pointer[arguments.length];
     for (int i = 0; i < arguments.length; i++) {
-      if (arguments[i] instanceof RawBuffer buffer) {
-        CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to(buffer.memory));
-      } else if (arguments[i] instanceof Float value) {
-        CL.clSetKernelArg(kernel, i, Sizeof.cl_float, Pointer.to(new float[] {value}));
-      } else {
-        CL.clSetKernelArg(kernel, i, Sizeof.cl_int, Pointer.to(new int[] {(int) arguments[i]}));
-      }
+      sizes[i] = arguments[i] instanceof RawBuffer ? Sizeof.cl_mem : Sizeof.cl_int;
+      values[i] =
+          arguments[i] instanceof RawBuffer buffer
+              ? Pointer.to(buffer.memory)
+              : arguments[i] instanceof Float value
+                  ? Pointer.to(new float[] {value})
+                  : Pointer.to(new int[] {(int) arguments[i]});
     }
+    return () -> {
+      for (int i = 0; i < values.length; i++) {
+        CL.clSetKernelArg(kernel, i, sizes[i], values[i]);
+      }
+    };
   }
 
   /** Returns the launch of a range in groups of one size. */

@@ -17,6 +17,8 @@ public enum Suite {
   LIBRARY("The kernels library, by device time", LibrarySuite::run),
   LAUNCH("Launch and wait", LaunchSuites::launch),
   CHAIN("Dependent asynchronous launches", LaunchSuites::chain),
+  PROGRAM("Many kernels on many arrays", ProgramSuite::run),
+  MAPPING("Mapping against a download", TransferSuites::mapping),
   RESIDENT("Resident data against Aparapi's explicit mode", TransferSuites::resident),
   HEAP("From heap arrays to heap arrays", TransferSuites::heap),
   PINNED("From pinned memory to pinned memory", TransferSuites::pinned),

@@ -4,6 +4,7 @@ import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Kept;
+import dev.kiln.Mapping;
 import dev.kiln.Range;
 import dev.kiln.benchmarks.aparapi.AparapiSaxpy;
 import dev.kiln.benchmarks.jobs.Uploads;
@@ -53,6 +54,35 @@ final class TransferSuites {
               .atMost(1.0 / 40));
     } finally {
       aparapi.dispose();
+    }
+  }
+
+  static void mapping(Bench bench) {
+    int n = bench.elements() / 2;
+    float[] values = Data.wholeFloats(n, 1, 100);
+    float[] copy = new float[n];
+    try (DeviceArray<float[]> array = bench.device().upload(values)) {
+      try (Mapping mapping = array.map(Mapping.Access.READ_WRITE)) {
+        mapping.bytes().asFloatBuffer().get(copy);
+      }
+      Check.EXACT.whole("The mapping", copy, values);
+      List<Timing> times =
+          bench
+              .race()
+              .run(
+                  Contender.blocking(() -> array.map(Mapping.Access.READ).close()),
+                  Contender.blocking(() -> array.download(copy)),
+                  Contender.blocking(() -> array.map(Mapping.Access.READ_WRITE).close()),
+                  Contender.blocking(
+                      () -> {
+                        array.download(copy);
+                        array.upload(copy);
+                      }));
+      String title = "map %d KiB to ".formatted(array.bytes() >> 10);
+      bench.report(new Row(title + "read", "", times.get(0), "download", times.get(1)).atMost(2));
+      bench.report(
+          new Row(title + "write", "", times.get(2), "download and upload", times.get(3))
+              .atMost(2));
     }
   }
 

@@ -142,3 +142,21 @@ kernel void reduce4(int n, global const float4 *restrict x, global float *restri
   if (l == 0) partial[get_group_id(0)] = sums[0];
 }
 
+
+// The ten short kernels of the program suite.
+#define IN global const int *restrict
+#define LAYER(name, statement, ...) \
+  kernel void layer_##name(__VA_ARGS__, global int *restrict out) { \
+    int i = get_global_id(0); \
+    statement; \
+  }
+LAYER(add, out[i] = (uint) x[i] + y[i], IN x, IN y)
+LAYER(scale, out[i] = (uint) a * x[i], int a, IN x)
+LAYER(accumulate, out[i] += (uint) a * x[i], int a, IN x)
+LAYER(gate, out[i] = (uint) max(x[i], 0) * y[i] + 1, IN x, IN y)
+LAYER(rotate, out[i] = rotate(x[i], a), int a, IN x)
+LAYER(smooth, out[i] = x[max(i - 1, 0)] + 2u * x[i] + x[min(i + 1, n - 1)], int n, IN x)
+LAYER(mirror, out[i] = x[n - 1 - i], int n, IN x)
+LAYER(embed, out[i] = x[at[i]], IN at, IN x)
+LAYER(route, out[i] = x[at[i]] ^ y[i], IN at, IN x, IN y)
+LAYER(divide, out[i] += (uint) (x[i] / (at[i] + 1)), IN at, IN x)

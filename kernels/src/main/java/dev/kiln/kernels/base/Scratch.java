@@ -73,9 +73,6 @@ public final class Scratch {
     final Element<A> element;
     private @Nullable DeviceArray<A> whole;
 
-    /** The runtime plans a launch faster on a slice that it has seen before. */
-    private @Nullable DeviceArray<A> latest;
-
     Slot(Element<A> element) {
       this.element = element;
     }
@@ -85,12 +82,10 @@ public final class Scratch {
         free();
         whole = device.allocate(element.arrayType(), length);
       }
-      if (latest == null || latest.length() != length) {
-        latest = whole.slice(0, length);
-      }
+
       // Otherwise one call on a spoilt input would spoil every later call.
       whole.discard();
-      return latest;
+      return whole.slice(0, length);
     }
 
     long bytes() {
@@ -100,7 +95,7 @@ public final class Scratch {
     void free() {
       DeviceArray<A> old = whole;
       whole = null;
-      latest = null;
+
       if (old != null) {
         // A fault belongs to the call's own output, which still throws it.
         old.discard();

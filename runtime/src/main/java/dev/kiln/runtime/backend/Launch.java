@@ -43,7 +43,7 @@ public interface Launch extends KernelBuild {
 
   /**
    * A place for the back end's own use. Launches share it only if they have the same device,
-   * variant, range, arrays, specialised values and local memory.
+   * variant, range, lengths, specialised values and local memory.
    */
   AtomicReference<@Nullable Object> memo();
 

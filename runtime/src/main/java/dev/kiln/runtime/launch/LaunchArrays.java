@@ -40,17 +40,13 @@ final class LaunchArrays implements AutoCloseable {
   List<TemporaryCopy> temporaries = List.of();
   List<Copied> copied = List.of();
 
-  /** Whether several passes use them. */
-  final boolean repeated;
-
   private final KilnDevice device;
   private final LinkedInput[] inputs;
   private final @Nullable View[] views;
   private final List<Allocation> held;
   private volatile List<Runnable> checks = List.of();
 
-  LaunchArrays(KilnDevice device, LinkedInput[] inputs, boolean repeated) {
-    this.repeated = repeated;
+  LaunchArrays(KilnDevice device, LinkedInput[] inputs) {
     this.device = device;
     this.inputs = inputs;
     held = new ArrayList<>(inputs.length + 1);
@@ -106,22 +102,30 @@ final class LaunchArrays implements AutoCloseable {
    * The arrays that share written memory with another, or with themselves. Some sharing is refused.
    */
   Set<Integer> shared() {
-    Set<Integer> shared = new TreeSet<>();
+    Set<Integer> shared = Set.of();
     for (int w = 0; w < inputs.length; w++) {
       if (!inputs[w].writes) {
         continue;
       }
       if (view(w).placement().repeats()) {
-        shared.add(w);
+        shared = with(shared, w, w);
       }
       for (int i = 0; i < inputs.length; i++) {
         if (i != w && inputs[i].isArray && view(w).overlaps(view(i))) {
           refuseIfReadOnly(inputs[i], inputs[w]);
-          shared.addAll(List.of(i, w));
+          shared = with(shared, i, w);
         }
       }
     }
     return shared;
+  }
+
+  /** Most launches share nothing, and then need no set of their own. */
+  private static Set<Integer> with(Set<Integer> shared, int one, int other) {
+    Set<Integer> more = shared.isEmpty() ? new TreeSet<>() : shared;
+    more.add(one);
+    more.add(other);
+    return more;
   }
 
   @Override

@@ -33,6 +33,7 @@ final class LinkedKernel {
   final Faults faults;
   final RecentChoices recent;
   final LinkedVariants built;
+  final Adaptations adaptations;
   final Replans replans;
 
   /** The class of the array that takes a reduction's result; null for other kernels. */
@@ -72,7 +73,9 @@ final class LinkedKernel {
     if (spec.privateBytes() != null) {
       built.terms.add(spec.privateBytes());
     }
-    replans = new Replans(owner.getName(), name, spec, built);
+    var planner = new Replanner(owner.getName(), spec);
+    adaptations = new Adaptations(name, planner, built);
+    replans = new Replans(name, spec, planner);
     for (Hazards.Updated array : spec.hazards().updated()) {
       built.terms.add(array.owned());
     }

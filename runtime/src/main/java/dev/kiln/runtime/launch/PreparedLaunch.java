@@ -19,13 +19,13 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.device.KilnDevice;
-import dev.kiln.runtime.launch.RecentChoices.Choice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Use;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -73,12 +73,14 @@ final class PreparedLaunch implements Launch, Work {
     this.values = values;
     this.arrays = arrays;
     nulls = kernel.nulls(values, arrays);
-    // A temporary copy lasts for one call, so only its own passes could match.
-    boolean lasting = arrays.temporaries.isEmpty() || arrays.repeated;
-    Choice known = lasting ? kernel.recent.find(device, range, values, arrays) : null;
-    choice = known != null ? known : choose(device);
-    if (lasting && known == null) {
-      kernel.recent.add(device, range, values, arrays, choice);
+    Set<Integer> shared = arrays.shared();
+    RecentChoices.Key key = kernel.recent.key(device, range, values, arrays, shared);
+    Choice known = kernel.recent.find(key);
+    choice = known != null ? known : choose(shared);
+    if (known == null) {
+      kernel.recent.add(key, choice);
+    } else {
+      refuse(choice.dependences());
     }
     work = range.count() == 0 ? null : backend().prepare(this);
   }
@@ -142,15 +144,11 @@ final class PreparedLaunch implements Launch, Work {
     return device.memory().backend();
   }
 
-  /** What the launch does to the memory of each array. */
-  List<Use> uses() {
-    return choice.uses();
-  }
-
   /** The checks that the variant makes, as a clause; empty if there are none. */
   private String checks() {
     Variants plan = choice.plan().variants;
-    if (plan.list().size() > 1 && variant().label().startsWith("checked")) {
+    Variants general = kernel.adaptations.plan(backend()).variants;
+    if (general.list().size() > 1 && variant().equals(general.checked(isDistinct()))) {
       return ", with every check";
     }
     return plan.kept().isEmpty()
@@ -161,14 +159,15 @@ final class PreparedLaunch implements Launch, Work {
             .collect(Collectors.joining(", ", ", with checks at ", ""));
   }
 
-  private Choice choose(KilnDevice device) {
-    checkMemory(device);
-    Set<Integer> shared = arrays.shared();
+  private Choice choose(Set<Integer> shared) {
+    checkMemory();
     boolean distinct = shared.isEmpty();
     TermTable.Values terms = kernel.built.terms.evaluate(this::valueOf);
-    refuseDependences(terms);
-    Backend backend = device.memory().backend();
-    LinkedVariants plan = kernel.replans.general(backend);
+    List<Dependence> dependences = new ArrayList<>(kernel.spec.hazards().dependences());
+    dependences.removeIf(found -> !terms.holds(found.when()));
+    refuse(dependences);
+    Backend backend = backend();
+    LinkedVariants plan = kernel.adaptations.plan(backend);
     TermTable.Values own =
         plan.equals(kernel.built) ? terms : plan.terms.evaluate(this::rememberedValueOf);
     Variant checked = plan.variants.checked(distinct);
@@ -185,13 +184,23 @@ final class PreparedLaunch implements Launch, Work {
       plan = better == null ? plan : other;
       variant = better == null ? checked : better;
     }
-    kernel.replans.meet(plan.obstacles.get(variant.label()), backend);
-    return new Choice(terms, plan, variant, uses(terms, distinct), new AtomicReference<>());
+    kernel.adaptations.meet(plan.obstacles.get(variant.label()), backend);
+    var filled = new BitSet();
+    kernel.spec.overwrites().forEach((input, term) -> filled.set(input, terms.holds(term)));
+    return new Choice(
+        plan,
+        variant,
+        distinct,
+        filled,
+        dependences,
+        colliding(terms, shared),
+        privateBytes(terms),
+        new AtomicReference<>());
   }
 
-  private void refuseDependences(TermTable.Values terms) {
-    for (Dependence found : kernel.spec.hazards().dependences()) {
-      if (terms.holds(found.when()) && areOne(found.written(), found.other())) {
+  private void refuse(List<Dependence> dependences) {
+    for (Dependence found : dependences) {
+      if (areOne(found.written(), found.other())) {
         throw kernel.refusal("cannot run over " + range + ". " + found.finding().message());
       }
     }
@@ -205,32 +214,35 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public boolean isDistinct() {
-    return arrays.shared().isEmpty();
+    return choice.distinct();
   }
 
   @Override
   public List<Hazards.Updated> colliding() {
-    List<Hazards.Updated> all = kernel.spec.hazards().updated();
-    Set<Integer> shared = all.isEmpty() ? Set.of() : arrays.shared();
+    return choice.colliding();
+  }
+
+  private List<Hazards.Updated> colliding(TermTable.Values terms, Set<Integer> shared) {
     List<Hazards.Updated> colliding = new ArrayList<>();
-    for (Hazards.Updated array : all) {
+    for (Hazards.Updated array : kernel.spec.hazards().updated()) {
       if (shared.contains(array.input())) {
         // A copy would hide the updates from the array's other name.
         colliding.add(new Hazards.Updated(array.input(), null, array.owned()));
-      } else if (array.input() >= 0 && !choice.terms().holds(array.owned())) {
+      } else if (array.input() >= 0 && !terms.holds(array.owned())) {
         colliding.add(array);
       }
     }
     return colliding;
   }
 
-  private List<Use> uses(TermTable.Values terms, boolean distinct) {
+  /** What the launch does to the memory of each array. */
+  List<Use> uses() {
     var uses = new ArrayList<Use>(values.length + 1);
     for (int i = 0; i < values.length; i++) {
       LinkedInput input = kernel.inputs[i];
       if (input.writes) {
-        Use.Mode partial = fills(i, terms) ? Use.Mode.REWRITE : Use.Mode.UPDATE;
-        uses.add(array(i).use(overwrites(i, terms, distinct) ? Use.Mode.OVERWRITE : partial));
+        Use.Mode partial = choice.filled().get(i) ? Use.Mode.REWRITE : Use.Mode.UPDATE;
+        uses.add(array(i).use(overwrites(i, isDistinct()) ? Use.Mode.OVERWRITE : partial));
       } else if (input.spec.use() == Input.Use.READ) {
         uses.add(array(i).use(Use.Mode.READ));
       } else if (input.isArray) {
@@ -252,12 +264,12 @@ final class PreparedLaunch implements Launch, Work {
         array.temporary().plan(array.host(), false, true);
       } else {
         // Forcing the checks is a way to test the proofs, so then it trusts none of them.
-        boolean skip = overwrites(slot, choice.terms(), variant().distinct());
+        boolean skip = overwrites(slot, variant().distinct());
         LinkedInput input = kernel.inputs[slot];
         array
             .temporary()
             .plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
-        if (input.writes && !fills(slot, choice.terms())) {
+        if (input.writes && !choice.filled().get(slot)) {
           array.temporary().mergeOnReturn(baselines);
         }
       }
@@ -328,8 +340,12 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public long privateBytes() {
+    return choice.privateBytes();
+  }
+
+  private long privateBytes(TermTable.Values terms) {
     Term term = kernel.spec.privateBytes();
-    long bytes = term == null ? 0 : choice.terms().of(term);
+    long bytes = term == null ? 0 : terms.of(term);
     // A term that overflows is negative.
     return bytes < 0 ? Integer.MAX_VALUE : bytes;
   }
@@ -340,14 +356,10 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   /** Whether the old elements do not matter. */
-  private boolean overwrites(int input, TermTable.Values terms, boolean distinct) {
-    return distinct && kernel.inputs[input].spec.use() == Input.Use.WRITE && fills(input, terms);
-  }
-
-  /** Whether the kernel surely writes every element. */
-  private boolean fills(int input, TermTable.Values terms) {
-    Term term = kernel.spec.overwrites().get(input);
-    return term != null && terms.holds(term);
+  private boolean overwrites(int input, boolean distinct) {
+    return distinct
+        && kernel.inputs[input].spec.use() == Input.Use.WRITE
+        && choice.filled().get(input);
   }
 
   /** A choice is reused for other values of the scalars that the build's terms do not read. */
@@ -369,7 +381,7 @@ final class PreparedLaunch implements Launch, Work {
     };
   }
 
-  private void checkMemory(KilnDevice device) {
+  private void checkMemory() {
     long local = kernel.spec.localBytes();
     long constant = 0;
     for (int i = 0; i < values.length; i++) {
@@ -380,11 +392,11 @@ final class PreparedLaunch implements Launch, Work {
         constant += (long) array(i).storage().count() * input.elementType.size();
       }
     }
-    checkBytes("local", local, device.localMemory(), device);
-    checkBytes("constant", constant, device.constantMemory(), device);
+    checkBytes("local", local, device.localMemory());
+    checkBytes("constant", constant, device.constantMemory());
   }
 
-  private void checkBytes(String kind, long needed, long limit, KilnDevice device) {
+  private void checkBytes(String kind, long needed, long limit) {
     if (needed > limit) {
       throw kernel.refusal(
           "needs %s bytes of %s memory, but %s has %s"

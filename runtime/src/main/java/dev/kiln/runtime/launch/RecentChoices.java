@@ -3,73 +3,86 @@ package dev.kiln.runtime.launch;
 import dev.kiln.Device;
 import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
-import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.View;
-import dev.kiln.runtime.order.Use;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The choices of a kernel's last few launches, since a loop tends to launch on the same arrays
- * again. A choice depends only on the device, the range, where each array lies, and the scalars
- * that are in a term, are specialised or size local memory. It holds no device memory.
+ * The choices of a kernel's launches, by all that a choice depends on: the device, the range, the
+ * lengths and starts of the arrays, which of them share memory, and the scalars that are in a term,
+ * are specialised or size local memory.
  */
 final class RecentChoices {
-  /**
-   * What a launch's inputs decide.
-   *
-   * @param terms the values of the terms of the build's plan
-   * @param plan the one that holds the variant
-   * @param uses what the launch does to the memory of each array
-   * @param memo what the back end works out from the same inputs
-   */
-  record Choice(
-      TermTable.Values terms,
-      LinkedVariants plan,
-      Variant variant,
-      List<Use> uses,
-      AtomicReference<@Nullable Object> memo) {}
+  /** Enough for a kernel that serves every layer of a model, on slices of one array. */
+  private static final int MOST = 1024;
 
-  /** Enough for arrays that take turns. */
-  private static final int SIZE = 4;
+  /** Each choice of a specialised kernel may keep a program alive. */
+  private static final int MOST_SPECIALISED = 128;
 
-  /** An input, or a component of one that is a record. */
-  private record Scalar(int input, List<Integer> path) {
-    long bits(Object[] values) {
-      return Scalars.bits(Scalars.at(values[input], path));
+  /** What two launches must have in common to share a choice. */
+  static final class Key {
+    private final Device device;
+    private final Range range;
+    private final Set<Integer> shared;
+    private final long[] numbers;
+
+    private Key(Device device, Range range, Set<Integer> shared, long[] numbers) {
+      this.device = device;
+      this.range = range;
+      this.shared = shared;
+      this.numbers = numbers;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key
+          && Arrays.equals(numbers, key.numbers)
+          && range.equals(key.range)
+          && device.equals(key.device)
+          && shared.equals(key.shared);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Arrays.hashCode(numbers) + range.hashCode();
     }
   }
 
-  /** It has the view of each array and of the result, and the bits of the scalars that matter. */
-  @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
-  private record Entry(
-      Device device, Range range, @Nullable View[] views, long[] bits, Choice choice) {}
+  /** An input, or a component of one that is a record. */
+  private record Scalar(int input, List<Integer> path) {}
 
-  private final int slots;
+  private final List<Input> inputs;
+  private final int most;
+  private final int keyLength;
   private final Scalar[] scalars;
 
   /** The same, by input and path. Linking a record's own hash would slow a first launch. */
   private final Map<List<?>, Scalar> found = new LinkedHashMap<>();
 
-  /** Entries are immutable, so a race can only lose one. */
-  private final @Nullable Entry[] entries = new Entry[SIZE];
-
-  private int next;
+  private final Map<Key, Choice> choices = new ConcurrentHashMap<>();
 
   RecentChoices(KernelSpec spec, TermTable terms) {
-    List<Input> inputs = spec.inputs();
-    slots = inputs.size() + 1;
+    inputs = spec.inputs();
+    boolean specialised = false;
+    int arrays = 0;
     for (int i = 0; i < inputs.size(); i++) {
-      if (inputs.get(i).use() == Input.Use.SPECIAL || inputs.get(i).use() == Input.Use.LOCAL) {
+      Input.Use use = inputs.get(i).use();
+      if (use == Input.Use.SPECIAL || use == Input.Use.LOCAL) {
         found.put(List.of(i, List.of()), new Scalar(i, List.of()));
       }
+      specialised |= use == Input.Use.SPECIAL;
+      arrays += use.isArray() ? 1 : 0;
     }
     for (Expr.Host leaf : terms.leaves()) {
       if (leaf.isValue()) {
@@ -77,6 +90,8 @@ final class RecentChoices {
       }
     }
     scalars = found.values().toArray(new Scalar[0]);
+    keyLength = scalars.length + 2 * arrays;
+    most = specialised ? MOST_SPECIALISED : MOST;
   }
 
   /** Whether a choice is reused only for the same value of a scalar. */
@@ -84,42 +99,40 @@ final class RecentChoices {
     return found.containsKey(List.of(scalar.number(), scalar.path()));
   }
 
-  @Nullable Choice find(Device device, Range range, Object[] values, LaunchArrays arrays) {
-    for (Entry entry : entries) {
-      if (entry != null
-          && matches(entry, values, arrays)
-          && entry.device().equals(device)
-          && entry.range().equals(range)) {
-        return entry.choice();
+  Key key(Device device, Range range, Object[] values, LaunchArrays arrays, Set<Integer> shared) {
+    long[] numbers = new long[keyLength];
+    int next = 0;
+    for (Scalar scalar : scalars) {
+      numbers[next++] = Scalars.bits(Scalars.at(values[scalar.input()], scalar.path()));
+    }
+    for (int i = 0; next < keyLength; i++) {
+      View view = arrays.viewOrNull(i);
+      if (view != null) {
+        Placement placement = view.placement();
+        Shape shape = placement.shape();
+        boolean flat = shape.depth() == 1;
+        numbers[next++] = pair(shape.length(), flat ? placement.start() : shape.shortest(1));
+        // Constant memory must hold the whole buffer.
+        int whole = inputs.get(i).constant() ? view.storage().count() : 0;
+        numbers[next++] = pair(whole, flat ? 0 : shape.shortest(2));
       }
     }
-    return null;
+    return new Key(device, range, shared, numbers);
   }
 
-  void add(Device device, Range range, Object[] values, LaunchArrays arrays, Choice choice) {
-    @Nullable View[] views = new View[slots];
-    for (int slot = 0; slot < slots; slot++) {
-      views[slot] = arrays.viewOrNull(slot);
-    }
-    long[] bits = new long[scalars.length];
-    for (int i = 0; i < bits.length; i++) {
-      bits[i] = scalars[i].bits(values);
-    }
-    entries[Math.floorMod(next++, SIZE)] = new Entry(device, range, views, bits, choice);
+  @Nullable Choice find(Key key) {
+    return choices.get(key);
   }
 
-  private boolean matches(Entry entry, Object[] values, LaunchArrays arrays) {
-    for (int slot = 0; slot < slots; slot++) {
-      View then = entry.views()[slot];
-      if (then != null && !then.coincides(arrays.view(slot))) {
-        return false;
-      }
+  void add(Key key, Choice choice) {
+    if (choices.size() >= most) {
+      choices.clear(); // Those that are still wanted come back, and a hit need note nothing.
     }
-    for (int i = 0; i < scalars.length; i++) {
-      if (entry.bits()[i] != scalars[i].bits(values)) {
-        return false;
-      }
-    }
-    return true;
+    choices.put(key, choice);
+  }
+
+  /** Multiplying keeps the halves from cancelling in a hash. */
+  private static long pair(int high, int low) {
+    return ((long) high << Integer.SIZE | low) * 0x9E3779B97F4A7C15L;
   }
 }

@@ -62,7 +62,7 @@ final class Submitter {
     while (submitted < passes) {
       long first = submitted;
       Object[] values = nextValues(arguments);
-      try (var arrays = new LaunchArrays(device, kernel.inputs, passes > 1)) {
+      try (var arrays = new LaunchArrays(device, kernel.inputs)) {
         PreparedLaunch prepared = prepare(arrays, values, result, true);
         if (arrays.temporaries.isEmpty()) {
           runBlocking(arrays, prepared, values, passes, arguments);
@@ -82,7 +82,7 @@ final class Submitter {
     int extra = kernel.resultArray == null ? 0 : 1;
     Object[] values = kernel.values(body.receiver(), arguments, extra, range);
     while (true) {
-      try (var arrays = new LaunchArrays(device, kernel.inputs, false)) {
+      try (var arrays = new LaunchArrays(device, kernel.inputs)) {
         Object result = extra == 0 ? null : arguments[arguments.length - 1];
         PreparedLaunch prepared = prepare(arrays, values, result, false);
         Operation event =

@@ -1,0 +1,76 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.KilnException;
+import dev.kiln.compiler.adapt.Feature;
+import dev.kiln.compiler.adapt.Obstacle;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Settings;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The plans of a kernel for devices that lack some of its arithmetic. */
+final class Adaptations {
+  private static final AtomicBoolean TOLD_OF_DOUBLES = new AtomicBoolean();
+
+  private final String name;
+  private final Replanner planner;
+  private final LinkedVariants built;
+  private final Map<Set<Feature>, LinkedVariants> adapted = new ConcurrentHashMap<>();
+  private final AtomicBoolean toldOfTurns = new AtomicBoolean();
+
+  Adaptations(String name, Replanner planner, LinkedVariants built) {
+    this.name = name;
+    this.planner = planner;
+    this.built = built;
+  }
+
+  /**
+   * The plan that suits every launch on a device. It is the build's, unless that needs too much.
+   */
+  LinkedVariants plan(Backend device) {
+    if (device.lacks().isEmpty() || planner.missing(device).isEmpty()) {
+      return built;
+    }
+    return adapted.computeIfAbsent(device.lacks(), unused -> adapt(device));
+  }
+
+  private LinkedVariants adapt(Backend device) {
+    String where = device.capabilities().name();
+    if (planner.missing(device).contains(Feature.DOUBLES) && !TOLD_OF_DOUBLES.getAndSet(true)) {
+      Settings.LOG.log(
+          Level.INFO,
+          ("%s has no doubles, so Kiln emulates them, first in %s. The results are Java's. For speed,"
+                  + " use floats: write 0.1f for 0.1, and (float) Math.sqrt(x) on a float x.")
+              .formatted(where, name));
+    }
+    try {
+      return planner.plan(planner.missing(device), "", null);
+    } catch (IOException | StackOverflowError e) {
+      throw new KilnException(name + " could not be adapted to " + where + ": " + e, e);
+    }
+  }
+
+  /** Refuses a launch whose variant cannot run, or says once why it is slow. */
+  void meet(@Nullable Obstacle obstacle, Backend device) {
+    if (obstacle == null || (!obstacle.fatal() && toldOfTurns.getAndSet(true))) {
+      return;
+    }
+    String message =
+        ("%s %s on %s, which has no 64-bit atomics: the %s cannot be made of 32-bit ones. Use an int or"
+                + " float array, a @Reduce kernel, or additions to a long array whose results are unused.")
+            .formatted(
+                name,
+                obstacle.fatal() ? "cannot run" : "runs slowly, as one work-item,",
+                device.capabilities().name(),
+                obstacle.update());
+    if (obstacle.fatal()) {
+      throw new KilnException(message);
+    }
+    Settings.LOG.log(Level.WARNING, message);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.compiler.adapt.Adapter;
+import dev.kiln.compiler.adapt.Feature;
+import dev.kiln.compiler.adapt.Routines;
+import dev.kiln.compiler.codec.Codec;
+import dev.kiln.compiler.description.DescriptionReader;
+import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Preloading;
+import dev.kiln.compiler.description.Replanned;
+import dev.kiln.compiler.prove.KnownLaunch;
+import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Daemons;
+import dev.kiln.runtime.backend.DiskCache;
+import dev.kiln.runtime.backend.Resource;
+import dev.kiln.runtime.backend.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.net.URL;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the compiler's passes on a kernel's IR at a launch, and keeps their plans on disk. */
+final class Replanner {
+  private final String owner;
+  private final KernelSpec spec;
+
+  Replanner(String owner, KernelSpec spec) {
+    this.owner = owner;
+    this.spec = spec;
+  }
+
+  /** What the kernel needs and a device lacks. */
+  Set<Feature> missing(Backend device) {
+    Set<Feature> missing = EnumSet.noneOf(Feature.class);
+    spec.needs().stream().filter(device.lacks()::contains).forEach(missing::add);
+    return missing;
+  }
+
+  /**
+   * A plan that does without some features.
+   *
+   * @param failed tells the launches that it is for from those of other plans
+   * @param launch one of those, or null for a plan that suits all
+   */
+  LinkedVariants plan(Set<Feature> missing, String failed, @Nullable KnownLaunch launch)
+      throws IOException {
+    DiskCache cache = DiskCache.configured(false);
+    byte[] routines =
+        missing.isEmpty() ? new byte[0] : Resource.required(Replanner.class, Routines.PATH);
+    String key =
+        String.join(
+            "\0",
+            "plan",
+            compilerStamp(),
+            owner,
+            missing.toString(),
+            failed,
+            String.valueOf(Codec.checksum(ByteBuffer.wrap(routines))),
+            new String(spec.code(), StandardCharsets.ISO_8859_1));
+    byte[] stored = cache == null ? null : cache.load(key);
+    Replanned plan;
+    if (stored != null) {
+      plan = DescriptionReader.read(stored, Replanned.class);
+    } else {
+      Settings.LOG.log(Level.DEBUG, "Planning " + spec.name() + " of " + owner + " again");
+      Daemons.meanwhile(Preloading::passes);
+      Adapter adapter =
+          missing.isEmpty()
+              ? null
+              : new Adapter(missing, DescriptionReader.read(routines, Routines.class));
+      // Passes recurse as deep as the code nests, and the caller may have little stack left.
+      plan =
+          Daemons.onLargeStack(
+              () -> {
+                Replanned made = Replanned.of(owner, spec.lowered().orElseThrow(), launch, adapter);
+                if (cache != null) {
+                  cache.store(key, Codec.write(made));
+                }
+                return made;
+              });
+    }
+    List<String> source = plan.source().lines().toList();
+    return new LinkedVariants(
+        plan.variants(), variant -> variant.program(source), plan.obstacles());
+  }
+
+  /** It changes with the compiler's jar, so that no plan outlives a mended pass. */
+  private static String compilerStamp() throws IOException {
+    URL code = Replanned.class.getResource("Replanned.class");
+    if (code == null) {
+      return "";
+    }
+    // A connection formats a date, which takes a new JVM tens of milliseconds.
+    long time = new File(code.getPath().replace("file:", "").split("!", 2)[0]).lastModified();
+    return code + " " + (time != 0 ? time : code.openConnection().getLastModified());
+  }
+}
