@@ -10,8 +10,7 @@ public final class Bytes {
 
   /** Reads two bytes. */
   public static short loadShort(byte[] array, int offset) {
-    Byte2 bytes = Byte2.load(array, offset);
-    return (short) ((bytes.x() & 0xFF) | bytes.y() << 8);
+    return packShort(Byte2.load(array, offset));
   }
 
   /** Reads four bytes. */
@@ -28,6 +27,11 @@ public final class Bytes {
   /** Reads two bytes as a {@link Half}. */
   public static float loadHalf(byte[] array, int offset) {
     return Half.toFloat(loadShort(array, offset));
+  }
+
+  /** Reads two bytes as a {@link BFloat16}. */
+  public static float loadBFloat16(byte[] array, int offset) {
+    return BFloat16.toFloat(loadShort(array, offset));
   }
 
   /** Reads four bytes as a float. */
@@ -60,6 +64,11 @@ public final class Bytes {
     storeShort(array, offset, Half.fromFloat(value));
   }
 
+  /** Rounds a value to a {@link BFloat16} and writes its two bytes. */
+  public static void storeBFloat16(byte[] array, int offset, float value) {
+    storeShort(array, offset, BFloat16.fromFloat(value));
+  }
+
   /** Writes the four bytes of a float. */
   public static void storeFloat(byte[] array, int offset, float value) {
     storeInt(array, offset, Float.floatToRawIntBits(value));
@@ -86,6 +95,10 @@ public final class Bytes {
 
   /** Returns {@code addend} plus the dot product of the four signed bytes of two ints. */
   public static int dot(int a, int b, int addend) {
-    return addend + unpack(a).dot(unpack(b));
+    return addend + unpack(a).toInt().dot(unpack(b).toInt());
+  }
+
+  private static short packShort(Byte2 bytes) {
+    return (short) ((bytes.x() & 0xFF) | bytes.y() << 8);
   }
 }

@@ -67,11 +67,22 @@ public final class Half {
 
   /** Returns the values of four neighbouring elements. */
   public static Float4 load4(short[] array, int offset) {
-    return new Float4(
-        load(array, offset),
-        load(array, offset + 1),
-        load(array, offset + 2),
-        load(array, offset + 3));
+    Short4 bits = Short4.load(array, offset);
+    return new Float4(toFloat(bits.x()), toFloat(bits.y()), toFloat(bits.z()), toFloat(bits.w()));
+  }
+
+  /** Returns the values of eight neighbouring elements. */
+  public static Float8 load8(short[] array, int offset) {
+    Short8 bits = Short8.load(array, offset);
+    return new Float8(
+        toFloat(bits.s0()),
+        toFloat(bits.s1()),
+        toFloat(bits.s2()),
+        toFloat(bits.s3()),
+        toFloat(bits.s4()),
+        toFloat(bits.s5()),
+        toFloat(bits.s6()),
+        toFloat(bits.s7()));
   }
 
   /** Rounds a value into one element. */
@@ -81,10 +92,26 @@ public final class Half {
 
   /** Rounds four values into neighbouring elements. */
   public static void store4(short[] array, int offset, Float4 values) {
-    store(array, offset, values.x());
-    store(array, offset + 1, values.y());
-    store(array, offset + 2, values.z());
-    store(array, offset + 3, values.w());
+    new Short4(
+            fromFloat(values.x()),
+            fromFloat(values.y()),
+            fromFloat(values.z()),
+            fromFloat(values.w()))
+        .store(array, offset);
+  }
+
+  /** Rounds eight values into neighbouring elements. */
+  public static void store8(short[] array, int offset, Float8 values) {
+    new Short8(
+            fromFloat(values.s0()),
+            fromFloat(values.s1()),
+            fromFloat(values.s2()),
+            fromFloat(values.s3()),
+            fromFloat(values.s4()),
+            fromFloat(values.s5()),
+            fromFloat(values.s6()),
+            fromFloat(values.s7()))
+        .store(array, offset);
   }
 
   private static int shiftRounding(int value, int count) {

@@ -3,9 +3,9 @@
  *
  * <p>Everything here is kernel code: the processor compiles it from this source, so it keeps to the
  * kernel language and computes the same on every device. The exceptions are the vectors' loads,
- * stores and four basic operations, and the approximate functions of {@link
- * dev.kiln.math.FloatMath}, which become OpenCL's own. The vector records are generated from {@code
- * src/build/Vector.template}.
+ * stores and four basic operations, conversions of halves and packed bytes, and the approximate
+ * functions of {@link dev.kiln.math.FloatMath}, which become OpenCL's own. The vector records are
+ * generated from {@code src/build/Vector.template}.
  *
  * <p>It imports nothing of Kiln but that annotation.
  */

@@ -8,6 +8,7 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,33 @@ class OnDeviceTest {
     IntStream.range(0, 1 << 16).forEach(i -> halves(i, values[1], rounded[1]));
     assertThat(values[0]).isEqualTo(values[1]);
     assertThat(rounded[0]).isEqualTo(rounded[1]);
+  }
+
+  @Kernel
+  static void narrow(@Index int i, int[] bits, short[] halves, short[] brains, int[] back) {
+    Float8 values = Float8.fromBits(Int8.load(bits, 8 * i));
+    Half.store8(halves, 8 * i, values);
+    BFloat16.store4(brains, 8 * i, values.low());
+    BFloat16.store4(brains, 8 * i + 4, values.high());
+    Float8 wide = Float8.of(Half.load4(halves, 8 * i), Half.load4(halves, 8 * i + 4));
+    wide.toBits()
+        .xor(BFloat16.load8(brains, 8 * i).toBits().shiftRightUnsigned(16))
+        .store(back, 8 * i);
+  }
+
+  /** The 13 bits that a half drops are a tie, or next to one or to zero. */
+  @Test
+  void roundingKeepsEveryBitOfJavas() {
+    int[] ends = {0, 1, 0xFFF, 0x1000, 0x1001, 0x1FFF};
+    int[] bits = IntStream.range(0, 6 << 19).map(i -> ((i / 6) << 13) | ends[i % 6]).toArray();
+    short[][] narrow = new short[4][bits.length];
+    int[][] back = new int[2][bits.length];
+    launcher.narrow(Range.of(bits.length / 8), bits, narrow[0], narrow[1], back[0]);
+    IntStream.range(0, bits.length / 8)
+        .forEach(i -> narrow(i, bits, narrow[2], narrow[3], back[1]));
+    assertThat(Arrays.mismatch(narrow[0], narrow[2])).isEqualTo(-1);
+    assertThat(Arrays.mismatch(narrow[1], narrow[3])).isEqualTo(-1);
+    assertThat(Arrays.mismatch(back[0], back[1])).isEqualTo(-1);
   }
 
   @Kernel

@@ -73,7 +73,7 @@ final class SoftDoubles extends Rewriter {
     } else if (statement instanceof Stmt.Assign assign) {
       return new Stmt.Assign(retype(assign.variable()), assign.value());
     } else if (statement instanceof Stmt.Store s) {
-      return new Stmt.Store(retype(s.memory()), s.value(), s.index(), s.aligned(), s.origin());
+      return new Stmt.Store(retype(s.memory()), s.value(), s.index(), s.alignment(), s.origin());
     } else if (statement instanceof Stmt.Atomic a) {
       Variable result = a.result() == null ? null : retype(a.result());
       return new Stmt.Atomic(
@@ -116,7 +116,11 @@ final class SoftDoubles extends Rewriter {
   @Override
   public Expr visit(Expr.Load load) {
     return new Expr.Load(
-        retype(load.memory()), apply(load.index()), retype(load.type()), load.aligned());
+        retype(load.memory()),
+        apply(load.index()),
+        retype(load.type()),
+        load.alignment(),
+        load.origin());
   }
 
   @Override

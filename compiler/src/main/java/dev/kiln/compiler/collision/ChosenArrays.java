@@ -45,7 +45,8 @@ final class ChosenArrays {
 
   private static Stmt side(Stmt statement, Expr name, Expr value) {
     if (statement instanceof Stmt.Store store && store.value().equals(name)) {
-      return new Stmt.Store(store.memory(), value, store.index(), store.aligned(), store.origin());
+      return new Stmt.Store(
+          store.memory(), value, store.index(), store.alignment(), store.origin());
     } else if (statement instanceof Stmt.If branch
         && branch.then().size() == 1
         && branch.otherwise().size() == 1) {

@@ -122,7 +122,7 @@ final class Claims {
             List.of(new Stmt.Declare(old, load.map(e -> index.get()))),
             work,
             List.of(
-                new Stmt.Store(store.memory(), next, index.get(), false, store.origin()),
+                new Stmt.Store(store.memory(), next, index.get(), 1, store.origin()),
                 new Stmt.Assign(before, old.get())));
     return Walk.concat(
         List.of(

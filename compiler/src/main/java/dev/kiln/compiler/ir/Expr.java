@@ -334,12 +334,12 @@ public sealed interface Expr {
   /**
    * An element, or if the type is not that of an element, a vector of neighbours.
    *
-   * @param aligned whether the vector starts at a multiple of its size
+   * @param alignment a number of elements, no more than it has, at a multiple of which it starts
    */
-  record Load(Memory memory, Expr index, Type type, boolean aligned, Origin origin)
-      implements Expr {
+  record Load(Memory memory, Expr index, Type type, int alignment, Origin origin) implements Expr {
+    /** An aligned one starts at a multiple of its whole size. */
     public Load(Memory memory, Expr index, Type type, boolean aligned) {
-      this(memory, index, type, aligned, Origin.NONE);
+      this(memory, index, type, aligned ? memory.elementsIn(type) : 1, Origin.NONE);
     }
 
     @Override
@@ -349,7 +349,7 @@ public sealed interface Expr {
 
     @Override
     public Expr map(UnaryOperator<Expr> f) {
-      return new Load(memory, f.apply(index), type, aligned, origin);
+      return new Load(memory, f.apply(index), type, alignment, origin);
     }
 
     @Override

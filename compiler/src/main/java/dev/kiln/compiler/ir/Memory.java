@@ -1,6 +1,8 @@
 package dev.kiln.compiler.ir;
 
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.List;
 
@@ -28,6 +30,13 @@ public record Memory(
   /** The number of elements of memory that the kernel declares. */
   public Expr length() {
     return shape.stream().reduce((a, b) -> Build.binary(Operator.MULTIPLY, a, b)).orElseThrow();
+  }
+
+  /** How many elements an access of that type covers. */
+  public int elementsIn(Type access) {
+    return element instanceof Primitive && access instanceof RecordType vector
+        ? vector.components().size()
+        : 1;
   }
 
   /** The most elements that it may have, if it is private. */

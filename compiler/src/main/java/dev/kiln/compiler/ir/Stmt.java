@@ -118,11 +118,13 @@ public sealed interface Stmt {
 
   /**
    * Sets an element, or with a vector its neighbours too. As in Java, the index is checked last.
+   *
+   * @param alignment as that of a {@link Expr.Load}
    */
-  record Store(Memory memory, Expr value, Expr index, boolean aligned, Origin origin)
+  record Store(Memory memory, Expr value, Expr index, int alignment, Origin origin)
       implements Stmt {
     public Store(Memory memory, Expr value, Expr index, boolean aligned) {
-      this(memory, value, index, aligned, Origin.NONE);
+      this(memory, value, index, aligned ? memory.elementsIn(value.type()) : 1, Origin.NONE);
     }
 
     @Override
@@ -132,7 +134,7 @@ public sealed interface Stmt {
 
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
-      return new Store(memory, f.apply(value), f.apply(index), aligned, origin);
+      return new Store(memory, f.apply(value), f.apply(index), alignment, origin);
     }
 
     @Override

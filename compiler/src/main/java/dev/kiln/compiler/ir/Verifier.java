@@ -72,7 +72,7 @@ public final class Verifier implements Stmt.Visitor {
   @Override
   public void visit(Stmt.Store store) {
     require(store.memory().space() != Memory.Space.CONSTANT, "constant memory is written", store);
-    typeOf(new Expr.Load(store.memory(), store.index(), typeOf(store.value()), store.aligned()));
+    typeOf(new Expr.Load(store.memory(), store.index(), typeOf(store.value()), false));
   }
 
   @Override

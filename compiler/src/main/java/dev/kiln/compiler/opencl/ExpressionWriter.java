@@ -191,7 +191,12 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
     if (!isVector(load.memory(), load.type())) {
       return Code.primary(name(load.memory()) + "[" + text(load.index()) + "]");
     }
-    return load.aligned()
+    if (load.alignment() > 1 && load.alignment() < lanes(load.type())) {
+      return Code.call(
+          new Pieces(file, load.memory(), load.type(), load.alignment()).load(),
+          List.of(address(load.memory(), load.index())));
+    }
+    return load.alignment() > 1
         ? vector(
             load.memory(),
             load.index(),

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.opencl;
 
+import dev.kiln.compiler.builtin.Instructions;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -52,6 +54,10 @@ final class FunctionWriter {
   }
 
   String helper(String name, Helper helper) {
+    Optional<String> instructions = Instructions.code(helper.at());
+    for (int i = 0; instructions.isPresent() && i < helper.parameters().size(); i++) {
+      names.fix(helper.parameters().get(i), "abc".substring(i, i + 1));
+    }
     List<String> parameters =
         helper.parameters().stream()
             .map(p -> file.types.of(p.type()) + " " + expressions.name(p))
@@ -63,7 +69,7 @@ final class FunctionWriter {
             "static " + file.types.of(helper.result()) + " " + name,
             parameters.isEmpty() ? List.of("void") : parameters,
             "");
-    body.write(DeepExpressions.cut(helper.body()));
+    instructions.ifPresentOrElse(out::append, () -> body.write(DeepExpressions.cut(helper.body())));
     return out.append("}\n").toString();
   }
 
@@ -122,12 +128,12 @@ final class FunctionWriter {
   private void findAlignments(List<Stmt> body) {
     BinaryOperator<Type> wider = BinaryOperator.maxBy(Comparator.comparingInt(Type::bytes));
     for (Expr part : Walk.expressions(body)) {
-      if (part instanceof Expr.Load load && load.aligned()) {
+      if (part instanceof Expr.Load load && load.alignment() > 1) {
         alignments.merge(load.memory(), load.type(), wider);
       }
     }
     for (Stmt statement : Walk.statements(body)) {
-      if (statement instanceof Stmt.Store store && store.aligned()) {
+      if (statement instanceof Stmt.Store store && store.alignment() > 1) {
         alignments.merge(store.memory(), store.value().type(), wider);
       }
     }

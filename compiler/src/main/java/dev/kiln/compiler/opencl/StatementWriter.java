@@ -408,7 +408,15 @@ final class StatementWriter implements Stmt.Visitor {
       return assignment(Build.load(store.memory(), store.index()), store.value());
     }
     String value = expressions.text(store.value());
-    return store.aligned()
+    if (store.alignment() > 1 && store.alignment() < ExpressionWriter.lanes(type)) {
+      return Code.call(
+              new Pieces(file, store.memory(), type, store.alignment()).store(),
+              List.of(
+                  expressions.address(store.memory(), store.index()),
+                  expressions.code(store.value())))
+          .text();
+    }
+    return store.alignment() > 1
         ? expressions.vector(store.memory(), store.index(), type, "").text() + " = " + value
         : "vstore"
             + ExpressionWriter.lanes(type)

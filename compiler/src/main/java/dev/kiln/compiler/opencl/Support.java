@@ -50,20 +50,33 @@ final class Support {
               IntStream.range(0, types.size())
                   .mapToObj(i -> types.get(i) + " " + "abcd".charAt(i))
                   .collect(Collectors.joining(", "));
+          String[] forms = code.split(" ## ", -1);
           String body =
-              code.endsWith(";")
-                  ? code.replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ").replace("} ", "}\n  ")
-                  : "return " + code + ";";
+              forms.length == 1
+                  ? statements(code)
+                  : "#ifdef KILN_PTX\n"
+                      + statements(forms[1])
+                      + "#else\n"
+                      + statements(forms[0])
+                      + "#endif\n";
           // Rusticl crashes on a function that both reads an image and asks for its format.
           boolean inline = builtin.parameters().stream().anyMatch(Type::isHandle);
           return (inline ? "__attribute__((always_inline))\nstatic " : "static ")
               + file.types.of(builtin.result())
               + " $NAME("
               + parameters
-              + ") {\n  "
+              + ") {\n"
               + body
-              + "\n}\n";
+              + "}\n";
         });
+  }
+
+  private static String statements(String code) {
+    return "  "
+        + (code.endsWith(";")
+            ? code.replaceAll("; (?![^(]*\\) \\{|[^{]*})", ";\n  ").replace("} ", "}\n  ")
+            : "return " + code + ";")
+        + "\n";
   }
 
   /** Division or remainder of integers, which in C may trap on the least value and -1. */
@@ -277,7 +290,7 @@ final class Support {
     }
     boolean wide = memory.element() == Primitive.DOUBLE;
     return """
-     #ifdef KILN_PTX_ATOMICS
+     #if KILN_PTX >= 60
        if ($EXACT) {
          $T old;
          asm volatile("atom.global.add.$KIND %0, [%1], %2;" : "=$R"(old) : "l"(p), "$R"(value) : "memory");

@@ -8,7 +8,6 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,8 +19,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Finds the vector loads and stores that start at a multiple of their width, which run as one
- * instruction.
+ * Finds the widest pieces in which each vector can be loaded or stored. A piece starts at a
+ * multiple of its size, and takes one instruction.
  */
 public final class Alignment {
   private static final int WIDEST = 16;
@@ -93,25 +92,41 @@ public final class Alignment {
 
   private Expr load(Expr expression) {
     return expression instanceof Expr.Load load
-            && isAligned(load.memory(), load.index(), load.type())
-        ? new Expr.Load(load.memory(), load.index(), load.type(), true)
+        ? new Expr.Load(
+            load.memory(),
+            load.index(),
+            load.type(),
+            widest(load.memory(), load.index(), load.type()),
+            load.origin())
         : expression;
   }
 
   private Stmt store(Stmt statement) {
     return statement instanceof Stmt.Store store
-            && isAligned(store.memory(), store.index(), store.value().type())
-        ? new Stmt.Store(store.memory(), store.value(), store.index(), true)
+        ? new Stmt.Store(
+            store.memory(),
+            store.value(),
+            store.index(),
+            widest(store.memory(), store.index(), store.value().type()),
+            store.origin())
         : statement;
   }
 
-  private boolean isAligned(Memory memory, Expr index, Type type) {
-    if (!(type instanceof RecordType vector && memory.element() instanceof Primitive)) {
-      return false;
+  private int widest(Memory memory, Expr index, Type type) {
+    int lanes = memory.elementsIn(type);
+    if (lanes == 1) {
+      return 1;
     }
-    int lanes = vector.components().size();
     steps = 0;
-    Term aligned = terms.isMultiple(divisor(index), lanes);
+    Term divisor = divisor(index);
+    while (lanes > 1 && !isAligned(memory, divisor, lanes)) {
+      lanes /= 2;
+    }
+    return lanes;
+  }
+
+  private boolean isAligned(Memory memory, Term divisor, int lanes) {
+    Term aligned = terms.isMultiple(divisor, lanes);
     Term start =
         kernel.isFlatBuffer(memory)
             ? terms.isMultiple(terms.leaf(Expr.Host.of(Expr.Host.Kind.START, memory)), lanes)

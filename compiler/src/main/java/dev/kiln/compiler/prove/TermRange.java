@@ -83,13 +83,21 @@ record TermRange(BigInteger low, BigInteger high) {
       case DIV -> new TermRange(low.divide(b.high), high.divide(b.low));
       case MIN -> new TermRange(low.min(b.low), high.min(b.high));
       case MAX -> new TermRange(low.max(b.low), high.max(b.high));
-      case GCD ->
-          new TermRange(
-              BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
+      case GCD -> gcd(b);
       case SHL -> apply(Term.Operation.MUL, of(1, 1L << 31));
       case LE -> of(isAtMost(b) ? 1 : 0, b.isBelow(this) ? 0 : 1);
       case EQ -> of(isAtMost(b) && b.isAtMost(this) ? 1 : 0, isBelow(b) || b.isBelow(this) ? 0 : 1);
     };
+  }
+
+  /** A divisor of a positive number is no greater than it. */
+  private TermRange gcd(TermRange b) {
+    if (low.signum() <= 0 && b.low.signum() <= 0) {
+      return new TermRange(
+          BigInteger.ZERO, low.abs().max(high.abs()).max(b.low.abs()).max(b.high.abs()));
+    }
+    return new TermRange(
+        BigInteger.ONE, low.signum() <= 0 ? b.high : b.low.signum() <= 0 ? high : high.min(b.high));
   }
 
   private static TermRange hull(BigInteger a, BigInteger b, BigInteger c, BigInteger d) {

@@ -76,7 +76,7 @@ final class ArrayAccess {
 
   private Expr load(Place place, Expr position, Position at) {
     Memory memory = place.memory();
-    return new Expr.Load(memory, position, memory.element().stored(), false, origin(at));
+    return new Expr.Load(memory, position, memory.element().stored(), 1, origin(at));
   }
 
   private static Expr asStored(Type type, Expr value, Expr present) {
@@ -90,7 +90,7 @@ final class ArrayAccess {
     Expr position =
         Build.offset(
             array.start(), shared(array, checked(array, index, type.components().size(), at)));
-    return array.choose(place -> new Expr.Load(place.memory(), position, type, false, origin(at)));
+    return array.choose(place -> new Expr.Load(place.memory(), position, type, 1, origin(at)));
   }
 
   /** Names a value that the code for each place would otherwise repeat. */
@@ -151,7 +151,7 @@ final class ArrayAccess {
             place ->
                 List.of(
                     new Stmt.Store(
-                        place.memory(), element.apply(place), position, false, origin(at)))));
+                        place.memory(), element.apply(place), position, 1, origin(at)))));
   }
 
   void checkWritable(Value.Array array, Position at) {

@@ -32,7 +32,7 @@ final class KilnCalls {
           "div",
           Operator.DIVIDE);
   private static final Pattern VECTOR =
-      Pattern.compile("dev\\.kiln\\.math\\.(?:Byte|Int|Float|Double)\\d+");
+      Pattern.compile("dev\\.kiln\\.math\\.(?:Byte|Short|Int|Float|Double)\\d+");
 
   private final Lowering lowering;
   private final Node.Call call;

@@ -1,5 +1,6 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.builtin.Instructions;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
@@ -218,6 +219,9 @@ public final class Linker {
    * hashes.
    */
   static boolean staysAFunction(Helper helper) {
+    if (Instructions.code(helper.at()).isPresent()) {
+      return true;
+    }
     List<Expr> parts = Walk.expressions(helper.body());
     if (parts.stream()
         .allMatch(e -> e.isAtom() || e instanceof Expr.Component || e instanceof Expr.Construct)) {

@@ -15,6 +15,7 @@ import org.jocl.cl_platform_id;
 /** What a driver says of a device. Asking needs no context, which is slow to create. */
 final class ClDevice {
   private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+  private static final int COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
 
   /** OpenCL 2.0 deprecated this query and gave no other, so a driver may refuse it. */
   private static final int HOST_UNIFIED_MEMORY = 0x1035;
@@ -24,8 +25,8 @@ final class ClDevice {
   final Capabilities capabilities;
   final Set<Feature> lacks;
 
-  /** Whether it has the instructions of PTX that add floats and doubles atomically. */
-  final boolean ptxAtomics;
+  /** The compute capability of an NVIDIA GPU, such as 61 for 6.1, and 0 for any other device. */
+  final int ptx;
 
   /** Whether the driver gives 256 as the largest group of a kernel that can run larger ones. */
   final boolean understatesGroups;
@@ -55,9 +56,10 @@ final class ClDevice {
     this.id = id;
     List<String> extensions = words(text(CL.CL_DEVICE_EXTENSIONS));
     lacks = Lacks.of(number(CL.CL_DEVICE_SINGLE_FP_CONFIG), extensions);
-    ptxAtomics =
+    ptx =
         extensions.contains("cl_nv_device_attribute_query")
-            && number(COMPUTE_CAPABILITY_MAJOR_NV) >= 6;
+            ? (int) (10 * number(COMPUTE_CAPABILITY_MAJOR_NV) + number(COMPUTE_CAPABILITY_MINOR_NV))
+            : 0;
     maxGroup = new long[(int) number(CL.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)];
     Cl.check("clGetDeviceInfo", Cl.ask(maxGroup, query(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES)));
     alignment = (int) number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;

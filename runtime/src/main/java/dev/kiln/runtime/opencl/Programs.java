@@ -103,7 +103,7 @@ final class Programs {
             kernel.needs().contains(Feature.SHUFFLES)
                 ? Shuffles.options(device, kernel.group())
                 : "-cl-std=CL1.2");
-    options.append(device.ptxAtomics ? " -DKILN_PTX_ATOMICS" : "");
+    options.append(device.ptx > 0 ? " -DKILN_PTX=" + device.ptx : "");
     if (kernel.needs().contains(Feature.DIVISION) && !device.lacks.contains(Feature.DIVISION)) {
       options.append(" -cl-fp32-correctly-rounded-divide-sqrt");
     }

@@ -206,9 +206,12 @@ public final class BuiltinCheck {
             number,
             inputs.stream().flatMapToLong(Arrays::stream).toArray(),
             out);
-    int ulps = fast && !row.isStrict() ? FAST_ULPS : row.ulps();
     for (int i = 0; i < out.length; i++) {
-      if (!thrown.isEmpty() || !Operands.close(row.result(), expected.get(i), out[i], ulps)) {
+      boolean close =
+          fast && !row.isStrict()
+              ? isWithinFastBounds(row, inputs.get(i), expected.get(i), out[i])
+              : Operands.close(row.result(), expected.get(i), out[i], row.ulps());
+      if (!thrown.isEmpty() || !close) {
         differ(
             row,
             inputs.get(i),
@@ -217,6 +220,25 @@ public final class BuiltinCheck {
         return;
       }
     }
+  }
+
+  /** The manual's bounds for FAST. */
+  private static boolean isWithinFastBounds(Builtin row, long[] input, long java, long device) {
+    float x = Math.abs(Float.intBitsToFloat((int) input[0]));
+    float y = Math.abs(Float.intBitsToFloat((int) input[1]));
+    double more = 0;
+    if (row.narrowed() && row.isMath("exp")) {
+      more = 2 * x;
+    } else if (row.narrowed() && row.isMath("pow")) {
+      more = y * (3 + 5 * Math.abs(Math.log(x)));
+    } else if (row.narrowed()
+        && (row.isMath("log") || row.isMath("log10"))
+        && Math.abs(Float.intBitsToFloat((int) java) - Float.intBitsToFloat((int) device))
+            <= 0x1p-21) {
+      return true;
+    }
+    return Operands.close(
+        row.result(), java, device, (int) (FAST_ULPS + (Double.isFinite(more) ? more : 0)));
   }
 
   /** A FAST kernel takes the device's floats as they are, and those may have no subnormals. */
