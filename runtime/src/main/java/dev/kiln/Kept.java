@@ -23,8 +23,8 @@ public interface Kept extends AutoCloseable {
   <A> DeviceArray<A> view(A array);
 
   /**
-   * {@linkplain #pull Pulls} the arrays that no other scope keeps. If several arrays fail, the
-   * later exceptions are suppressed by the first.
+   * {@linkplain #pull Pulls} the arrays that no other scope of this thread keeps. If several arrays
+   * fail, the later exceptions are suppressed by the first.
    */
   @Override
   void close();

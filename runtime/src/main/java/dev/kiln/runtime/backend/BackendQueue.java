@@ -25,6 +25,19 @@ public interface BackendQueue {
   /** Starts a copy between boxes of one size, not empty, in two different blocks of one leaf. */
   Command copy(Storage source, Box from, Storage target, Box to, List<Command> after);
 
+  /**
+   * Starts to copy only those elements, of at least one, that differ in an earlier copy of the
+   * source.
+   */
+  Command copyChanged(
+      Storage source,
+      Storage earlier,
+      int from,
+      Storage target,
+      int to,
+      int count,
+      List<Command> after);
+
   /** Starts to set some elements, at least one, to the only element of an array. */
   Command fill(Storage target, int position, int count, Object single, List<Command> after);
 

@@ -41,6 +41,9 @@ public final class Changes {
   private final long bytes;
   private long checksAsked;
 
+  /** The thread whose work wrote the arrays that are marked so, or -1 for several. */
+  private long writer;
+
   /** Those with elements, in order. A device-only buffer goes when nothing else holds it. */
   private final List<WeakReference<Object>> arrays = new ArrayList<>();
 
@@ -85,6 +88,8 @@ public final class Changes {
       marked(Mark.MISSED).set(first, end);
     }
     if (writes) {
+      long thread = Thread.currentThread().getId();
+      writer = writer == thread || marked(Mark.WRITTEN).isEmpty() ? thread : -1;
       marked(Mark.WRITTEN).set(first, end);
     }
     if (fills) {
@@ -94,6 +99,11 @@ public final class Changes {
     for (int i = 0; i < copies.size(); i++) {
       copies.get(i).clear(first, end);
     }
+  }
+
+  /** Whether the results that were not pulled may be of another thread's work. */
+  public synchronized boolean hasOtherWriter() {
+    return writer != Thread.currentThread().getId();
   }
 
   /** Whether a launch should look for host writes. Ever fewer do, since that reads the arrays. */

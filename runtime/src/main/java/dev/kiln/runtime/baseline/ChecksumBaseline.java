@@ -142,11 +142,11 @@ final class ChecksumBaseline implements Baseline {
     if (!isUnchanged(block, host)) {
       Object before = saved(block);
       noteHostWrite(block, before, hostWrites);
-      Differences.merge(block, before, 0, unpacked(bytes, 2), 0);
+      new Merger(type).merge(block, before, 0, unpacked(bytes, 2), 0);
     } else if (filled) {
       type.get(bytes, 0, block.array(), block.index(), block.length());
     } else if (!host.equals(bytes)) {
-      Differences.merge(block, unpacked(host, 1), 0, unpacked(bytes, 2), 0);
+      new Merger(type).merge(block, unpacked(host, 1), 0, unpacked(bytes, 2), 0);
     }
     if (purpose == Purpose.PULL) {
       checksums[indexOf(block.position())] = checksum(bytes);

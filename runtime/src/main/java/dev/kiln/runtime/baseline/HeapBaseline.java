@@ -41,6 +41,7 @@ final class HeapBaseline implements Baseline {
   public synchronized List<Run.Piece> download(
       BackendQueue queue, List<Run> runs, Purpose purpose, boolean filled) {
     List<Run.Piece> hostWrites = purpose == Purpose.LAUNCH ? List.of() : hostWrites(runs);
+    var merger = new Merger(storage.type());
     for (Run run : runs) {
       if (filled && hostWrites.isEmpty() && purpose == Purpose.LEAVE) {
         queue.read(storage, run);
@@ -54,7 +55,7 @@ final class HeapBaseline implements Baseline {
       queue.read(storage, Run.of(new Run.Piece(now, run.from())));
       for (Run.Piece piece : run.pieces()) {
         int at = piece.position() - run.from();
-        Differences.merge(piece, values(), piece.position(), now, at);
+        merger.merge(piece, values(), piece.position(), now, at);
       }
       if (purpose == Purpose.PULL) {
         System.arraycopy(now, 0, values(), run.from(), run.count());

@@ -5,7 +5,7 @@ import dev.kiln.KilnException;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Launch.Operand;
-import dev.kiln.runtime.baseline.Differences;
+import dev.kiln.runtime.baseline.Merger;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
@@ -73,7 +73,7 @@ final class JtpArguments {
         storage.write(new Run.Piece(values[i], from));
       } else {
         var part = new Run.Piece(storage.leaf(from), storage.offset(from), launch.length(i), from);
-        Differences.merge(part, old, 0, values[i], 0);
+        new Merger(storage.type()).merge(part, old, 0, values[i], 0);
       }
     }
   }

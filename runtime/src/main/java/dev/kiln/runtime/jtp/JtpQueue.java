@@ -6,8 +6,11 @@ import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
+import dev.kiln.runtime.layout.Scalars;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
 
 /** Does each copy at once. What it must come after is always done already. */
 final class JtpQueue implements BackendQueue {
@@ -59,6 +62,31 @@ final class JtpQueue implements BackendQueue {
         () -> {
           for (int row = 0; row < from.rows(); row++) {
             copy(source, from.position(row), target, to.position(row), from.width(), after);
+          }
+        });
+  }
+
+  @Override
+  public Command copyChanged(
+      Storage source,
+      Storage earlier,
+      int from,
+      Storage target,
+      int to,
+      int count,
+      List<Command> after) {
+    var now = (JtpStorage) source;
+    var old = (JtpStorage) earlier;
+    return timed(
+        () -> {
+          for (int i = 0; i < count; i++) {
+            Object element = Array.get(now.leaf(from), now.offset(from) + i);
+            Object before = Array.get(old.leaf(from), old.offset(from) + i);
+            if (source.type().javaType().isPrimitive()
+                ? Scalars.bits(element) != Scalars.bits(before)
+                : !Objects.equals(element, before)) {
+              copy(source, from + i, target, to + i, 1, after);
+            }
           }
         });
   }

@@ -17,7 +17,6 @@ import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
-import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
@@ -257,7 +256,7 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   /** Tells each temporary copy which copies its arrays need. */
-  void planCopies(Baselines baselines) {
+  void planCopies() {
     for (LaunchArrays.Copied array : arrays.copied) {
       int slot = array.slot();
       if (slot == values.length) {
@@ -270,7 +269,7 @@ final class PreparedLaunch implements Launch, Work {
             .temporary()
             .plan(array.host(), input.spec.use() != Input.Use.NONE && !skip, input.writes);
         if (input.writes && !choice.filled().get(slot)) {
-          array.temporary().mergeOnReturn(baselines);
+          array.temporary().mergeOnReturn(device.memory());
         }
       }
     }

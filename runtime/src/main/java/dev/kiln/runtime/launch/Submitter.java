@@ -169,7 +169,7 @@ final class Submitter {
     }
     // These copies must not wait behind the kernels that are already in the queue.
     BackendQueue backendQueue = backend.copyQueue();
-    prepared.planCopies(device.memory().baselines());
+    prepared.planCopies();
     backendQueue.complete(
         () ->
             arrays.temporaries.forEach(
@@ -212,7 +212,7 @@ final class Submitter {
 
   private void copyIn(LaunchArrays arrays, PreparedLaunch prepared) {
     if (!arrays.temporaries.isEmpty()) {
-      prepared.planCopies(device.memory().baselines());
+      prepared.planCopies();
       arrays.temporaries.forEach(
           temporary -> temporary.upload(scheduled.backend(), scheduler.profiler(), kernel.name));
       arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));

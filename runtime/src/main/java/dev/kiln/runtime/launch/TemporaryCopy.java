@@ -2,10 +2,11 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.baseline.Baseline;
-import dev.kiln.runtime.baseline.Baselines;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Run;
+import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
@@ -39,6 +40,9 @@ final class TemporaryCopy {
 
   private boolean writesInPlace;
 
+  /** The resident leaves as they were gathered, so that only changes go back to them. */
+  private @Nullable Allocation gathered;
+
   private final List<Run.Piece> uploads = new ArrayList<>(0);
   private final List<Run.Piece> downloads = new ArrayList<>(0);
   private final Set<Run.Piece> gathers;
@@ -67,15 +71,21 @@ final class TemporaryCopy {
   }
 
   /** Makes it copy back only what the kernel changes, since another thread may write the rest. */
-  void mergeOnReturn(Baselines baselines) {
+  void mergeOnReturn(DeviceMemory memory) {
     if (!inPlace && baseline == null && !downloads.isEmpty()) {
-      baseline = baselines.create(allocation.storage(), packing.pieces());
+      baseline = memory.baselines().create(allocation.storage(), packing.pieces());
+    }
+    if (!inPlace && gathered == null && !scatters.isEmpty()) {
+      gathered = memory.allocateFor(allocation.storage().type(), packing);
     }
   }
 
   void close() {
     if (baseline != null) {
       baseline.release();
+    }
+    if (gathered != null) {
+      gathered.release();
     }
   }
 
@@ -157,13 +167,17 @@ final class TemporaryCopy {
     }
     var uses = new ArrayList<Use>();
     uses.add(new Use(allocation, 0, packing.count(), in ? Use.Mode.UPDATE : Use.Mode.READ));
-    pieces.forEach(piece -> uses.add(home(piece).use(in ? Use.Mode.READ : Use.Mode.OVERWRITE)));
+    if (gathered != null) {
+      uses.add(new Use(gathered, 0, packing.count(), in ? Use.Mode.UPDATE : Use.Mode.READ));
+    }
+    Use.Mode out = gathered == null ? Use.Mode.OVERWRITE : Use.Mode.UPDATE;
+    pieces.forEach(piece -> uses.add(home(piece).use(in ? Use.Mode.READ : out)));
     return scheduler.start(
         queue,
         uses,
         after -> {
           Command last = Command.Done.NOTHING;
-          for (Run.Piece piece : pieces) {
+          for (Run.Piece piece : inPlace ? Set.<Run.Piece>of() : pieces) {
             last = copy(queue.backend(), piece, in, after);
           }
           return last;
@@ -175,11 +189,18 @@ final class TemporaryCopy {
     View home = home(piece);
     int there = home.placement().start();
     int here = piece.position();
-    return in
-        ? backendQueue.copy(
-            home.storage(), there, allocation.storage(), here, piece.length(), after)
-        : backendQueue.copy(
-            allocation.storage(), here, home.storage(), there, piece.length(), after);
+    Storage own = allocation.storage();
+    int count = piece.length();
+    if (in) {
+      Command first = backendQueue.copy(home.storage(), there, own, here, count, after);
+      return gathered == null
+          ? first
+          : backendQueue.copy(own, here, gathered.storage(), here, count, List.of());
+    }
+    return gathered == null
+        ? backendQueue.copy(own, here, home.storage(), there, count, after)
+        : backendQueue.copyChanged(
+            own, gathered.storage(), here, home.storage(), there, count, after);
   }
 
   private View home(Run.Piece piece) {

@@ -2,8 +2,11 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Settings;
+import dev.kiln.runtime.backend.Unloadable;
+import dev.kiln.runtime.order.Allocation;
 import java.lang.System.Logger.Level;
 import java.lang.ref.Cleaner;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -19,8 +22,11 @@ final class KeptArrays {
     Daemons.atExit(KeptArrays::atExit);
   }
 
+  /** A claim goes with the class of its array, and then only the memory is left to free. */
+  private record Entry(Unloadable<Residency.Claim> claim, List<Allocation> held, String shape) {}
+
   private final Residency residency;
-  private final Queue<Residency.Claim> claims = new ConcurrentLinkedQueue<>();
+  private final Queue<Entry> entries = new ConcurrentLinkedQueue<>();
   private final Cleaner.Cleanable watch;
 
   /** The scope counts as dropped once the token is unreachable. */
@@ -31,17 +37,30 @@ final class KeptArrays {
   }
 
   void add(Residency.Claim claim) {
-    claims.add(claim);
+    // The collector frees Java's arrays itself, and they would hold their class.
+    List<Allocation> held =
+        residency.memory.backend().runsInJava() ? List.of() : residency.held(claim);
+    entries.add(
+        new Entry(
+            new Unloadable<>(claim, claim.array().getClass()),
+            held,
+            claim.host().shape().toString()));
   }
 
   void close() {
     OPEN.remove(this);
     watch.clean();
-    try {
-      residency.letGo(List.copyOf(claims));
-    } finally {
-      claims.clear();
+    var claims = new ArrayList<Residency.Claim>();
+    for (Entry entry; (entry = entries.poll()) != null; ) {
+      Residency.Claim claim = entry.claim().get();
+      entry.claim().clear();
+      if (claim != null) {
+        claims.add(claim);
+      } else {
+        entry.held().forEach(Allocation::release);
+      }
     }
+    residency.letGo(claims);
   }
 
   private void dropped() {
@@ -57,7 +76,9 @@ final class KeptArrays {
   /** Logging shuts down in a hook of its own, so it may be gone. */
   private static void atExit() {
     for (KeptArrays open : OPEN) {
-      if (open.claims.stream().anyMatch(open.residency::hasResults)) {
+      if (open.entries.stream()
+          .map(entry -> entry.claim().get())
+          .anyMatch(claim -> claim != null && open.residency.hasResults(claim))) {
         System.err.println(UNCLOSED + ", so results never came back from the device: " + open);
       }
     }
@@ -65,7 +86,7 @@ final class KeptArrays {
 
   @Override
   public String toString() {
-    List<String> first = claims.stream().limit(3).map(c -> c.host().shape().toString()).toList();
-    return String.join(", ", first) + (claims.size() > first.size() ? " and more" : "");
+    List<String> first = entries.stream().limit(3).map(Entry::shape).toList();
+    return String.join(", ", first) + (entries.size() > first.size() ? " and more" : "");
   }
 }

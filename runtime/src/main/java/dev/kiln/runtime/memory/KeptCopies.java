@@ -78,6 +78,16 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     return arrays.stream().mapToLong(Run.Piece::length).sum() == allocation.storage().count();
   }
 
+  /** A push that leaves the results of other threads, of which this one knows nothing. */
+  void pushChanges() {
+    Changes changes = allocation.changes();
+    if (changes != null && isWritten() && changes.hasOtherWriter()) {
+      writeThrough(memory, List.of(this), () -> {});
+    } else {
+      push();
+    }
+  }
+
   void push() {
     Changes changes = allocation.changes();
     if (changes == null) {
@@ -101,6 +111,12 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
   /** Brings back what the device wrote, and throws a fault or a host write that it missed. */
   void pull() {
     pull(Purpose.PULL);
+  }
+
+  void pullIfWritten() {
+    if (isWritten()) {
+      pull();
+    }
   }
 
   /** The last pulls. Large arrays that were only read are checked while the rest are on the bus. */
@@ -265,7 +281,8 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
               throw new KilnException(
                   ("Host write never pushed: the host wrote %s to element %s of a kept %s[%s], and"
                           + " the device may have worked with the old value. The Java array has the"
-                          + " new one. Call push after changing a kept array")
+                          + " new one. Call push after changing a kept array. A scope holds for all threads, so"
+                          + " threads that work on parts of one array should not keep it")
                       .formatted(
                           Array.get(element.array(), element.index()),
                           element.index(),

@@ -52,7 +52,15 @@ public final class KeptScope implements Kept {
 
   @Override
   public void push(Object array) {
-    copy(array, KeptCopies::push);
+    copy(
+        array,
+        own -> {
+          if (residency.isShared(own)) {
+            own.pushChanges();
+          } else {
+            own.push();
+          }
+        });
   }
 
   @Override

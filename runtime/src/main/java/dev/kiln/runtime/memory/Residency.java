@@ -27,12 +27,15 @@ import org.jspecify.annotations.Nullable;
  * goes by leaves, so a row is the same memory however it is reached.
  */
 public final class Residency {
-  /** A leaf's place on a device. It holds the allocation for as long as it has claims. */
+  /** A leaf's place on a device. Each claim on it holds the allocation. */
   private static final class Home {
     final Residency owner;
     final View view;
     int claims;
     boolean deviceOnly;
+
+    /** The thread that made its claims, or {@link #SEVERAL}. */
+    long thread;
 
     Home(Residency owner, View view) {
       this.owner = owner;
@@ -56,13 +59,15 @@ public final class Residency {
   /** A scope's hold on an array: its distinct leaves, as they were when it was kept. */
   record Claim(Object array, HostArray host, List<Object> leaves) {}
 
+  private static final long SEVERAL = -1;
+
   /** Guards the maps and homes of all devices. It is never held during a copy. */
   private static final Object LOCK = new Object();
 
-  private static final IdentityHashMap<Object, Home> KEPT = new IdentityHashMap<>();
+  private static final ArrayMap<Home> KEPT = new ArrayMap<>();
 
   final DeviceMemory memory;
-  private final IdentityHashMap<Object, Whole> wholes = new IdentityHashMap<>();
+  private final ArrayMap<Whole> wholes = new ArrayMap<>();
   private final WeakIdentityMap<Pin> deviceOnly = new WeakIdentityMap<>(Pin::drop);
 
   /** Held while arrays arrive or leave, so that no thread finds one half-way. */
@@ -82,7 +87,7 @@ public final class Residency {
   /** The view of a leaf or of a whole kept array, which the caller must release; or null. */
   public @Nullable View acquire(Object array) {
     synchronized (LOCK) {
-      Whole whole = wholes.isEmpty() ? null : wholes.get(array);
+      Whole whole = array instanceof Object[] ? wholes.find(array) : null;
       Home home = whole == null ? homeOf(array) : null;
       View view = home != null ? home.view : null;
       if (whole != null && whole.host().isCurrent(array)) {
@@ -136,7 +141,8 @@ public final class Residency {
     synchronized (LOCK) {
       for (int i = 0; i < leaves.size(); i++) {
         Object leaf = leaves.get(i);
-        Residency owner = KEPT.containsKey(leaf) ? KEPT.get(leaf).owner : StaleArrays.pinner(leaf);
+        Home kept = KEPT.find(leaf);
+        Residency owner = kept != null ? kept.owner : StaleArrays.pinner(leaf);
         StaleArrays.refuse(leaf, owner);
         Home home = owner == null ? null : owner.ownHome(leaf);
         if (home != null && (target == null || !target.hasLeaf(i, home.view))) {
@@ -150,7 +156,7 @@ public final class Residency {
   private void pullResults(List<Object> leaves) {
     awaitWriters(copies(leaves, home -> true));
     synchronized (moving) {
-      copies(leaves, home -> true).stream().filter(KeptCopies::isWritten).forEach(KeptCopies::pull);
+      copies(leaves, home -> true).forEach(KeptCopies::pullIfWritten);
     }
   }
 
@@ -201,7 +207,7 @@ public final class Residency {
       List<Object> leaves = claim(host);
       synchronized (LOCK) {
         for (Object leaf : leaves) {
-          Home home = Objects.requireNonNull(KEPT.get(leaf));
+          Home home = Objects.requireNonNull(KEPT.find(leaf));
           if (!home.deviceOnly) {
             home.deviceOnly = true;
             home.view.allocation().retain();
@@ -267,10 +273,12 @@ public final class Residency {
         views.values().forEach(leaf -> leaf.allocation().release());
         if (view != null) {
           synchronized (LOCK) {
-            wholes.merge(
-                array,
-                new Whole(host, view),
-                (old, own) -> old.host().isCurrent(array) ? old : own);
+            wholes
+                .of(array)
+                .merge(
+                    array,
+                    new Whole(host, view),
+                    (old, own) -> old.host().isCurrent(array) ? old : own);
           }
         }
       }
@@ -278,7 +286,26 @@ public final class Residency {
     }
   }
 
-  /** Ends some claims, and copies back the leaves for which they were the last. */
+  /** What a claim holds, once for each leaf. */
+  List<Allocation> held(Claim claim) {
+    synchronized (LOCK) {
+      return claim.leaves().stream()
+          .map(leaf -> Objects.requireNonNull(KEPT.find(leaf)).view.allocation())
+          .toList();
+    }
+  }
+
+  /** Whether the scopes of several threads keep any of some arrays. */
+  boolean isShared(KeptCopies copies) {
+    return !copies(
+            copies.arrays().stream().map(Run.Piece::array).toList(), home -> home.thread == SEVERAL)
+        .isEmpty();
+  }
+
+  /**
+   * Ends some claims, and copies back the leaves for which they were the last. A thread cannot wait
+   * for the end of another's scope, so it gets the results in the leaves that they share too.
+   */
   @SuppressWarnings("ReferenceEquality") // The very claim that made the entry takes it away.
   void letGo(List<Claim> claims) {
     var leaves = new ArrayList<Object>();
@@ -286,7 +313,7 @@ public final class Residency {
     synchronized (LOCK) {
       for (Claim claim : claims) {
         for (Object leaf : claim.leaves()) {
-          if (own.merge(KEPT.get(leaf), 1, Integer::sum) == 1) {
+          if (own.merge(KEPT.find(leaf), 1, Integer::sum) == 1) {
             leaves.add(leaf);
           }
         }
@@ -294,7 +321,8 @@ public final class Residency {
     }
     Predicate<Home> last = home -> Objects.equals(own.get(home), home.claims);
     Predicate<Home> leaving = last.and(home -> !home.deviceOnly);
-    awaitWriters(copies(leaves, leaving));
+    Predicate<Home> shared = last.negate().and(home -> home.thread == SEVERAL && !home.deviceOnly);
+    awaitWriters(copies(leaves, leaving.or(shared)));
     synchronized (moving) {
       try {
         List<KeptCopies> copies = copies(leaves, leaving);
@@ -302,14 +330,17 @@ public final class Residency {
         wholeAllocations(copies).forEach(memory.scheduler()::retire);
         Attempts.all(
             () -> KeptCopies.leaveAll(copies),
+            () -> Attempts.forEach(copies(leaves, shared), KeptCopies::pullIfWritten),
             () ->
                 Attempts.forEach(
                     copies(leaves, last.and(home -> home.deviceOnly)), KeptCopies::check));
       } finally {
         for (Claim claim : claims) {
           synchronized (LOCK) {
-            wholes.computeIfPresent(
-                claim.array(), (array, whole) -> whole.host() == claim.host() ? null : whole);
+            wholes
+                .of(claim.array())
+                .computeIfPresent(
+                    claim.array(), (array, whole) -> whole.host() == claim.host() ? null : whole);
           }
           unclaim(claim.leaves());
         }
@@ -390,9 +421,11 @@ public final class Residency {
             var placement = new Placement(shape, missing.position(leaf));
             home = new Home(this, new View(Objects.requireNonNull(fresh), placement));
           }
+          home.view.allocation().retain();
+          long thread = Thread.currentThread().getId();
+          home.thread = home.claims == 0 || home.thread == thread ? thread : SEVERAL;
           if (home.claims++ == 0) {
-            home.view.allocation().retain();
-            KEPT.put(leaf, home);
+            KEPT.of(leaf).put(leaf, home);
           }
         }
       }
@@ -410,18 +443,18 @@ public final class Residency {
   private void unclaim(List<Object> leaves) {
     synchronized (LOCK) {
       for (Object leaf : leaves) {
-        Home home = Objects.requireNonNull(KEPT.get(leaf));
+        Home home = Objects.requireNonNull(KEPT.find(leaf));
         if (--home.claims == 0) {
-          KEPT.remove(leaf);
-          home.view.allocation().release();
+          KEPT.of(leaf).remove(leaf);
         }
+        home.view.allocation().release();
       }
     }
   }
 
   private @Nullable Home homeOf(Object leaf) {
     StaleArrays.refuse(leaf, this);
-    Home home = KEPT.get(leaf);
+    Home home = KEPT.find(leaf);
     if (home != null && home.owner != this) {
       throw new IllegalStateException(
           "This %s is kept on %s, so %s cannot use it until that scope is closed"
@@ -434,7 +467,7 @@ public final class Residency {
   }
 
   private @Nullable Home ownHome(Object leaf) {
-    Home home = KEPT.get(leaf);
+    Home home = KEPT.find(leaf);
     return home != null && home.owner == this ? home : pinned(leaf);
   }
 

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -118,6 +119,23 @@ final class ClQueue implements BackendQueue {
                 count(events),
                 events,
                 event));
+  }
+
+  @Override
+  public Command copyChanged(
+      Storage source,
+      Storage earlier,
+      int from,
+      Storage target,
+      int to,
+      int count,
+      List<Command> after) {
+    List<ClBuffer> buffers =
+        Stream.of(source, earlier, target).map(s -> ((ClStorage) s).buffer).toList();
+    return context
+        .programs
+        .copyKernels()
+        .copyChanged(this, buffers, from, to, count, source.type().size(), after);
   }
 
   @Override

@@ -20,6 +20,11 @@ final class Grid {
   /** On a CPU, the steps of a reduction's item. With fewer, combining the group dominates. */
   private static final int CPU_STRIDES = 32;
 
+  private static final int LEAST_CPU_GROUP = 16;
+
+  /** The most private memory that a GPU gives an item. */
+  private static final int GPU_PRIVATE_BYTES = 512 << 10;
+
   private static final int MOST_CPU_GROUPS = 65_535;
 
   final long @Nullable [] offset;
@@ -70,8 +75,13 @@ final class Grid {
     Arrays.setAll(offset, range::offset);
     long[] required = kernel.requiredGroup;
     if (required[0] == 0) {
+      long[] local = range.hasGroup() ? given(device, launch, kernel) : new long[0];
       return new Grid(
-          offset, global, range.hasGroup() ? given(device, launch, kernel) : new long[0]);
+          offset,
+          global,
+          range.hasGroup() || device.privateRoom == Long.MAX_VALUE
+              ? local
+              : small(device, global, kernel));
     }
     for (int d = 0; d < required.length; d++) {
       if (range.size(d) % required[d] != 0 || (range.hasGroup() && range.group(d) != required[d])) {
@@ -81,6 +91,25 @@ final class Grid {
       }
     }
     return new Grid(offset, global, Arrays.copyOf(required, global.length));
+  }
+
+  /**
+   * A group for a device that keeps its private memory on one stack. The driver would take
+   * thousands of items, and does not say how much each needs.
+   */
+  private static long[] small(ClDevice device, long[] global, ClKernel kernel) {
+    long[] local = new long[global.length];
+    long fit =
+        Math.max(LEAST_CPU_GROUP, Long.highestOneBit(device.privateRoom / GPU_PRIVATE_BYTES));
+    long room = Math.min(fit, kernel.maxGroup);
+    for (int d = 0; d < global.length; d++) {
+      local[d] = room;
+      while (global[d] % local[d] != 0) {
+        local[d]--;
+      }
+      room /= local[d];
+    }
+    return local;
   }
 
   /** The first stage of a reduction. It never depends on timing or on earlier launches. */

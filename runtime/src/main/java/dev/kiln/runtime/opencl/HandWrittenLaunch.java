@@ -42,7 +42,7 @@ final class HandWrittenLaunch implements Work {
     refuseOverlaps();
     for (Argument argument : launch.variant().arguments()) {
       if (argument.kind() == Variant.Kind.BUFFER && part(argument.index()).hasRecords()) {
-        context.programs.structCopier(); // A build must not hold the context's lock.
+        context.programs.copyKernels(); // A build must not hold the context's lock.
       }
     }
   }

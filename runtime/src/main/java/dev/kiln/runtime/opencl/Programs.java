@@ -31,18 +31,18 @@ final class Programs {
    */
   private final Map<Variant, Map<List<Long>, Program>> built = new WeakHashMap<>();
 
-  private @Nullable StructCopier structCopier;
+  private @Nullable CopyKernels copyKernels;
 
   Programs(cl_context context, ClDevice device) {
     this.device = device;
     compiler = new ClCompiler(context, device);
   }
 
-  synchronized StructCopier structCopier() {
-    if (structCopier == null) {
-      structCopier = new StructCopier(device, compiler);
+  synchronized CopyKernels copyKernels() {
+    if (copyKernels == null) {
+      copyKernels = new CopyKernels(device, compiler);
     }
-    return structCopier;
+    return copyKernels;
   }
 
   Program get(KernelBuild launch) {

@@ -45,7 +45,7 @@ final class Window {
   /** Starts to fill it, if it is a copy. */
   void copyIn(List<Command> after) {
     if (part.hasRecords()) {
-      queue.context.programs.structCopier().copy(queue, part, buffer, false, after);
+      queue.context.programs.copyKernels().copyStructs(queue, part, buffer, false, after);
     } else if (isCopy) {
       queue.copyBytes(whole, offset, buffer, 0, bytes, after);
     }
@@ -57,8 +57,8 @@ final class Window {
       return queue
           .context
           .programs
-          .structCopier()
-          .copy(queue, part, buffer, true, List.of())
+          .copyKernels()
+          .copyStructs(queue, part, buffer, true, List.of())
           .since(writer);
     }
     return isCopy

@@ -38,6 +38,12 @@ class StackTest {
           barrier(CLK_GLOBAL_MEM_FENCE);
           a[get_global_id(0)] = own[a[get_global_id(0)]];
         }
+        kernel void huge(global int *a) {
+          volatile int own[100000];
+          own[a[get_global_id(0)]] = a[get_global_id(0)];
+          barrier(CLK_GLOBAL_MEM_FENCE);
+          a[get_global_id(0)] = own[a[get_global_id(0)]];
+        }
         """
             .formatted(each(200, "if (a[0] < # * #) a[0] = #; else "));
 
@@ -68,6 +74,7 @@ class StackTest {
       try (Program compiled = device.compile(SOURCE);
           Program loaded = device.loadProgram(compiled.binary())) {
         compiled.kernel("hoard").run(group, a);
+        compiled.kernel("huge").run(Range.of(8 * most), new int[8 * most]);
         loaded.kernel("deep").run(Range.of(1), a);
       }
       System.out.println("Got " + a[0] + " and " + a[most - 1]);

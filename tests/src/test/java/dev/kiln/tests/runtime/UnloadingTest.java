@@ -68,6 +68,9 @@ class UnloadingTest {
             var points = device.allocate(Point[].class, 4);
             NEVER_CLOSED.addAll(java.util.List.of(points, launcher, device.newQueue()));
             launcher.makeAsync(four, points);
+            Point[][] kept = new Point[2][4];
+            NEVER_CLOSED.add(device.keep(kept, new int[1]));
+            launcher.make(four, kept[0]);
             launcher.refuseAsync(four);
             try (var gate = device.newUserEvent()) {
               launcher.makeAsync(four, points, gate);
