@@ -17,6 +17,7 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Origin;
+import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Reducer;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
@@ -102,13 +103,14 @@ public final class DescriptionReader implements Constructors {
       case "Origin" -> new Origin(next());
       case "Plan$Remaining" -> new Plan.Remaining(next(), next());
       case "Position" -> new Position(next(), next(), next(), next(), next());
+      case "Recipe" -> new Recipe(next(), next(), next(), next(), next());
       case "RecordType" -> new RecordType(next(), next());
       case "RecordType$Component" -> new RecordType.Component(next(), next());
       case "Reducer" -> new Reducer(next(), next(), next(), next(), next());
       case "Replanned" -> new Replanned(next(), next(), next());
       case "Obstacle" -> new Obstacle(next(), next());
       case "Routines" -> new Routines(next());
-      case "Site" -> new Site(next(), next(), next(), next(), next());
+      case "Site" -> new Site(next(), next(), next(), next(), next(), next());
       case "Stmt$Assign" -> new Stmt.Assign(next(), next());
       case "Stmt$Atomic" -> new Stmt.Atomic(next(), next(), next(), next(), next(), next(), next());
       case "Stmt$Barrier" -> new Stmt.Barrier(next(), next(), next());
@@ -120,7 +122,7 @@ public final class DescriptionReader implements Constructors {
       case "Stmt$Evaluate" -> new Stmt.Evaluate(next());
       case "Stmt$Exchange" ->
           new Stmt.Exchange(next(), next(), next(), next(), next(), next(), next());
-      case "Stmt$Fault" -> new Stmt.Fault(next(), next(), next());
+      case "Stmt$Fault" -> new Stmt.Fault(next(), next());
       case "Stmt$If" -> new Stmt.If(next(), next(), next());
       case "Stmt$Loop" -> new Stmt.Loop(next(), next(), next(), next(), next(), next());
       case "Stmt$Report" -> new Stmt.Report(next(), next());

@@ -66,6 +66,8 @@ public record Input(
     STATIC,
     /** An array of that field of each constant of an enum. The owner may be one constant's body. */
     CONSTANTS,
+    /** The {@link PrintLog} of the device. */
+    PRINTS,
     /** The owner's {@code desiredAssertionStatus()}. */
     ASSERTIONS,
     /** Whether the input whose number is the member is not null. */

@@ -5,13 +5,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place that can fault.
+ * A place that can fault, or that prints.
  *
  * @param text empty unless the message is {@link Message#TEXT}
+ * @param recipe makes the exception or prints, if the message is {@link Message#RECIPE}
  * @param trail its place, and the calls that lead there
  */
 public record Site(
-    int number, String exception, Message message, String text, List<Position> trail) {
+    int number,
+    String exception,
+    Message message,
+    String text,
+    @Nullable Recipe recipe,
+    List<Position> trail) {
+  public Site(int number, String exception, Message message, String text, List<Position> trail) {
+    this(number, exception, message, text, null, trail);
+  }
 
   /** Where a fault's message comes from. */
   public enum Message {
@@ -20,7 +29,9 @@ public record Site(
     /** Its first value is the message. */
     VALUE,
     NONE,
-    TEXT
+    TEXT,
+    /** Its values are the words of the recipe. */
+    RECIPE
   }
 
   public Position at() {

@@ -415,16 +415,18 @@ public sealed interface Stmt {
     }
   }
 
-  /** Records a fault with two values, and ends the work-item's own work. */
-  record Fault(Site site, Expr first, Expr second) implements Stmt {
-    @Override
-    public List<Expr> expressions() {
-      return List.of(first, second);
+  /** Records a fault with two ints or more, and ends the work-item's own work. */
+  record Fault(Site site, List<Expr> expressions) implements Stmt {
+    /** With the site and the work-item, they fill a kibibyte. */
+    public static final int MOST_VALUES = 252;
+
+    public Fault(Site site, Expr first, Expr second) {
+      this(site, List.of(first, second));
     }
 
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
-      return new Fault(site, f.apply(first), f.apply(second));
+      return new Fault(site, expressions.stream().map(f).toList());
     }
 
     @Override
@@ -433,7 +435,9 @@ public sealed interface Stmt {
     }
   }
 
-  /** Records a fault and goes on. The values are the work-item's three indexes and two more. */
+  /**
+   * Records a fault and goes on. The values are the work-item's three indexes, then the fault's.
+   */
   record Report(Site site, List<Expr> expressions) implements Stmt {
     @Override
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {

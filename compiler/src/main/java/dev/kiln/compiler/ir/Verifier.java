@@ -161,7 +161,7 @@ public final class Verifier implements Stmt.Visitor {
   @Override
   public void visit(Stmt.Report report) {
     inKernel(report);
-    require(report.expressions().size() == 5, "a report lacks its five values", report);
+    require(report.expressions().size() >= 5, "a report lacks its five values", report);
     report.expressions().forEach(value -> expect(Primitive.INT, value));
   }
 

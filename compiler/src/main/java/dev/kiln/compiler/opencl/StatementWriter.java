@@ -375,17 +375,25 @@ final class StatementWriter implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Report report) {
-    String values =
-        report.expressions().stream().map(expressions::text).collect(Collectors.joining(", "));
-    statement(
-        file.support.fault()
-            + "("
-            + FunctionWriter.fault(names)
-            + ", "
-            + report.site().number()
-            + ", "
-            + values
-            + ")");
+    List<String> values = report.expressions().stream().map(expressions::text).toList();
+    String flag = FunctionWriter.fault(names);
+    String start = "(" + flag + ", " + report.site().number() + ", ";
+    if (values.size() == 5) {
+      statement(file.support.fault() + start + String.join(", ", values) + ")");
+      return;
+    }
+    line(
+        "if ("
+            + file.support.firstFault()
+            + start
+            + String.join(", ", values.subList(0, 3))
+            + ")) {");
+    depth++;
+    for (int i = 3; i < values.size(); i++) {
+      statement(flag + "[" + (i + 1) + "] = " + values.get(i));
+    }
+    depth--;
+    line("}");
   }
 
   @Override

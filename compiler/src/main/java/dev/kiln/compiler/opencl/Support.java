@@ -186,6 +186,24 @@ final class Support {
             """);
   }
 
+  String firstFault() {
+    return define(
+        "kiln_first_fault",
+        () ->
+            """
+        // Whether this is the first fault of a launch, which may then write its values.
+        static bool $NAME(global int *fault, int site, int x, int y, int z) {
+          if (atomic_cmpxchg(fault, 0, site + 1) != 0) {
+            return false;
+          }
+          fault[1] = x;
+          fault[2] = y;
+          fault[3] = z;
+          return true;
+        }
+        """);
+  }
+
   String fault() {
     return define(
         "kiln_fault",

@@ -4,6 +4,7 @@ import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.KernelSpec.Split;
 import dev.kiln.compiler.ir.Exchanges;
 import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.zero.LocalZeros;
@@ -39,7 +40,10 @@ public final class SplitClass {
    */
   public static @Nullable Split write(Kernel kernel, String path, Output output)
       throws IOException {
-    if (!Walk.has(kernel.body(), Stmt.Sync.class)) {
+    // Groups do not run in the order of their work-items, so what they print must go to the log.
+    boolean sorts =
+        kernel.grouped() && kernel.reducer() == null && PrintLog.among(kernel.inputs()) >= 0;
+    if (!sorts && !Walk.has(kernel.body(), Stmt.Sync.class)) {
       return null;
     }
     if (kernel.inputs().stream().anyMatch(input -> input.type().isHandle())) {

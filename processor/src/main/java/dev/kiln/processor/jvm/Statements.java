@@ -1,9 +1,8 @@
 package dev.kiln.processor.jvm;
 
-import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
-import dev.kiln.compiler.type.Primitive;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,11 +129,22 @@ final class Statements implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Fault fault) {
-    values.push(Build.convert(Primitive.INT, fault.first()));
-    values.push(Build.convert(Primitive.INT, fault.second()));
-    code.store(values.faults.second);
-    code.store(values.faults.first);
-    code.jump(Opcodes.GOTO, values.faults.at(fault.site()));
+    List<Expr> words = fault.expressions();
+    code.integer(words.size());
+    code.out.visitIntInsn(Opcodes.NEWARRAY, Opcodes.T_INT);
+    Code.Slot array = code.hold("[I");
+    for (int i = 0; i < words.size(); i++) {
+      code.load(array);
+      code.integer(i);
+      values.push(words.get(i));
+      code.op(Opcodes.IASTORE);
+    }
+    code.self();
+    code.integer(fault.site().number());
+    code.load(values.faults.item);
+    code.load(array);
+    code.call("fault", "(II[I)Ljava/lang/RuntimeException;");
+    code.op(Opcodes.ATHROW);
   }
 
   @Override

@@ -105,9 +105,6 @@ final class MethodReader {
     if (!method.getTypeParameters().isEmpty()) {
       refuse(method, Problem.DECLARATION, "generic", "Name its types.");
     }
-    if (!method.getThrownTypes().isEmpty()) {
-      refuse(method, Problem.DECLARATION, "declared to throw", "Remove the throws clause.");
-    }
   }
 
   private int checkIndexes(List<Parameter> parameters, boolean grouped) {

@@ -3,6 +3,7 @@ package dev.kiln.runtime.check;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Launch;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,12 @@ final class Interpreter {
     next = -1;
   }
 
-  Stop fault(Site site, long first, long second) {
+  Stop fault(Site site, long... values) {
     return new Stop(
-        new Fault.AtSite(clock.indexes(clock.now()), site.number(), (int) first, (int) second));
+        new Fault.AtSite(
+            clock.indexes(clock.now()),
+            site.number(),
+            Arrays.stream(values).mapToObj(value -> (int) value).toList()));
   }
 
   void access(MemoryAccess access, int index, int elements, long[] slots, int[] value) {

@@ -10,7 +10,6 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Variable;
-import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.runtime.check.Meeting.Orders;
 import dev.kiln.runtime.check.MemoryAccess.Kind;
@@ -218,12 +217,11 @@ final class Statements implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Fault fault) {
-    int first = values.one(Build.convert(Primitive.INT, fault.first()));
-    int second = values.one(Build.convert(Primitive.INT, fault.second()));
+    int[] words = values.all(fault.expressions());
     Site site = fault.site();
     code.add(
         (in, s) -> {
-          throw in.fault(site, s[first], s[second]);
+          throw in.fault(site, Arrays.stream(words).mapToLong(slot -> s[slot]).toArray());
         });
   }
 

@@ -21,6 +21,7 @@ import dev.kiln.runtime.order.Scheduler;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Device}: a back end, and the state that all back ends need. */
@@ -35,6 +36,7 @@ public final class KilnDevice implements Device {
   private final Tables tables;
   private final boolean alwaysChecks = Settings.flag("kiln.checked", false);
   private volatile @Nullable KilnQueue queue;
+  private final AtomicReference<@Nullable DeviceArray<int[]>> printLog = new AtomicReference<>();
 
   KilnDevice(Backend backend) {
     capabilities = backend.capabilities();
@@ -62,6 +64,18 @@ public final class KilnDevice implements Device {
 
   public Tables tables() {
     return tables;
+  }
+
+  /** Where kernels leave what they print. */
+  public DeviceArray<int[]> printLog() {
+    synchronized (printLog) {
+      DeviceArray<int[]> log = printLog.get();
+      if (log == null) {
+        log = upload(new int[(int) Settings.number("kiln.print.mebibytes", 16, 1, 1024) << 18]);
+        printLog.set(log);
+      }
+      return log;
+    }
   }
 
   /** Whether launches must run the variant with every check. */

@@ -2,6 +2,7 @@ package dev.kiln.runtime.jtp;
 
 import dev.kiln.KilnException;
 import dev.kiln.compiler.collision.Hazards;
+import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Work;
@@ -34,8 +35,10 @@ final class JtpLaunch implements Work {
     colliding = launch.colliding();
     // Another thread would wait for the initialiser that is waiting for it.
     List<Class<?>> initialising = initialising(launch.body().owner());
-    threads = initialising.isEmpty() ? Workers.CORES : 1;
     split = hasBarriers() ? SplitLoops.of(launch) : null;
+    // The kernel's own method prints at once, so only a single thread keeps the lines in order.
+    boolean prints = split == null && PrintLog.among(launch.kernel().inputs()) >= 0;
+    threads = initialising.isEmpty() && !prints ? Workers.CORES : 1;
     if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
       throw new KilnException(
           launch.name()

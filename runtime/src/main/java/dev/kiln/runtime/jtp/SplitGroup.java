@@ -1,6 +1,7 @@
 package dev.kiln.runtime.jtp;
 
 import dev.kiln.Range;
+import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.Scalars;
@@ -69,6 +70,10 @@ abstract class SplitGroup {
 
   /** The Java array of an input. */
   final Object array(int input) {
+    if (input == PrintLog.among(launch.kernel().inputs())) {
+      return ((JtpStorage) launch.array(input).storage()).leaf(0);
+    }
+
     return input < arguments.length && !launch.isNull(input)
         ? arguments[input]
         : launch.value(input);
@@ -101,13 +106,18 @@ abstract class SplitGroup {
 
   /** What to throw when an item of the current group, numbered like the groups, faults. */
   final RuntimeException fault(int site, int item, int first, int second) {
+    return fault(site, item, new int[] {first, second});
+  }
+
+  final RuntimeException fault(int site, int item, int[] values) {
     int row = item / ids[LOCAL_SIZE];
     List<Integer> indexes =
         List.of(
             ids[FIRST_ID] + item % ids[LOCAL_SIZE],
             ids[FIRST_ID + 1] + row % ids[LOCAL_SIZE + 1],
             ids[FIRST_ID + 2] + row / ids[LOCAL_SIZE + 1]);
-    return new Item.Faulted(new Fault.AtSite(indexes, site, first, second));
+    return new Item.Faulted(
+        new Fault.AtSite(indexes, site, Arrays.stream(values).boxed().toList()));
   }
 
   private Shape shape(int input) {

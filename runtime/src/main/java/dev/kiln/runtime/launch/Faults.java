@@ -9,7 +9,8 @@ import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
+import java.lang.reflect.Modifier;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Faults {
   private static final String OMITTED =
       "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
+  private static final String TOO_LONG = "The values for its message are more than a device sends";
 
   /** What each result of {@link #explain} needs, for as long as that and the kernel both last. */
   private final Map<Supplier<Throwable>, Supplier<Throwable>> explained =
@@ -56,8 +58,9 @@ final class Faults {
    * whole or in part. A device can keep it for ever, as a thread's last launch or an unseen
    * failure, so it must not hold the kernel's class loader.
    */
-  Supplier<Throwable> explain(Fault fault, int rank, List<Integer> nulls) {
-    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls);
+  Supplier<Throwable> explain(
+      Fault fault, int rank, List<Integer> nulls, @Nullable Object receiver) {
+    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls, receiver);
     var whileLoaded = new WeakReference<>(exceptions);
     String afterwards = kernel + " had a fault, and its class has since been unloaded";
     Supplier<Throwable> handedOut =
@@ -69,28 +72,37 @@ final class Faults {
     return handedOut;
   }
 
-  private Throwable exception(Fault fault, int rank, List<Integer> nulls) {
+  Replay replay(@Nullable Object receiver) {
+    return new Replay(sites, classes, receiver);
+  }
+
+  private Throwable exception(
+      Fault fault, int rank, List<Integer> nulls, @Nullable Object receiver) {
     List<Integer> indexes = fault.item().subList(0, rank);
     String item =
         rank == 1
             ? indexes.get(0).toString()
             : indexes.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")"));
     return fault instanceof Fault.AtSite atSite
-        ? fromDevice(atSite, item, nulls)
+        ? fromDevice(atSite, item, nulls, receiver)
         : fromJava(((Fault.Thrown) fault).thrown(), item);
   }
 
-  private Throwable fromDevice(Fault.AtSite fault, String item, List<Integer> nulls) {
+  private Throwable fromDevice(
+      Fault.AtSite fault, String item, List<Integer> nulls, @Nullable Object receiver) {
     if (fault.site() < 0 || fault.site() >= sites.size()) {
       return new KilnException(kernel + " reported fault " + fault.site() + ", which it lacks");
     }
     Site site = sites.get(fault.site());
-    StackTraceElement frame = frame(site);
+    if (site.recipe() != null) {
+      return traced(built(site, fault.values(), item, receiver), site);
+    }
+
     String detail =
         switch (site.message()) {
           case INDEX -> "Index " + fault.first() + " out of bounds for length " + fault.second();
           case VALUE -> String.valueOf(fault.first());
-          case NONE -> null;
+          case NONE, RECIPE -> null;
           case TEXT -> site.text();
         };
     Error failedInitialiser = initialisers.failure(site);
@@ -108,22 +120,64 @@ final class Faults {
               + input.name()
               + " is null";
     }
-    String message = message(detail, line(frame), item);
-    Throwable exception = create(type, message);
-    if (exception == null) {
-      // A constructor may refuse any text but the kernel's own.
-      exception = detail == null ? construct(type, void.class, null) : create(type, detail);
-      if (exception == null) {
-        return new KilnException(site.exception() + ": " + message);
-      }
-      exception.addSuppressed(new KilnException(message));
+    String message = message(detail, line(frame(site)), item);
+    Throwable own = detail == null ? null : create(type, detail);
+    return traced(own == null ? plain(type, message) : located(own, message), site);
+  }
+
+  private Throwable built(Site site, List<Integer> values, String item, @Nullable Object receiver) {
+    String line = line(frame(site));
+    Throwable thrown;
+    try {
+      Object made =
+          replay(receiver)
+              .make(site.number(), IntBuffer.wrap(values.stream().mapToInt(v -> v).toArray()));
+      thrown = made == null ? new NullPointerException("The exception is null") : (Throwable) made;
+    } catch (Replay.TooLong e) {
+      return plain(classes.load(site.exception()), message(TOO_LONG, line, item));
+    } catch (Throwable whileBuilding) {
+      thrown = whileBuilding;
     }
+    return located(thrown, message(thrown.getMessage(), line, item));
+  }
+
+  private static Throwable plain(Class<?> type, String message) {
+    Throwable exception = create(type, message);
+    return exception != null ? exception : new KilnException(type.getName() + ": " + message);
+  }
+
+  /** A copy with a message that says where it arose, or if that would lose anything, itself. */
+  private static Throwable located(Throwable thrown, String message) {
+    boolean simple =
+        thrown.getCause() == null
+            && thrown.getSuppressed().length == 0
+            && !hasFields(thrown.getClass());
+    Throwable copy = simple ? create(thrown.getClass(), message) : null;
+    if (copy != null && message.equals(copy.getMessage())) {
+      return copy;
+    }
+    if (Arrays.stream(thrown.getSuppressed()).noneMatch(KilnException.class::isInstance)) {
+      thrown.addSuppressed(new KilnException(message));
+    }
+    return thrown;
+  }
+
+  private static boolean hasFields(Class<?> type) {
+    return type.getClassLoader() != null
+        && (hasFields(type.getSuperclass())
+            || Arrays.stream(type.getDeclaredFields())
+                .anyMatch(field -> !Modifier.isStatic(field.getModifiers())));
+  }
+
+  private static Throwable traced(Throwable exception, Site site) {
+    Stream<StackTraceElement> onDevice =
+        site.trail().stream().dropWhile(at -> !at.equals(site.inUserCode())).map(Faults::frame);
     exception.setStackTrace(
-        Stream.concat(Stream.of(frame), Arrays.stream(callerFrames(exception)))
-            .toArray(StackTraceElement[]::new));
+        Stream.concat(onDevice, Arrays.stream(callerFrames())).toArray(StackTraceElement[]::new));
     return exception;
   }
 
+  @SuppressWarnings("ReferenceEquality") // It asks whether a copy was made.
   private Throwable fromJava(Throwable thrown, String item) {
     StackTraceElement[] trace = thrown.getStackTrace();
     String line =
@@ -132,14 +186,11 @@ final class Faults {
         trace.length == 0 && thrown.getMessage() == null && isJvms(thrown)
             ? message(OMITTED, possibleLines(thrown), item)
             : message(thrown.getMessage(), line, item);
-    Throwable exception = create(thrown.getClass(), message);
-    if (exception == null) {
-      if (thrown.getSuppressed().length == 0) {
-        thrown.addSuppressed(new KilnException(message));
-      }
+    Throwable exception = located(thrown, message);
+    if (exception == thrown) {
       return thrown;
     }
-    exception.setStackTrace(callerFrames(exception));
+    exception.setStackTrace(callerFrames());
     try {
       return exception.initCause(thrown);
     } catch (IllegalStateException causeIsFixed) {
@@ -165,7 +216,10 @@ final class Faults {
   }
 
   private static StackTraceElement frame(Site site) {
-    Position at = site.inUserCode();
+    return frame(site.inUserCode());
+  }
+
+  private static StackTraceElement frame(Position at) {
     return new StackTraceElement(at.owner(), at.method(), at.file(), at.line());
   }
 
@@ -190,35 +244,24 @@ final class Faults {
   }
 
   /** The trace without the frames that only made the exception. */
-  private static StackTraceElement[] callerFrames(Throwable exception) {
-    return Arrays.stream(exception.getStackTrace())
+  private static StackTraceElement[] callerFrames() {
+    return Arrays.stream(new Throwable().getStackTrace())
         .dropWhile(frame -> frame.getClassName().equals(Faults.class.getName()))
         .toArray(StackTraceElement[]::new);
   }
 
   private static @Nullable Throwable create(Class<?> type, String message) {
-    // The processor accepts a constructor whose parameter is any of these.
-    List<Class<?>> textTypes = new ArrayList<>(List.of(String.class, Object.class));
-    textTypes.addAll(1, List.of(String.class.getInterfaces()));
-    for (Class<?> parameter : textTypes) {
-      Throwable exception = construct(type, parameter, message);
-      if (exception != null) {
-        return exception;
+    // AssertionError takes an Object.
+    for (Class<?> parameter : List.of(String.class, CharSequence.class, Object.class)) {
+      try {
+        var signature = MethodType.methodType(void.class, parameter);
+        return (Throwable)
+            PrivateAccess.find(type, "<init>", l -> l.findConstructor(type, signature))
+                .invoke(message);
+      } catch (Throwable unsuitable) {
+        // The callers report the fault in another way.
       }
     }
     return null;
-  }
-
-  /** Calls the constructor with that parameter, or with none for void; null if there is none. */
-  private static @Nullable Throwable construct(
-      Class<?> type, Class<?> parameter, @Nullable String message) {
-    List<Class<?>> types = parameter == void.class ? List.of() : List.of(parameter);
-    try {
-      var signature = MethodType.methodType(void.class, types);
-      var constructor = PrivateAccess.find(type, "<init>", l -> l.findConstructor(type, signature));
-      return (Throwable) (types.isEmpty() ? constructor.invoke() : constructor.invoke(message));
-    } catch (Throwable unsuitable) {
-      return null; // The callers report the fault in another way.
-    }
   }
 }

@@ -66,6 +66,9 @@ final class LaunchArrays implements AutoCloseable {
     boolean rows = false;
     for (int i = 0; i < inputs.length; i++) {
       LinkedInput input = inputs[i];
+      if (input.spec.source() == Input.Source.PRINTS) {
+        values[i] = device.printLog();
+      }
       if (input.isArray) {
         views[i] = find(input, values[i]);
         unplaced |= views[i] == null;

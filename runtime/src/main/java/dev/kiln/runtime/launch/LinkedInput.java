@@ -44,7 +44,8 @@ final class LinkedInput {
     isImage = type == Image2D.class;
     elementType = ElementType.of(isImage ? float.class : type); // Kernels see channels as floats.
     isArray = spec.use().isArray();
-    writes = spec.use().writes();
+    // Launches take turns with the log, and a fault must not spoil it for the next.
+    writes = spec.use().writes() && spec.source() != Input.Source.PRINTS;
     struct = type.isRecord() ? Struct.of(type) : null;
 
     label =
@@ -126,7 +127,7 @@ final class LinkedInput {
           case STATIC ->
               PrivateAccess.find(owner, name, l -> l.findStaticGetter(owner, name, type));
           case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
-          case ARGUMENT, PRESENT, COMPLETE, INITIALISED -> null;
+          case ARGUMENT, PRINTS, PRESENT, COMPLETE, INITIALISED -> null;
         };
     if (handle != null && handle.type().parameterCount() == 0) {
       handle = MethodHandles.dropArguments(handle, 0, Object.class);

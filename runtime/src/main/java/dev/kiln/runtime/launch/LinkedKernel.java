@@ -9,6 +9,7 @@ import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
@@ -31,6 +32,10 @@ final class LinkedKernel {
 
   final LinkedInput[] inputs;
   final Faults faults;
+
+  /** The input that takes what it prints, or -1. */
+  final int printLog;
+
   final RecentChoices recent;
   final LinkedVariants built;
   final Adaptations adaptations;
@@ -84,6 +89,7 @@ final class LinkedKernel {
     }
     recent = new RecentChoices(spec, built.terms);
     initialisers = new Initialisers(spec, classes);
+    printLog = PrintLog.among(spec.inputs());
     faults = new Faults(name, spec, initialisers, classes, owner);
     overrides = new Overrides(name, owner, spec.links().members(), classes);
   }
@@ -119,6 +125,7 @@ final class LinkedKernel {
         int other = Integer.parseInt(input.member());
         yield !inputs[other].isAbsent(earlier[other]);
       }
+      case PRINTS -> inputs[number].absent; // Until the arrays are bound.
       case COMPLETE -> false; // Until the arrays are bound.
       case INITIALISED -> initialisers.isReady(input.owner());
       default -> inputs[number].read(receiver);
@@ -142,6 +149,7 @@ final class LinkedKernel {
         Input.Source source = inputs[number].spec.source();
         boolean later =
             isWaiting(inputs[number])
+                || source == Input.Source.PRINTS
                 || source == Input.Source.PRESENT
                 || source == Input.Source.CONSTANTS;
         Object value = later ? null : read(number, receiver, arguments, arguments);

@@ -81,7 +81,8 @@ final class PreparedLaunch implements Launch, Work {
     } else {
       refuse(choice.dependences());
     }
-    work = range.count() == 0 ? null : backend().prepare(this);
+    Work bare = range.count() == 0 ? null : backend().prepare(this);
+    work = bare == null || kernel.printLog < 0 ? bare : new Prints(kernel, this, bare);
   }
 
   @Override
@@ -115,7 +116,12 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public boolean canFault() {
-    return backend().runsInJava() || variant().canFault();
+    return backend().runsInJava() || variant().canFault() || waitsOnHost();
+  }
+
+  @Override
+  public boolean waitsOnHost() {
+    return kernel.printLog >= 0;
   }
 
   @Override
@@ -126,7 +132,7 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public Supplier<Throwable> explain(Fault fault) {
-    return kernel.faults.explain(fault, range.rank(), nulls);
+    return kernel.faults.explain(fault, range.rank(), nulls, body.receiver());
   }
 
   @Override

@@ -155,7 +155,7 @@ public final class Struct {
   }
 
   /** The constructor of a record that the processor has not seen runs again, and may change it. */
-  private Object construct(@Nullable Object[] values) {
+  public Object construct(@Nullable Object[] values) {
     Object record;
     try {
       record = restore(values);

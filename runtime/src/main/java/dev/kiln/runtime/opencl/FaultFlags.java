@@ -1,5 +1,6 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Settings;
 import java.lang.ref.Cleaner;
@@ -9,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.jocl.Pointer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class FaultFlags {
   private static final int FLAGS = 64;
 
-  /** A flag has six ints: the site plus one, the work-item, and two values. */
-  private static final int FLAG_BYTES = 24;
+  /** A flag has ints: the site plus one, the work-item, and the values. */
+  private static final int FLAG_BYTES = (4 + Stmt.Fault.MOST_VALUES) * Integer.BYTES;
 
   /** Where one launch records its first fault. */
   record Flag(FaultFlags sheet, int slot) {
@@ -79,7 +81,7 @@ final class FaultFlags {
 
   private FaultFlags(ClContext context) {
     this.context = context;
-    stride = Math.max(32, context.device.alignment);
+    stride = Math.max(FLAG_BYTES, context.device.alignment);
     host = ByteBuffer.allocateDirect(FLAGS * stride).order(ByteOrder.nativeOrder());
     pointer = Pointer.to(host);
     ClBuffer buffer = ClBuffer.holding(context.handle, new int[FLAGS * stride / Integer.BYTES]);
@@ -134,9 +136,12 @@ final class FaultFlags {
       if (clean) {
         return null;
       }
-      List<Integer> item = List.of(host.getInt(at + 4), host.getInt(at + 8), host.getInt(at + 12));
+      List<Integer> words =
+          IntStream.range(0, FLAG_BYTES / Integer.BYTES)
+              .mapToObj(i -> host.getInt(at + i * Integer.BYTES))
+              .toList();
       return new Fault.AtSite(
-          item, host.getInt(at) - 1, host.getInt(at + 16), host.getInt(at + 20));
+          words.subList(1, 4), words.get(0) - 1, words.subList(4, words.size()));
     } finally {
       synchronized (context.lock) {
         release(queue, clean);

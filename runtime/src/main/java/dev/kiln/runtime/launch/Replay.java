@@ -1,0 +1,246 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.compiler.ir.Recipe;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.runtime.layout.PrivateAccess;
+import dev.kiln.runtime.layout.Struct;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.nio.BufferUnderflowException;
+import java.nio.IntBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the values of sites from their recipes and the words that a device sent. */
+final class Replay {
+  /** Says that a value needs more words than the device could send. */
+  static final class TooLong extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /** A value whose words are read. Only those that Java would have made are then made. */
+  private interface Pending {
+    @Nullable Object make() throws Throwable;
+  }
+
+  private final List<Site> sites;
+  private final ClassNames classes;
+  private final @Nullable Object receiver;
+  private final Map<Recipe, MethodHandle> handles = new HashMap<>();
+
+  /** By the position of each note's end. */
+  private final Map<Integer, Pending> noted = new HashMap<>();
+
+  Replay(List<Site> sites, ClassNames classes, @Nullable Object receiver) {
+    this.sites = sites;
+    this.classes = classes;
+    this.receiver = receiver;
+  }
+
+  /** It throws whatever the user's code does on the way. */
+  @Nullable Object make(int site, IntBuffer words) throws Throwable {
+    noted.clear();
+    return read(site, words).make();
+  }
+
+  private Pending read(int site, IntBuffer words) {
+    try {
+      return read(Objects.requireNonNull(sites.get(site).recipe()), words);
+    } catch (BufferUnderflowException e) {
+      return Replay::tooLong;
+    }
+  }
+
+  private Pending read(Recipe recipe, IntBuffer words) {
+    return switch (recipe.kind()) {
+      case WORDS -> {
+        boolean wide = recipe.type().equals("long") || recipe.type().equals("double");
+        long bits = wide ? (words.get() & 0xffffffffL) | (long) words.get() << 32 : words.get();
+        yield () -> boxed(recipe.type(), bits);
+      }
+      case ELEMENTS -> {
+        int length = words.get();
+        List<Pending> sent = new ArrayList<>();
+        for (int left = words.get(); left > 0; left--) {
+          sent.add(read(recipe.operands().get(0), words));
+        }
+        yield length > sent.size()
+            ? Replay::tooLong
+            : () -> array(recipe, makeAll(sent.subList(0, length)));
+      }
+      case EITHER -> {
+        int which = words.get();
+        List<Pending> all = readOperands(recipe, words);
+        yield () -> all.get(which).make();
+      }
+      case WITH_NOTES -> {
+        int count = words.get();
+        List<Pending> both = readOperands(recipe, words);
+        yield () -> {
+          replay((int[]) Objects.requireNonNull(both.get(0).make()), count);
+          return both.get(1).make();
+        };
+      }
+      case NOTED -> {
+        int end = words.get();
+        yield () -> noted.getOrDefault(end, Replay::tooLong).make();
+      }
+      default -> {
+        List<Pending> operands = readOperands(recipe, words);
+        yield () -> apply(recipe, makeAll(operands));
+      }
+    };
+  }
+
+  private List<Pending> readOperands(Recipe recipe, IntBuffer words) {
+    return recipe.operands().stream().map(operand -> read(operand, words)).toList();
+  }
+
+  private static @Nullable Object tooLong() {
+    throw new TooLong();
+  }
+
+  private static List<@Nullable Object> makeAll(List<Pending> all) throws Throwable {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Pending one : all) {
+      values.add(one.make());
+    }
+    return values;
+  }
+
+  /** Makes each whole note in turn. One that fails spoils only those that use it. */
+  private void replay(int[] latest, int count) {
+    Deque<Integer> ends = new ArrayDeque<>();
+    int from = latest.length;
+    while (from > 0 && latest[from - 1] % Recipe.MOST_NOTED < from) {
+      ends.push(from);
+      from -= latest[from - 1] % Recipe.MOST_NOTED + 1;
+    }
+    for (int end : ends) {
+      int position = count - latest.length + end;
+      try {
+        Object value =
+            read(latest[end - 1] / Recipe.MOST_NOTED, IntBuffer.wrap(latest, from, end - 1 - from))
+                .make();
+        noted.put(position, () -> value);
+      } catch (Throwable thrown) {
+        noted.put(
+            position,
+            () -> {
+              throw thrown;
+            });
+      }
+      from = end;
+    }
+  }
+
+  private @Nullable Object apply(Recipe recipe, List<@Nullable Object> operands) throws Throwable {
+    return switch (recipe.kind()) {
+      case NULL -> null;
+      case TEXT -> recipe.name();
+      case CLASS -> classes.load(recipe.type());
+      case CONSTANT -> boxed(recipe.type(), Long.parseLong(recipe.name()));
+      case ENUM ->
+          classes.load(recipe.type())
+              .getEnumConstants()[(Integer) Objects.requireNonNull(operands.get(0))];
+      case RECORD -> Struct.of(classes.load(recipe.type())).construct(operands.toArray());
+      case OBJECT -> object(recipe, operands);
+      case ARRAY -> array(recipe, operands);
+      case RECEIVER -> receiver;
+      case CONCAT -> String.join("", operands.stream().map(String::valueOf).toList());
+      case FIELD, NEW, STATIC_CALL, CALL ->
+          handles.computeIfAbsent(recipe, this::find).invokeWithArguments(operands);
+      case WORDS, ELEMENTS, EITHER, WITH_NOTES, NOTED ->
+          throw new IllegalArgumentException("It has words: " + recipe);
+    };
+  }
+
+  private static Object boxed(String type, long bits) {
+    return switch (type) {
+      case "boolean" -> bits != 0;
+      case "byte" -> (byte) bits;
+      case "short" -> (short) bits;
+      case "char" -> (char) bits;
+      case "int" -> (int) bits;
+      case "float" -> Float.intBitsToFloat((int) bits);
+      case "double" -> Double.longBitsToDouble(bits);
+      default -> bits;
+    };
+  }
+
+  private Object array(Recipe recipe, List<@Nullable Object> elements) {
+    Object array = Array.newInstance(classes.load(recipe.type()), elements.size());
+    for (int i = 0; i < elements.size(); i++) {
+      Array.set(array, i, elements.get(i));
+    }
+    return array;
+  }
+
+  /** Its constructor has already run on the device, so it is made as deserialising would. */
+  private Object object(Recipe recipe, List<@Nullable Object> fields)
+      throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    var blank =
+        (Constructor<?>)
+            factory
+                .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                .invoke(
+                    factory.getMethod("getReflectionFactory").invoke(null),
+                    classes.load(recipe.type()),
+                    Object.class.getConstructor());
+    Object object = blank.newInstance();
+    for (int i = 0; i < fields.size(); i++) {
+      String name = recipe.parameters().get(i);
+      int dot = name.lastIndexOf('.');
+      Field field = classes.load(name.substring(0, dot)).getDeclaredField(name.substring(dot + 1));
+      field.setAccessible(true);
+      field.set(object, fields.get(i));
+    }
+    return object;
+  }
+
+  private MethodHandle find(Recipe recipe) {
+    Class<?> type = classes.load(recipe.type());
+    String name = recipe.name();
+    Class<?>[] parameters =
+        recipe.parameters().stream().map(classes::load).toArray(Class<?>[]::new);
+    return PrivateAccess.find(
+            type,
+            name,
+            lookup -> {
+              if (recipe.kind() == Recipe.Kind.NEW) {
+                return lookup.findConstructor(type, MethodType.methodType(void.class, parameters));
+              } else if (recipe.kind() == Recipe.Kind.FIELD) {
+                return lookup.unreflectGetter(type.getDeclaredField(name));
+              }
+              var signature =
+                  MethodType.methodType(method(type, name, parameters).getReturnType(), parameters);
+              return recipe.kind() == Recipe.Kind.CALL
+                  ? lookup.findVirtual(type, name, signature)
+                  : lookup.findStatic(type, name, signature);
+            })
+        .asFixedArity();
+  }
+
+  private static Method method(Class<?> type, String name, Class<?>[] parameters)
+      throws NoSuchMethodException {
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      try {
+        return owner.getDeclaredMethod(name, parameters);
+      } catch (NoSuchMethodException e) {
+        // It may be inherited.
+      }
+    }
+    return type.getMethod(name, parameters);
+  }
+}
