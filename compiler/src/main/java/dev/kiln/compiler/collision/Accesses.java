@@ -159,7 +159,8 @@ final class Accesses {
     if (memory.space() != Memory.Space.PRIVATE) {
       Update update = finder.find(store, branch, index, before);
       Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
-      all.add(new Access(memory, reach, value, update, guard, phase, store.origin()));
+      all.add(
+          new Access(memory, asRow(memory, reach), value, update, guard, phase, store.origin()));
       if (single && memory.element() instanceof Primitive type && index.any(s -> s.followsData)) {
         changes.put(
             store,
@@ -170,6 +171,25 @@ final class Accesses {
                 update));
       }
     }
+  }
+
+  /**
+   * The objects of a list are like the rows of a matrix: each has its own element of a column,
+   * unless the launch finds one twice. Any other index stays as it is.
+   */
+  private Polynomial asRow(Memory column, Polynomial index) {
+    Symbol number = index.asSymbol();
+    if (number != null
+        && symbols.kernel.isColumn(column)
+        && number.operation instanceof List<?> load
+        && load.get(0) instanceof Memory list
+        && list.isBuffer()
+        && !written.contains(list)
+        && symbols.kernel.inputs().get(list.input()).isListOfObjects()) {
+      Symbol pitch = symbols.of(1, List.of(symbols.of(list, List.of())), Symbol.Spread.FIXED);
+      return number.operands.get(0).times(Polynomial.of(pitch));
+    }
+    return index;
   }
 
   /** Any lane of a vector. */
@@ -355,7 +375,14 @@ final class Accesses {
     if (expression instanceof Expr.Load load) {
       if (load.memory().space() != Memory.Space.PRIVATE) {
         var access =
-            new Access(load.memory(), operands.get(0), null, null, guard, phase, load.origin());
+            new Access(
+                load.memory(),
+                asRow(load.memory(), operands.get(0)),
+                null,
+                null,
+                guard,
+                phase,
+                load.origin());
         all.add(access);
         loads.put(load, access);
       }

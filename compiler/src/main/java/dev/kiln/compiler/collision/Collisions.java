@@ -167,6 +167,7 @@ public final class Collisions {
     return memory.isBuffer()
         && !exclusive.test(memory)
         && (!kernel.isFlatBuffer(memory)
+            || kernel.isColumn(memory)
             || Stream.concat(updates.keySet().stream(), atomics.stream())
                 .anyMatch(
                     m ->

@@ -214,12 +214,19 @@ final class Dependences {
   /** Any other two indexes, if some of the first or last items show that they meet. */
   private void byExample(Access write, Access other) {
     List<Memory> pair = List.of(write.memory(), other.memory());
-    if (!shown.contains(pair)) {
+    if (!shown.contains(pair) && lists(write).equals(lists(other))) {
       Term when = examples.meeting(write, other, shift(write, other), inOrdinaryLaunch);
       if (when != null) {
         add(write, other, when, false);
       }
     }
+  }
+
+  /** Where the objects of one list lie says nothing about those of another. */
+  private static List<Symbol> lists(Access access) {
+    return access.index().symbols().stream()
+        .filter(s -> s.isRowPitch() && !s.operands.isEmpty())
+        .toList();
   }
 
   private Term meet(Interval writers, Term steps, Interval others) {

@@ -19,12 +19,14 @@ import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Origin;
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Reducer;
+import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.RecordType;
@@ -59,6 +61,7 @@ public final class DescriptionReader implements Constructors {
     return switch (name) {
       case "ArrayType" -> new ArrayType(next());
       case "Builtin" -> new Builtin(next(), next(), next(), next(), next(), next(), next());
+      case "ClassType" -> new ClassType(next());
       case "Constant" -> new Constant(next(), next());
       case "Dependence" -> new Dependence(next(), next(), next(), next(), next());
       case "Description" -> new Description(next(), next(), next(), next(), next(), next());
@@ -83,7 +86,8 @@ public final class DescriptionReader implements Constructors {
       case "Hazards" -> new Hazards(next(), next());
       case "Hazards$Updated" -> new Hazards.Updated(next(), next(), next());
       case "Helper" -> new Helper(next(), next(), next(), next());
-      case "Input" -> new Input(next(), next(), next(), next(), next(), next(), next(), next());
+      case "Input" ->
+          new Input(next(), next(), next(), next(), next(), next(), next(), next(), next());
       case "Kernel" ->
           new Kernel(
               next(), next(), next(), next(), next(), next(), next(), next(), next(), next(),
@@ -110,6 +114,7 @@ public final class DescriptionReader implements Constructors {
       case "Replanned" -> new Replanned(next(), next(), next());
       case "Obstacle" -> new Obstacle(next(), next());
       case "Routines" -> new Routines(next());
+      case "Route" -> new Route(next(), next(), next(), next(), next(), next());
       case "Site" -> new Site(next(), next(), next(), next(), next(), next());
       case "Stmt$Assign" -> new Stmt.Assign(next(), next());
       case "Stmt$Atomic" -> new Stmt.Atomic(next(), next(), next(), next(), next(), next(), next());

@@ -6,6 +6,7 @@ import dev.kiln.compiler.type.Type;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value that a kernel gets from the host. The arguments of its launch method come first, in
@@ -13,6 +14,7 @@ import java.util.Set;
  *
  * @param owner the class that the source names; empty for an argument or the receiver
  * @param member the field that the source names, or empty
+ * @param route null unless the source is {@link Source#OBJECT}
  */
 public record Input(
     int number,
@@ -22,7 +24,19 @@ public record Input(
     Source source,
     String owner,
     String member,
-    Buffer buffer) {
+    Buffer buffer,
+    @Nullable Route route) {
+  public Input(
+      int number,
+      String name,
+      Type type,
+      Use use,
+      Source source,
+      String owner,
+      String member,
+      Buffer buffer) {
+    this(number, name, type, use, source, owner, member, buffer, null);
+  }
 
   /** What the kernel does with it. */
   public enum Use {
@@ -64,6 +78,8 @@ public record Input(
     RECEIVER,
     FIELD,
     STATIC,
+    /** It is worked out from the host's objects. */
+    OBJECT,
     /** An array of that field of each constant of an enum. The owner may be one constant's body. */
     CONSTANTS,
     /** The {@link PrintLog} of the device. */
@@ -97,6 +113,26 @@ public record Input(
         constant ? Buffer.CONSTANT : Buffer.COPIED);
   }
 
+  /** Whether it holds a field's value for each numbered object, and so no rows. */
+  public boolean isColumn() {
+    return route != null
+        && route.isColumn()
+        && type instanceof ArrayType array
+        && array.dimensions() == 1;
+  }
+
+  /** What errors call it, such as {@code argument x}. */
+  public String display() {
+    return route != null
+        ? route.display()
+        : (source == Source.ARGUMENT ? "argument " : "field ") + name;
+  }
+
+  /** Whether it holds the numbers of the objects in one array or collection. */
+  public boolean isListOfObjects() {
+    return route != null && !route.isColumn() && route.step() == Route.Step.NUMBERS;
+  }
+
   public boolean constant() {
     return buffer == Buffer.CONSTANT;
   }
@@ -126,6 +162,6 @@ public record Input(
   }
 
   private Input with(Use other) {
-    return new Input(number, name, type, other, source, owner, member, buffer);
+    return new Input(number, name, type, other, source, owner, member, buffer, route);
   }
 }

@@ -46,4 +46,9 @@ public record Kernel(
   public boolean isFlatBuffer(Memory memory) {
     return memory.isBuffer() && ((ArrayType) inputs.get(memory.input()).type()).dimensions() == 1;
   }
+
+  /** Whether a memory holds a field of each of the host's numbered objects. */
+  public boolean isColumn(Memory memory) {
+    return memory.isBuffer() && memory.input() >= 0 && inputs.get(memory.input()).isColumn();
+  }
 }

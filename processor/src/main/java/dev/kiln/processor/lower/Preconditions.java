@@ -158,8 +158,7 @@ final class Preconditions {
     }
     Input input = presence.input();
     if (input != null) {
-      String name =
-          (input.source() == Input.Source.ARGUMENT ? "argument " : "field ") + input.name();
+      String name = input.display();
       return need(
           key(input), lowering.require(presence.test(), result, NULL, name + " is null", at));
     }

@@ -65,6 +65,9 @@ public interface Launch extends KernelBuild {
   /** The arrays in which two items of this launch may update one element. */
   List<Hazards.Updated> colliding();
 
+  /** Whether it has memory that only the calling thread may use, as from a confined arena. */
+  boolean isConfined();
+
   /** Whether no written array is reached twice. */
   boolean isDistinct();
 

@@ -38,7 +38,7 @@ final class JtpLaunch implements Work {
     split = hasBarriers() ? SplitLoops.of(launch) : null;
     // The kernel's own method prints at once, so only a single thread keeps the lines in order.
     boolean prints = split == null && PrintLog.among(launch.kernel().inputs()) >= 0;
-    threads = initialising.isEmpty() && !prints ? Workers.CORES : 1;
+    threads = initialising.isEmpty() && !prints && !launch.isConfined() ? Workers.CORES : 1;
     if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
       throw new KilnException(
           launch.name()

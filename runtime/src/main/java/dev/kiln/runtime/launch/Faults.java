@@ -115,10 +115,7 @@ final class Faults {
     if (array != null && fault.second() == 0 && nulls.contains(array)) {
       Input input = spec.inputs().get(array);
       type = NullPointerException.class;
-      detail =
-          (input.source() == Input.Source.ARGUMENT ? "argument " : "field ")
-              + input.name()
-              + " is null";
+      detail = input.display() + " is null";
     }
     String message = message(detail, line(frame(site)), item);
     Throwable own = detail == null ? null : create(type, detail);

@@ -10,6 +10,7 @@ import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
 import java.lang.reflect.Array;
@@ -39,6 +40,9 @@ final class LaunchArrays implements AutoCloseable {
   // Most launches that are short enough for it to matter have none of either.
   List<TemporaryCopy> temporaries = List.of();
   List<Copied> copied = List.of();
+
+  /** Null unless the kernel uses the host's objects. */
+  private @Nullable HostObjects objects;
 
   private final KilnDevice device;
   private final LinkedInput[] inputs;
@@ -73,6 +77,8 @@ final class LaunchArrays implements AutoCloseable {
         views[i] = find(input, values[i]);
         unplaced |= views[i] == null;
         rows |= views[i] == null && input.type.getComponentType().isArray();
+      } else if (values[i] instanceof HostObjects gathered) {
+        objects = gathered;
       }
     }
     if (unplaced) {
@@ -110,7 +116,8 @@ final class LaunchArrays implements AutoCloseable {
       if (!inputs[w].writes) {
         continue;
       }
-      if (view(w).placement().repeats()) {
+      if (view(w).placement().repeats()
+          || (objects != null && inputs[w].spec.isColumn() && objects.repeats())) {
         shared = with(shared, w, w);
       }
       for (int i = 0; i < inputs.length; i++) {
@@ -135,6 +142,9 @@ final class LaunchArrays implements AutoCloseable {
   public void close() {
     temporaries.forEach(TemporaryCopy::close);
     held.forEach(Allocation::release);
+    if (objects != null) {
+      objects.writeBack();
+    }
   }
 
   /** Notes the elements of the Java arrays that are not kept, for {@link #checkUnchanged}. */
@@ -160,6 +170,16 @@ final class LaunchArrays implements AutoCloseable {
   /** Throws if a Java array has changed that another device would have copied at the call. */
   void checkUnchanged() {
     checks.forEach(Runnable::run);
+    int changed =
+        objects == null || !device.memory().backend().sharesHostMemory() ? -1 : objects.changed();
+    if (changed >= 0) {
+      throw inputs[changed].changedWhileHeld();
+    }
+  }
+
+  /** Whether only the calling thread may use some of the kernel's objects. */
+  boolean isConfined() {
+    return objects != null && objects.isConfined();
   }
 
   /** Does for device-only arrays what the end of a scope does for kept ones. */
@@ -239,7 +259,9 @@ final class LaunchArrays implements AutoCloseable {
     int slot = group.members().get(0).slot();
     LinkedInput input = inputs[slot];
     if (group.members().size() == 1
-        && (input.isTable() || input.spec.constant())
+        && (input.isTable()
+            || input.spec.constant()
+            || (input.spec.route() != null && !input.writes))
         && device.tables().suits(values[slot])) {
       views[slot] = hold(device.tables().acquire(input, values[slot]));
     } else {

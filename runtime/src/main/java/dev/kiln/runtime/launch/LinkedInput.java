@@ -42,7 +42,8 @@ final class LinkedInput {
     this.spec = spec;
     type = classes.load(spec.type().javaName());
     isImage = type == Image2D.class;
-    elementType = ElementType.of(isImage ? float.class : type); // Kernels see channels as floats.
+    // Kernels see channels as floats, and objects only through other inputs.
+    elementType = ElementType.of(isImage ? float.class : type == Object.class ? int.class : type);
     isArray = spec.use().isArray();
     // Launches take turns with the log, and a fault must not spoil it for the next.
     writes = spec.use().writes() && spec.source() != Input.Source.PRINTS;
@@ -54,6 +55,7 @@ final class LinkedInput {
             + switch (spec.source()) {
               case ARGUMENT -> "argument " + spec.name();
               case RECEIVER -> "this";
+              case OBJECT -> Objects.requireNonNull(spec.route()).display();
               default -> "field " + spec.member();
             };
     owner = spec.owner().isEmpty() ? Object.class : classes.load(spec.owner());
@@ -127,7 +129,7 @@ final class LinkedInput {
           case STATIC ->
               PrivateAccess.find(owner, name, l -> l.findStaticGetter(owner, name, type));
           case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
-          case ARGUMENT, PRINTS, PRESENT, COMPLETE, INITIALISED -> null;
+          case ARGUMENT, OBJECT, PRINTS, PRESENT, COMPLETE, INITIALISED -> null;
         };
     if (handle != null && handle.type().parameterCount() == 0) {
       handle = MethodHandles.dropArguments(handle, 0, Object.class);

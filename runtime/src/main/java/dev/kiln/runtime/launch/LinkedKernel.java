@@ -13,6 +13,8 @@ import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.objects.HostObjects;
+import dev.kiln.runtime.objects.LinkedRoutes;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -45,6 +47,10 @@ final class LinkedKernel {
   final @Nullable Class<?> resultArray;
 
   final String resultLabel;
+
+  /** Null unless it uses the host's objects. */
+  private final @Nullable LinkedRoutes routes;
+
   private final Overrides overrides;
   private final Initialisers initialisers;
   private final int argumentCount;
@@ -92,6 +98,11 @@ final class LinkedKernel {
     printLog = PrintLog.among(spec.inputs());
     faults = new Faults(name, spec, initialisers, classes, owner);
     overrides = new Overrides(name, owner, spec.links().members(), classes);
+    routes =
+        spec.inputs().stream().noneMatch(input -> input.route() != null)
+            ? null
+            : new LinkedRoutes(
+                name, spec.inputs(), classes::load, overrides::runs, initialisers::isReady);
   }
 
   /** The value of each input, with fields read now. Arguments past the kernel's own are ignored. */
@@ -106,12 +117,20 @@ final class LinkedKernel {
     while (more) {
       more = initialisers.next(TermTable.tester(leaf -> early(leaf, receiver, arguments, range)));
     }
+    HostObjects objects = routes == null ? null : routes.gather(receiver, arguments);
     Object[] values = new Object[inputs.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] =
-          isWaiting(inputs[i])
-              ? inputs[i].absent
-              : inputs[i].checked(read(i, receiver, arguments, values));
+      if (objects != null && inputs[i].spec.route() != null) {
+        values[i] = inputs[i].checked(objects.value(i));
+      } else {
+        values[i] =
+            isWaiting(inputs[i])
+                ? inputs[i].absent
+                : inputs[i].checked(read(i, receiver, arguments, values));
+      }
+    }
+    if (objects != null) {
+      objects.watch(values);
     }
     return values;
   }
@@ -151,6 +170,7 @@ final class LinkedKernel {
             isWaiting(inputs[number])
                 || source == Input.Source.PRINTS
                 || source == Input.Source.PRESENT
+                || source == Input.Source.OBJECT
                 || source == Input.Source.CONSTANTS;
         Object value = later ? null : read(number, receiver, arguments, arguments);
         if (value == null) {

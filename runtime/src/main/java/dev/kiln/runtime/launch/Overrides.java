@@ -57,6 +57,11 @@ final class Overrides {
     }
   }
 
+  /** Whether instances of a class run that very method. */
+  boolean runs(Class<?> type, Member method) {
+    return !isReplaced(method, type);
+  }
+
   private boolean isReplaced(Member member, Class<?> start) {
     Class<?> declaring = classes.load(member.owner());
     if (member.parameterTypes() == null) {

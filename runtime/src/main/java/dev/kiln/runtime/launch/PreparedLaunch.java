@@ -218,6 +218,11 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   @Override
+  public boolean isConfined() {
+    return arrays.isConfined();
+  }
+
+  @Override
   public boolean isDistinct() {
     return choice.distinct();
   }

@@ -68,7 +68,8 @@ public final class Buffers {
     return buffer.slice(buffer.position() + (int) (skipped / size), chunk.capacity() / size);
   }
 
-  private static Class<?> elementOf(Buffer buffer) {
+  /** The primitive type that a buffer holds. */
+  public static Class<?> elementOf(Buffer buffer) {
     if (buffer instanceof FloatBuffer) {
       return float.class;
     } else if (buffer instanceof IntBuffer) {
@@ -84,8 +85,12 @@ public final class Buffers {
   }
 
   private static Buffer viewLike(Buffer model, ByteBuffer chunk) {
-    ByteBuffer bytes = chunk.slice().order(ByteOrder.nativeOrder());
-    return switch (elementOf(model).getName()) {
+    return view(chunk.slice().order(ByteOrder.nativeOrder()), elementOf(model));
+  }
+
+  /** The bytes as elements of a primitive type. */
+  public static Buffer view(ByteBuffer bytes, Class<?> element) {
+    return switch (element.getName()) {
       case "float" -> bytes.asFloatBuffer();
       case "int" -> bytes.asIntBuffer();
       case "double" -> bytes.asDoubleBuffer();

@@ -27,6 +27,7 @@ class ArchitectureTest {
               ".spi",
               ".runtime.math",
               ".runtime.layout",
+              ".runtime.objects",
               ".runtime.backend",
               ".runtime.baseline",
               ".runtime.profile",

@@ -1,0 +1,84 @@
+package dev.kiln.compiler.ir;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the host works out an input from its objects: a root, or a step from another route.
+ *
+ * <p>A route from {@link #POOL} gives a column, which has the step's result for each object that a
+ * kernel knows by number. Number 0 is null. A step gives zero, false or null for what is no
+ * instance of its owner.
+ *
+ * @param from null for a root
+ * @param choices those of a {@link Step#CHOICE}: a class, and the method that it must not override
+ * @param layout the {@code ValueLayout} through which a {@code MemorySegment} is seen
+ */
+public record Route(
+    Step step,
+    @Nullable Route from,
+    String owner,
+    String member,
+    List<Links.Member> choices,
+    @Nullable Route layout) {
+  /** The numbered objects. As an input, it stands for all that a launch has gathered. */
+  public static final Route POOL = root(Step.POOL, "", "");
+
+  /** What a route ends with. */
+  public enum Step {
+    /** The argument whose number is the member. The owner is its name. */
+    ARGUMENT,
+    RECEIVER,
+    STATIC,
+    /** An enum's {@code values()}. */
+    CONSTANTS,
+    POOL,
+    FIELD,
+    /** A field that a kernel fills as a cache: a second column, which it only writes. */
+    CACHE,
+    /** The result of a method that takes nothing. */
+    CALL,
+    /** The object itself, which is a box, a record, an enum or an array. */
+    VALUE,
+    /** True. */
+    INSTANCE,
+    /** Whether a string equals the member. */
+    EQUALS,
+    /** The position of the first choice that fits the object's class. */
+    CHOICE,
+    /** The object's number in the pool. */
+    NUMBER,
+    /** The numbers of the objects in an array or a collection. */
+    NUMBERS,
+    /** An array of the primitives, named by the member, in a string, a buffer or a segment. */
+    ELEMENTS,
+    /** Where a buffer starts in its {@link #ELEMENTS}. */
+    OFFSET
+  }
+
+  public static Route root(Step step, String owner, String member) {
+    return new Route(step, null, owner, member, List.of(), null);
+  }
+
+  public Route then(Step next, String nextOwner, String nextMember) {
+    return new Route(next, this, nextOwner, nextMember, List.of(), null);
+  }
+
+  public boolean isColumn() {
+    return from != null && (from.step == Step.POOL || from.isColumn());
+  }
+
+  /** As Java would write it, such as {@code params.curve.rates}, or {@code Particle.x}. */
+  public String display() {
+    String type = owner.substring(Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1);
+    String start = from == null || from.step == Step.POOL ? type : from.display();
+    return switch (step) {
+      case ARGUMENT -> owner;
+      case RECEIVER -> "this";
+      case STATIC -> member;
+      case FIELD, CACHE -> start + "." + member;
+      case CALL -> start + "." + member + "()";
+      default -> start;
+    };
+  }
+}

@@ -1,0 +1,180 @@
+package dev.kiln.runtime.objects;
+
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.runtime.layout.HostArray;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one launch has read from the host's objects. */
+public final class HostObjects {
+  final @Nullable Object receiver;
+  final Object[] arguments;
+  final Pool pool = new Pool();
+  final Copies copies = new Copies();
+
+  private final LinkedRoutes linked;
+  private final @Nullable Object[] values;
+
+  /** The inputs that are columns. */
+  private final List<Integer> columns = new ArrayList<>();
+
+  HostObjects(LinkedRoutes linked, @Nullable Object receiver, Object[] arguments) {
+    this.linked = linked;
+    this.receiver = receiver;
+    this.arguments = arguments;
+    values = new Object[linked.routes.length];
+    for (int i = 0; i < values.length; i++) {
+      LinkedRoute route = linked.routes[i];
+      if (route != null && route.route.isColumn()) {
+        columns.add(i);
+      } else if (route != null) {
+        values[i] = route.read(this);
+      }
+    }
+    if (!columns.isEmpty()) {
+      fillColumns();
+    }
+  }
+
+  /** The value of an input that has a route. */
+  public @Nullable Object value(int input) {
+    return values[input];
+  }
+
+  /** The columns that hold numbers come first, since they add objects as they go. */
+  private void fillColumns() {
+    int[] growing = columns.stream().filter(i -> route(i).isNumbered()).mapToInt(i -> i).toArray();
+    int room = 0;
+    for (int number = 1; number < pool.size(); number++) {
+      if (number >= room) {
+        room = pool.size() + number / 2;
+        for (int input : growing) {
+          resize(input, room);
+        }
+      }
+      for (int input : growing) {
+        load(input, number);
+      }
+    }
+    for (int input : columns) {
+      LinkedRoute route = route(input);
+      Object column = resize(input, pool.size());
+      for (int number = 1; !route.isNumbered() && number < pool.size(); number++) {
+        load(input, number);
+      }
+      if (!route.type.isArray()) {
+        copies.add(
+            column,
+            (from, count) -> {
+              for (int number = from; number < from + count; number++) {
+                route.store(column, number, pool);
+              }
+            });
+      }
+    }
+  }
+
+  private void load(int input, int number) {
+    route(input)
+        .load(
+            Objects.requireNonNull(values[input]),
+            number,
+            Objects.requireNonNull(pool.get(number)),
+            this);
+  }
+
+  private Object resize(int input, int length) {
+    Object old = values[input];
+    Object column = Array.newInstance(route(input).type, length);
+    if (old != null) {
+      System.arraycopy(old, 0, column, 0, Math.min(length, Array.getLength(old)));
+    }
+    values[input] = column;
+    return column;
+  }
+
+  private LinkedRoute route(int input) {
+    return Objects.requireNonNull(linked.routes[input]);
+  }
+
+  /**
+   * Gets ready for the kernel's writes, given the values of all its inputs.
+   *
+   * @throws IllegalArgumentException if a copy would hide a write from another view of its memory
+   */
+  public void watch(Object[] all) {
+    var arrays = new IdentityHashMap<Object, Extent>();
+    for (Input input : linked.inputs) {
+      boolean writes = input.use().writes();
+      Object value = all[input.number()];
+      if (input.use().isArray()
+          && value.getClass().isArray()
+          && (writes || !copies.extents.isEmpty())) {
+        for (Object leaf : HostArray.withNullRows(value).leaves()) {
+          boolean copied = copies.watch(leaf, writes);
+          if (!copied
+              && !copies.extents.isEmpty()
+              && (writes || !arrays.containsKey(leaf))
+              && leaf.getClass().componentType().isPrimitive()
+              && !(leaf instanceof boolean[])) {
+            arrays.put(leaf, new Extent(leaf, input.name(), () -> writes));
+          }
+        }
+      }
+    }
+    if (!copies.extents.isEmpty()) {
+      List<Extent> extents = new ArrayList<>(copies.extents);
+      if (extents.stream().anyMatch(Extent::isOnHeap)) {
+        extents.addAll(arrays.values());
+      }
+      Extent.refuseOverlaps(linked.kernel, extents);
+    }
+  }
+
+  /** Stores what the kernel has changed in fields, arrays of objects, buffers and segments. */
+  public void writeBack() {
+    copies.writeBack();
+  }
+
+  /** Whether an object stands twice in the arrays and collections that lie at fixed routes. */
+  public boolean repeats() {
+    var seen = new BitSet();
+    Set<Object> lists = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof int[] numbers
+          && linked.inputs.get(i).isListOfObjects()
+          && lists.add(numbers)) {
+        for (int number : numbers) {
+          if (number != 0 && seen.get(number)) {
+            return true;
+          }
+          seen.set(number);
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether only the calling thread may use some of them. */
+  public boolean isConfined() {
+    return copies.extents.stream().anyMatch(Extent::isConfined);
+  }
+
+  /** An input that would be different if it were read now; -1 if there is none. */
+  public int changed() {
+    var now = new HostObjects(linked, receiver, arguments);
+    for (int i = 0; i < values.length; i++) {
+      if (!(values[i] instanceof HostObjects) && !Objects.deepEquals(values[i], now.values[i])) {
+        return i;
+      }
+    }
+    return -1;
+  }
+}

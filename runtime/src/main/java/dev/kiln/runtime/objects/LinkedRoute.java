@@ -1,0 +1,216 @@
+package dev.kiln.runtime.objects;
+
+import dev.kiln.compiler.ir.Links;
+import dev.kiln.compiler.ir.Route;
+import dev.kiln.runtime.layout.PrivateAccess;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.nio.Buffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A route with the handles that its step needs. */
+final class LinkedRoute {
+  final Route route;
+
+  /** The class of its result; for a column, of one object's. */
+  final Class<?> type;
+
+  private final LinkedRoutes all;
+  private final @Nullable LinkedRoute from;
+  private final @Nullable LinkedRoute layout;
+  private final Class<?> owner;
+
+  /** What stands for no result. */
+  private final @Nullable Object zero;
+
+  /** Null unless the step reads a field or calls a method. */
+  private final @Nullable MethodHandle getter;
+
+  /** Copy a field to and from an element of a column, without boxing it. */
+  private @Nullable MethodHandle load;
+
+  private @Nullable MethodHandle store;
+
+  private final ClassValue<Integer> chosen =
+      new ClassValue<>() {
+        @Override
+        protected Integer computeValue(Class<?> actual) {
+          return choose(actual);
+        }
+      };
+
+  LinkedRoute(LinkedRoutes all, Route route, Class<?> type) {
+    this.all = all;
+    this.route = route;
+    this.type = type;
+
+    from = route.from() == null ? null : new LinkedRoute(all, route.from(), Object.class);
+    layout = route.layout() == null ? null : new LinkedRoute(all, route.layout(), Object.class);
+    boolean named = !route.owner().isEmpty() && route.step() != Route.Step.ARGUMENT;
+    owner = named ? all.classes.apply(route.owner()) : Object.class;
+    zero = Array.get(Array.newInstance(type, 1), 0);
+    MethodHandle found = find();
+    getter = found == null ? null : found.asType(MethodType.genericMethodType(1));
+    if (found != null && route.isColumn() && found.type().returnType().isPrimitive()) {
+      load =
+          MethodHandles.filterArguments(
+                  MethodHandles.arrayElementSetter(type.arrayType()), 2, found)
+              .asType(MethodType.methodType(void.class, Object.class, int.class, Object.class));
+    }
+  }
+
+  private @Nullable MethodHandle find() {
+    String name = route.member();
+    return switch (route.step()) {
+      case STATIC ->
+          MethodHandles.dropArguments(
+              PrivateAccess.find(owner, name, l -> l.unreflectGetter(field())), 0, Object.class);
+      case FIELD, CACHE -> PrivateAccess.find(owner, name, l -> l.unreflectGetter(field()));
+      case CALL -> PrivateAccess.find(owner, name, l -> l.unreflect(owner.getMethod(name)));
+      default -> null;
+    };
+  }
+
+  private Field field() throws NoSuchFieldException {
+    Field field = owner.getDeclaredField(route.member());
+    if (field.getType() != type && (field.getType().isPrimitive() || type != Object.class)) {
+      throw new NoSuchFieldException("It is a " + field.getType().getTypeName());
+    }
+    return field;
+  }
+
+  /** Whether its results are the numbers of objects, each of which adds to the pool. */
+  boolean isNumbered() {
+    return route.step() == Route.Step.NUMBERS || route.step() == Route.Step.NUMBER;
+  }
+
+  /** The result of a route that is no column. */
+  @Nullable Object read(HostObjects objects) {
+    return switch (route.step()) {
+      case ARGUMENT -> objects.arguments[Integer.parseInt(route.member())];
+      case RECEIVER -> objects.receiver;
+      case STATIC -> all.ready.test(route.owner()) ? get(null) : zero;
+      case CONSTANTS -> all.ready.test(route.owner()) ? owner.getEnumConstants() : null;
+      case POOL -> objects;
+      default -> step(Objects.requireNonNull(from).read(objects), objects);
+    };
+  }
+
+  /** The result for an object of the pool, of a column that may be a field and then its number. */
+  @Nullable Object of(@Nullable Object object, HostObjects objects) {
+    return step(
+        route.step() == Route.Step.NUMBER
+            ? Objects.requireNonNull(from).step(object, objects)
+            : object,
+        objects);
+  }
+
+  private @Nullable Object step(@Nullable Object object, HostObjects objects) {
+    if (object == null || !owner.isInstance(object)) {
+      return zero;
+    }
+    return switch (route.step()) {
+      case FIELD, CACHE, CALL -> get(object);
+      case VALUE -> object;
+      case INSTANCE -> true;
+      case EQUALS -> object.equals(route.member());
+      case CHOICE -> chosen.get(object.getClass());
+      case NUMBER -> objects.pool.number(object);
+      case NUMBERS -> objects.copies.numbers(object, objects.pool);
+      case ELEMENTS ->
+          objects.copies.elements(
+              object, type.componentType(), layout == null ? null : layout.read(objects), route);
+      case OFFSET ->
+          object instanceof Buffer buffer && buffer.hasArray() ? buffer.arrayOffset() : 0;
+      case ARGUMENT, RECEIVER, STATIC, CONSTANTS, POOL -> throw new AssertionError("A root");
+    };
+  }
+
+  /** Sets an element of a column from its object. */
+  void load(Object column, int number, Object object, HostObjects objects) {
+    MethodHandle direct = load;
+    if (direct != null) {
+      try {
+        if (owner.isInstance(object)) {
+          direct.invokeExact(column, number, object);
+        }
+      } catch (Throwable e) {
+        throw PrivateAccess.rethrow(e);
+      }
+    } else if (column instanceof Object[] references) {
+      references[number] = of(object, objects);
+    } else if (column instanceof int[] ints) {
+      ints[number] = (Integer) Objects.requireNonNull(of(object, objects));
+    } else if (column instanceof boolean[] flags) {
+      flags[number] = (Boolean) Objects.requireNonNull(of(object, objects));
+    } else {
+      Array.set(column, number, of(object, objects));
+    }
+  }
+
+  /** Sets an object's field from its element of a column. */
+  void store(Object column, int number, Pool pool) {
+    if (route.step() == Route.Step.NUMBER) {
+      Objects.requireNonNull(from)
+          .set(pool.get(number), new Object[] {pool.get(((int[]) column)[number])}, 0);
+    } else {
+      set(pool.get(number), column, number);
+    }
+  }
+
+  private void set(@Nullable Object object, Object array, int index) {
+    MethodHandle direct = store;
+    if (direct == null) {
+      MethodHandle setter =
+          PrivateAccess.find(owner, route.member(), l -> l.unreflectSetter(field()));
+      direct =
+          MethodHandles.collectArguments(
+                  setter.asType(MethodType.methodType(void.class, owner, type)),
+                  1,
+                  MethodHandles.arrayElementGetter(type.arrayType()))
+              .asType(MethodType.methodType(void.class, Object.class, Object.class, int.class));
+      store = direct;
+    }
+    try {
+      direct.invokeExact(object, array, index);
+    } catch (Throwable e) {
+      throw PrivateAccess.rethrow(e);
+    }
+  }
+
+  private @Nullable Object get(@Nullable Object object) {
+    try {
+      return (Object) Objects.requireNonNull(getter).invokeExact(object);
+    } catch (Throwable e) {
+      throw PrivateAccess.rethrow(e);
+    }
+  }
+
+  private int choose(Class<?> actual) {
+    List<Links.Member> choices = route.choices();
+    for (int i = 0; i < choices.size(); i++) {
+      if (all.classes.apply(choices.get(i).via()).isAssignableFrom(actual)
+          && all.runs.test(actual, choices.get(i))) {
+        return i;
+      }
+    }
+    throw new IllegalArgumentException(
+        ("%s cannot run with an instance of %s in %s, because it calls %s(), which that class overrides, and was compiled only with that of %s."
+                + " Declare the class in the kernel's own top-level class, permit it in a sealed type, or make it the declared type.")
+            .formatted(
+                all.kernel,
+                actual.getName(),
+                route.isColumn() ? "place of a " + route.display() : route.display(),
+                route.member(),
+                choices.stream()
+                    .map(Links.Member::owner)
+                    .distinct()
+                    .collect(Collectors.joining(", "))));
+  }
+}
