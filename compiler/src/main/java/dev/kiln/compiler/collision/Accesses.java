@@ -178,18 +178,18 @@ final class Accesses {
    * unless the launch finds one twice. Any other index stays as it is.
    */
   private Polynomial asRow(Memory column, Polynomial index) {
-    Symbol number = index.asSymbol();
-    if (number != null
-        && symbols.kernel.isColumn(column)
-        && number.operation instanceof List<?> load
-        && load.get(0) instanceof Memory list
-        && list.isBuffer()
-        && !written.contains(list)
-        && symbols.kernel.inputs().get(list.input()).isListOfObjects()) {
-      Symbol pitch = symbols.of(1, List.of(symbols.of(list, List.of())), Symbol.Spread.FIXED);
-      return number.operands.get(0).times(Polynomial.of(pitch));
+    Polynomial result = index;
+    for (Symbol number : symbols.kernel.isColumn(column) ? index.symbols() : List.<Symbol>of()) {
+      if (number.operation instanceof List<?> load
+          && load.get(0) instanceof Memory list
+          && list.isBuffer()
+          && !written.contains(list)
+          && symbols.kernel.inputs().get(list.input()).isListOfObjects()) {
+        Symbol pitch = symbols.of(1, List.of(symbols.of(list, List.of())), Symbol.Spread.FIXED);
+        result = result.with(number, number.operands.get(0).times(Polynomial.of(pitch)));
+      }
     }
-    return index;
+    return result;
   }
 
   /** Any lane of a vector. */

@@ -113,12 +113,9 @@ public record Input(
         constant ? Buffer.CONSTANT : Buffer.COPIED);
   }
 
-  /** Whether it holds a field's value for each numbered object, and so no rows. */
+  /** Whether it has an element or a row for each numbered object. */
   public boolean isColumn() {
-    return route != null
-        && route.isColumn()
-        && type instanceof ArrayType array
-        && array.dimensions() == 1;
+    return route != null && route.isColumn();
   }
 
   /** What errors call it, such as {@code argument x}. */

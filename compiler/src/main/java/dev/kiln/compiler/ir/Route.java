@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * instance of its owner.
  *
  * @param from null for a root
- * @param choices those of a {@link Step#CHOICE}: a class, and the method that it must not override
+ * @param choices those of a {@link Step#CHOICE}: a class, and the method that its subclasses must
+ *     not override, whose owner is empty if none can
  * @param layout the {@code ValueLayout} through which a {@code MemorySegment} is seen
  */
 public record Route(
@@ -32,6 +33,8 @@ public record Route(
     STATIC,
     /** An enum's {@code values()}. */
     CONSTANTS,
+    /** The constant string that is the member. */
+    TEXT,
     POOL,
     FIELD,
     /** A field that a kernel fills as a cache: a second column, which it only writes. */
@@ -42,8 +45,7 @@ public record Route(
     VALUE,
     /** True. */
     INSTANCE,
-    /** Whether a string equals the member. */
-    EQUALS,
+
     /** The position of the first choice that fits the object's class. */
     CHOICE,
     /** The object's number in the pool. */

@@ -69,9 +69,18 @@ class DescriptionReaderTest {
   }
 
   private Object[] samples(Class<?> type) {
+    return samples(type, true);
+  }
+
+  /** A part of the type's own class is null one level down. */
+  private Object[] samples(Class<?> type, boolean nested) {
     return partTypes(type)
         .map(part -> part instanceof ParameterizedType generic ? generic.getRawType() : part)
-        .map(part -> sample((Class<?>) part))
+        .map(
+            part ->
+                part != type
+                    ? sample((Class<?>) part)
+                    : nested ? new DescriptionReader().make(type, samples(type, false)) : null)
         .toArray();
   }
 

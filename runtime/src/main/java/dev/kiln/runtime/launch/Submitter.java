@@ -136,7 +136,12 @@ final class Submitter {
     PreparedLaunch prepared = first;
     Operation event = scheduler.startBlocking(scheduled, prepared.uses(), prepared);
     while (++submitted < passes && event.succeeds()) {
-      prepared = prepareBound(arrays, nextValues(arguments), true);
+      Object[] next = nextValues(arguments);
+      for (int i = 0; i < next.length; i++) {
+        // What was gathered from objects is bound already, and holds the earlier passes' writes.
+        next[i] = kernel.inputs[i].spec.route() == null ? next[i] : values[i];
+      }
+      prepared = prepareBound(arrays, next, true);
       try {
         event = scheduler.startBlocking(scheduled, prepared.uses(), prepared);
       } catch (RetiredException e) {

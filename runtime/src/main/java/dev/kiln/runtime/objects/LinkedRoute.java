@@ -97,6 +97,7 @@ final class LinkedRoute {
       case RECEIVER -> objects.receiver;
       case STATIC -> all.ready.test(route.owner()) ? get(null) : zero;
       case CONSTANTS -> all.ready.test(route.owner()) ? owner.getEnumConstants() : null;
+      case TEXT -> route.member().intern();
       case POOL -> objects;
       default -> step(Objects.requireNonNull(from).read(objects), objects);
     };
@@ -119,7 +120,7 @@ final class LinkedRoute {
       case FIELD, CACHE, CALL -> get(object);
       case VALUE -> object;
       case INSTANCE -> true;
-      case EQUALS -> object.equals(route.member());
+
       case CHOICE -> chosen.get(object.getClass());
       case NUMBER -> objects.pool.number(object);
       case NUMBERS -> objects.copies.numbers(object, objects.pool);
@@ -128,7 +129,7 @@ final class LinkedRoute {
               object, type.componentType(), layout == null ? null : layout.read(objects), route);
       case OFFSET ->
           object instanceof Buffer buffer && buffer.hasArray() ? buffer.arrayOffset() : 0;
-      case ARGUMENT, RECEIVER, STATIC, CONSTANTS, POOL -> throw new AssertionError("A root");
+      case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, POOL -> throw new AssertionError("A root");
     };
   }
 
@@ -195,8 +196,9 @@ final class LinkedRoute {
   private int choose(Class<?> actual) {
     List<Links.Member> choices = route.choices();
     for (int i = 0; i < choices.size(); i++) {
-      if (all.classes.apply(choices.get(i).via()).isAssignableFrom(actual)
-          && all.runs.test(actual, choices.get(i))) {
+      Links.Member choice = choices.get(i);
+      if (all.classes.apply(choice.via()).isAssignableFrom(actual)
+          && (choice.owner().isEmpty() || all.runs.test(actual, choice))) {
         return i;
       }
     }
@@ -209,7 +211,7 @@ final class LinkedRoute {
                 route.isColumn() ? "place of a " + route.display() : route.display(),
                 route.member(),
                 choices.stream()
-                    .map(Links.Member::owner)
+                    .map(Links.Member::via)
                     .distinct()
                     .collect(Collectors.joining(", "))));
   }
