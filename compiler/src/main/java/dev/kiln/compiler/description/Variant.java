@@ -78,6 +78,8 @@ public record Variant(
     ORIGIN,
     SIZE,
     END,
+    /** A mask of the local memories that need zeros. */
+    ZEROS,
     /**
      * Six zeros. The first fault stores its site plus 1, its work-item's indexes and two values.
      */
@@ -149,6 +151,7 @@ public record Variant(
             case ORIGIN -> Kind.ORIGIN;
             case SIZE -> Kind.SIZE;
             case END -> Kind.END;
+            case ZEROS -> Kind.ZEROS;
             case SPECIAL, SHORTEST, GROUP ->
                 throw new IllegalArgumentException("No parameter: " + host);
           };

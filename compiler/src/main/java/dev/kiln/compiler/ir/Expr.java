@@ -157,7 +157,9 @@ public sealed interface Expr {
       ORIGIN,
       SIZE,
       END,
-      GROUP
+      GROUP,
+      /** A mask of the local memories that the groups must fill with zeros. */
+      ZEROS
     }
 
     /** Whether it is a scalar input or a component of one, and no size or position. */
@@ -168,7 +170,7 @@ public sealed interface Expr {
     /** Whether its number is a dimension of the range, and no input. */
     public boolean isOfRange() {
       return switch (kind) {
-        case ORIGIN, SIZE, END, GROUP -> true;
+        case ORIGIN, SIZE, END, GROUP, ZEROS -> true;
         case VALUE, SPECIAL, START, LENGTH, SHORTEST -> false;
       };
     }

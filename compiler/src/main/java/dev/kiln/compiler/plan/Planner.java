@@ -43,7 +43,7 @@ public final class Planner {
     this.kernel = kernel;
     this.launch = launch;
     this.suffix = suffix;
-    zeros = new LocalZeros(kernel);
+    zeros = LocalZeros.asking(kernel);
     collisions = new Collisions(kernel, terms, launch);
     inRounds = kernel.grouped() && Rounds.suit(kernel.body());
   }

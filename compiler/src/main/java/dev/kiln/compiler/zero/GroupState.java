@@ -1,6 +1,5 @@
 package dev.kiln.compiler.zero;
 
-import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Constant;
@@ -8,9 +7,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,13 @@ final class GroupState {
   /** In place of an item's number: a barrier has shown the write to all. */
   private static final int ALL = -1;
 
+  private static final int NOBODY = -2;
+
+  /** No device has local memory of more elements. */
+  private static final int MOST_ELEMENTS = 1 << 17;
+
+  private static final int[] UNWRITTEN = {};
+
   /** The items that may be here. */
   final BitSet items;
 
@@ -26,7 +34,10 @@ final class GroupState {
   final Map<Variable, @Nullable Constant[]> values = new HashMap<>();
 
   /** By position, an item that has written the element if it is here. */
-  private final Map<Memory, Map<Integer, Integer>> writers = new HashMap<>();
+  private final Map<Memory, int[]> writers = new HashMap<>();
+
+  /** The memories whose writers no other state shares. */
+  private final Set<Memory> unshared = new HashSet<>();
 
   /** The memories that all items have seen written as a whole. */
   final Set<Memory> full = new HashSet<>();
@@ -41,32 +52,35 @@ final class GroupState {
     if (!some.isEmpty()) {
       copy.values.putAll(values);
       copy.full.addAll(full);
-      writers.forEach((memory, written) -> copy.writersOf(memory).putAll(written));
+      copy.writers.putAll(writers);
+      unshared.clear();
     }
     return copy;
   }
 
   void write(Memory memory, int position, int item) {
-    writersOf(memory).merge(position, item, (old, own) -> old == ALL ? old : own);
+    if (position >= 0 && position < MOST_ELEMENTS) {
+      int[] written = own(memory, position + 1);
+      written[position] = written[position] == ALL ? ALL : item;
+    }
   }
 
   boolean sees(Memory memory, int position, int item) {
-    Integer writer = writersOf(memory).get(position);
-    return full.contains(memory) || (writer != null && (writer == ALL || writer == item));
+    int[] written = writers.getOrDefault(memory, UNWRITTEN);
+    int writer = position >= 0 && position < written.length ? written[position] : NOBODY;
+    return writer == ALL || writer == item || full.contains(memory);
   }
 
-  void barrier() {
-    writers.forEach(
-        (memory, written) -> {
-          written.replaceAll(
-              (position, writer) -> writer == ALL || items.get(writer) ? ALL : writer);
-          if (memory.input() < 0
-              && memory.length() instanceof Expr.Literal length
-              && IntStream.range(0, (int) length.value().bits())
-                  .allMatch(position -> sees(memory, position, ALL))) {
-            full.add(memory);
-          }
-        });
+  /** The function gives the elements of a memory, or -1 if that is not known. */
+  void barrier(ToIntFunction<Memory> lengths) {
+    for (Memory memory : List.copyOf(writers.keySet())) {
+      int[] written = own(memory, 0);
+      Arrays.setAll(written, i -> isHere(written[i]) ? ALL : written[i]);
+      int length = lengths.applyAsInt(memory);
+      if (length >= 0 && IntStream.range(0, length).allMatch(i -> sees(memory, i, ALL))) {
+        full.add(memory);
+      }
+    }
   }
 
   /** The state where two ways meet. */
@@ -77,6 +91,8 @@ final class GroupState {
     var joined = new GroupState((BitSet) items.clone());
     joined.items.or(other.items);
     full.stream().filter(other.full::contains).forEach(joined.full::add);
+    unshared.clear();
+    other.unshared.clear();
     keepWrites(other, joined);
     other.keepWrites(this, joined);
     values.forEach(
@@ -101,18 +117,38 @@ final class GroupState {
 
   private void keepWrites(GroupState other, GroupState joined) {
     writers.forEach(
-        (memory, written) ->
-            written.forEach(
-                (position, writer) -> {
-                  boolean here = writer == ALL || items.get(writer);
-                  boolean onlyHere = writer != ALL && !other.items.get(writer);
-                  if (here && (onlyHere || other.sees(memory, position, writer))) {
-                    joined.write(memory, position, writer);
-                  }
-                }));
+        (memory, written) -> {
+          int[] theirs = other.writers.getOrDefault(memory, UNWRITTEN);
+          if (written == theirs) {
+            joined.writers.put(memory, written);
+            return;
+          }
+          boolean theySeeAll = other.full.contains(memory);
+          int[] both = joined.own(memory, written.length);
+          for (int i = 0; i < written.length; i++) {
+            int writer = written[i];
+            boolean onlyHere = writer >= 0 && !other.items.get(writer);
+            boolean thereToo =
+                theySeeAll || (i < theirs.length && (theirs[i] == ALL || theirs[i] == writer));
+            both[i] = both[i] != ALL && isHere(writer) && (onlyHere || thereToo) ? writer : both[i];
+          }
+        });
   }
 
-  private Map<Integer, Integer> writersOf(Memory memory) {
-    return writers.computeIfAbsent(memory, unused -> new HashMap<>());
+  private boolean isHere(int writer) {
+    return writer == ALL || (writer != NOBODY && items.get(writer));
+  }
+
+  /** The writers of a memory, to be changed, for at least so many elements. */
+  private int[] own(Memory memory, int length) {
+    int[] old = writers.getOrDefault(memory, UNWRITTEN);
+    if (!unshared.add(memory) && length <= old.length) {
+      return old;
+    }
+    int[] copy =
+        Arrays.copyOf(old, length <= old.length ? old.length : Math.max(length, 2 * old.length));
+    Arrays.fill(copy, old.length, copy.length, NOBODY);
+    writers.put(memory, copy);
+    return copy;
   }
 }

@@ -2,6 +2,7 @@ package dev.kiln.compiler.zero;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
@@ -23,9 +24,33 @@ public final class LocalZeros {
   private final List<Integer> group;
   private final List<Memory> memories;
 
+  /** Whether a launch may prove more than the build, and so is asked which memories need zeros. */
+  private final boolean asks;
+
   public LocalZeros(Kernel kernel) {
+    this(kernel, false);
+  }
+
+  private LocalZeros(Kernel kernel, boolean asks) {
+    this.asks = asks;
     group = kernel.group();
     memories = WrittenFirst.unproved(kernel);
+  }
+
+  /** For a plan, which can take the {@link #mask} of a launch as an argument. */
+  public static LocalZeros asking(Kernel kernel) {
+    return new LocalZeros(
+        kernel, kernel.group().isEmpty() || kernel.inputs().stream().anyMatch(LocalZeros::shapes));
+  }
+
+  /** Whether a proof at a launch knows an input's value, or for local memory its length. */
+  public static boolean shapes(Input input) {
+    return input.use() == Input.Use.SPECIAL || input.use() == Input.Use.LOCAL;
+  }
+
+  /** The argument that has some memories filled. Two may share a bit. */
+  public static int mask(List<Memory> filled) {
+    return filled.stream().mapToInt(memory -> 1 << memory.number()).reduce(0, (a, b) -> a | b);
   }
 
   /**
@@ -35,7 +60,7 @@ public final class LocalZeros {
   public List<Stmt> apply(List<Stmt> body) {
     Set<Memory> read = Walk.read(body);
     List<Stmt> result = new ArrayList<>();
-    memories.stream().filter(read::contains).forEach(memory -> result.addAll(fill(memory)));
+    memories.stream().filter(read::contains).forEach(memory -> result.addAll(fillIfAsked(memory)));
     if (result.isEmpty()) {
       return body;
     }
@@ -69,6 +94,15 @@ public final class LocalZeros {
 
   private boolean isUsed(Stmt statement) {
     return !Collections.disjoint(memories, Walk.accessed(List.of(statement)));
+  }
+
+  private List<Stmt> fillIfAsked(Memory memory) {
+    Expr zeros = Expr.Host.range(Expr.Host.Kind.ZEROS, 0);
+    Expr bit = Build.binary(Operator.AND, zeros, Build.integer(mask(List.of(memory))));
+    return asks
+        ? List.of(
+            new Stmt.If(Build.binary(Operator.NOT_EQUAL, bit, Build.ZERO), fill(memory), List.of()))
+        : fill(memory);
   }
 
   /** Whole vectors first, and then the elements that are left. */

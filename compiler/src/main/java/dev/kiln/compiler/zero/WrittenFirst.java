@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Primitive;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,15 +19,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Proves that local memory is written before it is read, by running one group of a fixed size with
- * all that follows from constants and local ids. Where a test is unknown, both ways are taken.
+ * all that follows from constants, local ids and what is known of the launch. Where a test is
+ * unknown, both ways are taken.
  */
 public final class WrittenFirst {
-  private static final int MOST_ITERATIONS = 64;
-
   /** After so many statements it gives up, which only costs the kernel some zeros. */
-  private static final int MOST_STEPS = 1000;
+  private static final int STEPS_IN_BUILD = 1000;
+
+  /** Nothing waits for the proof at a launch. */
+  private static final int STEPS_AT_LAUNCH = 16_000;
+
+  /** No loop may take more than this part of the steps, as iterations. */
+  private static final int SHARE_OF_LOOP = 16;
 
   private final List<Integer> group;
+  private final Map<Integer, Constant> inputs;
+  private final int mostSteps;
   private final int size;
 
   /** The memories that no read so far may find unwritten. */
@@ -35,7 +43,10 @@ public final class WrittenFirst {
   private final Map<Stmt, GroupState> jumps = new HashMap<>();
   private int steps;
 
-  private WrittenFirst(List<Integer> group, List<Memory> memories) {
+  private WrittenFirst(
+      List<Integer> group, Map<Integer, Constant> inputs, int mostSteps, List<Memory> memories) {
+    this.inputs = inputs;
+    this.mostSteps = mostSteps;
     this.group = group;
     size = group.stream().reduce(1, (a, b) -> a * b);
     proved = new HashSet<>(memories);
@@ -43,12 +54,27 @@ public final class WrittenFirst {
 
   /** The local memories of which the kernel might read an element that it has not written. */
   public static List<Memory> unproved(Kernel kernel) {
+    return unproved(kernel, kernel.group(), Map.of(), STEPS_IN_BUILD);
+  }
+
+  /**
+   * The same for the launches with some group.
+   *
+   * @param inputs by number, the specialised values and the lengths of local memory
+   */
+  public static List<Memory> unproved(
+      Kernel kernel, List<Integer> group, Map<Integer, Constant> inputs) {
+    return unproved(kernel, group, inputs, STEPS_AT_LAUNCH);
+  }
+
+  private static List<Memory> unproved(
+      Kernel kernel, List<Integer> group, Map<Integer, Constant> inputs, int mostSteps) {
     List<Memory> read =
         Walk.read(kernel.body()).stream().filter(m -> m.space() == Memory.Space.LOCAL).toList();
-    if (read.isEmpty() || kernel.group().isEmpty()) {
+    if (read.isEmpty() || group.isEmpty()) {
       return read;
     }
-    var proof = new WrittenFirst(kernel.group(), read);
+    var proof = new WrittenFirst(group, inputs, mostSteps, read);
     var all = new BitSet();
     all.set(0, proof.size);
     proof.run(kernel.body(), new GroupState(all));
@@ -61,7 +87,7 @@ public final class WrittenFirst {
       Stmt statement = body.get(i);
       if (isBesideThePoint(statement, state)) {
         state.values.keySet().removeAll(Walk.assigned(List.of(statement)));
-      } else if (++steps > MOST_STEPS) {
+      } else if (++steps > mostSteps) {
         proved.clear();
       } else {
         state = run(statement, state);
@@ -109,7 +135,7 @@ public final class WrittenFirst {
       read(atomic.memory(), atomic.index(), 1, state);
     } else if (statement instanceof Stmt.Sync) {
       // Across subgroups, a read that only a subgroup's barrier orders is a race in any case.
-      state.barrier();
+      state.barrier(memory -> length(memory, state));
     }
     if (!(statement instanceof Stmt.Assign)) {
       state.values.keySet().removeAll(Walk.assigned(List.of(statement)));
@@ -125,7 +151,7 @@ public final class WrittenFirst {
     for (int i = 0; !last && !state.items.isEmpty() && !proved.isEmpty(); i++) {
       GroupState now = state;
       last =
-          i == MOST_ITERATIONS
+          i == mostSteps / SHARE_OF_LOOP
               || isBesideThePoint(loop, state)
               || loop.test() instanceof Expr.Literal
               || state.items.stream().anyMatch(item -> value(loop.test(), item, now) == null);
@@ -205,6 +231,12 @@ public final class WrittenFirst {
     }
   }
 
+  private int length(Memory memory, GroupState state) {
+    Constant length =
+        memory.input() < 0 ? value(memory.length(), 0, state) : inputs.get(memory.input());
+    return length == null ? -1 : (int) length.bits();
+  }
+
   /** The elements that a value takes: one, or the lanes of a vector. */
   private static int width(Memory memory, Expr value) {
     return value.type().bytes() / memory.element().bytes();
@@ -216,9 +248,27 @@ public final class WrittenFirst {
     } else if (expression instanceof Expr.Get get) {
       @Nullable Constant[] values = state.values.get(get.variable());
       return values == null ? null : values[item];
+    } else if (expression instanceof Expr.Host host) {
+      boolean given = host.kind() == Expr.Host.Kind.SPECIAL || host.kind() == Expr.Host.Kind.LENGTH;
+      Constant known = given ? inputs.get(host.number()) : null;
+      return known != null && known.type().equals(host.type()) ? known : null;
+    } else if (expression instanceof Expr.Invert invert && invert.type() == Primitive.BOOLEAN) {
+      Constant operand = value(invert.operand(), item, state);
+      return operand == null ? null : Constant.of(operand.bits() == 0);
+    } else if (expression instanceof Expr.Intrinsic call
+        && call.type() == Primitive.INT
+        && (call.builtin().isMath("min") || call.builtin().isMath("max"))) {
+      Constant a = value(call.operands().get(0), item, state);
+      Constant b = value(call.operands().get(1), item, state);
+      return a == null || b == null
+          ? null
+          : (a.bits() < b.bits()) == call.builtin().isMath("min") ? a : b;
     } else if (expression instanceof Expr.Id id) {
       int length = id.dimension() < group.size() ? group.get(id.dimension()) : 1;
-      int stride = group.stream().limit(id.dimension()).reduce(1, (a, b) -> a * b);
+      int stride = 1;
+      for (int d = 0; d < Math.min(id.dimension(), group.size()); d++) {
+        stride *= group.get(d);
+      }
       return id.kind() == Expr.Id.Kind.LOCAL_ID
           ? Constant.of(item / stride % length)
           : id.kind() == Expr.Id.Kind.LOCAL_SIZE ? Constant.of(length) : null;

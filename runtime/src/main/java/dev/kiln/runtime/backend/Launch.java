@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,11 @@ public interface Launch extends KernelBuild {
 
   /** Whether no written array is reached twice. */
   boolean isDistinct();
+
+  /**
+   * For each launch that shares its {@link #memo}, a mask of the local memories that need zeros.
+   */
+  IntSupplier zeros();
 
   /** The one element that takes a reduction's result. */
   Operand result();

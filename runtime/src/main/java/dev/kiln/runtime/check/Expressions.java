@@ -114,7 +114,7 @@ final class Expressions implements Expr.Visitor<int[]> {
               launch -> Scalars.bits(Scalars.at(launch.value(number), host.path()));
           case LENGTH -> launch -> launch.length(number);
           case SIZE -> launch -> launch.range().size(number);
-          case START, SHORTEST, ORIGIN, END, GROUP ->
+          case START, SHORTEST, ORIGIN, END, GROUP, ZEROS ->
               throw new IllegalArgumentException("Only a plan has " + host);
         };
     return new int[] {code.given(host, value)};

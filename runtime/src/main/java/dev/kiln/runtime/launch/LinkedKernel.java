@@ -42,6 +42,7 @@ final class LinkedKernel {
   final LinkedVariants built;
   final Adaptations adaptations;
   final Replans replans;
+  final ZeroProofs zeros;
 
   /** The class of the array that takes a reduction's result; null for other kernels. */
   final @Nullable Class<?> resultArray;
@@ -93,6 +94,7 @@ final class LinkedKernel {
     for (Dependence dependence : spec.hazards().dependences()) {
       built.terms.add(dependence.when());
     }
+    zeros = new ZeroProofs(name, spec);
     recent = new RecentChoices(spec, built.terms);
     initialisers = new Initialisers(spec, classes);
     printLog = PrintLog.among(spec.inputs());
@@ -163,7 +165,7 @@ final class LinkedKernel {
       case SIZE -> range.size(number);
       case ORIGIN -> range.offset(number);
       case END -> range.offset(number) + range.size(number);
-      case GROUP, START, SHORTEST -> TermTable.NONE;
+      case GROUP, START, SHORTEST, ZEROS -> TermTable.NONE;
       case VALUE, SPECIAL, LENGTH -> {
         Input.Source source = inputs[number].spec.source();
         boolean later =

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -361,6 +362,11 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   @Override
+  public IntSupplier zeros() {
+    return kernel.zeros.of(range, values);
+  }
+
+  @Override
   public View result() {
     return arrays.view(values.length);
   }
@@ -388,6 +394,7 @@ final class PreparedLaunch implements Launch, Work {
       case ORIGIN -> range.offset(number);
       case END -> range.offset(number) + range.size(number);
       case GROUP -> range.group(number);
+      case ZEROS -> TermTable.NONE;
     };
   }
 

@@ -12,17 +12,19 @@ import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
 
 /** One launch on an OpenCL device. */
 final class ClLaunch implements Work {
-  private record Setup(Programs.Program program, Grid grid) {}
+  private record Setup(Programs.Program program, Grid grid, IntSupplier zeros) {}
 
   private final ClContext context;
   private final Launch launch;
   private final Programs.Program program;
   private final Grid grid;
+  private final IntSupplier zeros;
 
   ClLaunch(ClContext context, Launch launch) {
     this.context = context;
@@ -30,6 +32,7 @@ final class ClLaunch implements Work {
     Setup setup = launch.memo().get() instanceof Setup known ? known : setUp(context, launch);
     program = setup.program();
     grid = setup.grid();
+    zeros = setup.zeros();
   }
 
   private static Setup setUp(ClContext context, Launch launch) {
@@ -48,7 +51,7 @@ final class ClLaunch implements Work {
         program.second() == null
             ? Grid.covering(context, launch, program.main())
             : Grid.reducing(context, launch, program.main());
-    var setup = new Setup(program, grid);
+    var setup = new Setup(program, grid, launch.zeros());
     launch.memo().setRelease(setup);
     return setup;
   }
@@ -123,7 +126,7 @@ final class ClLaunch implements Work {
       case IMAGE -> kernel.setImage(slot, launch.array(index).storage());
       case SAMPLER ->
           kernel.setScalar(slot, Long.BYTES, context.images.sampler((Sampler) launch.value(index)));
-      case START, LENGTH, ORIGIN, SIZE, END -> kernel.setInt(slot, (int) bits(argument));
+      case START, LENGTH, ORIGIN, SIZE, END, ZEROS -> kernel.setInt(slot, (int) bits(argument));
       case ROWS ->
           kernel.setBuffer(slot, context.rowTables.get(launch.array(index).placement().rows()));
       case LOCAL ->
@@ -154,6 +157,7 @@ final class ClLaunch implements Work {
       case LENGTH -> launch.length(index);
       case ORIGIN -> range.offset(index);
       case SIZE -> range.size(index);
+      case ZEROS -> zeros.getAsInt();
       case END -> range.offset(index) + range.size(index);
       default -> throw new IllegalArgumentException("Not a number: " + number);
     };
