@@ -56,4 +56,17 @@ class Enums {
 
   @Case(faults = true)
   @Kernel static void fieldOfNull(@Index int i, Planet[] blank, double[] out) { out[i] = blank[i].mass; }
+
+  enum Width {
+    NARROW(1), WIDE(3) { @Override int twist(int x) { return -x; } };
+    final int bits;
+    Width(int bits) { this.bits = bits; }
+    int twist(int x) { return x; }
+  }
+
+  @Kernel static void specialised(@Index int i, @Specialize Width width, @Specialize Width other, int[] a, int[] out) {
+    int[] own = new int[width.ordinal() + 1];
+    own[own.length - 1] = switch (other) { case NARROW -> a[i] >> width.bits; case WIDE -> width.twist(a[i]); };
+    out[i] = own[0] + (width == other ? 1 : 0);
+  }
 }

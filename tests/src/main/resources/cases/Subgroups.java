@@ -1,6 +1,7 @@
 package cases;
 
 import dev.kiln.*;
+import dev.kiln.math.*;
 import dev.kiln.tests.differential.Case;
 
 /** Shuffles, votes, sums and scans, and faults among them. */
@@ -64,5 +65,12 @@ class Subgroups {
       if (item.subgroup().lane() == 1) v = sum + b[small[g]];
     }
     a[g] = v;
+  }
+
+  @Case(group = 8, size = 16)
+  @Kernel(group = 8, subgroup = 4) static void sumsOfVectors(WorkItem item, float[] unit, int[] a, double[] many) {
+    int i = item.globalId(0);
+    item.subgroup().sum(new Float4(unit[i], i, -unit[i], 1)).toDouble().store(many, 100 * i);
+    item.sum(new Int2(a[i], i)).toDouble().store(many, 100 * i + 4);
   }
 }

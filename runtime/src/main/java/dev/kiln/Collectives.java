@@ -36,7 +36,7 @@ final class Collectives {
     for (int step = 1; step < lanes.size(); step *= 2) {
       all = op.applyAsInt(all, lanes.shuffle(all, lanes.lane() ^ step));
     }
-    return all;
+    return PeerShape.alike(all);
   }
 
   static int scanInts(Peers peers, int value, boolean inclusive, IntBinaryOperator op) {
@@ -89,7 +89,7 @@ final class Collectives {
     for (int step = 1; step < lanes.size(); step *= 2) {
       all = op.applyAsLong(all, lanes.shuffle(all, lanes.lane() ^ step));
     }
-    return all;
+    return PeerShape.alike(all);
   }
 
   static long scanLongs(Peers peers, long value, boolean inclusive, LongBinaryOperator op) {

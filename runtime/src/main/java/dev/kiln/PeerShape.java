@@ -13,4 +13,13 @@ final class PeerShape {
   static int subgroups(Peers peers) {
     return peers instanceof WorkItem item ? item.subgroup().count() : 1;
   }
+
+  /** Says that every lane of the subgroup has this value, so that they may branch on it. */
+  static int alike(int value) {
+    return value;
+  }
+
+  static long alike(long value) {
+    return value;
+  }
 }

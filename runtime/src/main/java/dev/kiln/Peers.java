@@ -1,13 +1,26 @@
 package dev.kiln;
 
+import dev.kiln.math.Double16;
+import dev.kiln.math.Double2;
+import dev.kiln.math.Double4;
+import dev.kiln.math.Double8;
+import dev.kiln.math.Float16;
+import dev.kiln.math.Float2;
+import dev.kiln.math.Float4;
+import dev.kiln.math.Float8;
+import dev.kiln.math.Int16;
+import dev.kiln.math.Int2;
+import dev.kiln.math.Int4;
+import dev.kiln.math.Int8;
+
 /**
  * Work-items that can wait for each other and exchange values: a {@linkplain WorkItem group} or a
  * {@link Subgroup}. They are numbered from 0, with dimension 0 changing fastest.
  *
- * <p>Every item of the <em>group</em> must reach each call, as with a barrier. Except for a group's
- * barrier, the kernel must also give its {@linkplain Kernel#group group size}. Sums are added in an
- * order that depends only on the sizes of the group and the subgroup, so every device gives the
- * same bits.
+ * <p>All of them must reach each call, as with a barrier; other subgroups need not. Except for a
+ * group's barrier, the kernel must also give its {@linkplain Kernel#group group size}. Sums are
+ * added in an order that depends only on the sizes of the group and the subgroup, so every device
+ * gives the same bits.
  *
  * <p>Only Kiln implements this interface, and later versions may add methods to it.
  */
@@ -53,6 +66,66 @@ public interface Peers {
   /** The same for doubles. */
   default double sum(double value) {
     return real(Collectives.reduceLongs(this, bits(value), (a, b) -> bits(real(a) + real(b))));
+  }
+
+  /** The sum of each component. */
+  default Int2 sum(Int2 value) {
+    return new Int2(sum(value.x()), sum(value.y()));
+  }
+
+  /** The sum of each component. */
+  default Int4 sum(Int4 value) {
+    return Int4.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Int8 sum(Int8 value) {
+    return Int8.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Int16 sum(Int16 value) {
+    return Int16.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Float2 sum(Float2 value) {
+    return new Float2(sum(value.x()), sum(value.y()));
+  }
+
+  /** The sum of each component. */
+  default Float4 sum(Float4 value) {
+    return Float4.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Float8 sum(Float8 value) {
+    return Float8.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Float16 sum(Float16 value) {
+    return Float16.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Double2 sum(Double2 value) {
+    return new Double2(sum(value.x()), sum(value.y()));
+  }
+
+  /** The sum of each component. */
+  default Double4 sum(Double4 value) {
+    return Double4.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Double8 sum(Double8 value) {
+    return Double8.of(sum(value.low()), sum(value.high()));
+  }
+
+  /** The sum of each component. */
+  default Double16 sum(Double16 value) {
+    return Double16.of(sum(value.low()), sum(value.high()));
   }
 
   /** The least of all their values, by {@link Math#min}. */

@@ -96,7 +96,9 @@ final class ClassCompiler implements CallableCode {
             .lower(kernel)
             .kernel()
             .filter(lowered -> lowered.inputs().size() == source.inputs().size());
-    boolean uniform = java.isPresent() && Uniformity.check(java.get().body()).isEmpty();
+    boolean uniform =
+        java.isPresent()
+            && Uniformity.check(java.get().body(), kernel.group(), kernel.subgroup()).isEmpty();
     return new Twin(
         source,
         java.orElse(linker.outline(kernel)),
@@ -107,7 +109,9 @@ final class ClassCompiler implements CallableCode {
   private Optional<Kernel> check(Linker linker, KernelMethod kernel) throws IOException {
     Linker.Result lowered = linker.lower(kernel);
     List<Finding> findings =
-        Stream.concat(lowered.findings().stream(), Uniformity.check(lowered.body()).stream())
+        Stream.concat(
+                lowered.findings().stream(),
+                Uniformity.check(lowered.body(), kernel.group(), kernel.subgroup()).stream())
             .toList();
     findings.forEach(reporter::report);
     if (findings.isEmpty() && lowered.kernel().isEmpty()) {

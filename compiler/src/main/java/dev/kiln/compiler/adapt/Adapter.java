@@ -5,12 +5,15 @@ import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.plan.Plan;
+import dev.kiln.compiler.sync.Convergence;
+import dev.kiln.compiler.sync.Rounds;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import java.util.HashMap;
@@ -49,7 +52,7 @@ public final class Adapter {
   }
 
   private Entry adapt(Kernel kernel, Entry given) {
-    Entry entry = given;
+    Entry entry = lacks.contains(Feature.DIVERGENCE) ? given.with(converged(given.body())) : given;
     if (lacks.contains(Feature.ATOMICS64)) {
       var atomics = new WideAtomics(kernel, entry);
       atomics.obstacle().ifPresent(found -> obstacles.put(given.label(), found));
@@ -66,6 +69,12 @@ public final class Adapter {
       body = Verifier.after("adapting floats", floats.apply(body));
     }
     return new Entry(entry.label(), arguments, body, entry.exclusive());
+  }
+
+  /** Its items branch apart next to every barrier, which a CPU gets right only in rounds. */
+  private static List<Stmt> converged(List<Stmt> body) {
+    return Tidy.tidy(
+        Verifier.after("convergence", Rounds.apply(Tidy.tidy(Convergence.apply(body)))));
   }
 
   /** Brings the arithmetic of an atomic out, where the other passes can see it. */

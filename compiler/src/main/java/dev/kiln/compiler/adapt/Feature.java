@@ -8,6 +8,8 @@ public enum Feature {
   DIVISION,
   DOUBLES,
   ATOMICS64,
+  /** Subgroups that reach different exchanges. */
+  DIVERGENCE,
   /** The printed C has its own way round these. */
   SHUFFLES
 }

@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.LinkedHashMap;
@@ -33,6 +34,7 @@ final class Features {
     needs.put(Feature.DOUBLES, parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
     needs.put(Feature.ATOMICS64, updated.stream().anyMatch(type -> type.bytes() == Long.BYTES));
 
+    needs.put(Feature.DIVERGENCE, Uniformity.diverges(kernel.body()));
     needs.put(Feature.SHUFFLES, Walk.has(kernel.body(), Stmt.Exchange.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }

@@ -41,7 +41,7 @@ public enum Problem {
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
   DIVERGENT_BARRIER(
       20,
-      "Some work-items of a group may not reach this barrier, shuffle, vote, sum or scan, since that depends on a value that differs between them. The whole group must reach it, even on a Subgroup. Move it out of the condition, and do not leave before it."),
+      "Some work-items of a group may not reach this barrier, shuffle, vote, sum or scan, since that depends on a value that differs between them. The whole group must reach a call on its WorkItem, and all lanes one on their Subgroup. Move it out of the condition, and do not leave before it."),
   CONSTRUCT(21, "A kernel cannot use %s. %s"),
   THROW(
       22,

@@ -2,11 +2,32 @@ package dev.kiln.compiler.ir;
 
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 
 /** The meaning of an {@link Stmt.Exchange}, for devices whose lanes cannot reach each other. */
 public final class Exchanges {
+  private static final Position ALIKE =
+      new Position(Type.KILN + "PeerShape", "alike", "PeerShape.java", 1, 0);
+  private static final Helper ALIKE_INT = identity(Primitive.INT);
+  private static final Helper ALIKE_LONG = identity(Primitive.LONG);
+
   private Exchanges() {}
+
+  /** An int or a long, marked as the same for all lanes of a subgroup. */
+  public static Expr alike(Expr value) {
+    return new Expr.Call(value.type() == Primitive.LONG ? ALIKE_LONG : ALIKE_INT, List.of(value));
+  }
+
+  public static boolean isAlike(Expr value) {
+    return value instanceof Expr.Call call && call.helper().at().equals(ALIKE);
+  }
+
+  private static Helper identity(Primitive type) {
+    var value = new Variable("value", type, false);
+    return new Helper(List.of(value), type, List.of(new Stmt.Return(value.get())), ALIKE);
+  }
 
   /** Replaces each one by barriers and accesses of its scratch memory. */
   public static List<Stmt> inLocalMemory(List<Stmt> body) {

@@ -19,28 +19,34 @@ final class SubgroupSupport {
       """
       // Subgroups. An item is a number in the group.
       #if defined(KILN_SUBGROUPS_PTX)
+      #ifdef KILN_SUBGROUPS_DIVERGE
+      #define kiln_members(item, width) (~0u >> (32 - (width)) << ((item) & 31 & -(width)))
+      #else
+      #define kiln_members(item, width) ~0u
+      #endif
       static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
         int taken;
-        asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, -1;"
-            : "=r"(taken) : "r"(value), "r"(lane), "r"((32 - width) << 8 | 31));
+        asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, %4;"
+            : "=r"(taken) : "r"(value), "r"(lane), "r"((32 - width) << 8 | 31), "r"(kiln_members(item, width)));
         return taken;
       }
       static int kiln_ballot(local int *scratch, int item, int width, int vote) {
         uint votes;
-        asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-            : "=r"(votes) : "r"(vote));
+        asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+            : "=r"(votes) : "r"(vote), "r"(kiln_members(item, width)));
         return votes >> (item & 31 & -width) & ~0u >> (32 - width);
       }
-      #define kiln_lane_barrier(fences) asm volatile("bar.warp.sync -1;" ::: "memory")
+      #define kiln_lane_barrier(item, width, fences) \\
+          asm volatile("bar.warp.sync %0;" :: "r"(kiln_members(item, width)) : "memory")
       #elif defined(KILN_SUBGROUPS_KHR) || (defined(KILN_SUBGROUPS_AMD) && defined(__AMDGCN__))
       #ifdef KILN_SUBGROUPS_KHR
       #define kiln_lane get_sub_group_local_id()
       #define kiln_take sub_group_shuffle
-      #define kiln_lane_barrier sub_group_barrier
+      #define kiln_lane_barrier(item, width, fences) sub_group_barrier(fences)
       #else
       #define kiln_lane __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))
       #define kiln_take(value, lane) __builtin_amdgcn_ds_bpermute(4 * (lane), value)
-      #define kiln_lane_barrier(fences) (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"), \\
+      #define kiln_lane_barrier(item, width, fences) (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"), \\
           __builtin_amdgcn_wave_barrier(), __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"))
       #endif
       static int kiln_shuffle(local int *scratch, int item, int width, int value, int lane) {
@@ -67,7 +73,7 @@ final class SubgroupSupport {
         barrier(CLK_LOCAL_MEM_FENCE);
         return votes;
       }
-      #define kiln_lane_barrier barrier
+      #define kiln_lane_barrier(item, width, fences) barrier(fences)
       #endif
       #ifdef KILN_SUBGROUPS_KHR
       #define KILN_LANES __attribute__((intel_reqd_sub_group_size(32)))
@@ -102,7 +108,8 @@ final class SubgroupSupport {
   String call(Stmt.Exchange exchange, ExpressionWriter expressions, String fences) {
     Variable result = exchange.result();
     if (result == null) {
-      return "kiln_lane_barrier(" + fences + ")";
+      return "kiln_lane_barrier(%s, %s, %s)"
+          .formatted(expressions.text(exchange.item()), exchange.width(), fences);
     }
     List<String> arguments =
         new ArrayList<>(

@@ -19,6 +19,7 @@ import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.sync.Rejoin;
 import dev.kiln.compiler.sync.Rounds;
+import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.compiler.sync.Votes;
 import dev.kiln.compiler.zero.LocalZeros;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ public final class Planner {
   private final KnownLaunch launch;
   private final String suffix;
   private final boolean inRounds;
+  private final boolean diverges;
   private final LocalZeros zeros;
   private final Collisions collisions;
   private final Terms terms = new Terms();
@@ -46,6 +48,7 @@ public final class Planner {
     zeros = LocalZeros.asking(kernel);
     collisions = new Collisions(kernel, terms, launch);
     inRounds = kernel.grouped() && Rounds.suit(kernel.body());
+    diverges = Uniformity.diverges(kernel.body());
   }
 
   /** The plan of the build. Its last variant, with every check, suits all launches. */
@@ -143,8 +146,8 @@ public final class Planner {
     return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
   }
 
-  private static List<Stmt> withoutChecks(List<Stmt> body) {
-    return after("votes", Votes.resolve(after("guards", Guards.expand(body))));
+  private List<Stmt> withoutChecks(List<Stmt> body) {
+    return after("votes", Votes.resolve(after("guards", Guards.expand(body)), diverges));
   }
 
   private List<Stmt> inRange(List<Stmt> item) {
@@ -153,8 +156,9 @@ public final class Planner {
         : RangeFrame.strided(kernel, collisions.before(), item, collisions.after());
   }
 
+  /** A kernel whose subgroups diverge gets this when it is adapted. */
   private List<Stmt> forCpus(List<Stmt> item) {
-    return inRounds ? Rounds.apply(item) : Rejoin.apply(item);
+    return diverges ? item : inRounds ? Rounds.apply(item) : Rejoin.apply(item);
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {

@@ -18,8 +18,20 @@ public final class SyncPoints {
 
   private final IdentityHashMap<Stmt, Stmt.Sync> points = new IdentityHashMap<>();
 
+  private final Class<? extends Stmt.Sync> kind;
+
   public SyncPoints(List<Stmt> body) {
-    if (Walk.has(body, Stmt.Sync.class)) {
+    this(body, Stmt.Sync.class);
+  }
+
+  /** Leaves out what only the lanes of each subgroup must run together. */
+  static SyncPoints ofBarriers(List<Stmt> body) {
+    return new SyncPoints(body, Stmt.Barrier.class);
+  }
+
+  private SyncPoints(List<Stmt> body, Class<? extends Stmt.Sync> kind) {
+    this.kind = kind;
+    if (Walk.has(body, kind)) {
       Map<Stmt, Optional<Stmt.Sync>> skipped = new HashMap<>(Map.of(RETURN, Optional.empty()));
       scan(body, skipped);
     }
@@ -51,8 +63,8 @@ public final class SyncPoints {
   }
 
   private Optional<Stmt.Sync> scan(Stmt statement, Map<Stmt, Optional<Stmt.Sync>> skipped) {
-    if (statement instanceof Stmt.Sync barrier) {
-      return Optional.of(barrier);
+    if (kind.isInstance(statement)) {
+      return Optional.of(kind.cast(statement));
     } else if (statement instanceof Stmt.If branch) {
       Optional<Stmt.Sync> otherwise = scan(branch.otherwise(), skipped);
       return scan(branch.then(), skipped).or(() -> otherwise);

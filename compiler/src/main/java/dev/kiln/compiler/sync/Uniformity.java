@@ -10,8 +10,13 @@ import dev.kiln.compiler.ir.Walk;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds what can differ between the items of a group, and the barriers that depend on it. */
+/**
+ * Finds what can differ between the items of a group or a subgroup, and the barriers and shuffles
+ * that depend on it.
+ */
 public final class Uniformity {
   /** Variables and private memories. */
   private final Set<Object> varying = new HashSet<>();
@@ -22,7 +27,18 @@ public final class Uniformity {
   /** Loops that the items leave at different times. */
   private final Set<Label> ragged = new HashSet<>();
 
+  private final Source source = new Source();
+
+  /** Null if the items are those of a whole group. */
+  private final @Nullable LaneIds lanes;
+
+  /** Among the items of a group. */
   public Uniformity(List<Stmt> body) {
+    this(body, null);
+  }
+
+  private Uniformity(List<Stmt> body, @Nullable LaneIds lanes) {
+    this.lanes = lanes;
     int before = -1;
     while (before < varying.size() + ragged.size()) {
       before = varying.size() + ragged.size();
@@ -30,28 +46,52 @@ public final class Uniformity {
     }
   }
 
-  /** The barriers that not every item is sure to reach. */
-  public static List<Finding> check(List<Stmt> body) {
+  /**
+   * The barriers that not every item of a group is sure to reach, and the exchanges that not every
+   * lane of a subgroup is.
+   */
+  public static List<Finding> check(List<Stmt> body, List<Integer> group, int width) {
     if (!Walk.has(body, Stmt.Sync.class)) {
       return List.of();
     }
-    var uniformity = new Uniformity(body);
-    var points = new SyncPoints(body);
+    var inSubgroup = new Uniformity(body, group.isEmpty() ? null : new LaneIds(body, group, width));
+    boolean single = group.stream().reduce(1, (a, b) -> a * b) == width;
+    return Stream.concat(
+            (single ? inSubgroup : new Uniformity(body))
+                .doubtful(body, SyncPoints.ofBarriers(body)),
+            inSubgroup.doubtful(body, new SyncPoints(body)))
+        .map(sync -> new Finding(Problem.DIVERGENT_BARRIER, List.of(), sync.trail()))
+        .distinct()
+        .toList();
+  }
+
+  /** Whether the subgroups of a group may reach different exchanges. */
+  public static boolean diverges(List<Stmt> body) {
+    return Walk.has(body, Stmt.Sync.class)
+        && new Uniformity(body).doubtful(body, new SyncPoints(body)).findAny().isPresent();
+  }
+
+  private Stream<Stmt.Sync> doubtful(List<Stmt> body, SyncPoints points) {
     return Walk.statements(body).stream()
         .filter(
             s ->
                 points.contains(s)
                     && !(s instanceof Stmt.Sync)
-                    && s.expressions().stream().anyMatch(uniformity::varies))
-        .map(s -> new Finding(Problem.DIVERGENT_BARRIER, List.of(), points.barrier(s).trail()))
-        .distinct()
-        .toList();
+                    && s.expressions().stream().anyMatch(this::varies))
+        .map(points::barrier);
   }
 
-  /** Whether the items of a group can get different values. */
+  /** Whether the items can get different values. */
   public boolean varies(Expr value) {
-    var source = new Source();
-    return value.any(part -> part.accept(source));
+    if (lanes != null && lanes.isAlike(value)) {
+      return false;
+    }
+    for (Expr operand : value.operands()) {
+      if (varies(operand)) {
+        return true;
+      }
+    }
+    return value.accept(source);
   }
 
   private void scan(List<Stmt> body, boolean someItems) {
@@ -141,7 +181,12 @@ public final class Uniformity {
 
     @Override
     public void visit(Stmt.Exchange exchange) {
-      varying.addAll(Walk.assigned(List.of(exchange)));
+      // The lanes get one ballot, and one value if they all offer or all ask for the same.
+      if (lanes == null
+          || (exchange.kind() == Stmt.Exchange.Kind.SHUFFLE
+              && exchange.operands().stream().allMatch(Uniformity.this::varies))) {
+        varying.addAll(Walk.assigned(List.of(exchange)));
+      }
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns faults into reports and jumps.
@@ -21,13 +23,24 @@ import java.util.stream.Stream;
  * <p>An item that faults before a barrier cannot just return. It skips its work up to the next sync
  * point, where the group votes and leaves together. A vote uses two flags in turn, so that a quick
  * item's next vote cannot disturb a slow item's reading of this one.
+ *
+ * <p>Where subgroups go their own ways, the lanes of each vote first. A subgroup with a fault then
+ * fails as one, and skips to the group's next vote.
  */
 public final class Votes {
   private static final Memory FLAGS =
       new Memory(
           -3, "group_failed", Primitive.INT, Memory.Space.LOCAL, -1, List.of(Build.integer(2)));
 
+  /** The fault of a whole subgroup, which one of its lanes has reported. */
+  private static final Stmt.Fault REPORTED =
+      new Stmt.Fault(new Site(-1, "", Site.Message.NONE, "", List.of()), Build.ZERO, Build.ZERO);
+
   private final SyncPoints points;
+
+  /** Any exchange of the kernel if the voters are lanes, and null if they are the group. */
+  private final Stmt.@Nullable Exchange lanes;
+
   private final Variable failed = new Variable("failed", Primitive.BOOLEAN, true);
   private final Variable turn = new Variable("turn", Primitive.INT, true);
 
@@ -36,17 +49,28 @@ public final class Votes {
 
   private boolean voted;
 
-  private Votes(List<Stmt> body) {
-    points = new SyncPoints(body);
+  private Votes(SyncPoints points, Stmt.@Nullable Exchange lanes) {
+    this.points = points;
+    this.lanes = lanes;
   }
 
-  /** The body has no checks left in its expressions. */
-  public static List<Stmt> resolve(List<Stmt> body) {
-    var votes = new Votes(body);
-    List<Stmt> result = votes.list(body, true);
-    return votes.voted
-        ? Walk.concat(votes.prologue(), result)
-        : Walk.concat(List.of(new Stmt.Declare(votes.failed, Build.FALSE)), result);
+  /**
+   * The body has no checks left in its expressions.
+   *
+   * @param diverges whether its subgroups may reach different exchanges
+   */
+  public static List<Stmt> resolve(List<Stmt> body, boolean diverges) {
+    List<Stmt.Exchange> exchanges = Walk.statements(body, Stmt.Exchange.class);
+    if (!diverges || exchanges.isEmpty()) {
+      return new Votes(new SyncPoints(body), null).apply(body);
+    }
+    List<Stmt> bySubgroups = new Votes(new SyncPoints(body), exchanges.get(0)).apply(body);
+    return new Votes(SyncPoints.ofBarriers(bySubgroups), null).apply(bySubgroups);
+  }
+
+  private List<Stmt> apply(List<Stmt> body) {
+    List<Stmt> result = list(body, true);
+    return Walk.concat(voted ? prologue() : List.of(new Stmt.Declare(failed, Build.FALSE)), result);
   }
 
   private List<Stmt> prologue() {
@@ -93,10 +117,10 @@ public final class Votes {
             statement ->
                 !(statement instanceof Stmt.Fault fault)
                     ? List.of(statement)
-                    : last
-                        ? List.of(report(fault), leave.get())
-                        : List.of(
-                            report(fault), new Stmt.Assign(failed, Build.TRUE), leave.get())));
+                    : Walk.concat(
+                        report(fault),
+                        last ? List.of() : List.of(new Stmt.Assign(failed, Build.TRUE)),
+                        List.of(leave.get()))));
     dirty |= !last && Walk.has(body, Stmt.Fault.class);
     if (last) {
       return result;
@@ -119,20 +143,24 @@ public final class Votes {
         : result;
   }
 
-  private static Stmt report(Stmt.Fault fault) {
-    return new Stmt.Report(
-        fault.site(),
-        Stream.concat(
-                IntStream.range(0, 3).<Expr>mapToObj(d -> new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d)),
-                fault.expressions().stream())
-            .toList());
+  private static List<Stmt> report(Stmt.Fault fault) {
+    Stream<Expr> ids = IntStream.range(0, 3).mapToObj(d -> new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d));
+    return fault.equals(REPORTED)
+        ? List.of()
+        : List.of(
+            new Stmt.Report(
+                fault.site(), Stream.concat(ids, fault.expressions().stream()).toList()));
   }
 
   private List<Stmt> point(Stmt statement, boolean last) {
     boolean faults = Walk.has(List.of(statement), Stmt.Fault.class);
-    if (statement instanceof Stmt.Barrier) {
+    if (statement instanceof Stmt.Barrier && lanes == null) {
       return dirty ? vote() : List.of(statement);
-    } else if (statement instanceof Stmt.Exchange) {
+    } else if (statement instanceof Stmt.Barrier && dirty) {
+      // The group votes next, and a ballot would spoil what a shuffle of the group has offered.
+      dirty = false;
+      return List.of(Build.when(failed.get(), REPORTED), statement);
+    } else if (statement instanceof Stmt.Sync) {
       return Walk.concat(vote(), List.of(statement));
     } else if (statement.isJump()) {
       return List.of(statement);
@@ -170,6 +198,20 @@ public final class Votes {
       return List.of();
     }
     dirty = false;
+    if (lanes != null) {
+      var votes = new Variable("failures", Primitive.INT, false);
+      return List.of(
+          new Stmt.Declare(votes, null),
+          new Stmt.Exchange(
+              Stmt.Exchange.Kind.BALLOT,
+              votes,
+              lanes.scratch(),
+              lanes.item(),
+              lanes.width(),
+              List.of(failed.get()),
+              List.of()),
+          Build.when(Build.binary(Operator.NOT_EQUAL, votes.get(), Build.ZERO), REPORTED));
+    }
     voted = true;
     return List.of(
         Build.when(failed.get(), Build.store(FLAGS, turn.get(), Build.ONE)),

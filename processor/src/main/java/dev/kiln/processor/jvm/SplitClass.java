@@ -7,9 +7,12 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.sync.Convergence;
+import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.compiler.zero.LocalZeros;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassTooLargeException;
@@ -66,7 +69,10 @@ public final class SplitClass {
   }
 
   private static byte[] classFile(Kernel kernel) {
-    var split = new Splitter(Exchanges.inLocalMemory(new LocalZeros(kernel).apply(kernel.body())));
+    List<Stmt> body = new LocalZeros(kernel).apply(kernel.body());
+    var split =
+        new Splitter(
+            Exchanges.inLocalMemory(Uniformity.diverges(body) ? Convergence.apply(body) : body));
     var owner = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     owner.visit(Opcodes.V17, Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
     var fields = new Fields(owner, split, kernel.inputs());

@@ -46,6 +46,9 @@ final class GroupCalls {
 
   Optional<Value> lower(Value receiver, List<Value> arguments) {
     if (call.method().owner().equals("dev.kiln.PeerShape")) {
+      if (name.equals("alike") && arguments.get(0) instanceof Value.Scalar value) {
+        return Optional.of(Value.Scalar.of(Exchanges.alike(value.expr())));
+      }
       return Optional.of(
           arguments.get(0) instanceof Value.Peers peers ? shape(peers) : Value.Token.BROKEN);
     } else if (!(receiver instanceof Value.Peers) || call.method().owner().startsWith("java.")) {

@@ -2,6 +2,7 @@ package dev.kiln.processor.model;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -145,10 +146,10 @@ final class MethodReader {
     } else if (Annotations.has(element, "Local")) {
       return local(element, type);
     } else if (Annotations.has(element, "Specialize")) {
-      if (type instanceof Primitive) {
+      if (type instanceof Primitive || type instanceof EnumType) {
         return new Parameter(element, Parameter.Role.SPECIALIZED, List.of());
       }
-      refuse(element, Problem.MISPLACED, "@Specialize", "primitive parameters");
+      refuse(element, Problem.MISPLACED, "@Specialize", "primitive and enum parameters");
     } else if (type.equals(Marker.WORK_ITEM)) {
       return new Parameter(element, Parameter.Role.WORK_ITEM, List.of());
     } else if (!type.isValue()

@@ -7,10 +7,10 @@ import java.util.List;
 /**
  * Knows which earlier accesses are ordered before those of the item that runs.
  *
- * <p>Groups run one after another. A group runs in rounds, in each of which every item has a turn
- * up to the next place where it waits. Turns are numbered through the whole launch, so one number
- * says who made an access and when. Since every item of a group reaches each barrier, the last
- * barrier of each kind is a single number too.
+ * <p>Groups run one after another. A group runs in rounds, in each of which every item that can go
+ * on has a turn up to the next place where it waits. Turns are numbered through the whole launch,
+ * so one number says who made an access and when. The last barrier of the group, and that of each
+ * subgroup, is a single number too.
  */
 final class Clock {
   /** The number of items in a group. A kernel that cannot see its group has groups of one. */
@@ -28,7 +28,7 @@ final class Clock {
   private long groupStart;
   private long round;
   private long groupBarrier;
-  private long subgroupBarrier;
+  private final long[] subgroupBarriers;
   private long now;
 
   Clock(Range range, boolean grouped, int subgroup, boolean waits) {
@@ -36,6 +36,7 @@ final class Clock {
     this.subgroup = subgroup;
     Arrays.setAll(sides, d -> grouped ? range.group(d) : 1);
     size = sides[0] * sides[1] * sides[2];
+    subgroupBarriers = new long[(size - 1) / subgroup + 1];
     firsts = new long[waits ? 16 : 0];
     round = -size;
   }
@@ -48,7 +49,6 @@ final class Clock {
     round += size;
     groupStart = round;
     groupBarrier = round;
-    subgroupBarrier = round;
     if (firsts.length > 0) {
       firsts = group < firsts.length ? firsts : Arrays.copyOf(firsts, 2 * firsts.length);
       firsts[(int) group] = round;
@@ -56,13 +56,16 @@ final class Clock {
     return true;
   }
 
-  /** Starts the round that follows a place at which all items waited. */
-  void nextRound(Meeting.Orders passed) {
+  void nextRound() {
     round += size;
-    if (passed == Meeting.Orders.GROUP) {
+  }
+
+  /** Notes that a subgroup starts this round behind a meeting. */
+  void pass(int number, Meeting.Kind kind) {
+    if (kind == Meeting.Kind.GROUP_BARRIER) {
       groupBarrier = round;
-    } else if (passed == Meeting.Orders.SUBGROUP) {
-      subgroupBarrier = round;
+    } else if (kind == Meeting.Kind.SUBGROUP_BARRIER) {
+      subgroupBarriers[number] = round;
     }
   }
 
@@ -103,7 +106,7 @@ final class Clock {
         || (isInGroup(turn)
             && (turn < groupBarrier
                 || itemOf(turn) == item()
-                || (turn < subgroupBarrier && isInSubgroup(turn))));
+                || (turn < subgroupBarriers[item() / subgroup] && isInSubgroup(turn))));
   }
 
   /** Sets the slots that tell the running item who it is. */

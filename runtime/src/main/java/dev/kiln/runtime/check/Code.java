@@ -65,8 +65,8 @@ final class Code {
     add((in, s) -> in.next = target.step);
   }
 
-  void meet(Meeting.Orders orders, List<Position> trail, Consumer<List<long[]>> exchange) {
-    var meeting = new Meeting(steps.size() + 1, orders, trail, exchange);
+  void meet(Meeting.Kind kind, List<Position> trail, Consumer<List<long[]>> exchange) {
+    var meeting = new Meeting(steps.size() + 1, kind, trail, exchange);
     add((in, s) -> in.stop(meeting));
     waits = true;
   }

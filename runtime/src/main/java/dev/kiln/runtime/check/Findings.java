@@ -65,12 +65,12 @@ final class Findings {
             .formatted(item(clock.now()), area.element(position), line(place), onHost, onDevice));
   }
 
-  /** The running item has stopped at another place than the first of its group. */
-  Stop missedBarrier(@Nullable Meeting first, @Nullable Meeting own) {
+  /** The running item has stopped at another place than an earlier one of its group. */
+  Stop missedBarrier(int earlier, @Nullable Meeting first, @Nullable Meeting own) {
     return stop(
         Objects.requireNonNull(own != null ? own : first).trail(),
         "Missed barrier: %s %s, but %s of its group %s"
-            .formatted(item(clock.turn(0)), state(first), item(clock.now()), state(own)));
+            .formatted(item(clock.turn(earlier)), state(first), item(clock.now()), state(own)));
   }
 
   private static String state(@Nullable Meeting reached) {

@@ -19,6 +19,9 @@ final class Groups {
   /** The slots of each item of a group. Items that never wait share one set. */
   private final long[][] frames;
 
+  /** Where each subgroup waits, or null if it has ended. */
+  private final @Nullable Meeting[] waiting;
+
   Groups(
       Launch launch,
       Code code,
@@ -34,6 +37,7 @@ final class Groups {
     long[] slots = new long[code.slots];
     code.givens.values().forEach(given -> slots[given.slot()] = given.value().applyAsLong(launch));
     interpreter.run(code.setup.step, slots);
+    waiting = new Meeting[(clock.size - 1) / clock.subgroup + 1];
     frames = new long[waits ? clock.size : 1][];
     Arrays.setAll(frames, unused -> slots.clone());
   }
@@ -58,27 +62,54 @@ final class Groups {
   }
 
   private void runGroup() {
-    Meeting reached = round(0);
-    while (reached != null) {
-      for (int first = 0; first < clock.size; first += clock.subgroup) {
-        int end = Math.min(first + clock.subgroup, clock.size);
-        reached.exchange().accept(Arrays.asList(frames).subList(first, end));
+    for (int subgroup = 0; subgroup < waiting.length; subgroup++) {
+      runSubgroup(subgroup, 0);
+    }
+    for (boolean apart = isApart(); apart || allWait(); apart = isApart()) {
+      clock.nextRound();
+      for (int subgroup = 0; subgroup < waiting.length; subgroup++) {
+        Meeting reached = waiting[subgroup];
+        if (reached != null && reached.isOfSubgroup() == apart) {
+          int first = subgroup * clock.subgroup;
+          reached.exchange().accept(Arrays.asList(frames).subList(first, first + clock.subgroup));
+          clock.pass(subgroup, reached.kind());
+          runSubgroup(subgroup, reached.resume());
+        }
       }
-      clock.nextRound(reached.orders());
-      reached = round(reached.resume());
     }
   }
 
-  /** Gives each item a turn, and returns where all wait, or null if all have ended. */
-  private @Nullable Meeting round(int from) {
-    Meeting reached = turn(0, from);
-    for (int item = 1; item < clock.size; item++) {
-      Meeting own = turn(item, from);
-      if (!Objects.equals(own, reached)) {
-        throw findings.missedBarrier(reached, own);
+  /** Whether some subgroup can go on without the others. */
+  private boolean isApart() {
+    for (Meeting reached : waiting) {
+      if (reached != null && reached.isOfSubgroup()) {
+        return true;
       }
     }
-    return reached;
+    return false;
+  }
+
+  /** Whether the group waits at one place, and has not ended. */
+  private boolean allWait() {
+    for (int subgroup = 1; subgroup < waiting.length; subgroup++) {
+      if (!Objects.equals(waiting[subgroup], waiting[0])) {
+        clock.turnOf(subgroup * clock.subgroup);
+        throw findings.missedBarrier(0, waiting[0], waiting[subgroup]);
+      }
+    }
+    return waiting[0] != null;
+  }
+
+  /** Gives each of its lanes a turn. */
+  private void runSubgroup(int subgroup, int from) {
+    int first = subgroup * clock.subgroup;
+    waiting[subgroup] = turn(first, from);
+    for (int item = first + 1; item < Math.min(first + clock.subgroup, clock.size); item++) {
+      Meeting own = turn(item, from);
+      if (!Objects.equals(own, waiting[subgroup])) {
+        throw findings.missedBarrier(first, waiting[subgroup], own);
+      }
+    }
   }
 
   private @Nullable Meeting turn(int item, int from) {

@@ -11,7 +11,6 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.RecordType;
-import dev.kiln.runtime.check.Meeting.Orders;
 import dev.kiln.runtime.check.MemoryAccess.Kind;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -188,20 +187,23 @@ final class Statements implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Barrier barrier) {
-    code.meet(barrier.orders() ? Orders.GROUP : Orders.NONE, barrier.trail(), lanes -> {});
+    code.meet(
+        barrier.orders() ? Meeting.Kind.GROUP_BARRIER : Meeting.Kind.GROUP_SHUFFLE,
+        barrier.trail(),
+        lanes -> {});
   }
 
   @Override
   public void visit(Stmt.Exchange exchange) {
     if (exchange.result() == null) {
-      code.meet(Orders.SUBGROUP, exchange.trail(), lanes -> {});
+      code.meet(Meeting.Kind.SUBGROUP_BARRIER, exchange.trail(), lanes -> {});
       return;
     }
     int[] operands = values.all(exchange.operands());
     int[] taken = code.take(exchange.result().type());
     boolean ballot = exchange.kind() == Stmt.Exchange.Kind.BALLOT;
     code.meet(
-        Orders.NONE,
+        Meeting.Kind.SUBGROUP_EXCHANGE,
         exchange.trail(),
         lanes -> {
           int votes = 0;

@@ -33,6 +33,7 @@ final class Item implements Span, WorkItem {
   private final Range range;
   private final Map<Integer, Object> locals;
   private final Runnable barrier;
+  final Runnable laneBarrier;
   private final int subgroup;
   private final int[] group = new int[3];
 
@@ -46,11 +47,17 @@ final class Item implements Span, WorkItem {
   private int z;
 
   /** The map holds the local arrays; threads that run one group share it. */
-  Item(Range range, int subgroup, Map<Integer, Object> locals, Runnable barrier) {
+  Item(
+      Range range,
+      int subgroup,
+      Map<Integer, Object> locals,
+      Runnable barrier,
+      Runnable laneBarrier) {
     this.range = range;
     this.subgroup = subgroup;
     this.locals = locals;
     this.barrier = barrier;
+    this.laneBarrier = laneBarrier;
   }
 
   /** The number of items in a group of a range. */
@@ -165,11 +172,16 @@ final class Item implements Span, WorkItem {
 
   @Override
   public int shuffle(int value, int from) {
+    return exchange(value, Math.floorMod(from, items()), barrier);
+  }
+
+  /** Offers a value and takes that of another item, among those that a barrier holds. */
+  int exchange(int value, int from, Runnable among) {
     int[] values = local(SHUFFLED, int[].class, items());
     values[number()] = value;
-    barrier();
-    int result = values[Math.floorMod(from, values.length)];
-    barrier();
+    among.run();
+    int result = values[from];
+    among.run();
     return result;
   }
 

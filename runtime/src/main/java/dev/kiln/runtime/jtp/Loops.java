@@ -135,7 +135,8 @@ final class Loops {
   }
 
   private Item newItem() {
-    return new Item(range, subgroup, new HashMap<>(), Loops::unexpectedBarrier);
+    return new Item(
+        range, subgroup, new HashMap<>(), Loops::unexpectedBarrier, Loops::unexpectedBarrier);
   }
 
   private static void unexpectedBarrier() {

@@ -21,12 +21,12 @@ record ThreadLanes(Item item, int size) implements Subgroup {
 
   @Override
   public void barrier() {
-    item.barrier();
+    item.laneBarrier.run();
   }
 
   @Override
   public int shuffle(int value, int from) {
-    return item.shuffle(value, id() * size + Math.floorMod(from, size));
+    return item.exchange(value, id() * size + Math.floorMod(from, size), item.laneBarrier);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.kiln.Range;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.PrivateAccess;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,12 @@ final class ThreadPerItem {
   /** Serves the kernel's barriers, and keeps an item out of the next group's local memory. */
   private final Phaser barrier;
 
+  /**
+   * One for each subgroup. An item leaves it between groups, so that no lane waits for one that has
+   * ended.
+   */
+  private final List<Phaser> laneBarriers;
+
   /** Items take turns between barriers, because the method's plain updates would collide. */
   private final ReentrantLock turn = new ReentrantLock();
 
@@ -41,6 +49,17 @@ final class ThreadPerItem {
     subgroup = launch.kernel().subgroup();
     this.arguments = arguments;
     barrier = new Phaser(Item.groupSize(range));
+    laneBarriers =
+        Stream.<Phaser>generate(
+                () ->
+                    new Phaser(subgroup) {
+                      @Override
+                      protected boolean onAdvance(int phase, int parties) {
+                        return false;
+                      }
+                    })
+            .limit(Item.groupSize(range) / subgroup)
+            .toList();
   }
 
   void run() {
@@ -65,16 +84,19 @@ final class ThreadPerItem {
   private void runItem(int local, Phaser running) {
     turn.lock();
     try {
-      var item = new Item(range, subgroup, locals, this::awaitOthers);
+      Phaser lanes = laneBarriers.get(local / subgroup);
+      var item = new Item(range, subgroup, locals, () -> await(barrier), () -> await(lanes));
       long groups = range.count() / Item.groupSize(range);
       for (long group = 0; group < groups; group++) {
         if (group > 0) {
-          awaitOthers();
+          await(barrier);
           item.dropLocalMemory();
-          awaitOthers();
+          lanes.register();
+          await(barrier);
         }
         item.enterGroup(group);
         body.loop().run(body.receiver(), arguments, item.spanOfGroup(local, 1));
+        lanes.arriveAndDeregister();
       }
       barrier.arriveAndDeregister();
     } catch (Throwable thrown) {
@@ -89,11 +111,12 @@ final class ThreadPerItem {
   private void fail(Throwable thrown) {
     failure.compareAndSet(null, thrown);
     barrier.forceTermination();
+    laneBarriers.forEach(Phaser::forceTermination);
   }
 
-  private void awaitOthers() {
+  private void await(Phaser others) {
     turn.unlock();
-    int phase = barrier.arriveAndAwaitAdvance();
+    int phase = others.arriveAndAwaitAdvance();
     turn.lock();
     if (phase < 0) {
       throw new CancellationException();

@@ -3,6 +3,7 @@ package dev.kiln.runtime.launch;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
+import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.collision.Dependence;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.description.KernelSpec;
@@ -225,6 +226,11 @@ final class LinkedKernel {
         String why = spec.grouped() ? "takes a WorkItem" : "is hand-written";
         throw refusal("%s, so the group must divide the range in %s".formatted(why, range));
       }
+    }
+    if (range.offset(0) % spec.subgroup() != 0 && spec.needs().contains(Feature.DIVERGENCE)) {
+      throw refusal(
+          "has subgroups that part ways, so their width, %s, must divide the offset in %s"
+              .formatted(spec.subgroup(), range));
     }
     if (items > device.maxGroupSize()) {
       throw refusal(

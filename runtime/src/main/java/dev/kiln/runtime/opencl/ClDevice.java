@@ -55,7 +55,7 @@ final class ClDevice {
     this.platform = platform;
     this.id = id;
     List<String> extensions = words(text(CL.CL_DEVICE_EXTENSIONS));
-    lacks = Lacks.of(number(CL.CL_DEVICE_SINGLE_FP_CONFIG), extensions);
+    lacks = Lacks.of(number(CL.CL_DEVICE_SINGLE_FP_CONFIG), extensions, version());
     ptx =
         extensions.contains("cl_nv_device_attribute_query")
             ? (int) (10 * number(COMPUTE_CAPABILITY_MAJOR_NV) + number(COMPUTE_CAPABILITY_MINOR_NV))

@@ -15,7 +15,7 @@ final class Lacks {
   private Lacks() {}
 
   /** The bits are the device's {@code CL_DEVICE_SINGLE_FP_CONFIG}. */
-  static Set<Feature> of(long floats, List<String> extensions) {
+  static Set<Feature> of(long floats, List<String> extensions, String version) {
     Map<Feature, Boolean> has =
         Map.of(
             Feature.SUBNORMALS,
@@ -26,7 +26,9 @@ final class Lacks {
             extensions.contains("cl_khr_fp64"),
             Feature.ATOMICS64,
             extensions.contains("cl_khr_int64_base_atomics")
-                && extensions.contains("cl_khr_int64_extended_atomics"));
+                && extensions.contains("cl_khr_int64_extended_atomics"),
+            Feature.DIVERGENCE,
+            Shuffles.byPtx(extensions, version));
     Set<Feature> lacks = EnumSet.noneOf(Feature.class);
     has.keySet().stream().filter(feature -> !has.getOrDefault(feature, true)).forEach(lacks::add);
     String forced = System.getProperty(PROPERTY, "");
@@ -37,7 +39,7 @@ final class Lacks {
               .toList();
       if (named.isEmpty()) {
         throw new KilnException(
-            "%s is '%s', but must be all, or some of subnormals,division,doubles,atomics64"
+            "%s is '%s', but must be all, or some of subnormals,division,doubles,atomics64,divergence"
                 .formatted(PROPERTY, forced));
       }
       lacks.addAll(named);

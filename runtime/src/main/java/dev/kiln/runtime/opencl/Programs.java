@@ -101,7 +101,7 @@ final class Programs {
     var options =
         new StringBuilder(
             kernel.needs().contains(Feature.SHUFFLES)
-                ? Shuffles.options(device, kernel.group())
+                ? Shuffles.options(device, kernel)
                 : "-cl-std=CL1.2");
     options.append(device.ptx > 0 ? " -DKILN_PTX=" + device.ptx : "");
     if (kernel.needs().contains(Feature.DIVISION) && !device.lacks.contains(Feature.DIVISION)) {

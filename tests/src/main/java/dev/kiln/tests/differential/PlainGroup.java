@@ -42,6 +42,7 @@ final class PlainGroup {
   // Only the item whose turn it is touches these.
   private final Queue<Item> ready = new ArrayDeque<>();
   private final Queue<Item> waiting = new ArrayDeque<>();
+  private final Queue<Item> waitingLanes = new ArrayDeque<>();
   private boolean faulted;
   private boolean abandoned;
 
@@ -75,8 +76,10 @@ final class PlainGroup {
   private void passTheTurn() {
     if (ready.isEmpty()) {
       abandoned = faulted;
-      ready.addAll(waiting);
-      waiting.clear();
+      // The group's barrier opens only when no subgroup can go on alone.
+      Queue<Item> next = waitingLanes.isEmpty() ? waiting : waitingLanes;
+      ready.addAll(next);
+      next.clear();
     }
     Item next = ready.poll();
     (next == null ? finished : next.turn).release();
@@ -95,12 +98,12 @@ final class PlainGroup {
 
     @Override
     public void barrier() {
-      item.barrier();
+      item.awaitLanes();
     }
 
     @Override
     public int shuffle(int value, int from) {
-      return item.shuffle(value, id() * size + (from & (size - 1)));
+      return item.exchange(value, id() * size + (from & (size - 1)), item::awaitLanes);
     }
 
     @Override
@@ -164,16 +167,28 @@ final class PlainGroup {
 
     @Override
     public int shuffle(int value, int from) {
+      return exchange(value, Math.floorMod(from, shuffled.length), this::barrier);
+    }
+
+    int exchange(int value, int from, Runnable barrier) {
       shuffled[number()] = value;
-      barrier();
-      int result = shuffled[Math.floorMod(from, shuffled.length)];
-      barrier();
+      barrier.run();
+      int result = shuffled[from];
+      barrier.run();
       return result;
     }
 
     @Override
     public void barrier() {
-      waiting.add(this);
+      await(waiting);
+    }
+
+    void awaitLanes() {
+      await(waitingLanes);
+    }
+
+    private void await(Queue<Item> queue) {
+      queue.add(this);
       passTheTurn();
       turn.acquireUninterruptibly();
       if (abandoned) {

@@ -50,6 +50,9 @@ final class Phases {
     } else if (dice.percent(50)) {
       new Statements(body).some(2, 1);
     }
+    if (fixed && dice.percent(35)) {
+      apart(2);
+    }
     switch (dice.below(depth > 0 ? 12 : 4)) {
       case 0 -> tree();
       case 1 -> {
@@ -99,6 +102,39 @@ final class Phases {
     barrier();
     body.observe(Type.INT, "shared[" + sharedIndex() + "]");
     barrier();
+  }
+
+  /** Branches, loops and jumps that each subgroup takes in its own way. */
+  private void apart(int depth) {
+    String name = draft.name("way");
+    String own =
+        dice.fill(
+            Terms.forms(
+                """
+ ($0.id() % 3); ($0.shuffle(acc, 1) & 3); Integer.bitCount($0.ballot(acc > 0) & 7); ($0.max(acc) & 3)"""),
+            "item.subgroup()");
+    switch (dice.below(depth > 0 ? 6 : 2)) {
+      case 0 -> new Accesses(body).some(1, 1);
+      case 1 -> body.observe(Type.INT, "item.subgroup().shuffle(acc, " + terms.index(1) + ")");
+      case 2 -> body.ifElse(own + " == 1", () -> apart(depth - 1), () -> apart(0));
+      default ->
+          body.block(
+              "%1$s: for (int %1$s = %2$s; %1$s < 3; %1$s++)".formatted(name, own),
+              () -> {
+                apart(depth - 1);
+                body.line(
+                    "if ("
+                        + dice.fill(
+                            List.of("item.subgroup().all(acc > $0)", "item.subgroup().id() == $0"),
+                            name)
+                        + ") "
+                        + dice.word("break continue")
+                        + " "
+                        + name
+                        + ";");
+                apart(depth - 1);
+              });
+    }
   }
 
   /** A barrier that the group may skip, after which each item goes its own way. */

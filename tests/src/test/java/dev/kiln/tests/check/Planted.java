@@ -74,6 +74,16 @@ final class Planted {
     out[item.globalId(0)] = tile[l ^ mask] + extra; // swap-read
   }
 
+  @Kernel(group = 8, subgroup = 4)
+  static void swapInSome(WorkItem item, @Local(8) int[] tile, int careful, int[] out) {
+    int l = item.localId(0);
+    tile[l] = item.globalId(0);
+    if (item.subgroup().id() < careful) {
+      item.subgroup().barrier();
+    }
+    out[item.globalId(0)] = tile[l ^ 1];
+  }
+
   @Kernel(group = 4)
   static void acrossGroups(WorkItem item, int mask, int[] x, int[] out) {
     int i = item.globalId(0);

@@ -120,6 +120,15 @@ class RaceTest {
             + " subgroup's barrier orders only its own lanes");
   }
 
+  @Test
+  void aSubgroupsBarrierDoesNotServeOneThatSkipsIt() {
+    int[] out = new int[16];
+    kernels.swapInSome(SIXTEEN, 2, out);
+    assertThat(out).startsWith(1, 0).endsWith(15, 14);
+    assertThatThrownBy(() -> kernels.swapInSome(SIXTEEN, 1, out))
+        .hasMessageContaining("Race on tile[5]");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {Planted.SHUFFLE, Planted.VOTE, Planted.GROUP_SUM})
   void exchangesOrderNoMemory(int between) {

@@ -71,11 +71,20 @@ class ArchitectureTest {
           Map.entry("zero", List.of("ir")),
           Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description", "zero")),
           Map.entry("plan", List.of("builtin", "ir", "prove", "sync", "zero", "collision")),
-          Map.entry("adapt", List.of("builtin", "ir", "plan", "collision")),
+          Map.entry("adapt", List.of("builtin", "ir", "sync", "plan", "collision")),
           Map.entry("opencl", List.of("builtin", "ir", "plan")),
           Map.entry(
               "description",
-              List.of("builtin", "codec", "ir", "prove", "plan", "opencl", "collision", "adapt")));
+              List.of(
+                  "builtin",
+                  "codec",
+                  "ir",
+                  "prove",
+                  "plan",
+                  "opencl",
+                  "collision",
+                  "adapt",
+                  "sync")));
 
   @Test
   void phasesImportOnlyEarlierOnes() {

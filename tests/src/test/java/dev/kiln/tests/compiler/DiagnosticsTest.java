@@ -50,6 +50,14 @@ class DiagnosticsTest {
             + " //!\n}");
   }
 
+  private static Refusal divergent(String statements) {
+    return member(
+        DIVERGENT_BARRIER,
+        "@Kernel(group = 32, subgroup = 8) void k(@Index int i, int[] a, WorkItem item) { Subgroup lanes = item.subgroup(); "
+            + statements
+            + " }");
+  }
+
   private static Refusal dependent(String statements) {
     return member(
         DEPENDENCE, "@Kernel void k(@Index int i, int[] a, int[] b) { " + statements + " }");
@@ -111,7 +119,7 @@ class DiagnosticsTest {
         member(NO_GROUP, "@Kernel(subgroup = 8) static void k(WorkItem item) {}"),
         member(
             DIVERGENT_BARRIER,
-            "@Kernel(group = 64) static void k(WorkItem w) { if (w.localId(0) < 32) w.subgroup().sum(1f); }"),
+            "@Kernel(group = 64) static void k(WorkItem w) { if (w.localId(0) < 16) w.subgroup().sum(1f); }"),
         member(DECLARATION, "@Kernel static <T> void k(@Index int i) {}"),
         member(
             DECLARATION, "private static class Hidden { @Kernel static void k(@Index int i) {} }"),
@@ -162,6 +170,13 @@ class DiagnosticsTest {
             "int[] last = a; for (int k = 0; k < 3; k++) { int[] next = {last[0] + 1}; last = next; }"),
         body(ROW_WRITE, "@Buffer int[][] rows;", "rows[i] = a;"),
         body(DIVERGENT_BARRIER, "", "if (i == 0) item.barrier();"),
+        divergent("if (lanes.lane() > 3) return; lanes.barrier();"),
+        divergent("if (item.localId(0) / 4 == 1) lanes.barrier();"),
+        divergent("if (item.localId(0) <= 8) lanes.barrier();"),
+        divergent("if (lanes.shuffle(a[i], i) > 0) lanes.barrier();"),
+        divergent("while (lanes.inclusiveSum(a[i]) > 0) a[i]--;"),
+        divergent("if (lanes.id() == 0) item.barrier();"),
+        divergent("if (lanes.any(a[i] > 0)) return; a[i] = item.sum(i);"),
         body(NO_GROUP, "", "a[i] = item.sum(a[i]);"),
         body(UNROLL, "", "@Unroll int k = 0; a[i] = k;"),
         body(UNROLL, "", "for (@Unroll(-2) int k = 0; k < 4; k++) a[i] += k;"),
@@ -347,14 +362,14 @@ class DiagnosticsTest {
   }
 
   @Test
-  void aSumThatOneSubgroupReachesIsNotJustCalledABarrier() {
+  void aSumThatOneLaneReachesIsNotJustCalledABarrier() {
     Compilation compilation =
         compile(
-            "@Kernel(group = 64) static void k(WorkItem w) { if (w.subgroup().id() == 0) w.subgroup().sum(1); }");
+            "@Kernel(group = 64) static void k(WorkItem w) { if (w.subgroup().lane() == 0) w.subgroup().sum(1); }");
     assertThat(errors(compilation))
         .singleElement()
         .asString()
-        .contains("sum or scan", "even on a Subgroup");
+        .contains("sum or scan", "all lanes one on their Subgroup");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
 import dev.kiln.Kernel;
@@ -51,6 +52,24 @@ class PeersTest {
     longs[i] = item.max(longs[i]);
     floats[i] = item.exclusiveSum(floats[i]);
     doubles[i] = item.subgroup().inclusiveSum(doubles[i]);
+  }
+
+  /** A subgroup adds up each of its rows, which have different lengths. */
+  @Kernel(group = 32, subgroup = 8)
+  static void raggedSums(WorkItem item, int[][] rows, int[] sums) {
+    Subgroup lanes = item.subgroup();
+    int row = item.globalId(0) / 8;
+    if (row >= rows.length) {
+      return;
+    }
+    int total = 0;
+    for (int first = 0; first < rows[row].length; first += 8) {
+      int at = first + lanes.lane();
+      total += lanes.sum(at < rows[row].length ? rows[row][at] : 0);
+    }
+    if (lanes.lane() == 0) {
+      sums[row] = total;
+    }
   }
 
   private static int[][] expected(int[] in, int peers) {
@@ -108,11 +127,30 @@ class PeersTest {
     }
   }
 
+  @OnEveryDevice
+  void subgroupsGoTheirOwnWays(Device device) {
+    var launcher = new PeersTestLauncher(device);
+    int[][] rows =
+        IntStream.of(3, 0, 40, 8, 17, 1, 9)
+            .mapToObj(n -> new Random(n).ints(n).toArray())
+            .toArray(int[][]::new);
+    int[] sums = new int[rows.length];
+    launcher.raggedSums(Range.of(96), rows, sums);
+    assertThat(sums)
+        .isEqualTo(Arrays.stream(rows).mapToInt(row -> Arrays.stream(row).sum()).toArray());
+    assertThatThrownBy(() -> launcher.raggedSums(Range.of(96), rows, new int[6]))
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    assertThatThrownBy(() -> launcher.raggedSums(Range.of(32).withOffset(4), rows, sums))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("must divide the offset");
+  }
+
   @Test
   void theJavaMethodGivesTheSameWithAThreadForEachItem() {
     System.setProperty("kiln.jtp.debug", "true");
     try {
       votesCoverTheSubgroup(Device.jtp());
+      subgroupsGoTheirOwnWays(Device.jtp());
       everyTypeIsExchangedWhole(Device.jtp());
     } finally {
       System.clearProperty("kiln.jtp.debug");

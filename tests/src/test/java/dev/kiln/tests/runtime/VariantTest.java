@@ -74,6 +74,20 @@ class VariantTest {
     }
   }
 
+  enum Step {
+    UP,
+    DOWN
+  }
+
+  @Kernel
+  static void step(@Index int i, @Specialize Step step, int[] a) {
+    a[i] +=
+        switch (step) {
+          case UP -> 1;
+          case DOWN -> -10;
+        };
+  }
+
   @Kernel
   static void registers(@Index int i, @Specialize int n, float[] out) {
     Float2[] own = new Float2[n];
@@ -121,6 +135,18 @@ class VariantTest {
       assertThat(variant(launcher.rowFromDataAsync(Range.of(2), 2, rows, out))).isEqualTo("proved");
       assertThat(out.download()).containsExactly(0, 1, 1, 0);
     }
+  }
+
+  @Test
+  @SuppressWarnings("NullAway") // The null is the point.
+  void eachConstantOfASpecialisedEnumGetsItsBuild() {
+    int[] a = new int[2];
+    for (Step step : List.of(Step.UP, Step.DOWN, Step.UP)) {
+      launcher.step(Range.of(2), step, a);
+    }
+    assertThat(a).containsOnly(-8);
+    assertThatThrownBy(() -> launcher.step(Range.of(2), null, a))
+        .isInstanceOf(NullPointerException.class);
   }
 
   @Test
