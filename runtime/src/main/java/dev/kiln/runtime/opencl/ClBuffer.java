@@ -18,7 +18,7 @@ final class ClBuffer {
   final long id = IDS.incrementAndGet();
 
   final cl_mem handle;
-  final Pointer pointer;
+
   final long bytes;
 
   private ClBuffer(cl_context context, long flags, long bytes, @Nullable Pointer contents) {
@@ -33,7 +33,6 @@ final class ClBuffer {
   ClBuffer(cl_mem handle, long bytes) {
     this.handle = handle;
     this.bytes = bytes;
-    pointer = Pointer.to(handle);
   }
 
   static ClBuffer onDevice(cl_context context, long bytes) {
@@ -61,8 +60,11 @@ final class ClBuffer {
   }
 
   static ClBuffer holding(cl_context context, int[] contents) {
-    long flags = CL.CL_MEM_READ_WRITE | CL.CL_MEM_COPY_HOST_PTR;
-    return new ClBuffer(context, flags, 4L * contents.length, Pointer.to(contents));
+    return holding(context, Pointer.to(contents), 4L * contents.length);
+  }
+
+  static ClBuffer holding(cl_context context, Pointer contents, long bytes) {
+    return new ClBuffer(context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_COPY_HOST_PTR, bytes, contents);
   }
 
   /** Maps some of it into the host's memory, and waits. */

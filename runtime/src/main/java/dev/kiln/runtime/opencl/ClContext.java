@@ -37,6 +37,7 @@ final class ClContext {
   private ClContext(ClDevice device, cl_context handle) {
     this.device = device;
     this.handle = handle;
+    device.arguments.resolve(handle);
     tuning = new Tuning(device);
     health = new DeviceHealth(device.capabilities.name(), Jocl.ON_WINDOWS && !device.isCpu());
     buffers = new BufferPool(handle, device.capabilities, tuning.poolBytes);

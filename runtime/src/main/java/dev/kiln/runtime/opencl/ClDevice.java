@@ -22,6 +22,7 @@ final class ClDevice {
 
   final cl_platform_id platform;
   final cl_device_id id;
+  final ArgumentCell arguments = new ArgumentCell();
   final Capabilities capabilities;
   final Set<Feature> lacks;
 

@@ -29,19 +29,14 @@ final class ClKernel {
 
   private final String name;
   private final cl_kernel handle;
-  private final boolean runsInCall;
+  private final ClDevice device;
   private boolean launched;
   private final long[] values;
   private final boolean[] known;
 
-  /** Devices are little-endian, so the first bytes of a long hold any narrower scalar. */
-  private final long[] scalar = {0};
-
-  private final Pointer scalarPointer = Pointer.to(scalar);
-
   ClKernel(ClDevice device, cl_program program, String name, int arguments) {
     this.name = name;
-    runsInCall = device.runsInCall;
+    this.device = device;
     cl_kernel kernel = create(program, name);
     Garbage.track(this, KERNEL_BYTES, () -> Cl.release(kernel, CL::clReleaseKernel));
     handle = kernel;
@@ -81,7 +76,7 @@ final class ClKernel {
 
   void setBytes(int index, byte[] bytes) {
     known[index] = false;
-    set(index, 0, bytes.length, Pointer.to(bytes));
+    set(index, 0, () -> CL.clSetKernelArg(handle, index, bytes.length, Pointer.to(bytes)));
     known[index] = false;
   }
 
@@ -90,8 +85,7 @@ final class ClKernel {
   }
 
   void setScalar(int index, int size, long bits) {
-    scalar[0] = bits;
-    set(index, bits, size, scalarPointer);
+    set(index, bits, () -> device.arguments.pass(handle, index, size, bits));
   }
 
   void setInt(int index, int value) {
@@ -99,11 +93,12 @@ final class ClKernel {
   }
 
   void setBuffer(int index, ClBuffer buffer) {
-    set(index, buffer.id, Sizeof.cl_mem, buffer.pointer);
+    long address = buffer.handle.getNativePointer();
+    set(index, buffer.id, () -> device.arguments.pass(handle, index, Sizeof.cl_mem, address));
   }
 
   void setLocal(int index, long bytes) {
-    set(index, bytes, bytes, null);
+    set(index, bytes, () -> CL.clSetKernelArg(handle, index, bytes, null));
   }
 
   @SuppressWarnings("ReachabilityFenceUsage") // The call before the fence returns its errors.
@@ -123,7 +118,8 @@ final class ClKernel {
                 event);
     // A driver may leave the last stage of compiling to the first launch.
     int status =
-        Cl.enqueue(launched && !runsInCall ? call : () -> Daemons.onLargeStack(call::getAsInt));
+        Cl.enqueue(
+            launched && !device.runsInCall ? call : () -> Daemons.onLargeStack(call::getAsInt));
     launched |= status == CL.CL_SUCCESS;
     Reference.reachabilityFence(this);
     if (status != CL.CL_SUCCESS) {
@@ -131,11 +127,11 @@ final class ClKernel {
     }
   }
 
-  private void set(int index, long value, long size, @Nullable Pointer pointer) {
+  private void set(int index, long value, IntSupplier call) {
     if (known[index] && values[index] == value) {
       return;
     }
-    int status = Cl.status(() -> CL.clSetKernelArg(handle, index, size, pointer));
+    int status = Cl.status(call);
     known[index] = status == CL.CL_SUCCESS;
     values[index] = value;
     if (!known[index]) {
