@@ -68,7 +68,7 @@ class ArchitectureTest {
           Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
           Map.entry("collision", List.of("builtin", "ir", "prove")),
-          Map.entry("zero", List.of("ir")),
+          Map.entry("zero", List.of("builtin", "ir")),
           Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description", "zero")),
           Map.entry("plan", List.of("builtin", "ir", "prove", "sync", "zero", "collision")),
           Map.entry("adapt", List.of("builtin", "ir", "sync", "plan", "collision")),
