@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the values of a kernel from its start, and lists its accesses of shared memory. */
@@ -50,9 +51,14 @@ final class Accesses {
   /**
    * What loads of the element give before and after a store.
    *
-   * @param isFlag whether all items store the same, so that only an update can tell who was first
+   * @param isFlag whether all items store the same, so that it may not matter who was first
    */
-  record Change(Polynomial before, Polynomial after, boolean isFlag, @Nullable Update update) {}
+  record Change(
+      Polynomial index,
+      Polynomial before,
+      Polynomial after,
+      boolean isFlag,
+      @Nullable Update update) {}
 
   private final Set<Label> claims;
   private final Predicate<Memory> exclusive;
@@ -92,8 +98,27 @@ final class Accesses {
     return new Accesses(new Symbols(symbols.kernel, symbols.terms), exclusive, other, more);
   }
 
-  boolean hasUpdates() {
-    return Walk.has(body, Stmt.Atomic.class) || all.stream().anyMatch(a -> a.update() != null);
+  /** Whether the results could show that two items both found a flag's old value. */
+  boolean showsWhoWasFirst(Change flag) {
+    return symbols.kernel.reducer() != null
+        || Walk.has(body, Stmt.Atomic.class)
+        || all.stream().anyMatch(a -> a.update() != null)
+        || all.stream()
+            .anyMatch(
+                a ->
+                    a.stored() != null
+                        && a.index().spread() == Symbol.Spread.VARYING
+                        && !a.index().equals(flag.index())
+                        && Stream.concat(Stream.of(a.stored()), a.guard().tests().keySet().stream())
+                            .anyMatch(value -> restsOn(value, flag.before(), new HashSet<>())));
+  }
+
+  private static boolean restsOn(Polynomial value, Polynomial source, Set<Symbol> seen) {
+    return value.any(
+        s ->
+            seen.add(s)
+                && (s.equals(source.asSymbol())
+                    || s.operands.stream().anyMatch(operand -> restsOn(operand, source, seen))));
   }
 
   boolean isClaim(Stmt statement) {
@@ -165,6 +190,7 @@ final class Accesses {
         changes.put(
             store,
             new Change(
+                index,
                 before,
                 element(memory, index, type),
                 value.spread() != Symbol.Spread.VARYING,

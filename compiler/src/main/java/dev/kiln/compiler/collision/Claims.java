@@ -95,11 +95,10 @@ final class Claims {
         Walk.mapExpressions(
             path, value -> replace(value, e -> is(change.before()).test(e) ? old : null));
     List<Stmt> work = neededForLast(passed, new HashSet<>());
-    boolean readsOld = Walk.expressions(work).contains(old.get());
+
     work.add(0, new Stmt.Declare(after, old.get()));
-    if (!readsOld
-        || !mayGoFirst(work, store, passed)
-        || (change.isFlag() && !accesses.hasUpdates())) {
+    if (!mayGoFirst(work, store, passed)
+        || (change.isFlag() && !accesses.showsWhoWasFirst(change))) {
       return null;
     }
     Expr next = after.get();

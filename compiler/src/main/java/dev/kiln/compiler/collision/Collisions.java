@@ -5,6 +5,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Walk;
@@ -43,6 +44,7 @@ public final class Collisions {
   private final List<Stmt> after = new ArrayList<>();
   private final Kernel fast;
   private final KnownLaunch launch;
+  private final Owners owners;
 
   public Collisions(Kernel kernel, Terms terms, KnownLaunch launch) {
     this.kernel = kernel;
@@ -51,6 +53,10 @@ public final class Collisions {
     dimensions = dimensions(kernel);
     accesses = Accesses.of(kernel, terms, this::isExclusive);
     updates = updates(accesses);
+    // Every plan must have the same sites.
+    owners =
+        new Owners(
+            launch.shared().isEmpty() ? accesses : Accesses.of(kernel, terms, memory -> true));
     Walk.statements(kernel.body(), Stmt.Atomic.class)
         .forEach(atomic -> atomics.add(atomic.memory()));
     updates.forEach(
@@ -90,17 +96,30 @@ public final class Collisions {
   }
 
   public Hazards hazards() {
-    return new Hazards(
+    Stream<Hazards.Updated> updated =
         updates.keySet().stream()
-            .filter(this::mayCollide)
+            .filter(memory -> mayCollide(memory) && !owners.changed().contains(memory))
             .map(
                 memory ->
                     new Hazards.Updated(
                         memory.isBuffer() ? memory.input() : -1,
                         merging(memory).orElse(null),
-                        owned(memory)))
-            .toList(),
-        Dependences.find(accesses, dimensions, true));
+                        owned(memory)));
+    Stream<Hazards.Updated> changed =
+        owners.changed().stream()
+            .map(memory -> new Hazards.Updated(memory.input(), null, terms.of(0)));
+    return new Hazards(
+        Stream.concat(updated, changed).toList(), Dependences.find(accesses, dimensions, true));
+  }
+
+  /** One of its forms, in which the items mark the elements that need {@link Owners}. */
+  public Kernel withOwners(Kernel form) {
+    return owners.apply(form);
+  }
+
+  /** The kernel's sites, and those that {@link #withOwners} adds. */
+  public List<Site> sites() {
+    return owners.sites();
   }
 
   /**

@@ -275,9 +275,8 @@ final class Dependences {
   /** Only a kernel that is plainly meant for several items can be refused by the build. */
   private void add(Access write, Access other, Term when, boolean plainly) {
     boolean sameName = write.memory().equals(other.memory());
-    List<Position> trail =
-        write.origin().trail().isEmpty() ? List.of(kernel.at()) : write.origin().trail();
-    Position there = other.origin().trail().isEmpty() ? kernel.at() : other.origin().trail().get(0);
+    List<Position> trail = inUserCode(write);
+    Position there = inUserCode(other).get(0);
     var finding =
         new Finding(
             Problem.DEPENDENCE,
@@ -301,6 +300,12 @@ final class Dependences {
       int b = other.memory().input();
       found.putIfAbsent(List.of(a, b, when), new Dependence(a, b, when, always, finding));
     }
+  }
+
+  /** The trail of an access, from the first place outside Kiln's own kernel code. */
+  private List<Position> inUserCode(Access access) {
+    List<Position> trail = access.origin().trail().stream().dropWhile(Position::isKilns).toList();
+    return trail.isEmpty() ? List.of(kernel.at()) : trail;
   }
 
   /** A launch in which every size, length and bound is the same round number. */

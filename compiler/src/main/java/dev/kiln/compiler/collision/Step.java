@@ -86,6 +86,9 @@ record Step(
 
   /** It gives the bits that the plain update would, in case the element is the item's own. */
   List<Stmt> atomically() {
+    if (work.isEmpty() && type().bytes() >= Integer.BYTES && !next.any(old.get()::equals)) {
+      return List.of(atomic(AtomicOperation.EXCHANGE, next));
+    }
 
     if (!isRegular()
         || family == Family.MULTIPLY

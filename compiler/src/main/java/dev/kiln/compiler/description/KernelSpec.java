@@ -99,7 +99,7 @@ public record KernelSpec(
         kernel.reducer() == null ? null : kernel.reducer().type(),
         kernel.inputs(),
         plan.overwrites(),
-        kernel.sites(),
+        plan.sites(),
         Variants.of(plan, source),
         plan.hazards(),
         null,

@@ -1,5 +1,6 @@
 package dev.kiln.compiler.description;
 
+import dev.kiln.compiler.collision.Owners;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Memory;
@@ -84,6 +85,8 @@ public record Variant(
      * Six zeros. The first fault stores its site plus 1, its work-item's indexes and two values.
      */
     FAULT,
+    /** An int for each position that an array's indexes reach, all zero. */
+    OWNERS,
     /** In a reduction, one result for each group. */
     PARTIALS,
     /** In a reduction, local memory with one result for each item. */
@@ -161,6 +164,9 @@ public record Variant(
     @Override
     public Argument visit(Entry.Pointer pointer) {
       Memory memory = pointer.memory();
+      if (Owners.inputOf(memory) >= 0) {
+        return new Argument(Kind.OWNERS, Owners.inputOf(memory));
+      }
       return memory.input() < 0
           ? new Argument(memory.isBuffer() ? Kind.PARTIALS : Kind.SCRATCH, 0)
           : new Argument(memory.isBuffer() ? Kind.BUFFER : Kind.LOCAL, memory.input());

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param privateBytes what a work-item keeps outside registers
  * @param remaining the checks that even the fastest variant makes
  * @param origins for each condition of the proof, the first check that needs it
+ * @param sites those of the kernel, and then those that planning added
  */
 public record Plan(
     Kernel kernel,
@@ -26,11 +27,12 @@ public record Plan(
     Term privateBytes,
     List<Remaining> remaining,
     Map<Term, Site> origins,
+    List<Site> sites,
     Hazards hazards) {
 
   public Plan with(List<Variant> others, @Nullable Entry otherFinish) {
     return new Plan(
-        kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, hazards);
+        kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, sites, hazards);
   }
 
   /**

@@ -65,19 +65,20 @@ public final class Planner {
   }
 
   private Plan plan(boolean withChecked) {
-    Prover.Proof proof = Prover.atLaunch(collisions.fast(), terms, launch);
+    Kernel fast = collisions.withOwners(collisions.fast());
+    Prover.Proof proof = Prover.atLaunch(fast, terms, launch);
     List<Term> conditions = both(proof.conditions(), collisions.conditions());
     List<Stmt> proved = finished(proof.body());
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
       addPair("aligned", "aligned_sliced", aligned.body(), both(conditions, aligned.conditions()));
-    } else if (launch.shared().isEmpty() && collisions.fast().equals(kernel)) {
+    } else if (launch.shared().isEmpty() && fast.equals(kernel)) {
       addWide(proved, conditions);
     }
     Set<Site> hoisted = addPair("proved", "sliced", proved, conditions);
     List<Kernel> safe = withChecked ? collisions.safe() : List.of();
     for (int i = 0; i < safe.size(); i++) {
-      List<Stmt> checked = finished(Prover.always(safe.get(i), terms));
+      List<Stmt> checked = finished(Prover.always(collisions.withOwners(safe.get(i)), terms));
       String label = i == 0 ? "checked" : "checked_aliased";
       checked = new LoopVersions(checked, memory -> false).body;
       variants.add(
@@ -94,6 +95,7 @@ public final class Planner {
         PrivateSize.of(kernel, terms),
         RemainingChecks.find(proved, hoisted),
         proof.origins(),
+        collisions.sites(),
         withChecked ? collisions.hazards() : Hazards.NONE);
   }
 

@@ -10,9 +10,11 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.layout.Shape;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ final class ClLaunch implements Work {
   private final Programs.Program program;
   private final Grid grid;
   private final IntSupplier zeros;
+
+  /** From the pool, for the kernel that is being enqueued. The context's lock guards it. */
+  private List<ClBuffer> borrowed = List.of();
 
   ClLaunch(ClContext context, Launch launch) {
     this.context = context;
@@ -68,6 +73,13 @@ final class ClLaunch implements Work {
           flag.sheet().abandon(queue);
         }
         throw e;
+      } finally {
+        // The action must not refer to the queue, which could then never become unreachable.
+        BufferPool pool = context.buffers;
+        for (ClBuffer buffer : borrowed) {
+          queue.timeline.afterLast(() -> pool.giveBack(buffer));
+        }
+        borrowed = List.of();
       }
     }
   }
@@ -132,6 +144,7 @@ final class ClLaunch implements Work {
       case LOCAL ->
           kernel.setLocal(slot, ClStorage.bytes(launch.elementType(index), launch.length(index)));
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
+      case OWNERS -> kernel.setBuffer(slot, owners(queue, launch.array(index)));
       case PARTIALS -> kernel.setBuffer(slot, partials(queue));
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
     }
@@ -171,6 +184,18 @@ final class ClLaunch implements Work {
     kernel.setBuffer(3, buffer(launch.result()));
     kernel.setInt(4, launch.result().placement().start());
     kernel.enqueue(queue.handle, Grid.ofGroups(1, size), null, event);
+  }
+
+  private ClBuffer owners(ClQueue queue, Launch.Operand array) {
+    // The index of an element of a matrix is its position in the buffer.
+    Shape shape = array.placement().shape();
+    long bytes =
+        Integer.BYTES
+            * (long) Math.max(1, shape.depth() == 1 ? shape.length() : array.storage().count());
+    ClBuffer buffer = context.buffers.take(bytes);
+    borrowed = Stream.concat(borrowed.stream(), Stream.of(buffer)).toList();
+    ClFill.bytes(queue, buffer, 0, bytes, new byte[1], List.of());
+    return buffer;
   }
 
   private ClBuffer partials(ClQueue queue) {

@@ -1,0 +1,205 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.AtomicOperation;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Origin;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Gives an element to the first item that stores to it, where only the data decide whether items
+ * meet and no atomic covers the change. If the store rests on what the item read there, a second
+ * item faults. If it merely takes several instructions, a second item leaves it out.
+ */
+public final class Owners {
+  /** The memory for an input's owners has this number plus the input's. */
+  private static final int FIRST_MEMORY = Integer.MIN_VALUE / 2;
+
+  /** How many accesses before a store are looked at. */
+  private static final int REACH = 256;
+
+  private static final String MESSAGE =
+      "Two work-items changed one element of '%s', each by what it had read, so the result would"
+          + " depend on their timing. Give each item its own elements, or change one number at a"
+          + " time: pack a value and its index into a long for Math.max, or find the best in one"
+          + " launch and its index in the next";
+
+  private final Kernel kernel;
+  private final List<Site> sites;
+
+  /** By the trail of a store. */
+  private final Map<List<Position>, Site> faulting = new HashMap<>();
+
+  private final Set<List<Position>> yielding = new HashSet<>();
+  private final Set<Memory> changed = new LinkedHashSet<>();
+
+  Owners(Accesses accesses) {
+    kernel = accesses.symbols.kernel;
+    sites = new ArrayList<>(kernel.sites());
+    // A barrier, or the result of an atomic, can hand an element from one item to another.
+    if (Walk.has(kernel.body(), Stmt.Sync.class)
+        || Walk.statements(kernel.body(), Stmt.Atomic.class).stream()
+            .anyMatch(a -> a.result() != null)) {
+      return;
+    }
+    Set<Memory> read = Walk.read(kernel.body());
+    for (int i = 0; i < accesses.all.size(); i++) {
+      Access store = accesses.all.get(i);
+      List<Position> trail = store.origin().trail();
+      if (store.stored() == null
+          || store.update() != null
+          || !store.memory().isBuffer()
+          || trail.isEmpty()
+          || faulting.containsKey(trail)) {
+        continue;
+      }
+      Set<Symbol> keys = keys(store);
+      boolean varies = store.stored().spread() == Symbol.Spread.VARYING;
+      if (varies
+          && !keys.isEmpty()
+          && accesses.all.subList(Math.max(0, i - REACH), i).stream()
+              .anyMatch(earlier -> restsOn(store, keys, earlier))) {
+        String text = MESSAGE.formatted(store.memory().name());
+        var site =
+            new Site(
+                sites.size(),
+                IllegalArgumentException.class.getName(),
+                Site.Message.TEXT,
+                text,
+                trail);
+        sites.add(site);
+        faulting.put(trail, site);
+        changed.add(store.memory());
+      } else if (varies
+          && store.memory().element() instanceof RecordType
+          && !read.contains(store.memory())
+          && (!keys.isEmpty()
+              || (store.index().spread() == Symbol.Spread.FIXED
+                  && store.guard().doubt() == Guard.Doubt.SOME))) {
+        yielding.add(trail);
+      }
+    }
+  }
+
+  /** The input whose owners a memory holds, or -1. */
+  public static int inputOf(Memory memory) {
+    return memory.number() >= FIRST_MEMORY && memory.number() < FIRST_MEMORY / 2
+        ? memory.number() - FIRST_MEMORY
+        : -1;
+  }
+
+  /** The kernel's sites, and then those of the faults. */
+  List<Site> sites() {
+    return sites;
+  }
+
+  /** The memories at which a second item faults. */
+  Set<Memory> changed() {
+    return changed;
+  }
+
+  /** Adds the marks to a form of the kernel. */
+  Kernel apply(Kernel form) {
+    return faulting.isEmpty() && yielding.isEmpty()
+        ? form
+        : form.with(Walk.rewrite(form.body(), this::marked));
+  }
+
+  /** The data that choose an element. */
+  private static Set<Symbol> keys(Access access) {
+    return access.index().symbols().stream().filter(s -> s.followsData).collect(Collectors.toSet());
+  }
+
+  /** As the second half of a swap does, or {@code at[k] = i} under {@code v > best[k]}. */
+  private static boolean restsOn(Access store, Set<Symbol> keys, Access earlier) {
+    if (earlier.stored() == null) {
+      return earlier.memory().equals(store.memory()) && earlier.index().equals(store.index());
+    }
+    return earlier.update() != null
+        && earlier.update().steps().get(0).result() != null
+        && keys(earlier).containsAll(keys)
+        && !earlier.guard().implies(store.guard());
+  }
+
+  private List<Stmt> marked(Stmt statement) {
+    if (!(statement instanceof Stmt.Store store)
+        || !(faulting.containsKey(store.origin().trail())
+            || yielding.contains(store.origin().trail()))) {
+      return List.of(statement);
+    }
+    Memory memory = store.memory();
+    var owners =
+        new Memory(
+            FIRST_MEMORY + memory.input(),
+            memory.name() + "_owners",
+            Primitive.INT,
+            Memory.Space.GLOBAL,
+            -1,
+            List.of());
+    var owner = new Variable("owner", Primitive.INT, true);
+    Site site = faulting.get(store.origin().trail());
+    var out = new Emitter();
+    return out.statements(
+        () -> {
+          Expr value = out.name("value", store.value());
+          Expr at = out.name("at", store.index());
+          Expr item = out.name("item", item());
+          out.emit(new Stmt.Declare(owner, null));
+          out.emit(
+              new Stmt.Atomic(
+                  owner,
+                  AtomicOperation.COMPARE_AND_EXCHANGE,
+                  owners,
+                  List.of(),
+                  List.of(Build.ZERO, item),
+                  at,
+                  Origin.NONE));
+          Expr own =
+              Build.binary(
+                  Operator.OR_ELSE,
+                  Build.binary(Operator.EQUAL, owner.get(), Build.ZERO),
+                  Build.binary(Operator.EQUAL, owner.get(), item));
+          Stmt plain = new Stmt.Store(memory, value, at, store.alignment(), store.origin());
+          out.emitAll(
+              site == null
+                  ? List.of(Build.when(own, plain))
+                  : List.of(
+                      Build.when(Build.invert(own), new Stmt.Fault(site, Build.ZERO, Build.ZERO)),
+                      plain));
+        });
+  }
+
+  /** The item's number, counted from 1. */
+  private Expr item() {
+    int last = (kernel.indexes() > 0 ? kernel.indexes() : 3) - 1;
+    Expr number = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, last);
+    for (int d = last - 1; d >= 0; d--) {
+      Expr rows = Build.binary(Operator.MULTIPLY, number, Expr.Host.range(Expr.Host.Kind.SIZE, d));
+      Expr id =
+          Build.binary(
+              Operator.SUBTRACT,
+              new Expr.Id(Expr.Id.Kind.GLOBAL_ID, d),
+              Expr.Host.range(Expr.Host.Kind.ORIGIN, d));
+      number = Build.binary(Operator.ADD, rows, id);
+    }
+    return Build.binary(Operator.ADD, number, Build.ONE);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.kiln.Device;
+import dev.kiln.Index;
+import dev.kiln.Kernel;
+import dev.kiln.Range;
+import dev.kiln.Reduce;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Changes that no atomic covers, at indexes that come from data. */
+class OwnersTest {
+  private static final int N = 1 << 14;
+  private static final Range ALL = Range.of(N);
+
+  record Span(int from, long to) {}
+
+  @Kernel
+  static void swap(@Index int i, int[] p, int[] q, int[] f) {
+    int x = f[p[i]];
+    int y = f[q[i]];
+    f[p[i]] = y;
+    f[q[i]] = x;
+  }
+
+  @Kernel
+  static void swapRows(@Index int x, @Index int y, int[] p, int[] q, int[][] m) {
+    int t = m[p[y]][x];
+    m[p[y]][x] = m[q[y]][x];
+    m[q[y]][x] = t;
+  }
+
+  @Kernel
+  static void argMax(@Index int i, int[] keys, int[] best, int[] at) {
+    int k = keys[i];
+    if (i > best[k]) {
+      best[k] = i;
+      at[k] = -i;
+    }
+  }
+
+  @Kernel
+  static void turn(@Index int i, int[] keys, Span[] spans) {
+    Span old = spans[keys[i]];
+    spans[keys[i]] = new Span((int) old.to + i, old.from);
+  }
+
+  @Kernel
+  static void put(@Index int i, int[] keys, Span[] spans) {
+    spans[keys[i]] = new Span(i, i);
+  }
+
+  @Kernel
+  static void link(@Index int i, int[] keys, int[] head, int[] next) {
+    next[i] = head[keys[i]];
+    head[keys[i]] = i;
+  }
+
+  @Kernel
+  static void firsts(@Index int i, int[] keys, boolean[] seen, int[] first) {
+    if (!seen[keys[i]]) {
+      seen[keys[i]] = true;
+      first[i] = 1;
+    }
+  }
+
+  @Kernel
+  @Reduce(Reduce.Op.SUM)
+  static int distinct(@Index int i, int[] keys, boolean[] seen) {
+    boolean old = seen[keys[i]];
+    seen[keys[i]] = true;
+    return old ? 0 : 1;
+  }
+
+  @OnBothBackEnds
+  void itemsThatDoNotMeetGetTheLoopsResult(Device device) {
+    var launcher = new OwnersTestLauncher(device);
+    int[] p = each(i -> 2 * i);
+    // Every third item swaps an element with itself.
+    int[] q = each(i -> 2 * i + Integer.signum(i % 3));
+    int[] got = IntStream.range(0, 2 * N).toArray();
+    int[] want = got.clone();
+    for (int round = 0; round < 3; round++) {
+      launcher.swap(ALL, p, q, got);
+      IntStream.range(0, N).forEach(i -> swap(i, p, q, want));
+    }
+    assertThat(got).isEqualTo(want);
+
+    int[][] m = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {10, 11, 12}};
+    launcher.swapRows(Range.of(2, 2).withOffset(1, 0), new int[] {0, 1}, new int[] {3, 2}, m);
+    assertThat(m).isDeepEqualTo(new int[][] {{1, 11, 12}, {4, 8, 9}, {7, 5, 6}, {10, 2, 3}});
+
+    int[] at = new int[N];
+    launcher.argMax(ALL, each(i -> i ^ 1), new int[N], at);
+    assertThat(at).isEqualTo(each(k -> -(k ^ 1)));
+  }
+
+  @Test
+  void onOpenClItemsThatMeetFault() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    int[] keys = each(i -> i % 7);
+    List<Runnable> launches =
+        List.of(
+            () -> launcher.swap(ALL, keys, each(i -> i), new int[N]),
+            () -> launcher.argMax(ALL, keys, new int[7], new int[7]),
+            () -> launcher.turn(ALL, keys, spans()));
+    for (Runnable launch : launches) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(launch::run)
+          .withMessageContainingAll("Two work-items", "OwnersTest.java:");
+    }
+  }
+
+  @Test
+  void onJtpTheyTakeTurns() {
+    int[] keys = each(i -> i % 7);
+    Span[] got = spans();
+    Span[] want = spans();
+    new OwnersTestLauncher(Device.jtp()).turn(ALL, keys, got);
+    IntStream.range(0, N).forEach(i -> turn(i, keys, want));
+    assertThat(got).isEqualTo(want);
+  }
+
+  @OnBothBackEnds
+  void aRecordThatSeveralItemsStoreStaysWhole(Device device) {
+    Span[] spans = new Span[7];
+    new OwnersTestLauncher(device).put(ALL, each(i -> i % 7), spans);
+    assertThat(spans).allMatch(span -> span.from == span.to);
+  }
+
+  @OnEveryDevice
+  void anExchangeIsOneStep(Device device) {
+    var launcher = new OwnersTestLauncher(device);
+    int[] keys = each(i -> i % 2);
+    int[] head = {-1, -1};
+    int[] next = new int[N];
+    launcher.link(ALL, keys, head, next);
+    assertThat(IntStream.iterate(head[0], i -> i >= 0, i -> next[i]).limit(N).count())
+        .isEqualTo(N / 2);
+
+    int[] first = new int[N];
+    launcher.firsts(ALL, keys, new boolean[2], first);
+    assertThat(IntStream.of(first).sum()).isEqualTo(2);
+    assertThat(launcher.distinct(ALL, keys, new boolean[2])).isEqualTo(2);
+  }
+
+  private static Span[] spans() {
+    Span[] spans = new Span[7];
+    Arrays.fill(spans, new Span(1, 2));
+    return spans;
+  }
+
+  private static int[] each(IntUnaryOperator value) {
+    return IntStream.range(0, N).map(value).toArray();
+  }
+}
