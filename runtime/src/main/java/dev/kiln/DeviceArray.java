@@ -22,7 +22,7 @@ public interface DeviceArray<A> extends AutoCloseable {
   enum Flag {
     /** It lies in {@linkplain Device#allocateShared shared virtual memory}. */
     SHARED,
-    /** It is a slice, or the view of a kept array, so it does not own its memory. */
+    /** It is a slice, or a view of bytes or of a kept array, so it does not own its memory. */
     VIEW,
     /** An open {@link Mapping} covers some of it. */
     MAPPED,
@@ -50,6 +50,15 @@ public interface DeviceArray<A> extends AutoCloseable {
    * memory and needs no closing.
    */
   DeviceArray<A> slice(int offset, int length);
+
+  /**
+   * A view of a {@code byte[]} as other numbers, such as {@code float[].class}, in the machine's
+   * byte order. Like a slice, it shares this array's memory and needs no closing.
+   *
+   * @throws IllegalArgumentException unless these bytes start and end at a multiple of the new
+   *     type's size, or if they are those of a kept array
+   */
+  <B> DeviceArray<B> as(Class<B> type);
 
   /** Whether it shares an element with another array. */
   boolean overlaps(DeviceArray<?> other);
@@ -121,7 +130,7 @@ public interface DeviceArray<A> extends AutoCloseable {
   /**
    * Frees the memory once the work that uses it is done; its slices are then closed too. If a
    * launch that wrote it may still fault, this waits, and throws a fault that nobody has seen.
-   * Closing a slice, a view of a kept array or a closed array does nothing.
+   * Closing a slice, a view or a closed array does nothing.
    */
   @Override
   void close();

@@ -5,7 +5,7 @@ import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_mem;
 
-/** Device memory for a {@code float[]} or an {@code int[]}, with plain blocking copies. */
+/** Device memory for an array of floats, ints or bytes, with plain blocking copies. */
 public final class RawBuffer implements AutoCloseable {
   final cl_mem memory;
   private final RawDevice device;
@@ -13,7 +13,7 @@ public final class RawBuffer implements AutoCloseable {
 
   RawBuffer(RawDevice device, Object array) {
     this.device = device;
-    bytes = 4L * Array.getLength(array);
+    bytes = (array instanceof byte[] ? 1L : 4L) * Array.getLength(array);
     memory = CL.clCreateBuffer(device.context, CL.CL_MEM_READ_WRITE, bytes, null, null);
     write(array);
   }
@@ -34,6 +34,8 @@ public final class RawBuffer implements AutoCloseable {
   }
 
   private static Pointer pointer(Object array) {
-    return array instanceof float[] floats ? Pointer.to(floats) : Pointer.to((int[]) array);
+    return array instanceof byte[] packed
+        ? Pointer.to(packed)
+        : array instanceof float[] floats ? Pointer.to(floats) : Pointer.to((int[]) array);
   }
 }

@@ -48,7 +48,7 @@ public final class RawDevice {
     throw new IllegalStateException("This suite needs an OpenCL device, and " + name + " is none");
   }
 
-  /** Copies a {@code float[]} or an {@code int[]} to a new buffer. */
+  /** Copies an array of floats, ints or bytes to a new buffer. */
   public RawBuffer upload(Object array) {
     return new RawBuffer(this, array);
   }
@@ -65,8 +65,16 @@ public final class RawDevice {
 
   /** Does the same for a kernel of any file of this package. */
   public RawKernel kernel(String file, String name, boolean exact, Object... arguments) {
-    cl_program program = programs.computeIfAbsent(file + exact, unused -> build(file, exact));
+    cl_program program = programs.computeIfAbsent(file + exact, unused -> build(file, exact, ""));
     return new RawKernel(this, CL.clCreateKernel(program, name, null), arguments);
+  }
+
+  /**
+   * Does the same with OpenCL's defaults, in a build of its own that has some {@code -D} options.
+   */
+  public RawKernel specialised(String file, String macros, String name, Object... arguments) {
+    return new RawKernel(
+        this, CL.clCreateKernel(build(file, false, macros), name, null), arguments);
   }
 
   /** Waits for all that is queued. */
@@ -74,11 +82,12 @@ public final class RawDevice {
     CL.clFinish(queue);
   }
 
-  private cl_program build(String file, boolean exact) {
+  private cl_program build(String file, boolean exact, String macros) {
     String source = (exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "") + read(file);
     cl_program program =
         CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, null);
-    String options = "-cl-std=CL1.2" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    String options =
+        "-cl-std=CL1.2 " + macros + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     CL.clBuildProgram(program, 0, null, options, null, null);
     return program;
   }

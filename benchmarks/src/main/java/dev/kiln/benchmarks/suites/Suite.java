@@ -12,6 +12,7 @@ public enum Suite {
   PLAIN("Twenty plain kernels against hand-written OpenCL", PlainSuite::run),
   ELEMENTWISE("Element-wise kernels against four elements a work-item", TunedSuites::elementwise),
   REDUCE("Reductions against a tuned sum", TunedSuites::reduce),
+  WEIGHTS("Quantised and half matrices times a vector", WeightsSuite::run),
   MATH("Exact functions against those of FAST", MathSuite::run),
   EMULATION("Emulated arithmetic against the device's own", EmulationSuite::run),
   LIBRARY("The kernels library, by device time", LibrarySuite::run),

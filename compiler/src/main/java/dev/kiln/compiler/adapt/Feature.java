@@ -10,6 +10,8 @@ public enum Feature {
   ATOMICS64,
   /** Subgroups that reach different exchanges. */
   DIVERGENCE,
+  /** A range that starts at a multiple of the width of a subgroup. The launch must have it. */
+  EVEN_OFFSET,
   /** The printed C has its own way round these. */
   SHUFFLES
 }

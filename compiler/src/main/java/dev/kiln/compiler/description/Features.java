@@ -34,7 +34,9 @@ final class Features {
     needs.put(Feature.DOUBLES, parts.stream().anyMatch(e -> e.type().contains(Primitive.DOUBLE)));
     needs.put(Feature.ATOMICS64, updated.stream().anyMatch(type -> type.bytes() == Long.BYTES));
 
-    needs.put(Feature.DIVERGENCE, Uniformity.diverges(kernel.body()));
+    boolean diverges = Uniformity.diverges(kernel.body());
+    needs.put(Feature.DIVERGENCE, diverges);
+    needs.put(Feature.EVEN_OFFSET, diverges && Uniformity.needsEvenOffset(kernel));
     needs.put(Feature.SHUFFLES, Walk.has(kernel.body(), Stmt.Exchange.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }

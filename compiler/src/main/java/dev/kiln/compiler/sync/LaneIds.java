@@ -18,8 +18,8 @@ final class LaneIds {
   /** What is a multiple of the width in the first lane, and one more in each of the others. */
   private final Set<Expr> counts = new HashSet<>();
 
-  /** The runtime refuses a range whose offset would spoil the global id. */
-  LaneIds(List<Stmt> body, List<Integer> group, int width) {
+  /** The global id counts lanes only if the range starts at a multiple of the width. */
+  LaneIds(List<Stmt> body, List<Integer> group, int width, boolean evenOffset) {
     this.group = group;
     this.width = width;
     definitions = new Definitions(body);
@@ -27,7 +27,9 @@ final class LaneIds {
         .forEach(exchange -> counts.add(definitions.source(exchange.item())));
     if (group.get(0) % width == 0) {
       counts.add(new Expr.Id(Expr.Id.Kind.LOCAL_ID, 0));
-      counts.add(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0));
+      if (evenOffset) {
+        counts.add(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0));
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.kiln.compiler.sync;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
@@ -51,10 +52,21 @@ public final class Uniformity {
    * lane of a subgroup is.
    */
   public static List<Finding> check(List<Stmt> body, List<Integer> group, int width) {
+    return check(body, group, width, true);
+  }
+
+  /** Whether its lanes agree only if the range starts at a multiple of their number. */
+  public static boolean needsEvenOffset(Kernel kernel) {
+    return !check(kernel.body(), kernel.group(), kernel.subgroup(), false).isEmpty();
+  }
+
+  private static List<Finding> check(
+      List<Stmt> body, List<Integer> group, int width, boolean evenOffset) {
     if (!Walk.has(body, Stmt.Sync.class)) {
       return List.of();
     }
-    var inSubgroup = new Uniformity(body, group.isEmpty() ? null : new LaneIds(body, group, width));
+    var inSubgroup =
+        new Uniformity(body, group.isEmpty() ? null : new LaneIds(body, group, width, evenOffset));
     boolean single = group.stream().reduce(1, (a, b) -> a * b) == width;
     return Stream.concat(
             (single ? inSubgroup : new Uniformity(body))

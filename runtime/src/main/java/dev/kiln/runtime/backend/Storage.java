@@ -20,6 +20,11 @@ public interface Storage {
     return null;
   }
 
+  /** The same memory, which holds bytes, as other numbers. The result is never released. */
+  default Storage as(ElementType numbers) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Gives the memory up. It is called once, when no command uses it any more. */
   void release();
 }

@@ -6,6 +6,7 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.runtime.jtp.JtpStorage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Shape;
 import java.lang.reflect.Array;
@@ -45,7 +46,7 @@ final class BufferCells implements Cells {
 
   @Override
   public void load(int position, long[] slots, int[] value) {
-    int index = seek(position);
+    int index = seek(position, value.length);
     if (!primitive) {
       type.put(array, index, 1, element, 0);
     }
@@ -56,7 +57,7 @@ final class BufferCells implements Cells {
 
   @Override
   public void store(int position, long[] slots, int[] value) {
-    int index = seek(position);
+    int index = seek(position, value.length);
     for (int i = 0; i < value.length; i++) {
       if (primitive) {
         set(index + i, slots[value[i]]);
@@ -67,6 +68,8 @@ final class BufferCells implements Cells {
     }
     if (!primitive) {
       type.get(element, 0, array, index, 1);
+    } else if (!storage.hasLeaves()) {
+      storage.write(new Run.Piece(array, position));
     }
   }
 
@@ -90,13 +93,19 @@ final class BufferCells implements Cells {
   }
 
   Object element(int position) {
-    int index = seek(position);
+    int index = seek(position, 1);
     return Array.get(array, index);
   }
 
-  /** Finds the Java array of a position, and returns its index there. */
-  private int seek(int position) {
-    if (position < from || position >= to) {
+  /**
+   * Finds the Java array of a position, and returns its index there. A view of bytes gives a copy
+   * of some elements.
+   */
+  private int seek(int position, int count) {
+    if (!storage.hasLeaves()) {
+      array = storage.array(position, count);
+      return 0;
+    } else if (position < from || position >= to) {
       array = storage.leaf(position);
       from = position - storage.offset(position);
       to = from + Array.getLength(array);

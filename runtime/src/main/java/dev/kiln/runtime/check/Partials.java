@@ -35,9 +35,7 @@ final class Partials {
     while (results.size() > 1) {
       joinLatest();
     }
-    var storage = (JtpStorage) target.storage();
-    int position = target.placement().from();
-    Array.set(storage.leaf(position), storage.offset(position), results.pop());
+    ((JtpStorage) target.storage()).set(target.placement().from(), results.pop());
   }
 
   private void joinLatest() {

@@ -7,7 +7,6 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.backend.Workers;
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -97,9 +96,7 @@ final class JtpLaunch implements Work {
 
   /** It comes after the slices are copied back, because it may lie in one of them. */
   private void store(Object result) {
-    var storage = (JtpStorage) launch.result().storage();
-    int position = launch.result().placement().from();
-    Array.set(storage.leaf(position), storage.offset(position), result);
+    ((JtpStorage) launch.result().storage()).set(launch.result().placement().from(), result);
   }
 
   private boolean hasBarriers() {

@@ -29,7 +29,7 @@ final class JtpQueue implements BackendQueue {
     int count = source.capacity() / target.type().size();
     ElementType type = target.type();
     Run.Part part = (leaf, from, n, done) -> type.get(source, done * type.size(), leaf, from, n);
-    return timed(() -> storage.visit(position, count, part));
+    return timed(() -> storage.overwrite(position, count, part));
   }
 
   @Override
@@ -51,9 +51,8 @@ final class JtpQueue implements BackendQueue {
   @Override
   public Command copy(
       Storage source, int from, Storage target, int to, int count, List<Command> after) {
-    var storage = (JtpStorage) target;
-    return timed(
-        () -> ((JtpStorage) source).read(from, storage.leaf(to), storage.offset(to), count));
+    Run.Part part = (leaf, at, n, done) -> ((JtpStorage) source).read(from + done, leaf, at, n);
+    return timed(() -> ((JtpStorage) target).overwrite(to, count, part));
   }
 
   @Override
@@ -103,7 +102,7 @@ final class JtpQueue implements BackendQueue {
             done += more;
           }
         };
-    return timed(() -> ((JtpStorage) target).visit(position, count, part));
+    return timed(() -> ((JtpStorage) target).overwrite(position, count, part));
   }
 
   @Override

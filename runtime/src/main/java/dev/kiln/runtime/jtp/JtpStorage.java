@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Java arrays that stand for one buffer. */
-public final class JtpStorage implements Storage {
+public sealed class JtpStorage implements Storage permits JtpView {
   private final ElementType type;
   private final Object[] leaves;
   private final int[] positions;
@@ -52,6 +52,16 @@ public final class JtpStorage implements Storage {
   }
 
   @Override
+  public Storage as(ElementType numbers) {
+    return new JtpView(this, numbers);
+  }
+
+  /** Whether Java arrays of its type hold it, so that it has {@linkplain #leaf leaves}. */
+  public boolean hasLeaves() {
+    return true;
+  }
+
+  @Override
   public void release() {
     // A closed device array may stay reachable, and should not hold on to its elements.
     Arrays.fill(leaves, this);
@@ -69,13 +79,13 @@ public final class JtpStorage implements Storage {
 
   /** Whether the elements are less than a whole array, and not none. */
   boolean isPartial(int position, int length) {
-    return length > 0 && Array.getLength(leaf(position)) != length;
+    return length > 0 && (!hasLeaves() || Array.getLength(leaf(position)) != length);
   }
 
   /**
    * The elements as one array: the leaf itself, unless they are {@linkplain #isPartial partial}.
    */
-  Object array(int position, int length) {
+  public Object array(int position, int length) {
     if (length > 0 && !isPartial(position, length)) {
       return leaf(position);
     }
@@ -88,11 +98,21 @@ public final class JtpStorage implements Storage {
     visit(position, length, (leaf, from, n, done) -> copy(leaf, from, target, to + done, n));
   }
 
-  void write(Run.Piece piece) {
-    visit(
+  public void write(Run.Piece piece) {
+    overwrite(
         piece.position(),
         piece.length(),
         (leaf, to, n, done) -> copy(piece.array(), piece.index() + done, leaf, to, n));
+  }
+
+  /** Sets one element. */
+  public void set(int position, Object value) {
+    overwrite(position, 1, (leaf, at, n, done) -> Array.set(leaf, at, value));
+  }
+
+  /** As {@link #visit}, for a part that sets each element. */
+  void overwrite(int position, int length, Run.Part part) {
+    visit(position, length, part);
   }
 
   /** Hands over the elements from a position on, one leaf's share at a time. */

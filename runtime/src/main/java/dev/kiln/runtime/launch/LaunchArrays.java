@@ -123,6 +123,11 @@ final class LaunchArrays implements AutoCloseable {
       for (int i = 0; i < inputs.length; i++) {
         if (i != w && inputs[i].isArray && view(w).overlaps(view(i))) {
           refuseIfReadOnly(inputs[i], inputs[w]);
+          if (!view(w).allocation().equals(view(i).allocation())) {
+            throw new IllegalArgumentException(
+                "%s is written, but shares memory with %s, which has another type. Java's arrays cannot, so use one type or two launches."
+                    .formatted(inputs[w].label, inputs[i].spec.name()));
+          }
           shared = with(shared, i, w);
         }
       }

@@ -227,9 +227,9 @@ final class LinkedKernel {
         throw refusal("%s, so the group must divide the range in %s".formatted(why, range));
       }
     }
-    if (range.offset(0) % spec.subgroup() != 0 && spec.needs().contains(Feature.DIVERGENCE)) {
+    if (range.offset(0) % spec.subgroup() != 0 && spec.needs().contains(Feature.EVEN_OFFSET)) {
       throw refusal(
-          "has subgroups that part ways, so their width, %s, must divide the offset in %s"
+          "tells its subgroups apart by their global ids, so their width, %s, must divide the offset in %s"
               .formatted(spec.subgroup(), range));
     }
     if (items > device.maxGroupSize()) {

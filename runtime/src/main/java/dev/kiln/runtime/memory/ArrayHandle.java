@@ -86,7 +86,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   /** A handle on memory that a scope owns. */
   static <A> DeviceArray<A> borrowing(DeviceMemory memory, View view, AtomicBoolean closed) {
     return new ArrayHandle<>(
-        memory, view, false, new MemoryOwner(memory, view.allocation(), closed));
+        memory, view, false, new MemoryOwner(memory, view.allocation(), closed, true));
   }
 
   /** The memory of a user's array, which the caller must release. Errors call it by the name. */
@@ -148,6 +148,16 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   public DeviceArray<A> slice(int offset, int length) {
     Objects.checkFromIndexSize(offset, length, length());
     return new ArrayHandle<>(memory, view.slice(offset, length), shared, ownership.borrow());
+  }
+
+  @Override
+  public <B> DeviceArray<B> as(Class<B> type) {
+    if (ownership.isKept()) {
+      throw new IllegalArgumentException(
+          "A kept array cannot be viewed as another type. Upload it to a device array.");
+    }
+    return new ArrayHandle<>(
+        memory, view.as(Objects.requireNonNull(type, "type is null")), shared, ownership.borrow());
   }
 
   @Override

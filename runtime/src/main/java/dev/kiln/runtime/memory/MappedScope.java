@@ -7,6 +7,7 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Shape;
+import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Use;
 import java.lang.System.Logger.Level;
 import java.lang.ref.Reference;
@@ -108,7 +109,8 @@ final class MappedScope implements Mapping {
             ? Use.Mode.READ
             : Use.Mode.UPDATE;
     // OpenCL lets no kernel use any part of a buffer that is mapped for writing.
-    Use use = shared ? new Use(view.allocation(), 0, view.storage().count(), mode) : view.use(mode);
+    Allocation whole = view.allocation().owner();
+    Use use = shared ? new Use(whole, 0, whole.storage().count(), mode) : view.use(mode);
     memory.scheduler().lend(use);
     view.allocation().retain();
     var mapped = new Mapped(memory, view, use);

@@ -19,6 +19,9 @@ public final class MemoryOwner {
   /** Shared with borrowers. While any of them is reachable, the cleaner spares the memory. */
   private final AtomicBoolean closed;
 
+  /** Whether the memory is a scope's, and stands for a Java array. */
+  private final boolean kept;
+
   /** Null for a borrower. */
   private final Cleaner.@Nullable Cleanable release;
 
@@ -27,6 +30,7 @@ public final class MemoryOwner {
     this.memory = memory;
     this.allocation = allocation;
     closed = new AtomicBoolean();
+    kept = false;
     // The collector frees Java's arrays itself, and a cleaner would hold their elements' class.
     release =
         memory.backend().runsInJava()
@@ -35,7 +39,8 @@ public final class MemoryOwner {
   }
 
   /** Borrows memory until a flag is set. */
-  MemoryOwner(DeviceMemory memory, Allocation allocation, AtomicBoolean closed) {
+  MemoryOwner(DeviceMemory memory, Allocation allocation, AtomicBoolean closed, boolean kept) {
+    this.kept = kept;
     this.memory = memory;
     this.allocation = allocation;
     this.closed = closed;
@@ -44,7 +49,11 @@ public final class MemoryOwner {
 
   /** A right that ends with this one, and cannot end it. */
   MemoryOwner borrow() {
-    return new MemoryOwner(memory, allocation, closed);
+    return new MemoryOwner(memory, allocation, closed, kept);
+  }
+
+  boolean isKept() {
+    return kept;
   }
 
   boolean isBorrowed() {

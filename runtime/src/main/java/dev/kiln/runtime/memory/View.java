@@ -3,9 +3,11 @@ package dev.kiln.runtime.memory;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.baseline.Changes;
+import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
+import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Use;
 import java.util.List;
@@ -65,7 +67,41 @@ public record View(Allocation allocation, Placement placement) implements Launch
   }
 
   public boolean overlaps(View other) {
-    return allocation.equals(other.allocation) && placement.overlaps(other.placement);
+    if (allocation.equals(other.allocation)) {
+      return placement.overlaps(other.placement);
+    }
+    return allocation.owner().equals(other.allocation.owner())
+        && Math.max(
+                allocation.inOwner(placement.from()),
+                other.allocation.inOwner(other.placement.from()))
+            < Math.min(
+                allocation.inOwner(placement.to()), other.allocation.inOwner(other.placement.to()));
+  }
+
+  /** These bytes as an array of other numbers. */
+  View as(Class<?> type) {
+    Class<?> element = type.componentType();
+    if (placement.shape().type() != byte[].class
+        || element == null
+        || !element.isPrimitive()
+        || element == boolean.class) {
+      throw new IllegalArgumentException(
+          "Only a byte[] can be viewed as another type, and only as numbers in one dimension, not %s as %s"
+              .formatted(placement.shape(), type.getTypeName()));
+    }
+    ElementType numbers = ElementType.of(type);
+    int size = numbers.size();
+    int start = placement.start();
+    int length = placement.shape().length();
+    if (start % size != 0 || length % size != 0) {
+      throw new IllegalArgumentException(
+          "To be viewed as %s, bytes must start and end at a multiple of %s, but these go from %s to %s"
+              .formatted(type.getTypeName(), size, start, start + length));
+    }
+    return size == 1
+        ? this
+        : new View(
+            allocation.as(numbers), new Placement(Shape.of(type, length / size), start / size));
   }
 
   public View slice(int offset, int length) {

@@ -1,13 +1,15 @@
 package dev.kiln.runtime.opencl;
 
+import dev.kiln.Mapping;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Elements in a pooled buffer. */
-sealed class ClStorage implements Storage permits SvmStorage {
+class ClStorage implements Storage {
   final ClBuffer buffer;
   private final BufferPool pool;
 
@@ -37,6 +39,17 @@ sealed class ClStorage implements Storage permits SvmStorage {
   @Override
   public int count() {
     return count;
+  }
+
+  @Override
+  public Storage as(ElementType numbers) {
+    int size = numbers.size();
+    return new ClStorage(pool, buffer, numbers, count / size) {
+      @Override
+      public @Nullable Window map(int position, int length, Mapping.Access access) {
+        return ClStorage.this.map(position * size, length * size, access);
+      }
+    };
   }
 
   @Override

@@ -2,8 +2,11 @@ package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.baseline.Changes;
+import dev.kiln.runtime.layout.ElementType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +35,15 @@ public final class Allocation {
   private static final int MANY_WRITERS = 64;
 
   private final Storage storage;
-  private final AtomicInteger holders = new AtomicInteger(1);
+  private final AtomicInteger holders;
+
+  /** The bytes that this one shows as other numbers, and that keep its order; or null. */
+  private final @Nullable Allocation bytes;
+
+  /**
+   * There is one for each type, so that arrays of a type share memory only through one allocation.
+   */
+  private @Nullable Map<ElementType, Allocation> views;
 
   /** The last writer of each element. The scheduler's lock guards it, and the next five. */
   private final Intervals<Entry> writes = new Intervals<>();
@@ -62,7 +73,29 @@ public final class Allocation {
 
   /** The caller is its first holder. */
   public Allocation(Storage storage) {
+    this(storage, new AtomicInteger(1), null);
+  }
+
+  private Allocation(Storage storage, AtomicInteger holders, @Nullable Allocation bytes) {
     this.storage = storage;
+    this.holders = holders;
+    this.bytes = bytes;
+  }
+
+  /** These bytes as other numbers. To hold the result is to hold this. */
+  public synchronized Allocation as(ElementType numbers) {
+    views = views == null ? new HashMap<>() : views;
+    return views.computeIfAbsent(numbers, type -> new Allocation(storage.as(type), holders, this));
+  }
+
+  /** The allocation whose memory it is. */
+  public Allocation owner() {
+    return bytes == null ? this : bytes;
+  }
+
+  /** A position as one of its {@link #owner}. */
+  public int inOwner(int position) {
+    return bytes == null ? position : position * storage.type().size();
   }
 
   public Storage storage() {
@@ -93,7 +126,9 @@ public final class Allocation {
 
   /** Drops a holder. The last one frees the memory. */
   public void release() {
-    if (holders.decrementAndGet() == 0) {
+    if (bytes != null) {
+      bytes.release();
+    } else if (holders.decrementAndGet() == 0) {
       storage.release();
       Changes noted = changes;
       changes = null;

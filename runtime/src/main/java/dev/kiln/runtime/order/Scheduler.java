@@ -151,7 +151,10 @@ public final class Scheduler {
   public void discard(Allocation allocation, List<Placement.Stretch> parts) {
     synchronized (lock) {
       for (Placement.Stretch part : parts) {
-        allocation.discard(part.position(), part.position() + part.count());
+        var use =
+            new Use(
+                allocation, part.position(), part.position() + part.count(), Use.Mode.OVERWRITE);
+        use.allocation().discard(use.from(), use.to());
       }
     }
   }

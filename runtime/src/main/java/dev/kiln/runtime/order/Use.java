@@ -3,6 +3,13 @@ package dev.kiln.runtime.order;
 /** What an operation does to the elements of an allocation from one position up to another. */
 public record Use(Allocation allocation, int from, int to, Mode mode)
     implements Intervals.Interval {
+  /** Work on a view of bytes is ordered as work on those bytes. */
+  public Use {
+    from = allocation.inOwner(from);
+    to = allocation.inOwner(to);
+    allocation = allocation.owner();
+  }
+
   /** The ways to use memory. */
   public enum Mode {
     READ,
