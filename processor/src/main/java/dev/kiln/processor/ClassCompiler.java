@@ -10,6 +10,7 @@ import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
@@ -123,6 +124,11 @@ final class ClassCompiler implements CallableCode {
   @Override
   public Unit unit(String name) throws IOException {
     return units.find(name);
+  }
+
+  @Override
+  public Optional<ClassModel> model(String name) {
+    return units.model(name);
   }
 
   @Override

@@ -90,9 +90,8 @@ final class Compilation implements Javac.Listener {
     UnitTranslator.Result result = new UnitTranslator(javac).translate(top);
     units.add(result.unit());
     result.findings().forEach(reporter::report);
-    if (!result.stored().isEmpty()) {
-      units.write(
-          Resources.stem(result.unit().name()) + ".ir", result.unit().write(result.stored()));
+    if (!result.unit().stored().isEmpty()) {
+      units.write(Resources.stem(result.unit().name()) + ".ir", result.unit().write());
     }
     List<Runnable> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);

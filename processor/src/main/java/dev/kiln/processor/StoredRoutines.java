@@ -9,6 +9,7 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.lower.Linker;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -60,6 +62,11 @@ final class StoredRoutines implements CallableCode {
   @Override
   public Unit unit(String name) throws IOException {
     return units.find(name);
+  }
+
+  @Override
+  public Optional<ClassModel> model(String name) {
+    return units.model(name);
   }
 
   @Override

@@ -1,8 +1,12 @@
 package dev.kiln.processor;
 
+import dev.kiln.processor.front.ClassModels;
 import dev.kiln.processor.front.Javac;
+import dev.kiln.processor.front.Members;
 import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.model.Resources;
+import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,12 +32,27 @@ import org.jspecify.annotations.Nullable;
 final class Units {
   private final ProcessingEnvironment environment;
   private final Javac javac;
+  private final Members members;
+  private final ClassModels models;
   private final Map<String, Unit> analysed = new HashMap<>();
   private final Map<String, Unit> stored = new HashMap<>();
 
   Units(ProcessingEnvironment environment, Javac javac) {
     this.environment = environment;
     this.javac = javac;
+    members = new Members(javac);
+    models = new ClassModels(javac, new TypeReader(environment.getElementUtils()));
+  }
+
+  /** A class, from its source if that has device code. */
+  Optional<ClassModel> model(String name) {
+    try {
+      ClassModel model =
+          name.startsWith("java.") ? null : find(members.topLevel(name)).classes().get(name);
+      return model != null ? Optional.of(model) : models.named(name);
+    } catch (IOException e) {
+      return models.named(name); // A call of one of its methods reports the error.
+    }
   }
 
   void add(Unit unit) {

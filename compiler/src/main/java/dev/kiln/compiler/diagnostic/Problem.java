@@ -21,7 +21,7 @@ public enum Problem {
   TYPE(10, "A device has no %s. Use primitives, enums, records of those, and arrays."),
   HEAP(
       11,
-      "new %s needs a heap, and a device has none. Use a record, or an array of constant size."),
+      "%s, which needs a heap, and a device has none. Keep the data in an array, with indexes for links."),
   RECURSION(12, "%s() calls itself, and a GPU has no call stack. Use a loop."),
   UNMARKED_CALL(
       13,

@@ -84,6 +84,8 @@ public record Input(
     CONSTANTS,
     /** The {@link PrintLog} of the device. */
     PRINTS,
+    /** The characters of the member. */
+    TEXT,
     /** The owner's {@code desiredAssertionStatus()}. */
     ASSERTIONS,
     /** Whether the input whose number is the member is not null. */

@@ -5,8 +5,7 @@ import java.util.Locale;
 /** Types that exist only while a kernel is compiled. */
 public enum Marker implements Type {
   VOID,
-  /** A functional interface. */
-  FUNCTION,
+
   WORK_ITEM,
   /** A subgroup, or the peers of a work-item that may be one. */
   PEERS,
@@ -14,9 +13,7 @@ public enum Marker implements Type {
   IMAGE,
   /** Only in the IR: an image that the kernel writes. */
   WRITTEN_IMAGE,
-  SAMPLER,
-  /** A type variable or an array of one, which is whatever each call passes. */
-  GENERIC;
+  SAMPLER;
 
   @Override
   public String javaName() {

@@ -12,8 +12,8 @@ import com.sun.source.util.TreePath;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
-import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
@@ -22,9 +22,13 @@ import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
@@ -35,6 +39,8 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +63,72 @@ final class CallTranslator {
     if (select.getLeaf() instanceof MemberSelectTree member
         && scope.type(new TreePath(select, member.getExpression())) instanceof ArrayType) {
       // An Aparapi class's AtomicInteger is an array too, but not to its author.
-      boolean atomic = AparapiClass.isAtomic(TypeReader.ownerOf(method).asType());
-      String of = atomic ? "() of an AtomicInteger" : "() of an array";
-      return scope.refuse(path, Problem.LIBRARY_CALL, method.getSimpleName() + of);
+      if (AparapiClass.isAtomic(TypeReader.ownerOf(method).asType())) {
+        return scope.refuse(
+            path, Problem.LIBRARY_CALL, method.getSimpleName() + "() of an AtomicInteger");
+      }
+      MethodRef ref = scope.members.ref(method).in(ClassType.OBJECT.javaName());
+      return new Node.Call(
+          ref,
+          ref.owner(),
+          scope.expression(select, member.getExpression()),
+          arguments,
+          true,
+          scope.at(path));
     } else if (method.getKind() == ElementKind.CONSTRUCTOR) {
-      return TypeReader.ownerOf(method).equals(scope.owner)
-          ? delegate(path, method, arguments)
+      return chained(path, select, method, arguments);
+    }
+    return scope.expressions.erasedAs(
+        path, method.getReturnType(), invocation(path, select, method, arguments));
+  }
+
+  /** {@code this(...)} or {@code super(...)}. */
+  private Node chained(
+      TreePath path, TreePath select, ExecutableElement constructor, List<Node> arguments) {
+    TypeElement type = TypeReader.ownerOf(constructor);
+    if (!scope.fields.isEmpty()) {
+      return type.equals(scope.owner)
+          ? delegate(path, constructor, arguments)
           : new Node.Block(List.of());
-    } else if (method.getModifiers().contains(Modifier.STATIC)) {
+    }
+    Tree outer =
+        select.getLeaf() instanceof MemberSelectTree member ? member.getExpression() : null;
+    return call(
+        constructor,
+        scope.members.name(type),
+        new Node.Self(),
+        withOuter(select, type, outer, true, arguments),
+        false,
+        scope.at(path));
+  }
+
+  /** The arguments of a constructor, after the outer instance if it takes one. */
+  private List<Node> withOuter(
+      TreePath path,
+      TypeElement type,
+      @Nullable Tree given,
+      boolean chained,
+      List<Node> arguments) {
+    if (!Members.isInnerMember(type)) {
+      return arguments;
+    }
+    var types = scope.javac.types;
+    Node outer =
+        given != null
+            ? new Node.NonNull(scope.expression(path, given), scope.at(path))
+            : scope.instance(
+                path,
+                around ->
+                    !(chained && around.equals(scope.owner))
+                        && types.isSubtype(
+                            types.erasure(around.asType()),
+                            types.erasure(Members.outer(type).asType())));
+    return Stream.concat(Stream.of(outer), arguments.stream()).toList();
+  }
+
+  private Node invocation(
+      TreePath path, TreePath select, ExecutableElement method, List<Node> arguments) {
+    if (method.getModifiers().contains(Modifier.STATIC)) {
       return scope.expressions.afterQualifier(
           select, select.getLeaf(), call(path, method, null, arguments, false));
     } else if (select.getLeaf() instanceof MemberSelectTree member) {
@@ -86,7 +150,7 @@ final class CallTranslator {
     Local made = scope.temporary("made", scope.type(scope.owner.asType()));
     List<Node> statements =
         new ArrayList<>(
-            List.of(new Node.Declare(made, call(path, constructor, null, arguments, false), at)));
+            List.of(new Node.Declare(made, create(path, constructor, null, arguments), at)));
     for (Local field : scope.fields.values()) {
       var ref =
           new FieldRef(
@@ -107,36 +171,65 @@ final class CallTranslator {
     if (!(scope.element(path) instanceof ExecutableElement constructor)) {
       return new Node.Erroneous();
     }
-    return create(path, constructor, arguments(path, constructor, tree.getArguments()));
-  }
-
-  private Node create(TreePath path, ExecutableElement constructor, List<Node> arguments) {
-    TypeElement type = TypeReader.ownerOf(constructor);
-    if (type.getKind() != ElementKind.RECORD) {
+    if (tree.getClassBody() != null && tree.getEnclosingExpression() != null) {
       return scope.refuse(
           path,
-          Problem.HEAP,
-          type.getSimpleName().isEmpty() ? "of an anonymous class" : type.getSimpleName() + "()");
+          Problem.CONSTRUCT,
+          "an anonymous class with an outer instance before new",
+          "Give the class a name.");
     }
-    return scope.types.read(type).isEmpty()
-        ? scope.refuseType(path, type.asType())
-        : call(path, constructor, null, arguments, false);
+    return create(
+        path,
+        constructor,
+        tree.getEnclosingExpression(),
+        arguments(path, constructor, tree.getArguments()));
+  }
+
+  private Node create(
+      TreePath path, ExecutableElement constructor, @Nullable Tree outer, List<Node> arguments) {
+    TypeElement type = TypeReader.ownerOf(constructor);
+    Map<FieldRef, Node> captured = new LinkedHashMap<>();
+    for (TypeElement each : scope.captures.lineage(type)) {
+      scope
+          .captures
+          .of(each)
+          .forEach(
+              variable ->
+                  captured.put(scope.captured(each, variable), scope.variable(path, variable)));
+      if (Members.hasOuter(each) && !Members.isInnerMember(each)) {
+        captured.put(
+            scope.members.outerField(each), scope.instance(path, Members.outer(each)::equals));
+      }
+    }
+    MethodRef ref = scope.members.ref(constructor);
+    scope.callees.add(ref);
+    return new Node.New(
+        ref, withOuter(path, type, outer, false, arguments), captured, scope.at(path));
   }
 
   private List<Node> arguments(
       TreePath path, ExecutableElement method, List<? extends ExpressionTree> trees) {
-    List<Type> types = trees.stream().map(tree -> scope.type(new TreePath(path, tree))).toList();
+    List<TypeMirror> types =
+        trees.stream()
+            .map(tree -> scope.javac.trees.getTypeMirror(new TreePath(path, tree)))
+            .toList();
     return packed(path, method, scope.expressions(path, trees), types);
   }
 
   /** Gathers variable arguments into an array. */
   private List<Node> packed(
-      TreePath path, ExecutableElement method, List<Node> arguments, List<Type> types) {
+      TreePath path,
+      ExecutableElement method,
+      List<Node> arguments,
+      List<? extends TypeMirror> types) {
     int last = method.getParameters().size() - 1;
     if (!method.isVarArgs()
         || arguments.size() < last
         || !(scope.type(method.getParameters().get(last).asType()) instanceof ArrayType array)
-        || (arguments.size() == last + 1 && types.get(last).equals(array))) {
+        || (arguments.size() == last + 1
+            && scope.javac.types.isSubtype(
+                scope.javac.types.erasure(types.get(last)),
+                scope.javac.types.erasure(method.getParameters().get(last).asType())))) {
       return arguments;
     }
     List<Node> packed = new ArrayList<>(arguments.subList(0, last));
@@ -165,26 +258,31 @@ final class CallTranslator {
               .toList(),
           at);
     }
-    MethodRef ref = scope.members.ref(method);
-    scope.callees.add(ref);
-    if (receiver != null
-        && !(receiver instanceof Node.Self)
-        && owner.equals(Marker.FUNCTION)
-        && method.getModifiers().contains(Modifier.ABSTRACT)) {
-      return new Node.Apply(ref, receiver, arguments, at);
-    }
     TreePath use =
         path.getLeaf() instanceof MethodInvocationTree tree
             ? new TreePath(path, tree.getMethodSelect())
             : path;
+    return call(method, scope.via(use, method), receiver, arguments, virtual, at);
+  }
+
+  Node call(
+      ExecutableElement method,
+      String via,
+      @Nullable Node receiver,
+      List<Node> arguments,
+      boolean virtual,
+      Position at) {
+    MethodRef ref = scope.members.ref(method);
+    scope.callees.add(ref);
+    boolean ofConstant =
+        scope.type(TypeReader.ownerOf(method).asType()) instanceof EnumType
+            && TypeReader.ownerOf(method).getSimpleName().isEmpty();
     return new Node.Call(
         ref,
-        method.getKind() == ElementKind.METHOD ? scope.via(use, method) : ref.owner(),
+        via,
         receiver,
         arguments,
-        virtual
-            && !method.getModifiers().contains(Modifier.PRIVATE)
-            && !TypeReader.ownerOf(method).getSimpleName().isEmpty(),
+        virtual && !ofConstant && !method.getModifiers().contains(Modifier.PRIVATE),
         at);
   }
 
@@ -199,105 +297,99 @@ final class CallTranslator {
                           scope.declare(
                               Objects.requireNonNull(scope.element(new TreePath(path, p)))))
                   .toList();
-          return tree.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT
-              ? new Node.Lambda(
-                  parameters,
-                  scope.type(signature.getReturnType()),
-                  scope.statement(path, tree.getBody()),
-                  scope.at(path))
-              : returning(path, parameters, signature, scope.expression(path, tree.getBody()));
+          return new Body(
+              parameters,
+              tree.getBodyKind() == LambdaExpressionTree.BodyKind.STATEMENT
+                  ? scope.statement(path, tree.getBody())
+                  : returning(path, signature, scope.expression(path, tree.getBody())));
         });
   }
 
   Node reference(MemberReferenceTree tree, TreePath path) {
+    var qualifier = new TreePath(path, tree.getQualifierExpression());
+    if (scope.type(qualifier) instanceof ArrayType) {
+      return scope.refuse(
+          path, Problem.CONSTRUCT, "a method reference of an array", "Write a lambda.");
+    }
     if (!(scope.element(path) instanceof ExecutableElement method)
         || !(method.getEnclosingElement() instanceof TypeElement)) {
       return new Node.Erroneous();
     }
+    boolean instance =
+        method.getKind() == ElementKind.METHOD && !method.getModifiers().contains(Modifier.STATIC);
+    Element named = scope.element(qualifier);
+    if (!instance || named instanceof TypeElement || named instanceof TypeParameterElement) {
+      return reference(path, method, null, instance);
+    }
+    Node receiver = scope.expressions.receiver(qualifier);
+    boolean virtual = !isSuper(qualifier.getLeaf());
+    if (receiver instanceof Node.Self) {
+      return reference(path, method, () -> receiver, virtual);
+    }
+    // The receiver is evaluated once, when the reference is.
+    Local bound = scope.temporary("receiver", scope.type(qualifier));
+    Node declare =
+        new Node.Declare(bound, new Node.NonNull(receiver, scope.at(path)), scope.at(path));
+    return new Node.Sequence(
+        List.of(declare), reference(path, method, () -> scope.use(bound), virtual));
+  }
+
+  /** Without a receiver, a virtual method takes the first argument as one. */
+  private Node reference(
+      TreePath path, ExecutableElement method, @Nullable Supplier<Node> bound, boolean virtual) {
     return function(
         path,
         signature -> {
+          List<? extends TypeMirror> types = signature.getParameterTypes();
           List<Local> parameters =
-              signature.getParameterTypes().stream()
-                  .map(type -> scope.temporary("argument", scope.type(type)))
-                  .toList();
-          var qualifier = new TreePath(path, tree.getQualifierExpression());
-          boolean instance =
-              method.getKind() == ElementKind.METHOD
-                  && !method.getModifiers().contains(Modifier.STATIC);
-          Element named = scope.element(qualifier);
-          boolean unbound =
-              instance && (named instanceof TypeElement || named instanceof TypeParameterElement);
-          List<Local> passed = parameters.subList(unbound ? 1 : 0, parameters.size());
+              types.stream().map(type -> scope.temporary("argument", scope.type(type))).toList();
+          List<Node> all = parameters.stream().<Node>map(Node.Name::new).toList();
+          int first = bound == null && virtual ? 1 : 0;
           List<Node> arguments =
               packed(
+                  path, method, all.subList(first, all.size()), types.subList(first, all.size()));
+          Node receiver = bound != null ? bound.get() : virtual ? all.get(0) : null;
+          return new Body(
+              parameters,
+              returning(
                   path,
-                  method,
-                  passed.stream().<Node>map(Node.Name::new).toList(),
-                  passed.stream().map(Local::type).toList());
-          if (method.getKind() == ElementKind.CONSTRUCTOR) {
-            return returning(path, parameters, signature, create(path, method, arguments));
-          } else if (!instance || unbound) {
-            return returning(
-                path,
-                parameters,
-                signature,
-                call(
-                    path,
-                    method,
-                    unbound ? new Node.Name(parameters.get(0)) : null,
-                    arguments,
-                    unbound));
-          }
-          Node receiver = scope.expressions.receiver(qualifier);
-          boolean virtual = !isSuper(qualifier.getLeaf());
-          if (receiver.equals(scope.self())) {
-            return returning(
-                path, parameters, signature, call(path, method, receiver, arguments, virtual));
-          }
-          // The receiver is evaluated once, when the reference is.
-          Local bound = scope.temporary("receiver", scope.type(qualifier));
-          Node declare =
-              new Node.Declare(bound, new Node.NonNull(receiver, scope.at(path)), scope.at(path));
-          Node call = call(path, method, new Node.Name(bound), arguments, virtual);
-          return new Node.Sequence(List.of(declare), returning(path, parameters, signature, call));
+                  signature,
+                  method.getKind() == ElementKind.CONSTRUCTOR
+                      ? create(path, method, null, arguments)
+                      : call(path, method, receiver, arguments, virtual)));
         });
   }
 
-  private Node returning(
-      TreePath path, List<Local> parameters, ExecutableType signature, Node value) {
-    Type result = scope.type(signature.getReturnType());
-    Position at = scope.at(path);
-    return new Node.Lambda(
-        parameters, result, result.equals(Marker.VOID) ? value : new Node.Return(value, at), at);
+  private Node returning(TreePath path, ExecutableType signature, Node value) {
+    return signature.getReturnType().getKind() == TypeKind.VOID
+        ? value
+        : new Node.Return(value, scope.at(path));
   }
 
-  /**
-   * Builds a function from the signature of its interface's method, if a device has those types.
-   */
-  private Node function(TreePath path, Function<ExecutableType, Node> build) {
-    ExecutableType signature = signature(path);
-    var type = (TypeElement) ((DeclaredType) scope.javac.trees.getTypeMirror(path)).asElement();
-    if (scope
-        .members
-        .virtualMethods(type)
-        .anyMatch(
-            m ->
-                m.getModifiers().contains(Modifier.ABSTRACT)
-                    && scope.members.dispatch(type, m).isDefault())) {
-      // A call through the parent's type would look like one of the lambda itself.
+  private record Body(List<Local> parameters, Node code) {}
+
+  /** Builds a function from the signature of its interface's method. */
+  private Node function(TreePath path, Function<ExecutableType, Body> build) {
+    if (scope.javac.trees.getTypeMirror(path).getKind() != TypeKind.DECLARED) {
       return scope.refuse(
           path,
           Problem.CONSTRUCT,
-          "a lambda whose interface implements its parent's method",
-          "Use an interface without such a default method.");
+          "a lambda of several interfaces",
+          "Declare one that extends them.");
     }
-    return Stream.concat(
-            Stream.of(signature.getReturnType()), signature.getParameterTypes().stream())
-        .filter(part -> scope.types.read(part).isEmpty())
-        .findFirst()
-        .map(part -> scope.refuseType(path, part))
-        .orElseGet(() -> build.apply(signature));
+    ExecutableType signature = signature(path);
+    int first = scope.nextNumber();
+    scope.lambdas.push(new LinkedHashSet<>());
+    Body body = build.apply(signature);
+    List<Local> captured =
+        scope.lambdas.pop().stream().filter(local -> local.number() < first).toList();
+    return new Node.Lambda(
+        scope.type(path).javaName(),
+        captured,
+        body.parameters(),
+        scope.type(signature.getReturnType()),
+        body.code(),
+        scope.at(path));
   }
 
   /** The signature of the method that a lambda or a method reference implements. */

@@ -5,7 +5,9 @@ import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.InstanceOfTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MemberReferenceTree;
@@ -20,11 +22,12 @@ import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.SimpleTreeVisitor;
 import com.sun.source.util.TreePath;
+import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.EnumType;
-import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -35,13 +38,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.PrimitiveType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
 
 /** Translates expressions. */
 final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
@@ -78,12 +84,27 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     TypeMirror type = scope.javac.trees.getTypeMirror(path);
     if (type == null || TypeReader.isErroneous(type)) {
       return new Node.Erroneous();
-    } else if (tree instanceof NewClassTree
-        || tree instanceof ParenthesizedTree
-        || scope.types.read(type).isPresent()) {
-      return tree.accept(this, path);
     }
-    return scope.refuseType(path, type);
+    return tree.accept(this, path);
+  }
+
+  /** Java casts what a generic method or field gives to the type that it has here. */
+  Node erasedAs(TreePath path, TypeMirror declared, Node value) {
+    Type wanted = scope.type(path);
+    return wanted.equals(scope.type(declared)) || isTarget(path)
+        ? value
+        : new Node.Downcast(wanted, value, scope.at(path));
+  }
+
+  private static boolean isTarget(TreePath path) {
+    Tree parent = path.getParentPath().getLeaf();
+    return parent instanceof UnaryTree
+        || parent instanceof ExpressionStatementTree
+        || (parent instanceof ParenthesizedTree && isTarget(path.getParentPath()))
+        || (parent instanceof AssignmentTree assignment
+            && assignment.getVariable().equals(path.getLeaf()))
+        || (parent instanceof CompoundAssignmentTree update
+            && update.getVariable().equals(path.getLeaf()));
   }
 
   /** The expression before a dot, which unlike any other may be {@code this} or {@code super}. */
@@ -98,9 +119,8 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     } else if (path.getLeaf() instanceof MemberSelectTree select
         && isSelf(select.getIdentifier())) {
       Element named = scope.element(new TreePath(path, select.getExpression()));
-      return scope.owner.equals(named) || (named != null && named.getKind().isInterface())
-          ? scope.self()
-          : scope.refuseOuter(path);
+      return scope.instance(
+          path, type -> type.equals(named) || (named != null && named.getKind().isInterface()));
     }
     return translate(path);
   }
@@ -141,15 +161,24 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     return scope.refuse(
         path,
         Problem.CONSTRUCT,
-        tree instanceof com.sun.source.tree.InstanceOfTree
-            ? "instanceof"
-            : "this kind of expression",
-        "Tell cases apart with an enum or a number.");
+        "this kind of expression",
+        "Write it with the expressions of Java 21.");
+  }
+
+  @Override
+  public Node visitInstanceOf(InstanceOfTree tree, TreePath path) {
+    return new Patterns(scope).instanceOf(tree, path);
+  }
+
+  private static Node constant(@Nullable Object value) {
+    return value == null
+        ? new Node.Null()
+        : value instanceof String text ? new Node.Text(text) : new Node.Literal(Constant.of(value));
   }
 
   @Override
   public Node visitLiteral(LiteralTree tree, TreePath path) {
-    return new Node.Literal(Constant.of(tree.getValue()));
+    return constant(tree.getValue());
   }
 
   @Override
@@ -171,12 +200,14 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     } else if (!(scope.element(path) instanceof VariableElement variable)) {
       return new Node.Erroneous();
     } else if (variable.getKind().isField()) {
-      return field(path, variable, () -> scope.implicitReceiver(path, variable));
+      return erasedAs(
+          path,
+          variable.asType(),
+          field(path, variable, () -> scope.implicitReceiver(path, variable)));
     } else if (variable.getConstantValue() != null) {
-      return new Node.Literal(Constant.of(variable.getConstantValue()));
+      return constant(variable.getConstantValue());
     } else {
-      Local local = scope.local(variable);
-      return local == null ? scope.refuseOuter(path) : new Node.Name(local);
+      return scope.variable(path, variable);
     }
   }
 
@@ -186,12 +217,14 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     TypeMirror qualifierType = scope.javac.trees.getTypeMirror(qualifier);
     if (isSelf(tree.getIdentifier())) {
       return receiver(path);
+    } else if (tree.getIdentifier().contentEquals("class")) {
+      return new Node.ClassLiteral(scope.type(qualifier).javaName());
     } else if (qualifierType != null && qualifierType.getKind() == TypeKind.ARRAY) {
       return new Node.Length(translate(qualifier), scope.at(path));
     } else if (scope.element(path) instanceof VariableElement variable) {
       Node field = field(path, variable, () -> receiver(qualifier));
       return field instanceof Node.Field read && read.receiver() != null
-          ? field
+          ? erasedAs(path, variable.asType(), field)
           : field instanceof Node.Name ? field : afterQualifier(path, tree, field);
     }
     return new Node.Erroneous();
@@ -200,17 +233,15 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   private Node field(TreePath path, VariableElement field, Supplier<Node> receiver) {
     String name = field.getSimpleName().toString();
     Type type = scope.type(field.asType());
-    if (type.equals(Marker.VOID)) {
-      return scope.refuseType(path, field.asType());
-    } else if (field.getConstantValue() != null) {
-      return new Node.Literal(Constant.of(field.getConstantValue()));
+    if (field.getConstantValue() != null) {
+      return constant(field.getConstantValue());
     } else if (field.getKind() == ElementKind.ENUM_CONSTANT && type instanceof EnumType enumType) {
       return new Node.Ordinal(enumType, enumType.constants().indexOf(name));
     }
     Node object = field.getModifiers().contains(Modifier.STATIC) ? null : receiver.get();
     Local unfinished = scope.fields.get(name);
     if (unfinished != null && scope.self().equals(object)) {
-      return new Node.Name(unfinished);
+      return scope.use(unfinished);
     }
     return new Node.Field(
         scope.members.ref(field, scope.via(path, field), type), object, scope.at(path));
@@ -243,23 +274,23 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitBinary(BinaryTree tree, TreePath path) {
-    Type left = scope.type(new TreePath(path, tree.getLeftOperand()));
-    Type right = scope.type(new TreePath(path, tree.getRightOperand()));
-    if (!right.equals(Marker.VOID)
-        && !left.equals(Marker.VOID)
-        && !left.equals(Marker.GENERIC)
-        && !(left.stored() instanceof Primitive)) {
-      return scope.refuse(
-          path,
-          Problem.CONSTRUCT,
-          "the identity of a record or an array",
-          "Compare components or elements.");
+    Node left = scope.expression(path, tree.getLeftOperand());
+    Node right = scope.expression(path, tree.getRightOperand());
+    Position at = scope.at(path);
+    if (scope.type(path).equals(ClassType.STRING)) {
+      return new Node.Concat(
+          Stream.concat(
+                  left instanceof Node.Concat first ? first.parts().stream() : Stream.of(left),
+                  Stream.of(right))
+              .toList(),
+          at);
+    } else if ((tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO)
+        && Stream.of(tree.getLeftOperand(), tree.getRightOperand())
+            .noneMatch(operand -> scope.type(new TreePath(path, operand)) instanceof Primitive)) {
+      Node same = new Node.Same(left, right, at);
+      return tree.getKind() == Tree.Kind.EQUAL_TO ? same : new Node.Invert(same);
     }
-    return new Node.Binary(
-        operator(tree),
-        scope.expression(path, tree.getLeftOperand()),
-        scope.expression(path, tree.getRightOperand()),
-        scope.at(path));
+    return new Node.Binary(operator(tree), left, right, at);
   }
 
   @Override
@@ -272,6 +303,20 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitCompoundAssignment(CompoundAssignmentTree tree, TreePath path) {
+    if (scope.unboxed(path).isEmpty()) {
+      Node target = assigned(scope.expression(path, tree.getVariable()));
+      return target instanceof Node.Name
+          ? new Node.Assign(
+              target,
+              new Node.Concat(
+                  List.of(target, scope.expression(path, tree.getExpression())), scope.at(path)),
+              scope.at(path))
+          : scope.refuse(
+              path,
+              Problem.CONSTRUCT,
+              "+= on a string in a field or an element",
+              "Build the string in a variable.");
+    }
     return new Node.Update(
         assigned(scope.expression(path, tree.getVariable())),
         operator(tree),
@@ -281,6 +326,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   }
 
   private Node assigned(Node target) {
+    scope.setsFields |= target instanceof Node.Field field && field.receiver() instanceof Node.Self;
     if (target instanceof Node.Name name) {
       scope.reassigned.add(name.local().number());
     }
@@ -295,16 +341,17 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   public Node visitTypeCast(TypeCastTree tree, TreePath path) {
     var inner = new TreePath(path, tree.getExpression());
     Node operand = translate(inner);
-    if (scope.type(path) instanceof Primitive type
-        && !(scope.type(inner) instanceof Marker && !(operand instanceof Node.Refused))) {
-      return new Node.Cast(type, operand);
+    if (scope.type(path) instanceof Primitive type) {
+      var box = scope.javac.types.boxedClass((PrimitiveType) scope.javac.trees.getTypeMirror(path));
+      return new Node.Cast(
+          type,
+          scope.unboxed(inner).isPresent()
+              ? operand
+              : new Node.Downcast(scope.type(box.asType()), operand, scope.at(path)));
     }
-    return operand instanceof Node.Refused
-            || operand instanceof Node.Erroneous
-            || isUpcast(path, inner)
+    return scope.type(inner) instanceof Primitive || isUpcast(path, inner)
         ? operand
-        : scope.refuse(
-            path, Problem.CONSTRUCT, "a cast that can fail", "Give the value its exact type.");
+        : new Node.Downcast(scope.type(path), operand, scope.at(path));
   }
 
   @Override

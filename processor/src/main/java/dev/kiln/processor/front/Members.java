@@ -1,5 +1,6 @@
 package dev.kiln.processor.front;
 
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.Annotations;
@@ -10,8 +11,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
@@ -32,10 +35,15 @@ public final class Members {
   public MethodRef ref(ExecutableElement method) {
     TypeElement owner = TypeReader.ownerOf(method);
     return new MethodRef(
-        name(topLevel(owner)),
         name(owner),
         method.getSimpleName().toString(),
-        method.getParameters().stream().map(p -> name(types.erasure(p.asType()))).toList());
+        Stream.concat(
+                Stream.of(owner)
+                    .filter(
+                        type -> method.getKind() == ElementKind.CONSTRUCTOR && isInnerMember(type))
+                    .map(type -> name(outer(type))),
+                method.getParameters().stream().map(p -> name(types.erasure(p.asType()))))
+            .toList());
   }
 
   public FieldRef ref(VariableElement field, String via, Type type) {
@@ -50,6 +58,40 @@ public final class Members {
         type,
         field.getModifiers().contains(Modifier.FINAL),
         AparapiClass.buffer(field).orElse(buffer));
+  }
+
+  /** Whether its constructors take the outer instance first. */
+  static boolean isInnerMember(TypeElement type) {
+    return type.getNestingKind() == NestingKind.MEMBER && hasOuter(type);
+  }
+
+  /** Whether its objects belong to one of the class round it. */
+  static boolean hasOuter(TypeElement type) {
+    return type.getNestingKind().isNested()
+        && type.getKind() == ElementKind.CLASS
+        && !type.getModifiers().contains(Modifier.STATIC)
+        && (type.getNestingKind() == NestingKind.MEMBER
+            || !java.util.Objects.requireNonNull(type.getEnclosingElement())
+                .getModifiers()
+                .contains(Modifier.STATIC));
+  }
+
+  static TypeElement outer(TypeElement type) {
+    Element around = type.getEnclosingElement();
+    while (!(around instanceof TypeElement)) {
+      around = java.util.Objects.requireNonNull(around).getEnclosingElement();
+    }
+    return (TypeElement) around;
+  }
+
+  /** The field for the outer instance, named as javac names it. */
+  FieldRef outerField(TypeElement type) {
+    int depth = 0;
+    for (TypeElement around = outer(type); hasOuter(around); around = outer(around)) {
+      depth++;
+    }
+    return new FieldRef(
+        name(type), name(type), "this$" + depth, new ClassType(name(outer(type))), true, null);
   }
 
   /** The method that a virtual call runs on an instance of exactly that class. */
@@ -99,7 +141,7 @@ public final class Members {
     return elements.getBinaryName(type).toString();
   }
 
-  private String name(TypeMirror type) {
+  String name(TypeMirror type) {
     if (type instanceof javax.lang.model.type.ArrayType array) {
       return name(array.getComponentType()) + "[]";
     }

@@ -9,25 +9,33 @@ import com.sun.source.util.TreePath;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +57,14 @@ final class MethodScope {
   /** In a record's constructor, the variables that stand for its fields. */
   final Map<String, Local> fields = new LinkedHashMap<>();
 
+  final Captures captures;
+
+  /** Whether it assigns a field of its own object. */
+  boolean setsFields;
+
+  /** For each lambda being translated, the variables that are used in it. */
+  final Deque<Set<Local>> lambdas = new ArrayDeque<>();
+
   private final java.util.function.IntSupplier serials;
   private final Map<Element, Local> locals = new HashMap<>();
   private int numbers;
@@ -57,11 +73,13 @@ final class MethodScope {
       Javac javac,
       TypeReader types,
       Members members,
+      Captures captures,
       ExecutableElement method,
       java.util.function.IntSupplier serials) {
     this.javac = javac;
     this.types = types;
     this.members = members;
+    this.captures = captures;
     this.method = method;
     this.serials = serials;
     owner = TypeReader.ownerOf(method);
@@ -83,29 +101,39 @@ final class MethodScope {
     return refused;
   }
 
-  /** Refuses a type that a device lacks, unless javac has an error of its own for it. */
-  Node refuseType(TreePath path, TypeMirror type) {
-    if (TypeReader.isErroneous(type)) {
-      return new Node.Erroneous();
-    }
-    return refuse(path, Problem.TYPE, type.getKind() == TypeKind.NULL ? "null" : "type " + type);
-  }
-
   @Nullable Element element(TreePath path) {
     return javac.trees.getElement(path);
   }
 
-  /** The device type of a tree; void if it has none. */
+  /** The erased type of a tree; void if it has none. */
   Type type(TreePath path) {
     TypeMirror mirror = javac.trees.getTypeMirror(path);
     return mirror == null ? Marker.VOID : type(mirror);
   }
 
   Type type(TypeMirror mirror) {
-    return types.read(mirror).orElse(Marker.VOID);
+    return mirror.getKind().isPrimitive() || mirror.getKind() == TypeKind.VOID
+        ? types.any(mirror)
+        : mirror.getKind() == TypeKind.PACKAGE || mirror.getKind() == TypeKind.EXECUTABLE
+            ? Marker.VOID
+            : types.any(javac.types.erasure(mirror));
   }
 
-  /** Declares a variable. Its type is void if a device lacks the real one. */
+  /** The primitive that an expression is, or that is in its box. */
+  Optional<Primitive> unboxed(TreePath path) {
+    Type type = type(path);
+    return Stream.of(Primitive.values())
+        .filter(
+            primitive ->
+                primitive.equals(type)
+                    || members
+                        .name(
+                            javac.types.boxedClass(
+                                javac.types.getPrimitiveType(TypeKind.valueOf(primitive.name()))))
+                        .equals(type.javaName()))
+        .findFirst();
+  }
+
   Local declare(Element variable) {
     Local local = temporary(variable.getSimpleName().toString(), type(variable.asType()));
     locals.put(variable, local);
@@ -116,8 +144,26 @@ final class MethodScope {
     return new Local(nextNumber(), name, type);
   }
 
-  @Nullable Local local(Element variable) {
-    return locals.get(variable);
+  /** A variable of this method, or one that its class has captured. */
+  Node variable(TreePath path, VariableElement variable) {
+    Local local = locals.get(variable);
+    if (local == null) {
+      return new Node.Field(captured(owner, variable), new Node.Self(), at(path));
+    }
+    return use(local);
+  }
+
+  Node use(Local local) {
+    lambdas.forEach(used -> used.add(local));
+    return new Node.Name(local);
+  }
+
+  FieldRef captured(TypeElement type, VariableElement variable) {
+    return captured(members.name(type), variable, type(variable.asType()));
+  }
+
+  static FieldRef captured(String owner, VariableElement variable, Type type) {
+    return new FieldRef(owner, owner, "val$" + variable.getSimpleName(), type, true, null);
   }
 
   /** {@code this}, which in a constructor is made of the fields assigned so far. */
@@ -125,19 +171,32 @@ final class MethodScope {
     return fields.isEmpty()
         ? new Node.Self()
         : new Node.Construct(
-            (RecordType) type(owner.asType()),
-            fields.values().stream().<Node>map(Node.Name::new).toList());
+            (RecordType) type(owner.asType()), fields.values().stream().map(this::use).toList());
   }
 
   /** The receiver of a member that is named without one. */
   Node implicitReceiver(TreePath path, Element member) {
-    var javacTypes = javac.types;
-    boolean inherited =
-        member.getEnclosingElement() instanceof TypeElement declaring
-            && javacTypes.isSubtype(
-                javacTypes.erasure(owner.asType()), javacTypes.erasure(declaring.asType()))
-            && (declaring.equals(owner) || !member.getModifiers().contains(Modifier.PRIVATE));
-    return inherited ? self() : refuseOuter(path);
+    TypeElement declaring = TypeReader.ownerOf(member);
+    return instance(
+        path,
+        type ->
+            type.equals(declaring)
+                || (!member.getModifiers().contains(Modifier.PRIVATE)
+                    && javac.types.isSubtype(
+                        javac.types.erasure(type.asType()),
+                        javac.types.erasure(declaring.asType()))));
+  }
+
+  /** {@code this}, or the nearest instance round it, whose class is wanted. */
+  Node instance(TreePath path, Predicate<TypeElement> wanted) {
+    Node instance = self();
+    for (TypeElement type = owner; !wanted.test(type); type = Members.outer(type)) {
+      if (!Members.hasOuter(type)) {
+        return new Node.Erroneous();
+      }
+      instance = new Node.Field(members.outerField(type), instance, at(path));
+    }
+    return instance;
   }
 
   /** The class through which a name, a selection or a method reference reaches a member. */
@@ -180,11 +239,6 @@ final class MethodScope {
       }
     }
     return members.name(declaring);
-  }
-
-  Node refuseOuter(TreePath path) {
-    return refuse(
-        path, Problem.CONSTRUCT, "an enclosing instance", "Pass what it needs as arguments.");
   }
 
   Node expression(TreePath parent, Tree tree) {

@@ -13,7 +13,6 @@ import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.IfTree;
 import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.LambdaExpressionTree;
-import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
@@ -26,21 +25,25 @@ import com.sun.source.util.SimpleTreeVisitor;
 import com.sun.source.util.TreePath;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
-import javax.lang.model.type.TypeKind;
 
 /** Translates statements. Every jump gets the number of its target. */
 final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
@@ -100,10 +103,6 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
       return scope.refuse(path, Problem.UNROLL, mistake.get());
     } else if (variable.getConstantValue() != null) {
       return NOTHING;
-    } else if (local.type().equals(Marker.VOID)) {
-      return tree.getInitializer() instanceof NewClassTree created
-          ? scope.expression(path, created)
-          : scope.refuseType(path, variable.asType());
     }
     Node value =
         tree.getInitializer() == null ? null : scope.expression(path, tree.getInitializer());
@@ -174,12 +173,8 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     Element variable = scope.element(variablePath);
     if (variable == null || source instanceof Node.Refused || source instanceof Node.Erroneous) {
       return source;
-    } else if (scope.javac.trees.getTypeMirror(new TreePath(path, tree.getExpression())).getKind()
-        != TypeKind.ARRAY) {
-      return scope.refuseType(
-          path, scope.javac.trees.getTypeMirror(new TreePath(path, tree.getExpression())));
-    } else if (scope.types.read(variable.asType()).isEmpty()) {
-      return scope.refuseType(variablePath, variable.asType());
+    } else if (!(array.type() instanceof ArrayType)) {
+      return iteration(tree, path, source, scope.declare(variable));
     }
     Local index = scope.temporary("at", Primitive.INT);
     scope.reassigned.add(index.number());
@@ -199,6 +194,37 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
                 new Node.Update(
                     position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at),
                 Unrolls.of(scope, path, List.of(tree.getVariable())))));
+  }
+
+  /** A for-each statement over an {@code Iterable}. */
+  private Node iteration(EnhancedForLoopTree tree, TreePath path, Node source, Local variable) {
+    Position at = scope.at(path);
+    Local iterator = scope.temporary("iterator", ClassType.OBJECT);
+    Node next = call("java.util.Iterator", "next", new Node.Name(iterator), at);
+    return new Node.Block(
+        List.of(
+            new Node.Declare(iterator, call("java.lang.Iterable", "iterator", source, at), at),
+            new Node.Loop(
+                label(tree),
+                true,
+                call("java.util.Iterator", "hasNext", new Node.Name(iterator), at),
+                new Node.Block(
+                    List.of(
+                        new Node.Declare(
+                            variable,
+                            variable.type() instanceof Primitive
+                                ? next
+                                : new Node.Downcast(variable.type(), next, at),
+                            at),
+                        scope.statement(path, tree.getStatement()))),
+                NOTHING,
+                0)));
+  }
+
+  private Node call(String owner, String name, Node receiver, Position at) {
+    var ref = new MethodRef(owner, name, List.of());
+    scope.callees.add(ref);
+    return new Node.Call(ref, owner, receiver, List.of(), true, at);
   }
 
   @Override
@@ -260,13 +286,13 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     if (value instanceof Node.Refused) {
       return value;
     }
+    var patterns = new Patterns(scope);
+    boolean numbered = patterns.areNeeded(new TreePath(path, selector), trees);
+    value = numbered ? patterns.choose(path, value, trees) : value;
     List<Node.Case> cases = new ArrayList<>();
     for (CaseTree tree : trees) {
       var casePath = new TreePath(path, tree);
-      if (Cases.hasPattern(tree)) {
-        return scope.refuse(
-            casePath, Problem.CONSTRUCT, "a pattern", "Switch on an enum or a number.");
-      }
+
       List<Node> statements;
       if (tree.getCaseKind() == CaseTree.CaseKind.STATEMENT) {
         statements = scope.statements(casePath, tree.getStatements());
@@ -283,8 +309,10 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
       }
       cases.add(
           new Node.Case(
-              scope.expressions(casePath, tree.getExpressions()),
-              tree.getExpressions().isEmpty(),
+              numbered
+                  ? List.of(new Node.Literal(Constant.of(cases.size())))
+                  : scope.expressions(casePath, tree.getExpressions()),
+              Patterns.isDefault(tree),
               statements));
     }
     return new Node.Switch(label, type, value, cases, scope.at(path));
@@ -292,18 +320,26 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitThrow(ThrowTree tree, TreePath path) {
-    return new ThrowTranslator(scope).thrown(new TreePath(path, tree.getExpression()));
+    return new Node.Raise(scope.expression(path, tree.getExpression()), scope.at(path));
   }
 
   @Override
   public Node visitAssert(AssertTree tree, TreePath path) {
     Node failed = new Node.Invert(scope.expression(path, tree.getCondition()));
+    Position at = scope.at(path);
+    List<Node> detail =
+        tree.getDetail() == null
+            ? List.of()
+            : List.of(new Node.Concat(List.of(scope.expression(path, tree.getDetail())), at));
+    var constructor =
+        new MethodRef(
+            "java.lang.AssertionError",
+            "<init>",
+            Collections.nCopies(detail.size(), ClassType.OBJECT.javaName()));
     return new Node.If(
         new Node.Asserting(scope.members.name(Members.topLevel(scope.owner))),
         new Node.If(
-            failed,
-            new ThrowTranslator(scope).failure(path, "java.lang.AssertionError", tree.getDetail()),
-            NOTHING),
+            failed, new Node.Raise(new Node.New(constructor, detail, Map.of(), at), at), NOTHING),
         NOTHING);
   }
 

@@ -3,18 +3,25 @@ package dev.kiln.processor.front;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.Annotations;
 import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
@@ -26,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -34,6 +42,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
@@ -44,22 +53,26 @@ public final class UnitTranslator {
   private final Members members;
   private final Map<MethodRef, Method> methods = new LinkedHashMap<>();
   private final Map<MethodRef, Set<MethodRef>> callees = new HashMap<>();
-  private final Map<MethodRef, List<MethodRef>> implementations = new HashMap<>();
+  private final Set<MethodRef> marked = new HashSet<>();
+  private final Map<TypeElement, TreePath> paths = new LinkedHashMap<>();
+  private final Captures captures;
+  private final ClassModels models;
   private final List<Finding> findings = new ArrayList<>();
   private int serial;
 
   /**
    * A translated class.
    *
-   * @param stored the methods that other classes can reach
    * @param findings the errors in methods that are themselves marked {@code @KernelCode}
    */
-  public record Result(Unit unit, List<Method> stored, List<Finding> findings) {}
+  public record Result(Unit unit, List<Finding> findings) {}
 
   public UnitTranslator(Javac javac) {
     this.javac = javac;
     types = new TypeReader(javac.elements);
     members = new Members(javac);
+    captures = new Captures(javac, paths);
+    models = new ClassModels(javac, types);
   }
 
   /**
@@ -104,28 +117,56 @@ public final class UnitTranslator {
   public Result translate(TypeElement top) {
     AparapiClass.atomicType(kilnClasses(javac, top), javac.elements)
         .ifPresent(atomic -> types.define(atomic, new ArrayType(Primitive.INT)));
-    for (TreePath path : classes(javac, top)) {
-      TypeElement type = (TypeElement) javac.trees.getElement(path);
+    classes(javac, top)
+        .forEach(path -> paths.put((TypeElement) javac.trees.getElement(path), path));
+    Map<String, ClassModel> classes = new LinkedHashMap<>();
+    for (TypeElement type : paths.keySet()) {
+      TreePath path = java.util.Objects.requireNonNull(paths.get(type));
       boolean hasInitialiser = hasInitialiser(type, (ClassTree) path.getLeaf());
       for (Tree member : ((ClassTree) path.getLeaf()).getMembers()) {
         var memberPath = new TreePath(path, member);
         if (member instanceof MethodTree
             && javac.trees.getElement(memberPath) instanceof ExecutableElement method
-            && (method.getKind() == ElementKind.METHOD || type.getKind() == ElementKind.RECORD)) {
+            && (method.getKind() == ElementKind.METHOD
+                || types.read(type).filter(EnumType.class::isInstance).isEmpty())) {
           add(method, memberPath, hasInitialiser);
         }
       }
       addAccessors(type, path);
-      addBridges(type, path);
+      models.bridges(type).forEach((bridge, target) -> addBridge(bridge, target, path));
+      List<FieldRef> captured =
+          captures.of(type).stream()
+              .map(
+                  variable ->
+                      MethodScope.captured(members.name(type), variable, type(variable.asType())))
+              .toList();
+      classes.put(members.name(type), models.of(type, captured, bodies(type, path)));
     }
-    Set<MethodRef> reachable = new HashSet<>();
-    methods.values().stream()
-        .filter(Method::marked)
-        .forEach(method -> reach(method.ref(), reachable));
-    List<Method> stored =
-        methods.values().stream().filter(method -> reachable.contains(method.ref())).toList();
-    String hash = stored.isEmpty() ? "" : Unit.hash(stored);
-    return new Result(new Unit(members.name(top), hash, methods), stored, findings);
+    Set<MethodRef> stored = new HashSet<>();
+    marked.forEach(ref -> reach(ref, stored));
+    return new Result(Unit.of(members.name(top), methods, stored, classes), findings);
+  }
+
+  private Type type(TypeMirror mirror) {
+    return types.any(javac.types.erasure(mirror));
+  }
+
+  /** The classes of an enum's constants that have a body, by ordinal. */
+  private Map<Integer, String> bodies(TypeElement type, TreePath path) {
+    Map<Integer, String> bodies = new TreeMap<>();
+    for (Tree member : ((ClassTree) path.getLeaf()).getMembers()) {
+      if (types.read(type).orElse(null) instanceof EnumType constants
+          && member instanceof VariableTree constant
+          && constants.constants().contains(constant.getName().toString())
+          && constant.getInitializer() instanceof NewClassTree created
+          && created.getClassBody() != null
+          && javac.trees.getElement(TreePath.getPath(path, created.getClassBody()))
+              instanceof TypeElement body) {
+        bodies.put(
+            constants.constants().indexOf(constant.getName().toString()), members.name(body));
+      }
+    }
+    return bodies;
   }
 
   /** The blocks of a superclass may be out of sight, so any superclass counts. */
@@ -143,78 +184,83 @@ public final class UnitTranslator {
   }
 
   private void add(ExecutableElement element, TreePath path, boolean hasInitialiser) {
-    var scope = new MethodScope(javac, types, members, element, () -> serial++);
-    Method method = new MethodTranslator(scope).translate(path, isMarked(element), hasInitialiser);
-    methods.put(method.ref(), method);
-    callees.put(method.ref(), scope.callees);
+    var scope = new MethodScope(javac, types, members, captures, element, () -> serial++);
+    Method method = new MethodTranslator(scope).translate(path, hasInitialiser);
+    add(method, isMarked(element), scope.callees);
     if (Annotations.has(element, "KernelCode")) {
       scope.refusals.forEach(
           r -> findings.add(new Finding(r.problem(), r.details(), List.of(r.at()))));
     }
   }
 
-  private void addAccessors(TypeElement type, TreePath path) {
-    if (type.getKind() != ElementKind.RECORD) {
-      return;
+  private void add(Method method, boolean isMarked, Set<MethodRef> called) {
+    if (methods.putIfAbsent(method.ref(), method) == null) {
+      callees.put(method.ref(), called);
+      marked.addAll(isMarked ? List.of(method.ref()) : List.of());
     }
+  }
+
+  private void addAccessors(TypeElement type, TreePath path) {
     Type self = types.read(type).orElse(null);
     for (VariableElement field : ElementFilter.fieldsIn(type.getEnclosedElements())) {
-      Type result = types.read(field.asType()).orElse(null);
-      if (!field.getModifiers().contains(Modifier.STATIC) && result != null) {
-        FieldRef read = members.ref(field, members.name(type), result);
-        var ref =
-            new MethodRef(
-                members.name(Members.topLevel(type)), read.owner(), read.name(), List.of());
+      if (type.getKind() == ElementKind.RECORD && !field.getModifiers().contains(Modifier.STATIC)) {
+        FieldRef read = members.ref(field, members.name(type), type(field.asType()));
+        var ref = new MethodRef(read.owner(), read.name(), List.of());
         Position at = javac.position(path, ref.owner(), ref.name(), serial++);
         Node body = new Node.Return(new Node.Field(read, new Node.Self(), at), at);
-        methods.putIfAbsent(
-            ref,
-            new Method(ref, isMarked(type), false, self, List.of(), result, body, List.of(), at));
+        add(
+            new Method(ref, false, self, List.of(), read.type(), body, List.of(), at),
+            isMarked(type),
+            Set.of());
       }
     }
   }
 
-  private void addBridges(TypeElement type, TreePath path) {
-    if (type.getSimpleName().isEmpty() || types.read(type).filter(Type::isValue).isEmpty()) {
-      return;
+  /** As javac will, so that a call needs only a signature to find its method. */
+  private void addBridge(MethodRef bridge, ExecutableElement target, TreePath path) {
+    Position at = javac.position(path, bridge.owner(), bridge.name(), serial++);
+    List<Local> parameters = new ArrayList<>();
+    List<Node> arguments = new ArrayList<>();
+    for (VariableElement parameter : target.getParameters()) {
+      Type type = type(parameter.asType());
+      var local =
+          new Local(
+              parameters.size(),
+              parameter.getSimpleName().toString(),
+              type instanceof Primitive ? type : ClassType.OBJECT);
+      parameters.add(local);
+      arguments.add(
+          type instanceof Primitive
+              ? new Node.Name(local)
+              : new Node.Downcast(type, new Node.Name(local), at));
     }
-    var bridges = new Bridges(javac, types, members, path);
-    Set<MethodRef> done = new HashSet<>();
-    for (ExecutableElement method : members.virtualMethods(type).toList()) {
-      TypeElement declaring = TypeReader.ownerOf(method);
-      if (declaring.equals(type) || declaring.getKind().isInterface()) {
-        boolean marked = isMarked(type) || isMarked(members.dispatch(type, method));
-        Position at =
-            javac.position(path, members.name(type), method.getSimpleName().toString(), serial++);
-        bridges
-            .of(method, marked, at)
-            .filter(bridge -> done.add(bridge.method().ref()))
-            .ifPresent(this::add);
-      }
-      if (declaring.getKind().isInterface()) {
-        MethodRef ref = members.ref(method);
-        implementations
-            .computeIfAbsent(ref, unused -> new ArrayList<>())
-            .add(ref.in(members.name(Members.topLevel(type)), members.name(type)));
-      }
-    }
+    MethodRef ref = members.ref(target);
+    Node call = new Node.Call(ref, ref.owner(), new Node.Self(), arguments, true, at);
+    Type result = type(target.getReturnType());
+    add(
+        new Method(
+            bridge,
+            false,
+            null,
+            parameters,
+            result,
+            result == Marker.VOID ? call : new Node.Return(call, at),
+            List.of(),
+            at),
+        isMarked(target) || isMarked(javac.trees.getElement(path)),
+        Set.of(ref));
   }
 
-  private void add(Bridges.Bridge bridge) {
-    MethodRef ref = bridge.method().ref();
-    Method own = methods.put(ref, bridge.method());
-    Set<MethodRef> ownCallees = callees.put(ref, Set.copyOf(bridge.callees()));
-    if (own != null && bridge.callees().contains(ref.bridged())) {
-      methods.put(ref.bridged(), own.as(ref.bridged()));
-      callees.put(ref.bridged(), ownCallees == null ? Set.of() : ownCallees);
-    }
-  }
-
-  /** A call of an interface's method reaches that method of each record and enum. */
-  private void reach(MethodRef ref, Set<MethodRef> reachable) {
-    if (reachable.add(ref)) {
-      callees.getOrDefault(ref, Set.of()).forEach(callee -> reach(callee, reachable));
-      implementations.getOrDefault(ref, List.of()).forEach(own -> reach(own, reachable));
+  /** A call may reach any method of that signature. */
+  private void reach(MethodRef called, Set<MethodRef> reached) {
+    Stream<String> owners =
+        called.name().equals("<init>")
+            ? Stream.of(called.owner())
+            : paths.keySet().stream().map(members::name);
+    for (MethodRef ref : owners.map(called::in).toList()) {
+      if (methods.containsKey(ref) && reached.add(ref)) {
+        callees.getOrDefault(ref, Set.of()).forEach(callee -> reach(callee, reached));
+      }
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers {@code new} of an array to private memory, whose size a driver must know when it builds.
@@ -28,16 +29,22 @@ final class Allocations {
 
   private final Lowering lowering;
   private final Map<Variable, Expr> constants = new HashMap<>();
-  private String name = "array";
+  private @Nullable String name;
   private long bytes;
 
   Allocations(Lowering lowering) {
     this.lowering = lowering;
   }
 
-  /** Gives the next array the name of the variable that will hold it. */
-  void nameNext(String variable) {
+  /** Gives the next array or object the name of the variable that will hold it. */
+  void nameNext(@Nullable String variable) {
     name = variable;
+  }
+
+  @Nullable String takeName(@Nullable String otherwise) {
+    String taken = name == null ? otherwise : name;
+    name = null;
+    return taken;
   }
 
   /** Notes a variable's value if it could be the length of an array. */
@@ -75,36 +82,98 @@ final class Allocations {
   }
 
   Value zeroed(Node.NewArray node) {
-    List<Value> lengths = lowering.values(node.lengths());
-    if (lengths.contains(Value.Token.BROKEN)) {
-      return Value.Token.BROKEN;
+    List<Value> lengths = new ArrayList<>();
+    node.lengths()
+        .forEach(
+            length ->
+                lowering.append(
+                    lengths, () -> lowering.coerce(Primitive.INT, lowering.value(length))));
+    return lengths.contains(Value.Token.BROKEN)
+        ? Value.Token.BROKEN
+        : zeroed(node.type(), lengths, node.at());
+  }
+
+  private Value zeroed(ArrayType type, List<Value> lengths, Position at) {
+    if (!type.leaf().isValue() || lengths.size() < type.dimensions()) {
+      long length =
+          constant(Lowering.as(Primitive.INT, lengths.get(0))).orElse(null)
+                  instanceof Expr.Literal known
+              ? known.value().bits()
+              : -1;
+      return lowering.objectArrays.create(
+          type,
+          length,
+          i ->
+              lengths.size() == 1
+                  ? Value.nothing()
+                  : zeroed((ArrayType) type.element(), lengths.subList(1, lengths.size()), at),
+          at);
     }
     List<Expr> shape =
         lengths.stream()
             .flatMap(length -> constant(Lowering.as(Primitive.INT, length)).stream())
             .toList();
-    if (shape.size() < node.type().dimensions()) {
+    if (shape.size() < type.dimensions()) {
       return lowering.refuse(
-          node.at(),
-          Problem.ARRAY_SIZE,
-          "A device must know the size of a new array before it runs");
+          at, Problem.ARRAY_SIZE, "A device must know the size of a new array before it runs");
     }
-    Value value = allocate(node.type(), shape, node.at());
+    Value value = allocate(type, shape, at);
     if (value instanceof Value.Array array) {
       Place place = array.places().get(0);
       Type element = place.memory().element();
-      var at = new Variable("at", Primitive.INT, true);
-      Expr empty = Build.blank(element);
+      var index = new Variable("at", Primitive.INT, true);
       lowering.out.emitAll(
           Build.count(
-              at,
+              index,
               Build.ZERO,
               place.elements(),
               Build.ONE,
               0,
-              List.of(Build.store(place.memory(), at.get(), empty))));
+              List.of(Build.store(place.memory(), index.get(), Build.blank(element)))));
     }
     return value;
+  }
+
+  /** A new array with the same elements. */
+  Value copy(Value.Array original, Position at) {
+    var array = (Value.Array) lowering.hold(original);
+    Value length =
+        Value.Scalar.of(lowering.out.atom("length", lowering.preconditions.length(array, at)));
+    if (array.type().element() instanceof ArrayType) {
+      long rows =
+          constant(array.length()).orElse(null) instanceof Expr.Literal known
+              ? known.value().bits()
+              : -1;
+      return lowering.objectArrays.create(
+          array.type(), rows, i -> lowering.arrays.element(array, Build.integer(i), at), at);
+    }
+    Value copy = zeroed(array.type(), List.of(length), at);
+    if (copy instanceof Value.Array target) {
+      var index = new Variable("at", Primitive.INT, true);
+      lowering.out.emitAll(
+          Build.count(
+              index,
+              Build.ZERO,
+              target.length(),
+              Build.ONE,
+              0,
+              lowering.branch(
+                  () ->
+                      lowering.arrays.store(
+                          target,
+                          index.get(),
+                          (Value.Scalar) lowering.arrays.at(array, index.get(), at),
+                          at))));
+    }
+    return copy;
+  }
+
+  /** Another memory of the same size. */
+  Memory like(Memory memory, int key, Position at) {
+    return counted(
+        lowering.scope.declare(
+            key, memory.name() + "_kept", memory.element(), Memory.Space.PRIVATE, memory.shape()),
+        at);
   }
 
   Value filled(Node.ArrayLiteral node) {
@@ -117,11 +186,14 @@ final class Allocations {
               ? first.elements().size()
               : 0;
       for (Node row : level) {
-        if (!(row instanceof Node.ArrayLiteral literal) || literal.elements().size() != length) {
-          return lowering.refuse(
-              node.at(),
-              Problem.ARRAY_SIZE,
-              "The rows of a new array must be written out, and be equally long");
+        if (!(row instanceof Node.ArrayLiteral literal)
+            || literal.elements().size() != length
+            || !node.type().leaf().isValue()) {
+          return lowering.objectArrays.create(
+              node.type(),
+              node.elements().size(),
+              i -> lowering.value(node.elements().get(i)),
+              node.at());
         }
         below.addAll(literal.elements());
       }
@@ -134,7 +206,10 @@ final class Allocations {
       Value.Array flat =
           Place.root(new ArrayType(leaf), ((Value.Array) value).places().get(0).memory());
       lowering.arrays.store(
-          flat, Build.integer(i), Lowering.typed(leaf, lowering.value(level.get(i))), node.at());
+          flat,
+          Build.integer(i),
+          lowering.stored(leaf, lowering.value(level.get(i)), node.at()),
+          node.at());
     }
     return value;
   }
@@ -147,27 +222,37 @@ final class Allocations {
         .anyMatch(length -> length instanceof Expr.Literal literal && literal.value().bits() < 0)) {
       return lowering.refuse(at, Problem.ARRAY_SIZE, "This length is negative");
     }
-    Value.Array array =
-        lowering.scope.declare(name, type, Memory.Space.PRIVATE, shape, lowering.loops);
-    name = "array";
-    Memory memory = array.places().get(0).memory();
-    if (shape.stream().allMatch(length -> length instanceof Expr.Literal)) {
+    Memory memory =
+        lowering.scope.declare(
+            lowering.key(at),
+            java.util.Objects.requireNonNull(takeName("array")),
+            KernelScope.element(type, true),
+            Memory.Space.PRIVATE,
+            shape);
+    if (!shape.stream().allMatch(length -> length instanceof Expr.Literal)) {
+      checkSpecialised(shape, memory.mostPrivateElements(), at);
+    }
+    return Place.root(type, counted(memory, at));
+  }
+
+  private Memory counted(Memory memory, Position at) {
+    lowering.cells.made.add(memory);
+    if (memory.shape().stream().allMatch(length -> length instanceof Expr.Literal)) {
       bytes +=
-          shape.stream()
+          memory.shape().stream()
               .mapToLong(length -> ((Expr.Literal) length).value().bits())
               .reduce(memory.element().bytes(), (a, b) -> Math.min(a * b, Integer.MAX_VALUE));
-      return bytes <= Memory.MOST_PRIVATE_BYTES
-          ? array
-          : lowering.refuse(
-              at,
-              Problem.TOO_LARGE,
-              "With this array a work-item needs "
-                  + bytes
-                  + " bytes of private memory, and the limit is "
-                  + Memory.MOST_PRIVATE_BYTES);
+      if (bytes > Memory.MOST_PRIVATE_BYTES) {
+        lowering.refuse(
+            at,
+            Problem.TOO_LARGE,
+            "With this array a work-item needs "
+                + bytes
+                + " bytes of private memory, and the limit is "
+                + Memory.MOST_PRIVATE_BYTES);
+      }
     }
-    checkSpecialised(shape, memory.mostPrivateElements(), at);
-    return array;
+    return memory;
   }
 
   private void checkSpecialised(List<Expr> shape, int most, Position at) {

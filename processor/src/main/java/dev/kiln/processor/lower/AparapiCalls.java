@@ -76,7 +76,7 @@ final class AparapiCalls {
       case "atomicSub" -> operands.set(2, Value.Scalar.of(Build.negate(integer(1))));
       default -> {}
     }
-    var ref = new MethodRef(ATOMICS, ATOMICS, AparapiApi.atomicOperation(name), List.of());
+    var ref = new MethodRef(ATOMICS, AparapiApi.atomicOperation(name), List.of());
     return new KilnCalls(
             lowering, new Node.Call(ref, ref.owner(), null, List.of(), false, call.at()))
         .lower(Value.Token.VOID, operands)
@@ -84,7 +84,7 @@ final class AparapiCalls {
   }
 
   private Optional<Value> formula() {
-    var ref = new MethodRef(FORMULAS, FORMULAS, name, call.method().parameters());
+    var ref = new MethodRef(FORMULAS, name, call.method().parameters());
     try {
       if (!lowering.linker.program.unit(FORMULAS).methods().containsKey(ref)) {
         return Optional.empty();

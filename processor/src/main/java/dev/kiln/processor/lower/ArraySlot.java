@@ -1,59 +1,45 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.diagnostic.Position;
-import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.Type;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * An array variable. It becomes up to three ints: which place, where there, and how long. A later
- * assignment can add a place that an earlier read must know, so the kernel is lowered again until
- * no slot gains one.
+ * The part of a variable that holds an array. It becomes up to three ints: which place, where
+ * there, and how long.
  */
-final class ArraySlot implements Slot {
-  private static final int UNREACHED = -3;
-
+final class ArraySlot implements Holder {
   private final Lowering lowering;
+  private final Storage storage;
   private final ArrayType type;
-  private final boolean isVariable;
   private final Set<Place> places;
-  private final Set<Label> loops;
   private final Variable which;
   private final Variable start;
   private final Variable length;
+  private boolean isRead;
 
-  ArraySlot(Lowering lowering, String name, ArrayType type, boolean isVariable) {
+  ArraySlot(Lowering lowering, Storage storage, ArrayType type) {
     this.lowering = lowering;
+    this.storage = storage;
     this.type = type;
-    this.isVariable = isVariable;
-    places = lowering.scope.nextSlot();
-    loops = Set.copyOf(lowering.loops);
-    which = declare(name + "_which");
-    start = declare(name + "_start");
-    length = declare(name + "_length");
+    places =
+        lowering.scope.attempts.places.computeIfAbsent(
+            storage.key(), k -> new TreeSet<>(Place.ORDER));
+    which = storage.variable(lowering, "_which", Primitive.INT);
+    start = storage.variable(lowering, "_start", Primitive.INT);
+    length = storage.variable(lowering, "_length", Primitive.INT);
   }
 
-  private Variable declare(String name) {
-    var variable = new Variable(name, Primitive.INT, isVariable);
-    lowering.out.emit(new Stmt.Declare(variable, null));
-    return variable;
-  }
-
-  @Override
-  public Value read() {
-    if (places.isEmpty()) {
-      return lowering.scope.hasErrors() ? Value.Token.BROKEN : unreached();
-    }
+  Value read() {
+    isRead = true;
     List<Place> all = List.copyOf(places);
     var array =
         new Value.Array(
@@ -73,34 +59,52 @@ final class ArraySlot implements Slot {
         : array;
   }
 
-  /**
-   * An empty array for code that never runs, such as what follows a helper that always throws. It
-   * takes no number from the scope, because places must keep theirs from one attempt to the next.
-   */
-  private Value unreached() {
-    List<Expr> shape = Collections.nCopies(type.dimensions(), Build.ZERO);
-    Type element = KernelScope.element(type, true);
-    return Place.root(
-        type, new Memory(UNREACHED, "unreached", element, Memory.Space.PRIVATE, -1, shape));
-  }
-
-  @Override
-  public void write(Value value, Position at) {
-    if (!(value instanceof Value.Array array)
-        || array.places().get(0).memory().number() == UNREACHED) {
-      return;
-    }
-    for (Place place : array.places()) {
-      if (isVariable
-          && lowering.scope.loopsAround(place.memory()).stream()
-              .anyMatch(loop -> lowering.loops.contains(loop) && !loops.contains(loop))) {
-        lowering.refuse(at, Problem.ARRAY_ESCAPE);
-      }
-      lowering.scope.learnt |= places.add(place);
-    }
+  void write(Value.Array array) {
+    array.places().forEach(this::add);
     // The length goes first, because it may be chosen by the old place.
     lowering.out.emit(new Stmt.Assign(length, array.length()));
     lowering.out.emit(new Stmt.Assign(start, array.start()));
     lowering.out.emit(new Stmt.Assign(which, array.which()));
+    lowering.cells.written(this);
+  }
+
+  private void add(Place place) {
+    boolean gained = places.add(place);
+    lowering.scope.learnt |= gained && isRead;
+  }
+
+  @Override
+  public Storage storage() {
+    return storage;
+  }
+
+  @Override
+  public List<Object> targets() {
+    return places.stream().<Object>map(Place::memory).distinct().toList();
+  }
+
+  @Override
+  public Expr refersTo(Object memory) {
+    return in(memory).stream()
+        .map(this::isAt)
+        .reduce((a, b) -> Build.binary(Operator.OR_ELSE, a, b))
+        .orElse(Build.FALSE);
+  }
+
+  @Override
+  public void redirect(Object original, Object copy) {
+    for (Place place : in(original)) {
+      Place moved = place.in((Memory) copy);
+      add(moved);
+      lowering.out.emit(Build.when(isAt(place), new Stmt.Assign(which, Build.integer(moved.id()))));
+    }
+  }
+
+  private List<Place> in(Object memory) {
+    return places.stream().filter(place -> place.memory().equals(memory)).toList();
+  }
+
+  private Expr isAt(Place place) {
+    return Build.binary(Operator.EQUAL, which.get(), Build.integer(place.id()));
   }
 }

@@ -1,14 +1,18 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Lowers assignments, in Java's order: the array, the index, the old value, the right side. */
 final class Assignments {
@@ -20,65 +24,128 @@ final class Assignments {
 
   Value assign(Node.Assign node, boolean used) {
     if (node.target() instanceof Node.Name name) {
-      Slot slot = lowering.frame.slots.get(name.local().number());
+      Slot slot = slot(name.local());
       Value value = lowering.value(node.value());
-      if (slot == null) {
-        return Value.Token.BROKEN;
-      }
       slot.write(value, node.at());
-      return slot.read();
+      return used && !value.equals(Value.Token.BROKEN) ? slot.read() : Value.Token.VOID;
+    } else if (node.target() instanceof Node.Field field) {
+      List<Value> parts = new ArrayList<>(List.of(lowering.receiver(field.receiver())));
+      lowering.append(
+          parts, () -> lowering.coerce(field.field().type(), lowering.value(node.value())));
+      if (used) {
+        parts.replaceAll(lowering::hold);
+      }
+      lowering.fields.write(field, parts);
+      return parts.get(1);
     } else if (!(node.target() instanceof Node.Element)) {
-      return refuse(node.target(), node.value());
+      return lowering.value(node.target());
     }
     Node.Element element = (Node.Element) node.target();
     List<Value> parts = target(element);
     lowering.append(parts, () -> lowering.value(node.value()));
-    if (!(parts.get(0) instanceof Value.Array array)) {
-      return Value.Token.BROKEN;
-    } else if (array.type().element() instanceof ArrayType) {
-      return lowering.refuse(node.at(), Problem.ROW_WRITE);
+    return store(parts, used, element.at(), node.at());
+  }
+
+  /** A variable whose declaration was skipped is declared here. */
+  private Slot slot(Local local) {
+    return lowering.frame.slots.computeIfAbsent(
+        local.number(), unused -> Slot.declare(lowering, local.name(), local.type(), true));
+  }
+
+  /** Stores an element, given the array, the index and the value. */
+  private Value store(List<Value> parts, boolean used, Position indexed, Position at) {
+    if (!(parts.get(0) instanceof Value.Array)) {
+      parts.replaceAll(lowering::hold);
+    }
+    Expr index = Lowering.as(Primitive.INT, parts.get(1));
+    return lowering.each(
+        parts.get(0),
+        indexed,
+        array -> {
+          if (array instanceof Value.Cell cell) {
+            lowering.objectArrays.write(cell, index, parts.get(2), indexed);
+            return parts.get(2);
+          }
+          return store((Value.Array) array, index, parts.get(2), used, indexed, at);
+        });
+  }
+
+  private Value store(
+      Value.Array array, Expr index, Value given, boolean used, Position indexed, Position at) {
+    if (array.type().element() instanceof ArrayType) {
+      return lowering.refuse(at, Problem.ROW_WRITE);
     }
     Type type = array.type().element();
-    Expr index = Lowering.as(Primitive.INT, parts.get(1));
-    Value.Scalar value = Lowering.typed(type, lowering.checked(type, parts.get(2), node.at()));
+    Value.Scalar value = lowering.stored(type, given, at);
     if (used) {
       value = new Value.Scalar(lowering.out.atom("value", value.expr()), type, value.presence());
     }
-    lowering.arrays.store(
-        array, lowering.arrays.checked(array, index, 1, element.at()), value, node.at());
-    return value;
+    lowering.arrays.store(array, lowering.arrays.checked(array, index, 1, indexed), value, at);
+    return used ? value : Value.Token.VOID;
   }
 
   Value update(Node.Update node, boolean used) {
     if (node.target() instanceof Node.Name name) {
-      Slot slot = lowering.frame.slots.get(name.local().number());
-      if (slot == null) {
-        return Value.Token.BROKEN;
-      }
-      List<Value> parts =
-          new ArrayList<>(
-              List.of(used && node.postfix() ? lowering.hold(slot.read()) : slot.read()));
-      lowering.append(parts, () -> lowering.value(node.value()));
-      slot.write(
-          lowering.expressions.operate(node.operator(), parts.get(0), parts.get(1), node.at()),
-          node.at());
-      return node.postfix() ? parts.get(0) : slot.read();
+      Slot slot = slot(name.local());
+      return update(
+          node, used, name.local().type(), slot.read(), value -> slot.write(value, node.at()));
+    } else if (node.target() instanceof Node.Field field) {
+      Value object = lowering.hold(lowering.receiver(field.receiver()));
+      return update(
+          node,
+          used,
+          field.field().type(),
+          lowering.fields.read(field, object),
+          value -> lowering.fields.write(field, new ArrayList<>(List.of(object, value))));
+    } else if (!(node.target() instanceof Node.Element)) {
+      return lowering.value(node.target());
     }
-    return node.target() instanceof Node.Element element
-        ? updateElement(node, element, used)
-        : refuse(node.target(), node.value());
+    Node.Element element = (Node.Element) node.target();
+    List<Value> parts = target(element);
+    lowering.preconditions.dereference(parts, 0, element.at());
+    if (parts.get(0) instanceof Value.Array) {
+      return updateElement(node, element, parts, used);
+    }
+    parts.replaceAll(lowering::hold);
+    Value old = lowering.expressions.element(parts, element.at());
+    Type type = old instanceof Value.Scalar scalar ? scalar.type() : ClassType.OBJECT;
+    return update(
+        node,
+        used,
+        type,
+        old,
+        value ->
+            store(
+                new ArrayList<>(List.of(parts.get(0), parts.get(1), value)),
+                false,
+                element.at(),
+                node.at()));
   }
 
-  private Value updateElement(Node.Update node, Node.Element element, boolean used) {
-    List<Value> parts = target(element);
-    Emitter.Captured<Value> right = lowering.out.capture(() -> lowering.value(node.value()));
+  private Value update(
+      Node.Update node, boolean used, Type type, Value old, Consumer<Value> write) {
+    Value number = lowering.unboxed(old);
+    List<Value> parts =
+        new ArrayList<>(List.of(used && node.postfix() ? lowering.hold(number) : number));
+    lowering.append(parts, () -> lowering.unboxed(lowering.value(node.value())));
+    Value result =
+        lowering.coerce(
+            type,
+            lowering.expressions.operate(node.operator(), parts.get(0), parts.get(1), node.at()));
+    result = used && !node.postfix() ? lowering.hold(result) : result;
+    write.accept(result);
+    return node.postfix() ? parts.get(0) : result;
+  }
+
+  private Value updateElement(
+      Node.Update node, Node.Element element, List<Value> parts, boolean used) {
+    Emitter.Captured<Value> right =
+        lowering.out.capture(() -> lowering.unboxed(lowering.value(node.value())));
     boolean disturbed = !right.statements().isEmpty();
     if (disturbed) {
       parts.replaceAll(lowering::hold);
     }
-    if (!(parts.get(0) instanceof Value.Array array)) {
-      return Value.Token.BROKEN;
-    }
+    var array = (Value.Array) parts.get(0);
     Type type = array.type().element();
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
     Expr checked = lowering.arrays.checked(array, index, 1, element.at());
@@ -95,21 +162,12 @@ final class Assignments {
 
   /** The array and the index. The index may be evaluated late or twice, so it reads no memory. */
   private List<Value> target(Node.Element element) {
-    List<Value> parts = lowering.values(List.of(element.array(), element.index()));
+    List<Value> parts = new ArrayList<>(List.of(lowering.value(element.array())));
+    lowering.append(parts, () -> lowering.coerce(Primitive.INT, lowering.value(element.index())));
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
     if (index.any(e -> e instanceof Expr.Load || e instanceof Expr.Checked)) {
       parts.set(1, Value.Scalar.of(lowering.out.name("index", index)));
     }
     return parts;
-  }
-
-  private Value refuse(Node target, Node value) {
-    if (target instanceof Node.Field field) {
-      lowering.refuse(field.at(), Problem.FIELD_WRITE, "the field " + field.field().name());
-    } else {
-      lowering.value(target);
-    }
-    lowering.value(value);
-    return Value.Token.BROKEN;
   }
 }

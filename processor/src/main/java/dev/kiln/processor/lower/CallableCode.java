@@ -1,8 +1,10 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
+import java.util.Optional;
 import javax.lang.model.element.ExecutableElement;
 
 /** The code that a kernel can call. */
@@ -14,6 +16,13 @@ public interface CallableCode {
    * @throws NotYet if javac has still to analyse it
    */
   Unit unit(String name) throws IOException;
+
+  /**
+   * A class or an interface; empty if it cannot be found.
+   *
+   * @throws NotYet if javac has still to analyse it
+   */
+  Optional<ClassModel> model(String name);
 
   /** The method that a virtual call runs on an instance of the kernel's class. */
   MethodRef dispatch(MethodRef called);

@@ -6,8 +6,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Label;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -30,7 +29,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers calls of the user's methods and lambdas: to a helper function if it can, else in line. */
@@ -42,8 +40,6 @@ final class Calls {
    */
   private static final int MOST_WRAPS = 32;
 
-  private static final Set<String> ROOTS =
-      Set.of("java.lang.Object", "java.lang.Enum", "java.lang.Record");
   private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.)?\\w+");
 
   private final Lowering lowering;
@@ -67,16 +63,48 @@ final class Calls {
         target != null && node.method().owner().equals(Enum.class.getName())
             ? lowering.value(target)
             : lowering.receiver(target));
-    node.arguments().forEach(argument -> lowering.append(values, () -> lowering.value(argument)));
+    lowering.frame.here = node.at();
+    arguments(node.method(), node.arguments(), values);
     if (!isAccessor(node, values.get(0))) {
       lowering.preconditions.dereference(values, 0, node.at());
     }
-    Value receiver = values.get(0);
-    List<Value> arguments = values.subList(1, values.size());
-    if (receiver.equals(Value.Token.BROKEN)) {
-      return receiver;
-    } else if (node.method().owner().equals(Marker.SAMPLER.javaName())) {
+    return values.get(0).equals(Value.Token.BROKEN) || lowering.dead
+        ? Value.Token.BROKEN
+        : target == null
+            ? run(node, values.get(0), values.subList(1, values.size()))
+            : new Dispatch(lowering, node, values.subList(1, values.size())).lower(values.get(0));
+  }
+
+  /** Evaluates the arguments of a method after some other values, and unboxes where it must. */
+  List<Value> arguments(MethodRef method, List<Node> arguments, List<Value> values) {
+    for (int i = 0; i < arguments.size(); i++) {
+      Node argument = arguments.get(i);
+      Primitive type = Boxes.primitive(method.parameters().get(i));
+      lowering.append(
+          values,
+          () ->
+              type == null
+                  ? lowering.value(argument)
+                  : lowering.coerce(type, lowering.value(argument)));
+    }
+    return values;
+  }
+
+  /** Runs the very method that a call names. */
+  Value run(Node.Call node, Value receiver, List<Value> arguments) {
+    String owner = node.method().owner();
+    if (owner.equals(Marker.SAMPLER.javaName())) {
       return lowering.refuse(node.at(), Problem.IMAGE_VALUE, "make a sampler or look into one");
+    } else if (KILN.matcher(owner).matches() || AparapiApi.declares(owner)) {
+      // Kiln's own methods take no null, and some have no code to find that out.
+      for (int i = 0; i < arguments.size(); i++) {
+        if (arguments.get(i) instanceof Value.Choice && !node.method().name().equals("equals")) {
+          lowering.preconditions.dereference(arguments, i, node.at());
+        }
+      }
+    }
+    if (lowering.dead) {
+      return Value.Token.BROKEN;
     } else if (receiver instanceof Value.Handle image) {
       return new ImageCalls(lowering, node, image.input()).lower(arguments);
     }
@@ -84,6 +112,12 @@ final class Calls {
         .lower(receiver, arguments)
         .or(() -> new GroupCalls(lowering, node).lower(receiver, arguments))
         .or(() -> new KilnCalls(lowering, node).lower(receiver, arguments))
+        .or(
+            () ->
+                owner.startsWith("java.lang.")
+                    ? new ObjectMethods(lowering, node.method(), node.at())
+                        .lower(receiver, arguments)
+                    : Optional.empty())
         .orElseGet(() -> callUser(node, receiver, arguments));
   }
 
@@ -97,35 +131,21 @@ final class Calls {
 
   Value callUser(Node.Call node, Value receiver, List<Value> arguments) {
     MethodRef ref = node.method();
-    Type self = receiver instanceof Value.Scalar value ? value.type() : null;
-    if (!node.virtual() && !node.via().equals(ref.owner())) {
+    if (!node.via().equals(ref.owner())) {
       lowering.scope.members.add(Linker.member(node.via(), ref));
-    } else if (node.virtual() && receiver.equals(Value.Token.RECEIVER)) {
-      if (lowering.rootSelf instanceof EnumType constants) {
-        self = constants;
-      } else {
-        ref = lowering.linker.program.dispatch(ref);
-        lowering.scope.members.add(Linker.member("", ref));
-      }
     }
     if (AparapiApi.declares(ref.owner())) {
       return new AparapiCalls(lowering, node, arguments).lower();
-    } else if (self != null && node.virtual()) {
-      ref = implementation(ref, self);
     }
-    if (ref.unit().startsWith("java.") || ref.unit().equals("dev.kiln.WorkItem")) {
-      return lowering.refuse(node.at(), Problem.LIBRARY_CALL, ref.display());
-    } else if (receiver instanceof Value.Closure) {
-      return lowering.refuse(
-          node.at(), Problem.CONSTRUCT, "a default method of a lambda", "Call a static method.");
-    }
-    Method method = find(ref, node.virtual(), node.at());
-    if (method == null) {
-      return Value.Token.BROKEN;
-    } else if (method.body() instanceof Node.Refused) {
-      return inFrame(
-          new Frame(method, receiver, lowering.frame.trailFrom(node.at()), null),
-          () -> lowering.value(method.body()));
+    Method method = find(ref, node.at());
+    return method == null ? Value.Token.BROKEN : enter(method, receiver, arguments, node.at());
+  }
+
+  /** Calls a method that may be one of those being inlined. */
+  Value enter(Method method, Value receiver, List<Value> arguments, Position at) {
+    MethodRef ref = method.ref();
+    if (method.body() instanceof Node.Refused) {
+      return inFrame(frame(method, receiver, at), () -> lowering.value(method.body()));
     }
     // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
     // ...)), or values of other types.
@@ -137,20 +157,18 @@ final class Calls {
     } else if (Collections.frequency(active, key) > allowed || method.ref().equals(lowering.root)) {
       recursive.add(key);
       return lowering.refuse(
-          node.at(), Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
-    } else if (active.size() > DEEPEST) {
-      throw new Lowering.TooLarge();
+          at, Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
     }
     active.push(key);
-    Value result = invoke(method, receiver, arguments, node.at());
+    Value result = invoke(method, receiver, arguments, at);
     active.pop();
     return result;
   }
 
   /** What is fixed about a value: its lambda, or its type and which constant of an enum it is. */
   private static List<Object> kind(Value value) {
-    if (value instanceof Value.Closure closure) {
-      return List.of(closure.lambda().at());
+    if (value instanceof Value.Compound object) {
+      return List.of(object.shape());
     } else if (!(value instanceof Value.Scalar scalar) || scalar.type() instanceof Primitive) {
       return List.of();
     } else {
@@ -169,7 +187,6 @@ final class Calls {
         if (lowering.linker.program.unit(unit).methods().isEmpty()) {
           var constructor =
               new MethodRef(
-                  unit,
                   record.javaName(),
                   "<init>",
                   record.components().stream().map(c -> c.type().javaName()).toList());
@@ -182,22 +199,18 @@ final class Calls {
     }
   }
 
-  /** A record or an enum has a method of its own for each of those of its interfaces. */
-  private MethodRef implementation(MethodRef called, Type type) {
-    String owner = type.javaName();
-    return called.owner().equals(owner) || ROOTS.contains(called.owner())
-        ? called
-        : called.in(lowering.linker.program.unitOf(owner), owner);
-  }
-
-  private @Nullable Method find(MethodRef ref, boolean virtual, Position at) {
+  /** The code of a method; null after an error. */
+  @Nullable Method find(MethodRef ref, Position at) {
+    if (ref.owner().startsWith("java.") || ref.owner().equals("dev.kiln.WorkItem")) {
+      lowering.refuse(at, Problem.LIBRARY_CALL, ref.display());
+      return null;
+    }
+    String name = lowering.linker.unitOf(ref.owner());
     try {
-      Unit unit = lowering.linker.program.unit(ref.unit());
-      Method bridged = virtual ? null : unit.methods().get(ref.bridged());
-      Method method = bridged != null ? bridged : unit.methods().get(ref);
-      boolean own = ref.unit().equals(lowering.linker.unit);
-      if (method != null
-          && (method.marked() || own || ref.unit().equals(lowering.frame.method.ref().unit()))) {
+      Unit unit = lowering.linker.program.unit(name);
+      Method method = unit.methods().get(ref);
+      boolean own = name.equals(lowering.linker.unit);
+      if (method != null && (own || unit.stored().contains(ref))) {
         // Kiln's own code keeps its meaning, so a newer runtime makes no kernel stale.
         if (!own && !KILN.matcher(unit.name()).matches()) {
           lowering.scope.uses.put(unit.name(), unit.hash());
@@ -206,7 +219,7 @@ final class Calls {
       }
       lowering.refuse(at, own ? Problem.LIBRARY_CALL : Problem.UNMARKED_CALL, ref.display());
     } catch (IOException e) {
-      lowering.refuse(at, Problem.STORED_CODE, ref.unit(), String.valueOf(e.getMessage()));
+      lowering.refuse(at, Problem.STORED_CODE, name, String.valueOf(e.getMessage()));
     }
     return null;
   }
@@ -225,7 +238,8 @@ final class Calls {
           lowering.preconditions.require(record, component, at), method.result());
     }
     lowering.preconditions.dereference(values, 0, at);
-    if (method.initialises() && !KILN.matcher(method.ref().unit()).matches()) {
+    if (method.initialises()
+        && !KILN.matcher(lowering.linker.unitOf(method.ref().owner())).matches()) {
       lowering.preconditions.initialise(method.ref().owner(), values, at);
     }
     Optional<Linker.Pure> function =
@@ -244,10 +258,9 @@ final class Calls {
                     ? value.expr()
                     : lowering.inParts("self", value.expr()),
                 value.type())
-            : receiver;
-    var frame = new Frame(method, self, lowering.frame.trailFrom(at), null);
+            : values.get(0);
     return inline(
-        frame,
+        frame(method, self, at),
         method.ref().name(),
         method.parameters(),
         values.subList(1, values.size()),
@@ -261,8 +274,11 @@ final class Calls {
     return IntStream.range(0, operands.size())
         .allMatch(
             i ->
-                operands.get(i).presence().isCertain()
-                    || function.dereferenced().contains(function.helper().parameters().get(i)));
+                operands.get(i) instanceof Value.Scalar
+                    && (operands.get(i).presence().isCertain()
+                        || function
+                            .dereferenced()
+                            .contains(function.helper().parameters().get(i))));
   }
 
   private Value call(Linker.Pure function, List<Value> operands, Type result, Position at) {
@@ -291,37 +307,34 @@ final class Calls {
         result);
   }
 
-  Value apply(Node.Apply node) {
-    List<Value> values =
-        lowering.values(
-            Stream.concat(Stream.of(node.function()), node.arguments().stream()).toList());
-    List<Value> arguments = values.subList(1, values.size());
-    if (values.get(0) instanceof Value.Scalar object) {
-      return callUser(
-          new Node.Call(
-              node.method(),
-              node.method().owner(),
-              node.function(),
-              node.arguments(),
-              true,
-              node.at()),
-          object,
-          arguments);
-    }
-    if (!(values.get(0) instanceof Value.Closure closure)) {
-      return values.get(0).equals(Value.Token.BROKEN)
-          ? Value.Token.BROKEN
-          : lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "an object cannot stand for one");
-    }
+  Value apply(Value.Closure closure, List<Value> arguments, Position at) {
     Node.Lambda lambda = closure.lambda();
-    var frame =
-        new Frame(
-            closure.frame().method,
-            closure.frame().self,
-            lowering.frame.trailFrom(node.at()),
-            closure.frame());
+    Frame frame = frame(closure.method(), closure.parts().get(0), at);
+    for (int i = 0; i < lambda.captured().size(); i++) {
+      frame.values.put(lambda.captured().get(i).number(), closure.parts().get(i + 1));
+    }
     return inline(
-        frame, "lambda", lambda.parameters(), arguments, lambda.result(), lambda.body(), node.at());
+        frame, "lambda", lambda.parameters(), arguments, lambda.result(), lambda.body(), at);
+  }
+
+  /** Stands for a value in a tree that {@link #evaluate} is given. */
+  static Node operand(int number) {
+    return new Node.Name(new Local(number, "operand", ClassType.OBJECT));
+  }
+
+  /** Lowers an expression that the compiler itself has written. */
+  Value evaluate(Node expression, List<Value> operands, Position at) {
+    var frame =
+        new Frame(lowering.frame.method, Value.Token.VOID, lowering.frame.trail, lowering.key(at));
+    for (int i = 0; i < operands.size(); i++) {
+      frame.values.put(i, lowering.hold(operands.get(i)));
+    }
+    return inFrame(frame, () -> lowering.value(expression));
+  }
+
+  private Frame frame(Method method, Value self, Position at) {
+    return new Frame(
+        method, self, lowering.frame.trailFrom(at), lowering.key(List.of(at, method.ref())));
   }
 
   private Value inline(
@@ -332,30 +345,37 @@ final class Calls {
       Type result,
       Node body,
       Position at) {
-    return lowering.declaringGenerics(
+    if (frame.trail.size() > DEEPEST) {
+      throw new Lowering.TooLarge();
+    }
+    return inFrame(
+        frame,
         () -> {
           for (int i = 0; i < parameters.size(); i++) {
             lowering.bind(frame, parameters.get(i), arguments.get(i), true, at);
           }
-          return inFrame(frame, () -> body(name.equals("<init>") ? "made" : name, result, body));
+          return body(name.equals("<init>") ? "made" : name, result, body);
         });
   }
 
   private Value body(String word, Type result, Node body) {
     List<Node> statements = body instanceof Node.Block block ? block.statements() : List.of(body);
-    if (Returns.onlyAtEnd(statements)
-        && statements.get(statements.size() - 1) instanceof Node.Return end
-        && end.value() != null) {
-      statements.subList(0, statements.size() - 1).forEach(lowering.statements::lower);
-      Value value = lowering.value(end.value());
-      return result.isValue() ? Lowering.typed(result, value) : value;
+    if (Returns.onlyAtEnd(statements)) {
+      Node last = statements.get(statements.size() - 1);
+      if (last instanceof Node.Return || !Returns.canReturn(last)) {
+        statements
+            .subList(0, statements.size() - (last instanceof Node.Return ? 1 : 0))
+            .forEach(lowering.statements::lower);
+        return last instanceof Node.Return end && end.value() != null
+            ? lowering.coerce(result, lowering.value(end.value()))
+            : result.equals(Marker.VOID) ? Value.Token.VOID : lowering.unreachable();
+      }
     }
     Slot slot =
         result.equals(Marker.VOID) ? null : Slot.declare(lowering, word + "_result", result, false);
-    var label = new Label(word);
-    lowering.frame.result = new Frame.Exit(label, slot);
-    lowering.out.emit(new Stmt.Block(label, lowering.statements.nested(body)));
-    return slot == null ? Value.Token.VOID : slot.read();
+    var exit = new Frame.Exit(new Label(word), slot);
+    lowering.frame.result = exit;
+    return lowering.statements.block(exit, () -> lowering.statements.lower(body));
   }
 
   private Value inFrame(Frame frame, Supplier<Value> step) {

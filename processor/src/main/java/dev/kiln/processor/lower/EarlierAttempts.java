@@ -12,14 +12,24 @@ import java.util.Set;
  * What the earlier attempts to lower a kernel have learnt. Attempts go on until it stays the same.
  */
 final class EarlierAttempts {
-  /** The places of each array variable, in the order of their declarations. */
-  final List<Set<Place>> places = new ArrayList<>();
+  /** The places of each array variable, by its key. */
+  final Map<Integer, Set<Place>> places = new HashMap<>();
 
   /** The inputs, which keep their numbers for as long as the places name them. */
   final List<Input> inputs = new ArrayList<>();
 
-  /** The variables that may hold null, and whether that can only come from the host. */
-  final Map<List<Object>, Boolean> nullable = new HashMap<>();
+  /** What each variable for references may hold, by its key. */
+  final Map<Integer, ReferenceSlot.Contents> contents = new HashMap<>();
+
+  /** The classes whose objects change or are told apart, and so cannot be copied. */
+  final Set<String> changing = new HashSet<>();
+
+  /** The fields that may be read before a constructor assigns them. */
+  final Set<List<String>> blankFields = new HashSet<>();
+
+  private final Map<List<Object>, Integer> keys = new HashMap<>();
+  private final Map<Object, Integer> shapes = new HashMap<>();
+  private final Map<Object, Integer> memories = new HashMap<>();
 
   /** The inputs and classes that every work-item uses, which the host can check in its place. */
   final Set<Object> certain = new HashSet<>();
@@ -34,8 +44,26 @@ final class EarlierAttempts {
     this.trusting = trusting;
   }
 
-  void forgetPlaces() {
+  /** A number for a part of what has another, or of the kernel, which has 0. */
+  int key(int parent, Object part) {
+    return keys.computeIfAbsent(List.of(parent, part), unused -> keys.size() + 1);
+  }
+
+  /** What tells a shape of value from others while the kernel runs. */
+  int shapeId(Object shape) {
+    return shapes.computeIfAbsent(shape, unused -> shapes.size() + 1);
+  }
+
+  int memoryNumber(Object key) {
+    return memories.computeIfAbsent(key, unused -> memories.size());
+  }
+
+  /** Starts again on what variables hold, since some of it no longer arises. */
+  void forgetContents() {
     places.clear();
+    contents.clear();
+    shapes.clear();
+    memories.clear();
     inputs.clear();
   }
 }

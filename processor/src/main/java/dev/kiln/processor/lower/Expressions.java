@@ -3,21 +3,18 @@ package dev.kiln.processor.lower;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** Lowers expressions. */
 final class Expressions {
@@ -29,16 +26,13 @@ final class Expressions {
 
   Value lower(Node node) {
     if (node instanceof Node.Name name) {
-      return lowering.frame.read(name.local());
+      return variable(name.local());
     } else if (node instanceof Node.Literal literal) {
       return Value.Scalar.of(new Expr.Literal(literal.value()));
     } else if (node instanceof Node.Binary binary) {
       return binary(binary);
     } else if (node instanceof Node.Element element) {
-      List<Value> parts = lowering.values(List.of(element.array(), element.index()));
-      return parts.get(0) instanceof Value.Array array
-          ? lowering.arrays.element(array, Lowering.as(Primitive.INT, parts.get(1)), element.at())
-          : Value.Token.BROKEN;
+      return element(element);
     } else if (node instanceof Node.Assign assign) {
       return lowering.assignments.assign(assign, true);
     } else if (node instanceof Node.Update update) {
@@ -55,11 +49,16 @@ final class Expressions {
     } else if (node instanceof Node.Conditional conditional) {
       return conditional(conditional);
     } else if (node instanceof Node.Length length) {
-      return lowering.value(length.array()) instanceof Value.Array array
-          ? Value.Scalar.of(lowering.preconditions.length(array, length.at()))
-          : Value.Token.BROKEN;
+      return lowering.each(
+          lowering.value(length.array()),
+          length.at(),
+          array ->
+              Value.Scalar.of(
+                  array instanceof Value.Cell cell
+                      ? Build.integer(cell.length())
+                      : lowering.preconditions.length((Value.Array) array, length.at())));
     } else if (node instanceof Node.Field field) {
-      return new Fields(lowering).read(field);
+      return lowering.fields.read(field);
     }
     return rarer(node);
   }
@@ -73,28 +72,41 @@ final class Expressions {
           constant.type().javaName(), new ArrayList<>(), lowering.frame.method.at());
       return new Value.Scalar(Build.integer(constant.ordinal()), constant.type());
     } else if (node instanceof Node.NonNull checked) {
-      return lowering.preconditions.present(lowering.value(checked.value()), checked.at());
+      Value value = lowering.preconditions.present(lowering.value(checked.value()), checked.at());
+      if (value instanceof Value.Array array) {
+        lowering.discard(Value.Scalar.of(lowering.preconditions.length(array, checked.at())));
+      }
+      return value;
     } else if (node instanceof Node.NewArray created) {
       return lowering.allocations.zeroed(created);
     } else if (node instanceof Node.ArrayLiteral literal) {
       return lowering.allocations.filled(literal);
     } else if (node instanceof Node.Construct made) {
-      List<Value> parts = lowering.values(made.components());
-      return Value.Scalar.of(
-          new Expr.Construct(
-              made.type(),
-              IntStream.range(0, parts.size())
-                  .mapToObj(
-                      i ->
-                          lowering.present(
-                              made.type().components().get(i).type(),
-                              parts.get(i),
-                              lowering.frame.method.at()))
-                  .toList()));
+      return lowering.objects.record(made.type(), lowering.values(made.components()));
+    } else if (node instanceof Node.New created) {
+      return lowering.objects.create(created);
+    } else if (node instanceof Node.Null) {
+      return Value.nothing();
+    } else if (node instanceof Node.Text text) {
+      return new Value.Text(text.value());
+    } else if (node instanceof Node.ClassLiteral literal) {
+      return new Value.ClassObject(literal.name());
+    } else if (node instanceof Node.Concat concat) {
+      return concat(concat);
+    } else if (node instanceof Node.Same same) {
+      return lowering.references.same(same);
+    } else if (node instanceof Node.InstanceOf test) {
+      return lowering.references.instanceOf(test);
+    } else if (node instanceof Node.Downcast cast) {
+      return lowering.references.cast(
+          cast.type(), lowering.value(cast.value()), "java.lang.ClassCastException", cast.at());
+    } else if (node instanceof Node.Narrow known) {
+      return lowering.references.narrow(
+          known.type(), lowering.value(known.value()), Presence.CERTAIN, known.at());
     } else if (node instanceof Node.Lambda lambda) {
-      return new Value.Closure(lambda, lowering.frame);
-    } else if (node instanceof Node.Apply apply) {
-      return lowering.calls.apply(apply);
+      List<Value> parts = new ArrayList<>(List.of(lowering.frame.self));
+      lambda.captured().forEach(local -> parts.add(lowering.hold(variable(local))));
+      return new Value.Closure(lambda, lowering.frame.method, parts);
     } else if (node instanceof Node.Switch choice) {
       return new Switches(lowering).lower(choice);
     } else if (node instanceof Node.Sequence sequence) {
@@ -118,16 +130,76 @@ final class Expressions {
     throw new IllegalArgumentException("Not an expression: " + node);
   }
 
+  private Value variable(Local local) {
+    Value value = lowering.frame.read(local);
+    return value == null ? lowering.unreachable() : value;
+  }
+
+  private Value element(Node.Element node) {
+    List<Value> parts = new ArrayList<>(List.of(lowering.value(node.array())));
+    lowering.append(parts, () -> lowering.coerce(Primitive.INT, lowering.value(node.index())));
+    lowering.frame.here = node.at();
+    return element(parts, node.at());
+  }
+
+  /** Reads an element, given the array and the index. */
+  Value element(List<Value> parts, Position at) {
+    if (parts.get(0) instanceof Value.Choice) {
+      parts.replaceAll(lowering::hold);
+    }
+    Expr index = Lowering.as(Primitive.INT, parts.get(1));
+    return lowering.each(
+        parts.get(0),
+        at,
+        array ->
+            array instanceof Value.Cell cell
+                ? lowering.objectArrays.read(cell, index, at)
+                : lowering.arrays.element((Value.Array) array, index, at));
+  }
+
+  private Value concat(Node.Concat node) {
+    var text = new StringBuilder();
+    for (Value part : lowering.values(node.parts())) {
+      if (part instanceof Value.Text known) {
+        text.append(known.value());
+      } else if (part instanceof Value.Scalar scalar
+          && scalar.type() instanceof Primitive
+          && scalar.presence().isCertain()
+          && scalar.expr() instanceof Expr.Literal literal) {
+        text.append(text(literal.value()));
+      } else {
+        return part.equals(Value.Token.BROKEN)
+            ? part
+            : lowering.refuse(node.at(), Problem.TYPE, "string that is made as it runs");
+      }
+    }
+    return new Value.Text(text.toString());
+  }
+
+  static String text(Constant value) {
+    return switch (value.type()) {
+      case BOOLEAN -> String.valueOf(value.bits() != 0);
+      case CHAR -> String.valueOf((char) value.bits());
+      case FLOAT -> String.valueOf((float) value.real());
+      case DOUBLE -> String.valueOf(value.real());
+      default -> String.valueOf(value.bits());
+    };
+  }
+
   /** A kernel's receiver becomes an input only here, where a record or an enum is used whole. */
   private Value self() {
-    Type type = lowering.frame.method.self();
-    return lowering.frame.self.equals(Value.Token.RECEIVER) && type != null && type.isValue()
-        ? lowering.scope.input("self", type, Input.Source.RECEIVER, "", "", Input.Buffer.COPIED)
+    Type type = lowering.rootSelf;
+    return lowering.frame.self.equals(Value.Token.RECEIVER) && type != null
+        ? rootValue(type)
         : lowering.frame.self;
   }
 
+  Value rootValue(Type type) {
+    return lowering.scope.input("self", type, Input.Source.RECEIVER, "", "", Input.Buffer.COPIED);
+  }
+
   private Value primitive(Node operand, UnaryOperator<Expr> operation) {
-    return lowering.value(operand) instanceof Value.Scalar scalar
+    return lowering.unboxed(lowering.value(operand)) instanceof Value.Scalar scalar
             && scalar.type() instanceof Primitive
         ? Value.Scalar.of(operation.apply(scalar.expr()))
         : Value.Token.BROKEN;
@@ -140,27 +212,24 @@ final class Expressions {
   private Value binary(Node.Binary node) {
     if (node.operator().isLazy()) {
       Expr left = lowering.scalar(node.left(), Primitive.BOOLEAN);
+      if (left instanceof Expr.Literal) {
+        return Value.Scalar.of(
+            left.equals(Build.TRUE) == (node.operator() == Operator.AND_THEN)
+                ? lowering.scalar(node.right(), Primitive.BOOLEAN)
+                : left);
+      }
       return Value.Scalar.of(
           lowering.out.lazy(
               node.operator(),
               left,
-              lowering.out.capture(() -> lowering.scalar(node.right(), Primitive.BOOLEAN))));
+              lowering.inBranch(
+                  () ->
+                      lowering.out.capture(
+                          () -> lowering.scalar(node.right(), Primitive.BOOLEAN)))));
     }
-    List<Value> operands = lowering.values(List.of(node.left(), node.right()));
-    Value left = operands.get(0);
-    Value right = operands.get(1);
-    if (left instanceof Value.Scalar constant && constant.type() instanceof EnumType type) {
-      right = lowering.checked(type, right, node.at());
-    } else if (!left.equals(Value.Token.BROKEN)
-        && !(left instanceof Value.Scalar scalar && scalar.type() instanceof Primitive)) {
-      // Only generic code gets here, since the front end refuses the rest.
-      return lowering.refuse(
-          node.at(),
-          Problem.CONSTRUCT,
-          "the identity of a record or an array",
-          "Compare components or elements.");
-    }
-    return operate(node.operator(), left, right, node.at());
+    List<Value> operands = new ArrayList<>(List.of(lowering.unboxed(lowering.value(node.left()))));
+    lowering.append(operands, () -> lowering.unboxed(lowering.value(node.right())));
+    return operate(node.operator(), operands.get(0), operands.get(1), node.at());
   }
 
   /** Applies an operator with Java's promotions and checks. */
@@ -188,27 +257,13 @@ final class Expressions {
   }
 
   private Value conditional(Node.Conditional node) {
-    Emitter out = lowering.out;
     Expr test = lowering.scalar(node.test(), Primitive.BOOLEAN);
-    Emitter.Captured<Value> then = out.capture(() -> lowering.value(node.then()));
-    Emitter.Captured<Value> otherwise = out.capture(() -> lowering.value(node.otherwise()));
-    Type type = node.type();
-    if (type.isValue()
-        && then.value().presence().isCertain()
-        && otherwise.value().presence().isCertain()) {
-      return new Value.Scalar(
-          out.choose(
-              test,
-              new Emitter.Captured<>(then.statements(), Lowering.as(type, then.value())),
-              new Emitter.Captured<>(otherwise.statements(), Lowering.as(type, otherwise.value()))),
-          type);
+    Supplier<Value> then = () -> lowering.coerce(node.type(), lowering.value(node.then()));
+    Supplier<Value> otherwise =
+        () -> lowering.coerce(node.type(), lowering.value(node.otherwise()));
+    if (test instanceof Expr.Literal) {
+      return (test.equals(Build.TRUE) ? then : otherwise).get();
     }
-    Slot slot = Slot.declare(lowering, "chosen", type, false);
-    Function<Emitter.Captured<Value>, List<Stmt>> side =
-        value ->
-            Walk.concat(
-                value.statements(), out.statements(() -> slot.write(value.value(), node.at())));
-    out.emit(new Stmt.If(test, side.apply(then), side.apply(otherwise)));
-    return slot.read();
+    return new Branches(lowering).add(test, then).add(Build.TRUE, otherwise).join(node.at());
   }
 }

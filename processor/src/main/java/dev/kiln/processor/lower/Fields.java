@@ -2,18 +2,20 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.type.ArrayType;
-import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** Lowers reads of fields: a record's become components, and all others inputs. */
+/** Lowers uses of fields. Those of the host's objects and classes become inputs. */
 final class Fields {
   private final Lowering lowering;
 
@@ -22,18 +24,67 @@ final class Fields {
   }
 
   Value read(Node.Field node) {
+    return read(node, lowering.receiver(node.receiver()));
+  }
+
+  Value read(Node.Field node, Value receiver) {
     FieldRef field = node.field();
-    Value receiver = lowering.receiver(node.receiver());
+    lowering.frame.here = node.at();
     if (receiver instanceof Value.Scalar scalar && scalar.type() instanceof RecordType record) {
-      Expr component = Build.component(scalar.expr(), record.indexOf(field.name()));
+      int position = record.indexOf(field.name());
       return new Value.Scalar(
-          lowering.preconditions.require(scalar, component, node.at()), field.type());
-    } else if (receiver.equals(Value.Token.BROKEN)) {
-      return receiver;
-    } else if (AparapiClass.BRIDGED.equals(field.buffer())) {
+          lowering.preconditions.require(
+              scalar, Build.component(scalar.expr(), position), node.at()),
+          record.components().get(position).type());
+    } else if (receiver instanceof Value.Choice) {
+      return lowering.each(receiver, node.at(), option -> read(node, option));
+    } else if (receiver instanceof Value.Instance object) {
+      return object
+          .parts()
+          .get(
+              IntStream.range(0, object.fields().size())
+                  .filter(
+                      i ->
+                          object.fields().get(i).name().equals(field.name())
+                              && object.fields().get(i).owner().equals(field.owner()))
+                  .findFirst()
+                  .orElseThrow());
+    } else if (receiver instanceof Value.Cell cell) {
+      return lowering.objects.read(cell, field);
+    } else if (receiver instanceof Value.Scalar box && box.type() instanceof Primitive) {
+      return lowering.unboxed(box);
+    }
+    return receiver.equals(Value.Token.BROKEN) ? receiver : ofHost(node, receiver);
+  }
+
+  /** Assigns a field, given the object and the value. */
+  void write(Node.Field node, List<Value> parts) {
+    FieldRef field = node.field();
+    if (parts.get(0) instanceof Value.Choice) {
+      parts.replaceAll(lowering::hold);
+    }
+    lowering.each(
+        parts.get(0),
+        node.at(),
+        object -> {
+          if (object instanceof Value.Cell cell) {
+            lowering.objects.write(cell, field, parts.get(1), node.at());
+          } else if (object instanceof Value.Instance copy) {
+            lowering.objects.needsIdentity(copy.className());
+          } else {
+            lowering.refuse(node.at(), Problem.FIELD_WRITE, "the field " + field.name());
+          }
+          return Value.Token.VOID;
+        });
+  }
+
+  private Value ofHost(Node.Field node, Value receiver) {
+    FieldRef field = node.field();
+    Type leaf = field.type() instanceof ArrayType array ? array.leaf() : field.type();
+    if (AparapiClass.BRIDGED.equals(field.buffer())) {
       return AparapiRun.field(lowering, node);
-    } else if (field.type() instanceof Marker && !field.type().isHandle()) {
-      return lowering.refuse(node.at(), Problem.FUNCTION_VALUE, "one cannot come from a field");
+    } else if (!leaf.isValue() && !field.type().isHandle()) {
+      return lowering.refuse(node.at(), Problem.TYPE, "type " + field.type().javaName());
     } else if (field.type() instanceof ArrayType array && array.dimensions() > 3) {
       return lowering.refuse(node.at(), Problem.TYPE, "array of more than three dimensions");
     } else if (receiver instanceof Value.Scalar constant) {

@@ -15,6 +15,10 @@ final class Frame {
   final Method method;
   final Value self;
   final List<Position> trail;
+
+  /** The same for this call in each attempt. */
+  final int key;
+
   final Map<Integer, Value> values = new HashMap<>();
   final Map<Integer, Slot> slots = new HashMap<>();
   final Map<Integer, Exit> exits = new HashMap<>();
@@ -22,30 +26,24 @@ final class Frame {
   /** Where a return goes; null where it is a return in the IR too. */
   @Nullable Exit result;
 
-  /** The frame whose variables a lambda captures. */
-  private final @Nullable Frame outer;
+  /** The latest place that was lowered, for the steps that have none of their own. */
+  Position here;
 
   /** The target of a jump, and the slot for the value that it carries. */
   record Exit(Label label, @Nullable Slot slot) {}
 
-  Frame(Method method, Value self, List<Position> trail, @Nullable Frame outer) {
+  Frame(Method method, Value self, List<Position> trail, int key) {
     this.method = method;
     this.self = self;
     this.trail = trail;
-    this.outer = outer;
+    this.key = key;
+    here = method.at();
   }
 
-  Value read(Local local) {
+  /** Null if the code that declares it is never reached. */
+  @Nullable Value read(Local local) {
     Slot slot = slots.get(local.number());
-    Value value = slot != null ? slot.read() : values.get(local.number());
-    return value != null ? value : outer != null ? outer.read(local) : Value.Token.BROKEN;
-  }
-
-  /** The lambdas in its variables, and in those that it captures. */
-  Stream<Value> closures() {
-    return Stream.concat(
-        values.values().stream().filter(Value.Closure.class::isInstance),
-        outer == null ? Stream.empty() : outer.closures());
+    return slot != null ? slot.read() : values.get(local.number());
   }
 
   /** A place in this call, then the calls that lead to it. */

@@ -67,15 +67,12 @@ final class KernelLowering {
                     parameter.role() != Parameter.Role.INDEX,
                     method.at());
               }
-              lowering.declaringGenerics(
-                  () -> {
-                    lowering.statements.lower(method.body());
-                    return Value.Token.VOID;
-                  });
+              lowering.statements.lower(method.body());
             });
+    lowering.dead = false;
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
     AparapiRun run = scope.aparapi;
-    body = run == null ? body : run.finish(body);
+    body = lowering.declarations.insert(run == null ? body : run.finish(body));
     body =
         ChosenIds.readFirst(
             Tidy.tidy(Unrolling.apply(lowering.preconditions.settle(Tidy.tidy(body)))));
@@ -103,12 +100,15 @@ final class KernelLowering {
       case INDEX -> Value.Scalar.of(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, position));
       case WORK_ITEM -> new Value.Peers(kernel.group(), kernel.subgroup(), true);
       case FIXED_LOCAL ->
-          scope.declare(
-              local.name(),
+          Place.root(
               (ArrayType) local.type(),
-              Memory.Space.LOCAL,
-              parameter.shape().stream().map(Build::integer).toList(),
-              List.of());
+              scope.declare(
+                  lowering.key(local),
+                  local.name(),
+                  KernelScope.element(
+                      (ArrayType) local.type(), scope.hasNulls(local.name(), Memory.Space.LOCAL)),
+                  Memory.Space.LOCAL,
+                  parameter.shape().stream().map(Build::integer).toList()));
       case SIZED_LOCAL -> scope.argument(local.name(), local.type(), Input.Use.LOCAL);
       case SPECIALIZED -> scope.argument(local.name(), local.type(), Input.Use.SPECIAL);
       case VALUE, ARRAY ->

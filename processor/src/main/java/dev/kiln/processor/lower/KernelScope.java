@@ -5,7 +5,6 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
@@ -16,7 +15,6 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +48,9 @@ final class KernelScope {
   /** Whether it has learnt something that calls for another attempt. */
   boolean learnt;
 
+  /** Whether it has learnt something that makes the contents of variables out of date. */
+  boolean relearn;
+
   /** Null unless the kernel is the {@code run()} of an Aparapi class. */
   @Nullable AparapiRun aparapi;
 
@@ -62,11 +62,9 @@ final class KernelScope {
 
   private final Map<List<Object>, Value> bySource = new HashMap<>();
   private final Map<Memory, String> readOnly = new HashMap<>();
-  private final Map<Memory, List<Label>> loopsAround = new HashMap<>();
 
-  private int slotCount;
   private int arguments;
-  private int memories;
+  private boolean hasMemory;
   private @Nullable Memory shuffled;
 
   KernelScope(EarlierAttempts attempts) {
@@ -74,12 +72,17 @@ final class KernelScope {
     inputs = new ArrayList<>(attempts.inputs);
   }
 
-  Set<Place> nextSlot() {
-    List<Set<Place>> slots = attempts.places;
-    if (slotCount == slots.size()) {
-      slots.add(new TreeSet<>(Place.ORDER));
+  /** Whether the kernel must be lowered again. It prepares for that. */
+  boolean isUnsettled() {
+    if (relearn) {
+      attempts.forgetContents();
     }
-    return slots.get(slotCount++);
+    return learnt || relearn;
+  }
+
+  private int memoryNumber(Object key) {
+    hasMemory = true;
+    return attempts.memoryNumber(key);
   }
 
   /** Takes over what a helper function relies on, but for its classes. */
@@ -95,7 +98,7 @@ final class KernelScope {
 
   /** Whether the code so far has needed nothing but its own values. */
   boolean isPure() {
-    return inputs.isEmpty() && sites.isEmpty() && memories == 0 && !hasErrors();
+    return inputs.isEmpty() && sites.isEmpty() && !hasMemory && !hasErrors();
   }
 
   Site site(String exception, Site.Message message, String text, List<Position> trail) {
@@ -162,13 +165,15 @@ final class KernelScope {
             : input.constant() ? Memory.Space.CONSTANT : Memory.Space.GLOBAL;
     var memory =
         new Memory(
-            memories++,
+            memoryNumber(List.of(input.number())),
             input.name(),
             element(array, hasNulls(input.name(), space)),
             space,
             input.number(),
             List.of());
-    if (input.constant() || input.source() == Input.Source.STATIC) {
+    if (input.constant()
+        || input.source() == Input.Source.STATIC
+        || input.source() == Input.Source.TEXT) {
       readOnly.put(memory, input.constant() ? "a constant buffer" : "a static table");
     }
     return Place.root(array, memory);
@@ -198,13 +203,9 @@ final class KernelScope {
         name);
   }
 
-  /** Declares local or private memory inside some loops. */
-  Value.Array declare(
-      String name, ArrayType type, Memory.Space space, List<Expr> shape, Collection<Label> loops) {
-    var memory =
-        new Memory(memories++, name, element(type, hasNulls(name, space)), space, -1, shape);
-    loopsAround.put(memory, List.copyOf(loops));
-    return Place.root(type, memory);
+  /** Declares local or private memory. */
+  Memory declare(int key, String name, Type element, Memory.Space space, List<Expr> shape) {
+    return new Memory(memoryNumber(key), name, element, space, -1, shape);
   }
 
   /** The local memory through which the items of a group of that size exchange values. */
@@ -212,7 +213,7 @@ final class KernelScope {
     if (shuffled == null) {
       shuffled =
           new Memory(
-              memories++,
+              memoryNumber("shuffled"),
               "shuffled",
               Primitive.INT,
               Memory.Space.LOCAL,
@@ -229,10 +230,6 @@ final class KernelScope {
 
   static Type element(ArrayType type, boolean hasNulls) {
     return type.leaf() instanceof RecordType record && hasNulls ? record.nullable() : type.leaf();
-  }
-
-  List<Label> loopsAround(Memory memory) {
-    return loopsAround.getOrDefault(memory, List.of());
   }
 
   /** What a memory is, if a kernel may not write it. */

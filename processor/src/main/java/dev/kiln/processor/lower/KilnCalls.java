@@ -122,7 +122,7 @@ final class KilnCalls {
               lowering.arrays.store(
                   elements,
                   lowering.arrays.checked(elements, index, type.components().size(), call.at()),
-                  Lowering.typed(type, receiver),
+                  (Value.Scalar) receiver,
                   call.at());
               return Value.Token.VOID;
             });

@@ -40,12 +40,6 @@ final class LibraryCalls {
                     receiver,
                     lowering.preconditions.present(arguments.get(0), call.at()),
                     call.at()));
-        case "equals" ->
-            Optional.of(arguments.get(0))
-                .filter(other -> other instanceof Value.Scalar scalar && scalar.type().equals(type))
-                .map(
-                    other ->
-                        lowering.expressions.operate(Operator.EQUAL, receiver, other, call.at()));
         default -> Optional.empty();
       };
     }
@@ -97,7 +91,7 @@ final class LibraryCalls {
   static Expr cast(Primitive type, Expr value, Node source) {
     if (type == Primitive.FLOAT
         && source instanceof Node.Call call
-        && call.method().unit().startsWith("java.")
+        && call.method().owner().startsWith("java.")
         && value instanceof Expr.Intrinsic wide
         && Builtins.narrowed(wide.builtin())
             .filter(form -> form.ulps() == 0 || call.method().owner().equals("java.lang.Math"))

@@ -36,6 +36,8 @@ import javax.lang.model.element.ExecutableElement;
 public final class Linker {
   final CallableCode program;
   final String unit;
+  final Hierarchy hierarchy;
+  private final Map<String, String> units = new HashMap<>();
   private final Map<MethodRef, Optional<Pure>> helpers = new HashMap<>();
   private final Map<Helper, Set<Variable>> functions = new HashMap<>();
 
@@ -58,6 +60,12 @@ public final class Linker {
   public Linker(CallableCode program, String unit) {
     this.program = program;
     this.unit = unit;
+    hierarchy = new Hierarchy(program);
+  }
+
+  /** The top-level class of a class. */
+  String unitOf(String type) {
+    return units.computeIfAbsent(type, program::unitOf);
   }
 
   public Result lower(KernelMethod kernel) throws IOException {
@@ -73,10 +81,10 @@ public final class Linker {
                         method, kernel.isStatic() ? Value.Token.VOID : Value.Token.RECEIVER, scope),
                     kernel)
                 .lower();
-        if (!scope.learnt && !scope.hasErrors()) {
+        if (!scope.learnt && !scope.relearn && !scope.hasErrors()) {
           findBlankLocals(lowered, scope);
         }
-        if (!scope.learnt) {
+        if (!scope.isUnsettled()) {
           if (scope.findings.stream().anyMatch(found -> found.problem() == Problem.RECURSION)) {
             // Each level that was followed has added its private arrays.
             scope.findings.removeIf(found -> found.problem() == Problem.TOO_LARGE);
@@ -107,11 +115,8 @@ public final class Linker {
         memory -> memory.space() == Memory.Space.LOCAL && memory.element() instanceof RecordType;
     if (Walk.read(kernel.body()).stream().anyMatch(ofValues)) {
       for (Memory memory : WrittenFirst.unproved(kernel)) {
-        scope.learnt |= ofValues.test(memory) && scope.attempts.blankLocals.add(memory.name());
+        scope.relearn |= ofValues.test(memory) && scope.attempts.blankLocals.add(memory.name());
       }
-    }
-    if (scope.learnt) {
-      scope.attempts.forgetPlaces();
     }
   }
 
@@ -140,7 +145,7 @@ public final class Linker {
   }
 
   private Lowering start(Method method, Value self, KernelScope scope) {
-    return new Lowering(this, scope, new Frame(method, self, List.of(), null));
+    return new Lowering(this, scope, new Frame(method, self, List.of(), 0));
   }
 
   /** The function of a method that works on values alone and cannot fault. */
@@ -156,33 +161,55 @@ public final class Linker {
       pure =
           method.result().isValue()
                   && method.parameters().stream().allMatch(p -> p.type().isValue())
-              ? attempt(method)
+              ? attempt(method, new EarlierAttempts(true))
               : Optional.empty();
       helpers.put(method.ref(), pure);
     }
     return pure;
   }
 
-  private Optional<Pure> attempt(Method method) {
+  private Optional<Pure> attempt(Method method, EarlierAttempts attempts) {
     List<Variable> parameters = new ArrayList<>();
     Value self = Value.Token.VOID;
     if (method.self() != null) {
       parameters.add(new Variable("self", method.self(), false));
       self = new Value.Scalar(parameters.get(0).get(), method.self());
     }
-    Lowering lowering = start(method, self, new KernelScope(new EarlierAttempts(true)));
-    for (Local local : method.parameters()) {
-      var parameter =
-          new Variable(local.name(), local.type(), method.reassigned().contains(local.number()));
-      parameters.add(parameter);
-      lowering.frame.slots.put(
-          local.number(), new ValueSlot(lowering, lowering.frame, parameter, local.type()));
-    }
-    List<Stmt> body = lowering.statements.nested(method.body());
-    if (!lowering.scope.isPure()) {
+    Lowering lowering = start(method, self, new KernelScope(attempts));
+    List<Stmt> body =
+        lowering.branch(
+            () -> {
+              for (Local local : method.parameters()) {
+                boolean assigned =
+                    local.type() instanceof Primitive
+                        && method.reassigned().contains(local.number());
+                var parameter = new Variable(local.name(), local.type(), assigned);
+                parameters.add(parameter);
+                if (assigned) {
+                  lowering.frame.slots.put(
+                      local.number(), new Slot.OfPrimitive(lowering, parameter));
+                } else {
+                  lowering.bind(
+                      lowering.frame,
+                      local,
+                      new Value.Scalar(parameter.get(), local.type()),
+                      true,
+                      method.at());
+                }
+              }
+              lowering.statements.lower(method.body());
+            });
+    if (lowering.scope.isUnsettled()) {
+      return attempt(method, attempts);
+    } else if (!lowering.scope.isPure()) {
       return Optional.empty();
     }
-    var helper = new Helper(parameters, method.result(), Tidy.tidy(body), method.at());
+    var helper =
+        new Helper(
+            parameters,
+            method.result(),
+            Tidy.tidy(lowering.declarations.insert(body)),
+            method.at());
     Set<Variable> dereferenced = new HashSet<>();
     for (Stmt statement : helper.body()) {
       if (!(statement instanceof Stmt.Loop)) {

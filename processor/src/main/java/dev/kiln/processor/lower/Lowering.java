@@ -10,8 +10,9 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
-import dev.kiln.compiler.type.Marker;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
@@ -19,7 +20,12 @@ import dev.kiln.processor.tree.Node;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +44,14 @@ final class Lowering {
   final ArrayAccess arrays = new ArrayAccess(this);
   final Allocations allocations = new Allocations(this);
   final Calls calls = new Calls(this);
+  final Fields fields = new Fields(this);
+  final Objects objects = new Objects(this);
+  final ObjectArrays objectArrays = new ObjectArrays(this);
+  final References references = new References(this);
+  final Cells cells = new Cells(this);
+  final Declarations declarations = new Declarations();
   final Preconditions preconditions;
+  final Hierarchy hierarchy;
 
   /** The method that it began with. */
   final MethodRef root;
@@ -48,8 +61,16 @@ final class Lowering {
 
   Frame frame;
 
-  /** The declarations that go before the innermost call; null outside any. */
-  @Nullable List<Stmt> generics;
+  /** Whether the code so far never gets here. What follows is then skipped, errors and all. */
+  boolean dead;
+
+  /** How many branches, loops and blocks it is in. */
+  int depth;
+
+  /** The labels that some break leaves. */
+  final Set<Label> left = new HashSet<>();
+
+  private final Map<Integer, Integer> occurrences = new HashMap<>();
 
   private int nodes;
 
@@ -62,23 +83,78 @@ final class Lowering {
     this.linker = linker;
     this.scope = scope;
     this.frame = frame;
+    hierarchy = linker.hierarchy;
     root = frame.method.ref();
     rootSelf = frame.method.self();
     preconditions = new Preconditions(this);
   }
 
   Value refuse(Position at, Problem problem, String... details) {
-    scope.findings.add(new Finding(problem, List.of(details), frame.trailFrom(at)));
+    if (!dead) {
+      scope.findings.add(new Finding(problem, List.of(details), frame.trailFrom(at)));
+    }
     return Value.Token.BROKEN;
+  }
+
+  /** A number for something in this call, which is the same in each attempt. */
+  int key(Object what) {
+    int first = scope.attempts.key(frame.key, what);
+    int count = occurrences.merge(first, 1, Integer::sum);
+    return count == 1 ? first : scope.attempts.key(first, List.of("again", count));
+  }
+
+  /** Ends code that no run reaches, such as a use of a variable that nothing assigns. */
+  Value unreachable() {
+    if (!dead && !scope.hasErrors()) {
+      fault(site("java.lang.InternalError", "Kiln took this code to be unreachable", frame.here));
+    }
+    return Value.Token.BROKEN;
+  }
+
+  void fault(Site site) {
+    out.emit(new Stmt.Fault(site, Build.ZERO, Build.ZERO));
+    dead = true;
+  }
+
+  /** Lowers code that may not run, or may run again. */
+  <T> T inBranch(Supplier<T> code) {
+    boolean before = dead;
+    depth++;
+    T result = code.get();
+    depth--;
+    dead = before;
+    return result;
+  }
+
+  List<Stmt> branch(Runnable code) {
+    return inBranch(() -> out.statements(code));
+  }
+
+  /** Lowers code for each thing that a value may be, after a check for null. */
+  Value each(Value given, Position at, Function<Value, Value> code) {
+    List<Value> one = new ArrayList<>(List.of(given));
+    preconditions.dereference(one, 0, at);
+    if (!(one.get(0) instanceof Value.Choice choice)) {
+      return dead || one.get(0).equals(Value.Token.BROKEN)
+          ? Value.Token.BROKEN
+          : code.apply(one.get(0));
+    }
+    var branches = new Branches(this);
+    choice
+        .options()
+        .forEach(
+            option ->
+                branches.add(choice.isAny(List.of(option)), () -> code.apply(option.value())));
+    return branches.join(at);
   }
 
   Value value(Node node) {
     if (++nodes > MOST_NODES) {
       throw new TooLarge();
     }
-    Value value = expressions.lower(node);
-    scope.broken |= value.equals(Value.Token.BROKEN);
-    return value;
+    Value value = dead ? Value.Token.BROKEN : expressions.lower(node);
+    scope.broken |= value.equals(Value.Token.BROKEN) && !dead;
+    return dead ? Value.Token.BROKEN : value;
   }
 
   /** What a field is read from or a method called on. */
@@ -88,56 +164,74 @@ final class Lowering {
 
   /** The value of a node as that type; zero if it has an error. */
   Expr scalar(Node node, Primitive type) {
-    return as(type, value(node));
+    return as(type, coerce(type, value(node)));
   }
 
   /** A value as that type, which faults if it is null. */
   Expr present(Type type, Value value, Position at) {
+    if (value instanceof Value.Choice) {
+      return as(type, each(value, at, option -> new Value.Scalar(present(type, option, at), type)));
+    } else if (value instanceof Value.Instance object && type instanceof RecordType record) {
+      List<Value> parts = new ArrayList<>();
+      for (int i = 0; i < object.parts().size(); i++) {
+        Type component = record.components().get(i).type();
+        Value part = object.parts().get(i);
+        append(parts, () -> new Value.Scalar(present(component, part, at), component));
+      }
+      return new Expr.Construct(
+          record, parts.stream().map(part -> ((Value.Scalar) part).expr()).toList());
+    }
     return as(type, preconditions.present(value, at));
   }
 
-  /** A value as that type, together with whether it is null. */
-  static Value.Scalar typed(Type type, Value value) {
-    return new Value.Scalar(as(type, value), type, value.presence());
+  /** A value as an array's element holds it, together with whether it is null. */
+  Value.Scalar stored(Type type, Value value, Position at) {
+    if (type instanceof Primitive) {
+      return new Value.Scalar(present(type, value, at), type);
+    }
+    Value fitting = references.cast(type, value, "java.lang.ArrayStoreException", at);
+    if (!(fitting instanceof Value.Scalar)
+        || (type instanceof EnumType && !fitting.presence().isCertain())) {
+      Value.Choice choice = hold(fitting).asChoice();
+      Value blank = new Value.Scalar(Build.blank(type), type);
+      Value whole =
+          choice.options().isEmpty()
+              ? blank
+              : new Branches(this)
+                  .add(
+                      choice.presence().test(),
+                      () ->
+                          new Value.Scalar(
+                              present(type, choice.among(choice.options(), Presence.CERTAIN), at),
+                              type))
+                  .add(Build.TRUE, () -> blank)
+                  .join(at);
+      return new Value.Scalar(as(type, whole), type, choice.presence());
+    }
+    return (Value.Scalar) fitting;
+  }
+
+  /** What assignment makes of a value: it converts numbers, and boxes or unboxes them. */
+  Value coerce(Type type, Value value) {
+    return type instanceof Primitive && !value.equals(Value.Token.BROKEN)
+        ? Value.Scalar.of(present(type, value, frame.here))
+        : Boxes.convert(type, value);
+  }
+
+  /** The number or the boolean that an operand is, or that is in it. */
+  Value unboxed(Value value) {
+    return value instanceof Value.Scalar
+        ? preconditions.present(value, frame.here)
+        : each(value, frame.here, option -> option);
   }
 
   static Expr as(Type type, Value value) {
-    if (value.equals(Value.Token.RECEIVER)) {
-      throw new IllegalStateException("the receiver is used as a " + type.javaName());
+    if (value instanceof Value.Scalar scalar) {
+      return Build.convert(type, scalar.expr());
+    } else if (!value.equals(Value.Token.BROKEN)) {
+      throw new IllegalStateException(value + " is used as a " + type.javaName());
     }
-    return value instanceof Value.Scalar scalar
-        ? Build.convert(type, scalar.expr())
-        : Build.zero(type);
-  }
-
-  /** Refuses a record or an enum of another type, which generic or raw code can pass. */
-  Value checked(Type type, Value value, Position at) {
-    boolean fits =
-        type instanceof Primitive
-            || (value instanceof Value.Scalar scalar
-                ? scalar.type().javaName().equals(type.javaName())
-                : value instanceof Value.Token);
-    return fits
-        ? value
-        : refuse(
-            at,
-            Problem.CONSTRUCT,
-            "values of two types in one variable or array",
-            "Give each type its own.");
-  }
-
-  /**
-   * Lowers a call. Its variables of generic types are declared first, once their types are known.
-   */
-  Value declaringGenerics(Supplier<Value> call) {
-    List<Stmt> outer = generics;
-    List<Stmt> own = new ArrayList<>();
-    generics = own;
-    Emitter.Captured<Value> captured = out.capture(call);
-    generics = outer;
-    out.emitAll(own);
-    out.emitAll(captured.statements());
-    return captured.value();
+    return Build.zero(type);
   }
 
   /** Evaluates nodes from left to right. */
@@ -158,13 +252,7 @@ final class Lowering {
   }
 
   Value hold(Value value) {
-    if (value instanceof Value.Scalar scalar) {
-      return new Value.Scalar(
-          out.hold(scalar.expr()), scalar.type(), scalar.presence().map(out::hold));
-    } else if (value instanceof Value.Array array) {
-      return array.map(out::hold);
-    }
-    return value;
+    return value.map(out::hold);
   }
 
   /** Drops a value, but not its checks. */
@@ -175,48 +263,35 @@ final class Lowering {
   }
 
   /** Declares a variable of a frame with its first value. */
-  void bind(Frame target, Local local, Value value, boolean substitute, Position at) {
-    if (local.type() == Marker.GENERIC
-        && value instanceof Value.Scalar boxed
-        && boxed.type() instanceof Primitive) {
-      target.values.put(
-          local.number(),
-          refuse(
-              at,
-              Problem.TYPE,
-              "boxed " + boxed.type().javaName() + ", which a generic helper would need"));
+  void bind(Frame target, Local local, Value given, boolean substitute, Position at) {
+    Value value = coerce(local.type(), given);
+    if (target.method.reassigned().contains(local.number())) {
+      if (local.type() instanceof Primitive type) {
+        var variable = new Variable(local.name(), type, true);
+        out.emit(new Stmt.Declare(variable, as(type, value)));
+        target.slots.put(local.number(), new Slot.OfPrimitive(this, variable));
+      } else {
+        Slot slot = Slot.declare(this, local.name(), local.type(), true);
+        slot.write(value, at);
+        target.slots.put(local.number(), slot);
+      }
       return;
     }
-    boolean reassigned = target.method.reassigned().contains(local.number());
-    Type type =
-        local.type().equals(Marker.GENERIC) && !reassigned && value instanceof Value.Scalar scalar
-            ? scalar.type()
-            : local.type();
-    if (type.isValue()) {
-      Expr first = as(type, checked(type, value, at));
-      Presence presence = value.presence();
-      if (reassigned) {
-        var variable = new Variable(local.name(), type, true);
-        target.slots.put(
-            local.number(), new ValueSlot(this, target, variable, type).declare(first, presence));
-        return;
+    if (value instanceof Value.Scalar scalar && (!substitute || !isFree(scalar.expr()))) {
+      Expr first = scalar.expr();
+      Expr named =
+          hasBoundedParts(first) ? inParts(local.name(), first) : out.name(local.name(), first);
+      if (named instanceof Expr.Get get) {
+        allocations.remember(get.variable(), first);
       }
-      if (!substitute || !isFree(first)) {
-        Expr named =
-            hasBoundedParts(first) ? inParts(local.name(), first) : out.name(local.name(), first);
-        if (named instanceof Expr.Get get) {
-          allocations.remember(get.variable(), first);
-        }
-        first = named;
-      }
-      target.values.put(local.number(), new Value.Scalar(first, type, presence.map(out::hold)));
-    } else if (reassigned) {
-      Slot slot = Slot.declare(this, local.name(), local.type(), true);
-      slot.write(value, at);
-      target.slots.put(local.number(), slot);
-    } else {
-      target.values.put(local.number(), hold(value));
+      value = new Value.Scalar(named, scalar.type(), scalar.presence());
     }
+    target.slots.remove(local.number());
+    target.values.put(
+        local.number(),
+        value instanceof Value.Array
+            ? hold(value)
+            : value.map(e -> e.isStable() ? e : out.name(local.name(), e)));
   }
 
   /** Whether it is a new record with components that the range analysis would follow. */

@@ -51,8 +51,8 @@ final class MathRoutines {
 
   private Helper lower(Builtins.Routine routine, Builtin builtin) throws IOException {
     List<String> parameters = builtin.parameters().stream().map(Type::javaName).toList();
-    var ref = new MethodRef(routine.owner(), routine.owner(), routine.name(), parameters);
-    Method method = linker.program.unit(ref.unit()).methods().get(ref);
+    var ref = new MethodRef(routine.owner(), routine.name(), parameters);
+    Method method = linker.program.unit(ref.owner()).methods().get(ref);
     return Optional.ofNullable(method)
         .flatMap(linker::function)
         .orElseThrow(

@@ -9,18 +9,30 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** The arrays at one depth of a memory: 0 is the whole, 1 its rows. */
-record Place(Memory memory, int depth) {
+/**
+ * The arrays at one depth of a memory: 0 is the whole, 1 its rows.
+ *
+ * @param filled false for a private array that may be shorter than its memory
+ */
+record Place(Memory memory, int depth, boolean filled) {
   static final Comparator<Place> ORDER = Comparator.comparingInt(Place::id);
+
+  Place(Memory memory, int depth) {
+    this(memory, depth, true);
+  }
+
+  Place in(Memory other) {
+    return new Place(other, depth, filled);
+  }
 
   int id() {
     return memory.number() * 8 + depth;
   }
 
-  /** The length of the arrays here, unless it is in the table of rows. */
+  /** The length of the arrays here, unless it is in the table of rows or differs between items. */
   Optional<Expr> length() {
     if (memory.input() < 0) {
-      return Optional.of(memory.shape().get(depth));
+      return Optional.of(memory.shape().get(depth)).filter(unused -> filled);
     }
     return depth == 0 ? Optional.of(Expr.Host.of(Expr.Host.Kind.LENGTH, memory)) : Optional.empty();
   }

@@ -11,6 +11,7 @@ import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -108,14 +109,17 @@ final class Preconditions {
     return require(array, array.length(), at);
   }
 
+  /** Whether an array is not null. */
+  Presence presence(Value.Array array) {
+    return array.places().size() == 1
+        ? presence(array, array.places().get(0))
+        : new Presence(array.choose(place -> presence(array, place).test()), true, null);
+  }
+
   private Expr require(Value.Array array, Expr result, Position at) {
     Place only = array.places().get(0);
-    Presence presence =
-        array.places().size() == 1
-            ? presence(array, only)
-            : new Presence(array.choose(place -> presence(array, place).test()), true, null);
     return require(
-        presence,
+        presence(array),
         result,
         array.places().size() == 1 ? "A row of " + only.memory().name() : "An array",
         at);
@@ -149,7 +153,12 @@ final class Preconditions {
   /** A result that faults unless the value that it comes from is present. */
   Expr require(Value.Scalar value, Expr result, Position at) {
     return require(
-        value.presence(), result, value.type() instanceof RecordType ? "A record" : "An enum", at);
+        value.presence(),
+        result,
+        value.type() instanceof RecordType
+            ? "A record"
+            : value.type() instanceof EnumType ? "An enum" : "A box",
+        at);
   }
 
   private Expr require(Presence presence, Expr result, String what, Position at) {
@@ -172,18 +181,31 @@ final class Preconditions {
 
   /** The same value, which faults when it is evaluated if it is null. */
   Value present(Value value, Position at) {
-    return value instanceof Value.Scalar scalar
-        ? new Value.Scalar(require(scalar, scalar.expr(), at), scalar.type())
-        : value;
+    List<Value> one = new ArrayList<>(List.of(value));
+    if (value instanceof Value.Scalar scalar) {
+      return new Value.Scalar(require(scalar, scalar.expr(), at), scalar.type());
+    }
+    dereference(one, 0, at);
+    return one.get(0);
   }
 
   /** Faults if one of the values of a call is null, once all are evaluated. */
   void dereference(List<Value> values, int position, Position at) {
-    if (values.get(position) instanceof Value.Scalar scalar && !scalar.presence().isCertain()) {
+    if (!values.get(position).presence().isCertain()) {
       values.replaceAll(lowering::hold);
-      var held = (Value.Scalar) values.get(position);
-      lowering.out.emit(new Stmt.Evaluate(require(held, Build.ZERO, at)));
-      values.set(position, new Value.Scalar(held.expr(), held.type()));
+      Value held = values.get(position);
+      Value.Choice choice = held.asChoice();
+      if (choice.options().isEmpty()) {
+        lowering.fault(lowering.site(NULL, "An object is null", at));
+        values.set(position, Value.Token.BROKEN);
+        return;
+      }
+      lowering.out.emit(
+          new Stmt.Evaluate(
+              held instanceof Value.Scalar scalar
+                  ? require(scalar, Build.ZERO, at)
+                  : require(held.presence(), Build.ZERO, "An object", at)));
+      values.set(position, choice.among(choice.options(), Presence.CERTAIN));
     }
   }
 
@@ -214,14 +236,10 @@ final class Preconditions {
   List<Stmt> settle(List<Stmt> body) {
     var repeated = new RepeatedChecks();
     List<Stmt> pruned = repeated.remove(body);
-    if (!scope.learnt) {
+    if (!scope.learnt && !scope.relearn) {
       for (Site site : repeated.certain()) {
         Object key = needs.get(site);
-        scope.learnt |= key != null && attempts.certain.add(key) && checked.contains(key);
-      }
-      if (scope.learnt) {
-        attempts.nullable.clear();
-        attempts.forgetPlaces();
+        scope.relearn |= key != null && attempts.certain.add(key) && checked.contains(key);
       }
     }
     return pruned;

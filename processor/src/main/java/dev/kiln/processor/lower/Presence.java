@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 record Presence(Expr test, boolean fromHost, @Nullable Input input) {
   static final Presence CERTAIN = new Presence(Build.TRUE, true, null);
 
+  static final Presence NEVER = new Presence(Build.FALSE, false, null);
+
   boolean isCertain() {
     return test.equals(Build.TRUE);
   }

@@ -1,6 +1,7 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -9,13 +10,14 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Walk;
-import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers statements. */
@@ -27,8 +29,10 @@ final class Statements {
   }
 
   void lower(Node node) {
-    Emitter out = lowering.out;
-    if (node instanceof Node.Block block) {
+
+    if (lowering.dead) {
+      return;
+    } else if (node instanceof Node.Block block) {
       block.statements().forEach(this::lower);
     } else if (node instanceof Node.Declare declare) {
       declare(declare);
@@ -37,40 +41,100 @@ final class Statements {
     } else if (node instanceof Node.Update update) {
       lowering.assignments.update(update, false);
     } else if (node instanceof Node.If branch) {
-      Expr test = lowering.scalar(branch.test(), Primitive.BOOLEAN);
-      if (branch.test() instanceof Node.Binary which
-          && which.left() instanceof Node.Self
-          && test instanceof Expr.Literal) {
-        // An enum constant runs only its own body, which may call that of another.
-        lower(test.equals(Build.TRUE) ? branch.then() : branch.otherwise());
-      } else {
-        out.emit(new Stmt.If(test, nested(branch.then()), nested(branch.otherwise())));
-      }
+      branch(branch);
     } else if (node instanceof Node.Loop loop) {
       loop(loop);
     } else if (node instanceof Node.Labelled labelled) {
-      var label = new Label(labelled.name());
-      lowering.frame.exits.put(labelled.label(), new Frame.Exit(label, null));
-      out.emit(new Stmt.Block(label, nested(labelled.body())));
+      var exit = new Frame.Exit(new Label(labelled.name()), null);
+      lowering.frame.exits.put(labelled.label(), exit);
+      block(exit, () -> lower(labelled.body()));
     } else if (node instanceof Node.Break jump) {
       leave(exit(jump.label()), jump.value(), jump.at());
     } else if (node instanceof Node.Continue jump) {
-      out.emit(new Stmt.Continue(exit(jump.label()).label()));
+      jump(new Stmt.Continue(exit(jump.label()).label()));
     } else if (node instanceof Node.Return end) {
       end(end);
-    } else if (node instanceof Node.Throw thrown) {
-      Site site =
-          thrown.message() == null
-              ? lowering.site(thrown.exception(), Site.Message.NONE, thrown.at())
-              : lowering.site(thrown.exception(), thrown.message(), thrown.at());
-      out.emit(new Stmt.Fault(site, Build.ZERO, Build.ZERO));
+    } else if (node instanceof Node.Raise thrown) {
+      raise(thrown);
+    } else if (node instanceof Node.Try attempt) {
+      lowering.refuse(
+          attempt.at(),
+          Problem.CONSTRUCT,
+          "try",
+          "Test before the step that can fail, or catch around the launch.");
     } else {
       lowering.discard(lowering.value(node));
     }
   }
 
   List<Stmt> nested(Node node) {
-    return lowering.out.statements(() -> lower(node));
+    return lowering.branch(() -> lower(node));
+  }
+
+  private void raise(Node.Raise node) {
+    if (node.exception() instanceof Node.New created && created.arguments().size() <= 1) {
+      String exception = created.constructor().owner();
+      Value message =
+          created.arguments().isEmpty()
+              ? Value.Token.VOID
+              : lowering.value(created.arguments().get(0));
+      if (message instanceof Value.Text || message instanceof Value.Token) {
+        lowering.fault(
+            message instanceof Value.Text text
+                ? lowering.site(exception, text.value(), node.at())
+                : lowering.site(exception, Site.Message.NONE, node.at()));
+        return;
+      }
+    }
+    lowering.refuse(node.at(), Problem.THROW);
+  }
+
+  private void branch(Node.If node) {
+    Expr test = lowering.scalar(node.test(), Primitive.BOOLEAN);
+    if (test instanceof Expr.Literal && !lowering.scope.broken) {
+      lower(test.equals(Build.TRUE) ? node.then() : node.otherwise());
+      return;
+    }
+    List<Boolean> ends = new ArrayList<>();
+    List<List<Stmt>> sides =
+        Stream.of(node.then(), node.otherwise())
+            .map(
+                side ->
+                    lowering.branch(
+                        () -> {
+                          lower(side);
+                          ends.add(lowering.dead);
+                        }))
+            .toList();
+    lowering.out.emit(new Stmt.If(test, sides.get(0), sides.get(1)));
+    lowering.dead |= !ends.contains(false);
+  }
+
+  /** Lowers code that a break can leave, and gives the value that the breaks carry. */
+  Value block(Frame.Exit exit, Runnable code) {
+    List<Boolean> ends = new ArrayList<>();
+    lowering.out.emit(
+        new Stmt.Block(
+            exit.label(),
+            lowering.branch(
+                () -> {
+                  code.run();
+                  ends.add(lowering.dead);
+                })));
+    lowering.dead |= ends.get(0) && !lowering.left.contains(exit.label());
+    return lowering.dead
+        ? Value.Token.BROKEN
+        : exit.slot() == null ? Value.Token.VOID : exit.slot().read();
+  }
+
+  void jump(Stmt jump) {
+    if (!lowering.dead) {
+      lowering.out.emit(jump);
+      lowering.dead = true;
+      if (jump instanceof Stmt.Break leave) {
+        lowering.left.add(leave.label());
+      }
+    }
   }
 
   private void declare(Node.Declare node) {
@@ -80,42 +144,56 @@ final class Statements {
           local.number(), Slot.declare(lowering, local.name(), local.type(), true));
       return;
     }
-    if (local.type() instanceof ArrayType) {
+    if (!(local.type() instanceof Primitive)) {
       lowering.allocations.nameNext(local.name());
     }
     Value value = lowering.value(node.value());
-    lowering.allocations.nameNext("array");
+    lowering.allocations.nameNext(null);
     lowering.bind(lowering.frame, local, value, false, node.at());
   }
 
   private void loop(Node.Loop node) {
     var label = new Label("loop");
     lowering.frame.exits.put(node.label(), new Frame.Exit(label, null));
+    Position at = lowering.frame.here;
+    var survivors = new Survivors(lowering, label);
     lowering.loops.push(label);
     Supplier<Emitter.Captured<Expr>> condition =
-        () -> lowering.out.capture(() -> lowering.scalar(node.test(), Primitive.BOOLEAN));
-    if (node.testFirst()) {
-      Emitter.Captured<Expr> test = condition.get();
-      // If the condition always throws, tidying drops the variables that its value reads.
-      boolean tested = Walk.fallsThrough(Tidy.tidy(test.statements()));
-      lowering.out.emit(
-          new Stmt.Loop(
-              label,
-              test.statements(),
-              tested ? test.value() : Build.FALSE,
-              nested(node.body()),
-              nested(node.step()),
-              node.unroll()));
-    } else {
-      List<Stmt> body = nested(node.body());
-      Emitter.Captured<Expr> test = condition.get();
-      List<Stmt> step =
+        () ->
+            lowering.inBranch(
+                () ->
+                    lowering.out.capture(
+                        () -> {
+                          Expr test = lowering.scalar(node.test(), Primitive.BOOLEAN);
+                          return lowering.dead ? Build.FALSE : test;
+                        }));
+    Emitter.Captured<Expr> test =
+        node.testFirst() ? condition.get() : new Emitter.Captured<>(List.of(), Build.TRUE);
+    // If the condition always throws, tidying drops the variables that its value reads.
+    boolean runs =
+        (!test.value().equals(Build.FALSE) || lowering.scope.broken)
+            && Walk.fallsThrough(Tidy.tidy(test.statements()));
+    List<Stmt> body = runs ? nested(node.body()) : List.of();
+    List<Stmt> step = runs ? nested(node.step()) : List.of();
+    if (!node.testFirst()) {
+      Emitter.Captured<Expr> again = condition.get();
+      step =
           Walk.concat(
-              test.statements(),
-              List.of(Build.when(Build.invert(test.value()), new Stmt.Break(label))));
-      lowering.out.emit(new Stmt.Loop(label, List.of(), Build.TRUE, body, step, 0));
+              step,
+              again.statements(),
+              List.of(Build.when(Build.invert(again.value()), new Stmt.Break(label))));
     }
     lowering.loops.pop();
+    List<Stmt> moves = survivors.moves(at);
+    List<Stmt> head = test.statements();
+    lowering.out.emit(
+        new Stmt.Loop(
+            label,
+            head.isEmpty() ? head : Walk.concat(moves, head),
+            runs ? test.value() : Build.FALSE,
+            head.isEmpty() ? Walk.concat(moves, body) : body,
+            step,
+            node.unroll()));
   }
 
   private void end(Node.Return node) {
@@ -123,7 +201,7 @@ final class Statements {
     if (frame.result != null) {
       leave(frame.result, node.value(), node.at());
     } else {
-      lowering.out.emit(
+      jump(
           new Stmt.Return(
               node.value() == null
                   ? null
@@ -143,6 +221,6 @@ final class Statements {
         exit.slot().write(result, at);
       }
     }
-    lowering.out.emit(new Stmt.Break(exit.label()));
+    jump(new Stmt.Break(exit.label()));
   }
 }

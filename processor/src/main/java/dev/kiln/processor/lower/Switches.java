@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers a switch to comparisons, which a driver turns back into a table where that pays. */
@@ -41,20 +40,41 @@ final class Switches {
         node.type().equals(Marker.VOID)
             ? null
             : Slot.declare(lowering, "result", node.type(), false);
-    var label = new Label("switch");
-    lowering.frame.exits.put(node.label(), new Frame.Exit(label, result));
-    List<Arm> arms = arms(node, selector);
-    boolean separate =
-        arms.stream()
-            .limit(Math.max(arms.size() - 1, 0))
-            .noneMatch(arm -> Walk.fallsThrough(arm.body()));
-    out.emit(
-        new Stmt.Block(
-            label,
-            separate && arms.size() <= LONGEST_CHAIN
-                ? chain(arms, result != null)
-                : fallingThrough(arms)));
-    return result == null ? Value.Token.VOID : result.read();
+    var exit = new Frame.Exit(new Label("switch"), result);
+    lowering.frame.exits.put(node.label(), exit);
+    return lowering.statements.block(
+        exit,
+        () -> {
+          if (selector instanceof Expr.Literal && !lowering.scope.broken) {
+            node.cases().stream().skip(entry(node, selector)).forEach(this::body);
+            return;
+          }
+          List<Arm> arms = arms(node, selector);
+          boolean separate =
+              arms.stream()
+                  .limit(Math.max(arms.size() - 1, 0))
+                  .noneMatch(arm -> Walk.fallsThrough(arm.body()));
+          List<Stmt> choice =
+              separate && arms.size() <= LONGEST_CHAIN
+                  ? chain(arms, result != null)
+                  : fallingThrough(arms);
+          out.emitAll(choice);
+          lowering.dead |= result != null && !lowering.left.contains(exit.label());
+        });
+  }
+
+  /** The case that a constant selects. */
+  private int entry(Node.Switch node, Expr selector) {
+    int entry = node.cases().size();
+    for (int i = 0; i < node.cases().size(); i++) {
+      Node.Case group = node.cases().get(i);
+      if (group.labels().stream()
+          .anyMatch(label -> lowering.scalar(label, Primitive.INT).equals(selector))) {
+        return i;
+      }
+      entry = group.isDefault() ? i : entry;
+    }
+    return entry;
   }
 
   private List<Arm> arms(Node.Switch node, Expr selector) {
@@ -71,7 +91,7 @@ final class Switches {
                 Build.binary(Operator.EQUAL, selector, lowering.scalar(constant, Primitive.INT)));
       }
       if (!group.statements().isEmpty()) {
-        arms.add(new Arm(isDefault ? null : test, body(group)));
+        arms.add(new Arm(isDefault ? null : test, lowering.branch(() -> body(group))));
         test = Build.FALSE;
         isDefault = false;
       }
@@ -82,36 +102,19 @@ final class Switches {
     return arms;
   }
 
-  /**
-   * A later case can assign and use a variable that this one declares, so those are declared first.
-   */
-  private List<Stmt> body(Node.Case group) {
-    List<Stmt> body = new ArrayList<>();
-    for (Node statement : group.statements().stream().flatMap(Switches::opened).toList()) {
+  /** A later case can assign and use a variable that this one declares, so those are slots. */
+  private void body(Node.Case group) {
+    for (Node statement : group.statements()) {
       if (statement instanceof Node.Declare declare
+          && declare.value() != null
           && lowering.frame.method.reassigned().contains(declare.local().number())) {
         lowering.statements.lower(new Node.Declare(declare.local(), null, declare.at()));
-        if (declare.value() != null) {
-          body.addAll(
-              lowering.statements.nested(
-                  new Node.Assign(new Node.Name(declare.local()), declare.value(), declare.at())));
-        }
+        lowering.statements.lower(
+            new Node.Assign(new Node.Name(declare.local()), declare.value(), declare.at()));
       } else {
-        body.addAll(lowering.statements.nested(statement));
+        lowering.statements.lower(statement);
       }
     }
-    return body;
-  }
-
-  /** A variable that its own initialiser assigns arrives as a block, which is no scope. */
-  private static Stream<Node> opened(Node statement) {
-    return statement instanceof Node.Block block
-            && block.statements().size() == 2
-            && block.statements().get(0) instanceof Node.Declare declare
-            && block.statements().get(1) instanceof Node.Assign assign
-            && assign.at().equals(declare.at())
-        ? block.statements().stream()
-        : Stream.of(statement);
   }
 
   private static List<Stmt> chain(List<Arm> arms, boolean exhaustive) {

@@ -3,6 +3,7 @@ package dev.kiln.processor.model;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -189,7 +190,7 @@ final class MethodReader {
   }
 
   private @Nullable Reduction reduction(boolean choosesGroup) {
-    Type result = typeReader.read(method.getReturnType()).orElse(Marker.FUNCTION);
+    Type result = typeReader.read(method.getReturnType()).orElse(ClassType.OBJECT);
     if (!Annotations.has(method, "Reduce")) {
       if (!result.equals(Marker.VOID)) {
         refuse(method, Problem.RESULT, method.getSimpleName().toString());

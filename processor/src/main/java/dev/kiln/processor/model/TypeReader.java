@@ -1,6 +1,7 @@
 package dev.kiln.processor.model;
 
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
@@ -42,10 +43,10 @@ public final class TypeReader {
       case VOID -> Optional.of(Marker.VOID);
       case ARRAY ->
           read(((javax.lang.model.type.ArrayType) mirror).getComponentType())
-              .filter(element -> element == Marker.GENERIC || !(element instanceof Marker))
-              .map(element -> element == Marker.GENERIC ? element : new ArrayType(element));
+              .filter(element -> !(element instanceof Marker))
+              .map(ArrayType::new);
       case DECLARED -> read((TypeElement) ((DeclaredType) mirror).asElement());
-      case TYPEVAR -> Optional.of(Marker.GENERIC);
+
       default -> Optional.empty();
     };
   }
@@ -59,6 +60,20 @@ public final class TypeReader {
       known.put(type, result);
     }
     return result;
+  }
+
+  /** Any type, once it is erased. */
+  public Type any(TypeMirror erased) {
+    if (erased instanceof javax.lang.model.type.ArrayType array) {
+      Type element = any(array.getComponentType());
+      return new ArrayType(element instanceof Marker ? new ClassType(element.javaName()) : element);
+    }
+    return read(erased)
+        .orElseGet(
+            () ->
+                erased instanceof DeclaredType declared
+                    ? new ClassType(binaryName((TypeElement) declared.asElement()))
+                    : ClassType.OBJECT);
   }
 
   /** Gives a class of another library a device type. */
@@ -105,7 +120,7 @@ public final class TypeReader {
     } else if (List.of("dev.kiln.Peers", "dev.kiln.Subgroup").contains(binaryName(type))) {
       return Optional.of(Marker.PEERS);
     }
-    return elements.isFunctionalInterface(type) ? Optional.of(Marker.FUNCTION) : Optional.empty();
+    return Optional.empty();
   }
 
   private Optional<Type> components(TypeElement record) {

@@ -8,24 +8,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A translated method or constructor.
  *
- * @param marked whether other top-level classes may use it
  * @param initialises whether a call of it may run a static initialiser
  * @param self the type of {@code this} in an instance method of a record or an enum
  * @param reassigned the numbers of the variables that are assigned after their declaration
  */
 public record Method(
     MethodRef ref,
-    boolean marked,
     boolean initialises,
     @Nullable Type self,
     List<Local> parameters,
     Type result,
     Node body,
     List<Integer> reassigned,
-    Position at) {
-
-  /** The same under another name. */
-  public Method as(MethodRef other) {
-    return new Method(other, marked, initialises, self, parameters, result, body, reassigned, at);
-  }
-}
+    Position at) {}

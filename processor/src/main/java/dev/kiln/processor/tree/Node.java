@@ -37,6 +37,9 @@ public sealed interface Node {
   /** {@code value instanceof type}. */
   record InstanceOf(Node value, Type type, Position at) implements Node {}
 
+  /** A reference that is known to be an instance of that type. */
+  record Narrow(Type type, Node value, Position at) implements Node {}
+
   /** A cast of a reference, which can fail. */
   record Downcast(Type type, Node value, Position at) implements Node {}
 
@@ -113,7 +116,7 @@ public sealed interface Node {
   record Construct(RecordType type, List<Node> components) implements Node {}
 
   /**
-   * A call of a method or of a record's constructor.
+   * A call of a method, or of a constructor from another.
    *
    * @param via the class that the call names, which may inherit the method
    */
@@ -126,11 +129,19 @@ public sealed interface Node {
       Position at)
       implements Node {}
 
-  /** A lambda or a method reference. Its body is a statement. */
-  record Lambda(List<Local> parameters, Type result, Node body, Position at) implements Node {}
-
-  /** A call of the method of a functional interface. */
-  record Apply(MethodRef method, Node function, List<Node> arguments, Position at)
+  /**
+   * A lambda or a method reference. Its body is a statement.
+   *
+   * @param type its functional interface
+   * @param captured the variables from outside it that it uses
+   */
+  record Lambda(
+      String type,
+      List<Local> captured,
+      List<Local> parameters,
+      Type result,
+      Node body,
+      Position at)
       implements Node {}
 
   /** Statements, and then a value. */
@@ -177,9 +188,6 @@ public sealed interface Node {
 
   /** A return from the method or lambda. */
   record Return(@Nullable Node value, Position at) implements Node {}
-
-  /** {@code throw new exception(message)}. */
-  record Throw(String exception, @Nullable String message, Position at) implements Node {}
 
   /** Whether assertions are enabled in a top-level class. */
   record Asserting(String owner) implements Node {}

@@ -67,7 +67,9 @@ final class LinkedInput {
   boolean isTable() {
     return isArray
         && !isImage
-        && (spec.source() == Input.Source.STATIC || spec.source() == Input.Source.CONSTANTS);
+        && (spec.source() == Input.Source.STATIC
+            || spec.source() == Input.Source.CONSTANTS
+            || spec.source() == Input.Source.TEXT);
   }
 
   /** Whether a value stands for null. */
@@ -128,6 +130,7 @@ final class LinkedInput {
                   owner, name, l -> l.findGetter(owner, name, type.getComponentType()));
           case STATIC ->
               PrivateAccess.find(owner, name, l -> l.findStaticGetter(owner, name, type));
+          case TEXT -> MethodHandles.constant(char[].class, name.toCharArray());
           case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
           case ARGUMENT, OBJECT, PRINTS, PRESENT, COMPLETE, INITIALISED -> null;
         };

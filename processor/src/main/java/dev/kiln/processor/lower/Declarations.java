@@ -1,0 +1,184 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Declares the variables of slots, which lowering makes whenever it finds that it needs them. Each
+ * goes before its first use, in the innermost statement that holds them all.
+ */
+final class Declarations {
+  private final Map<Variable, Use> uses = new HashMap<>();
+
+  /** For each statement, in the order of a walk, the number of the one after its parts. */
+  private final List<Integer> ends = new ArrayList<>();
+
+  private final Map<Variable, Variable> renamed = new HashMap<>();
+  private int next;
+
+  private static final class Use {
+    final Variable variable;
+    final Set<Label> loops;
+    final boolean zeroed;
+    int first = -1;
+    int last;
+    int assignments;
+
+    Use(Variable variable, Set<Label> loops, boolean zeroed) {
+      this.variable = variable;
+      this.loops = loops;
+      this.zeroed = zeroed;
+    }
+  }
+
+  /** It keeps its value from one iteration to the next of any loop but these. */
+  void add(Variable variable, Set<Label> loops, boolean zeroed) {
+    uses.put(variable, new Use(variable, loops, zeroed));
+  }
+
+  /** Whether it is one of these, and starts afresh in each iteration of a loop. */
+  boolean isInside(Variable variable, Label loop) {
+    Use use = uses.get(variable);
+    return use != null && use.loops.contains(loop);
+  }
+
+  List<Stmt> insert(List<Stmt> body) {
+    if (uses.isEmpty()) {
+      return body;
+    }
+    Deque<Use> waiting = new ArrayDeque<>();
+    number(body, waiting);
+    return insert(body, waiting);
+  }
+
+  private void number(List<Stmt> body, Deque<Use> found) {
+    for (Stmt statement : body) {
+      int number = ends.size();
+      ends.add(0);
+      for (Expr whole : statement.expressions()) {
+        whole.any(e -> e instanceof Expr.Get get && note(get.variable(), number, false, found));
+      }
+      if (statement instanceof Stmt.Assign assign) {
+        note(assign.variable(), number, true, found);
+      }
+      statement.bodies().forEach(nested -> number(nested, found));
+      ends.set(number, ends.size());
+    }
+  }
+
+  private boolean note(Variable variable, int number, boolean assigned, Deque<Use> found) {
+    Use use = uses.get(variable);
+    if (use != null) {
+      if (use.first < 0) {
+        use.first = number;
+        found.add(use);
+      }
+      use.last = number;
+      use.assignments += assigned ? 1 : 0;
+    }
+    return false;
+  }
+
+  private List<Stmt> insert(List<Stmt> body, Deque<Use> waiting) {
+    List<Stmt> result = new ArrayList<>();
+    for (Stmt statement : body) {
+      int number = next++;
+      Deque<Use> inner = new ArrayDeque<>();
+      List<Stmt> head = new ArrayList<>();
+      Use defined = null;
+      while (!waiting.isEmpty() && waiting.peek().first < ends.get(number)) {
+        Use use = waiting.remove();
+        boolean fresh =
+            use.last < ends.get(number)
+                && (!(statement instanceof Stmt.Loop loop) || use.loops.contains(loop.label()));
+        if (statement instanceof Stmt.Assign assign
+            && assign.variable().equals(use.variable)
+            && !assign.value().any(use.variable.get()::equals)) {
+          defined = use;
+        } else if (fresh && isInOneBody(use, statement, number)) {
+          inner.add(use);
+        } else {
+          (fresh && statement instanceof Stmt.Loop ? head : result).add(declare(use));
+        }
+      }
+      Stmt done = statement.map(this::rename, nested -> insert(nested, inner));
+      if (done instanceof Stmt.Loop loop && !head.isEmpty()) {
+        done =
+            new Stmt.Loop(
+                loop.label(),
+                Walk.concat(head, loop.head()),
+                loop.test(),
+                loop.body(),
+                loop.step(),
+                loop.unroll());
+      }
+      result.addAll(
+          defined == null ? unlessCopy(done) : unlessCopy(define(defined, (Stmt.Assign) done)));
+    }
+    return result;
+  }
+
+  private boolean isInOneBody(Use use, Stmt statement, int number) {
+    int start = number + 1;
+    for (List<Stmt> body : statement.bodies()) {
+      int end = start;
+      for (int i = 0; i < body.size(); i++) {
+        end = ends.get(end);
+      }
+      if (use.first >= start && use.last < end) {
+        return true;
+      }
+      start = end;
+    }
+    return false;
+  }
+
+  private static Stmt declare(Use use) {
+    return new Stmt.Declare(use.variable, use.zeroed ? Build.zero(use.variable.type()) : null);
+  }
+
+  /** The analyses follow a variable better if they know that it never changes. */
+  private Stmt define(Use use, Stmt.Assign first) {
+    Variable variable = use.variable;
+    if (use.assignments == 1) {
+      variable = new Variable(variable.name(), variable.type(), false);
+      renamed.put(use.variable, variable);
+      renamed.put(variable, variable);
+    }
+    return new Stmt.Declare(variable, first.value());
+  }
+
+  /** A copy that was made in case such a variable changed is not needed. */
+  private List<Stmt> unlessCopy(Stmt statement) {
+    if (statement instanceof Stmt.Declare copy
+        && !copy.variable().mutable()
+        && copy.value() instanceof Expr.Get get
+        && renamed.containsKey(get.variable())) {
+      renamed.put(copy.variable(), get.variable());
+      return List.of();
+    }
+    return List.of(statement);
+  }
+
+  private Expr rename(Expr whole) {
+    return renamed.isEmpty()
+        ? whole
+        : whole.rewrite(e -> e instanceof Expr.Get get ? current(get.variable()).get() : e);
+  }
+
+  private Variable current(Variable variable) {
+    Variable other = renamed.getOrDefault(variable, variable);
+    return other.equals(variable) ? variable : current(other);
+  }
+}

@@ -1,0 +1,183 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lowers the methods of objects that have no code to read: those of Object, boxes and strings. */
+final class ObjectMethods {
+  private static final MethodRef EQUALS =
+      new MethodRef("java.lang.Object", "equals", List.of("java.lang.Object"));
+
+  private final Lowering lowering;
+  private final MethodRef method;
+  private final Position at;
+
+  /** The method is the one that the call runs. */
+  ObjectMethods(Lowering lowering, MethodRef method, Position at) {
+    this.lowering = lowering;
+    this.method = method;
+    this.at = at;
+  }
+
+  Optional<Value> lower(Value receiver, List<Value> arguments) {
+    String name = method.name();
+    Primitive box = Boxes.content(method.owner());
+    if (name.equals("<init>")
+        && Set.of("java.lang.Object", "java.lang.Record", "java.lang.Number")
+            .contains(method.owner())) {
+      return Optional.of(Value.Token.VOID);
+    } else if (box != null
+        && name.equals("valueOf")
+        && method.parameters().equals(List.of(box.javaName()))) {
+      return Optional.of(arguments.get(0));
+    } else if (receiver instanceof Value.Scalar boxed && box != null && name.endsWith("Value")) {
+      return Optional.ofNullable(Boxes.primitive(name.replace("Value", "")))
+          .map(type -> Value.Scalar.of(Build.convert(type, boxed.expr())));
+    } else if (name.equals("getClass")
+        && !(receiver instanceof Value.Closure)
+        && !(receiver instanceof Value.Scalar constant && constant.type() instanceof EnumType)) {
+      return References.className(receiver).map(Value.ClassObject::new);
+    } else if (name.equals("clone") && method.owner().equals("java.lang.Object")) {
+      return copy(receiver);
+    } else if (method.in(EQUALS.owner()).equals(EQUALS)) {
+      return equality(receiver, box)
+          .map(test -> lowering.calls.evaluate(test, List.of(receiver, arguments.get(0)), at));
+    }
+    return receiver instanceof Value.Text text ? ofText(text.value(), arguments) : Optional.empty();
+  }
+
+  private Optional<Value> copy(Value original) {
+    if (original instanceof Value.Array array) {
+      return Optional.of(lowering.allocations.copy(array, at));
+    } else if (original instanceof Value.Compound object
+        && !lowering.hierarchy.isSubtype(object.className(), "java.lang.Cloneable")) {
+      return Optional.empty();
+    } else if (original instanceof Value.Cell cell) {
+      var copy = (Value.Cell) Survivors.spare(lowering, cell, lowering.key(List.of(at, cell)), at);
+      Survivors.copy(lowering, cell, copy, at);
+      return Optional.of(copy);
+    }
+    return Optional.of(original).filter(Value.Instance.class::isInstance);
+  }
+
+  /** The test, on the operands 0 and 1. */
+  private Optional<Node> equality(Value receiver, @Nullable Primitive box) {
+    Node self = Calls.operand(0);
+    Node other = Calls.operand(1);
+    if (Set.of("java.lang.Object", "java.lang.Enum").contains(method.owner())
+        || receiver instanceof Value.Text) {
+      return Optional.of(new Node.Same(self, other, at));
+    } else if (box == null && !method.owner().equals("java.lang.Record")) {
+      return Optional.empty();
+    }
+    var type = new ClassType(References.className(receiver).orElseThrow());
+    Node cast = new Node.Narrow(type, other, at);
+    Node test = new Node.InstanceOf(other, type, at);
+    if (box != null) {
+      return Optional.of(new Node.Binary(Operator.AND_THEN, test, equal(box, self, cast), at));
+    }
+    for (FieldRef field : lowering.hierarchy.fields(type.javaName())) {
+      test =
+          new Node.Binary(
+              Operator.AND_THEN,
+              test,
+              equal(field.type(), new Node.Field(field, self, at), new Node.Field(field, cast, at)),
+              at);
+    }
+    return Optional.of(test);
+  }
+
+  private Node equal(Type type, Node a, Node b) {
+    if (!(type instanceof Primitive primitive)) {
+      return new Node.Conditional(
+          Primitive.BOOLEAN,
+          new Node.Same(a, new Node.Null(), at),
+          new Node.Same(b, new Node.Null(), at),
+          new Node.Call(EQUALS, EQUALS.owner(), a, List.of(b), true, at),
+          at);
+    } else if (!primitive.isFloating()) {
+      return new Node.Binary(Operator.EQUAL, a, b, at);
+    }
+    var compare =
+        new MethodRef(Boxes.name(primitive), "compare", List.of(type.javaName(), type.javaName()));
+    return new Node.Binary(
+        Operator.EQUAL,
+        new Node.Call(compare, compare.owner(), null, List.of(a, b), false, at),
+        new Node.Literal(Constant.of(0)),
+        at);
+  }
+
+  private Optional<Value> ofText(String text, List<Value> arguments) {
+    return Optional.ofNullable(
+        switch (method.name() + method.parameters()) {
+          case "length[]" -> Value.Scalar.of(Build.integer(text.length()));
+          case "isEmpty[]" -> Value.Scalar.of(text.isEmpty() ? Build.TRUE : Build.FALSE);
+          case "hashCode[]" -> Value.Scalar.of(Build.integer(text.hashCode()));
+          case "toString[]" -> new Value.Text(text);
+          case "toCharArray[]" -> lowering.allocations.copy(characters(text), at);
+          case "charAt[int]" -> charAt(text, Lowering.as(Primitive.INT, arguments.get(0)));
+          case "indexOf[int]" ->
+              indexOf(
+                  text, lowering.out.atom("wanted", Lowering.as(Primitive.INT, arguments.get(0))));
+          default -> null;
+        });
+  }
+
+  private Value charAt(String text, Expr index) {
+    if (index instanceof Expr.Literal known
+        && known.value().bits() >= 0
+        && known.value().bits() < text.length()) {
+      return Value.Scalar.of(
+          new Expr.Literal(Constant.of(text.charAt((int) known.value().bits()))));
+    }
+    Site site = lowering.site("java.lang.StringIndexOutOfBoundsException", Site.Message.INDEX, at);
+    return lowering.arrays.at(
+        characters(text),
+        new Expr.Checked(Expr.Checked.Kind.INDEX, index, Build.integer(text.length()), 1, site),
+        at);
+  }
+
+  private static Value indexOf(String text, Expr wanted) {
+    Expr found = Build.integer(-1);
+    for (int point : IntStream.concat(text.chars(), text.codePoints()).distinct().toArray()) {
+      found =
+          Build.select(
+              Build.binary(Operator.EQUAL, wanted, Build.integer(point)),
+              Build.integer(text.indexOf(point)),
+              found);
+    }
+    return Value.Scalar.of(found);
+  }
+
+  private Value.Array characters(String text) {
+    var table =
+        (Value.Array)
+            lowering.scope.input(
+                "text",
+                new ArrayType(Primitive.CHAR),
+                Input.Source.TEXT,
+                "",
+                text,
+                Input.Buffer.COPIED);
+    return new Value.Array(
+        table.type(), table.places(), table.which(), table.start(), Build.integer(text.length()));
+  }
+}

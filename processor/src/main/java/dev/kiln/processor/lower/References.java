@@ -1,0 +1,206 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Lowers what can be asked of any reference: whether it is null, its class and its identity. */
+final class References {
+  private final Lowering lowering;
+
+  References(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  /** The class of a value that is no choice; empty if only the host knows it. */
+  static Optional<String> className(Value value) {
+    if (value instanceof Value.Scalar scalar) {
+      return Optional.of(
+          scalar.type() instanceof Primitive type ? Boxes.name(type) : scalar.type().javaName());
+    } else if (value instanceof Value.Array array) {
+      return Optional.of(array.type().javaName());
+    } else if (value instanceof Value.Peers peers) {
+      return Optional.of(peers.whole() ? "dev.kiln.WorkItem" : "dev.kiln.Subgroup");
+    } else if (value instanceof Value.Handle handle) {
+      return Optional.of(handle.input().type().javaName());
+    }
+    return value instanceof Value.Compound object
+        ? Optional.of(object.className())
+        : Optional.empty();
+  }
+
+  /** Whether it is not null. */
+  Expr isPresent(Value value) {
+    Value.Choice choice = value.asChoice();
+    return and(
+        choice.presence().test(),
+        any(
+            choice,
+            option ->
+                option instanceof Value.Array array
+                    ? lowering.preconditions.presence(array).test()
+                    : Build.TRUE));
+  }
+
+  Value instanceOf(Node.InstanceOf node) {
+    Value value = lowering.hold(lowering.value(node.value()));
+    return value.equals(Value.Token.BROKEN)
+        ? value
+        : Value.Scalar.of(
+            and(
+                isPresent(value),
+                any(value.asChoice(), option -> isA(option, node.type(), node.at()))));
+  }
+
+  /** Whether a value that is no choice, and not null, has a type. */
+  private Expr isA(Value value, Type type, Position at) {
+    Optional<String> name = className(value);
+    if (name.isEmpty() && !isRootA(type)) {
+      lowering.refuse(
+          at,
+          Problem.CONSTRUCT,
+          "the class of its own object",
+          "Call a method that the subclass overrides.");
+    }
+    return name.isEmpty() || lowering.hierarchy.isSubtype(name.get(), type.javaName())
+        ? Build.TRUE
+        : Build.FALSE;
+  }
+
+  private boolean isRootA(Type type) {
+    return lowering.hierarchy.isSubtype(lowering.root.owner(), type.javaName());
+  }
+
+  /** The same value, which faults with that exception unless it is null or has the type. */
+  Value cast(Type type, Value given, String exception, Position at) {
+    if (given.equals(Value.Token.BROKEN)
+        || type.equals(ClassType.OBJECT)
+        || given.asChoice().options().stream()
+            .allMatch(option -> isA(option.value(), type, at).equals(Build.TRUE))) {
+      return given;
+    }
+    Value value = lowering.hold(given);
+    Value.Choice choice = value.asChoice();
+    for (Value.Option option : choice.options()) {
+      Expr wrong =
+          and(
+              and(isPresent(value), choice.isAny(List.of(option))),
+              Build.invert(isA(option.value(), type, at)));
+      if (!wrong.equals(Build.FALSE)) {
+        String name = className(option.value()).orElse("");
+        String message =
+            exception.endsWith("ArrayStoreException")
+                ? name
+                : "class " + name + " cannot be cast to class " + type.javaName();
+        lowering.out.emit(
+            Build.when(
+                wrong,
+                new Stmt.Fault(lowering.site(exception, message, at), Build.ZERO, Build.ZERO)));
+        lowering.dead |= wrong.equals(Build.TRUE);
+      }
+    }
+    return narrow(type, value, value.presence(), at);
+  }
+
+  /** A value that is known to have a type, unless it is null. */
+  Value narrow(Type type, Value value, Presence presence, Position at) {
+    if (value.equals(Value.Token.BROKEN)) {
+      return value;
+    }
+    Value.Choice choice = value.asChoice();
+    List<Value.Option> fitting =
+        choice.options().stream()
+            .filter(option -> !isA(option.value(), type, at).equals(Build.FALSE))
+            .toList();
+    return fitting.isEmpty() ? Value.nothing() : choice.among(fitting, presence);
+  }
+
+  Value same(Node.Same node) {
+    List<Value> both = lowering.values(List.of(node.left(), node.right()));
+    if (both.contains(Value.Token.BROKEN)) {
+      return Value.Token.BROKEN;
+    } else if (!both.stream()
+        .allMatch(value -> value instanceof Value.Scalar && value.presence().isCertain())) {
+      both.replaceAll(lowering::hold);
+    }
+    Expr left = isPresent(both.get(0));
+    Expr right = isPresent(both.get(1));
+    Expr same =
+        any(
+            both.get(0).asChoice(),
+            a -> any(both.get(1).asChoice(), b -> identical(a, b, node.at())));
+    return Value.Scalar.of(
+        or(and(and(left, right), same), and(Build.invert(left), Build.invert(right))));
+  }
+
+  private Expr identical(Value a, Value b, Position at) {
+    if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
+      return Build.FALSE;
+    } else if (a instanceof Value.Scalar x
+        && x.type() instanceof EnumType
+        && b instanceof Value.Scalar y) {
+      return Build.binary(Operator.EQUAL, x.expr(), y.expr());
+    } else if (a instanceof Value.Array x && b instanceof Value.Array y && (isOwn(x) || isOwn(y))) {
+      return and(
+          Build.binary(Operator.EQUAL, x.which(), y.which()),
+          Build.binary(Operator.EQUAL, x.start(), y.start()));
+    } else if (a instanceof Value.Instance object && !object.model().type().isValue()) {
+      lowering.objects.needsIdentity(object.className());
+    } else if (!(a instanceof Value.Fixed
+        || a instanceof Value.Token
+        || a instanceof Value.Peers)) {
+      lowering.refuse(
+          at,
+          Problem.CONSTRUCT,
+          "the identity of a record of values, a box, a lambda or an array of the host's",
+          "Use equals, or compare the elements.");
+    }
+    return a.equals(b) ? Build.TRUE : Build.FALSE;
+  }
+
+  private static boolean isOwn(Value.Array array) {
+    return array.places().stream().noneMatch(place -> place.memory().isBuffer());
+  }
+
+  /** A test of whichever option a choice is. */
+  private static Expr any(Value.Choice choice, Function<Value, Expr> test) {
+    Map<Expr, List<Value.Option>> byTest = new LinkedHashMap<>();
+    choice
+        .options()
+        .forEach(
+            option ->
+                byTest
+                    .computeIfAbsent(test.apply(option.value()), unused -> new ArrayList<>())
+                    .add(option));
+    return byTest.entrySet().stream()
+        .map(group -> and(choice.isAny(group.getValue()), group.getKey()))
+        .reduce(Build.FALSE, References::or);
+  }
+
+  /** Of tests that cannot fault. */
+  private static Expr and(Expr a, Expr b) {
+    return b instanceof Expr.Literal
+        ? Build.binary(Operator.AND_THEN, b, a)
+        : Build.binary(Operator.AND_THEN, a, b);
+  }
+
+  private static Expr or(Expr a, Expr b) {
+    return b instanceof Expr.Literal
+        ? Build.binary(Operator.OR_ELSE, b, a)
+        : Build.binary(Operator.OR_ELSE, a, b);
+  }
+}
