@@ -35,9 +35,7 @@ public enum Problem {
   ARRAY_SIZE(
       17,
       "%s. Give each dimension a constant or @Specialize length, or pass the array as an argument."),
-  ARRAY_ESCAPE(
-      18,
-      "This keeps an array past the loop iteration that created it, and each iteration reuses the same memory. Create the array before the loop."),
+
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
   DIVERGENT_BARRIER(
       20,
@@ -46,8 +44,7 @@ public enum Problem {
   THROW(
       22,
       "A throw needs a new unchecked exception, and its message, like that of an assert, must be a constant. Write, say, throw new IllegalStateException(\"why\")."),
-  FUNCTION_VALUE(
-      23, "Lambdas are resolved at compile time, so %s. Pass each lambda straight to a helper."),
+
   TOO_LARGE(24, "%s. Split the kernel, or move data to an array argument."),
   STORED_CODE(
       25, "The stored device code of %s cannot be read: %s. Rebuild it with this version of Kiln."),

@@ -86,17 +86,15 @@ final class CallTranslator {
   private Node chained(
       TreePath path, TreePath select, ExecutableElement constructor, List<Node> arguments) {
     TypeElement type = TypeReader.ownerOf(constructor);
-    if (!scope.fields.isEmpty()) {
-      return type.equals(scope.owner)
-          ? delegate(path, constructor, arguments)
-          : new Node.Block(List.of());
+    if (type.getQualifiedName().contentEquals(Record.class.getName())) {
+      return new Node.Block(List.of());
     }
     Tree outer =
         select.getLeaf() instanceof MemberSelectTree member ? member.getExpression() : null;
     return call(
         constructor,
         scope.members.name(type),
-        new Node.Self(),
+        scope.self(),
         withOuter(select, type, outer, true, arguments),
         false,
         scope.at(path));
@@ -142,29 +140,6 @@ final class CallTranslator {
     return (tree instanceof IdentifierTree name && name.getName().contentEquals("super"))
         || (tree instanceof MemberSelectTree select
             && select.getIdentifier().contentEquals("super"));
-  }
-
-  /** {@code this(...)} in a record's constructor. */
-  private Node delegate(TreePath path, ExecutableElement constructor, List<Node> arguments) {
-    Position at = scope.at(path);
-    Local made = scope.temporary("made", scope.type(scope.owner.asType()));
-    List<Node> statements =
-        new ArrayList<>(
-            List.of(new Node.Declare(made, create(path, constructor, null, arguments), at)));
-    for (Local field : scope.fields.values()) {
-      var ref =
-          new FieldRef(
-              made.type().javaName(),
-              made.type().javaName(),
-              field.name(),
-              field.type(),
-              true,
-              null);
-      statements.add(
-          new Node.Assign(new Node.Name(field), new Node.Field(ref, new Node.Name(made), at), at));
-      scope.reassigned.add(field.number());
-    }
-    return new Node.Block(statements);
   }
 
   Node creation(NewClassTree tree, TreePath path) {

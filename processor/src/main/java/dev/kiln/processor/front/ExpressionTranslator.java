@@ -32,7 +32,6 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.TypeReader;
-import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Node;
 import java.util.List;
 import java.util.Map;
@@ -189,14 +188,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
   @Override
   public Node visitIdentifier(IdentifierTree tree, TreePath path) {
     if (isSelf(tree.getName())) {
-      // A copy would miss the fields that the constructor assigns later.
-      return scope.fields.isEmpty()
-          ? scope.self()
-          : scope.refuse(
-              path,
-              Problem.CONSTRUCT,
-              "a record as a value before it is constructed",
-              "Pass its components.");
+      return scope.self();
     } else if (!(scope.element(path) instanceof VariableElement variable)) {
       return new Node.Erroneous();
     } else if (variable.getKind().isField()) {
@@ -225,7 +217,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       Node field = field(path, variable, () -> receiver(qualifier));
       return field instanceof Node.Field read && read.receiver() != null
           ? erasedAs(path, variable.asType(), field)
-          : field instanceof Node.Name ? field : afterQualifier(path, tree, field);
+          : afterQualifier(path, tree, field);
     }
     return new Node.Erroneous();
   }
@@ -239,10 +231,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       return new Node.Ordinal(enumType, enumType.constants().indexOf(name));
     }
     Node object = field.getModifiers().contains(Modifier.STATIC) ? null : receiver.get();
-    Local unfinished = scope.fields.get(name);
-    if (unfinished != null && scope.self().equals(object)) {
-      return scope.use(unfinished);
-    }
+
     return new Node.Field(
         scope.members.ref(field, scope.via(path, field), type), object, scope.at(path));
   }

@@ -10,7 +10,6 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
-import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
@@ -22,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,8 +52,8 @@ final class MethodScope {
   final StatementTranslator statements = new StatementTranslator(this);
   final CallTranslator calls = new CallTranslator(this);
 
-  /** In a record's constructor, the variables that stand for its fields. */
-  final Map<String, Local> fields = new LinkedHashMap<>();
+  /** Whether it uses {@code this}. */
+  boolean usesSelf;
 
   final Captures captures;
 
@@ -166,12 +164,9 @@ final class MethodScope {
     return new FieldRef(owner, owner, "val$" + variable.getSimpleName(), type, true, null);
   }
 
-  /** {@code this}, which in a constructor is made of the fields assigned so far. */
   Node self() {
-    return fields.isEmpty()
-        ? new Node.Self()
-        : new Node.Construct(
-            (RecordType) type(owner.asType()), fields.values().stream().map(this::use).toList());
+    usesSelf = true;
+    return new Node.Self();
   }
 
   /** The receiver of a member that is named without one. */

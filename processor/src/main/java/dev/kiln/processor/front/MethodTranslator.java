@@ -9,9 +9,6 @@ import com.sun.source.util.TreePath;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ClassType;
-import dev.kiln.compiler.type.Constant;
-import dev.kiln.compiler.type.EnumType;
-import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.FieldRef;
@@ -27,7 +24,10 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.util.ElementFilter;
 
-/** Translates one method or constructor. That of a record of values returns the record. */
+/**
+ * Translates one method or constructor. A constructor of a record of values that never uses {@code
+ * this} returns the record, so that it can be a function.
+ */
 final class MethodTranslator {
   private final MethodScope scope;
 
@@ -64,7 +64,9 @@ final class MethodTranslator {
         hasInitialiser && (constructor || method.getModifiers().contains(Modifier.STATIC)),
         onValue ? owner : null,
         List.copyOf(parameters),
-        constructor && owner instanceof RecordType ? owner : scope.type(method.getReturnType()),
+        constructor && owner instanceof RecordType && !scope.usesSelf
+            ? owner
+            : scope.type(method.getReturnType()),
         body,
         List.copyOf(scope.reassigned),
         at);
@@ -77,9 +79,7 @@ final class MethodTranslator {
     if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
       return scope.refuse(path, Problem.CONSTRUCT, "a lock", "Use Atomics or a barrier.");
     } else if (constructor) {
-      return scope.type(scope.owner.asType()) instanceof RecordType
-          ? construct(path, parameters, at)
-          : initialise(path, parameters, at);
+      return initialise(path, parameters, at);
     }
     return tree.getBody() != null
         ? scope.statement(path, tree.getBody())
@@ -108,7 +108,12 @@ final class MethodTranslator {
     }
     // A record's compact or implicit constructor assigns no field: its parameters become the
     // fields.
-    if (scope.owner.getKind() == ElementKind.RECORD && !delegates && !scope.setsFields) {
+    if (scope.type(scope.owner.asType()) instanceof RecordType record && !scope.usesSelf) {
+      statements.add(
+          new Node.Return(
+              new Node.Construct(record, parameters.stream().<Node>map(Node.Name::new).toList()),
+              at));
+    } else if (scope.owner.getKind() == ElementKind.RECORD && !delegates && !scope.setsFields) {
       List<VariableElement> fields = instanceFields();
       for (int i = 0; i < fields.size(); i++) {
         statements.add(set(ref(fields.get(i)), new Node.Name(parameters.get(i)), at));
@@ -146,40 +151,5 @@ final class MethodTranslator {
 
   private static Node set(FieldRef field, Node value, Position at) {
     return new Node.Assign(new Node.Field(field, new Node.Self(), at), value, at);
-  }
-
-  private Node construct(TreePath path, List<Local> parameters, Position at) {
-    RecordType record = (RecordType) scope.type(scope.owner.asType());
-    List<Node> statements = new ArrayList<>();
-    for (RecordType.Component component : record.components()) {
-      Local field = scope.temporary(component.name(), component.type());
-      scope.fields.put(component.name(), field);
-      statements.add(new Node.Declare(field, zero(component.type()), at));
-    }
-    Node body = scope.statement(path, ((MethodTree) path.getLeaf()).getBody());
-    // A compact or implicit constructor assigns no field: its parameters become the fields.
-    if (scope.fields.values().stream()
-        .noneMatch(field -> scope.reassigned.contains(field.number()))) {
-      Node result =
-          new Node.Construct(record, parameters.stream().<Node>map(Node.Name::new).toList());
-      return new Node.Block(
-          List.of(
-              new Node.Block(scope.callees.isEmpty() ? List.of() : statements),
-              body,
-              new Node.Return(result, at)));
-    }
-    statements.add(body);
-    statements.add(new Node.Return(scope.self(), at));
-    return new Node.Block(statements);
-  }
-
-  private static Node zero(Type type) {
-    if (type instanceof RecordType record) {
-      return new Node.Construct(
-          record, record.components().stream().map(c -> zero(c.type())).toList());
-    }
-    return type instanceof EnumType enumType
-        ? new Node.Ordinal(enumType, 0)
-        : new Node.Literal(new Constant((Primitive) type, 0));
   }
 }

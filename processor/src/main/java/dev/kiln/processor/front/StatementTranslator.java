@@ -12,7 +12,6 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.IfTree;
 import com.sun.source.tree.LabeledStatementTree;
-import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
@@ -266,13 +265,9 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   @Override
   public Node visitReturn(ReturnTree tree, TreePath path) {
-    if (tree.getExpression() != null) {
-      return new Node.Return(scope.expression(path, tree.getExpression()), scope.at(path));
-    }
-    boolean constructs =
-        !scope.fields.isEmpty()
-            && enclosing(path, around -> around instanceof LambdaExpressionTree).isEmpty();
-    return new Node.Return(constructs ? scope.self() : null, scope.at(path));
+    return new Node.Return(
+        tree.getExpression() == null ? null : scope.expression(path, tree.getExpression()),
+        scope.at(path));
   }
 
   @Override

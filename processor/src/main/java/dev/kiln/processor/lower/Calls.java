@@ -138,6 +138,10 @@ final class Calls {
       return new AparapiCalls(lowering, node, arguments).lower();
     }
     Method method = find(ref, node.at());
+    if (method != null && ref.name().equals("<init>") && method.result() instanceof RecordType) {
+      return lowering.objects.become(
+          (Value.Cell) receiver, enter(method, Value.Token.VOID, arguments, node.at()), node.at());
+    }
     return method == null ? Value.Token.BROKEN : enter(method, receiver, arguments, node.at());
   }
 

@@ -82,13 +82,13 @@ final class ObjectMethods {
   private Optional<Node> equality(Value receiver, @Nullable Primitive box) {
     Node self = Calls.operand(0);
     Node other = Calls.operand(1);
-    if (Set.of("java.lang.Object", "java.lang.Enum").contains(method.owner())
-        || receiver instanceof Value.Text) {
-      return Optional.of(new Node.Same(self, other, at));
-    } else if (box == null && !method.owner().equals("java.lang.Record")) {
-      return Optional.empty();
+    var type = new ClassType(References.className(receiver).orElse(lowering.root.owner()));
+    if (box == null && !lowering.hierarchy.isSubtype(type.javaName(), Record.class.getName())) {
+      boolean byIdentity =
+          Set.of("java.lang.Object", "java.lang.Enum").contains(method.owner())
+              || receiver instanceof Value.Text;
+      return Optional.<Node>of(new Node.Same(self, other, at)).filter(unused -> byIdentity);
     }
-    var type = new ClassType(References.className(receiver).orElseThrow());
     Node cast = new Node.Narrow(type, other, at);
     Node test = new Node.InstanceOf(other, type, at);
     if (box != null) {

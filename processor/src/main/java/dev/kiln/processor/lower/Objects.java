@@ -134,7 +134,17 @@ final class Objects {
     return type instanceof Primitive ? Value.Scalar.of(Build.zero(type)) : Value.nothing();
   }
 
-  /** A record of the source's own constructor. */
+  /** Ends a record's {@code this(...)}, where the other constructor has returned a record. */
+  Value become(Value.Cell cell, Value record, Position at) {
+    Value whole = lowering.hold(record);
+    for (FieldRef field : lowering.hierarchy.fields(cell.className())) {
+      write(
+          cell, field, lowering.fields.read(new Node.Field(field, new Node.Self(), at), whole), at);
+    }
+    return Value.Token.VOID;
+  }
+
+  /** A record with these components. */
   Value record(RecordType type, List<Value> components) {
     if (isWhole(type, components)) {
       return whole(type, components);

@@ -2,8 +2,8 @@ package dev.kiln.processor.model;
 
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
-import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;

@@ -146,9 +146,16 @@ class DiagnosticsTest {
         member(MISPLACED, "@Buffer int count;"),
         member(MISPLACED, "@Kernel static void k(@Index int i, @Specialize int[] a) {}"),
         body(TYPE, "", "a[i] = (\"item \" + i).length();"),
-        body(TYPE, "", "Integer boxed = i;"),
-        body(TYPE, "", "int[] none = null;"),
-        body(HEAP, "", "a[i] = new java.util.ArrayList<Integer>().size();"),
+        body(TYPE, "", "a[i] = (\"n\" + i).length();"),
+        body(
+            HEAP,
+            "record Chain(Chain rest) {}",
+            "Chain c = null; while (a[i]-- > 0) c = new Chain(c);"),
+        body(
+            HEAP,
+            "static class Chain { Chain rest; }",
+            "Chain c = null; while (a[i]-- > 0) { Chain d = new Chain(); d.rest = c; c = d; }"),
+        body(LIBRARY_CALL, "", "a[i] = new java.util.HashMap<Integer, Integer>().size();"),
         new Refusal(
             RECURSION,
             "static int even(int n) { return n == 0 ? 1 : odd(n - 1); }\nstatic int odd(int n) { return n == 0 ? 0 : even(n - 1); } //!\n"
@@ -163,11 +170,7 @@ class DiagnosticsTest {
             "int[] either = i > 0 ? a : TABLE; either[0] = 1;"),
         body(READ_ONLY, "@Buffer(Buffer.Kind.CONSTANT) int[] b;", "Atomics.add(b, 0, 1);"),
         body(ARRAY_SIZE, "", "a[i] = new int[a[i]].length;"),
-        body(ARRAY_SIZE, "", "int[][] ragged = {{1}, {2, 3}};"),
-        body(
-            ARRAY_ESCAPE,
-            "",
-            "int[] last = a; for (int k = 0; k < 3; k++) { int[] next = {last[0] + 1}; last = next; }"),
+        body(ARRAY_SIZE, "", "a[i] = new Object[65].length;"),
         body(ROW_WRITE, "@Buffer int[][] rows;", "rows[i] = a;"),
         body(DIVERGENT_BARRIER, "", "if (i == 0) item.barrier();"),
         divergent("if (lanes.lane() > 3) return; lanes.barrier();"),
@@ -192,52 +195,18 @@ class DiagnosticsTest {
             "int[] own = {0}; own[0] = Atomics.add(a, 0, 1); if (own[0] > 2) item.barrier();"),
         body(CONSTRUCT, "", "try { a[i] = 1; } finally { a[0] = 2; }"),
         body(CONSTRUCT, "", "a[i] = a == a ? 1 : 0;"),
-        body(
-            TYPE,
-            "static <T> int f(T p, T q) { p = q; return p == q ? 1 : 0; }",
-            "a[i] = f(i, i);"),
-        body(
-            CONSTRUCT,
-            "interface F extends Runnable { void go(); default void run() {} }",
-            "F f = () -> a[i]++; ((Runnable) f).run();"),
-        body(
-            CONSTRUCT,
-            "static Runnable f() { throw new IllegalStateException(); } //!",
-            "f().run();"),
+        body(CONSTRUCT, "", "Integer p = i, q = a[i]; a[i] = p == q ? 1 : 0;"),
         body(
             CONSTRUCT,
             TWO_TYPES + "static <T> int f(T p, T q) { return p == q ? 1 : 0; } //!",
             "a[i] = f(new P(1), new P(1));"),
-        body(
-            CONSTRUCT,
-            TWO_TYPES + "static <T> int f(T p, T q) { return p == q ? 1 : 0; } //!",
-            "a[i] = f(E.A, new P(1));"),
-        body(
-            CONSTRUCT,
-            TWO_TYPES + "static <T> void f(T p, T q) { p = q; } //!",
-            "f(E.A, new P(1));"),
-        body(
-            CONSTRUCT,
-            TWO_TYPES + "static <T> void f(T[] p, T q) { p[0] = q; } //!",
-            "f(new P[1], E.A);"),
-        body(
-            CONSTRUCT, TWO_TYPES + "@SafeVarargs static <T> void f(T... p) {} //!", "f(E.A, E.A);"),
-        body(
-            CONSTRUCT,
-            "record R(int x) { R(int x) { R early = this; this.x = x; } } //!",
-            "a[i] = new R(1).x();"),
-        body(THROW, "", "throw new IllegalStateException(\"at \" + i);"),
-        body(
-            FUNCTION_VALUE,
-            "",
-            "java.util.function.IntUnaryOperator f = i > 0 ? v -> v : v -> -v;"),
+        body(THROW, "", "throw new IllegalStateException(\"why\", null);"),
         body(TOO_LARGE, "", "double[] huge = new double[4096];"),
         new Refusal(
             TOO_LARGE,
             doubling
                 + "\nstatic void f24(int[] a) { a[0]++; }\n@Kernel static void k(@Index int i, int[] a) { f0(a); } //!"),
         body(LIBRARY_CALL, "", "a[i] = (int) Math.random();"),
-        body(LIBRARY_CALL, "", "a[i] = a.clone()[0];"),
         aparapi(LIBRARY_CALL, "@Kernel public void run() { dispose(); }"),
         aparapi(
             LIBRARY_CALL,
@@ -352,13 +321,13 @@ class DiagnosticsTest {
             """
         @Kernel static void first(@Index int i, String text) {}
         @Kernel static void second(@Index int i, double[] a) { a[i] = Math.random();
-          new Object(); }
+          new Thread(); }
         @Kernel static void third(WorkItem item) { if (item.localId(0) > 0) item.barrier();
           System.gc(); }
         void use() { new KLauncher(Device.jtp()).first(Range.of(1), "x"); }""");
     assertThat(errors(compilation).stream().map(error -> error.substring(0, 11)))
         .containsExactlyInAnyOrder(
-            "2 [KILN003]", "3 [KILN027]", "4 [KILN011]", "5 [KILN020]", "6 [KILN027]");
+            "2 [KILN003]", "3 [KILN027]", "4 [KILN027]", "5 [KILN020]", "6 [KILN027]");
   }
 
   @Test
