@@ -58,6 +58,7 @@ final class JtpLaunch implements Work {
     try {
       result = run(values);
     } catch (Item.Faulted e) {
+      arguments.close();
       return new Command.Done(0, e.fault());
     }
     long nanos = System.nanoTime() - start;

@@ -113,8 +113,9 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     pull(Purpose.PULL);
   }
 
+  /** Nothing notes the writes to arrays that are in place, and there a pull only waits. */
   void pullIfWritten() {
-    if (isWritten()) {
+    if (allocation.changes() == null || isWritten()) {
       pull();
     }
   }

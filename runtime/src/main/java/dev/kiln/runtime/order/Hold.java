@@ -68,8 +68,12 @@ final class Hold {
     }
   }
 
-  /** Tells all that waits for this user event, however indirectly, that it is decided. */
-  void open() {
+  /**
+   * Tells all that waits for this user event, however indirectly, that it is decided. Gives the
+   * work that no longer waits for any.
+   */
+  List<Operation> open() {
+    var released = new ArrayList<Operation>();
     synchronized (GATES) {
       Deque<Hold> told = new ArrayDeque<>(List.of(this));
       while (!told.isEmpty()) {
@@ -77,9 +81,11 @@ final class Hold {
         if (--next.gates == 0) {
           told.addAll(next.gated);
           next.gated.clear();
+          released.add(next.operation);
         }
       }
     }
+    return released;
   }
 
   /** Whether all that is held waits for a user event. */

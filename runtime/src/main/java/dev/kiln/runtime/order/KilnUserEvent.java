@@ -22,21 +22,26 @@ import org.jspecify.annotations.Nullable;
 final class KilnUserEvent implements UserEvent {
   /** An operation that is held until it gets its outcome. */
   private record Latch(Operation operation, AtomicBoolean decided) {
-    boolean decide(@Nullable Failure failure) {
+    boolean decide(@Nullable Failure failure, boolean waits) {
       if (decided.getAndSet(true)) {
         return false;
       }
       Hold hold = Objects.requireNonNull(operation.hold);
-      hold.open();
+      List<Operation> released = hold.open();
       operation.conclude(failure);
       hold.lift();
+      if (waits) {
+        // Such work uses Java arrays in place, which the caller may go on to use.
+        released.stream().filter(work -> work.scheduler.synchronous).forEach(Operation::outcome);
+      }
       return true;
     }
 
     void abandon(String how) {
       decide(
           new Failure(
-              () -> new KilnException("A user event was " + how + " before it was complete")));
+              () -> new KilnException("A user event was " + how + " before it was complete")),
+          false);
     }
   }
 
@@ -132,7 +137,7 @@ final class KilnUserEvent implements UserEvent {
 
   private void decide(@Nullable Failure failure) {
     try {
-      if (!latch.decide(failure)) {
+      if (!latch.decide(failure, true)) {
         throw new IllegalStateException("The user event is already done");
       }
     } finally {

@@ -28,7 +28,7 @@ public final class Scheduler {
   private final Object lock = new Object();
 
   /** Whether the back end does all work during the call that starts it. */
-  private final boolean synchronous;
+  final boolean synchronous;
 
   private long submitted;
 

@@ -2,12 +2,16 @@ package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
+import dev.kiln.tests.javac.Compiled;
+import dev.kiln.tests.javac.Javac;
+import dev.kiln.tests.javac.Source;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -148,6 +152,22 @@ class OwnersTest {
     launcher.firsts(ALL, keys, new boolean[2], first);
     assertThat(IntStream.of(first).sum()).isEqualTo(2);
     assertThat(launcher.distinct(ALL, keys, new boolean[2])).isEqualTo(2);
+  }
+
+  @Test
+  void aRefusalInKilnsOwnCodeNamesTheUsersLine() throws Exception {
+    String text =
+        """
+        import dev.kiln.math.Half;
+        class A {
+          @dev.kiln.Kernel static void k(@dev.kiln.Index int i, short[] t) { Half.store(t, 0, Half.load(t, 0) + i); }
+        }
+        """;
+    try (Compiled compiled = Javac.withKiln().compile(Source.of("A", text))) {
+      assertThatThrownBy(compiled::orThrow)
+          .hasMessageContainingAll("KILN043", "t at A.java:3")
+          .hasMessageNotContaining("Half.java");
+    }
   }
 
   private static Span[] spans() {

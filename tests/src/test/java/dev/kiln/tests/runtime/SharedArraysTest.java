@@ -1,13 +1,16 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
+import dev.kiln.DeviceArray;
 import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
 import dev.kiln.Program;
 import dev.kiln.Range;
+import dev.kiln.UserEvent;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
@@ -26,6 +29,12 @@ class SharedArraysTest {
     @Kernel
     static void bump(@Index int i, int[] a) {
       a[i]++;
+    }
+
+    @Kernel
+    static void overrun(@Index int i, int[] a) {
+      a[i] = 1;
+      a[i + 1] = 2;
     }
 
     @Kernel
@@ -104,6 +113,37 @@ class SharedArraysTest {
     }
     assertThat(rows[0]).containsOnly(ROUNDS);
     assertThat(rows[1]).containsOnly(ROUNDS);
+  }
+
+  @OnEveryDevice
+  void releasedWorkComesBeforeTheHostsNextUseOfAKeptArray(Device device) {
+    var basic = new BasicLauncher(device);
+    int[][] rows = new int[2][1];
+    try (Kept kept = device.keep((Object) rows);
+        DeviceArray<int[]> seen = device.allocate(int[].class, 1)) {
+      for (int round = 1; round <= ROUNDS; round++) {
+        try (UserEvent gate = device.newUserEvent()) {
+          device.queue().fillAsync(kept.view(rows[0]), round, gate);
+          basic.addAsync(Range.of(1), 0, kept.view(rows[1]), seen);
+          gate.complete();
+        }
+        rows[1][0] = round;
+        kept.push(rows[1]);
+        try (DeviceArray<int[]> copy = device.upload(rows[0])) {
+          assertThat(copy.download()).containsExactly(round);
+        }
+        assertThat(seen.download()).containsExactly(round - 1);
+      }
+    }
+  }
+
+  @OnEveryDevice
+  void aSliceKeepsWhatWasWrittenBeforeAFault(Device device) {
+    int[] a = {0, 0, 0};
+    Kept kept = device.keep(a);
+    new SharedArraysTest_PartsLauncher(device).overrunAsync(Range.of(1), kept.view(a).slice(1, 1));
+    assertThatThrownBy(kept::close).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    assertThat(a).containsExactly(0, 1, 0);
   }
 
   @Test
