@@ -11,10 +11,12 @@ import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -129,6 +131,17 @@ final class ClassCompiler implements CallableCode {
   @Override
   public Optional<ClassModel> model(String name) {
     return units.model(name);
+  }
+
+  @Override
+  public List<String> madeFor(FieldRef field) {
+    model(field.owner()); // It waits for the class.
+    return units.initialisers.madeFor(field).orElse(List.of());
+  }
+
+  @Override
+  public Collection<String> classes() {
+    return units.classesOf(unit);
   }
 
   @Override

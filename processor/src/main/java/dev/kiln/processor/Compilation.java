@@ -70,6 +70,7 @@ final class Compilation implements Javac.Listener {
         new ArrayList<>(Objects.requireNonNullElse(waiting.remove(name), List.of()));
     List<TypeElement> classes = UnitTranslator.kilnClasses(javac, top);
     units.add(Unit.empty(name));
+    units.initialisers.note(top);
     if (!classes.isEmpty()) {
       reporter.guard(top, () -> ready.addAll(translate(top, classes)));
     }

@@ -1,6 +1,7 @@
 package dev.kiln.processor;
 
 import dev.kiln.processor.front.ClassModels;
+import dev.kiln.processor.front.FieldInitialisers;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.lower.CallableCode;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * The device code of top-level classes: from this compilation, or stored beside their class files.
  */
 final class Units {
+  final FieldInitialisers initialisers;
+
   private final ProcessingEnvironment environment;
   private final Javac javac;
   private final Members members;
@@ -40,6 +44,7 @@ final class Units {
   Units(ProcessingEnvironment environment, Javac javac) {
     this.environment = environment;
     this.javac = javac;
+    initialisers = new FieldInitialisers(javac);
     members = new Members(javac);
     models = new ClassModels(javac, new TypeReader(environment.getElementUtils()));
   }
@@ -57,6 +62,11 @@ final class Units {
 
   void add(Unit unit) {
     analysed.put(unit.name(), unit);
+  }
+
+  /** The classes in a top-level class that has been analysed. */
+  Collection<String> classesOf(String name) {
+    return analysed.getOrDefault(name, Unit.empty(name)).classes().keySet();
   }
 
   boolean isAnalysed(String name) {

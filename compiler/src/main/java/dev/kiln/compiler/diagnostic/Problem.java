@@ -9,7 +9,7 @@ public enum Problem {
   INDEXES(2, "%s. Start the parameters with one to three @Index int, or take a WorkItem."),
   PARAMETER_TYPE(
       3,
-      "A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of them with up to three dimensions."),
+      "A kernel cannot take %s. Give an array up to three dimensions, and each image or sampler its own parameter."),
   RESULT(
       4,
       "%s() returns a value that nothing would receive. Make it void and write to an array, or add @Reduce."),

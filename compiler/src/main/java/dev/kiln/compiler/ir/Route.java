@@ -1,6 +1,7 @@
 package dev.kiln.compiler.ir;
 
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,15 +73,34 @@ public record Route(
 
   /** As Java would write it, such as {@code params.curve.rates}, or {@code Particle.x}. */
   public String display() {
-    String type = owner.substring(Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1);
-    String start = from == null || from.step == Step.POOL ? type : from.display();
+    String start = from == null || from.step == Step.POOL ? simpleOwner() : from.display();
     return switch (step) {
       case ARGUMENT -> owner;
       case RECEIVER -> "this";
+      case TEXT -> "text";
+      case POOL -> "objects";
       case STATIC -> member;
       case FIELD, CACHE -> start + "." + member;
       case CALL -> start + "." + member + "()";
       default -> start;
     };
+  }
+
+  /** What generated code calls it, such as {@code params_curve_rates}. */
+  public String identifier() {
+    String suffix =
+        switch (step) {
+          case INSTANCE -> "_is_" + simpleOwner();
+          case CHOICE -> "_" + member + "_kind";
+          case NUMBER, NUMBERS, OFFSET, CACHE -> "_" + step.name().toLowerCase(Locale.ROOT);
+          default -> "";
+        };
+    return (display() + suffix)
+        .replace("()", "")
+        .replaceAll("[^\\p{javaJavaIdentifierPart}]+", "_");
+  }
+
+  private String simpleOwner() {
+    return owner.substring(Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1);
   }
 }

@@ -43,6 +43,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
 
 /** Translates statements. Every jump gets the number of its target. */
 final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
@@ -211,13 +214,30 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
                     List.of(
                         new Node.Declare(
                             variable,
-                            variable.type() instanceof Primitive
-                                ? next
-                                : new Node.Downcast(variable.type(), next, at),
+                            new Node.Downcast(
+                                variable.type() instanceof Primitive
+                                    ? elementType(new TreePath(path, tree.getExpression()))
+                                    : variable.type(),
+                                next,
+                                at),
                             at),
                         scope.statement(path, tree.getStatement()))),
                 NOTHING,
                 0)));
+  }
+
+  /** The erased type of what an {@code Iterable} gives. */
+  private Type elementType(TreePath iterable) {
+    var types = scope.javac.types;
+    TypeMirror type = types.capture(scope.javac.trees.getTypeMirror(iterable));
+    while (type instanceof TypeVariable variable) {
+      type = types.capture(variable.getUpperBound());
+    }
+    Element parameter =
+        scope.javac.elements.getTypeElement("java.lang.Iterable").getTypeParameters().get(0);
+    return type instanceof DeclaredType declared
+        ? scope.type(types.asMemberOf(declared, parameter))
+        : ClassType.OBJECT;
   }
 
   private Node call(String owner, String name, Node receiver, Position at) {

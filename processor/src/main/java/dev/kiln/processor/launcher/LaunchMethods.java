@@ -87,7 +87,8 @@ final class LaunchMethods {
       TypeName type = TypeNames.ofArgument(parameter);
       method
           .addParameter(
-              async && type instanceof ArrayTypeName ? onDevice(type) : type, arguments.get(i))
+              async && parameter.role() == Parameter.Role.ARRAY ? onDevice(type) : type,
+              arguments.get(i))
           .addJavadoc("@param $N $L\n", arguments.get(i), describe(parameter));
     }
     return method;

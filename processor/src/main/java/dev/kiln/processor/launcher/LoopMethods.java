@@ -125,7 +125,7 @@ final class LoopMethods {
           method.addStatement(
               "$1T $2N = $3N.local($4L, $1T.class, $5L)", type, name, span, local++, lengths);
         }
-        case SPECIALIZED, VALUE, ARRAY ->
+        case SPECIALIZED, VALUE, ARRAY, OBJECT ->
             method.addStatement("$1T $2N = ($1T) $3N[$4L]", type, name, arguments, argument++);
       }
       operands.add(name);

@@ -9,7 +9,12 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.IntersectionType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
+import javax.lang.model.type.WildcardType;
+import org.jspecify.annotations.Nullable;
 
 /** The types that a launcher names. */
 final class TypeNames {
@@ -32,6 +37,8 @@ final class TypeNames {
         var element = (TypeElement) ((DeclaredType) type).asElement();
         yield isHidden(element) ? ClassName.OBJECT : ClassName.get(element);
       }
+      case TYPEVAR -> of(((TypeVariable) type).getUpperBound());
+      case INTERSECTION -> of(((IntersectionType) type).getBounds().get(0));
       case VOID -> TypeName.VOID;
       default -> type.getKind().isPrimitive() ? TypeName.get(type) : ClassName.OBJECT;
     };
@@ -39,9 +46,25 @@ final class TypeNames {
 
   /** The type that the blocking launch method takes for a parameter. */
   static TypeName ofArgument(Parameter parameter) {
+    TypeMirror type = parameter.element().asType();
     return parameter.role() == Parameter.Role.SIZED_LOCAL
         ? TypeName.INT
-        : of(parameter.element().asType());
+        : canName(type) ? TypeName.get(type) : of(type);
+  }
+
+  /** Whether a launcher can write a type with its arguments. */
+  private static boolean canName(@Nullable TypeMirror type) {
+    if (type instanceof WildcardType wildcard) {
+      return canName(wildcard.getExtendsBound()) && canName(wildcard.getSuperBound());
+    } else if (type instanceof ArrayType array) {
+      return canName(array.getComponentType());
+    } else if (type instanceof DeclaredType declared) {
+      return type.getKind() == TypeKind.DECLARED
+          && !isHidden(declared.asElement())
+          && canName(declared.getEnclosingType())
+          && declared.getTypeArguments().stream().allMatch(TypeNames::canName);
+    }
+    return type == null || type.getKind().isPrimitive() || type.getKind() == TypeKind.NONE;
   }
 
   /** Whether the class and all those around it are public. */

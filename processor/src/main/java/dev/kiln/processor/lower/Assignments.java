@@ -65,6 +65,9 @@ final class Assignments {
           if (array instanceof Value.Cell cell) {
             lowering.objectArrays.write(cell, index, parts.get(2), indexed);
             return parts.get(2);
+          } else if (array instanceof HostObject objects) {
+            lowering.host.setElement(objects, index, parts.get(2), indexed);
+            return parts.get(2);
           }
           return store((Value.Array) array, index, parts.get(2), used, indexed, at);
         });

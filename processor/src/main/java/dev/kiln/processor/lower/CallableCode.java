@@ -1,9 +1,12 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import javax.lang.model.element.ExecutableElement;
 
@@ -23,6 +26,16 @@ public interface CallableCode {
    * @throws NotYet if javac has still to analyse it
    */
   Optional<ClassModel> model(String name);
+
+  /** The classes that the initialiser of a field names after {@code new}. */
+  default List<String> madeFor(FieldRef field) {
+    return List.of();
+  }
+
+  /** The classes in the kernel's own top-level class. */
+  default Collection<String> classes() {
+    return List.of();
+  }
 
   /** The method that a virtual call runs on an instance of the kernel's class. */
   MethodRef dispatch(MethodRef called);

@@ -61,7 +61,11 @@ final class Dispatch {
   private Value single(Value receiver) {
     MethodRef called = call.method();
     boolean isRoot = receiver.equals(Value.Token.RECEIVER);
-    if (!call.virtual()) {
+    if (receiver instanceof HostObject object) {
+      return new HostCalls(lowering, call, arguments, this).lower(object);
+    } else if (receiver instanceof HostLibrary.Cursor cursor) {
+      return new HostLibrary(lowering, call, arguments).lower(cursor);
+    } else if (!call.virtual()) {
       return run(called, receiver);
     } else if (isRoot && lowering.rootSelf instanceof EnumType type) {
       return ofEnum(type, receiver, (Value.Scalar) lowering.expressions.rootValue(type));
@@ -120,7 +124,7 @@ final class Dispatch {
     return branches.join(call.at());
   }
 
-  private Optional<MethodRef> target(String className) {
+  Optional<MethodRef> target(String className) {
     if (!call.virtual() || className.endsWith("[]")) {
       return Optional.of(call.method());
     }
@@ -132,7 +136,7 @@ final class Dispatch {
     return target;
   }
 
-  private Value run(MethodRef target, Value receiver) {
+  Value run(MethodRef target, Value receiver) {
     return lowering.calls.run(
         new Node.Call(
             target,

@@ -27,6 +27,8 @@ final class EarlierAttempts {
   /** The fields that may be read before a constructor assigns them. */
   final Set<List<String>> blankFields = new HashSet<>();
 
+  final HostFacts host = new HostFacts();
+
   private final Map<List<Object>, Integer> keys = new HashMap<>();
   private final Map<Object, Integer> shapes = new HashMap<>();
   private final Map<Object, Integer> memories = new HashMap<>();

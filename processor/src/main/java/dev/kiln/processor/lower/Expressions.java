@@ -56,7 +56,9 @@ final class Expressions {
               Value.Scalar.of(
                   array instanceof Value.Cell cell
                       ? Build.integer(cell.length())
-                      : lowering.preconditions.length((Value.Array) array, length.at())));
+                      : array instanceof HostObject objects
+                          ? lowering.host.numbers(objects, length.at()).length()
+                          : lowering.preconditions.length((Value.Array) array, length.at())));
     } else if (node instanceof Node.Field field) {
       return lowering.fields.read(field);
     }
@@ -154,7 +156,9 @@ final class Expressions {
         array ->
             array instanceof Value.Cell cell
                 ? lowering.objectArrays.read(cell, index, at)
-                : lowering.arrays.element((Value.Array) array, index, at));
+                : array instanceof HostObject objects
+                    ? lowering.host.element(objects, index, at)
+                    : lowering.arrays.element((Value.Array) array, index, at));
   }
 
   private Value concat(Node.Concat node) {

@@ -7,7 +7,6 @@ import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
-import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Node;
@@ -49,6 +48,8 @@ final class Fields {
                               && object.fields().get(i).owner().equals(field.owner()))
                   .findFirst()
                   .orElseThrow());
+    } else if (receiver instanceof HostObject object) {
+      return lowering.host.read(object, field, node.at());
     } else if (receiver instanceof Value.Cell cell) {
       return lowering.objects.read(cell, field);
     } else if (receiver instanceof Value.Scalar box && box.type() instanceof Primitive) {
@@ -69,6 +70,8 @@ final class Fields {
         object -> {
           if (object instanceof Value.Cell cell) {
             lowering.objects.write(cell, field, parts.get(1), node.at());
+          } else if (object instanceof HostObject ofHost) {
+            lowering.host.write(ofHost, field, parts.get(1), node.at());
           } else if (object instanceof Value.Instance copy) {
             lowering.objects.needsIdentity(copy.className());
           } else {
@@ -80,11 +83,16 @@ final class Fields {
 
   private Value ofHost(Node.Field node, Value receiver) {
     FieldRef field = node.field();
-    Type leaf = field.type() instanceof ArrayType array ? array.leaf() : field.type();
+
     if (AparapiClass.BRIDGED.equals(field.buffer())) {
       return AparapiRun.field(lowering, node);
-    } else if (!leaf.isValue() && !field.type().isHandle()) {
-      return lowering.refuse(node.at(), Problem.TYPE, "type " + field.type().javaName());
+
+    } else if (node.receiver() != null
+        && (HostAccess.isObject(field.type())
+            || lowering.host.isWritten(field)
+            || (receiver instanceof Value.Scalar && field.type() instanceof ArrayType))) {
+      return lowering.host.read(
+          lowering.host.asObject(receiver, node.at()).orElseThrow(), field, node.at());
     } else if (field.type() instanceof ArrayType array && array.dimensions() > 3) {
       return lowering.refuse(node.at(), Problem.TYPE, "array of more than three dimensions");
     } else if (receiver instanceof Value.Scalar constant) {
@@ -101,6 +109,9 @@ final class Fields {
     }
     if (!field.via().equals(field.owner())) {
       lowering.scope.members.add(new Links.Member(field.via(), field.owner(), field.name(), null));
+    }
+    if (HostAccess.isObject(field.type())) {
+      return lowering.host.ofStatic(field, node.at());
     }
     return lowering.preconditions.ofInput(
         lowering.scope.input(
@@ -119,12 +130,8 @@ final class Fields {
       return lowering.refuse(
           node.at(),
           Problem.CONSTRUCT,
-          field.type().isHandle()
-              ? "an image or a sampler of an enum"
-              : "an array field of an enum",
-          field.type().isHandle()
-              ? "Pass it as an argument."
-              : "Use a static table, indexed by ordinal().");
+          "an image or a sampler of an enum",
+          "Pass it as an argument.");
     }
     Value table =
         lowering.scope.input(

@@ -12,6 +12,7 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
@@ -63,7 +64,12 @@ final class KernelLowering {
                 lowering.bind(
                     lowering.frame,
                     local,
-                    lowering.preconditions.ofInput(arguments.get(i)),
+                    parameter.role() == Parameter.Role.OBJECT
+                        ? lowering.host.argument(
+                            kernel.arguments().indexOf(parameter),
+                            local,
+                            lowering.preconditions.ofInput(arguments.get(i)))
+                        : lowering.preconditions.ofInput(arguments.get(i)),
                     parameter.role() != Parameter.Role.INDEX,
                     method.at());
               }
@@ -71,6 +77,7 @@ final class KernelLowering {
             });
     lowering.dead = false;
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
+    lowering.host.caches.settle(body);
     AparapiRun run = scope.aparapi;
     body = lowering.declarations.insert(run == null ? body : run.finish(body));
     body =
@@ -111,6 +118,7 @@ final class KernelLowering {
                   parameter.shape().stream().map(Build::integer).toList()));
       case SIZED_LOCAL -> scope.argument(local.name(), local.type(), Input.Use.LOCAL);
       case SPECIALIZED -> scope.argument(local.name(), local.type(), Input.Use.SPECIAL);
+      case OBJECT -> scope.argument(local.name(), ClassType.OBJECT, Input.Use.VALUE);
       case VALUE, ARRAY ->
           scope.argument(local.name(), local.type(), Input.Use.ordinary(local.type()));
     };

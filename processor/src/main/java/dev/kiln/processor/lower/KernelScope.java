@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.EnumType;
@@ -134,6 +135,26 @@ final class KernelScope {
                     owner,
                     member,
                     buffer)));
+  }
+
+  /** The value of an input that the host works out from its objects. */
+  Value input(Route route, Type type) {
+    String key = String.valueOf(attempts.key(0, List.of(route, type)));
+    Input.Source source = Input.Source.OBJECT;
+    return bySource.computeIfAbsent(
+        List.of(source, key),
+        unused ->
+            add(
+                new Input(
+                    numberOf(source, "", key),
+                    route.identifier(),
+                    type,
+                    Input.Use.ordinary(type),
+                    source,
+                    "",
+                    key,
+                    Input.Buffer.COPIED,
+                    route)));
   }
 
   private int numberOf(Input.Source source, String owner, String member) {

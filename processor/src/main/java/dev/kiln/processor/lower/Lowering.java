@@ -10,6 +10,7 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -52,6 +53,7 @@ final class Lowering {
   final Declarations declarations = new Declarations();
   final Preconditions preconditions;
   final Hierarchy hierarchy;
+  final HostAccess host;
 
   /** The method that it began with. */
   final MethodRef root;
@@ -87,6 +89,7 @@ final class Lowering {
     root = frame.method.ref();
     rootSelf = frame.method.self();
     preconditions = new Preconditions(this);
+    host = new HostAccess(this);
   }
 
   Value refuse(Position at, Problem problem, String... details) {
@@ -171,6 +174,10 @@ final class Lowering {
   Expr present(Type type, Value value, Position at) {
     if (value instanceof Value.Choice) {
       return as(type, each(value, at, option -> new Value.Scalar(present(type, option, at), type)));
+    } else if (value instanceof HostObject) {
+      Type boxed =
+          type instanceof Primitive primitive ? new ClassType(Boxes.name(primitive)) : type;
+      return present(type, references.cast(boxed, value, "java.lang.ClassCastException", at), at);
     } else if (value instanceof Value.Instance object && type instanceof RecordType record) {
       List<Value> parts = new ArrayList<>();
       for (int i = 0; i < object.parts().size(); i++) {
@@ -283,6 +290,7 @@ final class Lowering {
           hasBoundedParts(first) ? inParts(local.name(), first) : out.name(local.name(), first);
       if (named instanceof Expr.Get get) {
         allocations.remember(get.variable(), first);
+        host.bytes.remember(get.variable(), first);
       }
       value = new Value.Scalar(named, scalar.type(), scalar.presence());
     }

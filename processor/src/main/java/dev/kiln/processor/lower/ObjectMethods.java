@@ -57,6 +57,13 @@ final class ObjectMethods {
       return References.className(receiver).map(Value.ClassObject::new);
     } else if (name.equals("clone") && method.owner().equals("java.lang.Object")) {
       return copy(receiver);
+    } else if (receiver instanceof Value.Text
+        && name.equals("equals")
+        && arguments.get(0).asChoice().options().stream()
+            .anyMatch(option -> option.value() instanceof HostObject)) {
+      return Optional.of(
+          HostLibrary.equalsText(
+              lowering, lowering.host.asObject(receiver, at).orElseThrow(), arguments.get(0), at));
     } else if (method.in(EQUALS.owner()).equals(EQUALS)) {
       return equality(receiver, box)
           .map(test -> lowering.calls.evaluate(test, List.of(receiver, arguments.get(0)), at));

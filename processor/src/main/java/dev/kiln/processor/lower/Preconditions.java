@@ -56,6 +56,7 @@ final class Preconditions {
           // An Aparapi kernel's arguments are made by the runtime.
           case ARGUMENT -> scope.aparapi == null;
           case FIELD, STATIC -> true;
+          case OBJECT -> !input.isColumn();
           default -> false;
         };
     return given

@@ -68,6 +68,9 @@ final class References {
 
   /** Whether a value that is no choice, and not null, has a type. */
   private Expr isA(Value value, Type type, Position at) {
+    if (value instanceof HostObject object) {
+      return lowering.host.isA(object, type.javaName());
+    }
     Optional<String> name = className(value);
     if (name.isEmpty() && !isRootA(type)) {
       lowering.refuse(
@@ -126,6 +129,9 @@ final class References {
         choice.options().stream()
             .filter(option -> !isA(option.value(), type, at).equals(Build.FALSE))
             .toList();
+    if (fitting.stream().anyMatch(option -> option.value() instanceof HostObject)) {
+      return lowering.host.narrow(choice, fitting, type.javaName(), presence, at);
+    }
     return fitting.isEmpty() ? Value.nothing() : choice.among(fitting, presence);
   }
 
@@ -148,7 +154,9 @@ final class References {
   }
 
   private Expr identical(Value a, Value b, Position at) {
-    if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
+    if (a instanceof HostObject || b instanceof HostObject) {
+      return lowering.host.identical(a, b, at);
+    } else if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
       return Build.FALSE;
     } else if (a instanceof Value.Scalar x
         && x.type() instanceof EnumType

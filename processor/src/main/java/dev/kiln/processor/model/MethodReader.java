@@ -68,6 +68,14 @@ final class MethodReader {
             .orElse(method.getSimpleName().toString());
     boolean fast = Annotations.text(method, "Kernel", "math").orElse("").equals("FAST");
     List<String> sources = sources();
+    if (!sources.isEmpty()
+        && parameters.stream().anyMatch(p -> p.role() == Parameter.Role.OBJECT)) {
+      refuse(
+          method,
+          Problem.SOURCE_FORM,
+          "take an object",
+          "Pass primitives, enums, records of those, and arrays of them");
+    }
     return new KernelMethod(
         method, name, parameters, group, subgroup, fast, sources, reduction, valid);
   }
@@ -153,9 +161,9 @@ final class MethodReader {
       refuse(element, Problem.MISPLACED, "@Specialize", "primitive and enum parameters");
     } else if (type.equals(Marker.WORK_ITEM)) {
       return new Parameter(element, Parameter.Role.WORK_ITEM, List.of());
-    } else if (!type.isValue()
-        && !type.isHandle()
-        && !(type instanceof ArrayType array && array.dimensions() <= 3)) {
+    } else if (type == Marker.PEERS
+        || (type instanceof ArrayType array && array.dimensions() > 3)
+        || (type == Marker.VOID && hasMarkers(element.asType()))) {
       refuse(element, Problem.PARAMETER_TYPE, element.asType().toString());
     } else if (isHidden(element.asType())) {
       refuse(
@@ -164,8 +172,18 @@ final class MethodReader {
           "declared with the private type " + element.asType(),
           "Let its package see the type.");
     }
+    if (type == Marker.VOID) {
+      return new Parameter(element, Parameter.Role.OBJECT, List.of());
+    }
     boolean array = element.asType().getKind() == TypeKind.ARRAY;
     return new Parameter(element, array ? Parameter.Role.ARRAY : Parameter.Role.VALUE, List.of());
+  }
+
+  /** Whether it is an array of images, samplers or work-items. */
+  private boolean hasMarkers(TypeMirror type) {
+    return type instanceof javax.lang.model.type.ArrayType array
+        ? hasMarkers(array.getComponentType())
+        : typeReader.read(type).filter(Marker.class::isInstance).isPresent();
   }
 
   private Parameter local(VariableElement element, Type type) {

@@ -20,7 +20,9 @@ public record Parameter(VariableElement element, Role role, List<Integer> shape)
     SPECIALIZED,
     /** A primitive, a record, an enum, an image or a sampler. */
     VALUE,
-    ARRAY;
+    ARRAY,
+    /** Any other object of the host's, or an array of them. */
+    OBJECT;
 
     /** Whether the launch method has a parameter for it. */
     public boolean isArgument() {

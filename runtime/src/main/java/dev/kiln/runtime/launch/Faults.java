@@ -118,7 +118,7 @@ final class Faults {
       detail = input.display() + " is null";
     }
     String message = message(detail, line(frame(site)), item);
-    Throwable own = detail == null ? null : create(type, detail);
+    Throwable own = create(type, detail);
     return traced(own == null ? plain(type, message) : located(own, message), site);
   }
 
@@ -247,14 +247,20 @@ final class Faults {
         .toArray(StackTraceElement[]::new);
   }
 
-  private static @Nullable Throwable create(Class<?> type, String message) {
+  private static @Nullable Throwable create(Class<?> type, @Nullable String message) {
     // AssertionError takes an Object.
-    for (Class<?> parameter : List.of(String.class, CharSequence.class, Object.class)) {
+    for (Class<?> parameter :
+        message == null
+            ? List.of(void.class)
+            : List.of(String.class, CharSequence.class, Object.class)) {
       try {
-        var signature = MethodType.methodType(void.class, parameter);
+        var signature =
+            message == null
+                ? MethodType.methodType(void.class)
+                : MethodType.methodType(void.class, parameter);
         return (Throwable)
             PrivateAccess.find(type, "<init>", l -> l.findConstructor(type, signature))
-                .invoke(message);
+                .invokeWithArguments(Stream.ofNullable(message).toList());
       } catch (Throwable unsuitable) {
         // The callers report the fault in another way.
       }

@@ -127,8 +127,14 @@ class DiagnosticsTest {
         member(INDEXES, "@Kernel static void k(int[] a) {}"),
         member(INDEXES, "@Kernel static void k(int[] a, @Index int i) {}"),
         member(INDEXES, "@Kernel static void k(@Index long i) {}"),
-        member(PARAMETER_TYPE, "@Kernel static void k(@Index int i, String text) {}"),
-        member(PARAMETER_TYPE, "record R(int[] a) {} @Kernel static void k(@Index int i, R r) {}"),
+        member(PARAMETER_TYPE, "@Kernel static void k(@Index int i, int[][][][] a) {}"),
+member(PARAMETER_TYPE, "@Kernel static void k(@Index int i, Image2D[] images) {}"),
+body(CONSTRUCT, "static class Box { Box next; } Box box;", "box.next = new Box();"),
+body(CONSTRUCT, "static class Box { int[] data; } Box box;", "box.data = a;"),
+body(CONSTRUCT, "interface Shape { int area(); } Shape shape;", "a[i] = shape.area();"),
+body(CONSTRUCT, "java.util.List<String> names;", "names.add(null);"),
+body(CONSTRUCT, "java.nio.IntBuffer numbers;", "a[i] = numbers.get();"),
+body(DEPENDENCE, "static class Counter { int n; } Counter counter;", "a[i] = counter.n++;"),
         member(RESULT, "@Kernel static int k(@Index int i) { return i; }"),
         new Refusal(
             LAUNCH_NAME,
@@ -319,12 +325,12 @@ class DiagnosticsTest {
     Compilation compilation =
         compile(
             """
-        @Kernel static void first(@Index int i, String text) {}
+        @Kernel static void first(@Index int i, Sampler[] samplers) {}
         @Kernel static void second(@Index int i, double[] a) { a[i] = Math.random();
           new Thread(); }
         @Kernel static void third(WorkItem item) { if (item.localId(0) > 0) item.barrier();
           System.gc(); }
-        void use() { new KLauncher(Device.jtp()).first(Range.of(1), "x"); }""");
+        void use() { new KLauncher(Device.jtp()).first(Range.of(1), null); }""");
     assertThat(errors(compilation).stream().map(error -> error.substring(0, 11)))
         .containsExactlyInAnyOrder(
             "2 [KILN003]", "3 [KILN027]", "4 [KILN027]", "5 [KILN020]", "6 [KILN027]");

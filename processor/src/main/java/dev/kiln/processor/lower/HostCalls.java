@@ -1,0 +1,164 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Links;
+import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Lowers a call on an object of the host's. A virtual call gets code for each class that the object
+ * is likely to have. At launch the host says which runs, or refuses a class that would need other
+ * code.
+ */
+final class HostCalls {
+  private final Lowering lowering;
+  private final Hierarchy hierarchy;
+  private final Node.Call call;
+  private final List<Value> arguments;
+  private final Dispatch dispatch;
+
+  HostCalls(Lowering lowering, Node.Call call, List<Value> arguments, Dispatch dispatch) {
+    this.lowering = lowering;
+    this.call = call;
+    this.arguments = arguments;
+    this.dispatch = dispatch;
+    hierarchy = lowering.hierarchy;
+  }
+
+  Value lower(HostObject given) {
+    // Generic code may have left its class unsaid.
+    String named =
+        hierarchy.isSubtype(call.via(), call.method().owner()) ? call.via() : call.method().owner();
+    Value narrowed = lowering.host.narrow(given, named, call.at());
+    if (!(narrowed instanceof HostObject object)) {
+      return narrowed.equals(Value.Token.BROKEN) ? narrowed : dispatch.lower(narrowed);
+    }
+    return new HostLibrary(lowering, call, arguments)
+        .lower(object)
+        .orElseGet(
+            () -> {
+              if (call.virtual() && !lowering.host.isFinal(object.className())) {
+                return choose(object);
+              }
+              return run(dispatch.target(object.className()).orElse(call.method()), object);
+            });
+  }
+
+  private Value run(MethodRef target, HostObject object) {
+    if (target.name().equals("getClass")
+        && target.parameters().isEmpty()
+        && !lowering.host.isFinal(object.className())) {
+      return lowering.refuse(
+          call.at(),
+          Problem.CONSTRUCT,
+          "getClass() of an object of the host's whose class is not final",
+          "Use instanceof.");
+    }
+    return lowering.host.caches.call(target, object, call.at(), () -> dispatch.run(target, object));
+  }
+
+  private Value choose(HostObject object) {
+    List<Links.Member> choices = choices(object.className());
+    if (choices.isEmpty()
+        && HostLibrary.jdkClass(object.className()).isPresent()
+        && !isFunctional(object.className())) {
+      return lowering.refuse(call.at(), Problem.LIBRARY_CALL, call.method().display());
+    } else if (choices.isEmpty()) {
+      return lowering.refuse(
+          call.at(),
+          Problem.CONSTRUCT,
+          call.method().display()
+              + " on an object of the host's, since it knows no class that implements it",
+          "Declare the object with its own class, seal its type, or nest the class in the kernel's.");
+    }
+    var route =
+        new Route(
+            Route.Step.CHOICE,
+            object.route(),
+            object.className(),
+            call.method().name(),
+            choices,
+            null);
+    Expr which = lowering.host.scalar(object, route, Primitive.INT);
+    if (choices.size() == 1) {
+      return run(choices.get(0), object);
+    }
+    arguments.replaceAll(lowering::hold);
+    var held = (HostObject) lowering.hold(object);
+    Expr kind = lowering.out.atom("kind", which);
+    var branches = new Branches(lowering);
+    for (int i = 0; i < choices.size(); i++) {
+      Links.Member choice = choices.get(i);
+      branches.add(Build.binary(Operator.EQUAL, kind, Build.integer(i)), () -> run(choice, held));
+    }
+    return branches.join(call.at());
+  }
+
+  private static boolean isFunctional(String className) {
+    return className.startsWith("java.util.function.");
+  }
+
+  private Value run(Links.Member choice, HostObject object) {
+    Value receiver = lowering.host.narrow(object, choice.via(), call.at());
+    return receiver instanceof HostObject narrowed && !choice.owner().isEmpty()
+        ? run(call.method().in(choice.owner()), narrowed)
+        : receiver.equals(Value.Token.BROKEN) ? receiver : dispatch.lower(receiver);
+  }
+
+  /** One for each body, but records and enums, which are values, have their own. */
+  private List<Links.Member> choices(String declared) {
+    Set<String> classes = new LinkedHashSet<>();
+    Stream.of(
+            List.of(declared),
+            lowering.host.facts.made,
+            declared.equals(HostAccess.OBJECT)
+                ? List.<String>of()
+                : lowering.linker.program.classes())
+        .flatMap(Collection::stream)
+        .filter(name -> hierarchy.isSubtype(name, declared))
+        .forEach(name -> addPermitted(name, classes));
+    List<ClassModel> models =
+        classes.stream().flatMap(name -> hierarchy.model(name).stream()).toList();
+    List<ClassModel> concrete =
+        models.stream()
+            .filter(
+                model ->
+                    model.type().isValue()
+                        || model.kind() == ClassModel.Kind.OPEN
+                        || model.kind() == ClassModel.Kind.FINAL)
+            .toList();
+    Set<Links.Member> choices = new LinkedHashSet<>();
+    MethodRef called = call.method();
+    for (ClassModel model : concrete.isEmpty() ? models : concrete) {
+      Optional<String> owner = hierarchy.dispatch(model.name(), called).map(MethodRef::owner);
+      if (model.type().isValue() || model.parent().equals("java.lang.Record")) {
+        choices.add(new Links.Member(model.type().javaName(), "", called.name(), null));
+      } else if (owner.isPresent()) {
+        String via = hierarchy.isSubtype(owner.get(), declared) ? owner.get() : declared;
+        choices.add(new Links.Member(via, owner.get(), called.name(), called.parameters()));
+      }
+    }
+    return List.copyOf(choices);
+  }
+
+  private void addPermitted(String name, Set<String> classes) {
+    if (classes.add(name)) {
+      hierarchy
+          .model(name)
+          .filter(model -> !model.type().isValue())
+          .ifPresent(model -> model.permitted().forEach(sub -> addPermitted(sub, classes)));
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.processor.tree.Node;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Lowers the methods of the host's strings, collections and other values of the JDK. */
+final class HostLibrary {
+  static final String COLLECTION = "java.util.Collection";
+
+  private static final String STRING = ClassType.STRING.javaName();
+
+  /**
+   * Their methods change nothing, so the host can call those without parameters in a kernel's
+   * place.
+   */
+  private static final Pattern IMMUTABLE =
+      Pattern.compile("java\\.(time\\.\\w+|math\\.Big\\w+|lang\\.(String|Number)|util\\.UUID)");
+
+  private final Lowering lowering;
+  private final HostAccess host;
+  private final Node.Call call;
+  private final List<Value> arguments;
+  private final String signature;
+  private final Position at;
+
+  /** An iterator of a collection: the collection, and a cell with the next position. */
+  record Cursor(List<Value> parts) implements Value.Compound {
+    @Override
+    public String className() {
+      return "java.util.Iterator";
+    }
+
+    @Override
+    public Object shape() {
+      return List.of(className(), ReferenceSlot.shape(parts.get(0)), parts.get(1));
+    }
+
+    @Override
+    public Value.Compound with(List<Value> others) {
+      return new Cursor(others);
+    }
+  }
+
+  HostLibrary(Lowering lowering, Node.Call call, List<Value> arguments) {
+    this.lowering = lowering;
+    this.call = call;
+    this.arguments = arguments;
+    host = lowering.host;
+    signature = call.method().name() + call.method().parameters();
+    at = call.at();
+  }
+
+  static Optional<Class<?>> jdkClass(String name) {
+    try {
+      return name.startsWith("java.")
+          ? Optional.of(Class.forName(name, false, ClassLoader.getPlatformClassLoader()))
+          : Optional.empty();
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  Optional<Value> lower(HostObject object) {
+    String name = object.className();
+    if (!name.startsWith("java.")) {
+      return Optional.empty();
+    } else if (lowering.hierarchy.isSubtype(name, COLLECTION)) {
+      return Optional.of(ofCollection(object));
+    } else if (name.startsWith("java.nio.") || name.equals(HostBytes.SEGMENT)) {
+      return new HostBuffers(lowering, call, arguments, object).lower();
+    }
+    return (name.equals(STRING) ? ofString(object) : Optional.<Value>empty())
+        .or(() -> IMMUTABLE.matcher(name).matches() ? answered(object) : Optional.empty());
+  }
+
+  /** A primitive that the host can ask for, as long as that cannot fail. */
+  private Optional<Value> answered(HostObject object) {
+    String name = call.method().name();
+    return jdkClass(object.className()).stream()
+        .flatMap(type -> Arrays.stream(type.getMethods()))
+        .filter(
+            method ->
+                method.getName().equals(name)
+                    && method.getParameterCount() == 0
+                    && arguments.isEmpty()
+                    && !name.endsWith("Exact"))
+        .flatMap(method -> Stream.ofNullable(Boxes.primitive(method.getReturnType().getName())))
+        .findFirst()
+        .map(
+            type ->
+                Value.Scalar.of(
+                    host.scalar(object, result(object, object.className(), name), type)));
+  }
+
+  static Route result(HostObject object, String owner, String method) {
+    return object.route().then(Route.Step.CALL, owner, method);
+  }
+
+  private Optional<Value> ofString(HostObject text) {
+    return Optional.ofNullable(
+        switch (signature) {
+          case "length[]" -> Value.Scalar.of(characters(text).length());
+          case "charAt[int]" ->
+              Value.Scalar.of(
+                  element(characters(text), "java.lang.StringIndexOutOfBoundsException"));
+          case "toCharArray[]" -> lowering.allocations.copy(characters(text), at);
+          case "toString[]" -> text;
+          case "equals[java.lang.Object]" -> equalsText(lowering, text, arguments.get(0), at);
+          default -> null;
+        });
+  }
+
+  /** Equal strings are one object once the host has interned them. */
+  static Value equalsText(Lowering lowering, HostObject text, Value other, Position at) {
+    HostAccess host = lowering.host;
+    Value.Choice choice = lowering.hold(other).asChoice();
+    Expr equal = Build.FALSE;
+    for (Value.Option option : choice.options()) {
+      if (option.value() instanceof HostObject || option.value() instanceof Value.Text) {
+        Expr same =
+            Build.binary(
+                Operator.EQUAL,
+                interned(host, text),
+                interned(host, host.asObject(option.value(), at).orElseThrow()));
+        equal = Build.select(choice.isAny(List.of(option)), same, equal);
+      }
+    }
+    return Value.Scalar.of(Build.binary(Operator.AND_THEN, choice.presence().test(), equal));
+  }
+
+  private static Expr interned(HostAccess host, HostObject text) {
+    return host.scalar(text, HostAccess.numberOf(result(text, STRING, "intern")), Primitive.INT);
+  }
+
+  private Value.Array characters(HostObject text) {
+    return (Value.Array)
+        host.ask(
+            text,
+            text.route().then(Route.Step.ELEMENTS, STRING, "char"),
+            new ArrayType(Primitive.CHAR),
+            at);
+  }
+
+  /** The element at the first argument. */
+  private Expr element(Value.Array array, String exception) {
+    Site site = lowering.site(exception, Site.Message.INDEX, at);
+    var index =
+        new Expr.Checked(
+            Expr.Checked.Kind.INDEX,
+            Lowering.as(Primitive.INT, arguments.get(0)),
+            array.length(),
+            1,
+            site);
+    return Lowering.as(array.type().element(), lowering.arrays.at(array, index, at));
+  }
+
+  private Value ofCollection(HostObject all) {
+    return switch (signature) {
+      case "size[]" -> Value.Scalar.of(host.numbers(all, at).length());
+      case "isEmpty[]" ->
+          Value.Scalar.of(Build.binary(Operator.EQUAL, host.numbers(all, at).length(), Build.ZERO));
+      case "get[int]" -> {
+        arguments.replaceAll(lowering::hold);
+        yield host.withNumber(
+            HostAccess.OBJECT,
+            element(host.numbers(all, at), "java.lang.IndexOutOfBoundsException"),
+            at);
+      }
+      case "iterator[]" -> {
+        Value.Cell position =
+            lowering.cells.make(lowering.key(at), "position", new ArrayType(Primitive.INT), 1);
+        lowering.cells.element(position, 0).write(Value.Scalar.of(Build.ZERO), at);
+        yield new Cursor(List.of(lowering.hold(all), position));
+      }
+      default ->
+          lowering.refuse(
+              at,
+              Problem.CONSTRUCT,
+              call.method().display() + " on a collection of the host's",
+              "Use get, size, isEmpty or a for-each loop.");
+    };
+  }
+
+  Value lower(Cursor cursor) {
+    if (!signature.equals("hasNext[]") && !signature.equals("next[]")) {
+      return lowering.refuse(at, Problem.LIBRARY_CALL, call.method().display());
+    }
+    return lowering.each(
+        cursor.parts().get(1),
+        at,
+        cell -> {
+          Slot slot = lowering.cells.element((Value.Cell) cell, 0);
+          Value.Array numbers = host.numbers((HostObject) cursor.parts().get(0), at);
+          Expr position = Lowering.as(Primitive.INT, slot.read());
+          Expr more = Build.binary(Operator.LESS, position, numbers.length());
+          if (signature.equals("hasNext[]")) {
+            return Value.Scalar.of(more);
+          }
+          Site site = lowering.site("java.util.NoSuchElementException", Site.Message.NONE, at);
+          Value next =
+              host.withNumber(
+                  HostAccess.OBJECT,
+                  Lowering.as(
+                      Primitive.INT,
+                      lowering.arrays.at(
+                          numbers,
+                          new Expr.Checked(
+                              Expr.Checked.Kind.INDEX, position, numbers.length(), 1, site),
+                          at)),
+                  at);
+          slot.write(Value.Scalar.of(Build.binary(Operator.ADD, position, Build.ONE)), at);
+          return next;
+        });
+  }
+}

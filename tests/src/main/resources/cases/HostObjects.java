@@ -1,0 +1,214 @@
+package cases;
+
+import dev.kiln.*;
+import dev.kiln.tests.differential.Case;
+import java.math.BigDecimal;
+import java.nio.*;
+import java.time.LocalDate;
+import java.util.*;
+
+/** Objects that the host made, read through fields. */
+class HostObjects {
+  record Point(int x, double y) {}
+  record Pair<A, B>(A first, B second) {}
+  record Series(String name, int[] values) {}
+  enum Dice {
+    COIN(new int[] {0, 1}, new Curve()), DIE(new int[] {1, 2, 3, 4, 5, 6}, null);
+    final int[] faces;
+    final Curve curve;
+    Dice(int[] faces, Curve curve) { this.faces = faces; this.curve = curve; }
+  }
+  static class Curve {
+    final double[] rates = {0.5, 0.25, 0.125};
+    final int[][] rows = {{1}, {2, 3}};
+    double at(int k) { return rates[k % rates.length]; }
+  }
+  static class Settings {
+    private int years = 3;
+    Curve curve = new Curve(), none;
+    Point origin = new Point(4, 0.5), nowhere;
+    Dice dice = Dice.DIE;
+    Integer boxed = 7, empty;
+    String name = "kiln";
+    int getYears() { return years; }
+  }
+  static class Node {
+    final int key;
+    Node left, right;
+    Node(int key) { this.key = key; }
+    static Node of(int from, int to) {
+      if (from >= to) return null;
+      Node node = new Node((from + to) / 2 * 3);
+      node.left = of(from, (from + to) / 2);
+      node.right = of((from + to) / 2 + 1, to);
+      return node;
+    }
+  }
+  sealed interface Shape permits Square, Strip, Nothing, Blob { int area(); }
+  record Square(int side) implements Shape { public int area() { return side * side; } }
+  record Strip(int[] widths) implements Shape { public int area() { return widths[0] + widths[widths.length - 1]; } }
+  enum Nothing implements Shape { AT_ALL; public int area() { return 0; } }
+  static non-sealed class Blob implements Shape {
+    int size = 5;
+    public int area() { return size + extra(); }
+    int extra() { return 1; }
+  }
+  static class BigBlob extends Blob { @Override int extra() { return 100; } }
+  static final class Vec {
+    final int x, y;
+    Vec(int x, int y) { this.x = x; this.y = y; }
+    Vec plus(Vec other) { return new Vec(x + other.x, y + other.y); }
+  }
+  static class Lazy {
+    final int seed;
+    private boolean known;
+    private long cube;
+    private int hash;
+    Lazy(int seed) { this.seed = seed; }
+    long cube() {
+      if (!known) { known = true; cube = (long) seed * seed * seed; }
+      return cube;
+    }
+    int hash() {
+      int h = hash;
+      if (h == 0) { h = 31 * seed + 1; hash = h; }
+      return h;
+    }
+  }
+
+  static Settings settings = new Settings(), absent;
+  static final Node ROOT = Node.of(0, 100), RING = new Node(1);
+  static { RING.left = new Node(2); RING.left.left = RING; }
+  static final Shape[] SHAPES = {new Square(3), new Strip(new int[] {1, 2, 3}), Nothing.AT_ALL, new Blob(), new BigBlob(), null};
+  static final Shape ONE = new BigBlob();
+  static final List<Point> POINTS = List.of(new Point(1, 2), new Point(3, 4));
+  static final List<Integer> NUMBERS = Arrays.asList(5, 6, null);
+  static final Set<Character> LETTERS = new TreeSet<>(List.of('a', 'b'));
+  static final List<List<Vec>> NESTED = List.of(List.of(), new LinkedList<>(List.of(new Vec(1, 2), new Vec(3, 4))));
+  static final List<float[]> ROWS = List.of(new float[] {1}, new float[] {2, 3});
+  static final Vec[][] GRID = {{new Vec(1, 2)}, {null, new Vec(5, 6)}};
+  static final Pair<Point, Pair<Float, int[]>> PAIR = new Pair<>(new Point(8, 9), new Pair<>(1.5f, new int[] {4, 5}));
+  static final Series[] SERIES = {new Series("up", new int[] {1, 2}), new Series(new String("kiln"), new int[] {3})};
+  static final Object[] MIXED = {1, 2.5, "text", new int[] {7}, Dice.COIN, new Point(1, 1), new Vec(2, 2), null};
+  static final Vec UNIT = new Vec(1, 1);
+  static final Lazy LAZY = new Lazy(7);
+  static final Lazy[] LAZIES = {new Lazy(2), new Lazy(3), LAZY};
+  static final LocalDate DATE = LocalDate.of(2024, 2, 29);
+  static final BigDecimal PRICE = new BigDecimal("1.25");
+  static final FloatBuffer HEAP = FloatBuffer.wrap(new float[] {9, 1, 2, 3, 4, 9}).slice(1, 4), READ_ONLY = HEAP.asReadOnlyBuffer();
+  static final ByteBuffer BIG = bytes(ByteBuffer.allocate(64)), LITTLE = bytes(ByteBuffer.allocateDirect(64).order(ByteOrder.LITTLE_ENDIAN));
+  static final List<IntBuffer> BUFFERS = List.of(BIG.asIntBuffer(), LITTLE.asIntBuffer(), IntBuffer.wrap(new int[] {1, 2, 3}, 1, 2).slice());
+
+  // The receiver's fields are compared after each launch.
+  final Curve own = settings.curve;
+  class Inner {
+    int twice() { return 2 * own.rows[1][0]; }
+    @Override public boolean equals(Object other) { return other instanceof Inner; }
+    @Override public int hashCode() { return 0; }
+  }
+  final Inner inner = new Inner();
+
+  static ByteBuffer bytes(ByteBuffer buffer) {
+    for (int k = 0; k < buffer.limit(); k++) buffer.put(k, (byte) (37 * k % 101 - 60));
+    return buffer;
+  }
+
+  @Kernel static void fields(@Index int i, double[] out) {
+    for (int y = 0; y < settings.getYears(); y++) out[i] += settings.curve.at(i + y) + settings.curve.rows[1][y & 1];
+    out[i] += settings.origin.y() + settings.dice.ordinal() + settings.boxed;
+  }
+
+  @Kernel void ownFields(@Index int i, double[] out) { out[i] = own.at(i) + inner.twice(); }
+
+  @Kernel static void nullsNotUsed(@Index int i, int[] out) {
+    if (absent != null) out[i] = absent.curve.rows[0][0];
+    if (settings.none != null || i < 0) out[i] = (int) settings.none.at(i) + settings.nowhere.x() + settings.empty;
+    out[i] += (settings.empty == null ? 1 : 2) + (settings.nowhere == null ? 10 : 20);
+  }
+
+  @Case(faults = true) @Kernel static void nullOnTheWay(@Index int i, double[] out) { if (i == 5) out[i] = settings.none.rates[0]; }
+  @Case(faults = true) @Kernel static void nullForAll(@Index int i, int[] out) { out[i] = absent.getYears(); }
+  @Case(faults = true) @Kernel static void nullElement(@Index int i, int[] out) { out[i] = SHAPES[i == 9 ? 5 : 0].area(); }
+  @Case(faults = true) @Kernel static void nullBox(@Index int i, int[] out) { out[i] = NUMBERS.get(i == 9 ? 2 : 0); }
+  @Case(faults = true) @Kernel static void wrongClass(@Index int i, int[] out) { out[i] = ((Square) SHAPES[i == 9 ? 1 : 0]).side(); }
+  @Case(faults = true) @Kernel static void pastArray(@Index int i, int[] out) { out[i] = SERIES[i == 9 ? 2 : 0].values()[0]; }
+  @Case(faults = true) @Kernel static void pastList(@Index int i, int[] out) { out[i] = NESTED.get(1).get(i == 9 ? 2 : 0).x; }
+  @Case(faults = true) @Kernel static void pastString(@Index int i, int[] out) { out[i] = settings.name.charAt(i == 9 ? 4 : 0); }
+  @Case(faults = true) @Kernel static void pastBuffer(@Index int i, float[] out) { out[i] = HEAP.get(i == 9 ? 4 : 0); }
+  @Case(faults = true) @Kernel static void pastBytes(@Index int i, int[] out) { out[i] = BIG.getInt(i == 9 ? 61 : 0); }
+  @Case(faults = true) @Kernel static void readOnly(@Index int i, float[] x) { if (i == 9) READ_ONLY.put(0, x[i]); }
+
+  @Kernel static void searchesTree(@Index int i, int[] out) {
+    Node node = ROOT;
+    int depth = 0;
+    while (node != null && node.key != i) { node = i < node.key ? node.left : node.right; depth++; }
+    out[i] = node == null ? -depth : depth;
+  }
+
+  @Kernel static void goesRound(@Index int i, int[] out) {
+    Node node = RING;
+    for (int k = 0; k < i % 7; k++) node = node.left;
+    out[i] = node.key + (node == RING ? 10 : 0);
+  }
+
+  @Kernel static void dispatches(@Index int i, int[] out) { out[i] = SHAPES[i % 5].area() + ONE.area(); }
+
+  @Kernel static void matches(@Index int i, int[] out) {
+    Object o = MIXED[i % MIXED.length];
+    out[i] = o instanceof Integer n ? n : o instanceof Double d ? (int) (d * 4) : o instanceof String s ? s.length()
+        : o instanceof int[] a ? a[0] : o instanceof Dice dice ? 20 + dice.ordinal() : o instanceof Point p ? 30 + p.x()
+        : o instanceof Vec v ? 40 + v.y : o == null ? -1 : -2;
+  }
+
+  @Kernel static void walksCollections(@Index int i, double[] out) {
+    double sum = POINTS.size() + NUMBERS.get(i & 1) + ROWS.get(1)[i & 1];
+    for (Point p : POINTS) sum += p.x() * p.y();
+    for (int letter : LETTERS) sum += letter;
+    for (List<Vec> list : NESTED) for (Vec v : list) sum += list.isEmpty() ? 0 : v.x * i;
+    for (Vec[] row : GRID) for (Vec v : row) sum += v == null ? 0.5 : v.y;
+    out[i] = sum;
+  }
+
+  @Kernel static void readsRecords(@Index int i, double[] out) {
+    Series series = SERIES[i & 1];
+    out[i] = PAIR.first().y() + PAIR.second().first() + PAIR.second().second()[i & 1] + series.values()[series.values().length - 1];
+  }
+
+  @Kernel static void readsEnums(@Index int i, double[] out) {
+    Dice dice = Dice.values()[i & 1];
+    out[i] = dice.faces[i % dice.faces.length] + Dice.COIN.curve.at(i) + (dice.curve == null ? 9 : dice.curve.at(1));
+  }
+
+  @Kernel static void readsStrings(@Index int i, int[] out) {
+    String name = SERIES[i & 1].name();
+    out[i] = name.charAt(i % name.length()) + settings.name.hashCode() + (name.equals(settings.name) ? 1000 : 0)
+        + ("up".equals(name) ? 2000 : 0) + (name == settings.name ? 4000 : 0) + (name.equals("kiln") ? 8000 : 0);
+    switch (name) { case "kiln" -> out[i]++; case "down" -> out[i]--; default -> out[i] *= 2; }
+  }
+
+  @Kernel static void asksTheJdk(@Index int i, double[] out) { out[i] = DATE.toEpochDay() + DATE.getDayOfYear() + PRICE.doubleValue() * i; }
+
+  @Kernel static void meetsItsOwn(@Index int i, int[] out) {
+    Vec v = i % 3 == 0 ? UNIT : i % 3 == 1 ? GRID[0][0] : new Vec(i, -i);
+    for (int k = 0; k < i % 4; k++) v = v.plus(UNIT);
+    out[i] = 100 * v.x + v.y + (v == UNIT ? 7 : 0);
+  }
+
+  @Kernel static void fillsCaches(@Index int i, long[] out) { out[i] = LAZY.cube() + LAZIES[i % 3].cube() + LAZIES[i % 2].hash(); }
+
+  @Kernel static void readsBuffers(@Index int i, double[] out) {
+    out[i] = HEAP.get(i % HEAP.limit()) + READ_ONLY.get(i & 3) + BUFFERS.get(i % 3).get(i & 1) + LITTLE.getShort(2 * (i % 32));
+  }
+
+  @Kernel static void readsBytes(@Index int i, long[] out) {
+    int at = i % 57;
+    out[i] = BIG.getLong(at) ^ LITTLE.getLong(at) + BIG.getInt(at) + LITTLE.getChar(at) + BIG.getShort(at) + BIG.get(at) + (long) LITTLE.getFloat(at);
+  }
+
+  @Case(group = 16) @Kernel(group = 16) static void withBarrier(WorkItem item, @Local(16) int[] shared, int[] out) {
+    int l = item.localId(0);
+    shared[l] = SHAPES[l % 5].area() + SERIES[l & 1].values()[0] + settings.name.charAt(l & 3) + BIG.getInt(4 * l);
+    for (int y = 0; y < settings.getYears(); y++) item.barrier();
+    out[item.globalId(0)] = shared[15 - l] + POINTS.get(l & 1).x();
+  }
+}

@@ -1,0 +1,388 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Index;
+import dev.kiln.Kept;
+import dev.kiln.Kernel;
+import dev.kiln.Local;
+import dev.kiln.Range;
+import dev.kiln.Reduce;
+import dev.kiln.UserEvent;
+import dev.kiln.WorkItem;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Objects as arguments, and the changes that come back to them. The cases cover reading. */
+@SuppressWarnings("NullAway") // Objects may hold nulls.
+class HostObjectsTest {
+  private static final int COUNT = 256;
+  private static final Range ALL = Range.of(COUNT);
+
+  record Point(int x, int y) {}
+
+  enum State {
+    CALM,
+    HIT
+  }
+
+  static class Settings {
+    int step = 1;
+    long total;
+    int[] table = {1, 2};
+
+    int offset() {
+      return step;
+    }
+  }
+
+  static class Particle {
+    int x;
+    private float v;
+    Point home;
+    State state = State.CALM;
+    Particle partner;
+    int[] trail = new int[2];
+
+    Particle(int x) {
+      this.x = x;
+      v = x % 7;
+    }
+
+    @Override
+    public String toString() {
+      return x
+          + " "
+          + v
+          + " "
+          + home
+          + " "
+          + state
+          + " "
+          + (partner == null ? "" : partner.x)
+          + Arrays.toString(trail);
+    }
+  }
+
+  @Kernel
+  static void shift(@Index int i, Settings settings, int[] x) {
+    x[i] += settings.offset() + settings.table[0];
+  }
+
+  @Kernel
+  static void move(@Index int i, Particle[] particles) {
+    Particle p = particles[i];
+    p.v += 0.5f;
+    p.x += (int) p.v;
+    p.home = i % 3 == 0 ? null : new Point(p.x, i);
+    p.state = p.x % 2 == 0 ? State.HIT : p.state;
+    p.partner = i % 4 == 0 ? null : particles[particles.length - 1 - i];
+    p.trail[i & 1] = p.x;
+  }
+
+  @Kernel
+  static void bump(@Index int i, List<Particle> particles, Settings settings) {
+    particles.get(i).x += i;
+    particles.get(i).v = (particles.get(i).v * 3 + 1) % 1000;
+    particles.get(i).trail[0]++;
+    settings.total += i;
+  }
+
+  @Kernel
+  static void pull(@Index int i, Particle[] particles) {
+    particles[i].partner.x += i;
+  }
+
+  @Kernel
+  static void reverse(@Index int i, Particle[] in, Particle[] out) {
+    out[i] = in[in.length - 1 - i];
+  }
+
+  @Kernel(group = 16)
+  static void mirror(WorkItem item, @Local(16) int[] shared, Particle[] particles, IntBuffer out) {
+    Particle p = particles[item.globalId(0)];
+    shared[item.localId(0)] = p.x;
+    item.barrier();
+    p.x = shared[15 - item.localId(0)];
+    out.put(item.globalId(0), p.x);
+  }
+
+  @Kernel
+  static void smooth(@Index int i, int by, Particle[] particles) {
+    particles[i].x += particles[Math.max(i - by, 0)].x;
+  }
+
+  @Kernel
+  @Reduce(Reduce.Op.SUM)
+  static long walk(@Index int i, Particle first) {
+    long sum = 0;
+    for (Particle p = first; p != null; p = p.partner) {
+      sum += p.x;
+    }
+    return sum;
+  }
+
+  @Kernel
+  static void scale(@Index int i, FloatBuffer in, FloatBuffer out) {
+    out.put(i, 2 * in.get(i) + 1);
+  }
+
+  @Kernel
+  static void tally(@Index int i, ByteBuffer counts) {
+    int at = 4 * (i * i % 5);
+    counts.putInt(at, counts.getInt(at) + 1);
+  }
+
+  @Kernel
+  static void pack(@Index int i, ByteBuffer records) {
+    records.put(11 * i, (byte) i).putShort(11 * i + 1, (short) -i).putDouble(11 * i + 3, i / 3.0);
+  }
+
+  static List<Device> devices() {
+    return List.of(TestDevices.openCl(), Device.jtp(), Device.select("check"));
+  }
+
+  private static Particle[] particles(int distinct) {
+    Particle[] own = IntStream.range(0, distinct).mapToObj(Particle::new).toArray(Particle[]::new);
+    return IntStream.range(0, COUNT).mapToObj(i -> own[i % distinct]).toArray(Particle[]::new);
+  }
+
+  /** Runs a launch and a plain loop on equal objects, and compares what they leave. */
+  private static <T> void compare(
+      Supplier<T> make, Consumer<T> launch, ObjIntConsumer<T> item, Function<T, ?> state) {
+    T actual = make.get();
+    T expected = make.get();
+    launch.accept(actual);
+    IntStream.range(0, COUNT).forEach(i -> item.accept(expected, i));
+    assertThat(state.apply(actual)).isEqualTo(state.apply(expected));
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void anObjectIsReadAtEachLaunch(Device device) {
+    var launcher = new HostObjectsTestLauncher(device);
+    var settings = new Settings();
+    int[] x = new int[2];
+    launcher.shift(Range.of(2), settings, x);
+    settings.step = 10;
+    settings.table[0] = 100;
+    launcher.shift(Range.of(2), settings, x);
+    assertThat(x).containsOnly(112);
+
+    settings.table = null;
+    assertThatNullPointerException()
+        .isThrownBy(() -> launcher.shift(Range.of(2), settings, x))
+        .withMessageContaining("settings.table is null");
+    assertThatNullPointerException()
+        .isThrownBy(() -> launcher.shift(Range.of(2), null, x))
+        .withMessageContaining("settings is null");
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void changedFieldsComeBack(Device device) {
+    compare(
+        () -> particles(COUNT),
+        all -> new HostObjectsTestLauncher(device).move(ALL, all),
+        (all, i) -> move(i, all),
+        Arrays::toString);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void anObjectThatIsReachedTwiceGetsEveryUpdate(Device device) {
+    for (int distinct : new int[] {COUNT, 3, COUNT}) {
+      var settings = new Settings();
+      compare(
+          () -> List.of(particles(distinct)),
+          all -> new HostObjectsTestLauncher(device).bump(ALL, all, settings),
+          (all, i) -> bump(i, all, new Settings()),
+          List::toString);
+      assertThat(settings.total).isEqualTo(IntStream.range(0, COUNT).sum());
+    }
+    Supplier<Particle[]> linked =
+        () -> {
+          Particle[] all = particles(COUNT);
+          IntStream.range(0, COUNT).forEach(i -> all[i].partner = all[i % 5]);
+          return all;
+        };
+    compare(
+        linked,
+        all -> new HostObjectsTestLauncher(device).pull(ALL, all),
+        (all, i) -> pull(i, all),
+        Arrays::toString);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void anArrayTakesTheVeryObjects(Device device) {
+    Particle[] in = {new Particle(1), null, new Particle(2)};
+    Particle[] out = {null, in[0], null};
+    new HostObjectsTestLauncher(device).reverse(Range.of(3), in, out);
+    assertThat(out).containsExactly(in[2], null, in[0]);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aKernelWithBarriersChangesThemToo(Device device) {
+    Particle[] all = particles(COUNT);
+    IntBuffer out = ByteBuffer.allocateDirect(4 * COUNT).asIntBuffer();
+    new HostObjectsTestLauncher(device).mirror(ALL, all, out);
+    IntStream.range(0, COUNT)
+        .forEach(i -> assertThat(all[i].x).isEqualTo(i ^ 15).isEqualTo(out.get(i)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void itemsThatDependOnEachOtherAreRefused(Device device) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new HostObjectsTestLauncher(device).smooth(ALL, 1, particles(COUNT)))
+        .withMessageContaining("KILN043");
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aLongChainNeedsNoStack(Device device) {
+    Particle first = null;
+    for (int i = 0; i < 100_000; i++) {
+      var p = new Particle(i);
+      p.partner = first;
+      first = p;
+    }
+    assertThat(new HostObjectsTestLauncher(device).walk(Range.of(1), first))
+        .isEqualTo(walk(0, first));
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aSubclassThatWasNotCompiledInIsRefusedByName(Device device) {
+    var launcher = new HostObjectsTestLauncher(device);
+    int[] x = {0};
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.shift(Range.of(1), new OtherSettings.Overriding(), x))
+        .withMessageContainingAll("OtherSettings$Overriding", "offset()", "settings");
+    launcher.shift(Range.of(1), new OtherSettings(), x);
+    assertThat(x).containsExactly(2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aFaultLeavesEachFieldOldOrRight(Device device) {
+    Particle[] all = particles(COUNT);
+    Particle[] targets = particles(COUNT);
+    IntStream.range(0, COUNT).forEach(i -> all[i].partner = i == 9 ? null : targets[i]);
+    assertThatNullPointerException()
+        .isThrownBy(() -> new HostObjectsTestLauncher(device).pull(ALL, all));
+    IntStream.range(0, COUNT).forEach(i -> assertThat(targets[i].x).isIn(i, i == 9 ? i : 2 * i));
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void anArrayInAnObjectCanBeKept(Device device) {
+    Particle[] all = particles(COUNT);
+    try (Kept unused = device.keep(all[5].trail)) {
+      new HostObjectsTestLauncher(device).bump(ALL, List.of(all), new Settings());
+      new HostObjectsTestLauncher(device).bump(ALL, List.of(all), new Settings());
+    }
+    assertThat(all).allMatch(p -> p.trail[0] == 2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void anAsynchronousLaunchReadsAtTheCallAndWaitsOnlyToWrite(Device device) {
+    var launcher = new HostObjectsTestLauncher(device);
+    compare(
+        () -> particles(COUNT),
+        all -> launcher.moveAsync(ALL, all),
+        (all, i) -> move(i, all),
+        Arrays::toString);
+
+    var settings = new Settings();
+    try (DeviceArray<int[]> x = device.upload(new int[1])) {
+      UserEvent gate = device.newUserEvent();
+      Event held = launcher.shiftAsync(Range.of(1), settings, x, gate);
+      settings.step = 50;
+      gate.complete();
+      if (device.equals(Device.jtp())) {
+        assertThatThrownBy(held::await).hasMessageContaining("settings.step changed");
+      } else {
+        assertThat(x.download()).containsExactly(2);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void buffersOfEveryKindAreWritten(Device device) {
+    var launcher = new HostObjectsTestLauncher(device);
+    List<Supplier<FloatBuffer>> kinds =
+        List.of(
+            () -> FloatBuffer.allocate(COUNT + 9).slice(5, COUNT),
+            () -> ByteBuffer.allocate(4 * COUNT).asFloatBuffer(),
+            () ->
+                ByteBuffer.allocateDirect(4 * COUNT)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asFloatBuffer());
+    for (Supplier<FloatBuffer> kind : kinds) {
+      FloatBuffer in = kind.get();
+      IntStream.range(0, COUNT).forEach(i -> in.put(i, i));
+      compare(
+          kind,
+          out -> launcher.scale(ALL, in.asReadOnlyBuffer(), out),
+          (out, i) -> scale(i, in, out),
+          out -> out);
+      launcher.scale(ALL, in, in.position(7));
+      assertThat(in.get(3)).isEqualTo(7);
+      assertThat(in.position()).isEqualTo(7);
+    }
+    for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
+      compare(
+          () -> ByteBuffer.allocate(22).order(order),
+          b -> launcher.tally(ALL, b),
+          (b, i) -> tally(i, b),
+          b -> b);
+      compare(
+          () -> ByteBuffer.allocateDirect(11 * COUNT).order(order),
+          b -> launcher.pack(ALL, b),
+          (b, i) -> pack(i, b),
+          b -> b);
+    }
+  }
+
+  @Test
+  void twoViewsOfWrittenMemoryAreRefused() {
+    var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
+    for (FloatBuffer all :
+        List.of(
+            ByteBuffer.allocateDirect(32).asFloatBuffer(),
+            ByteBuffer.allocate(32).asFloatBuffer(),
+            FloatBuffer.allocate(8))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(
+              () ->
+                  launcher.scale(Range.of(4), all.slice(0, 4).asReadOnlyBuffer(), all.slice(3, 4)))
+          .withMessageContaining("different views of the same memory");
+    }
+    FloatBuffer all = ByteBuffer.allocateDirect(32).asFloatBuffer();
+    launcher.scale(Range.of(4), all.slice(0, 4), all.slice(4, 4));
+    assertThat(all.get(4)).isEqualTo(1);
+  }
+}
