@@ -90,6 +90,15 @@ public interface CommandQueue extends AutoCloseable {
    */
   Event barrier(Event... after);
 
+  /**
+   * Calls some code once, and records the asynchronous launches and copies that it gives this queue
+   * from the calling thread. None of them runs until the recording does, so their events serve only
+   * in the wait lists of later ones.
+   *
+   * @throws IllegalStateException if the code waits for work, or gives some to another queue
+   */
+  Recording record(Runnable work);
+
   /** Waits for all the work started so far, and throws a fault of it that nobody has seen. */
   void finish();
 

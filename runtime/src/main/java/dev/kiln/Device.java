@@ -191,6 +191,12 @@ public interface Device {
    */
   <A> Optional<DeviceArray<A>> kept(A array);
 
+  /**
+   * The recording that the calling thread is {@linkplain CommandQueue#record making} on a queue of
+   * this device. A library that reuses scratch memory must give a recording its own.
+   */
+  Optional<Recording> recording();
+
   /** The calling thread's latest launch on this device, blocking or not. */
   Optional<Event> lastLaunch();
 

@@ -9,6 +9,7 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Kept;
+import dev.kiln.Recording;
 import dev.kiln.UserEvent;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
@@ -80,6 +81,38 @@ class SharingTest {
       blas.spmv(new int[] {0, 1}, new int[] {0}, new float[] {2}, new float[] {3}, y);
       assertThat(y).containsExactly(6);
       assertThat(blas.nrm2(y)).isEqualTo(6);
+    }
+  }
+
+  @OnEveryTarget
+  void aRecordingHasItsOwnScratchAndOutlivesTheInstance(Target target) {
+    Device device = target.device();
+    try (DeviceArray<float[]> x = device.allocate(float[].class, 40_000);
+        DeviceArray<float[]> a = device.allocate(float[].class, 3 * 40_000);
+        DeviceArray<float[]> y = device.allocate(float[].class, 3);
+        DeviceArray<float[]> norm = device.allocate(float[].class, 1)) {
+      Recording calls;
+      try (Blas<float[]> blas = target.open(Blas::ofFloat)) {
+        calls =
+            device
+                .queue()
+                .record(
+                    () -> {
+                      device.queue().fillAsync(a, 1);
+                      blas.gemvAsync(a.slice(0, 40_000), x, y.slice(0, 1));
+                      blas.gemvAsync(a.slice(0, 80_000), x, y.slice(1, 2));
+                      blas.nrm2Async(x, norm);
+                    });
+        multiply(blas, device, 1);
+      }
+      try (calls) {
+        for (int value = 1; value <= 2; value++) {
+          x.fill(value);
+          calls.runAsync();
+          assertThat(y.download()).containsOnly(value * 40_000f);
+          assertThat(norm.download()).containsExactly(value * 200f);
+        }
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.kiln.benchmarks.suites;
 
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.benchmarks.jobs.Uploads;
 import dev.kiln.benchmarks.measure.Check;
 import dev.kiln.benchmarks.measure.Contender;
@@ -24,6 +25,7 @@ final class ProgramSuite {
   private static final int N = 1024;
   private static final int KERNELS = 10;
   private static final int ARRAYS = 200;
+  private static final int RUNS = 20;
 
   /** The first arrays hold indexes, and are never written. */
   private static final int INDEXES = 20;
@@ -59,11 +61,47 @@ final class ProgramSuite {
       Contender setting = setting(raw, steps);
       check(kiln, setting, arrays);
 
-      List<Timing> times = bench.race().forLaunches().run(kiln, setting);
-      String title = "%d launches of %d kernels".formatted(steps.size(), KERNELS);
-      bench.report(
-          new Row(title, "several", times.get(0), "JOCL, setting arguments", times.get(1))
-              .atMost(1.15));
+      try (Recording recording = bench.device().queue().record(launches)) {
+        Contender recorded = Contender.blocking(recording::run);
+        List<Runnable> set =
+            steps.stream()
+                .<Runnable>map(
+                    step ->
+                        launch(raw.kernel(step.name(), true, step.arguments().toArray()))::enqueue)
+                .toList();
+        Contender preset = inTurn(List.of(() -> set.forEach(Runnable::run), raw::finish));
+        check(recorded, preset, arrays);
+        Contender unwaited = Contender.blocking(() -> Bench.queued(recording::runAsync).run(RUNS));
+        Contender presetUnwaited =
+            Contender.blocking(
+                () -> {
+                  for (int run = 0; run < RUNS; run++) {
+                    set.forEach(Runnable::run);
+                  }
+                  raw.finish();
+                });
+
+        List<Timing> times =
+            bench
+                .race()
+                .forLaunches()
+                .run(kiln, setting, recorded, preset, unwaited, presetUnwaited);
+        String title = "%d launches of %d kernels".formatted(steps.size(), KERNELS);
+        bench.report(
+            new Row(title, "several", times.get(0), "JOCL, setting arguments", times.get(1))
+                .atMost(1.15));
+        String rival = "JOCL, arguments set";
+        bench.report(
+            new Row("as a recording", "several", times.get(2), rival, times.get(3)).atMost(1.05));
+        bench.report(
+            new Row(
+                    RUNS + " runs of it, and one wait",
+                    "several",
+                    times.get(4),
+                    rival,
+                    times.get(5))
+                .atMost(1.05));
+      }
     } finally {
       arrays.forEach(array -> array.raw().close());
     }
@@ -138,12 +176,16 @@ final class ProgramSuite {
     var calls = new ArrayList<Runnable>();
     for (Step step : steps) {
       RawKernel kernel = kernels.computeIfAbsent(step.name(), name -> raw.kernel(name, true));
-      RawLaunch launch = kernel.over(new int[] {N}, 256);
+
       calls.add(kernel.setting(step.arguments().toArray()));
-      calls.add(launch::enqueue);
+      calls.add(launch(kernel)::enqueue);
     }
     calls.add(raw::finish);
     return inTurn(calls);
+  }
+
+  private static RawLaunch launch(RawKernel kernel) {
+    return kernel.over(new int[] {N}, 256);
   }
 
   private static Contender inTurn(List<Runnable> calls) {

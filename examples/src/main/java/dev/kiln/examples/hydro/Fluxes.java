@@ -6,6 +6,7 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.MathMode;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.Specialize;
 import dev.kiln.examples.harness.Run;
 
@@ -25,15 +26,22 @@ final class Fluxes {
         DeviceArray<float[]> v = device.upload(flow.v);
         DeviceArray<float[]> density = device.upload(flow.density);
         DeviceArray<float[]> left = device.allocate(float[].class, n * n);
-        DeviceArray<float[]> top = device.allocate(float[].class, n * n)) {
-      for (int step = 0; step < steps; step++) {
-        if (math == MathMode.FAST) {
-          launcher.fastFluxesAsync(cells, n, u, v, density, left, top);
-        } else {
-          launcher.exactFluxesAsync(cells, n, u, v, density, left, top);
-        }
-        launcher.updateAsync(cells, n, left, top, density);
-        run.progress(step, steps);
+        DeviceArray<float[]> top = device.allocate(float[].class, n * n);
+        Recording step =
+            device
+                .queue()
+                .record(
+                    () -> {
+                      if (math == MathMode.FAST) {
+                        launcher.fastFluxesAsync(cells, n, u, v, density, left, top);
+                      } else {
+                        launcher.exactFluxesAsync(cells, n, u, v, density, left, top);
+                      }
+                      launcher.updateAsync(cells, n, left, top, density);
+                    })) {
+      for (int done = 0; done < steps; done++) {
+        step.runAsync();
+        run.progress(done, steps);
       }
       return density.download();
     }

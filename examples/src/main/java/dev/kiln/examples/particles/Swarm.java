@@ -9,6 +9,7 @@ import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.WorkItem;
 import dev.kiln.examples.harness.Run;
 import java.util.ArrayList;
@@ -54,13 +55,20 @@ final class Swarm {
     var launcher = new SwarmLauncher(run.device(), this);
     Range all = Range.of(particles.length);
     var film = new ArrayList<Particle[]>();
-    try (Kept kept = launcher.resident()) {
+    try (Kept kept = launcher.resident();
+        Recording step =
+            run.device()
+                .queue()
+                .record(
+                    () -> {
+                      launcher.countAsync(all);
+                      launcher.layOutBinsAsync(Range.of(GROUP));
+                      launcher.fillBinsAsync(all);
+                      launcher.advanceAsync(all);
+                    })) {
       for (int frame = 0; frame < frames; frame++) {
-        for (int step = 0; step < stepsPerFrame; step++) {
-          launcher.countAsync(all);
-          launcher.layOutBinsAsync(Range.of(GROUP));
-          launcher.fillBinsAsync(all);
-          launcher.advanceAsync(all);
+        for (int i = 0; i < stepsPerFrame; i++) {
+          step.runAsync();
         }
         kept.pull(particles);
         film.add(particles.clone());

@@ -5,6 +5,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.Reduce;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.kernels.Blas;
@@ -15,6 +16,7 @@ import java.util.List;
  * waits only when it tests for convergence.
  */
 final class Solver {
+  /** It is even, so each test finds the latest residual in the same array. */
   private static final int STEPS_PER_TEST = 50;
 
   private Solver() {}
@@ -35,18 +37,25 @@ final class Solver {
         DeviceArray<double[]> evenRr = device.allocate(double[].class, 1);
         DeviceArray<double[]> oddRr = device.allocate(double[].class, 1)) {
       List<DeviceArray<double[]>> rr = List.of(evenRr, oddRr);
+      Runnable steps =
+          () -> {
+            for (int step = 0; step < STEPS_PER_TEST; step++) {
+              DeviceArray<double[]> before = rr.get(step % 2);
+              DeviceArray<double[]> after = rr.get(1 - step % 2);
+              blas.spmvAsync(rowStarts, columns, values, p, ap);
+              blas.dotAsync(p, ap, pap);
+              launcher.descendAsync(rows, before, pap, p, ap, x, r, after);
+              launcher.turnAsync(rows, before, after, r, p);
+            }
+          };
       blas.dotAsync(r, r, evenRr);
-      // In exact arithmetic it needs a step for each row at most. The caller checks the residual.
-      for (int step = 0; step < 2 * b.length; step++) {
-        DeviceArray<double[]> before = rr.get(step % 2);
-        DeviceArray<double[]> after = rr.get(1 - step % 2);
-        if (step % STEPS_PER_TEST == 0 && before.download()[0] <= goal) {
-          break;
+      try (Recording recorded = device.queue().record(steps)) {
+        // In exact arithmetic it needs a step for each row at most. The caller checks the residual.
+        for (int step = 0;
+            step < 2 * b.length && evenRr.download()[0] > goal;
+            step += STEPS_PER_TEST) {
+          recorded.runAsync();
         }
-        blas.spmvAsync(rowStarts, columns, values, p, ap);
-        blas.dotAsync(p, ap, pap);
-        launcher.descendAsync(rows, before, pap, p, ap, x, r, after);
-        launcher.turnAsync(rows, before, after, r, p);
       }
       return x.download();
     }

@@ -5,6 +5,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.kernels.Fft;
 import dev.kiln.kernels.FftShape;
@@ -28,13 +29,20 @@ final class SplitStep {
     Range cells = Range.of(n, n);
     var film = new ArrayList<double[]>();
     try (DeviceArray<double[]> field = device.upload(start);
-        DeviceArray<double[]> spectrum = device.allocate(double[].class, start.length)) {
+        DeviceArray<double[]> spectrum = device.allocate(double[].class, start.length);
+        Recording step =
+            device
+                .queue()
+                .record(
+                    () -> {
+                      launcher.reactAsync(cells, n, field);
+                      fft.forwardAsync(shape, field, spectrum);
+                      launcher.diffuseAsync(cells, n, spectrum, field);
+                      fft.inverseAsync(shape, field, field);
+                    })) {
       for (int frame = 0; frame < frames; frame++) {
-        for (int step = 0; step < stepsPerFrame; step++) {
-          launcher.reactAsync(cells, n, field);
-          fft.forwardAsync(shape, field, spectrum);
-          launcher.diffuseAsync(cells, n, spectrum, field);
-          fft.inverseAsync(shape, field, field);
+        for (int i = 0; i < stepsPerFrame; i++) {
+          step.runAsync();
         }
         film.add(field.download());
         run.progress(frame + 1, frames);

@@ -5,6 +5,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.examples.harness.Run;
 import dev.kiln.math.Float4;
 import dev.kiln.math.Int4;
@@ -35,13 +36,20 @@ final class Collisions {
     try (DeviceArray<Sphere[]> spheres = device.upload(start);
         DeviceArray<Sphere[]> sorted = device.allocate(Sphere[].class, n);
         DeviceArray<long[]> keys = device.allocate(long[].class, padded);
-        DeviceArray<int[]> first = device.allocate(int[].class, buckets)) {
+        DeviceArray<int[]> first = device.allocate(int[].class, buckets);
+        Recording step =
+            device
+                .queue()
+                .record(
+                    () -> {
+                      launcher.hashAsync(Range.of(padded), buckets, spheres, keys);
+                      sort.sortAsync(keys);
+                      launcher.gatherAsync(Range.of(n), keys, spheres, sorted, first);
+                      launcher.collideAsync(Range.of(n), tank, keys, first, sorted, spheres);
+                    })) {
       for (int frame = 0; frame < frames; frame++) {
-        for (int step = 0; step < stepsPerFrame; step++) {
-          launcher.hashAsync(Range.of(padded), buckets, spheres, keys);
-          sort.sortAsync(keys);
-          launcher.gatherAsync(Range.of(n), keys, spheres, sorted, first);
-          launcher.collideAsync(Range.of(n), tank, keys, first, sorted, spheres);
+        for (int i = 0; i < stepsPerFrame; i++) {
+          step.runAsync();
         }
         film.add(spheres.download());
         run.progress(frame + 1, frames);

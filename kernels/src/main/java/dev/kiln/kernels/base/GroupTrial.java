@@ -6,6 +6,7 @@ import dev.kiln.Local;
 import dev.kiln.WorkItem;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Finds out whether a device can run the GPU forms. Its own limit does not tell, because some
@@ -28,6 +29,11 @@ final class GroupTrial {
   }
 
   private static boolean launches(Device device) {
+    if (device.recording().isPresent()) {
+      // The trial is no part of the recording, which takes all that its own thread launches.
+      return CompletableFuture.supplyAsync(() -> launches(device), task -> new Thread(task).start())
+          .join();
+    }
     try (var out = device.allocate(int[].class, GROUP)) {
       new GroupTrialLauncher(device).reverseAsync(Sizes.groups(1, GROUP), out);
       return true;

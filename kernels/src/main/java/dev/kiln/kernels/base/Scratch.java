@@ -3,8 +3,11 @@ package dev.kiln.kernels.base;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
+import dev.kiln.Recording;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,9 @@ public final class Scratch {
 
   /** The slots of the calls under way, in the order of their taking. */
   private final List<Slot<?>> taken = new ArrayList<>();
+
+  /** A run could come between the launches of another thread's call, so it shares no memory. */
+  private final Map<Recording, Scratch> ofRecordings = new WeakHashMap<>();
 
   private volatile boolean closed;
 
@@ -46,6 +52,20 @@ public final class Scratch {
 
   synchronized Event lend(Function<Scratch, Event> launches) {
     checkOpen();
+    return device.recording().map(this::of).orElse(this).lendOwn(launches);
+  }
+
+  private Scratch of(Recording recording) {
+    return ofRecordings.computeIfAbsent(
+        recording,
+        unused -> {
+          var own = new Scratch(device);
+          recording.onClose(own::close);
+          return own;
+        });
+  }
+
+  private Event lendOwn(Function<Scratch, Event> launches) {
     int outer = taken.size();
     try {
       return launches.apply(this);

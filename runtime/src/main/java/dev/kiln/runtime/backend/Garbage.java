@@ -60,15 +60,17 @@ public final class Garbage {
     }
   }
 
-  /** Counts a native object until its owner is unreachable, and then frees it. */
-  public static void track(Object owner, long bytes, Runnable free) {
-    Settings.CLEANER.register(
-        owner,
-        () -> {
-          remove(bytes);
-          free.run();
-        });
+  /** Counts a native object until its owner is unreachable or it is cleaned, and then frees it. */
+  public static Cleaner.Cleanable track(Object owner, long bytes, Runnable free) {
+    Cleaner.Cleanable now =
+        Settings.CLEANER.register(
+            owner,
+            () -> {
+              remove(bytes);
+              free.run();
+            });
     add(bytes);
+    return now;
   }
 
   /** Collects at the first attempt, which is 0, and gives the cleaner ever longer at each. */

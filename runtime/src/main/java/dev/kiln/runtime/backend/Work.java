@@ -22,6 +22,16 @@ public interface Work {
   /** Called before a start that was held back. It throws if the work can no longer be right. */
   default void checkLateStart() {}
 
+  /** Readies it to be started many times, and gives the action that frees what that took. */
+  default Runnable reserve() {
+    return () -> {};
+  }
+
+  /** What to start for a run of a recording. It is called by the thread that asks for the run. */
+  default Work again() {
+    return this;
+  }
+
   /** What profiles call it: a kernel's name, or a kind of copy. With null, they leave it out. */
   default @Nullable String name() {
     return null;

@@ -7,6 +7,7 @@ import dev.kiln.DeviceMemoryException;
 import dev.kiln.Event;
 import dev.kiln.Kept;
 import dev.kiln.Platform;
+import dev.kiln.Recording;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
@@ -17,6 +18,7 @@ import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.KeptScope;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.Tables;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Scheduler;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -234,12 +236,20 @@ public final class KilnDevice implements Device {
 
   @Override
   public Kept keep(Object array) {
+    Recorder.refuse("keep()");
     return KeptScope.open(memory, residency, array);
   }
 
   @Override
   public <A> Optional<DeviceArray<A>> kept(A array) {
     return KeptScope.find(memory, residency, array);
+  }
+
+  @Override
+  public Optional<Recording> recording() {
+    return Optional.ofNullable(Recorder.current())
+        .filter(recorder -> recorder.isFor(memory.scheduler()))
+        .map(Recorder::recording);
   }
 
   @Override

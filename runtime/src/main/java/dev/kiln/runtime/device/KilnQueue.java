@@ -4,6 +4,7 @@ import dev.kiln.CommandQueue;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.Region;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Settings;
@@ -15,9 +16,11 @@ import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
 import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.Fill;
+import dev.kiln.runtime.memory.JavaArrayGuards;
 import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Copy;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
@@ -81,8 +84,13 @@ public final class KilnQueue implements CommandQueue {
   /** Where the next operation goes. Ask once for each, since the answer can change. */
   public ScheduledQueue scheduled() {
     checkOpen();
-    return queues.get(
-        queues.size() == 1 ? 0 : Math.floorMod(turn.getAndIncrement(), queues.size()));
+    if (queues.size() == 1) {
+      return queues.get(0);
+    }
+    Recorder recorder = Recorder.current();
+    return recorder != null
+        ? recorder.among(queues)
+        : queues.get(Math.floorMod(turn.getAndIncrement(), queues.size()));
   }
 
   @Override
@@ -105,7 +113,13 @@ public final class KilnQueue implements CommandQueue {
           // Only a whole copy of its own frees the array at once, and keeps the queue's order too.
           try (DeviceArray<A> local = ArrayHandle.copyOf(device.memory(), source, view)) {
             Event copy = copyAsync(local, target, after);
-            DeviceMemory.copied(view.allocation(), pieces);
+            Recorder recorder = Recorder.current();
+            if (recorder == null) {
+              DeviceMemory.copied(view.allocation(), pieces);
+            } else {
+              JavaArrayGuards.unchanged(
+                  recorder, device.residency(), source, "The source of uploadAsync");
+            }
             return copy;
           }
         });
@@ -131,7 +145,7 @@ public final class KilnQueue implements CommandQueue {
                   .memory()
                   .downloading(
                       scheduled.backend(), view.allocation(), view.pieces(target, "target"));
-          return scheduler.start(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
+          return scheduler.enqueue(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
         });
   }
 
@@ -147,7 +161,7 @@ public final class KilnQueue implements CommandQueue {
         (from, to) -> {
           ScheduledQueue scheduled = scheduled();
           var copy = new DeviceCopy(scheduled.backend(), from, to);
-          return scheduler.start(scheduled, copy.uses(), copy, after);
+          return scheduler.enqueue(scheduled, copy.uses(), copy, after);
         });
   }
 
@@ -177,7 +191,7 @@ public final class KilnQueue implements CommandQueue {
         view -> {
           ScheduledQueue scheduled = scheduled();
           Fill fill = Fill.of(scheduled.backend(), view, value);
-          return scheduler.start(scheduled, fill.uses(), fill, after);
+          return scheduler.enqueue(scheduled, fill.uses(), fill, after);
         });
   }
 
@@ -185,6 +199,11 @@ public final class KilnQueue implements CommandQueue {
   public Event barrier(Event... after) {
     checkOpen();
     return scheduler.barrier(queues, after);
+  }
+
+  @Override
+  public Recording record(Runnable work) {
+    return KilnRecording.of(this, work);
   }
 
   @Override
@@ -196,6 +215,7 @@ public final class KilnQueue implements CommandQueue {
 
   @Override
   public void close() {
+    Recorder.refuse("Closing a queue");
     try {
       finish();
     } finally {
@@ -206,7 +226,7 @@ public final class KilnQueue implements CommandQueue {
     }
   }
 
-  private void checkOpen() {
+  void checkOpen() {
     if (closed) {
       throw new IllegalStateException("The queue is closed");
     }
@@ -243,7 +263,7 @@ public final class KilnQueue implements CommandQueue {
               : backendQueue.read(view.storage(), start, host, earlier);
         };
     List<Use> uses = List.of(view.use(upload ? Use.Mode.OVERWRITE : Use.Mode.READ));
-    return scheduler.start(
+    return scheduler.enqueue(
         scheduled, uses, new Copy(upload ? "upload" : "download", host.capacity(), work), after);
   }
 

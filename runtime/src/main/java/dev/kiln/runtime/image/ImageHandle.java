@@ -127,7 +127,7 @@ public final class ImageHandle implements Image2D {
                         start,
                         toImage,
                         earlier));
-        return memory.scheduler().start(scheduled, uses, work, after);
+        return memory.scheduler().enqueue(scheduled, uses, work, after);
       } finally {
         elements.allocation().release();
       }

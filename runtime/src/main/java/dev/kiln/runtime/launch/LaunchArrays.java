@@ -7,12 +7,14 @@ import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.JavaArrayGuards;
 import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.Recorder;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -175,11 +177,53 @@ final class LaunchArrays implements AutoCloseable {
   /** Throws if a Java array has changed that another device would have copied at the call. */
   void checkUnchanged() {
     checks.forEach(Runnable::run);
-    int changed =
-        objects == null || !device.memory().backend().sharesHostMemory() ? -1 : objects.changed();
+    if (device.memory().backend().sharesHostMemory()) {
+      checkObjects();
+    }
+  }
+
+  private void checkObjects() {
+    int changed = objects == null ? -1 : objects.changed();
     if (changed >= 0) {
       throw inputs[changed].changedWhileHeld();
     }
+  }
+
+  /** Refuses the Java arrays that a recording cannot hold, and has its runs check the others. */
+  void guard(Recorder recorder, Object[] values) {
+    Residency residency = device.residency();
+    for (int i = 0; i < inputs.length; i++) {
+      LinkedInput input = inputs[i];
+      Object array = values[i];
+      if (!input.isArray || !array.getClass().isArray() || input.isAbsent(array)) {
+        continue;
+      }
+      int slot = i;
+      boolean temporary = copied.stream().anyMatch(one -> one.slot() == slot);
+      if (JavaArrayGuards.isResident(residency, array)) {
+        if (temporary
+            || (!input.spec.deviceOnly()
+                && residency.isDeviceOnly(HostArray.withNullRows(array)))) {
+          throw notKept(input);
+        }
+        JavaArrayGuards.staysAt(recorder, residency, array, view(i), input.label);
+      } else if (!input.spec.deviceOnly()) { // On JTP those never leave the host.
+        if (input.writes) {
+          throw notKept(input);
+        }
+        JavaArrayGuards.unchanged(recorder, residency, array, input.label);
+        if (input.spec.route() != null) {
+          recorder.guard(this, () -> this::checkObjects);
+        }
+      }
+    }
+  }
+
+  private static IllegalStateException notKept(LinkedInput input) {
+    return new IllegalStateException(
+        input.label
+            + " would be copied at each launch, so it cannot be recorded. Keep it as a whole, with"
+            + " keep() or resident(), or use a device array.");
   }
 
   /** Whether only the calling thread may use some of the kernel's objects. */

@@ -142,6 +142,7 @@ final class LinkedInput {
 
   IllegalStateException changedWhileHeld() {
     return new IllegalStateException(
-        label + " changed while its launch was held back, which JTP cannot allow");
+        label
+            + " changed while its launch was held back or recorded. Leave it alone, or put it in a device array.");
   }
 }

@@ -154,6 +154,12 @@ final class LinkedKernel {
     };
   }
 
+  /** Whether an input is a field of the receiver, or one of a class that is initialised. */
+  boolean readsField(LinkedInput input) {
+    return input.spec.source() == Input.Source.FIELD
+        || (input.spec.source() == Input.Source.STATIC && !isWaiting(input));
+  }
+
   /** Whether it is a static field that reading would initialise too early. */
   private boolean isWaiting(LinkedInput input) {
     return input.spec.source() == Input.Source.STATIC && !initialisers.isReady(input.spec.owner());

@@ -102,13 +102,28 @@ final class PreparedLaunch implements Launch, Work {
     return Objects.requireNonNull(work).start(after);
   }
 
+  @Override
+  public Runnable reserve() {
+    return Objects.requireNonNull(work).reserve();
+  }
+
+  /** A back end in Java looks at the calling thread and at the host's arrays as it prepares. */
+  @Override
+  public Work again() {
+    if (!backend().runsInJava()) {
+      return this;
+    }
+    checkLateStart();
+    return new PreparedLaunch(kernel, body, device, queue, blocking, range, values, arrays);
+  }
+
   /** JTP calls the kernel's method, which reads the fields as they are by then. */
   @Override
   public void checkLateStart() {
     arrays.checkUnchanged();
     for (int i = 0; backend().sharesHostMemory() && i < kernel.inputs.length; i++) {
       LinkedInput input = kernel.inputs[i];
-      if (input.spec.source() == Input.Source.FIELD
+      if (kernel.readsField(input)
           && !Objects.equals(input.read(body.receiver()), isNull(i) ? null : value(i))) {
         throw input.changedWhileHeld();
       }
@@ -249,7 +264,7 @@ final class PreparedLaunch implements Launch, Work {
   /** What the launch does to the memory of each array. */
   List<Use> uses() {
     var uses = new ArrayList<Use>(values.length + 1);
-    for (int i = 0; i < values.length; i++) {
+    for (int i = 0; range.count() > 0 && i < values.length; i++) {
       LinkedInput input = kernel.inputs[i];
       if (input.writes) {
         Use.Mode partial = choice.filled().get(i) ? Use.Mode.REWRITE : Use.Mode.UPDATE;

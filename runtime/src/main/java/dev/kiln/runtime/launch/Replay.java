@@ -7,7 +7,6 @@ import dev.kiln.runtime.layout.Struct;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.BufferUnderflowException;
@@ -189,16 +188,7 @@ final class Replay {
   /** Its constructor has already run on the device, so it is made as deserialising would. */
   private Object object(Recipe recipe, List<@Nullable Object> fields)
       throws ReflectiveOperationException {
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    var blank =
-        (Constructor<?>)
-            factory
-                .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                .invoke(
-                    factory.getMethod("getReflectionFactory").invoke(null),
-                    classes.load(recipe.type()),
-                    Object.class.getConstructor());
-    Object object = blank.newInstance();
+    Object object = PrivateAccess.blank(classes.load(recipe.type()));
     for (int i = 0; i < fields.size(); i++) {
       String name = recipe.parameters().get(i);
       int dot = name.lastIndexOf('.');

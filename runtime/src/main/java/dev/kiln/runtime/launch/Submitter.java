@@ -13,10 +13,10 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.RetiredException;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
-import dev.kiln.runtime.order.Use;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -39,9 +39,12 @@ final class Submitter {
 
   Submitter(LinkedKernel kernel, Launch.Body body, KilnQueue queue, Range range) {
     this.kernel = kernel;
-    this.body = body;
     device = queue.device();
     backend = device.memory().backend();
+    this.body =
+        backend.sharesHostMemory() && Recorder.current() != null
+            ? FixedReceiver.in(body, kernel)
+            : body;
     scheduler = device.memory().scheduler();
     scheduled = queue.scheduled();
     this.range = kernel.fit(range, device);
@@ -52,6 +55,9 @@ final class Submitter {
    * reduction.
    */
   @Nullable Object run(long passes, LongFunction<Object[]> arguments) {
+    if (Recorder.current() != null) {
+      Recorder.refuse("The blocking launch of " + kernel.name);
+    }
     Class<?> resultArray = kernel.resultArray;
     if (range.count() == 0) {
       Object[] values = nextValues(arguments);
@@ -81,13 +87,17 @@ final class Submitter {
   Event start(Object[] arguments, Event[] after) {
     int extra = kernel.resultArray == null ? 0 : 1;
     Object[] values = kernel.values(body.receiver(), arguments, extra, range);
+    Object result = extra == 0 ? null : arguments[arguments.length - 1];
+    Recorder recorder = Recorder.current();
     while (true) {
       try (var arrays = new LaunchArrays(device, kernel.inputs)) {
-        Object result = extra == 0 ? null : arguments[arguments.length - 1];
         PreparedLaunch prepared = prepare(arrays, values, result, false);
+        if (recorder != null) {
+          return record(recorder, arrays, prepared, values, after);
+        }
         Operation event =
             range.count() == 0
-                ? startEmpty(prepared, values, after)
+                ? scheduler.start(scheduled, prepared.uses(), empty(prepared, values), after)
                 : startOn(arrays, prepared, after);
         device.launched(event);
         arrays.settleDeviceOnly(values, event);
@@ -172,13 +182,7 @@ final class Submitter {
     if (arrays.temporaries.isEmpty()) {
       return scheduler.start(scheduled, prepared.uses(), prepared, after);
     }
-    // These copies must not wait behind the kernels that are already in the queue.
-    BackendQueue backendQueue = backend.copyQueue();
-    prepared.planCopies();
-    backendQueue.complete(
-        () ->
-            arrays.temporaries.forEach(
-                temporary -> temporary.upload(backendQueue, scheduler.profiler(), kernel.name)));
+    BackendQueue backendQueue = uploadAside(arrays, prepared);
     arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));
     Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
     submitted++;
@@ -197,22 +201,47 @@ final class Submitter {
     return event;
   }
 
+  private Event record(
+      Recorder recorder,
+      LaunchArrays arrays,
+      PreparedLaunch prepared,
+      Object[] values,
+      Event[] after) {
+    if (range.count() == 0) {
+      return scheduler.enqueue(scheduled, prepared.uses(), empty(prepared, values), after);
+    }
+    arrays.guard(recorder, values);
+    uploadAside(arrays, prepared);
+    return scheduler.enqueue(scheduled, prepared.uses(), prepared, after);
+  }
+
+  /** These copies must not wait behind the kernels that are already in the queue. */
+  private BackendQueue uploadAside(LaunchArrays arrays, PreparedLaunch prepared) {
+    BackendQueue backendQueue = backend.copyQueue();
+    if (!arrays.temporaries.isEmpty()) {
+      prepared.planCopies();
+      backendQueue.complete(
+          () ->
+              arrays.temporaries.forEach(
+                  temporary -> temporary.upload(backendQueue, scheduler.profiler(), kernel.name)));
+    }
+    return backendQueue;
+  }
+
   /** No kernel runs, but the event still follows its wait list, and a reduction has a result. */
-  private Operation startEmpty(PreparedLaunch prepared, Object[] values, Event[] after) {
+  private Work empty(PreparedLaunch prepared, Object[] values) {
     if (kernel.resultArray == null) {
-      return scheduler.start(scheduled, List.of(), scheduled.backend()::marker, after);
+      return scheduled.backend()::marker;
     }
     Object identity = Array.newInstance(kernel.resultArray.componentType(), 1);
     Array.set(identity, 0, EmptySpan.identity(body, values, kernel.inputs));
     View result = prepared.result();
     Run run = Run.of(new Run.Piece(identity, result.placement().start()));
-    Work store =
-        earlier -> {
-          scheduled.backend().marker(earlier);
-          scheduled.backend().write(result.storage(), run);
-          return scheduled.backend().marker(List.of());
-        };
-    return scheduler.start(scheduled, List.of(result.use(Use.Mode.OVERWRITE)), store, after);
+    return earlier -> {
+      scheduled.backend().marker(earlier);
+      scheduled.backend().write(result.storage(), run);
+      return scheduled.backend().marker(List.of());
+    };
   }
 
   private void copyIn(LaunchArrays arrays, PreparedLaunch prepared) {

@@ -4,6 +4,9 @@ import dev.kiln.KilnException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -48,6 +51,39 @@ public final class PrivateAccess {
           e);
     } catch (ReflectiveOperationException e) {
       throw new KilnException(name + " is not what the kernel was built with. Rebuild it.", e);
+    }
+  }
+
+  /** An object on which no constructor has run, as deserialising makes one. */
+  public static Object blank(Class<?> type) throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Object constructor =
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                type,
+                Object.class.getConstructor());
+    return ((Constructor<?>) constructor).newInstance();
+  }
+
+  /** Makes a field accessible, as setting a final one needs, and says whether it could. */
+  public static boolean open(Field field) {
+    List<Lookup> lookups;
+    synchronized (GRANTED) {
+      lookups = List.copyOf(GRANTED);
+    }
+    var type = MethodType.methodType(boolean.class);
+    try {
+      boolean open = field.trySetAccessible();
+      for (int i = 0; !open && i < lookups.size(); i++) {
+        open =
+            (boolean)
+                lookups.get(i).findVirtual(Field.class, "trySetAccessible", type).invoke(field);
+      }
+      return open;
+    } catch (Throwable e) {
+      throw new KilnException("Kiln cannot reach " + field + ": " + e.getMessage(), e);
     }
   }
 

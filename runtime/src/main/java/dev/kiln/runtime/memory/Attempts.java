@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Steps of which one's failure must not cost the others their results. */
-final class Attempts {
+public final class Attempts {
   private Attempts() {}
 
   static void all(Runnable... steps) {
@@ -13,7 +13,7 @@ final class Attempts {
   }
 
   /** Acts on every item. Then it throws the first failure, with the later ones as suppressed. */
-  static <T> void forEach(Iterable<T> items, Consumer<T> action) {
+  public static <T> void forEach(Iterable<T> items, Consumer<T> action) {
     Throwable first = null;
     for (T item : items) {
       try {

@@ -3,6 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.DeviceArray;
 import dev.kiln.Kept;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.order.Recorder;
 import java.lang.ref.Reference;
 import java.util.Map;
 import java.util.Objects;
@@ -52,6 +53,7 @@ public final class KeptScope implements Kept {
 
   @Override
   public void push(Object array) {
+    Recorder.refuse("push()");
     copy(
         array,
         own -> {
@@ -65,6 +67,7 @@ public final class KeptScope implements Kept {
 
   @Override
   public void pull(Object array) {
+    Recorder.refuse("pull()");
     copy(array, KeptCopies::pull);
   }
 
@@ -83,7 +86,7 @@ public final class KeptScope implements Kept {
   public void close() {
     if (!closed.getAndSet(true) && claims != null) {
       try {
-        claims.close();
+        Recorder.aside(claims::close);
       } finally {
         Reference.reachabilityFence(closed);
       }

@@ -8,6 +8,7 @@ import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Use;
 import java.lang.System.Logger.Level;
 import java.lang.ref.Reference;
@@ -150,7 +151,7 @@ final class MappedScope implements Mapping {
   public void close() {
     try {
       bytes = null;
-      mapped.end(true);
+      Recorder.aside(() -> mapped.end(true));
     } finally {
       Reference.reachabilityFence(this);
     }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Use;
 import java.lang.ref.Cleaner;
@@ -61,7 +62,7 @@ public final class MemoryOwner {
   }
 
   boolean isClosed() {
-    return closed.get() || allocation.isFreed();
+    return closed.get() || allocation.isFreed() || allocation.isRetired();
   }
 
   /** Starts to clear new memory. A driver may find only now that it has none, which closes this. */
@@ -82,8 +83,12 @@ public final class MemoryOwner {
       throw new IllegalArgumentException(
           name + " is on " + memory.device().name() + ", not on " + user.device().name());
     }
-    if (closed.get()) {
+    if (closed.get() || allocation.isRetired()) {
       throw new IllegalStateException(name + " is closed");
+    }
+    Recorder recorder = Recorder.current();
+    if (recorder != null) {
+      recorder.guard(closed, () -> () -> checkForRecording(name));
     }
     try {
       allocation.retain();
@@ -95,11 +100,21 @@ public final class MemoryOwner {
   /** Ends it, and throws the failure of a writer that nobody has seen. */
   public void close() {
     if (release != null && !closed.getAndSet(true)) {
+      Recorder recorder = Recorder.current();
+      if (recorder != null) {
+        recorder.forget(closed); // It is a temporary, which only the recording needs from now on.
+      }
       try {
         memory.scheduler().raiseUnseen(allocation);
       } finally {
         release.clean();
       }
+    }
+  }
+
+  private void checkForRecording(String name) {
+    if (isClosed()) {
+      throw new IllegalStateException(name + " has been closed since it was recorded");
     }
   }
 }

@@ -148,7 +148,7 @@ public final class Regions {
 
   private Event start(ScheduledQueue queue, Side in, Side out, Event... after) {
     var work = new Copy("copy", in.bytes(), earlier -> enqueue(queue.backend(), in, out, earlier));
-    return memory.scheduler().start(queue, List.of(in.reading(), out.writing()), work, after);
+    return memory.scheduler().enqueue(queue, List.of(in.reading(), out.writing()), work, after);
   }
 
   private void copyNow(Side in, Side out) {

@@ -221,6 +221,11 @@ public final class Residency {
     }
   }
 
+  /** Whether any leaf of an array is device-only here. */
+  public boolean isDeviceOnly(HostArray host) {
+    return host.leaves().stream().anyMatch(leaf -> pinned(leaf) != null);
+  }
+
   public boolean hasDeviceOnly() {
     return !deviceOnly.isEmpty();
   }

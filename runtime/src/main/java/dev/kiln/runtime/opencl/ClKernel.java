@@ -3,7 +3,9 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.OpenClC;
+import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
+import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.function.IntSupplier;
@@ -30,22 +32,62 @@ final class ClKernel {
   private final String name;
   private final cl_kernel handle;
   private final ClDevice device;
+  private final cl_program program;
+  private final Cleaner.Cleanable ownership;
+
+  /** The kernel that it is a twin of, or itself. */
+  private final ClKernel original;
+
   private boolean launched;
   private final long[] values;
   private final boolean[] known;
 
   ClKernel(ClDevice device, cl_program program, String name, int arguments) {
+    this(device, program, name, arguments, null);
+  }
+
+  private ClKernel(
+      ClDevice device,
+      cl_program program,
+      String name,
+      int arguments,
+      @Nullable ClKernel original) {
+    this.original = original == null ? this : original;
+    this.program = program;
     this.name = name;
     this.device = device;
     cl_kernel kernel = create(program, name);
-    Garbage.track(this, KERNEL_BYTES, () -> Cl.release(kernel, CL::clReleaseKernel));
+    ownership =
+        Garbage.track(
+            this,
+            original == null ? KERNEL_BYTES : 0,
+            () -> Cl.release(kernel, CL::clReleaseKernel));
     handle = kernel;
+    if (original == null) {
+      // A kernel keeps its program alive, but a driver need not accept a handle that nobody holds.
+      Cl.check("clRetainProgram", () -> CL.clRetainProgram(program));
+      Settings.CLEANER.register(this, releasing(Cl.retained(program)));
+    }
     values = new long[arguments];
     known = new boolean[arguments];
     maxGroup = (int) info(device, CL.CL_KERNEL_WORK_GROUP_SIZE);
     Cl.check(
         "clGetKernelWorkGroupInfo",
         Cl.ask(requiredGroup, query(device, CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE)));
+  }
+
+  /** The same kernel with arguments of its own, which then need not be set again. */
+  ClKernel twin() {
+    return new ClKernel(device, program, name, values.length, this);
+  }
+
+  /** Frees a twin. Its launches still complete. */
+  void release() {
+    ownership.clean();
+  }
+
+  private static Runnable releasing(cl_program program) {
+    return () -> ClCompiler.release(program);
   }
 
   static cl_kernel create(cl_program program, String name) {
@@ -119,8 +161,10 @@ final class ClKernel {
     // A driver may leave the last stage of compiling to the first launch.
     int status =
         Cl.enqueue(
-            launched && !device.runsInCall ? call : () -> Daemons.onLargeStack(call::getAsInt));
-    launched |= status == CL.CL_SUCCESS;
+            original.launched && !device.runsInCall
+                ? call
+                : () -> Daemons.onLargeStack(call::getAsInt));
+    original.launched |= status == CL.CL_SUCCESS;
     Reference.reachabilityFence(this);
     if (status != CL.CL_SUCCESS) {
       throw Cl.failure("Launching " + name + " " + grid, status);

@@ -3,6 +3,7 @@ package dev.kiln.runtime.opencl;
 import dev.kiln.Range;
 import dev.kiln.Sampler;
 import dev.kiln.compiler.description.Variant.Argument;
+import dev.kiln.compiler.description.Variant.Kind;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
@@ -11,8 +12,10 @@ import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Shape;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jocl.cl_event;
@@ -22,11 +25,32 @@ import org.jspecify.annotations.Nullable;
 final class ClLaunch implements Work {
   private record Setup(Programs.Program program, Grid grid, IntSupplier zeros) {}
 
+  /** What stays valid between the runs of a recording, as a table or scratch memory may not. */
+  private static final Set<Kind> LASTING =
+      EnumSet.of(
+          Kind.VALUE,
+          Kind.BUFFER,
+          Kind.IMAGE,
+          Kind.SAMPLER,
+          Kind.START,
+          Kind.LENGTH,
+          Kind.LOCAL,
+          Kind.ORIGIN,
+          Kind.SIZE,
+          Kind.END,
+          Kind.FAULT);
+
   private final ClContext context;
   private final Launch launch;
-  private final Programs.Program program;
   private final Grid grid;
   private final IntSupplier zeros;
+  private Programs.Program program;
+
+  /** Whether it has a kernel of its own. */
+  private boolean reserved;
+
+  /** Whether that has all its arguments but the fault flag. The context's lock guards it. */
+  private boolean bound;
 
   /** From the pool, for the kernel that is being enqueued. The context's lock guards it. */
   private List<ClBuffer> borrowed = List.of();
@@ -62,6 +86,14 @@ final class ClLaunch implements Work {
   }
 
   @Override
+  public Runnable reserve() {
+    ClKernel main = context.examined(open -> program.main().twin());
+    program = new Programs.Program(main, program.second());
+    reserved = true;
+    return main::release;
+  }
+
+  @Override
   public Command start(List<Command> after) {
     var queue = (ClQueue) launch.queue();
     synchronized (context.lock) {
@@ -90,8 +122,13 @@ final class ClLaunch implements Work {
     if (!launch.variant().packed().isEmpty()) {
       program.main().setBuffer(slot++, context.rowTables.get(pack(launch.variant().packed())));
     }
-    for (Argument argument : arguments) {
-      set(slot++, argument, queue, flag);
+    if (!bound) {
+      for (Argument argument : arguments) {
+        set(slot++, argument, queue, flag);
+      }
+      bound = reserved && arguments.stream().map(Argument::kind).allMatch(LASTING::contains);
+    } else if (flag != null) {
+      program.main().setBuffer(slot + arguments.size() - 1, flag.buffer());
     }
     cl_event[] events = queue.waitList(after);
     queue.timeline.beforeCommand();

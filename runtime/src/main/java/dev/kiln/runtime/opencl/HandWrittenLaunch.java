@@ -28,7 +28,7 @@ import org.jocl.cl_event;
 final class HandWrittenLaunch implements Work {
   private final ClContext context;
   private final Launch launch;
-  private final ClKernel kernel;
+  private ClKernel kernel;
   private final List<Formal> formals;
   private final Grid grid;
 
@@ -45,6 +45,12 @@ final class HandWrittenLaunch implements Work {
         context.programs.copyKernels(); // A build must not hold the context's lock.
       }
     }
+  }
+
+  @Override
+  public Runnable reserve() {
+    kernel = context.examined(open -> kernel.twin());
+    return kernel::release;
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.ElementType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,21 +14,26 @@ import org.jspecify.annotations.Nullable;
 /** Device memory, with the count of its holders and the operations that may still matter to it. */
 public final class Allocation {
   /** An entry spoils if its operation wrote elements that have not been discarded since. */
-  private record Entry(int from, int to, boolean spoils, Operation operation)
+  private record Entry(int from, int to, boolean spoils, Source source)
       implements Intervals.Interval {
+    Operation operation() {
+      return source.whole();
+    }
+
     /** Whether waiting for a later entry is waiting for this one too. */
     boolean isHeldAheadOf(Entry later) {
+      Operation operation = operation();
       return operation.hold != null
-          && operation.number < later.operation.number
+          && operation.number < later.operation().number
           && operation.queue != null
           && operation.queue.ordered
-          && operation.queue.equals(later.operation.queue)
+          && operation.queue.equals(later.operation().queue)
           && later.from <= from
           && to <= later.to;
     }
 
     boolean isObsolete() {
-      return operation.isSettled() && !(spoils && operation.isDoubtful());
+      return operation().isSettled() && !(spoils && source.isDoubtful());
     }
   }
 
@@ -66,8 +72,7 @@ public final class Allocation {
   /** What the host has mapped. The scheduler's lock guards it. */
   private final Intervals<Use> loans = new Intervals<>();
 
-  /** The scheduler's lock guards it. */
-  private boolean retired;
+  private volatile boolean retired;
 
   private volatile @Nullable Changes changes;
 
@@ -115,6 +120,11 @@ public final class Allocation {
   /** Whether the memory has been given up. */
   public boolean isFreed() {
     return holders.get() == 0;
+  }
+
+  /** Whether the Java arrays that it stood for have left it. */
+  public boolean isRetired() {
+    return retired;
   }
 
   /** Adds a holder, unless the memory has been freed. */
@@ -183,8 +193,8 @@ public final class Allocation {
         && use.mode() == Use.Mode.READ
         && known.from() == use.from()
         && known.to() == use.to()) {
-      operation.derivesFrom(known.operation());
-      unsummarised.forEach(entry -> operation.derivesFrom(entry.operation()));
+      operation.derivesFrom(known.source());
+      unsummarised.forEach(entry -> operation.derivesFrom(entry.source()));
     } else {
       orderByElement(operation, use);
     }
@@ -206,7 +216,7 @@ public final class Allocation {
           if (entry.isObsolete()) {
             return true;
           } else if (entry.spoils() && use.mode().inheritsFaults()) {
-            operation.derivesFrom(entry.operation());
+            operation.derivesFrom(entry.source());
           } else {
             operation.follows(entry.operation());
           }
@@ -215,11 +225,12 @@ public final class Allocation {
   }
 
   /** Records a use once all of its operation's are ordered, in place of those that it follows. */
-  void record(Operation operation, Use use) {
+  void record(Source source, Use use) {
     if (use.from() == use.to()) {
       return;
     }
-    var entry = new Entry(use.from(), use.to(), use.mode().writes(), operation);
+    Operation operation = source.whole();
+    var entry = new Entry(use.from(), use.to(), use.mode().writes(), source);
     Entry latest = latestRead;
     latestRead = use.mode().writes() ? null : entry;
     if (latest != null
@@ -243,7 +254,7 @@ public final class Allocation {
         // An overwrite ends a fault that the summary would still pass on.
         if (unsummarised.size() > writes.size()
             || (!use.mode().inheritsFaults()
-                && replaced.stream().anyMatch(old -> old.operation().isDoubtful()))) {
+                && replaced.stream().anyMatch(old -> old.source().isDoubtful()))) {
           dropSummary();
         }
       }
@@ -264,7 +275,7 @@ public final class Allocation {
     dropSummary();
     for (Entry entry : cut(writes, from, to)) {
       int first = Math.max(from, entry.from());
-      writes.add(new Entry(first, Math.min(to, entry.to()), false, entry.operation()));
+      writes.add(new Entry(first, Math.min(to, entry.to()), false, entry.source()));
     }
   }
 
@@ -272,15 +283,15 @@ public final class Allocation {
    * The operations that wrote it and may still matter. With {@code doubtful}, those that have
    * failed or may.
    */
-  List<Operation> writers(boolean doubtful) {
-    List<Operation> found = new ArrayList<>();
+  List<Source> writers(boolean doubtful) {
+    List<Source> found = new ArrayList<>();
     writes.forEach(
         entry -> {
-          if (!doubtful || (entry.spoils() && entry.operation().isDoubtful())) {
-            found.add(entry.operation());
+          if (!doubtful || (entry.spoils() && entry.source().isDoubtful())) {
+            found.add(entry.source());
           }
         });
-    found.sort(Operation.OLDEST_FIRST);
+    found.sort(Comparator.comparingLong(Source::number));
     return found;
   }
 
@@ -298,10 +309,10 @@ public final class Allocation {
     entries.removeIf(from, to, found::add);
     for (Entry entry : found) {
       if (entry.from() < from) {
-        entries.add(new Entry(entry.from(), from, entry.spoils(), entry.operation()));
+        entries.add(new Entry(entry.from(), from, entry.spoils(), entry.source()));
       }
       if (to < entry.to()) {
-        entries.add(new Entry(to, entry.to(), entry.spoils(), entry.operation()));
+        entries.add(new Entry(to, entry.to(), entry.spoils(), entry.source()));
       }
     }
     return found;

@@ -28,6 +28,9 @@ final class Backlog {
 
   private final Deque<Operation> pending = new ArrayDeque<>();
 
+  /** The launches and copies that they stand for. */
+  private int pendingSteps;
+
   /** These are not pending yet, because housekeeping must never wait for a user event. */
   private int held;
 
@@ -43,14 +46,15 @@ final class Backlog {
     synchronized (this) {
       if (!operation.isSettled()) {
         pending.addLast(operation);
+        pendingSteps += operation.steps();
       }
       Operation oldest = dropSettled();
-      overdue = pending.size() > MOST_PENDING ? oldest : null;
+      overdue = pendingSteps > MOST_PENDING && pending.size() > 2 ? oldest : null;
       watchExit();
       tidyLater();
       // A program that waits for its work now and then is never polled for.
-      sincePoll = Math.min(sincePoll + 1, pending.size());
-      due = sincePoll == POLL_EVERY;
+      sincePoll = Math.min(sincePoll + operation.steps(), pendingSteps);
+      due = sincePoll >= POLL_EVERY;
       sincePoll = due ? 0 : sincePoll;
     }
     if (due) {
@@ -82,6 +86,7 @@ final class Backlog {
     held--;
     dropSettled();
     pending.addLast(operation);
+    pendingSteps += operation.steps();
     tidyLater();
   }
 
@@ -146,7 +151,7 @@ final class Backlog {
   /** Gives the oldest that is left. The caller holds the lock. */
   private @Nullable Operation dropSettled() {
     while (!pending.isEmpty() && pending.getFirst().isSettled()) {
-      pending.removeFirst();
+      pendingSteps -= pending.removeFirst().steps();
     }
     return pending.peekFirst();
   }

@@ -9,9 +9,9 @@ import dev.kiln.runtime.profile.Sample;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is the operation's superclass rather than a field, so that a launch makes one object.
  */
-public abstract sealed class Completion implements Event permits Operation {
-  static final Comparator<Completion> OLDEST_FIRST = Comparator.comparingLong(one -> one.number);
+public abstract sealed class Completion implements Event, Source permits Operation {
 
   final Scheduler scheduler;
 
@@ -38,7 +37,7 @@ public abstract sealed class Completion implements Event permits Operation {
   private @Nullable Sample sample;
 
   /** The operations whose failure becomes its own. */
-  private List<Completion> sources = List.of();
+  private List<Source> sources = List.of();
 
   private volatile @Nullable Command command;
 
@@ -108,9 +107,19 @@ public abstract sealed class Completion implements Event permits Operation {
     return outcome() == null;
   }
 
-  /** Whether what it writes is spoilt by a fault, or may yet turn out to be. */
+  @Override
   public final boolean isDoubtful() {
     return doubtful;
+  }
+
+  @Override
+  public final long number() {
+    return number;
+  }
+
+  @Override
+  public final @Nullable Failure spoiler() {
+    return settled && doubtful ? failure : null;
   }
 
   /** Whether the back end has yet to be given it. */
@@ -128,9 +137,9 @@ public abstract sealed class Completion implements Event permits Operation {
     return settled;
   }
 
-  final void addSource(Completion source) {
+  final void addSource(Source source) {
     sources = with(sources, source);
-    if (source.doubtful) {
+    if (source.isDoubtful()) {
       doubtful = true;
     }
   }
@@ -231,8 +240,9 @@ public abstract sealed class Completion implements Event permits Operation {
 
   private synchronized void pushSources(Deque<Completion> path) {
     for (int i = sources.size() - 1; i >= 0; i--) {
-      if (!sources.get(i).settled) {
-        path.addFirst(sources.get(i));
+      Completion source = sources.get(i).whole();
+      if (!source.settled) {
+        path.addFirst(source);
       }
     }
   }
@@ -242,13 +252,13 @@ public abstract sealed class Completion implements Event permits Operation {
     if (settled) {
       return true;
     }
-    for (Completion source : sources) {
-      if (!source.settled) {
+    for (Source source : sources) {
+      if (!source.whole().isSettled()) {
         return false;
       }
     }
     Failure inherited = inherited();
-    Failure fault = fault();
+    Failure fault = fault(failure);
     Failure own = failure != null ? failure : fault;
     // The caller of a blocking launch gets its fault at once, so the arrays need not carry it.
     boolean spoilt = inherited != null || failure != null || (fault != null && !blocking);
@@ -258,12 +268,9 @@ public abstract sealed class Completion implements Event permits Operation {
     if (inherited != null || own != null) {
       failure = inherited != null ? inherited : own;
     }
-    Failure failed = failure;
-    if (failed != null && !blocking && queue != null && failed.queues.add(queue)) {
-      scheduler.backlog.remember(failed);
-    }
+    remember(failure);
     if (sample != null) {
-      sample.done(timesIfKnown());
+      sample.done(timesIfKnown(issued()));
       sample = null;
     }
     if (fault != null && command instanceof Command.Done done) {
@@ -277,31 +284,45 @@ public abstract sealed class Completion implements Event permits Operation {
     return true;
   }
 
-  private @Nullable Times timesIfKnown() {
+  /** Sees that a failure is thrown or printed, though nobody waits for this. */
+  final void remember(@Nullable Failure failed) {
+    if (failed != null && !blocking && queue != null && failed.queues.add(queue)) {
+      scheduler.backlog.remember(failed);
+    }
+  }
+
+  final @Nullable Times timesIfKnown(Command done) {
     try {
-      return queue != null && queue.profiling() ? issued().times() : null;
+      return queue != null && queue.profiling() ? done.times() : null;
     } catch (RuntimeException unknown) {
       return null; // A profile then has only the host's times.
     }
   }
 
-  private @Nullable Failure fault() {
+  /**
+   * Its own fault. It is asked once, when it and its sources are done.
+   *
+   * @param broken why its work did not start or end, if so
+   */
+  @Nullable Failure fault(@Nullable Failure broken) {
+    return faultOf(issued(), Objects.requireNonNull(work));
+  }
+
+  static @Nullable Failure faultOf(Command done, Work work) {
     try {
-      Fault fault = issued().fault();
-      return fault == null || work == null ? null : new Failure(work.explain(fault));
+      Fault fault = done.fault();
+      return fault == null ? null : new Failure(work.explain(fault));
     } catch (RuntimeException e) {
       return Failure.of(e);
     }
   }
 
   /** The failure of the oldest source that has already spoilt it. */
-  final @Nullable Failure inherited() {
-    Completion oldest = null;
-    for (Completion source : sources) {
-      if (source.settled && source.doubtful && (oldest == null || source.number < oldest.number)) {
-        oldest = source;
-      }
+  @Nullable Failure inherited() {
+    Source oldest = null;
+    for (Source source : sources) {
+      oldest = Source.olderSpoilt(oldest, source);
     }
-    return oldest == null ? null : oldest.failure;
+    return oldest == null ? null : oldest.spoiler();
   }
 }

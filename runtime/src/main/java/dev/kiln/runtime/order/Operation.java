@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A launch or a copy, up to its start. It is registered under the scheduler's lock, where it learns
  * what it must follow, and then issued outside it, by the same thread unless it has a {@link Hold}.
  */
-public final class Operation extends Completion {
+public sealed class Operation extends Completion permits RecordedRun {
   /** Set while it waits, unissued, for something that only the host can see. */
   volatile @Nullable Hold hold;
 
@@ -35,6 +35,16 @@ public final class Operation extends Completion {
   @Override
   public Optional<String> variant() {
     return Optional.ofNullable(variant);
+  }
+
+  @Override
+  public Operation whole() {
+    return this;
+  }
+
+  /** The launches and copies that it stands for. */
+  int steps() {
+    return 1;
   }
 
   boolean isAheadInQueueOf(Operation later) {
@@ -62,8 +72,8 @@ public final class Operation extends Completion {
     }
   }
 
-  void derivesFrom(Operation source) {
-    follows(source);
+  void derivesFrom(Source source) {
+    follows(source.whole());
     addSource(source);
   }
 
@@ -90,7 +100,7 @@ public final class Operation extends Completion {
         if (late) {
           toStart.checkLateStart();
         }
-        started = scheduler.profiler.isOn() ? profile(toStart, after) : toStart.start(after);
+        started = start(toStart, after);
       }
     } catch (RuntimeException | Error e) {
       Throwable cause = drained(e);
@@ -125,17 +135,23 @@ public final class Operation extends Completion {
     publish(Command.Done.NOTHING);
   }
 
-  private Command profile(Work toStart, List<Command> after) {
-    String name = toStart.name();
-    if (name == null) {
-      return toStart.start(after);
-    }
-    Sample begun =
-        scheduler.profiler.begin(name, variant, toStart.bytes(), queue == null ? 0 : queue.number);
+  Command start(Work toStart, List<Command> after) {
+    Sample begun = sample(toStart);
     Command started = toStart.start(after);
-    begun.issued();
-    measureWith(begun);
+    if (begun != null) {
+      begun.issued();
+      measureWith(begun);
+    }
     return started;
+  }
+
+  /** Starts to measure some of its work, if a profile wants that. */
+  final @Nullable Sample sample(Work work) {
+    String name = scheduler.profiler.isOn() ? work.name() : null;
+    return name == null
+        ? null
+        : scheduler.profiler.begin(
+            name, work.variantName(), work.bytes(), queue == null ? 0 : queue.number);
   }
 
   private void publish(@Nullable Command started) {

@@ -41,8 +41,17 @@ public final class Scheduler {
     return profiler;
   }
 
+  /** Starts a user's asynchronous work, or records it if the calling thread makes a recording. */
+  public Event enqueue(ScheduledQueue queue, List<Use> uses, Work work, Event... after) {
+    Recorder recorder = Recorder.current();
+    return recorder == null
+        ? start(queue, uses, work, after)
+        : recorder.add(queue, uses, work, after);
+  }
+
   /** Starts work that the caller may never wait for. */
   public Operation start(ScheduledQueue queue, List<Use> uses, Work work, Event... after) {
+    Recorder.refuse("This call");
     return submit(create(queue, uses, work, false, after), uses, work, Kind.QUEUED);
   }
 
@@ -58,6 +67,10 @@ public final class Scheduler {
 
   /** Runs a copy on the calling thread, once the work that conflicts with it is done. */
   public void runHere(String name, long bytes, List<Use> uses, Runnable copy) {
+    // New arrays, and those that stand for Java's, need their contents whether or not work runs.
+    if (Recorder.current() != null && uses.stream().anyMatch(use -> use.mode().isWork())) {
+      Recorder.refuse("A blocking " + name);
+    }
     Work now =
         after -> {
           copy.run();
@@ -68,7 +81,11 @@ public final class Scheduler {
   }
 
   /** Makes each of some queues wait for the work so far on all of them, and for some events. */
-  public Operation barrier(List<ScheduledQueue> queues, Event... after) {
+  public Event barrier(List<ScheduledQueue> queues, Event... after) {
+    Recorder recorder = Recorder.current();
+    if (recorder != null) {
+      return recorder.add(recorder.among(queues), List.of(), null, after);
+    }
     List<Operation> earlier =
         queues.size() == 1 ? List.of() : backlog.unsettled(queues, queue -> queue.sinceBarrier);
     Operation first = null;
@@ -90,6 +107,7 @@ public final class Scheduler {
 
   /** Waits for some queues, and throws their failures that nobody has seen. */
   public void finish(List<ScheduledQueue> queues) {
+    Recorder.refuse("finish()");
     try {
       queues.forEach(queue -> queue.backend().finish());
     } catch (RuntimeException e) {
@@ -136,25 +154,30 @@ public final class Scheduler {
   public void raiseUnseen(Allocation allocation) {
     raise(
         writers(allocation, true).stream()
-            .filter(writer -> writer.hold == null)
-            .map(Operation::outcome)
+            .filter(writer -> writer.whole().hold == null && writer.whole().outcome() != null)
+            .map(Source::spoiler)
             .filter(Objects::nonNull)
             .toList());
   }
 
   /** Waits for the work so far that writes some memory, whatever its outcome. */
   public void awaitWriters(Allocation allocation) {
-    writers(allocation, false).forEach(Operation::outcome);
+    writers(allocation, false).forEach(writer -> writer.whole().outcome());
   }
 
   /** Stops the failures of earlier writers from spoiling some elements. */
   public void discard(Allocation allocation, List<Placement.Stretch> parts) {
+    Recorder recorder = Recorder.current();
     synchronized (lock) {
       for (Placement.Stretch part : parts) {
         var use =
             new Use(
                 allocation, part.position(), part.position() + part.count(), Use.Mode.OVERWRITE);
-        use.allocation().discard(use.from(), use.to());
+        if (recorder != null && recorder.isFor(this)) {
+          recorder.discard(use);
+        } else {
+          use.allocation().discard(use.from(), use.to());
+        }
       }
     }
   }
@@ -171,7 +194,7 @@ public final class Scheduler {
     backlog.settleIssued();
   }
 
-  private List<Operation> writers(Allocation allocation, boolean doubtful) {
+  private List<Source> writers(Allocation allocation, boolean doubtful) {
     synchronized (lock) {
       return allocation.writers(doubtful);
     }
@@ -181,13 +204,32 @@ public final class Scheduler {
       @Nullable ScheduledQueue queue, List<Use> uses, Work work, boolean blocking, Event[] after) {
     var operation = new Operation(this, queue, uses, work, blocking);
     for (Event event : Objects.requireNonNull(after, "The list of events is null")) {
-      Event own = event instanceof KilnUserEvent gate ? gate.operation() : event;
-      if (!(Objects.requireNonNull(own, "An event is null") instanceof Operation earlier)) {
-        throw new IllegalArgumentException(event + " is not an event of Kiln's");
-      }
-      operation.derivesFrom(earlier);
+      operation.derivesFrom(operationOf(event));
     }
     return operation;
+  }
+
+  /** What stands behind an event of a wait list. */
+  static Operation operationOf(Event event) {
+    Event own = event instanceof KilnUserEvent gate ? gate.operation() : event;
+    if (Objects.requireNonNull(own, "An event is null") instanceof Operation operation) {
+      return operation;
+    }
+    throw new IllegalArgumentException(
+        own instanceof RecordedEvent ? RecordedEvent.MISUSE : event + " is not an event of Kiln's");
+  }
+
+  /** Starts a run of a recording, as one operation. */
+  Operation start(RecordedRun run, Work work) {
+    Hold hold;
+    synchronized (lock) {
+      run.number = submitted + 1;
+      submitted += run.steps();
+      run.register();
+      hold = holdIfObstructed(run, work, Kind.QUEUED);
+    }
+    dispatch(run, hold, work, Kind.QUEUED);
+    return run;
   }
 
   private Operation submit(Operation operation, List<Use> uses, Work work, Kind kind) {

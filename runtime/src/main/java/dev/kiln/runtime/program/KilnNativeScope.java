@@ -13,6 +13,7 @@ import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
@@ -39,6 +40,7 @@ public final class KilnNativeScope implements NativeScope {
   private boolean closed;
 
   public KilnNativeScope(CommandQueue queue) {
+    Recorder.refuse("openNative()");
     KilnQueue own = KilnQueue.of(queue);
     memory = own.device().memory();
     backend = memory.backend().openClC(OpenClC.LENDING);
@@ -86,7 +88,7 @@ public final class KilnNativeScope implements NativeScope {
   @Override
   public synchronized void close() {
     closed = true;
-    ownership.clean();
+    Recorder.aside(ownership::clean);
   }
 
   /** What closing does. It must not refer to the scope, so that a dropped one is closed too. */
