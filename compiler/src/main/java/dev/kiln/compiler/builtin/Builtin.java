@@ -20,13 +20,24 @@ public record Builtin(
     String exception,
     boolean narrowed) {
 
+  private static final String FAILS = "Fails";
+
   public boolean canThrow() {
     return !exception.isEmpty();
   }
 
   /** The test that says whether a call would throw. */
   public Builtin faultTest() {
-    return new Builtin(owner, name + "Fails", parameters, Primitive.BOOLEAN, 0, "", false);
+    return new Builtin(owner, name + FAILS, parameters, Primitive.BOOLEAN, 0, "", false);
+  }
+
+  public boolean isFaultTest() {
+    return name.endsWith(FAILS);
+  }
+
+  /** The name of the method that it calls, or whose call it tests. */
+  public String method() {
+    return isFaultTest() ? name.substring(0, name.length() - FAILS.length()) : name;
   }
 
   /** Whether it belongs to {@code StrictMath}, whose results no mode may change. */

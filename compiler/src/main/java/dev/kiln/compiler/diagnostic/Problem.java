@@ -41,9 +41,9 @@ public enum Problem {
       20,
       "Some work-items of a group may not reach this barrier, shuffle, vote, sum or scan, since that depends on a value that differs between them. The whole group must reach a call on its WorkItem, and all lanes one on their Subgroup. Move it out of the condition, and do not leave before it."),
   CONSTRUCT(21, "A kernel cannot use %s. %s"),
-  THROW(
+  HOST_VALUE(
       22,
-      "A throw needs a new unchecked exception, and its message, like that of an assert, must be a constant. Write, say, throw new IllegalStateException(\"why\")."),
+      "Only the host makes this string or exception, and only if it is printed or thrown, so a kernel cannot look into it. Compute with the numbers that it is made from."),
 
   TOO_LARGE(24, "%s. Split the kernel, or move data to an array argument."),
   STORED_CODE(

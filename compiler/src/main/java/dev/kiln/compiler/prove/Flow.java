@@ -127,8 +127,9 @@ final class Flow {
     public void visit(Stmt.If branch) {
       Evaluator.Branches branches = evaluator.split(branch.test(), state);
       if (!branch.test().isAtom()
-          && branch.then().size() == 1
-          && branch.then().get(0) instanceof Stmt.Fault fault) {
+          && !branch.then().isEmpty()
+          && branch.then().get(branch.then().size() - 1) instanceof Stmt.Fault fault
+          && Walk.jumpsOut(branch.then()).isEmpty()) {
         evaluator.require(branch.test(), fault.site(), branches, false, state);
       }
       after = join(run(branch.then(), branches.yes()), run(branch.otherwise(), branches.no()));

@@ -117,7 +117,7 @@ public final class Prover {
     if (result instanceof Expr.Checked checked) {
       return checked.value();
     }
-    // The only tests with claims are those that lead straight to a fault.
+    // The only tests with claims are those that can only lead to a fault.
     return result.type().equals(Primitive.BOOLEAN) && !result.canFault()
         ? Build.FALSE
         : result instanceof Expr.Binary binary && !binary.type().equals(Primitive.BOOLEAN)

@@ -17,6 +17,7 @@ import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.WhileLoopTree;
 import com.sun.source.tree.YieldTree;
@@ -66,12 +67,7 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
   protected Node defaultAction(Tree tree, TreePath path) {
     return switch (tree.getKind()) {
       case EMPTY_STATEMENT, CLASS, RECORD, ENUM, INTERFACE -> NOTHING;
-      case TRY ->
-          scope.refuse(
-              path,
-              Problem.CONSTRUCT,
-              "try",
-              "Test before the step that can fail, or catch around the launch.");
+      case TRY -> new TryTranslator(scope, (TryTree) tree, path).translate();
       case SYNCHRONIZED ->
           scope.refuse(path, Problem.CONSTRUCT, "a lock", "Use Atomics or a barrier.");
       case ERRONEOUS -> new Node.Erroneous();
@@ -343,9 +339,7 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     Node failed = new Node.Invert(scope.expression(path, tree.getCondition()));
     Position at = scope.at(path);
     List<Node> detail =
-        tree.getDetail() == null
-            ? List.of()
-            : List.of(new Node.Concat(List.of(scope.expression(path, tree.getDetail())), at));
+        tree.getDetail() == null ? List.of() : List.of(scope.expression(path, tree.getDetail()));
     var constructor =
         new MethodRef(
             "java.lang.AssertionError",

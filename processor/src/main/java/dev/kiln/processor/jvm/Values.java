@@ -225,6 +225,9 @@ final class Values implements Expr.Visitor<Optional<List<Code.Slot>>> {
   }
 
   private void intrinsic(Builtin builtin, List<Expr> operands) {
+    if (builtin.isFaultTest()) {
+      throw new Unsupported("it catches what " + builtin.method() + " throws");
+    }
     var descriptor = new StringBuilder("(");
     for (int i = 0; i < operands.size(); i++) {
       Primitive type =

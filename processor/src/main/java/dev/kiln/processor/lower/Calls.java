@@ -64,7 +64,7 @@ final class Calls {
             ? lowering.value(target)
             : lowering.receiver(target));
     lowering.frame.here = node.at();
-    arguments(node.method(), node.arguments(), values);
+    lowering.deferrals.operands(node, () -> arguments(node.method(), node.arguments(), values));
     if (!isAccessor(node, values.get(0))) {
       lowering.preconditions.dereference(values, 0, node.at());
     }
@@ -118,6 +118,7 @@ final class Calls {
                     ? new ObjectMethods(lowering, node.method(), node.at())
                         .lower(receiver, arguments)
                     : Optional.empty())
+        .or(() -> lowering.deferrals.jdk(node, receiver, arguments))
         .orElseGet(() -> callUser(node, receiver, arguments));
   }
 
@@ -142,7 +143,12 @@ final class Calls {
       return lowering.objects.become(
           (Value.Cell) receiver, enter(method, Value.Token.VOID, arguments, node.at()), node.at());
     }
-    return method == null ? Value.Token.BROKEN : enter(method, receiver, arguments, node.at());
+    return method == null
+        ? Value.Token.BROKEN
+        : lowering
+            .deferrals
+            .other(node, method, receiver, arguments)
+            .orElseGet(() -> enter(method, receiver, arguments, node.at()));
   }
 
   /** Calls a method that may be one of those being inlined. */
@@ -352,6 +358,7 @@ final class Calls {
     if (frame.trail.size() > DEEPEST) {
       throw new Lowering.TooLarge();
     }
+    frame.purpose = lowering.deferrals.purposeOfCall(result);
     return inFrame(
         frame,
         () -> {
@@ -367,9 +374,8 @@ final class Calls {
     if (Returns.onlyAtEnd(statements)) {
       Node last = statements.get(statements.size() - 1);
       if (last instanceof Node.Return || !Returns.canReturn(last)) {
-        statements
-            .subList(0, statements.size() - (last instanceof Node.Return ? 1 : 0))
-            .forEach(lowering.statements::lower);
+        lowering.exceptions.block(
+            statements.subList(0, statements.size() - (last instanceof Node.Return ? 1 : 0)));
         return last instanceof Node.Return end && end.value() != null
             ? lowering.coerce(result, lowering.value(end.value()))
             : result.equals(Marker.VOID) ? Value.Token.VOID : lowering.unreachable();

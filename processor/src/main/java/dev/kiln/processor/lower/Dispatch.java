@@ -61,7 +61,9 @@ final class Dispatch {
   private Value single(Value receiver) {
     MethodRef called = call.method();
     boolean isRoot = receiver.equals(Value.Token.RECEIVER);
-    if (receiver instanceof HostObject object) {
+    if (receiver instanceof Deferred deferred) {
+      return lowering.deferrals.invoke(call, deferred, arguments);
+    } else if (receiver instanceof HostObject object) {
       return new HostCalls(lowering, call, arguments, this).lower(object);
     } else if (receiver instanceof HostLibrary.Cursor cursor) {
       return new HostLibrary(lowering, call, arguments).lower(cursor);

@@ -24,6 +24,9 @@ final class EarlierAttempts {
   /** The classes whose objects change or are told apart, and so cannot be copied. */
   final Set<String> changing = new HashSet<>();
 
+  /** The keys of what the host makes and then changes, whose steps must go in the {@link Notes}. */
+  final Set<Integer> noted = new HashSet<>();
+
   /** The fields that may be read before a constructor assigns them. */
   final Set<List<String>> blankFields = new HashSet<>();
 

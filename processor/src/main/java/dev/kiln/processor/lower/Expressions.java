@@ -1,7 +1,6 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
-import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
@@ -53,12 +52,14 @@ final class Expressions {
           lowering.value(length.array()),
           length.at(),
           array ->
-              Value.Scalar.of(
-                  array instanceof Value.Cell cell
-                      ? Build.integer(cell.length())
-                      : array instanceof HostObject objects
-                          ? lowering.host.numbers(objects, length.at()).length()
-                          : lowering.preconditions.length((Value.Array) array, length.at())));
+              array instanceof Deferred
+                  ? Deferred.refuse(lowering, length.at())
+                  : Value.Scalar.of(
+                      array instanceof Value.Cell cell
+                          ? Build.integer(cell.length())
+                          : array instanceof HostObject objects
+                              ? lowering.host.numbers(objects, length.at()).length()
+                              : lowering.preconditions.length((Value.Array) array, length.at())));
     } else if (node instanceof Node.Field field) {
       return lowering.fields.read(field);
     }
@@ -154,16 +155,19 @@ final class Expressions {
         parts.get(0),
         at,
         array ->
-            array instanceof Value.Cell cell
-                ? lowering.objectArrays.read(cell, index, at)
-                : array instanceof HostObject objects
-                    ? lowering.host.element(objects, index, at)
-                    : lowering.arrays.element((Value.Array) array, index, at));
+            array instanceof Deferred
+                ? Deferred.refuse(lowering, at)
+                : array instanceof Value.Cell cell
+                    ? lowering.objectArrays.read(cell, index, at)
+                    : array instanceof HostObject objects
+                        ? lowering.host.element(objects, index, at)
+                        : lowering.arrays.element((Value.Array) array, index, at));
   }
 
   private Value concat(Node.Concat node) {
     var text = new StringBuilder();
-    for (Value part : lowering.values(node.parts())) {
+    List<Value> parts = lowering.values(node.parts());
+    for (Value part : parts) {
       if (part instanceof Value.Text known) {
         text.append(known.value());
       } else if (part instanceof Value.Scalar scalar
@@ -172,9 +176,7 @@ final class Expressions {
           && scalar.expr() instanceof Expr.Literal literal) {
         text.append(text(literal.value()));
       } else {
-        return part.equals(Value.Token.BROKEN)
-            ? part
-            : lowering.refuse(node.at(), Problem.TYPE, "string that is made as it runs");
+        return lowering.deferrals.concat(parts, node.at());
       }
     }
     return new Value.Text(text.toString());

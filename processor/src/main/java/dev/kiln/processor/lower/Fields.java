@@ -37,6 +37,10 @@ final class Fields {
           record.components().get(position).type());
     } else if (receiver instanceof Value.Choice) {
       return lowering.each(receiver, node.at(), option -> read(node, option));
+    } else if (receiver instanceof Deferred object) {
+      return lowering.deferrals.field(object, field, node.at());
+    } else if (node.receiver() == null && Deferrals.isForText(field)) {
+      return Deferrals.constant(field);
     } else if (receiver instanceof Value.Instance object) {
       return object
           .parts()

@@ -29,6 +29,15 @@ final class Frame {
   /** The latest place that was lowered, for the steps that have none of their own. */
   Position here;
 
+  Purpose purpose = Purpose.COMPUTE;
+
+  /** What the code that is being lowered is there for. */
+  enum Purpose {
+    COMPUTE,
+    PRINT,
+    THROW
+  }
+
   /** The target of a jump, and the slot for the value that it carries. */
   record Exit(Label label, @Nullable Slot slot) {}
 

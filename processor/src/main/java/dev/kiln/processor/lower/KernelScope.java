@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.type.ArrayType;
@@ -104,6 +105,12 @@ final class KernelScope {
 
   Site site(String exception, Site.Message message, String text, List<Position> trail) {
     var site = new Site(sites.size(), exception, message, text, trail);
+    sites.add(site);
+    return site;
+  }
+
+  Site site(String exception, Recipe recipe, List<Position> trail) {
+    var site = new Site(sites.size(), exception, Site.Message.RECIPE, "", recipe, trail);
     sites.add(site);
     return site;
   }

@@ -49,6 +49,9 @@ final class Lowering {
   final Objects objects = new Objects(this);
   final ObjectArrays objectArrays = new ObjectArrays(this);
   final References references = new References(this);
+  final Deferrals deferrals = new Deferrals(this);
+  final Exceptions exceptions = new Exceptions(this);
+  final Notes notes = new Notes(this);
   final Cells cells = new Cells(this);
   final Declarations declarations = new Declarations();
   final Preconditions preconditions;
@@ -172,7 +175,9 @@ final class Lowering {
 
   /** A value as that type, which faults if it is null. */
   Expr present(Type type, Value value, Position at) {
-    if (value instanceof Value.Choice) {
+    if (value instanceof Deferred) {
+      return as(type, Deferred.refuse(this, at));
+    } else if (value instanceof Value.Choice) {
       return as(type, each(value, at, option -> new Value.Scalar(present(type, option, at), type)));
     } else if (value instanceof HostObject) {
       Type boxed =
@@ -229,7 +234,10 @@ final class Lowering {
   Value unboxed(Value value) {
     return value instanceof Value.Scalar
         ? preconditions.present(value, frame.here)
-        : each(value, frame.here, option -> option);
+        : each(
+            value,
+            frame.here,
+            option -> option instanceof Deferred ? Deferred.refuse(this, frame.here) : option);
   }
 
   static Expr as(Type type, Value value) {
@@ -266,6 +274,8 @@ final class Lowering {
   void discard(Value value) {
     if (value instanceof Value.Scalar scalar && scalar.expr().canFault()) {
       out.emit(new Stmt.Evaluate(scalar.expr()));
+    } else {
+      value.asChoice().options().forEach(option -> deferrals.discard(option.value()));
     }
   }
 

@@ -38,6 +38,9 @@ final class Objects {
     String name = lowering.allocations.takeName(null);
     List<Value> arguments =
         lowering.calls.arguments(node.constructor(), node.arguments(), new ArrayList<>());
+    if (lowering.deferrals.creates(node.constructor().owner())) {
+      return lowering.deferrals.create(node, arguments);
+    }
     Method constructor = lowering.dead ? null : lowering.calls.find(node.constructor(), node.at());
     if (constructor == null) {
       return Value.Token.BROKEN;

@@ -137,13 +137,13 @@ final class Preconditions {
 
   /**
    * An index into an array, which a site checks. A whole input needs no test for null, because it
-   * is empty on a device and the host knows why.
+   * is empty on a device and the host knows why. A catch clause would not.
    */
   Expr index(Value.Array array, Expr index, Site site, Position at) {
     Place first = array.places().get(0);
     if (array.places().stream().noneMatch(place -> place.memory().isBuffer())) {
       return index;
-    } else if (array.places().size() > 1 || first.depth() > 0) {
+    } else if (array.places().size() > 1 || first.depth() > 0 || lowering.exceptions.isInTry()) {
       return require(array, index, at);
     }
     indexed.put(site.number(), first.memory().input());

@@ -46,6 +46,10 @@ final class References {
   /** Whether it is not null. */
   Expr isPresent(Value value) {
     Value.Choice choice = value.asChoice();
+    if (choice.options().stream()
+        .anyMatch(option -> option.value() instanceof Deferred deferred && !deferred.known())) {
+      Deferred.refuse(lowering, lowering.frame.here);
+    }
     return and(
         choice.presence().test(),
         any(
@@ -90,7 +94,9 @@ final class References {
 
   /** The same value, which faults with that exception unless it is null or has the type. */
   Value cast(Type type, Value given, String exception, Position at) {
-    if (given.equals(Value.Token.BROKEN)
+    if (given instanceof Deferred deferred && !deferred.known()) {
+      return deferred.as(type.javaName());
+    } else if (given.equals(Value.Token.BROKEN)
         || type.equals(ClassType.OBJECT)
         || given.asChoice().options().stream()
             .allMatch(option -> isA(option.value(), type, at).equals(Build.TRUE))) {
@@ -154,7 +160,9 @@ final class References {
   }
 
   private Expr identical(Value a, Value b, Position at) {
-    if (a instanceof HostObject || b instanceof HostObject) {
+    if (a instanceof Deferred || b instanceof Deferred) {
+      return Lowering.as(Primitive.BOOLEAN, Deferred.refuse(lowering, at));
+    } else if (a instanceof HostObject || b instanceof HostObject) {
       return lowering.host.identical(a, b, at);
     } else if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
       return Build.FALSE;

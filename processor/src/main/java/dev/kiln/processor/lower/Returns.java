@@ -2,6 +2,8 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.processor.tree.Node;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds return statements. */
 final class Returns {
@@ -14,23 +16,41 @@ final class Returns {
   }
 
   static boolean canReturn(Node node) {
+    return has(node, Node.Return.class::isInstance);
+  }
+
+  /** Whether it may jump to anywhere but its end. It errs towards yes. */
+  static boolean canLeave(Node node) {
+    return has(
+        node,
+        part ->
+            part instanceof Node.Return
+                || part instanceof Node.Break
+                || part instanceof Node.Continue);
+  }
+
+  private static boolean has(Node node, Predicate<Node> test) {
+    return test.test(node) || statements(node).anyMatch(part -> has(part, test));
+  }
+
+  private static Stream<Node> statements(Node node) {
     if (node instanceof Node.Block block) {
-      return block.statements().stream().anyMatch(Returns::canReturn);
+      return block.statements().stream();
     } else if (node instanceof Node.If branch) {
-      return canReturn(branch.then()) || canReturn(branch.otherwise());
+      return Stream.of(branch.then(), branch.otherwise());
     } else if (node instanceof Node.Try attempt) {
-      return canReturn(attempt.body())
-          || attempt.catches().stream().anyMatch(handler -> canReturn(handler.body()))
-          || (attempt.finalizer() != null && canReturn(attempt.finalizer()));
+      return Stream.of(
+              Stream.of(attempt.body()),
+              attempt.catches().stream().map(Node.Catch::body),
+              Stream.ofNullable(attempt.finalizer()))
+          .flatMap(some -> some);
     } else if (node instanceof Node.Loop loop) {
-      return canReturn(loop.body()) || canReturn(loop.step());
+      return Stream.of(loop.body(), loop.step());
     } else if (node instanceof Node.Labelled labelled) {
-      return canReturn(labelled.body());
+      return Stream.of(labelled.body());
     } else if (node instanceof Node.Switch choice) {
-      return choice.cases().stream()
-          .flatMap(group -> group.statements().stream())
-          .anyMatch(Returns::canReturn);
+      return choice.cases().stream().flatMap(group -> group.statements().stream());
     }
-    return node instanceof Node.Return;
+    return Stream.empty();
   }
 }

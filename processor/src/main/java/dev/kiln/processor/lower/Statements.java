@@ -1,12 +1,10 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
-import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
-import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Walk;
@@ -33,7 +31,7 @@ final class Statements {
     if (lowering.dead) {
       return;
     } else if (node instanceof Node.Block block) {
-      block.statements().forEach(this::lower);
+      lowering.exceptions.block(block.statements());
     } else if (node instanceof Node.Declare declare) {
       declare(declare);
     } else if (node instanceof Node.Assign assign) {
@@ -55,13 +53,9 @@ final class Statements {
     } else if (node instanceof Node.Return end) {
       end(end);
     } else if (node instanceof Node.Raise thrown) {
-      raise(thrown);
+      lowering.exceptions.raise(thrown);
     } else if (node instanceof Node.Try attempt) {
-      lowering.refuse(
-          attempt.at(),
-          Problem.CONSTRUCT,
-          "try",
-          "Test before the step that can fail, or catch around the launch.");
+      lowering.exceptions.attempt(attempt);
     } else {
       lowering.discard(lowering.value(node));
     }
@@ -69,24 +63,6 @@ final class Statements {
 
   List<Stmt> nested(Node node) {
     return lowering.branch(() -> lower(node));
-  }
-
-  private void raise(Node.Raise node) {
-    if (node.exception() instanceof Node.New created && created.arguments().size() <= 1) {
-      String exception = created.constructor().owner();
-      Value message =
-          created.arguments().isEmpty()
-              ? Value.Token.VOID
-              : lowering.value(created.arguments().get(0));
-      if (message instanceof Value.Text || message instanceof Value.Token) {
-        lowering.fault(
-            message instanceof Value.Text text
-                ? lowering.site(exception, text.value(), node.at())
-                : lowering.site(exception, Site.Message.NONE, node.at()));
-        return;
-      }
-    }
-    lowering.refuse(node.at(), Problem.THROW);
   }
 
   private void branch(Node.If node) {

@@ -27,11 +27,24 @@ final class JavaMethods {
       // The stored name does not follow a build that relocates Kiln.
       Class<?> owner =
           builtin.owner().startsWith(Type.KILN) ? FloatMath.class : Class.forName(builtin.owner());
-      return onSlots(MethodHandles.lookup().unreflect(owner.getMethod(builtin.name(), parameters)));
+      MethodHandle method =
+          onSlots(MethodHandles.lookup().unreflect(owner.getMethod(builtin.method(), parameters)));
+      return builtin.isFaultTest() ? fails(method) : method;
     } catch (ReflectiveOperationException e) {
       throw new KilnException(
           "A kernel calls " + builtin.owner() + "." + builtin.name() + ", which this JDK lacks", e);
     }
+  }
+
+  private static MethodHandle fails(MethodHandle method) {
+    return MethodHandles.catchException(
+        MethodHandles.filterReturnValue(method, always(0, long.class)),
+        RuntimeException.class,
+        always(1, RuntimeException.class));
+  }
+
+  private static MethodHandle always(long result, Class<?> ignored) {
+    return MethodHandles.dropArguments(MethodHandles.constant(long.class, result), 0, ignored);
   }
 
   private static MethodHandle onSlots(MethodHandle method) throws ReflectiveOperationException {

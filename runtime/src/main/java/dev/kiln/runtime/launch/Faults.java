@@ -117,9 +117,7 @@ final class Faults {
       type = NullPointerException.class;
       detail = input.display() + " is null";
     }
-    String message = message(detail, line(frame(site)), item);
-    Throwable own = create(type, detail);
-    return traced(own == null ? plain(type, message) : located(own, message), site);
+    return traced(plain(type, message(detail, line(frame(site)), item)), site);
   }
 
   private Throwable built(Site site, List<Integer> values, String item, @Nullable Object receiver) {

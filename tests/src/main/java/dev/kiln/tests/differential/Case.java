@@ -24,6 +24,9 @@ public @interface Case {
   /** Whether plain Java throws here. */
   boolean faults() default false;
 
+  /** Whether it must fault, with the message and the causes of one of Java's exceptions. */
+  boolean message() default false;
+
   /** Whether it has no sound form without 64-bit atomics, so that such a device must refuse it. */
   boolean wideAtomics() default false;
 }

@@ -75,7 +75,7 @@ public record CaseFile(String name, Source source, List<Source> library) {
   public static Optional<String> check(Subject kernel, Device device) {
     Outcome wanted = kernel.inJava(CaseInputs.make(kernel));
     Case options = kernel.method().getAnnotation(Case.class);
-    if (wanted.faulted() != (options != null && options.faults())) {
+    if (wanted.faulted() != (options != null && (options.faults() || options.message()))) {
       return Optional.of("the case is wrong: plain Java throws " + wanted.faults());
     }
     boolean refusable = options != null && options.wideAtomics() && mayLackWideAtomics(device);

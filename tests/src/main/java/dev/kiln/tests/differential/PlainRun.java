@@ -27,6 +27,7 @@ final class PlainRun {
   private final Range range;
   private final Order order;
   private final Set<Class<?>> faults = new HashSet<>();
+  private final Set<String> messages = new HashSet<>();
   private final List<Object> results = new ArrayList<>();
 
   PlainRun(Signature signature, Method kernel, Call call, Order order) {
@@ -59,7 +60,7 @@ final class PlainRun {
         note(e);
       }
     }
-    return new Outcome(call, result, faults);
+    return new Outcome(call, result, faults, messages);
   }
 
   private void runGroups() {
@@ -136,6 +137,10 @@ final class PlainRun {
     }
     if (!(thrown instanceof PlainGroup.Abandoned)) {
       faults.add(thrown.getClass());
+      Case options = kernel.getAnnotation(Case.class);
+      if (options != null && options.message()) {
+        messages.add(Outcome.text(thrown));
+      }
     }
   }
 

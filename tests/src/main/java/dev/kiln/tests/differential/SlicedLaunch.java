@@ -50,7 +50,7 @@ final class SlicedLaunch {
       try {
         done.await();
         placed.forEach((array, place) -> place.slice().download(array));
-      } catch (RuntimeException | AssertionError fault) {
+      } catch (Exception | AssertionError fault) {
         placed.values().forEach(SlicedLaunch::checkMargins);
         throw new InvocationTargetException(fault);
       }

@@ -118,7 +118,7 @@ public final class Subject {
           launch.run(new Launcher(launcher, kernel.getDeclaringClass(), device, call.receiver()));
     } catch (InvocationTargetException e) {
       Throwable thrown = e.getCause();
-      return thrown != null && wanted.faults().contains(thrown.getClass())
+      return thrown != null && wanted.allows(thrown)
           ? Optional.empty()
           : Optional.of("Java " + summary(wanted) + ", but Kiln throws " + describe(thrown));
     } catch (ReflectiveOperationException e) {
@@ -129,7 +129,7 @@ public final class Subject {
     if (wanted.faulted()) {
       return Optional.of("Java " + summary(wanted) + ", but Kiln returns");
     }
-    return compare(wanted, new Outcome(call, result, wanted.faults()));
+    return compare(wanted, new Outcome(call, result, wanted.faults(), wanted.messages()));
   }
 
   /** Describes the first difference between two runs that did not fault. */
@@ -149,7 +149,13 @@ public final class Subject {
 
   private static String summary(Outcome outcome) {
     return outcome.faulted()
-        ? "throws " + outcome.faults().stream().map(Class::getSimpleName).sorted().toList()
+        ? "throws "
+            + outcome.faults().stream().map(Class::getSimpleName).sorted().toList()
+            + outcome.messages().stream()
+                .limit(1)
+                .map(text -> ", such as " + text)
+                .findFirst()
+                .orElse("")
         : "returns";
   }
 

@@ -1,0 +1,377 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Recipe;
+import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Method;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Leaves to the host the calls that make text and exceptions. Those of the JDK are always left to
+ * it. Others are only where their result is about to be thrown or printed, since the device must do
+ * whatever else they do.
+ */
+final class Deferrals {
+  private static final String STRING = "java.lang.String";
+  private static final String THROWABLE = "java.lang.Throwable";
+  private static final String STREAM = "java.io.PrintStream";
+  private static final Set<String> TEXTS =
+      Set.of(
+          STRING,
+          "java.lang.CharSequence",
+          "java.lang.StringBuilder",
+          "java.lang.StringBuffer",
+          "java.util.StringJoiner",
+          "java.text.DecimalFormat",
+          "java.text.MessageFormat");
+
+  /** The methods that give their receiver, besides those of a builder. */
+  private static final Set<String> FLUENT = Set.of("initCause", "fillInStackTrace");
+
+  private final Lowering lowering;
+
+  Deferrals(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  /** Lowers code that is there to make something for the host. */
+  <T> T building(Frame.Purpose purpose, Supplier<T> code) {
+    Frame frame = lowering.frame;
+    Frame.Purpose before = frame.purpose;
+    frame.purpose = purpose;
+    T result = code.get();
+    frame.purpose = before;
+    return result;
+  }
+
+  /** A method with some results may be making what its caller is. */
+  Frame.Purpose purposeOfCall(Type result) {
+    return isBuilding() && (result.equals(ClassType.OBJECT) || isWanted(result.javaName()))
+        ? lowering.frame.purpose
+        : Frame.Purpose.COMPUTE;
+  }
+
+  private boolean isWanted(String type) {
+    return TEXTS.contains(type) || isThrowable(type);
+  }
+
+  private boolean isThrowable(String type) {
+    return lowering.hierarchy.isSubtype(type, THROWABLE);
+  }
+
+  private boolean isBuilding() {
+    return lowering.frame.purpose != Frame.Purpose.COMPUTE;
+  }
+
+  /** Lowers the arguments of any call. */
+  void operands(Node.Call call, Supplier<List<Value>> code) {
+    building(
+        call.method().owner().equals(STREAM) ? Frame.Purpose.PRINT : lowering.frame.purpose, code);
+  }
+
+  /** Whether it is a static field of the JDK's that serves only to make or print text. */
+  static boolean isForText(FieldRef field) {
+    return isJdk(field.owner())
+        && field.isFinal()
+        && Set.of(STREAM, "java.util.Locale").contains(field.type().javaName());
+  }
+
+  static Value constant(FieldRef field) {
+    return new Deferred(
+        Recipe.of(Recipe.Kind.FIELD, field.owner(), field.name(), List.of()),
+        List.of(),
+        field.type().javaName(),
+        true,
+        0,
+        List.of());
+  }
+
+  Value field(Deferred object, FieldRef field, Position at) {
+    return defer(
+        Recipe.of(Recipe.Kind.FIELD, field.owner(), field.name(), List.of()),
+        List.of(object),
+        field.type().javaName(),
+        false,
+        object.origin(),
+        List.of(),
+        at);
+  }
+
+  Value concat(List<Value> parts, Position at) {
+    return defer(
+        Recipe.of(Recipe.Kind.CONCAT, "", "", List.of()), parts, STRING, true, 0, List.of(), at);
+  }
+
+  boolean creates(String type) {
+    return isWanted(type) || (isBuilding() && isJdk(type));
+  }
+
+  Value create(Node.New node, List<Value> arguments) {
+    return node.captured().isEmpty()
+        ? create(node.constructor(), arguments, lowering.frame.trailFrom(node.at()))
+        : lowering.refuse(
+            node.at(),
+            Problem.CONSTRUCT,
+            "an exception whose class uses the variables round it",
+            "Make the class static, and pass them to its constructor.");
+  }
+
+  Value create(MethodRef constructor, List<Value> arguments, List<Position> trail) {
+    String type = constructor.owner();
+    Position at = trail.get(0);
+    return defer(
+        step(Recipe.Kind.NEW, constructor),
+        arguments,
+        type,
+        true,
+        lowering.key(List.of(at, type)),
+        isThrowable(type) ? trail : List.of(),
+        at);
+  }
+
+  /** A call of the JDK that has no code for a device. */
+  Optional<Value> jdk(Node.Call call, Value receiver, List<Value> arguments) {
+    Optional<Class<?>> result = jdkResult(call.method());
+    boolean wanted =
+        result
+            .filter(type -> TEXTS.contains(type.getName()) || (isBuilding() && isPlainObject(type)))
+            .isPresent();
+    // What takes an object may give it back, or null in its place.
+    boolean known =
+        receiver.equals(Value.Token.VOID)
+            ? call.method().owner().matches("java.lang.(?!System)\\w+|java.util.Arrays")
+            : Set.of("toString", "name").contains(call.method().name());
+    return wanted && canDefer(call, receiver, arguments)
+        ? Optional.of(
+            call(
+                call,
+                receiver,
+                arguments,
+                result.orElseThrow().getName(),
+                known && TEXTS.contains(result.orElseThrow().getName()),
+                0,
+                List.of()))
+        : Optional.empty();
+  }
+
+  private static boolean isPlainObject(Class<?> type) {
+    return !type.isPrimitive()
+        && !type.isArray()
+        && !type.isEnum()
+        && type != Object.class
+        && Boxes.content(type.getName()) == null;
+  }
+
+  /** A call of any other method. The host would find the receiver's arrays out of date. */
+  Optional<Value> other(Node.Call call, Method method, Value receiver, List<Value> arguments) {
+    String result = method.result().javaName();
+    if (!isBuilding()
+        || !isWanted(result)
+        || receiver.equals(Value.Token.RECEIVER)
+        || !canDefer(call, receiver, arguments)) {
+      return Optional.empty();
+    }
+    boolean last = lowering.frame.purpose == Frame.Purpose.THROW && !lowering.exceptions.isInTry();
+    // A catch clause must know the class of an exception, and what comes next must see each change.
+    return last
+            || (!isThrowable(result)
+                && !canChange(receiver)
+                && arguments.stream().noneMatch(this::canChange))
+        ? Optional.of(
+            call(call, receiver, arguments, result, false, lowering.key(call.at()), List.of()))
+        : Optional.empty();
+  }
+
+  private boolean canChange(Value value) {
+    boolean varargs =
+        value instanceof Value.Cell cell && cell.className().equals("java.lang.Object[]");
+    return value instanceof Value.Choice || value instanceof Value.Instance || varargs
+        ? RecipeWriter.contents(lowering, value).stream().anyMatch(this::canChange)
+        : !(value instanceof Value.Scalar
+            || value instanceof Value.Text
+            || value instanceof Value.ClassObject
+            || value.equals(Value.Token.VOID)
+            || (value instanceof Deferred text && text.className().equals(STRING)));
+  }
+
+  private boolean canDefer(Node.Call call, Value receiver, List<Value> arguments) {
+    // The host's call is virtual, so it cannot stand for one through super.
+    boolean overridden =
+        (receiver instanceof Value.Instance || receiver instanceof Value.Cell)
+            && lowering
+                .hierarchy
+                .dispatch(((Value.Compound) receiver).className(), call.method())
+                .filter(found -> !found.equals(call.method()))
+                .isPresent();
+    return !overridden
+        && operands(receiver, arguments).stream()
+            .allMatch(value -> RecipeWriter.canSend(lowering, value));
+  }
+
+  /** A call on what only the host has. */
+  Value invoke(Node.Call call, Deferred receiver, List<Value> arguments) {
+    String name = call.method().name();
+    if (receiver.className().equals(STREAM) || name.equals("printStackTrace")) {
+      if (Set.of("checkError", "close").contains(name)
+          || call.method().owner().equals("java.lang.Object")) {
+        return Deferred.refuse(lowering, call.at());
+      }
+      var writer = new RecipeWriter(lowering, call.at());
+      Recipe print =
+          with(step(Recipe.Kind.CALL, call.method()), writer.all(operands(receiver, arguments)));
+      new Printing(lowering).print(print, RecipeWriter.words(writer.primitives), call.at());
+      return receiver;
+    }
+    String result =
+        jdkResult(call.method()).map(Class::getTypeName).orElse(ClassType.OBJECT.javaName());
+    if (FLUENT.contains(name)
+        || (result.equals(receiver.className())
+            && TEXTS.contains(result)
+            && !result.equals(STRING))) {
+      // Only in a chain of calls can nothing else see the object change.
+      if (!(call.receiver() instanceof Node.New || call.receiver() instanceof Node.Call)) {
+        changes(receiver);
+      }
+      return call(
+          call,
+          receiver,
+          arguments,
+          receiver.className(),
+          receiver.known(),
+          receiver.origin(),
+          receiver.trail());
+    }
+    return call(
+        call,
+        receiver,
+        arguments,
+        result,
+        name.equals("toString"),
+        result.equals(STRING) ? 0 : receiver.origin(),
+        List.of());
+  }
+
+  /** A call whose result is dropped was made for what it changes. */
+  void discard(Value value) {
+    if (!(value instanceof Deferred result)) {
+      return;
+    } else if (result.origin() != 0) {
+      changes(result);
+    } else if (!result.className().equals(STREAM) && !result.recipe().equals(Notes.NOTED)) {
+      Deferred.refuse(lowering, lowering.frame.here);
+    }
+  }
+
+  private void changes(Deferred object) {
+    lowering.scope.relearn |=
+        object.origin() != 0 && lowering.scope.attempts.noted.add(object.origin());
+  }
+
+  private Value call(
+      Node.Call call,
+      Value receiver,
+      List<Value> arguments,
+      String result,
+      boolean known,
+      int origin,
+      List<Position> trail) {
+    // A public class of the JDK may inherit from one that is not.
+    MethodRef method = isJdk(call.via()) ? call.method().in(call.via()) : call.method();
+    Recipe step =
+        step(
+            receiver.equals(Value.Token.VOID) ? Recipe.Kind.STATIC_CALL : Recipe.Kind.CALL, method);
+    return defer(step, operands(receiver, arguments), result, known, origin, trail, call.at());
+  }
+
+  /** An object of the host's own. */
+  Deferred defer(Value object, String type, Position at) {
+    var writer = new RecipeWriter(lowering, at);
+    Recipe recipe = writer.all(List.of(object)).stream().findFirst().orElse(Notes.NOTED);
+    return new Deferred(
+        recipe,
+        writer.primitives.stream().<Value>map(Value.Scalar::of).toList(),
+        type,
+        false,
+        0,
+        List.of());
+  }
+
+  private Value defer(
+      Recipe step,
+      List<Value> operands,
+      String type,
+      boolean known,
+      int origin,
+      List<Position> trail,
+      Position at) {
+    if (lowering.dead || operands.contains(Value.Token.BROKEN)) {
+      return Value.Token.BROKEN;
+    }
+    var writer = new RecipeWriter(lowering, at);
+    Recipe recipe = with(step, writer.all(operands));
+    if (writer.grows
+        || RecipeWriter.has(recipe, Recipe.Kind.NOTED)
+        || lowering.scope.attempts.noted.contains(origin)) {
+      Expr position = lowering.notes.add(recipe, RecipeWriter.words(writer.primitives), at);
+      return new Deferred(Notes.NOTED, List.of(Value.Scalar.of(position)), type, known, 0, trail);
+    }
+    List<Value> parts =
+        writer.primitives.stream()
+            .<Value>map(part -> Value.Scalar.of(lowering.out.hold(part)))
+            .toList();
+    return new Deferred(recipe, parts, type, known, origin, trail);
+  }
+
+  private static List<Value> operands(Value receiver, List<Value> arguments) {
+    return Stream.concat(
+            Stream.of(receiver).filter(value -> !value.equals(Value.Token.VOID)),
+            arguments.stream())
+        .toList();
+  }
+
+  private static Recipe step(Recipe.Kind kind, MethodRef method) {
+    return new Recipe(kind, method.owner(), method.name(), method.parameters(), List.of());
+  }
+
+  private static Recipe with(Recipe step, List<Recipe> operands) {
+    return new Recipe(step.kind(), step.type(), step.name(), step.parameters(), operands);
+  }
+
+  private static boolean isJdk(String type) {
+    return type.startsWith("java.");
+  }
+
+  /** Native and abstract methods have no tree to ask. */
+  private static Optional<Class<?>> jdkResult(MethodRef method) {
+    if (!isJdk(method.owner())) {
+      return Optional.empty();
+    }
+    try {
+      return Arrays.stream(
+              Class.forName(method.owner(), false, ClassLoader.getPlatformClassLoader())
+                  .getMethods())
+          .filter(
+              found ->
+                  found.getName().equals(method.name())
+                      && Arrays.stream(found.getParameterTypes())
+                          .map(Class::getTypeName)
+                          .toList()
+                          .equals(method.parameters()))
+          .<Class<?>>map(java.lang.reflect.Method::getReturnType)
+          .reduce((a, b) -> a.isAssignableFrom(b) ? b : a);
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+}

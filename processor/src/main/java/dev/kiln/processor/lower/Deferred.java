@@ -1,0 +1,42 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Recipe;
+import java.util.List;
+
+/**
+ * A value that only the host will make, if it is ever thrown or printed.
+ *
+ * @param parts the primitives that the recipe takes, in order
+ * @param known whether it is not null, and has exactly that class
+ * @param origin the key of the {@code new} whose object a call on it may change, or 0
+ * @param trail where an exception was made, or empty
+ */
+record Deferred(
+    Recipe recipe,
+    List<Value> parts,
+    String className,
+    boolean known,
+    int origin,
+    List<Position> trail)
+    implements Value.Compound {
+  @Override
+  public Object shape() {
+    return with(List.of());
+  }
+
+  @Override
+  public Deferred with(List<Value> others) {
+    return new Deferred(recipe, others, className, known, origin, trail);
+  }
+
+  /** The same after a cast, which the host's own calls will check. */
+  Deferred as(String type) {
+    return new Deferred(recipe, parts, type, known, origin, trail);
+  }
+
+  static Value refuse(Lowering lowering, Position at) {
+    return lowering.refuse(at, Problem.HOST_VALUE);
+  }
+}

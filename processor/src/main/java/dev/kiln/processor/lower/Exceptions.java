@@ -1,0 +1,326 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Recipe;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * Lowers throw and try. Each throw is first a fault, and a try statement turns the faults in its
+ * body that it catches into jumps, so no exception ever exists on a device.
+ */
+final class Exceptions {
+  private static final String THROWABLE = "java.lang.Throwable";
+
+  private final Lowering lowering;
+
+  /** What each throw statement throws, in terms of the variables where its fault stands. */
+  private final Map<Site, Deferred> thrown = new HashMap<>();
+
+  private int tries;
+
+  Exceptions(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  boolean isInTry() {
+    return tries > 0;
+  }
+
+  /**
+   * Lowers a block. Its statements that can only lead to a throw are there to build the exception.
+   */
+  void block(List<Node> statements) {
+    int from = statements.size();
+    if (from > 1 && statements.get(from - 1) instanceof Node.Raise) {
+      while (from > 0 && !Returns.canLeave(statements.get(from - 1))) {
+        from--;
+      }
+    }
+    statements.subList(0, from).forEach(lowering.statements::lower);
+    for (Node statement : statements.subList(from, statements.size())) {
+      lowering.deferrals.building(
+          Frame.Purpose.THROW,
+          () -> {
+            lowering.statements.lower(statement);
+            return Value.Token.VOID;
+          });
+    }
+  }
+
+  void raise(Node.Raise node) {
+    raise(
+        lowering.deferrals.building(Frame.Purpose.THROW, () -> lowering.value(node.exception())),
+        node.at());
+  }
+
+  private void raise(Value exception, Position at) {
+    lowering.each(
+        exception,
+        at,
+        option -> {
+          fault(
+              option instanceof Deferred own
+                  ? own
+                  : lowering.deferrals.defer(option, THROWABLE, at),
+              at);
+          return Value.Token.VOID;
+        });
+    lowering.dead = true;
+  }
+
+  private void fault(Deferred exception, Position at) {
+    List<Expr> words =
+        new ArrayList<>(
+            RecipeWriter.words(
+                exception.parts().stream().map(part -> ((Value.Scalar) part).expr()).toList()));
+    Recipe recipe = exception.recipe();
+    if (RecipeWriter.has(recipe, Recipe.Kind.NOTED)) {
+      recipe = Notes.around(recipe);
+      int room = Math.max(0, Stmt.Fault.MOST_VALUES - words.size() - 3);
+      Expr latest = lowering.notes.latest(room);
+      words.addAll(
+          0,
+          IntStream.range(0, room)
+              .mapToObj(i -> lowering.notes.word(latest, Build.integer(i)))
+              .toList());
+      words.addAll(0, lowering.notes.header(latest, Build.integer(room)));
+    }
+    while (words.size() < 2) {
+      words.add(Build.ZERO);
+    }
+    Site site =
+        lowering.scope.site(
+            exception.className(),
+            recipe,
+            exception.trail().isEmpty() ? lowering.frame.trailFrom(at) : exception.trail());
+    thrown.put(site, exception);
+    lowering.out.emit(
+        new Stmt.Fault(
+            site, List.copyOf(words.subList(0, Math.min(words.size(), Stmt.Fault.MOST_VALUES)))));
+    lowering.dead = true;
+  }
+
+  /** Some statements, and whether they can go on to what follows them. */
+  private record Code(List<Stmt> statements, boolean goesOn) {}
+
+  private Code lower(Runnable code) {
+    Emitter.Captured<Boolean> captured =
+        lowering.inBranch(
+            () ->
+                lowering.out.capture(
+                    () -> {
+                      code.run();
+                      return !lowering.dead;
+                    }));
+    return new Code(captured.statements(), captured.value());
+  }
+
+  private Code guarded(Runnable code) {
+    tries++;
+    Code result = lower(code);
+    tries--;
+    return result;
+  }
+
+  void attempt(Node.Try node) {
+    Node finalizer = node.finalizer();
+    if (finalizer == null) {
+      catches(node);
+    } else {
+      finish(
+          guarded(() -> catches(node)),
+          lower(() -> lowering.statements.lower(finalizer)),
+          node.at());
+    }
+  }
+
+  /** Each clause follows a block, which holds the body and the earlier clauses. */
+  private void catches(Node.Try node) {
+    Code body = guarded(() -> lowering.statements.lower(node.body()));
+    var done = new Label("tried");
+    List<Label> labels = new ArrayList<>();
+    List<Slot> slots = new ArrayList<>();
+    List<Stmt> code = Walk.concat(body.statements(), List.of(new Stmt.Break(done)));
+    for (Node.Catch clause : node.catches()) {
+      labels.add(new Label("caught"));
+      slots.add(Slot.declare(lowering, clause.exception().name(), ClassType.OBJECT, false));
+      code =
+          divert(
+              code,
+              clause.classes(),
+              slots.get(slots.size() - 1),
+              List.of(new Stmt.Break(labels.get(labels.size() - 1))),
+              node.at());
+    }
+    boolean goesOn = body.goesOn();
+    for (int i = 0; i < labels.size(); i++) {
+      if (Walk.jumpsOut(code).contains(new Stmt.Break(labels.get(i)))) {
+        Node.Catch clause = node.catches().get(i);
+        Slot slot = slots.get(i);
+        Code handler =
+            lower(
+                () -> {
+                  lowering.bind(lowering.frame, clause.exception(), slot.read(), true, node.at());
+                  lowering.statements.lower(clause.body());
+                });
+        goesOn |= handler.goesOn();
+        code =
+            Walk.concat(
+                List.of(new Stmt.Block(labels.get(i), code)),
+                handler.statements(),
+                List.of(new Stmt.Break(done)));
+      }
+    }
+    lowering.out.emit(new Stmt.Block(done, code));
+    lowering.dead = !goesOn;
+  }
+
+  /** There is one copy of a finally block. A variable says where to go after it. */
+  private void finish(Code body, Code finalizer, Position at) {
+    var label = new Label("finally");
+    var pending = new Variable("pending", Primitive.INT, true);
+    lowering.out.emit(new Stmt.Declare(pending, Build.ZERO));
+    Function<Integer, List<Stmt>> leave =
+        way -> List.of(new Stmt.Assign(pending, Build.integer(way)), new Stmt.Break(label));
+    List<Stmt> jumps = new ArrayList<>();
+    Set<Stmt> outward = Walk.jumpsOut(body.statements());
+    Map<Type, Variable> results = new HashMap<>();
+    List<Stmt> code =
+        Walk.rewrite(
+            body.statements(),
+            statement -> {
+              if (!statement.isJump() || !outward.contains(statement)) {
+                return List.of(statement);
+              }
+              Stmt jump =
+                  statement.map(
+                      value ->
+                          results
+                              .computeIfAbsent(
+                                  value.type(), type -> new Variable("result", type, true))
+                              .get(),
+                      same -> same);
+              if (!jumps.contains(jump)) {
+                jumps.add(jump);
+              }
+              return Walk.concat(
+                  statement.expressions().stream()
+                      .map(
+                          value ->
+                              new Stmt.Assign(
+                                  java.util.Objects.requireNonNull(results.get(value.type())),
+                                  value))
+                      .toList(),
+                  leave.apply(jumps.indexOf(jump) + 1));
+            });
+    results
+        .values()
+        .forEach(result -> lowering.out.emit(new Stmt.Declare(result, Build.zero(result.type()))));
+    Slot slot = Slot.declare(lowering, "thrown", ClassType.OBJECT, false);
+    // A jump round a barrier would be refused, whereas a whole group can leave after a fault.
+    if (!Walk.has(code, Stmt.Sync.class)
+        || isInTry()
+        || !Walk.jumpsOut(finalizer.statements()).isEmpty()) {
+      code = divert(code, List.of(THROWABLE), slot, leave.apply(-1), at);
+    }
+    lowering.out.emit(new Stmt.Block(label, code));
+    lowering.out.emitAll(finalizer.statements());
+    if (finalizer.goesOn()) {
+      Function<Integer, Expr> went =
+          way -> Build.binary(Operator.EQUAL, pending.get(), Build.integer(way));
+      if (Walk.statements(code).contains(leave.apply(-1).get(0))) {
+        lowering.out.emit(
+            new Stmt.If(went.apply(-1), lowering.branch(() -> raise(slot.read(), at)), List.of()));
+      }
+      for (int i = 0; i < jumps.size(); i++) {
+        boolean last = i == jumps.size() - 1 && !body.goesOn();
+        lowering.out.emit(last ? jumps.get(i) : Build.when(went.apply(i + 1), jumps.get(i)));
+      }
+    }
+    lowering.dead = !body.goesOn() || !finalizer.goesOn();
+  }
+
+  /** Makes the faults of some classes put their exception in a slot, and jump. */
+  private List<Stmt> divert(
+      List<Stmt> body, List<String> classes, Slot slot, List<Stmt> jump, Position at) {
+    Predicate<Site> caught = site -> classes.stream().anyMatch(type -> catches(type, site, at));
+    return Walk.rewrite(
+        new CaughtChecks(caught).list(body),
+        statement ->
+            statement instanceof Stmt.Fault fault && caught.test(fault.site())
+                ? Walk.concat(lowering.branch(() -> slot.write(exception(fault), at)), jump)
+                : List.of(statement));
+  }
+
+  private boolean catches(String type, Site site, Position at) {
+    Deferred exception = thrown.get(site);
+    if (exception == null && isKilns(site)) {
+      return false;
+    } else if (exception != null
+        && !exception.known()
+        && !type.equals(site.exception())
+        && lowering.hierarchy.isSubtype(type, site.exception())) {
+      lowering.refuse(
+          at,
+          Problem.CONSTRUCT,
+          "a catch for an exception whose class only the host knows",
+          "Throw a new exception, with that one as its cause.");
+    }
+    return lowering.hierarchy.isSubtype(site.exception(), type);
+  }
+
+  /** Java has no such fault, or not at that point, so to catch it would give a wrong result. */
+  private boolean isKilns(Site site) {
+    return lowering.hierarchy.isSubtype(site.exception(), "java.lang.Error")
+        || site.exception().equals("java.lang.IllegalArgumentException");
+  }
+
+  private Value exception(Stmt.Fault fault) {
+    Site site = fault.site();
+    Deferred known = thrown.get(site);
+    if (known != null) {
+      return known;
+    }
+    List<Value> values = fault.expressions().stream().<Value>map(Value.Scalar::of).toList();
+    Value message =
+        switch (site.message()) {
+          case INDEX ->
+              lowering.deferrals.concat(
+                  List.of(
+                      new Value.Text("Index "),
+                      values.get(0),
+                      new Value.Text(" out of bounds for length "),
+                      values.get(1)),
+                  site.at());
+          case VALUE -> lowering.deferrals.concat(values.subList(0, 1), site.at());
+          case TEXT -> new Value.Text(site.text());
+          case NONE, RECIPE -> Value.nothing();
+        };
+    return lowering.deferrals.create(
+        new MethodRef(site.exception(), "<init>", List.of("java.lang.String")),
+        List.of(message),
+        site.trail());
+  }
+}

@@ -1,0 +1,197 @@
+package cases;
+
+import dev.kiln.*;
+import dev.kiln.tests.differential.Case;
+import java.io.IOException;
+
+/** try, catch and finally, round throws and round Java's own checks. */
+class Catching {
+  record Cell(int value) {}
+
+  static final class Coded extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Coded(String message) { super(message); }
+  }
+
+  @Kernel static void indexAndDivisor(@Index int i, int[] small, int[] a, int[] out) {
+    int step = 0;
+    try {
+      step = 1;
+      int value = a[small[i] * 200 - 100];
+      step = 2;
+      out[i] = value / (small[i] - 3);
+      step = 3;
+    } catch (ArrayIndexOutOfBoundsException e) {
+      out[i] = -1;
+    } catch (ArithmeticException e) {
+      out[i] = -2;
+    }
+    out[i] += 10 * step;
+  }
+
+  @Kernel static void onlyWhereEvaluated(@Index int i, int[] small, int[] a, int[] out) {
+    try {
+      out[i] = i % 2 == 0 && a[i - 500] > 0 ? 7 / small[i] : i % 3 == 0 ? a[i + 500] : 1;
+    } catch (IndexOutOfBoundsException | ArithmeticException e) {
+      out[i] = e instanceof ArithmeticException ? -1 : -2;
+    }
+  }
+
+  @Case(faults = true)
+  @Kernel static void uncaughtComesFirst(@Index int i, int[] blank, int[] out) {
+    try { out[i] = blank[-1] + 1 / blank[i]; } catch (ArithmeticException e) { out[i] = 0; }
+  }
+
+  @Kernel static void caughtComesFirst(@Index int i, int[] blank, int[] out) {
+    try { out[i] = 1 / blank[i] + blank[-1]; } catch (ArithmeticException e) { out[i] = 5; }
+  }
+
+  @Kernel static void overflow(@Index int i, long[] a, long[] b, long[] out) {
+    try { out[i] = Math.multiplyExact(a[i], b[i]); } catch (ArithmeticException e) { out[i] = Long.MAX_VALUE; }
+  }
+
+  @Kernel static void nullAndCast(@Index int i, int[] a, int[] out) {
+    Object any = i % 4 == 0 ? null : i % 4 == 1 ? new Cell(i) : (Object) i;
+    int[] some = i % 5 == 0 ? null : a;
+    try {
+      out[i] = some[i] + ((Cell) any).value();
+    } catch (NullPointerException e) {
+      out[i] = -1;
+    } catch (ClassCastException e) {
+      out[i] = -2;
+    }
+  }
+
+  private static int parse(int value) throws Coded, IOException {
+    if (value == 1) throw new Coded("one " + value);
+    if (value == 2) throw new IOException();
+    if (value == 3) throw unknown(value);
+    return 100 / (value - 4);
+  }
+
+  private static RuntimeException unknown(int value) { return new IllegalStateException("unknown " + value); }
+
+  @Kernel static void acrossCalls(@Index int i, int[] small, int[] out) {
+    try {
+      try {
+        out[i] = parse(small[i]);
+      } catch (Coded e) {
+        out[i] = parse(i % 6);
+      } catch (IllegalStateException e) {
+        out[i] = -3;
+      }
+    } catch (Exception e) {
+      out[i] = e instanceof IOException ? -4 : e instanceof Coded ? -5 : -6;
+    }
+  }
+
+  @Kernel static void inALoop(@Index int i, int[] small, int[] out) {
+    int sum = 0;
+    for (int k = 0; k < 8; k++) {
+      try {
+        if (k == small[i]) continue;
+        sum += 60 / (k - 2);
+        if (sum > 30 + i % 50) break;
+      } catch (ArithmeticException e) {
+        sum += 1000;
+        if (i % 2 == 0) continue;
+      } finally {
+        sum++;
+      }
+      sum *= 2;
+    }
+    out[i] = sum;
+  }
+
+  @Kernel static void endsALoop(@Index int i, int[] a, int[] out) {
+    int k = i;
+    try { while (a[k] != 12345) k += 100; } catch (ArrayIndexOutOfBoundsException e) { k = -k; }
+    out[i] = k;
+  }
+
+  @SuppressWarnings("finally")
+  private static int returns(int value, int[] out, int i) {
+    int result = value;
+    try {
+      if (value == 1) return result;
+      if (value == 2) throw new IllegalStateException();
+      result = 10 / (value - 3);
+    } finally {
+      result = -50;
+      out[i]++;
+      if (value == 2 || value == 3) return 77;
+    }
+    return result;
+  }
+
+  @Kernel static void returnsThroughFinally(@Index int i, int[] small, int[] blank, int[] out) { out[i] = returns(small[i], blank, i); }
+
+  @Reduce(Reduce.Op.SUM)
+  @Kernel static long reduces(@Index int i, int[] small, int[] out) {
+    try { return 100 / small[i]; } catch (ArithmeticException e) { return -1; } finally { out[i] = i; }
+  }
+
+  @Case(message = true)
+  @Kernel static void rethrows(@Index int i, int[] a, int[] out) {
+    try { out[i] = a[i + 5]; } catch (RuntimeException e) { if (i > 1005) throw e; }
+  }
+
+  @Case(message = true)
+  @Kernel static void wraps(@Index int i, int[] small) {
+    try { parse(small[i]); } catch (Coded | IOException e) { throw new IllegalArgumentException(i + ": " + e.getMessage(), e); } catch (RuntimeException e) { return; }
+  }
+
+  @Case(message = true)
+  @Kernel static void finallyReplaces(@Index int i, int[] out) {
+    try { if (i > 900) throw new IllegalStateException("first"); } finally { if (i > 900) throw new ArithmeticException("second " + i); }
+  }
+
+  @Case(message = true)
+  @Kernel static void throughFinally(@Index int i, int[] out) {
+    int step = i;
+    try { if (i > 900) throw new IllegalStateException("at " + step); } finally { out[i] = ++step; }
+  }
+
+  static final class Resource implements AutoCloseable {
+    final int[] log;
+    final int at;
+    final int mark;
+
+    Resource(int[] log, int at, int mark) { this.log = log; this.at = at; this.mark = mark; }
+
+    @Override public void close() {
+      log[at] = log[at] * 10 + mark;
+      if (at % 5 == mark) throw new IllegalStateException("closing " + mark);
+    }
+  }
+
+  @Kernel static void resources(@Index int i, int[] blank, int[] out) {
+    Resource maybe = i % 2 == 0 ? null : new Resource(blank, i, 3);
+    try (var first = new Resource(blank, i, 1); maybe; var second = new Resource(blank, i, 2)) {
+      out[i] = first.mark + second.mark / (i % 3);
+      if (i % 7 == 0) return;
+    } catch (ArithmeticException e) {
+      out[i] = -1;
+    } catch (IllegalStateException e) {
+      out[i] = -2;
+    } finally {
+      blank[i] += 5000;
+    }
+  }
+
+  @Kernel static void updatesCollide(@Index int i, int[] small, int[] blank) {
+    try { blank[small[i] - 2]++; } catch (ArrayIndexOutOfBoundsException e) { blank[1000]++; }
+  }
+
+  @Case(group = 64)
+  @Kernel static void roundBarriers(WorkItem item, @Local(64) int[] shared, int[] small, int[] out) {
+    int local = item.localId(0);
+    try {
+      try { shared[local] = 50 / small[item.globalId(0)]; } catch (ArithmeticException e) { shared[local] = -1; }
+      item.barrier();
+    } finally {
+      out[item.globalId(0)] = shared[63 - local];
+    }
+  }
+}

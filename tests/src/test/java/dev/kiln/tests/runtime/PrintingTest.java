@@ -1,0 +1,229 @@
+package dev.kiln.tests.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Index;
+import dev.kiln.Kernel;
+import dev.kiln.Range;
+import dev.kiln.Reduce;
+import dev.kiln.UserEvent;
+import dev.kiln.WorkItem;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.IllegalFormatConversionException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PrintingTest {
+  private final PrintStream realOut = System.out;
+  private final PrintStream realErr = System.err;
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+
+  record Sample(int index, float value) {}
+
+  @Kernel
+  static void everyForm(@Index int i, float[] x) {
+    System.out.print(i);
+    System.out.print(' ');
+    System.out.println(x[i]);
+    if (i % 3 == 0) {
+      System.out.printf("x[%d] = %8.3f %s %b%n", i, x[i], new Sample(i, x[i]), i > 5);
+      System.err.format(Locale.GERMANY, "%,.1f%n", x[i] * 1e6).println((long) i << 40);
+    }
+    var row = new StringBuilder("row");
+    for (int k = 0; k < i % 5; k++) {
+      row.append(' ').append(x[i] * k);
+    }
+    System.out.println(row);
+    System.out.println(new char[] {'o', (char) ('a' + i % 26)});
+    System.out.println();
+    x[i]++;
+  }
+
+  @Kernel
+  static void cells(@Index int x, @Index int y) {
+    System.out.println(x + "," + y);
+  }
+
+  @Kernel
+  static void phases(WorkItem item, boolean waits) {
+    System.out.println(item.globalId(0) + "," + item.globalId(1));
+    if (waits) {
+      item.barrier();
+      System.out.println("after");
+    }
+  }
+
+  @Kernel
+  static void inGroups(WorkItem item) {
+    System.out.println(item.globalId(0) + "," + item.globalId(1));
+  }
+
+  @Kernel
+  @Reduce(Reduce.Op.SUM)
+  static int rows(@Index int i, int[][] rows) {
+    System.out.println(Arrays.toString(rows[i]));
+    return rows[i].length;
+  }
+
+  @Kernel
+  static void quotients(@Index int i, int[] x) {
+    System.out.println("before " + x[i]);
+    x[i] = 100 / x[i];
+    System.out.println("after " + x[i]);
+  }
+
+  @Kernel
+  static void recovers(@Index int i, int[] x) {
+    try {
+      System.out.println(x[i]);
+    } catch (ArrayIndexOutOfBoundsException e) {
+      System.out.println(e.getMessage());
+    } catch (NullPointerException e) {
+      System.out.println("no array");
+    } finally {
+      System.out.println("done " + i);
+    }
+  }
+
+  @Kernel
+  static void formats(@Index int i) {
+    System.out.printf(i < 2 ? "%s%n" : "%d%n", i * 0.5);
+  }
+
+  @Kernel
+  static void many(@Index int i, long step) {
+    System.out.println(i * step);
+  }
+
+  static List<Device> devices() {
+    return List.of(TestDevices.openCl(), Device.jtp(), Device.select("check"));
+  }
+
+  @BeforeEach
+  void capture() {
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    System.setErr(System.out);
+  }
+
+  @AfterEach
+  void restore() {
+    System.setOut(realOut);
+    System.setErr(realErr);
+  }
+
+  private List<String> lines() {
+    List<String> lines = printed.toString(UTF_8).lines().toList();
+    printed.reset();
+    return lines;
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void printsWhatALoopPrints(Device device) {
+    float[] x = new float[700];
+    IntStream.range(0, x.length).forEach(i -> x[i] = i / 7f);
+    float[] plain = x.clone();
+    IntStream.range(0, x.length).forEach(i -> everyForm(i, plain));
+    List<String> wanted = lines();
+
+    new PrintingTestLauncher(device).everyForm(Range.of(x.length), x);
+    assertThat(lines()).isEqualTo(wanted);
+    assertThat(x).isEqualTo(plain);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void theFirstIndexChangesFastestWhateverTheGroups(Device device) {
+    var launcher = new PrintingTestLauncher(device);
+    IntStream.range(0, 32).forEach(n -> cells(n % 8, n / 8));
+    List<String> wanted = lines();
+    Range range = Range.of(8, 4).withGroup(2, 2);
+
+    launcher.cells(range);
+    assertThat(lines()).isEqualTo(wanted);
+    launcher.inGroups(range);
+    assertThat(lines()).isEqualTo(wanted);
+    launcher.phases(range, true);
+    assertThat(lines())
+        .isEqualTo(wanted.stream().flatMap(cell -> List.of(cell, "after").stream()).toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aReductionPrintsArraysOfAnyLength(Device device) {
+    int[][] rows = {{}, IntStream.range(0, 900).toArray(), {-1}};
+    assertThat(new PrintingTestLauncher(device).rows(Range.of(3), rows)).isEqualTo(901);
+    assertThat(lines()).isEqualTo(Arrays.stream(rows).map(Arrays::toString).toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void theLinesUpToAFaultComeOut(Device device) {
+    var launcher = new PrintingTestLauncher(device);
+    assertThatThrownBy(() -> launcher.quotients(Range.of(3), new int[] {5, 0, 2}))
+        .isInstanceOf(ArithmeticException.class);
+    assertThat(lines()).containsExactly("before 5", "after 20", "before 0");
+
+    assertThatThrownBy(() -> launcher.formats(Range.of(4)))
+        .isInstanceOf(IllegalFormatConversionException.class);
+    assertThat(lines()).containsExactly("0.0", "0.5");
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  @SuppressWarnings("NullAway") // A device has an empty array in place of null.
+  void aCatchTellsANullArrayFromAnEmptyOne(Device device) {
+    var launcher = new PrintingTestLauncher(device);
+    launcher.recovers(Range.of(1), new int[0]);
+    launcher.recovers(Range.of(1), null);
+    assertThat(lines())
+        .containsExactly("Index 0 out of bounds for length 0", "done 0", "no array", "done 0");
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void asynchronousLaunchesPrintInTheirOrderAndAFaultSpoilsNoOther(Device device) {
+    var launcher = new PrintingTestLauncher(device);
+    try (DeviceArray<int[]> x = device.upload(new int[] {0})) {
+      UserEvent gate = device.newUserEvent();
+      Event faulty = launcher.quotientsAsync(Range.of(1), x, gate);
+      launcher.manyAsync(Range.of(2), 10);
+      Event last = launcher.manyAsync(Range.of(2), 20);
+      assertThat(lines()).isEmpty();
+      gate.complete();
+      last.await();
+      assertThat(lines()).containsExactly("before 0", "0", "10", "0", "20");
+      assertThatThrownBy(faulty::await).isInstanceOf(ArithmeticException.class);
+    }
+  }
+
+  @Test
+  void pastTheLimitItSaysHowManyPrintsItDropped() {
+    Device device = TestDevices.openClWith(Map.of());
+    System.setProperty("kiln.print.mebibytes", "1");
+    try {
+      new PrintingTestLauncher(device).many(Range.of(100_000), 1);
+    } finally {
+      System.clearProperty("kiln.print.mebibytes");
+    }
+    List<String> lines = lines();
+    List<Long> kept = lines.subList(0, lines.size() - 1).stream().map(Long::valueOf).toList();
+    assertThat(kept).hasSizeGreaterThan(37_000).isSorted();
+    assertThat(lines.get(kept.size()))
+        .startsWith("Kiln dropped " + (100_000 - kept.size()) + " prints of PrintingTest.many");
+  }
+}
