@@ -136,11 +136,13 @@ class RecordingTest {
         DeviceArray<int[]> slice = arrays.get(i / 4).slice(i % 4, 1);
         Throwable thrown = catchThrowable(() -> slice.download(element));
         outcomes.add(
-            thrown == null ? Arrays.toString(element) : thrown.getMessage().split(" out of")[0]);
+            thrown == null
+                ? Arrays.toString(element)
+                : thrown.getMessage().replaceFirst(" out of.*", ""));
       }
       return outcomes;
     } finally {
-      catchThrowable(queue::close);
+      var unused = catchThrowable(queue::close);
       arrays.forEach(DeviceArray::close);
     }
   }
