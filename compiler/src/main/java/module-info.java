@@ -9,6 +9,9 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.builtin to
       dev.kiln,
       dev.kiln.processor;
+  exports dev.kiln.compiler.classfile to
+      dev.kiln,
+      dev.kiln.processor;
   exports dev.kiln.compiler.codec to
       dev.kiln,
       dev.kiln.processor;

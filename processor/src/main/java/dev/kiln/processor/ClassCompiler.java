@@ -12,6 +12,7 @@ import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
@@ -130,7 +131,12 @@ final class ClassCompiler implements CallableCode {
 
   @Override
   public Optional<ClassModel> model(String name) {
-    return units.model(name);
+    return units.model(name, unit);
+  }
+
+  @Override
+  public Optional<Linked> method(MethodRef ref) throws IOException {
+    return units.method(ref, unit);
   }
 
   @Override

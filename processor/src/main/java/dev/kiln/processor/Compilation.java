@@ -45,11 +45,14 @@ final class Compilation implements Javac.Listener {
   /** The compilations of kernel classes, by the class that each waits for. */
   private final Map<String, List<Runnable>> waiting = new LinkedHashMap<>();
 
+  /** The top-level classes whose kernels have had to wait, and so were written unchecked. */
+  private final Set<String> late = new HashSet<>();
+
   Compilation(ProcessingEnvironment environment, Javac javac) {
     this.environment = environment;
     this.javac = javac;
-    units = new Units(environment, javac);
     classFiles = new ClassFiles(environment);
+    units = new Units(environment, javac, classFiles);
     reporter = new Reporter(environment, javac);
     background = new Background(units, reporter);
     finder = new SourceFinder(environment.getFiler());
@@ -73,7 +76,21 @@ final class Compilation implements Javac.Listener {
     units.initialisers.note(top);
     if (!classes.isEmpty()) {
       reporter.guard(top, () -> ready.addAll(translate(top, classes)));
+    } else if (classFiles.areInMemory() || (!ready.isEmpty() && !classFiles.areOnDisk())) {
+      reporter.guard(
+          top,
+          () ->
+              units.translated(
+                  new UnitTranslator(javac).translate(top).unit(), javac.fingerprint(top)));
     }
+    expected.remove(name);
+    run(ready);
+    if (!waiting.isEmpty() && !classes.isEmpty()) {
+      late.add(name);
+    }
+  }
+
+  private void run(List<Runnable> ready) {
     for (Runnable compiler : ready) {
       try {
         compiler.run();
@@ -83,7 +100,6 @@ final class Compilation implements Javac.Listener {
             .add(compiler);
       }
     }
-    expected.remove(name);
     background.collect(expected.isEmpty());
   }
 
@@ -96,6 +112,7 @@ final class Compilation implements Javac.Listener {
     }
     List<Runnable> compilers = new ArrayList<>();
     String fingerprint = javac.fingerprint(top);
+    units.translated(result.unit(), fingerprint);
     classFiles.expect(result.unit().name(), fingerprint, result.unit().hash(), classes);
     for (TypeElement type : classes) {
       ClassReader.Result read =
@@ -158,8 +175,10 @@ final class Compilation implements Javac.Listener {
 
   @Override
   public void generated(String name) {
-    try {
-      // IntelliJ IDEA holds classes in memory until its build ends.
+    if (reporter.hasErrors()) {
+      return; // javac still says so of classes that it has left unwritten.
+    }
+    try { // IntelliJ IDEA holds classes in memory until its build ends.
       if (!classFiles.amend(name)) {
         units.write(Resources.stem(name) + ".unstamped", new byte[0]);
       }
@@ -168,6 +187,10 @@ final class Compilation implements Javac.Listener {
       if (!reporter.hasErrors()) {
         error("Kiln cannot write the class " + name + ": " + e);
       }
+    }
+    List<Runnable> ready = waiting.remove(name);
+    if (ready != null) {
+      run(ready);
     }
   }
 
@@ -180,6 +203,9 @@ final class Compilation implements Javac.Listener {
   @Override
   public void finished() {
     background.collect(true);
+    if (reporter.hasErrors() || !waiting.isEmpty()) {
+      late.forEach(this::unwrite);
+    }
     if (!reporter.hasErrors()) {
       waiting.forEach(
           (name, compilers) ->
@@ -187,6 +213,14 @@ final class Compilation implements Javac.Listener {
                   "Kernels call "
                       + name
                       + ", which javac did not compile. Compile it with them, or before them"));
+    }
+  }
+
+  private void unwrite(String name) {
+    try {
+      classFiles.delete(name);
+    } catch (IOException e) {
+      error("Kiln cannot delete the class " + name + ", whose kernels are not compiled: " + e);
     }
   }
 }

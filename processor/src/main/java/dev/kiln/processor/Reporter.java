@@ -42,10 +42,22 @@ final class Reporter {
     return !printed.isEmpty();
   }
 
+  /** Of the errors in compiled code, each call in the source gets only the first. */
   void report(Finding finding) {
     Position at = finding.trail().get(0);
-    if (printed.add(List.of(finding.problem(), finding.details(), at.owner(), at.line()))) {
-      javac.print(Diagnostic.Kind.ERROR, finding.message(), finding.trail());
+    Position shown = finding.trail().stream().filter(javac::isInSource).findFirst().orElse(at);
+    boolean compiled = !shown.equals(at) && !at.isKilns();
+    if (printed.add(
+        compiled
+            ? List.of(shown)
+            : List.of(finding.problem(), finding.details(), at.owner(), at.line()))) {
+      String advice =
+          !compiled
+              ? ""
+              : "\n  If you cannot change "
+                  + at.file()
+                  + ", call another method, or compute the value on the host and pass it in.";
+      javac.print(Diagnostic.Kind.ERROR, finding.message() + advice, finding.trail());
     }
   }
 

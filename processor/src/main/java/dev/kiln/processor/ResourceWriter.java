@@ -9,6 +9,7 @@ import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.plan.Planner;
 import dev.kiln.processor.handwritten.Twin;
+import dev.kiln.processor.jvm.NamesClass;
 import dev.kiln.processor.jvm.SplitClass;
 import dev.kiln.processor.model.Resources;
 import java.io.IOException;
@@ -75,9 +76,12 @@ final class ResourceWriter {
       }
     }
     List<Kernel> lowered = Stream.concat(kernels.stream(), twins.stream().map(Twin::java)).toList();
+    var names = new NamesClass(owner);
     resources.put(
         stem + ".kiln",
-        Codec.write(Description.of(owner, fingerprint, source.text(), lowered, specs)));
+        Codec.write(
+            Description.of(owner, fingerprint, source.text(), lowered, specs), names::notice));
+    names.write(resources::put);
     resources.put(stem + ".cl", source.text().getBytes(StandardCharsets.US_ASCII));
     return new Output(plans, resources);
   }

@@ -10,6 +10,7 @@ import dev.kiln.processor.front.Members;
 import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
@@ -66,7 +67,12 @@ final class StoredRoutines implements CallableCode {
 
   @Override
   public Optional<ClassModel> model(String name) {
-    return units.model(name);
+    return units.model(name, ANCHOR);
+  }
+
+  @Override
+  public Optional<Linked> method(MethodRef ref) throws IOException {
+    return units.method(ref, ANCHOR);
   }
 
   @Override

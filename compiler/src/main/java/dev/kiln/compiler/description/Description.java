@@ -19,7 +19,8 @@ import java.util.TreeMap;
  *
  * @param fingerprint the launcher holds the same, unless one of the two is stale
  * @param source the {@link #checksum} of their OpenCL C
- * @param uses the hash of each class whose code is compiled in
+ * @param uses the hash of each class whose stored code is compiled in
+ * @param methods by kernel, the digest of each method that it has from a class file
  * @param types the enums and records, as they are assumed to be
  */
 public record Description(
@@ -27,8 +28,15 @@ public record Description(
     String fingerprint,
     int source,
     Map<String, String> uses,
+    Map<String, Map<String, String>> methods,
     List<Type> types,
     List<KernelSpec> kernels) {
+
+  /**
+   * Ends the name of a class, beside that of the kernels, which shows what shading has made of the
+   * classes that a description names. It has a field of each, named as that class with hyphens.
+   */
+  public static final String NAMES = "$KilnNames";
 
   /** Describes the kernels, which were made from that IR. */
   public static Description of(
@@ -38,9 +46,17 @@ public record Description(
       List<Kernel> lowered,
       List<KernelSpec> kernels) {
     Map<String, String> uses = new TreeMap<>();
+    Map<String, Map<String, String>> methods = new TreeMap<>();
     Set<Type> types = new LinkedHashSet<>();
     for (Kernel kernel : lowered) {
-      uses.putAll(kernel.uses());
+      kernel
+          .uses()
+          .forEach(
+              (used, hash) ->
+                  (used.contains(" ")
+                          ? methods.computeIfAbsent(kernel.name(), unused -> new TreeMap<>())
+                          : uses)
+                      .put(used, hash));
       types.addAll(kernel.enums());
       if (kernel.reducer() != null) {
         collect(kernel.reducer().type(), types);
@@ -48,7 +64,7 @@ public record Description(
     }
     kernels.forEach(kernel -> kernel.inputs().forEach(input -> collect(input.type(), types)));
     return new Description(
-        className, fingerprint, checksum(source), uses, List.copyOf(types), kernels);
+        className, fingerprint, checksum(source), uses, methods, List.copyOf(types), kernels);
   }
 
   /** Git and archivers may change line ends, so they do not count. */

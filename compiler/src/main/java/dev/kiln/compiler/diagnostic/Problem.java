@@ -23,9 +23,7 @@ public enum Problem {
       11,
       "%s, which needs a heap, and a device has none. Keep the data in an array, with indexes for links."),
   RECURSION(12, "%s() calls itself, and a GPU has no call stack. Use a loop."),
-  UNMARKED_CALL(
-      13,
-      "%s is in another top-level class, and has no device code. Mark it or its class @KernelCode, and compile it with Kiln's processor."),
+  NO_CODE(13, "%s has no device code: %s."),
   FIELD_WRITE(
       14,
       "Every work-item has its own copy of %s, so a write to it would be lost. Write to an element of an array, or use @Reduce."),

@@ -1,6 +1,7 @@
 package dev.kiln.compiler.type;
 
 import java.util.Locale;
+import java.util.Optional;
 
 /** Types that exist only while a kernel is compiled. */
 public enum Marker implements Type {
@@ -22,5 +23,17 @@ public enum Marker implements Type {
       case SAMPLER -> KILN + "Sampler";
       default -> name().toLowerCase(Locale.ROOT);
     };
+  }
+
+  /** The marker for one of Kiln's classes. */
+  public static Optional<Type> of(String className) {
+    return Optional.ofNullable(
+        switch (className.startsWith(KILN) ? className.substring(KILN.length()) : "") {
+          case "Image2D" -> IMAGE;
+          case "Sampler" -> SAMPLER;
+          case "WorkItem" -> WORK_ITEM;
+          case "Peers", "Subgroup" -> PEERS;
+          default -> null;
+        });
   }
 }

@@ -2,12 +2,16 @@ package dev.kiln.compiler.type;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A record, or one of the vector records of {@code dev.kiln.math}. */
 public record RecordType(String javaName, List<Component> components) implements Type {
   /** The hidden field with the thread for which a record's constructor only sets its components. */
   public static final String RESTORING = "kiln$restoring";
+
+  /** A record lives in private memory, and records of records can double at each level. */
+  private static final int MOST_BYTES = 16 * 1024;
 
   private static final String VECTORS = KILN + "math.";
   private static final Pattern VECTOR =
@@ -16,6 +20,16 @@ public record RecordType(String javaName, List<Component> components) implements
 
   /** A component of a record. */
   public record Component(String name, Type type) {}
+
+  /** The type of a record, if a device has its values. */
+  public static Optional<Type> of(String javaName, List<Component> components) {
+    var type = new RecordType(javaName, components);
+    return components.isEmpty()
+            || !components.stream().allMatch(c -> c.type().isValue())
+            || type.bytes() > MOST_BYTES
+        ? Optional.empty()
+        : Optional.of(type);
+  }
 
   /** A vector type, which need not exist in Java. */
   public static RecordType vector(Primitive lane, int lanes) {

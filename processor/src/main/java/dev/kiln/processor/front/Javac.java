@@ -123,6 +123,10 @@ public final class Javac {
     }
   }
 
+  public boolean isInSource(Position at) {
+    return places.containsKey(at);
+  }
+
   /** Prints at the first place of a trail whose source is in this compilation. */
   public void print(javax.tools.Diagnostic.Kind kind, String message, List<Position> trail) {
     TreePath path =

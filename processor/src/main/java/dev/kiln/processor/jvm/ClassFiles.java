@@ -3,11 +3,16 @@ package dev.kiln.processor.jvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.Proxy;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ElementKind;
@@ -46,8 +51,46 @@ public final class ClassFiles {
   private final Map<String, String> stamps = new HashMap<>();
   private final Set<String> records = new HashSet<>();
 
+  private final Set<String> generated = new HashSet<>();
+
+  /** javac does not let a processor read a file again once it has written to it. */
+  private final Map<String, Written> files = new HashMap<>();
+
+  private boolean inMemory;
+
+  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+  private record Written(URI place, byte[] content) {}
+
   public ClassFiles(ProcessingEnvironment environment) {
     this.environment = environment;
+    // Only IntelliJ IDEA wraps it so. Of others, the first class that is written tells.
+    inMemory = Proxy.isProxyClass(environment.getClass());
+  }
+
+  /** Whether javac's classes are known to stay out of reach until it ends. */
+  public boolean areInMemory() {
+    return inMemory;
+  }
+
+  public boolean areOnDisk() {
+    return !inMemory && !generated.isEmpty();
+  }
+
+  public boolean isWritten(String name) {
+    return generated.contains(name);
+  }
+
+  /** A class that this compilation has written. */
+  public Optional<byte[]> content(String name) {
+    return inMemory ? Optional.empty() : Optional.ofNullable(read(name));
+  }
+
+  /** Removes a class that has been amended, so that the next build compiles it again. */
+  public void delete(String name) throws IOException {
+    Written file = files.get(name);
+    if (file != null && "file".equals(file.place().getScheme())) {
+      Files.deleteIfExists(Path.of(file.place()));
+    }
   }
 
   /** Notes what the classes of a unit need once they are written. */
@@ -66,13 +109,16 @@ public final class ClassFiles {
 
   /** Amends a class that javac has just written. It is false if that is out of reach. */
   public boolean amend(String name) throws IOException {
+    if (generated.isEmpty()) {
+      inMemory = read(name) == null;
+    }
+    generated.add(name);
     String stamp = stamps.remove(name);
     boolean record = records.remove(name);
     if (stamp == null && !record) {
       return true;
     }
-    String path = name.replace('.', '/') + ".class";
-    byte[] written = read(path);
+    byte[] written = read(name);
     if (written == null) {
       return false;
     }
@@ -87,7 +133,7 @@ public final class ClassFiles {
     try (OutputStream out =
         environment
             .getFiler()
-            .createResource(StandardLocation.CLASS_OUTPUT, "", path)
+            .createResource(StandardLocation.CLASS_OUTPUT, "", path(name))
             .openOutputStream()) {
       out.write(withVersion(writer.toByteArray(), version));
     }
@@ -95,19 +141,33 @@ public final class ClassFiles {
   }
 
   /** Null unless this compilation has put the file on disk. */
-  private byte @Nullable [] read(String path) {
+  private byte @Nullable [] read(String name) {
+    Written known = files.get(name);
+    if (known != null) {
+      return known.content();
+    }
     try {
-      FileObject file = environment.getFiler().getResource(StandardLocation.CLASS_OUTPUT, "", path);
+      FileObject file =
+          environment.getFiler().getResource(StandardLocation.CLASS_OUTPUT, "", path(name));
       try (InputStream in = file.openInputStream()) {
-        return file.getLastModified() < started - CLOCK_STEP_MILLIS ? null : in.readAllBytes();
+        if (file.getLastModified() < started - CLOCK_STEP_MILLIS) {
+          return null;
+        }
+        byte[] content = in.readAllBytes();
+        files.put(name, new Written(file.toUri(), content));
+        return content;
       }
     } catch (IOException absent) {
       return null;
     }
   }
 
+  private static String path(String name) {
+    return name.replace('.', '/') + ".class";
+  }
+
   private static byte[] withVersion(byte[] classFile, short version) {
-    return ByteBuffer.wrap(classFile).putShort(VERSION_OFFSET, version).array();
+    return ByteBuffer.wrap(classFile.clone()).putShort(VERSION_OFFSET, version).array();
   }
 
   private static final class Stamp extends Attribute {

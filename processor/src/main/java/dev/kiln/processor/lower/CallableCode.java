@@ -2,6 +2,7 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
@@ -36,6 +37,14 @@ public interface CallableCode {
   default Collection<String> classes() {
     return List.of();
   }
+
+  /**
+   * A method or a constructor, from its source, its stored code or its class file.
+   *
+   * @throws IOException if its code cannot be read
+   * @throws NotYet if javac has still to analyse or to write its class
+   */
+  Optional<Linked> method(MethodRef ref) throws IOException;
 
   /** The method that a virtual call runs on an instance of the kernel's class. */
   MethodRef dispatch(MethodRef called);

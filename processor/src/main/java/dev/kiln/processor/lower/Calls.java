@@ -12,11 +12,11 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiApi;
+import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -188,7 +188,8 @@ final class Calls {
   }
 
   /**
-   * Says that the host will rebuild values of a type, for which the processor must have seen it.
+   * Says that the host will rebuild values of a type. It calls the constructor of a record that the
+   * processor has not seen.
    */
   void rebuilds(Type type, Position at) {
     if (type instanceof RecordType record && !record.isVector() && rebuilt.add(record.javaName())) {
@@ -200,7 +201,14 @@ final class Calls {
                   record.javaName(),
                   "<init>",
                   record.components().stream().map(c -> c.type().javaName()).toList());
-          lowering.refuse(at, Problem.UNMARKED_CALL, constructor.display());
+          Method method = find(constructor, at);
+          if (method != null && !keepsItsArguments(method, record)) {
+            lowering.refuse(
+                at,
+                Problem.NO_CODE,
+                "Bringing a " + constructor.owner() + " back to Java",
+                "its constructor would change the components a second time. Store the components, or if the record is yours, mark it @KernelCode");
+          }
         }
       } catch (IOException e) {
         lowering.refuse(at, Problem.STORED_CODE, unit, String.valueOf(e.getMessage()));
@@ -209,27 +217,42 @@ final class Calls {
     }
   }
 
+  /**
+   * Whether a record's constructor, from a class file, ends by storing its arguments as they came.
+   */
+  private static boolean keepsItsArguments(Method constructor, RecordType type) {
+    List<Local> parameters = constructor.parameters();
+    List<Node> body =
+        constructor.body() instanceof Node.Block block ? block.statements() : List.of();
+    int first = body.size() - parameters.size();
+    return first >= 0
+        && IntStream.range(0, parameters.size())
+            .allMatch(
+                i ->
+                    !constructor.reassigned().contains(parameters.get(i).number())
+                        && body.get(first + i) instanceof Node.Assign store
+                        && store.target() instanceof Node.Field field
+                        && field.field().name().equals(type.components().get(i).name())
+                        && store.value().equals(new Node.Name(parameters.get(i))));
+  }
+
   /** The code of a method; null after an error. */
   @Nullable Method find(MethodRef ref, Position at) {
-    if (ref.owner().startsWith("java.") || ref.owner().equals("dev.kiln.WorkItem")) {
-      lowering.refuse(at, Problem.LIBRARY_CALL, ref.display());
-      return null;
-    }
-    String name = lowering.linker.unitOf(ref.owner());
     try {
-      Unit unit = lowering.linker.program.unit(name);
-      Method method = unit.methods().get(ref);
-      boolean own = name.equals(lowering.linker.unit);
-      if (method != null && (own || unit.stored().contains(ref))) {
-        // Kiln's own code keeps its meaning, so a newer runtime makes no kernel stale.
-        if (!own && !KILN.matcher(unit.name()).matches()) {
-          lowering.scope.uses.put(unit.name(), unit.hash());
-        }
-        return method;
+      Optional<Linked> found = lowering.linker.program.method(ref);
+      String unit = lowering.linker.unitOf(ref.owner());
+      if (found.isPresent()) {
+        lowering.scope.uses.putAll(found.get().uses());
+        return found.get().method();
+      } else if (unit.matches("(java|javax|jdk|sun)[.].*")
+          || unit.equals(lowering.linker.unit)
+          || KILN.matcher(unit).matches()) {
+        lowering.refuse(at, Problem.LIBRARY_CALL, ref.display());
+      } else {
+        lowering.refuse(at, Problem.NO_CODE, ref.display(), Linked.MISSING);
       }
-      lowering.refuse(at, own ? Problem.LIBRARY_CALL : Problem.UNMARKED_CALL, ref.display());
     } catch (IOException e) {
-      lowering.refuse(at, Problem.STORED_CODE, name, String.valueOf(e.getMessage()));
+      lowering.refuse(at, Problem.STORED_CODE, ref.owner(), String.valueOf(e.getMessage()));
     }
     return null;
   }

@@ -24,8 +24,6 @@ import javax.lang.model.util.Elements;
 
 /** Turns javac's types into those of device code. */
 public final class TypeReader {
-  /** A record lives in private memory, and records of records can double at each level. */
-  private static final int MOST_RECORD_BYTES = 16 * 1024;
 
   private final Elements elements;
   private final Map<TypeElement, Optional<Type>> known = new HashMap<>();
@@ -109,18 +107,8 @@ public final class TypeReader {
                   .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
                   .map(member -> member.getSimpleName().toString())
                   .toList()));
-    } else if (type.getQualifiedName().contentEquals(Marker.IMAGE.javaName())) {
-      return Optional.of(Marker.IMAGE);
-    } else if (type.getQualifiedName().contentEquals(Marker.SAMPLER.javaName())) {
-      return Optional.of(Marker.SAMPLER);
-    } else if (type.getKind() == ElementKind.RECORD) {
-      return components(type);
-    } else if (type.getQualifiedName().contentEquals("dev.kiln.WorkItem")) {
-      return Optional.of(Marker.WORK_ITEM);
-    } else if (List.of("dev.kiln.Peers", "dev.kiln.Subgroup").contains(binaryName(type))) {
-      return Optional.of(Marker.PEERS);
     }
-    return Optional.empty();
+    return type.getKind() == ElementKind.RECORD ? components(type) : Marker.of(binaryName(type));
   }
 
   private Optional<Type> components(TypeElement record) {
@@ -132,9 +120,6 @@ public final class TypeReader {
       }
       components.add(new RecordType.Component(component.getSimpleName().toString(), type.get()));
     }
-    var type = new RecordType(binaryName(record), List.copyOf(components));
-    return components.isEmpty() || type.bytes() > MOST_RECORD_BYTES
-        ? Optional.empty()
-        : Optional.of(type);
+    return RecordType.of(binaryName(record), List.copyOf(components));
   }
 }

@@ -2,6 +2,10 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.Device;
 import dev.kiln.KilnException;
+import dev.kiln.compiler.classfile.ClassFile;
+import dev.kiln.compiler.classfile.Symbol;
+import dev.kiln.compiler.description.Description;
+import dev.kiln.runtime.backend.Resource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the classes that a description names. Shading renames classes but not what a resource says
- * of them, so a name is first tried with the renaming of the kernel's own package.
+ * of them, so a name is first tried as the class of {@link Description#NAMES} has it, and then with
+ * the renaming of the kernel's own package.
  */
 final class ClassNames {
   private static final Map<String, Class<?>> PRIMITIVES =
@@ -27,9 +32,10 @@ final class ClassNames {
   private static final String KILN = String.join(".", "dev", "kiln");
 
   private final Map<String, Class<?>> known = new HashMap<>(PRIMITIVES);
-  private final Class<?> owner;
+  final Class<?> owner;
   private final String oldPrefix;
   private final String newPrefix;
+  private volatile @Nullable Map<String, String> shaded;
 
   /** The description calls the owner by the given name. */
   ClassNames(Class<?> owner, String described) {
@@ -68,6 +74,9 @@ final class ClassNames {
     }
     for (String candidate :
         List.of(
+            isListed(name)
+                ? shaded().getOrDefault(name, name)
+                : renamed(name, oldPrefix, newPrefix),
             renamed(name, oldPrefix, newPrefix),
             renamed(name, KILN, Device.class.getPackageName()),
             name)) {
@@ -78,6 +87,31 @@ final class ClassNames {
       }
     }
     return null;
+  }
+
+  /** Only classes of other packages are, and few kernels use any. */
+  private boolean isListed(String name) {
+    String home = name.substring(0, name.lastIndexOf('.') + 1);
+    return !name.startsWith("java.")
+        && !name.startsWith(KILN + ".")
+        && !renamed(home, oldPrefix, newPrefix).equals(owner.getPackageName() + ".")
+        && shaded().containsKey(name);
+  }
+
+  /** The present name of each class that the build listed. */
+  Map<String, String> shaded() {
+    Map<String, String> names = shaded;
+    if (names == null) {
+      names = new HashMap<>();
+      byte[] file =
+          Resource.read(owner, owner.getName().replace('.', '/') + Description.NAMES + ".class");
+      for (ClassFile.Member field :
+          file == null ? List.<ClassFile.Member>of() : new ClassFile(file).fields) {
+        names.put(field.name().replace('-', '.'), new Symbol.Descriptor(field.descriptor()).name());
+      }
+      shaded = names;
+    }
+    return names;
   }
 
   private static String renamed(String name, String from, String to) {

@@ -16,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The resources of one class, read and found to be as new as the code around them. */
@@ -65,7 +66,12 @@ record Resources(Description description, ClassNames classes, String source) {
     return new Resources(description, classes, source);
   }
 
+  /** It throws if a method that the kernel has from a class file has changed. */
   @Nullable KernelSpec kernel(String name) {
+    Map<String, String> methods = description.methods().get(name);
+    if (methods != null) {
+      new CompiledMethods(classes).check(methods);
+    }
     for (KernelSpec kernel : description.kernels()) {
       if (kernel.name().equals(name)) {
         return kernel;

@@ -107,6 +107,7 @@ public final class Compiled implements AutoCloseable {
                 old.fingerprint(),
                 Description.checksum(source),
                 old.uses(),
+                old.methods(),
                 old.types(),
                 old.kernels());
         Files.writeString(folder.resolve(sourceFile), source);

@@ -169,7 +169,7 @@ class DiagnosticsTest {
             RECURSION,
             "static int even(int n) { return n == 0 ? 1 : odd(n - 1); }\nstatic int odd(int n) { return n == 0 ? 0 : even(n - 1); } //!\n"
                 + "@Kernel static void k(@Index int i, int[] a) { a[i] = even(i); }"),
-        body(UNMARKED_CALL, "", "a[i] = Other.twice(i);"),
+        member(NO_CODE, "@Kernel static void k(@Index int i, Other[] a) { a[i] = new Other(i); }"),
         body(FIELD_WRITE, "static int total;", "total += i;"),
         body(FIELD_WRITE, "@Buffer int[] b;", "b = a;"),
         body(NOT_A_BUFFER, "int[] b;", "a[i] = b[i];"),
@@ -244,9 +244,7 @@ class DiagnosticsTest {
 
   private static Compilation compile(String members) {
     String source =
-        "import dev.kiln.*; class K {\n"
-            + members
-            + "\n}\nclass Other { static int twice(int v) { return 2 * v; } }";
+        "import dev.kiln.*; class K {\n" + members + "\n}\nrecord Other(int x) { Other { x++; } }";
     return Compiler.javac()
         .withProcessors(new KilnProcessor())
         .compile(JavaFileObjects.forSourceString("K", source));
@@ -309,16 +307,6 @@ class DiagnosticsTest {
         static int f(java.util.function.IntUnaryOperator g, int n) { int[] t = new int[200]; return n < 1 ? g.applyAsInt(t[1]) : f(x -> g.applyAsInt(x) + 1, n - 1); }
         @Kernel static void k(@Index int i, int[] a) { a[i] = f(x -> x, i); }""");
     assertThat(errors(compilation)).singleElement().asString().startsWith("2 [KILN012]");
-  }
-
-  @Test
-  void aRecordThatTheProcessorLeavesAloneCannotBeStored() {
-    Compilation compilation =
-        compile(
-            """
-        @Kernel static void k(@Index int i, Plain[] a, Plain[] b) { a[i] = b[i]; }
-        } record Plain(int x) { Plain { x++; }""");
-    assertThat(errors(compilation)).singleElement().asString().startsWith("2 [KILN013]");
   }
 
   @Test

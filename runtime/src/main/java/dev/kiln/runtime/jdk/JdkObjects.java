@@ -1,0 +1,36 @@
+package dev.kiln.runtime.jdk;
+
+/** Stands for {@link java.util.Objects}. */
+final class JdkObjects {
+  private JdkObjects() {}
+
+  static int checkIndex(int index, int length) {
+    if (index < 0 || index >= length) {
+      throw new IndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+    }
+    return index;
+  }
+
+  static long checkIndex(long index, long length) {
+    if (index < 0 || index >= length) {
+      throw new IndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+    }
+    return index;
+  }
+
+  static int checkFromToIndex(int from, int to, int length) {
+    if (from < 0 || from > to || to > length) {
+      throw new IndexOutOfBoundsException(
+          "Range [" + from + ", " + to + ") out of bounds for length " + length);
+    }
+    return from;
+  }
+
+  static int checkFromIndexSize(int from, int size, int length) {
+    if (from < 0 || size < 0 || length < 0 || size > length - from) {
+      throw new IndexOutOfBoundsException(
+          "Range [" + from + ", " + from + " + " + size + ") out of bounds for length " + length);
+    }
+    return from;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.kiln.runtime.launch;
+
+import dev.kiln.compiler.classfile.ClassFile;
+import dev.kiln.compiler.classfile.Digest;
+import dev.kiln.runtime.backend.Resource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Refuses a kernel if Java would now run other code than was compiled in from class files. */
+final class CompiledMethods {
+  private final ClassNames classes;
+  private final Map<String, String> unshaded = new HashMap<>();
+  private final Map<String, Optional<ClassFile>> files = new HashMap<>();
+
+  CompiledMethods(ClassNames classes) {
+    this.classes = classes;
+    classes.shaded().forEach((described, actual) -> unshaded.put(actual, described));
+  }
+
+  /** A key is a class, a method and a descriptor, or a class alone that they name. */
+  void check(Map<String, String> digests) {
+    digests.forEach(
+        (key, digest) -> {
+          String[] words = key.split(" ", 3);
+          if (words.length == 3 && !isSame(words[0], words[1], words[2], digest)) {
+            throw Resources.stale(
+                classes.owner,
+                "%s.%s() is not the method that they were compiled with"
+                    .formatted(words[0], words[1]));
+          }
+        });
+  }
+
+  private boolean isSame(String owner, String name, String descriptor, String digest) {
+    ClassFile file = files.computeIfAbsent(owner, this::read).orElse(null);
+    if (file == null) {
+      return true;
+    }
+    for (ClassFile.Member method : file.methods) {
+      if (method.name().equals(name)
+          && Digest.renamed(method.descriptor(), this::described).equals(descriptor)) {
+        return Long.toHexString(Digest.of(file, method, this::described)).equals(digest);
+      }
+    }
+    return false;
+  }
+
+  private String described(String actual) {
+    return unshaded.getOrDefault(actual, actual);
+  }
+
+  /** Empty if the class's loader does not give out its files. */
+  private Optional<ClassFile> read(String name) {
+    Class<?> type = classes.load(name);
+    return Optional.ofNullable(Resource.read(type, type.getName().replace('.', '/') + ".class"))
+        .map(ClassFile::new);
+  }
+}
