@@ -27,6 +27,9 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.ir to
       dev.kiln,
       dev.kiln.processor;
+  exports dev.kiln.compiler.merge to
+      dev.kiln,
+      dev.kiln.processor;
   exports dev.kiln.compiler.opencl to
       dev.kiln,
       dev.kiln.processor;

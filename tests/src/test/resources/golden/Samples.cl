@@ -3,27 +3,26 @@
 
 // Samples.java:10
 kernel void Samples_saxpy_wide(float a, global const float *restrict x, int x_start,
-    global float *restrict y, int y_start, int count) {
-  float y_lanes[4];
-  float x_lanes[4];
+    global float *restrict y, int y_start, int origin, int count) {
   x += x_start;
   y += y_start;
-  int chunk = get_global_id(0);
-  if (chunk < count / 4) {
-    vstore4(*(global const float4 *) (y + chunk * 4), 0, y_lanes);
-    vstore4(*(global const float4 *) (x + chunk * 4), 0, x_lanes);
-    #pragma unroll
-    for (int lane = 0; lane < 4; lane++) {
-      int i = chunk * 4 + lane;
-      y_lanes[lane] += a * x_lanes[lane];
-    }
-    *(global float4 *) (y + chunk * 4) = vload4(0, y_lanes);
-  } else if (chunk == count / 4) {
-    for (int rest = chunk * 4; rest < count; rest++) {
-      int i = rest;
-      y[i] += a * x[i];
-    }
+  int item = get_global_id(0);
+  int blocks = count / 4;
+  if ((uint) item >= (uint) (count - blocks * 3)) return;
+  if (item < blocks) {
+    int index = (int) ((uint) origin + (uint) item * 4);
+    float4 y_vector = *(global const float4 *) (y + index);
+    float4 x_vector = *(global const float4 *) (x + index);
+    int first = origin + item * 4;
+    float value0 = y_vector.x + a * x_vector.x;
+    float value1 = y_vector.y + a * x_vector.y;
+    float value2 = y_vector.z + a * x_vector.z;
+    float value3 = y_vector.w + a * x_vector.w;
+    *(global float4 *) (y + first) = (float4) (value0, value1, value2, value3);
+    return;
   }
+  int i = origin + (blocks * 3 + item);
+  y[i] += a * x[i];
 }
 
 // Samples.java:10
@@ -542,23 +541,26 @@ static struct Best Samples_better(struct Best a, struct Best b) {
 }
 
 // Samples.java:58
-kernel void Samples_argMax_wide(global const float *restrict x, int x_start, int count,
-    global struct Best *restrict partials, local struct Best *scratch) {
-  float x_lanes[4];
+kernel void Samples_argMax_wide(global const float *restrict x, int x_start, int origin,
+    int count, global struct Best *restrict partials, local struct Best *scratch) {
   x += x_start;
   struct Best total = Samples_none();
   KILN_UNROLL_4
   for (int chunk = get_global_id(0); chunk < count / 4; chunk += (int) get_global_size(0)) {
-    vstore4(*(global const float4 *) (x + chunk * 4), 0, x_lanes);
-    #pragma unroll
-    for (int lane = 0; lane < 4; lane++) {
-      int i = chunk * 4 + lane;
-      float value = x_lanes[lane];
-      total = Samples_better(total, (struct Best) {value, i});
-    }
+    int chunk_2 = chunk;
+    int index = (int) ((uint) origin + (uint) chunk_2 * 4);
+    float4 x_vector = *(global const float4 *) (x + index);
+    int first = origin + chunk * 4;
+    int i1 = first + 1;
+    int i2 = first + 2;
+    int i3 = first + 3;
+    total = Samples_better(total, (struct Best) {x_vector.x, first});
+    total = Samples_better(total, (struct Best) {x_vector.y, i1});
+    total = Samples_better(total, (struct Best) {x_vector.z, i2});
+    total = Samples_better(total, (struct Best) {x_vector.w, i3});
   }
   for (int rest = get_global_id(0); rest < count % 4; rest += (int) get_global_size(0)) {
-    int i = count / 4 * 4 + rest;
+    int i = origin + count / 4 * 4 + rest;
     float value = x[i];
     total = Samples_better(total, (struct Best) {value, i});
   }

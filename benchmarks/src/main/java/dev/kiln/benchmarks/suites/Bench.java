@@ -90,6 +90,31 @@ final class Bench {
     return race().fastest(candidates.stream().limit(pick(Integer.MAX_VALUE, 2)).toList());
   }
 
+  /** Spares the kernels that have not run yet the seconds of use before Kiln tunes them. */
+  void tuneAtOnce() {
+    if (size != Size.SMALL) {
+      System.setProperty("kiln.tune.after", "0");
+    }
+  }
+
+  /** Launches until Kiln has tuned the kernel, if it does, and returns the variant. */
+  String tuned(Supplier<Event> launch) {
+    launch.get().await(); // It may build a program.
+    long start = System.nanoTime();
+    while (true) {
+      Event event = launch.get();
+      event.await();
+      String variant = event.variant().orElseThrow();
+      // The tuner starts within a few launches, or never.
+      double seconds = (System.nanoTime() - start) * 1e-9;
+      if (size == Size.SMALL
+          || variant.endsWith("tuned")
+          || (seconds > 0.5 && !variant.endsWith("tuning"))) {
+        return variant;
+      }
+    }
+  }
+
   /** Returns the ten jobs, each made when it is needed. */
   List<Supplier<Job<?>>> jobs(int matrix, int bodies) {
     int elements = elements();

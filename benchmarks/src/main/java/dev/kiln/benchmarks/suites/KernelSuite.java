@@ -3,7 +3,6 @@ package dev.kiln.benchmarks.suites;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.benchmarks.jobs.Job;
-import dev.kiln.benchmarks.jobs.Spmv;
 import dev.kiln.benchmarks.jobs.Uploads;
 import dev.kiln.benchmarks.measure.Check;
 import dev.kiln.benchmarks.measure.Row;
@@ -18,6 +17,7 @@ final class KernelSuite {
 
   static void run(Bench bench) {
     bench.warmHost();
+    bench.tuneAtOnce();
     for (Supplier<Job<?>> make : bench.jobs(4096, 1 << 17)) {
       Job<?> job = make.get();
       bench.attempt(job.title(), () -> compare(bench, job));
@@ -40,8 +40,9 @@ final class KernelSuite {
       DeviceArray<A> out,
       HandWritten<A> byHand,
       boolean exact) {
+    String variant = bench.tuned(kiln);
     out.upload(job.newOutput());
-    String variant = kiln.get().variant().orElseThrow();
+    kiln.get().await();
     A result = out.download();
     RawLaunch raw = byHand.fastest(exact);
     Check check = exact ? Check.EXACT : job.inexact();
@@ -51,8 +52,14 @@ final class KernelSuite {
     List<Timing> times = bench.race().run(Bench.queued(kiln), raw);
     String title = job.title() + (exact ? "" : " FAST");
     String rival = (exact ? "OpenCL exact, " : "OpenCL default, ") + raw.group();
-    // Only spmv's indexes come from data inside its loop, so only there must a check stay.
-    double target = job instanceof Spmv ? 1.25 : 1.05;
+    double target =
+        switch (job.entry()) {
+          case "matmul" -> 0.35;
+          case "convolve" -> 0.55;
+          case "stencil" -> 0.8;
+          case "spmv" -> 1.05;
+          default -> 1;
+        };
     bench.report(new Row(title, variant, times.get(0), rival, times.get(1)).atMost(target));
   }
 }

@@ -51,6 +51,7 @@ final class PlainSuite {
 
   static void run(Bench bench) {
     bench.warmHost();
+    bench.tuneAtOnce();
     try (Uploads uploads = new Uploads(bench.device())) {
       var suite = new PlainSuite(bench, uploads);
       suite.filters();
@@ -232,6 +233,7 @@ final class PlainSuite {
   }
 
   private <A> void compare(String title, Supplier<Event> kiln, RawLaunch raw, Both<A> written) {
+    bench.tuned(kiln);
     List<Timing> times = bench.race().run(Bench.queued(kiln), raw);
     // What the race wrote would hide an element that the last variant leaves out.
     written.kiln.fill(0);

@@ -41,7 +41,7 @@ public final class Adapter {
             .map(
                 v ->
                     new Plan.Variant(
-                        adapt(kernel, v.entry()), v.distinct(), v.conditions(), v.width()))
+                        adapt(kernel, v.entry()), v.distinct(), v.conditions(), v.merge()))
             .toList(),
         plan.finish() == null ? null : adapt(kernel, plan.finish()));
   }

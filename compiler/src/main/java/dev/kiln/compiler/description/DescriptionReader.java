@@ -23,6 +23,7 @@ import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.type.ArrayType;
@@ -104,6 +105,7 @@ public final class DescriptionReader implements Constructors {
       case "Links$Initialiser" -> new Links.Initialiser(next(), next());
       case "Links$Member" -> new Links.Member(next(), next(), next(), next());
       case "Memory" -> new Memory(next(), next(), next(), next(), next(), next());
+      case "Merge" -> new Merge(next(), next(), next(), next(), next());
       case "Origin" -> new Origin(next());
       case "Plan$Remaining" -> new Plan.Remaining(next(), next());
       case "Position" -> new Position(next(), next(), next(), next(), next());

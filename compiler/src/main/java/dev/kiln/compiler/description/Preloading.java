@@ -8,6 +8,7 @@ import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.plan.Plan;
@@ -26,7 +27,7 @@ public final class Preloading {
   public static void descriptions() {
     load(Codec.class, DescriptionReader.class, Description.class, KernelSpec.class, Variants.class);
     load(Variant.class, Input.class, Links.class, Site.class, Hazards.class, Primitive.class);
-    load(Term.class, TermTable.class, Expr.class);
+    load(Term.class, TermTable.class, Expr.class, Merge.class);
   }
 
   /** Loads the IR, the printer and its table of built-ins. */

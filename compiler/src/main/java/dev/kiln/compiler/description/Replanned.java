@@ -2,11 +2,8 @@ package dev.kiln.compiler.description;
 
 import dev.kiln.compiler.adapt.Adapter;
 import dev.kiln.compiler.adapt.Obstacle;
-import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Plan;
-import dev.kiln.compiler.plan.Planner;
-import dev.kiln.compiler.prove.KnownLaunch;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Replanned(Variants variants, String source, Map<String, Obstacle> obstacles) {
   /**
-   * Plans and prints a kernel of the named class.
+   * Prints a plan for a kernel of the named class.
    *
-   * @param launch null to plan as the build did
    * @param adapter null for a device that lacks nothing
    */
-  public static Replanned of(
-      String owner, Kernel kernel, @Nullable KnownLaunch launch, @Nullable Adapter adapter) {
-    Plan plan = launch == null ? Planner.plan(kernel) : Planner.replan(kernel, launch);
+  public static Replanned of(String owner, Plan plan, @Nullable Adapter adapter) {
     var source = new SourceFile(owner);
     Variants variants = Variants.of(adapter == null ? plan : adapter.adapt(plan), source);
     return new Replanned(variants, source.text(), adapter == null ? Map.of() : adapter.obstacles());

@@ -4,6 +4,7 @@ import dev.kiln.compiler.collision.Owners;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.plan.Plan;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param finish the entry of a reduction's second stage, or empty
  * @param lines the first and the last line, counted from 1, of each of its parts in the source file
  * @param distinct whether it assumes that no written array shares memory with another input
- * @param width the number of neighbours in dimension 0 that one work-item handles
+ * @param merge the indexes that each work-item takes. Unless it is none, the ids start at 0.
  * @param packed the numbers for which the parameters have no room. Unless it is empty, a buffer
  *     with a long for each comes before the arguments.
  */
@@ -30,7 +31,7 @@ public record Variant(
     List<Integer> lines,
     boolean distinct,
     List<Term> conditions,
-    int width,
+    Merge merge,
     List<Argument> arguments,
     List<Argument> packed) {
 
@@ -103,14 +104,14 @@ public record Variant(
         printed.lines(),
         variant.distinct(),
         variant.conditions(),
-        variant.width(),
+        variant.merge(),
         entry.direct().stream().map(argument -> argument.accept(new Passing())).toList(),
         entry.packed().stream().map(argument -> argument.accept(new Passing())).toList());
   }
 
   public static Variant handWritten(String entry, List<Argument> arguments) {
     return new Variant(
-        "handwritten", entry, "", List.of(), false, List.of(), 1, arguments, List.of());
+        "handwritten", entry, "", List.of(), false, List.of(), Merge.NONE, arguments, List.of());
   }
 
   /** Cuts its program from the lines of the source file. */

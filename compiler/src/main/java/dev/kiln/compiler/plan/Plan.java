@@ -4,6 +4,7 @@ import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.prove.Term;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +40,9 @@ public record Plan(
    * A variant.
    *
    * @param distinct whether it assumes that no written array is reached twice
-   * @param width how many neighbours each work-item handles
+   * @param merge the indexes that each work-item takes
    */
-  public record Variant(Entry entry, boolean distinct, List<Term> conditions, int width) {}
+  public record Variant(Entry entry, boolean distinct, List<Term> conditions, Merge merge) {}
 
   /** A check, and why it stays. */
   public record Remaining(Position at, String reason) {}

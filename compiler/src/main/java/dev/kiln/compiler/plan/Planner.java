@@ -4,6 +4,7 @@ import static dev.kiln.compiler.ir.Verifier.after;
 
 import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.collision.Hazards;
+import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
@@ -11,22 +12,32 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.merge.Copier;
+import dev.kiln.compiler.merge.Merge;
+import dev.kiln.compiler.merge.Mergeable;
+import dev.kiln.compiler.merge.SharedLoads;
 import dev.kiln.compiler.prove.Alignment;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.PrivateSize;
 import dev.kiln.compiler.prove.Prover;
 import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.sync.Rejoin;
 import dev.kiln.compiler.sync.Rounds;
 import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.compiler.sync.Votes;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.zero.LocalZeros;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Chooses the variants of a kernel. */
@@ -64,6 +75,25 @@ public final class Planner {
     return new Planner(kernel, launch, "_replanned").plan(false);
   }
 
+  /**
+   * A plan with one variant that merges its items, or none if the kernel or the launch does not
+   * suit the merge.
+   *
+   * @param fixed gives the numbers that the variant may be fitted to, or else {@link
+   *     TermTable#NONE}
+   */
+  public static Plan merge(
+      Kernel kernel, KnownLaunch launch, ToLongFunction<Expr.Host> fixed, Merge merge) {
+    var planner = new Planner(kernel, launch, "");
+    Prover.Proof proof =
+        Prover.atLaunch(
+            planner.collisions.withOwners(planner.collisions.fast()), planner.terms, launch);
+    List<Stmt> proved = planner.finished(proof.body());
+    planner.addMerged(
+        proved, both(proof.conditions(), planner.collisions.conditions()), fixed, merge);
+    return planner.result(proof, proved, Set.of(), Hazards.NONE);
+  }
+
   private Plan plan(boolean withChecked) {
     Kernel fast = collisions.withOwners(collisions.fast());
     Prover.Proof proof = Prover.atLaunch(fast, terms, launch);
@@ -83,8 +113,12 @@ public final class Planner {
       checked = new LoopVersions(checked, memory -> false).body;
       variants.add(
           new Plan.Variant(
-              entry(label, checked, memory -> false), i < safe.size() - 1, List.of(), 1));
+              entry(label, checked, memory -> false), i < safe.size() - 1, List.of(), Merge.NONE));
     }
+    return result(proof, proved, hoisted, withChecked ? collisions.hazards() : Hazards.NONE);
+  }
+
+  private Plan result(Prover.Proof proof, List<Stmt> proved, Set<Site> hoisted, Hazards hazards) {
     Entry finish =
         kernel.reducer() == null ? null : new ReductionFrame(kernel, kernel.reducer()).finish();
     return new Plan(
@@ -96,7 +130,7 @@ public final class Planner {
         RemainingChecks.find(proved, hoisted),
         proof.origins(),
         collisions.sites(),
-        withChecked ? collisions.hazards() : Hazards.NONE);
+        hazards);
   }
 
   private List<Stmt> finished(List<Stmt> proved) {
@@ -114,25 +148,26 @@ public final class Planner {
       String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
     var versions = new LoopVersions(body, this::isExclusive);
     Entry entry = entry(slicedLabel + suffix, versions.body, this::isExclusive);
-    List<Term> atStart =
-        entry.arguments().stream()
-            .filter(argument -> argument instanceof Entry.Start)
-            .map(
-                start ->
-                    terms.eq(
-                        terms.leaf(
-                            Expr.Host.of(Expr.Host.Kind.START, ((Entry.Start) start).memory())),
-                        terms.of(0)))
-            .toList();
-    add(entry.atBufferStarts(label + suffix), both(conditions, atStart), 1);
+    List<Term> atStart = atStart(entry);
+    add(entry.atBufferStarts(label + suffix), both(conditions, atStart), Merge.NONE);
     if (!atStart.isEmpty()) {
-      add(entry, conditions, 1);
+      add(entry, conditions, Merge.NONE);
     }
     return versions.hoisted;
   }
 
-  private void add(Entry entry, List<Term> conditions, int width) {
-    variants.add(new Plan.Variant(entry, launch.shared().isEmpty(), conditions, width));
+  /** The conditions that each array starts where its buffer does. */
+  private List<Term> atStart(Entry entry) {
+    return entry.arguments().stream()
+        .filter(argument -> argument instanceof Entry.Start)
+        .map(
+            start -> terms.leaf(Expr.Host.of(Expr.Host.Kind.START, ((Entry.Start) start).memory())))
+        .map(start -> terms.eq(start, terms.of(0)))
+        .toList();
+  }
+
+  private void add(Entry entry, List<Term> conditions, Merge merge) {
+    variants.add(new Plan.Variant(entry, launch.shared().isEmpty(), conditions, merge));
   }
 
   private boolean isExclusive(Memory memory) {
@@ -143,7 +178,7 @@ public final class Planner {
     List<Stmt> item = withoutChecks(body);
     List<Stmt> whole =
         kernel.reducer() != null
-            ? new ReductionFrame(kernel, kernel.reducer()).first(item, MergedItems.NONE)
+            ? new ReductionFrame(kernel, kernel.reducer()).first(item, null)
             : kernel.grouped() ? forCpus(zeros.apply(Tidy.tidy(item))) : inRange(item);
     return Entry.of(label, kernel, Tidy.tidy(after("framing", whole)), exclusive);
   }
@@ -164,19 +199,70 @@ public final class Planner {
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
-    MergedItems merged = MergedItems.find(kernel, body);
-    if (!merged.isEmpty()) {
-      List<Stmt> item = withoutChecks(body);
-      boolean reduces = kernel.reducer() != null;
-      List<Stmt> whole =
-          kernel.reducer() != null
-              ? new ReductionFrame(kernel, kernel.reducer()).first(item, merged)
-              : RangeFrame.wide(item, merged);
-      add(
-          Entry.of("wide" + suffix, kernel, Tidy.tidy(after("framing", whole)), this::isExclusive),
-          both(conditions, merged.conditions(terms)),
-          reduces ? 1 : MergedItems.WIDTH);
+    if (!Elementwise.test(kernel, body)) {
+      return;
     }
+    var frame =
+        new MergedFrame(
+            kernel,
+            Elementwise.MERGE,
+            host -> host.kind() == Expr.Host.Kind.START || host.kind() == Expr.Host.Kind.ORIGIN);
+    List<Stmt> whole =
+        kernel.reducer() != null
+            ? new ReductionFrame(kernel, kernel.reducer()).first(withoutChecks(body), frame)
+            : frame.range(body).orElseThrow();
+    add(
+        Entry.of("wide" + suffix, kernel, Tidy.tidy(after("merging", whole)), this::isExclusive),
+        both(conditions, frame.multiples.stream().map(this::isMultiple).toList()),
+        kernel.reducer() != null ? Merge.NONE : Elementwise.MERGE);
+  }
+
+  private void addMerged(
+      List<Stmt> proved, List<Term> assumed, ToLongFunction<Expr.Host> fixed, Merge merge) {
+    if (kernel.grouped()
+        || kernel.reducer() != null
+        || kernel.indexes() == 0
+        || !launch.shared().isEmpty()
+        || !collisions.before().isEmpty()
+        || !Mergeable.test(proved, merge)) {
+      return;
+    }
+    List<Term> conditions = new ArrayList<>(assumed);
+    Predicate<Term> holds = TermTable.tester(fixed);
+    Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
+    boolean isAligned = aligned.conditions().stream().allMatch(holds);
+    conditions.addAll(isAligned ? aligned.conditions() : List.of());
+    // A small int tends to be a radius or a count of taps, and its loop can then be unrolled.
+    Map<Expr, Expr> constants = new HashMap<>();
+    for (Expr.Host host : Walk.expressions(proved, Expr.Host.class)) {
+      long value =
+          host.isValue() && host.type() == Primitive.INT ? fixed.applyAsLong(host) : TermTable.NONE;
+      if (Merge.isConstant(value) && constants.put(host, Build.integer((int) value)) == null) {
+        conditions.add(terms.eq(terms.leaf(host), terms.of(value)));
+      }
+    }
+    var frame = new MergedFrame(kernel, merge, host -> holds.test(isMultiple(host)));
+    Optional<List<Stmt>> whole =
+        frame.range(Copier.copy(isAligned ? aligned.body() : proved, constants));
+    if (whole.isPresent()) {
+      frame.multiples.forEach(host -> conditions.add(isMultiple(host)));
+      Entry entry =
+          Entry.of(
+              "merged_" + merge,
+              kernel,
+              Tidy.tidy(after("merging", whole.get())),
+              this::isExclusive);
+      List<Term> atStart = atStart(entry);
+      boolean sliced = !atStart.stream().allMatch(holds);
+      add(
+          sliced ? entry : entry.atBufferStarts(entry.label()),
+          both(conditions, sliced ? List.of() : atStart),
+          merge);
+    }
+  }
+
+  private Term isMultiple(Expr.Host host) {
+    return terms.isMultiple(terms.leaf(host), SharedLoads.WIDTH);
   }
 
   private static List<Term> both(List<Term> first, List<Term> second) {

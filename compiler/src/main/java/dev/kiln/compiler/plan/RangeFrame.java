@@ -100,31 +100,6 @@ final class RangeFrame {
     return Build.select(Guards.outside(b, a), a, b);
   }
 
-  /** Four elements to an item. The item after the last whole four takes the rest. */
-  static List<Stmt> wide(List<Stmt> item, MergedItems merged) {
-    var out = new Emitter();
-    List<Stmt> body = withoutReturns(item, value -> List.of());
-    return out.statements(
-        () -> {
-          Expr count = Expr.Host.range(Expr.Host.Kind.SIZE, 0);
-          Expr width = Build.integer(MergedItems.WIDTH);
-          Expr chunk = out.name("chunk", new Expr.Id(Expr.Id.Kind.GLOBAL_ID, 0));
-          Expr chunks = Build.plain(Operator.DIVIDE, count, width);
-          Expr first = Build.plain(Operator.MULTIPLY, chunk, width);
-          var rest = new Variable("rest", Primitive.INT, true);
-          Stmt tail =
-              new Stmt.If(
-                  Build.binary(Operator.EQUAL, chunk, chunks),
-                  Build.count(rest, first, count, Build.ONE, 0, at(List.of(rest.get()), body)),
-                  List.of());
-          out.emit(
-              new Stmt.If(
-                  Build.binary(Operator.LESS, chunk, chunks),
-                  merged.run(first, body),
-                  List.of(tail)));
-        });
-  }
-
   /** A body that ends by reaching its end, after doing something with its result if it has one. */
   static List<Stmt> withoutReturns(List<Stmt> body, Function<Expr, List<Stmt>> withResult) {
     var label = new Label("item");

@@ -15,6 +15,7 @@ import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The two stages of a reduction. In the first, each item strides over the range and each group
@@ -42,10 +43,11 @@ final class ReductionFrame {
     scratch = new Memory(-2, "scratch", reducer.type(), Memory.Space.LOCAL, -1, List.of());
   }
 
-  List<Stmt> first(List<Stmt> item, MergedItems merged) {
+  /** With a frame, the indexes of a chunk are merged. */
+  List<Stmt> first(List<Stmt> item, @Nullable MergedFrame merged) {
     List<Stmt> body = RangeFrame.withoutReturns(item, value -> List.of(add(value)));
     return stage(
-        MergedItems.suit(kernel) ? byChunks(body, merged) : byItems(body),
+        Elementwise.isLight(kernel) ? byChunks(body, merged) : byItems(body),
         Build.store(
             partials, new Expr.Id(Expr.Id.Kind.GROUP_ID, 0), Build.load(scratch, Build.ZERO)));
   }
@@ -76,10 +78,10 @@ final class ReductionFrame {
     return new Stmt.Assign(total, reducer.combine(total.get(), value));
   }
 
-  private List<Stmt> byChunks(List<Stmt> body, MergedItems merged) {
+  private List<Stmt> byChunks(List<Stmt> body, @Nullable MergedFrame merged) {
     Expr count = Expr.Host.range(Expr.Host.Kind.SIZE, 0);
-    Expr origin = merged.isEmpty() ? Expr.Host.range(Expr.Host.Kind.ORIGIN, 0) : Build.ZERO;
-    Expr width = Build.integer(MergedItems.WIDTH);
+    Expr origin = Expr.Host.range(Expr.Host.Kind.ORIGIN, 0);
+    Expr width = Build.integer(Elementwise.MERGE.x());
     Expr chunks = Build.plain(Operator.DIVIDE, count, width);
     var chunk = new Variable("chunk", Primitive.INT, true);
     Expr first = Build.offset(origin, Build.plain(Operator.MULTIPLY, chunk.get(), width));
@@ -87,9 +89,19 @@ final class ReductionFrame {
     var rest = new Variable("rest", Primitive.INT, true);
     List<Stmt> tail =
         RangeFrame.at(List.of(Build.offset(Build.offset(origin, whole), rest.get())), body);
+    var lane = new Variable("lane", Primitive.INT, true);
+    List<Stmt> each =
+        merged != null
+            ? merged.block(body, total, first)
+            : Build.count(
+                lane,
+                Build.ZERO,
+                width,
+                Build.ONE,
+                Elementwise.MERGE.x(),
+                RangeFrame.at(List.of(Build.offset(first, lane.get())), body));
     return Walk.concat(
-        Build.count(
-            chunk, ITEM, chunks, ITEMS, merged.isEmpty() ? 0 : UNROLL, merged.run(first, body)),
+        Build.count(chunk, ITEM, chunks, ITEMS, merged == null ? 0 : UNROLL, each),
         Build.count(rest, ITEM, Build.plain(Operator.REMAINDER, count, width), ITEMS, 0, tail));
   }
 

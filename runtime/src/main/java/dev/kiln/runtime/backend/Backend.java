@@ -26,6 +26,19 @@ public interface Backend {
     return false;
   }
 
+  /** Whether it serves a launch's {@linkplain Launch#timer timer}. */
+  default boolean timesLaunches() {
+    return false;
+  }
+
+  /**
+   * Whether the system may stop a launch that takes some seconds, as it does to keep a display
+   * alive.
+   */
+  default boolean stopsLongLaunches() {
+    return false;
+  }
+
   /** Memory for one-dimensional arrays of these lengths, end to end, with any contents. */
   Storage allocate(ElementType type, int[] lengths);
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,16 @@ public interface Launch extends KernelBuild {
 
   /** The range, which is not empty. It has a group if the kernel sees or requires one. */
   Range range();
+
+  /** The size in each dimension of the group that the tuner wants, if it fits; or none. */
+  default List<Integer> group() {
+    return List.of();
+  }
+
+  /** If not null, it should be given the launch's nanoseconds on the device, or else 0. */
+  default @Nullable LongConsumer timer() {
+    return null;
+  }
 
   /** Whether the host gave null. The value then only stands in for it, as an empty array does. */
   boolean isNull(int input);

@@ -6,6 +6,7 @@ import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +51,7 @@ final class Adaptations {
     }
     try {
       return planner.plan(planner.missing(device), "", null);
-    } catch (IOException | StackOverflowError e) {
+    } catch (IOException | UncheckedIOException | StackOverflowError e) {
       throw new KilnException(name + " could not be adapted to " + where + ": " + e, e);
     }
   }

@@ -44,6 +44,9 @@ final class LinkedKernel {
   final Adaptations adaptations;
   final Replans replans;
   final ZeroProofs zeros;
+  final Replanner planner;
+  final Tuners tuners = new Tuners(this);
+  final ForcedMerges forcedMerges = new ForcedMerges(this);
 
   /** The class of the array that takes a reduction's result; null for other kernels. */
   final @Nullable Class<?> resultArray;
@@ -86,7 +89,7 @@ final class LinkedKernel {
     if (spec.privateBytes() != null) {
       built.terms.add(spec.privateBytes());
     }
-    var planner = new Replanner(owner.getName(), spec);
+    planner = new Replanner(owner.getName(), spec);
     adaptations = new Adaptations(name, planner, built);
     replans = new Replans(name, spec, planner);
     for (Hazards.Updated array : spec.hazards().updated()) {

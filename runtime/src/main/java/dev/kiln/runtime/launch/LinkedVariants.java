@@ -3,10 +3,12 @@ package dev.kiln.runtime.launch;
 import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variants;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One plan of a kernel, ready to choose from. */
@@ -38,6 +40,11 @@ final class LinkedVariants {
       }
     }
     return null;
+  }
+
+  /** Whether a launch that reaches no written array twice can run one of them. */
+  boolean suits(ToLongFunction<Expr.Host> launch) {
+    return first(terms.evaluate(launch), true) != null;
   }
 
   String program(Variant variant) {

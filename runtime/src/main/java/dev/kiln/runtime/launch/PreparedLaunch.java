@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -76,12 +77,13 @@ final class PreparedLaunch implements Launch, Work {
     Set<Integer> shared = arrays.shared();
     RecentChoices.Key key = kernel.recent.key(device, range, values, arrays, shared);
     Choice known = kernel.recent.find(key);
-    choice = known != null ? known : choose(shared);
+    Choice plain = known != null ? known : choose(shared);
     if (known == null) {
-      kernel.recent.add(key, choice);
+      kernel.recent.add(key, plain);
     } else {
-      refuse(choice.dependences());
+      refuse(plain.dependences());
     }
+    choice = plain.tuned() == null ? plain : plain.tuned().next(plain, this);
     Work bare = range.count() == 0 ? null : backend().prepare(this);
     work = bare == null || kernel.printLog < 0 ? bare : new Prints(kernel, this, bare);
   }
@@ -142,8 +144,7 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public String variantName() {
-    return Objects.requireNonNullElse(
-        Objects.requireNonNull(work).variantName(), variant().label());
+    return Objects.requireNonNullElse(Objects.requireNonNull(work).variantName(), choice.name());
   }
 
   @Override
@@ -161,7 +162,17 @@ final class PreparedLaunch implements Launch, Work {
     return blocking;
   }
 
-  private Backend backend() {
+  @Override
+  public List<Integer> group() {
+    return choice.turn() == null ? List.of() : choice.turn().candidate().group();
+  }
+
+  @Override
+  public @Nullable LongConsumer timer() {
+    return choice.turn() == null ? null : choice.turn().timer();
+  }
+
+  Backend backend() {
     return device.memory().backend();
   }
 
@@ -208,15 +219,29 @@ final class PreparedLaunch implements Launch, Work {
     kernel.adaptations.meet(plan.obstacles.get(variant.label()), backend);
     var filled = new BitSet();
     kernel.spec.overwrites().forEach((input, term) -> filled.set(input, terms.holds(term)));
-    return new Choice(
-        plan,
-        variant,
-        distinct,
-        filled,
-        dependences,
-        colliding(terms, shared),
-        privateBytes(terms),
-        new AtomicReference<>());
+    boolean free =
+        distinct
+            && !variant.equals(checked)
+            && plan.obstacles.isEmpty()
+            && !backend.runsInJava()
+            && range.count() > 0;
+    boolean forced = free && System.getProperty(ForcedMerges.PROPERTY) != null;
+    var chosen =
+        new Choice(
+            plan,
+            variant,
+            distinct,
+            filled,
+            dependences,
+            colliding(terms, shared),
+            privateBytes(terms),
+            new AtomicReference<>(),
+            free && !forced && kernel.tuners.suit(range, backend)
+                ? new TunedChoices(kernel.tuners)
+                : null,
+            null,
+            variant.label());
+    return forced ? kernel.forcedMerges.apply(chosen, this) : chosen;
   }
 
   private void refuse(List<Dependence> dependences) {
@@ -394,7 +419,7 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   /** A choice is reused for other values of the scalars that the build's terms do not read. */
-  private long rememberedValueOf(Expr.Host leaf) {
+  long rememberedValueOf(Expr.Host leaf) {
     return leaf.isValue() && !kernel.recent.compares(leaf) ? TermTable.NONE : valueOf(leaf);
   }
 

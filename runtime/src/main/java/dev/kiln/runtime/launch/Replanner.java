@@ -8,7 +8,13 @@ import dev.kiln.compiler.description.DescriptionReader;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Preloading;
 import dev.kiln.compiler.description.Replanned;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.merge.Merge;
+import dev.kiln.compiler.plan.Plan;
+import dev.kiln.compiler.plan.Planner;
 import dev.kiln.compiler.prove.KnownLaunch;
+import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.DiskCache;
@@ -16,13 +22,17 @@ import dev.kiln.runtime.backend.Resource;
 import dev.kiln.runtime.backend.Settings;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the compiler's passes on a kernel's IR at a launch, and keeps their plans on disk. */
@@ -50,6 +60,36 @@ final class Replanner {
    */
   LinkedVariants plan(Set<Feature> missing, String failed, @Nullable KnownLaunch launch)
       throws IOException {
+    return load(
+        missing,
+        failed,
+        kernel -> launch == null ? Planner.plan(kernel) : Planner.replan(kernel, launch));
+  }
+
+  /**
+   * A plan with one variant, which merges the items of a launch that shares no written memory.
+   *
+   * @param like tells the launches that it is for from those of other plans
+   * @param fixed gives those of the launch's numbers that the variant may be fitted to
+   */
+  Optional<LinkedVariants> merged(
+      Backend device,
+      String like,
+      ToLongFunction<Expr.Host> launch,
+      ToLongFunction<Expr.Host> fixed,
+      Merge merge)
+      throws IOException {
+    var known = new KnownLaunch(TermTable.tester(launch), Set.of());
+    return Optional.of(
+            load(
+                missing(device),
+                merge + " " + like,
+                kernel -> Planner.merge(kernel, known, fixed, merge)))
+        .filter(plan -> !plan.variants.list().isEmpty() && plan.obstacles.isEmpty());
+  }
+
+  private LinkedVariants load(Set<Feature> missing, String purpose, Function<Kernel, Plan> planner)
+      throws IOException {
     DiskCache cache = DiskCache.configured(false);
     byte[] routines =
         missing.isEmpty() ? new byte[0] : Resource.required(Replanner.class, Routines.PATH);
@@ -60,7 +100,7 @@ final class Replanner {
             compilerStamp(),
             owner,
             missing.toString(),
-            failed,
+            purpose,
             String.valueOf(Codec.checksum(ByteBuffer.wrap(routines))),
             new String(spec.code(), StandardCharsets.ISO_8859_1));
     byte[] stored = cache == null ? null : cache.load(key);
@@ -78,7 +118,8 @@ final class Replanner {
       plan =
           Daemons.onLargeStack(
               () -> {
-                Replanned made = Replanned.of(owner, spec.lowered().orElseThrow(), launch, adapter);
+                Replanned made =
+                    Replanned.of(owner, planner.apply(spec.lowered().orElseThrow()), adapter);
                 if (cache != null) {
                   cache.store(key, Codec.write(made));
                 }
@@ -91,13 +132,17 @@ final class Replanner {
   }
 
   /** It changes with the compiler's jar, so that no plan outlives a mended pass. */
-  private static String compilerStamp() throws IOException {
+  static String compilerStamp() {
     URL code = Replanned.class.getResource("Replanned.class");
     if (code == null) {
       return "";
     }
     // A connection formats a date, which takes a new JVM tens of milliseconds.
     long time = new File(code.getPath().replace("file:", "").split("!", 2)[0]).lastModified();
-    return code + " " + (time != 0 ? time : code.openConnection().getLastModified());
+    try {
+      return code + " " + (time != 0 ? time : code.openConnection().getLastModified());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -43,6 +43,16 @@ final class ClBackend implements Backend {
   }
 
   @Override
+  public boolean timesLaunches() {
+    return true;
+  }
+
+  @Override
+  public boolean stopsLongLaunches() {
+    return device.stopsLongLaunches();
+  }
+
+  @Override
   public Storage allocate(ElementType type, int[] lengths) {
     return allocate(type, Arrays.stream(lengths).sum());
   }

@@ -15,6 +15,7 @@ import org.jocl.cl_platform_id;
 /** What a driver says of a device. Asking needs no context, which is slow to create. */
 final class ClDevice {
   private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+  private static final int KERNEL_EXEC_TIMEOUT_NV = 0x4005;
   private static final int COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
 
   /** OpenCL 2.0 deprecated this query and gave no other, so a driver may refuse it. */
@@ -114,6 +115,13 @@ final class ClDevice {
       return "it is big-endian";
     }
     return version().matches("OpenCL 1\\.[01]\\b.*") ? "it is older than OpenCL 1.2" : "";
+  }
+
+  /** Only NVIDIA's driver says so, and any other GPU may drive a display. */
+  boolean stopsLongLaunches() {
+    return !isCpu()
+        && (!capabilities.extensions().contains("cl_nv_device_attribute_query")
+            || number(KERNEL_EXEC_TIMEOUT_NV) != 0);
   }
 
   String version() {

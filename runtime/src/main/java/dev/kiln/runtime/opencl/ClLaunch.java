@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jocl.cl_event;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +136,10 @@ final class ClLaunch implements Work {
     cl_event event = queue.timeline.profiling ? Cl.newEvent() : null;
     cl_event first = null;
     ClKernel second = program.second();
-    if (second == null) {
+    LongConsumer timer = launch.timer();
+    if (timer != null) {
+      Stopwatch.enqueue(queue, program.main(), grid, events, event, timer);
+    } else if (second == null) {
       program.main().enqueue(queue.handle, grid, events, event);
     } else {
       first = queue.timeline.profiling ? Cl.newEvent() : null;

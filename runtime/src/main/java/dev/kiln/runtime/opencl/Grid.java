@@ -1,6 +1,7 @@
 package dev.kiln.runtime.opencl;
 
 import dev.kiln.Range;
+import dev.kiln.compiler.merge.Merge;
 import dev.kiln.runtime.backend.KernelBuild;
 import dev.kiln.runtime.backend.Launch;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ final class Grid {
   private static final int GROUP = 256;
 
   private static final int GROUP_WIDTH = 32;
+  private static final int FEW_LANES = 4;
   private static final int LEAST_GPU_GROUP = 64;
 
   /** The groups of a reduction for each compute unit: twice what a GPU's can hold at once. */
@@ -50,20 +52,21 @@ final class Grid {
     int rank = range.rank();
     long[] global = new long[rank];
     long[] offset = new long[rank];
+    Merge merge = launch.variant().merge();
     boolean shifted = false;
     for (int d = 0; d < rank; d++) {
-      global[d] = divideUp(range.size(d), d == 0 ? launch.variant().width() : 1);
+      global[d] = merge.items(d, range.size(d));
       offset[d] = range.offset(d);
       shifted |= offset[d] != 0;
     }
     long[] local =
         range.hasGroup()
             ? given(context.device, launch, kernel)
-            : chosen(context, global, mostItems(context.device, launch, kernel));
+            : wanted(context, launch, global, mostItems(context.device, launch, kernel));
     for (int d = 0; d < rank; d++) {
       global[d] = divideUp(global[d], local[d]) * local[d];
     }
-    return new Grid(shifted ? offset : null, global, local);
+    return new Grid(shifted && merge.isNone() ? offset : null, global, local);
   }
 
   /** The launch's range as it is, in the groups that it or the kernel asks for. */
@@ -115,8 +118,7 @@ final class Grid {
   /** The first stage of a reduction. It never depends on timing or on earlier launches. */
   static Grid reducing(ClContext context, Launch launch, ClKernel kernel) {
     long size = reductionGroup(context, launch, kernel);
-    long items = divideUp(launch.range().count(), launch.variant().width());
-    long groups = divideUp(items, size);
+    long groups = divideUp(launch.range().count(), size);
     long wanted = (long) GROUPS_PER_UNIT * Math.max(1, context.device.capabilities.computeUnits());
     if (context.device.isCpu()) {
       // A CPU runs a group's items in turn, so what one item strides over must stay in the cache
@@ -177,8 +179,23 @@ final class Grid {
     }
   }
 
+  /** The tuner's group, if it has one that fits. */
+  private static long[] wanted(ClContext context, Launch launch, long[] size, long most) {
+    long[] local = new long[launch.group().size()];
+    long items = 1;
+    boolean fits = local.length > 0;
+    for (int d = 0; d < local.length; d++) {
+      local[d] = launch.group().get(d);
+      items *= local[d];
+      fits &= local[d] <= context.device.maxGroup[d];
+    }
+    // An item of many lanes needs many registers, which smaller groups share out more evenly.
+    long usual = launch.variant().merge().lanes() > FEW_LANES ? GROUP / 2 : GROUP;
+    return fits && items <= most ? local : chosen(context, size, Math.min(usual, most));
+  }
+
   private static long[] chosen(ClContext context, long[] size, long most) {
-    long items = Math.min(GROUP, most);
+    long items = most;
     double total = 1;
     for (long length : size) {
       total *= (double) length;

@@ -19,6 +19,9 @@ final class Log {
     long copies;
     long copyNanos;
     long bytes;
+
+    /** That of the last launch. */
+    String variant = "";
   }
 
   /** An activity, from a time on the clock of its queue, or of the host if it has none. */
@@ -49,6 +52,7 @@ final class Log {
     Totals row = totals.computeIfAbsent(name, unused -> new Totals());
     if (activity.isLaunch()) {
       row.launches++;
+      row.variant = Objects.requireNonNull(activity.variant());
       row.launchNanos += nanos;
     } else {
       row.copies++;

@@ -8,7 +8,15 @@ import java.util.stream.Stream;
 /** A device's totals as text, with the row that took longest first. */
 final class Table {
   private static final List<String> HEADINGS =
-      List.of("launches", "kernel ms", "mean us", "copies", "bytes copied", "copy ms", "GB/s");
+      List.of(
+          "launches",
+          "kernel ms",
+          "mean us",
+          "copies",
+          "bytes copied",
+          "copy ms",
+          "GB/s",
+          "last variant");
 
   private Table() {}
 
@@ -19,7 +27,7 @@ final class Table {
       }
       String title = "Kiln on " + log.device;
       int width = log.totals.keySet().stream().mapToInt(String::length).max().orElseThrow();
-      String format = "%-" + Math.max(width, 6) + "s %9s %11s %11s %7s %14s %11s %8s%n";
+      String format = "%-" + Math.max(width, 6) + "s %9s %11s %11s %7s %14s %11s %8s  %s%n";
       var text = new StringBuilder(title).append(System.lineSeparator());
       text.append(line(format, "kernel", HEADINGS));
       log.totals.entrySet().stream()
@@ -41,7 +49,8 @@ final class Table {
         cell(copied, "%d", row.copies),
         cell(copied, "%d", row.bytes),
         cell(copied, "%.3f", row.copyNanos / 1e6),
-        cell(row.copyNanos > 0, "%.2f", (double) row.bytes / row.copyNanos));
+        cell(row.copyNanos > 0, "%.2f", (double) row.bytes / row.copyNanos),
+        cell(ran, "%s", row.variant));
   }
 
   private static String cell(boolean known, String format, Object value) {

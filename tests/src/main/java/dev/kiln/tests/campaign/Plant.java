@@ -38,7 +38,7 @@ public enum Plant {
           v.lines(),
           v.distinct() && this != ALIASING,
           v.conditions().subList(0, conditions),
-          v.width(),
+          v.merge(),
           v.arguments(),
           v.packed());
     } else if (this == UPLOAD

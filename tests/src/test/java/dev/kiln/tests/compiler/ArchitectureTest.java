@@ -30,6 +30,7 @@ class ArchitectureTest {
               ".runtime.layout",
               ".runtime.objects",
               ".runtime.backend",
+              ".runtime.tune",
               ".runtime.baseline",
               ".runtime.profile",
               ".runtime.order",
@@ -73,8 +74,10 @@ class ArchitectureTest {
           Map.entry("collision", List.of("builtin", "ir", "prove")),
           Map.entry("zero", List.of("builtin", "ir")),
           Map.entry("jvm", List.of("builtin", "codec", "ir", "sync", "description", "zero")),
-          Map.entry("plan", List.of("builtin", "ir", "prove", "sync", "zero", "collision")),
-          Map.entry("adapt", List.of("builtin", "ir", "sync", "plan", "collision")),
+          Map.entry("merge", List.of("builtin", "ir")),
+          Map.entry(
+              "plan", List.of("builtin", "ir", "merge", "prove", "sync", "zero", "collision")),
+          Map.entry("adapt", List.of("builtin", "ir", "merge", "sync", "plan", "collision")),
           Map.entry("opencl", List.of("builtin", "ir", "plan")),
           Map.entry(
               "description",
@@ -82,6 +85,7 @@ class ArchitectureTest {
                   "builtin",
                   "codec",
                   "ir",
+                  "merge",
                   "prove",
                   "plan",
                   "opencl",
