@@ -35,6 +35,9 @@ final class Accesses {
   /** Each costs another walk of the kernel. */
   private static final int MOST_CLAIMS = 32;
 
+  /** No stride of an array is as long as such a factor. */
+  private static final int LEAST_SCATTERING = 1 << 26;
+
   final Symbols symbols;
 
   /** A copy of the kernel's body in which no node stands twice, since findings go by node. */
@@ -266,7 +269,12 @@ final class Accesses {
   private void loop(Stmt.Loop loop) {
     Guard before = guard;
     Counter counter = Counter.of(loop, this::variable, this::value, symbols);
+    // A search goes on from data to more data. Any other loop walks a stretch of the item's own.
+    List<Variable> fromData =
+        (searches(loop) ? Walk.assigned(List.of(loop)) : Set.<Variable>of())
+            .stream().filter(v -> variable(v).any(s -> s.followsData)).toList();
     forget(loop);
+    fromData.forEach(v -> variable(v).symbols().forEach(symbol -> symbol.followsData = true));
     touch(loop);
     loop.head().forEach(this::visit);
     if (counter == null) {
@@ -285,11 +293,23 @@ final class Accesses {
     leave(loop, before);
   }
 
+  private boolean searches(Stmt.Loop loop) {
+    return !(loop.test() instanceof Expr.Binary test && test.operator().isComparison())
+        || loop.test().any(e -> e instanceof Expr.Load load && written.contains(load.memory()))
+        || Walk.jumpsOut(loop.body()).stream()
+            .anyMatch(jump -> jump instanceof Stmt.Break || jump instanceof Stmt.Return);
+  }
+
   /** Goes on after a block or a loop, with the items that have not jumped further. */
   private void leave(Stmt statement, Guard before) {
     // What a search has found says as little about its item as an element does.
+    Set<Memory> searched =
+        statement instanceof Stmt.Loop ? Walk.read(List.of(statement)) : Set.of();
     for (Variable found : Walk.assigned(List.of(statement))) {
-      variable(found).symbols().forEach(symbol -> symbol.followsData = true);
+      for (Symbol symbol : variable(found).symbols()) {
+        symbol.followsData = true;
+        symbol.searched = searched;
+      }
     }
     guard =
         leaves(statement)
@@ -362,8 +382,31 @@ final class Accesses {
 
   private Polynomial value(Expr expression) {
     Polynomial value = evaluate(expression);
+    if (scatters(expression) && value.spread() == Symbol.Spread.VARYING) {
+      Symbol scattered = symbols.of(Symbol.class, List.of(value), Symbol.Spread.VARYING);
+      scattered.followsData = true;
+      value = Polynomial.of(scattered);
+    }
     values.put(expression, value);
     return value;
+  }
+
+  /**
+   * Whether it is a step of a hash, a random number or a rounding, which may send items anywhere.
+   */
+  private static boolean scatters(Expr value) {
+    return value instanceof Expr.Call
+        || (value instanceof Expr.Convert convert
+            && ((Primitive) convert.operand().type()).isFloating()
+            && !convert.type().isFloating())
+        || (value instanceof Expr.Binary binary
+            && binary.operator() == Operator.MULTIPLY
+            && value.operands().stream()
+                .anyMatch(
+                    e ->
+                        e instanceof Expr.Literal factor
+                            && !factor.value().type().isFloating()
+                            && Math.abs(factor.value().bits()) >= LEAST_SCATTERING));
   }
 
   private Polynomial valueIf(Polynomial test, boolean outcome, Expr expression) {

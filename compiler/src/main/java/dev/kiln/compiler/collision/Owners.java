@@ -54,12 +54,18 @@ public final class Owners {
   Owners(Accesses accesses) {
     kernel = accesses.symbols.kernel;
     sites = new ArrayList<>(kernel.sites());
-    // A barrier, or the result of an atomic, can hand an element from one item to another.
-    if (Walk.has(kernel.body(), Stmt.Sync.class)
-        || Walk.statements(kernel.body(), Stmt.Atomic.class).stream()
-            .anyMatch(a -> a.result() != null)) {
+    // A lock or a barrier can hand an element from one item to another.
+    if (Walk.statements(kernel.body(), Stmt.Loop.class).stream()
+            .anyMatch(loop -> Walk.has(List.of(loop), Stmt.Sync.class))
+        || Walk.statements(kernel.body(), Stmt.Atomic.class).stream().anyMatch(Owners::mayLock)) {
       return;
     }
+    Map<Memory, Set<Integer>> phases =
+        accesses.all.stream()
+            .filter(access -> access.stored() != null)
+            .collect(
+                Collectors.groupingBy(
+                    Access::memory, Collectors.mapping(Access::phase, Collectors.toSet())));
     Set<Memory> read = Walk.read(kernel.body());
     for (int i = 0; i < accesses.all.size(); i++) {
       Access store = accesses.all.get(i);
@@ -67,6 +73,7 @@ public final class Owners {
       if (store.stored() == null
           || store.update() != null
           || !store.memory().isBuffer()
+          || phases.getOrDefault(store.memory(), Set.of()).size() > 1
           || trail.isEmpty()
           || faulting.containsKey(trail)) {
         continue;
@@ -123,15 +130,30 @@ public final class Owners {
         : form.with(Walk.rewrite(form.body(), this::marked));
   }
 
+  private static boolean mayLock(Stmt.Atomic atomic) {
+    return atomic.result() != null
+        && (atomic.operation() == AtomicOperation.EXCHANGE
+            || atomic.operation() == AtomicOperation.COMPARE_AND_EXCHANGE);
+  }
+
   /** The data that choose an element. */
   private static Set<Symbol> keys(Access access) {
     return access.index().symbols().stream().filter(s -> s.followsData).collect(Collectors.toSet());
   }
 
-  /** As the second half of a swap does, or {@code at[k] = i} under {@code v > best[k]}. */
+  /**
+   * As in a swap, at a free place that a loop found, or in {@code at[k] = i} under {@code v >
+   * best[k]}.
+   */
   private static boolean restsOn(Access store, Set<Symbol> keys, Access earlier) {
     if (earlier.stored() == null) {
-      return earlier.memory().equals(store.memory()) && earlier.index().equals(store.index());
+      return earlier.memory().equals(store.memory())
+          && (earlier.index().equals(store.index())
+              || store.index().symbols().stream()
+                  .allMatch(
+                      s ->
+                          s.spread != Symbol.Spread.VARYING
+                              || s.searched.contains(store.memory())));
     }
     return earlier.update() != null
         && earlier.update().steps().get(0).result() != null

@@ -1,9 +1,11 @@
 package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.type.Operator;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is no sum or product of others. Two are the same only if they are one object. */
@@ -39,8 +41,13 @@ final class Symbol {
   /** Whether it rests on a test that may hold for just one item. */
   boolean singlesOut;
 
-  /** Whether it rests on an element that differs among the items. */
+  /**
+   * Whether it rests on an element that differs among the items, or says as little about its item.
+   */
   boolean followsData;
+
+  /** The memories that a loop read to find it. */
+  Set<Memory> searched = Set.of();
 
   /** Whether a test chose it, or a value that went into it. */
   boolean isChosen;

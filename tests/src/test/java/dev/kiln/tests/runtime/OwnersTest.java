@@ -9,6 +9,8 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Reduce;
+import dev.kiln.WorkItem;
+import dev.kiln.math.Philox;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
@@ -82,6 +84,50 @@ class OwnersTest {
     return old ? 0 : 1;
   }
 
+  @Kernel
+  static void insert(@Index int i, int[] keys, int[] table) {
+    for (int slot = keys[i]; ; slot = (slot + 1) % table.length) {
+      if (table[slot] == 0) {
+        table[slot] = i + 1;
+        return;
+      }
+    }
+  }
+
+  @Kernel
+  static void insertAfterwards(@Index int i, int[] keys, int[] table) {
+    int slot = keys[i];
+    while (table[slot] != 0) {
+      slot++;
+    }
+    table[slot] = i + 1;
+  }
+
+  @Kernel
+  static void rank(@Index int i, int[] byHash, int[] byChance, int[] ranks) {
+    ranks[i] =
+        byHash[(i * 0x9E3779B9) >>> 31]++ + byChance[(int) (2 * Philox.uniform(1, i, 0).x())]++;
+  }
+
+  @Kernel(group = 64)
+  static void argMaxInGroups(WorkItem item, int[] keys, int[] best, int[] at) {
+    item.barrier();
+    argMax(item.globalId(0), keys, best, at);
+  }
+
+  @OnEveryDevice
+  void probesAndHashesLoseNothing(Device device) {
+    var launcher = new OwnersTestLauncher(device);
+    int[] table = new int[512];
+    launcher.insert(Range.of(512), new int[512], table);
+    assertThat(IntStream.of(table).sorted().toArray())
+        .isEqualTo(IntStream.rangeClosed(1, 512).toArray());
+    int[] byHash = new int[2];
+    int[] byChance = new int[2];
+    launcher.rank(ALL, byHash, byChance, new int[N]);
+    assertThat(List.of(byHash[0] + byHash[1], byChance[0] + byChance[1])).containsOnly(N);
+  }
+
   @OnBothBackEnds
   void itemsThatDoNotMeetGetTheLoopsResult(Device device) {
     var launcher = new OwnersTestLauncher(device);
@@ -113,6 +159,7 @@ class OwnersTest {
         List.of(
             () -> launcher.swap(ALL, keys, each(i -> i), new int[N]),
             () -> launcher.argMax(ALL, keys, new int[7], new int[7]),
+            () -> launcher.argMaxInGroups(ALL, keys, new int[7], new int[7]),
             () -> launcher.turn(ALL, keys, spans()));
     for (Runnable launch : launches) {
       assertThatIllegalArgumentException()
@@ -129,6 +176,9 @@ class OwnersTest {
     new OwnersTestLauncher(Device.jtp()).turn(ALL, keys, got);
     IntStream.range(0, N).forEach(i -> turn(i, keys, want));
     assertThat(got).isEqualTo(want);
+    int[] table = new int[2048];
+    new OwnersTestLauncher(Device.jtp()).insertAfterwards(Range.of(2048), new int[2048], table);
+    assertThat(table).isEqualTo(IntStream.rangeClosed(1, 2048).toArray());
   }
 
   @OnBothBackEnds
