@@ -135,4 +135,30 @@ class PrivateArrays {
     for (int j = 0; j < k; j++) u[2 * j] = t[j] = i * j;
     out[i] = t[i % k] + u[i % u.length] + (z ? f : -f) + (l >> 3) - b + real / k;
   }
+
+  static final int[] WEIGHTS = {3, 1, 4, 1, 5};
+  static final class Bag {
+    final int size;
+    int used;
+    Bag(int size) { this.size = size; }
+    int[] slots() { used++; return new int[size]; }
+  }
+  static int digest(int[] values) { int sum = values.length; for (int v : values) sum = sum * 31 + v; return sum; }
+
+  @Kernel static void sizedByAnArgument(@Index int i, int small, int[] out) {
+    int[] a = new int[small + 1], b = new Bag(small).slots(), c = new int[WEIGHTS.length * 2];
+    int[][] grid = new int[small + 1][WEIGHTS.length];
+    for (int k = 0; k < small; k++) grid[k][k % 5] = c[k % 10] += b[k] = a[k + 1] = a[k] + i;
+    out[i] = digest(a) + digest(b) + digest(c) + digest(grid[small / 2]) + grid.length;
+  }
+
+  @Kernel static void sizedByARow(@Index int i, int[][] jagged, int[] small, int[] out) {
+    int[] copy = jagged[i].clone(), limited = new int[Math.min(small[i], 9)], either = i % 2 == 0 ? copy : limited;
+    for (int k = 0; k < 2; k++) either = either.clone();
+    if (copy.length > 0) copy[0]++;
+    out[i] = digest(copy) + digest(jagged[i]) + digest(either) + digest(new int[small[i] & 3]);
+  }
+
+  @Kernel @dev.kiln.tests.differential.Case(faults = true) static void pastAShortArray(@Index int i, int[] small, int[] out) { out[i] = (new int[small[i] & 7])[3]; }
+  @Kernel @dev.kiln.tests.differential.Case(faults = true) static void ofNegativeLength(@Index int i, int[] small, int[] out) { out[i] = new int[Math.min(small[i] - 1, 7)].length; }
 }

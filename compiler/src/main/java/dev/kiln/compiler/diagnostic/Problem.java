@@ -22,7 +22,7 @@ public enum Problem {
   HEAP(
       11,
       "%s, which needs a heap, and a device has none. Keep the data in an array, with indexes for links."),
-  RECURSION(12, "%s() calls itself, and a GPU has no call stack. Use a loop."),
+  RECURSION(12, "A recursive call of %s() cannot %s. %s."),
   NO_CODE(13, "%s has no device code: %s."),
   FIELD_WRITE(
       14,
@@ -32,7 +32,7 @@ public enum Problem {
       16, "%s is %s, which a kernel may only read. Pass the array as an argument to write to it."),
   ARRAY_SIZE(
       17,
-      "%s. Give each dimension a constant or @Specialize length, or pass the array as an argument."),
+      "%s. Size it by constants, arguments and the lengths of arrays, limit it with Math.min, or pass the array as an argument."),
 
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
   DIVERGENT_BARRIER(

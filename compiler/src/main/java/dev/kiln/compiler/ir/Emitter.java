@@ -2,12 +2,16 @@ package dev.kiln.compiler.ir;
 
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Collects statements, and keeps expressions that were made before them in their order. */
 public final class Emitter {
   private List<Stmt> out = new ArrayList<>();
+  private final Map<Variable, Expr> definitions = new HashMap<>();
 
   /** A value, and the statements that must run before it. */
   public record Captured<T>(List<Stmt> statements, T value) {}
@@ -45,7 +49,13 @@ public final class Emitter {
   public Expr name(String name, Expr value) {
     var variable = new Variable(name, value.type(), false);
     emit(new Stmt.Declare(variable, value));
+    definitions.put(variable, value);
     return variable.get();
+  }
+
+  /** What a variable was given, if it is one that this has named. */
+  public Optional<Expr> definition(Variable variable) {
+    return Optional.ofNullable(definitions.get(variable));
   }
 
   /** An expression for the present value, whatever runs later. */

@@ -84,6 +84,14 @@ public record Input(
     CONSTANTS,
     /** The {@link PrintLog} of the device. */
     PRINTS,
+    /**
+     * An int of another input, which sizes a private array. The member lists that input's number,
+     * and then the path to a record's component or the depth of the rows whose greatest length it
+     * is.
+     */
+    SIZE,
+    /** The same, but rounded up so that few builds are needed. */
+    CAPACITY,
     /** The characters of the member. */
     TEXT,
     /** The owner's {@code desiredAssertionStatus()}. */

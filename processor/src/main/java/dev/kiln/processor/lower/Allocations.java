@@ -14,11 +14,8 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +25,7 @@ final class Allocations {
   private static final int MOST_DIMENSIONS = 7;
 
   private final Lowering lowering;
-  private final Map<Variable, Expr> constants = new HashMap<>();
+
   private @Nullable String name;
   private long bytes;
 
@@ -47,38 +44,11 @@ final class Allocations {
     return taken;
   }
 
-  /** Notes a variable's value if it could be the length of an array. */
-  void remember(Variable variable, Expr value) {
-    if (!variable.mutable()) {
-      constant(value)
-          .filter(known -> !known.any(e -> e instanceof Expr.Binary) || size(known) < 64)
-          .ifPresent(known -> constants.put(variable, known));
-    }
-  }
-
-  private static int size(Expr value) {
-    return 1 + value.operands().stream().mapToInt(Allocations::size).sum();
-  }
-
-  /** The same value in terms of literals and specialised parameters alone. */
-  private Optional<Expr> constant(Expr value) {
-    if (value instanceof Expr.Get get) {
-      return Optional.ofNullable(constants.get(get.variable()));
-    } else if (!(value.type() instanceof Primitive type && type.fitsInt())) {
-      return Optional.empty();
-    } else if (value instanceof Expr.Convert widened && widened.type() == Primitive.INT) {
-      return constant(widened.operand()).map(operand -> Build.convert(Primitive.INT, operand));
-    } else if (value instanceof Expr.Binary binary
-        && (!binary.operator().isDivision()
-            || (binary.right() instanceof Expr.Literal divisor && divisor.value().bits() > 0))) {
-      return constant(binary.left())
-          .flatMap(a -> constant(binary.right()).map(b -> Build.binary(binary.operator(), a, b)));
-    }
-    return Optional.of(value)
-        .filter(
-            e ->
-                e instanceof Expr.Literal
-                    || (e instanceof Expr.Host host && host.kind() == Expr.Host.Kind.SPECIAL));
+  /** The value if it is a literal, or else -1. */
+  private long literal(Expr value) {
+    return lowering.sizes.constant(value).orElse(null) instanceof Expr.Literal known
+        ? known.value().bits()
+        : -1;
   }
 
   Value zeroed(Node.NewArray node) {
@@ -95,11 +65,7 @@ final class Allocations {
 
   private Value zeroed(ArrayType type, List<Value> lengths, Position at) {
     if (!type.leaf().isValue() || lengths.size() < type.dimensions()) {
-      long length =
-          constant(Lowering.as(Primitive.INT, lengths.get(0))).orElse(null)
-                  instanceof Expr.Literal known
-              ? known.value().bits()
-              : -1;
+      long length = literal(Lowering.as(Primitive.INT, lengths.get(0)));
       return lowering.objectArrays.create(
           type,
           length,
@@ -109,15 +75,19 @@ final class Allocations {
                   : zeroed((ArrayType) type.element(), lengths.subList(1, lengths.size()), at),
           at);
     }
+    List<Expr> sizes =
+        lengths.stream().map(length -> Lowering.as(Primitive.INT, lowering.hold(length))).toList();
     List<Expr> shape =
-        lengths.stream()
-            .flatMap(length -> constant(Lowering.as(Primitive.INT, length)).stream())
+        sizes.stream()
+            .flatMap(
+                size ->
+                    (sizes.size() == 1
+                            ? lowering.sizes.constant(size)
+                            : lowering.sizes.specialised(size))
+                        .stream())
             .toList();
-    if (shape.size() < type.dimensions()) {
-      return lowering.refuse(
-          at, Problem.ARRAY_SIZE, "A device must know the size of a new array before it runs");
-    }
-    Value value = allocate(type, shape, at);
+    Value value =
+        shape.size() == sizes.size() ? allocate(type, shape, at) : bounded(type, sizes, at);
     if (value instanceof Value.Array array) {
       Place place = array.places().get(0);
       Type element = place.memory().element();
@@ -126,12 +96,42 @@ final class Allocations {
           Build.count(
               index,
               Build.ZERO,
-              place.elements(),
+              place.filled() ? place.elements() : array.length(),
               Build.ONE,
               0,
               List.of(Build.store(place.memory(), index.get(), Build.blank(element)))));
     }
     return value;
+  }
+
+  /** An array in memory that may be longer than it. */
+  private Value bounded(ArrayType type, List<Expr> sizes, Position at) {
+    Expr bound = sizes.size() == 1 ? lowering.sizes.bound(sizes.get(0)).orElse(null) : null;
+    if (bound == null) {
+      return lowering.refuse(
+          at, Problem.ARRAY_SIZE, "A device must know how large a new array can be before it runs");
+    }
+    Type element = KernelScope.element(type, true);
+    int most = Memory.MOST_PRIVATE_BYTES / element.bytes();
+    Expr fits =
+        Build.binary(
+            Operator.AND_THEN,
+            Build.binary(Operator.GREATER_EQUAL, bound, Build.ZERO),
+            Build.binary(Operator.LESS_EQUAL, bound, Build.integer(most)));
+    Expr capacity = Build.select(fits, Sizes.max(bound, Build.ONE), Build.integer(most));
+    Expr length = lowering.out.atom("length", sizes.get(0));
+    checkLengths(List.of(length), capacity, most, at);
+    var place = new Place(counted(declare(element, List.of(capacity), at), at), 0, false);
+    return new Value.Array(type, List.of(place), Build.integer(place.id()), Build.ZERO, length);
+  }
+
+  private Memory declare(Type element, List<Expr> shape, Position at) {
+    return lowering.scope.declare(
+        lowering.key(at),
+        java.util.Objects.requireNonNull(takeName("array")),
+        element,
+        Memory.Space.PRIVATE,
+        shape);
   }
 
   /** A new array with the same elements. */
@@ -140,10 +140,7 @@ final class Allocations {
     Value length =
         Value.Scalar.of(lowering.out.atom("length", lowering.preconditions.length(array, at)));
     if (array.type().element() instanceof ArrayType) {
-      long rows =
-          constant(array.length()).orElse(null) instanceof Expr.Literal known
-              ? known.value().bits()
-              : -1;
+      long rows = literal(array.length());
       return lowering.objectArrays.create(
           array.type(), rows, i -> lowering.arrays.element(array, Build.integer(i), at), at);
     }
@@ -169,10 +166,9 @@ final class Allocations {
   }
 
   /** Another memory of the same size. */
-  Memory like(Memory memory, int key, Position at) {
+  Memory like(Memory memory, int key, String called, Position at) {
     return counted(
-        lowering.scope.declare(
-            key, memory.name() + "_kept", memory.element(), Memory.Space.PRIVATE, memory.shape()),
+        lowering.scope.declare(key, called, memory.element(), Memory.Space.PRIVATE, memory.shape()),
         at);
   }
 
@@ -222,15 +218,10 @@ final class Allocations {
         .anyMatch(length -> length instanceof Expr.Literal literal && literal.value().bits() < 0)) {
       return lowering.refuse(at, Problem.ARRAY_SIZE, "This length is negative");
     }
-    Memory memory =
-        lowering.scope.declare(
-            lowering.key(at),
-            java.util.Objects.requireNonNull(takeName("array")),
-            KernelScope.element(type, true),
-            Memory.Space.PRIVATE,
-            shape);
+    Memory memory = declare(KernelScope.element(type, true), shape, at);
     if (!shape.stream().allMatch(length -> length instanceof Expr.Literal)) {
-      checkSpecialised(shape, memory.mostPrivateElements(), at);
+      int most = memory.mostPrivateElements();
+      checkLengths(shape, Build.integer(most), most, at);
     }
     return Place.root(type, counted(memory, at));
   }
@@ -255,24 +246,21 @@ final class Allocations {
     return memory;
   }
 
-  private void checkSpecialised(List<Expr> shape, int most, Position at) {
+  private void checkLengths(List<Expr> shape, Expr capacity, int most, Position at) {
     Expr fits = Build.TRUE;
     Expr elements = Build.ONE;
     for (Expr length : shape) {
-      Stmt.Fault negative =
-          new Stmt.Fault(
-              lowering.site("java.lang.NegativeArraySizeException", Site.Message.VALUE, at),
-              length,
-              Build.ZERO);
-      lowering.out.emit(Build.when(Build.binary(Operator.LESS, length, Build.ZERO), negative));
+      Site negative = lowering.site("java.lang.NegativeArraySizeException", Site.Message.VALUE, at);
+      lowering.out.emit(
+          Build.when(
+              Build.binary(Operator.LESS, length, Build.ZERO),
+              new Stmt.Fault(negative, length, Build.ZERO)));
       elements =
           elements.equals(Build.ONE) ? length : Build.binary(Operator.MULTIPLY, elements, length);
       for (Expr size : new LinkedHashSet<>(List.of(length, elements))) {
         fits =
             Build.binary(
-                Operator.AND_THEN,
-                fits,
-                Build.binary(Operator.LESS_EQUAL, size, Build.integer(most)));
+                Operator.AND_THEN, fits, Build.binary(Operator.LESS_EQUAL, size, capacity));
       }
     }
     lowering.out.emit(

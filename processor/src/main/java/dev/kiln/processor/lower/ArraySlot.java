@@ -41,6 +41,7 @@ final class ArraySlot implements Holder {
   Value read() {
     isRead = true;
     List<Place> all = List.copyOf(places);
+    lowering.sizes.note(length.get(), all);
     var array =
         new Value.Array(
             type,

@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Helper;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -20,7 +21,6 @@ import dev.kiln.processor.tree.Node;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -29,28 +29,32 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers calls of the user's methods and lambdas: to a helper function if it can, else in line. */
 final class Calls {
   private static final int DEEPEST = 200;
 
-  /**
-   * How often a method may be inside itself with the same lambdas, which capture different ones.
-   */
-  private static final int MOST_WRAPS = 32;
+  /** How often a method may be in line inside itself on objects that get no smaller. */
+  private static final int MOST_WRAPS = 3;
 
   private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.)?\\w+");
 
   private final Lowering lowering;
 
-  /** The methods being inlined, by the lambdas and the bodies that they were given. */
-  private final Deque<List<Object>> active = new ArrayDeque<>();
-
-  /** Those that were found to be recursive. */
-  private final Set<List<Object>> recursive = new HashSet<>();
+  /** The methods being inlined, the innermost first. */
+  private final Deque<Active> active = new ArrayDeque<>();
 
   private final Set<String> rebuilt = new HashSet<>();
+
+  /**
+   * A call that is being lowered.
+   *
+   * @param kinds what is fixed about its receiver and arguments
+   */
+  private record Active(
+      MethodRef method, int key, List<Object> kinds, @Nullable Recursion recursion) {}
 
   Calls(Lowering lowering) {
     this.lowering = lowering;
@@ -154,37 +158,73 @@ final class Calls {
   /** Calls a method that may be one of those being inlined. */
   Value enter(Method method, Value receiver, List<Value> arguments, Position at) {
     MethodRef ref = method.ref();
+    if (lowering.isFunction && ref.equals(lowering.root)) {
+      return Value.Token.BROKEN; // No function is recursive, so its callers take it in line.
+    }
     if (method.body() instanceof Node.Refused) {
       return inFrame(frame(method, receiver, at), () -> lowering.value(method.body()));
     }
-    // A method may be inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
-    // ...)), or values of other types.
-    List<Object> key = new ArrayList<>(List.of(method.ref(), kind(receiver)));
-    arguments.forEach(argument -> key.add(kind(argument)));
-    int allowed = arguments.stream().anyMatch(Value.Closure.class::isInstance) ? MOST_WRAPS : 0;
-    if (active.contains(key) && allowed > 0 && recursive.contains(key)) {
-      return Value.Token.BROKEN;
-    } else if (Collections.frequency(active, key) > allowed || method.ref().equals(lowering.root)) {
-      recursive.add(key);
-      return lowering.refuse(
-          at, Problem.RECURSION, ref.name().equals("<init>") ? "A constructor" : ref.name());
+    List<Value> values = new ArrayList<>(List.of(receiver));
+    values.addAll(arguments);
+    List<Object> kinds = values.stream().flatMap(Calls::kinds).toList();
+    List<Active> around = active.stream().filter(call -> call.method().equals(ref)).toList();
+    Recursion running = around.isEmpty() ? null : around.get(0).recursion();
+    if (running != null) {
+      lowering.preconditions.dereference(values, 0, at);
+      return running.call(values, at);
     }
-    active.push(key);
-    Value result = invoke(method, receiver, arguments, at);
+    // A method is in line inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
+    // ...)), other types, or a part of an object.
+    List<Active> repeated =
+        around.stream().filter(call -> call.kinds().size() <= kinds.size()).toList();
+    Optional<Active> same =
+        repeated.stream()
+            .filter(call -> call.kinds().equals(kinds))
+            .findFirst()
+            .or(
+                () ->
+                    repeated.stream()
+                        .filter(call -> call.kinds().size() < kinds.size())
+                        .skip(MOST_WRAPS)
+                        .findFirst());
+    if (same.isPresent()) {
+      lowering.scope.attempts.recursive.add(same.get().key());
+      lowering.scope.relearn = true;
+      lowering.dead = true;
+      return Value.Token.BROKEN;
+    }
+    int key = lowering.key(List.of("call", at, ref));
+    Recursion recursion =
+        lowering.scope.attempts.recursive.contains(key)
+            ? new Recursion(lowering, method, key)
+            : null;
+    active.push(new Active(ref, key, kinds, recursion));
+    if (recursion != null) {
+      lowering.preconditions.dereference(values, 0, at);
+    }
+    Value result =
+        recursion == null
+            ? invoke(method, receiver, arguments, at)
+            : recursion.start(
+                values, now -> invoke(method, now.get(0), now.subList(1, now.size()), at), at);
     active.pop();
     return result;
   }
 
-  /** What is fixed about a value: its lambda, or its type and which constant of an enum it is. */
-  private static List<Object> kind(Value value) {
-    if (value instanceof Value.Compound object) {
-      return List.of(object.shape());
-    } else if (!(value instanceof Value.Scalar scalar) || scalar.type() instanceof Primitive) {
-      return List.of();
-    } else {
-      return List.of(
-          scalar.type().javaName(), scalar.expr() instanceof Expr.Literal ? scalar.expr() : "");
-    }
+  /** What is fixed about a value and its parts: shapes, and which constant of an enum it is. */
+  private static Stream<Object> kinds(Value value) {
+    return value.asChoice().options().stream()
+        .map(Value.Option::value)
+        .flatMap(
+            one ->
+                one instanceof Value.Compound object
+                    ? Stream.concat(
+                        Stream.of(object.shape()), object.parts().stream().flatMap(Calls::kinds))
+                    : one instanceof Value.Scalar scalar
+                            && scalar.type() instanceof EnumType
+                            && scalar.expr() instanceof Expr.Literal
+                        ? Stream.of(one)
+                        : Stream.of(ReferenceSlot.shape(one)));
   }
 
   /**

@@ -31,6 +31,14 @@ final class EarlierAttempts {
   final Set<List<String>> blankFields = new HashSet<>();
 
   final HostFacts host = new HostFacts();
+  /** The calls whose method calls itself, by their keys. */
+  final Set<Integer> recursive = new HashSet<>();
+
+  /** For such a call and a position among its values, that the inner calls pass something else. */
+  final Set<List<Integer>> varying = new HashSet<>();
+
+  /** For such a call, the cells and memories in which it returns what it has made. */
+  final Map<Integer, Set<Object>> handedBack = new HashMap<>();
 
   private final Map<List<Object>, Integer> keys = new HashMap<>();
   private final Map<Object, Integer> shapes = new HashMap<>();
@@ -66,6 +74,7 @@ final class EarlierAttempts {
   /** Starts again on what variables hold, since some of it no longer arises. */
   void forgetContents() {
     places.clear();
+    handedBack.clear();
     contents.clear();
     shapes.clear();
     memories.clear();

@@ -82,7 +82,9 @@ final class KernelLowering {
     body = lowering.declarations.insert(run == null ? body : run.finish(body));
     body =
         ChosenIds.readFirst(
-            Tidy.tidy(Unrolling.apply(lowering.preconditions.settle(Tidy.tidy(body)))));
+            Tidy.tidy(
+                Unrolling.apply(
+                    lowering.preconditions.settle(lowering.stack.apply(Tidy.tidy(body))))));
     return new Kernel(
         kernel.name(),
         method.at(),

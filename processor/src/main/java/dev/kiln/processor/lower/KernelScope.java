@@ -137,7 +137,9 @@ final class KernelScope {
                     numberOf(source, owner, member),
                     name,
                     type,
-                    Input.Use.ordinary(type),
+                    source == Input.Source.SIZE || source == Input.Source.CAPACITY
+                        ? Input.Use.SPECIAL
+                        : Input.Use.ordinary(type),
                     source,
                     owner,
                     member,

@@ -85,10 +85,7 @@ public final class Linker {
           findBlankLocals(lowered, scope);
         }
         if (!scope.isUnsettled()) {
-          if (scope.findings.stream().anyMatch(found -> found.problem() == Problem.RECURSION)) {
-            // Each level that was followed has added its private arrays.
-            scope.findings.removeIf(found -> found.problem() == Problem.TOO_LARGE);
-          }
+
           if (scope.broken && scope.findings.isEmpty() && !scope.erroneous) {
             throw new IllegalStateException("an expression has no translation and no error");
           }
@@ -176,6 +173,7 @@ public final class Linker {
       self = new Value.Scalar(parameters.get(0).get(), method.self());
     }
     Lowering lowering = start(method, self, new KernelScope(attempts));
+    lowering.isFunction = true;
     List<Stmt> body =
         lowering.branch(
             () -> {

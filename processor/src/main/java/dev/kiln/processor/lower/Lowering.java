@@ -44,6 +44,8 @@ final class Lowering {
   final Statements statements = new Statements(this);
   final ArrayAccess arrays = new ArrayAccess(this);
   final Allocations allocations = new Allocations(this);
+  final Sizes sizes = new Sizes(this);
+  final CallStack stack = new CallStack(this);
   final Calls calls = new Calls(this);
   final Fields fields = new Fields(this);
   final Objects objects = new Objects(this);
@@ -68,6 +70,9 @@ final class Lowering {
 
   /** Whether the code so far never gets here. What follows is then skipped, errors and all. */
   boolean dead;
+
+  /** Whether it tries to make a function of a helper. */
+  boolean isFunction;
 
   /** How many branches, loops and blocks it is in. */
   int depth;
@@ -299,9 +304,10 @@ final class Lowering {
       Expr named =
           hasBoundedParts(first) ? inParts(local.name(), first) : out.name(local.name(), first);
       if (named instanceof Expr.Get get) {
-        allocations.remember(get.variable(), first);
+        
         host.bytes.remember(get.variable(), first);
       }
+
       value = new Value.Scalar(named, scalar.type(), scalar.presence());
     }
     target.slots.remove(local.number());

@@ -27,6 +27,9 @@ final class Objects {
   /** For each object that is being made, the reference fields that may still be unassigned. */
   private final Map<Value.Cell, Unfinished> unfinished = new HashMap<>();
 
+  /** The final fields of cells that are the same for the whole launch, and so can size an array. */
+  private final Map<List<Object>, Value> constants = new HashMap<>();
+
   /** Its constructor is outside any branch while the depth stays the same. */
   private record Unfinished(Set<List<String>> unset, int depth) {}
 
@@ -111,7 +114,8 @@ final class Objects {
     } else if (state != null && state.unset().contains(key(field))) {
       return Value.nothing();
     }
-    return lowering.cells.field(cell, field).read();
+    Value constant = constants.get(List.of(cell, key(field)));
+    return constant != null ? constant : lowering.cells.field(cell, field).read();
   }
 
   void write(Value.Cell cell, FieldRef field, Value value, Position at) {
@@ -119,6 +123,14 @@ final class Objects {
     // The language has a constructor assign a final field whichever way it goes.
     if (state != null && (field.isFinal() || state.depth() == lowering.depth)) {
       state.unset().remove(key(field));
+    }
+    if (state != null
+        && field.isFinal()
+        && state.depth() == lowering.depth
+        && value instanceof Value.Scalar scalar
+        && field.type() instanceof Primitive
+        && (scalar.expr() instanceof Expr.Literal || scalar.expr() instanceof Expr.Host)) {
+      constants.put(List.of(cell, key(field)), value);
     }
     lowering.cells.field(cell, field).write(value, at);
   }

@@ -1,5 +1,7 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.Node;
 import java.util.List;
 import java.util.function.Predicate;
@@ -52,5 +54,22 @@ final class Returns {
       return choice.cases().stream().flatMap(group -> group.statements().stream());
     }
     return Stream.empty();
+  }
+
+  /** Whether a return outside any loop gives the value of the call at that place. */
+  static boolean isTailCall(Node node, Position call) {
+    if (node instanceof Node.Block block) {
+      return block.statements().stream().anyMatch(statement -> isTailCall(statement, call));
+    } else if (node instanceof Node.If branch) {
+      return isTailCall(branch.then(), call) || isTailCall(branch.otherwise(), call);
+    }
+    return node instanceof Node.Return end && end.value() != null && gives(end.value(), call);
+  }
+
+  private static boolean gives(Node value, Position call) {
+    return value instanceof Node.Conditional choice
+        ? !(choice.type() instanceof Primitive)
+            && (gives(choice.then(), call) || gives(choice.otherwise(), call))
+        : value instanceof Node.Call made && made.at().equals(call);
   }
 }

@@ -143,7 +143,8 @@ final class Survivors {
   static Object spare(Lowering lowering, Object original, int key, Position at) {
     return original instanceof Value.Cell cell
         ? lowering.cells.make(key, lowering.cells.name(cell) + "_kept", cell.type(), cell.length())
-        : lowering.allocations.like((Memory) original, key, at);
+        : lowering.allocations.like(
+            (Memory) original, key, ((Memory) original).name() + "_kept", at);
   }
 
   static void copy(Lowering lowering, Object from, Object to, Position at) {

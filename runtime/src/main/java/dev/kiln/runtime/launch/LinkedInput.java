@@ -132,7 +132,7 @@ final class LinkedInput {
               PrivateAccess.find(owner, name, l -> l.findStaticGetter(owner, name, type));
           case TEXT -> MethodHandles.constant(char[].class, name.toCharArray());
           case ASSERTIONS -> MethodHandles.constant(boolean.class, owner.desiredAssertionStatus());
-          case ARGUMENT, OBJECT, PRINTS, PRESENT, COMPLETE, INITIALISED -> null;
+          case ARGUMENT, OBJECT, SIZE, CAPACITY, PRINTS, PRESENT, COMPLETE, INITIALISED -> null;
         };
     if (handle != null && handle.type().parameterCount() == 0) {
       handle = MethodHandles.dropArguments(handle, 0, Object.class);

@@ -150,6 +150,7 @@ final class LinkedKernel {
         int other = Integer.parseInt(input.member());
         yield !inputs[other].isAbsent(earlier[other]);
       }
+      case SIZE, CAPACITY -> PrivateLengths.of(input, earlier);
       case PRINTS -> inputs[number].absent; // Until the arrays are bound.
       case COMPLETE -> false; // Until the arrays are bound.
       case INITIALISED -> initialisers.isReady(input.owner());
@@ -182,6 +183,8 @@ final class LinkedKernel {
             isWaiting(inputs[number])
                 || source == Input.Source.PRINTS
                 || source == Input.Source.PRESENT
+                || source == Input.Source.SIZE
+                || source == Input.Source.CAPACITY
                 || source == Input.Source.OBJECT
                 || source == Input.Source.CONSTANTS;
         Object value = later ? null : read(number, receiver, arguments, arguments);

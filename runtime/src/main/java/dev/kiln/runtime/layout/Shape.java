@@ -105,6 +105,13 @@ public final class Shape {
         : Math.max(levels == depth - 1 ? shortestLeaf : shortestMiddle, 0);
   }
 
+  /** The greatest length among them. */
+  public int longest(int levels) {
+    return levels == 0
+        ? length()
+        : Math.max(Arrays.stream(levels == depth - 1 ? leaves : middles).max().orElse(0), 0);
+  }
+
   /** Makes a Java array of this shape out of the given leaves. */
   public Object assemble(IntFunction<Object> leaf) {
     if (depth == 1) {

@@ -264,7 +264,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     return shape() + " on " + device().name();
   }
 
-  private Shape shape() {
+  public Shape shape() {
     return view.placement().shape();
   }
 

@@ -1,0 +1,332 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Gives the loops of recursive methods their calls, once the kernel is whole and tidy. A tail call
+ * just starts the next iteration. Any other first pushes what it will need again, and its own
+ * number. On return, the loop pops that number and skips forward to just after the call.
+ */
+final class CallStack {
+  private static final int DEPTH = 256;
+  private static final int MOST_WORDS = Memory.MOST_PRIVATE_BYTES / Integer.BYTES;
+
+  private final Lowering lowering;
+  private final Map<Label, Routine> routines = new HashMap<>();
+  private final Map<Stmt, Call> calls = new HashMap<>();
+  private final Variable top = new Variable("stack_top", Primitive.INT, true);
+
+  /** Stands for the stack until its size is known. */
+  private final Memory unsized =
+      new Memory(-2, "stack", Primitive.INT, Memory.Space.PRIVATE, -1, List.of(Build.ONE));
+
+  /** For each call's test, the words that it pushes, or 0 for a tail call. */
+  private final Map<Expr, Integer> pushed = new HashMap<>();
+
+  private long words;
+
+  /**
+   * A recursive method.
+   *
+   * @param made its own objects and private memories
+   * @param passesOn whether a deeper call can reach one of them
+   */
+  private record Routine(String name, Set<Object> made, boolean passesOn, List<Position> trail) {}
+
+  /** The test stands for whether the stack is too full for the call. */
+  private record Call(Label loop, Expr isFull) {}
+
+  CallStack(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  void add(Label loop, String name, Set<Object> made, boolean passesOn, List<Position> trail) {
+    routines.put(loop, new Routine(name, made, passesOn, trail));
+  }
+
+  /** Marks a call, whose arguments have been assigned. */
+  void call(Label loop, Position at) {
+    var call = new Call(loop, new Variable("full", Primitive.BOOLEAN, true).get());
+    String message =
+        "The calls of "
+            + loop.name()
+            + "() are more than "
+            + DEPTH
+            + " deep, or need more than "
+            + Memory.MOST_PRIVATE_BYTES / 1024
+            + " KiB";
+    lowering.out.emit(
+        new Stmt.If(
+            call.isFull(),
+            lowering.branch(
+                () -> lowering.fault(lowering.site("java.lang.StackOverflowError", message, at))),
+            List.of()));
+    var mark = new Stmt.Effect(Build.integer(calls.size()));
+    calls.put(mark, call);
+    pushed.put(call.isFull(), 0);
+    lowering.out.emit(mark);
+  }
+
+  List<Stmt> apply(List<Stmt> body) {
+    if (routines.isEmpty()) {
+      return body;
+    }
+    List<Stmt> done =
+        Walk.rewrite(
+            body,
+            statement ->
+                statement instanceof Stmt.Loop loop && routines.containsKey(loop.label())
+                    ? new Rewriting(loop).statements()
+                    : List.of(statement));
+    int size = (int) Math.min(words, MOST_WORDS);
+    Memory stack =
+        lowering.scope.declare(
+            lowering.key(unsized),
+            "stack",
+            Primitive.INT,
+            Memory.Space.PRIVATE,
+            List.of(Build.integer(size)));
+    done =
+        Walk.rewriteExpressions(
+            done,
+            e -> {
+              Integer more = e instanceof Expr.Get ? pushed.get(e) : null;
+              return more != null
+                  ? (more == 0
+                      ? Build.FALSE
+                      : Build.binary(Operator.GREATER, top.get(), Build.integer(size - more)))
+                  : e instanceof Expr.Load load && load.memory().equals(unsized)
+                      ? Build.load(stack, load.index())
+                      : e;
+            });
+    done =
+        Walk.rewrite(
+            done,
+            s ->
+                List.of(
+                    s instanceof Stmt.Store store && store.memory().equals(unsized)
+                        ? Build.store(stack, store.index(), store.value())
+                        : s));
+    return Tidy.tidy(Walk.concat(List.of(new Stmt.Declare(top, Build.ZERO)), done));
+  }
+
+  /** That of one loop, in which any others are already done. */
+  private final class Rewriting {
+    private final Stmt.Loop loop;
+    private final Routine routine;
+    private final Variable resume = new Variable("resume", Primitive.INT, true);
+    private final Variable base = new Variable("stack_base", Primitive.INT, false);
+    private final Expr isRunning = Build.binary(Operator.EQUAL, resume.get(), Build.ZERO);
+    private final Map<Stmt, Set<Object>> needed;
+    private final Map<Stmt, Integer> numbers = new HashMap<>();
+
+    /** The variables whose declarations a resumed call would skip, and those that replace them. */
+    private final Map<Variable, Variable> hoisted = new LinkedHashMap<>();
+
+    private int largest;
+
+    Rewriting(Stmt.Loop loop) {
+      this.loop = loop;
+      routine = java.util.Objects.requireNonNull(routines.get(loop.label()));
+      needed = Continuations.of(loop.body(), this::isCall, routine.made());
+      Walk.statements(loop.body()).stream()
+          .filter(needed::containsKey)
+          .forEach(call -> numbers.put(call, numbers.size() + 1));
+    }
+
+    private boolean isCall(Stmt statement) {
+      Call call = statement instanceof Stmt.Effect ? calls.get(statement) : null;
+      return call != null && call.loop().equals(loop.label());
+    }
+
+    List<Stmt> statements() {
+      Set<Stmt> exits = Walk.jumpsOut(List.of(loop));
+      List<Stmt> body =
+          Walk.rewrite(
+              loop.body(),
+              s ->
+                  isCall(s) && !needed.containsKey(s)
+                      ? List.of(new Stmt.Continue(loop.label()))
+                      : s.isJump() && exits.contains(s) && !needed.isEmpty()
+                          ? List.of(new Stmt.Assign(top, base.get()), s)
+                          : List.of(s));
+      if (needed.isEmpty()) {
+        return List.of(loop.with(Walk.concat(body, List.of(new Stmt.Break(loop.label()))), 0));
+      } else if (routine.passesOn()) {
+        refuse(
+            "reach an array or a changing object that its caller has made",
+            "Make it once, before the first call, or use a record");
+      }
+      body =
+          Walk.concat(
+              renamed(resumable(body, false)),
+              List.of(
+                  Build.when(
+                      Build.binary(Operator.EQUAL, top.get(), base.get()),
+                      new Stmt.Break(loop.label())),
+                  move(-1),
+                  new Stmt.Assign(resume, word(Build.ZERO))));
+      words += (long) largest * DEPTH;
+      List<Stmt> declarations =
+          new ArrayList<>(
+              List.of(new Stmt.Declare(base, top.get()), new Stmt.Declare(resume, Build.ZERO)));
+      hoisted
+          .values()
+          .forEach(
+              variable ->
+                  declarations.add(new Stmt.Declare(variable, Build.zero(variable.type()))));
+      return Walk.concat(declarations, List.of(loop.with(body, 0)));
+    }
+
+    private void refuse(String what, String advice) {
+      lowering.scope.findings.add(
+          new Finding(Problem.RECURSION, List.of(routine.name(), what, advice), routine.trail()));
+    }
+
+    /** The number of the last call among some statements, or 0. */
+    private int last(List<Stmt> body) {
+      return Walk.statements(body, Stmt.Effect.class).stream()
+          .mapToInt(call -> numbers.getOrDefault(call, 0))
+          .max()
+          .orElse(0);
+    }
+
+    /** The same statements, of which a resumed call skips all that come before it. */
+    private List<Stmt> resumable(List<Stmt> body, boolean callsFollow) {
+      int end = callsFollow ? Integer.MAX_VALUE : last(body);
+      List<Stmt> result = new ArrayList<>();
+      List<Stmt> skipped = new ArrayList<>();
+      for (int i = 0; i < body.size(); i++) {
+        Stmt statement = body.get(i);
+        int last = last(List.of(statement));
+        if (end == 0) {
+          result.add(statement);
+        } else if (last > 0) {
+          result.add(new Stmt.If(isRunning, skipped, List.of()));
+          skipped = new ArrayList<>();
+          List<Stmt> inside = resumable(statement);
+          result.addAll(
+              last == end
+                  ? inside
+                  : List.of(
+                      new Stmt.If(
+                          Build.binary(Operator.LESS_EQUAL, resume.get(), Build.integer(last)),
+                          inside,
+                          List.of())));
+          end = last == end ? 0 : end;
+        } else if (statement instanceof Stmt.Declare declare) {
+          hoisted.put(
+              declare.variable(),
+              new Variable(declare.variable().name(), declare.variable().type(), true));
+          declare.expressions().stream()
+              .map(value -> new Stmt.Assign(declare.variable(), value))
+              .forEach(skipped::add);
+        } else {
+          skipped.add(statement);
+        }
+      }
+      return Walk.concat(result, List.of(new Stmt.If(isRunning, skipped, List.of())));
+    }
+
+    private List<Stmt> resumable(Stmt statement) {
+      if (statement instanceof Stmt.If branch) {
+        Expr isInThen =
+            Build.binary(Operator.LESS_EQUAL, resume.get(), Build.integer(last(branch.then())));
+        return List.of(
+            new Stmt.If(
+                Build.select(isRunning, branch.test(), isInThen),
+                resumable(branch.then(), false),
+                resumable(branch.otherwise(), false)));
+      } else if (statement instanceof Stmt.Loop inner) {
+        boolean inStep = last(inner.step()) > 0;
+        return List.of(
+            new Stmt.Loop(
+                inner.label(),
+                resumable(inner.head(), inStep || last(inner.body()) > 0),
+                Build.binary(Operator.OR_ELSE, Build.invert(isRunning), inner.test()),
+                resumable(inner.body(), inStep),
+                resumable(inner.step(), false),
+                0));
+      }
+      return statement instanceof Stmt.Block
+          ? List.of(statement.map(e -> e, nested -> resumable(nested, false)))
+          : call(statement);
+    }
+
+    private List<Stmt> call(Stmt mark) {
+      var frame = new StackFrame(unsized, top);
+      for (Object thing : java.util.Objects.requireNonNull(needed.get(mark))) {
+        if (thing instanceof Variable variable) {
+          frame.add(variable);
+        } else if (!frame.add((Memory) thing)) {
+          refuse(
+              "keep an array whose length is not a constant",
+              "Make it once, before the first call");
+        }
+      }
+      int size = frame.words() + 1;
+      largest = Math.max(largest, size);
+      pushed.put(java.util.Objects.requireNonNull(calls.get(mark)).isFull(), size);
+      Stmt number =
+          Build.store(
+              unsized,
+              Build.offset(top.get(), Build.integer(size - 1)),
+              Build.integer(numbers.getOrDefault(mark, 0)));
+      return Walk.concat(
+          List.of(
+              new Stmt.If(
+                  isRunning,
+                  Walk.concat(
+                      frame.pushes(), List.of(number, move(size), new Stmt.Continue(loop.label()))),
+                  List.of()),
+              new Stmt.Assign(resume, Build.ZERO),
+              move(1 - size)),
+          frame.pops());
+    }
+
+    private Stmt move(int by) {
+      return new Stmt.Assign(top, Build.plain(Operator.ADD, top.get(), Build.integer(by)));
+    }
+
+    private Expr word(Expr offset) {
+      return Build.load(unsized, Build.offset(top.get(), offset));
+    }
+
+    private List<Stmt> renamed(List<Stmt> body) {
+      UnaryOperator<Variable> name = variable -> hoisted.getOrDefault(variable, variable);
+      return Walk.rewrite(
+          Walk.rewriteExpressions(
+              body, e -> e instanceof Expr.Get get ? name.apply(get.variable()).get() : e),
+          s ->
+              List.of(
+                  s instanceof Stmt.Assign assign
+                      ? new Stmt.Assign(name.apply(assign.variable()), assign.value())
+                      : s instanceof Stmt.Atomic atomic && atomic.result() != null
+                          ? atomic.with(
+                              name.apply(atomic.result()),
+                              atomic.operation(),
+                              atomic.operands(),
+                              atomic.index())
+                          : s));
+    }
+  }
+}
