@@ -14,8 +14,10 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Allocations {
   private static final int MOST_DIMENSIONS = 7;
+
+  /** An array whose bound changes in more attempts than this grows as the kernel runs. */
+  private static final int MOST_BOUNDS = 8;
 
   private final Lowering lowering;
 
@@ -107,18 +112,17 @@ final class Allocations {
   /** An array in memory that may be longer than it. */
   private Value bounded(ArrayType type, List<Expr> sizes, Position at) {
     Expr bound = sizes.size() == 1 ? lowering.sizes.bound(sizes.get(0)).orElse(null) : null;
-    if (bound == null) {
+    int key = lowering.key(at);
+    Set<Expr> tried =
+        lowering.scope.attempts.bounds.computeIfAbsent(key, unused -> new HashSet<>());
+    if (bound == null || (tried.size() >= MOST_BOUNDS && !tried.contains(bound))) {
       return lowering.refuse(
           at, Problem.ARRAY_SIZE, "A device must know how large a new array can be before it runs");
     }
+    tried.add(bound);
     Type element = KernelScope.element(type, true);
     int most = Memory.MOST_PRIVATE_BYTES / element.bytes();
-    Expr fits =
-        Build.binary(
-            Operator.AND_THEN,
-            Build.binary(Operator.GREATER_EQUAL, bound, Build.ZERO),
-            Build.binary(Operator.LESS_EQUAL, bound, Build.integer(most)));
-    Expr capacity = Build.select(fits, Sizes.max(bound, Build.ONE), Build.integer(most));
+    Expr capacity = lowering.sizes.room(bound, most);
     Expr length = lowering.out.atom("length", sizes.get(0));
     checkLengths(List.of(length), capacity, most, at);
     var place = new Place(counted(declare(element, List.of(capacity), at), at), 0, false);

@@ -1,5 +1,6 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +41,12 @@ final class EarlierAttempts {
   /** For such a call, the cells and memories in which it returns what it has made. */
   final Map<Integer, Set<Object>> handedBack = new HashMap<>();
 
+  /** For a bound on the length of an array, those that it is the greatest of. */
+  final Map<Expr, List<Expr>> maxima = new HashMap<>();
+
+  /** The bounds that each new array has had, by its key. */
+  final Map<Integer, Set<Expr>> bounds = new HashMap<>();
+
   private final Map<List<Object>, Integer> keys = new HashMap<>();
   private final Map<Object, Integer> shapes = new HashMap<>();
   private final Map<Object, Integer> memories = new HashMap<>();
@@ -74,6 +81,7 @@ final class EarlierAttempts {
   /** Starts again on what variables hold, since some of it no longer arises. */
   void forgetContents() {
     places.clear();
+    bounds.clear();
     handedBack.clear();
     contents.clear();
     shapes.clear();

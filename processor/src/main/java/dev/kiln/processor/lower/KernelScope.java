@@ -235,7 +235,8 @@ final class KernelScope {
 
   /** Declares local or private memory. */
   Memory declare(int key, String name, Type element, Memory.Space space, List<Expr> shape) {
-    return new Memory(memoryNumber(key), name, element, space, -1, shape);
+    return new Memory(
+        memoryNumber(List.of(key, name, element, shape)), name, element, space, -1, shape);
   }
 
   /** The local memory through which the items of a group of that size exchange values. */

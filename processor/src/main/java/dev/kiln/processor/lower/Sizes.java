@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +91,7 @@ final class Sizes {
     if (++steps > MOST_STEPS || !isInt(value)) {
       return Optional.empty();
     } else if (places != null) {
-      return Optional.of(
-          places.stream().map(this::capacity).distinct().reduce(Sizes::max).orElseThrow());
+      return Optional.of(greatest(places.stream().map(this::capacity)));
     } else if (value instanceof Expr.Row row && row.length()) {
       return Optional.of(capacity(new Place(row.memory(), row.depth())));
     } else if (value instanceof Expr.Host host && host.kind() != Expr.Host.Kind.SPECIAL) {
@@ -161,7 +161,36 @@ final class Sizes {
     return value instanceof Expr.Literal literal && literal.value().bits() > 0;
   }
 
-  static Expr max(Expr a, Expr b) {
+  /** The same expression however it comes about, so that copying a copy needs no more room. */
+  private Expr greatest(Stream<Expr> values) {
+    List<Expr> all =
+        values
+            .flatMap(value -> maxima().getOrDefault(value, List.of(value)).stream())
+            .distinct()
+            .sorted(Comparator.comparing(Expr::toString))
+            .toList();
+    Expr greatest = all.stream().reduce(Sizes::max).orElseThrow();
+    maxima().put(greatest, all);
+    return greatest;
+  }
+
+  private Map<Expr, List<Expr>> maxima() {
+    return lowering.scope.attempts.maxima;
+  }
+
+  /** A length for memory that holds that many elements if it can. */
+  Expr room(Expr bound, int most) {
+    Expr fits =
+        Build.binary(
+            Operator.AND_THEN,
+            Build.binary(Operator.GREATER_EQUAL, bound, Build.ZERO),
+            Build.binary(Operator.LESS_EQUAL, bound, Build.integer(most)));
+    Expr room = Build.select(fits, max(bound, Build.ONE), Build.integer(most));
+    maxima().putIfAbsent(room, maxima().getOrDefault(bound, List.of(bound)));
+    return room;
+  }
+
+  private static Expr max(Expr a, Expr b) {
     return Build.select(Build.binary(Operator.LESS, a, b), b, a);
   }
 

@@ -51,6 +51,7 @@ final class SlicedLaunch {
         done.await();
         placed.forEach((array, place) -> place.slice().download(array));
       } catch (Exception | AssertionError fault) {
+      } catch (RuntimeException | AssertionError | StackOverflowError fault) {
         placed.values().forEach(SlicedLaunch::checkMargins);
         throw new InvocationTargetException(fault);
       }
