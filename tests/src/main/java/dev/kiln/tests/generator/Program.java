@@ -35,7 +35,9 @@ public record Program(
   public enum Shape {
     /** Expressions and statements on every type. */
     ARITHMETIC,
-    /** Each item reads and writes its own elements. */
+    /** Objects, null and recursion. */
+OBJECTS,
+/** Each item reads and writes its own elements. */
     ELEMENTWISE,
     /** Index arithmetic, guards and loops in one dimension. */
     INDEXING,
