@@ -27,7 +27,7 @@ final class Assignments {
       Slot slot = slot(name.local());
       Value value = lowering.value(node.value());
       slot.write(value, node.at());
-      return used && !value.equals(Value.Token.BROKEN) ? slot.read() : Value.Token.VOID;
+      return !used ? Value.Token.VOID : value.equals(Value.Token.BROKEN) ? value : slot.read();
     } else if (node.target() instanceof Node.Field field) {
       List<Value> parts = new ArrayList<>(List.of(lowering.receiver(field.receiver())));
       lowering.append(
@@ -49,7 +49,7 @@ final class Assignments {
   /** A variable whose declaration was skipped is declared here. */
   private Slot slot(Local local) {
     return lowering.frame.slots.computeIfAbsent(
-        local.number(), unused -> Slot.declare(lowering, local.name(), local.type(), true));
+        local.number(), unused -> Slot.declare(lowering, local));
   }
 
   /** Stores an element, given the array, the index and the value. */

@@ -46,7 +46,8 @@ final class Branches {
       }
       return new Value.Scalar(chosen, last.type());
     }
-    Slot slot = Slot.declare(lowering, "chosen", ClassType.OBJECT, false);
+    boolean isVoid = live.stream().anyMatch(arm -> arm.code().value().equals(Value.Token.VOID));
+    Slot slot = Slot.declare(lowering, List.of(at, isVoid), "chosen", ClassType.OBJECT, false);
     List<Stmt> chain = null;
     List<List<Stmt>> bodies =
         arms.stream()

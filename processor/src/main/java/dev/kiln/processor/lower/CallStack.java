@@ -253,7 +253,11 @@ final class CallStack {
             Build.binary(Operator.LESS_EQUAL, resume.get(), Build.integer(last(branch.then())));
         return List.of(
             new Stmt.If(
-                Build.select(isRunning, branch.test(), isInThen),
+                last(branch.then()) == 0
+                    ? Build.binary(Operator.AND_THEN, isRunning, branch.test())
+                    : last(branch.otherwise()) == 0
+                        ? Build.binary(Operator.OR_ELSE, Build.invert(isRunning), branch.test())
+                        : Build.select(isRunning, branch.test(), isInThen),
                 resumable(branch.then(), false),
                 resumable(branch.otherwise(), false)));
       } else if (statement instanceof Stmt.Loop inner) {
@@ -304,7 +308,10 @@ final class CallStack {
     }
 
     private Stmt move(int by) {
-      return new Stmt.Assign(top, Build.plain(Operator.ADD, top.get(), Build.integer(by)));
+      return new Stmt.Assign(
+          top,
+          Build.plain(
+              by < 0 ? Operator.SUBTRACT : Operator.ADD, top.get(), Build.integer(Math.abs(by))));
     }
 
     private Expr word(Expr offset) {

@@ -407,7 +407,12 @@ final class Calls {
 
   private Frame frame(Method method, Value self, Position at) {
     return new Frame(
-        method, self, lowering.frame.trailFrom(at), lowering.key(List.of(at, method.ref())));
+        method,
+        self,
+        lowering.frame.trailFrom(at),
+        lowering.key(
+            List.of(
+                at, method.ref(), self instanceof Value.Compound object ? object.shape() : "")));
   }
 
   private Value inline(

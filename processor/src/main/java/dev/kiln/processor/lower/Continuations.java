@@ -61,9 +61,14 @@ final class Continuations {
               inside,
               Walk.concat(
                   List.of(new Stmt.Evaluate(loop.test())), loop.body(), loop.step(), again));
-          loop.head().forEach(each -> declare(each, inside));
+          for (Stmt each : loop.head()) {
+            declare(each, inside);
+            note(List.of(each), inside);
+          }
+          Set<Object> atStep = new LinkedHashSet<>(inside);
+          note(loop.body(), atStep);
           walk(loop.body(), inside, Walk.concat(loop.step(), again));
-          walk(loop.step(), inside, again);
+          walk(loop.step(), atStep, again);
         } else if (statement instanceof Stmt.Block block) {
           after.put(block.label(), next);
           walk(block.body(), set, next);
@@ -94,13 +99,17 @@ final class Continuations {
   }
 
   private static void declare(Stmt statement, Set<Object> set) {
-    if (statement instanceof Stmt.Declare declare) {
+    if (statement instanceof Stmt.Declare declare && declare.value() != null) {
       set.add(declare.variable());
     }
   }
 
   private void note(List<Stmt> statements, Set<Object> set) {
     Walk.written(statements).stream().filter(made::contains).forEach(set::add);
+    Set<Variable> inner = Walk.declared(statements);
+    Walk.assigned(statements).stream()
+        .filter(variable -> own.contains(variable) && !inner.contains(variable))
+        .forEach(set::add);
   }
 
   /** Whether the statements do no more than hand on the result of the call. */

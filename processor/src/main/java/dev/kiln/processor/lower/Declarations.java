@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,7 @@ final class Declarations {
   private final List<Integer> ends = new ArrayList<>();
 
   private final Map<Variable, Variable> renamed = new HashMap<>();
+  private final Set<Variable> defined = new HashSet<>();
   private int next;
 
   private static final class Use {
@@ -47,10 +49,9 @@ final class Declarations {
     uses.put(variable, new Use(variable, loops, zeroed));
   }
 
-  /** Whether it is one of these, and starts afresh in each iteration of a loop. */
-  boolean isInside(Variable variable, Label loop) {
-    Use use = uses.get(variable);
-    return use != null && use.loops.contains(loop);
+  /** Whether it is the variable of a slot. */
+  boolean has(Variable variable) {
+    return uses.containsKey(variable) || defined.contains(variable);
   }
 
   List<Stmt> insert(List<Stmt> body) {
@@ -96,7 +97,7 @@ final class Declarations {
       int number = next++;
       Deque<Use> inner = new ArrayDeque<>();
       List<Stmt> head = new ArrayList<>();
-      Use defined = null;
+      Use first = null;
       while (!waiting.isEmpty() && waiting.peek().first < ends.get(number)) {
         Use use = waiting.remove();
         boolean fresh =
@@ -105,11 +106,18 @@ final class Declarations {
         if (statement instanceof Stmt.Assign assign
             && assign.variable().equals(use.variable)
             && !assign.value().any(use.variable.get()::equals)) {
-          defined = use;
+          first = use;
         } else if (fresh && isInOneBody(use, statement, number)) {
           inner.add(use);
+        } else if (fresh && statement instanceof Stmt.Loop) {
+          head.add(declare(use));
         } else {
-          (fresh && statement instanceof Stmt.Loop ? head : result).add(declare(use));
+          // A loop's counter stays next to it, where later passes look for it.
+          boolean counter =
+              statement instanceof Stmt.Loop
+                  && !result.isEmpty()
+                  && result.get(result.size() - 1) instanceof Stmt.Declare;
+          result.add(result.size() - (counter ? 1 : 0), declare(use));
         }
       }
       Stmt done = statement.map(this::rename, nested -> insert(nested, inner));
@@ -123,8 +131,7 @@ final class Declarations {
                 loop.step(),
                 loop.unroll());
       }
-      result.addAll(
-          defined == null ? unlessCopy(done) : unlessCopy(define(defined, (Stmt.Assign) done)));
+      result.add(first == null ? done : define(first, (Stmt.Assign) done));
     }
     return result;
   }
@@ -154,31 +161,18 @@ final class Declarations {
     if (use.assignments == 1) {
       variable = new Variable(variable.name(), variable.type(), false);
       renamed.put(use.variable, variable);
-      renamed.put(variable, variable);
+      defined.add(variable);
     }
     return new Stmt.Declare(variable, first.value());
-  }
-
-  /** A copy that was made in case such a variable changed is not needed. */
-  private List<Stmt> unlessCopy(Stmt statement) {
-    if (statement instanceof Stmt.Declare copy
-        && !copy.variable().mutable()
-        && copy.value() instanceof Expr.Get get
-        && renamed.containsKey(get.variable())) {
-      renamed.put(copy.variable(), get.variable());
-      return List.of();
-    }
-    return List.of(statement);
   }
 
   private Expr rename(Expr whole) {
     return renamed.isEmpty()
         ? whole
-        : whole.rewrite(e -> e instanceof Expr.Get get ? current(get.variable()).get() : e);
-  }
-
-  private Variable current(Variable variable) {
-    Variable other = renamed.getOrDefault(variable, variable);
-    return other.equals(variable) ? variable : current(other);
+        : whole.rewrite(
+            e ->
+                e instanceof Expr.Get get
+                    ? renamed.getOrDefault(get.variable(), get.variable()).get()
+                    : e);
   }
 }

@@ -32,6 +32,7 @@ final class EarlierAttempts {
   final Set<List<String>> blankFields = new HashSet<>();
 
   final HostFacts host = new HostFacts();
+
   /** The calls whose method calls itself, by their keys. */
   final Set<Integer> recursive = new HashSet<>();
 

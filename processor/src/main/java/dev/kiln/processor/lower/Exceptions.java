@@ -44,6 +44,11 @@ final class Exceptions {
     this.lowering = lowering;
   }
 
+  /** How many try statements it is in. */
+  int tries() {
+    return tries;
+  }
+
   boolean isInTry() {
     return tries > 0;
   }

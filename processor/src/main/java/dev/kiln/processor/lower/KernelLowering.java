@@ -84,7 +84,9 @@ final class KernelLowering {
         ChosenIds.readFirst(
             Tidy.tidy(
                 Unrolling.apply(
-                    lowering.preconditions.settle(lowering.stack.apply(Tidy.tidy(body))))));
+                    lowering.preconditions.settle(
+                        Copies.remove(
+                            lowering.stack.apply(Tidy.tidy(body)), lowering.declarations::has)))));
     return new Kernel(
         kernel.name(),
         method.at(),

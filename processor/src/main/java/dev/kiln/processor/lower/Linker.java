@@ -206,7 +206,8 @@ public final class Linker {
         new Helper(
             parameters,
             method.result(),
-            Tidy.tidy(lowering.declarations.insert(body)),
+            Copies.remove(
+                Tidy.tidy(lowering.declarations.insert(body)), lowering.declarations::has),
             method.at());
     Set<Variable> dereferenced = new HashSet<>();
     for (Stmt statement : helper.body()) {

@@ -293,7 +293,7 @@ final class Lowering {
         out.emit(new Stmt.Declare(variable, as(type, value)));
         target.slots.put(local.number(), new Slot.OfPrimitive(this, variable));
       } else {
-        Slot slot = Slot.declare(this, local.name(), local.type(), true);
+        Slot slot = Slot.declare(this, local);
         slot.write(value, at);
         target.slots.put(local.number(), slot);
       }
@@ -304,7 +304,7 @@ final class Lowering {
       Expr named =
           hasBoundedParts(first) ? inParts(local.name(), first) : out.name(local.name(), first);
       if (named instanceof Expr.Get get) {
-        
+
         host.bytes.remember(get.variable(), first);
       }
 

@@ -36,6 +36,7 @@ final class Recursion {
   private final List<Value> given = new ArrayList<>();
   private final Map<Integer, Slot> parameters = new HashMap<>();
   private final Slot result;
+  private final int tries;
 
   /** The objects and arrays in which a call hands back those that it has made. */
   private final Set<Object> handedBack;
@@ -45,6 +46,7 @@ final class Recursion {
     this.lowering = lowering;
     this.method = method;
     this.key = key;
+    tries = lowering.exceptions.tries();
     loop = new Label(method.ref().name().replace("<init>", "made"));
     handedBack = lowering.scope.attempts.handedBack.computeIfAbsent(key, unused -> new HashSet<>());
     result =
@@ -115,6 +117,14 @@ final class Recursion {
 
   /** A call from inside. */
   Value call(List<Value> values, Position at) {
+    if (lowering.exceptions.tries() > tries) {
+      return lowering.refuse(
+          at,
+          Problem.RECURSION,
+          method.ref().name(),
+          "be inside a try statement of that method",
+          "Catch round the first call");
+    }
     List<Value> held = values.stream().map(lowering::hold).toList();
     for (int i = 0; i < held.size(); i++) {
       Slot slot = parameters.get(i);

@@ -5,6 +5,9 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.Local;
+import java.util.List;
+import java.util.Set;
 
 /** Holds a value that is assigned in more than one place. */
 sealed interface Slot permits Slot.OfPrimitive, ReferenceSlot {
@@ -14,7 +17,19 @@ sealed interface Slot permits Slot.OfPrimitive, ReferenceSlot {
 
   /** Declares a slot here. It is a variable if the user's code can assign it again. */
   static Slot declare(Lowering lowering, String name, Type type, boolean isVariable) {
-    return of(lowering, Storage.here(lowering, name, isVariable), type);
+    return declare(lowering, List.of(name, type), name, type, isVariable);
+  }
+
+  /** The same, with what tells it from the other slots of its call. */
+  static Slot declare(Lowering lowering, Object key, String name, Type type, boolean isVariable) {
+    return of(
+        lowering,
+        new Storage(lowering.key(key), name, isVariable, false, Set.copyOf(lowering.loops), 0),
+        type);
+  }
+
+  static Slot declare(Lowering lowering, Local local) {
+    return declare(lowering, local, local.name(), local.type(), true);
   }
 
   static Slot of(Lowering lowering, Storage storage, Type type) {

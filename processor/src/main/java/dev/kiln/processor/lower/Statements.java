@@ -116,8 +116,7 @@ final class Statements {
   private void declare(Node.Declare node) {
     Local local = node.local();
     if (node.value() == null) {
-      lowering.frame.slots.put(
-          local.number(), Slot.declare(lowering, local.name(), local.type(), true));
+      lowering.frame.slots.put(local.number(), Slot.declare(lowering, local));
       return;
     }
     if (!(local.type() instanceof Primitive)) {

@@ -16,9 +16,6 @@ import java.util.Set;
  */
 record Storage(
     int key, String name, boolean isVariable, boolean partial, Set<Label> loops, int depth) {
-  static Storage here(Lowering lowering, String name, boolean isVariable) {
-    return new Storage(lowering.key(name), name, isVariable, false, Set.copyOf(lowering.loops), 0);
-  }
 
   Storage part(Lowering lowering, Object which, String suffix, boolean optional) {
     return new Storage(

@@ -39,7 +39,7 @@ final class Switches {
     Slot result =
         node.type().equals(Marker.VOID)
             ? null
-            : Slot.declare(lowering, "result", node.type(), false);
+            : Slot.declare(lowering, node.at(), "result", node.type(), false);
     var exit = new Frame.Exit(new Label("switch"), result);
     lowering.frame.exits.put(node.label(), exit);
     return lowering.statements.block(

@@ -50,8 +50,7 @@ final class SlicedLaunch {
       try {
         done.await();
         placed.forEach((array, place) -> place.slice().download(array));
-      } catch (Exception | AssertionError fault) {
-      } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+      } catch (Exception | AssertionError | StackOverflowError fault) {
         placed.values().forEach(SlicedLaunch::checkMargins);
         throw new InvocationTargetException(fault);
       }

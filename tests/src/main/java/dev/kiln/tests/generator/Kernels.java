@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 final class Kernels {
   private static final List<Shape> SHAPES =
       List.of(
-          Shape.ARITHMETIC, Shape.OBJECTS,
+          Shape.ARITHMETIC,
+          Shape.OBJECTS,
           Shape.ELEMENTWISE,
           Shape.INDEXING,
           Shape.INDEXING,
@@ -52,7 +53,10 @@ final class Kernels {
     switch (shape) {
       case ARITHMETIC -> arithmetic();
       case ELEMENTWISE -> elementwise();
-case OBJECTS -> { ObjectCode.write(body); body.line(ownElement(Type.INT) + " = acc;"); }
+      case OBJECTS -> {
+        ObjectCode.write(body);
+        body.line(ownElement(Type.INT) + " = acc;");
+      }
       case REDUCTION -> reduction();
       default -> {
         String store = ownElement(Type.INT) + " = acc;";

@@ -1,8 +1,8 @@
 package dev.kiln.tests.generator;
 
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Statements that make, share, change and drop objects, and methods that call themselves. */
 final class ObjectCode {
@@ -51,14 +51,23 @@ final class ObjectCode {
 
   private static final List<String> INTS =
       List.of(
-          "{b}.n", "{b}.n++", "{B}.size()", "{P}.x", "{t}[acc & 1]", "size(shape)", "size({S})",
-          "({I} - {I})", "({C} ? {I} : {I})", "f.applyAsInt({I})", "{R}({I} & 3, {b}, {P})",
-          "(shape instanceof Point {new} ? {last}.x : 5)", "(acc >> 3)");
+          "{b}.n",
+          "{b}.n++",
+          "{B}.size()",
+          "{P}.x",
+          "{t}[acc & 1]",
+          "size(shape)",
+          "size({S})",
+          "({I} - {I})",
+          "({C} ? {I} : {I})",
+          "f.applyAsInt({I})",
+          "{R}({I} & 3, {b}, {P})",
+          "(shape instanceof Point {new} ? {last}.x : 5)",
+          "(acc >> 3)");
 
   private final Body body;
   private final Dice dice;
   private final String method;
-  
 
   /** Whether a call from here may recurse, and so must pass on nothing that changes. */
   private final boolean isRecursive;
@@ -78,8 +87,12 @@ final class ObjectCode {
     recursive.needed("if (depth <= 0) return given.n++ + from.x;");
     recursive.line("int acc = from.size(); Box b0 = given; Point p0 = from;");
     new ObjectCode(recursive, name, true).run(3);
-    recursive.line(body.dice.percent(30) ? "return " + name + "(depth - 1, given, new Point(acc, depth));" : "return acc;");
-    body.draft.members.add(recursive.method("static int " + name + "(int depth, Box given, Point from)"));
+    recursive.line(
+        body.dice.percent(30)
+            ? "return " + name + "(depth - 1, given, new Point(acc, depth));"
+            : "return acc;");
+    body.draft.members.add(
+        recursive.method("static int " + name + "(int depth, Box given, Point from)"));
     body.line("Box b0 = new Box(acc); Point p0 = new Point(acc, 1);");
     new ObjectCode(body, name, false).run(6);
   }
@@ -90,27 +103,33 @@ final class ObjectCode {
     for (int left = dice.between(2, most); left > 0; left--) {
       statement(2);
     }
-    for (String value : "b0.size() b1.size() p0.size() p1.size() size(shape) t0[0] t1[1] f.applyAsInt(1)".split(" ", -1)) {
+    for (String value :
+        "b0.size() b1.size() p0.size() p1.size() size(shape) t0[0] t1[1] f.applyAsInt(1)"
+            .split(" ", -1)) {
       body.observe(Type.INT, value);
     }
   }
 
   private void statement(int depth) {
-    Runnable inner = () -> {
-      for (int left = dice.between(1, 3); left > 0; left--) {
-        statement(depth - 1);
-      }
-    };
+    Runnable inner =
+        () -> {
+          for (int left = dice.between(1, 3); left > 0; left--) {
+            statement(depth - 1);
+          }
+        };
     String counter = body.draft.name("k");
     switch (dice.below(depth > 0 ? 9 : 5)) {
       case 5 -> body.ifElse(fill("{C}", 2), inner, inner);
-      case 6, 7 -> body.block("for (int %s = acc & 3; %s-- > 0; )".formatted(counter, counter), () -> {
-        inner.run();
-        if (dice.percent(30)) {
-          body.line(fill("if ({C}) " + dice.word("break continue") + ";", 1));
-          inner.run();
-        }
-      });
+      case 6, 7 ->
+          body.block(
+              "for (int %s = acc & 3; %s-- > 0; )".formatted(counter, counter),
+              () -> {
+                inner.run();
+                if (dice.percent(30)) {
+                  body.line(fill("if ({C}) " + dice.word("break continue") + ";", 1));
+                  inner.run();
+                }
+              });
       case 8 -> {
         body.line("int " + counter + " = 0;");
         body.block("do", inner, fill("} while (" + counter + "++ < 2 && {C});", 1));
@@ -130,11 +149,12 @@ final class ObjectCode {
       if (hole.group(1).equals("new")) {
         names.add(0, body.draft.name("v"));
       }
-      text.append(switch (hole.group(1)) {
-        case "new", "last" -> names.get(0);
-        case "before" -> names.get(1);
-        default -> part(hole.group(1), depth - 1);
-      });
+      text.append(
+          switch (hole.group(1)) {
+            case "new", "last" -> names.get(0);
+            case "before" -> names.get(1);
+            default -> part(hole.group(1), depth - 1);
+          });
     }
     return text.append(template.substring(from)).toString();
   }
@@ -145,11 +165,47 @@ final class ObjectCode {
       case "b", "p", "t" -> kind + dice.below(2);
       case "=" -> dice.word("= += ^=");
       case "I" -> leaf ? dice.word("acc b0.n b1.n p1.x 3") : integer(depth);
-      case "C" -> leaf ? "(acc & 2) == 0" : of(depth, "({I} & 1) == 0", "{b} == {b}", "{t} == {t}", "shape instanceof Dot", "{b}.at == null", "new Dot({I} & 1).equals(shape)");
-      case "B" -> leaf ? part("b", 0) : of(depth, "{b}", "new Box({I})", "new Crate({I})", "{b}.copy()", "{B}.add({I})", "({C} ? {B} : {B})");
-      case "P" -> leaf ? part("p", 0) : of(depth, "{p}", "new Point({I}, acc)", "{P}.plus({p})", "(b0.at == null ? {p} : b0.at)");
+      case "C" ->
+          leaf
+              ? "(acc & 2) == 0"
+              : of(
+                  depth,
+                  "({I} & 1) == 0",
+                  "{b} == {b}",
+                  "{t} == {t}",
+                  "shape instanceof Dot",
+                  "{b}.at == null",
+                  "new Dot({I} & 1).equals(shape)");
+      case "B" ->
+          leaf
+              ? part("b", 0)
+              : of(
+                  depth,
+                  "{b}",
+                  "new Box({I})",
+                  "new Crate({I})",
+                  "{b}.copy()",
+                  "{B}.add({I})",
+                  "({C} ? {B} : {B})");
+      case "P" ->
+          leaf
+              ? part("p", 0)
+              : of(
+                  depth,
+                  "{p}",
+                  "new Point({I}, acc)",
+                  "{P}.plus({p})",
+                  "(b0.at == null ? {p} : b0.at)");
       case "T" -> of(depth, "{t}", "new int[] {{I}, {I}}", "{t}.clone()", "{b}.pair");
-      default -> of(depth, "{B}", "{P}", "null", "new Dot({I})", "new Both<>({P}, {C} ? null : new Dot(4))", "new Both<>({b}, null)");
+      default ->
+          of(
+              depth,
+              "{B}",
+              "{P}",
+              "null",
+              "new Dot({I})",
+              "new Both<>({P}, {C} ? null : new Dot(4))",
+              "new Both<>({b}, null)");
     };
   }
 

@@ -36,8 +36,8 @@ public record Program(
     /** Expressions and statements on every type. */
     ARITHMETIC,
     /** Objects, null and recursion. */
-OBJECTS,
-/** Each item reads and writes its own elements. */
+    OBJECTS,
+    /** Each item reads and writes its own elements. */
     ELEMENTWISE,
     /** Index arithmetic, guards and loops in one dimension. */
     INDEXING,

@@ -165,10 +165,15 @@ class DiagnosticsTest {
             "static class Chain { Chain rest; }",
             "Chain c = null; while (a[i]-- > 0) { Chain d = new Chain(); d.rest = c; c = d; }"),
         body(LIBRARY_CALL, "", "a[i] = new java.util.HashMap<Integer, Integer>().size();"),
-        new Refusal(
+        body(
             RECURSION,
-            "static int even(int n) { return n == 0 ? 1 : odd(n - 1); }\nstatic int odd(int n) { return n == 0 ? 0 : even(n - 1); } //!\n"
-                + "@Kernel static void k(@Index int i, int[] a) { a[i] = even(i); }"),
+            "static int f(int[] v) { return v[0] == 0 ? 0 : f(new int[] {v[0] - 1}) + v[0]; }",
+            "a[i] = f(a);"),
+        body(
+            RECURSION,
+            "static int f(int n) { try { return 5 / n + f(n - 1); } catch (ArithmeticException e) { return 0; } } //!",
+            "a[i] = f(i);"),
+        body(ARRAY_SIZE, "", "int[] b = {1}; while (b.length < a[i]) b = new int[b.length + 1];"),
         member(NO_CODE, "@Kernel static void k(@Index int i, Other[] a) { a[i] = new Other(i); }"),
         body(FIELD_WRITE, "static int total;", "total += i;"),
         body(FIELD_WRITE, "@Buffer int[] b;", "b = a;"),
