@@ -130,7 +130,6 @@ final class Statements {
   private void loop(Node.Loop node) {
     var label = new Label("loop");
     lowering.frame.exits.put(node.label(), new Frame.Exit(label, null));
-    Position at = lowering.frame.here;
     var survivors = new Survivors(lowering, label);
     lowering.loops.push(label);
     Supplier<Emitter.Captured<Expr>> condition =
@@ -159,7 +158,7 @@ final class Statements {
               List.of(Build.when(Build.invert(again.value()), new Stmt.Break(label))));
     }
     lowering.loops.pop();
-    List<Stmt> moves = survivors.moves(at);
+    List<Stmt> moves = survivors.moves(lowering.frame.here);
     List<Stmt> head = test.statements();
     lowering.out.emit(
         new Stmt.Loop(
