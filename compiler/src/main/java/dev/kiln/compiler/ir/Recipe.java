@@ -25,8 +25,12 @@ public record Recipe(
     ENUM,
     /** A record with the operands as its components. */
     RECORD,
-    /** An object for which no constructor runs. Each parameter is a class, a dot and a field. */
+    /** An object for which no constructor runs. The parameters are each field's class and name. */
     OBJECT,
+    /** The object of the host's whose number is the operand. */
+    NUMBERED,
+    /** The last operand, or a copy of it if it has any of the fields, which are as in an OBJECT. */
+    CHANGED,
     /** An array of the operands. The type is that of an element. */
     ARRAY,
     /** An array: a word for its length, one for how often the operand follows, and the operand. */

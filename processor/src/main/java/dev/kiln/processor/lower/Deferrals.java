@@ -11,6 +11,7 @@ import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -140,6 +141,20 @@ final class Deferrals {
         at);
   }
 
+  /** A call on an object of the host's that prints or makes text. */
+  Optional<Value> ofHost(Node.Call call, HostObject receiver, List<Value> arguments) {
+    MethodRef method = call.method();
+    if (method.owner().equals(STREAM)) {
+      return Optional.of(invoke(call, defer(receiver, STREAM, call.at()), arguments));
+    }
+    boolean wanted =
+        method.name().equals("toString")
+            ? !receiver.className().equals(STRING)
+            : method.name().equals("getClass")
+                || jdkResult(method).filter(type -> TEXTS.contains(type.getName())).isPresent();
+    return wanted ? jdk(call, receiver, arguments) : Optional.empty();
+  }
+
   /** A call of the JDK that has no code for a device. */
   Optional<Value> jdk(Node.Call call, Value receiver, List<Value> arguments) {
     Optional<Class<?>> result = jdkResult(call.method());
@@ -170,6 +185,7 @@ final class Deferrals {
         && !type.isArray()
         && !type.isEnum()
         && type != Object.class
+        && type != Iterator.class
         && Boxes.content(type.getName()) == null;
   }
 
@@ -177,6 +193,7 @@ final class Deferrals {
   Optional<Value> other(Node.Call call, Method method, Value receiver, List<Value> arguments) {
     String result = method.result().javaName();
     if (!isBuilding()
+        || call.method().owner().matches("(java|jdk|sun)[.].*")
         || !isWanted(result)
         || receiver.equals(Value.Token.RECEIVER)
         || !canDefer(call, receiver, arguments)) {
@@ -202,7 +219,7 @@ final class Deferrals {
             || value instanceof Value.Text
             || value instanceof Value.ClassObject
             || value.equals(Value.Token.VOID)
-            || (value instanceof Deferred text && text.className().equals(STRING)));
+            || (value instanceof Value.Compound text && text.className().equals(STRING)));
   }
 
   private boolean canDefer(Node.Call call, Value receiver, List<Value> arguments) {
@@ -354,24 +371,16 @@ final class Deferrals {
 
   /** Native and abstract methods have no tree to ask. */
   private static Optional<Class<?>> jdkResult(MethodRef method) {
-    if (!isJdk(method.owner())) {
-      return Optional.empty();
-    }
-    try {
-      return Arrays.stream(
-              Class.forName(method.owner(), false, ClassLoader.getPlatformClassLoader())
-                  .getMethods())
-          .filter(
-              found ->
-                  found.getName().equals(method.name())
-                      && Arrays.stream(found.getParameterTypes())
-                          .map(Class::getTypeName)
-                          .toList()
-                          .equals(method.parameters()))
-          .<Class<?>>map(java.lang.reflect.Method::getReturnType)
-          .reduce((a, b) -> a.isAssignableFrom(b) ? b : a);
-    } catch (ClassNotFoundException e) {
-      return Optional.empty();
-    }
+    return HostLibrary.jdkClass(method.owner()).stream()
+        .flatMap(type -> Arrays.stream(type.getMethods()))
+        .filter(
+            found ->
+                found.getName().equals(method.name())
+                    && Arrays.stream(found.getParameterTypes())
+                        .map(Class::getTypeName)
+                        .toList()
+                        .equals(method.parameters()))
+        .<Class<?>>map(java.lang.reflect.Method::getReturnType)
+        .reduce((a, b) -> a.isAssignableFrom(b) ? b : a);
   }
 }

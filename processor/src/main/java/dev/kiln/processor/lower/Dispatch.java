@@ -64,7 +64,10 @@ final class Dispatch {
     if (receiver instanceof Deferred deferred) {
       return lowering.deferrals.invoke(call, deferred, arguments);
     } else if (receiver instanceof HostObject object) {
-      return new HostCalls(lowering, call, arguments, this).lower(object);
+      return lowering
+          .deferrals
+          .ofHost(call, object, arguments)
+          .orElseGet(() -> new HostCalls(lowering, call, arguments, this).lower(object));
     } else if (receiver instanceof HostLibrary.Cursor cursor) {
       return new HostLibrary(lowering, call, arguments).lower(cursor);
     } else if (!call.virtual()) {

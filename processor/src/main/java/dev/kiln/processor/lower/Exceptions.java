@@ -88,7 +88,8 @@ final class Exceptions {
           fault(
               option instanceof Deferred own
                   ? own
-                  : lowering.deferrals.defer(option, THROWABLE, at),
+                  : lowering.deferrals.defer(
+                      option, References.className(option).orElse(THROWABLE), at),
               at);
           return Value.Token.VOID;
         });

@@ -16,6 +16,7 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.FieldRef;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -55,6 +56,7 @@ final class RecipeWriter {
     if (value instanceof Value.Closure
         || value instanceof Value.Peers
         || value instanceof Value.Handle
+        || value instanceof HostLibrary.Cursor
         || depth > DEEPEST) {
       return false;
     }
@@ -140,6 +142,8 @@ final class RecipeWriter {
     } else if (value instanceof Value.Cell cell && cell.type() instanceof ArrayType type) {
       return Recipe.of(
           Recipe.Kind.ARRAY, type.element().javaName(), "", all(contents(lowering, cell), chosen));
+    } else if (value instanceof HostObject object) {
+      return ofHost(object, chosen);
     } else if (value instanceof Value.Compound object) {
       return object(object.className(), all(contents(lowering, object), chosen));
     }
@@ -178,12 +182,37 @@ final class RecipeWriter {
             "<init>",
             fields.stream().map(field -> field.type().javaName()).toList(),
             values)
-        : new Recipe(
-            Recipe.Kind.OBJECT,
-            type,
-            "",
-            fields.stream().map(field -> field.owner() + "." + field.name()).toList(),
-            values);
+        : new Recipe(Recipe.Kind.OBJECT, type, "", names(fields), values);
+  }
+
+  /** What the kernel has assigned to its fields has not yet come back to the host. */
+  private Recipe ofHost(HostObject object, Expr chosen) {
+    Expr number = Build.select(chosen, lowering.host.number(object), Build.ZERO);
+    HostObject numbered = HostObject.numbered(object.className(), number);
+    List<FieldRef> fields =
+        lowering.host.facts.written.stream()
+            .filter(
+                column ->
+                    lowering.hierarchy.isSubtype(column.owner(), object.className())
+                        || lowering.hierarchy.isSubtype(object.className(), column.owner()))
+            .flatMap(
+                column ->
+                    lowering.hierarchy.fields(column.owner()).stream()
+                        .filter(field -> HostAccess.column(field).equals(column)))
+            .filter(field -> field.type().isValue())
+            .sorted(Comparator.comparing(FieldRef::owner).thenComparing(FieldRef::name))
+            .toList();
+    List<Recipe> operands = new ArrayList<>();
+    fields.forEach(
+        field -> operands.add(one(lowering.hold(lowering.host.read(numbered, field, at)), chosen)));
+    operands.add(Recipe.of(Recipe.Kind.NUMBERED, "", "", List.of(scalar(number, Primitive.INT))));
+    return fields.isEmpty()
+        ? operands.get(0)
+        : new Recipe(Recipe.Kind.CHANGED, "", "", names(fields), operands);
+  }
+
+  private static List<String> names(List<FieldRef> fields) {
+    return fields.stream().flatMap(field -> Stream.of(field.owner(), field.name())).toList();
   }
 
   private Recipe either(Value.Choice choice, Expr chosen) {

@@ -59,8 +59,8 @@ final class Faults {
    * failure, so it must not hold the kernel's class loader.
    */
   Supplier<Throwable> explain(
-      Fault fault, int rank, List<Integer> nulls, @Nullable Object receiver) {
-    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls, receiver);
+      Fault fault, int rank, List<Integer> nulls, Replay.Launched launched) {
+    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls, launched);
     var whileLoaded = new WeakReference<>(exceptions);
     String afterwards = kernel + " had a fault, and its class has since been unloaded";
     Supplier<Throwable> handedOut =
@@ -72,30 +72,30 @@ final class Faults {
     return handedOut;
   }
 
-  Replay replay(@Nullable Object receiver) {
-    return new Replay(sites, classes, receiver);
+  Replay replay(Replay.Launched launched) {
+    return new Replay(sites, classes, launched);
   }
 
   private Throwable exception(
-      Fault fault, int rank, List<Integer> nulls, @Nullable Object receiver) {
+      Fault fault, int rank, List<Integer> nulls, Replay.Launched launched) {
     List<Integer> indexes = fault.item().subList(0, rank);
     String item =
         rank == 1
             ? indexes.get(0).toString()
             : indexes.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")"));
     return fault instanceof Fault.AtSite atSite
-        ? fromDevice(atSite, item, nulls, receiver)
+        ? fromDevice(atSite, item, nulls, launched)
         : fromJava(((Fault.Thrown) fault).thrown(), item);
   }
 
   private Throwable fromDevice(
-      Fault.AtSite fault, String item, List<Integer> nulls, @Nullable Object receiver) {
+      Fault.AtSite fault, String item, List<Integer> nulls, Replay.Launched launched) {
     if (fault.site() < 0 || fault.site() >= sites.size()) {
       return new KilnException(kernel + " reported fault " + fault.site() + ", which it lacks");
     }
     Site site = sites.get(fault.site());
     if (site.recipe() != null) {
-      return traced(built(site, fault.values(), item, receiver), site);
+      return traced(built(site, fault.values(), item, launched), site);
     }
 
     String detail =
@@ -120,16 +120,18 @@ final class Faults {
     return traced(plain(type, message(detail, line(frame(site)), item)), site);
   }
 
-  private Throwable built(Site site, List<Integer> values, String item, @Nullable Object receiver) {
+  private Throwable built(Site site, List<Integer> values, String item, Replay.Launched launched) {
     String line = line(frame(site));
     Throwable thrown;
     try {
       Object made =
-          replay(receiver)
+          replay(launched)
               .make(site.number(), IntBuffer.wrap(values.stream().mapToInt(v -> v).toArray()));
       thrown = made == null ? new NullPointerException("The exception is null") : (Throwable) made;
     } catch (Replay.TooLong e) {
       return plain(classes.load(site.exception()), message(TOO_LONG, line, item));
+    } catch (KilnException unreachable) {
+      return plain(classes.load(site.exception()), message(unreachable.getMessage(), line, item));
     } catch (Throwable whileBuilding) {
       thrown = whileBuilding;
     }

@@ -149,7 +149,7 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public Supplier<Throwable> explain(Fault fault) {
-    return kernel.faults.explain(fault, range.rank(), nulls, body.receiver());
+    return kernel.faults.explain(fault, range.rank(), nulls, Replay.Launched.of(this));
   }
 
   @Override

@@ -43,6 +43,11 @@ final class Prints implements Work {
   }
 
   @Override
+  public Runnable reserve() {
+    return work.reserve();
+  }
+
+  @Override
   public Command start(List<Command> after) {
     Storage log = launch.array(kernel.printLog).storage();
     BackendQueue queue = launch.queue();
@@ -104,7 +109,7 @@ final class Prints implements Work {
 
   /** Gives the fault that Java would have met first. */
   private @Nullable Fault replay(List<Entry> entries, @Nullable Fault fault, long didNotFit) {
-    Replay replay = kernel.faults.replay(launch.body().receiver());
+    Replay replay = kernel.faults.replay(Replay.Launched.of(launch));
     long dropped = didNotFit;
     for (Entry entry : entries) {
       // A loop would have ended at the fault, but the items of a group run side by side.

@@ -1,14 +1,19 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.KilnException;
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Site;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.layout.Struct;
+import dev.kiln.runtime.objects.HostObjects;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.BufferUnderflowException;
 import java.nio.IntBuffer;
 import java.util.ArrayDeque;
@@ -18,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the values of sites from their recipes and the words that a device sent. */
@@ -27,6 +33,17 @@ final class Replay {
     private static final long serialVersionUID = 1;
   }
 
+  /** The objects of one launch that a recipe can name. */
+  record Launched(@Nullable Object receiver, @Nullable HostObjects objects) {
+    static Launched of(Launch launch) {
+      HostObjects found = null;
+      for (int i = 0; i < launch.kernel().inputs().size(); i++) {
+        found = launch.value(i) instanceof HostObjects objects ? objects : found;
+      }
+      return new Launched(launch.body().receiver(), found);
+    }
+  }
+
   /** A value whose words are read. Only those that Java would have made are then made. */
   private interface Pending {
     @Nullable Object make() throws Throwable;
@@ -34,16 +51,16 @@ final class Replay {
 
   private final List<Site> sites;
   private final ClassNames classes;
-  private final @Nullable Object receiver;
+  private final Launched launched;
   private final Map<Recipe, MethodHandle> handles = new HashMap<>();
 
   /** By the position of each note's end. */
   private final Map<Integer, Pending> noted = new HashMap<>();
 
-  Replay(List<Site> sites, ClassNames classes, @Nullable Object receiver) {
+  Replay(List<Site> sites, ClassNames classes, Launched launched) {
     this.sites = sites;
     this.classes = classes;
-    this.receiver = receiver;
+    this.launched = launched;
   }
 
   /** It throws whatever the user's code does on the way. */
@@ -153,9 +170,13 @@ final class Replay {
           classes.load(recipe.type())
               .getEnumConstants()[(Integer) Objects.requireNonNull(operands.get(0))];
       case RECORD -> Struct.of(classes.load(recipe.type())).construct(operands.toArray());
-      case OBJECT -> object(recipe, operands);
+      case OBJECT -> assigned(blank(classes.load(recipe.type())), recipe.parameters(), operands);
       case ARRAY -> array(recipe, operands);
-      case RECEIVER -> receiver;
+      case RECEIVER -> launched.receiver();
+      case NUMBERED ->
+          Objects.requireNonNull(launched.objects())
+              .object((Integer) Objects.requireNonNull(operands.get(0)));
+      case CHANGED -> changed(recipe, operands);
       case CONCAT -> String.join("", operands.stream().map(String::valueOf).toList());
       case FIELD, NEW, STATIC_CALL, CALL ->
           handles.computeIfAbsent(recipe, this::find).invokeWithArguments(operands);
@@ -185,18 +206,59 @@ final class Replay {
     return array;
   }
 
-  /** Its constructor has already run on the device, so it is made as deserialising would. */
-  private Object object(Recipe recipe, List<@Nullable Object> fields)
+  /** Its constructor has already run, so it is made as deserialising would. */
+  private static Object blank(Class<?> type) throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Object constructor =
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                type,
+                Object.class.getConstructor());
+    return ((Constructor<?>) constructor).newInstance();
+  }
+
+  private Object assigned(Object object, List<String> fields, List<@Nullable Object> values)
       throws ReflectiveOperationException {
-    Object object = PrivateAccess.blank(classes.load(recipe.type()));
-    for (int i = 0; i < fields.size(); i++) {
-      String name = recipe.parameters().get(i);
-      int dot = name.lastIndexOf('.');
-      Field field = classes.load(name.substring(0, dot)).getDeclaredField(name.substring(dot + 1));
-      field.setAccessible(true);
-      field.set(object, fields.get(i));
+    for (int i = 0; i < fields.size(); i += 2) {
+      Class<?> owner = classes.load(fields.get(i));
+      if (owner.isInstance(object)) {
+        open(owner.getDeclaredField(fields.get(i + 1))).set(object, values.get(i / 2));
+      }
     }
     return object;
+  }
+
+  private Object changed(Recipe recipe, List<@Nullable Object> operands)
+      throws ReflectiveOperationException {
+    Object original = Objects.requireNonNull(operands.get(operands.size() - 1));
+    List<String> fields = recipe.parameters();
+    if (IntStream.range(0, fields.size() / 2)
+        .noneMatch(i -> classes.load(fields.get(2 * i)).isInstance(original))) {
+      return original;
+    }
+    Object copy = blank(original.getClass());
+    for (Class<?> owner = original.getClass(); owner != null; owner = owner.getSuperclass()) {
+      for (Field field : owner.getDeclaredFields()) {
+        if (!Modifier.isStatic(field.getModifiers())) {
+          open(field).set(copy, field.get(original));
+        }
+      }
+    }
+    return assigned(copy, fields, operands);
+  }
+
+  private static Field open(Field field) {
+    if (!field.trySetAccessible()) {
+      throw new KilnException(
+          "Kiln cannot reach "
+              + field
+              + ". Add 'opens "
+              + field.getDeclaringClass().getPackageName()
+              + " to dev.kiln;' to its module.");
+    }
+    return field;
   }
 
   private MethodHandle find(Recipe recipe) {

@@ -48,6 +48,11 @@ public final class HostObjects {
     return values[input];
   }
 
+  /** The object with a number. */
+  public @Nullable Object object(int number) {
+    return pool.get(number);
+  }
+
   /** The columns that hold numbers come first, since they add objects as they go. */
   private void fillColumns() {
     int[] growing = columns.stream().filter(i -> route(i).isNumbered()).mapToInt(i -> i).toArray();

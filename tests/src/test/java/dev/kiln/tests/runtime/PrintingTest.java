@@ -3,6 +3,7 @@ package dev.kiln.tests.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
@@ -10,16 +11,19 @@ import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.Reduce;
 import dev.kiln.UserEvent;
 import dev.kiln.WorkItem;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.text.DecimalFormat;
 import java.util.Arrays;
 import java.util.IllegalFormatConversionException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -105,8 +109,42 @@ class PrintingTest {
   }
 
   @Kernel
+  static void positive(@Index int i, int[] x, long steps) {
+    if (x[i] <= 0) {
+      throw new IllegalStateException(x[i] + " after " + steps);
+    }
+  }
+
+  @Kernel
   static void many(@Index int i, long step) {
     System.out.println(i * step);
+  }
+
+  static final class Body {
+    final String name;
+    float x;
+
+    Body(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public String toString() {
+      return name + " at " + x;
+    }
+  }
+
+  private static final DecimalFormat TENTHS = new DecimalFormat("0.0");
+
+  @Kernel
+  static void move(@Index int i, String title, List<Body> bodies) {
+    Body body = bodies.get(i);
+    System.out.println(title.toUpperCase(Locale.ROOT) + body + body.getClass().getSimpleName());
+    body.x += i + 1;
+    System.out.println(body + " " + TENTHS.format(body.x / 3));
+    if (body.x > 2) {
+      throw new IllegalStateException(title + body);
+    }
   }
 
   static List<Device> devices() {
@@ -208,6 +246,47 @@ class PrintingTest {
       last.await();
       assertThat(lines()).containsExactly("before 0", "0", "10", "0", "20");
       assertThatThrownBy(faulty::await).isInstanceOf(ArithmeticException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void theHostsObjectsShowAsTheKernelHasChangedThem(Device device) {
+    Supplier<List<Body>> bodies = () -> List.of(new Body("a"), new Body("b"), new Body("c"));
+    List<Body> plain = bodies.get();
+    Throwable wanted =
+        catchThrowable(() -> IntStream.range(0, 3).forEach(i -> move(i, "step ", plain)));
+    List<String> lines = lines();
+
+    assertThatThrownBy(
+            () -> new PrintingTestLauncher(device).move(Range.of(3), "step ", bodies.get()))
+        .hasMessageStartingWith(wanted.getMessage());
+    assertThat(lines()).isEqualTo(lines);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aRecordingPrintsAndThrowsAtEachRun(Device device) {
+    var launcher = new PrintingTestLauncher(device);
+    try (DeviceArray<int[]> x = device.upload(new int[] {200});
+        Recording step =
+            device
+                .queue()
+                .record(
+                    () -> {
+                      launcher.manyAsync(Range.of(2), 7);
+                      launcher.quotientsAsync(Range.of(1), x);
+                      launcher.positiveAsync(Range.of(1), x, 1L << 40);
+                    })) {
+      assertThat(lines()).isEmpty();
+      assertThatThrownBy(() -> step.runAsync().await())
+          .hasMessageStartingWith("0 after " + (1L << 40));
+      assertThat(lines()).containsExactly("0", "7", "before 200", "after 0");
+      x.upload(new int[] {5});
+      step.runAsync();
+      step.runAsync().await();
+      assertThat(lines())
+          .containsExactly("0", "7", "before 5", "after 20", "0", "7", "before 20", "after 5");
     }
   }
 
