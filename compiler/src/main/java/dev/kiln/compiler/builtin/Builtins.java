@@ -106,6 +106,7 @@ public final class Builtins {
             word ->
                 line.substring(end + 2)
                     .replace("$T", word)
+                    .replace("$W", word.equals("int") ? "integer" : word)
                     .replace("$U", UNSIGNED.getOrDefault(word, ""))
                     .replace(
                         "$B",

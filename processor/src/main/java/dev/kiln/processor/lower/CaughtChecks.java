@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Hoister;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,20 +19,39 @@ final class CaughtChecks extends Hoister {
   /** The checks that the present statement has made on every path. */
   private Map<Expr, Expr> made = new HashMap<>();
 
+  /** How many of its caught checks are still to come. */
+  private int left;
+
   CaughtChecks(Predicate<Site> caught) {
     this.caught = caught;
   }
 
   @Override
   protected Stmt statement(Stmt statement) {
+    Stmt inner = statement.map(same -> same, this::list);
     made = new HashMap<>();
-    boolean catches =
-        statement.expressions().stream()
-            .anyMatch(
-                whole ->
-                    whole.any(
-                        part -> part instanceof Expr.Checked check && caught.test(check.site())));
-    return catches ? super.statement(statement) : statement.map(same -> same, this::list);
+    left = inner.expressions().stream().mapToInt(this::count).sum();
+    return left == 0
+        ? inner
+        : inner instanceof Stmt.Loop loop
+            ? withTest(loop)
+            : inner.map(this::expression, same -> same);
+  }
+
+  private int count(Expr whole) {
+    return (whole instanceof Expr.Checked check && caught.test(check.site()) ? 1 : 0)
+        + whole.operands().stream().mapToInt(this::count).sum();
+  }
+
+  private Stmt withTest(Stmt.Loop loop) {
+    Emitter.Captured<Expr> test = branch(loop.test());
+    return new Stmt.Loop(
+        loop.label(),
+        Walk.concat(loop.head(), test.statements()),
+        test.value(),
+        loop.body(),
+        loop.step(),
+        loop.unroll());
   }
 
   @Override
@@ -39,8 +59,10 @@ final class CaughtChecks extends Hoister {
     if (!(expression instanceof Expr.Checked check)) {
       return operands(expression);
     }
+    int after = left - count(check);
     Expr value = made.get(check);
-    value = value != null ? value : guard(check);
+    value = value != null ? value : left == 0 ? check : guard(check);
+    left = after;
     made.put(check, value);
     return value;
   }
@@ -53,7 +75,9 @@ final class CaughtChecks extends Hoister {
     return captured;
   }
 
-  /** The statement's other checks go first too, where the prover can still remove them. */
+  /**
+   * The statement's other checks before them go first too, where the prover can still remove them.
+   */
   private Expr guard(Expr.Checked check) {
     Expr limit = check.limit();
     if (check.kind() == Expr.Checked.Kind.HOLDS) {
@@ -65,7 +89,9 @@ final class CaughtChecks extends Hoister {
                   new Expr.Checked(check.kind(), Build.ZERO, limit, 1, check.site())));
       return expression(check.value());
     } else if (!caught.test(check.site())) {
-      return out.name("checked", check.map(this::expression));
+      return out.name(
+          check.kind() == Expr.Checked.Kind.INDEX ? "index" : "divisor",
+          check.map(this::expression));
     }
     Expr value =
         out.name(

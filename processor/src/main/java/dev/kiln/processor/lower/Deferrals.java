@@ -10,6 +10,7 @@ import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -114,8 +115,18 @@ final class Deferrals {
         Recipe.of(Recipe.Kind.CONCAT, "", "", List.of()), parts, STRING, true, 0, List.of(), at);
   }
 
-  boolean creates(String type) {
-    return isWanted(type) || (isBuilding() && isJdk(type));
+  boolean creates(MethodRef constructor) {
+    String type = constructor.owner();
+    return isWanted(type) || (isBuilding() && isJdk(type) && !hasCode(constructor));
+  }
+
+  /** A device then runs it, so that the kernel can compute with the result. */
+  private boolean hasCode(MethodRef method) {
+    try {
+      return lowering.linker.program.method(method).isPresent();
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   Value create(Node.New node, List<Value> arguments) {
@@ -160,7 +171,10 @@ final class Deferrals {
     Optional<Class<?>> result = jdkResult(call.method());
     boolean wanted =
         result
-            .filter(type -> TEXTS.contains(type.getName()) || (isBuilding() && isPlainObject(type)))
+            .filter(
+                type ->
+                    TEXTS.contains(type.getName())
+                        || (isBuilding() && isPlainObject(type) && !hasCode(call.method())))
             .isPresent();
     // What takes an object may give it back, or null in its place.
     boolean known =

@@ -41,7 +41,7 @@ final class Objects {
     String name = lowering.allocations.takeName(null);
     List<Value> arguments =
         lowering.calls.arguments(node.constructor(), node.arguments(), new ArrayList<>());
-    if (lowering.deferrals.creates(node.constructor().owner())) {
+    if (lowering.deferrals.creates(node.constructor())) {
       return lowering.deferrals.create(node, arguments);
     }
     Method constructor = lowering.dead ? null : lowering.calls.find(node.constructor(), node.at());

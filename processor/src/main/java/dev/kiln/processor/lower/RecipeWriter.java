@@ -30,6 +30,8 @@ final class RecipeWriter {
   /** Objects that lie deeper than this probably form a cycle. */
   private static final int DEEPEST = 12;
 
+  private static final String DATE = "java.time.LocalDate";
+
   private static final Recipe NULL = Recipe.of(Recipe.Kind.NULL, "", "", List.of());
 
   final List<Expr> primitives = new ArrayList<>();
@@ -57,10 +59,18 @@ final class RecipeWriter {
         || value instanceof Value.Peers
         || value instanceof Value.Handle
         || value instanceof HostLibrary.Cursor
+        || isTwin(value)
         || depth > DEEPEST) {
       return false;
     }
     return contents(lowering, value).stream().allMatch(part -> canSend(lowering, part, depth + 1));
+  }
+
+  /** A device keeps an object of the JDK's in fields of Kiln's own. */
+  private static boolean isTwin(Value value) {
+    return (value instanceof Value.Instance || value instanceof Value.Cell)
+        && ((Value.Compound) value).className().matches("java\\.[\\w.$]+")
+        && !((Value.Compound) value).className().equals(DATE);
   }
 
   /** The options of a choice, or the fields or elements of an object. */
@@ -110,7 +120,7 @@ final class RecipeWriter {
       lowering.refuse(
           at,
           Problem.CONSTRUCT,
-          "text for a lambda, a work-item, an image or objects that form a cycle",
+          "text for a lambda, a work-item, an image, a generator or the like, or objects that form a cycle",
           "Give the numbers that describe it.");
       return List.of();
     }
@@ -174,6 +184,9 @@ final class RecipeWriter {
   }
 
   private Recipe object(String type, List<Recipe> values) {
+    if (type.equals(DATE)) {
+      return new Recipe(Recipe.Kind.STATIC_CALL, type, "of", List.of("int", "int", "int"), values);
+    }
     List<FieldRef> fields = lowering.hierarchy.fields(type);
     return lowering.hierarchy.isSubtype(type, "java.lang.Record")
         ? new Recipe(

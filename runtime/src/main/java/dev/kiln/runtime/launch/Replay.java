@@ -10,7 +10,6 @@ import dev.kiln.runtime.objects.HostObjects;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -170,7 +169,8 @@ final class Replay {
           classes.load(recipe.type())
               .getEnumConstants()[(Integer) Objects.requireNonNull(operands.get(0))];
       case RECORD -> Struct.of(classes.load(recipe.type())).construct(operands.toArray());
-      case OBJECT -> assigned(blank(classes.load(recipe.type())), recipe.parameters(), operands);
+      case OBJECT ->
+          assigned(PrivateAccess.blank(classes.load(recipe.type())), recipe.parameters(), operands);
       case ARRAY -> array(recipe, operands);
       case RECEIVER -> launched.receiver();
       case NUMBERED ->
@@ -206,19 +206,6 @@ final class Replay {
     return array;
   }
 
-  /** Its constructor has already run, so it is made as deserialising would. */
-  private static Object blank(Class<?> type) throws ReflectiveOperationException {
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    Object constructor =
-        factory
-            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-            .invoke(
-                factory.getMethod("getReflectionFactory").invoke(null),
-                type,
-                Object.class.getConstructor());
-    return ((Constructor<?>) constructor).newInstance();
-  }
-
   private Object assigned(Object object, List<String> fields, List<@Nullable Object> values)
       throws ReflectiveOperationException {
     for (int i = 0; i < fields.size(); i += 2) {
@@ -238,7 +225,7 @@ final class Replay {
         .noneMatch(i -> classes.load(fields.get(2 * i)).isInstance(original))) {
       return original;
     }
-    Object copy = blank(original.getClass());
+    Object copy = PrivateAccess.blank(original.getClass());
     for (Class<?> owner = original.getClass(); owner != null; owner = owner.getSuperclass()) {
       for (Field field : owner.getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers())) {
@@ -250,7 +237,7 @@ final class Replay {
   }
 
   private static Field open(Field field) {
-    if (!field.trySetAccessible()) {
+    if (!PrivateAccess.open(field)) {
       throw new KilnException(
           "Kiln cannot reach "
               + field
