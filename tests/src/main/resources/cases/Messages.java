@@ -175,6 +175,25 @@ class Messages {
     item.barrier();
   }
 
+  @Case(message = true)
+  @Kernel static void privateConstructorInAJar(@Index int i, double[] x) { x[i] = library.Guards.root(x[i]); }
+
+  @Case(message = true)
+  @Kernel static void privateMethodInAJar(@Index int i, int[] x) { x[i] = library.Guards.index(i, 900); }
+
+  @Kernel static void tryInAJar(@Index int i, double[] x, int[] blank) { x[i] = library.Guards.rootOr(x[i], blank, i); }
+
+  @Case(message = true)
+  @Kernel static void overflow(@Index int i, int[] x) { x[i] = Math.addExact(x[i], i); }
+
+  @Case(message = true)
+  @Kernel static void date(@Index int i) { if (i > 900) throw new IllegalStateException("on " + java.time.LocalDate.of(2020, 1, 1).plusDays(i)); }
+
+  private static final RuntimeException SHARED = new IllegalStateException("shared");
+
+  @Case(message = true)
+  @Kernel static void ofTheHost(@Index int i) { if (i > 900) throw SHARED; }
+
   private int limit = 900;
 
   @Override public String toString() { return "limit " + limit; }
