@@ -18,7 +18,7 @@ public enum Problem {
   REDUCTION(7, "This reduction %s."),
   GROUP(8, "This group size %s."),
   MISPLACED(9, "%s applies only to %s. Remove it."),
-  TYPE(10, "A device has no %s. Use primitives, enums, records of those, and arrays."),
+  TYPE(10, "A device has no %s. Pass its data in arrays of up to three dimensions."),
   HEAP(
       11,
       "%s, which needs a heap, and a device has none. Keep the data in an array, with indexes for links."),

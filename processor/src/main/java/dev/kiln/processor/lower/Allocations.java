@@ -57,6 +57,7 @@ final class Allocations {
   }
 
   Value zeroed(Node.NewArray node) {
+    lowering.frame.here = node.at();
     List<Value> lengths = new ArrayList<>();
     node.lengths()
         .forEach(

@@ -39,6 +39,7 @@ final class Objects {
 
   Value create(Node.New node) {
     String name = lowering.allocations.takeName(null);
+    lowering.frame.here = node.at();
     List<Value> arguments =
         lowering.calls.arguments(node.constructor(), node.arguments(), new ArrayList<>());
     if (lowering.deferrals.creates(node.constructor())) {

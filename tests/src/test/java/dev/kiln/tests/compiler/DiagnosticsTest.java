@@ -156,6 +156,7 @@ class DiagnosticsTest {
             HOST_VALUE,
             "",
             "try { a[i] /= i; } catch (RuntimeException e) { a[i] = e.getMessage() == null ? 1 : 0; }"),
+        body(TYPE, "static int[][][][] deep;", "a[i] = deep.length;"),
         body(
             HEAP,
             "record Chain(Chain rest) {}",
@@ -293,12 +294,14 @@ class DiagnosticsTest {
     Compilation compilation =
         compile(
             """
-        static int depth(int[] next, int node) { return 1 + depth(next, next[node]); }
+        static int depth(int[] next, int node) { return new int[next[node]].length; }
         static int walk(int[] next) { return depth(next, 0); }
         @Kernel static void k(@Index int i, int[] a) { a[i] = walk(a); }""");
     assertThat(errors(compilation).stream().flatMap(String::lines).map(String::strip))
         .containsExactly(
-            "2 [KILN012] depth() calls itself, and a GPU has no call stack. Use a loop.",
+            "2 "
+                + ARRAY_SIZE.message(
+                    List.of("A device must know how large a new array can be before it runs")),
             "in depth() at K.java:2",
             "called from walk() at K.java:3",
             "called from k() at K.java:4");
@@ -311,7 +314,7 @@ class DiagnosticsTest {
             """
         static int f(java.util.function.IntUnaryOperator g, int n) { int[] t = new int[200]; return n < 1 ? g.applyAsInt(t[1]) : f(x -> g.applyAsInt(x) + 1, n - 1); }
         @Kernel static void k(@Index int i, int[] a) { a[i] = f(x -> x, i); }""");
-    assertThat(errors(compilation)).singleElement().asString().startsWith("2 [KILN012]");
+    assertThat(errors(compilation)).singleElement().asString().startsWith("2 [KILN011]");
   }
 
   @Test
