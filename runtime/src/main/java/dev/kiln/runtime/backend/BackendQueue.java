@@ -38,6 +38,14 @@ public interface BackendQueue {
       int count,
       List<Command> after);
 
+  /**
+   * Waits, and gives a bit for each of some primitives that differs between two blocks. A back end
+   * that runs in Java is never asked.
+   */
+  default long[] compare(Storage one, Storage other, int from, int count) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Starts to set some elements, at least one, to the only element of an array. */
   Command fill(Storage target, int position, int count, Object single, List<Command> after);
 

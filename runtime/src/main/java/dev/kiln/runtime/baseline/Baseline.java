@@ -15,9 +15,7 @@ public interface Baseline {
     /** The arrays stay on the device, whose values become the baseline. */
     PULL,
     /** The arrays leave the device. */
-    LEAVE,
-    /** The arrays leave after one launch, so nobody asks what the host wrote meanwhile. */
-    LAUNCH
+    LEAVE
   }
 
   /** Copies to the device, and remembers what it sent. */

@@ -28,12 +28,26 @@ public final class Baselines {
 
   /** For memory that these whole arrays fill, in order. The caller must release it. */
   public Baseline create(Storage storage, List<Run.Piece> arrays) {
-    long bytes = (long) storage.count() * storage.type().size();
-    if (bytes <= MOST_HEAP_BYTES
+    return suitsHeap(storage)
+        ? new HeapBaseline(storage)
+        : new ChecksumBaseline(storage, arrays, snapshot(storage));
+  }
+
+  /** For the memory of one launch. The caller must release it. */
+  public LaunchBaseline forLaunch(Storage storage) {
+    return suitsHeap(storage)
+        ? new HeapBaseline(storage)
+        : new MaskBaseline(storage, snapshot(storage));
+  }
+
+  private boolean suitsHeap(Storage storage) {
+    return (long) storage.count() * storage.type().size() <= MOST_HEAP_BYTES
         || backend.runsInJava()
-        || !storage.type().javaType().isPrimitive()) {
-      return new HeapBaseline(storage);
-    }
+        || !storage.type().javaType().isPrimitive();
+  }
+
+  private Snapshot snapshot(Storage storage) {
+    long bytes = (long) storage.count() * storage.type().size();
     Storage room = room(storage, bytes);
     var snapshot =
         new Snapshot(
@@ -45,7 +59,7 @@ public final class Baselines {
       bytesOnDevice.addAndGet(bytes);
       onDevice.put(snapshot, bytes);
     }
-    return new ChecksumBaseline(storage, arrays, snapshot);
+    return snapshot;
   }
 
   /** Frees the device memory that baselines hold. */

@@ -5,14 +5,11 @@ import dev.kiln.runtime.backend.CopyThreads;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -24,9 +21,6 @@ import java.util.zip.Checksum;
  * array that still has its checksum is its own baseline, so the snapshot is seldom read.
  */
 final class ChecksumBaseline implements Baseline {
-  /** One thread's room for a block. It is of the JDK's classes, so it holds no class loader. */
-  private static final ThreadLocal<Map<Class<?>, Object[]>> SCRATCH =
-      ThreadLocal.withInitial(HashMap::new);
 
   /**
    * Threads contend to take their next blocks, so they take several if that leaves enough turns.
@@ -101,7 +95,7 @@ final class ChecksumBaseline implements Baseline {
             for (Run.Piece block :
                 blocks.subList(i * share, Math.min(blocks.size(), (i + 1) * share))) {
               if (!isUnchanged(block, packed(block))) {
-                noteHostWrite(block, saved(block), found);
+                noteHostWrite(block, snapshot.block(block), found);
               }
             }
           });
@@ -119,7 +113,8 @@ final class ChecksumBaseline implements Baseline {
         Run.Piece block = part.part(starts[i] - part.position(), next - starts[i]);
         boolean whole = starts[i] >= part.position() && next <= end;
         checksums[i] =
-            checksum(packed(whole ? block : new Run.Piece(saved(block), 0, block.length(), 0)));
+            checksum(
+                packed(whole ? block : new Run.Piece(snapshot.block(block), 0, block.length(), 0)));
       }
     }
   }
@@ -135,18 +130,17 @@ final class ChecksumBaseline implements Baseline {
       Purpose purpose,
       boolean filled,
       Collection<Run.Piece> hostWrites) {
-    if (purpose == Purpose.LAUNCH && isUnchanged(block, bytes)) {
-      return; // The Java array need not even be read.
-    }
+
     ByteBuffer host = packed(block);
     if (!isUnchanged(block, host)) {
-      Object before = saved(block);
+      Object before = snapshot.block(block);
       noteHostWrite(block, before, hostWrites);
-      new Merger(type).merge(block, before, 0, unpacked(bytes, 2), 0);
+      new Merger(type).merge(block, before, 0, Blocks.unpacked(type, bytes, 2), 0);
     } else if (filled) {
       type.get(bytes, 0, block.array(), block.index(), block.length());
     } else if (!host.equals(bytes)) {
-      new Merger(type).merge(block, unpacked(host, 1), 0, unpacked(bytes, 2), 0);
+      new Merger(type)
+          .merge(block, Blocks.unpacked(type, host, 1), 0, Blocks.unpacked(type, bytes, 2), 0);
     }
     if (purpose == Purpose.PULL) {
       checksums[indexOf(block.position())] = checksum(bytes);
@@ -167,34 +161,7 @@ final class ChecksumBaseline implements Baseline {
   }
 
   private ByteBuffer packed(Run.Piece block) {
-    var bytes = ByteBuffer.wrap((byte[]) scratch()[0], 0, block.length() * type.size());
-    type.put(block.array(), block.index(), block.length(), bytes, 0);
-    return bytes;
-  }
-
-  private Object unpacked(ByteBuffer bytes, int slot) {
-    Object array = scratch()[slot];
-    type.get(bytes, 0, array, 0, bytes.limit() / type.size());
-    return array;
-  }
-
-  private Object saved(Run.Piece block) {
-    Object array = scratch()[1];
-    snapshot.read(new Run.Piece(array, 0, block.length(), block.position()));
-    return array;
-  }
-
-  private Object[] scratch() {
-    return SCRATCH
-        .get()
-        .computeIfAbsent(
-            type.javaType(),
-            element ->
-                new Object[] {
-                  new byte[Run.BLOCK_BYTES],
-                  Array.newInstance(element, perBlock),
-                  Array.newInstance(element, perBlock)
-                });
+    return Blocks.packed(type, block.array(), block.index(), block.length(), 0);
   }
 
   private List<Run.Piece> blocks(List<Run.Piece> arrays) {

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A baseline in a Java array: for few elements, and for objects, which it merely refers to. */
-final class HeapBaseline implements Baseline {
+final class HeapBaseline implements Baseline, LaunchBaseline {
   private final Storage storage;
 
   /** By position. Null for objects. */
@@ -40,28 +40,38 @@ final class HeapBaseline implements Baseline {
   @Override
   public synchronized List<Run.Piece> download(
       BackendQueue queue, List<Run> runs, Purpose purpose, boolean filled) {
-    List<Run.Piece> hostWrites = purpose == Purpose.LAUNCH ? List.of() : hostWrites(runs);
-    var merger = new Merger(storage.type());
+    List<Run.Piece> hostWrites = hostWrites(runs);
     for (Run run : runs) {
       if (filled && hostWrites.isEmpty() && purpose == Purpose.LEAVE) {
         queue.read(storage, run);
-        continue;
-      }
-      Object now = Array.newInstance(storage.type().javaType(), run.count());
-      if (now instanceof Object[]) {
-        // A record whose bytes have not changed then keeps its object.
-        System.arraycopy(values(), run.from(), now, 0, run.count());
-      }
-      queue.read(storage, Run.of(new Run.Piece(now, run.from())));
-      for (Run.Piece piece : run.pieces()) {
-        int at = piece.position() - run.from();
-        merger.merge(piece, values(), piece.position(), now, at);
-      }
-      if (purpose == Purpose.PULL) {
-        System.arraycopy(now, 0, values(), run.from(), run.count());
+      } else {
+        Object now = merge(queue, run);
+        if (purpose == Purpose.PULL) {
+          System.arraycopy(now, 0, values(), run.from(), run.count());
+        }
       }
     }
     return hostWrites;
+  }
+
+  @Override
+  public synchronized void downloadChanges(BackendQueue queue, List<Run> runs) {
+    runs.forEach(run -> merge(queue, run));
+  }
+
+  /** Gives the device's elements. */
+  private Object merge(BackendQueue queue, Run run) {
+    Object now = Array.newInstance(storage.type().javaType(), run.count());
+    if (now instanceof Object[]) {
+      // A record whose bytes have not changed then keeps its object.
+      System.arraycopy(values(), run.from(), now, 0, run.count());
+    }
+    queue.read(storage, Run.of(new Run.Piece(now, run.from())));
+    var merger = new Merger(storage.type());
+    for (Run.Piece piece : run.pieces()) {
+      merger.merge(piece, values(), piece.position(), now, piece.position() - run.from());
+    }
+    return now;
   }
 
   @Override

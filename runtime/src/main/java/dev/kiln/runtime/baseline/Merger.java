@@ -5,7 +5,6 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Struct;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -17,13 +16,13 @@ import java.util.Arrays;
  * Primitives are therefore compared by their bytes, which gives a mask for 64 at a time.
  */
 public final class Merger {
-  /** Three blocks for each thread. They are of the JDK's classes, so they hold no class loader. */
-  private static final ThreadLocal<byte[][]> BYTES =
-      ThreadLocal.withInitial(() -> new byte[3][Run.BLOCK_BYTES]);
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle OBJECTS = MethodHandles.arrayElementVarHandle(Object[].class);
+
+  /** The shift of a mask whose bits are in the order of its elements. */
+  private static final int IN_ORDER = 6;
 
   private final ElementType type;
 
@@ -58,19 +57,26 @@ public final class Merger {
       byte[] now = bytes(2, after, n + at, count);
       for (int i = 0; i < count; i += Long.SIZE) {
         long mask = changed(old, now, i) & ~(hostWrote ? changed(old, host, i) : 0);
-        if (mask == -1) {
-          System.arraycopy(after, n + at + i, part.array(), part.index() + at + i, Long.SIZE);
-        } else if (mask != 0) {
-          store(mask, after, n + at + i, part.array(), part.index() + at + i);
-        }
+        store(mask, shift, after, n + at + i, part.array(), part.index() + at + i);
       }
+    }
+  }
+
+  /** Stores those elements of a block whose bits are set, from a bit of the masks on. */
+  void storeMarked(Run.Piece block, Object after, long[] masks, int start) {
+    for (int i = 0; i < block.length(); i += Long.SIZE) {
+      int word = (start + i) >> 6;
+      // Both shifts are modulo 64, and the second leaves nothing if the first is 0.
+      long mask =
+          masks[word] >>> start | (word + 1 < masks.length ? masks[word + 1] << 1 << ~start : 0);
+      mask &= -1L >>> Math.max(0, i + Long.SIZE - block.length());
+      store(mask, IN_ORDER, after, i, block.array(), block.index() + i);
     }
   }
 
   /** Zeros follow the elements, up to a multiple of 64 of them. */
   private byte[] bytes(int slot, Object array, int from, int count) {
-    byte[] bytes = BYTES.get()[slot];
-    type.put(array, from, count, ByteBuffer.wrap(bytes), 0);
+    byte[] bytes = Blocks.packed(type, array, from, count, slot).array();
     Arrays.fill(bytes, count * type.size(), (count + 63 & -64) * type.size(), (byte) 0);
     return bytes;
   }
@@ -88,44 +94,46 @@ public final class Merger {
     return mask;
   }
 
-  /** The element for the lowest bit of a mask. */
-  private int first(long mask) {
+  /** The element for the lowest bit of a mask that was made from elements of 2^shift bits. */
+  private static int first(long mask, int shift) {
     int bit = Long.numberOfTrailingZeros(mask);
     return (bit << (6 - shift) | bit >>> shift) & 63;
   }
 
-  private void store(long all, Object after, int n, Object array, int h) {
-    if (array instanceof float[] host && after instanceof float[] now) {
+  private static void store(long all, int shift, Object after, int n, Object array, int h) {
+    if (all == -1) {
+      System.arraycopy(after, n, array, h, Long.SIZE);
+    } else if (array instanceof float[] host && after instanceof float[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof int[] host && after instanceof int[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof double[] host && after instanceof double[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof long[] host && after instanceof long[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof short[] host && after instanceof short[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof char[] host && after instanceof char[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof byte[] host && after instanceof byte[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     } else if (array instanceof boolean[] host && after instanceof boolean[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask)] = now[n + first(mask)];
+        host[h + first(mask, shift)] = now[n + first(mask, shift)];
       }
     }
   }

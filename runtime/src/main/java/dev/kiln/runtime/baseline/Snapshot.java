@@ -56,13 +56,28 @@ final class Snapshot {
     fetch(own, source, run.from(), run.count());
   }
 
-  void read(Run.Piece target) {
+  /**
+   * A bit for each element of a run that differs in the original; null if the device cannot tell.
+   */
+  long @Nullable [] changes(BackendQueue own, Storage original, Run run) {
+    try {
+      return onDevice == null ? null : own.compare(original, onDevice, run.from(), run.count());
+    } catch (DeviceMemoryException e) {
+      taken.await();
+      return null;
+    }
+  }
+
+  /** Its elements for a block, in the thread's slot 1. */
+  Object block(Run.Piece block) {
+    var target = new Run.Piece(Blocks.array(type, 1), 0, block.length(), block.position());
     if (onDevice != null) {
       queue.read(onDevice, Run.of(target));
     } else {
       onPages(
           target, (part, bytes) -> type.get(bytes, 0, part.array(), part.index(), part.length()));
     }
+    return target.array();
   }
 
   void write(Run.Piece source) {

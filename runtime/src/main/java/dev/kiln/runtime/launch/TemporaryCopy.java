@@ -3,7 +3,7 @@ package dev.kiln.runtime.launch;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Storage;
-import dev.kiln.runtime.baseline.Baseline;
+import dev.kiln.runtime.baseline.LaunchBaseline;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.DeviceMemory;
@@ -49,7 +49,7 @@ final class TemporaryCopy {
   private final Set<Run.Piece> scatters;
 
   /** Null if the kernel surely writes every element that comes back. */
-  private @Nullable Baseline baseline;
+  private @Nullable LaunchBaseline baseline;
 
   TemporaryCopy(
       Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
@@ -73,7 +73,7 @@ final class TemporaryCopy {
   /** Makes it copy back only what the kernel changes, since another thread may write the rest. */
   void mergeOnReturn(DeviceMemory memory) {
     if (!inPlace && baseline == null && !downloads.isEmpty()) {
-      baseline = memory.baselines().create(allocation.storage(), packing.pieces());
+      baseline = memory.baselines().forLaunch(allocation.storage());
     }
     if (!inPlace && gathered == null && !scatters.isEmpty()) {
       gathered = memory.allocateFor(allocation.storage().type(), packing);
@@ -118,7 +118,7 @@ final class TemporaryCopy {
 
   /** Nothing else knows the buffer yet, so these copies need no ordering beyond their queue's. */
   void upload(BackendQueue backendQueue, Profiler profiler, String kernel) {
-    Baseline own = baseline;
+    LaunchBaseline own = baseline;
     Consumer<List<Run>> move =
         own != null
             ? runs -> own.upload(backendQueue, runs)
@@ -130,10 +130,10 @@ final class TemporaryCopy {
     if (downloads.isEmpty()) {
       return;
     }
-    Baseline own = baseline;
+    LaunchBaseline own = baseline;
     Consumer<List<Run>> move =
         own != null
-            ? runs -> own.download(backendQueue, runs, Baseline.Purpose.LAUNCH, false)
+            ? runs -> own.downloadChanges(backendQueue, runs)
             : runs -> runs.forEach(run -> backendQueue.read(allocation.storage(), run));
     residency.copyBack(
         downloads.stream().map(Run.Piece::array).toList(),

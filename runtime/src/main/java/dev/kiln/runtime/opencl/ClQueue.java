@@ -6,6 +6,7 @@ import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.Box;
+import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
@@ -136,6 +137,24 @@ final class ClQueue implements BackendQueue {
         .programs
         .copyKernels()
         .copyChanged(this, buffers, from, to, count, source.type().size(), after);
+  }
+
+  @Override
+  public long[] compare(Storage one, Storage other, int from, int count) {
+    long[] masks = new long[(count - 1) / Long.SIZE + 1];
+    var room = new ClStorage(context.buffers, ElementType.of(long.class), masks.length);
+    try {
+      List<ClBuffer> buffers =
+          Stream.of(one, other, room).map(s -> ((ClStorage) s).buffer).toList();
+      guard(
+          () -> {
+            context.programs.copyKernels().compare(this, buffers, from, count, one.type().size());
+            read(room, Run.of(new Run.Piece(masks, 0)));
+          });
+      return masks;
+    } finally {
+      room.release();
+    }
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jocl.cl_event;
 import org.jocl.cl_program;
 
-/** The copies within a device for which OpenCL has no command. */
+/** The copies and comparisons within a device for which OpenCL has no command. */
 final class CopyKernels {
   private static final int GROUP = 64;
 
@@ -35,16 +35,35 @@ final class CopyKernels {
         for (int b = 0; b < size; b++) changed |= source[in + b] ^ earlier[in + b];
         for (int b = 0; changed && b < size; b++) target[out + b] = source[in + b];
       }
+
+      #define AT(T, array) ((global const T *) array)[first + b]
+      #define COMPARE(T) for (int b = 0; b < n; b++) mask |= (ulong) (AT(T, one) != AT(T, other)) << b
+
+      kernel void compare(global const ulong *one, global const ulong *other, global ulong *masks,
+                          int from, int count, int size) {
+        size_t word = get_global_id(0);
+        if (word * 64 >= (size_t) count) return;
+        size_t first = from + word * 64;
+        int n = min(64, count - (int) word * 64);
+        ulong mask = 0;
+        if (size == 4) COMPARE(uint);
+        else if (size == 8) COMPARE(ulong);
+        else if (size == 2) COMPARE(ushort);
+        else COMPARE(uchar);
+        masks[word] = mask;
+      }
       """;
 
   private final ClKernel structs;
   private final ClKernel changed;
+  private final ClKernel compare;
 
   CopyKernels(ClDevice device, ClCompiler compiler) {
     cl_program program = compiler.build("copies", SOURCE, "-cl-std=CL1.2");
     try {
       structs = new ClKernel(device, program, "copy_structs", 8);
       changed = new ClKernel(device, program, "copy_changed", 7);
+      compare = new ClKernel(device, program, "compare", 6);
     } finally {
       ClCompiler.release(program);
     }
@@ -75,6 +94,19 @@ final class CopyKernels {
       int size,
       List<Command> after) {
     return run(changed, queue, buffers, new int[] {from, to, count, size}, count, after);
+  }
+
+  /**
+   * Starts to set a bit in the third buffer for each primitive that differs between the first two.
+   */
+  void compare(ClQueue queue, List<ClBuffer> buffers, int from, int count, int size) {
+    run(
+        compare,
+        queue,
+        buffers,
+        new int[] {from, count, size},
+        (count - 1) / Long.SIZE + 1,
+        List.of());
   }
 
   private static Command run(

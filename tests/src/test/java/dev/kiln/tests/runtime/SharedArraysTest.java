@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Threads that work on parts of one array lose none of each other's results. */
@@ -35,6 +36,15 @@ class SharedArraysTest {
     static void overrun(@Index int i, int[] a) {
       a[i] = 1;
       a[i + 1] = 2;
+    }
+
+    @Kernel
+    static void markRows(@Index int i, int[][] rows) {
+      for (int[] row : rows) {
+        if (i < row.length && (i % 7 < 3 || i % 1000 < 200)) {
+          row[i] = i + 1;
+        }
+      }
     }
 
     @Kernel
@@ -194,6 +204,15 @@ class SharedArraysTest {
       }
       assertThat(got).isEqualTo(want);
     }
+  }
+
+  @OnBothBackEnds
+  void soDoThoseOfRowsOfAnyLength(Device device) {
+    int[][] got = {new int[20_001], new int[37], new int[5000], new int[1]};
+    int[][] want = Stream.of(got).map(int[]::clone).toArray(int[][]::new);
+    new SharedArraysTest_PartsLauncher(device).markRows(Range.of(20_001), got);
+    IntStream.range(0, 20_001).forEach(i -> Parts.markRows(i, want));
+    assertThat(got).isDeepEqualTo(want);
   }
 
   private static Object[] everyType(int n) {
