@@ -26,6 +26,7 @@ public enum Suite {
   RIVALS("Ten kernels on resident data against Aparapi and parallel streams", RivalSuite::run),
   START("The first launch in a new process", StartSuite::run),
   JTP("JTP against parallel streams", JtpSuites::plain),
+  FILTERS("JTP against streams whose inner loops have constant bounds", FilterSuite::run),
   BARRIERS("JTP with barriers against plain loops", JtpSuites::barriers),
   PROCESSOR("Build time in a new JVM", ProcessorSuite::run);
 

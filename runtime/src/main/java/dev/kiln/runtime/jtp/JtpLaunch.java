@@ -90,7 +90,7 @@ final class JtpLaunch implements Work {
     } else if (launch.kernel().grouped()) {
       loops.forEachGroup();
     } else {
-      loops.forEachItem();
+      ConstantLoops.run(launch, values, loops::forEachItem);
     }
     return null;
   }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.Range;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Workers;
+import dev.kiln.spi.Loop;
 import java.util.HashMap;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
@@ -29,27 +30,27 @@ final class Loops {
     threads = copies.threads;
   }
 
-  void forEachItem() {
+  void forEachItem(Loop loop) {
     long count = range.count();
-    long first = count >= 256 && count <= 65_536 ? runAloneBriefly() : 0;
+    long first = count >= 256 && count <= 65_536 ? runAloneBriefly(loop) : 0;
     if (first < count) {
       long size = divideUp(count - first, (long) threads * CHUNKS_PER_THREAD);
       Workers.run(
           (int) divideUp(count - first, size),
           threads,
-          i -> runItems(first + i * size, size, null));
+          i -> runItems(loop, first + i * size, size, null));
     }
   }
 
   /** A short range may be done before a helper could wake. Returns how many items are. */
-  private long runAloneBriefly() {
+  private long runAloneBriefly(Loop loop) {
     long count = range.count();
     long start = System.nanoTime();
     long done = 0;
     for (long step = count / 256;
         done < count && System.nanoTime() - start < WAKE_NANOS;
         step = Math.min(8 * step, count / 4)) {
-      runItems(done, step, null);
+      runItems(loop, done, step, null);
       done += step;
     }
     return done;
@@ -73,7 +74,7 @@ final class Loops {
     Workers.run(
         partials.length,
         threads,
-        i -> partials[i] = Objects.requireNonNull(runItems(i * size, size, combine)));
+        i -> partials[i] = Objects.requireNonNull(runItems(body.loop(), i * size, size, combine)));
     for (int step = 1; step < partials.length; step *= 2) {
       for (int i = 0; i + step < partials.length; i += 2 * step) {
         partials[i] = combined(combine, partials[i], partials[i + step]);
@@ -83,7 +84,7 @@ final class Loops {
   }
 
   private @Nullable Object runItems(
-      long first, long size, @Nullable BinaryOperator<Object> combine) {
+      Loop loop, long first, long size, @Nullable BinaryOperator<Object> combine) {
     Item item = newItem();
     Object[] arguments = copies.take();
     Object result = null;
@@ -95,7 +96,7 @@ final class Loops {
     while (next < end) {
       int length = (int) Math.min(range.size(0) - x, end - next);
       item.span(range.offset(0) + x, length, range.offset(1) + y, range.offset(2) + z);
-      Object value = body.loop().run(body.receiver(), arguments, item);
+      Object value = loop.run(body.receiver(), arguments, item);
       if (combine != null && value != null) {
         result = result == null ? value : combined(combine, result, value);
       }

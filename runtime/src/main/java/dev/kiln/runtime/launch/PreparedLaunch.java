@@ -21,6 +21,7 @@ import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Use;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -51,6 +52,10 @@ final class PreparedLaunch implements Launch, Work {
   private final Range range;
   private final Object[] values;
   private final LaunchArrays arrays;
+
+  /** The choice as it would be untuned. */
+  private final Choice plain;
+
   private final Choice choice;
 
   /** The back end's part. Null if the range is empty. */
@@ -77,15 +82,38 @@ final class PreparedLaunch implements Launch, Work {
     Set<Integer> shared = arrays.shared();
     RecentChoices.Key key = kernel.recent.key(device, range, values, arrays, shared);
     Choice known = kernel.recent.find(key);
-    Choice plain = known != null ? known : choose(shared);
+    plain = known != null ? known : choose(shared);
     if (known == null) {
       kernel.recent.add(key, plain);
     } else {
       refuse(plain.dependences());
     }
-    choice = plain.tuned() == null ? plain : plain.tuned().next(plain, this);
+    choice = Recorder.current() == null ? tuned() : plain; // A recording asks at each run.
+    work = prepare();
+  }
+
+  private PreparedLaunch(PreparedLaunch same, Choice choice) {
+    device = same.device;
+    queue = same.queue;
+    blocking = same.blocking;
+    kernel = same.kernel;
+    body = same.body;
+    range = same.range;
+    values = same.values;
+    arrays = same.arrays;
+    nulls = same.nulls;
+    plain = same.plain;
+    this.choice = choice;
+    work = prepare();
+  }
+
+  private Choice tuned() {
+    return plain.tuned() == null ? plain : plain.tuned().next(plain, this);
+  }
+
+  private @Nullable Work prepare() {
     Work bare = range.count() == 0 ? null : backend().prepare(this);
-    work = bare == null || kernel.printLog < 0 ? bare : new Prints(kernel, this, bare);
+    return bare == null || kernel.printLog < 0 ? bare : new Prints(kernel, this, bare);
   }
 
   @Override
@@ -109,14 +137,20 @@ final class PreparedLaunch implements Launch, Work {
     return Objects.requireNonNull(work).reserve();
   }
 
-  /** A back end in Java looks at the calling thread and at the host's arrays as it prepares. */
+  /** It gives itself, unless the tuner wants something else. */
   @Override
-  public Work again() {
-    if (!backend().runsInJava()) {
-      return this;
+  public PreparedLaunch again() {
+    if (backend().runsInJava()) {
+      // Such a back end looks at the calling thread and at the host's arrays as it prepares.
+      checkLateStart();
+      return new PreparedLaunch(this, choice);
     }
-    checkLateStart();
-    return new PreparedLaunch(kernel, body, device, queue, blocking, range, values, arrays);
+    Choice next = tuned();
+    boolean same =
+        next.memo().equals(choice.memo())
+            && next.name().equals(choice.name())
+            && (next.turn() == null || next.turn().timer() == null);
+    return same ? this : new PreparedLaunch(this, next);
   }
 
   /** JTP calls the kernel's method, which reads the fields as they are by then. */

@@ -212,7 +212,7 @@ final class Submitter {
     }
     arrays.guard(recorder, values);
     uploadAside(arrays, prepared);
-    return scheduler.enqueue(scheduled, prepared.uses(), prepared, after);
+    return scheduler.enqueue(scheduled, prepared.uses(), new RecordedLaunch(prepared), after);
   }
 
   /** These copies must not wait behind the kernels that are already in the queue. */

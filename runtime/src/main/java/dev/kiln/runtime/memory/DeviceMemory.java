@@ -27,6 +27,8 @@ public final class DeviceMemory {
   /** From this size on, reusing a buffer is worth asking the driver what has finished. */
   private static final long LARGE = 1 << 20;
 
+  final MappingBuffers mappingBuffers;
+
   private final Device device;
   private final Backend backend;
   private final Scheduler scheduler;
@@ -36,6 +38,7 @@ public final class DeviceMemory {
     this.device = device;
     this.backend = backend;
     this.scheduler = scheduler;
+    mappingBuffers = new MappingBuffers(backend);
     baselines = new Baselines(backend);
   }
 

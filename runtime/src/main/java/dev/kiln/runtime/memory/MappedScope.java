@@ -35,6 +35,9 @@ final class MappedScope implements Mapping {
     /** Null if the bytes are a copy. */
     Storage.@Nullable Window window;
 
+    /** The memory of which they are then the start. */
+    @Nullable ByteBuffer copy;
+
     Mapped(DeviceMemory memory, View view, Use use) {
       this.memory = memory;
       this.view = view;
@@ -45,9 +48,11 @@ final class MappedScope implements Mapping {
       int start = view.placement().start();
       if (view.bytes() > 0) {
         window = view.storage().map(start, view.placement().count(), access);
-        // Pinning new memory costs far more than it saves on one copy each way.
-        bytes = window != null ? window.bytes() : ByteBuffer.allocateDirect((int) view.bytes());
-        if (window == null) {
+        if (window != null) {
+          bytes = window.bytes();
+        } else {
+          copy = memory.mappingBuffers.take((int) view.bytes());
+          bytes = copy.slice(0, (int) view.bytes());
           BackendQueue queue = memory.backend().copyQueue();
           queue.complete(() -> queue.read(view.storage(), start, bytes.slice(), List.of()));
         }
@@ -75,8 +80,13 @@ final class MappedScope implements Mapping {
         } else if (keepWrites) {
           writeBack();
         }
+        // The buffer of a mapping that was never closed may still be in use.
+        if (keepWrites && copy != null) {
+          memory.mappingBuffers.giveBack(copy);
+        }
       } finally {
         window = null;
+        copy = null;
         bytes = ByteBuffer.allocate(0);
         memory.scheduler().takeBack(use);
         view.allocation().release();

@@ -98,6 +98,7 @@ final class ClLaunch implements Work {
   public Command start(List<Command> after) {
     var queue = (ClQueue) launch.queue();
     synchronized (context.lock) {
+      queue.timeline.beforeCommand();
       FaultFlags.Flag flag = launch.variant().canFault() ? context.faultFlags.take(queue) : null;
       try {
         return enqueue(queue, after, flag);
@@ -132,7 +133,7 @@ final class ClLaunch implements Work {
       program.main().setBuffer(slot + arguments.size() - 1, flag.buffer());
     }
     cl_event[] events = queue.waitList(after);
-    queue.timeline.beforeCommand();
+
     cl_event event = queue.timeline.profiling ? Cl.newEvent() : null;
     cl_event first = null;
     ClKernel second = program.second();

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class FaultFlags {
   private static final int FLAGS = 64;
 
+  /** With fewer flags taken, a sheet is not worth giving up. */
+  private static final int FEW = 8;
+
   /** A flag has ints: the site plus one, the work-item, and the values. */
   private static final int FLAG_BYTES = (4 + Stmt.Fault.MOST_VALUES) * Integer.BYTES;
 
@@ -41,10 +44,13 @@ final class FaultFlags {
     /** A flag for the next command of a queue. The caller holds the context's lock. */
     Flag take(ClQueue queue) {
       FaultFlags sheet = queue.faultSheet;
-      if (sheet == null) {
+      // The host learns of progress at milestones, so a sheet that spans one may be read flag by
+      // flag.
+      if (sheet == null || (sheet.taken >= FEW && !queue.timeline.open().equals(sheet.milestone))) {
         sheet = idle.isEmpty() ? new FaultFlags(queue.context) : idle.removeLast();
         queue.faultSheet = sheet;
       }
+      sheet.milestone = queue.timeline.open();
       return sheet.take(queue);
     }
 
@@ -75,6 +81,7 @@ final class FaultFlags {
   private int unread;
   private long lastCommand;
   private boolean dirty;
+  private @Nullable Milestone milestone;
 
   /** Whether the host has all the flags. */
   private volatile boolean fetched;

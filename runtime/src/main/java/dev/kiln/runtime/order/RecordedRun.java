@@ -5,6 +5,7 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.profile.Sample;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -68,7 +69,7 @@ final class RecordedRun extends Operation {
 
     @Override
     public boolean canFault() {
-      return plan.canFault;
+      return Arrays.stream(works).anyMatch(work -> work != null && work.canFault());
     }
 
     @Override

@@ -31,7 +31,7 @@ public final class RecordedSteps {
   final List<Dataflow.Entering> entering;
   final List<Dataflow.Leaving> leaving;
   final List<Use> discarded;
-  final boolean canFault;
+
   final boolean waitsOnHost;
   private final Scheduler scheduler;
   private final List<Runnable> guards;
@@ -50,9 +50,11 @@ public final class RecordedSteps {
     discarded = recorder.dataflow.discarded();
     guards = List.copyOf(recorder.guards.values());
     releases = recorder.releases;
-    List<Work> works = recorder.steps.stream().map(Step::work).filter(Objects::nonNull).toList();
-    canFault = works.stream().anyMatch(Work::canFault);
-    waitsOnHost = works.stream().anyMatch(Work::waitsOnHost);
+    waitsOnHost =
+        recorder.steps.stream()
+            .map(Step::work)
+            .filter(Objects::nonNull)
+            .anyMatch(Work::waitsOnHost);
     List<Allocation> held = List.copyOf(recorder.held);
     Runnable free = () -> held.forEach(Allocation::release);
     // The collector frees Java's arrays itself, and a cleaner would hold their elements' class.

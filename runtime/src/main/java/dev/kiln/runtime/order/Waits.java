@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  * The waits that OpenCL lacks. Both poll: a driver's wait cannot time out and may spin, and its
  * callbacks are slow and come on its own threads.
  */
-final class Waits {
+public final class Waits {
 
   /** Unbounded, because a callback may wait for another. */
   private static final Executor CALLBACKS =
@@ -36,8 +36,9 @@ final class Waits {
     return future;
   }
 
+  /** Runs a short task after a time. */
   @SuppressWarnings("FutureReturnValueIgnored") // Polls leave their failures in the events.
-  static void later(long nanos, Runnable poll) {
+  public static void later(long nanos, Runnable poll) {
     POLLS.schedule(poll, nanos, TimeUnit.NANOSECONDS);
   }
 

@@ -34,6 +34,24 @@ class MappingTest {
   }
 
   @OnEveryDevice
+  void largeMappingsThatFollowOrOverlapHaveTheirOwnElements(Device device) {
+    int n = 1 << 19;
+    try (var a = device.allocate(int[].class, n);
+        var b = device.allocate(int[].class, n - 7)) {
+      for (int round = 0; round < 3; round++) {
+        try (Mapping second = b.map(Mapping.Access.READ_WRITE);
+            Mapping first = a.map(Mapping.Access.READ_WRITE)) {
+          assertThat(second.bytes().capacity()).isEqualTo(4 * (n - 7));
+          first.bytes().putInt(4, first.bytes().getInt(4) + 1);
+          second.bytes().putInt(4, second.bytes().getInt(4) + 10);
+        }
+      }
+      assertThat(a.slice(0, 3).download()).containsExactly(0, 3, 0);
+      assertThat(b.slice(0, 3).download()).containsExactly(0, 30, 0);
+    }
+  }
+
+  @OnEveryDevice
   void theHostGrowsATreeInSharedMemoryAndKernelsSearchIt(Device device) {
     int[] keys = new Random(1).ints().distinct().limit(1000).toArray();
     try (var tree = device.allocateShared(int[].class, 3 * 1001);
