@@ -127,6 +127,25 @@ public interface Device {
    */
   long handle();
 
+  /**
+   * Starts a parallel loop over the indexes from {@code from} up to {@code to}. It stands where
+   * {@code IntStream.range(from, to).parallel()} would: {@code device.range(0, n).forEach(i -> y[i]
+   * += a * x[i])}.
+   */
+  default IntChain range(int from, int to) {
+    return new IntChain(Chain.over(this, from, to));
+  }
+
+  /** Starts a parallel loop over a grid. Neighbours in x should touch neighbouring memory. */
+  default Chain2D range(int fromX, int toX, int fromY, int toY) {
+    return new Chain2D(Chain.over(this, fromX, toX, fromY, toY));
+  }
+
+  /** Starts a parallel loop over a volume. */
+  default Chain3D range(int fromX, int toX, int fromY, int toY, int fromZ, int toZ) {
+    return new Chain3D(Chain.over(this, fromX, toX, fromY, toY, fromZ, toZ));
+  }
+
   /** The queue that launchers use unless they are given another. */
   CommandQueue queue();
 

@@ -15,6 +15,35 @@ public abstract class KilnProvider {
 
   private static volatile @Nullable KilnProvider instance;
 
+  /**
+   * The steps of a {@link Chain}.
+   *
+   * @param device where it runs
+   * @param bounds the first index and the end, for each dimension
+   * @param types the interface of each function
+   * @param functions those of its steps, in order
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Calls are never compared.
+  public record ChainCall(
+      Device device, int[] bounds, List<Class<?>> types, List<Object> functions) {
+    /** The last step. A fold is a reduction that has an identity. */
+    public enum End {
+      FOR_EACH,
+      COUNT,
+      SUM,
+      MIN,
+      MAX,
+      AVERAGE,
+      ANY_MATCH,
+      ALL_MATCH,
+      FOLD,
+      REDUCE,
+      MIN_BY,
+      MAX_BY,
+      TO_ARRAY
+    }
+  }
+
   /** For the runtime. */
   protected KilnProvider() {}
 
@@ -37,6 +66,17 @@ public abstract class KilnProvider {
     }
     return Objects.requireNonNull(instance);
   }
+
+  /** Gives a chain its kernel, just before its last step. */
+  protected static Chain link(Chain chain, Object site) {
+    chain.site = site;
+    return chain;
+  }
+
+  /** The result is null if there is none. */
+  @SuppressWarnings("exports") // Users need not have JSpecify.
+  protected abstract @Nullable Object run(
+      ChainCall call, @Nullable Object site, ChainCall.End end, @Nullable Object identity);
 
   protected abstract Device best();
 

@@ -1,18 +1,23 @@
 package dev.kiln.processor;
 
 import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.sync.Uniformity;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.handwritten.HandWritten;
 import dev.kiln.processor.handwritten.Twin;
 import dev.kiln.processor.lower.CallableCode;
 import dev.kiln.processor.lower.Linker;
 import dev.kiln.processor.model.KernelClass;
+import dev.kiln.processor.model.KernelForm;
 import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.site.SiteKernel;
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Linked;
+import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
@@ -22,12 +27,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
 /** Links, lowers and checks the kernels of one class. */
 final class ClassCompiler implements CallableCode {
   private final KernelClass kernels;
+  private final List<SiteKernel> sites;
+  private final List<AparapiClass.Field> bridged;
   private final Map<String, HandWritten> handWritten;
   private final String unit;
   private final Members members;
@@ -35,18 +43,21 @@ final class ClassCompiler implements CallableCode {
   private final Reporter reporter;
 
   /** A kernel that another thread checks while the next is lowered. */
-  private record Checking(
-      KernelMethod source, Kernel kernel, CompletableFuture<List<Finding>> findings) {}
+  private record Checking(Kernel kernel, CompletableFuture<List<Finding>> findings) {}
 
   /** The map holds, by name, the hand-written kernels that were found to fit. */
   ClassCompiler(
       KernelClass kernels,
+      List<SiteKernel> sites,
+      List<AparapiClass.Field> bridged,
       Map<String, HandWritten> handWritten,
       String unit,
       Members members,
       Units units,
       Reporter reporter) {
     this.kernels = kernels;
+    this.sites = sites;
+    this.bridged = bridged;
     this.handWritten = handWritten;
     this.unit = unit;
     this.members = members;
@@ -63,7 +74,9 @@ final class ClassCompiler implements CallableCode {
     var linker = new Linker(this, unit);
     List<Kernel> lowered = new ArrayList<>();
     List<Twin> twins = new ArrayList<>();
+    List<KernelMethod> onlyForLambdas = new ArrayList<>();
     List<Checking> checks = new ArrayList<>();
+    Consumer<Kernel> start = ir -> checks.add(new Checking(ir, background.check(ir)));
     for (KernelMethod kernel : kernels.kernels()) {
       HandWritten source = handWritten.get(kernel.name());
       if (source != null) {
@@ -71,14 +84,31 @@ final class ClassCompiler implements CallableCode {
       } else if (kernel.valid() && kernel.sources().isEmpty()) {
         reporter.guard(
             kernel.method(),
-            () ->
-                check(linker, kernel)
-                    .ifPresent(ir -> checks.add(new Checking(kernel, ir, background.check(ir)))));
+            () -> {
+              Method method = linker.method(kernel.method());
+              Linker.Result result = linker.lower(kernel.form(bridged), method);
+              if (kernel.takesFunctions()
+                  && result.findings().stream().anyMatch(ClassCompiler::needsLambda)) {
+                onlyForLambdas.add(kernel);
+                result.findings().stream()
+                    .filter(finding -> !needsLambda(finding))
+                    .forEach(reporter::report);
+              } else {
+                check(kernel.form(bridged), method, result).ifPresent(start);
+              }
+            });
       }
+    }
+    for (SiteKernel site : sites) {
+      reporter.guard(
+          site.method().at(),
+          () ->
+              check(site.form(), site.method(), linker.lower(site.form(), site.method()))
+                  .ifPresent(start));
     }
     for (Checking check : checks) {
       reporter.guard(
-          check.source().method(),
+          check.kernel().at(),
           () -> {
             List<Finding> findings = check.findings().join();
             findings.forEach(reporter::report);
@@ -87,7 +117,8 @@ final class ClassCompiler implements CallableCode {
             }
           });
     }
-    if (lowered.size() + twins.size() == kernels.kernels().size()) {
+    if (lowered.size() + twins.size() + onlyForLambdas.size()
+        == kernels.kernels().size() + sites.size()) {
       background.start(kernels, lowered, twins);
     }
   }
@@ -97,7 +128,7 @@ final class ClassCompiler implements CallableCode {
       throws IOException {
     Optional<Kernel> java =
         linker
-            .lower(kernel)
+            .lower(kernel.form(List.of()), linker.method(kernel.method()))
             .kernel()
             .filter(lowered -> lowered.inputs().size() == source.inputs().size());
     boolean uniform =
@@ -110,8 +141,11 @@ final class ClassCompiler implements CallableCode {
         kernel.grouped() && !uniform);
   }
 
-  private Optional<Kernel> check(Linker linker, KernelMethod kernel) throws IOException {
-    Linker.Result lowered = linker.lower(kernel);
+  private static boolean needsLambda(Finding finding) {
+    return finding.problem() == Problem.UNKNOWN_CLASS;
+  }
+
+  private Optional<Kernel> check(KernelForm kernel, Method method, Linker.Result lowered) {
     List<Finding> findings =
         Stream.concat(
                 lowered.findings().stream(),
@@ -119,7 +153,7 @@ final class ClassCompiler implements CallableCode {
             .toList();
     findings.forEach(reporter::report);
     if (findings.isEmpty() && lowered.kernel().isEmpty()) {
-      reporter.leftToJavac(linker.outline(kernel).at());
+      reporter.leftToJavac(method.at());
     }
     return lowered.kernel().filter(unused -> findings.isEmpty());
   }

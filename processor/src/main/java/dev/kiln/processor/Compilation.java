@@ -1,6 +1,7 @@
 package dev.kiln.processor;
 
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.front.Javac;
 import dev.kiln.processor.front.Members;
 import dev.kiln.processor.front.UnitTranslator;
@@ -15,8 +16,10 @@ import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.Resources;
 import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.site.Sites;
 import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -104,7 +107,8 @@ final class Compilation implements Javac.Listener {
   }
 
   private List<Runnable> translate(TypeElement top, List<TypeElement> classes) throws IOException {
-    UnitTranslator.Result result = new UnitTranslator(javac).translate(top);
+    var translator = new UnitTranslator(javac);
+    UnitTranslator.Result result = translator.translate(top);
     units.add(result.unit());
     result.findings().forEach(reporter::report);
     if (!result.unit().stored().isEmpty()) {
@@ -119,19 +123,25 @@ final class Compilation implements Javac.Listener {
           new ClassReader(environment.getElementUtils(), environment.getTypeUtils())
               .read(type, fingerprint);
       read.mistakes().forEach(reporter::report);
-      read.kernels()
-          .ifPresent(
-              kernels -> {
-                var compiler =
-                    new ClassCompiler(
-                        kernels,
-                        handWritten(kernels),
-                        result.unit().name(),
-                        new Members(javac),
-                        units,
-                        reporter);
-                compilers.add(() -> compiler.compile(background));
-              });
+      Sites sites = result.sites().getOrDefault(type, Sites.NONE);
+      if (read.kernels().isPresent() || !sites.kernels().isEmpty()) {
+        String name = new Members(javac).name(type);
+        KernelClass kernels =
+            read.kernels().orElse(new KernelClass(type, name, "", fingerprint, List.of()));
+        List<AparapiClass.Field> bridged = translator.bridged(type);
+        classFiles.expect(kernels, sites.anchors(), bridged);
+        var compiler =
+            new ClassCompiler(
+                kernels,
+                sites.kernels(),
+                bridged,
+                handWritten(kernels),
+                result.unit().name(),
+                new Members(javac),
+                units,
+                reporter);
+        compilers.add(() -> compiler.compile(background));
+      }
     }
     if (result.unit().name().equals(StoredRoutines.ANCHOR)) {
       compilers.add(
@@ -181,7 +191,12 @@ final class Compilation implements Javac.Listener {
     try { // IntelliJ IDEA holds classes in memory until its build ends.
       if (!classFiles.amend(name)) {
         units.write(Resources.stem(name) + ".unstamped", new byte[0]);
+        for (String links : classFiles.unlinked(name).stream().toList()) {
+          units.write(Resources.stem(name) + ".sites", links.getBytes(StandardCharsets.UTF_8));
+        }
       }
+    } catch (ClassFiles.Unlinkable e) {
+      reporter.report(e.finding);
     } catch (IOException | RuntimeException e) {
       background.collect(true); // A resource that fails for the same reason has a line to show.
       if (!reporter.hasErrors()) {

@@ -112,7 +112,7 @@ public final class KilnProcessor extends AbstractProcessor {
             .read(owner, javac.fingerprint(owner))
             .kernels()
             .orElse(null);
-    if (kernels == null) {
+    if (kernels == null || kernels.launcherName().isEmpty()) {
       return;
     } else if (!lastRound
         && kernels.kernels().stream()

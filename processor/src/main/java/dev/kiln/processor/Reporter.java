@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.tools.Diagnostic;
@@ -111,13 +112,20 @@ final class Reporter {
 
   /** Runs a step, and reports its failure on the user's code instead of crashing javac. */
   void guard(Element element, Step step) {
+    guard(step, cause -> report(new Mistake(element, problem(cause), details(cause))));
+  }
+
+  void guard(Position at, Step step) {
+    guard(step, cause -> failed(at, cause));
+  }
+
+  private static void guard(Step step, Consumer<Throwable> failure) {
     try {
       step.run();
     } catch (CallableCode.NotYet later) {
       throw later;
     } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
-      Throwable cause = e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e;
-      report(new Mistake(element, problem(cause), details(cause)));
+      failure.accept(e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e);
     }
   }
 

@@ -44,7 +44,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The code that kernels call: trees of this compilation, stored trees, and class files. */
 final class Units implements ClassSource {
-  private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.)?\\w+");
+  private static final Pattern KILN =
+      Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.|runtime\\.chain\\.)?\\w+");
 
   /** Ends the name under which a fingerprint stands in for a class file. */
   private static final String SOURCE = ".source";

@@ -12,12 +12,50 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Converts Aparapi's devices and ranges, and follows its choice of device. */
+/** Runs Aparapi's kernels, converts its devices and ranges, and follows its choice of device. */
 @SuppressWarnings("exports") // Only those who have Aparapi call this class.
 public final class Aparapi {
   private static final String MODE = "com.aparapi.executionMode";
 
   private Aparapi() {}
+
+  /**
+   * Stands where {@code kernel.execute(size)} stood. The kernel's {@code run()} must be marked
+   * {@link dev.kiln.Kernel}; its class may be anonymous, local or private. It runs on {@link
+   * #device(Kernel)}.
+   */
+  public static void execute(Kernel kernel, int size) {
+    execute(kernel, size, 1);
+  }
+
+  /** Stands where {@code kernel.execute(size, passes)} stood. */
+  public static void execute(Kernel kernel, int size, int passes) {
+    execute(device(kernel), kernel, Range.of(size), passes);
+  }
+
+  /** Stands where {@code kernel.execute(range)} stood. */
+  public static void execute(Kernel kernel, com.aparapi.Range range) {
+    execute(kernel, range, 1);
+  }
+
+  /** Stands where {@code kernel.execute(range, passes)} stood. A range may name the device. */
+  public static void execute(Kernel kernel, com.aparapi.Range range, int passes) {
+    execute(
+        range.getDevice() == null ? device(kernel) : toKiln(range.getDevice()),
+        kernel,
+        toKiln(range),
+        passes);
+  }
+
+  /** Runs a kernel on a device of your choice, and waits. */
+  public static void execute(Device device, Kernel kernel, Range range) {
+    execute(device, kernel, range, 1);
+  }
+
+  /** Runs some passes of a kernel on a device of your choice, and waits. */
+  public static void execute(Device device, Kernel kernel, Range range, int passes) {
+    CompiledRun.of(kernel).run(device.queue(), kernel, range, passes);
+  }
 
   /**
    * The device that Aparapi would choose: that of the first mode in the property {@code

@@ -1,14 +1,17 @@
 package dev.kiln.aparapi;
 
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
-/** The arguments of one call: the pass, the length of each local field, and atomics as ints. */
+/**
+ * The arguments of one call: the pass, the size of each local field and the shape of one that has
+ * rows, and atomics as ints.
+ */
 final class Arguments {
   /** The ints that a device works on, and what they were before. */
   @SuppressWarnings("ArrayRecordComponent") // Copies are never compared.
@@ -21,7 +24,11 @@ final class Arguments {
   Arguments(List<BridgedField> fields, Object receiver) {
     for (BridgedField field : fields) {
       if (field.space() == BridgedField.Space.LOCAL) {
-        values.add(Array.getLength(field.get(receiver)));
+        int[] shape = field.shape(receiver);
+        values.add(IntStream.of(shape).reduce(1, Math::multiplyExact));
+        if (shape.length > 1) {
+          IntStream.of(shape).forEach(values::add);
+        }
       } else if (field.space() == BridgedField.Space.GLOBAL) {
         var atomics = (AtomicInteger[]) field.get(receiver);
         values.add(copies.computeIfAbsent(atomics, all -> copy(all, field.label())).values());

@@ -2,9 +2,13 @@ package dev.kiln.aparapi;
 
 import dev.kiln.KilnException;
 import dev.kiln.runtime.launch.CompiledClass;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array field that does not reach the device as it is.
@@ -46,6 +50,27 @@ record BridgedField(Field field, Space space, int length, String label) {
     } catch (IllegalAccessException e) {
       throw new KilnException(label + " cannot be read", e);
     }
+  }
+
+  /** The length of each dimension of a local field. */
+  int[] shape(Object kernel) {
+    return shape(get(kernel), field.getType());
+  }
+
+  private int[] shape(@Nullable Object array, Class<?> type) {
+    int length = array == null ? 0 : Array.getLength(array);
+    if (!type.componentType().isArray()) {
+      return new int[] {length};
+    }
+    int[] row = shape(length == 0 ? null : Array.get(array, 0), type.componentType());
+    for (int i = 0; i < length; i++) {
+      Object other = Array.get(array, i);
+      if (other == null || !Arrays.equals(shape(other, type.componentType()), row)) {
+        throw new IllegalArgumentException(
+            label + " is local memory, so its rows must all exist and have one length");
+      }
+    }
+    return IntStream.concat(IntStream.of(length), IntStream.of(row)).toArray();
   }
 
   void set(Object kernel, Object array) {

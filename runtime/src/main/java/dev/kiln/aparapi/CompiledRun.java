@@ -1,19 +1,32 @@
 package dev.kiln.aparapi;
 
+import com.aparapi.Kernel;
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
+import dev.kiln.KilnException;
 import dev.kiln.Range;
 import dev.kiln.runtime.launch.CompiledClass;
+import dev.kiln.runtime.launch.Unlinked;
 import dev.kiln.spi.Kernels;
 import dev.kiln.spi.Loop;
 import dev.kiln.spi.Span;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled {@code run()} of a subclass of Aparapi's. It is for launchers, not for users. */
 public final class CompiledRun {
   private static final String NAME = "run";
+
+  private static final ClassValue<AtomicReference<CompiledRun>> REGISTERED =
+      new ClassValue<>() {
+        @Override
+        protected AtomicReference<CompiledRun> computeValue(Class<?> type) {
+          return new AtomicReference<>();
+        }
+      };
 
   private final CompiledClass kernels;
   private final String label;
@@ -31,8 +44,53 @@ public final class CompiledRun {
   public CompiledRun(Kernels kernels, Loop loop, String... fields) {
     this.kernels = (CompiledClass) kernels;
     this.loop = loop;
-    label = this.kernels.owner().getSimpleName() + "." + NAME;
+    label = this.kernels.label(NAME);
     declared = List.of(fields);
+  }
+
+  private CompiledRun(Kernels kernels, String fields) {
+    this.kernels = (CompiledClass) kernels;
+    loop = this::runClone;
+    label = this.kernels.label(NAME);
+    declared = fields.isEmpty() ? List.of() : List.of(fields.split(";", -1));
+  }
+
+  /**
+   * Is called as a class with a compiled {@code run()} is initialised.
+   *
+   * @param fields with semicolons between them
+   * @see Kernels#of
+   */
+  public static void register(
+      MethodHandles.Lookup lookup,
+      int version,
+      String resource,
+      String fingerprint,
+      String fields) {
+    Class<?> owner = lookup.lookupClass();
+    REGISTERED
+        .get(owner)
+        .set(new CompiledRun(Kernels.of(version, lookup, owner, resource, fingerprint), fields));
+  }
+
+  /** That of an object's class, or of its nearest superclass that has one. */
+  static CompiledRun of(Object kernel) {
+    for (Class<?> type = kernel.getClass(); type != null; type = type.getSuperclass()) {
+      AtomicReference<CompiledRun> known = REGISTERED.get(type);
+      if (known.get() == null) {
+        Unlinked.of(type)
+            .flatMap(
+                file -> file.entry(NAME).map(fields -> new CompiledRun(file.kernels(), fields)))
+            .ifPresent(known::set);
+      }
+      CompiledRun run = known.get();
+      if (run != null) {
+        return run;
+      }
+    }
+    throw new KilnException(
+        kernel.getClass().getName()
+            + " has no kernel. Mark its run() @dev.kiln.Kernel, and compile it with Kiln's processor.");
   }
 
   /** Runs the passes and waits. */
@@ -78,6 +136,20 @@ public final class CompiledRun {
   /** Prepares to call {@code run()} for a span. The parameters are those of {@link Loop#run}. */
   public KernelClone worker(Object receiver, Object[] arguments, Span span) {
     return new KernelClone(fields(), receiver, (Integer) arguments[0], span);
+  }
+
+  /** A launcher has a loop of its own, in which the JIT can inline the method. */
+  private @Nullable Object runClone(@Nullable Object receiver, Object[] arguments, Span span) {
+    KernelClone worker = worker(Objects.requireNonNull(receiver), arguments, span);
+    for (int index = span.from(); index < span.to(); index++) {
+      worker.moveTo(index);
+      try {
+        ((Kernel) worker.kernel()).run();
+      } catch (Throwable thrown) {
+        throw span.fault(index, thrown);
+      }
+    }
+    return null;
   }
 
   /** Not in the constructor, because a launcher's static initialiser would hide the errors. */

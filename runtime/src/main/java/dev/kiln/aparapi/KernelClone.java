@@ -43,7 +43,7 @@ public final class KernelClone {
     for (int number = 0; number < fields.size(); number++) {
       BridgedField field = fields.get(number);
       if (field.space() == BridgedField.Space.LOCAL) {
-        field.set(kernel, local(span, number, field.get(receiver)));
+        field.set(kernel, local(span, number, field.field().getType(), field.shape(receiver)));
       } else if (field.space() == BridgedField.Space.PRIVATE) {
         var own = new Private(zeros(field), zeros(field), field.length());
         privates.add(own);
@@ -70,8 +70,8 @@ public final class KernelClone {
     return Array.newInstance(field.field().getType().getComponentType(), field.length());
   }
 
-  private static Object local(Span span, int number, Object declared) {
-    Object shared = span.local(number, declared.getClass(), Array.getLength(declared));
+  private static Object local(Span span, int number, Class<?> type, int[] shape) {
+    Object shared = span.local(number, type, shape);
     if (shared instanceof AtomicInteger[] atomics && atomics.length > 0) {
       // With a thread for each item, several get here at once.
       synchronized (atomics) {

@@ -1,17 +1,12 @@
 package dev.kiln.spi;
 
 import dev.kiln.CommandQueue;
-import dev.kiln.Event;
 import dev.kiln.Kept;
 import dev.kiln.KilnProvider;
-import dev.kiln.Range;
 import java.lang.invoke.MethodHandles;
-import java.util.function.BinaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** The compiled kernels of one class. */
-@SuppressWarnings("exports") // Users need not have JSpecify.
-public interface Kernels {
+public interface Kernels extends Launches {
   /** The runtime's side of {@link Kernels#of}. */
   interface Factory {
     Kernels kernels(
@@ -44,33 +39,6 @@ public interface Kernels {
    * initialiser, which would turn the message into a linkage error.
    */
   void checkVersion();
-
-  /**
-   * Runs a kernel on Java arrays and waits for it.
-   *
-   * @param receiver null for a static kernel
-   * @param combine null unless the kernel reduces
-   * @return the result of a reduction, or else null
-   */
-  @Nullable Object run(
-      String kernel,
-      Loop loop,
-      @Nullable BinaryOperator<Object> combine,
-      CommandQueue queue,
-      @Nullable Object receiver,
-      Range range,
-      Object[] arguments);
-
-  /** Starts a kernel on device arrays. For a reduction, the last argument takes the result. */
-  Event start(
-      String kernel,
-      Loop loop,
-      @Nullable BinaryOperator<Object> combine,
-      CommandQueue queue,
-      @Nullable Object receiver,
-      Range range,
-      Object[] arguments,
-      Event[] after);
 
   /** Keeps the arrays in the receiver's fields that kernels use. */
   Kept resident(CommandQueue queue, Object receiver);

@@ -18,6 +18,7 @@ public enum Suite {
   LIBRARY("The kernels library, by device time", LibrarySuite::run),
   LAUNCH("Launch and wait", LaunchSuites::launch),
   CHAIN("Dependent asynchronous launches", LaunchSuites::chain),
+  LOOPS("Loops in place against kernel methods", LoopSuites::device),
   PROGRAM("Many kernels on many arrays", ProgramSuite::run),
   MAPPING("Mapping against a download", TransferSuites::mapping),
   RESIDENT("Resident data against Aparapi's explicit mode", TransferSuites::resident),
@@ -27,6 +28,7 @@ public enum Suite {
   START("The first launch in a new process", StartSuite::run),
   JTP("JTP against parallel streams", JtpSuites::plain),
   FILTERS("JTP against streams whose inner loops have constant bounds", FilterSuite::run),
+  STREAMS("Loops in place on JTP against parallel streams", LoopSuites::jtp),
   BARRIERS("JTP with barriers against plain loops", JtpSuites::barriers),
   PROCESSOR("Build time in a new JVM", ProcessorSuite::run);
 

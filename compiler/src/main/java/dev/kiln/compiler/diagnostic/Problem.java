@@ -81,7 +81,11 @@ public enum Problem {
       "%s exists only in the run() of an Aparapi class. Mark run() @Kernel, or take an @Index or a WorkItem and pass arrays as arguments."),
   APARAPI_FIELD(
       51,
-      "The field %s has no device form. A local, private or atomic field must be a one-dimensional instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. A private one needs a positive length. A local or private one starts as zeros, so run() must write it; mark a table @Constant instead.");
+      "The field %s has no device form. A local, private or atomic field must be an instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. Only a local one of primitives may have rows. A private one needs a positive length. A local or private one starts as zeros, so run() must write it; mark a table @Constant instead."),
+  CHAIN(60, "Kiln cannot make a kernel for this call, because %s. %s."),
+  UNKNOWN_CLASS(
+      61,
+      "A kernel cannot call %s on an object of the host's, since it knows no class that implements it. Declare the object with its own class, seal its type, or nest the class in the kernel's. Write a lambda at its launch or in its chain, or keep it in a static final field.");
 
   private final int number;
   private final String text;

@@ -3,10 +3,13 @@ package dev.kiln.processor.aparapi;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -38,19 +41,23 @@ public final class AparapiClass {
   /**
    * An array field that does not reach the device as it is.
    *
+   * @param owner the binary name of its class
    * @param depth how many superclasses above the kernel's class it is declared
    * @param atomic whether it holds {@code AtomicInteger}s, which on a device are ints
    * @param length that of a private array
    */
   public record Field(
-      VariableElement element, int depth, Space space, Primitive type, boolean atomic, int length) {
-    public String name() {
-      return element.getSimpleName().toString();
-    }
-
-    /** The binary name of its class. */
-    public String owner() {
-      return binaryName(ownerOf(element));
+      String owner,
+      String name,
+      int depth,
+      Space space,
+      Primitive type,
+      int rank,
+      boolean atomic,
+      int length) {
+    /** As the bridge reads it. */
+    public String text() {
+      return space.name().toLowerCase(Locale.ROOT) + " " + depth + " " + name + " " + length;
     }
   }
 
@@ -79,10 +86,10 @@ public final class AparapiClass {
   }
 
   /** The kind of buffer that Aparapi's annotations, suffixes and types make of a field, if any. */
-  public static Optional<String> buffer(VariableElement field) {
+  public static Optional<String> buffer(VariableElement field, TypeElement owner) {
     if (isAtomic(field.asType())) {
       return Optional.of(BRIDGED);
-    } else if (field.asType().getKind() != TypeKind.ARRAY || !isSubclass(ownerOf(field))) {
+    } else if (field.asType().getKind() != TypeKind.ARRAY || !isSubclass(owner)) {
       return Optional.empty();
     } else if (space(field) != Space.GLOBAL) {
       return Optional.of(BRIDGED);
@@ -93,34 +100,57 @@ public final class AparapiClass {
 
   /** Whether a field is one of {@link #fields}. */
   public static boolean isBridged(VariableElement field) {
-    return isSubclass(ownerOf(field)) && read(field, 0).isPresent();
+    return isSubclass(ownerOf(field)) && read(field, "", 0).isPresent();
   }
 
-  /** The well-formed bridged fields of a class and its superclasses. */
-  public static List<Field> fields(TypeElement type) {
+  /**
+   * The well-formed bridged fields of a class and its superclasses.
+   *
+   * @param captured gives the variables that a local class keeps in fields
+   */
+  public static List<Field> fields(
+      TypeElement type,
+      Function<TypeElement, String> names,
+      Function<TypeElement, List<VariableElement>> captured) {
     List<Field> fields = new ArrayList<>();
     List<TypeElement> classes = belowKernel(type);
     for (int depth = 0; depth < classes.size(); depth++) {
-      for (var field : ElementFilter.fieldsIn(classes.get(depth).getEnclosedElements())) {
-        read(field, depth).ifPresent(fields::add);
+      TypeElement owner = classes.get(depth);
+      var all = new ArrayList<>(ElementFilter.fieldsIn(owner.getEnclosedElements()));
+      all.addAll(captured.apply(owner));
+      for (VariableElement field : all) {
+        read(field, names.apply(owner), depth).ifPresent(fields::add);
       }
     }
     return fields;
   }
 
-  private static Optional<Field> read(VariableElement field, int depth) {
-    if (isStatic(field) || !(field.asType() instanceof javax.lang.model.type.ArrayType array)) {
-      return Optional.empty();
+  private static Optional<Field> read(VariableElement field, String owner, int depth) {
+    TypeMirror leaf = field.asType();
+    int rank = 0;
+    for (; leaf instanceof javax.lang.model.type.ArrayType array; rank++) {
+      leaf = array.getComponentType();
     }
-    TypeKind element = array.getComponentType().getKind();
+    String name = (field.getKind().isField() ? "" : "val$") + field.getSimpleName();
     Space space = space(field);
     int length = privateLength(field).orElse(0);
-    if (element == TypeKind.DECLARED && isAtomic(array) && space != Space.PRIVATE) {
-      return Optional.of(new Field(field, depth, space, Primitive.INT, true, 0));
+    if (isStatic(field) || rank == 0) {
+      return Optional.empty();
+    } else if (rank == 1 && isAtomic(leaf) && space != Space.PRIVATE) {
+      return Optional.of(new Field(owner, name, depth, space, Primitive.INT, 1, true, 0));
     }
-    return element.isPrimitive() && (space == Space.LOCAL || length > 0)
+    return leaf.getKind().isPrimitive()
+            && (space == Space.LOCAL ? rank <= 3 : rank == 1 && length > 0)
         ? Optional.of(
-            new Field(field, depth, space, Primitive.valueOf(element.name()), false, length))
+            new Field(
+                owner,
+                name,
+                depth,
+                space,
+                Primitive.valueOf(leaf.getKind().name()),
+                rank,
+                false,
+                length))
         : Optional.empty();
   }
 
@@ -144,7 +174,7 @@ public final class AparapiClass {
         .map(text -> text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0);
   }
 
-  private static boolean isSubclass(TypeElement type) {
+  public static boolean isSubclass(TypeElement type) {
     return !belowKernel(type).isEmpty();
   }
 
@@ -160,12 +190,6 @@ public final class AparapiClass {
       next = (TypeElement) parent.asElement();
     }
     return classes;
-  }
-
-  private static String binaryName(TypeElement type) {
-    return type.getEnclosingElement() instanceof TypeElement outer
-        ? binaryName(outer) + "$" + type.getSimpleName()
-        : type.getQualifiedName().toString();
   }
 
   /** Whether a type is {@code AtomicInteger}, or an array of them. */
@@ -188,7 +212,9 @@ public final class AparapiClass {
   }
 
   private static Optional<? extends AnnotationMirror> find(Element element, String annotation) {
+    // Aparapi cannot see the annotations of a captured variable.
     return element.getAnnotationMirrors().stream()
+        .filter(unused -> element.getKind() != ElementKind.LOCAL_VARIABLE)
         .filter(mirror -> isNamed(mirror.getAnnotationType(), KERNEL + "." + annotation))
         .findFirst();
   }

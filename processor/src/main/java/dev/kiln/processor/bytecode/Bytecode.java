@@ -40,7 +40,10 @@ public final class Bytecode {
    */
   public Optional<Linked> method(MethodRef ref) {
     Optional<Linked> method = methods.get(ref);
-    if (method == null) {
+    if (method == null && ref.name().startsWith(MethodRef.FIELD)) {
+      method = new ConstantLambdas(linkage).maker(ref);
+      methods.put(ref, method);
+    } else if (method == null) {
       method =
           declared(ref)
               .or(() -> declared(onAnyArray(ref)).filter(found -> linkage.isTwin(found.file())))

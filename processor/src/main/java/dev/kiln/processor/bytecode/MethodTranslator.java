@@ -37,14 +37,20 @@ final class MethodTranslator {
   private final Position at;
 
   MethodTranslator(Linkage linkage, MethodRef ref, Linkage.Found found) {
+    this(linkage, ref, found, found.file().code(found.member()), found.member().descriptor());
+  }
+
+  /** Translates other code in the place of a method's own. */
+  MethodTranslator(
+      Linkage linkage, MethodRef ref, Linkage.Found found, Optional<Code> code, String descriptor) {
     this.linkage = linkage;
     this.ref = ref;
     file = found.file();
     member = found.member();
     linkage.use(found, uses);
-    code = file.code(member);
-    types = linkage.parameters(member.descriptor());
-    result = linkage.result(member.descriptor());
+    this.code = code;
+    types = linkage.parameters(descriptor);
+    result = linkage.result(descriptor);
     int line =
         code.stream()
             .flatMap(each -> each.instructions().stream())

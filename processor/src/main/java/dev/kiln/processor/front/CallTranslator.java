@@ -41,7 +41,6 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Translates calls, record creation, lambdas and method references. */
@@ -136,7 +135,7 @@ final class CallTranslator {
     return call(path, method, scope.implicitReceiver(path, method), arguments, true);
   }
 
-  private static boolean isSuper(Tree tree) {
+  static boolean isSuper(Tree tree) {
     return (tree instanceof IdentifierTree name && name.getName().contentEquals("super"))
         || (tree instanceof MemberSelectTree select
             && select.getIdentifier().contentEquals("super"));
@@ -309,6 +308,13 @@ final class CallTranslator {
         List.of(declare), reference(path, method, () -> scope.use(bound), virtual));
   }
 
+  /** A method reference whose receiver the host has evaluated. */
+  Node boundReference(TreePath path, Local receiver) {
+    return scope.element(path) instanceof ExecutableElement method
+        ? reference(path, method, () -> scope.use(receiver), true)
+        : new Node.Erroneous();
+  }
+
   /** Without a receiver, a virtual method takes the first argument as one. */
   private Node reference(
       TreePath path, ExecutableElement method, @Nullable Supplier<Node> bound, boolean virtual) {
@@ -370,18 +376,7 @@ final class CallTranslator {
   /** The signature of the method that a lambda or a method reference implements. */
   ExecutableType signature(TreePath path) {
     DeclaredType type = (DeclaredType) scope.javac.trees.getTypeMirror(path);
-    var elements = scope.javac.elements;
-    List<ExecutableElement> ofObject =
-        ElementFilter.methodsIn(elements.getTypeElement("java.lang.Object").getEnclosedElements());
-    ExecutableElement method =
-        ElementFilter.methodsIn(elements.getAllMembers((TypeElement) type.asElement())).stream()
-            .filter(m -> m.getModifiers().contains(Modifier.ABSTRACT))
-            .filter(
-                m ->
-                    ofObject.stream()
-                        .noneMatch(o -> elements.overrides(m, o, (TypeElement) type.asElement())))
-            .findFirst()
-            .orElseThrow();
+    ExecutableElement method = scope.members.functionOf((TypeElement) type.asElement());
     return (ExecutableType) scope.javac.types.asMemberOf(type, method);
   }
 }

@@ -54,7 +54,8 @@ final class Captures {
     return all;
   }
 
-  private List<VariableElement> free(TreePath root) {
+  /** Those that some code uses, in the order of their first use. */
+  List<VariableElement> free(TreePath root) {
     Set<VariableElement> used = new LinkedHashSet<>();
     Set<Element> declared = new HashSet<>();
     new TreePathScanner<@Nullable Void, @Nullable Void>() {

@@ -74,7 +74,7 @@ final class Choices {
   private Type result(TreePath function) {
     return scope.type(
         function.getLeaf() instanceof MethodTree
-            ? scope.method.getReturnType()
+            ? ((ExecutableElement) scope.member).getReturnType()
             : scope.calls.signature(function).getReturnType());
   }
 

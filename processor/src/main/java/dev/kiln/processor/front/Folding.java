@@ -42,7 +42,7 @@ final class Folding {
   }
 
   /** javac knows more conditions than the language calls constant, such as {@code false && x}. */
-  private Optional<Boolean> condition(TreePath path) {
+  Optional<Boolean> condition(TreePath path) {
     Tree tree = path.getLeaf();
     if (tree instanceof ParenthesizedTree inner) {
       TreePath content = new TreePath(path, inner.getExpression());

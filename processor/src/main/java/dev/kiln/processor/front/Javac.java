@@ -13,11 +13,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
@@ -26,10 +29,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The running compiler. */
 public final class Javac {
+  private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
+
   final Trees trees;
   final Elements elements;
   final Types types;
   private final JavacTask task;
+  private final Map<CompilationUnitTree, int[]> lineStarts = new HashMap<>();
   private final Map<Position, TreePath> places = new HashMap<>();
 
   /** What the processor wants to hear from javac. */
@@ -108,19 +114,8 @@ public final class Javac {
   /** A hash of the source file of a class that does not depend on its line endings. */
   public String fingerprint(TypeElement type) {
     TreePath path = trees.getPath(type);
-    try {
-      return Hashes.of(
-          (path == null
-                  ? ""
-                  : path.getCompilationUnit()
-                      .getSourceFile()
-                      .getCharContent(true)
-                      .toString()
-                      .replace("\r\n", "\n"))
-              .getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String source = path == null ? "" : text(path.getCompilationUnit()).toString();
+    return Hashes.of(source.replace("\r\n", "\n").getBytes(StandardCharsets.UTF_8));
   }
 
   public boolean isInSource(Position at) {
@@ -132,6 +127,28 @@ public final class Javac {
     TreePath path =
         trail.stream().map(places::get).filter(Objects::nonNull).findFirst().orElseThrow();
     trees.printMessage(kind, message, path.getLeaf(), path.getCompilationUnit());
+  }
+
+  int lastLine(TreePath path) {
+    CompilationUnitTree file = path.getCompilationUnit();
+    return line(file, trees.getSourcePositions().getEndPosition(file, path.getLeaf()));
+  }
+
+  /** javac has no map of lines under {@code -g:none}. */
+  private int line(CompilationUnitTree file, long offset) {
+    int[] starts =
+        lineStarts.computeIfAbsent(
+            file,
+            unused -> LINE_END.matcher(text(file)).results().mapToInt(MatchResult::end).toArray());
+    return Math.abs(Arrays.binarySearch(starts, (int) offset) + 1) + 1;
+  }
+
+  private static CharSequence text(CompilationUnitTree file) {
+    try {
+      return file.getSourceFile().getCharContent(true);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   Position position(TreePath path, String owner, String method, int serial) {
@@ -146,13 +163,7 @@ public final class Javac {
     }
     String name = file.getSourceFile().getName();
     name = name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
-    var position =
-        new Position(
-            owner,
-            method,
-            name,
-            (int) file.getLineMap().getLineNumber(Math.max(offset, 0)),
-            serial);
+    var position = new Position(owner, method, name, line(file, Math.max(offset, 0)), serial);
     places.put(position, path);
     return position;
   }

@@ -50,14 +50,32 @@ public final class Members {
     String buffer =
         Annotations.has(field, "Buffer")
             ? Annotations.text(field, "Buffer", "value").orElse("COPIED")
-            : null;
+            : AparapiClass.isSubclass(TypeReader.ownerOf(field)) ? "COPIED" : null;
     return new FieldRef(
         name(TypeReader.ownerOf(field)),
         via,
         field.getSimpleName().toString(),
         type,
         field.getModifiers().contains(Modifier.FINAL),
-        AparapiClass.buffer(field).orElse(buffer));
+        AparapiClass.buffer(field, TypeReader.ownerOf(field)).orElse(buffer));
+  }
+
+  /** The field in which a local class keeps a variable, named as javac names it. */
+  FieldRef captured(TypeElement owner, VariableElement variable, Type type) {
+    String buffer = AparapiClass.buffer(variable, owner).orElse("COPIED");
+    return new FieldRef(
+        name(owner), name(owner), "val$" + variable.getSimpleName(), type, true, buffer);
+  }
+
+  /** The method that a lambda of an interface implements. */
+  ExecutableElement functionOf(TypeElement type) {
+    List<ExecutableElement> ofObject =
+        ElementFilter.methodsIn(elements.getTypeElement("java.lang.Object").getEnclosedElements());
+    return ElementFilter.methodsIn(elements.getAllMembers(type)).stream()
+        .filter(m -> m.getModifiers().contains(Modifier.ABSTRACT))
+        .filter(m -> ofObject.stream().noneMatch(o -> elements.overrides(m, o, type)))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Whether its constructors take the outer instance first. */
@@ -76,7 +94,8 @@ public final class Members {
                 .contains(Modifier.STATIC));
   }
 
-  static TypeElement outer(TypeElement type) {
+  /** The class round a class or a variable. */
+  static TypeElement outer(Element type) {
     Element around = type.getEnclosingElement();
     while (!(around instanceof TypeElement)) {
       around = java.util.Objects.requireNonNull(around).getEnclosingElement();

@@ -30,7 +30,6 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -43,7 +42,10 @@ final class MethodScope {
   final Javac javac;
   final TypeReader types;
   final Members members;
-  final ExecutableElement method;
+
+  /** The method, or for an initialiser its field or its class. */
+  final Element member;
+
   final TypeElement owner;
   final Set<MethodRef> callees = new HashSet<>();
   final List<Node.Refused> refusals = new ArrayList<>();
@@ -72,15 +74,15 @@ final class MethodScope {
       TypeReader types,
       Members members,
       Captures captures,
-      ExecutableElement method,
+      Element member,
       java.util.function.IntSupplier serials) {
     this.javac = javac;
     this.types = types;
     this.members = members;
     this.captures = captures;
-    this.method = method;
+    this.member = member;
     this.serials = serials;
-    owner = TypeReader.ownerOf(method);
+    owner = member instanceof TypeElement type ? type : TypeReader.ownerOf(member);
   }
 
   /** A number for a variable or a label. */
@@ -90,7 +92,7 @@ final class MethodScope {
 
   Position at(TreePath path) {
     return javac.position(
-        path, members.name(owner), method.getSimpleName().toString(), serials.getAsInt());
+        path, members.name(owner), member.getSimpleName().toString(), serials.getAsInt());
   }
 
   Node refuse(TreePath path, Problem problem, String... details) {
@@ -146,7 +148,7 @@ final class MethodScope {
   Node variable(TreePath path, VariableElement variable) {
     Local local = locals.get(variable);
     if (local == null) {
-      return new Node.Field(captured(owner, variable), new Node.Self(), at(path));
+      return new Node.Field(captured(owner, variable), self(), at(path));
     }
     return use(local);
   }
@@ -157,11 +159,7 @@ final class MethodScope {
   }
 
   FieldRef captured(TypeElement type, VariableElement variable) {
-    return captured(members.name(type), variable, type(variable.asType()));
-  }
-
-  static FieldRef captured(String owner, VariableElement variable, Type type) {
-    return new FieldRef(owner, owner, "val$" + variable.getSimpleName(), type, true, null);
+    return members.captured(type, variable, type(variable.asType()));
   }
 
   Node self() {

@@ -36,7 +36,7 @@ final class MethodTranslator {
   }
 
   Method translate(TreePath path, boolean hasInitialiser) {
-    ExecutableElement method = scope.method;
+    ExecutableElement method = (ExecutableElement) scope.member;
     MethodTree tree = (MethodTree) path.getLeaf();
     Position at = scope.at(path);
     List<Local> parameters = new ArrayList<>();
@@ -73,7 +73,7 @@ final class MethodTranslator {
   }
 
   private Node body(TreePath path, List<Local> parameters, Position at) {
-    ExecutableElement method = scope.method;
+    ExecutableElement method = (ExecutableElement) scope.member;
     MethodTree tree = (MethodTree) path.getLeaf();
     boolean constructor = method.getKind() == ElementKind.CONSTRUCTOR;
     if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {

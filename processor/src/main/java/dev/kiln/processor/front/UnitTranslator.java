@@ -2,6 +2,8 @@ package dev.kiln.processor.front;
 
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
@@ -19,6 +21,7 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.Annotations;
 import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.site.Sites;
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
@@ -65,7 +68,7 @@ public final class UnitTranslator {
    *
    * @param findings the errors in methods that are themselves marked {@code @KernelCode}
    */
-  public record Result(Unit unit, List<Finding> findings) {}
+  public record Result(Unit unit, List<Finding> findings, Map<TypeElement, Sites> sites) {}
 
   public UnitTranslator(Javac javac) {
     this.javac = javac;
@@ -76,8 +79,8 @@ public final class UnitTranslator {
   }
 
   /**
-   * A top-level class and all classes in it, local ones too, or nothing if none uses Kiln's
-   * annotations.
+   * A top-level class and all classes in it, local ones too, or nothing if none has Kiln's
+   * annotations, a chain or a launch that takes functions.
    */
   public static List<TypeElement> kilnClasses(Javac javac, TypeElement top) {
     List<TypeElement> classes =
@@ -92,7 +95,7 @@ public final class UnitTranslator {
                     !element.getAnnotationMirrors().isEmpty()
                         && Stream.of("Kernel", "KernelCode", "Buffer", "Reduce")
                             .anyMatch(name -> Annotations.has(element, name)));
-    return annotated || isMarked(top) ? classes : List.of();
+    return annotated || isMarked(top) || !new SiteCalls(javac, top).isEmpty() ? classes : List.of();
   }
 
   private static List<TreePath> classes(Javac javac, TypeElement top) {
@@ -130,21 +133,33 @@ public final class UnitTranslator {
             && (method.getKind() == ElementKind.METHOD
                 || types.read(type).filter(EnumType.class::isInstance).isEmpty())) {
           add(method, memberPath, hasInitialiser);
+        } else if (member instanceof VariableTree field && field.getInitializer() != null) {
+          addFunction(new TreePath(memberPath, field.getInitializer()));
         }
       }
       addAccessors(type, path);
       models.bridges(type).forEach((bridge, target) -> addBridge(bridge, target, path));
       List<FieldRef> captured =
           captures.of(type).stream()
-              .map(
-                  variable ->
-                      MethodScope.captured(members.name(type), variable, type(variable.asType())))
+              .map(variable -> members.captured(type, variable, type(variable.asType())))
               .toList();
       classes.put(members.name(type), models.of(type, captured, bodies(type, path)));
     }
+    Map<TypeElement, Sites> sites =
+        new SiteTranslator(javac, this::scope, maker -> add(maker, false, Set.of()), findings)
+            .translate(top);
     Set<MethodRef> stored = new HashSet<>();
     marked.forEach(ref -> reach(ref, stored));
-    return new Result(Unit.of(members.name(top), methods, stored, classes), findings);
+    return new Result(Unit.of(members.name(top), methods, stored, classes), findings, sites);
+  }
+
+  /** The local, private and atomic fields of a class that has been translated. */
+  public List<AparapiClass.Field> bridged(TypeElement type) {
+    return AparapiClass.fields(type, members::name, captures::of);
+  }
+
+  private MethodScope scope(Element member) {
+    return new MethodScope(javac, types, members, captures, member, () -> serial++);
   }
 
   private Type type(TypeMirror mirror) {
@@ -184,9 +199,11 @@ public final class UnitTranslator {
   }
 
   private void add(ExecutableElement element, TreePath path, boolean hasInitialiser) {
-    var scope = new MethodScope(javac, types, members, captures, element, () -> serial++);
+    MethodScope scope = scope(element);
     Method method = new MethodTranslator(scope).translate(path, hasInitialiser);
-    add(method, isMarked(element), scope.callees);
+    // A launch in another jar compiles its lambdas into such a kernel.
+    boolean open = Annotations.has(element, "Kernel") && types.takesFunctions(element);
+    add(method, open || isMarked(element), scope.callees);
     if (Annotations.has(element, "KernelCode")) {
       scope.refusals.forEach(
           r -> findings.add(new Finding(r.problem(), r.details(), List.of(r.at()))));
@@ -197,6 +214,36 @@ public final class UnitTranslator {
     if (methods.putIfAbsent(method.ref(), method) == null) {
       callees.put(method.ref(), called);
       marked.addAll(isMarked ? List.of(method.ref()) : List.of());
+    }
+  }
+
+  /** A constant field that holds a lambda gets a method that makes it again. */
+  private void addFunction(TreePath initialiser) {
+    Element field = javac.trees.getElement(initialiser.getParentPath());
+    TreePath path = OperandTranslator.bare(initialiser);
+    if (OperandTranslator.isConstantField(field)
+        && (path.getLeaf() instanceof LambdaExpressionTree
+            || path.getLeaf() instanceof MemberReferenceTree)) {
+      MethodScope scope = scope(field);
+      if (OperandTranslator.receiver(scope, path)
+          .map(bound -> OperandTranslator.isConstantField(scope.element(bound)))
+          .orElse(true)) {
+        Position at = scope.at(path);
+        Node body = new Node.Return(scope.expressions.translate(path), at);
+        var ref = MethodRef.ofField(at.owner(), field.getSimpleName().toString());
+        add(
+            new Method(
+                ref,
+                false,
+                null,
+                List.of(),
+                scope.type(path),
+                body,
+                List.copyOf(scope.reassigned),
+                at),
+            isMarked(field),
+            scope.callees);
+      }
     }
   }
 

@@ -1,5 +1,12 @@
 package dev.kiln.processor.jvm;
 
+import dev.kiln.compiler.diagnostic.Finding;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.processor.aparapi.AparapiClass;
+import dev.kiln.processor.model.KernelClass;
+import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.site.Anchor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
@@ -25,11 +33,12 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Attribute;
 import org.objectweb.asm.ByteVector;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Adds two things to the class files that javac has written.
+ * Adds to the class files that javac has written.
  *
  * <p>A top-level class gets a stamp: an empty attribute whose name says which source the device
  * code was made from. Tools that rewrite a class keep it, and one that compiles the class again
@@ -38,6 +47,9 @@ import org.objectweb.asm.Opcodes;
  * <p>A record's own canonical constructor gets a way in that only sets the fields. Java has no
  * other way to bring a record back from a device without running that constructor twice. A second
  * constructor would break code that takes a record's first by reflection.
+ *
+ * <p>A chain, and a launch that is given lambdas, is linked to its kernel. An Aparapi class names
+ * its kernel to the bridge when it is initialised.
  */
 public final class ClassFiles {
   private static final int VERSION_OFFSET = 6;
@@ -50,6 +62,26 @@ public final class ClassFiles {
   private final long started = System.currentTimeMillis();
   private final Map<String, String> stamps = new HashMap<>();
   private final Set<String> records = new HashSet<>();
+  private final Map<String, Sites> sites = new HashMap<>();
+
+  /**
+   * What the code of a class must know to reach its own kernels.
+   *
+   * @param bridged the bridged fields of an Aparapi class; null for any other class
+   */
+  record Sites(
+      String resource, String fingerprint, List<Anchor> anchors, @Nullable String bridged) {}
+
+  /** Says that a call cannot be linked to its kernel. */
+  public static final class Unlinkable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public final transient Finding finding;
+
+    Unlinkable(Position at, String why, String advice) {
+      finding = new Finding(Problem.CHAIN, List.of(why, advice), List.of(at));
+    }
+  }
 
   private final Set<String> generated = new HashSet<>();
 
@@ -107,6 +139,24 @@ public final class ClassFiles {
     }
   }
 
+  /** Notes the calls of a class that are to be linked. */
+  public void expect(KernelClass kernels, List<Anchor> anchors, List<AparapiClass.Field> fields) {
+    String bridged =
+        kernels.kernels().stream().anyMatch(KernelMethod::isAparapi)
+            ? fields.stream().map(AparapiClass.Field::text).collect(Collectors.joining(";"))
+            : null;
+    if (bridged != null || !anchors.isEmpty()) {
+      sites.put(
+          kernels.binaryName(),
+          new Sites(kernels.resource(), kernels.fingerprint(), anchors, bridged));
+    }
+  }
+
+  /** The links of a class that could not be amended, as a resource. */
+  public Optional<String> unlinked(String name) {
+    return Optional.ofNullable(sites.get(name)).map(SiteLinker::asText);
+  }
+
   /** Amends a class that javac has just written. It is false if that is out of reach. */
   public boolean amend(String name) throws IOException {
     if (generated.isEmpty()) {
@@ -115,7 +165,8 @@ public final class ClassFiles {
     generated.add(name);
     String stamp = stamps.remove(name);
     boolean record = records.remove(name);
-    if (stamp == null && !record) {
+    Sites own = sites.get(name);
+    if (stamp == null && !record && own == null) {
       return true;
     }
     byte[] written = read(name);
@@ -126,7 +177,19 @@ public final class ClassFiles {
     short version = ByteBuffer.wrap(written).getShort(VERSION_OFFSET);
     var reader = new ClassReader(withVersion(written, (short) Opcodes.V17));
     var writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    reader.accept(record ? new RestoringConstructor(writer, reader.getClassName()) : writer, 0);
+    ClassVisitor first = record ? new RestoringConstructor(writer, reader.getClassName()) : writer;
+    if (own != null) {
+      try {
+        first =
+            new SiteLinker(
+                own.bridged() == null ? first : new BridgeEntry(first, own), reader, own);
+      } catch (Unlinkable e) {
+        // With every class file in place, Maven's next build would succeed.
+        delete(name);
+        throw e;
+      }
+    }
+    reader.accept(first, 0);
     if (stamp != null) {
       writer.visitAttribute(new Stamp(stamp));
     }

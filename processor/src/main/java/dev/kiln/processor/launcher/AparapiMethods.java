@@ -14,7 +14,7 @@ import com.palantir.javapoet.TypeSpec;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.model.TypeReader;
-import java.util.Locale;
+import java.util.List;
 
 /** Writes the launch methods and the JTP loop of an Aparapi class's {@code run()}. */
 final class AparapiMethods {
@@ -53,9 +53,10 @@ final class AparapiMethods {
         CodeBlock.builder()
             .add("new $T($N,$W", BRIDGE, scope.kernelsField)
             .add("$T::$N", scope.launcher, LoopMethods.loopName(kernel));
-    for (AparapiClass.Field field : AparapiClass.fields(TypeReader.ownerOf(kernel.method()))) {
-      String space = field.space().name().toLowerCase(Locale.ROOT);
-      value.add(",$W$S", space + " " + field.depth() + " " + field.name() + " " + field.length());
+    for (AparapiClass.Field field :
+        AparapiClass.fields(
+            TypeReader.ownerOf(kernel.method()), String::valueOf, type -> List.of())) {
+      value.add(",$W$S", field.text());
     }
     return FieldSpec.builder(BRIDGE, bridge, PRIVATE, STATIC, FINAL)
         .initializer(value.add(")").build())

@@ -45,7 +45,7 @@ final class LaunchMethods {
         .map(TypeNames::of)
         .filter(thrown -> !thrown.equals(ClassName.OBJECT))
         .forEach(method::addException);
-    CodeBlock call = CodeBlock.of("$N.run($L)", scope.kernelsField, operands(arguments));
+    CodeBlock call = CodeBlock.of("$L.run($L)", launches(), operands(arguments));
     if (reduces()) {
       method.addJavadoc("@return the combined value of all work-items\n");
       call = CodeBlock.of("return ($T) $L", resultType, call);
@@ -69,8 +69,7 @@ final class LaunchMethods {
         .addJavadoc("@param $N work to wait for, besides what the arrays imply\n", after)
         .addJavadoc("@return the launch\n");
     return end(
-        method,
-        CodeBlock.of("return $N.start($L,$W$N)", scope.kernelsField, operands(values), after));
+        method, CodeBlock.of("return $L.start($L,$W$N)", launches(), operands(values), after));
   }
 
   private MethodSpec.Builder begin(String name, String summary, boolean async) {
@@ -116,6 +115,10 @@ final class LaunchMethods {
         range,
         Object.class,
         String.join(", ", values));
+  }
+
+  private String launches() {
+    return kernel.takesFunctions() ? "this." + scope.launchesField : scope.kernelsField;
   }
 
   private boolean reduces() {

@@ -4,6 +4,7 @@ import static javax.lang.model.element.Modifier.FINAL;
 import static javax.lang.model.element.Modifier.PRIVATE;
 import static javax.lang.model.element.Modifier.PUBLIC;
 import static javax.lang.model.element.Modifier.STATIC;
+import static javax.lang.model.element.Modifier.VOLATILE;
 
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
@@ -13,6 +14,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import dev.kiln.processor.model.KernelClass;
 import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.model.Resources;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +23,6 @@ import javax.lang.model.util.Elements;
 
 /** Writes the launcher class: its fields, its constructors and the methods that all have. */
 public final class LauncherWriter {
-  /** It rises whenever a launcher expects something else of dev.kiln.spi. */
-  private static final int VERSION = 2;
 
   /** The lint warnings that the user's own declarations could cause here. */
   private static final List<String> WARNINGS =
@@ -69,6 +69,9 @@ public final class LauncherWriter {
     if (hasReceiver) {
       addReceiverMethods();
     }
+    if (model.kernels().stream().anyMatch(KernelMethod::takesFunctions)) {
+      addLaunches();
+    }
     for (KernelMethod kernel : model.kernels()) {
       if (kernel.isAparapi()) {
         new AparapiMethods(scope, kernel).addTo(type);
@@ -91,7 +94,7 @@ public final class LauncherWriter {
             .initializer(
                 "$T.of($L, $T.lookup(),$W$T.class,$W$S,$W$S)",
                 TypeNames.KERNELS,
-                VERSION,
+                Resources.VERSION,
                 MethodHandles.class,
                 scope.owner,
                 model.resource(),
@@ -164,6 +167,26 @@ public final class LauncherWriter {
             .addModifiers(PUBLIC)
             .returns(String.class)
             .addStatement("return $N.source()", scope.kernelsField)
+            .build());
+  }
+
+  private void addLaunches() {
+    String launches = scope.launchesField;
+    String launcher = scope.variables().newName("launcher");
+    type.addField(
+        FieldSpec.builder(TypeNames.LAUNCHES, launches, PRIVATE, VOLATILE)
+            .initializer("$T.unlinked($N)", TypeNames.SITES, scope.kernelsField)
+            .build());
+    type.addMethod(
+        MethodSpec.methodBuilder("on")
+            .addJavadoc("Is called by Kiln, just before a launch that is given lambdas.\n\n")
+            .addJavadoc("@param $N the kernel for them\n@return a new launcher\n", launches)
+            .addModifiers(PUBLIC)
+            .returns(scope.launcher)
+            .addParameter(TypeNames.LAUNCHES, launches)
+            .addStatement("var $N = on(this.$N)", launcher, scope.queueField)
+            .addStatement("$1N.$2N = $2N", launcher, launches)
+            .addStatement("return $N", launcher)
             .build());
   }
 

@@ -9,6 +9,7 @@ final class Scope {
   final ClassName owner;
   final ClassName launcher;
   final String kernelsField;
+  final String launchesField;
   final String queueField;
   final String receiverField;
 
@@ -18,13 +19,14 @@ final class Scope {
   Scope(ClassName owner, ClassName launcher) {
     this.owner = owner;
     this.launcher = launcher;
-    var reserved = new LinkedHashSet<>(List.of("java", "dev", "Kernels", "MethodHandles"));
+    var reserved = new LinkedHashSet<>(List.of("java", "dev", "Kernels", "Sites", "MethodHandles"));
     reserved.addAll(List.of("Objects", "Math", "Integer", "Long", "Float", "Double"));
     reserved.add(owner.topLevelClassName().simpleName());
     reserved.add(launcher.simpleName());
     taken = new Names(reserved);
     kernelsField = taken.newName("KERNELS");
-    // These two are always reached through "this", so parameters may share their names.
+    // These are always reached through "this", so parameters may share their names.
+    launchesField = variables().newName("launches");
     queueField = variables().newName("queue");
     receiverField = variables().newName("receiver");
   }

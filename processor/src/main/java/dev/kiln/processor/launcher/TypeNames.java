@@ -25,6 +25,8 @@ final class TypeNames {
   static final ClassName QUEUE = ClassName.get("dev.kiln", "CommandQueue");
   static final ClassName RANGE = ClassName.get("dev.kiln", "Range");
   static final ClassName KERNELS = ClassName.get("dev.kiln.spi", "Kernels");
+  static final ClassName LAUNCHES = ClassName.get("dev.kiln.spi", "Launches");
+  static final ClassName SITES = ClassName.get("dev.kiln.spi", "Sites");
   static final ClassName SPAN = ClassName.get("dev.kiln.spi", "Span");
 
   private TypeNames() {}

@@ -14,9 +14,9 @@ import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.aparapi.AparapiClass;
-import dev.kiln.processor.model.KernelMethod;
-import dev.kiln.processor.model.TypeReader;
+import dev.kiln.processor.model.KernelForm;
 import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,8 +25,8 @@ import java.util.Set;
 
 /**
  * The state of lowering the {@code run()} of an Aparapi class. Its arguments are the pass, then
- * each local or atomic field. One that never sees its group becomes a kernel of indexes, which
- * takes any range and gets Kiln's faster variants.
+ * each local or atomic field, and the shape of one that has rows. One that never sees its group
+ * becomes a kernel of indexes, which takes any range and gets Kiln's faster variants.
  */
 final class AparapiRun {
   private final Lowering lowering;
@@ -43,11 +43,11 @@ final class AparapiRun {
   private int rank = 1;
 
   /** Declares the arguments and the private arrays. */
-  AparapiRun(Lowering lowering, KernelMethod kernel) {
+  AparapiRun(Lowering lowering, KernelForm kernel) {
     this.lowering = lowering;
     grouped = !kernel.group().isEmpty();
     pass = lowering.scope.argument("pass", Primitive.INT, Input.Use.VALUE);
-    var all = AparapiClass.fields(TypeReader.ownerOf(kernel.method()));
+    var all = java.util.Objects.requireNonNull(kernel.bridged());
     zeroing = lowering.out.statements(() -> all.forEach(this::add));
   }
 
@@ -72,6 +72,19 @@ final class AparapiRun {
     var array =
         (Value.Array)
             lowering.scope.argument(field.name(), type, local ? Input.Use.LOCAL : Input.Use.NONE);
+    if (field.rank() > 1) {
+      List<Expr> shape = new ArrayList<>();
+      for (int d = 0; d < field.rank(); d++) {
+        shape.add(
+            ((Value.Scalar)
+                    lowering.scope.argument(
+                        field.name() + "_size" + d, Primitive.INT, Input.Use.VALUE))
+                .expr());
+        type = d == 0 ? type : new ArrayType(type);
+      }
+      var place = new Place(array.places().get(0).memory(), 0, true, shape);
+      return new Value.Array(type, List.of(place), array.which(), array.start(), shape.get(0));
+    }
     return field.atomic()
         ? new Value.Array(
             new ArrayType(type), array.places(), array.which(), array.start(), array.length())
@@ -92,7 +105,9 @@ final class AparapiRun {
   /** Whether an array holds {@code AtomicInteger}s: rows of one int, which lie side by side. */
   static boolean isAtomic(Lowering lowering, Value.Array array) {
     int input = array.places().get(0).memory().input();
-    return input >= 0 && ((ArrayType) lowering.scope.inputs.get(input).type()).dimensions() == 1;
+    return array.places().get(0).shape().isEmpty()
+        && input >= 0
+        && ((ArrayType) lowering.scope.inputs.get(input).type()).dimensions() == 1;
   }
 
   /** The element of such an array at a checked index. */

@@ -110,7 +110,7 @@ final class ArrayAccess {
     Expr start =
         array.choose(
             place ->
-                place.memory().input() >= 0
+                place.shape().isEmpty()
                     ? new Expr.Row(place.memory(), place.depth() + 1, pair, false)
                     : Build.offset(
                         array.start(),
@@ -123,7 +123,7 @@ final class ArrayAccess {
                     .length()
                     .orElseGet(() -> new Expr.Row(place.memory(), place.depth() + 1, pair, true)));
     Expr which = lowering.out.hold(array.choose(place -> Build.integer(place.row().id())));
-    boolean fixed = rows.stream().allMatch(place -> place.memory().input() < 0);
+    boolean fixed = rows.stream().noneMatch(place -> place.shape().isEmpty());
     return new Value.Array(
         type,
         rows,

@@ -39,7 +39,8 @@ final class Calls {
   /** How often a method may be in line inside itself on objects that get no smaller. */
   private static final int MOST_WRAPS = 3;
 
-  private static final Pattern KILN = Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.)?\\w+");
+  private static final Pattern KILN =
+      Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.|runtime\\.chain\\.)?\\w+");
 
   private final Lowering lowering;
 
@@ -274,6 +275,14 @@ final class Calls {
                         && store.target() instanceof Node.Field field
                         && field.field().name().equals(type.components().get(i).name())
                         && store.value().equals(new Node.Name(parameters.get(i))));
+  }
+
+  boolean exists(MethodRef ref) {
+    try {
+      return lowering.linker.program.method(ref).isPresent();
+    } catch (IOException e) {
+      return true; // A call of it reports the error.
+    }
   }
 
   /** The code of a method; null after an error. */

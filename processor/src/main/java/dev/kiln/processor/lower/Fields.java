@@ -1,5 +1,6 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Input;
@@ -8,10 +9,13 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.aparapi.AparapiClass;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Lowers uses of fields. Those of the host's objects and classes become inputs. */
@@ -115,7 +119,7 @@ final class Fields {
       lowering.scope.members.add(new Links.Member(field.via(), field.owner(), field.name(), null));
     }
     if (HostAccess.isObject(field.type())) {
-      return lowering.host.ofStatic(field, node.at());
+      return lambdaIn(field, node.at()).orElseGet(() -> lowering.host.ofStatic(field, node.at()));
     }
     return lowering.preconditions.ofInput(
         lowering.scope.input(
@@ -125,6 +129,23 @@ final class Fields {
             field.owner(),
             field.name(),
             field.buffer() == null ? Input.Buffer.COPIED : Input.Buffer.valueOf(field.buffer())));
+  }
+
+  /** The lambda in a constant field, whose code the host could not give. */
+  private Optional<Value> lambdaIn(FieldRef field, Position at) {
+    boolean possible =
+        field.isFinal()
+            && lowering
+                .hierarchy
+                .model(field.type().javaName())
+                .filter(
+                    type -> type.kind() == ClassModel.Kind.INTERFACE && type.permitted().isEmpty())
+                .isPresent();
+    return Optional.of(MethodRef.ofField(field.owner(), field.name()))
+        .filter(maker -> possible && lowering.calls.exists(maker))
+        .map(
+            maker ->
+                lowering.value(new Node.Call(maker, maker.owner(), null, List.of(), false, at)));
   }
 
   /** A field of an enum constant is an element of a table that the host gathers. */

@@ -72,16 +72,12 @@ final class HostCalls {
   private Value choose(HostObject object) {
     List<Links.Member> choices = choices(object.className());
     if (choices.isEmpty()
-        && HostLibrary.jdkClass(object.className()).isPresent()
-        && !isFunctional(object.className())) {
+        && HostLibrary.jdkClass(object.className())
+            .filter(type -> !type.isAnnotationPresent(FunctionalInterface.class))
+            .isPresent()) {
       return lowering.refuse(call.at(), Problem.LIBRARY_CALL, call.method().display());
     } else if (choices.isEmpty()) {
-      return lowering.refuse(
-          call.at(),
-          Problem.CONSTRUCT,
-          call.method().display()
-              + " on an object of the host's, since it knows no class that implements it",
-          "Declare the object with its own class, seal its type, or nest the class in the kernel's.");
+      return lowering.refuse(call.at(), Problem.UNKNOWN_CLASS, call.method().display());
     }
     var route =
         new Route(
@@ -104,10 +100,6 @@ final class HostCalls {
       branches.add(Build.binary(Operator.EQUAL, kind, Build.integer(i)), () -> run(choice, held));
     }
     return branches.join(call.at());
-  }
-
-  private static boolean isFunctional(String className) {
-    return className.startsWith("java.util.function.");
   }
 
   private Value run(Links.Member choice, HostObject object) {

@@ -18,7 +18,7 @@ import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
-import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.model.KernelForm;
 import dev.kiln.processor.model.Parameter;
 import dev.kiln.processor.model.Reduction;
 import dev.kiln.processor.tree.Local;
@@ -32,11 +32,11 @@ import javax.lang.model.element.ExecutableElement;
 /** Binds a kernel's parameters, and lowers its body and its reduction. */
 final class KernelLowering {
   private final Lowering lowering;
-  private final KernelMethod kernel;
+  private final KernelForm kernel;
   private final KernelScope scope;
   private final Method method;
 
-  KernelLowering(Lowering lowering, KernelMethod kernel) {
+  KernelLowering(Lowering lowering, KernelForm kernel) {
     this.lowering = lowering;
     this.kernel = kernel;
     scope = lowering.scope;
@@ -59,7 +59,7 @@ final class KernelLowering {
                 arguments.add(argument(kernel.parameters().get(i), i, method.parameters().get(i)));
               }
               for (int i = 0; i < kernel.parameters().size(); i++) {
-                Parameter parameter = kernel.parameters().get(i);
+                KernelForm.Place parameter = kernel.parameters().get(i);
                 Local local = method.parameters().get(i);
                 lowering.bind(
                     lowering.frame,
@@ -105,7 +105,7 @@ final class KernelLowering {
         List.copyOf(scope.enums));
   }
 
-  private Value argument(Parameter parameter, int position, Local local) {
+  private Value argument(KernelForm.Place parameter, int position, Local local) {
 
     return switch (parameter.role()) {
       case INDEX -> Value.Scalar.of(new Expr.Id(Expr.Id.Kind.GLOBAL_ID, position));
@@ -128,7 +128,7 @@ final class KernelLowering {
     };
   }
 
-  private Reducer reducer(Reduction reduction) throws IOException {
+  private Reducer reducer(Reduction reduction) {
     Type type = method.result();
     var left = new Variable("left", type, false);
     var right = new Variable("right", type, false);
@@ -159,8 +159,11 @@ final class KernelLowering {
     return new Reducer(type, new Expr.Literal(identity), left, right, combined);
   }
 
-  private Expr pure(ExecutableElement element, List<Expr> arguments) throws IOException {
-    Method part = lowering.linker.method(element);
+  private Expr pure(ExecutableElement element, List<Expr> arguments) {
+    Method part = lowering.calls.find(lowering.linker.program.ref(element), method.at());
+    if (part == null) {
+      return Build.zero(method.result());
+    }
     Optional<Linker.Pure> helper = lowering.linker.helper(part);
     if (helper.isPresent()) {
       scope.include(helper.get().scope());

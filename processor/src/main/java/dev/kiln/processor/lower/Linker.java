@@ -16,6 +16,7 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.zero.WrittenFirst;
+import dev.kiln.processor.model.KernelForm;
 import dev.kiln.processor.model.KernelMethod;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
@@ -68,8 +69,7 @@ public final class Linker {
     return units.computeIfAbsent(type, program::unitOf);
   }
 
-  public Result lower(KernelMethod kernel) throws IOException {
-    Method method = method(kernel.method());
+  public Result lower(KernelForm kernel, Method method) throws IOException {
     // The launch of a hand-written kernel has only its arguments, none of them null.
     var attempts = new EarlierAttempts(!kernel.sources().isEmpty());
     try {
@@ -137,7 +137,7 @@ public final class Linker {
         List.of());
   }
 
-  Method method(ExecutableElement element) throws IOException {
+  public Method method(ExecutableElement element) throws IOException {
     return Objects.requireNonNull(program.unit(unit).methods().get(program.ref(element)));
   }
 

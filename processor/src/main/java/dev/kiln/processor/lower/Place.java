@@ -13,12 +13,17 @@ import java.util.Optional;
  * The arrays at one depth of a memory: 0 is the whole, 1 its rows.
  *
  * @param filled false for a private array that may be shorter than its memory
+ * @param shape the length of each dimension; empty if the host gives a table of rows
  */
-record Place(Memory memory, int depth, boolean filled) {
+record Place(Memory memory, int depth, boolean filled, List<Expr> shape) {
   static final Comparator<Place> ORDER = Comparator.comparingInt(Place::id);
 
   Place(Memory memory, int depth) {
     this(memory, depth, true);
+  }
+
+  Place(Memory memory, int depth, boolean filled) {
+    this(memory, depth, filled, memory.shape());
   }
 
   Place in(Memory other) {
@@ -31,22 +36,22 @@ record Place(Memory memory, int depth, boolean filled) {
 
   /** The length of the arrays here, unless it is in the table of rows or differs between items. */
   Optional<Expr> length() {
-    if (memory.input() < 0) {
-      return Optional.of(memory.shape().get(depth)).filter(unused -> filled);
+    if (!shape.isEmpty()) {
+      return Optional.of(shape.get(depth)).filter(unused -> filled);
     }
     return depth == 0 ? Optional.of(Expr.Host.of(Expr.Host.Kind.LENGTH, memory)) : Optional.empty();
   }
 
   /** The number of elements in one array here, in memory that the kernel declares. */
   Expr elements() {
-    return memory.shape().stream()
+    return shape.stream()
         .skip(depth)
         .reduce((a, b) -> Build.plain(Operator.MULTIPLY, a, b))
         .orElse(Build.ONE);
   }
 
   Place row() {
-    return new Place(memory, depth + 1);
+    return new Place(memory, depth + 1, true, shape);
   }
 
   /** The whole of a memory. */

@@ -8,6 +8,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.NestingKind;
@@ -19,6 +21,8 @@ import javax.lang.model.util.Types;
 
 /** Reads the kernels that a class declares. */
 public final class ClassReader {
+  private static final String LAUNCHER = "Launcher";
+
   private final Elements elements;
   private final Types types;
   private final TypeReader typeReader;
@@ -55,7 +59,7 @@ public final class ClassReader {
                 "in a compact source file",
                 "Declare a class round the file's methods and fields."));
         continue;
-      } else if (!reachable) {
+      } else if (!reachable && !AparapiClass.isRun(method)) {
         mistakes.add(
             Mistake.of(
                 method,
@@ -89,10 +93,56 @@ public final class ClassReader {
                 new KernelClass(
                     type,
                     elements.getBinaryName(type).toString(),
-                    flatName(type) + "Launcher",
+                    reachable ? flatName(type) + LAUNCHER : "",
                     fingerprint,
                     List.copyOf(kernels))),
         mistakes);
+  }
+
+  /**
+   * Whether a method is one of a launcher that has kernels with functions among their arguments.
+   */
+  public static boolean takesFunctions(ExecutableElement method) {
+    TypeElement owner = TypeReader.ownerOf(method);
+    return owner.getSimpleName().toString().endsWith(LAUNCHER)
+        && ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
+            .flatMap(each -> each.getParameters().stream())
+            .anyMatch(each -> each.asType().toString().equals("dev.kiln.spi.Launches"));
+  }
+
+  /** The kernel of a launch method, unless its signature has an error. */
+  public Optional<KernelMethod> launchedBy(ExecutableElement method) {
+    String launcher = TypeReader.ownerOf(method).getSimpleName().toString();
+    String name = method.getSimpleName().toString();
+    return nested(elements.getPackageOf(method), launcher)
+        .flatMap(type -> read(type, "").kernels().stream())
+        .flatMap(found -> found.kernels().stream())
+        .filter(
+            kernel ->
+                kernel.valid()
+                    && (name.equals(kernel.name()) || name.equals(kernel.name() + "Async")))
+        .findFirst();
+  }
+
+  /** The classes in a package or a class whose launchers have a name. */
+  private static Stream<TypeElement> nested(Element around, String launcher) {
+    return ElementFilter.typesIn(around.getEnclosedElements()).stream()
+        .filter(type -> launcher.startsWith(flatName(type)))
+        .flatMap(
+            type ->
+                launcher.equals(flatName(type) + LAUNCHER)
+                    ? Stream.of(type)
+                    : nested(type, launcher));
+  }
+
+  /** Whether a class declares a kernel of that name. */
+  public static boolean hasKernel(TypeElement type, String name) {
+    return type.getEnclosedElements().stream()
+        .filter(member -> Annotations.has(member, "Kernel"))
+        .anyMatch(
+            kernel ->
+                kernel.getSimpleName().contentEquals(name)
+                    || Annotations.text(kernel, "Kernel", "name").equals(Optional.of(name)));
   }
 
   private void checkMembers(TypeElement type, List<Mistake> mistakes) {

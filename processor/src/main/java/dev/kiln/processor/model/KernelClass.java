@@ -7,7 +7,8 @@ import javax.lang.model.element.TypeElement;
  * A class that declares kernels.
  *
  * @param binaryName such as {@code p.Outer$Inner}
- * @param launcherName the launcher's simple name, such as {@code Outer_InnerLauncher}
+ * @param launcherName the launcher's simple name, such as {@code Outer_InnerLauncher}; empty if it
+ *     has none
  * @param fingerprint a hash of the source file, which ties the launcher to its description
  */
 public record KernelClass(

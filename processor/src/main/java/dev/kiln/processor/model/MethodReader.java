@@ -77,7 +77,16 @@ final class MethodReader {
           "Pass primitives, enums, records of those, and arrays of them");
     }
     return new KernelMethod(
-        method, name, parameters, group, subgroup, fast, sources, reduction, valid);
+        method,
+        name,
+        parameters,
+        group,
+        subgroup,
+        fast,
+        sources,
+        reduction,
+        typeReader.takesFunctions(method),
+        valid);
   }
 
   private List<String> sources() {

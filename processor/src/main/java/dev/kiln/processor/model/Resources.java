@@ -4,6 +4,9 @@ import java.util.HexFormat;
 
 /** Names the resources that belong to a class. */
 public final class Resources {
+  /** That of launchers. It rises whenever generated code expects something else of dev.kiln.spi. */
+  public static final int VERSION = 2;
+
   private Resources() {}
 
   /** The path without its extension. It is ASCII, because not every file system takes more. */

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -77,6 +78,15 @@ public final class TypeReader {
   /** Gives a class of another library a device type. */
   public void define(TypeElement type, Type meaning) {
     known.put(type, Optional.of(meaning));
+  }
+
+  /** Whether a method has a parameter of a functional interface. */
+  public boolean takesFunctions(ExecutableElement method) {
+    return method.getParameters().stream()
+        .anyMatch(
+            p ->
+                p.asType() instanceof DeclaredType type
+                    && elements.isFunctionalInterface((TypeElement) type.asElement()));
   }
 
   public String binaryName(TypeElement type) {

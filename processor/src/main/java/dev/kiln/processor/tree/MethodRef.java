@@ -9,10 +9,16 @@ import java.util.stream.Collectors;
  * @param parameters the names of its erased parameter types
  */
 public record MethodRef(String owner, String name, List<String> parameters) {
+  public static final String FIELD = "<field>";
 
   /** The method of that signature in another class. */
   public MethodRef in(String otherOwner) {
     return new MethodRef(otherOwner, name, parameters);
+  }
+
+  /** The method that makes the lambda of a {@code static final} field again, if it holds one. */
+  public static MethodRef ofField(String owner, String field) {
+    return new MethodRef(owner, FIELD + field, List.of());
   }
 
   /** Such as {@code Math.max(int, int)}. */

@@ -156,6 +156,41 @@ public final class CompiledClass implements Kernels {
     return owner;
   }
 
+  /** A debugger can replace a class's code, and its later calls then name another build. */
+  public boolean isOfOneBuildWith(CompiledClass other) {
+    return fingerprint.equals(other.fingerprint);
+  }
+
+  /** What errors call a kernel. */
+  public String label(String kernel) {
+    String name = owner.getName();
+    return (owner.isAnonymousClass()
+            ? name.substring(name.lastIndexOf('.') + 1)
+            : owner.getSimpleName())
+        + "."
+        + kernel;
+  }
+
+  public boolean has(String kernel) {
+    return resources().kernel(kernel) != null;
+  }
+
+  /** The rights of the launcher, or of the class with a chain. */
+  public MethodHandles.Lookup lookup() {
+    return lookup;
+  }
+
+  /** The class of one of a kernel's inputs. */
+  public Class<?> typeOf(String kernel, int input) {
+    return linked(kernel).inputs[input].type;
+  }
+
+  /** The class of a reduction's result. */
+  public @Nullable Class<?> resultOf(String kernel) {
+    Class<?> array = linked(kernel).resultArray;
+    return array == null ? null : array.componentType();
+  }
+
   /** Makes a field accessible with the launcher's rights. A lookup alone cannot set a final one. */
   public void open(Field field) {
     var type = MethodType.methodType(void.class, boolean.class);
@@ -205,7 +240,7 @@ public final class CompiledClass implements Kernels {
     var fresh =
         new LinkedKernel(
             owner,
-            owner.getSimpleName() + "." + name,
+            label(name),
             spec,
             loaded.classes(),
             variant -> variant.program(loaded.source().lines().toList()));

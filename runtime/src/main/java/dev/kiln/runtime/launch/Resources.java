@@ -104,7 +104,7 @@ record Resources(Description description, ClassNames classes, String source) {
     }
   }
 
-  private static String stem(String unit) {
+  static String stem(String unit) {
     var path = new StringBuilder("META-INF/kiln/");
     for (int i = 0; i < unit.length(); i++) {
       char c = unit.charAt(i);

@@ -131,7 +131,7 @@ class DiagnosticsTest {
         member(PARAMETER_TYPE, "@Kernel static void k(@Index int i, Image2D[] images) {}"),
         body(CONSTRUCT, "static class Box { Box next; } Box box;", "box.next = new Box();"),
         body(CONSTRUCT, "static class Box { int[] data; } Box box;", "box.data = a;"),
-        body(CONSTRUCT, "interface Shape { int area(); } Shape shape;", "a[i] = shape.area();"),
+        body(UNKNOWN_CLASS, "interface Shape { int area(); } Shape shape;", "a[i] = shape.area();"),
         body(CONSTRUCT, "java.util.List<String> names;", "names.add(null);"),
         body(CONSTRUCT, "java.nio.IntBuffer numbers;", "a[i] = numbers.get();"),
         body(DEPENDENCE, "static class Counter { int n; } Counter counter;", "a[i] = counter.n++;"),
@@ -230,7 +230,6 @@ class DiagnosticsTest {
         aparapi(
             APARAPI_FIELD,
             "int[] s_$private$1 = {1}; @Buffer int[] a; @Kernel public void run() { a[0] = s_$private$1[0]; }"),
-        aparapi(NOT_A_BUFFER, "int[] a; @Kernel public void run() { a[0] = 1; }"),
         aparapi(READ_ONLY, "@Constant int[] a; @Kernel public void run() { a[0] = 1; }"),
         aparapi(
             DIVERGENT_BARRIER,
@@ -240,7 +239,23 @@ class DiagnosticsTest {
         aparapi(
             OUTSIDE_RUN,
             "@Local int[] s; public void run() {} @Kernel void k(@Index int i) { s[i]++; }"),
-        aparapi(APARAPI_FIELD, "@Local int[][] s; @Kernel public void run() { s[0][0]++; }"),
+        aparapi(
+            APARAPI_FIELD,
+            "@Local AtomicInteger[][] s; @Kernel public void run() { atomicInc(s[0][0]); }"),
+        member(CHAIN, "void m(Device d) { var kept = d.range(0, 9); kept.sum(); }"),
+        member(CHAIN, "IntChain m(Device d) { return d.range(0, 9).map(i -> -i); }"),
+        member(
+            CHAIN,
+            "java.util.function.BiFunction<Integer, Integer, IntChain> m(Device d) { return d::range; }"),
+        member(
+            CHAIN,
+            "void m(Device d, java.util.function.IntConsumer f) { d.range(0, 9).forEach(f); }"),
+        member(
+            CHAIN,
+            "Object m(Device d) { return d.range(0, 9).mapToObj(i -> new int[1]).toList(); }"),
+        member(
+            DEPENDENCE,
+            "void m(Device d, int[] a) { d.range(1, 9).forEach(i -> a[i] = a[i - 1]); }"),
         aparapi(APARAPI_FIELD, "@Local static int[] s; @Kernel public void run() { s[0]++; }"),
         aparapi(
             APARAPI_FIELD, "int[] s_$private$x; @Kernel public void run() { s_$private$x[0]++; }"),

@@ -1,0 +1,245 @@
+package dev.kiln.processor.front;
+
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.IfTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TypeCastTree;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.site.Anchor;
+import dev.kiln.processor.site.Operand;
+import dev.kiln.processor.tree.Local;
+import dev.kiln.processor.tree.Method;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.TypeParameterElement;
+import javax.lang.model.element.VariableElement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates the functions that are written at one call. Each becomes a method that takes what it
+ * captures and returns it, and what any of them captures becomes a parameter of the kernel.
+ */
+final class OperandTranslator {
+  /** From this version on, javac drops dead code before it looks for captures. */
+  private static final int LATE_CAPTURES = 23;
+
+  final List<Anchor.Lambda> lambdas = new ArrayList<>();
+  private final Map<Object, Local> captured = new LinkedHashMap<>();
+  private final Function<TreePath, MethodScope> scopes;
+  private final Consumer<Method> makers;
+  private final List<Tree> made;
+
+  OperandTranslator(
+      Function<TreePath, MethodScope> scopes, Consumer<Method> makers, List<Tree> made) {
+    this.scopes = scopes;
+    this.makers = makers;
+    this.made = made;
+  }
+
+  List<Local> captured() {
+    return List.copyOf(captured.values());
+  }
+
+  static TreePath bare(TreePath path) {
+    return path.getLeaf() instanceof ParenthesizedTree inner
+        ? bare(new TreePath(path, inner.getExpression()))
+        : path.getLeaf() instanceof TypeCastTree cast
+            ? bare(new TreePath(path, cast.getExpression()))
+            : path;
+  }
+
+  static boolean isConstantField(@Nullable Element element) {
+    return element != null
+        && element.getKind() == ElementKind.FIELD
+        && element.getModifiers().containsAll(List.of(Modifier.STATIC, Modifier.FINAL));
+  }
+
+  /** The expression before the colons of a method reference, if it has a value. */
+  static Optional<TreePath> receiver(MethodScope scope, TreePath path) {
+    return path.getLeaf() instanceof MemberReferenceTree reference
+        ? Optional.of(new TreePath(path, reference.getQualifierExpression()))
+            .filter(
+                unused ->
+                    scope.element(path) instanceof ExecutableElement method
+                        && method.getKind() == ElementKind.METHOD
+                        && !method.getModifiers().contains(Modifier.STATIC))
+            .filter(
+                qualifier ->
+                    !(scope.element(qualifier) instanceof TypeElement
+                        || scope.element(qualifier) instanceof TypeParameterElement))
+        : Optional.empty();
+  }
+
+  /** Empty if only the running program knows which function it is. */
+  Optional<Operand> translate(TreePath written, int place, ExecutableElement method) {
+    TreePath path = bare(written);
+    MethodScope scope = scopes.apply(path);
+    MethodRef called = scope.members.ref(method);
+    if (made.contains(path.getLeaf())) {
+      return Optional.of(lambda(scope, path, place, called));
+    } else if (scope.element(path) instanceof VariableElement field && isConstantField(field)) {
+      lambdas.add(new Anchor.Lambda(place, -1, -1, false, List.of()));
+      Node read =
+          new Node.Field(
+              scope.members.ref(field, scope.via(path, field), scope.type(field.asType())),
+              null,
+              scope.at(path));
+      return Optional.of(new Operand(read, List.of(), called, List.of()));
+    }
+    return Optional.empty();
+  }
+
+  private Operand lambda(MethodScope scope, TreePath path, int place, MethodRef called) {
+    List<Local> parameters = new ArrayList<>();
+    List<Local> needed = new ArrayList<>();
+    List<Anchor.Variable> variables = new ArrayList<>();
+    TreePath bound =
+        receiver(scope, path)
+            .filter(
+                each ->
+                    !(each.getLeaf() instanceof IdentifierTree name
+                            && name.getName().toString().matches("this|super"))
+                        && !CallTranslator.isSuper(each.getLeaf()))
+            .orElse(null);
+    Node function;
+    int receiver = -1;
+    if (bound != null) {
+      Element named = scope.element(bound);
+      boolean variable = named instanceof VariableElement && !named.getKind().isField();
+      parameters.add(scope.temporary("receiver", scope.type(bound)));
+      needed.add(
+          capture(
+              variable && named != null ? named : bound.getLeaf(),
+              named instanceof VariableElement ? named.getSimpleName().toString() : "receiver",
+              scope.type(bound)));
+      receiver = needed.get(0).number();
+      function = scope.calls.boundReference(path, parameters.get(0));
+    } else {
+      boolean ordered = isOrdered(scope, path);
+      for (VariableElement variable : scope.captures.free(path)) {
+        // The others are in fields of a local class.
+        if (Members.outer(variable).equals(scope.owner)) {
+          Local local = scope.declare(variable);
+          parameters.add(local);
+          needed.add(capture(variable, local.name(), local.type()));
+          String type = scope.members.name(scope.javac.types.erasure(variable.asType()));
+          variables.add(
+              new Anchor.Variable(
+                  local.name(), type, needed.get(needed.size() - 1).number(), ordered));
+        }
+      }
+      function = scope.expressions.translate(path);
+    }
+    List<Node> arguments = needed.stream().<Node>map(Node.Name::new).toList();
+    Type owner = scope.type(scope.owner.asType());
+    Node self = null;
+    if (scope.usesSelf) {
+      Local local = capture(scope.owner, "self", owner);
+      needed.add(local);
+      receiver = local.number();
+      self = new Node.Name(local);
+    }
+    Position at = scope.at(path);
+    var maker =
+        new MethodRef(
+            at.owner(),
+            "<function>" + at.serial(),
+            parameters.stream().map(each -> each.type().javaName()).toList());
+    makers.accept(
+        new Method(
+            maker,
+            false,
+            self != null && owner.isValue() ? owner : null,
+            parameters,
+            scope.type(path),
+            new Node.Return(function, at),
+            List.copyOf(scope.reassigned),
+            at));
+    lambdas.add(
+        new Anchor.Lambda(
+            place,
+            made.size() - 1 - made.indexOf(path.getLeaf()),
+            receiver,
+            bound != null,
+            variables));
+    List<String> names =
+        path.getLeaf() instanceof LambdaExpressionTree lambda
+            ? lambda.getParameters().stream()
+                .map(each -> each.getName().toString())
+                .filter(name -> !name.isEmpty())
+                .toList()
+            : List.of();
+    return new Operand(
+        new Node.Call(maker, maker.owner(), self, arguments, false, at), needed, called, names);
+  }
+
+  /** The runtime tells these arguments apart by their names. */
+  private Local capture(Object what, String wanted, Type type) {
+    String name = wanted;
+    while (captured.values().stream().map(Local::name).toList().contains(name)) {
+      name += "_";
+    }
+    captured.putIfAbsent(what, new Local(captured.size(), name, type));
+    return Objects.requireNonNull(captured.get(what));
+  }
+
+  /** Whether javac surely captures the variables in the order of their first use. */
+  private static boolean isOrdered(MethodScope scope, TreePath lambda) {
+    var folding = new Folding(scope);
+    var scanner =
+        new TreePathScanner<@Nullable Void, @Nullable Void>() {
+          boolean ordered = true;
+
+          @Override
+          public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
+            if (tree != null) {
+              var path = new TreePath(getCurrentPath(), tree);
+              Tree test =
+                  tree instanceof IfTree branch
+                      ? branch.getCondition()
+                      : tree instanceof ConditionalExpressionTree choice
+                          ? choice.getCondition()
+                          : tree instanceof BinaryTree lazy
+                                  && ExpressionTranslator.operator(tree).isLazy()
+                              ? lazy.getLeftOperand()
+                              : null;
+              ordered &=
+                  !(tree instanceof ClassTree)
+                      && !(tree instanceof IdentifierTree
+                          && scope.element(path) instanceof TypeElement type
+                          && type.getNestingKind() == NestingKind.LOCAL
+                          && !scope.captures.of(type).isEmpty())
+                      && !(test != null
+                          && Runtime.version().feature() >= LATE_CAPTURES
+                          && folding.condition(new TreePath(path, test)).isPresent());
+            }
+            return super.scan(tree, null);
+          }
+        };
+    scanner.scan(lambda, null);
+    return scanner.ordered;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.kiln.runtime.chain;
+
+import dev.kiln.KilnProvider.ChainCall;
+import dev.kiln.KilnProvider.ChainCall.End;
+import dev.kiln.Range;
+import dev.kiln.spi.Loop;
+import dev.kiln.spi.Span;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a chain, and the last steps that take a work-item for each index. After the captures,
+ * every chain's kernel takes three numbers for each dimension: the first index, the size, and what
+ * to add to an id, since a range cannot start below zero. Then come the last step's own.
+ */
+final class ChainRun {
+  /** The elements that JTP gathers before it adds them up. They stay in the first cache. */
+  static final int BLOCK = 1024;
+
+  private static final Object NOWHERE = new long[0];
+
+  final Site site;
+  final ChainCall call;
+  final End end;
+  final Object[] functions;
+
+  /** The arguments that come before the last step's. */
+  final Object[] common;
+
+  final int[] from = new int[3];
+  final int[] size = {1, 1, 1};
+  private final CompiledChain chain;
+  private final int rank;
+
+  /** Lets JTP's other threads stop, once one has decided a match. */
+  private volatile boolean decided;
+
+  ChainRun(CompiledChain chain, ChainCall call, End end) {
+    this.chain = chain;
+    this.call = call;
+    this.end = end;
+    site = chain.site;
+    functions = call.functions().toArray();
+    rank = call.bounds().length / 2;
+    common = site.arguments(functions, 3 * rank);
+    for (int d = 0; d < rank; d++) {
+      from[d] = call.bounds()[2 * d];
+      size[d] = fitting(Math.max(0, (long) call.bounds()[2 * d + 1] - from[d]), "a dimension");
+      common[site.captured + 3 * d] = from[d];
+      common[site.captured + 3 * d + 1] = size[d];
+      common[site.captured + 3 * d + 2] = shift(d);
+    }
+  }
+
+  void forEach() {
+    if (!isEmpty()) {
+      launch(range(), (none, arguments, span) -> row(arguments, NOWHERE, 0, span), null);
+    }
+  }
+
+  /** Null for an empty range. */
+  @Nullable Object total() {
+    return isEmpty()
+        ? null
+        : launch(range(), (none, arguments, span) -> total(arguments, span), Total.of(end));
+  }
+
+  Object toArray() {
+    Object out = Array.newInstance(elementType(0), count());
+    if (!isEmpty()) {
+      Loop loop =
+          (none, arguments, span) -> {
+            int y = span.index(1) + shift(1) - from[1];
+            int z = span.index(2) + shift(2) - from[2];
+            return row(
+                arguments,
+                out,
+                span.from() + shift(0) - from[0] + size[0] * (y + size[1] * z),
+                span);
+          };
+      launch(range(), loop, null, out);
+    }
+    return out;
+  }
+
+  /** Whether the kernel of a chain that ends in an array has more to give than that array. */
+  boolean filters() {
+    return !site.kernels.typeOf(site.kernel, common.length).isArray();
+  }
+
+  /** That of one of the last step's arrays. */
+  Class<?> elementType(int argument) {
+    return site.kernels.typeOf(site.kernel, common.length + argument).componentType();
+  }
+
+  /** The number of indexes, for the steps that must number them. */
+  int count() {
+    return fitting(range().count(), "toArray and reduce");
+  }
+
+  @Nullable Object launch(
+      Range range, Loop loop, @Nullable BinaryOperator<Object> combine, @Nullable Object... own) {
+    Object[] arguments = Arrays.copyOf(common, common.length + own.length);
+    System.arraycopy(own, 0, arguments, common.length, own.length);
+    return site.kernels.run(
+        site.kernel, loop, combine, call.device().queue(), null, range, arguments);
+  }
+
+  /** The operator of a reduction as Java. It takes two elements and the functions. */
+  MethodHandle operator(Class<?> element) throws ReflectiveOperationException {
+    return chain.operator(call, end, element);
+  }
+
+  /** Runs the steps as Java. */
+  int steps(Object[] arguments, Object out, int next, int x, int length, int y, int z, Span span) {
+    return chain
+        .steps(call, end, out.getClass())
+        .run(site.operands(functions, common, arguments), out, next, x, x + length, y, z, span);
+  }
+
+  private @Nullable Object row(Object[] arguments, Object out, int next, Span span) {
+    part(arguments, out, next, 0, span.to() - span.from(), span);
+    return null;
+  }
+
+  private int part(Object[] arguments, Object out, int next, int skipped, int length, Span span) {
+    int x = span.from() + shift(0) + skipped;
+    return steps(
+        arguments, out, next, x, length, span.index(1) + shift(1), span.index(2) + shift(2), span);
+  }
+
+  private Object total(Object[] arguments, Span span) {
+    Class<?> type = Objects.requireNonNull(site.kernels.resultOf(site.kernel));
+    Total total = Total.of(end);
+    boolean matches = end == End.ANY_MATCH || end == End.ALL_MATCH;
+    int length = span.to() - span.from();
+    int block = Math.min(length, matches ? BLOCK / 16 : BLOCK);
+    Object out =
+        CompiledChain.onlyCounts(end)
+            ? NOWHERE
+            : type == LongTotal.class ? new long[block] : new double[block];
+    Object all = out instanceof long[] none ? total.of(none, 0) : total.of((double[]) out, 0);
+    for (int left = length; left > 0 && !decided; left -= block) {
+      int count = part(arguments, out, 0, length - left, Math.min(left, block), span);
+      all =
+          total.apply(
+              all,
+              CompiledChain.onlyCounts(end)
+                  ? new LongTotal(0, count)
+                  : out instanceof long[] longs
+                      ? total.of(longs, count)
+                      : total.of((double[]) out, count));
+      if (matches && count > 0) {
+        decided = true;
+      }
+    }
+    return type == FloatTotal.class ? Total.narrow((DoubleTotal) all) : all;
+  }
+
+  private boolean isEmpty() {
+    return size[0] == 0 || size[1] == 0 || size[2] == 0;
+  }
+
+  private int shift(int dimension) {
+    return Math.min(from[dimension], 0);
+  }
+
+  private Range range() {
+    int x = from[0] - shift(0);
+    int y = from[1] - shift(1);
+    return switch (rank) {
+      case 1 -> x == 0 ? Range.of(size[0]) : Range.of(size[0]).withOffset(x);
+      case 2 -> Range.of(size[0], size[1]).withOffset(x, y);
+      default -> Range.of(size[0], size[1], size[2]).withOffset(x, y, from[2] - shift(2));
+    };
+  }
+
+  private static int fitting(long count, String limited) {
+    if (count > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "This range has %s indexes, and the limit for %s is %s. Split it."
+              .formatted(count, limited, Integer.MAX_VALUE));
+    }
+    return (int) count;
+  }
+}

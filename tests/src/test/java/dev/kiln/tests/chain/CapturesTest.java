@@ -1,0 +1,66 @@
+package dev.kiln.tests.chain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.Device;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
+
+/** A lambda sees on a device what it sees in Java, wherever it is written. */
+@SuppressWarnings("UnnecessaryLambda")
+class CapturesTest {
+  private static final IntUnaryOperator SQUARE = v -> v * v;
+  private static final Scale TRIPLE = new Scale(3);
+  private static final IntUnaryOperator TRIPLED = TRIPLE::apply;
+  private static final int AT_START = Device.jtp().range(0, 4).map(i -> 2 * i).sum();
+
+  private final int[] table = {5, 6, 7};
+  private final int[] out = new int[3];
+  private int bias = 100;
+
+  record Scale(int factor) {
+    int apply(int value) {
+      return factor * value;
+    }
+
+    int total(Device device) {
+      return device.range(0, 4).map(this::apply).map(v -> v + factor).sum();
+    }
+  }
+
+  private int lookUp(int i) {
+    return table[i] + bias;
+  }
+
+  @OnEveryDevice
+  void fieldsAreReadAtEachRun(Device device) {
+    for (bias = 100; bias <= 200; bias += 100) {
+      device.range(0, 3).map(this::lookUp).forEach(v -> out[v - bias - 5] = v);
+      assertThat(out).containsExactly(bias + 5, bias + 6, bias + 7);
+    }
+  }
+
+  @OnEveryDevice
+  void referencesAndConstantFieldsAreFunctions(Device device) {
+    List<Scale> scales = List.of(new Scale(2), new Scale(5));
+    assertThat(device.range(0, 3).map(scales.get(1)::apply).map(SQUARE).map(TRIPLED).toArray())
+        .containsExactly(0, 75, 300);
+    assertThat(scales.get(0).total(device)).isEqualTo(20);
+    assertThat(AT_START).isEqualTo(12);
+  }
+
+  @OnEveryDevice
+  void anInnerClassReachesAllRoundIt(Device device) {
+    int[] steps = {10, 20, 30};
+    IntSupplier inner =
+        new IntSupplier() {
+          @Override
+          public int getAsInt() {
+            int[] own = {1, 2, 3};
+            return device.range(0, 3).map(i -> own[i] * steps[i] + table[i]).sum();
+          }
+        };
+    assertThat(inner.getAsInt()).isEqualTo(158);
+  }
+}
