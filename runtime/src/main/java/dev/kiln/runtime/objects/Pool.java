@@ -1,45 +1,70 @@
 package dev.kiln.runtime.objects;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-
 /** The objects that one launch knows by number. Null is number 0. */
 final class Pool {
-  private final List<@Nullable Object> objects = new ArrayList<>(Collections.singleton(null));
-  private IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>();
+  private static final int MOST = 1 << 29;
+
+  private @Nullable Object[] objects = new Object[2];
+  private int size = 1;
+
+  /**
+   * A hash table of each object's identity hash and number, at most half full. An IdentityHashMap is
+   * many times slower, since the collector must follow its scattered references.
+   */
+  private long[] table = new long[4];
 
   /** Gives an object the next number, if it has none. */
+  @SuppressWarnings("ReferenceEquality") // Equal objects are still two.
   int number(@Nullable Object object) {
     if (object == null) {
       return 0;
     }
-    int next = objects.size();
-    Integer known = numbers.put(object, next);
-    if (known != null) {
-      numbers.put(object, known);
-      return known;
+    expect(1);
+    int hash = System.identityHashCode(object);
+    int slot = firstSlot(hash);
+    for (long entry; (entry = table[slot]) != 0; slot = (slot + 1) & (table.length - 1)) {
+      if (entry >> Integer.SIZE == hash && objects[(int) entry] == object) {
+        return (int) entry;
+      }
     }
-    objects.add(object);
-    return next;
+    table[slot] = (long) hash << Integer.SIZE | size;
+    objects[size] = object;
+    return size++;
   }
 
-  /** Saves the steps by which the table would grow. */
+  /** Makes room for more objects. */
   void expect(int more) {
-    if (more > 2 * objects.size()) {
-      var larger = new IdentityHashMap<Object, Integer>(objects.size() + more);
-      larger.putAll(numbers);
-      numbers = larger;
+    long needed = (long) size + more;
+    if (needed <= objects.length) {
+      return;
+    } else if (needed > MOST) {
+      throw new IllegalArgumentException("A launch can reach at most " + MOST + " objects");
     }
+    objects = Arrays.copyOf(objects, 2 * Integer.highestOneBit((int) needed - 1));
+    long[] old = table;
+    table = new long[2 * objects.length];
+    for (long entry : old) {
+      if (entry != 0) {
+        int slot = firstSlot((int) (entry >> Integer.SIZE));
+        while (table[slot] != 0) {
+          slot = (slot + 1) & (table.length - 1);
+        }
+        table[slot] = entry;
+      }
+    }
+  }
+
+  private int firstSlot(int hash) {
+    return hash * 0x9E3779B9 >>> Integer.numberOfLeadingZeros(table.length - 1);
   }
 
   @Nullable Object get(int number) {
-    return objects.get(number);
+    return objects[number];
   }
 
   int size() {
-    return objects.size();
+    return size;
   }
 }
