@@ -76,6 +76,21 @@ class HostObjects {
     }
   }
 
+  interface Ranked extends Comparable<Ranked> {
+    int rank();
+    default int compareTo(Ranked other) { return rank() - other.rank(); }
+  }
+  abstract static class Base implements Ranked {
+    private int hidden = 1;
+    public int rank() { return hidden; }
+  }
+  static class Plain extends Base {}
+  static class Higher extends Plain {
+    int hidden = 10;
+    @Override public int rank() { return super.rank() + hidden; }
+  }
+
+  static final List<Comparable<Ranked>> RANKED = List.of(new Plain(), new Higher(), new Higher() { @Override public int compareTo(Ranked other) { return 99; } });
   static Settings settings = new Settings(), absent;
   static final Node ROOT = Node.of(0, 100), RING = new Node(1);
   static { RING.left = new Node(2); RING.left.left = RING; }
@@ -152,6 +167,16 @@ class HostObjects {
   }
 
   @Kernel static void dispatches(@Index int i, int[] out) { out[i] = SHAPES[i % 5].area() + ONE.area(); }
+
+  @Kernel static void inherits(@Index int i, int[] out) {
+    out[i] = RANKED.get(i % 3).compareTo((Ranked) RANKED.get(i % 2)) + (RANKED.get(i % 3).equals(RANKED.get(0)) ? 1000 : 0);
+  }
+
+  @Kernel static void catches(@Index int i, int[] out) {
+    try { out[i] = absent.getYears(); } catch (NullPointerException e) { out[i] = 1; }
+    try { out[i] += ((Square) SHAPES[i % 6]).side(); } catch (NullPointerException e) { out[i] += 10; } catch (ClassCastException e) { out[i] += 100; }
+    try { out[i] += BIG.getInt(i) + settings.name.charAt(i); } catch (IndexOutOfBoundsException e) { out[i] += 1000; }
+  }
 
   @Kernel static void matches(@Index int i, int[] out) {
     Object o = MIXED[i % MIXED.length];

@@ -6,6 +6,7 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Term;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +97,9 @@ final class Dependences {
             atADistance(write, other);
           }
           byExample(write, other);
+          if (o != w && write.memory().equals(other.memory())) {
+            inOneObject(write, other);
+          }
         }
       }
     }
@@ -222,6 +227,24 @@ final class Dependences {
     }
   }
 
+  /** Each item has its own object of a list, unless the launch finds one there twice. */
+  private void inOneObject(Access write, Access other) {
+    List<Symbol> lists = lists(write);
+    if (lists.size() == 1
+        && write.index().equals(other.index())
+        && write.index().spread() == Symbol.Spread.VARYING) {
+      var list = (Memory) Objects.requireNonNull(lists.get(0).operands.get(0).asSymbol()).operation;
+      String advice =
+          "Give each item its own object: "
+              + Objects.requireNonNull(kernel.inputs().get(list.input()).route()).display()
+              + " holds one twice";
+      int column = write.memory().input();
+      found.putIfAbsent(
+          List.of(column, list),
+          new Dependence(column, list.input(), terms.of(1), false, finding(write, other, advice)));
+    }
+  }
+
   /** Where the objects of one list lie says nothing about those of another. */
   private static List<Symbol> lists(Access access) {
     return access.index().symbols().stream()
@@ -275,21 +298,7 @@ final class Dependences {
   /** Only a kernel that is plainly meant for several items can be refused by the build. */
   private void add(Access write, Access other, Term when, boolean plainly) {
     boolean sameName = write.memory().equals(other.memory());
-    List<Position> trail = inUserCode(write);
-    Position there = inUserCode(other).get(0);
-    var finding =
-        new Finding(
-            Problem.DEPENDENCE,
-            List.of(
-                write.memory().name(),
-                trail.get(0).fileAndLine(),
-                other.stored() == null
-                    ? "reads"
-                    : other.update() == null ? "overwrites" : "updates with another operator",
-                sameName ? "" : " through " + other.memory().name() + ", which is the same array,",
-                there.fileAndLine(),
-                advice(write, other)),
-            trail);
+    Finding finding = finding(write, other, advice(write, other));
     boolean ordinarily = inOrdinaryLaunch.test(when);
     boolean always = sameName && (when.alwaysHolds() || (plainly && ordinarily));
     if (ordinarily) {
@@ -300,6 +309,30 @@ final class Dependences {
       int b = other.memory().input();
       found.putIfAbsent(List.of(a, b, when), new Dependence(a, b, when, always, finding));
     }
+  }
+
+  private Finding finding(Access write, Access other, String advice) {
+    List<Position> trail = inUserCode(write);
+    Position there = inUserCode(other).get(0);
+    return new Finding(
+        Problem.DEPENDENCE,
+        List.of(
+            name(write.memory()),
+            trail.get(0).fileAndLine(),
+            other.stored() == null
+                ? "reads"
+                : other.update() == null ? "overwrites" : "updates with another operator",
+            write.memory().equals(other.memory())
+                ? ""
+                : " through " + other.memory().name() + ", which is the same array,",
+            there.fileAndLine(),
+            advice),
+        trail);
+  }
+
+  private String name(Memory memory) {
+    Route route = memory.input() < 0 ? null : kernel.inputs().get(memory.input()).route();
+    return route == null ? memory.name() : route.display();
   }
 
   /** The trail of an access, from the first place outside Kiln's own kernel code. */

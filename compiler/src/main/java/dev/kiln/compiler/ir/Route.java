@@ -90,14 +90,17 @@ public record Route(
   public String identifier() {
     String suffix =
         switch (step) {
-          case INSTANCE -> "_is_" + simpleOwner();
+          case INSTANCE -> isColumn() ? "_test" : "_is_" + simpleOwner();
+          case VALUE -> isColumn() ? "_values" : "";
           case CHOICE -> "_" + member + "_kind";
           case NUMBER, NUMBERS, OFFSET, CACHE -> "_" + step.name().toLowerCase(Locale.ROOT);
           default -> "";
         };
-    return (display() + suffix)
-        .replace("()", "")
-        .replaceAll("[^\\p{javaJavaIdentifierPart}]+", "_");
+    String name =
+        (display() + suffix).replace("()", "").replaceAll("[^\\p{javaJavaIdentifierPart}]+", "_");
+    return isColumn() && !name.isEmpty()
+        ? Character.toLowerCase(name.charAt(0)) + name.substring(1)
+        : name;
   }
 
   private String simpleOwner() {

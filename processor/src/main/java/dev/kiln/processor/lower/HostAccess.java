@@ -1,11 +1,15 @@
 package dev.kiln.processor.lower;
 
+import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Links;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
@@ -24,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers uses of the fields, the elements and the classes of the host's objects. An object at a
@@ -42,6 +47,11 @@ final class HostAccess {
 
   /** The classes that have objects at fixed routes in this attempt. */
   private final Set<String> fixed = new HashSet<>();
+
+  /**
+   * The errors to report if the kernel changes objects, since their text would then be out of date.
+   */
+  private final List<Finding> described = new ArrayList<>();
 
   HostAccess(Lowering lowering) {
     this.lowering = lowering;
@@ -316,6 +326,11 @@ final class HostAccess {
     return object.isNumbered()
         ? Lowering.as(Primitive.INT, object.parts().get(0))
         : scalar(object, numberOf(object.route()), Primitive.INT);
+  }
+
+  /** Null unless the memory comes from the host's objects. */
+  @Nullable Route route(Memory memory) {
+    return memory.input() < 0 ? null : lowering.scope.inputs.get(memory.input()).route();
   }
 
   static Route numberOf(Route route) {

@@ -133,7 +133,7 @@ final class HostCaches {
   }
 
   private boolean isCache(Memory memory) {
-    Route route = memory.input() < 0 ? null : lowering.scope.inputs.get(memory.input()).route();
+    Route route = lowering.host.route(memory);
     return route != null && route.step() == Route.Step.CACHE;
   }
 }

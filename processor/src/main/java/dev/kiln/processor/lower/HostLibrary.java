@@ -64,6 +64,10 @@ final class HostLibrary {
     at = call.at();
   }
 
+  static boolean isImmutable(String className) {
+    return IMMUTABLE.matcher(className).matches();
+  }
+
   static Optional<Class<?>> jdkClass(String name) {
     try {
       return name.startsWith("java.")
@@ -84,7 +88,7 @@ final class HostLibrary {
       return new HostBuffers(lowering, call, arguments, object).lower();
     }
     return (name.equals(STRING) ? ofString(object) : Optional.<Value>empty())
-        .or(() -> IMMUTABLE.matcher(name).matches() ? answered(object) : Optional.empty());
+        .or(() -> isImmutable(name) ? answered(object) : Optional.empty());
   }
 
   /** A primitive that the host can ask for, as long as that cannot fail. */

@@ -263,12 +263,37 @@ final class Lowering {
 
   /** Adds a value after others, which keep what they were if its statements change something. */
   void append(List<Value> earlier, Supplier<Value> next) {
-    Emitter.Captured<Value> captured = out.capture(next);
+    Emitter.Captured<Value> captured = withChecksInside(out.capture(next));
     if (!captured.statements().isEmpty()) {
       earlier.replaceAll(this::hold);
       out.emitAll(captured.statements());
     }
     earlier.add(captured.value());
+  }
+
+  /**
+   * Moves tests for null into a number, so that {@code k < settings.count} stays a loop's
+   * condition.
+   */
+  private static Emitter.Captured<Value> withChecksInside(Emitter.Captured<Value> captured) {
+    if (captured.statements().isEmpty()
+        || !(captured.value() instanceof Value.Scalar number
+            && number.type() instanceof Primitive
+            && number.presence().isCertain())) {
+      return captured;
+    }
+    Expr value = number.expr();
+    for (int i = captured.statements().size() - 1; i >= 0; i--) {
+      if (!(captured.statements().get(i) instanceof Stmt.Evaluate test
+          && test.value() instanceof Expr.Checked check
+          && check.kind() == Expr.Checked.Kind.HOLDS
+          && check.value().equals(Build.ZERO)
+          && check.limit().isStable())) {
+        return captured;
+      }
+      value = new Expr.Checked(check.kind(), value, check.limit(), 1, check.site());
+    }
+    return new Emitter.Captured<>(List.of(), Value.Scalar.of(value));
   }
 
   Value hold(Value value) {

@@ -44,7 +44,7 @@ final class LaunchArrays implements AutoCloseable {
   List<Copied> copied = List.of();
 
   /** Null unless the kernel uses the host's objects. */
-  private @Nullable HostObjects objects;
+  @Nullable HostObjects objects;
 
   private final KilnDevice device;
   private final LinkedInput[] inputs;
@@ -119,7 +119,7 @@ final class LaunchArrays implements AutoCloseable {
         continue;
       }
       if (view(w).placement().repeats()
-          || (objects != null && inputs[w].spec.isColumn() && objects.repeats())) {
+          || (objects != null && inputs[w].spec.isColumn() && objects.repeats(list -> true))) {
         shared = with(shared, w, w);
       }
       for (int i = 0; i < inputs.length; i++) {

@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,20 @@ final class Overrides {
 
   /** Whether instances of a class run that very method. */
   boolean runs(Class<?> type, Member method) {
-    return !isReplaced(method, type);
+    // The processor gives a class bridges that javac leaves it to inherit. What they call is
+    // checked.
+    Class<?> declaring = classes.load(method.owner());
+    Class<?>[] types =
+        Objects.requireNonNull(method.parameterTypes()).stream()
+            .map(classes::load)
+            .toArray(Class<?>[]::new);
+    boolean declared =
+        Arrays.stream(declaring.getDeclaredMethods())
+            .anyMatch(
+                m ->
+                    m.getName().equals(method.name())
+                        && Arrays.equals(m.getParameterTypes(), types));
+    return !declared || !isReplaced(method, type);
   }
 
   private boolean isReplaced(Member member, Class<?> start) {

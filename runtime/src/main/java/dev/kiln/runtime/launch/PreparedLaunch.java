@@ -287,6 +287,11 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   private boolean areOne(int a, int b) {
+    if (arrays.objects != null
+        && kernel.inputs[a].spec.isColumn()
+        && kernel.inputs[b].spec.isListOfObjects()) {
+      return arrays.objects.repeats(input -> input == b);
+    }
     return a == b
         || array(a).coincides(array(b))
         || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));

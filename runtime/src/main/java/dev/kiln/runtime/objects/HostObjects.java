@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one launch has read from the host's objects. */
@@ -148,13 +149,14 @@ public final class HostObjects {
     copies.writeBack();
   }
 
-  /** Whether an object stands twice in the arrays and collections that lie at fixed routes. */
-  public boolean repeats() {
+  /** Whether an object stands twice in some of the inputs that are lists of objects. */
+  public boolean repeats(IntPredicate among) {
     var seen = new BitSet();
     Set<Object> lists = Collections.newSetFromMap(new IdentityHashMap<>());
     for (int i = 0; i < values.length; i++) {
       if (values[i] instanceof int[] numbers
           && linked.inputs.get(i).isListOfObjects()
+          && among.test(i)
           && lists.add(numbers)) {
         for (int number : numbers) {
           if (number != 0 && seen.get(number)) {

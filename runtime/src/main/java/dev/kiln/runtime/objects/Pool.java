@@ -2,6 +2,7 @@ package dev.kiln.runtime.objects;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** The objects that one launch knows by number. Null is number 0. */
 final class Pool {
   private static final int MOST = 1 << 29;
@@ -10,8 +11,8 @@ final class Pool {
   private int size = 1;
 
   /**
-   * A hash table of each object's identity hash and number, at most half full. An IdentityHashMap is
-   * many times slower, since the collector must follow its scattered references.
+   * A hash table of each object's identity hash and number, at most half full. An IdentityHashMap
+   * is many times slower, since the collector must follow its scattered references.
    */
   private long[] table = new long[4];
 

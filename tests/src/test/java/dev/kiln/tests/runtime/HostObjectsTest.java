@@ -22,6 +22,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
@@ -141,6 +142,14 @@ class HostObjectsTest {
   }
 
   @Kernel
+  static void complain(@Index int i, String who, List<Point> points, List<?> about) {
+    if (points.get(i).x() < 0) {
+      throw new IllegalStateException(
+          who.toUpperCase(Locale.ROOT) + " saw " + points.get(i) + about.get(i) + about);
+    }
+  }
+
+  @Kernel
   static void scale(@Index int i, FloatBuffer in, FloatBuffer out) {
     out.put(i, 2 * in.get(i) + 1);
   }
@@ -256,6 +265,9 @@ class HostObjectsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> new HostObjectsTestLauncher(device).smooth(ALL, 1, particles(COUNT)))
         .withMessageContaining("KILN043");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new HostObjectsTestLauncher(device).move(ALL, particles(3)))
+        .withMessageContainingAll("Particle.", "particles holds one twice");
   }
 
   @ParameterizedTest
@@ -292,6 +304,17 @@ class HostObjectsTest {
     assertThatNullPointerException()
         .isThrownBy(() -> new HostObjectsTestLauncher(device).pull(ALL, all));
     IntStream.range(0, COUNT).forEach(i -> assertThat(targets[i].x).isIn(i, i == 9 ? i : 2 * i));
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aMessageCanShowThem(Device device) {
+    List<Point> points = List.of(new Point(1, 2), new Point(-3, 4));
+    assertThatThrownBy(
+            () ->
+                new HostObjectsTestLauncher(device)
+                    .complain(Range.of(2), "kiln", points, List.of(1, "b")))
+        .hasMessageStartingWith("KILN saw Point[x=-3, y=4]b[1, b]");
   }
 
   @ParameterizedTest
