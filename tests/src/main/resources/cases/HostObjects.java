@@ -172,6 +172,11 @@ class HostObjects {
     out[i] = RANKED.get(i % 3).compareTo((Ranked) RANKED.get(i % 2)) + (RANKED.get(i % 3).equals(RANKED.get(0)) ? 1000 : 0);
   }
 
+  @Kernel static void comparesClasses(@Index int i, int[] out) {
+    Object o = SHAPES[i % 5];
+    out[i] = (o.getClass() == ONE.getClass() ? 1 : 0) + (o.getClass() == Blob.class ? 2 : 0) + (o.getClass() == new Square(i).getClass() ? 4 : 0);
+  }
+
   @Kernel static void catches(@Index int i, int[] out) {
     try { out[i] = absent.getYears(); } catch (NullPointerException e) { out[i] = 1; }
     try { out[i] += ((Square) SHAPES[i % 6]).side(); } catch (NullPointerException e) { out[i] += 10; } catch (ClassCastException e) { out[i] += 100; }
@@ -211,7 +216,7 @@ class HostObjects {
     switch (name) { case "kiln" -> out[i]++; case "down" -> out[i]--; default -> out[i] *= 2; }
   }
 
-  @Kernel static void asksTheJdk(@Index int i, double[] out) { out[i] = DATE.toEpochDay() + DATE.getDayOfYear() + PRICE.doubleValue() * i; }
+  @Kernel static void asksTheJdk(@Index int i, double[] out) { out[i] = DATE.toEpochDay() + DATE.getDayOfYear() + PRICE.doubleValue() * i + DATE.plusDays(i).getMonthValue(); }
 
   @Kernel static void meetsItsOwn(@Index int i, int[] out) {
     Vec v = i % 3 == 0 ? UNIT : i % 3 == 1 ? GRID[0][0] : new Vec(i, -i);

@@ -176,7 +176,7 @@ final class ClassCompiler implements CallableCode {
   @Override
   public List<String> madeFor(FieldRef field) {
     model(field.owner()); // It waits for the class.
-    return units.initialisers.madeFor(field).orElse(List.of());
+    return units.madeFor(field);
   }
 
   @Override

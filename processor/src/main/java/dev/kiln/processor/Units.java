@@ -192,6 +192,13 @@ final class Units implements ClassSource {
     analysed.put(unit.name(), unit);
   }
 
+  /** The classes that the initialisers of a field make. */
+  List<String> madeFor(FieldRef field) {
+    return field.owner().startsWith("java.")
+        ? List.of()
+        : initialisers.madeFor(field).orElseGet(() -> bytecode().madeFor(field));
+  }
+
   /** The classes in a top-level class that has been analysed. */
   Collection<String> classesOf(String name) {
     return analysed.getOrDefault(name, Unit.empty(name)).classes().keySet();

@@ -346,8 +346,10 @@ final class Dependences {
     return value.kind() == Expr.Host.Kind.ORIGIN || value.kind() == Expr.Host.Kind.START ? 0 : 1024;
   }
 
-  private static String advice(Access write, Access other) {
-    if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
+  private String advice(Access write, Access other) {
+    if (kernel.isColumn(write.memory()) && write.index().spread() == Symbol.Spread.FIXED) {
+      return "All work-items share this object. Make one for each with new in the kernel, or only update its field with +=, Math.max or the like";
+    } else if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
       return write.memory().isBuffer()
           ? "Read from one array and write to another. For a running total, use a scan"
           : "Put a barrier() between the two";

@@ -36,6 +36,8 @@ public record Route(
     CONSTANTS,
     /** The constant string that is the member. */
     TEXT,
+    /** The owner itself. */
+    CLASS,
     POOL,
     FIELD,
     /** A field that a kernel fills as a cache: a second column, which it only writes. */

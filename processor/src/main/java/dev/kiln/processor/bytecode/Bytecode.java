@@ -6,6 +6,9 @@ import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
+import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Symbol;
@@ -13,8 +16,10 @@ import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.MethodRef;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -79,6 +84,31 @@ public final class Bytecode {
 
   private static MethodRef ref(ClassFile file, ClassFile.Member method) {
     return Linkage.ref(new Symbol.Reference(file.name, method.name(), method.descriptor()));
+  }
+
+  /** The classes that initialisers and constructors make on the way to assigning a field. */
+  public List<String> madeFor(FieldRef field) {
+    List<String> made = new ArrayList<>();
+    for (ClassFile file : linkage.files(field.owner())) {
+      List<String> since = new ArrayList<>();
+      file.methods.stream()
+          .filter(method -> method.name().startsWith("<"))
+          .flatMap(method -> file.code(method).stream())
+          .flatMap(code -> code.instructions().stream())
+          .forEach(
+              each -> {
+                if (each.opcode() == NEW) {
+                  since.add(((Symbol.Descriptor) each.constant()).name());
+                } else if (each.opcode() == PUTSTATIC || each.opcode() == PUTFIELD) {
+                  made.addAll(
+                      ((Symbol.Reference) each.constant()).name().equals(field.name())
+                          ? since
+                          : List.of());
+                  since.clear();
+                }
+              });
+    }
+    return made;
   }
 
   /** Empty if the class is missing. */

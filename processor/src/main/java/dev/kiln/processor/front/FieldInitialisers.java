@@ -1,7 +1,9 @@
 package dev.kiln.processor.front;
 
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +48,27 @@ public final class FieldInitialisers {
       var path = new TreePath(type, member);
       if (member instanceof ClassTree) {
         note(path);
-      } else if (member instanceof VariableTree field
-          && field.getInitializer() != null
-          && javac.trees.getElement(type) instanceof TypeElement owner) {
-        made.put(
-            List.of(name(owner), field.getName().toString()),
-            classes(new TreePath(path, field.getInitializer())));
+      } else if (member instanceof VariableTree field) {
+        note(path, field.getInitializer());
+      } else if (!(member instanceof MethodTree method)
+          || method.getName().contentEquals("<init>")) {
+        new TreePathScanner<@Nullable Void, @Nullable Void>() {
+          @Override
+          public @Nullable Void visitAssignment(AssignmentTree tree, @Nullable Void unused) {
+            note(new TreePath(getCurrentPath(), tree.getVariable()), tree.getExpression());
+            return null;
+          }
+        }.scan(path, null);
       }
+    }
+  }
+
+  private void note(TreePath target, @Nullable Tree value) {
+    if (javac.trees.getElement(target) instanceof VariableElement field
+        && field.getEnclosingElement() instanceof TypeElement owner) {
+      made.computeIfAbsent(
+              List.of(name(owner), field.getSimpleName().toString()), unused -> new ArrayList<>())
+          .addAll(value == null ? List.of() : classes(new TreePath(target, value)));
     }
   }
 

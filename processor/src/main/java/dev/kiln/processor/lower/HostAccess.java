@@ -1,6 +1,5 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
@@ -8,8 +7,6 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Route;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
@@ -48,11 +45,6 @@ final class HostAccess {
   /** The classes that have objects at fixed routes in this attempt. */
   private final Set<String> fixed = new HashSet<>();
 
-  /**
-   * The errors to report if the kernel changes objects, since their text would then be out of date.
-   */
-  private final List<Finding> described = new ArrayList<>();
-
   HostAccess(Lowering lowering) {
     this.lowering = lowering;
     facts = lowering.scope.attempts.host;
@@ -82,6 +74,10 @@ final class HostAccess {
       return Optional.of(
           new HostObject(
               Route.root(Route.Step.TEXT, "", text.value()), text.className(), List.of()));
+    } else if (value instanceof Value.ClassObject type) {
+      return Optional.of(
+          new HostObject(
+              Route.root(Route.Step.CLASS, type.name(), ""), type.className(), List.of()));
     } else if (value.equals(Value.Token.RECEIVER)) {
       return Optional.of(
           new HostObject(
@@ -124,12 +120,14 @@ final class HostAccess {
 
   /** What a field holds when the launch starts, unless the kernel writes its column. */
   Value load(HostObject object, FieldRef field, Position at) {
-    if (isHidden(field)) {
-      return lowering.refuse(
-          at,
-          Problem.CONSTRUCT,
-          "the inside of a " + field.owner() + " of the host's, which the JDK hides",
-          "Pass the numbers that it needs, or make the object in the kernel.");
+    if (HostLibrary.isImmutable(field.owner()) && field.type() instanceof Primitive type) {
+      // Kiln's twin of such a class names its fields for the getters.
+      String getter =
+          "get" + Character.toUpperCase(field.name().charAt(0)) + field.name().substring(1);
+      return Value.Scalar.of(
+          scalar(object, HostLibrary.result(object, field.owner(), getter), type));
+    } else if (isHidden(field)) {
+      return refuseHidden(field, at);
     } else if (!field.via().equals(field.owner())) {
       lowering.scope.members.add(new Links.Member(field.via(), field.owner(), field.name(), null));
     }
@@ -145,7 +143,9 @@ final class HostAccess {
   }
 
   void write(HostObject object, FieldRef field, Value value, Position at) {
-    if (!caches.write(object, field, value, at)) {
+    if (isHidden(field)) {
+      refuseHidden(field, at);
+    } else if (!caches.write(object, field, value, at)) {
       lowering.scope.relearn |= facts.written.add(column(field));
       store(object, column(field), field.type(), value, at);
     }
@@ -422,6 +422,14 @@ final class HostAccess {
             && lowering.scope.inputs.stream()
                 .anyMatch(
                     input -> input.route() != null && input.route().step() == Route.Step.CHOICE);
+  }
+
+  private Value refuseHidden(FieldRef field, Position at) {
+    return lowering.refuse(
+        at,
+        Problem.CONSTRUCT,
+        "the inside of a " + field.owner() + " of the host's, which the JDK hides",
+        "Pass the numbers that it needs, or make the object in the kernel.");
   }
 
   private static boolean isHidden(FieldRef field) {

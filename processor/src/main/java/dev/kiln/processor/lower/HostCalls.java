@@ -57,15 +57,7 @@ final class HostCalls {
   }
 
   private Value run(MethodRef target, HostObject object) {
-    if (target.name().equals("getClass")
-        && target.parameters().isEmpty()
-        && !lowering.host.isFinal(object.className())) {
-      return lowering.refuse(
-          call.at(),
-          Problem.CONSTRUCT,
-          "getClass() of an object of the host's whose class is not final",
-          "Use instanceof.");
-    }
+
     return lowering.host.caches.call(target, object, call.at(), () -> dispatch.run(target, object));
   }
 

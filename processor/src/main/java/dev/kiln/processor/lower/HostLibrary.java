@@ -10,6 +10,7 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.Node;
 import java.util.Arrays;
 import java.util.List;
@@ -80,10 +81,23 @@ final class HostLibrary {
 
   Optional<Value> lower(HostObject object) {
     String name = object.className();
-    if (!name.startsWith("java.")) {
+    boolean isJdk = name.startsWith("java.");
+    if (signature.equals("getClass[]") && !host.isFinal(name)) {
+      return Optional.of(classOf(object));
+    } else if (lowering.hierarchy.isSubtype(name, COLLECTION) && (isJdk || isAbstract(name))) {
+      return ofCollection(object)
+          .or(
+              () ->
+                  !isJdk
+                      ? Optional.empty()
+                      : Optional.of(
+                          lowering.refuse(
+                              at,
+                              Problem.CONSTRUCT,
+                              call.method().display() + " on a collection of the host's",
+                              "Use get, size, isEmpty or a for-each loop.")));
+    } else if (!isJdk) {
       return Optional.empty();
-    } else if (lowering.hierarchy.isSubtype(name, COLLECTION)) {
-      return Optional.of(ofCollection(object));
     } else if (name.startsWith("java.nio.") || name.equals(HostBytes.SEGMENT)) {
       return new HostBuffers(lowering, call, arguments, object).lower();
     }
@@ -172,31 +186,47 @@ final class HostLibrary {
     return Lowering.as(array.type().element(), lowering.arrays.at(array, index, at));
   }
 
-  private Value ofCollection(HostObject all) {
-    return switch (signature) {
-      case "size[]" -> Value.Scalar.of(host.numbers(all, at).length());
-      case "isEmpty[]" ->
-          Value.Scalar.of(Build.binary(Operator.EQUAL, host.numbers(all, at).length(), Build.ZERO));
-      case "get[int]" -> {
-        arguments.replaceAll(lowering::hold);
-        yield host.withNumber(
-            HostAccess.OBJECT,
-            element(host.numbers(all, at), "java.lang.IndexOutOfBoundsException"),
-            at);
-      }
-      case "iterator[]" -> {
-        Value.Cell position =
-            lowering.cells.make(lowering.key(at), "position", new ArrayType(Primitive.INT), 1);
-        lowering.cells.element(position, 0).write(Value.Scalar.of(Build.ZERO), at);
-        yield new Cursor(List.of(lowering.hold(all), position));
-      }
-      default ->
-          lowering.refuse(
-              at,
-              Problem.CONSTRUCT,
-              call.method().display() + " on a collection of the host's",
-              "Use get, size, isEmpty or a for-each loop.");
-    };
+  private boolean isAbstract(String name) {
+    return lowering
+        .hierarchy
+        .model(name)
+        .filter(
+            model ->
+                model.kind() == ClassModel.Kind.ABSTRACT
+                    || model.kind() == ClassModel.Kind.INTERFACE)
+        .isPresent();
+  }
+
+  private HostObject classOf(HostObject object) {
+    Route route = result(object, HostAccess.OBJECT, "getClass");
+    return object.isNumbered()
+        ? HostObject.numbered(
+            Class.class.getName(), host.scalar(object, HostAccess.numberOf(route), Primitive.INT))
+        : new HostObject(route, Class.class.getName(), List.of());
+  }
+
+  private Optional<Value> ofCollection(HostObject all) {
+    return Optional.ofNullable(
+        switch (signature) {
+          case "size[]" -> Value.Scalar.of(host.numbers(all, at).length());
+          case "isEmpty[]" ->
+              Value.Scalar.of(
+                  Build.binary(Operator.EQUAL, host.numbers(all, at).length(), Build.ZERO));
+          case "get[int]" -> {
+            arguments.replaceAll(lowering::hold);
+            yield host.withNumber(
+                HostAccess.OBJECT,
+                element(host.numbers(all, at), "java.lang.IndexOutOfBoundsException"),
+                at);
+          }
+          case "iterator[]" -> {
+            Value.Cell position =
+                lowering.cells.make(lowering.key(at), "position", new ArrayType(Primitive.INT), 1);
+            lowering.cells.element(position, 0).write(Value.Scalar.of(Build.ZERO), at);
+            yield new Cursor(List.of(lowering.hold(all), position));
+          }
+          default -> null;
+        });
   }
 
   Value lower(Cursor cursor) {

@@ -38,7 +38,10 @@ final class LibraryCalls {
                 lowering.expressions.operate(
                     Operator.SUBTRACT,
                     receiver,
-                    lowering.preconditions.present(arguments.get(0), call.at()),
+                    lowering.preconditions.present(
+                        lowering.references.cast(
+                            type, arguments.get(0), "java.lang.ClassCastException", call.at()),
+                        call.at()),
                     call.at()));
         default -> Optional.empty();
       };

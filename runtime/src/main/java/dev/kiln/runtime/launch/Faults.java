@@ -140,7 +140,13 @@ final class Faults {
 
   private static Throwable plain(Class<?> type, String message) {
     Throwable exception = create(type, message);
-    return exception != null ? exception : new KilnException(type.getName() + ": " + message);
+    if (exception != null) {
+      return exception;
+    }
+    Throwable bare = create(type, null);
+    return bare != null
+        ? located(bare, message)
+        : new KilnException(type.getName() + ": " + message);
   }
 
   /** A copy with a message that says where it arose, or if that would lose anything, itself. */

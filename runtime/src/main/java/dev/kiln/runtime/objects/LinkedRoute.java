@@ -98,6 +98,7 @@ final class LinkedRoute {
       case STATIC -> all.ready.test(route.owner()) ? get(null) : zero;
       case CONSTANTS -> all.ready.test(route.owner()) ? owner.getEnumConstants() : null;
       case TEXT -> route.member().intern();
+      case CLASS -> owner;
       case POOL -> objects;
       default -> step(Objects.requireNonNull(from).read(objects), objects);
     };
@@ -129,7 +130,8 @@ final class LinkedRoute {
               object, type.componentType(), layout == null ? null : layout.read(objects), route);
       case OFFSET ->
           object instanceof Buffer buffer && buffer.hasArray() ? buffer.arrayOffset() : 0;
-      case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, POOL -> throw new AssertionError("A root");
+      case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
+          throw new AssertionError("A root");
     };
   }
 
