@@ -97,6 +97,10 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
     if (!(array instanceof ArrayHandle<?> handle)) {
       throw new IllegalArgumentException(name + " is not a device array of Kiln's");
     }
+    // An empty row can stay behind, kept by another scope.
+    if (handle.view.allocation().isRetired() && handle.view.bytes() > 0) {
+      throw new IllegalStateException(name + " is closed");
+    }
     handle.ownership.retain(memory, name);
     return handle.view;
   }

@@ -83,7 +83,7 @@ public final class MemoryOwner {
       throw new IllegalArgumentException(
           name + " is on " + memory.device().name() + ", not on " + user.device().name());
     }
-    if (closed.get() || allocation.isRetired()) {
+    if (closed.get()) {
       throw new IllegalStateException(name + " is closed");
     }
     Recorder recorder = Recorder.current();

@@ -107,6 +107,7 @@ class ResidencyTest {
     Kept first = device.keep(new int[][] {none, {1, 2}});
     try (Kept second = device.keep(rows)) {
       first.close();
+      second.view(none).fill(1);
       new BasicLauncher(device).bump(Range.of(1), rows, row);
     }
     assertThat(row).containsExactly(10);
