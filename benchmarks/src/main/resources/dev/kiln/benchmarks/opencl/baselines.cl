@@ -145,18 +145,54 @@ kernel void reduce4(int n, global const float4 *restrict x, global float *restri
 
 // The ten short kernels of the program suite.
 #define IN global const int *restrict
-#define LAYER(name, statement, ...) \
-  kernel void layer_##name(__VA_ARGS__, global int *restrict out) { \
-    int i = get_global_id(0); \
-    statement; \
-  }
-LAYER(add, out[i] = (uint) x[i] + y[i], IN x, IN y)
-LAYER(scale, out[i] = (uint) a * x[i], int a, IN x)
-LAYER(accumulate, out[i] += (uint) a * x[i], int a, IN x)
-LAYER(gate, out[i] = (uint) max(x[i], 0) * y[i] + 1, IN x, IN y)
-LAYER(rotate, out[i] = rotate(x[i], a), int a, IN x)
-LAYER(smooth, out[i] = x[max(i - 1, 0)] + 2u * x[i] + x[min(i + 1, n - 1)], int n, IN x)
-LAYER(mirror, out[i] = x[n - 1 - i], int n, IN x)
-LAYER(embed, out[i] = x[at[i]], IN at, IN x)
-LAYER(route, out[i] = x[at[i]] ^ y[i], IN at, IN x, IN y)
-LAYER(divide, out[i] += (uint) (x[i] / (at[i] + 1)), IN at, IN x)
+#define OUT global int *restrict
+
+kernel void layer_add(IN x, IN y, OUT out) {
+  int i = get_global_id(0);
+  out[i] = (uint) x[i] + y[i];
+}
+
+kernel void layer_scale(int a, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] = (uint) a * x[i];
+}
+
+kernel void layer_accumulate(int a, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] += (uint) a * x[i];
+}
+
+kernel void layer_gate(IN x, IN y, OUT out) {
+  int i = get_global_id(0);
+  out[i] = (uint) max(x[i], 0) * y[i] + 1;
+}
+
+kernel void layer_rotate(int a, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] = rotate(x[i], a);
+}
+
+kernel void layer_smooth(int n, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] = x[max(i - 1, 0)] + 2u * x[i] + x[min(i + 1, n - 1)];
+}
+
+kernel void layer_mirror(int n, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] = x[n - 1 - i];
+}
+
+kernel void layer_embed(IN at, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] = x[at[i]];
+}
+
+kernel void layer_route(IN at, IN x, IN y, OUT out) {
+  int i = get_global_id(0);
+  out[i] = x[at[i]] ^ y[i];
+}
+
+kernel void layer_divide(IN at, IN x, OUT out) {
+  int i = get_global_id(0);
+  out[i] += (uint) (x[i] / (at[i] + 1));
+}
