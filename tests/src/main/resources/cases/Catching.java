@@ -153,6 +153,52 @@ class Catching {
     try { if (i > 900) throw new IllegalStateException("at " + step); } finally { out[i] = ++step; }
   }
 
+  static class Rejected extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    final int position;
+    private final double excess;
+
+    Rejected(int position, double value) {
+      super("rejected " + value);
+      this.position = position;
+      excess = value - 1;
+    }
+
+    double excess() { return excess; }
+  }
+
+  @Kernel static void readsFields(@Index int i, int[] small, double[] out) {
+    try {
+      for (int k = 0; k < 4; k++) if (small[i] == k) throw new Rejected(k, i * 0.25);
+    } catch (Rejected e) {
+      out[i] = e.position + e.excess();
+    }
+  }
+
+  @Case(message = true)
+  @Kernel static void rethrowsByAField(@Index int i) {
+    try { throw new Rejected(i, i); } catch (Rejected e) { if (e.position > 900) throw new IllegalStateException(e.excess() + " " + e.position, e); }
+  }
+
+  private static int descend(int n, int bad, int[] left, int i) {
+    if (n == bad) throw new IllegalStateException("at " + n);
+    int own = 60 / n;
+    try {
+      return own + descend(n - 1, bad, left, i);
+    } catch (ArithmeticException e) {
+      return -own;
+    } finally {
+      left[i] = left[i] * 3 + n;
+    }
+  }
+
+  @Kernel static void unwindsCalls(@Index int i, int[] blank, int[] out) {
+    try { out[i] = descend(i % 9, i % 13, blank, i); } catch (RuntimeException e) { out[i] = 1000; }
+  }
+
+  @Case(message = true)
+  @Kernel static void unwindsToTheHost(@Index int i, int[] blank, int[] out) { out[i] = descend(i % 9 + 1, i % 13 + 1, blank, i); }
+
   static final class Resource implements AutoCloseable {
     final int[] log;
     final int at;

@@ -270,11 +270,12 @@ final class Allocations {
     }
     lowering.out.emit(
         new Stmt.Evaluate(
-            lowering.require(
-                fits,
-                Build.ZERO,
-                "java.lang.IllegalArgumentException",
-                "A private array of this type can have at most " + most + " elements",
-                at)));
+            lowering.exceptions.uncatchable(
+                lowering.require(
+                    fits,
+                    Build.ZERO,
+                    "java.lang.IllegalArgumentException",
+                    "A private array of this type can have at most " + most + " elements",
+                    at))));
   }
 }

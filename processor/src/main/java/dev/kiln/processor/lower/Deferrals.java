@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
@@ -99,15 +100,20 @@ final class Deferrals {
         List.of());
   }
 
-  Value field(Deferred object, FieldRef field, Position at) {
-    return defer(
-        Recipe.of(Recipe.Kind.FIELD, field.owner(), field.name(), List.of()),
-        List.of(object),
-        field.type().javaName(),
-        false,
-        object.origin(),
-        List.of(),
-        at);
+  Value field(Deferred object, Node.Field node) {
+    FieldRef field = node.field();
+    return inspect(object, field.owner(), () -> field.type().isValue())
+        .map(fields -> lowering.fields.read(node, fields))
+        .orElseGet(
+            () ->
+                defer(
+                    Recipe.of(Recipe.Kind.FIELD, field.owner(), field.name(), List.of()),
+                    List.of(object),
+                    field.type().javaName(),
+                    false,
+                    object.origin(),
+                    List.of(),
+                    node.at()));
   }
 
   Value concat(List<Value> parts, Position at) {
@@ -117,26 +123,53 @@ final class Deferrals {
 
   boolean creates(MethodRef constructor) {
     String type = constructor.owner();
-    return isWanted(type) || (isBuilding() && isJdk(type) && !hasCode(constructor));
+    return isWanted(type) || (isBuilding() && isJdk(type) && code(constructor).isEmpty());
   }
 
-  /** A device then runs it, so that the kernel can compute with the result. */
-  private boolean hasCode(MethodRef method) {
+  /** If there is some, a device runs it, so that the kernel can compute with the result. */
+  private Optional<Method> code(MethodRef method) {
     try {
-      return lowering.linker.program.method(method).isPresent();
+      return lowering.linker.program.method(method).map(Linked::method);
     } catch (IOException e) {
-      return false;
+      return Optional.empty();
     }
   }
 
-  Value create(Node.New node, List<Value> arguments) {
-    return node.captured().isEmpty()
-        ? create(node.constructor(), arguments, lowering.frame.trailFrom(node.at()))
-        : lowering.refuse(
-            node.at(),
-            Problem.CONSTRUCT,
-            "an exception whose class uses the variables round it",
-            "Make the class static, and pass them to its constructor.");
+  /** If the kernel reads an exception's own fields, the device runs its constructor too. */
+  Value create(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
+    if (!node.captured().isEmpty()) {
+      return lowering.refuse(
+          node.at(),
+          Problem.CONSTRUCT,
+          "an exception whose class uses the variables round it",
+          "Make the class static, and pass them to its constructor.");
+    }
+    boolean inspected = lowering.scope.attempts.inspected.contains(node.constructor().owner());
+    if (inspected) {
+      arguments.replaceAll(lowering::hold);
+    }
+    Value made = create(node.constructor(), arguments, lowering.frame.trailFrom(node.at()));
+    // One that the host changes would differ from the device's.
+    return inspected
+            && made instanceof Deferred exception
+            && !exception.recipe().equals(Notes.NOTED)
+            && onDevice.get() instanceof Value.Compound fields
+        ? exception.with(Stream.concat(exception.parts().stream(), Stream.of(fields)).toList())
+        : made;
+  }
+
+  /**
+   * The device's own copy of an exception, for a member that is not the JDK's and gives a value.
+   */
+  private Optional<Value> inspect(Deferred exception, String owner, Supplier<Boolean> givesValue) {
+    if (!exception.known()
+        || isJdk(owner)
+        || !isThrowable(exception.className())
+        || !givesValue.get()) {
+      return Optional.empty();
+    }
+    lowering.scope.relearn |= lowering.scope.attempts.inspected.add(exception.className());
+    return exception.fields();
   }
 
   Value create(MethodRef constructor, List<Value> arguments, List<Position> trail) {
@@ -168,13 +201,18 @@ final class Deferrals {
 
   /** A call of the JDK that has no code for a device. */
   Optional<Value> jdk(Node.Call call, Value receiver, List<Value> arguments) {
+    if (call.method().name().equals("<init>")
+        && isJdk(call.method().owner())
+        && isThrowable(call.method().owner())) {
+      return Optional.of(Value.Token.VOID);
+    }
     Optional<Class<?>> result = jdkResult(call.method());
     boolean wanted =
         result
             .filter(
                 type ->
                     TEXTS.contains(type.getName())
-                        || (isBuilding() && isPlainObject(type) && !hasCode(call.method())))
+                        || (isBuilding() && isPlainObject(type) && code(call.method()).isEmpty()))
             .isPresent();
     // What takes an object may give it back, or null in its place.
     boolean known =
@@ -227,7 +265,7 @@ final class Deferrals {
   private boolean canChange(Value value) {
     boolean varargs =
         value instanceof Value.Cell cell && cell.className().equals("java.lang.Object[]");
-    return value instanceof Value.Choice || value instanceof Value.Instance || varargs
+    return (value instanceof Value.Choice || value instanceof Value.Instance || varargs)
         ? RecipeWriter.contents(lowering, value).stream().anyMatch(this::canChange)
         : !(value instanceof Value.Scalar
             || value instanceof Value.Text
@@ -263,6 +301,14 @@ final class Deferrals {
           with(step(Recipe.Kind.CALL, call.method()), writer.all(operands(receiver, arguments)));
       new Printing(lowering).print(print, RecipeWriter.words(writer.primitives), call.at());
       return receiver;
+    }
+    Optional<Value> fields =
+        inspect(
+            receiver,
+            call.method().owner(),
+            () -> code(call.method()).filter(method -> method.result().isValue()).isPresent());
+    if (fields.isPresent()) {
+      return new Dispatch(lowering, call, arguments).lower(fields.get());
     }
     String result =
         jdkResult(call.method()).map(Class::getTypeName).orElse(ClassType.OBJECT.javaName());

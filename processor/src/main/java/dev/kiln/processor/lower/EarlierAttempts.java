@@ -28,6 +28,12 @@ final class EarlierAttempts {
   /** The keys of what the host makes and then changes, whose steps must go in the {@link Notes}. */
   final Set<Integer> noted = new HashSet<>();
 
+  /** The exceptions whose own fields the kernel reads, by class. */
+  final Set<String> inspected = new HashSet<>();
+
+  /** The keys of the recursive calls that can catch what a deeper one throws. */
+  final Set<Integer> unwinding = new HashSet<>();
+
   /** The fields that may be read before a constructor assigns them. */
   final Set<List<String>> blankFields = new HashSet<>();
 

@@ -19,6 +19,7 @@ import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +39,7 @@ final class Exceptions {
   /** What each throw statement throws, in terms of the variables where its fault stands. */
   private final Map<Site, Deferred> thrown = new HashMap<>();
 
+  private final Set<Site> limits = new HashSet<>();
   private int tries;
 
   Exceptions(Lowering lowering) {
@@ -47,6 +49,12 @@ final class Exceptions {
   /** How many try statements it is in. */
   int tries() {
     return tries;
+  }
+
+  /** Says that a check is of one of Kiln's limits. */
+  Expr uncatchable(Expr.Checked check) {
+    limits.add(check.site());
+    return check;
   }
 
   boolean isInTry() {
@@ -80,7 +88,7 @@ final class Exceptions {
         node.at());
   }
 
-  private void raise(Value exception, Position at) {
+  void raise(Value exception, Position at) {
     lowering.each(
         exception,
         at,
@@ -97,10 +105,7 @@ final class Exceptions {
   }
 
   private void fault(Deferred exception, Position at) {
-    List<Expr> words =
-        new ArrayList<>(
-            RecipeWriter.words(
-                exception.parts().stream().map(part -> ((Value.Scalar) part).expr()).toList()));
+    List<Expr> words = new ArrayList<>(RecipeWriter.words(exception.primitives()));
     Recipe recipe = exception.recipe();
     if (RecipeWriter.has(recipe, Recipe.Kind.NOTED)) {
       recipe = Notes.around(recipe);
@@ -148,6 +153,23 @@ final class Exceptions {
     Code result = lower(code);
     tries--;
     return result;
+  }
+
+  /** Lowers code that ends in place of throwing. One slot says whether, and the other what. */
+  void contain(Runnable code, Slot failed, Slot exception, Position at) {
+    var end = new Label("ended");
+    List<Stmt> body =
+        guarded(
+                () -> {
+                  code.run();
+                  failed.write(Value.Scalar.of(Build.FALSE), at);
+                })
+            .statements();
+    List<Stmt> leave =
+        Walk.concat(
+            lowering.branch(() -> failed.write(Value.Scalar.of(Build.TRUE), at)),
+            List.of(new Stmt.Break(end)));
+    lowering.out.emit(new Stmt.Block(end, divert(body, List.of(THROWABLE), exception, leave, at)));
   }
 
   void attempt(Node.Try node) {
@@ -300,7 +322,7 @@ final class Exceptions {
   /** Java has no such fault, or not at that point, so to catch it would give a wrong result. */
   private boolean isKilns(Site site) {
     return lowering.hierarchy.isSubtype(site.exception(), "java.lang.Error")
-        || site.exception().equals("java.lang.IllegalArgumentException");
+        || limits.contains(site);
   }
 
   private Value exception(Stmt.Fault fault) {

@@ -42,7 +42,7 @@ final class Fields {
     } else if (receiver instanceof Value.Choice) {
       return lowering.each(receiver, node.at(), option -> read(node, option));
     } else if (receiver instanceof Deferred object) {
-      return lowering.deferrals.field(object, field, node.at());
+      return lowering.deferrals.field(object, node);
     } else if (node.receiver() == null && Deferrals.isForText(field)) {
       return Deferrals.constant(field);
     } else if (receiver instanceof Value.Instance object) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers the making of objects, which never leave their work-item. */
 final class Objects {
@@ -42,9 +43,12 @@ final class Objects {
     lowering.frame.here = node.at();
     List<Value> arguments =
         lowering.calls.arguments(node.constructor(), node.arguments(), new ArrayList<>());
-    if (lowering.deferrals.creates(node.constructor())) {
-      return lowering.deferrals.create(node, arguments);
-    }
+    return lowering.deferrals.creates(node.constructor())
+        ? lowering.deferrals.create(node, arguments, () -> create(node, arguments, name))
+        : create(node, arguments, name);
+  }
+
+  private Value create(Node.New node, List<Value> arguments, @Nullable String name) {
     Method constructor = lowering.dead ? null : lowering.calls.find(node.constructor(), node.at());
     if (constructor == null) {
       return Value.Token.BROKEN;

@@ -138,7 +138,7 @@ final class RecipeWriter {
     } else if (value instanceof Value.Scalar scalar) {
       return scalar(scalar.expr(), scalar.type());
     } else if (value instanceof Deferred deferred) {
-      deferred.parts().forEach(part -> primitives.add(((Value.Scalar) part).expr()));
+      primitives.addAll(deferred.primitives());
       return deferred.recipe();
     } else if (value instanceof Value.Text text) {
       return Recipe.of(Recipe.Kind.TEXT, "", text.value(), List.of());

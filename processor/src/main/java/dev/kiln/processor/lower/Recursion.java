@@ -11,6 +11,8 @@ import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers a recursive method to a loop that runs its body once for each call. Arguments and the
@@ -38,6 +41,11 @@ final class Recursion {
   private final Slot result;
   private final int tries;
 
+  /** Where a call leaves what it throws, if one is inside a try statement of the method itself. */
+  private final @Nullable Unwinding unwinding;
+
+  private record Unwinding(Slot failed, Slot exception) {}
+
   /** The objects and arrays in which a call hands back those that it has made. */
   private final Set<Object> handedBack;
 
@@ -49,17 +57,25 @@ final class Recursion {
     tries = lowering.exceptions.tries();
     loop = new Label(method.ref().name().replace("<init>", "made"));
     handedBack = lowering.scope.attempts.handedBack.computeIfAbsent(key, unused -> new HashSet<>());
-    result =
-        Slot.of(
-            lowering,
-            new Storage(
-                lowering.key(method.ref()),
-                loop.name() + "_result",
-                false,
-                true,
-                Set.copyOf(lowering.loops),
-                0),
-            method.result());
+    result = outside("result", method.result());
+    unwinding =
+        lowering.scope.attempts.unwinding.contains(key)
+            ? new Unwinding(
+                outside("failed", Primitive.BOOLEAN), outside("thrown", ClassType.OBJECT))
+            : null;
+  }
+
+  private Slot outside(String name, Type type) {
+    return Slot.of(
+        lowering,
+        new Storage(
+            lowering.key(List.of(method.ref(), name)),
+            loop.name() + "_" + name,
+            false,
+            true,
+            Set.copyOf(lowering.loops),
+            0),
+        type);
   }
 
   /** The outermost call. The values are the receiver and the arguments. */
@@ -97,10 +113,17 @@ final class Recursion {
                                                   ? "self"
                                                   : method.parameters().get(i - 1).name(),
                                               e))));
-              Value value = lowering.hold(body.apply(current));
-              lowering.loops.pop();
-              Set<Object> made = survivors.made();
-              result.write(moved(value, made, key, handedBack::add, at), at);
+              Runnable run =
+                  () -> {
+                    Value value = lowering.hold(body.apply(current));
+                    lowering.loops.pop();
+                    result.write(moved(value, survivors.made(), key, handedBack::add, at), at);
+                  };
+              if (unwinding == null) {
+                run.run();
+              } else {
+                lowering.exceptions.contain(run, unwinding.failed(), unwinding.exception(), at);
+              }
             });
     Set<Object> made = survivors.made();
     List<Stmt> moves = survivors.moves(at);
@@ -112,19 +135,13 @@ final class Recursion {
         lowering.frame.trailFrom(at));
     lowering.out.emit(
         new Stmt.Loop(loop, List.of(), Build.TRUE, Walk.concat(moves, statements), List.of(), 0));
-    return result();
+    return result(at);
   }
 
   /** A call from inside. */
   Value call(List<Value> values, Position at) {
-    if (lowering.exceptions.tries() > tries) {
-      return lowering.refuse(
-          at,
-          Problem.RECURSION,
-          method.ref().name(),
-          "be inside a try statement of that method",
-          "Catch round the first call");
-    }
+    lowering.scope.relearn |=
+        lowering.exceptions.tries() > tries && lowering.scope.attempts.unwinding.add(key);
     List<Value> held = values.stream().map(lowering::hold).toList();
     for (int i = 0; i < held.size(); i++) {
       Slot slot = parameters.get(i);
@@ -140,10 +157,17 @@ final class Recursion {
       return Value.Token.BROKEN;
     }
     lowering.stack.call(loop, at);
-    return moved(lowering.hold(result()), handedBack, lowering.key(at), unused -> {}, at);
+    return moved(lowering.hold(result(at)), handedBack, lowering.key(at), unused -> {}, at);
   }
 
-  private Value result() {
+  private Value result(Position at) {
+    if (unwinding != null) {
+      lowering.out.emit(
+          new Stmt.If(
+              Lowering.as(Primitive.BOOLEAN, unwinding.failed().read()),
+              lowering.branch(() -> lowering.exceptions.raise(unwinding.exception().read(), at)),
+              List.of()));
+    }
     return method.result().equals(Marker.VOID) ? Value.Token.VOID : result.read();
   }
 

@@ -170,10 +170,6 @@ class DiagnosticsTest {
             RECURSION,
             "static int f(int[] v) { return v[0] == 0 ? 0 : f(new int[] {v[0] - 1}) + v[0]; }",
             "a[i] = f(a);"),
-        body(
-            RECURSION,
-            "static int f(int n) { try { return 5 / n + f(n - 1); } catch (ArithmeticException e) { return 0; } } //!",
-            "a[i] = f(i);"),
         body(ARRAY_SIZE, "", "int[] b = {1}; while (b.length < a[i]) b = new int[b.length + 1];"),
         member(NO_CODE, "@Kernel static void k(@Index int i, Other[] a) { a[i] = new Other(i); }"),
         body(FIELD_WRITE, "static int total;", "total += i;"),
