@@ -119,6 +119,19 @@ class Messages {
     }
   }
 
+  private static StringBuilder same(StringBuilder text) { return text; }
+
+  @Case(message = true)
+  @Kernel static void builderUnderOtherNames(@Index int i) {
+    var text = new StringBuilder("a");
+    String first = same(text).append(i).toString();
+    if (i > 900) {
+      var other = new StringBuilder();
+      new Formatter(other).format("%x", i);
+      throw new IllegalStateException(first + text + other);
+    }
+  }
+
   @Case(message = true)
   @Kernel static void severalStatements(@Index int i, int[] small) {
     if (i > 900) {

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Leaves to the host the calls that make text and exceptions. Those of the JDK are always left to
@@ -67,6 +68,10 @@ final class Deferrals {
 
   private boolean isWanted(String type) {
     return TEXTS.contains(type) || isThrowable(type);
+  }
+
+  private static boolean isBuilder(String type) {
+    return TEXTS.contains(type) && !type.equals(STRING);
   }
 
   private boolean isThrowable(String type) {
@@ -312,12 +317,9 @@ final class Deferrals {
     }
     String result =
         jdkResult(call.method()).map(Class::getTypeName).orElse(ClassType.OBJECT.javaName());
-    if (FLUENT.contains(name)
-        || (result.equals(receiver.className())
-            && TEXTS.contains(result)
-            && !result.equals(STRING))) {
+    if (FLUENT.contains(name) || (result.equals(receiver.className()) && isBuilder(result))) {
       // Only in a chain of calls can nothing else see the object change.
-      if (!(call.receiver() instanceof Node.New || call.receiver() instanceof Node.Call)) {
+      if (!isChain(call.receiver())) {
         changes(receiver);
       }
       return call(
@@ -337,6 +339,13 @@ final class Deferrals {
         name.equals("toString"),
         result.equals(STRING) ? 0 : receiver.origin(),
         List.of());
+  }
+
+  private static boolean isChain(@Nullable Node node) {
+    return node instanceof Node.New
+        || (node instanceof Node.Call call
+            && isJdk(call.method().owner())
+            && isChain(call.receiver()));
   }
 
   /** A call whose result is dropped was made for what it changes. */
@@ -394,6 +403,18 @@ final class Deferrals {
       Position at) {
     if (lowering.dead || operands.contains(Value.Token.BROKEN)) {
       return Value.Token.BROKEN;
+    }
+    if (step.kind() != Recipe.Kind.CONCAT) {
+      // Whatever is given a builder may append to it.
+      operands.stream()
+          .skip(step.kind() == Recipe.Kind.CALL ? 1 : 0)
+          .flatMap(operand -> operand.asChoice().options().stream())
+          .forEach(
+              option -> {
+                if (option.value() instanceof Deferred builder && isBuilder(builder.className())) {
+                  changes(builder);
+                }
+              });
     }
     var writer = new RecipeWriter(lowering, at);
     Recipe recipe = with(step, writer.all(operands));

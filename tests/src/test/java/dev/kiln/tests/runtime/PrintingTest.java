@@ -290,6 +290,26 @@ class PrintingTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aLoopInPlacePrintsAndThrows(Device device) {
+    String label = "item " + device.name().length() + ":";
+    device.range(0, 3000).forEach(i -> System.out.println(label + i));
+    assertThat(lines()).isEqualTo(IntStream.range(0, 3000).mapToObj(i -> label + i).toList());
+
+    assertThatThrownBy(
+            () ->
+                device
+                    .range(0, 9)
+                    .forEach(
+                        i -> {
+                          if (i == 7) {
+                            throw new IllegalStateException(label + i);
+                          }
+                        }))
+        .hasMessageStartingWith(label + 7);
+  }
+
   @Test
   void pastTheLimitItSaysHowManyPrintsItDropped() {
     Device device = TestDevices.openClWith(Map.of());
