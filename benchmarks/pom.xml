@@ -44,6 +44,11 @@
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.joml</groupId>
+      <artifactId>joml</artifactId>
+      <version>1.10.8</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -202,6 +202,9 @@ class OwnObjects {
     out[i] += timed && System.nanoTime() > 0 ? System.nanoTime() : i;
   }
 
+  static class Options { static final boolean FUSED = Boolean.parseBoolean("true"); }
+  @Kernel static void behindAFlag(@Index int i, int n, int[] out) { out[i] = n < 0 && Options.FUSED ? 1 : 2; }
+
   @Kernel @Case(faults = true) static void nullField(@Index int i, int[] out) { out[i] = new Counter(i).next.count; }
   @Kernel @Case(faults = true) static void nullResult(@Index int i, int[] out) { out[i] = find(i).x(); }
   @Kernel @Case(faults = true) static void nullBox(@Index int i, int[] out) { Integer n = i == 77 ? null : i; out[i] = n; }

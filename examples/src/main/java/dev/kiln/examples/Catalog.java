@@ -15,6 +15,7 @@ import dev.kiln.examples.lessons.Mandelbrot;
 import dev.kiln.examples.lessons.MatrixAdd;
 import dev.kiln.examples.lessons.MatrixProduct;
 import dev.kiln.examples.lessons.MatrixVector;
+import dev.kiln.examples.lessons.Options;
 import dev.kiln.examples.lessons.Polar;
 import dev.kiln.examples.lessons.Precision;
 import dev.kiln.examples.lessons.Rot13;
@@ -52,7 +53,7 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new BuildProgram(),
             new Precision(),
             new Select(),
-            new Polar(),
+            new Polar(), new Options(),
             new EightLanes(),
             new AtomicCount(),
             new SingleTask(),

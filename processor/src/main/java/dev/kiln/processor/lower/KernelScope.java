@@ -128,18 +128,21 @@ final class KernelScope {
       String owner,
       String member,
       Input.Buffer buffer) {
+return input(name, type, Input.Use.ordinary(type), source, owner, member, buffer); }
 
-    return bySource.computeIfAbsent(
-        List.of(source, owner, member),
+/** The same for a primitive that is to be a constant on the device. */
+Value specialised(String name, Type type, Input.Source source, String owner, String member) {
+return input(name, type, Input.Use.SPECIAL, source, owner, member, Input.Buffer.COPIED); }
+
+private Value input(String name, Type type, Input.Use use, Input.Source source, String owner, String member, Input.Buffer buffer) {
+return bySource.computeIfAbsent(List.of(source, owner, member),
         unused ->
             add(
                 new Input(
                     numberOf(source, owner, member),
                     name,
                     type,
-                    source == Input.Source.SIZE || source == Input.Source.CAPACITY
-                        ? Input.Use.SPECIAL
-                        : Input.Use.ordinary(type),
+                    use,
                     source,
                     owner,
                     member,

@@ -216,12 +216,11 @@ final class Sizes {
             .collect(Collectors.joining(" "));
     return Lowering.as(
         Primitive.INT,
-        lowering.scope.input(
+        lowering.scope.specialised(
             name + (source == Input.Source.SIZE ? "_fixed" : "_most"),
             Primitive.INT,
             source,
             "",
-            member,
-            Input.Buffer.COPIED));
+            member));
   }
 }
