@@ -42,12 +42,17 @@ final class ObjectSuite {
           (name, objects) -> {
             String title = name + ", " + Data.power(n) + " x " + steps;
             String variant = objects.get().variant().orElseThrow();
-            Check.CLOSE.sample(title, out.download(), i -> {
-              Orbits.floats(i, steps, start, expected);
-              return expected[i];
-            });
-            List<Timing> times = bench.race().brief().run(Bench.queued(objects), Bench.queued(floats));
-            bench.report(new Row(title, variant, times.get(0), "bare floats", times.get(1)).atMost(1.05));
+            Check.CLOSE.sample(
+                title,
+                out.download(),
+                i -> {
+                  Orbits.floats(i, steps, start, expected);
+                  return expected[i];
+                });
+            List<Timing> times =
+                bench.race().brief().run(Bench.queued(objects), Bench.queued(floats));
+            bench.report(
+                new Row(title, variant, times.get(0), "bare floats", times.get(1)).atMost(1.05));
           });
     }
   }

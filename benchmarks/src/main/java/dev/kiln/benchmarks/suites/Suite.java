@@ -15,7 +15,7 @@ public enum Suite {
   WEIGHTS("Quantised and half matrices times a vector", WeightsSuite::run),
   MATH("Exact functions against those of FAST", MathSuite::run),
   OBJECTS("Objects against bare floats", ObjectSuite::run),
-EMULATION("Emulated arithmetic against the device's own", EmulationSuite::run),
+  EMULATION("Emulated arithmetic against the device's own", EmulationSuite::run),
   LIBRARY("The kernels library, by device time", LibrarySuite::run),
   LAUNCH("Launch and wait", LaunchSuites::launch),
   CHAIN("Dependent asynchronous launches", LaunchSuites::chain),

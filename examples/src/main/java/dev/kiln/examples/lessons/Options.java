@@ -11,8 +11,8 @@ import java.util.Random;
 import org.apache.commons.math3.distribution.NormalDistribution;
 
 /**
- * Prices call options by the formula of Black and Scholes. The distribution is Commons Math's, as it
- * comes from Maven: Kiln reads its methods from the jar, and its fields at each launch.
+ * Prices call options by the formula of Black and Scholes. The distribution is Commons Math's, as
+ * it comes from Maven: Kiln reads its methods from the jar, and its fields at each launch.
  */
 @About(
     name = "options",
@@ -32,7 +32,9 @@ public final class Options implements Example {
     double spread = market.volatility() * Math.sqrt(years[i]);
     double discounted = strike[i] * Math.exp(-market.rate() * years[i]);
     double d = Math.log(market.spot() / discounted) / spread + spread / 2;
-    price[i] = market.spot() * NORMAL.cumulativeProbability(d) - discounted * NORMAL.cumulativeProbability(d - spread);
+    price[i] =
+        market.spot() * NORMAL.cumulativeProbability(d)
+            - discounted * NORMAL.cumulativeProbability(d - spread);
   }
 
   @Override
@@ -47,7 +49,9 @@ public final class Options implements Example {
     run.time("Kiln, with copies", () -> launcher.price(Range.of(n), market, strike, years, prices));
 
     double[] expected = new double[n];
-    run.time("Parallel Java", () -> Plain.parallelFor(n, i -> price(i, market, strike, years, expected)));
+    run.time(
+        "Parallel Java",
+        () -> Plain.parallelFor(n, i -> price(i, market, strike, years, expected)));
     run.check().close("prices", prices, expected, 1e-11);
   }
 }

@@ -120,10 +120,11 @@ final class Fields {
     }
     if (HostAccess.isObject(field.type())) {
       return lambdaIn(field, node.at()).orElseGet(() -> lowering.host.ofStatic(field, node.at()));
-} else if (node.receiver() == null && field.isFinal() && field.type() == Primitive.BOOLEAN) {
-  // Libraries choose between ways by such flags, and the driver then drops the other way.
-  return lowering.scope.specialised(field.name(), field.type(), Input.Source.STATIC, field.owner(), field.name());
-}
+    } else if (node.receiver() == null && field.isFinal() && field.type() == Primitive.BOOLEAN) {
+      // Libraries choose between ways by such flags, and the driver then drops the other way.
+      return lowering.scope.specialised(
+          field.name(), field.type(), Input.Source.STATIC, field.owner(), field.name());
+    }
     return lowering.preconditions.ofInput(
         lowering.scope.input(
             field.name(),

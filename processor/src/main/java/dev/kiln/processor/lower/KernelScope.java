@@ -128,14 +128,24 @@ final class KernelScope {
       String owner,
       String member,
       Input.Buffer buffer) {
-return input(name, type, Input.Use.ordinary(type), source, owner, member, buffer); }
+    return input(name, type, Input.Use.ordinary(type), source, owner, member, buffer);
+  }
 
-/** The same for a primitive that is to be a constant on the device. */
-Value specialised(String name, Type type, Input.Source source, String owner, String member) {
-return input(name, type, Input.Use.SPECIAL, source, owner, member, Input.Buffer.COPIED); }
+  /** The same for a primitive that is to be a constant on the device. */
+  Value specialised(String name, Type type, Input.Source source, String owner, String member) {
+    return input(name, type, Input.Use.SPECIAL, source, owner, member, Input.Buffer.COPIED);
+  }
 
-private Value input(String name, Type type, Input.Use use, Input.Source source, String owner, String member, Input.Buffer buffer) {
-return bySource.computeIfAbsent(List.of(source, owner, member),
+  private Value input(
+      String name,
+      Type type,
+      Input.Use use,
+      Input.Source source,
+      String owner,
+      String member,
+      Input.Buffer buffer) {
+    return bySource.computeIfAbsent(
+        List.of(source, owner, member),
         unused ->
             add(
                 new Input(

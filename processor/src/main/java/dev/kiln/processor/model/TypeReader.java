@@ -118,7 +118,8 @@ public final class TypeReader {
                   .map(member -> member.getSimpleName().toString())
                   .toList()));
     }
-    return type.getKind() == ElementKind.RECORD ? components(type) : Marker.of(binaryName(type));
+    return Marker.of(binaryName(type))
+        .or(() -> type.getKind() == ElementKind.RECORD ? components(type) : Optional.empty());
   }
 
   private Optional<Type> components(TypeElement record) {
