@@ -123,6 +123,31 @@ class Merging {
     out[i] += a[i] / (i - 21 + small[i] / 16);
   }
 
+  @Case(size = {16, 24}, origin = {8, 4}, group = {8, 4})
+  @Kernel static void tiles(@Index int x, @Index int y, WorkItem item, int k, @Local(32) int[] tile, int[] wide, int[] wideOut) {
+    if (item.groupId(1) == 2) return;
+    int u = item.localId(0);
+    int v = item.localId(1);
+    int sum = tile[31 - u] + item.globalSize(0) * item.groupCount(1);
+    for (int t = 0; t < k + 30; t++) {
+      item.barrier();
+      tile[v * item.localSize(0) + u] = wide[y * 24 + x + t];
+      item.barrier();
+      for (int j = 0; j < 4; j++) sum = 3 * sum + tile[v * 8 + j] * tile[j * 8 + u];
+    }
+    if (u == v) return;
+    wideOut[y * 24 + x] = sum;
+  }
+
+  /** The group votes on the checks before its barriers, and shares global memory across them. */
+  @Case(size = 64, group = 16)
+  @Kernel static void strides(@Index int i, WorkItem item, @Local(16) int[] bins, int[] wide, int[] small, int[] shared, int[] out) {
+    for (int t = i; t < wide.length; t += item.globalSize(0)) Atomics.add(bins, small[t % 64], wide[t]);
+    shared[i] = 3 * i;
+    item.barrier();
+    out[i] = bins[item.localId(0)] + shared[i ^ 5];
+  }
+
   /** A loop that waits for an atomic is left unmerged. */
   @Case(size = 40)
   @Kernel static void retries(@Index int i, int[] small, int[] blank) {

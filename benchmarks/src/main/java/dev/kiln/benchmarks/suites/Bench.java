@@ -38,7 +38,7 @@ final class Bench {
     this.rows = rows;
   }
 
-  /** Returns what the title of a row of the library or of the plain kernels must contain. */
+  /** Returns what the title of a row must contain. */
   Pattern rows() {
     return rows;
   }

@@ -34,6 +34,12 @@ public record Kernel(
     Map<String, String> uses,
     List<EnumType> enums) {
 
+  public Kernel withGroup(List<Integer> other) {
+    return new Kernel(
+        name, at, indexes, grouped, other, subgroup, fast, inputs, sites, body, reducer, routines,
+        links, uses, enums);
+  }
+
   public Kernel with(List<Stmt> newBody) {
     return new Kernel(
         name, at, indexes, grouped, group, subgroup, fast, inputs, sites, newBody, reducer,

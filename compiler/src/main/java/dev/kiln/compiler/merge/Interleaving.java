@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -21,11 +22,11 @@ public final class Interleaving {
   static final Label COPIES = new Label("copies");
 
   private final Merge merge;
-  private final List<Expr> first;
+  private final Function<Expr.Id, Expr> first;
   private final Variance variance;
   private final Map<Variable, Variable[]> variables = new HashMap<>();
 
-  private Interleaving(Merge merge, List<Expr> first, Variance variance) {
+  private Interleaving(Merge merge, Function<Expr.Id, Expr> first, Variance variance) {
     this.merge = merge;
     this.first = first;
     this.variance = variance;
@@ -34,10 +35,11 @@ public final class Interleaving {
   /**
    * Merges a body that has no return, continue or fault.
    *
-   * @param first the indexes of the first lane
+   * @param first gives the ids of the first lane
    * @param bail a label outside the body, to which all lanes go if one does
    */
-  public static List<Stmt> apply(List<Stmt> body, Merge merge, List<Expr> first, Label bail) {
+  public static List<Stmt> apply(
+      List<Stmt> body, Merge merge, Function<Expr.Id, Expr> first, Label bail) {
     return new Interleaving(merge, first, new Variance(body, merge, bail)).list(body);
   }
 
@@ -81,7 +83,7 @@ public final class Interleaving {
     Stmt copy =
         statement.map(
             e -> inLane(e, lane), nested -> nested.stream().map(s -> inLane(s, lane)).toList());
-    return copy instanceof Stmt.Store store && !store.memory().isBuffer()
+    return copy instanceof Stmt.Store store && store.memory().space() == Memory.Space.PRIVATE
         ? new Stmt.Store(inLane(store.memory(), lane), store.value(), store.index(), false)
         : Copier.setting(copy, variable -> inLane(variable, lane));
   }
@@ -93,11 +95,11 @@ public final class Interleaving {
             return inLane(get.variable(), lane).get();
           } else if (part instanceof Expr.Id id) {
             int d = id.dimension();
-            return d < first.size()
-                ? Build.offset(first.get(d), Build.integer(position(lane, d) * merge.spacing(d)))
-                : Build.ZERO;
+            return Build.offset(
+                first.apply(id),
+                Build.integer(Variance.isOwn(id) ? position(lane, d) * merge.spacing(d) : 0));
           }
-          return part instanceof Expr.Load load && !load.memory().isBuffer()
+          return part instanceof Expr.Load load && load.memory().space() == Memory.Space.PRIVATE
               ? new Expr.Load(inLane(load.memory(), lane), load.index(), load.type(), false)
               : part;
         });

@@ -24,7 +24,12 @@ public final class Mergeable {
           Stmt.Return.class);
 
   private static final Set<Class<?>> IN_KERNELS =
-      Set.of(Stmt.Store.class, Stmt.Atomic.class, Stmt.Effect.class, Stmt.Fault.class);
+      Set.of(
+          Stmt.Store.class,
+          Stmt.Atomic.class,
+          Stmt.Effect.class,
+          Stmt.Fault.class,
+          Stmt.Barrier.class);
 
   /** The private memory of all lanes together. More would not stay in registers. */
   private static final int MOST_PRIVATE_BYTES = 1024;
@@ -45,7 +50,7 @@ public final class Mergeable {
       return Walk.statements(List.of(statement), Stmt.Atomic.class).stream()
           .allMatch(atomic -> atomic.result() == null);
     } else if (statement instanceof Stmt.Atomic atomic) {
-      return atomic.memory().isBuffer();
+      return atomic.memory().space() != Memory.Space.PRIVATE;
     }
     return PURE.contains(statement.getClass()) || IN_KERNELS.contains(statement.getClass());
   }
@@ -55,10 +60,10 @@ public final class Mergeable {
   }
 
   private static long privateBytes(Memory memory) {
-    if (memory.isBuffer()) {
+    if (memory.space() != Memory.Space.PRIVATE) {
       return 0;
     }
-    return memory.space() == Memory.Space.PRIVATE && memory.length() instanceof Expr.Literal length
+    return memory.length() instanceof Expr.Literal length
         ? length.value().bits() * memory.element().bytes()
         : Integer.MAX_VALUE;
   }
@@ -72,6 +77,9 @@ public final class Mergeable {
   static boolean haveEffects(List<Stmt> body) {
     return Walk.statements(body).stream()
         .anyMatch(
-            s -> isEffect(s) && !(s instanceof Stmt.Store store && !store.memory().isBuffer()));
+            s ->
+                isEffect(s)
+                    && !(s instanceof Stmt.Store store
+                        && store.memory().space() == Memory.Space.PRIVATE));
   }
 }

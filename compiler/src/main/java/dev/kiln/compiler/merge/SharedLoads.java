@@ -141,8 +141,9 @@ public final class SharedLoads {
   private void passOver(Stmt statement) {
     List<Stmt> one = List.of(statement);
     Walk.assigned(one).forEach(variable -> set(variable, null));
-    // An atomic may tell an item that others have written.
-    prologue.stale.addAll(Walk.has(one, Stmt.Atomic.class) ? written : Walk.written(one));
+    // An atomic or a barrier may tell an item that others have written.
+    boolean tells = Walk.has(one, Stmt.Atomic.class) || Walk.has(one, Stmt.Sync.class);
+    prologue.stale.addAll(tells ? written : Walk.written(one));
     jumps.addAll(Walk.jumpsOut(one));
   }
 

@@ -139,7 +139,9 @@ public final class Unrolling {
         : Walk.rewrite(
             body,
             s ->
-                s instanceof Stmt.Loop loop && !Walk.has(loop.body(), Stmt.Loop.class)
+                s instanceof Stmt.Loop loop
+                        && !Walk.has(loop.body(), Stmt.Loop.class)
+                        && !Walk.has(List.of(loop), Stmt.Sync.class)
                     ? partly(loop, turns)
                     : List.of(s));
   }

@@ -2,6 +2,7 @@ package dev.kiln.compiler.merge;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
@@ -88,6 +89,11 @@ final class Variance {
     return declared.contains(variable);
   }
 
+  /** Whether the items of a group differ in it. */
+  static boolean isOwn(Expr.Id id) {
+    return id.kind() == Expr.Id.Kind.GLOBAL_ID || id.kind() == Expr.Id.Kind.LOCAL_ID;
+  }
+
   int of(Variable variable) {
     return isOwn(variable) ? variables.getOrDefault(variable, 0) : ALL;
   }
@@ -96,7 +102,7 @@ final class Variance {
   int of(Stmt statement) {
     int dimensions = 0;
     for (Stmt part : Walk.statements(List.of(statement))) {
-      dimensions |= Mergeable.isEffect(part) ? ALL : 0;
+      dimensions |= Mergeable.isEffect(part) && !(part instanceof Stmt.Barrier) ? ALL : 0;
       for (Expr value : part.expressions()) {
         dimensions |= of(value);
       }
@@ -109,11 +115,12 @@ final class Variance {
 
   private int of(Expr value) {
     if (value instanceof Expr.Id id) {
-      return 1 << id.dimension();
+      return isOwn(id) ? 1 << id.dimension() : 0;
     } else if (value instanceof Expr.Get get) {
       return of(get.variable());
     }
-    int dimensions = value instanceof Expr.Load load && !load.memory().isBuffer() ? ALL : 0;
+    int dimensions =
+        value instanceof Expr.Load load && load.memory().space() == Memory.Space.PRIVATE ? ALL : 0;
     for (Expr operand : value.operands()) {
       dimensions |= of(operand);
     }

@@ -36,6 +36,11 @@ public record Plan(
         kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, sites, hazards);
   }
 
+  Plan of(Kernel other) {
+    return new Plan(
+        other, variants, finish, overwrites, privateBytes, remaining, origins, sites, hazards);
+  }
+
   /**
    * A variant.
    *

@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Chooses the variants of a kernel. */
@@ -91,7 +92,8 @@ public final class Planner {
     List<Stmt> proved = planner.finished(proof.body());
     planner.addMerged(
         proved, both(proof.conditions(), planner.collisions.conditions()), fixed, merge);
-    return planner.result(proof, proved, Set.of(), Hazards.NONE);
+    Plan plan = planner.result(proof, proved, Set.of(), Hazards.NONE);
+    return kernel.grouped() ? plan.of(MergedGroup.shrunk(kernel, merge)) : plan;
   }
 
   private Plan plan(boolean withChecked) {
@@ -202,32 +204,40 @@ public final class Planner {
     if (!Elementwise.test(kernel, body)) {
       return;
     }
-    var frame =
-        new MergedFrame(
+    var merging =
+        new Merging(
             kernel,
             Elementwise.MERGE,
             host -> host.kind() == Expr.Host.Kind.START || host.kind() == Expr.Host.Kind.ORIGIN);
     List<Stmt> whole =
         kernel.reducer() != null
-            ? new ReductionFrame(kernel, kernel.reducer()).first(withoutChecks(body), frame)
-            : frame.range(body).orElseThrow();
+            ? new ReductionFrame(kernel, kernel.reducer()).first(withoutChecks(body), merging)
+            : MergedRange.frame(merging, body).orElseThrow();
     add(
         Entry.of("wide" + suffix, kernel, Tidy.tidy(after("merging", whole)), this::isExclusive),
-        both(conditions, frame.multiples.stream().map(this::isMultiple).toList()),
+        both(conditions, merging.multiples.stream().map(this::isMultiple).toList()),
         kernel.reducer() != null ? Merge.NONE : Elementwise.MERGE);
   }
 
   private void addMerged(
       List<Stmt> proved, List<Term> assumed, ToLongFunction<Expr.Host> fixed, Merge merge) {
-    if (kernel.grouped()
-        || kernel.reducer() != null
-        || kernel.indexes() == 0
+    List<Term> divides =
+        IntStream.range(0, kernel.grouped() ? 3 : 0)
+            .filter(d -> merge.factor(d) > 1)
+            .mapToObj(
+                d ->
+                    terms.isMultiple(
+                        terms.leaf(Expr.Host.range(Expr.Host.Kind.GROUP, d)),
+                        merge.factor(d) * merge.spacing(d)))
+            .toList();
+    if (kernel.reducer() != null
+        || (kernel.grouped() ? !divides.stream().allMatch(launch.holds()) : kernel.indexes() == 0)
         || !launch.shared().isEmpty()
         || !collisions.before().isEmpty()
         || !Mergeable.test(proved, merge)) {
       return;
     }
-    List<Term> conditions = new ArrayList<>(assumed);
+    List<Term> conditions = new ArrayList<>(both(assumed, divides));
     Predicate<Term> holds = TermTable.tester(fixed);
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     boolean isAligned = aligned.conditions().stream().allMatch(holds);
@@ -241,11 +251,14 @@ public final class Planner {
         conditions.add(terms.eq(terms.leaf(host), terms.of(value)));
       }
     }
-    var frame = new MergedFrame(kernel, merge, host -> holds.test(isMultiple(host)));
+    var merging = new Merging(kernel, merge, host -> holds.test(isMultiple(host)));
+    List<Stmt> body = Copier.copy(isAligned ? aligned.body() : proved, constants);
     Optional<List<Stmt>> whole =
-        frame.range(Copier.copy(isAligned ? aligned.body() : proved, constants));
+        kernel.grouped()
+            ? MergedGroup.frame(merging, body, zeros).map(Tidy::tidy).map(this::forCpus)
+            : MergedRange.frame(merging, body);
     if (whole.isPresent()) {
-      frame.multiples.forEach(host -> conditions.add(isMultiple(host)));
+      merging.multiples.forEach(host -> conditions.add(isMultiple(host)));
       Entry entry =
           Entry.of(
               "merged_" + merge,

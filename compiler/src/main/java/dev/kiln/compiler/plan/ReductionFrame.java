@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Reducer;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
@@ -43,8 +44,8 @@ final class ReductionFrame {
     scratch = new Memory(-2, "scratch", reducer.type(), Memory.Space.LOCAL, -1, List.of());
   }
 
-  /** With a frame, the indexes of a chunk are merged. */
-  List<Stmt> first(List<Stmt> item, @Nullable MergedFrame merged) {
+  /** The indexes of a chunk may be merged. They are added in the same order either way. */
+  List<Stmt> first(List<Stmt> item, @Nullable Merging merged) {
     List<Stmt> body = RangeFrame.withoutReturns(item, value -> List.of(add(value)));
     return stage(
         Elementwise.isLight(kernel) ? byChunks(body, merged) : byItems(body),
@@ -78,7 +79,7 @@ final class ReductionFrame {
     return new Stmt.Assign(total, reducer.combine(total.get(), value));
   }
 
-  private List<Stmt> byChunks(List<Stmt> body, @Nullable MergedFrame merged) {
+  private List<Stmt> byChunks(List<Stmt> body, @Nullable Merging merged) {
     Expr count = Expr.Host.range(Expr.Host.Kind.SIZE, 0);
     Expr origin = Expr.Host.range(Expr.Host.Kind.ORIGIN, 0);
     Expr width = Build.integer(Elementwise.MERGE.x());
@@ -92,7 +93,7 @@ final class ReductionFrame {
     var lane = new Variable("lane", Primitive.INT, true);
     List<Stmt> each =
         merged != null
-            ? merged.block(body, total, first)
+            ? merged(body, merged, first)
             : Build.count(
                 lane,
                 Build.ZERO,
@@ -103,6 +104,14 @@ final class ReductionFrame {
     return Walk.concat(
         Build.count(chunk, ITEM, chunks, ITEMS, merged == null ? 0 : UNROLL, each),
         Build.count(rest, ITEM, Build.plain(Operator.REMAINDER, count, width), ITEMS, 0, tail));
+  }
+
+  private List<Stmt> merged(List<Stmt> body, Merging merging, Expr first) {
+    // Tidying would drop the additions if nothing read their result.
+    List<Stmt> tidied = Tidy.tidy(Walk.concat(body, List.of(new Stmt.Return(total.get()))));
+    return merging.lanes(
+        Merging.withLateStores(tidied.subList(0, tidied.size() - 1)),
+        id -> id.dimension() == 0 ? first : Build.ZERO);
   }
 
   private List<Stmt> byItems(List<Stmt> body) {

@@ -29,6 +29,7 @@ final class LaunchNumbers implements ToLongFunction<Expr.Host> {
     for (int d = 0; d < launch.range().rank(); d++) {
       leaves.add(Expr.Host.range(Expr.Host.Kind.ORIGIN, d));
       leaves.add(Expr.Host.range(Expr.Host.Kind.SIZE, d));
+      leaves.add(Expr.Host.range(Expr.Host.Kind.GROUP, d));
     }
     for (int i = 0; i < kernel.inputs.length; i++) {
       if (kernel.inputs[i].isArray) {
@@ -67,7 +68,7 @@ final class LaunchNumbers implements ToLongFunction<Expr.Host> {
           int size = Long.SIZE - Long.numberOfLeadingZeros(value);
           rounded.add(
               switch (key.kind()) {
-                case SPECIAL -> value;
+                case SPECIAL, GROUP -> value;
                 case START, ORIGIN -> value == 0 ? 2 : aligned;
                 default -> Merge.isConstant(value) ? value : -2L * size - aligned;
               });

@@ -29,6 +29,7 @@ final class SizeClass implements Tuner.Workshop {
   private final Backend device;
   private final LaunchNumbers numbers;
   private final Choice plain;
+  private final int groupItems;
   private final Map<Merge, Optional<LinkedVariants>> plans = new ConcurrentHashMap<>();
 
   /** A merged variant without a launch. */
@@ -57,6 +58,7 @@ final class SizeClass implements Tuner.Workshop {
     this.device = device;
     this.numbers = numbers;
     this.plain = plain;
+    groupItems = range.hasGroup() ? range.group(0) * range.group(1) * range.group(2) : 1;
     tuner = new Tuner(this, range, limits);
   }
 
@@ -83,25 +85,29 @@ final class SizeClass implements Tuner.Workshop {
 
   private Optional<LinkedVariants> make(Merge merge) {
     try {
-      Optional<LinkedVariants> made =
-          kernel.planner.merged(device, name(), numbers, numbers, merge);
-      made.ifPresent(
-          plan -> {
-            Choice choice = plain.merged(plan);
-            device.largestGroup(
-                new Unlaunched(
-                    kernel.name,
-                    kernel.spec,
-                    choice.variant(),
-                    plan.program(choice.variant()),
-                    numbers.specials,
-                    choice.privateBytes()));
-          });
-      return made;
+      return kernel
+          .planner
+          .merged(device, name(), numbers, numbers, merge)
+          .filter(this::buildsAndFits);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       Settings.LOG.log(Level.DEBUG, kernel.name + " cannot be merged as " + merge, e);
       return Optional.empty();
     }
+  }
+
+  /** A merged kernel may need so many registers that the user's group no longer fits. */
+  private boolean buildsAndFits(LinkedVariants plan) {
+    Choice choice = plain.merged(plan);
+    Variant variant = choice.variant();
+    var build =
+        new Unlaunched(
+            kernel.name,
+            kernel.spec,
+            variant,
+            plan.program(variant),
+            numbers.specials,
+            choice.privateBytes());
+    return (long) device.largestGroup(build) * variant.merge().lanes() >= groupItems;
   }
 
   @Override

@@ -32,13 +32,13 @@ final class Tuners {
 
   /**
    * Whether the merge and the group of a launch are Kiln's to choose. Those of a reduction are not,
-   * since its bits depend on them.
+   * since its bits depend on them. A group that the user gives is kept, as the kernel sees it.
    */
   boolean suit(Range range, Backend device) {
     return on
         && device.timesLaunches()
         && range.count() >= FEWEST
-        && !range.hasGroup()
+        && (kernel.spec.grouped() || !range.hasGroup())
         && kernel.resultArray == null
         && kernel.printLog < 0
         && !kernel.spec.isHandWritten();

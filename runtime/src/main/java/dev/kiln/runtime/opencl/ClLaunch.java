@@ -67,15 +67,14 @@ final class ClLaunch implements Work {
 
   private static Setup setUp(ClContext context, Launch launch) {
     Programs.Program program = context.programs.get(launch);
-    Range range = launch.range();
+    List<Integer> group = Grid.asked(launch);
     if (program.second() == null
-        && range.hasGroup()
+        && launch.range().hasGroup()
         && launch.kernel().group().isEmpty()
         && !context.device.understatesGroups
-        && (long) range.group(0) * range.group(1) * range.group(2) > program.main().maxGroup) {
+        && (long) group.get(0) * group.get(1) * group.get(2) > program.main().maxGroup) {
       // A driver that knows the group gives each item fewer registers, and so allows more items.
-      program =
-          context.programs.get(launch, List.of(range.group(0), range.group(1), range.group(2)));
+      program = context.programs.get(launch, group);
     }
     Grid grid =
         program.second() == null

@@ -5,6 +5,7 @@ import dev.kiln.compiler.merge.Merge;
 import dev.kiln.runtime.backend.KernelBuild;
 import dev.kiln.runtime.backend.Launch;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The sizes that OpenCL is given for a launch, and how they are chosen. */
@@ -141,11 +142,19 @@ final class Grid {
     return global[0] / local[0];
   }
 
+  /** The three sizes of the range's group, less the items of it that are merged. */
+  static List<Integer> asked(Launch launch) {
+    Merge merge = launch.kernel().grouped() ? launch.variant().merge() : Merge.NONE;
+    Range range = launch.range();
+    return List.of(
+        range.group(0) / merge.x(), range.group(1) / merge.y(), range.group(2) / merge.z());
+  }
+
   private static long[] given(ClDevice device, Launch launch, ClKernel kernel) {
     long[] local = new long[launch.range().rank()];
     long items = 1;
     for (int d = 0; d < local.length; d++) {
-      local[d] = launch.range().group(d);
+      local[d] = asked(launch).get(d);
       items *= local[d];
       if (local[d] > device.maxGroup[d]) {
         throw tooLarge(device, launch, local[d] + " items in dimension " + d, device.maxGroup[d]);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The order in which candidates are tried. Each step changes one thing about the best so far. A
@@ -21,11 +22,17 @@ final class Search {
           "32x4 32x8 128x1 128x2 16x8 8x16 8x8 4x32",
           "32x4x1 32x2x2 32x4x2 128x1x1 128x2x1");
 
+  /** For each rank, the merges of a kernel that sees its group. */
+  private static final List<String> GROUPED = List.of("4 2", "1x4 2x4 2x2", "1x1x4 1x2x2");
+
   /** Four turns of a loop load a vector. */
   private static final int UNROLL = 4;
 
   /** More copies of a loop's body than this only fill the registers. */
   private static final int MOST_COPIES = 64;
+
+  /** The items that a GPU runs as one. */
+  private static final int LEAST_GROUP = 32;
 
   private final Range range;
   private final long fewestItems;
@@ -35,7 +42,10 @@ final class Search {
     this.range = range;
     this.fewestItems = fewestItems;
     Predicate<Merge> always = best -> true;
-    if (range.rank() == 1) {
+    if (range.hasGroup()) {
+      Stream.of(GROUPED.get(range.rank() - 1).split(" ", -1))
+          .forEach(shape -> merge(shape, always));
+    } else if (range.rank() == 1) {
       merge("4", always);
       merge("4s32", best -> best.unroll() < UNROLL);
     } else if (range.rank() == 2) {
@@ -59,7 +69,8 @@ final class Search {
                   ? best
                   : new Candidate(best.merge().unrolled(turns), best.group()));
     }
-    for (String group : GROUPS.get(range.rank() - 1).split(" ", -1)) {
+    for (String group :
+        range.hasGroup() ? new String[0] : GROUPS.get(range.rank() - 1).split(" ", -1)) {
       steps.add(best -> new Candidate(best.merge(), Candidate.group(group)));
     }
   }
@@ -68,13 +79,14 @@ final class Search {
     Merge merge = Merge.parse(shape).unrolled(UNROLL);
     boolean fits =
         (merge.lanes() == 1 || range.count() / merge.lanes() >= fewestItems)
+            && (!range.hasGroup()
+                || range.group(0) * range.group(1) * range.group(2) / merge.lanes() >= LEAST_GROUP)
             && IntStream.range(0, range.rank())
                 .allMatch(d -> merge.factor(d) * merge.spacing(d) <= range.size(d));
     steps.add(
         best -> fits && promising.test(best.merge()) ? new Candidate(merge, best.group()) : best);
   }
 
-  /** It depends on the rank alone. */
   int length() {
     return steps.size();
   }
