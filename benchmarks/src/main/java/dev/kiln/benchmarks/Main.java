@@ -43,7 +43,8 @@ public final class Main implements Callable<Integer> {
   @Option(
       names = "--rows",
       paramLabel = "REGEX",
-      description = "Only the rows of the suites kernels, plain and library whose titles contain this.")
+      description =
+          "Only the rows of the suites kernels, plain and library whose titles contain this.")
   Pattern rows = Pattern.compile(".*");
 
   @Option(

@@ -24,7 +24,10 @@ class MainTest {
   @Test
   void everySuiteRunsWithRightResultsAndIsCharted(@TempDir Path folder) throws Exception {
     Path chart = folder.resolve("chart.svg");
-    int status = run("--small", "--rows", "axpy|sum|heat", "--chart", chart.toString());
+    // The ten kernels, and a few of the library and of the plain ones.
+    String titles =
+        "axpy|sum|heat|matmul|stencil|convolve|mandel|nbody|(reduce|spmv|histogram) \\S+$";
+    int status = run("--small", "--rows", titles, "--chart", chart.toString());
     String report = output.toString(UTF_8);
     assertThat(status).as(report).isZero();
     for (Suite suite : Suite.values()) {

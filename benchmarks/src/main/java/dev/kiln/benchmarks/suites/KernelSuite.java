@@ -20,7 +20,9 @@ final class KernelSuite {
     bench.tuneAtOnce();
     for (Supplier<Job<?>> make : bench.jobs(4096, 1 << 17)) {
       Job<?> job = make.get();
-      if (bench.rows().matcher(job.title()).find()) { bench.attempt(job.title(), () -> compare(bench, job)); }
+      if (bench.rows().matcher(job.title()).find()) {
+        bench.attempt(job.title(), () -> compare(bench, job));
+      }
     }
   }
 

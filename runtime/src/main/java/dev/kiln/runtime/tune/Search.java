@@ -73,6 +73,8 @@ final class Search {
         range.hasGroup() ? new String[0] : GROUPS.get(range.rank() - 1).split(" ", -1)) {
       steps.add(best -> new Candidate(best.merge(), Candidate.group(group)));
     }
+    // The first merge is built already, and may have lost only for its group.
+    steps.add(steps.get(0));
   }
 
   private void merge(String shape, Predicate<Merge> promising) {
