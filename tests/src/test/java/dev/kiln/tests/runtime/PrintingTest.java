@@ -104,6 +104,7 @@ class PrintingTest {
   }
 
   @Kernel
+  @SuppressWarnings("FormatString") // A bad format is the subject.
   static void formats(@Index int i) {
     System.out.printf(i < 2 ? "%s%n" : "%d%n", i * 0.5);
   }
