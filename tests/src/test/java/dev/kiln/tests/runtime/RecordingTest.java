@@ -124,6 +124,10 @@ class RecordingTest {
         for (int run = 0; run < 3; run++) {
           calls(queue, arrays, indexes, new Random(seed + 1000L * (run + 1)), 2, 20 + 2 * run);
           if (recorded) {
+            // Whether a fault is known yet must make no difference.
+            if ((seed >> run) % 2 == 0) {
+              var unused = catchThrowable(queue::finish);
+            }
             recording.runAsync();
           } else {
             calls.run();
