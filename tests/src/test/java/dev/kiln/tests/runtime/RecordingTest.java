@@ -72,6 +72,15 @@ class RecordingTest {
     }
   }
 
+  /** It throws for itself, since the JVM drops the message of a bad index that it often meets. */
+  @Kernel
+  static void pick(@Index int i, int[] at, int[] in, int[] out) {
+    if (at[i] >= in.length) {
+      throw new ArrayIndexOutOfBoundsException("Index " + at[i] + " out of bounds");
+    }
+    out[i] = in[at[i]];
+  }
+
   @OnAllBackEnds
   void recordingRunsNothingAndEachRunRunsAll(Device device) {
     var basic = new BasicLauncher(device);
@@ -159,6 +168,7 @@ class RecordingTest {
       int count,
       int firstBad) {
     var basic = new BasicLauncher(queue.device()).on(queue);
+    var picks = new RecordingTestLauncher(queue.device()).on(queue);
     Event last = queue.barrier();
     for (int i = 0; i < count; i++) {
       int from = random.nextInt(4);
@@ -169,7 +179,7 @@ class RecordingTest {
       int bad = random.nextInt(4) == 0 ? firstBad + i : 0;
       last =
           switch (random.nextInt(7)) {
-            case 0, 1 -> basic.gatherAsync(TWO, indexes.slice(2 * bad, 2), in, out, after);
+            case 0, 1 -> picks.pickAsync(TWO, indexes.slice(2 * bad, 2), in, out, after);
             case 2 -> basic.addAsync(TWO, i, in, out, after);
             case 3 -> basic.twiceAsync(TWO, in, out, after);
             case 4 -> queue.copyAsync(in, out, after);
@@ -189,19 +199,19 @@ class RecordingTest {
         var at = device.upload(new int[] {0, 7, 0, 8});
         var in = device.upload(new int[] {1, 2});
         var out = device.allocate(int[].class, 4)) {
-      var basic = new BasicLauncher(device).on(queue);
+      var picks = new RecordingTestLauncher(device).on(queue);
       int[] host = {-1, -1};
       Recording gathers =
           queue.record(
               () -> {
                 queue.fillAsync(out, 0);
-                basic.gatherAsync(TWO, at.slice(0, 2), in, out.slice(0, 2));
-                basic.gatherAsync(TWO, at.slice(2, 2), in, out.slice(2, 2));
+                picks.pickAsync(TWO, at.slice(0, 2), in, out.slice(0, 2));
+                picks.pickAsync(TWO, at.slice(2, 2), in, out.slice(2, 2));
                 queue.downloadAsync(out.slice(0, 2), host);
               });
       assertThatThrownBy(gathers::run)
           .isInstanceOf(ArrayIndexOutOfBoundsException.class)
-          .hasMessageContainingAll("Index 7", "Basic.gather");
+          .hasMessageContainingAll("Index 7", "RecordingTest.pick");
       assertThatThrownBy(queue::finish).hasMessageContaining("Index 8");
       assertThat(host).containsExactly(-1, -1);
       at.upload(new int[] {1, 0, 0, 1});
