@@ -56,7 +56,8 @@ public final class Collisions {
     // Every plan must have the same sites.
     owners =
         new Owners(
-            launch.shared().isEmpty() ? accesses : Accesses.of(kernel, terms, memory -> true));
+            launch.shared().isEmpty() ? accesses : Accesses.of(kernel, terms, memory -> true),
+            launch.shared());
     Walk.statements(kernel.body(), Stmt.Atomic.class)
         .forEach(atomic -> atomics.add(atomic.memory()));
     updates.forEach(
@@ -98,7 +99,7 @@ public final class Collisions {
   public Hazards hazards() {
     Stream<Hazards.Updated> updated =
         updates.keySet().stream()
-            .filter(memory -> mayCollide(memory) && !owners.changed().contains(memory))
+            .filter(this::mayCollide)
             .map(
                 memory ->
                     new Hazards.Updated(
@@ -106,8 +107,9 @@ public final class Collisions {
                         merging(memory).orElse(null),
                         owned(memory)));
     Stream<Hazards.Updated> changed =
-        owners.changed().stream()
-            .map(memory -> new Hazards.Updated(memory.input(), null, terms.of(0)));
+        owners.changed().entrySet().stream()
+            .map(
+                e -> new Hazards.Updated(e.getKey().input(), null, terms.of(e.getValue() ? 0 : 1)));
     return new Hazards(
         Stream.concat(updated, changed).toList(), Dependences.find(accesses, dimensions, true));
   }

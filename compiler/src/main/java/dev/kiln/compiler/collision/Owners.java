@@ -16,9 +16,10 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,9 +50,10 @@ public final class Owners {
   private final Map<List<Position>, Site> faulting = new HashMap<>();
 
   private final Set<List<Position>> yielding = new HashSet<>();
-  private final Set<Memory> changed = new LinkedHashSet<>();
+  private final Map<Memory, Boolean> changed = new LinkedHashMap<>();
 
-  Owners(Accesses accesses) {
+  /** The accesses are those of distinct arrays, and the set has the inputs that are not. */
+  Owners(Accesses accesses, Set<Integer> shared) {
     kernel = accesses.symbols.kernel;
     sites = new ArrayList<>(kernel.sites());
     // A lock or a barrier can hand an element from one item to another.
@@ -74,16 +76,20 @@ public final class Owners {
           || store.update() != null
           || !store.memory().isBuffer()
           || phases.getOrDefault(store.memory(), Set.of()).size() > 1
-          || trail.isEmpty()
-          || faulting.containsKey(trail)) {
+          || trail.isEmpty()) {
         continue;
       }
       Set<Symbol> keys = keys(store);
       boolean varies = store.stored().spread() == Symbol.Spread.VARYING;
-      if (varies
-          && !keys.isEmpty()
-          && accesses.all.subList(Math.max(0, i - REACH), i).stream()
-              .anyMatch(earlier -> restsOn(store, keys, earlier))) {
+      List<Access> before =
+          varies && !keys.isEmpty() ? accesses.all.subList(Math.max(0, i - REACH), i) : List.of();
+      boolean rests = before.stream().anyMatch(earlier -> restsOn(store, keys, earlier));
+      List<Integer> twins =
+          before.stream()
+              .filter(earlier -> readsTwin(store, earlier))
+              .map(earlier -> earlier.memory().input())
+              .toList();
+      if (rests || !twins.isEmpty()) {
         String text = MESSAGE.formatted(store.memory().name());
         var site =
             new Site(
@@ -93,9 +99,14 @@ public final class Owners {
                 text,
                 trail);
         sites.add(site);
-        faulting.put(trail, site);
-        changed.add(store.memory());
-      } else if (varies
+        changed.merge(store.memory(), rests, Boolean::logicalOr);
+        if (rests
+            || (shared.contains(store.memory().input()) && !Collections.disjoint(shared, twins))) {
+          faulting.put(trail, site);
+        }
+      }
+      if (!faulting.containsKey(trail)
+          && varies
           && store.memory().element() instanceof RecordType
           && !read.contains(store.memory())
           && (!keys.isEmpty()
@@ -118,8 +129,8 @@ public final class Owners {
     return sites;
   }
 
-  /** The memories at which a second item faults. */
-  Set<Memory> changed() {
+  /** The memories at which a second item may fault, and whether it does if they are distinct. */
+  Map<Memory, Boolean> changed() {
     return changed;
   }
 
@@ -159,6 +170,14 @@ public final class Owners {
         && earlier.update().steps().get(0).result() != null
         && keys(earlier).containsAll(keys)
         && !earlier.guard().implies(store.guard());
+  }
+
+  /** As in {@code a[k] = b[k] + 1}, which changes an element if one array is passed twice. */
+  private static boolean readsTwin(Access store, Access earlier) {
+    return earlier.stored() == null
+        && earlier.memory().isBuffer()
+        && earlier.memory().element().equals(store.memory().element())
+        && earlier.index().equals(store.index());
   }
 
   private List<Stmt> marked(Stmt statement) {

@@ -58,6 +58,11 @@ class OwnersTest {
   }
 
   @Kernel
+  static void next(@Index int i, int[] keys, int[] in, int[] out) {
+    out[keys[i]] = in[keys[i]] + 1;
+  }
+
+  @Kernel
   static void put(@Index int i, int[] keys, Span[] spans) {
     spans[keys[i]] = new Span(i, i);
   }
@@ -166,6 +171,20 @@ class OwnersTest {
           .isThrownBy(launch::run)
           .withMessageContainingAll("Two work-items", "OwnersTest.java:");
     }
+  }
+
+  @Test
+  void oneArrayUnderTwoNamesCountsToo() {
+    int[] keys = new int[N];
+    int[] a = {0};
+    new OwnersTestLauncher(Device.jtp()).next(ALL, keys, a, a);
+    assertThat(a).containsExactly(N);
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    launcher.next(ALL, keys, new int[] {4}, a);
+    assertThat(a).containsExactly(5);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.next(ALL, keys, a, a))
+        .withMessageContaining("Two work-items");
   }
 
   @Test
