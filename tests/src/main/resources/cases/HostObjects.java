@@ -226,6 +226,29 @@ class HostObjects {
 
   @Kernel static void fillsCaches(@Index int i, long[] out) { out[i] = LAZY.cube() + LAZIES[i % 3].cube() + LAZIES[i % 2].hash(); }
 
+  @Kernel static void fillsCachesOfALibrary(@Index int i, long[] out) {
+    out[i] = library.Series.SQUARES.total() * i + library.Series.SQUARES.hash() + library.Series.SQUARES.last();
+  }
+
+  static int sumBelow(Node node, int limit) { return node == null ? 0 : (node.key < limit ? node.key : 0) + sumBelow(node.left, limit) + sumBelow(node.right, limit); }
+
+  @Kernel static void recurses(@Index int i, int[] out) { out[i] = sumBelow(ROOT, i); }
+
+  sealed interface Term { int value(int x); }
+  record Number(int n) implements Term { public int value(int x) { return n; } }
+  record Unknown() implements Term { public int value(int x) { return x; } }
+  record Sum(List<Term> terms) implements Term {
+    public int value(int x) { int sum = 0; for (Term term : terms) sum += term.value(x); return sum; }
+  }
+  record Product(Term left, Term right) implements Term { public int value(int x) { return left.value(x) * right.value(x); } }
+  static final Term FORMULA = new Product(new Sum(List.of(new Unknown(), new Number(2), new Sum(List.of(new Unknown())))), new Product(new Unknown(), new Number(3)));
+
+  @Kernel static void interprets(@Index int i, int[] out) { out[i] = FORMULA.value(i); }
+
+  static class Failing { static final Curve CURVE = new Curve(); static { if (true) throw new IllegalStateException(); } }
+
+  @Kernel static void leavesAClassAlone(@Index int i, double[] out) { out[i] = absent == null ? i : Failing.CURVE.at(i); }
+
   @Kernel static void readsBuffers(@Index int i, double[] out) {
     out[i] = HEAP.get(i % HEAP.limit()) + READ_ONLY.get(i & 3) + BUFFERS.get(i % 3).get(i & 1) + LITTLE.getShort(2 * (i % 32));
   }

@@ -194,9 +194,9 @@ final class Units implements ClassSource {
 
   /** The classes that the initialisers of a field make. */
   List<String> madeFor(FieldRef field) {
-    return field.owner().startsWith("java.")
-        ? List.of()
-        : initialisers.madeFor(field).orElseGet(() -> bytecode().madeFor(field));
+    return field.owner().startsWith("java.") || isAnalysed(members.topLevel(field.owner()))
+        ? initialisers.madeFor(field)
+        : bytecode().madeFor(field);
   }
 
   /** The classes in a top-level class that has been analysed. */

@@ -43,6 +43,12 @@ final class Dependences {
   /** The memories, written and other, for which an ordinary launch is refused already. */
   private final Set<List<Memory>> shown = new HashSet<>();
 
+  /**
+   * The fields of objects that all items store and read. One may be a flag that says the others are
+   * ready, but no item can rely on seeing another's stores in order.
+   */
+  private final Set<Memory> sharedFields = new HashSet<>();
+
   private int work;
 
   private Dependences(Symbols symbols, Set<Integer> dimensions) {
@@ -71,12 +77,23 @@ final class Dependences {
                       a.guard().doubt() != Guard.Doubt.PERHAPS_ONE
                           || !a.guard().path().contains(Polynomial.ZERO))
               .toList();
+      search.findSharedFields(sure);
       search.compare(sure, true);
       if (acrossArrays) {
         search.compare(sure, false);
       }
     }
     return List.copyOf(search.found.values());
+  }
+
+  private void findSharedFields(List<Access> accesses) {
+    Set<Memory> stored = new HashSet<>();
+    for (Access access : accesses) {
+      if (kernel.isColumn(access.memory()) && access.index().spread() == Symbol.Spread.FIXED) {
+        (access.stored() == null ? sharedFields : stored).add(access.memory());
+      }
+    }
+    sharedFields.retainAll(stored);
   }
 
   private void compare(List<Access> accesses, boolean sameName) {
@@ -129,7 +146,10 @@ final class Dependences {
       return;
     } else if (write.update() == null && write.stored() != null) {
       // A flag is the same whoever sets it, and an item that stores first may read its own value.
-      if (write.stored().spread() != Symbol.Spread.VARYING
+      if ((write.stored().spread() != Symbol.Spread.VARYING
+              && !(otherIsFirst
+                  && sharedFields.size() > 1
+                  && sharedFields.contains(write.memory())))
           || !(otherIsFirst || (everyItem && !kernel.grouped()))) {
         return;
       }

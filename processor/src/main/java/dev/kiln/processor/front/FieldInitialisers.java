@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
@@ -30,9 +29,8 @@ public final class FieldInitialisers {
     this.javac = javac;
   }
 
-  /** Empty if the field's class is not of this compilation. */
-  public Optional<List<String>> madeFor(FieldRef field) {
-    return Optional.ofNullable(made.get(List.of(field.owner(), field.name())));
+  public List<String> madeFor(FieldRef field) {
+    return made.getOrDefault(List.of(field.owner(), field.name()), List.of());
   }
 
   /** Notes the fields of a class that has been analysed, and of its member classes. */

@@ -89,7 +89,7 @@ final class LazyGetter {
     }
     for (Node node : all) {
       if (node instanceof Node.Return end) {
-        Node value = end.value() instanceof Node.Assign assign ? assign.target() : end.value();
+        Node value = source(end.value());
         if (value == null || !isState(value)) {
           return false;
         } else if (value instanceof Node.Field field) {
@@ -119,6 +119,18 @@ final class LazyGetter {
                             || field.receiver() instanceof Node.Self));
   }
 
+  /** What a result is unboxed, cloned or cast from. */
+  private static @Nullable Node source(@Nullable Node value) {
+    if (value instanceof Node.Call call
+        && call.arguments().isEmpty()
+        && call.method().owner().startsWith("java.lang.")) {
+      return source(call.receiver());
+    } else if (value instanceof Node.Downcast cast) {
+      return source(cast.value());
+    }
+    return value instanceof Node.Assign assign ? assign.target() : value;
+  }
+
   /** Whether one outcome skips all the stores, and does nothing else. */
   private boolean decidesAll(Node.If guard) {
     List<Node> then = within(guard.then());
@@ -135,15 +147,16 @@ final class LazyGetter {
             node ->
                 node instanceof Node.Block
                     || node instanceof Node.Return
+                    || (node instanceof Node.Call && isState(source(node)))
                     || node instanceof Node.Self
                     || isState(node));
   }
 
-  private boolean isState(Node node) {
+  private boolean isState(@Nullable Node node) {
     return isCopy(node) || (node instanceof Node.Field field && fields.contains(field.field()));
   }
 
-  private boolean isCopy(Node node) {
+  private boolean isCopy(@Nullable Node node) {
     return node instanceof Node.Name name && name.local().equals(copy);
   }
 

@@ -3,6 +3,8 @@ package dev.kiln.tests.aparapi;
 import com.aparapi.Kernel;
 import dev.kiln.Buffer;
 import dev.kiln.KernelCode;
+import dev.kiln.Local;
+import dev.kiln.compiler.type.Constant;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -40,6 +42,32 @@ final class Classes {
     public void run() {
       int i = getGlobalId();
       out[i] += a * x[i] + abs(a - 5);
+    }
+  }
+
+  static class Bodies extends Base {
+    static final class Body {
+      int x;
+    }
+
+    final Body[] bodies;
+
+    Bodies(int n) {
+      super(n);
+      bodies = IntStream.range(0, n).mapToObj(i -> new Body()).toArray(Body[]::new);
+    }
+
+    @Override
+    @dev.kiln.Kernel
+    public void run() {
+      int i = getGlobalId();
+      bodies[i].x += i + getPassId();
+      localBarrier();
+    }
+
+    @Override
+    int[] results() {
+      return Arrays.stream(bodies).mapToInt(body -> body.x).toArray();
     }
   }
 

@@ -61,6 +61,16 @@ class SameClassesTest {
   }
 
   @Test
+  void objectsKeepTheChangesOfEveryPass() {
+    Range range = Range.of(32).withGroup(8);
+    likeJava(
+        () -> new Classes.Bodies(32),
+        range,
+        3,
+        (d, k) -> new Classes_BodiesLauncher(d, k).run(range, 3));
+  }
+
+  @Test
   void everyIdAndSizeInEveryRank() {
     for (Range range :
         List.of(

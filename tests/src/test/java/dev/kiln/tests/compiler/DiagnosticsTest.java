@@ -135,6 +135,10 @@ class DiagnosticsTest {
         body(CONSTRUCT, "java.util.List<String> names;", "names.add(null);"),
         body(CONSTRUCT, "java.nio.IntBuffer numbers;", "a[i] = numbers.get();"),
         body(DEPENDENCE, "static class Counter { int n; } Counter counter;", "a[i] = counter.n++;"),
+        body(
+            DEPENDENCE,
+            "static class Lazy { boolean done; int n; } Lazy lazy;",
+            "if (!lazy.done) { lazy.n = 7; lazy.done = true; } a[i] = lazy.n;"),
         member(RESULT, "@Kernel static int k(@Index int i) { return i; }"),
         new Refusal(
             LAUNCH_NAME,
