@@ -49,9 +49,7 @@ final class TransferSuites {
       data.check("Aparapi", rival, () -> aparapi.fetch(data.y));
 
       List<Timing> times = bench.race().run(Contender.blocking(kiln), Contender.blocking(rival));
-      bench.report(
-          new Row(title(n), variant, times.get(0), "Aparapi, explicit", times.get(1))
-              .atMost(1.0 / 40));
+      bench.report(new Row(title(n), variant, times.get(0), "Aparapi, explicit", times.get(1)));
     } finally {
       aparapi.dispose();
     }

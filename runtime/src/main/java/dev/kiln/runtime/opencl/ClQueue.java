@@ -48,6 +48,8 @@ final class ClQueue implements BackendQueue {
 
   private Cleaner.@Nullable Cleanable partialsCleaner;
 
+  private @Nullable ClQueue side;
+
   @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
   ClQueue(ClContext context, boolean profiling) {
     this.context = context;
@@ -288,6 +290,14 @@ final class ClQueue implements BackendQueue {
                     handle, source.handle, true, offset, bytes, target, 0, null, null));
     timeline.endWait("clEnqueueReadBuffer", through, status);
     Reference.reachabilityFence(this);
+  }
+
+  /** The queue on which its launches are timed. The caller holds the context's lock. */
+  ClQueue side() {
+    if (side == null) {
+      side = new ClQueue(context, true);
+    }
+    return side;
   }
 
   /** Whether numbered commands may still be under way. */

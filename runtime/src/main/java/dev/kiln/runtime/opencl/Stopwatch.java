@@ -33,7 +33,7 @@ final class Stopwatch {
       }
       return;
     }
-    ClQueue side = queue.context.takeQueue(true);
+    ClQueue side = queue.side();
     cl_event before = Cl.newEvent();
     Cl.check(
         "clEnqueueMarker",
@@ -51,13 +51,7 @@ final class Stopwatch {
             != CL.CL_SUCCESS) {
       queue.context.health.drain(side.handle); // Nothing else would hold its own queue back.
     }
-    report(
-        queue.context,
-        ran,
-        nanos -> {
-          side.release();
-          timer.accept(nanos);
-        });
+    report(queue.context, ran, timer);
   }
 
   private static void report(ClContext context, cl_event ran, LongConsumer timer) {

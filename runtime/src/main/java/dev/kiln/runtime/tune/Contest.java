@@ -9,7 +9,7 @@ import java.util.List;
  * are alike still differ in their work, so the challenger must win most pairs, and the sum.
  */
 final class Contest {
-  private static final int MOST_PAIRS = 7;
+  static final int MOST_PAIRS = 7;
 
   /** A gain that is worth the risk of its being noise. */
   private static final double MARGIN = 0.997;
@@ -24,8 +24,8 @@ final class Contest {
   }
 
   /** They take turns to go first, in case a program's launches alternate in their work. */
-  boolean challengerLeads() {
-    return ratios.size() % 2 == 0;
+  boolean challengerLeads(int laterPair) {
+    return (ratios.size() + laterPair) % 2 == 0;
   }
 
   /** The times are for one index. */

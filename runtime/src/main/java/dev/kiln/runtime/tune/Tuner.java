@@ -10,6 +10,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,9 @@ public final class Tuner {
   /** A launch that was to be timed may never start. */
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
 
+  /** A host with this lag learns of each timing late, so it times a whole contest at once. */
+  private static final int FAR_AHEAD = 32;
+
   /** Trials may lose one part in so many of the time used. */
   private static final int PARTS = 10;
 
@@ -58,6 +62,9 @@ public final class Tuner {
   /** The number of the launch that next needs a decision. */
   private volatile long next;
 
+  /** How many launches were made while the last timing was under way. */
+  private long lag;
+
   private long counted;
   private long launchNanos;
   private long used;
@@ -68,13 +75,22 @@ public final class Tuner {
   private @Nullable Contest contest;
   private @Nullable Timings timings;
 
-  /** Launches that are being timed: one of the best, or a pair in a contest. */
-  private static final class Timings {
+  /**
+   * Launches that are being timed: one of the best, or the pairs of a contest. In each pair the
+   * holder has the even place.
+   */
+  private final class Timings {
     final long since = System.nanoTime();
-    final long[] nanos = new long[2];
-    final long[] indexes = new long[2];
+    final long firstLaunch = launches;
+    final long[] nanos;
+    final long[] indexes;
     int asked;
     int answered;
+
+    Timings(int count) {
+      nanos = new long[count];
+      indexes = new long[count];
+    }
   }
 
   public Tuner(Workshop workshop, Range range, Limits limits) {
@@ -89,15 +105,16 @@ public final class Tuner {
   }
 
   private synchronized Turn decide(long indexes) {
-    if (timings != null && System.nanoTime() - timings.since > PATIENCE + 4 * launchNanos) {
+    if (timings != null
+        && System.nanoTime() - timings.since > PATIENCE + 2 * Math.max(lag, 2) * launchNanos) {
       timings = null;
     }
     if (timings != null) {
-      return timings.asked == 1 && contest != null ? timed(timings, indexes) : steady;
+      return timings.asked < timings.nanos.length ? timed(timings, indexes) : steady;
     } else if (building || step >= search.length()) {
       return steady;
     } else if (steady.stage() == Turn.Stage.WATCHING) {
-      timings = new Timings();
+      timings = new Timings(1);
       return timed(timings, indexes);
     }
     count();
@@ -106,17 +123,17 @@ public final class Tuner {
     } else if (contest == null) {
       inBackground(this::challenge);
     } else {
-      timings = new Timings();
+      timings = new Timings(2 * (lag > FAR_AHEAD ? Contest.MOST_PAIRS : 1));
       return timed(timings, indexes);
     }
     return steady;
   }
 
-  /** The holder's time goes to place 0, and the challenger's to 1. */
   private Turn timed(Timings all, long indexes) {
     Contest open = contest;
-    boolean challenger = open != null && open.challengerLeads() == (all.asked == 0);
-    int place = challenger ? 1 : 0;
+    boolean challenger =
+        open != null && open.challengerLeads(all.asked / 2) == (all.asked % 2 == 0);
+    int place = all.asked / 2 * 2 + (challenger ? 1 : 0);
     all.asked++;
     all.indexes[place] = indexes;
     lost += TIMING;
@@ -127,17 +144,15 @@ public final class Tuner {
   }
 
   private synchronized void answer(Timings all, int place, long nanos) {
-    if (!all.equals(timings)) {
-      return;
-    }
+    lag = launches - all.firstLaunch - all.asked;
     all.nanos[place] = nanos;
-    all.answered++;
-    if (contest == null) {
+    if (all.equals(timings) && ++all.answered == all.nanos.length) {
       timings = null;
-      watched(nanos);
-    } else if (all.answered == 2) {
-      timings = null;
-      compared(contest, all);
+      if (contest == null) {
+        watched(nanos);
+      } else {
+        compared(contest, all);
+      }
     }
   }
 
@@ -158,13 +173,15 @@ public final class Tuner {
     }
   }
 
-  private void compared(Contest open, Timings pair) {
-    boolean known = pair.nanos[0] > 0 && pair.nanos[1] > 0;
-    if (known) {
-      lost += Math.max(0, pair.nanos[1] - pair.nanos[0]);
-      open.add(
-          (double) pair.nanos[0] / (double) pair.indexes[0],
-          (double) pair.nanos[1] / (double) pair.indexes[1]);
+  private void compared(Contest open, Timings all) {
+    boolean known = LongStream.of(all.nanos).allMatch(nanos -> nanos > 0);
+    for (int i = 0; known && i < all.nanos.length; i += 2) {
+      lost += Math.max(0, all.nanos[i + 1] - all.nanos[i]);
+      if (!open.isOver()) {
+        open.add(
+            (double) all.nanos[i] / (double) all.indexes[i],
+            (double) all.nanos[i + 1] / (double) all.indexes[i + 1]);
+      }
     }
     if (!known || open.isOver()) {
       contest = null;

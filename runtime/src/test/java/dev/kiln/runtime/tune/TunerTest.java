@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Range;
 import dev.kiln.compiler.merge.Merge;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The tuner's decisions, on a device whose times are made up. */
@@ -54,6 +58,28 @@ class TunerTest {
         way -> (launches[0]++ % 2 * 9 + 1) * (way.equals(Candidate.PLAIN) ? 10 : 13) * MILLISECOND;
 
     assertThat(tuned(tuner(0, Long.MAX_VALUE), time)).isEqualTo(Candidate.PLAIN);
+  }
+
+  @Test
+  void timesAWholeContestAtOnceWhenTheHostIsFarAhead() {
+    Tuner tuner = tuner(0, Long.MAX_VALUE);
+    Set<Candidate> tried = new HashSet<>();
+    int batchesWithTrials = 0;
+    List<Turn> batch;
+    do {
+      batch = Stream.generate(() -> tuner.turn(RANGE.count())).limit(200).toList();
+      List<Turn> timed = batch.stream().filter(turn -> turn.timer() != null).toList();
+      timed.forEach(
+          turn ->
+              Objects.requireNonNull(turn.timer())
+                  .accept(turn.candidate().merge().y() == 4 ? MILLISECOND : 2 * MILLISECOND));
+      timed.forEach(turn -> tried.add(turn.candidate()));
+      batchesWithTrials += timed.size() > 1 ? 1 : 0;
+    } while (batch.get(0).stage() != Turn.Stage.TUNED);
+
+    assertThat(batch.get(0).candidate().merge()).isEqualTo(Merge.parse("4x4u4"));
+    // A contest that starts at the end of a batch reaches into the next.
+    assertThat(batchesWithTrials).isLessThanOrEqualTo(2 * tried.size());
   }
 
   @Test
