@@ -38,6 +38,56 @@ class NewerSyntaxTest {
   }
 
   @OnEveryJdk
+  void patternsMatchAsInJava(Jdk jdk) throws Exception {
+    String source =
+        """
+        import dev.kiln.*;
+        class Sample {
+          sealed interface Shape {}
+          record Dot(int size) implements Shape {}
+          record Pair<A>(A first, Shape second) implements Shape {}
+          enum Flag implements Shape { UP, DOWN }
+          static class Base { int n; Base(int n) { this.n = n; } }
+          static final class Checked extends Base { int twice = n * 2; Checked(int n) { int m = n + 1; super(m); } }
+
+          static Shape shape(int n) {
+            return switch (n % 7) {
+              case 0 -> null;
+              case 1, 2 -> new Dot(n);
+              case 3 -> Flag.values()[n / 7 % 2];
+              case 4 -> new Pair<>(n, new Dot(n / 7));
+              default -> new Pair<>(n % 2 == 0 ? "even" : null, n % 3 == 0 ? null : Flag.UP);
+            };
+          }
+          @Kernel static void match(@Index int i, int[] out) {
+            out[i] = switch (shape(i)) {
+              case null -> -1;
+              case Dot(int size) when size % 3 == 0 -> size;
+              case Dot _ -> -2;
+              case Flag.UP -> -3;
+              case Pair<?>(Integer n, Dot(var size)) -> n * size;
+              case Pair<?>(String text, _) -> text.length();
+              case Pair<?>(var _, Shape second) -> second == null ? -4 : -5;
+              case Flag flag -> flag.ordinal() + new Checked(i).twice;
+            };
+            switch ((Object) shape(i + 1)) {
+              case Dot dot: out[i] += dot.size();
+              case null, default: out[i] *= 3;
+            }
+            if (shape(i + 2) instanceof Pair<?>(Integer n, Dot dot) && n > 20) out[i] += dot.size();
+          }
+          public static void main(String[] arguments) {
+            int[] out = new int[100], expected = new int[100];
+            new SampleLauncher(Device.select("opencl")).match(Range.of(100), out);
+            for (int i = 0; i < 100; i++) match(i, expected);
+            System.out.println(java.util.Arrays.equals(out, expected) ? "as in Java" : java.util.Arrays.toString(out));
+          }
+        }""";
+    compile(jdk, source).succeeded();
+    assertThat(jdk.java(folder, "-cp", CLASS_PATH, "Sample").succeeded()).contains("as in Java");
+  }
+
+  @OnEveryJdk
   void aCompactSourceFileCannotHoldAKernel(Jdk jdk) throws Exception {
     String source =
         """
