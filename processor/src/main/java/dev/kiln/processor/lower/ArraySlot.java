@@ -33,7 +33,7 @@ final class ArraySlot implements Holder {
     places =
         lowering.scope.attempts.places.computeIfAbsent(
             storage.key(), k -> new TreeSet<>(Place.ORDER));
-    which = storage.variable(lowering, "_which", Primitive.INT);
+    which = lowering.declarations.choosing(storage.variable(lowering, "_which", Primitive.INT));
     start = storage.variable(lowering, "_start", Primitive.INT);
     length = storage.variable(lowering, "_length", Primitive.INT);
   }

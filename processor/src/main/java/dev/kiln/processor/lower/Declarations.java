@@ -27,6 +27,7 @@ final class Declarations {
 
   private final Map<Variable, Variable> renamed = new HashMap<>();
   private final Set<Variable> defined = new HashSet<>();
+  private final Set<Variable> choices = new HashSet<>();
   private int next;
 
   private static final class Use {
@@ -47,6 +48,16 @@ final class Declarations {
   /** It keeps its value from one iteration to the next of any loop but these. */
   void add(Variable variable, Set<Label> loops, boolean zeroed) {
     uses.put(variable, new Use(variable, loops, zeroed));
+  }
+
+  /** Says that a variable holds one of a few constants, which tell what its slot holds. */
+  Variable choosing(Variable variable) {
+    choices.add(variable);
+    return variable;
+  }
+
+  boolean isChoice(Variable variable) {
+    return choices.contains(variable);
   }
 
   /** Whether it is the variable of a slot. */
@@ -162,6 +173,9 @@ final class Declarations {
       variable = new Variable(variable.name(), variable.type(), false);
       renamed.put(use.variable, variable);
       defined.add(variable);
+      if (isChoice(use.variable)) {
+        choices.add(variable);
+      }
     }
     return new Stmt.Declare(variable, first.value());
   }

@@ -86,7 +86,10 @@ final class KernelLowering {
                 Unrolling.apply(
                     lowering.preconditions.settle(
                         Copies.remove(
-                            lowering.stack.apply(Tidy.tidy(body)), lowering.declarations::has)))));
+                            KnownChoices.fold(
+                                lowering.stack.apply(Tidy.tidy(body)),
+                                lowering.declarations::isChoice),
+                            lowering.declarations::has)))));
     return new Kernel(
         kernel.name(),
         method.at(),

@@ -195,12 +195,18 @@ final class ReferenceSlot implements Slot, Holder {
     return variables.computeIfAbsent(
         "which",
         unused ->
-            storage.part(lowering, unused, "_kind", true).variable(lowering, "", Primitive.INT));
+            lowering.declarations.choosing(
+                storage
+                    .part(lowering, unused, "_kind", true)
+                    .variable(lowering, "", Primitive.INT)));
   }
 
   private Variable present() {
     return variables.computeIfAbsent(
-        "present", unused -> storage.variable(lowering, "_present", Primitive.BOOLEAN));
+        "present",
+        unused ->
+            lowering.declarations.choosing(
+                storage.variable(lowering, "_present", Primitive.BOOLEAN)));
   }
 
   private ArraySlot array(ArrayType held) {
