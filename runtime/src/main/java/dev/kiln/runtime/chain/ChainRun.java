@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * to add to an id, since a range cannot start below zero. Then come the last step's own.
  */
 final class ChainRun {
-  /** The elements that JTP gathers before it adds them up. They stay in the first cache. */
-  static final int BLOCK = 1024;
+  /** The elements that JTP tests before it asks whether a match is decided. */
+  private static final int MATCH_BLOCK = 64;
 
   private static final Object NOWHERE = new long[0];
 
@@ -135,30 +135,18 @@ final class ChainRun {
 
   private Object total(Object[] arguments, Span span) {
     Class<?> type = Objects.requireNonNull(site.kernels.resultOf(site.kernel));
-    Total total = Total.of(end);
+    Object total = Total.of(end).start(type);
     boolean matches = end == End.ANY_MATCH || end == End.ALL_MATCH;
     int length = span.to() - span.from();
-    int block = Math.min(length, matches ? BLOCK / 16 : BLOCK);
-    Object out =
-        CompiledChain.onlyCounts(end)
-            ? NOWHERE
-            : type == LongTotal.class ? new long[block] : new double[block];
-    Object all = out instanceof long[] none ? total.of(none, 0) : total.of((double[]) out, 0);
+    int block = matches ? MATCH_BLOCK : length;
+    int count = 0;
     for (int left = length; left > 0 && !decided; left -= block) {
-      int count = part(arguments, out, 0, length - left, Math.min(left, block), span);
-      all =
-          total.apply(
-              all,
-              CompiledChain.onlyCounts(end)
-                  ? new LongTotal(0, count)
-                  : out instanceof long[] longs
-                      ? total.of(longs, count)
-                      : total.of((double[]) out, count));
+      count = part(arguments, total, count, length - left, Math.min(left, block), span);
       if (matches && count > 0) {
         decided = true;
       }
     }
-    return type == FloatTotal.class ? Total.narrow((DoubleTotal) all) : all;
+    return Total.finish(type, total, count);
   }
 
   private boolean isEmpty() {

@@ -30,6 +30,9 @@ final class Chunks {
 
   private static final int JAVA_CHUNKS = 64;
 
+  /** The elements that JTP filters before it copies those that are left. */
+  private static final int JAVA_BLOCK = 1024;
+
   /** The partial results that one item of a later launch combines. */
   private static final int FOLDED = 256;
 
@@ -211,7 +214,7 @@ final class Chunks {
     }
     Loop loop =
         (none, arguments, span) -> {
-          int block = Math.min(length, ChainRun.BLOCK);
+          int block = Math.min(length, JAVA_BLOCK);
           Object out = Array.newInstance(element, block);
           for (int chunk = span.from(); chunk < span.to(); chunk++) {
             int positions = Math.min(length, count - chunk * length);

@@ -36,10 +36,6 @@ public final class CompiledChain {
     return end == End.FOLD || end == End.REDUCE || end == End.MIN_BY || end == End.MAX_BY;
   }
 
-  static boolean onlyCounts(End end) {
-    return end == End.COUNT || end == End.ANY_MATCH || end == End.ALL_MATCH;
-  }
-
   /** Runs it, and gives the result of its last step, or null if there is none. */
   public @Nullable Object run(ChainCall call, End end, @Nullable Object identity) {
     var run = new ChainRun(this, call, end);

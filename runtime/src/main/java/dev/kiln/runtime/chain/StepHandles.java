@@ -43,7 +43,7 @@ final class StepHandles {
     steps = call.types().size() - (CompiledChain.isOrdered(end) ? 1 : 0);
   }
 
-  /** The class is that of the array for the results. A reduction uses only its first place. */
+  /** The class is that of the array for the results. A reduction or a total uses only its start. */
   static Steps join(ChainCall call, End end, Class<?> out) {
     try {
       int rank = call.bounds().length / 2;
@@ -103,11 +103,16 @@ final class StepHandles {
 
   private MethodHandle last(List<Class<?>> element) throws ReflectiveOperationException {
     MethodHandle count = dropArguments(own("after", int.class, int.class), 0, Object[].class, out);
-    if (CompiledChain.onlyCounts(end)) {
+    if (end == End.COUNT || end == End.ANY_MATCH || end == End.ALL_MATCH) {
       return dropArguments(count, 0, element);
     }
     Class<?> value = out.componentType();
     MethodType type = count.type().insertParameterTypes(0, value);
+    if (end != End.TO_ARRAY && !CompiledChain.isOrdered(end)) {
+      MethodHandle add =
+          MethodHandles.lookup().bind(Total.of(end), "add", methodType(void.class, value, out));
+      return foldArguments(dropArguments(count, 0, value), dropArguments(add, 1, Object[].class));
+    }
     MethodHandle store =
         permuteArguments(arrayElementSetter(out), type.changeReturnType(void.class), 2, 3, 0);
     store = foldArguments(dropArguments(count, 0, value), store);

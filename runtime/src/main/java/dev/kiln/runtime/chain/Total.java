@@ -56,39 +56,43 @@ enum Total implements BinaryOperator<Object> {
         : this == MIN ? DoubleTotal.min(a, b) : DoubleTotal.max(a, b);
   }
 
-  /** For JTP, where a record for each element would cost more than the element. */
-  LongTotal of(long[] values, int count) {
-    long total = this == SUM ? 0 : this == MIN ? Long.MAX_VALUE : Long.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      total =
-          this == SUM
-              ? total + values[i]
-              : this == MIN ? Math.min(total, values[i]) : Math.max(total, values[i]);
-    }
-    return new LongTotal(total, count);
+  /** JTP adds elements to an array, since a record for each would cost more than the element. */
+  Object start(Class<?> type) {
+    return type == LongTotal.class
+        ? new long[] {this == SUM ? 0 : this == MIN ? Long.MAX_VALUE : Long.MIN_VALUE}
+        : new double[] {
+          this == SUM ? 0 : this == MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY, 0
+        };
   }
 
-  DoubleTotal of(double[] values, int count) {
-    if (this != SUM) {
-      double total = this == MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
-      for (int i = 0; i < count; i++) {
-        total = this == MIN ? Math.min(total, values[i]) : Math.max(total, values[i]);
-      }
-      return new DoubleTotal(total, 0, count);
-    }
-    double total = 0;
-    double error = 0;
-    for (int i = 0; i < count; i++) {
-      double sum = total + values[i];
-      double part = sum - total;
-      error += (total - (sum - part)) + (values[i] - part);
-      total = sum;
-    }
-    return new DoubleTotal(total, error, count);
+  void add(long value, long[] total) {
+    total[0] =
+        this == SUM
+            ? total[0] + value
+            : this == MIN ? Math.min(total[0], value) : Math.max(total[0], value);
   }
 
-  static FloatTotal narrow(DoubleTotal total) {
-    float value = (float) total.value();
-    return new FloatTotal(value, (float) (total.corrected() - value), total.count() > 0);
+  void add(double value, double[] total) {
+    if (this == SUM) {
+      DoubleTotal sum =
+          DoubleTotal.sum(new DoubleTotal(total[0], total[1], 0), DoubleTotal.of(value));
+      total[0] = sum.value();
+      total[1] = sum.error();
+    } else {
+      total[0] = this == MIN ? Math.min(total[0], value) : Math.max(total[0], value);
+    }
+  }
+
+  /** The record of a class for such an array. */
+  static Object finish(Class<?> type, Object total, int count) {
+    if (total instanceof long[] longs) {
+      return new LongTotal(longs[0], count);
+    }
+    var parts = (double[]) total;
+    var exact = new DoubleTotal(parts[0], parts[1], count);
+    float value = (float) parts[0];
+    return type == DoubleTotal.class
+        ? exact
+        : new FloatTotal(value, (float) (exact.corrected() - value), count > 0);
   }
 }
