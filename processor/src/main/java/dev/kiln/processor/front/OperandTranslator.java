@@ -7,6 +7,8 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.IfTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TypeCastTree;
@@ -21,18 +23,19 @@ import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.element.VariableElement;
@@ -63,7 +66,7 @@ final class OperandTranslator {
     return List.copyOf(captured.values());
   }
 
-  static TreePath bare(TreePath path) {
+  private static TreePath bare(TreePath path) {
     return path.getLeaf() instanceof ParenthesizedTree inner
         ? bare(new TreePath(path, inner.getExpression()))
         : path.getLeaf() instanceof TypeCastTree cast
@@ -78,7 +81,7 @@ final class OperandTranslator {
   }
 
   /** The expression before the colons of a method reference, if it has a value. */
-  static Optional<TreePath> receiver(MethodScope scope, TreePath path) {
+  private static Optional<TreePath> receiver(MethodScope scope, TreePath path) {
     return path.getLeaf() instanceof MemberReferenceTree reference
         ? Optional.of(new TreePath(path, reference.getQualifierExpression()))
             .filter(
@@ -108,8 +111,44 @@ final class OperandTranslator {
               null,
               scope.at(path));
       return Optional.of(new Operand(read, List.of(), called, List.of()));
+    } else if (isRepeatable(scope, path)
+        && scope.captures.free(path).isEmpty()
+        && !needsSelf(path)) {
+      // The JDK's lambdas hide what they hold, so these must hold nothing of the caller's.
+      return Optional.of(lambda(scope, path, place, called));
     }
     return Optional.empty();
+  }
+
+  private boolean needsSelf(TreePath path) {
+    MethodScope trial = scopes.apply(path);
+    trial.expressions.translate(path);
+    return trial.usesSelf;
+  }
+
+  /**
+   * Whether a kernel can make a function again: a lambda, or what the JDK composes of some, as in
+   * {@code Comparator.comparingInt(Point::x)}.
+   */
+  static boolean isRepeatable(MethodScope scope, TreePath written) {
+    TreePath path = bare(written);
+    if (path.getLeaf() instanceof MethodInvocationTree call) {
+      var select = new TreePath(path, call.getMethodSelect());
+      return scope.element(select) instanceof ExecutableElement method
+          && scope.members.ref(method).owner().matches("java[.]util[.](Comparator|function[.].*)")
+          && !method.getModifiers().contains(Modifier.ABSTRACT)
+          && (method.getModifiers().contains(Modifier.STATIC)
+              || (select.getLeaf() instanceof MemberSelectTree member
+                  && isPart(scope, new TreePath(select, member.getExpression()))))
+          && call.getArguments().stream().allMatch(each -> isPart(scope, new TreePath(path, each)));
+    }
+    return (path.getLeaf() instanceof LambdaExpressionTree
+            || path.getLeaf() instanceof MemberReferenceTree)
+        && receiver(scope, path).map(bound -> isConstantField(scope.element(bound))).orElse(true);
+  }
+
+  private static boolean isPart(MethodScope scope, TreePath path) {
+    return isConstantField(scope.element(bare(path))) || isRepeatable(scope, path);
   }
 
   private Operand lambda(MethodScope scope, TreePath path, int place, MethodRef called) {
@@ -138,7 +177,7 @@ final class OperandTranslator {
       receiver = needed.get(0).number();
       function = scope.calls.boundReference(path, parameters.get(0));
     } else {
-      boolean ordered = isOrdered(scope, path);
+      Set<VariableElement> unordered = unordered(scope, path);
       for (VariableElement variable : scope.captures.free(path)) {
         // The others are in fields of a local class.
         if (Members.outer(variable).equals(scope.owner)) {
@@ -148,7 +187,10 @@ final class OperandTranslator {
           String type = scope.members.name(scope.javac.types.erasure(variable.asType()));
           variables.add(
               new Anchor.Variable(
-                  local.name(), type, needed.get(needed.size() - 1).number(), ordered));
+                  local.name(),
+                  type,
+                  needed.get(needed.size() - 1).number(),
+                  !unordered.contains(variable)));
         }
       }
       function = scope.expressions.translate(path);
@@ -181,7 +223,7 @@ final class OperandTranslator {
     lambdas.add(
         new Anchor.Lambda(
             place,
-            made.size() - 1 - made.indexOf(path.getLeaf()),
+            made.contains(path.getLeaf()) ? made.size() - 1 - made.indexOf(path.getLeaf()) : -1,
             receiver,
             bound != null,
             variables));
@@ -206,40 +248,40 @@ final class OperandTranslator {
     return Objects.requireNonNull(captured.get(what));
   }
 
-  /** Whether javac surely captures the variables in the order of their first use. */
-  private static boolean isOrdered(MethodScope scope, TreePath lambda) {
+  /** The variables that javac may not capture at their first use. */
+  private static Set<VariableElement> unordered(MethodScope scope, TreePath lambda) {
     var folding = new Folding(scope);
-    var scanner =
-        new TreePathScanner<@Nullable Void, @Nullable Void>() {
-          boolean ordered = true;
-
-          @Override
-          public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
-            if (tree != null) {
-              var path = new TreePath(getCurrentPath(), tree);
-              Tree test =
-                  tree instanceof IfTree branch
-                      ? branch.getCondition()
-                      : tree instanceof ConditionalExpressionTree choice
-                          ? choice.getCondition()
-                          : tree instanceof BinaryTree lazy
-                                  && ExpressionTranslator.operator(tree).isLazy()
-                              ? lazy.getLeftOperand()
-                              : null;
-              ordered &=
-                  !(tree instanceof ClassTree)
-                      && !(tree instanceof IdentifierTree
-                          && scope.element(path) instanceof TypeElement type
-                          && type.getNestingKind() == NestingKind.LOCAL
-                          && !scope.captures.of(type).isEmpty())
-                      && !(test != null
-                          && Runtime.version().feature() >= LATE_CAPTURES
-                          && folding.condition(new TreePath(path, test)).isPresent());
-            }
-            return super.scan(tree, null);
+    Set<VariableElement> found = new HashSet<>();
+    new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
+        if (tree != null) {
+          var path = new TreePath(getCurrentPath(), tree);
+          boolean isClass =
+              tree instanceof ClassTree
+                  || (tree instanceof IdentifierTree && scope.element(path) instanceof TypeElement);
+          if (isClass
+              || (Runtime.version().feature() >= LATE_CAPTURES
+                  && condition(tree)
+                      .flatMap(test -> folding.condition(new TreePath(path, test)))
+                      .isPresent())) {
+            found.addAll(scope.captures.free(path));
           }
-        };
-    scanner.scan(lambda, null);
-    return scanner.ordered;
+        }
+        return super.scan(tree, null);
+      }
+    }.scan(lambda, null);
+    return found;
+  }
+
+  private static Optional<Tree> condition(Tree tree) {
+    if (tree instanceof IfTree branch) {
+      return Optional.of(branch.getCondition());
+    } else if (tree instanceof ConditionalExpressionTree choice) {
+      return Optional.of(choice.getCondition());
+    }
+    return tree instanceof BinaryTree lazy && ExpressionTranslator.operator(tree).isLazy()
+        ? Optional.of(lazy.getLeftOperand())
+        : Optional.empty();
   }
 }

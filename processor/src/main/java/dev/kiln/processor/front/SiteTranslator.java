@@ -101,9 +101,7 @@ final class SiteTranslator {
     var operands = new OperandTranslator(this::scope, makers, call.made());
     Position at = scope.at(path);
     List<SiteKernel> kernels =
-        call.chain().isEmpty()
-            ? launch(path, name, at, operands)
-            : chain(call.chain(), name, at, operands);
+        call.chain().isEmpty() ? launch(path, name, operands) : chain(call.chain(), name, operands);
     Sites own =
         sites.computeIfAbsent(
             scope.owner, unused -> new Sites(new ArrayList<>(), new ArrayList<>()));
@@ -120,8 +118,7 @@ final class SiteTranslator {
                 operands.lambdas));
   }
 
-  private List<SiteKernel> launch(
-      TreePath path, String name, Position at, OperandTranslator operands) {
+  private List<SiteKernel> launch(TreePath path, String name, OperandTranslator operands) {
     MethodScope scope = scope(path);
     KernelMethod kernel =
         new ClassReader(javac.elements, javac.types).launchedBy(callee(path)).orElse(null);
@@ -142,7 +139,7 @@ final class SiteTranslator {
     return List.of(
         LaunchWriter.write(
             name,
-            at,
+            () -> scope.at(path),
             kernel,
             scope.members.ref(method),
             scope::type,
@@ -150,8 +147,7 @@ final class SiteTranslator {
             functions));
   }
 
-  private List<SiteKernel> chain(
-      List<TreePath> calls, String name, Position at, OperandTranslator operands) {
+  private List<SiteKernel> chain(List<TreePath> calls, String name, OperandTranslator operands) {
     MethodScope scope = scope(calls.get(0));
     List<OptionalInt> starts = new ArrayList<>();
     List<TreePath> bounds = arguments(calls.get(0));
@@ -197,7 +193,8 @@ final class SiteTranslator {
           "Map the elements to primitives, enums or records of those");
     }
     return ChainWriter.write(
-        new Chain(name, at, starts, operands.captured(), steps),
+        new Chain(
+            name, () -> scope.at(calls.get(calls.size() - 1)), starts, operands.captured(), steps),
         (type, operation) -> total(scope, type, operation));
   }
 

@@ -2,8 +2,6 @@ package dev.kiln.processor.front;
 
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.LambdaExpressionTree;
-import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
@@ -220,30 +218,24 @@ public final class UnitTranslator {
   /** A constant field that holds a lambda gets a method that makes it again. */
   private void addFunction(TreePath initialiser) {
     Element field = javac.trees.getElement(initialiser.getParentPath());
-    TreePath path = OperandTranslator.bare(initialiser);
     if (OperandTranslator.isConstantField(field)
-        && (path.getLeaf() instanceof LambdaExpressionTree
-            || path.getLeaf() instanceof MemberReferenceTree)) {
+        && OperandTranslator.isRepeatable(scope(field), initialiser)) {
       MethodScope scope = scope(field);
-      if (OperandTranslator.receiver(scope, path)
-          .map(bound -> OperandTranslator.isConstantField(scope.element(bound)))
-          .orElse(true)) {
-        Position at = scope.at(path);
-        Node body = new Node.Return(scope.expressions.translate(path), at);
-        var ref = MethodRef.ofField(at.owner(), field.getSimpleName().toString());
-        add(
-            new Method(
-                ref,
-                false,
-                null,
-                List.of(),
-                scope.type(path),
-                body,
-                List.copyOf(scope.reassigned),
-                at),
-            isMarked(field),
-            scope.callees);
-      }
+      Position at = scope.at(initialiser);
+      Node body = new Node.Return(scope.expressions.translate(initialiser), at);
+      var ref = MethodRef.ofField(at.owner(), field.getSimpleName().toString());
+      add(
+          new Method(
+              ref,
+              false,
+              null,
+              List.of(),
+              type(field.asType()),
+              body,
+              List.copyOf(scope.reassigned),
+              at),
+          isMarked(field),
+          scope.callees);
     }
   }
 

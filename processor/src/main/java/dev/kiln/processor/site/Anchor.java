@@ -24,7 +24,8 @@ public record Anchor(
    * A function that the kernel holds.
    *
    * @param place among the chain's functions or the launch's arguments
-   * @param distance how many other lambdas are made between it and the call; -1 for a field's
+   * @param distance how many other lambdas are made between it and the call; -1 if it holds nothing
+   *     to read
    * @param receiver the argument that takes {@code this} or a method reference's receiver, or -1
    * @param bound whether it is a method reference that holds its receiver
    * @param variables in the order of their first use

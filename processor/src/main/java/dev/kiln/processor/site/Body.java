@@ -15,19 +15,27 @@ import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** The parameters and variables of a method that is being written, and short ways to its nodes. */
 final class Body {
   final Position at;
+  private final Supplier<Position> positions;
   final List<KernelForm.Place> places = new ArrayList<>();
   private final List<Local> parameters = new ArrayList<>();
   private final List<Integer> reassigned = new ArrayList<>();
   private int numbers;
 
-  /** The captured variables have the first numbers. */
-  Body(Position at, int captured) {
-    this.at = at;
+  /**
+   * The captured variables have the first numbers.
+   *
+   * @param positions gives the call's place with a new serial number, by which passes tell accesses
+   *     apart
+   */
+  Body(Supplier<Position> positions, int captured) {
+    this.positions = positions;
+    at = positions.get();
     numbers = captured;
   }
 
@@ -85,11 +93,11 @@ final class Body {
   }
 
   Node assign(Node target, Node value) {
-    return new Node.Assign(target, value, at);
+    return new Node.Assign(target, value, positions.get());
   }
 
   Node element(Node array, Node index) {
-    return new Node.Element(array, index, at);
+    return new Node.Element(array, index, positions.get());
   }
 
   Node binary(Node left, Operator operator, Node right) {

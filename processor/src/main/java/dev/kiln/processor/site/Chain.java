@@ -5,6 +5,7 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Local;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param steps the last one too
  */
 public record Chain(
-    String kernel, Position at, List<OptionalInt> starts, List<Local> captured, List<Step> steps) {
+    String kernel,
+    Supplier<Position> positions,
+    List<OptionalInt> starts,
+    List<Local> captured,
+    List<Step> steps) {
 
   /**
    * One call.

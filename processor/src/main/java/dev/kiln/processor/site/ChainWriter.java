@@ -60,7 +60,7 @@ public final class ChainWriter {
     this.chain = chain;
     last = chain.last();
     element = last.element();
-    body = new Body(chain.at(), chain.captured().size());
+    body = new Body(chain.positions(), chain.captured().size());
   }
 
   /** The function finds a total by its class and its operation. */
@@ -107,7 +107,7 @@ public final class ChainWriter {
               Node test = body.apply(function(last), values);
               return Body.when(name.equals("allMatch") ? new Node.Invert(test) : test, add);
             }));
-    statements.add(new Node.Return(result, chain.at()));
+    statements.add(new Node.Return(result, body.at));
     return finish(chain.kernel(), total.reduction(), total.type());
   }
 
@@ -204,7 +204,7 @@ public final class ChainWriter {
     Node claimed = body.argument("claimed", new ArrayType(INT));
     Node room = Body.number(Math.max(1, CHUNK_BYTES / element.bytes()));
     Node kept =
-        body.declare(statements, "kept", type, new Node.NewArray(type, List.of(room), chain.at()));
+        body.declare(statements, "kept", type, new Node.NewArray(type, List.of(room), body.at));
     Node count = body.variable(statements, "kept_count", INT, Body.number(0));
     UnaryOperator<Node> keep =
         value ->

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.lang.model.type.TypeMirror;
 
 /**
@@ -25,13 +26,13 @@ public final class LaunchWriter {
   /** The functions are by their places among the kernel's arguments. */
   public static SiteKernel write(
       String name,
-      Position at,
+      Supplier<Position> positions,
       KernelMethod kernel,
       MethodRef method,
       Function<TypeMirror, Type> types,
       List<Local> captured,
       Map<Integer, Operand> functions) {
-    var body = new Body(at, captured.size());
+    var body = new Body(positions, captured.size());
     List<Node> operands = new ArrayList<>();
     kernel
         .parameters()
@@ -54,11 +55,12 @@ public final class LaunchWriter {
                   parameter.role(),
                   parameter.shape()));
     }
-    Node call = new Node.Call(method, method.owner(), receiver, operands, receiver != null, at);
+    Node call =
+        new Node.Call(method, method.owner(), receiver, operands, receiver != null, body.at);
     Type result = types.apply(kernel.method().getReturnType());
     return body.finish(
         kernel.form(List.of()).with(name, body.places),
         result,
-        List.of(result == Marker.VOID ? call : new Node.Return(call, at)));
+        List.of(result == Marker.VOID ? call : new Node.Return(call, body.at)));
   }
 }

@@ -184,7 +184,18 @@ final class Faults {
   private Throwable fromJava(Throwable thrown, String item) {
     StackTraceElement[] trace = thrown.getStackTrace();
     String line =
-        Arrays.stream(trace).filter(this::isUserCode).findFirst().map(Faults::line).orElse("");
+        Arrays.stream(trace)
+            .filter(this::isUserCode)
+            .findFirst()
+            // A chain calls a method reference to the JDK with no line of the user's between.
+            .map(
+                frame ->
+                    frame
+                            .getClassName()
+                            .startsWith(KilnException.class.getPackageName() + ".runtime.chain.")
+                        ? possibleLines(thrown)
+                        : line(frame))
+            .orElse("");
     String message =
         trace.length == 0 && thrown.getMessage() == null && isJvms(thrown)
             ? message(OMITTED, possibleLines(thrown), item)

@@ -75,10 +75,12 @@ class GradleTest {
 
     Path helper = root.resolve("rebuilt/src/main/java/app/Zone.java");
     Folders.replace(helper, "v * 2", "v * 3");
+    Folders.replace(helper.resolveSibling("Count.java"), "* 10", "* 11");
     Folders.replace(
         root.resolve("library/src/main/java/shapes/closed/Secrets.java"), "[i]", "[i] + 1");
     gradle("gather").succeeded();
     assertThat(run("rebuilt", "app.Walk")).contains("sum 18");
+    assertThat(run("rebuilt", "app.Count")).contains("count 66");
     ProjectsTest.assertClientRan(run("client", "app.Main"), "peeked 43");
 
     Path classes = root.resolve("rebuilt/build/classes/java/main");

@@ -53,6 +53,18 @@ class ProjectsTest {
   }
 
   @OnEveryJdk
+  void jaCoCosAgentMayInstrumentTheKernels(Jdk jdk) throws Exception {
+    String agent =
+        "-javaagent:"
+            + Installed.library("org.jacoco.agent")
+            + "=output=none,includes=app.*:shapes.*:dev.kiln.runtime.chain.*";
+    String path = Installed.path("target/classes", "target/dependency/*");
+    assertClientRan(
+        jdk.java(Projects.on(jdk).resolve("client"), agent, "-cp", path, "app.Main").succeeded(),
+        "peeked 42");
+  }
+
+  @OnEveryJdk
   void testSourcesHaveKernels(Jdk jdk) throws Exception {
     Projects projects = Projects.on(jdk);
     assertThat(projects.run("test-sources", "app.Check")).contains("total 100");
@@ -72,7 +84,7 @@ class ProjectsTest {
     String spectrum = "spectrum 10.0 -2.0";
     assertThat(output)
         .contains(peek)
-        .containsSubsequence(weighed, spectrum, weighed, spectrum)
+        .containsSubsequence(weighed, "looped 518.0", spectrum, weighed, "looped 518.0", spectrum)
         .doesNotContain("cannot defend");
   }
 }

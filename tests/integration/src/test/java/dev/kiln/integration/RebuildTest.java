@@ -15,8 +15,10 @@ class RebuildTest {
     assertThat(projects.run("rebuilt", "app.Walk")).contains("sum 12");
 
     Folders.replace(helper, "v * 2", "v * 3");
+    Folders.replace(sources.resolve("Count.java"), "* 10", "* 11");
     projects.maven("-pl", "rebuilt", "compile").succeeded();
     assertThat(projects.run("rebuilt", "app.Walk")).contains("sum 18");
+    assertThat(projects.run("rebuilt", "app.Count")).contains("count 66");
 
     // This error shows only once both classes are linked. If javac had written every class file by
     // then, the next build would find nothing to do, and succeed.

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.kiln.Device;
 import dev.kiln.Kept;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -125,7 +126,7 @@ class ChainTest {
             device
                 .range(5, N)
                 .mapToObj(i -> new Line(i % 9, i))
-                .max((a, b) -> a.scale() - b.scale()))
+                .max(Comparator.comparingInt(Line::scale)))
         .contains(new Line(8, 8));
   }
 

@@ -6,6 +6,8 @@ import dev.kiln.kernels.FftShape;
 import dev.kiln.math.Float4;
 import java.util.Arrays;
 import java.util.List;
+import shapes.Maps;
+import shapes.MapsLauncher;
 import shapes.MirrorLauncher;
 import shapes.Weights;
 import shapes.Weights.Pair;
@@ -30,6 +32,14 @@ final class Main {
     values[i] *= -1;
   }
 
+  private void loop(Device device) {
+    int[] odd = device.range(0, 6).filter(i -> i % 2 == 1).map(i -> i + bias).toArray();
+    var maps = new MapsLauncher(device);
+    maps.map(Range.of(3), Maps.DOUBLED, odd);
+    maps.map(Range.of(1), value -> value - bias, odd);
+    System.out.println("looped " + device.range(0, 3).mapToDouble(i -> odd[i]).sum());
+  }
+
   public static void main(String[] args) {
     for (Device device : List.of(Device.select("opencl"), Device.jtp())) {
       var main = new Main();
@@ -46,6 +56,8 @@ final class Main {
       new MirrorLauncher(device).reverse(Range.of(4), main.out);
       launcher.negate(Range.of(1), main.out);
       System.out.println("weighed " + Arrays.toString(main.out));
+
+      main.loop(device);
 
       try (Fft<float[]> fft = Fft.ofFloat(device)) {
         float[] spectrum = new float[8];
