@@ -43,7 +43,7 @@ class ChainTest {
     double[] y = new Random(2).doubles(N).toArray();
     double[] expected = y.clone();
     double a = x[0];
-    long k = N + y.length;
+    long k = (long) N + y.length;
     IntStream.range(3, N).forEach(i -> expected[i] += a * x[i] - (double) k);
     device.range(3, N).forEach(i -> y[i] += a * x[i] - (double) k);
     assertThat(y).isEqualTo(expected);
@@ -83,8 +83,8 @@ class ChainTest {
   void aFilterMayLeaveNothing(Device device) {
     for (int least : new int[] {0, 990, N}) {
       assertThat(device.range(0, N).filter(i -> i >= least).count()).isEqualTo(N - least);
-      assertThat(device.range(0, N).filter(i -> i >= least).mapToLong(i -> -7L * i << 32).max())
-          .isEqualTo(IntStream.range(least, N).mapToLong(i -> -7L * i << 32).max());
+      assertThat(device.range(0, N).filter(i -> i >= least).mapToLong(i -> (-7L * i) << 32).max())
+          .isEqualTo(IntStream.range(least, N).mapToLong(i -> (-7L * i) << 32).max());
       assertThat(device.range(0, N).filter(i -> i >= least).mapToFloat(i -> i).min())
           .isEqualTo(IntStream.range(least, N).asDoubleStream().min());
       assertThat(device.range(0, N).filter(i -> i >= least).map(i -> -i).reduce(-995, Math::max))
@@ -148,12 +148,12 @@ class ChainTest {
             device
                 .range(0, 140_001)
                 .filter(i -> i % 3 != 1)
-                .mapToObj(i -> new Line(i, -i))
+                .mapToObj(i -> i == 5 ? null : new Line(i, -i))
                 .toArray(Line[]::new))
         .isEqualTo(
             IntStream.range(0, 140_001)
                 .filter(i -> i % 3 != 1)
-                .mapToObj(i -> new Line(i, -i))
+                .mapToObj(i -> i == 5 ? null : new Line(i, -i))
                 .toArray(Line[]::new));
   }
 
