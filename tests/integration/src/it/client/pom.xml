@@ -20,5 +20,10 @@
       <artifactId>kiln-kernels</artifactId>
       <version>${kiln.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -53,7 +53,7 @@ record Projects(Jdk jdk, Path root, Run build) {
     writePom(root, "with-kiln", "pom", snippet);
     List<String> examples = readme.blocks("java");
     Page.save(examples.subList(0, 1), root.resolve("plain"));
-    // Later examples may use the kernels library.
+    // Later examples may use the kernels library, or Commons Math.
     Page.save(examples.subList(1, examples.size()), root.resolve("client"));
 
     Page tutorial = Page.read("docs/tutorial.md");
