@@ -1,12 +1,11 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.Node;
-import java.util.ArrayList;
+import dev.kiln.processor.tree.Nodes;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -38,7 +37,7 @@ final class LazyGetter {
   private final Set<Node> allowed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private LazyGetter(Node body) {
-    all = within(body);
+    all = Nodes.within(body);
     stores = stores(all);
     fields = stores.stream().map(store -> ((Node.Field) store.target()).field()).toList();
   }
@@ -102,9 +101,9 @@ final class LazyGetter {
         all.stream()
             .filter(Node.If.class::isInstance)
             .map(Node.If.class::cast)
-            .filter(branch -> within(branch.test()).stream().anyMatch(this::isState))
+            .filter(branch -> Nodes.within(branch.test()).stream().anyMatch(this::isState))
             .toList();
-    guards.forEach(guard -> allowed.addAll(within(guard.test())));
+    guards.forEach(guard -> allowed.addAll(Nodes.within(guard.test())));
     return copyIsStored
         && results.size() == 1
         && Set.copyOf(fields).size() == fields.size()
@@ -133,8 +132,8 @@ final class LazyGetter {
 
   /** Whether one outcome skips all the stores, and does nothing else. */
   private boolean decidesAll(Node.If guard) {
-    List<Node> then = within(guard.then());
-    List<Node> otherwise = within(guard.otherwise());
+    List<Node> then = Nodes.within(guard.then());
+    List<Node> otherwise = Nodes.within(guard.otherwise());
     int inside = stores(then).size() + stores(otherwise).size();
     return inside == stores.size()
         ? onlyReturns(then) || onlyReturns(otherwise)
@@ -166,19 +165,5 @@ final class LazyGetter {
         .map(Node.Assign.class::cast)
         .filter(assign -> assign.target() instanceof Node.Field)
         .toList();
-  }
-
-  /** A node and all its parts, each before its own. The codec knows how to find them. */
-  private static List<Node> within(Node node) {
-    List<Node> parts = new ArrayList<>();
-    Codec.write(
-        node,
-        part -> {
-          if (part instanceof Node found) {
-            parts.add(found);
-          }
-          return part;
-        });
-    return parts;
   }
 }
