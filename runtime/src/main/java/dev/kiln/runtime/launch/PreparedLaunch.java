@@ -139,6 +139,7 @@ final class PreparedLaunch implements Launch, Work {
 
   /** It gives itself, unless the tuner wants something else. */
   @Override
+  @SuppressWarnings("ReferenceEquality") // It is only a short cut.
   public PreparedLaunch again() {
     if (backend().runsInJava()) {
       // Such a back end looks at the calling thread and at the host's arrays as it prepares.
@@ -147,9 +148,10 @@ final class PreparedLaunch implements Launch, Work {
     }
     Choice next = tuned();
     boolean same =
-        next.memo().equals(choice.memo())
-            && next.name().equals(choice.name())
-            && (next.turn() == null || next.turn().timer() == null);
+        next == choice
+            || (next.memo().equals(choice.memo())
+                && next.name().equals(choice.name())
+                && (next.turn() == null || next.turn().timer() == null));
     return same ? this : new PreparedLaunch(this, next);
   }
 

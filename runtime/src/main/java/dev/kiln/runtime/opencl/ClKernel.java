@@ -117,8 +117,10 @@ final class ClKernel {
   }
 
   void setBytes(int index, byte[] bytes) {
-    known[index] = false;
-    set(index, 0, () -> CL.clSetKernelArg(handle, index, bytes.length, Pointer.to(bytes)));
+    note(
+        index,
+        0,
+        Cl.status(() -> CL.clSetKernelArg(handle, index, bytes.length, Pointer.to(bytes))));
     known[index] = false;
   }
 
@@ -127,7 +129,9 @@ final class ClKernel {
   }
 
   void setScalar(int index, int size, long bits) {
-    set(index, bits, () -> device.arguments.pass(handle, index, size, bits));
+    if (!has(index, bits)) {
+      pass(index, bits, size, bits);
+    }
   }
 
   void setInt(int index, int value) {
@@ -135,12 +139,15 @@ final class ClKernel {
   }
 
   void setBuffer(int index, ClBuffer buffer) {
-    long address = buffer.handle.getNativePointer();
-    set(index, buffer.id, () -> device.arguments.pass(handle, index, Sizeof.cl_mem, address));
+    if (!has(index, buffer.id)) {
+      pass(index, buffer.id, Sizeof.cl_mem, buffer.handle.getNativePointer());
+    }
   }
 
   void setLocal(int index, long bytes) {
-    set(index, bytes, () -> CL.clSetKernelArg(handle, index, bytes, null));
+    if (!has(index, bytes)) {
+      note(index, bytes, Cl.status(() -> CL.clSetKernelArg(handle, index, bytes, null)));
+    }
   }
 
   @SuppressWarnings("ReachabilityFenceUsage") // The call before the fence returns its errors.
@@ -171,11 +178,15 @@ final class ClKernel {
     }
   }
 
-  private void set(int index, long value, IntSupplier call) {
-    if (known[index] && values[index] == value) {
-      return;
-    }
-    int status = Cl.status(call);
+  private boolean has(int index, long value) {
+    return known[index] && values[index] == value;
+  }
+
+  private void pass(int index, long value, int size, long bits) {
+    note(index, value, Cl.status(() -> device.arguments.pass(handle, index, size, bits)));
+  }
+
+  private void note(int index, long value, int status) {
     known[index] = status == CL.CL_SUCCESS;
     values[index] = value;
     if (!known[index]) {

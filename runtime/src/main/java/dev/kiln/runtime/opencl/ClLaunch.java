@@ -2,6 +2,7 @@ package dev.kiln.runtime.opencl;
 
 import dev.kiln.Range;
 import dev.kiln.Sampler;
+import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variant.Argument;
 import dev.kiln.compiler.description.Variant.Kind;
 import dev.kiln.compiler.type.Primitive;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One launch on an OpenCL device. */
 final class ClLaunch implements Work {
-  private record Setup(Programs.Program program, Grid grid, IntSupplier zeros) {}
+  private record Setup(Programs.Program program, Grid grid, int faultSlot, IntSupplier zeros) {}
 
   /** What stays valid between the runs of a recording, as a table or scratch memory may not. */
   private static final Set<Kind> LASTING =
@@ -43,9 +44,17 @@ final class ClLaunch implements Work {
 
   private final ClContext context;
   private final Launch launch;
+  private final ClQueue queue;
+  private final boolean blocking;
+  private final @Nullable LongConsumer timer;
+
+  /** The position of the parameter that takes a fault flag, or -1. */
+  private final int faultSlot;
+
   private final Grid grid;
   private final IntSupplier zeros;
-  private Programs.Program program;
+  private final @Nullable ClKernel second;
+  private ClKernel main;
 
   /** Whether it has a kernel of its own. */
   private boolean reserved;
@@ -60,7 +69,13 @@ final class ClLaunch implements Work {
     this.context = context;
     this.launch = launch;
     Setup setup = launch.memo().get() instanceof Setup known ? known : setUp(context, launch);
-    program = setup.program();
+    // A recorded launch then starts from this object alone, and so misses the cache less.
+    queue = (ClQueue) launch.queue();
+    blocking = launch.isBlocking();
+    timer = launch.timer();
+    main = setup.program().main();
+    second = setup.program().second();
+    faultSlot = setup.faultSlot();
     grid = setup.grid();
     zeros = setup.zeros();
   }
@@ -80,27 +95,32 @@ final class ClLaunch implements Work {
         program.second() == null
             ? Grid.covering(context, launch, program.main())
             : Grid.reducing(context, launch, program.main());
-    var setup = new Setup(program, grid, launch.zeros());
+    Variant variant = launch.variant();
+    int last = variant.arguments().size() - (variant.packed().isEmpty() ? 1 : 0);
+    var setup = new Setup(program, grid, variant.canFault() ? last : -1, launch.zeros());
     launch.memo().setRelease(setup);
     return setup;
   }
 
   @Override
   public Runnable reserve() {
-    ClKernel main = context.examined(open -> program.main().twin());
-    program = new Programs.Program(main, program.second());
+    main = context.examined(open -> main.twin());
     reserved = true;
     return main::release;
   }
 
   @Override
   public Command start(List<Command> after) {
-    var queue = (ClQueue) launch.queue();
     synchronized (context.lock) {
       queue.timeline.beforeCommand();
-      FaultFlags.Flag flag = launch.variant().canFault() ? context.faultFlags.take(queue) : null;
+      FaultFlags.Flag flag = faultSlot >= 0 ? context.faultFlags.take(queue) : null;
       try {
-        return enqueue(queue, after, flag);
+        if (!bound) {
+          bind(flag);
+        } else if (flag != null) {
+          main.setBuffer(faultSlot, flag.buffer());
+        }
+        return enqueue(after, flag);
       } catch (RuntimeException e) {
         if (flag != null) {
           flag.sheet().abandon(queue);
@@ -117,35 +137,36 @@ final class ClLaunch implements Work {
     }
   }
 
-  private Command enqueue(ClQueue queue, List<Command> after, FaultFlags.@Nullable Flag flag) {
+  private void bind(FaultFlags.@Nullable Flag flag) {
     List<Argument> arguments = launch.variant().arguments();
-    int slot = 0;
-    if (!launch.variant().packed().isEmpty()) {
-      program.main().setBuffer(slot++, context.rowTables.get(pack(launch.variant().packed())));
+    List<Argument> packed = launch.variant().packed();
+    int first = packed.isEmpty() ? 0 : 1;
+    if (first == 1) {
+      main.setBuffer(0, context.rowTables.get(pack(packed)));
     }
-    if (!bound) {
-      for (Argument argument : arguments) {
-        set(slot++, argument, queue, flag);
-      }
-      bound = reserved && arguments.stream().map(Argument::kind).allMatch(LASTING::contains);
-    } else if (flag != null) {
-      program.main().setBuffer(slot + arguments.size() - 1, flag.buffer());
+    for (int i = 0; i < arguments.size(); i++) {
+      set(first + i, arguments.get(i), flag);
     }
-    cl_event[] events = queue.waitList(after);
+    bound =
+        reserved
+            && first == 0
+            && arguments.stream().map(Argument::kind).allMatch(LASTING::contains);
+  }
 
+  private Command enqueue(List<Command> after, FaultFlags.@Nullable Flag flag) {
+    cl_event[] events = queue.waitList(after);
     cl_event event = queue.timeline.profiling ? Cl.newEvent() : null;
     cl_event first = null;
-    ClKernel second = program.second();
-    LongConsumer timer = launch.timer();
+
     if (timer != null) {
-      Stopwatch.enqueue(queue, program.main(), grid, events, event, timer);
+      Stopwatch.enqueue(queue, main, grid, events, event, timer);
     } else if (second == null) {
-      program.main().enqueue(queue.handle, grid, events, event);
+      main.enqueue(queue.handle, grid, events, event);
     } else {
       first = queue.timeline.profiling ? Cl.newEvent() : null;
-      program.main().enqueue(queue.handle, grid, events, first);
+      main.enqueue(queue.handle, grid, events, first);
       try {
-        enqueueSecondStage(second, queue, event);
+        enqueueSecondStage(second, event);
       } catch (RuntimeException e) {
         Milestone.release(first);
         throw e;
@@ -153,14 +174,14 @@ final class ClLaunch implements Work {
     }
     context.rowTables.trim();
     var command = new ClCommand(queue, first, event, flag);
-    if (!launch.isBlocking()) {
+    if (!blocking) {
       queue.timeline.launchedAsync();
     }
     return command;
   }
 
-  private void set(int slot, Argument argument, ClQueue queue, FaultFlags.@Nullable Flag flag) {
-    ClKernel kernel = program.main();
+  private void set(int slot, Argument argument, FaultFlags.@Nullable Flag flag) {
+    ClKernel kernel = main;
     int index = argument.index();
     switch (argument.kind()) {
       case VALUE -> {
@@ -185,8 +206,8 @@ final class ClLaunch implements Work {
       case LOCAL ->
           kernel.setLocal(slot, ClStorage.bytes(launch.elementType(index), launch.length(index)));
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
-      case OWNERS -> kernel.setBuffer(slot, owners(queue, launch.array(index)));
-      case PARTIALS -> kernel.setBuffer(slot, partials(queue));
+      case OWNERS -> kernel.setBuffer(slot, owners(launch.array(index)));
+      case PARTIALS -> kernel.setBuffer(slot, partials());
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
     }
   }
@@ -217,17 +238,17 @@ final class ClLaunch implements Work {
     };
   }
 
-  private void enqueueSecondStage(ClKernel kernel, ClQueue queue, @Nullable cl_event event) {
+  private void enqueueSecondStage(ClKernel kernel, @Nullable cl_event event) {
     long size = Grid.reductionGroup(context, launch, kernel);
     kernel.setInt(0, (int) grid.groups());
-    kernel.setBuffer(1, partials(queue));
+    kernel.setBuffer(1, partials());
     kernel.setLocal(2, size * resultSize());
     kernel.setBuffer(3, buffer(launch.result()));
     kernel.setInt(4, launch.result().placement().start());
     kernel.enqueue(queue.handle, Grid.ofGroups(1, size), null, event);
   }
 
-  private ClBuffer owners(ClQueue queue, Launch.Operand array) {
+  private ClBuffer owners(Launch.Operand array) {
     // The index of an element of a matrix is its position in the buffer.
     Shape shape = array.placement().shape();
     long bytes =
@@ -239,7 +260,7 @@ final class ClLaunch implements Work {
     return buffer;
   }
 
-  private ClBuffer partials(ClQueue queue) {
+  private ClBuffer partials() {
     return queue.partials(grid.groups() * resultSize());
   }
 

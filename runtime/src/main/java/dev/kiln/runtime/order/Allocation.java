@@ -209,19 +209,24 @@ public final class Allocation {
   }
 
   private void orderByElement(Operation operation, Use use) {
-    writes.removeIf(
-        use.from(),
-        use.to(),
-        entry -> {
-          if (entry.isObsolete()) {
-            return true;
-          } else if (entry.spoils() && use.mode().inheritsFaults()) {
-            operation.derivesFrom(entry.source());
-          } else {
-            operation.follows(entry.operation());
-          }
-          return false;
-        });
+    Entry only = writes.only();
+    if (only == null) {
+      writes.removeIf(use.from(), use.to(), entry -> !orderAfter(entry, operation, use));
+    } else if (use.from() < use.to() && only.from() < use.to() && use.from() < only.to()) {
+      orderAfter(only, operation, use);
+    }
+  }
+
+  /** Says whether the writer still matters. */
+  private static boolean orderAfter(Entry writer, Operation operation, Use use) {
+    if (writer.isObsolete()) {
+      return false;
+    } else if (writer.spoils() && use.mode().inheritsFaults()) {
+      operation.derivesFrom(writer.source());
+    } else {
+      operation.follows(writer.operation());
+    }
+    return true;
   }
 
   /** Records a use once all of its operation's are ordered, in place of those that it follows. */
@@ -243,12 +248,13 @@ public final class Allocation {
       reads.add(latest);
     }
     if (use.mode().writes()) {
-      if (latest != null) {
-        reads.removeIf(use.from(), use.to(), earlier -> earlier.isHeldAheadOf(latest));
+      if (reads.size() > 0) {
+        if (latest != null) {
+          reads.removeIf(use.from(), use.to(), earlier -> earlier.isHeldAheadOf(latest));
+        }
+        cut(reads, use.from(), use.to()).forEach(reader -> operation.follows(reader.operation()));
       }
-      cut(reads, use.from(), use.to()).forEach(reader -> operation.follows(reader.operation()));
-      List<Entry> replaced = cut(writes, use.from(), use.to());
-      writes.add(entry);
+      List<Entry> replaced = replaceWriters(entry);
       if (summary != null && summary.from() < use.to() && use.from() < summary.to()) {
         unsummarised.add(entry);
         // An overwrite ends a fault that the summary would still pass on.
@@ -268,6 +274,17 @@ public final class Allocation {
       writes.removeIf(0, Integer.MAX_VALUE, Entry::isObsolete);
       crowded = 2 * (reads.size() + writes.size());
     }
+  }
+
+  private List<Entry> replaceWriters(Entry entry) {
+    Entry only = writes.only();
+    if (only != null && entry.from() <= only.from() && only.to() <= entry.to()) {
+      writes.replaceOnly(entry);
+      return List.of(only);
+    }
+    List<Entry> replaced = cut(writes, entry.from(), entry.to());
+    writes.add(entry);
+    return replaced;
   }
 
   /** Leaves the writers of some elements only their place in the order. */

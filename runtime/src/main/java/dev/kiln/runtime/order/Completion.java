@@ -151,7 +151,10 @@ public abstract sealed class Completion implements Event, Source permits Operati
     } else if (list.get(list.size() - 1).equals(added)) {
       return list;
     }
-    List<T> longer = list.size() == 1 ? new ArrayList<>(list) : list;
+    List<T> longer = list.size() == 1 ? new ArrayList<>(4) : list;
+    if (longer.isEmpty()) {
+      longer.add(list.get(0));
+    }
     longer.add(added);
     return longer;
   }
@@ -276,7 +279,9 @@ public abstract sealed class Completion implements Event, Source permits Operati
     if (fault != null && command instanceof Command.Done done) {
       command = new Command.Done(done.times(), null); // What was thrown holds the user's classes.
     }
-    uses.forEach(use -> use.allocation().release());
+    for (Use use : uses) {
+      use.allocation().release();
+    }
     uses = List.of();
     sources = List.of();
     work = null;

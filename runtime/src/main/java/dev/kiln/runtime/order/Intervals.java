@@ -2,6 +2,7 @@ package dev.kiln.runtime.order;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -20,7 +21,7 @@ final class Intervals<T extends Intervals.Interval> {
   }
 
   private static final class Node<T extends Interval> {
-    final T value;
+    T value;
     final int rank = ThreadLocalRandom.current().nextInt();
     @Nullable Node<T> left;
     @Nullable Node<T> right;
@@ -57,6 +58,18 @@ final class Intervals<T extends Intervals.Interval> {
   /** Shows the test each value that overlaps some positions, in order. It must not add any. */
   void removeIf(int from, int to, Predicate<T> test) {
     root = from < to ? filter(root, from, to, test) : root;
+  }
+
+  /** Its value, if it has just one. Most arrays are only ever used whole, and need no search. */
+  @Nullable T only() {
+    return size == 1 && root != null ? root.value : null;
+  }
+
+  /** Replaces the {@linkplain #only only} value. */
+  void replaceOnly(T value) {
+    Node<T> top = Objects.requireNonNull(root);
+    top.value = value;
+    top.reach = value.to();
   }
 
   List<T> overlapping(Interval other) {

@@ -177,15 +177,18 @@ final class RecordedRun extends Operation {
     Command first = null;
     Command last = null;
     int known = 0;
+    boolean measured = scheduler.profiler.isOn();
     for (int i = 0; i < count; i++) {
       Work work = own.works[i];
       // Such work writes to the host, so it must learn of a fault first.
-      while (known < i && (scheduler.synchronous || (work != null && work.waitsOnHost()))) {
+      while (known < i
+          && (scheduler.synchronous
+              || (own.plan.waitsOnHost && work != null && work.waitsOnHost()))) {
         takeOutcome(known++);
       }
       // A kernel could loop for ever on what a fault left behind.
       if (!inherits(i) && work != null) {
-        Sample sample = sample(work);
+        Sample sample = measured ? sample(work) : null;
         last = work.start(first == null ? after : List.of());
         first = first == null ? last : first;
         own.commands[i] = last;
@@ -236,6 +239,9 @@ final class RecordedRun extends Operation {
 
   /** Gives a step the failure of the oldest work that is known to have spoilt it, if any. */
   private boolean inherits(int step) {
+    if (spoilers.length == 0 && failures.length == 0) {
+      return false;
+    }
     Source outside = spoilers.length == 0 ? null : spoilers[step];
     Failure found = outside == null ? null : outside.spoiler();
     int[] sources = progress().plan.steps[step].sources();
