@@ -63,9 +63,7 @@ final class LoopSuites {
           bench
               .race()
               .forHostCode()
-              .run(
-                  Contender.blocking(chain::getAsDouble),
-                  Contender.blocking(() -> blas.sum(Range.of(n), x)));
+              .run(repeated(chain), Contender.blocking(() -> blas.sum(Range.of(n), x)));
       return new Row(
           "filter, map and sum " + n, variant, times.get(0), "@Reduce sum", times.get(1));
     }
@@ -113,12 +111,12 @@ final class LoopSuites {
   private static void againstStream(
       Bench bench, String title, DoubleSupplier chain, DoubleSupplier stream) {
     new Check(1e-12, 0).value(title, chain.getAsDouble(), stream.getAsDouble());
-    List<Timing> times =
-        bench
-            .race()
-            .forHostCode()
-            .run(Contender.blocking(chain::getAsDouble), Contender.blocking(stream::getAsDouble));
+    List<Timing> times = bench.race().forHostCode().run(repeated(chain), repeated(stream));
     bench.report(new Row(title, "java", times.get(0), "parallel stream", times.get(1)).atMost(1));
+  }
+
+  private static Contender repeated(DoubleSupplier job) {
+    return Contender.queued(job::getAsDouble, finished -> {});
   }
 
   private static IntStream parallel(int n) {
