@@ -76,6 +76,8 @@ class FftTest {
       target.assertProved(target.device().lastLaunch().orElseThrow());
       checkFloat(floats, FftShape.of(1 << 14), true, false);
       target.assertProved(target.device().lastLaunch().orElseThrow());
+      checkFloat(floats, FftShape.of(37).withBatch(5), true, false);
+      target.assertProved(target.device().lastLaunch().orElseThrow());
       checkDouble(doubles, FftShape.of(21, 60), false, true);
       target.assertProved(target.device().lastLaunch().orElseThrow());
     }

@@ -71,6 +71,12 @@ class GemmTest {
 
   @ParameterizedTest
   @MethodSource(REALS)
+  <A> void aFewLinesPastWholeTiles(Typed<A> type) {
+    check(type, layout(257, 301, false, 2), layout(301, 259, true, 3), layout(257, 259, false, 1));
+  }
+
+  @ParameterizedTest
+  @MethodSource(REALS)
   <A> void thinAndDeepProducts(Typed<A> type) {
     int[][] shapes = {{1, 1, 1}, {1, 37, 5}, {37, 1, 5}, {2, 3, 1}, {1031, 7, 19}, {5, 3, 30_011}};
     for (int[] s : shapes) {

@@ -31,6 +31,10 @@ class SpmvTest {
         check(type, blas, 4, row -> each);
       }
       check(type, blas, 700, row -> row == 3 ? 90_001 : row == 699 ? 5000 : row % 2);
+      double[] zeros = {0, 0};
+      A none = type.array(1, 1);
+      blas.spmv(new int[3], new int[0], type.array(), type.array(), none);
+      assertThat(type.doubles(none)).isEqualTo(zeros);
       blas.spmv(new int[1], new int[0], type.array(), type.array(1), type.array());
     }
   }
@@ -73,7 +77,11 @@ class SpmvTest {
             .withMessageContaining("rowStarts");
       }
       int[] starts = {0, 2, 3};
-      assertThatThrownBy(() -> blas.spmv(starts, new int[] {0, 2, 1}, values, x, y))
+      for (int bad : new int[] {2, -1}) {
+        assertThatThrownBy(() -> blas.spmv(starts, new int[] {0, bad, 1}, values, x, y))
+            .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+      }
+      assertThatThrownBy(() -> blas.spmv(starts, new int[3], values, new float[0], y))
           .isInstanceOf(ArrayIndexOutOfBoundsException.class);
       assertThat(y).containsExactly(7, 7);
       blas.spmv(starts, columns, values, x, y);

@@ -51,7 +51,8 @@ class OnDeviceTest {
   @Kernel
   static void halves(@Index int i, float[] values, short[] rounded) {
     values[i] = Half.toFloat((short) i);
-    Half.store(rounded, i, values[i] * 0.75f);
+    // A product need not keep the payload of a NaN, but the conversions do.
+    Half.store(rounded, i, Float.isNaN(values[i]) ? values[i] : values[i] * 0.75f);
   }
 
   @Test

@@ -7,6 +7,8 @@ import dev.kiln.Kernel;
 import dev.kiln.Local;
 import dev.kiln.MathMode;
 import dev.kiln.Range;
+import dev.kiln.Subgroup;
+import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
@@ -20,11 +22,11 @@ import dev.kiln.kernels.base.Sizes;
  * index from data would be atomic, which not every device can do with doubles.
  */
 final class FloatSpmv {
-  private static final int GROUP = 256;
+  private static final int GROUP = 128;
   private static final int TILE = SparseTiles.TILE;
 
-  /** The items that add up the carries of one row on a GPU. */
-  private static final int CARRY_LANES = 32;
+  /** The width of a subgroup. */
+  private static final int LANES = 32;
 
   private FloatSpmv() {}
 
@@ -55,19 +57,21 @@ final class FloatSpmv {
                   .on(context.queue())
                   .cutAsync(Range.of(rows + 1), starts, entries, firstRows, after);
           if (context.gpu()) {
+            // An item without an entry reads element 0 of x, and drops the product.
             kernels.groupsAsync(
                 Sizes.groups(tiles, GROUP),
                 alpha,
                 starts,
                 a.columns(),
                 a.values(),
-                x,
+                x.length() > 0 ? x : scratch.take(Element.FLOAT, 1),
+                x.length(),
                 beta,
                 y,
                 firstRows,
                 heads,
                 carries);
-            Range teams = Sizes.groups(Sizes.divideUp(tiles, GROUP / CARRY_LANES), GROUP);
+            Range teams = Sizes.groups(Sizes.divideUp(tiles, GROUP), GROUP);
             return kernels.carryInTeamsAsync(
                 teams, alpha, starts, firstRows, heads, carries, y, cut);
           }
@@ -92,13 +96,14 @@ final class FloatSpmv {
   @Kernel(group = GROUP, math = MathMode.FAST)
   static void groups(
       WorkItem item,
-      @Local(TILE + TILE / 32) float[] products,
-      @Local(GROUP) float[] shared,
+      @Local(TILE) float[] products,
+      @Local(GROUP / LANES) float[] shared,
       float alpha,
       int[] rowStarts,
       int[] columns,
       float[] values,
       float[] x,
+      int width,
       float beta,
       float[] y,
       int[] firstRows,
@@ -106,31 +111,48 @@ final class FloatSpmv {
       float[] carries) {
     int self = item.localId(0);
     int tile = item.groupId(0);
-    int firstRow = firstRows[tile];
-    int openRow = firstRows[tile + 1];
-    int from = SparseTiles.firstEntry(tile, firstRow, values.length);
-    int to = SparseTiles.firstEntry(tile + 1, openRow, values.length);
+    // The bounds change nothing, but let Kiln drop its checks. This kernel is bound by its
+    // instructions.
+    int firstRow = Math.max(0, Math.min(firstRows[tile], y.length));
+    int openRow = Math.max(0, Math.min(firstRows[tile + 1], y.length));
+    int from =
+        Math.max(0, Math.min(SparseTiles.firstEntry(tile, firstRow, values.length), values.length));
+    int to = Math.min(SparseTiles.firstEntry(tile + 1, openRow, values.length), values.length);
     int count = Math.min(openRow - firstRow, TILE) + 1;
-    int lanes = Integer.highestOneBit(Math.max(1, GROUP / Math.max(1, count)));
-    int laneShift = Integer.numberOfTrailingZeros(lanes);
+    // Each row gets the same power of two of the items.
+    int laneShift =
+        Math.max(
+            0, Integer.numberOfLeadingZeros(count - 1) - Integer.numberOfLeadingZeros(GROUP - 1));
+    int lanes = 1 << laneShift;
     int lane = self & (lanes - 1);
     // A row's bounds are loaded a round early, so that the wait for them overlaps other work.
     int nextRow = firstRow + (self >> laneShift);
     int start = startOf(rowStarts, nextRow);
     int end = startOf(rowStarts, nextRow + 1);
-    if (from < to) {
-      // Each step is taken for all of an item's entries before the next, to overlap their loads.
-      int[] at = new int[TILE / GROUP];
-      float[] factors = new float[TILE / GROUP];
-      for (int i = 0; i < TILE / GROUP; i++) {
-        int entry =
-            Math.max(0, Math.min(Math.min(from + self + i * GROUP, to - 1), values.length - 1));
+    // Each step is taken for all of an item's entries before the next, to overlap their loads.
+    int[] at = new int[TILE / GROUP];
+    float[] factors = new float[TILE / GROUP];
+    for (int i = 0; i < TILE / GROUP; i++) {
+      int entry = from + self + i * GROUP;
+      if (entry < to) {
         at[i] = columns[entry];
         factors[i] = values[entry];
       }
-      for (int i = 0; i < TILE / GROUP; i++) {
-        products[padded(self + i * GROUP)] = factors[i] * x[at[i]];
-      }
+    }
+    int least = 0;
+    int most = 0;
+    for (int i = 0; i < TILE / GROUP; i++) {
+      least = Math.min(least, at[i]);
+      most = Math.max(most, at[i]);
+      factors[i] *= x[Math.max(0, Math.min(at[i], x.length - 1))];
+    }
+    for (int i = 0; i < TILE / GROUP; i++) {
+      // With these places, items that start a power of two apart read different banks.
+      int step = i * GROUP;
+      products[((self ^ (self >> 5)) ^ (step ^ (step >> 5))) & (TILE - 1)] = factors[i];
+    }
+    if (least < 0 || (most >= width && from < to)) {
+      throw new ArrayIndexOutOfBoundsException("A column is outside x");
     }
     item.barrier();
     // Teams of several items take all the rows in one round, so they never reuse the shared memory.
@@ -144,10 +166,10 @@ final class FloatSpmv {
       end = startOf(rowStarts, nextRow + 1);
       float sum = 0;
       for (int i = first + lane * share; i < Math.min(first + (lane + 1) * share, last); i++) {
-        sum += products[padded(i)];
+        sum += products[(i ^ (i >> 5)) & (TILE - 1)];
       }
-      sum = FloatSums.ofTeam(item, shared, sum, lanes, 1);
-      if (lane == 0 && row < openRow) {
+      sum = ofTeam(item, shared, sum, lanes);
+      if (lane == 0 && row >= 0 && row < openRow) {
         float result = FloatSums.update(y, row, alpha * sum, beta);
         if (row == firstRow) {
           heads[tile] = result;
@@ -158,14 +180,27 @@ final class FloatSpmv {
     }
   }
 
-  private static int startOf(int[] rowStarts, int row) {
-    return rowStarts[Math.max(0, Math.min(row, rowStarts.length - 1))];
+  /** Gives the first of each run of so many items the sum of their values. */
+  private static float ofTeam(WorkItem item, float[] shared, float value, int items) {
+    Subgroup lanes = item.subgroup();
+    float sum = value;
+    for (@Unroll(1) int half = Math.min(items, LANES) / 2; half > 0; half >>= 1) {
+      sum += lanes.shuffle(sum, lanes.lane() ^ half);
+    }
+    if (items > LANES) {
+      if (lanes.lane() == 0) {
+        shared[lanes.id()] = sum;
+      }
+      item.barrier();
+      for (@Unroll(1) int next = 1; next < items / LANES; next++) {
+        sum += shared[(lanes.id() + next) & (GROUP / LANES - 1)];
+      }
+    }
+    return sum;
   }
 
-  /** A gap after every 32 products keeps items that start a power of two apart out of one bank. */
-  private static int padded(int index) {
-    int place = index & (TILE - 1);
-    return place + place / 32;
+  private static int startOf(int[] rowStarts, int row) {
+    return rowStarts[Math.max(0, Math.min(row, rowStarts.length - 1))];
   }
 
   @Kernel(math = MathMode.FAST)
@@ -204,23 +239,33 @@ final class FloatSpmv {
     return sum;
   }
 
+  /**
+   * An item adds up the carries of its tile's first row, or has its subgroup do so if there are
+   * many.
+   */
   @Kernel(group = GROUP, math = MathMode.FAST)
   static void carryInTeams(
       WorkItem item,
-      @Local(GROUP) float[] shared,
       float alpha,
       int[] rowStarts,
       int[] firstRows,
       float[] heads,
       float[] carries,
       float[] y) {
-    int tile = item.globalId(0) / CARRY_LANES;
-    int lane = item.localId(0) % CARRY_LANES;
+    Subgroup lanes = item.subgroup();
+    int tile = item.globalId(0);
     int from = tile < carries.length ? firstCarry(rowStarts, firstRows, tile) : tile;
+    boolean many = tile - from > LANES;
     float sum =
-        FloatSums.spaced(from + lane, Math.min(tile, carries.length), CARRY_LANES, i -> carries[i]);
-    sum = FloatSums.ofTeam(item, shared, sum, CARRY_LANES, 1);
-    if (lane == 0 && from < tile && tile < carries.length) {
+        many ? 0 : FloatSums.spaced(from, Math.min(tile, carries.length), 1, i -> carries[i]);
+    for (int asking = lanes.ballot(many); asking != 0; asking &= asking - 1) {
+      int lane = Integer.numberOfTrailingZeros(asking);
+      int first = lanes.shuffle(from, lane) + lanes.lane();
+      int end = Math.min(tile - lanes.lane() + lane, carries.length);
+      float total = lanes.sum(FloatSums.spaced(first, end, LANES, i -> carries[i]));
+      sum = lane == lanes.lane() ? total : sum;
+    }
+    if (from < tile && tile < carries.length) {
       y[firstRows[tile]] = heads[tile] + alpha * sum;
     }
   }

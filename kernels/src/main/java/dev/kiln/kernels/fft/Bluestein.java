@@ -4,6 +4,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Checks;
 import dev.kiln.kernels.base.Sizes;
+import java.util.Optional;
 
 /**
  * Transforms an axis of any length. Since {@code 2jk = j^2 + k^2 - (k - j)^2}, a transform is a
@@ -33,10 +34,36 @@ record Bluestein<A>(Passes<A> passes) {
     return Sizes.divideUp(least, unit) * unit;
   }
 
+  Event start(Axis axis, Scaling scaling, DeviceArray<A> in, DeviceArray<A> out, Event... after) {
+    int padded = padded(axis.length());
+    Optional<GpuForm.Choice> tile =
+        axis.stride() == 1
+                && padded <= Form.LONGEST
+                && passes.planner().form() instanceof GpuForm form
+            ? form.roundTrip(padded)
+            : Optional.empty();
+    if (tile.isEmpty()) {
+      return inPieces(axis, scaling, in, out, after);
+    }
+    return passes
+        .context()
+        .enqueue(
+            scratch -> {
+              DeviceArray<A> filter = scratch.take(passes.element(), 2 * padded);
+              DeviceArray<A> spectrum = scratch.take(passes.element(), 2 * padded);
+              passes.launches().filter(axis.length(), padded, filter);
+              passes.start(new Axis(padded, 1, 1), Scaling.FORWARD, filter, spectrum);
+              return passes
+                  .launches()
+                  .bluestein(axis, tile.get(), scaling, filter, spectrum, in, out, after);
+            });
+  }
+
   /**
    * Takes the lines in pieces, so that a piece and its spare array are no larger than the input.
    */
-  Event start(Axis axis, Scaling scaling, DeviceArray<A> in, DeviceArray<A> out, Event... after) {
+  private Event inPieces(
+      Axis axis, Scaling scaling, DeviceArray<A> in, DeviceArray<A> out, Event... after) {
     int padded = padded(axis.length());
     int room = Math.max(axis.values() / 2, SMALL_PIECE) / padded;
     int most = Math.min(Math.max(room, 1), axis.lines());

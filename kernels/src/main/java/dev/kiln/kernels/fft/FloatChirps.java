@@ -21,7 +21,7 @@ final class FloatChirps {
   static void filter(@Index int i, int length, int padded, float[] filter) {
     int distance = Math.min(i, padded - i);
     Float2 chirp = distance < length ? chirp(distance, length) : Float2.splat(0);
-    new Float2(chirp.x(), -chirp.y()).store(filter, 2 * i);
+    FloatComplex.conjugate(chirp).store(filter, 2 * i);
   }
 
   @Kernel(math = MathMode.FAST)

@@ -15,6 +15,10 @@ final class FloatComplex {
         Math.fma(a.x(), b.x(), -(a.y() * b.y())), Math.fma(a.x(), b.y(), a.y() * b.x()));
   }
 
+  static Float2 conjugate(Float2 a) {
+    return new Float2(a.x(), -a.y());
+  }
+
   /** The product with {@code -i}. */
   static Float2 clockwise(Float2 a) {
     return new Float2(a.y(), -a.x());

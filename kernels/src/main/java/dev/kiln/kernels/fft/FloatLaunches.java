@@ -56,6 +56,34 @@ record FloatLaunches(
   }
 
   @Override
+  public Event bluestein(
+      Axis rows,
+      GpuForm.Choice choice,
+      Scaling scaling,
+      DeviceArray<float[]> filter,
+      DeviceArray<float[]> spectrum,
+      DeviceArray<float[]> in,
+      DeviceArray<float[]> out,
+      Event... after) {
+    Tile tile = choice.tile();
+    return tiles.bluesteinAsync(
+        Sizes.groups(Sizes.divideUp(rows.lines(), tile.lines()), tile.group()),
+        tile.stagesCode(),
+        TileCode.layout(tile.items(), tile.lines(), 0, 0, 0),
+        choice.memory().gaps(),
+        choice.memory().length(),
+        rows.lines(),
+        rows.length(),
+        filter,
+        spectrum,
+        scaling.sign(),
+        (float) (scaling.scale() / tile.length()),
+        in,
+        out,
+        after);
+  }
+
+  @Override
   public Event chunks(
       Pass pass,
       int width,

@@ -3,6 +3,8 @@ package dev.kiln.kernels.fft;
 import static dev.kiln.kernels.fft.FloatButterflies.REGISTERS;
 import static dev.kiln.kernels.fft.FloatButterflies.get;
 import static dev.kiln.kernels.fft.FloatButterflies.set;
+import static dev.kiln.kernels.fft.FloatComplex.conjugate;
+import static dev.kiln.kernels.fft.FloatComplex.times;
 
 import dev.kiln.Kernel;
 import dev.kiln.Local;
@@ -18,6 +20,19 @@ import dev.kiln.math.Float2;
  * store, and uses local memory only to deal the values out again between two stages.
  */
 final class FloatTiles {
+  /**
+   * Reads value {@code butterfly + offset} of a line. The offset is a constant, and so is the slot:
+   * which of the item's values it is, if they are {@linkplain Tile#keepsSeats evenly spaced}.
+   */
+  private interface Source {
+    Float2 get(int line, int butterfly, int offset, int slot);
+  }
+
+  /** Writes a result in the same way. */
+  private interface Sink {
+    void set(int line, int butterfly, int offset, int slot, Float2 value);
+  }
+
   private FloatTiles() {}
 
   /** A group has exactly the items of its tile. */
@@ -36,10 +51,122 @@ final class FloatTiles {
       float scale,
       float[] in,
       float[] out) {
+    int length = TileCode.length(stages);
+    // A stride that is known to be 1 makes every address a constant away from the first.
+    int inStep = 1 + TileCode.stridedIn(layout) * (inStride - 1);
+    int outStep = 1 + TileCode.stridedOut(layout) * (outStride - 1);
+    transform(
+        item,
+        stages,
+        layout,
+        gaps,
+        shared,
+        lines,
+        outStride,
+        inner,
+        (line, butterfly, offset, slot) -> {
+          Float2 value =
+              Float2.load(
+                  in,
+                  2 * (Pass.start(line, length, inStep) + butterfly * inStep + offset * inStep));
+          return new Float2(value.x(), sign * value.y());
+        },
+        (line, butterfly, offset, slot, value) ->
+            value
+                .mul(new Float2(scale, sign * scale))
+                .store(
+                    out,
+                    2
+                        * (Pass.start(line, length, outStep)
+                            + butterfly * outStep
+                            + offset * outStep)));
+  }
+
+  /**
+   * All of {@link Bluestein} on rows of some length, which it pads to that of the tile. The second
+   * transform is the inverse one, between two conjugations. It starts from the registers in which
+   * the first ends.
+   *
+   * @param filter the chirp's conjugate
+   * @param spectrum the transform of that
+   */
+  @Kernel(math = MathMode.FAST)
+  static void bluestein(
+      WorkItem item,
+      @Specialize int stages,
+      @Specialize int layout,
+      @Specialize int gaps,
+      @Local float[] shared,
+      int lines,
+      int length,
+      float[] filter,
+      float[] spectrum,
+      float sign,
+      float scale,
+      float[] in,
+      float[] out) {
+    // No row reaches past the middle, so the driver can drop the work on the other half.
+    int half = TileCode.length(stages) / 2;
+    float[] held = new float[REGISTERS];
+    transform(
+        item,
+        stages,
+        layout,
+        gaps,
+        shared,
+        lines,
+        1,
+        1,
+        (line, butterfly, offset, slot) -> {
+          if (offset >= half) {
+            return Float2.splat(0);
+          }
+          int t = Math.min(butterfly + offset, length - 1);
+          Float2 read = Float2.load(in, 2 * (line * length + t));
+          Float2 value =
+              times(new Float2(read.x(), sign * read.y()), conjugate(Float2.load(filter, 2 * t)));
+          return butterfly + offset < length ? value : Float2.splat(0);
+        },
+        (line, butterfly, offset, slot, value) ->
+            set(
+                held,
+                slot,
+                conjugate(times(value, Float2.load(spectrum, 2 * (butterfly + offset))))));
+    transform(
+        item,
+        stages,
+        layout,
+        gaps,
+        shared,
+        lines,
+        1,
+        1,
+        (line, butterfly, offset, slot) -> get(held, slot),
+        (line, butterfly, offset, slot, value) -> {
+          int t = Math.min(butterfly + offset, length - 1);
+          if (offset < half && butterfly + offset < length) {
+            times(value, Float2.load(filter, 2 * t))
+                .mul(new Float2(scale, -sign * scale))
+                .store(out, 2 * (line * length + t));
+          }
+        });
+  }
+
+  private static void transform(
+      WorkItem item,
+      int stages,
+      int layout,
+      int gaps,
+      float[] shared,
+      int lines,
+      int outStride,
+      int inner,
+      Source in,
+      Sink out) {
     int radix0 = TileCode.first(stages);
     int radix1 = TileCode.second(stages);
     int radix2 = TileCode.third(stages);
-    int length = radix0 * radix1 * radix2;
+    int length = TileCode.length(stages);
     int items = TileCode.items(layout);
     int tileLines = TileCode.lines(layout);
     int stridedIn = TileCode.stridedIn(layout);
@@ -50,17 +177,14 @@ final class FloatTiles {
     int inSeat = stridedIn == 1 ? id / tileLines % items : id % items;
     int outLine = stridedOut == 1 ? id % tileLines : id / items % tileLines;
     int outSeat = stridedOut == 1 ? id / tileLines % items : id % items;
-    // A stride that is known to be 1 makes every address a constant away from the first.
-    int inStep = 1 + stridedIn * (inStride - 1);
-    int outStep = 1 + stridedOut * (outStride - 1);
+
     float[] v = new float[REGISTERS];
     float[] spare = new float[REGISTERS];
     float[] roots = new float[REGISTERS];
 
     int source = item.groupId(0) * tileLines + inLine;
     if (source < lines) {
-      int start = Pass.start(source, length, inStep);
-      load(in, start, inStep, sign, v, inSeat, items, length, radix0);
+      load(in, source, v, inSeat, items, length, radix0);
     }
     for (int turn = 0; turn < (length / radix0 + items - 1) / items; turn++) {
       if (TileCode.twiddled(layout) == 1) {
@@ -120,58 +244,39 @@ final class FloatTiles {
     }
     int target = item.groupId(0) * tileLines + outLine;
     if (target < lines) {
-      int start = Pass.start(target, length, outStep);
-      Float2 factor = new Float2(scale, sign * scale);
+
       if (radix2 > 1) {
-        store(out, start, outStep, factor, v, outSeat, items, length, radix2);
+        store(out, target, v, outSeat, items, length, radix2);
       } else if (radix1 > 1) {
-        store(out, start, outStep, factor, v, outSeat, items, length, radix1);
+        store(out, target, v, outSeat, items, length, radix1);
       } else {
-        store(out, start, outStep, factor, v, outSeat, items, length, radix0);
+        store(out, target, v, outSeat, items, length, radix0);
       }
     }
   }
 
   /** An item takes the butterfly of its seat, and in further turns those {@code items} later. */
   private static void load(
-      float[] in,
-      int start,
-      int step,
-      float sign,
-      float[] v,
-      int seat,
-      int items,
-      int length,
-      int radix) {
+      Source in, int line, float[] v, int seat, int items, int length, int radix) {
     int count = length / radix;
     for (int turn = 0; turn < (count + items - 1) / items; turn++) {
       int butterfly = seat + turn * items;
       if (butterfly < count) {
         for (int i = 0; i < radix; i++) {
-          Float2 value = Float2.load(in, 2 * (start + butterfly * step + i * (count * step)));
-          set(v, turn * radix + i, new Float2(value.x(), sign * value.y()));
+          set(v, turn * radix + i, in.get(line, butterfly, i * count, turn + i * (count / items)));
         }
       }
     }
   }
 
   private static void store(
-      float[] out,
-      int start,
-      int step,
-      Float2 factor,
-      float[] v,
-      int seat,
-      int items,
-      int length,
-      int radix) {
+      Sink out, int line, float[] v, int seat, int items, int length, int radix) {
     int count = length / radix;
     for (int turn = 0; turn < (count + items - 1) / items; turn++) {
       int butterfly = seat + turn * items;
       if (butterfly < count) {
         for (int i = 0; i < radix; i++) {
-          Float2 value = get(v, turn * radix + i).mul(factor);
-          value.store(out, 2 * (start + butterfly * step + i * (count * step)));
+          out.set(line, butterfly, i * count, turn + i * (count / items), get(v, turn * radix + i));
         }
       }
     }

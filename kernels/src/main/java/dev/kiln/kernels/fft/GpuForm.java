@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** Runs passes as {@link FloatTiles}, each with the tile that {@link TileCost} likes best. */
 final class GpuForm implements Form {
@@ -23,11 +24,12 @@ final class GpuForm implements Form {
 
   private record Key(int length, Access access) {}
 
-  private record Choice(Tile tile, TileMemory memory) {}
+  record Choice(Tile tile, TileMemory memory) {}
 
   private final int elementBytes;
   private final int capacity;
   private final Recent<Key, Choice> choices = new Recent<>();
+  private final Recent<Integer, Optional<Choice>> roundTrips = new Recent<>();
 
   GpuForm(Device device, int elementBytes) {
     this.elementBytes = elementBytes;
@@ -53,14 +55,26 @@ final class GpuForm implements Form {
     Choice choice =
         choices.get(
             new Key(pass.length(), access),
-            () -> {
-              Tile tile = best(pass.length(), access).orElseThrow();
-              return new Choice(tile, TileMemory.padded(tile, access, elementBytes, capacity));
-            });
+            () -> padded(best(pass.length(), access).orElseThrow(), access));
     return launches.tiles(pass, choice.tile, choice.memory, scaling, in, out, after);
   }
 
+  /** A tile that can transform rows of a length and then transform the results, if there is one. */
+  Optional<Choice> roundTrip(int length) {
+    var rows = new Access(false, false);
+    return roundTrips.get(
+        length, () -> best(length, rows, Tile::keepsSeats).map(tile -> padded(tile, rows)));
+  }
+
+  private Choice padded(Tile tile, Access access) {
+    return new Choice(tile, TileMemory.padded(tile, access, elementBytes, capacity));
+  }
+
   Optional<Tile> best(int length, Access access) {
+    return best(length, access, tile -> true);
+  }
+
+  private Optional<Tile> best(int length, Access access, Predicate<Tile> suits) {
     List<Tile> tiles = new ArrayList<>();
     for (List<Integer> radices : factorisations(length, Tile.MOST_STAGES)) {
       for (int items : itemCounts(length, radices)) {
@@ -80,7 +94,9 @@ final class GpuForm implements Form {
         }
       }
     }
-    return tiles.stream().min(Comparator.comparingDouble(new TileCost(access, elementBytes)::of));
+    return tiles.stream()
+        .filter(suits)
+        .min(Comparator.comparingDouble(new TileCost(access, elementBytes)::of));
   }
 
   private boolean fits(Tile tile) {

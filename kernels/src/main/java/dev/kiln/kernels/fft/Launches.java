@@ -21,6 +21,17 @@ interface Launches<A> {
   Event chunks(
       Pass pass, int width, Scaling scaling, DeviceArray<A> in, DeviceArray<A> out, Event... after);
 
+  /** Transforms the rows of an axis with a tile of their padded length. */
+  Event bluestein(
+      Axis rows,
+      GpuForm.Choice choice,
+      Scaling scaling,
+      DeviceArray<A> filter,
+      DeviceArray<A> spectrum,
+      DeviceArray<A> in,
+      DeviceArray<A> out,
+      Event... after);
+
   Event filter(int length, int padded, DeviceArray<A> filter);
 
   /** Fills the padded lines of a piece from those of an axis, from line {@code first} on. */

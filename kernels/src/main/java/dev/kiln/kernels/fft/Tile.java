@@ -40,6 +40,14 @@ record Tile(List<Integer> radices, int items, int lines, int rounds) {
         Math.max(radices.size() > 1 ? values(1) : 0, radices.size() > 2 ? values(2) : 0));
   }
 
+  /**
+   * Whether an item ends with the same positions of its line as it starts with: every {@code
+   * items}-th.
+   */
+  boolean keepsSeats() {
+    return butterflies(0) % items == 0 && butterflies(radices.size() - 1) % items == 0;
+  }
+
   int group() {
     return items * lines;
   }

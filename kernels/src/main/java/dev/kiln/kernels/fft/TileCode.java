@@ -41,6 +41,10 @@ final class TileCode {
     return field(code, SMALL * SMALL, SMALL);
   }
 
+  static int length(int stages) {
+    return first(stages) * second(stages) * third(stages);
+  }
+
   static int rounds(int stages) {
     return stages / (SMALL * SMALL * SMALL);
   }
@@ -68,7 +72,7 @@ final class TileCode {
   /** The local memory of one line: room for either exchange, and the gap after it. */
   static int linePitch(int stages, int gaps) {
     int rowGaps = Math.max(first(stages) * first(gaps), second(stages) * second(gaps));
-    return first(stages) * second(stages) * third(stages) + rowGaps + third(gaps);
+    return length(stages) + rowGaps + third(gaps);
   }
 
   private static int field(int code, int unit, int size) {

@@ -63,6 +63,9 @@ public final class FloatGemm {
             scratch -> join(scratch.take(Element.FLOAT, 0), 0, 0, beta, c, at, after));
       } else if (!context.gpu()) {
         return blocks(beta, c, at, after);
+      } else if (GemmPlan.gainsFromStrips(
+          context.device(), Float.BYTES, at.rows(), at.columns(), k)) {
+        return inStrips(beta, c, at, after);
       }
       GemmPlan plan = GemmPlan.of(context.device(), Float.BYTES, at.rows(), at.columns(), k);
       int spans = plan.spans(k);
@@ -77,6 +80,47 @@ public final class FloatGemm {
             return join(
                 parts, part.leading(), spans, beta, c, at, tiles(plan, 1, 0, parts, part, after));
           });
+    }
+
+    private Event inStrips(float beta, DeviceArray<float[]> c, MatrixLayout at, Event... after) {
+      int rows = GemmPlan.whole(at.rows());
+      int columns = GemmPlan.whole(at.columns());
+      Event last = part(0, 0, rows, columns, beta, c, at, after);
+      if (rows < at.rows()) {
+        last = part(rows, 0, at.rows() - rows, at.columns(), beta, c, at, last);
+      }
+      return columns < at.columns()
+          ? part(0, columns, rows, at.columns() - columns, beta, c, at, last)
+          : last;
+    }
+
+    private Event part(
+        int row,
+        int column,
+        int rows,
+        int columns,
+        float beta,
+        DeviceArray<float[]> c,
+        MatrixLayout at,
+        Event... after) {
+      int k = left.columns();
+      return new Call(
+              context,
+              kernels,
+              alpha,
+              slice(a, left.block(row, 0, rows, k)),
+              left.block(0, 0, rows, k),
+              slice(b, right.block(column, 0, columns, k)),
+              right.block(0, 0, columns, k))
+          .into(
+              beta,
+              slice(c, at.block(row, column, rows, columns)),
+              at.block(0, 0, rows, columns),
+              after);
+    }
+
+    private static DeviceArray<float[]> slice(DeviceArray<float[]> array, MatrixLayout block) {
+      return array.slice(block.offset(), block.extent() - block.offset());
     }
 
     private Event tiles(

@@ -14,6 +14,11 @@ record GemmPlan(Tiling tiling, int span) {
   /** The work-items that keep one compute unit busy. */
   private static final int BUSY = 256;
 
+  private static final int LARGEST_SIDE = 128;
+
+  /** Strips need more builds, and their cost is known only roughly. */
+  private static final double STRIP_MARGIN = 1.04;
+
   // Costs are in multiply-adds of one compute unit.
   private static final int TILE_DEPTH = 48;
   private static final double JOIN_LAUNCH = 1e6;
@@ -44,6 +49,34 @@ record GemmPlan(Tiling tiling, int span) {
       throw new KilnException(device.name() + " has too little local memory for gemm");
     }
     return best;
+  }
+
+  /**
+   * Whether a product is faster in three parts: a block of whole tiles, and the strips below and
+   * beside it. A few lines more can otherwise cost a whole round of tiles.
+   */
+  static boolean gainsFromStrips(Device device, int elementBytes, int m, int n, int k) {
+    int rows = whole(m);
+    int columns = whole(n);
+    if (rows == 0 || columns == 0 || (rows == m && columns == n)) {
+      return false;
+    }
+    double parts =
+        least(device, elementBytes, rows, columns, k)
+            + least(device, elementBytes, m - rows, n, k)
+            + least(device, elementBytes, rows, n - columns, k);
+    return STRIP_MARGIN * parts < least(device, elementBytes, m, n, k);
+  }
+
+  /** The most lines that fill whole tiles of any shape. */
+  static int whole(int lines) {
+    return lines / LARGEST_SIDE * LARGEST_SIDE;
+  }
+
+  private static double least(Device device, int elementBytes, int m, int n, int k) {
+    return m == 0 || n == 0
+        ? 0
+        : JOIN_LAUNCH + of(device, elementBytes, m, n, k).cost(device.computeUnits(), m, n, k);
   }
 
   int spans(int k) {

@@ -16,8 +16,15 @@ import dev.kiln.kernels.base.Ranks;
 public final class FloatReducer implements Reducer<float[]> {
   private static final Element<Best[]> BEST = new Element<>(Best[].class, 16);
 
-  /** The greater score wins, and then the lower index. */
-  record Best(long score, int index) {}
+  /** Whether a rank leaves room in its long for the lead, which makes a comparison half as dear. */
+  private static final boolean PACKED = Float.BYTES == 4;
+
+  /**
+   * The greater score wins, and then the greater lead.
+   *
+   * @param lead how far the index is below the greatest int
+   */
+  record Best(long score, int lead) {}
 
   @Override
   public Event sum(
@@ -81,20 +88,24 @@ public final class FloatReducer implements Reducer<float[]> {
   @Reduce(combine = "better", identity = "none")
   static Best best(@Index int i, int flip, float[] x) {
     float value = x[i];
-    return new Best(Ranks.of(value) ^ (Ranks.isNaN(value) ? 0 : flip), i);
+    long score = Ranks.of(value) ^ (Ranks.isNaN(value) ? 0 : flip);
+    int lead = Integer.MAX_VALUE - i;
+    return PACKED
+        ? new Best((score << 32) | Integer.toUnsignedLong(lead), 0)
+        : new Best(score, lead);
   }
 
   static Best none() {
-    return new Best(Long.MIN_VALUE, Integer.MAX_VALUE);
+    return new Best(Long.MIN_VALUE, 0);
   }
 
   static Best better(Best a, Best b) {
-    return a.score > b.score || (a.score == b.score && a.index < b.index) ? a : b;
+    return a.score > b.score || (a.score == b.score && a.lead > b.lead) ? a : b;
   }
 
   @Kernel
   static void index(@Index int i, Best[] best, int[] result) {
-    int index = best[i].index;
-    result[i] = index == Integer.MAX_VALUE ? -1 : index;
+    int lead = PACKED ? (int) best[i].score : best[i].lead;
+    result[i] = lead == 0 ? -1 : Integer.MAX_VALUE - lead;
   }
 }

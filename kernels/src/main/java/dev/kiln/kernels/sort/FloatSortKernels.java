@@ -23,6 +23,7 @@ final class FloatSortKernels {
 
   private FloatSortKernels() {}
 
+  /** Also notes, for each tile and digit, how many such keys its share has in earlier tiles. */
   @Kernel(group = Places.GROUP)
   static void count(
       WorkItem item,
@@ -31,10 +32,10 @@ final class FloatSortKernels {
       int tiles,
       int share,
       float[] keys,
-      int[] counts) {
+      int[] counts,
+      int[] earlier) {
     int l = item.localId(0);
     own[l] = 0;
-    item.barrier();
     // The shares that the pass before wrote last, and those that the next launch reads first, are
     // in the cache.
     int group = item.groupCount(0) - 1 - item.groupId(0);
@@ -44,16 +45,22 @@ final class FloatSortKernels {
       for (int k = 0; k < OWN; k++) {
         held[k] = keys[Math.min(tile * TILE + k * Places.GROUP + l, keys.length - 1)];
       }
+      earlier[tile * Keys.DIGITS + l] = own[l];
+      item.barrier();
       for (int k = 0; k < OWN; k++) {
         if (tile * TILE + k * Places.GROUP + l < keys.length) {
           Atomics.add(own, Keys.digit(held[k], shift) & (Keys.DIGITS - 1), 1);
         }
       }
+      item.barrier();
     }
-    item.barrier();
     counts[l * item.groupCount(0) + group] = own[l];
   }
 
+  /**
+   * A group moves one tile. Neighbouring tiles then run together, and fill whole lines of the
+   * cache.
+   */
   @Kernel(group = Places.GROUP, subgroup = Places.LANES)
   static void move(
       WorkItem item,
@@ -64,62 +71,63 @@ final class FloatSortKernels {
       @Specialize boolean paired,
       @Specialize boolean staged,
       int shift,
-      int tiles,
+      int shares,
       int share,
       int[] starts,
+      int[] earlier,
       float[] from,
       float[] to,
       int[] fromValues,
       int[] toValues) {
     Subgroup lanes = item.subgroup();
     int l = item.localId(0);
-    int next = starts[l * item.groupCount(0) + item.groupId(0)];
-    int end = Math.min((item.groupId(0) + 1) * share, tiles);
-    for (int tile = item.groupId(0) * share; tile < end; tile++) {
-      int first = tile * TILE + lanes.id() * Places.LANES * OWN + lanes.lane();
-      float[] keys = new float[OWN];
+    int tile = item.groupId(0);
+    int next =
+        starts[l * shares + Math.max(0, Math.min(tile / Math.max(share, 1), shares - 1))]
+            + earlier[tile * Keys.DIGITS + l];
+    int first = tile * TILE + lanes.id() * Places.LANES * OWN + lanes.lane();
+    float[] keys = new float[OWN];
+    for (int k = 0; k < OWN; k++) {
+      int at = first + k * Places.LANES;
+      keys[k] = at < from.length ? from[at] : Keys.last(keys[k]);
+    }
+    Places.clear(lanes, counts);
+    lanes.barrier();
+    int[] ranks = new int[OWN];
+    for (int k = 0; k < OWN; k++) {
+      ranks[k] = Places.count(lanes, Keys.digit(keys[k], shift) & (Keys.DIGITS - 1), counts);
+    }
+    item.barrier();
+    Places.place(item, next, counts, moves);
+    item.barrier();
+    for (int k = 0; k < OWN; k++) {
+      int digit = Keys.digit(keys[k], shift) & (Keys.DIGITS - 1);
+      ranks[k] = (counts[lanes.id() * Keys.DIGITS + digit] + ranks[k]) & (TILE - 1);
+      ordered[ranks[k] & (TILE - 1)] = keys[k];
+    }
+    if (paired) {
+      int[] values = new int[OWN];
       for (int k = 0; k < OWN; k++) {
-        int at = first + k * Places.LANES;
-        keys[k] = at < from.length ? from[at] : Keys.last(keys[k]);
+        values[k] = fromValues[Math.min(first + k * Places.LANES, from.length - 1)];
       }
-      Places.clear(lanes, counts);
-      lanes.barrier();
-      int[] ranks = new int[OWN];
       for (int k = 0; k < OWN; k++) {
-        ranks[k] = Places.count(lanes, Keys.digit(keys[k], shift) & (Keys.DIGITS - 1), counts);
-      }
-      item.barrier();
-      next += Places.place(item, next, counts, moves);
-      item.barrier();
-      for (int k = 0; k < OWN; k++) {
-        int digit = Keys.digit(keys[k], shift) & (Keys.DIGITS - 1);
-        ranks[k] = (counts[lanes.id() * Keys.DIGITS + digit] + ranks[k]) & (TILE - 1);
-        ordered[ranks[k] & (TILE - 1)] = keys[k];
-      }
-      if (paired) {
-        int[] values = new int[OWN];
-        for (int k = 0; k < OWN; k++) {
-          values[k] = fromValues[Math.min(first + k * Places.LANES, from.length - 1)];
+        int at = moves[Keys.digit(keys[k], shift) & (Keys.DIGITS - 1)] + ranks[k];
+        if (staged) {
+          orderedValues[ranks[k] & (TILE - 1)] = values[k];
+        } else if (at >= 0 && at < to.length) {
+          toValues[at] = values[k];
         }
-        for (int k = 0; k < OWN; k++) {
-          int at = moves[Keys.digit(keys[k], shift) & (Keys.DIGITS - 1)] + ranks[k];
-          if (staged) {
-            orderedValues[ranks[k] & (TILE - 1)] = values[k];
-          } else if (at >= 0 && at < to.length) {
-            toValues[at] = values[k];
-          }
-        }
       }
-      item.barrier();
-      for (@Unroll int k = 0; k < TILE; k += Places.GROUP) {
-        float key = ordered[k + l];
-        int at = moves[Keys.digit(key, shift) & (Keys.DIGITS - 1)] + k + l;
-        // The keys that fill up the last tile come after all others, and so fall off the end.
-        if (at >= 0 && at < to.length) {
-          to[at] = key;
-          if (staged) {
-            toValues[at] = orderedValues[k + l];
-          }
+    }
+    item.barrier();
+    for (@Unroll int k = 0; k < TILE; k += Places.GROUP) {
+      float key = ordered[k + l];
+      int at = moves[Keys.digit(key, shift) & (Keys.DIGITS - 1)] + k + l;
+      // The keys that fill up the last tile come after all others, and so fall off the end.
+      if (at >= 0 && at < to.length) {
+        to[at] = key;
+        if (staged) {
+          toValues[at] = orderedValues[k + l];
         }
       }
     }

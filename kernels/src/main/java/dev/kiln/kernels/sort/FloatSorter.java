@@ -33,6 +33,7 @@ public final class FloatSorter extends Sorter<float[]> {
               pass.share(),
               pass.from(),
               pass.counts(),
+              pass.earlier(),
               after);
     } else {
       kernels(context)
@@ -54,14 +55,15 @@ public final class FloatSorter extends Sorter<float[]> {
     return context.gpu()
         ? kernels(context)
             .moveAsync(
-                Sizes.groups(shares, Places.GROUP),
+                Sizes.groups(pass.tiles(), Places.GROUP),
                 staged ? tile() : 0,
                 pass.paired(),
                 staged,
                 pass.shift(),
-                pass.tiles(),
+                shares,
                 pass.share(),
                 pass.counts(),
+                pass.earlier(),
                 pass.from(),
                 pass.to(),
                 pass.fromValues(),

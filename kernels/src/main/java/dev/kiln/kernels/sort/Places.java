@@ -44,9 +44,8 @@ final class Places {
    *
    * @param next where the item's digit goes on in the output
    * @param moves gets, for each digit, what turns a place in the tile into one in the output
-   * @return the tile's count of the item's digit
    */
-  static int place(WorkItem item, int next, int[] counts, int[] moves) {
+  static void place(WorkItem item, int next, int[] counts, int[] moves) {
     int digit = item.localId(0);
     int[] before = new int[GROUP / LANES];
     int total = 0;
@@ -59,6 +58,5 @@ final class Places {
       counts[s * Keys.DIGITS + digit] = start + before[s];
     }
     moves[digit] = next - start;
-    return total;
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Sorter<A> {
   /** Enough shares for each compute unit that the last ones leave few of them idle. */
-  private static final int GPU_SHARES = 128;
+  private static final int GPU_SHARES = 16;
 
   private static final int CPU_SHARES = 4;
 
@@ -25,6 +25,7 @@ public abstract class Sorter<A> {
       int tiles,
       int share,
       DeviceArray<int[]> counts,
+      DeviceArray<int[]> earlier,
       DeviceArray<A> from,
       DeviceArray<A> to,
       DeviceArray<int[]> fromValues,
@@ -60,6 +61,8 @@ public abstract class Sorter<A> {
           DeviceArray<A> spare = scratch.take(element(), keys.length());
           DeviceArray<int[]> counts =
               scratch.take(Element.INT, Keys.DIGITS * Sizes.divideUp(tiles, share));
+          DeviceArray<int[]> earlier =
+              scratch.take(Element.INT, context.gpu() ? Keys.DIGITS * tiles : 0);
           DeviceArray<int[]> spareValues =
               scratch.take(Element.INT, values == null ? 0 : values.length());
           DeviceArray<int[]> ownValues = values == null ? scratch.take(Element.INT, 0) : values;
@@ -68,8 +71,10 @@ public abstract class Sorter<A> {
           for (int shift = 0; shift < Byte.SIZE * element().bytes(); shift += Keys.BITS) {
             Pass<A> pass =
                 shift / Keys.BITS % 2 == 0
-                    ? new Pass<>(shift, tiles, share, counts, keys, spare, ownValues, spareValues)
-                    : new Pass<>(shift, tiles, share, counts, spare, keys, spareValues, ownValues);
+                    ? new Pass<>(
+                        shift, tiles, share, counts, earlier, keys, spare, ownValues, spareValues)
+                    : new Pass<>(
+                        shift, tiles, share, counts, earlier, spare, keys, spareValues, ownValues);
             count(context, pass, last);
             new IntScanner().scan(context, false, counts, counts);
             last = new Event[] {move(context, pass, last)};

@@ -88,4 +88,13 @@ class TilingTest {
           .isLessThanOrEqualTo((long) s[2] * (s[0] + s[1]));
     }
   }
+
+  @Test
+  void onlyAFewLinesPastWholeTilesGetStrips() {
+    Device device = Device.select("opencl");
+    int side = 128 * device.computeUnits();
+    assertThat(GemmPlan.gainsFromStrips(device, Float.BYTES, side + 1, 257, 4000)).isTrue();
+    assertThat(GemmPlan.gainsFromStrips(device, Float.BYTES, side, 256, 4000)).isFalse();
+    assertThat(GemmPlan.gainsFromStrips(device, Float.BYTES, side + 127, 383, 4000)).isFalse();
+  }
 }
