@@ -53,7 +53,7 @@ final class Reporter {
             ? List.of(shown)
             : List.of(finding.problem(), finding.details(), at.owner(), at.line()))) {
       String advice =
-          !compiled
+          !compiled || at.owner().startsWith("java.")
               ? ""
               : "\n  If you cannot change "
                   + at.file()

@@ -111,12 +111,14 @@ public final class Tidy {
       if (body.get(i) instanceof Stmt.Declare declare && declare.value() == null) {
         Variable variable = declare.variable();
         int next = i + 1;
-        while (next < body.size() && !Walk.assigned(List.of(body.get(next))).contains(variable)) {
+        while (!variable.mutable()
+            && next < body.size()
+            && !Walk.assigned(List.of(body.get(next))).contains(variable)) {
           next++;
         }
         if (next < body.size()
-            && (next == i + 1 || !variable.mutable())
-            && body.get(next) instanceof Stmt.Assign assign) {
+            && body.get(next) instanceof Stmt.Assign assign
+            && assign.variable().equals(variable)) {
           body.set(next, new Stmt.Declare(variable, assign.value()));
           body.remove(i);
         }

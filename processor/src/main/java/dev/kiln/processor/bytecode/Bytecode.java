@@ -31,6 +31,8 @@ public final class Bytecode {
   private final Linkage linkage;
   private final Map<MethodRef, Optional<Linked>> methods = new HashMap<>();
 
+  private final Map<String, Optional<ClassModel>> models = new HashMap<>();
+
   public Bytecode(ClassSource source) {
     linkage = new Linkage(source);
   }
@@ -113,7 +115,12 @@ public final class Bytecode {
 
   /** Empty if the class is missing. */
   public Optional<ClassModel> model(String name) {
-    return linkage.file(name).map(this::model);
+    Optional<ClassModel> model = models.get(name);
+    if (model == null) {
+      model = linkage.file(name).map(this::model);
+      models.put(name, model);
+    }
+    return model;
   }
 
   private ClassModel model(ClassFile own) {

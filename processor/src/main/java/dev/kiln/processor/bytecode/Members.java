@@ -76,12 +76,14 @@ final class Members {
   private Node readStatic(Symbol.Reference member, Type type) {
     if (member.name().equals("$assertionsDisabled")) {
       return new Node.Invert(new Node.Asserting(linkage.topLevel(scope.file.name)));
-    } else if (type instanceof EnumType constants
-        && constants.javaName().equals(member.owner())
-        && constants.constants().contains(member.name())) {
-      return new Node.Ordinal(constants, constants.constants().indexOf(member.name()));
     }
-    return field(member, null);
+    Node field = field(member, null);
+    return type instanceof EnumType constants
+            && field instanceof Node.Field found
+            && found.field().owner().equals(constants.javaName())
+            && constants.constants().contains(member.name())
+        ? new Node.Ordinal(constants, constants.constants().indexOf(member.name()))
+        : field;
   }
 
   private Node field(Symbol.Reference member, @Nullable Node receiver) {

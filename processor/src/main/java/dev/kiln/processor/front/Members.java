@@ -7,8 +7,10 @@ import dev.kiln.processor.model.Annotations;
 import dev.kiln.processor.model.TypeReader;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -26,6 +28,9 @@ import javax.lang.model.util.Types;
 public final class Members {
   private final Elements elements;
   private final Types types;
+
+  /** javac searches every module for a name. */
+  private final Map<String, String> topLevels = new HashMap<>();
 
   public Members(Javac javac) {
     elements = javac.elements;
@@ -171,6 +176,10 @@ public final class Members {
 
   /** By binary names. A top-level class may have a dollar sign in its own. */
   public String topLevel(String type) {
+    return topLevels.computeIfAbsent(type, this::findTopLevel);
+  }
+
+  private String findTopLevel(String type) {
     for (int end = type.indexOf('$', 1); end > 0; end = type.indexOf('$', end + 1)) {
       if (!elements.getAllTypeElements(type.substring(0, end)).isEmpty()) {
         return type.substring(0, end);

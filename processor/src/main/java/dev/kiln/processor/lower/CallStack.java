@@ -13,13 +13,10 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * Gives the loops of recursive methods their calls, once the kernel is whole and tidy. A tail call
@@ -28,6 +25,10 @@ import java.util.function.UnaryOperator;
  */
 final class CallStack {
   private static final int DEPTH = 256;
+
+  /** A method that waits for itself in just one place is a loop in disguise, and goes deeper. */
+  private static final int LINEAR_DEPTH = 1280;
+
   private static final int MOST_WORDS = Memory.MOST_PRIVATE_BYTES / Integer.BYTES;
 
   private final Lowering lowering;
@@ -135,12 +136,11 @@ final class CallStack {
     private final Routine routine;
     private final Variable resume = new Variable("resume", Primitive.INT, true);
     private final Variable base = new Variable("stack_base", Primitive.INT, false);
-    private final Expr isRunning = Build.binary(Operator.EQUAL, resume.get(), Build.ZERO);
+
     private final Map<Stmt, Set<Object>> needed;
     private final Map<Stmt, Integer> numbers = new HashMap<>();
 
-    /** The variables whose declarations a resumed call would skip, and those that replace them. */
-    private final Map<Variable, Variable> hoisted = new LinkedHashMap<>();
+    private final Resumable resumable = new Resumable(resume, numbers, this::call);
 
     private int largest;
 
@@ -178,102 +178,23 @@ final class CallStack {
       }
       body =
           Walk.concat(
-              renamed(resumable(body, false)),
+              resumable.rewrite(body),
               List.of(
                   Build.when(
                       Build.binary(Operator.EQUAL, top.get(), base.get()),
                       new Stmt.Break(loop.label())),
                   move(-1),
                   new Stmt.Assign(resume, word(Build.ZERO))));
-      words += (long) largest * DEPTH;
-      List<Stmt> declarations =
-          new ArrayList<>(
-              List.of(new Stmt.Declare(base, top.get()), new Stmt.Declare(resume, Build.ZERO)));
-      hoisted
-          .values()
-          .forEach(
-              variable ->
-                  declarations.add(new Stmt.Declare(variable, Build.zero(variable.type()))));
-      return Walk.concat(declarations, List.of(loop.with(body, 0)));
+      words += (long) largest * (numbers.size() == 1 ? LINEAR_DEPTH : DEPTH);
+      return Walk.concat(
+          List.of(new Stmt.Declare(base, top.get()), new Stmt.Declare(resume, Build.ZERO)),
+          resumable.declarations(),
+          List.of(loop.with(body, 0)));
     }
 
     private void refuse(String what, String advice) {
       lowering.scope.findings.add(
           new Finding(Problem.RECURSION, List.of(routine.name(), what, advice), routine.trail()));
-    }
-
-    /** The number of the last call among some statements, or 0. */
-    private int last(List<Stmt> body) {
-      return Walk.statements(body, Stmt.Effect.class).stream()
-          .mapToInt(call -> numbers.getOrDefault(call, 0))
-          .max()
-          .orElse(0);
-    }
-
-    /** The same statements, of which a resumed call skips all that come before it. */
-    private List<Stmt> resumable(List<Stmt> body, boolean callsFollow) {
-      int end = callsFollow ? Integer.MAX_VALUE : last(body);
-      List<Stmt> result = new ArrayList<>();
-      List<Stmt> skipped = new ArrayList<>();
-      for (int i = 0; i < body.size(); i++) {
-        Stmt statement = body.get(i);
-        int last = last(List.of(statement));
-        if (end == 0) {
-          result.add(statement);
-        } else if (last > 0) {
-          result.add(new Stmt.If(isRunning, skipped, List.of()));
-          skipped = new ArrayList<>();
-          List<Stmt> inside = resumable(statement);
-          result.addAll(
-              last == end
-                  ? inside
-                  : List.of(
-                      new Stmt.If(
-                          Build.binary(Operator.LESS_EQUAL, resume.get(), Build.integer(last)),
-                          inside,
-                          List.of())));
-          end = last == end ? 0 : end;
-        } else if (statement instanceof Stmt.Declare declare) {
-          hoisted.put(
-              declare.variable(),
-              new Variable(declare.variable().name(), declare.variable().type(), true));
-          declare.expressions().stream()
-              .map(value -> new Stmt.Assign(declare.variable(), value))
-              .forEach(skipped::add);
-        } else {
-          skipped.add(statement);
-        }
-      }
-      return Walk.concat(result, List.of(new Stmt.If(isRunning, skipped, List.of())));
-    }
-
-    private List<Stmt> resumable(Stmt statement) {
-      if (statement instanceof Stmt.If branch) {
-        Expr isInThen =
-            Build.binary(Operator.LESS_EQUAL, resume.get(), Build.integer(last(branch.then())));
-        return List.of(
-            new Stmt.If(
-                last(branch.then()) == 0
-                    ? Build.binary(Operator.AND_THEN, isRunning, branch.test())
-                    : last(branch.otherwise()) == 0
-                        ? Build.binary(Operator.OR_ELSE, Build.invert(isRunning), branch.test())
-                        : Build.select(isRunning, branch.test(), isInThen),
-                resumable(branch.then(), false),
-                resumable(branch.otherwise(), false)));
-      } else if (statement instanceof Stmt.Loop inner) {
-        boolean inStep = last(inner.step()) > 0;
-        return List.of(
-            new Stmt.Loop(
-                inner.label(),
-                resumable(inner.head(), inStep || last(inner.body()) > 0),
-                Build.binary(Operator.OR_ELSE, Build.invert(isRunning), inner.test()),
-                resumable(inner.body(), inStep),
-                resumable(inner.step(), false),
-                0));
-      }
-      return statement instanceof Stmt.Block
-          ? List.of(statement.map(e -> e, nested -> resumable(nested, false)))
-          : call(statement);
     }
 
     private List<Stmt> call(Stmt mark) {
@@ -298,7 +219,7 @@ final class CallStack {
       return Walk.concat(
           List.of(
               new Stmt.If(
-                  isRunning,
+                  resumable.isRunning,
                   Walk.concat(
                       frame.pushes(), List.of(number, move(size), new Stmt.Continue(loop.label()))),
                   List.of()),
@@ -316,24 +237,6 @@ final class CallStack {
 
     private Expr word(Expr offset) {
       return Build.load(unsized, Build.offset(top.get(), offset));
-    }
-
-    private List<Stmt> renamed(List<Stmt> body) {
-      UnaryOperator<Variable> name = variable -> hoisted.getOrDefault(variable, variable);
-      return Walk.rewrite(
-          Walk.rewriteExpressions(
-              body, e -> e instanceof Expr.Get get ? name.apply(get.variable()).get() : e),
-          s ->
-              List.of(
-                  s instanceof Stmt.Assign assign
-                      ? new Stmt.Assign(name.apply(assign.variable()), assign.value())
-                      : s instanceof Stmt.Atomic atomic && atomic.result() != null
-                          ? atomic.with(
-                              name.apply(atomic.result()),
-                              atomic.operation(),
-                              atomic.operands(),
-                              atomic.index())
-                          : s));
     }
   }
 }

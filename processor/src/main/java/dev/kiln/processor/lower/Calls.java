@@ -55,7 +55,7 @@ final class Calls {
    * @param kinds what is fixed about its receiver and arguments
    */
   private record Active(
-      MethodRef method, int key, List<Object> kinds, @Nullable Recursion recursion) {}
+      MethodRef method, int key, int depth, List<Object> kinds, @Nullable Recursion recursion) {}
 
   Calls(Lowering lowering) {
     this.lowering = lowering;
@@ -172,6 +172,7 @@ final class Calls {
     Recursion running = around.isEmpty() ? null : around.get(0).recursion();
     if (running != null) {
       lowering.preconditions.dereference(values, 0, at);
+      lowering.subroutines.recurs(around.get(0).depth());
       return running.call(values, at);
     }
     // A method is in line inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
@@ -194,12 +195,26 @@ final class Calls {
       lowering.dead = true;
       return Value.Token.BROKEN;
     }
+    return receiver.equals(Value.Token.VOID)
+        ? lowering.subroutines.call(
+            method, arguments, active.size(), at, () -> begin(method, values, at))
+        : begin(method, values, at);
+  }
+
+  /**
+   * Takes a call in line that is no recursive one. The values are the receiver and the arguments.
+   */
+  Value begin(Method method, List<Value> values, Position at) {
+    MethodRef ref = method.ref();
+    Value receiver = values.get(0);
+    List<Value> arguments = List.copyOf(values.subList(1, values.size()));
+    List<Object> kinds = values.stream().flatMap(Calls::kinds).toList();
     int key = lowering.key(List.of("call", at, ref));
     Recursion recursion =
         lowering.scope.attempts.recursive.contains(key)
             ? new Recursion(lowering, method, key)
             : null;
-    active.push(new Active(ref, key, kinds, recursion));
+    active.push(new Active(ref, key, active.size(), kinds, recursion));
     if (recursion != null) {
       lowering.preconditions.dereference(values, 0, at);
     }

@@ -48,6 +48,15 @@ final class EarlierAttempts {
   /** For such a call, the cells and memories in which it returns what it has made. */
   final Map<Integer, Set<Object>> handedBack = new HashMap<>();
 
+  /**
+   * The methods that have one copy in a region of {@link Subroutines}, each after that region's
+   * key.
+   */
+  final Set<List<Object>> shared = new HashSet<>();
+
+  /** The methods, and the keys of regions, that have turned out not to allow that. */
+  final Set<Object> unshared = new HashSet<>();
+
   /** For a bound on the length of an array, those that it is the greatest of. */
   final Map<Expr, List<Expr>> maxima = new HashMap<>();
 

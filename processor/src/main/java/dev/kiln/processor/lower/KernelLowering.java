@@ -87,7 +87,7 @@ final class KernelLowering {
                     lowering.preconditions.settle(
                         Copies.remove(
                             KnownChoices.fold(
-                                lowering.stack.apply(Tidy.tidy(body)),
+                                lowering.subroutines.apply(lowering.stack.apply(Tidy.tidy(body))),
                                 lowering.declarations::isChoice),
                             lowering.declarations::has)))));
     return new Kernel(

@@ -47,6 +47,7 @@ final class Lowering {
   final Sizes sizes = new Sizes(this);
   final CallStack stack = new CallStack(this);
   final Calls calls = new Calls(this);
+  final Subroutines subroutines = new Subroutines(this);
   final Fields fields = new Fields(this);
   final Objects objects = new Objects(this);
   final ObjectArrays objectArrays = new ObjectArrays(this);
@@ -82,7 +83,8 @@ final class Lowering {
 
   private final Map<Integer, Integer> occurrences = new HashMap<>();
 
-  private int nodes;
+  /** How many it has lowered. */
+  int nodes;
 
   /** Says that inlining has made a kernel too large. */
   static final class TooLarge extends RuntimeException {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what a driver can know of the length of a private array when it builds a kernel. */
 final class Sizes {
@@ -131,6 +132,15 @@ final class Sizes {
         && opened(sum.left()).equals(right)) {
       return upper(sum.right());
     }
+    for (Expr width : left.operands()) {
+      // This is width * (row + 1) - width * row.
+      if (factor(left, width) instanceof Expr.Binary next
+          && next.operator() == Operator.ADD
+          && next.right().equals(Build.ONE)
+          && opened(next.left()).equals(factor(right, width))) {
+        return upper(width);
+      }
+    }
     return exact(right, true)
         .flatMap(
             less -> exact(left, true).map(whole -> Build.binary(Operator.SUBTRACT, whole, less)))
@@ -142,6 +152,16 @@ final class Sizes {
                             right instanceof Expr.Literal
                                 ? Build.binary(Operator.SUBTRACT, most, right)
                                 : most));
+  }
+
+  /** What a product multiplies a value by; null if it is no such product. */
+  private @Nullable Expr factor(Expr product, Expr value) {
+    int side = product.operands().indexOf(value);
+    return product instanceof Expr.Binary binary
+            && binary.operator() == Operator.MULTIPLY
+            && side >= 0
+        ? opened(product.operands().get(1 - side))
+        : null;
   }
 
   private Optional<Expr> both(Expr a, Expr b, BinaryOperator<Expr> join) {

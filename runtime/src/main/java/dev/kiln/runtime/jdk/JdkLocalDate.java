@@ -11,7 +11,10 @@ import java.time.temporal.TemporalUnit;
 import java.time.temporal.UnsupportedTemporalTypeException;
 import org.jspecify.annotations.Nullable;
 
-/** Stands for {@link java.time.LocalDate}. Its fields are named after that class's getters. */
+/**
+ * Stands for {@link java.time.LocalDate}. Only the getters read its fields, since the host answers
+ * those for a date of its own.
+ */
 @SuppressWarnings({"overrides", "EqualsHashCode"}) // The JDK does not specify a date's hash.
 final class JdkLocalDate {
   private static final int DAYS_IN_400_YEARS = 146_097;
@@ -20,13 +23,13 @@ final class JdkLocalDate {
   private static final int DAYS_TO_1970 = 719_468;
 
   private final int year;
-  private final int monthValue;
-  private final int dayOfMonth;
+  private final int month;
+  private final int day;
 
   private JdkLocalDate(int year, int month, int day) {
     this.year = year;
-    monthValue = month;
-    dayOfMonth = day;
+    this.month = month;
+    this.day = day;
   }
 
   static JdkLocalDate of(int year, Month month, int day) {
@@ -75,11 +78,11 @@ final class JdkLocalDate {
   }
 
   long toEpochDay() {
-    int years = monthValue > 2 ? year : year - 1;
+    int years = getMonthValue() > 2 ? getYear() : getYear() - 1;
     int ofEra =
         daysIn(Math.floorMod(years, 400))
-            + (153 * ((monthValue + 9) % 12) + 2) / 5
-            + dayOfMonth
+            + (153 * ((getMonthValue() + 9) % 12) + 2) / 5
+            + getDayOfMonth()
             - 1;
     return (long) Math.floorDiv(years, 400) * DAYS_IN_400_YEARS + ofEra - DAYS_TO_1970;
   }
@@ -106,7 +109,7 @@ final class JdkLocalDate {
   private JdkLocalDate movedTo(long newYear, int month) {
     checkYear(newYear);
     return new JdkLocalDate(
-        (int) newYear, month, Math.min(dayOfMonth, length((int) newYear, month)));
+        (int) newYear, month, Math.min(getDayOfMonth(), length((int) newYear, month)));
   }
 
   int getYear() {
@@ -114,19 +117,19 @@ final class JdkLocalDate {
   }
 
   int getMonthValue() {
-    return monthValue;
+    return month;
   }
 
   Month getMonth() {
-    return Month.of(monthValue);
+    return Month.of(getMonthValue());
   }
 
   int getDayOfMonth() {
-    return dayOfMonth;
+    return day;
   }
 
   int getDayOfYear() {
-    return (int) (toEpochDay() - new JdkLocalDate(year, 1, 1).toEpochDay()) + 1;
+    return (int) (toEpochDay() - new JdkLocalDate(getYear(), 1, 1).toEpochDay()) + 1;
   }
 
   DayOfWeek getDayOfWeek() {
@@ -134,11 +137,11 @@ final class JdkLocalDate {
   }
 
   boolean isLeapYear() {
-    return Year.isLeap(year);
+    return Year.isLeap(getYear());
   }
 
   int lengthOfMonth() {
-    return length(year, monthValue);
+    return length(getYear(), getMonthValue());
   }
 
   int lengthOfYear() {
@@ -146,20 +149,20 @@ final class JdkLocalDate {
   }
 
   JdkLocalDate withYear(int newYear) {
-    return movedTo(newYear, monthValue);
+    return movedTo(newYear, getMonthValue());
   }
 
   JdkLocalDate withMonth(int month) {
     check("MonthOfYear (valid values 1 - 12)", month, 1, 12);
-    return movedTo(year, month);
+    return movedTo(getYear(), month);
   }
 
   JdkLocalDate withDayOfMonth(int day) {
-    return of(year, monthValue, day);
+    return of(getYear(), getMonthValue(), day);
   }
 
   JdkLocalDate withDayOfYear(int day) {
-    return ofYearDay(year, day);
+    return ofYearDay(getYear(), day);
   }
 
   JdkLocalDate plusDays(long days) {
@@ -171,12 +174,12 @@ final class JdkLocalDate {
   }
 
   JdkLocalDate plusMonths(long months) {
-    long count = year * 12L + monthValue - 1 + months;
+    long count = getYear() * 12L + getMonthValue() - 1 + months;
     return movedTo(Math.floorDiv(count, 12), Math.floorMod(count, 12) + 1);
   }
 
   JdkLocalDate plusYears(long years) {
-    return movedTo(year + years, monthValue);
+    return movedTo(getYear() + years, getMonthValue());
   }
 
   JdkLocalDate minusDays(long days) {
@@ -203,9 +206,9 @@ final class JdkLocalDate {
     var last = (JdkLocalDate) (Object) end;
     long days = last.toEpochDay() - toEpochDay();
     long months =
-        (((last.year - (long) year) * 12 + last.monthValue - monthValue) * 32
-                + last.dayOfMonth
-                - dayOfMonth)
+        (((last.getYear() - (long) getYear()) * 12 + last.getMonthValue() - getMonthValue()) * 32
+                + last.getDayOfMonth()
+                - getDayOfMonth())
             / 32;
     return switch ((ChronoUnit) unit) {
       case DAYS -> days;
@@ -215,18 +218,18 @@ final class JdkLocalDate {
       case DECADES -> months / 120;
       case CENTURIES -> months / 1200;
       case MILLENNIA -> months / 12_000;
-      case ERAS -> (last.year > 0 ? 1 : 0) - (year > 0 ? 1 : 0);
+      case ERAS -> (last.getYear() > 0 ? 1 : 0) - (getYear() > 0 ? 1 : 0);
       default -> throw new UnsupportedTemporalTypeException("Unsupported unit: " + unit);
     };
   }
 
   int compareTo(ChronoLocalDate date) {
     var other = (JdkLocalDate) (Object) date;
-    return year != other.year
-        ? year - other.year
-        : monthValue != other.monthValue
-            ? monthValue - other.monthValue
-            : dayOfMonth - other.dayOfMonth;
+    return getYear() != other.getYear()
+        ? getYear() - other.getYear()
+        : getMonthValue() != other.getMonthValue()
+            ? getMonthValue() - other.getMonthValue()
+            : getDayOfMonth() - other.getDayOfMonth();
   }
 
   int compareTo(Object date) {

@@ -1,8 +1,15 @@
 package dev.kiln.runtime.jdk;
 
+import org.jspecify.annotations.Nullable;
+
 /** Stands for {@link java.util.Objects}. */
 final class JdkObjects {
   private JdkObjects() {}
+
+  /** The JDK first asks whether they are one object, which a kernel cannot know of a box. */
+  static boolean equals(@Nullable Object a, @Nullable Object b) {
+    return a == null ? b == null : a.equals(b);
+  }
 
   static int checkIndex(int index, int length) {
     if (index < 0 || index >= length) {

@@ -80,7 +80,10 @@ record Setting(String purpose, Range range, Map<String, Object> knobs) {
         .parameters()
         .forEach(parameter -> arguments.add(requireNonNull(values.get(parameter.name()))));
     Object receiver = subject.newReceiver();
-    for (Field field : subject.method().getDeclaringClass().getDeclaredFields()) {
+    Class<?> owner = subject.method().getDeclaringClass();
+    for (Field field :
+        (owner.getSuperclass() == Object.class ? owner : owner.getSuperclass())
+            .getDeclaredFields()) {
       if (values.containsKey(field.getName())) {
         field.setAccessible(true);
         try {

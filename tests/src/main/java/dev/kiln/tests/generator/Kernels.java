@@ -269,7 +269,10 @@ final class Kernels {
     var inputs = new ArrayList<Input>();
     var text =
         new StringBuilder("package random;\n\nimport dev.kiln.*;\nimport dev.kiln.math.*;\n\n");
-    text.append("class ").append(Program.simpleName(seed)).append(" {\n");
+    // Every fourth kernel only calls its code in another class, which Kiln reads as bytecode.
+    boolean compiled = Math.floorMod(seed, 4) == 3;
+    String name = Program.simpleName(seed);
+    text.append("class ").append(name).append(compiled ? "Code {\n" : " {\n");
     for (Input input : draft.inputs) {
       // A template need not use every part that was made for it.
       if (!Pattern.compile("\\b" + input.name() + "\\b").matcher(code).find()) {
@@ -289,11 +292,23 @@ final class Kernels {
       }
     }
     draft.members.forEach(member -> text.append(member).append('\n'));
-    String head =
-        "%s%s %s run(%s)"
-            .formatted(
-                annotations, instance ? "" : " static", result, String.join(", ", parameters));
-    text.append(body.method(head)).append("}\n");
+    String start = (instance ? " " : " static ") + result;
+    String declared = String.join(", ", parameters);
+    String head = annotations + start + " run(" + declared + ")";
+    if (compiled) {
+      text.append(body.method(start.strip() + " code(" + declared.replaceAll("@\\S+ ", "") + ")"));
+      text.append(
+          "}\n\nclass %1$s extends %1$sCode {\n  %2$s { %3$scode(%4$s); }%5$s\n"
+              .formatted(
+                  name,
+                  head,
+                  result.equals("void") ? "" : "return ",
+                  declared.replaceAll("[^ ]*[^ ,] ", ""),
+                  Program.NEEDED));
+    } else {
+      text.append(body.method(head));
+    }
+    text.append("}\n");
     return new Program(
         seed, shape, body.indexes.size(), group, List.copyOf(inputs), text.toString());
   }

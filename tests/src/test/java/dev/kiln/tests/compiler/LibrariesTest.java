@@ -1,0 +1,364 @@
+package dev.kiln.tests.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.testing.compile.Compilation;
+import com.google.testing.compile.Compiler;
+import com.google.testing.compile.JavaFileObjects;
+import dev.kiln.Device;
+import dev.kiln.KilnException;
+import dev.kiln.processor.KilnProcessor;
+import dev.kiln.tests.differential.Build;
+import dev.kiln.tests.differential.CaseFile;
+import dev.kiln.tests.differential.Subject;
+import dev.kiln.tests.javac.Compiled;
+import dev.kiln.tests.javac.Javac;
+import dev.kiln.tests.javac.Source;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+import org.eclipse.jdt.core.compiler.batch.BatchCompiler;
+import org.jacoco.core.instr.Instrumenter;
+import org.jacoco.core.runtime.LoggerRuntime;
+import org.jacoco.core.runtime.RuntimeData;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
+
+/** Kernels that call class files, whatever made those and whatever happens to them later. */
+class LibrariesTest {
+  private static final CaseFile FORMS =
+      CaseFile.bundled().stream()
+          .filter(file -> file.name().equals("Bytecode"))
+          .findFirst()
+          .orElseThrow();
+  private static final LoggerRuntime COVERAGE = new LoggerRuntime();
+  private static final String RATES =
+      """
+      package lib;
+      public class Rates {
+        private static final int[] TABLE = {3, 5};
+        public static int of(int x) { return x > 0 && x < 9 ? scaled(x) : TABLE[0]; }
+        static int scaled(int x) { int factor = TABLE[1]; return x * factor + 100_000; }
+        public static int other() { return 1; }
+      }
+      """;
+  private static final Source USER =
+      Source.of(
+          "app.User",
+          """
+      package app;
+      import dev.kiln.*;
+      public class User implements java.util.function.IntSupplier {
+        @Kernel static void rate(@Index int i, int[] a) { a[i] = lib.Rates.of(a[i]); }
+        @Kernel static void other(@Index int i, int[] a) { a[i] = lib.Rates.other(); }
+        public int getAsInt() {
+          int[] a = {2};
+          new UserLauncher(Device.select("check")).rate(Range.of(1), a);
+          return a[0];
+        }
+      }
+      """);
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void startCoverage() throws Exception {
+    COVERAGE.startup(new RuntimeData());
+  }
+
+  @AfterAll
+  static void stopCoverage() {
+    COVERAGE.shutdown();
+  }
+
+  @Test
+  void eclipsesCompilerMayHaveMadeThem() throws IOException {
+    Path source = Files.writeString(folder.resolve("Forms.java"), FORMS.library().get(0).text());
+    var log = new StringWriter();
+    String[] arguments = {"-17", "-proc:none", "-d", folder.toString(), source.toString()};
+    assertThat(BatchCompiler.compile(arguments, new PrintWriter(log), new PrintWriter(log), null))
+        .as("%s", log)
+        .isTrue();
+    assertMatchesJava(Javac.withKiln().library(folder), FORMS.source());
+  }
+
+  @Test
+  void theyMayHaveProbesNamesAndOldConcatenations() throws IOException {
+    try (Compiled library =
+        Javac.withKiln()
+            .options("-proc:none", "-g", "-XDstringConcat=inline")
+            .compile(FORMS.library())
+            .orThrow()) {
+      instrument(library.folder());
+      assertMatchesJava(Javac.withKiln().library(library.folder()), FORMS.source());
+    }
+  }
+
+  /**
+   * This is {@code try { return 12 / x; } catch (Throwable e) { return -1; } finally { x++; }},
+   * plus x.
+   */
+  @Test
+  void theyMayHaveTheSubroutinesOfJava1() throws IOException {
+    var type = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    type.visit(Opcodes.V1_1, Opcodes.ACC_PUBLIC, "Old", null, "java/lang/Object", null);
+    MethodVisitor code =
+        type.visitMethod(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, "of", "(I)I", null, null);
+    var start = new Label();
+    var end = new Label();
+    var handler = new Label();
+    var last = new Label();
+    code.visitTryCatchBlock(start, end, handler, null);
+    code.visitLabel(start);
+    code.visitLdcInsn(12);
+    code.visitVarInsn(Opcodes.ILOAD, 0);
+    code.visitInsn(Opcodes.IDIV);
+    code.visitLabel(end);
+    for (boolean caught : List.of(false, true)) {
+      if (caught) {
+        code.visitLabel(handler);
+        code.visitInsn(Opcodes.POP);
+        code.visitLdcInsn(-1);
+      }
+      code.visitVarInsn(Opcodes.ISTORE, 1);
+      code.visitJumpInsn(Opcodes.JSR, last);
+      code.visitVarInsn(Opcodes.ILOAD, 1);
+      code.visitVarInsn(Opcodes.ILOAD, 0);
+      code.visitInsn(Opcodes.IADD);
+      code.visitInsn(Opcodes.IRETURN);
+    }
+    code.visitLabel(last);
+    code.visitVarInsn(Opcodes.ASTORE, 2);
+    code.visitIincInsn(0, 1);
+    code.visitVarInsn(Opcodes.RET, 2);
+    code.visitMaxs(0, 0);
+    Files.write(folder.resolve("Old.class"), type.toByteArray());
+    assertMatchesJava(Javac.withKiln().library(folder), kernels("a[i] = Old.of(i % 5);"));
+  }
+
+  @Test
+  void commonsMathAndGuavaRunAsTheyCome() {
+    String math = "org.apache.commons.math3.";
+    assertMatchesJava(
+        Javac.withKiln(),
+        kernels(
+            "x[i] = " + math + "util.FastMath.exp(x[i]) + " + math + "util.FastMath.tan(x[i]);",
+            "x[i] = " + math + "special.Erf.erf(i / 200.0 - 1);",
+            "x[i] = " + math + "special.Gamma.digamma(i == 0 ? -1000.5 : i);",
+            "a[i] = " + math + "util.ArithmeticUtils.gcd(a[i] >> 1, i);",
+            "a[i] = com.google.common.math.IntMath.sqrt(i, java.math.RoundingMode.HALF_UP);",
+            "a[i] = com.google.common.math.LongMath.isPrime((a[i] & 0xFFFFFFFFL) * 3 + 2) ? 1 : 0;"));
+  }
+
+  @Test
+  void aCountedLoopKeepsNoCheck() {
+    try (Compiled library =
+            plain(
+                "package lib; public class Rates { public static void add(int[] a, int from, int n) { for (int k = 0; k < n; k++) a[from + k] += k; } }");
+        Compiled user =
+            Javac.withKiln()
+                .options("-Akiln.checks")
+                .library(library.folder())
+                .compile(kernels("lib.Rates.add(a, 4 * i, 4);"))
+                .orThrow()) {
+      assertThat(user.log()).doesNotContain("keeps a check");
+      assertThat(user.text("META-INF/kiln/K.cl")).contains("for (").doesNotContain("atomic_add");
+    }
+  }
+
+  @Test
+  void aChangeOfAMethodThatTheKernelReachesMakesItStale() {
+    for (String changed :
+        List.of(
+            RATES.replace("100_000", "100_001"),
+            RATES.replace("x < 9", "x <= 9"),
+            RATES.replace("scaled", "scale"))) {
+      assertThatThrownBy(() -> runWith(changed))
+          .isInstanceOf(KilnException.class)
+          .hasMessageContainingAll("stale", "lib.Rates.");
+    }
+  }
+
+  @Test
+  void otherChangesDoNot() throws Exception {
+    assertThat(
+            runWith(
+                RATES
+                    .replace("return 1;", "return \"constants that come first\".length();")
+                    .replace("factor", "by")
+                    .replace("{ ", "{\n")))
+        .isEqualTo(100_010);
+    assertThat(runWith(RATES.replace("{3, 5}", "{3, 6}"))).isEqualTo(100_012);
+  }
+
+  @Test
+  void norDoProbesThatComeOrGo() throws Exception {
+    try (Compiled library = plain(RATES);
+        Compiled probed = plain(RATES)) {
+      instrument(probed.folder());
+      try (Compiled first = user(library);
+          Compiled second = user(probed)) {
+        assertThat(run(first.folder(), probed.folder())).isEqualTo(100_010);
+        assertThat(run(second.folder(), library.folder())).isEqualTo(100_010);
+      }
+    }
+  }
+
+  @Test
+  void norDoesShadingThatLeavesAnotherVersionUnderTheOldName() throws Exception {
+    try (Compiled library = plain(RATES);
+        Compiled user = user(library);
+        Compiled other = plain(RATES.replace("5", "7").replace("100_000", "0"))) {
+      var relocation =
+          new Remapper(Opcodes.ASM9) {
+            @Override
+            public String map(String name) {
+              return name.replaceFirst("^lib/", "hidden/deep/");
+            }
+          };
+      for (Path file : classFiles(library.folder(), user.folder())) {
+        var reader = new ClassReader(Files.readAllBytes(file));
+        var writer = new ClassWriter(0);
+        reader.accept(new ClassRemapper(writer, relocation), 0);
+        Path moved = folder.resolve(relocation.map(reader.getClassName()) + ".class");
+        Files.createDirectories(moved.getParent());
+        Files.write(moved, writer.toByteArray());
+      }
+      assertThat(run(folder, user.folder(), other.folder())).isEqualTo(100_010);
+    }
+  }
+
+  @Test
+  void anErrorInALibraryIsReportedAtEachCallWithItsChain() {
+    try (Compiled library =
+            plain(RATES.replace("x * factor", "(int) (Math.random() + System.nanoTime())"));
+        Compiled user =
+            Javac.withKiln()
+                .library(library.folder())
+                .compile(
+                    kernels(
+                        "a[i] = lib.Rates.of(i);",
+                        "a[i] = lib.Rates.of(-i) + lib.Rates.other();"))) {
+      assertThat(user.errors()).extracting(error -> error.getLineNumber()).containsExactly(2L, 3L);
+      assertThat(user.log())
+          .contains(
+              "[KILN027] Math.random()",
+              "in scaled() at Rates.java:5",
+              "called from of() at Rates.java:4",
+              "If you cannot change Rates.java");
+    }
+  }
+
+  @Test
+  void aMissingDependencyIsNamed() throws IOException {
+    try (Compiled library =
+        plain(
+            RATES.replace("x * factor", "Gone.value()")
+                + "class Gone { static int value() { return 1; } }")) {
+      Files.delete(library.folder().resolve("lib/Gone.class"));
+      try (Compiled user = Javac.withKiln().library(library.folder()).compile(USER)) {
+        assertThat(user.log()).contains("User.java:4", "[KILN013] Gone.value()", "dependencies");
+      }
+    }
+  }
+
+  @Test
+  void anErrorInALaterClassOfTheProjectLeavesTheKernelsUnwritten() {
+    try (Compiled both =
+        Javac.withKiln()
+            .compile(
+                USER, Source.of("lib.Rates", RATES.replace("x * factor", "(int) Math.random()")))) {
+      assertThat(both.log()).contains("User.java:4", "[KILN027]");
+      assertThat(both.files("User.class")).isEmpty();
+    }
+  }
+
+  @Test
+  void aFileManagerOfItsOwnMayHoldTheProjectsClasses() {
+    Compilation compilation =
+        Compiler.javac()
+            .withProcessors(new KilnProcessor())
+            .compile(
+                JavaFileObjects.forSourceString("lib.Rates", RATES),
+                JavaFileObjects.forSourceString("app.User", USER.text()));
+    assertThat(compilation.generatedFiles()).anyMatch(file -> file.getName().endsWith("User.cl"));
+  }
+
+  private static Source kernels(String... bodies) {
+    var text = new StringBuilder("import dev.kiln.*; class K {\n");
+    for (int n = 0; n < bodies.length; n++) {
+      text.append(
+          "@Kernel static void k%s(@Index int i, int[] a, double[] x) { %s }\n"
+              .formatted(n, bodies[n]));
+    }
+    return Source.of("K", text + "}");
+  }
+
+  private static void assertMatchesJava(Javac javac, Source kernels) {
+    try (var build = new Build(javac, List.of(kernels))) {
+      for (Subject kernel : build.kernels()) {
+        assertThat(CaseFile.check(kernel, Device.select("check"))).as(kernel.name()).isEmpty();
+      }
+    }
+  }
+
+  private static Compiled plain(String rates) {
+    return Javac.withKiln().options("-proc:none").compile(Source.of("lib.Rates", rates)).orThrow();
+  }
+
+  private static Compiled user(Compiled library) {
+    return Javac.withKiln().library(library.folder()).compile(USER).orThrow();
+  }
+
+  private static int runWith(String rates) throws Exception {
+    try (Compiled library = plain(RATES);
+        Compiled user = user(library);
+        Compiled changed = plain(rates)) {
+      return run(user.folder(), changed.folder());
+    }
+  }
+
+  private static int run(Path... classPath) throws Exception {
+    URL[] urls = new URL[classPath.length];
+    for (int i = 0; i < urls.length; i++) {
+      urls[i] = classPath[i].toUri().toURL();
+    }
+    try (var loader = new URLClassLoader(urls, LibrariesTest.class.getClassLoader())) {
+      return ((IntSupplier) loader.loadClass("app.User").getConstructor().newInstance()).getAsInt();
+    }
+  }
+
+  private static void instrument(Path classes) throws IOException {
+    for (Path file : classFiles(classes)) {
+      Files.write(
+          file, new Instrumenter(COVERAGE).instrument(Files.readAllBytes(file), file.toString()));
+    }
+  }
+
+  private static List<Path> classFiles(Path... folders) throws IOException {
+    Stream.Builder<Path> found = Stream.builder();
+    for (Path each : folders) {
+      try (Stream<Path> files = Files.walk(each)) {
+        files.filter(file -> file.toString().endsWith(".class")).forEach(found);
+      }
+    }
+    return found.build().toList();
+  }
+}
