@@ -6,6 +6,7 @@ import java.math.RoundingMode;
 import java.time.*;
 import java.time.temporal.ChronoUnit;
 import java.util.*;
+import java.util.concurrent.TimeUnit;
 import java.util.function.*;
 import java.util.random.RandomGenerator;
 import java.util.stream.*;
@@ -15,6 +16,9 @@ import java.util.zip.CRC32;
 class JdkCalls {
   static final int[] SORTED = {-7, 0, 0, 1, 3, 3, 3, 9, 12};
   static final LocalDate START = LocalDate.of(2024, 2, 29);
+
+  static final Instant OPENING = Instant.ofEpochMilli(1_700_000_000_123L);
+  static final Duration GRACE = Duration.ofMillis(-1500);
 
   record Bid(int price, int size) {}
 
@@ -130,6 +134,25 @@ class JdkCalls {
   }
 
   @Case(faults = true, message = true) @Kernel static void noSuchDate(@Index int i, long[] out) { out[i] = LocalDate.of(2023, i % 12 + 1, i == 3 ? 31 : 28).toEpochDay(); }
+
+  @Kernel static void times(@Index int i, long[] millis, int[] steps, TimeUnit[] units, long[] many) {
+    Instant time = Instant.ofEpochMilli(millis[i] >> 8).plusNanos(steps[i]).minusSeconds(i);
+    Duration late = Duration.between(OPENING, time).minus(GRACE).plus(Duration.ofHours(i));
+    LocalDateTime clock = LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), ZoneOffset.UTC);
+    many[100 * i] = time.toEpochMilli() + (time.isBefore(OPENING) ? late.toDays() : late.compareTo(GRACE));
+    many[100 * i + 1] = late.toMillis() + Duration.ofMillis(steps[i]).toNanos();
+    many[100 * i + 2] = clock.getHour() * 10_000 + clock.getMinute() * 100 + clock.getSecond() + clock.getDayOfWeek().getValue();
+    many[100 * i + 3] = clock.toEpochSecond(ZoneOffset.MAX) + LocalDateTime.of(i, 2, 28, i % 24, 59).toEpochSecond(ZoneOffset.UTC);
+    many[100 * i + 4] = TimeUnit.MILLISECONDS.toDays(millis[i]) + units[i].toMicros(millis[i]) + units[i].convert(steps[i], TimeUnit.MINUTES);
+  }
+
+  static Optional<Bid> best(int price) { return price % 3 == 0 ? Optional.empty() : Optional.of(new Bid(price, 2)); }
+
+  @Kernel static void optionals(@Index int i, int[] x) {
+    x[i] = best(x[i]).filter(bid -> bid.price() > 0).map(Bid::price).orElse(-1) + best(i).flatMap(bid -> best(bid.price() + 1)).orElseGet(() -> new Bid(0, 7)).size();
+  }
+
+  @SuppressWarnings("removal") @Kernel static void oldBoxes(@Index int i, double[] x, int[] out) { out[i] = new Double(x[i]).hashCode() + (new Double(x[i]).equals(new Double(0)) ? 1 : 0); }
 
   static int round(int tenths, RoundingMode mode) {
     return switch (mode) { case FLOOR -> Math.floorDiv(tenths, 10); case DOWN -> tenths / 10; default -> (tenths + 5) / 10; };

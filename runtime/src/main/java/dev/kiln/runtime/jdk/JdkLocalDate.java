@@ -2,6 +2,7 @@ package dev.kiln.runtime.jdk;
 
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.time.chrono.ChronoLocalDate;
@@ -99,7 +100,7 @@ final class JdkLocalDate {
     check("Year (valid values -999999999 - 999999999)", year, Year.MIN_VALUE, Year.MAX_VALUE);
   }
 
-  private static void check(String field, long value, long least, long most) {
+  static void check(String field, long value, long least, long most) {
     if (value < least || value > most) {
       throw new DateTimeException("Invalid value for " + field + ": " + value);
     }
@@ -202,8 +203,13 @@ final class JdkLocalDate {
     return -Math.max(amount, -Long.MAX_VALUE);
   }
 
+  /** A kernel has no {@code from}, so the build refuses a time that may be of another kind. */
+  private static JdkLocalDate dateOf(Temporal time) {
+    return (JdkLocalDate) (Object) (time.getClass() == LocalDate.class ? time : LocalDate.from(time));
+  }
+
   long until(Temporal end, TemporalUnit unit) {
-    var last = (JdkLocalDate) (Object) end;
+    JdkLocalDate last = dateOf(end);
     long days = last.toEpochDay() - toEpochDay();
     long months =
         (((last.getYear() - (long) getYear()) * 12 + last.getMonthValue() - getMonthValue()) * 32
@@ -224,7 +230,7 @@ final class JdkLocalDate {
   }
 
   int compareTo(ChronoLocalDate date) {
-    var other = (JdkLocalDate) (Object) date;
+    JdkLocalDate other = dateOf(date);
     return getYear() != other.getYear()
         ? getYear() - other.getYear()
         : getMonthValue() != other.getMonthValue()
@@ -250,6 +256,6 @@ final class JdkLocalDate {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof JdkLocalDate && compareTo(other) == 0;
+    return other instanceof JdkLocalDate date && compareTo(date) == 0;
   }
 }

@@ -70,14 +70,6 @@ final class DoubleBuiltins {
     return rank(a) >= rank(b) ? a : b;
   }
 
-  static double clamp(double a, double least, double most) {
-    return min(max(a, least), most);
-  }
-
-  static boolean clampFails(double a, double least, double most) {
-    return isNaN(most) || rank(least) > rank(most);
-  }
-
   static double sum(double a, double b) {
     return a + b;
   }

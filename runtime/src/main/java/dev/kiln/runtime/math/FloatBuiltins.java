@@ -40,14 +40,6 @@ final class FloatBuiltins {
     return rank(a) >= rank(b) ? a : b;
   }
 
-  static float clamp(float a, float least, float most) {
-    return min(max(a, least), most);
-  }
-
-  static boolean clampFails(float a, float least, float most) {
-    return Float.isNaN(most) || rank(least) > rank(most);
-  }
-
   static float sum(float a, float b) {
     return a + b;
   }
