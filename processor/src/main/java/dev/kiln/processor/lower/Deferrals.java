@@ -404,6 +404,17 @@ final class Deferrals {
     if (lowering.dead || operands.contains(Value.Token.BROKEN)) {
       return Value.Token.BROKEN;
     }
+    var method = new MethodRef(step.type(), step.name(), step.parameters());
+    if (!isBuilding()
+        && isJdk(step.type())
+        && TEXTS.contains(type)
+        && TextFailures.canFail(lowering, method, operands)) {
+      return lowering.refuse(
+          at,
+          Problem.CONSTRUCT,
+          method.display() + " here, where it may throw",
+          "Only the host runs it, and only for text that is shown. Check its arguments, and call it inside the print or the throw.");
+    }
     if (step.kind() != Recipe.Kind.CONCAT) {
       // Whatever is given a builder may append to it.
       operands.stream()

@@ -68,6 +68,8 @@ final class Dispatch {
           .deferrals
           .ofHost(call, object, arguments)
           .orElseGet(() -> new HostCalls(lowering, call, arguments, this).lower(object));
+    } else if (receiver instanceof Unseeded object) {
+      return object.refuse(lowering, call.at());
     } else if (receiver instanceof HostLibrary.Cursor cursor) {
       return new HostLibrary(lowering, call, arguments).lower(cursor);
     } else if (!call.virtual()) {

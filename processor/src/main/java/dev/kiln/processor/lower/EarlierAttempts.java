@@ -37,6 +37,9 @@ final class EarlierAttempts {
   /** The fields that may be read before a constructor assigns them. */
   final Set<List<String>> blankFields = new HashSet<>();
 
+  /** The classes of {@link Unseeded} objects, and the methods that showed them to be such. */
+  final Map<String, Map<String, String>> unseeded = new HashMap<>();
+
   final HostFacts host = new HostFacts();
 
   /** The calls whose method calls itself, by their keys. */

@@ -43,6 +43,8 @@ final class Fields {
       return lowering.each(receiver, node.at(), option -> read(node, option));
     } else if (receiver instanceof Deferred object) {
       return lowering.deferrals.field(object, node);
+    } else if (receiver instanceof Unseeded object) {
+      return object.refuse(lowering, node.at());
     } else if (node.receiver() == null && Deferrals.isForText(field)) {
       return Deferrals.constant(field);
     } else if (receiver instanceof Value.Instance object) {

@@ -43,9 +43,15 @@ final class Objects {
     lowering.frame.here = node.at();
     List<Value> arguments =
         lowering.calls.arguments(node.constructor(), node.arguments(), new ArrayList<>());
+    Primitive box = Boxes.content(node.constructor().owner());
+    if (box != null && node.constructor().parameters().equals(List.of(box.javaName()))) {
+      return arguments.get(0); // A kernel cannot ask for the identity of a box.
+    }
     return lowering.deferrals.creates(node.constructor())
         ? lowering.deferrals.create(node, arguments, () -> create(node, arguments, name))
-        : create(node, arguments, name);
+        : arguments.isEmpty() && node.captured().isEmpty()
+            ? Unseeded.create(lowering, node, () -> create(node, arguments, name))
+            : create(node, arguments, name);
   }
 
   private Value create(Node.New node, List<Value> arguments, @Nullable String name) {

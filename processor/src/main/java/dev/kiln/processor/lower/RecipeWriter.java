@@ -59,6 +59,7 @@ final class RecipeWriter {
         || value instanceof Value.Peers
         || value instanceof Value.Handle
         || value instanceof HostLibrary.Cursor
+        || value instanceof Unseeded
         || isTwin(value)
         || depth > DEEPEST) {
       return false;

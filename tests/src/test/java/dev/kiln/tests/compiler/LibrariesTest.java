@@ -162,6 +162,7 @@ class LibrariesTest {
             "x[i] = " + math + "util.FastMath.exp(x[i]) + " + math + "util.FastMath.tan(x[i]);",
             "x[i] = " + math + "special.Erf.erf(i / 200.0 - 1);",
             "x[i] = " + math + "special.Gamma.digamma(i == 0 ? -1000.5 : i);",
+            "x[i] = new " + math + "distribution.CauchyDistribution(x[i], i + 1).density(2);",
             "a[i] = " + math + "util.ArithmeticUtils.gcd(a[i] >> 1, i);",
             "a[i] = com.google.common.math.IntMath.sqrt(i, java.math.RoundingMode.HALF_UP);",
             "a[i] = com.google.common.math.LongMath.isPrime((a[i] & 0xFFFFFFFFL) * 3 + 2) ? 1 : 0;"));
@@ -179,7 +180,10 @@ class LibrariesTest {
                 .compile(kernels("lib.Rates.add(a, 4 * i, 4);"))
                 .orThrow()) {
       assertThat(user.log()).doesNotContain("keeps a check");
-      assertThat(user.text("META-INF/kiln/K.cl")).contains("for (").doesNotContain("atomic_add");
+      String code = user.text("META-INF/kiln/K.cl");
+      assertThat(code.substring(0, code.indexOf("K_k0_sliced")))
+          .contains("for (")
+          .doesNotContain("atomic_add", "fault");
     }
   }
 
@@ -263,6 +267,32 @@ class LibrariesTest {
               "in scaled() at Rates.java:5",
               "called from of() at Rates.java:4",
               "If you cannot change Rates.java");
+    }
+  }
+
+  @Test
+  void textWhoseExceptionWouldBeLostIsRefused() {
+    try (Compiled user =
+        Javac.withKiln()
+            .compile(
+                kernels(
+                    "String s = \"abc\".substring(a[i]);",
+                    "String s = String.format(\"%d\", x[i]); if (i < 0) throw new Error(s);",
+                    "StringBuilder b = new StringBuilder(); b.deleteCharAt(i);",
+                    "String s = \"-\".repeat(3) + String.format(\"%d %f\", i, x[i]) + Integer.toHexString(i); System.out.println(s);",
+                    "System.out.println(\"abc\".substring(a[i]));"))) {
+      assertThat(user.errors())
+          .extracting(error -> error.getLineNumber())
+          .containsExactly(2L, 3L, 4L);
+      assertThat(user.log()).contains("[KILN021]", "substring", "may throw");
+    }
+  }
+
+  @Test
+  void aGeneratorThatIsSeededFromTheClockIsRefusedWhereItIsUsed() {
+    String cauchy = "new org.apache.commons.math3.distribution.CauchyDistribution()";
+    try (Compiled user = Javac.withKiln().compile(kernels("x[i] = " + cauchy + ".sample();"))) {
+      assertThat(user.log()).contains("[KILN021]", "Well19937c whose constructor reads the clock");
     }
   }
 
