@@ -7,8 +7,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Lets kernels of other top-level classes, and of other jars, use this method, or the methods of
- * this class, record or enum. Code in the top-level class of the kernel itself needs no mark.
+ * Stores the source form of this method, or of the methods of this class, record or enum, for
+ * kernels of other top-level classes and jars. They can call unmarked code too, through its class
+ * file, but that has no {@link Unroll} and may have no names.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -50,7 +50,8 @@ public enum Problem {
       26,
       "Kiln failed on this method, which is a fault in Kiln: %s. Please report it with the method's source."),
   LIBRARY_CALL(
-      27, "%s has no device form. The built-ins page of the manual lists the methods that do."),
+      27,
+      "%s has no device form. The libraries page of the manual lists the JDK's methods that do."),
   PRIVATE_ATOMIC(
       28, "No other work-item can see this array, so it has no atomics. Use plain assignment."),
   ENVIRONMENT(29, "%s."),

@@ -1,9 +1,9 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
@@ -56,7 +56,8 @@ record Unseeded(String className) implements Value.Compound {
   private static boolean changesOnlyItself(List<Stmt> constructor) {
     return Walk.statements(constructor, Stmt.Fault.class).stream()
             .map(Stmt.Fault::site)
-            .allMatch(site -> site.recipe() == null || site.trail().get(0).owner().startsWith("java."))
+            .allMatch(
+                site -> site.recipe() == null || site.trail().get(0).owner().startsWith("java."))
         && Walk.written(constructor).stream()
             .allMatch(memory -> memory.space() == Memory.Space.PRIVATE);
   }

@@ -17,7 +17,8 @@ final class JdkDuration {
   }
 
   static JdkDuration ofSeconds(long seconds, long nanos) {
-    return new JdkDuration(Math.addExact(seconds, Math.floorDiv(nanos, BILLION)), Math.floorMod(nanos, BILLION));
+    return new JdkDuration(
+        Math.addExact(seconds, Math.floorDiv(nanos, BILLION)), Math.floorMod(nanos, BILLION));
   }
 
   static JdkDuration ofSeconds(long seconds) {
@@ -48,7 +49,8 @@ final class JdkDuration {
   static JdkDuration between(Temporal start, Temporal end) {
     JdkInstant first = JdkInstant.of(start);
     JdkInstant last = JdkInstant.of(end);
-    return ofSeconds(last.getEpochSecond() - first.getEpochSecond(), (long) last.getNano() - first.getNano());
+    return ofSeconds(
+        last.getEpochSecond() - first.getEpochSecond(), (long) last.getNano() - first.getNano());
   }
 
   long getSeconds() {
@@ -87,7 +89,8 @@ final class JdkDuration {
   private long inParts(int each) {
     int borrowed = isNegative() ? 1 : 0;
     return Math.addExact(
-        Math.multiplyExact(getSeconds() + borrowed, each), (getNano() - borrowed * BILLION) / (BILLION / each));
+        Math.multiplyExact(getSeconds() + borrowed, each),
+        (getNano() - borrowed * BILLION) / (BILLION / each));
   }
 
   boolean isZero() {
@@ -99,15 +102,19 @@ final class JdkDuration {
   }
 
   JdkDuration plus(JdkDuration other) {
-    return ofSeconds(Math.addExact(getSeconds(), other.getSeconds()), (long) getNano() + other.getNano());
+    return ofSeconds(
+        Math.addExact(getSeconds(), other.getSeconds()), (long) getNano() + other.getNano());
   }
 
   JdkDuration minus(JdkDuration other) {
-    return ofSeconds(Math.subtractExact(getSeconds(), other.getSeconds()), (long) getNano() - other.getNano());
+    return ofSeconds(
+        Math.subtractExact(getSeconds(), other.getSeconds()), (long) getNano() - other.getNano());
   }
 
   int compareTo(JdkDuration other) {
-    return getSeconds() != other.getSeconds() ? Long.compare(getSeconds(), other.getSeconds()) : getNano() - other.getNano();
+    return getSeconds() != other.getSeconds()
+        ? Long.compare(getSeconds(), other.getSeconds())
+        : getNano() - other.getNano();
   }
 
   int compareTo(Object other) {

@@ -49,7 +49,9 @@ final class JdkInstant {
 
   long toEpochMilli() {
     int borrowed = getEpochSecond() < 0 ? 1 : 0;
-    return Math.addExact(Math.multiplyExact(getEpochSecond() + borrowed, 1000), getNano() / 1_000_000 - borrowed * 1000L);
+    return Math.addExact(
+        Math.multiplyExact(getEpochSecond() + borrowed, 1000),
+        getNano() / 1_000_000 - borrowed * 1000L);
   }
 
   JdkInstant plusSeconds(long seconds) {

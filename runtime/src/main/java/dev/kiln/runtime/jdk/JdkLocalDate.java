@@ -205,7 +205,8 @@ final class JdkLocalDate {
 
   /** A kernel has no {@code from}, so the build refuses a time that may be of another kind. */
   private static JdkLocalDate dateOf(Temporal time) {
-    return (JdkLocalDate) (Object) (time.getClass() == LocalDate.class ? time : LocalDate.from(time));
+    return (JdkLocalDate)
+        (Object) (time.getClass() == LocalDate.class ? time : LocalDate.from(time));
   }
 
   long until(Temporal end, TemporalUnit unit) {

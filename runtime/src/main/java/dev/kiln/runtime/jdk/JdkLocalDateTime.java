@@ -21,7 +21,8 @@ final class JdkLocalDateTime {
   static JdkLocalDateTime ofEpochSecond(long seconds, int nano, ZoneOffset offset) {
     long local = seconds + offset.getTotalSeconds();
     JdkLocalDate.check("NanoOfSecond (valid values 0 - 999999999)", nano, 0, 999_999_999);
-    return new JdkLocalDateTime(JdkLocalDate.ofEpochDay(Math.floorDiv(local, DAY)), Math.floorMod(local, DAY), nano);
+    return new JdkLocalDateTime(
+        JdkLocalDate.ofEpochDay(Math.floorDiv(local, DAY)), Math.floorMod(local, DAY), nano);
   }
 
   static JdkLocalDateTime of(int year, int month, int day, int hour, int minute) {
@@ -81,6 +82,7 @@ final class JdkLocalDateTime {
   }
 
   long toEpochSecond(ZoneOffset offset) {
-    return toLocalDate().toEpochDay() * DAY + (getHour() * 3600 + getMinute() * 60 + getSecond() - offset.getTotalSeconds());
+    return toLocalDate().toEpochDay() * DAY
+        + (getHour() * 3600 + getMinute() * 60 + getSecond() - offset.getTotalSeconds());
   }
 }
