@@ -216,6 +216,27 @@ class HostObjects {
     switch (name) { case "kiln" -> out[i]++; case "down" -> out[i]--; default -> out[i] *= 2; }
   }
 
+  static final String[] WORDS = {"", "kiln", "kilns", "ln", "a\uD83D\uDE00k", "\uD83D", "lnkiln"};
+  static final int[] POINTS_OF_TEXT = {'k', 'n', 0x1F600, 0xD83D, 0xDE00, -1, 0x1006B};
+  static final CharSequence LETTERS_AS_TEXT = "oven";
+  static final Iterable<Character> ANY_LETTERS = LETTERS;
+  static final List<Object> VALUES = Arrays.asList("kiln", new String("kiln"), 1000, 1000, 1000L, new Point(1, 2), new Point(1, 2), UNIT, null);
+
+  @Kernel static void searchesStrings(@Index int i, int[] many) {
+    String a = WORDS[i % 7], b = WORDS[i / 7 % 7];
+    int point = POINTS_OF_TEXT[i / 7 % 7], from = i % 9 - 1;
+    many[100 * i] = a.compareTo(b);
+    many[100 * i + 1] = (a.startsWith(b) ? 1 : 0) + (a.endsWith(b) ? 2 : 0) + (a.contains(b) ? 4 : 0) + (a.startsWith(b, from) ? 8 : 0) + ("kilns".startsWith(a) ? 16 : 0) + (a.contains("il") ? 32 : 0);
+    many[100 * i + 2] = a.indexOf(b) + 10 * a.indexOf(b, from);
+    many[100 * i + 3] = a.indexOf(point) + 10 * a.indexOf(point, from) + 100 * a.lastIndexOf(point);
+    many[100 * i + 4] = a.isEmpty() ? 0 : a.codePointAt(i / 7 % a.length());
+  }
+
+  @Kernel static void callsThroughWiderTypes(@Index int i, int[] out) {
+    for (char letter : ANY_LETTERS) out[i] += letter;
+    out[i] += LETTERS_AS_TEXT.charAt(i % LETTERS_AS_TEXT.length()) + (Objects.equals(VALUES.get(i % 9), VALUES.get(i / 9 % 9)) ? 1000 : 0);
+  }
+
   @Kernel static void asksTheJdk(@Index int i, double[] out) { out[i] = DATE.toEpochDay() + DATE.getDayOfYear() + PRICE.doubleValue() * i + DATE.plusDays(i).getMonthValue(); }
 
   @Kernel static void meetsItsOwn(@Index int i, int[] out) {

@@ -150,7 +150,9 @@ final class Accesses {
   }
 
   private void visit(Stmt statement) {
-    if (statement instanceof Stmt.If branch) {
+    if (statement instanceof Stmt.If check && checksData(check)) {
+      value(check.test());
+    } else if (statement instanceof Stmt.If branch) {
       branch(branch);
     } else if (statement instanceof Stmt.Loop loop) {
       loop(loop);
@@ -174,6 +176,21 @@ final class Accesses {
       forget(statement);
       touch(statement);
     }
+  }
+
+  /** Such a test, as of a cast, fails the launch or lets every item through. */
+  private boolean checksData(Stmt.If check) {
+    return check.otherwise().isEmpty()
+        && check.then().size() == 1
+        && check.then().get(0) instanceof Stmt.Fault fault
+        && fault.expressions().stream().allMatch(Expr::isAtom)
+        && check
+            .test()
+            .any(
+                e ->
+                    e instanceof Expr.Load load
+                        && symbols.kernel.isColumn(load.memory())
+                        && !written.contains(load.memory()));
   }
 
   /** The branch is one that does nothing but the store. */

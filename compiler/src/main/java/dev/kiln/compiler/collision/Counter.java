@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,8 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
         e ->
             e instanceof Expr.Load
                 || (e instanceof Expr.Get get && assigned.contains(get.variable()));
-    Stmt.Assign assign = loop.counting();
+    Stmt.Assign assign =
+        loop.step().isEmpty() && loop.head().isEmpty() ? inBody(loop) : loop.counting();
     if (assign == null
         || !(assign.variable().type() == Primitive.INT
             && assign.value() instanceof Expr.Binary next
@@ -78,6 +80,24 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
     return iteration.range == null
         ? null
         : new Counter(assign.variable(), value, iteration, limit.minus(first).isExact());
+  }
+
+  /**
+   * The one assignment of the tested variable, if every iteration makes it, as an iterator does.
+   */
+  private static Stmt.@Nullable Assign inBody(Stmt.Loop loop) {
+    List<Stmt> body = loop.body();
+    for (int i = 0; i < body.size() && !Walk.has(List.of(body.get(i)), Stmt.Continue.class); i++) {
+      if (body.get(i) instanceof Stmt.Assign assign
+          && loop.test() instanceof Expr.Binary test
+          && test.left().equals(assign.variable().get())) {
+        boolean alone =
+            Stream.of(body.subList(0, i), body.subList(i + 1, body.size()))
+                .noneMatch(rest -> Walk.assigned(rest).contains(assign.variable()));
+        return alone ? assign : null;
+      }
+    }
+    return null;
   }
 
   /** Values that the limit does not pass. */

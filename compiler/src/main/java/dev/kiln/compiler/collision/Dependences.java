@@ -116,6 +116,7 @@ final class Dependences {
           byExample(write, other);
           if (o != w && write.memory().equals(other.memory())) {
             inOneObject(write, other);
+            inSharedObject(write, other);
           }
         }
       }
@@ -239,9 +240,24 @@ final class Dependences {
   /** Any other two indexes, if some of the first or last items show that they meet. */
   private void byExample(Access write, Access other) {
     List<Memory> pair = List.of(write.memory(), other.memory());
-    if (!shown.contains(pair) && lists(write).equals(lists(other))) {
+    List<Symbol> ours = lists(write);
+    List<Symbol> theirs = lists(other);
+    boolean twoLists =
+        write.memory().equals(other.memory())
+            && ours.size() == 1
+            && theirs.size() == 1
+            && !ours.equals(theirs);
+    if (!shown.contains(pair) && (twoLists || ours.equals(theirs))) {
       Term when = examples.meeting(write, other, shift(write, other), inOrdinaryLaunch);
-      if (when != null) {
+      if (when != null && twoLists) {
+        int a = list(ours.get(0)).input();
+        int b = list(theirs.get(0)).input();
+        String advice =
+            "%s and %s hold the same objects. Read one field and write another"
+                .formatted(name(list(ours.get(0))), name(list(theirs.get(0))));
+        found.putIfAbsent(
+            List.of(a, b, when), new Dependence(a, b, when, false, finding(write, other, advice)));
+      } else if (when != null) {
         add(write, other, when, false);
       }
     }
@@ -253,16 +269,45 @@ final class Dependences {
     if (lists.size() == 1
         && write.index().equals(other.index())
         && write.index().spread() == Symbol.Spread.VARYING) {
-      var list = (Memory) Objects.requireNonNull(lists.get(0).operands.get(0).asSymbol()).operation;
-      String advice =
-          "Give each item its own object: "
-              + Objects.requireNonNull(kernel.inputs().get(list.input()).route()).display()
-              + " holds one twice";
+      Memory list = list(lists.get(0));
+      String advice = "Give each item its own object: " + name(list) + " holds one twice";
       int column = write.memory().input();
       found.putIfAbsent(
           List.of(column, list),
           new Dependence(column, list.input(), terms.of(1), false, finding(write, other, advice)));
     }
+  }
+
+  /** Each item writes its own object of a list, which may also be one that they all read. */
+  private void inSharedObject(Access write, Access other) {
+    List<Symbol> lists = lists(write);
+    Symbol shared = other.index().asSymbol();
+    if (lists.size() == 1
+        && kernel.indexes() == 1
+        && shared != null
+        && shared.operation instanceof Expr.Host number
+        && kernel.inputs().get(number.number()).isNumberOfObject()
+        && doubt(write, other) == Guard.Doubt.ALL
+        && write.guard().ranges().isEmpty()
+        && other.guard().ranges().isEmpty()
+        && !examples.mayChangeNothing(write)) {
+      Symbol id = symbols.idSymbol(Expr.Id.Kind.GLOBAL_ID, 0);
+      if (write.index().equals(Polynomial.of(id).times(Polynomial.of(lists.get(0))))) {
+        Memory list = list(lists.get(0));
+        Term when = terms.min(together(write, other, id), write.guard().range(id).holds(2, terms));
+        String advice =
+            "%s is one of %s. Skip that object, or pass a copy of it"
+                .formatted(kernel.inputs().get(number.number()).display(), name(list));
+        found.putIfAbsent(
+            List.of(list, number),
+            new Dependence(
+                list.input(), number.number(), when, false, finding(write, other, advice)));
+      }
+    }
+  }
+
+  private static Memory list(Symbol pitch) {
+    return (Memory) Objects.requireNonNull(pitch.operands.get(0).asSymbol()).operation;
   }
 
   /** Where the objects of one list lie says nothing about those of another. */
@@ -369,6 +414,8 @@ final class Dependences {
   private String advice(Access write, Access other) {
     if (kernel.isColumn(write.memory()) && write.index().spread() == Symbol.Spread.FIXED) {
       return "All work-items share this object. Make one for each with new in the kernel, or only update its field with +=, Math.max or the like";
+    } else if (kernel.isColumn(write.memory()) && !write.index().equals(other.index())) {
+      return "Read one field and write another, and copy it back in a second launch";
     } else if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
       return write.memory().isBuffer()
           ? "Read from one array and write to another. For a running total, use a scan"

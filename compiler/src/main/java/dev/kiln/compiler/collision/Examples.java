@@ -59,7 +59,7 @@ final class Examples {
   }
 
   /** As for the pivot's row in Floyd-Warshall, or for items of one row that all store the same. */
-  private boolean mayChangeNothing(Access write) {
+  boolean mayChangeNothing(Access write) {
     Polynomial stored = Objects.requireNonNull(write.stored());
     Family family = write.update() == null ? null : write.update().family();
     return stored.spread() != Symbol.Spread.VARYING

@@ -140,6 +140,11 @@ public record Input(
     return route != null && !route.isColumn() && route.step() == Route.Step.NUMBERS;
   }
 
+  /** Whether it is the number of one object. */
+  public boolean isNumberOfObject() {
+    return route != null && !route.isColumn() && route.step() == Route.Step.NUMBER;
+  }
+
   public boolean constant() {
     return buffer == Buffer.CONSTANT;
   }

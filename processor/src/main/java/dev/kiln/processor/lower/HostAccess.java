@@ -39,6 +39,7 @@ final class HostAccess {
   final HostFacts facts;
   final HostCaches caches;
   final HostBytes bytes;
+  final HostChanges changes;
 
   private final Lowering lowering;
 
@@ -50,6 +51,7 @@ final class HostAccess {
     facts = lowering.scope.attempts.host;
     caches = new HostCaches(lowering);
     bytes = new HostBytes(lowering);
+    changes = new HostChanges(lowering);
   }
 
   /** Whether the host's values of a type are objects to a kernel, and no inputs of their own. */

@@ -5,11 +5,14 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,8 +60,12 @@ final class HostCalls {
   }
 
   private Value run(MethodRef target, HostObject object) {
-
-    return lowering.host.caches.call(target, object, call.at(), () -> dispatch.run(target, object));
+    return new HostLibrary(lowering, call, arguments)
+        .inherited(target, object)
+        .orElseGet(
+            () ->
+                lowering.host.caches.call(
+                    target, object, call.at(), () -> dispatch.run(target, object)));
   }
 
   private Value choose(HostObject object) {
@@ -67,7 +74,7 @@ final class HostCalls {
         && HostLibrary.jdkClass(object.className())
             .filter(type -> !type.isAnnotationPresent(FunctionalInterface.class))
             .isPresent()) {
-      return lowering.refuse(call.at(), Problem.LIBRARY_CALL, call.method().display());
+      return HostLibrary.refuse(lowering, call);
     } else if (choices.isEmpty()) {
       return lowering.refuse(call.at(), Problem.UNKNOWN_CLASS, call.method().display());
     }
@@ -106,10 +113,12 @@ final class HostCalls {
     Set<String> classes = new LinkedHashSet<>();
     Stream.of(
             List.of(declared),
-            lowering.host.facts.made,
-            declared.equals(HostAccess.OBJECT)
-                ? List.<String>of()
-                : lowering.linker.program.classes())
+            lowering.host.facts.made.stream()
+                .filter(name -> !name.startsWith("java.") || ofTheJdk(declared).isEmpty())
+                .toList(),
+            lowering.linker.program.classes().stream()
+                .filter(name -> !declared.equals(HostAccess.OBJECT) || isComparedByFields(name))
+                .toList())
         .flatMap(Collection::stream)
         .filter(name -> hierarchy.isSubtype(name, declared))
         .forEach(name -> addPermitted(name, classes));
@@ -134,7 +143,40 @@ final class HostCalls {
         choices.add(new Links.Member(via, owner.get(), called.name(), called.parameters()));
       }
     }
+    ofTheJdk(declared)
+        .forEach(name -> choices.add(new Links.Member(name, "", called.name(), null)));
     return List.copyOf(choices);
+  }
+
+  /**
+   * Every class is an Object, so only those with an equals that is likely to compile are offered.
+   */
+  private boolean isComparedByFields(String name) {
+    return call.method().name().equals("equals")
+        && hierarchy
+            .model(name)
+            .filter(
+                model ->
+                    model.type() instanceof RecordType
+                        || (!model.parent().equals("java.lang.Record")
+                            && model.methods().contains(call.method().in(name))))
+            .isPresent();
+  }
+
+  /** The classes of the JDK that a device can stand in for, in a call through a wider type. */
+  private List<String> ofTheJdk(String declared) {
+    String string = ClassType.STRING.javaName();
+    return switch (declared + "." + call.method().name()) {
+      case "java.lang.Iterable.iterator" -> List.of(HostLibrary.COLLECTION);
+      case "java.lang.CharSequence.length",
+          "java.lang.CharSequence.charAt",
+          "java.lang.CharSequence.isEmpty" ->
+          List.of(string);
+      case "java.lang.Object.equals" ->
+          Stream.concat(Stream.of(string), Arrays.stream(Primitive.values()).map(Boxes::name))
+              .toList();
+      default -> List.of();
+    };
   }
 
   private void addPermitted(String name, Set<String> classes) {

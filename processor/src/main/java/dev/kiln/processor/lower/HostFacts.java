@@ -16,6 +16,9 @@ final class HostFacts {
   /** The fields that the kernel assigns, which it reads from their columns too. */
   final Set<Route> written = new HashSet<>();
 
+  /** The fields whose arrays it writes, if a message shows them. */
+  final Set<Route> filled = new HashSet<>();
+
   /** The fields that cannot be caches, since they are used in another way. */
   final Set<Route> plain = new HashSet<>();
 

@@ -11,6 +11,7 @@ import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +31,10 @@ final class HostLibrary {
    */
   private static final Pattern IMMUTABLE =
       Pattern.compile("java\\.(time\\.\\w+|math\\.Big\\w+|lang\\.(String|Number)|util\\.UUID)");
+
+  /** Those for which there is better advice than to look up the built-ins. */
+  private static final Pattern CONTAINER =
+      Pattern.compile("java\\.util\\.(\\w*Map|BitSet|concurrent\\..*)");
 
   private final Lowering lowering;
   private final HostAccess host;
@@ -103,6 +108,18 @@ final class HostLibrary {
     }
     return (name.equals(STRING) ? ofString(object) : Optional.<Value>empty())
         .or(() -> isImmutable(name) ? answered(object) : Optional.empty());
+  }
+
+  /** A method of the JDK's that an object of any class runs, if it has no code for a device. */
+  Optional<Value> inherited(MethodRef target, HostObject object) {
+    if (!target.owner().startsWith("java.")) {
+      return Optional.empty();
+    } else if (lowering.hierarchy.isSubtype(object.className(), COLLECTION)) {
+      return ofCollection(object);
+    }
+    return CONTAINER.matcher(target.owner()).matches()
+        ? Optional.of(refuse(lowering, call))
+        : Optional.empty();
   }
 
   /** A primitive that the host can ask for, as long as that cannot fail. */
@@ -219,6 +236,14 @@ final class HostLibrary {
                 element(host.numbers(all, at), "java.lang.IndexOutOfBoundsException"),
                 at);
           }
+          case "getFirst[]", "getLast[]" -> {
+            Value.Array numbers = host.numbers(all, at);
+            yield present(
+                numbers,
+                signature.equals("getFirst[]")
+                    ? Build.ZERO
+                    : Build.binary(Operator.SUBTRACT, numbers.length(), Build.ONE));
+          }
           case "iterator[]" -> {
             Value.Cell position =
                 lowering.cells.make(lowering.key(at), "position", new ArrayType(Primitive.INT), 1);
@@ -227,6 +252,32 @@ final class HostLibrary {
           }
           default -> null;
         });
+  }
+
+  /** The object at a position that a collection should have. */
+  private Value present(Value.Array numbers, Expr position) {
+    Site site = lowering.site("java.util.NoSuchElementException", Site.Message.NONE, at);
+    var index = new Expr.Checked(Expr.Checked.Kind.INDEX, position, numbers.length(), 1, site);
+    return host.withNumber(
+        HostAccess.OBJECT, Lowering.as(Primitive.INT, lowering.arrays.at(numbers, index, at)), at);
+  }
+
+  /** Refuses a call that would need what the JDK hides in one of its objects. */
+  static Value refuse(Lowering lowering, Node.Call call) {
+    String owner = call.method().owner();
+    String advice =
+        owner.startsWith("java.util.concurrent.atomic.")
+            ? "Count in an array or in a plain field: updates such as n[0]++ lose nothing."
+            : owner.endsWith("Map")
+                ? "Put the values in an array that the key indexes, or sort the keys into an array and use Arrays.binarySearch."
+                : owner.equals("java.util.BitSet")
+                    ? "Pass its toLongArray()."
+                    : "Call it before the launch, and pass the numbers that it gives.";
+    return lowering.refuse(
+        call.at(),
+        Problem.CONSTRUCT,
+        call.method().display() + " on an object of the host's",
+        advice);
   }
 
   Value lower(Cursor cursor) {
@@ -244,18 +295,7 @@ final class HostLibrary {
           if (signature.equals("hasNext[]")) {
             return Value.Scalar.of(more);
           }
-          Site site = lowering.site("java.util.NoSuchElementException", Site.Message.NONE, at);
-          Value next =
-              host.withNumber(
-                  HostAccess.OBJECT,
-                  Lowering.as(
-                      Primitive.INT,
-                      lowering.arrays.at(
-                          numbers,
-                          new Expr.Checked(
-                              Expr.Checked.Kind.INDEX, position, numbers.length(), 1, site),
-                          at)),
-                  at);
+          Value next = present(numbers, position);
           slot.write(Value.Scalar.of(Build.binary(Operator.ADD, position, Build.ONE)), at);
           return next;
         });

@@ -78,6 +78,7 @@ final class KernelLowering {
     lowering.dead = false;
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
     lowering.host.caches.settle(body);
+    lowering.host.changes.settle(body);
     AparapiRun run = scope.aparapi;
     body = lowering.declarations.insert(run == null ? body : run.finish(body));
     body =

@@ -16,7 +16,6 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.FieldRef;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -43,6 +42,9 @@ final class RecipeWriter {
 
   private final Lowering lowering;
   private final Position at;
+
+  /** How it came to the object of the host's that it is at. */
+  private HostChanges.Path path = HostChanges.Path.START;
 
   RecipeWriter(Lowering lowering, Position at) {
     this.lowering = lowering;
@@ -203,22 +205,15 @@ final class RecipeWriter {
   private Recipe ofHost(HostObject object, Expr chosen) {
     Expr number = Build.select(chosen, lowering.host.number(object), Build.ZERO);
     HostObject numbered = HostObject.numbered(object.className(), number);
-    List<FieldRef> fields =
-        lowering.host.facts.written.stream()
-            .filter(
-                column ->
-                    lowering.hierarchy.isSubtype(column.owner(), object.className())
-                        || lowering.hierarchy.isSubtype(object.className(), column.owner()))
-            .flatMap(
-                column ->
-                    lowering.hierarchy.fields(column.owner()).stream()
-                        .filter(field -> HostAccess.column(field).equals(column)))
-            .filter(field -> field.type().isValue())
-            .sorted(Comparator.comparing(FieldRef::owner).thenComparing(FieldRef::name))
-            .toList();
+    HostChanges.Path outer = path;
+    List<HostChanges.Changed> changed = lowering.host.changes.of(object, outer, at);
+    List<FieldRef> fields = changed.stream().map(HostChanges.Changed::field).toList();
     List<Recipe> operands = new ArrayList<>();
-    fields.forEach(
-        field -> operands.add(one(lowering.hold(lowering.host.read(numbered, field, at)), chosen)));
+    for (HostChanges.Changed inner : changed) {
+      path = inner.path();
+      operands.add(one(lowering.hold(lowering.host.read(numbered, inner.field(), at)), chosen));
+    }
+    path = outer;
     operands.add(Recipe.of(Recipe.Kind.NUMBERED, "", "", List.of(scalar(number, Primitive.INT))));
     return fields.isEmpty()
         ? operands.get(0)

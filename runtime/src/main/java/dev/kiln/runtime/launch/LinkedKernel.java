@@ -14,6 +14,7 @@ import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
+import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.objects.LinkedRoutes;
 import java.lang.reflect.Array;
@@ -136,7 +137,7 @@ final class LinkedKernel {
       }
     }
     if (objects != null) {
-      objects.watch(values);
+      objects.watch(values, Residency::onAnyDevice);
     }
     return values;
   }

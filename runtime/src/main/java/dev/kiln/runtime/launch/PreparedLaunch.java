@@ -21,6 +21,7 @@ import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Use;
 import java.lang.System.Logger.Level;
@@ -289,10 +290,17 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   private boolean areOne(int a, int b) {
-    if (arrays.objects != null
-        && kernel.inputs[a].spec.isColumn()
-        && kernel.inputs[b].spec.isListOfObjects()) {
-      return arrays.objects.repeats(input -> input == b);
+    HostObjects objects = arrays.objects;
+    if (objects != null && a != b) {
+      Input first = kernel.inputs[a].spec;
+      Input second = kernel.inputs[b].spec;
+      if (first.isColumn() && second.isListOfObjects()) {
+        return objects.repeats(input -> input == b);
+      } else if (second.isNumberOfObject()) {
+        return objects.holds(a, range.offset(0), range.size(0), b);
+      } else if (first.isListOfObjects() && !first.use().writes()) {
+        return objects.coincide(a, b);
+      }
     }
     return a == b
         || array(a).coincides(array(b))

@@ -13,10 +13,13 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.nio.BufferUnderflowException;
 import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -217,13 +220,15 @@ final class Replay {
     return object;
   }
 
-  private Object changed(Recipe recipe, List<@Nullable Object> operands)
-      throws ReflectiveOperationException {
+  private Object changed(Recipe recipe, List<@Nullable Object> operands) throws Throwable {
     Object original = Objects.requireNonNull(operands.get(operands.size() - 1));
     List<String> fields = recipe.parameters();
     if (IntStream.range(0, fields.size() / 2)
         .noneMatch(i -> classes.load(fields.get(2 * i)).isInstance(original))) {
       return original;
+    }
+    if (original instanceof Record) {
+      return rebuilt(original, fields, operands);
     }
     Object copy = PrivateAccess.blank(original.getClass());
     for (Class<?> owner = original.getClass(); owner != null; owner = owner.getSuperclass()) {
@@ -234,6 +239,26 @@ final class Replay {
       }
     }
     return assigned(copy, fields, operands);
+  }
+
+  /** Reflection cannot set a record's fields. */
+  private static Object rebuilt(Object original, List<String> fields, List<@Nullable Object> values)
+      throws Throwable {
+    Class<?> type = original.getClass();
+    RecordComponent[] components = type.getRecordComponents();
+    @Nullable Object[] arguments = new Object[components.length];
+    for (int i = 0; i < arguments.length; i++) {
+      String name = components[i].getName();
+      int at = Collections.indexOfSubList(fields, List.of(type.getName(), name));
+      arguments[i] = at < 0 ? open(type.getDeclaredField(name)).get(original) : values.get(at / 2);
+    }
+    var canonical =
+        MethodType.methodType(
+            void.class,
+            Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+    return PrivateAccess.find(type, "<init>", lookup -> lookup.findConstructor(type, canonical))
+        .asFixedArity()
+        .invokeWithArguments(arguments);
   }
 
   private static Field open(Field field) {

@@ -23,6 +23,10 @@ final class ArrayMap<V> {
 
   /** The part in which an array belongs. */
   Map<Object, V> of(Object array) {
-    return maps.get(array.getClass());
+    return ofType(array.getClass());
+  }
+
+  Map<Object, V> ofType(Class<?> type) {
+    return maps.get(type);
   }
 }

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +115,20 @@ public final class Residency {
       views.values().forEach(view -> view.allocation().retain());
     }
     return views;
+  }
+
+  /** The leaves of one class that are kept or device-only. */
+  public static Set<Object> onAnyDevice(Class<?> type) {
+    Set<Object> leaves = Collections.newSetFromMap(new IdentityHashMap<>());
+    synchronized (LOCK) {
+      leaves.addAll(KEPT.ofType(type).keySet());
+    }
+    StaleArrays.deviceOnly().filter(type::isInstance).forEach(leaves::add);
+    return leaves;
+  }
+
+  List<Object> deviceOnlyLeaves() {
+    return deviceOnly.keys();
   }
 
   /** The view of an array whose leaves all lie in one allocation; or null. */

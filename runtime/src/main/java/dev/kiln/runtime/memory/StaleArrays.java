@@ -4,6 +4,7 @@ import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Daemons;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses Java arrays whose only current copy is on another device, or went with a lost one. */
@@ -24,6 +25,10 @@ final class StaleArrays {
       PINNING.add(pinning);
       Daemons.atExit(pinning::reportAtExit);
     }
+  }
+
+  static Stream<Object> deviceOnly() {
+    return PINNING.stream().flatMap(each -> each.deviceOnlyLeaves().stream());
   }
 
   /** The device on which a device-only leaf has results that were not pulled; or null. */

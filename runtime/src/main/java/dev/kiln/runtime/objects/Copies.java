@@ -1,6 +1,5 @@
 package dev.kiln.runtime.objects;
 
-import dev.kiln.compiler.ir.Route;
 import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +19,15 @@ final class Copies {
   /** Where copied buffers and segments lie. */
   final List<Extent> extents = new ArrayList<>();
 
+  /** The arrays and collections whose objects were numbered, but for empty ones. */
+  final List<Listed> lists = new ArrayList<>();
+
+  /**
+   * @param first the first of its elements that is not null
+   */
+  record Listed(Extent extent, @Nullable Object first) {}
+
+  private boolean anyOnHeap;
   private final IdentityHashMap<Object, Copy> byArray = new IdentityHashMap<>();
   private final Map<List<?>, IdentityHashMap<Object, Object>> byView = new HashMap<>();
 
@@ -30,29 +38,42 @@ final class Copies {
   }
 
   /** The numbers of the objects in an array or a collection. */
-  Object numbers(Object source, Pool pool) {
+  Object numbers(Object source, Pool pool, String name) {
     return once(
         List.of(),
         source,
         () -> {
           Object[] objects =
-              source instanceof Collection<?> all ? all.toArray() : (Object[]) source;
+              source instanceof Collection<?> all ? Listing.of(all, name) : (Object[]) source;
           pool.expect(objects.length);
           int[] numbers = new int[objects.length];
           Arrays.setAll(numbers, i -> pool.number(objects[i]));
-          add(
-              numbers,
-              (from, count) -> {
-                for (int i = from; i < from + count; i++) {
-                  objects[i] = pool.get(numbers[i]);
-                }
-              });
+          Copy copy =
+              add(
+                  numbers,
+                  (from, count) -> {
+                    for (int i = from; i < from + count; i++) {
+                      objects[i] = pool.get(numbers[i]);
+                    }
+                  });
+          if (objects.length > 0) {
+            int first = 0;
+            while (first < objects.length - 1 && objects[first] == null) {
+              first++;
+            }
+            lists.add(new Listed(new Extent(source, name, copy::isWritten), objects[first]));
+          }
           return numbers;
         });
   }
 
+  /** Whether a copied buffer or segment lies in an array. */
+  boolean isAnyOnHeap() {
+    return anyOnHeap;
+  }
+
   /** The primitives in a string, a buffer, or a segment that is seen through a layout. */
-  @Nullable Object elements(Object source, Class<?> element, @Nullable Object layout, Route route) {
+  @Nullable Object elements(Object source, Class<?> element, @Nullable Object layout, String name) {
     if (source instanceof String text) {
       return once(List.of(element), source, text::toCharArray);
     } else if (source instanceof Buffer buffer
@@ -63,18 +84,20 @@ final class Copies {
       return once(
           List.of(element),
           source,
-          () -> located(source, route, NioBuffers.copy(buffer, element, this)));
+          () -> located(source, name, NioBuffers.copy(buffer, element, this)));
     }
     return layout == null
         ? null
         : once(
             Segments.view(layout),
             source,
-            () -> located(source, route, Segments.copy(source, layout, element, this)));
+            () -> located(source, name, Segments.copy(source, layout, element, this)));
   }
 
-  private Object located(Object source, Route route, Copy copy) {
-    extents.add(new Extent(source, route.display(), copy::isWritten));
+  private Object located(Object source, String name, Copy copy) {
+    var extent = new Extent(source, name, copy::isWritten);
+    extents.add(extent);
+    anyOnHeap |= extent.isOnHeap();
     return copy.array;
   }
 

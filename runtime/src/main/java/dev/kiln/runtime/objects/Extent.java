@@ -1,20 +1,17 @@
 package dev.kiln.runtime.objects;
 
-import dev.kiln.KilnException;
 import dev.kiln.runtime.layout.Buffers;
 import dev.kiln.runtime.layout.Scalars;
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,10 +66,22 @@ record Extent(Object memory, String name, BooleanSupplier written) {
     return a != null && a.start + a.bytes > b.start + b.bytes ? a : b;
   }
 
-  private static IllegalArgumentException overlap(String kernel, Extent a, Extent b) {
+  static IllegalArgumentException overlap(String kernel, Extent a, Extent b) {
     return new IllegalArgumentException(
-        "%s cannot run, because %s and %s are different views of the same memory, and it writes to one. Pass the same object for both."
+        "%s cannot run, because %s and %s are different views of the same memory, and it writes to one. Pass one object as one type for both, or a copy for the one that it only reads."
             .formatted(kernel, a.name, b.name));
+  }
+
+  /** Whether it lies in one of some arrays. */
+  @SuppressWarnings("ReferenceEquality") // The base is a marker.
+  boolean liesIn(Set<Object> arrays) {
+    if (!isOnHeap()) {
+      return false;
+    }
+    Object base = span().base;
+    return base == HIDDEN
+        ? arrays.stream().anyMatch(a -> Segments.overlap(Segments.of(memory), Segments.of(a)))
+        : arrays.contains(base);
   }
 
   boolean isOnHeap() {
@@ -106,53 +115,10 @@ record Extent(Object memory, String name, BooleanSupplier written) {
     return new Span(this, base, Segments.address(segment), Segments.bytes(segment));
   }
 
-  /** Until Java 22, only the private fields of a buffer say where it lies. */
   private Span spanBeforeSegments(Buffer buffer) {
-    try {
-      Class<?> type = Class.forName("sun.misc.Unsafe");
-      Field instance = type.getDeclaredField("theUnsafe");
-      instance.setAccessible(true);
-      Object unsafe = instance.get(null);
-      Object base = buffer.isDirect() ? NATIVE : buffer;
-      while (base instanceof Buffer heap) {
-        // It is a view of a byte buffer, or has an array.
-        base =
-            peek(
-                unsafe,
-                "getObject",
-                heap,
-                heap.getClass().getSimpleName().startsWith("ByteBufferAs") ? "bb" : "hb");
-      }
-      long first =
-          buffer.isDirect()
-              ? 0
-              : (Integer)
-                  type.getMethod("arrayBaseOffset", Class.class).invoke(unsafe, base.getClass());
-      long start = (Long) peek(unsafe, "getLong", buffer, "address") - first;
-      return new Span(
-          this, base, start, (long) buffer.limit() * Scalars.size(Buffers.elementOf(buffer)));
-    } catch (ReflectiveOperationException e) {
-      throw new KilnException(
-          "Kiln cannot tell whether "
-              + name
-              + " overlaps other memory. Add the module jdk.unsupported, or use Java 22 or later.",
-          e);
-    }
-  }
-
-  private static Object peek(Object unsafe, String getter, Buffer buffer, String name)
-      throws ReflectiveOperationException {
-    Field field =
-        Stream.<Class<?>>iterate(buffer.getClass(), Objects::nonNull, Class::getSuperclass)
-            .flatMap(type -> Arrays.stream(type.getDeclaredFields()))
-            .filter(declared -> declared.getName().equals(name))
-            .findFirst()
-            .orElseThrow(() -> new NoSuchFieldException(name));
-    Object offset =
-        unsafe.getClass().getMethod("objectFieldOffset", Field.class).invoke(unsafe, field);
-    return unsafe
-        .getClass()
-        .getMethod(getter, Object.class, long.class)
-        .invoke(unsafe, buffer, offset);
+    BufferFields fields = BufferFields.get(name);
+    Object base = buffer.isDirect() ? NATIVE : fields.array(buffer);
+    long bytes = (long) buffer.limit() * Scalars.size(Buffers.elementOf(buffer));
+    return new Span(this, base, fields.start(buffer), bytes);
   }
 }

@@ -1,15 +1,18 @@
 package dev.kiln.runtime.objects;
 
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -113,34 +116,32 @@ public final class HostObjects {
   /**
    * Gets ready for the kernel's writes, given the values of all its inputs.
    *
+   * @param resident gives the arrays of one class that a device keeps
    * @throws IllegalArgumentException if a copy would hide a write from another view of its memory
    */
-  public void watch(Object[] all) {
-    var arrays = new IdentityHashMap<Object, Extent>();
+  public void watch(Object[] all, Function<Class<?>, Set<Object>> resident) {
+    boolean viewed = !copies.extents.isEmpty() || !copies.lists.isEmpty();
+    Views views = viewed ? new Views(linked.kernel, copies, resident) : null;
     for (Input input : linked.inputs) {
-      boolean writes = input.use().writes();
       Object value = all[input.number()];
-      if (input.use().isArray()
-          && value.getClass().isArray()
-          && (writes || !copies.extents.isEmpty())) {
+      if (!input.use().isArray() || !value.getClass().isArray()) {
+        continue;
+      }
+      boolean writes = input.use().writes();
+      Views concerned =
+          views != null && views.concerns(ElementType.of(value.getClass()).javaType())
+              ? views
+              : null;
+      if (writes || concerned != null) {
         for (Object leaf : HostArray.withNullRows(value).leaves()) {
-          boolean copied = copies.watch(leaf, writes);
-          if (!copied
-              && !copies.extents.isEmpty()
-              && (writes || !arrays.containsKey(leaf))
-              && leaf.getClass().componentType().isPrimitive()
-              && !(leaf instanceof boolean[])) {
-            arrays.put(leaf, new Extent(leaf, input.name(), () -> writes));
+          if (!copies.watch(leaf, writes) && concerned != null) {
+            concerned.add(leaf, input);
           }
         }
       }
     }
-    if (!copies.extents.isEmpty()) {
-      List<Extent> extents = new ArrayList<>(copies.extents);
-      if (extents.stream().anyMatch(Extent::isOnHeap)) {
-        extents.addAll(arrays.values());
-      }
-      Extent.refuseOverlaps(linked.kernel, extents);
+    if (views != null) {
+      views.check();
     }
   }
 
@@ -167,6 +168,20 @@ public final class HostObjects {
       }
     }
     return false;
+  }
+
+  /** Whether two inputs that are lists of objects hold the same ones in the same places. */
+  public boolean coincide(int a, int b) {
+    return Objects.deepEquals(values[a], values[b]);
+  }
+
+  /** Whether a stretch of an input that is a list holds the object that another input numbers. */
+  public boolean holds(int list, long from, long count, int object) {
+    return values[list] instanceof int[] numbers
+        && values[object] instanceof Integer wanted
+        && wanted != 0
+        && from >= 0
+        && Arrays.stream(numbers).skip(from).limit(count).anyMatch(number -> number == wanted);
   }
 
   /** Whether only the calling thread may use some of them. */

@@ -25,6 +25,7 @@ final class LinkedRoute {
   private final @Nullable LinkedRoute from;
   private final @Nullable LinkedRoute layout;
   private final Class<?> owner;
+  private final String name;
 
   /** What stands for no result. */
   private final @Nullable Object zero;
@@ -49,7 +50,7 @@ final class LinkedRoute {
     this.all = all;
     this.route = route;
     this.type = type;
-
+    name = route.display();
     from = route.from() == null ? null : new LinkedRoute(all, route.from(), Object.class);
     layout = route.layout() == null ? null : new LinkedRoute(all, route.layout(), Object.class);
     boolean named = !route.owner().isEmpty() && route.step() != Route.Step.ARGUMENT;
@@ -66,13 +67,13 @@ final class LinkedRoute {
   }
 
   private @Nullable MethodHandle find() {
-    String name = route.member();
+    String member = route.member();
     return switch (route.step()) {
       case STATIC ->
           MethodHandles.dropArguments(
-              PrivateAccess.find(owner, name, l -> l.unreflectGetter(field())), 0, Object.class);
-      case FIELD, CACHE -> PrivateAccess.find(owner, name, l -> l.unreflectGetter(field()));
-      case CALL -> PrivateAccess.find(owner, name, l -> l.unreflect(owner.getMethod(name)));
+              PrivateAccess.find(owner, member, l -> l.unreflectGetter(field())), 0, Object.class);
+      case FIELD, CACHE -> PrivateAccess.find(owner, member, l -> l.unreflectGetter(field()));
+      case CALL -> PrivateAccess.find(owner, member, l -> l.unreflect(owner.getMethod(member)));
       default -> null;
     };
   }
@@ -124,10 +125,10 @@ final class LinkedRoute {
 
       case CHOICE -> chosen.get(object.getClass());
       case NUMBER -> objects.pool.number(object);
-      case NUMBERS -> objects.copies.numbers(object, objects.pool);
+      case NUMBERS -> objects.copies.numbers(object, objects.pool, name);
       case ELEMENTS ->
           objects.copies.elements(
-              object, type.componentType(), layout == null ? null : layout.read(objects), route);
+              object, type.componentType(), layout == null ? null : layout.read(objects), name);
       case OFFSET ->
           object instanceof Buffer buffer && buffer.hasArray() ? buffer.arrayOffset() : 0;
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
@@ -206,7 +207,7 @@ final class LinkedRoute {
     }
     throw new IllegalArgumentException(
         ("%s cannot run with an instance of %s in %s, because it calls %s(), which that class overrides, and was compiled only with that of %s."
-                + " Declare the class in the kernel's own top-level class, permit it in a sealed type, or make it the declared type.")
+                + " Cast it to that class for the call, or let the build see the class: nest it in the kernel's own top-level class, or permit it in a sealed type.")
             .formatted(
                 all.kernel,
                 actual.getName(),

@@ -20,7 +20,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -28,6 +30,7 @@ import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -165,6 +168,39 @@ class HostObjectsTest {
     records.put(11 * i, (byte) i).putShort(11 * i + 1, (short) -i).putDouble(11 * i + 3, i / 3.0);
   }
 
+  @Kernel
+  static void gravitate(@Index int i, List<Particle> particles) {
+    for (Particle other : particles) {
+      particles.get(i).x += other.x;
+    }
+  }
+
+  @Kernel
+  static void follow(@Index int i, List<Particle> in, Particle[] out) {
+    out[i].x = in.get((i + 1) % in.size()).x + 1;
+  }
+
+  @Kernel
+  static void centre(@Index int i, Particle[] particles, Particle origin) {
+    particles[i].x -= origin.x;
+  }
+
+  @Kernel
+  static void transpose(@Index int i, List<Point> in, Point[] out) {
+    out[i] = new Point(in.get(i).y(), in.get(i).x());
+  }
+
+  record Named(String name, Particle particle) {}
+
+  @Kernel
+  static void crash(@Index int i, List<Named> all) {
+    Particle p = all.get(i).particle();
+    p.x += 10;
+    p.trail[1] = 20;
+    p.partner.x += 30;
+    throw new IllegalStateException("at " + all.get(i));
+  }
+
   static List<Device> devices() {
     return List.of(TestDevices.openCl(), Device.jtp(), Device.select("check"));
   }
@@ -268,6 +304,85 @@ class HostObjectsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> new HostObjectsTestLauncher(device).move(ALL, particles(3)))
         .withMessageContainingAll("Particle.", "particles holds one twice");
+  }
+
+  @Test
+  void soAreThoseOfListsThatShareObjects() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    Particle[] all = particles(COUNT);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.gravitate(ALL, List.of(all)))
+        .withMessageContaining("KILN043");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.follow(ALL, List.of(all), all))
+        .withMessageContaining("out and in hold the same objects");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.centre(ALL, all, all[7]))
+        .withMessageContaining("origin is one of particles");
+
+    launcher.follow(ALL, List.of(particles(COUNT)), all);
+    launcher.centre(Range.of(7), all, all[7]);
+    assertThat(all[0].x).isEqualTo(2 - 9);
+  }
+
+  @Test
+  void aViewOfAnArrayThatIsWrittenOrKeptIsRefused() {
+    Device device = Device.select("check");
+    var launcher = new HostObjectsTestLauncher(device);
+    Point[] points = {new Point(1, 2)};
+    List<Point> view = Collections.unmodifiableList(Arrays.asList(points));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.transpose(Range.of(1), view, points))
+        .withMessageContaining("different views of the same memory");
+    launcher.transpose(Range.of(1), Arrays.asList(points.clone()), points);
+    assertThat(points).containsExactly(new Point(2, 1));
+
+    byte[] bytes = new byte[20];
+    float[] floats = new float[1];
+    try (Kept unused = device.keep(bytes, floats, points)) {
+      for (ThrowingCallable launch :
+          List.<ThrowingCallable>of(
+              () -> launcher.tally(ALL, ByteBuffer.wrap(bytes)),
+              () -> launcher.transpose(Range.of(1), view, new Point[1]),
+              () ->
+                  launcher.scale(
+                      Range.of(1),
+                      FloatBuffer.wrap(floats).asReadOnlyBuffer(),
+                      FloatBuffer.allocate(1)))) {
+        assertThatIllegalArgumentException()
+            .isThrownBy(launch)
+            .withMessageContaining("a view of an array that a device keeps");
+      }
+      launcher.scale(
+          Range.of(1), FloatBuffer.allocate(1).asReadOnlyBuffer(), FloatBuffer.wrap(floats));
+    }
+    assertThat(floats).containsExactly(1);
+  }
+
+  @Test
+  void aListThatOverridesGetIsRefused() {
+    List<Point> ring =
+        new ArrayList<>(List.of(new Point(1, 2))) {
+          @Override
+          public Point get(int index) {
+            return super.get(index % size());
+          }
+        };
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> new HostObjectsTestLauncher(Device.jtp()).transpose(ALL, ring, new Point[COUNT]))
+        .withMessageContaining("overrides get()");
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aMessageShowsChangesInWhatAnObjectRefersTo(Device device) {
+    var p = new Particle(1);
+    p.partner = new Particle(2);
+    assertThatThrownBy(
+            () ->
+                new HostObjectsTestLauncher(device).crash(Range.of(1), List.of(new Named("a", p))))
+        .hasMessageStartingWith("at Named[name=a, particle=11 1.0 null CALM 32[0, 20]]");
   }
 
   @ParameterizedTest

@@ -1,0 +1,116 @@
+package dev.kiln.runtime.objects;
+
+import dev.kiln.compiler.ir.Input;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a launch whose copies would go out of date: those of memory that the kernel also reaches
+ * in another way, if either is written, and those of arrays whose elements are on a device.
+ */
+final class Views {
+  private static final List<Class<?>> NUMBERS =
+      List.of(
+          byte[].class,
+          short[].class,
+          char[].class,
+          int[].class,
+          long[].class,
+          float[].class,
+          double[].class);
+
+  private final String kernel;
+  private final Copies copies;
+  private final Function<Class<?>, Set<Object>> resident;
+  private final Map<Class<?>, Set<Object>> residentByType = new HashMap<>();
+
+  /** The Java arrays that the kernel gets as they are. */
+  private final IdentityHashMap<Object, Extent> arrays = new IdentityHashMap<>();
+
+  /**
+   * @param resident gives the arrays of one class that a device keeps
+   */
+  Views(String kernel, Copies copies, Function<Class<?>, Set<Object>> resident) {
+    this.kernel = kernel;
+    this.copies = copies;
+    this.resident = resident;
+  }
+
+  /** Whether any copy could be a view of an array with such leaves. */
+  boolean concerns(Class<?> element) {
+    return element.isPrimitive()
+        ? element != boolean.class && copies.isAnyOnHeap()
+        : !copies.lists.isEmpty();
+  }
+
+  /** Notes an array of one dimension that is no copy. */
+  void add(Object leaf, Input input) {
+    boolean writes = input.use().writes();
+    if (writes || !arrays.containsKey(leaf)) {
+      arrays.put(leaf, new Extent(leaf, input.name(), () -> writes));
+    }
+  }
+
+  void check() {
+    List<Extent> extents = new ArrayList<>(copies.extents);
+    if (copies.isAnyOnHeap()) {
+      for (Class<?> type : NUMBERS) {
+        if (!resident(type).isEmpty()) {
+          copies.extents.stream()
+              .filter(extent -> extent.liesIn(resident(type)))
+              .findFirst()
+              .ifPresent(this::refuseResident);
+        }
+      }
+      arrays.values().stream().filter(e -> !(e.memory() instanceof Object[])).forEach(extents::add);
+    }
+    Extent.refuseOverlaps(kernel, extents);
+    checkLists();
+  }
+
+  private void checkLists() {
+    var seen = new IdentityHashMap<>(arrays);
+    boolean writes =
+        copies.lists.stream().anyMatch(list -> list.extent().written().getAsBoolean())
+            || arrays.values().stream()
+                .anyMatch(e -> e.memory() instanceof Object[] && e.written().getAsBoolean());
+    for (Copies.Listed list : copies.lists) {
+      Extent extent = list.extent();
+      Object[] array = writes || mayBeKept(list.first()) ? Backing.of(extent.memory()) : null;
+      if (array == null) {
+        continue;
+      } else if (resident(array.getClass()).contains(array)) {
+        refuseResident(extent);
+      }
+      Extent other = seen.putIfAbsent(array, extent);
+      if (other != null && (other.written().getAsBoolean() || extent.written().getAsBoolean())) {
+        throw Extent.overlap(kernel, other, extent);
+      }
+    }
+  }
+
+  /** Whether an array with such an element could be on a device. Looking for it takes longer. */
+  private boolean mayBeKept(@Nullable Object element) {
+    if (element instanceof Enum<?> constant) {
+      return !resident(constant.getDeclaringClass().arrayType()).isEmpty();
+    }
+    return element == null
+        || (element instanceof Record && !resident(element.getClass().arrayType()).isEmpty());
+  }
+
+  private Set<Object> resident(Class<?> type) {
+    return residentByType.computeIfAbsent(type, resident);
+  }
+
+  private void refuseResident(Extent view) {
+    throw new IllegalArgumentException(
+        "%s cannot run, because %s is a view of an array that a device keeps, and a launch would copy its old elements. Pass the array as its own type, or close its scope first."
+            .formatted(kernel, view.name()));
+  }
+}
