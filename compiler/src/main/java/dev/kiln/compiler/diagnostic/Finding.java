@@ -10,14 +10,10 @@ import java.util.List;
 public record Finding(Problem problem, List<String> details, List<Position> trail) {
 
   public String message() {
-    var text = new StringBuilder(problem.message(details));
-    if (trail.size() > 1) {
-      for (int i = 0; i < trail.size(); i++) {
-        Position at = trail.get(i);
-        text.append(i == 0 ? "\n  in " : "\n  called from ").append(at.method());
-        text.append("() at ").append(at.fileAndLine());
-      }
-    }
-    return text.toString();
+    // A lambda is often called on the line that it is written on.
+    List<String> calls =
+        trail.stream().map(at -> at.method() + "() at " + at.fileAndLine()).distinct().toList();
+    return problem.message(details)
+        + (calls.size() > 1 ? "\n  in " + String.join("\n  called from ", calls) : "");
   }
 }

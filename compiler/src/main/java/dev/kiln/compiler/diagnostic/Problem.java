@@ -29,7 +29,8 @@ public enum Problem {
       "Every work-item has its own copy of %s, so a write to it would be lost. Write to an element of an array, or use @Reduce."),
   NOT_A_BUFFER(15, "The array field %s is not on the device. Mark it @Buffer."),
   READ_ONLY(
-      16, "%s is %s, which a kernel may only read. Pass the array as an argument to write to it."),
+      16,
+      "%s is %s, which a kernel may only read. To write to it, pass the array as an argument, or let a lambda capture it in a local variable."),
   ARRAY_SIZE(
       17,
       "%s. Size it by constants, arguments and the lengths of arrays, limit it with Math.min, or pass the array as an argument."),
