@@ -40,7 +40,12 @@ record BridgedField(Field field, Space space, int length, String label) {
           Integer.parseInt(words[3]),
           kernel + ": field " + words[2]);
     } catch (NoSuchFieldException e) {
-      throw new KilnException(kernel + " was built with a field " + words[2] + ". Rebuild it.", e);
+      throw new KilnException(
+          words[2].startsWith("val$")
+              ? "%s captures %s through another class. Make it a field of the kernel."
+                  .formatted(kernel, words[2].substring("val$".length()))
+              : kernel + " was built with a field " + words[2] + ". Rebuild it.",
+          e);
     }
   }
 

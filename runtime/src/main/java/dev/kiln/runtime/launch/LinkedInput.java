@@ -124,7 +124,7 @@ final class LinkedInput {
     MethodHandle handle =
         switch (spec.source()) {
           case RECEIVER -> MethodHandles.identity(type);
-          case FIELD -> PrivateAccess.find(owner, name, l -> l.findGetter(owner, name, type));
+          case FIELD -> PrivateAccess.getter(owner, name, l -> l.findGetter(owner, name, type));
           case CONSTANTS ->
               PrivateAccess.find(
                   owner, name, l -> l.findGetter(owner, name, type.getComponentType()));

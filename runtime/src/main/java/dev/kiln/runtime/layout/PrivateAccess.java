@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.regex.Pattern;
 
 /** Reaches private members of the user's classes, with the rights that launchers hand over. */
 public final class PrivateAccess {
@@ -52,6 +53,33 @@ public final class PrivateAccess {
     } catch (ReflectiveOperationException e) {
       throw new KilnException(name + " is not what the kernel was built with. Rebuild it.", e);
     }
+  }
+
+  /** Finds the getter of an instance field, which may be a variable that its class has captured. */
+  public static MethodHandle getter(Class<?> owner, String name, Finder declared) {
+    return find(
+        owner, name, name.startsWith("val$") ? lookup -> captured(lookup, owner, name) : declared);
+  }
+
+  /**
+   * Older versions of javac keep a variable only in the outermost class that captures it, and add a
+   * second prefix in a class that is created before {@code super(...)} returns.
+   */
+  private static MethodHandle captured(Lookup lookup, Class<?> owner, String name)
+      throws ReflectiveOperationException {
+    Field outer = null;
+    for (Field field : owner.getDeclaredFields()) {
+      if (field.getName().matches("(val[$])*" + Pattern.quote(name))) {
+        return lookup.unreflectGetter(field);
+      } else if (field.isSynthetic() && field.getName().startsWith("this$")) {
+        outer = field;
+      }
+    }
+    if (outer == null) {
+      throw new NoSuchFieldException(name);
+    }
+    return MethodHandles.filterReturnValue(
+        lookup.unreflectGetter(outer), captured(lookup, outer.getType(), name));
   }
 
   /** An object on which no constructor has run, as deserialising makes one. */

@@ -72,7 +72,7 @@ final class LinkedRoute {
       case STATIC ->
           MethodHandles.dropArguments(
               PrivateAccess.find(owner, member, l -> l.unreflectGetter(field())), 0, Object.class);
-      case FIELD, CACHE -> PrivateAccess.find(owner, member, l -> l.unreflectGetter(field()));
+      case FIELD, CACHE -> PrivateAccess.getter(owner, member, l -> l.unreflectGetter(field()));
       case CALL -> PrivateAccess.find(owner, member, l -> l.unreflect(owner.getMethod(member)));
       default -> null;
     };

@@ -55,6 +55,24 @@ class HiddenClassesTest {
   }
 
   @Test
+  void aClassInAnotherUsesWhatThatCaptures() {
+    int[] values = new int[2];
+    class Maker {
+      Kernel make(int step) {
+        return new Kernel() {
+          @Override
+          @dev.kiln.Kernel
+          public void run() {
+            values[getGlobalId()] += step;
+          }
+        };
+      }
+    }
+    Aparapi.execute(Device.select("check"), new Maker().make(3), Range.of(2));
+    assertThat(values).containsExactly(3, 3);
+  }
+
+  @Test
   void aPrivateClassHasLocalMemoryWithRows() {
     for (Device device : Runs.DEVICES) {
       var turn = new Turn() {};
