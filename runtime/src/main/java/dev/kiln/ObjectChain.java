@@ -112,6 +112,11 @@ public final class ObjectChain<T> extends Chain {
   public <A> A[] toArray(IntFunction<A[]> generator) {
     var elements = (Object[]) result(End.TO_ARRAY);
     A[] array = generator.apply(elements.length);
+    if (array.length != elements.length) {
+      throw new IllegalStateException(
+          "The generator made an array of length %s for %s elements"
+              .formatted(array.length, elements.length));
+    }
     System.arraycopy(elements, 0, array, 0, elements.length);
     return array;
   }

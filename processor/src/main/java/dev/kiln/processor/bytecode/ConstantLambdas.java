@@ -2,20 +2,37 @@ package dev.kiln.processor.bytecode;
 
 import static org.objectweb.asm.Opcodes.ARETURN;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.NOP;
+import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
 import dev.kiln.compiler.classfile.Code;
 import dev.kiln.compiler.classfile.Instruction;
 import dev.kiln.compiler.classfile.Symbol;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.MethodRef;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Finds the lambda of a {@code static final} field in the initialiser of its class. */
+/** Finds the function of a {@code static final} field in the initialiser of its class. */
 final class ConstantLambdas {
+  private static final Pattern FUNCTION =
+      Pattern.compile("java[.]util[.](Comparator|function[.].*)");
+
+  /** The methods of those interfaces that make a function and call none. */
+  private static final Pattern COMPOSES =
+      Pattern.compile(
+          "(thenC|c)omparing.*|reversed|andThen|compose|identity|and|or|not|negate|minBy|maxBy");
+
   private final Linkage linkage;
 
   ConstantLambdas(Linkage linkage) {
@@ -23,7 +40,8 @@ final class ConstantLambdas {
   }
 
   /**
-   * A method that makes it again. Empty unless the field can hold only a lambda without captures.
+   * A method that makes it again. Empty unless the field can hold only what lambdas, other constant
+   * fields and the JDK's ways to compose functions make.
    */
   Optional<Linked> maker(MethodRef ref) {
     String field = ref.name().substring(MethodRef.FIELD.length());
@@ -35,20 +53,23 @@ final class ConstantLambdas {
                 found
                     .file()
                     .code(found.member())
-                    .flatMap(code -> lambda(code.instructions(), ref.owner(), field))
-                    .map(
-                        made -> {
-                          var end =
-                              new Instruction(ARETURN, 0, made.constant(), List.of(), made.line());
-                          var code = new Code(List.of(made, end), List.of(), List.of());
-                          String descriptor = ((Symbol.Dynamic) made.constant()).descriptor();
-                          return new MethodTranslator(
-                                  linkage, ref, found, Optional.of(code), descriptor)
-                              .translate();
-                        }));
+                    .flatMap(code -> assignment(code.instructions(), ref.owner(), field))
+                    .map(assignment -> translate(ref, found, assignment)));
   }
 
-  private static Optional<Instruction> lambda(List<Instruction> code, String owner, String field) {
+  private Linked translate(MethodRef ref, Linkage.Found initialiser, List<Instruction> assignment) {
+    List<Instruction> body = new ArrayList<>(assignment);
+    Instruction store = body.remove(body.size() - 1);
+    body.add(new Instruction(ARETURN, 0, store.constant(), List.of(), store.line()));
+    String descriptor = "()" + ((Symbol.Reference) store.constant()).descriptor();
+    var code = new Code(body, List.of(), List.of());
+    return new MethodTranslator(linkage, ref, initialiser, Optional.of(code), descriptor)
+        .translate();
+  }
+
+  /** The instructions that make the field's value, and the one that stores it. */
+  private Optional<List<Instruction>> assignment(
+      List<Instruction> code, String owner, String field) {
     int[] stores =
         IntStream.range(0, code.size())
             .filter(
@@ -61,18 +82,53 @@ final class ConstantLambdas {
     if (stores.length != 1) {
       return Optional.empty();
     }
-    for (int i = stores[0]; i > 0 && !isTarget(code, i); i--) {
-      Instruction before = code.get(i - 1);
-      if (before.opcode() != NOP && before.opcode() != CHECKCAST) {
-        return Optional.of(before)
-            .filter(
-                made ->
-                    made.constant() instanceof Symbol.Dynamic site
-                        && site.bootstrap().owner().equals("java.lang.invoke.LambdaMetafactory")
-                        && site.descriptor().startsWith("()"));
+    int start = stores[0];
+    for (int wanted = 1; wanted > 0; start--) {
+      OptionalInt added =
+          start == 0 || isTarget(code, start) ? OptionalInt.empty() : added(code.get(start - 1));
+      if (added.isEmpty()) {
+        return Optional.empty();
       }
+      wanted -= added.getAsInt();
     }
-    return Optional.empty();
+    String type = Linkage.name(((Symbol.Reference) code.get(stores[0]).constant()).descriptor());
+    // Any other object is better read from the field that the kernel names.
+    return Optional.of(code.subList(start, stores[0] + 1))
+        .filter(
+            all ->
+                FUNCTION.matcher(type).matches()
+                    || all.stream().anyMatch(each -> each.constant() instanceof Symbol.Dynamic));
+  }
+
+  /** How many values it adds to the stack. Empty if running it again may give another result. */
+  private OptionalInt added(Instruction instruction) {
+    int opcode = instruction.opcode();
+    if (instruction.constant() instanceof Symbol.Dynamic site) {
+      return site.bootstrap().owner().equals("java.lang.invoke.LambdaMetafactory")
+          ? OptionalInt.of(1 - linkage.parameters(site.descriptor()).size())
+          : OptionalInt.empty();
+    } else if (instruction.constant() instanceof Symbol.Reference member) {
+      if (opcode == GETSTATIC && linkage.field(member).filter(FieldRef::isFinal).isPresent()) {
+        return OptionalInt.of(1);
+      }
+      return (opcode == INVOKESTATIC || opcode == INVOKEINTERFACE) && isPure(member)
+          ? OptionalInt.of(
+              (opcode == INVOKESTATIC ? 1 : 0) - linkage.parameters(member.descriptor()).size())
+          : OptionalInt.empty();
+    }
+    return switch (opcode) {
+      case NOP, CHECKCAST -> OptionalInt.of(0);
+      case DUP -> OptionalInt.of(1);
+      case POP -> OptionalInt.of(-1);
+      default -> OptionalInt.empty();
+    };
+  }
+
+  /** javac tests the receiver of a method reference with {@code requireNonNull}. */
+  private static boolean isPure(Symbol.Reference method) {
+    return FUNCTION.matcher(method.owner()).matches()
+        ? COMPOSES.matcher(method.name()).matches()
+        : method.owner().equals("java.util.Objects") && method.name().equals("requireNonNull");
   }
 
   private static boolean isTarget(List<Instruction> code, int place) {

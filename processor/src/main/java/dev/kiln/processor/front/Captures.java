@@ -43,6 +43,14 @@ final class Captures {
     return known.getOrDefault(type, List.of());
   }
 
+  /** One of the two is then hidden, and is there for a local class that the code creates. */
+  static boolean hasNamesake(VariableElement variable, List<VariableElement> all) {
+    return all.stream()
+        .anyMatch(
+            other ->
+                !other.equals(variable) && other.getSimpleName().equals(variable.getSimpleName()));
+  }
+
   /** A class and those of its superclasses that are in this source. */
   List<TypeElement> lineage(TypeElement type) {
     List<TypeElement> all = new ArrayList<>();

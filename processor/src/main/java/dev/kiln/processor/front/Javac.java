@@ -15,10 +15,12 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -37,6 +39,7 @@ public final class Javac {
   private final JavacTask task;
   private final Map<CompilationUnitTree, int[]> lineStarts = new HashMap<>();
   private final Map<Position, TreePath> places = new HashMap<>();
+  private final Set<String> analysed = new HashSet<>();
 
   /** What the processor wants to hear from javac. */
   public interface Listener {
@@ -89,6 +92,7 @@ public final class Javac {
               listener.generated(elements.getBinaryName(event.getTypeElement()).toString());
             } else if (event.getKind() == TaskEvent.Kind.ANALYZE
                 && isClass(event.getTypeElement())) {
+              analysed.add(event.getTypeElement().getQualifiedName().toString());
               listener.analysed(event.getTypeElement());
             }
           }
@@ -99,6 +103,11 @@ public final class Javac {
     return type != null
         && !type.getSimpleName().isEmpty()
         && !type.getSimpleName().toString().endsWith("-info");
+  }
+
+  /** Whether a class has that name. javac finds none by the name of a compact source file. */
+  boolean hasClass(String name) {
+    return analysed.contains(name) || !elements.getAllTypeElements(name).isEmpty();
   }
 
   /** Whether this compilation has the source of a class and has not yet written it. */

@@ -26,6 +26,7 @@ import javax.lang.model.util.Types;
 
 /** Names javac's methods and fields, and finds overrides. */
 public final class Members {
+  private final Javac javac;
   private final Elements elements;
   private final Types types;
 
@@ -33,6 +34,7 @@ public final class Members {
   private final Map<String, String> topLevels = new HashMap<>();
 
   public Members(Javac javac) {
+    this.javac = javac;
     elements = javac.elements;
     types = javac.types;
   }
@@ -181,7 +183,7 @@ public final class Members {
 
   private String findTopLevel(String type) {
     for (int end = type.indexOf('$', 1); end > 0; end = type.indexOf('$', end + 1)) {
-      if (!elements.getAllTypeElements(type.substring(0, end)).isEmpty()) {
+      if (javac.hasClass(type.substring(0, end))) {
         return type.substring(0, end);
       }
     }

@@ -57,6 +57,9 @@ final class MethodScope {
   /** Whether it uses {@code this}. */
   boolean usesSelf;
 
+  /** The variable that stands for {@code this}, in code that is taken out of its method. */
+  @Nullable Local receiver;
+
   final Captures captures;
 
   /** Whether it assigns a field of its own object. */
@@ -147,10 +150,17 @@ final class MethodScope {
   /** A variable of this method, or one that its class has captured. */
   Node variable(TreePath path, VariableElement variable) {
     Local local = locals.get(variable);
-    if (local == null) {
-      return new Node.Field(captured(owner, variable), self(), at(path));
+    if (local != null) {
+      return use(local);
     }
-    return use(local);
+    // The field is known by the variable's name.
+    return Captures.hasNamesake(variable, captures.of(owner))
+        ? refuse(
+            path,
+            Problem.CONSTRUCT,
+            "a class that captures two variables named " + variable.getSimpleName(),
+            "Rename one.")
+        : new Node.Field(captured(owner, variable), self(), at(path));
   }
 
   Node use(Local local) {
@@ -164,7 +174,7 @@ final class MethodScope {
 
   Node self() {
     usesSelf = true;
-    return new Node.Self();
+    return receiver == null ? new Node.Self() : use(receiver);
   }
 
   /** The receiver of a member that is named without one. */

@@ -105,12 +105,7 @@ final class OperandTranslator {
       return Optional.of(lambda(scope, path, place, called));
     } else if (scope.element(path) instanceof VariableElement field && isConstantField(field)) {
       lambdas.add(new Anchor.Lambda(place, -1, -1, false, List.of()));
-      Node read =
-          new Node.Field(
-              scope.members.ref(field, scope.via(path, field), scope.type(field.asType())),
-              null,
-              scope.at(path));
-      return Optional.of(new Operand(read, List.of(), called, List.of()));
+      return Optional.of(new Operand(read(scope, path, field), List.of(), called, List.of()));
     } else if (isRepeatable(scope, path)
         && scope.captures.free(path).isEmpty()
         && !needsSelf(path)) {
@@ -118,6 +113,13 @@ final class OperandTranslator {
       return Optional.of(lambda(scope, path, place, called));
     }
     return Optional.empty();
+  }
+
+  private static Node read(MethodScope scope, TreePath path, VariableElement field) {
+    return new Node.Field(
+        scope.members.ref(field, scope.via(path, field), scope.type(field.asType())),
+        null,
+        scope.at(path));
   }
 
   private boolean needsSelf(TreePath path) {
@@ -130,7 +132,7 @@ final class OperandTranslator {
    * Whether a kernel can make a function again: a lambda, or what the JDK composes of some, as in
    * {@code Comparator.comparingInt(Point::x)}.
    */
-  static boolean isRepeatable(MethodScope scope, TreePath written) {
+  private static boolean isRepeatable(MethodScope scope, TreePath written) {
     TreePath path = bare(written);
     if (path.getLeaf() instanceof MethodInvocationTree call) {
       var select = new TreePath(path, call.getMethodSelect());
@@ -151,6 +153,14 @@ final class OperandTranslator {
     return isConstantField(scope.element(bare(path))) || isRepeatable(scope, path);
   }
 
+  /** Whether a kernel can make again the function that a constant field gets. */
+  static boolean isConstantFunction(MethodScope scope, TreePath initialiser) {
+    return isRepeatable(scope, initialiser)
+        || (isConstantField(scope.element(bare(initialiser)))
+            && scope.javac.types.asElement(scope.member.asType()) instanceof TypeElement type
+            && scope.javac.elements.isFunctionalInterface(type));
+  }
+
   private Operand lambda(MethodScope scope, TreePath path, int place, MethodRef called) {
     List<Local> parameters = new ArrayList<>();
     List<Local> needed = new ArrayList<>();
@@ -165,45 +175,49 @@ final class OperandTranslator {
             .orElse(null);
     Node function;
     int receiver = -1;
+    List<Node> arguments = new ArrayList<>();
     if (bound != null) {
       Element named = scope.element(bound);
-      boolean variable = named instanceof VariableElement && !named.getKind().isField();
       parameters.add(scope.temporary("receiver", scope.type(bound)));
-      needed.add(
-          capture(
-              variable && named != null ? named : bound.getLeaf(),
-              named instanceof VariableElement ? named.getSimpleName().toString() : "receiver",
-              scope.type(bound)));
-      receiver = needed.get(0).number();
       function = scope.calls.boundReference(path, parameters.get(0));
+      if (named instanceof VariableElement field && isConstantField(field)) {
+        // It may hold a lambda, whose code the host could not give.
+        arguments.add(read(scope, bound, field));
+      } else {
+        boolean variable = named instanceof VariableElement && !named.getKind().isField();
+        needed.add(
+            capture(
+                variable && named != null ? named : bound.getLeaf(),
+                named instanceof VariableElement ? named.getSimpleName().toString() : "receiver",
+                scope.type(bound)));
+        receiver = needed.get(0).number();
+      }
     } else {
       Set<VariableElement> unordered = unordered(scope, path);
+      // javac gives a lambda its own copy even of those that its class keeps in fields.
       for (VariableElement variable : scope.captures.free(path)) {
-        // The others are in fields of a local class.
-        if (Members.outer(variable).equals(scope.owner)) {
-          Local local = scope.declare(variable);
-          parameters.add(local);
-          needed.add(capture(variable, local.name(), local.type()));
-          String type = scope.members.name(scope.javac.types.erasure(variable.asType()));
-          variables.add(
-              new Anchor.Variable(
-                  local.name(),
-                  type,
-                  needed.get(needed.size() - 1).number(),
-                  !unordered.contains(variable)));
-        }
+        Local local = scope.declare(variable);
+        parameters.add(local);
+        needed.add(capture(variable, local.name(), local.type()));
+        String type = scope.members.name(scope.javac.types.erasure(variable.asType()));
+        variables.add(
+            new Anchor.Variable(
+                local.name(),
+                type,
+                needed.get(needed.size() - 1).number(),
+                !unordered.contains(variable)));
       }
+      // As a variable it may be null, which it is when only dead code uses it.
+      Local self = scope.temporary("self", scope.type(scope.owner.asType()));
+      scope.receiver = self;
       function = scope.expressions.translate(path);
+      if (scope.usesSelf) {
+        parameters.add(self);
+        needed.add(capture(scope.owner, self.name(), self.type()));
+        receiver = needed.get(needed.size() - 1).number();
+      }
     }
-    List<Node> arguments = needed.stream().<Node>map(Node.Name::new).toList();
-    Type owner = scope.type(scope.owner.asType());
-    Node self = null;
-    if (scope.usesSelf) {
-      Local local = capture(scope.owner, "self", owner);
-      needed.add(local);
-      receiver = local.number();
-      self = new Node.Name(local);
-    }
+    needed.forEach(local -> arguments.add(new Node.Name(local)));
     Position at = scope.at(path);
     var maker =
         new MethodRef(
@@ -214,7 +228,7 @@ final class OperandTranslator {
         new Method(
             maker,
             false,
-            self != null && owner.isValue() ? owner : null,
+            null,
             parameters,
             scope.type(path),
             new Node.Return(function, at),
@@ -235,7 +249,7 @@ final class OperandTranslator {
                 .toList()
             : List.of();
     return new Operand(
-        new Node.Call(maker, maker.owner(), self, arguments, false, at), needed, called, names);
+        new Node.Call(maker, maker.owner(), null, arguments, false, at), needed, called, names);
   }
 
   /** The runtime tells these arguments apart by their names. */

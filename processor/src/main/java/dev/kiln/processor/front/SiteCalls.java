@@ -130,9 +130,12 @@ final class SiteCalls extends TreePathScanner<@Nullable Void, @Nullable Void> {
       while (parent.getLeaf() instanceof ParenthesizedTree) {
         parent = parent.getParentPath();
       }
-      if (!(parent.getLeaf() instanceof MemberSelectTree)
-          || !(javac.trees.getElement(parent) instanceof ExecutableElement step)
-          || !isChain(TypeReader.ownerOf(step).asType())) {
+      if (!(parent.getLeaf() instanceof MemberSelectTree)) {
+        unfinished.add(last);
+        return;
+      } else if (!(javac.trees.getElement(parent) instanceof ExecutableElement step)) {
+        return; // There is no such step, which javac reports.
+      } else if (!isChain(TypeReader.ownerOf(step).asType())) {
         unfinished.add(last);
         return;
       }

@@ -219,7 +219,7 @@ public final class UnitTranslator {
   private void addFunction(TreePath initialiser) {
     Element field = javac.trees.getElement(initialiser.getParentPath());
     if (OperandTranslator.isConstantField(field)
-        && OperandTranslator.isRepeatable(scope(field), initialiser)) {
+        && OperandTranslator.isConstantFunction(scope(field), initialiser)) {
       MethodScope scope = scope(field);
       Position at = scope.at(initialiser);
       Node body = new Node.Return(scope.expressions.translate(initialiser), at);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -136,19 +137,23 @@ final class SiteLinker extends ClassVisitor {
         numbers.add(
             calls
                 .variable(made.body(), slot)
-                .map(name -> named(lambda, name))
+                .flatMap(name -> named(lambda, name))
                 .orElseGet(() -> byOrder(anchor, lambda, types, instance ? 1 : 0, place)));
       }
     }
     return numbers;
   }
 
-  private static int named(Anchor.Lambda lambda, String name) {
-    return lambda.variables().stream()
-        .filter(variable -> variable.name().equals(name))
-        .mapToInt(Anchor.Variable::argument)
-        .findFirst()
-        .orElse(-1);
+  /** Empty if two have the name. In a constructor, newer versions of javac add a prefix to it. */
+  private static Optional<Integer> named(Anchor.Lambda lambda, String name) {
+    List<Integer> arguments =
+        lambda.variables().stream()
+            .filter(each -> name.equals(each.name()) || name.equals("val$" + each.name()))
+            .map(Anchor.Variable::argument)
+            .toList();
+    return arguments.size() > 1
+        ? Optional.empty()
+        : arguments.stream().findFirst().or(() -> Optional.of(-1));
   }
 
   /** Without {@code -g} variables have no names. Only the order among those of one type matters. */
@@ -168,7 +173,7 @@ final class SiteLinker extends ClassVisitor {
       throw new ClassFiles.Unlinkable(
           anchor.at(),
           "the class file does not show which variables its lambda captures",
-          "Compile with -g, as Maven and Gradle do");
+          "Compile with -g, as Maven and Gradle do, and give the variables different names");
     }
     return used.get(held.indexOf(place)).argument();
   }

@@ -88,6 +88,27 @@ class NewerSyntaxTest {
   }
 
   @OnEveryJdk
+  void aChainGetsWhatNewerLambdasCapture(Jdk jdk) throws Exception {
+    String source =
+        """
+        import dev.kiln.*;
+        static final boolean NEVER = false;
+        final Device device = Device.select("check");
+        int bias = 100;
+        void main(String[] arguments) {
+          int one = arguments.length + 1;
+          long ten = 10 * one;
+          class Local {
+            final long sum = device.range(0, 2).mapToLong(_ -> ten + one).sum();
+          }
+          int plain = device.range(0, 3).map(i -> { if (NEVER) return bias; return i; }).sum();
+          System.out.println("got " + new Local().sum + " " + plain);
+        }""";
+    compile(jdk, source).succeeded();
+    assertThat(jdk.java(folder, "-cp", CLASS_PATH, "Sample").succeeded()).contains("got 22 3");
+  }
+
+  @OnEveryJdk
   void aCompactSourceFileCannotHoldAKernel(Jdk jdk) throws Exception {
     String source =
         """

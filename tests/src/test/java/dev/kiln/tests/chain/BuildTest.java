@@ -100,6 +100,27 @@ class BuildTest {
   }
 
   @Test
+  void aStepThatChainsLackGetsOnlyTheErrorOfJavac() {
+    String members = "public Object apply(Device d) { return d.range(0, 9).sorted().sum(); }";
+    try (Compiled compiled = compile(Javac.withKiln(), members)) {
+      assertThat(compiled.log()).contains("cannot find symbol").doesNotContain("KILN");
+    }
+  }
+
+  @Test
+  void aStaticArrayIsWrittenThroughAVariable() throws Exception {
+    String members =
+        "static int[] all = new int[2]; public Object apply(Device d) { int[] own = all; d.range(0, 2).forEach(i -> %s[i] = 7); return all; }";
+    try (Compiled direct = compile(Javac.withKiln(), members.formatted("all"));
+        Compiled advised = compile(Javac.withKiln(), members.formatted("own")).orThrow()) {
+      assertThat(direct.log())
+          .contains("[KILN016]", "local variable")
+          .doesNotContain("called from");
+      assertThat(run(advised.load("User"), Device.select("check"))).isEqualTo(new int[] {7, 7});
+    }
+  }
+
+  @Test
   void aKernelAndALambdaComeFromOtherJarsAndMustNotChange() throws Exception {
     String members =
         """
@@ -120,6 +141,32 @@ class BuildTest {
       assertThat(run(user.load("User"), OPENCL)).isEqualTo(new int[] {-9, 18});
       assertThatThrownBy(() -> run(stale.loadClass("User"), OPENCL))
           .hasMessageContainingAll("stale", "plain.Constants");
+    }
+  }
+
+  @Test
+  void aFieldOfAnotherJarMayComposeItsFunction() throws Exception {
+    String library =
+        """
+        package plain;
+        import java.util.*;
+        import java.util.function.*;
+        public record Pair(int a, int b) {
+          static final Pair LINE = new Pair(2, 1);
+          static final IntUnaryOperator BOUND = LINE::at;
+          public static final IntUnaryOperator SAME = BOUND, TWICE = SAME.andThen(SAME).andThen(v -> v % 5);
+          public static final Comparator<Pair> ORDER = Comparator.comparingInt(Pair::a).thenComparingInt(p -> p.b);
+          int at(int v) { return a * v + b; }
+        }""";
+    String members =
+        """
+        public Object apply(Device d) {
+          return d.range(0, 9).map(plain.Pair.SAME).mapToObj(v -> new plain.Pair(plain.Pair.TWICE.applyAsInt(v), v)).max(plain.Pair.ORDER).get().toString();
+        }""";
+    try (Compiled plain =
+            Javac.withKiln().options("-proc:none").compile(Source.of("plain.Pair", library));
+        Compiled user = compile(Javac.withKiln().library(plain.jar()), members).orThrow()) {
+      assertThat(run(user.load("User"), Device.select("check"))).isEqualTo("Pair[a=4, b=9]");
     }
   }
 

@@ -8,9 +8,10 @@ import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 
 /** A lambda sees on a device what it sees in Java, wherever it is written. */
-@SuppressWarnings("UnnecessaryLambda")
+@SuppressWarnings({"UnnecessaryLambda", "UnnecessaryMethodReference", "ClassCanBeStatic"})
 class CapturesTest {
   private static final IntUnaryOperator SQUARE = v -> v * v;
+  private static final IntUnaryOperator SAME = SQUARE;
   private static final Scale TRIPLE = new Scale(3);
   private static final IntUnaryOperator TRIPLED = TRIPLE::apply;
   private static final int AT_START = Device.jtp().range(0, 4).map(i -> 2 * i).sum();
@@ -46,6 +47,7 @@ class CapturesTest {
     List<Scale> scales = List.of(new Scale(2), new Scale(5));
     assertThat(device.range(0, 3).map(scales.get(1)::apply).map(SQUARE).map(TRIPLED).toArray())
         .containsExactly(0, 75, 300);
+    assertThat(device.range(0, 3).map(SAME).map(SQUARE::applyAsInt).sum()).isEqualTo(17);
     assertThat(scales.get(0).total(device)).isEqualTo(20);
     assertThat(AT_START).isEqualTo(12);
   }
@@ -62,5 +64,27 @@ class CapturesTest {
           }
         };
     assertThat(inner.getAsInt()).isEqualTo(158);
+  }
+
+  @OnEveryDevice
+  void localClassesReachTheVariablesOfTheirMethod(Device device) {
+    int one = table.length - 2;
+    int ten = 10 * one;
+    class Outer {
+      final int[] firsts = device.range(0, 2).map(i -> ten * i + one).toArray();
+
+      class Inner {
+        int shifted(int i) {
+          return i + ten;
+        }
+
+        int total() {
+          return device.range(0, 2).map(i -> shifted(i) - one).sum();
+        }
+      }
+    }
+    var outer = new Outer();
+    assertThat(outer.firsts).containsExactly(1, 11);
+    assertThat(outer.new Inner().total()).isEqualTo(19);
   }
 }

@@ -195,4 +195,11 @@ class ChainTest {
             () -> Device.jtp().range(0, 1 << 16, 0, 1 << 16).mapToInt((x, y) -> x).toArray())
         .hasMessageContaining("4294967296 indexes");
   }
+
+  @Test
+  void aGeneratorMustMakeAnArrayOfTheLengthItIsGiven() {
+    assertThatThrownBy(
+            () -> Device.jtp().range(0, 2).mapToObj(i -> new Line(i, i)).toArray(n -> new Line[3]))
+        .isInstanceOf(IllegalStateException.class);
+  }
 }
