@@ -4,7 +4,7 @@ import dev.kiln.*;
 import dev.kiln.tests.differential.Case;
 import java.math.BigDecimal;
 import java.nio.*;
-import java.time.LocalDate;
+import java.time.*;
 import java.util.*;
 
 /** Objects that the host made, read through fields. */
@@ -236,6 +236,31 @@ class HostObjects {
     for (char letter : ANY_LETTERS) out[i] += letter;
     out[i] += LETTERS_AS_TEXT.charAt(i % LETTERS_AS_TEXT.length()) + (Objects.equals(VALUES.get(i % 9), VALUES.get(i / 9 % 9)) ? 1000 : 0);
   }
+
+  static class Limits {
+    Optional<Vec> corner = Optional.of(UNIT);
+    Optional<Double> cap = Optional.empty();
+    OptionalInt most = OptionalInt.of(7);
+    Instant until = Instant.MAX;
+    Duration lasting = Duration.ofSeconds(Long.MAX_VALUE);
+  }
+  static final Limits[] LIMITS = {new Limits(), new Limits()};
+  static final Limits LAST = LIMITS[1];
+  static { LAST.corner = Optional.empty(); LAST.cap = Optional.of(2.5); LAST.most = OptionalInt.empty(); LAST.until = Instant.ofEpochMilli(-5); LAST.lasting = Duration.ofMillis(-1500); }
+
+  @Kernel static void opensOptionals(@Index int i, double[] out) {
+    Limits own = LIMITS[i & 1];
+    out[i] = own.corner.map(v -> v.x).orElse(10) + own.cap.orElse(100.0) + own.most.orElse(1000) + LAST.cap.get();
+  }
+
+  @Kernel static void overflowsOnlyWhereItAsks(@Index int i, long[] out) {
+    if (i % 2 == 1) out[i] = LIMITS[i & 1].until.toEpochMilli() + LIMITS[i & 1].lasting.toNanos();
+  }
+
+  static final List<Object> GAUGES = new ArrayList<>();
+  static { GAUGES.add(new library.Gauge.Linear()); }
+
+  @Kernel static void findsAClassThatItsFileMakes(@Index int i, int[] out) { out[i] = ((library.Gauge) GAUGES.get(0)).read(i); }
 
   @Kernel static void asksTheJdk(@Index int i, double[] out) { out[i] = DATE.toEpochDay() + DATE.getDayOfYear() + PRICE.doubleValue() * i + DATE.plusDays(i).getMonthValue(); }
 

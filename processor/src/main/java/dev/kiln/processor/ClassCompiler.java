@@ -180,6 +180,11 @@ final class ClassCompiler implements CallableCode {
   }
 
   @Override
+  public List<String> made() {
+    return units.initialisers.madeIn(unit);
+  }
+
+  @Override
   public Collection<String> classes() {
     return units.classesOf(unit);
   }

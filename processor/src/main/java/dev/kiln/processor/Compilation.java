@@ -78,6 +78,7 @@ final class Compilation implements Javac.Listener {
     units.add(Unit.empty(name));
     units.initialisers.note(top);
     if (!classes.isEmpty()) {
+      units.initialisers.noteWhole(top);
       reporter.guard(top, () -> ready.addAll(translate(top, classes)));
     } else if (classFiles.areInMemory() || (!ready.isEmpty() && !classFiles.areOnDisk())) {
       reporter.guard(

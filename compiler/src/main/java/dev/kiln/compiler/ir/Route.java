@@ -42,7 +42,9 @@ public record Route(
     FIELD,
     /** A field that a kernel fills as a cache: a second column, which it only writes. */
     CACHE,
-    /** The result of a method that takes nothing. */
+    /**
+     * The result of a method that takes nothing, or else a zero or null, as {@code orElse} does.
+     */
     CALL,
     /** The object itself, which is a box, a record, an enum or an array. */
     VALUE,

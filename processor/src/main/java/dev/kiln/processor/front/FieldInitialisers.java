@@ -25,12 +25,27 @@ public final class FieldInitialisers {
   private final Javac javac;
   private final Map<List<String>, List<String>> made = new HashMap<>();
 
+  /** By top-level class, those that any of its code makes. */
+  private final Map<String, List<String>> anywhere = new HashMap<>();
+
   public FieldInitialisers(Javac javac) {
     this.javac = javac;
   }
 
   public List<String> madeFor(FieldRef field) {
     return made.getOrDefault(List.of(field.owner(), field.name()), List.of());
+  }
+
+  public List<String> madeIn(String unit) {
+    return anywhere.getOrDefault(unit, List.of());
+  }
+
+  /** Notes all the code of a top-level class with kernels, whose arguments it may make. */
+  public void noteWhole(TypeElement type) {
+    TreePath path = javac.trees.getPath(type);
+    if (path != null) {
+      anywhere.put(name(type), classes(path).stream().distinct().toList());
+    }
   }
 
   /** Notes the fields of a class that has been analysed, and of its member classes. */

@@ -33,6 +33,11 @@ public interface CallableCode {
     return List.of();
   }
 
+  /** The classes that any code of the kernel's own top-level class makes. */
+  default List<String> made() {
+    return List.of();
+  }
+
   /** The classes in the kernel's own top-level class. */
   default Collection<String> classes() {
     return List.of();

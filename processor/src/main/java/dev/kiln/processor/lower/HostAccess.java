@@ -122,19 +122,14 @@ final class HostAccess {
 
   /** What a field holds when the launch starts, unless the kernel writes its column. */
   Value load(HostObject object, FieldRef field, Position at) {
-    if (HostLibrary.isImmutable(field.owner()) && field.type() instanceof Primitive type) {
-      // Kiln's twin of such a class names its fields for the getters.
-      String getter =
-          "get" + Character.toUpperCase(field.name().charAt(0)) + field.name().substring(1);
-      return Value.Scalar.of(
-          scalar(object, HostLibrary.result(object, field.owner(), getter), type));
-    } else if (isHidden(field)) {
+    Optional<Route> getter = HostLibrary.getter(object, field);
+    if (getter.isEmpty() && isHidden(field)) {
       return refuseHidden(field, at);
     } else if (!field.via().equals(field.owner())) {
       lowering.scope.members.add(new Links.Member(field.via(), field.owner(), field.name(), null));
     }
     Type type = field.type();
-    Route route = object.route().then(Route.Step.FIELD, field.owner(), field.name());
+    Route route = getter.orElse(object.route().then(Route.Step.FIELD, field.owner(), field.name()));
     if (!isObject(type)) {
       return ask(object, route, type, at);
     }

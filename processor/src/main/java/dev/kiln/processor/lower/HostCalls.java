@@ -69,7 +69,16 @@ final class HostCalls {
   }
 
   private Value choose(HostObject object) {
-    List<Links.Member> choices = choices(object.className());
+    List<Links.Member> choices = choices(object.className(), lowering.host.facts.made);
+    if (choices.isEmpty()) {
+      // Only as a last resort, since the code of a class that it never gets may not compile.
+      choices =
+          choices(
+              object.className(),
+              lowering.linker.program.made().stream()
+                  .filter(name -> !name.startsWith("java."))
+                  .toList());
+    }
     if (choices.isEmpty()
         && HostLibrary.jdkClass(object.className())
             .filter(type -> !type.isAnnotationPresent(FunctionalInterface.class))
@@ -109,11 +118,11 @@ final class HostCalls {
   }
 
   /** One for each body, but records and enums, which are values, have their own. */
-  private List<Links.Member> choices(String declared) {
+  private List<Links.Member> choices(String declared, Collection<String> made) {
     Set<String> classes = new LinkedHashSet<>();
     Stream.of(
             List.of(declared),
-            lowering.host.facts.made.stream()
+            made.stream()
                 .filter(name -> !name.startsWith("java.") || ofTheJdk(declared).isEmpty())
                 .toList(),
             lowering.linker.program.classes().stream()

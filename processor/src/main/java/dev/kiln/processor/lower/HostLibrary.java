@@ -11,6 +11,7 @@ import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.Arrays;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 final class HostLibrary {
   static final String COLLECTION = "java.util.Collection";
 
+  private static final String NUMBER = Number.class.getName();
   private static final String STRING = ClassType.STRING.javaName();
 
   /**
@@ -31,6 +33,9 @@ final class HostLibrary {
    */
   private static final Pattern IMMUTABLE =
       Pattern.compile("java\\.(time\\.\\w+|math\\.Big\\w+|lang\\.(String|Number)|util\\.UUID)");
+
+  /** Those of their methods that can overflow, which only an item that calls one may find. */
+  private static final Pattern FAILING = Pattern.compile("\\w+Exact|toNanos|toMillis|toEpochMilli");
 
   /** Those for which there is better advice than to look up the built-ins. */
   private static final Pattern CONTAINER =
@@ -70,8 +75,25 @@ final class HostLibrary {
     at = call.at();
   }
 
-  static boolean isImmutable(String className) {
+  private static boolean isImmutable(String className) {
     return IMMUTABLE.matcher(className).matches();
+  }
+
+  /** The call that gives the host what a field of one of Kiln's twins stands for. */
+  static Optional<Route> getter(HostObject object, FieldRef field) {
+    String name = field.name();
+    if (field.owner().startsWith("java.util.Optional")) {
+      return Optional.of(
+          result(object, field.owner(), name.equals("present") ? "isPresent" : "orElse"));
+    }
+    // The others name their fields for the getters.
+    return isImmutable(field.owner()) && field.type() instanceof Primitive
+        ? Optional.of(
+            result(
+                object,
+                field.owner(),
+                "get" + Character.toUpperCase(name.charAt(0)) + name.substring(1)))
+        : Optional.empty();
   }
 
   static Optional<Class<?>> jdkClass(String name) {
@@ -105,6 +127,15 @@ final class HostLibrary {
       return Optional.empty();
     } else if (name.startsWith("java.nio.") || name.equals(HostBytes.SEGMENT)) {
       return new HostBuffers(lowering, call, arguments, object).lower();
+    } else if (name.equals(NUMBER)
+        && host.facts.written.stream()
+            .anyMatch(field -> lowering.hierarchy.isSubtype(field.owner(), NUMBER))) {
+      return Optional.of(
+          lowering.refuse(
+              at,
+              Problem.CONSTRUCT,
+              call.method().display() + " on an object of the host's while it changes a Number",
+              "Cast the object to its own class."));
     }
     return (name.equals(STRING) ? ofString(object) : Optional.<Value>empty())
         .or(() -> isImmutable(name) ? answered(object) : Optional.empty());
@@ -132,7 +163,7 @@ final class HostLibrary {
                 method.getName().equals(name)
                     && method.getParameterCount() == 0
                     && arguments.isEmpty()
-                    && !name.endsWith("Exact"))
+                    && !FAILING.matcher(name).matches())
         .flatMap(method -> Stream.ofNullable(Boxes.primitive(method.getReturnType().getName())))
         .findFirst()
         .map(

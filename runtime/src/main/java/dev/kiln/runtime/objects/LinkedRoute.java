@@ -8,6 +8,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.Buffer;
 import java.util.List;
 import java.util.Objects;
@@ -73,9 +74,24 @@ final class LinkedRoute {
           MethodHandles.dropArguments(
               PrivateAccess.find(owner, member, l -> l.unreflectGetter(field())), 0, Object.class);
       case FIELD, CACHE -> PrivateAccess.getter(owner, member, l -> l.unreflectGetter(field()));
-      case CALL -> PrivateAccess.find(owner, member, l -> l.unreflect(owner.getMethod(member)));
+      case CALL -> PrivateAccess.find(owner, member, l -> withZeros(l.unreflect(method())));
       default -> null;
     };
+  }
+
+  private Method method() throws NoSuchMethodException {
+    try {
+      return owner.getMethod(route.member());
+    } catch (NoSuchMethodException e) {
+      return owner.getMethod(route.member(), type);
+    }
+  }
+
+  private static MethodHandle withZeros(MethodHandle method) {
+    return method.type().parameterCount() == 1
+        ? method
+        : MethodHandles.collectArguments(
+            method, 1, MethodHandles.zero(method.type().parameterType(1)));
   }
 
   private Field field() throws NoSuchFieldException {
