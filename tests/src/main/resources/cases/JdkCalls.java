@@ -3,6 +3,7 @@ package cases;
 import dev.kiln.*;
 import dev.kiln.tests.differential.Case;
 import java.math.RoundingMode;
+import java.nio.*;
 import java.time.*;
 import java.time.temporal.ChronoUnit;
 import java.util.*;
@@ -145,6 +146,22 @@ class JdkCalls {
     many[100 * i + 3] = clock.toEpochSecond(ZoneOffset.MAX) + LocalDateTime.of(i, 2, 28, i % 24, 59).toEpochSecond(ZoneOffset.UTC);
     many[100 * i + 4] = TimeUnit.MILLISECONDS.toDays(millis[i]) + units[i].toMicros(millis[i]) + units[i].convert(steps[i], TimeUnit.MINUTES);
   }
+
+  @Kernel static void periods(@Index int i, short[] days, int[] many) {
+    Period age = Period.between(LocalDate.ofEpochDay(days[i]), START.plusDays(i));
+    many[100 * i] = age.getYears() * 10_000 + age.getMonths() * 100 + age.getDays();
+    many[100 * i + 1] = YearMonth.of(1890 + i, i % 12 + 1).plusMonths(days[i]).atEndOfMonth().getDayOfYear();
+  }
+
+  @Kernel static void byteBuffers(@Index int i, byte[] wide, float[] unit, long[] many) {
+    ByteBuffer given = ByteBuffer.wrap(wide, 16 * i, 16);
+    ByteBuffer own = ByteBuffer.allocate(20).order(i % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+    own.putShort(given.getShort()).putLong(given.getLong()).putFloat(unit[i]).put(given.get(16 * i + 15)).flip();
+    many[100 * i] = own.getChar() + own.getInt(3) + own.compact().position() + given.remaining();
+    many[100 * i + 1] = Arrays.hashCode(own.array()) + Arrays.compare(own.array(), new byte[] {3, (byte) i}) + Arrays.mismatch(wide, 16 * i, 16 * i + 2, own.array(), 0, 3);
+  }
+
+  @Case(faults = true) @Kernel static void readsPastTheLimit(@Index int i, byte[][] rows, int[] out) { out[i] = ByteBuffer.wrap(rows[i]).position(i % 3).getInt(); }
 
   static Optional<Bid> best(int price) { return price % 3 == 0 ? Optional.empty() : Optional.of(new Bid(price, 2)); }
 

@@ -33,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -195,7 +196,11 @@ final class Units implements ClassSource {
   /** The classes that the initialisers of a field make. */
   List<String> madeFor(FieldRef field) {
     return field.owner().startsWith("java.") || isAnalysed(members.topLevel(field.owner()))
-        ? initialisers.madeFor(field)
+        ? Stream.concat(
+                initialisers.madeFor(field).stream(),
+                initialisers.factoriesOf(field).stream()
+                    .flatMap(factory -> bytecode().madeBy(factory).stream()))
+            .toList()
         : bytecode().madeFor(field);
   }
 

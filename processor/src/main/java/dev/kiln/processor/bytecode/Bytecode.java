@@ -6,9 +6,6 @@ import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
-import static org.objectweb.asm.Opcodes.NEW;
-import static org.objectweb.asm.Opcodes.PUTFIELD;
-import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Symbol;
@@ -19,7 +16,6 @@ import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.MethodRef;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -90,27 +86,12 @@ public final class Bytecode {
 
   /** The classes that initialisers and constructors make on the way to assigning a field. */
   public List<String> madeFor(FieldRef field) {
-    List<String> made = new ArrayList<>();
-    for (ClassFile file : linkage.files(field.owner())) {
-      List<String> since = new ArrayList<>();
-      file.methods.stream()
-          .filter(method -> method.name().startsWith("<"))
-          .flatMap(method -> file.code(method).stream())
-          .flatMap(code -> code.instructions().stream())
-          .forEach(
-              each -> {
-                if (each.opcode() == NEW) {
-                  since.add(((Symbol.Descriptor) each.constant()).name());
-                } else if (each.opcode() == PUTSTATIC || each.opcode() == PUTFIELD) {
-                  made.addAll(
-                      ((Symbol.Reference) each.constant()).name().equals(field.name())
-                          ? since
-                          : List.of());
-                  since.clear();
-                }
-              });
-    }
-    return made;
+    return new Factories(linkage).madeFor(field);
+  }
+
+  /** The classes that a static method may make. */
+  public List<String> madeBy(MethodRef factory) {
+    return declared(factory).map(new Factories(linkage)::madeBy).orElse(List.of());
   }
 
   /** Empty if the class is missing. */

@@ -10,10 +10,13 @@ import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.MethodRef;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
@@ -27,6 +30,8 @@ public final class FieldInitialisers {
 
   /** By top-level class, those that any of its code makes. */
   private final Map<String, List<String>> anywhere = new HashMap<>();
+
+  private final Map<List<String>, List<MethodRef>> factories = new HashMap<>();
 
   public FieldInitialisers(Javac javac) {
     this.javac = javac;
@@ -44,8 +49,13 @@ public final class FieldInitialisers {
   public void noteWhole(TypeElement type) {
     TreePath path = javac.trees.getPath(type);
     if (path != null) {
-      anywhere.put(name(type), classes(path).stream().distinct().toList());
+      anywhere.put(name(type), classes(path, new ArrayList<>()).stream().distinct().toList());
     }
+  }
+
+  /** The static methods of libraries that a field's initialisers call for an object. */
+  public List<MethodRef> factoriesOf(FieldRef field) {
+    return factories.getOrDefault(List.of(field.owner(), field.name()), List.of());
   }
 
   /** Notes the fields of a class that has been analysed, and of its member classes. */
@@ -79,14 +89,18 @@ public final class FieldInitialisers {
   private void note(TreePath target, @Nullable Tree value) {
     if (javac.trees.getElement(target) instanceof VariableElement field
         && field.getEnclosingElement() instanceof TypeElement owner) {
-      made.computeIfAbsent(
-              List.of(name(owner), field.getSimpleName().toString()), unused -> new ArrayList<>())
-          .addAll(value == null ? List.of() : classes(new TreePath(target, value)));
+      List<String> key = List.of(name(owner), field.getSimpleName().toString());
+      List<MethodRef> called = factories.computeIfAbsent(key, unused -> new ArrayList<>());
+      made.computeIfAbsent(key, unused -> new ArrayList<>())
+          .addAll(value == null ? List.of() : classes(new TreePath(target, value), called));
     }
   }
 
-  /** What follows a {@code new}, and the result of a factory method. */
-  private List<String> classes(TreePath initialiser) {
+  /**
+   * What follows a {@code new}, and the result of a factory method. It adds libraries' factories to
+   * a list.
+   */
+  private List<String> classes(TreePath initialiser, List<MethodRef> called) {
     List<String> found = new ArrayList<>();
     new TreePathScanner<@Nullable Void, @Nullable Void>() {
       @Override
@@ -99,6 +113,14 @@ public final class FieldInitialisers {
       public @Nullable Void visitMethodInvocation(
           MethodInvocationTree tree, @Nullable Void unused) {
         add();
+        if (javac.trees.getElement(getCurrentPath()) instanceof ExecutableElement method
+            && method.getModifiers().contains(Modifier.STATIC)
+            && method.getReturnType().getKind() == TypeKind.DECLARED
+            && method.getEnclosingElement() instanceof TypeElement owner
+            && !name(owner).startsWith("java.")
+            && !javac.hasSource(owner)) {
+          called.add(new Members(javac).ref(method));
+        }
         return super.visitMethodInvocation(tree, null);
       }
 

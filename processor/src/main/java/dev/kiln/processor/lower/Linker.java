@@ -72,9 +72,11 @@ public final class Linker {
   public Result lower(KernelForm kernel, Method method) throws IOException {
     // The launch of a hand-written kernel has only its arguments, none of them null.
     var attempts = new EarlierAttempts(!kernel.sources().isEmpty());
+    List<Finding> findings = List.of();
     try {
       while (true) {
         var scope = new KernelScope(attempts);
+        findings = scope.findings;
         Kernel lowered =
             new KernelLowering(
                     start(
@@ -95,7 +97,13 @@ public final class Linker {
               scope.findings);
         }
       }
-    } catch (Lowering.TooLarge e) {
+    } catch (Lowering.TooLarge | StackOverflowError e) {
+      // A library that leads on without end has mostly done something refused long before.
+      if (!findings.isEmpty()) {
+        return new Result(Optional.empty(), List.of(), findings);
+      } else if (e instanceof StackOverflowError) {
+        throw e;
+      }
       return new Result(
           Optional.empty(),
           List.of(),

@@ -35,6 +35,9 @@ final class Lowering {
   /** Far more than a driver builds in reasonable time. */
   private static final int MOST_NODES = 400_000;
 
+  /** After so many, a library has left what a device can do, and may lead on for minutes. */
+  private static final int MOST_REFUSED_CALLS = 200;
+
   final Linker linker;
   final KernelScope scope;
   final Emitter out = new Emitter();
@@ -86,6 +89,8 @@ final class Lowering {
   /** How many it has lowered. */
   int nodes;
 
+  private int refusedCalls;
+
   /** Says that inlining has made a kernel too large. */
   static final class TooLarge extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -105,6 +110,9 @@ final class Lowering {
   Value refuse(Position at, Problem problem, String... details) {
     if (!dead) {
       scope.findings.add(new Finding(problem, List.of(details), frame.trailFrom(at)));
+      if (problem == Problem.LIBRARY_CALL && !isFunction && ++refusedCalls > MOST_REFUSED_CALLS) {
+        throw new TooLarge();
+      }
     }
     return Value.Token.BROKEN;
   }
@@ -209,7 +217,7 @@ final class Lowering {
       return new Value.Scalar(present(type, value, at), type);
     }
     Value fitting = references.cast(type, value, "java.lang.ArrayStoreException", at);
-    if (!(fitting instanceof Value.Scalar)
+    if (!(fitting instanceof Value.Scalar scalar)
         || (type instanceof EnumType && !fitting.presence().isCertain())) {
       Value.Choice choice = hold(fitting).asChoice();
       Value blank = new Value.Scalar(Build.blank(type), type);
@@ -227,7 +235,7 @@ final class Lowering {
                   .join(at);
       return new Value.Scalar(as(type, whole), type, choice.presence());
     }
-    return (Value.Scalar) fitting;
+    return scalar;
   }
 
   /** What assignment makes of a value: it converts numbers, and boxes or unboxes them. */

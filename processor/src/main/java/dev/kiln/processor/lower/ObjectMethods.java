@@ -55,6 +55,8 @@ final class ObjectMethods {
         && !(receiver instanceof Value.Closure)
         && !(receiver instanceof Value.Scalar constant && constant.type() instanceof EnumType)) {
       return References.className(receiver).map(Value.ClassObject::new);
+    } else if (name.equals("isArray") && receiver instanceof Value.ClassObject type) {
+      return Optional.of(Value.Scalar.of(type.name().endsWith("[]") ? Build.TRUE : Build.FALSE));
     } else if (name.equals("clone") && method.owner().equals("java.lang.Object")) {
       return copy(receiver);
     } else if (receiver instanceof Value.Text

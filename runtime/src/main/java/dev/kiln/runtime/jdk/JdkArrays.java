@@ -113,13 +113,37 @@ final class JdkArrays {
   }
 
   static int mismatch(Object a, Object b) {
-    int length = Math.min(Array.getLength(a), Array.getLength(b));
+    return differ(a, 0, Array.getLength(a), b, 0, Array.getLength(b));
+  }
+
+  static int mismatch(Object a, int aFrom, int aTo, Object b, int bFrom, int bTo) {
+    checkRange(Array.getLength(a), aFrom, aTo);
+    checkRange(Array.getLength(b), bFrom, bTo);
+    return differ(a, aFrom, aTo - aFrom, b, bFrom, bTo - bFrom);
+  }
+
+  private static int differ(Object a, int aFrom, int aLength, Object b, int bFrom, int bLength) {
+    int length = Math.min(aLength, bLength);
     for (int i = 0; i < length; i++) {
-      if (!Objects.equals(Array.get(a, i), Array.get(b, i))) {
+      if (!Objects.equals(Array.get(a, aFrom + i), Array.get(b, bFrom + i))) {
         return i;
       }
     }
-    return Array.getLength(a) == Array.getLength(b) ? -1 : length;
+    return aLength == bLength ? -1 : length;
+  }
+
+  static boolean equals(Object a, int aFrom, int aTo, Object b, int bFrom, int bTo) {
+    return mismatch(a, aFrom, aTo, b, bFrom, bTo) < 0;
+  }
+
+  static int compare(Object a, Object b) {
+    if (a == null || b == null) {
+      return Boolean.compare(a != null, b != null);
+    }
+    int at = mismatch(a, b);
+    return at >= 0 && at < Math.min(Array.getLength(a), Array.getLength(b))
+        ? natural(Array.get(a, at), Array.get(b, at))
+        : Array.getLength(a) - Array.getLength(b);
   }
 
   static int hashCode(Object array) {

@@ -169,6 +169,22 @@ class LibrariesTest {
   }
 
   @Test
+  void anObjectMayComeFromALibrarysFactory() {
+    assertMatchesJava(
+        Javac.withKiln(),
+        Source.of(
+            "K",
+            """
+            import com.google.common.hash.*;
+            import dev.kiln.*;
+            class K {
+              static final HashFunction HASH = Hashing.murmur3_128(7);
+              @Kernel static void k(@Index int i, long[] a) { a[i] = HASH.hashLong(a[i]).asLong(); }
+            }
+            """));
+  }
+
+  @Test
   void aCountedLoopKeepsNoCheck() {
     try (Compiled library =
             plain(
