@@ -3,6 +3,7 @@
 module dev.kiln {
   requires dev.kiln.compiler;
   requires java.logging; // For JOCL, which cannot say so itself.
+  requires jdk.unsupported; // To copy an object for a message, and to see where a buffer lies.
   requires jocl;
   requires static java.desktop;
   requires static jdk.jfr;
