@@ -76,6 +76,15 @@ class DiagnosticsTest {
                 n -> "static void f%d(int[] a) { f%d(a); f%d(a); }".formatted(n, n + 1, n + 1))
             .collect(Collectors.joining("\n"));
     return List.of(
+        body(CONSTRUCT, "static java.util.Map<Integer, Integer> map;", "a[i] = map.get(i);"),
+        body(
+            CONSTRUCT,
+            "abstract static class Count extends Number { int n; } static Count[] own; static Number any;",
+            "own[i].n++; a[i] = any.intValue();"),
+        body(
+            CONSTRUCT,
+            "static class P { int n; public String toString() { return \"p\" + n; } } static java.util.List<P> all;",
+            "all.get(i).n++; System.out.println(all);"),
         dependent("a[i] = a[i - 1] + 1;"),
         dependent("if (i + 1 < a.length) a[i] += a[i + 1];"),
         dependent("b[a[0]++] = i;"),
