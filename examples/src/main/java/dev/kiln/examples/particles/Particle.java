@@ -1,9 +1,6 @@
 package dev.kiln.examples.particles;
 
-import dev.kiln.KernelCode;
-
 /** A place and a velocity, in units of the force's reach and of time steps. */
-@KernelCode
 record Particle(float x, float y, float vx, float vy, int id) {
   static final int KINDS = 5;
 

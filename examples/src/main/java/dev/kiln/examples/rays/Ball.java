@@ -1,6 +1,5 @@
 package dev.kiln.examples.rays;
 
-import dev.kiln.KernelCode;
 import dev.kiln.math.Float4;
 
 /**
@@ -8,5 +7,4 @@ import dev.kiln.math.Float4;
  *
  * @param mirror the share of its light that is a reflection
  */
-@KernelCode
 record Ball(Float4 centre, float radius, Float4 colour, float mirror) {}

@@ -1,10 +1,8 @@
 package dev.kiln.examples.rays;
 
-import dev.kiln.KernelCode;
 import dev.kiln.math.Float4;
 
 /** What surrounds the balls: a camera, a sun, a sky and a chequered floor at y = 0. */
-@KernelCode
 record Stage(
     Float4 eye,
     Float4 forward,

@@ -1,9 +1,6 @@
 package dev.kiln.examples.spectral;
 
-import dev.kiln.KernelCode;
-
 /** The rates of the Gray-Scott model. They change across the dish, and the pattern with them. */
-@KernelCode
 final class Chemistry {
   /** The length of a step. The reaction takes it one unit of time after another. */
   static final int STEP = 4;

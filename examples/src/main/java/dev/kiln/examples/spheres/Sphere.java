@@ -1,10 +1,8 @@
 package dev.kiln.examples.spheres;
 
-import dev.kiln.KernelCode;
 import dev.kiln.math.Float4;
 
 /** A sphere of diameter 1 and mass 1. Time is in steps, and each {@code w} is 0. */
-@KernelCode
 record Sphere(Float4 position, Float4 velocity) {
   /** The force for each unit of overlap. */
   static final float STIFFNESS = 0.25f;

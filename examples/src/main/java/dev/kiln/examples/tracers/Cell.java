@@ -1,6 +1,5 @@
 package dev.kiln.examples.tracers;
 
-import dev.kiln.KernelCode;
 import dev.kiln.math.Double4;
 import dev.kiln.math.Int4;
 
@@ -10,7 +9,6 @@ import dev.kiln.math.Int4;
  *
  * @param neighbours for each corner, the cell across the opposite face, or -1 at a wall
  */
-@KernelCode
 record Cell(
     Double4 plane0, Double4 plane1, Double4 plane2, Double4 plane3, Int4 corners, Int4 neighbours) {
   /** All four are at least 0 for a point inside. */
