@@ -190,7 +190,8 @@ final class Members {
               .toList(),
           at);
     }
-    if (method.owner().equals(Array.class.getName()) && linkage.isTwin(scope.file)) {
+    if (method.owner().equals(Array.class.getName())
+        && (linkage.isTwin(scope.file) || method.name().equals("getLength"))) {
       return onAnyArray(method.name(), arguments);
     }
     MethodRef named = Linkage.ref(method);

@@ -25,6 +25,21 @@ final class ArrayAccess {
     this.lowering = lowering;
   }
 
+  /** Lowers code for each array that a value may be. {@code System.arraycopy} takes any object. */
+  Value each(Value given, Position at, Function<Value, Value> code) {
+    return lowering.each(
+        given,
+        at,
+        array ->
+            array instanceof Deferred || References.className(array).orElse("").endsWith("[]")
+                ? code.apply(array)
+                : lowering.refuse(
+                    at,
+                    Problem.CONSTRUCT,
+                    "an object that may be no array as an array",
+                    "Cast it to the type of the array."));
+  }
+
   /** The index, checked so that {@code width} elements from it on exist. */
   Expr checked(Value.Array array, Expr index, int width, Position at) {
     if (index instanceof Expr.Literal i

@@ -58,7 +58,7 @@ final class Assignments {
       parts.replaceAll(lowering::hold);
     }
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
-    return lowering.each(
+    return lowering.arrays.each(
         parts.get(0),
         indexed,
         array -> {

@@ -48,7 +48,7 @@ final class Expressions {
     } else if (node instanceof Node.Conditional conditional) {
       return conditional(conditional);
     } else if (node instanceof Node.Length length) {
-      return lowering.each(
+      return lowering.arrays.each(
           lowering.value(length.array()),
           length.at(),
           array ->
@@ -151,7 +151,7 @@ final class Expressions {
       parts.replaceAll(lowering::hold);
     }
     Expr index = Lowering.as(Primitive.INT, parts.get(1));
-    return lowering.each(
+    return lowering.arrays.each(
         parts.get(0),
         at,
         array ->

@@ -15,6 +15,7 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,9 +55,14 @@ final class ObjectMethods {
     } else if (name.equals("getClass")
         && !(receiver instanceof Value.Closure)
         && !(receiver instanceof Value.Scalar constant && constant.type() instanceof EnumType)) {
-      return References.className(receiver).map(Value.ClassObject::new);
-    } else if (name.equals("isArray") && receiver instanceof Value.ClassObject type) {
-      return Optional.of(Value.Scalar.of(type.name().endsWith("[]") ? Build.TRUE : Build.FALSE));
+      // A twin of an abstract class, such as ByteBuffer, does not know which the JDK would make.
+      return References.className(receiver)
+          .filter(
+              type ->
+                  HostLibrary.jdkClass(type)
+                      .filter(jdk -> Modifier.isAbstract(jdk.getModifiers()))
+                      .isEmpty())
+          .map(Value.ClassObject::new);
     } else if (name.equals("clone") && method.owner().equals("java.lang.Object")) {
       return copy(receiver);
     } else if (receiver instanceof Value.Text

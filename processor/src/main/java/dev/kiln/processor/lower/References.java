@@ -162,6 +162,14 @@ final class References {
   private Expr identical(Value a, Value b, Position at) {
     if (a instanceof Deferred || b instanceof Deferred) {
       return Lowering.as(Primitive.BOOLEAN, Deferred.refuse(lowering, at));
+    } else if (isValueBased(a) || isValueBased(b)) {
+      return Lowering.as(
+          Primitive.BOOLEAN,
+          lowering.refuse(
+              at,
+              Problem.CONSTRUCT,
+              "the identity of a date, a time or an Optional that it has made",
+              "Compare their values."));
     } else if (a instanceof HostObject || b instanceof HostObject) {
       return lowering.host.identical(a, b, at);
     } else if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
@@ -186,6 +194,12 @@ final class References {
           "Use equals, or compare the elements.");
     }
     return a.equals(b) ? Build.TRUE : Build.FALSE;
+  }
+
+  /** The JDK may share such objects where Kiln's twins make new ones. */
+  private static boolean isValueBased(Value value) {
+    return (value instanceof Value.Instance || value instanceof Value.Cell)
+        && ((Value.Compound) value).className().matches("java\\.(time\\.|util\\.Optional)\\w*");
   }
 
   private static boolean isOwn(Value.Array array) {

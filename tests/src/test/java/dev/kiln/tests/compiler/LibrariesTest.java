@@ -313,6 +313,22 @@ class LibrariesTest {
   }
 
   @Test
+  void whatOnlyTheJdksOwnObjectsCouldAnswerIsRefused() {
+    try (Compiled user =
+        Javac.withKiln()
+            .compile(
+                kernels(
+                    "a[i] = java.time.Duration.ofMillis(i) == java.time.Duration.ZERO ? 1 : 0;",
+                    "a[i] = java.nio.ByteBuffer.allocate(1).getClass() == java.nio.ByteBuffer.class ? 1 : 0;",
+                    "System.arraycopy(\"text\", 0, a, i, 1);"))) {
+      assertThat(user.errors()).extracting(error -> error.getLineNumber()).contains(2L, 3L, 4L);
+      assertThat(user.log())
+          .contains("the identity of a date", "getClass()", "may be no array")
+          .doesNotContain("KILN026");
+    }
+  }
+
+  @Test
   void aMissingDependencyIsNamed() throws IOException {
     try (Compiled library =
         plain(
