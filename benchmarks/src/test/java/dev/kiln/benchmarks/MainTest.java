@@ -34,7 +34,7 @@ class MainTest {
       assertThat(report).contains("Suite `" + suite.word() + "` took");
     }
     assertThat(report.lines().filter(line -> line.contains("| copy 8192 |"))).hasSize(2);
-    assertThat(report.lines().filter(line -> line.contains("| OpenCL exact"))).hasSize(10);
+    assertThat(report.lines().filter(line -> line.contains("| OpenCL exact"))).hasSize(12);
     assertThat(report.lines().filter(line -> line.contains("| OpenCL default"))).hasSize(3);
 
     var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(chart.toFile());

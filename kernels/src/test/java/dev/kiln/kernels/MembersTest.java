@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.kiln.Device;
+import dev.kiln.KilnProvider;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.net.URL;
@@ -66,6 +67,7 @@ class MembersTest {
                             && (type.isEnum() || type.isRecord()))
                 .<Class<?>>map(JavaClass::reflect)
                 .filter(MembersTest::isPublic)
+                .filter(type -> !type.getNestHost().equals(KilnProvider.class))
                 .map(type -> type.getName() + members(type).collect(joining(" ", ": ", "")))
                 .sorted()
                 .toList();

@@ -238,6 +238,10 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
         && to == to.promoted()
         && (from != Primitive.CHAR || to.isFloating())) {
       return to == Primitive.INT ? widened(operand) : widened(operand).cast(file.types.of(to));
+    } else if (from == from.promoted() && to.bytes() == Short.BYTES) {
+      operand =
+          Code.call(
+              file.support.whole(), List.of(from == Primitive.INT ? operand : operand.cast("int")));
     }
     return operand.cast(file.types.of(to));
   }

@@ -186,6 +186,22 @@ final class Support {
             """);
   }
 
+  /** The function round an int that is about to be cut to 16 bits. */
+  String whole() {
+    return define(
+        "kiln_whole",
+        () ->
+            """
+            // NVIDIA's negation in 16 bits turns -32768 into 32768. A move keeps the work in 32.
+            static int $NAME(int a) {
+            #ifdef __NV_CL_C_VERSION
+              asm("mov.b32 %0, %0;" : "+r"(a));
+            #endif
+              return a;
+            }
+            """);
+  }
+
   String firstFault() {
     return define(
         "kiln_first_fault",

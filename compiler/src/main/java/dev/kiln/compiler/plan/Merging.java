@@ -59,7 +59,7 @@ final class Merging {
   }
 
   static List<Stmt> withLateStores(List<Stmt> item) {
-    return after("late stores", LateStores.apply(Copier.copy(item, Map.of())));
+    return LateStores.apply(Copier.copy(item, Map.of()));
   }
 
   /** Empty if there is no loop to unroll, or the merged code would be too long. */

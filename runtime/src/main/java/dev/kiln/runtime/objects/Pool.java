@@ -58,7 +58,7 @@ final class Pool {
   }
 
   private int firstSlot(int hash) {
-    return hash * 0x9E3779B9 >>> Integer.numberOfLeadingZeros(table.length - 1);
+    return (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(table.length - 1);
   }
 
   @Nullable Object get(int number) {

@@ -208,7 +208,7 @@ public final class BuiltinCheck {
             out);
     for (int i = 0; i < out.length; i++) {
       boolean close =
-          fast && !row.isStrict()
+          (fast && !row.isStrict())
               ? isWithinFastBounds(row, inputs.get(i), expected.get(i), out[i])
               : Operands.close(row.result(), expected.get(i), out[i], row.ulps());
       if (!thrown.isEmpty() || !close) {

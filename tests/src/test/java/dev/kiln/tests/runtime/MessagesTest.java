@@ -11,6 +11,7 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 /** What the cases cannot see: the work-item that is named, an exception's fields, and the limit. */
+@SuppressWarnings("DoNotCallSuggester") // Some kernels only throw.
 class MessagesTest {
   static final class TooHot extends RuntimeException {
     private static final long serialVersionUID = 1;
