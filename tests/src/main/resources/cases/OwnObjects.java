@@ -202,6 +202,20 @@ class OwnObjects {
     out[i] += timed && System.nanoTime() > 0 ? System.nanoTime() : i;
   }
 
+  @Kernel static void wrapsWhatItHeld(@Index int i, int[] out) {
+    java.util.function.IntUnaryOperator f = z -> z + 1;
+    f = f.andThen(z -> z * 2);
+    if (i > 7) f = f.compose(z -> -z);
+    out[i] = f.applyAsInt(i);
+  }
+
+  static class Heading { int x, y; Heading(int x, int y) { this.x = x; this.y = y; } Heading turn() { x -= y; y += x >> 1; return this; } }
+  @Kernel static void keepsEachTurnsObject(@Index int i, int[] small, int[] out) {
+    Heading first = new Heading(i, 1), now = first;
+    for (int turn = 0, turns = small[i]; turn < turns; turn++) now = new Heading(now.y + first.x++, now.x).turn();
+    out[i] = now.x * 31 + now.y + first.x;
+  }
+
   static class Options { static final boolean FUSED = Boolean.parseBoolean("true"); }
   @Kernel static void behindAFlag(@Index int i, int n, int[] out) { out[i] = n < 0 && Options.FUSED ? 1 : 2; }
 

@@ -31,9 +31,7 @@ public enum Problem {
   READ_ONLY(
       16,
       "%s is %s, which a kernel may only read. To write to it, pass the array as an argument, or let a lambda capture it in a local variable."),
-  ARRAY_SIZE(
-      17,
-      "%s. Size it by constants, arguments and the lengths of arrays, limit it with Math.min, or pass the array as an argument."),
+  ARRAY_SIZE(17, "%s, or pass the array as an argument."),
 
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
   DIVERGENT_BARRIER(

@@ -31,6 +31,12 @@ public record RecordType(String javaName, List<Component> components) implements
         : Optional.of(type);
   }
 
+  /** By the name alone, since the components of components can be thousands. */
+  @Override
+  public int hashCode() {
+    return javaName.hashCode();
+  }
+
   /** A vector type, which need not exist in Java. */
   public static RecordType vector(Primitive lane, int lanes) {
     String name = lane.name().charAt(0) + lane.javaName().substring(1) + lanes;

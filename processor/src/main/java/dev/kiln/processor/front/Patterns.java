@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * trees only by their kinds and children.
  */
 final class Patterns {
+  private static final String THROWABLE = "java.lang.Throwable";
   private static final Node TRUE = new Node.Literal(Constant.of(true));
 
   private final MethodScope scope;
@@ -93,19 +94,7 @@ final class Patterns {
                 .anyMatch(pattern -> is(pattern, "DECONSTRUCTION_PATTERN"));
     Node chosen = new Node.Literal(Constant.of(-1));
     if (mayMiss) {
-      var constructor =
-          new MethodRef(
-              "java.lang.MatchException",
-              "<init>",
-              List.of("java.lang.String", "java.lang.Throwable"));
-      chosen =
-          new Node.Sequence(
-              List.of(
-                  new Node.Raise(
-                      new Node.New(
-                          constructor, List.of(new Node.Null(), new Node.Null()), Map.of(), at),
-                      at)),
-              chosen);
+      chosen = new Node.Sequence(List.of(mismatch(new Node.Null(), new Node.Null(), at)), chosen);
     }
     for (int i = tests.size() - 1; i >= 0; i--) {
       chosen =
@@ -207,10 +196,31 @@ final class Patterns {
           new Node.Binary(
               Operator.AND_THEN,
               test,
-              new Node.Sequence(List.of(new Node.Declare(part, read, at)), matches),
+              new Node.Sequence(
+                  List.of(new Node.Declare(part, null, at), component(part, read, at)), matches),
               at);
     }
     return test;
+  }
+
+  /** Java wraps whatever an accessor throws. */
+  private Node component(Local part, Node read, Position at) {
+    Local thrown = scope.temporary("thrown", new ClassType(THROWABLE));
+    Node cause = new Node.Name(thrown);
+    Node text =
+        new Node.Call(
+            new MethodRef(THROWABLE, "toString", List.of()), THROWABLE, cause, List.of(), true, at);
+    return new Node.Try(
+        new Node.Assign(new Node.Name(part), read, at),
+        List.of(new Node.Catch(List.of(THROWABLE), thrown, mismatch(text, cause, at))),
+        null,
+        at);
+  }
+
+  private static Node mismatch(Node message, Node cause, Position at) {
+    var constructor =
+        new MethodRef("java.lang.MatchException", "<init>", List.of("java.lang.String", THROWABLE));
+    return new Node.Raise(new Node.New(constructor, List.of(message, cause), Map.of(), at), at);
   }
 
   private static List<Tree> patterns(CaseTree tree) {

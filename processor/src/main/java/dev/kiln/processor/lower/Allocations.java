@@ -118,7 +118,9 @@ final class Allocations {
         lowering.scope.attempts.bounds.computeIfAbsent(key, unused -> new HashSet<>());
     if (bound == null || (tried.size() >= MOST_BOUNDS && !tried.contains(bound))) {
       return lowering.refuse(
-          at, Problem.ARRAY_SIZE, "A device must know how large a new array can be before it runs");
+          at,
+          Problem.ARRAY_SIZE,
+          "A device must know how large a new array can be before it runs. Size it by constants, arguments and the lengths of arrays, limit it with Math.min");
     }
     tried.add(bound);
     Type element = KernelScope.element(type, true);
@@ -221,7 +223,7 @@ final class Allocations {
           at, Problem.TOO_LARGE, "This array has more than " + MOST_DIMENSIONS + " dimensions");
     } else if (shape.stream()
         .anyMatch(length -> length instanceof Expr.Literal literal && literal.value().bits() < 0)) {
-      return lowering.refuse(at, Problem.ARRAY_SIZE, "This length is negative");
+      return lowering.refuse(at, Problem.ARRAY_SIZE, "This length is negative. Mend it");
     }
     Memory memory = declare(KernelScope.element(type, true), shape, at);
     if (!shape.stream().allMatch(length -> length instanceof Expr.Literal)) {

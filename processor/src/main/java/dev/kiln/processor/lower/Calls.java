@@ -39,6 +39,9 @@ final class Calls {
   /** How often a method may be in line inside itself on objects that get no smaller. */
   private static final int MOST_WRAPS = 3;
 
+  /** The same on objects that change, each of which is a kind of its own. */
+  private static final int MOST_REPEATS = 16;
+
   private static final Pattern KILN =
       Pattern.compile("dev\\.kiln\\.(math\\.|aparapi\\.|runtime\\.chain\\.)?\\w+");
 
@@ -188,7 +191,8 @@ final class Calls {
                     repeated.stream()
                         .filter(call -> call.kinds().size() < kinds.size())
                         .skip(MOST_WRAPS)
-                        .findFirst());
+                        .findFirst())
+            .or(() -> repeated.stream().skip(MOST_REPEATS).findFirst());
     if (same.isPresent()) {
       lowering.scope.attempts.recursive.add(same.get().key());
       lowering.scope.relearn = true;

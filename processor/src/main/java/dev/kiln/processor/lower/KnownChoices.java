@@ -2,12 +2,16 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.merge.Copier;
 import dev.kiln.compiler.type.Operator;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +25,12 @@ import org.jspecify.annotations.Nullable;
  * each place, from the constants that say so, and drops the other alternatives.
  */
 final class KnownChoices {
+  private static final int MOST_PEELED = 1000;
+
   private final Predicate<Variable> isTracked;
+
+  /** The loops that start with a choice to which no later turn comes back. */
+  private final Set<Label> settling = new HashSet<>();
 
   /** What is known on arrival at a jump's target. It only grows, until a round adds nothing. */
   private final Map<Object, Facts> arrivals = new HashMap<>();
@@ -37,6 +46,14 @@ final class KnownChoices {
       Map<Variable, Set<Expr>> changed = new HashMap<>(values);
       changed.compute(variable, (key, before) -> now);
       return new Facts(changed);
+    }
+
+    boolean excludes(Facts other) {
+      return values.entrySet().stream()
+          .anyMatch(
+              own ->
+                  Collections.disjoint(
+                      own.getValue(), other.values.getOrDefault(own.getKey(), own.getValue())));
     }
 
     static @Nullable Facts join(@Nullable Facts a, @Nullable Facts b) {
@@ -60,13 +77,50 @@ final class KnownChoices {
       return body;
     }
     var pass = new KnownChoices(isTracked);
+    List<Stmt> folded = pass.settle(body);
+    return pass.settling.isEmpty()
+        ? folded
+        : new KnownChoices(isTracked).settle(Walk.rewrite(folded, pass::peeled));
+  }
+
+  private List<Stmt> settle(List<Stmt> body) {
     List<Stmt> folded;
     do {
-      pass.grown = false;
-      pass.facts = new Facts(Map.of());
-      folded = pass.list(body);
-    } while (pass.grown);
+      grown = false;
+      settling.clear();
+      facts = new Facts(Map.of());
+      folded = list(body);
+    } while (grown);
     return Tidy.tidy(folded);
+  }
+
+  /**
+   * Puts the first turn before a loop that then has less to choose. Only in a short one that just
+   * computes would the choices show, and no later proof looks at such a one.
+   */
+  private List<Stmt> peeled(Stmt statement) {
+    if (!(statement instanceof Stmt.Loop loop) || !settling.contains(loop.label())) {
+      return List.of(statement);
+    }
+    List<Stmt> turn = Walk.concat(loop.body(), loop.step());
+    List<Expr> parts = Walk.expressions(List.of(loop));
+    boolean computes =
+        loop.head().isEmpty()
+            && loop.unroll() == 0
+            && parts.size() <= MOST_PEELED
+            && parts.stream().noneMatch(e -> e instanceof Expr.Load)
+            && Walk.statements(turn).stream()
+                .allMatch(
+                    s ->
+                        s instanceof Stmt.Declare
+                            || s instanceof Stmt.Assign
+                            || s instanceof Stmt.If
+                            || s instanceof Stmt.Evaluate);
+    return List.of(
+        computes
+            ? new Stmt.If(
+                loop.test(), Walk.concat(Copier.copy(turn, Map.of()), List.of(loop)), List.of())
+            : loop);
   }
 
   private static @Nullable Set<Expr> union(@Nullable Set<Expr> a, @Nullable Set<Expr> b) {
@@ -102,7 +156,7 @@ final class KnownChoices {
       arrive(done);
     } else if (done instanceof Stmt.Assign assign) {
       assign(assign.variable(), assign.value());
-    } else if (done instanceof Stmt.Declare declare) {
+    } else if (statement instanceof Stmt.Declare declare) {
       assign(declare.variable(), declare.value());
     }
     facts = done.isJump() ? null : facts;
@@ -110,7 +164,11 @@ final class KnownChoices {
   }
 
   private Stmt loop(Stmt.Loop loop) {
-    facts = Facts.join(facts, arrivals.get(loop.label()));
+    Facts again = arrivals.get(loop.label());
+    if (facts != null && again != null && facts.excludes(again)) {
+      settling.add(loop.label());
+    }
+    facts = Facts.join(facts, again);
     List<Stmt> head = list(loop.head());
     Facts leaving = facts;
     Expr test = fold(loop.test(), facts);

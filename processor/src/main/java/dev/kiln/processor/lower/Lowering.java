@@ -169,10 +169,15 @@ final class Lowering {
     return branches.join(at);
   }
 
-  Value value(Node node) {
+  /** Counts a step that adds code. */
+  void count() {
     if (++nodes > MOST_NODES) {
       throw new TooLarge();
     }
+  }
+
+  Value value(Node node) {
+    count();
     Value value = dead ? Value.Token.BROKEN : expressions.lower(node);
     scope.broken |= value.equals(Value.Token.BROKEN) && !dead;
     return dead ? Value.Token.BROKEN : value;

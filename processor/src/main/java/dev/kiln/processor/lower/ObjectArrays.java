@@ -32,7 +32,8 @@ final class ObjectArrays {
           at,
           Problem.ARRAY_SIZE,
           "A new array of objects, or of rows that differ, needs a constant length of up to "
-              + LONGEST);
+              + LONGEST
+              + ". Give it one");
     }
     Value.Cell array = lowering.cells.make(lowering.key(at), name, type, (int) length);
     for (int i = 0; i < length; i++) {

@@ -14,9 +14,11 @@ import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,6 +42,9 @@ final class ReferenceSlot implements Slot, Holder {
   private final Map<Object, Variable> variables = new HashMap<>();
   private boolean used;
 
+  /** The shapes that this attempt has written so far. */
+  private final Set<Object> written = new HashSet<>();
+
   /** What the attempts so far have put in a slot. */
   static final class Contents {
     /** A value of each shape, whose expressions mean nothing any more. */
@@ -58,6 +63,7 @@ final class ReferenceSlot implements Slot, Holder {
     this.storage = storage;
     this.type = type;
     this.around = around;
+    lowering.count();
     contents = lowering.scope.attempts.contents.computeIfAbsent(storage.key(), k -> new Contents());
   }
 
@@ -67,9 +73,14 @@ final class ReferenceSlot implements Slot, Holder {
     if (contents.samples.isEmpty()) {
       return contents.nullable ? Value.nothing() : lowering.unreachable();
     }
+    // Only a loop can bring a later assignment here.
+    boolean earlierOnly = !written.isEmpty() && storage.loops().containsAll(lowering.loops);
     List<Value.Option> options = new ArrayList<>();
-    List.copyOf(contents.samples.values())
-        .forEach(sample -> options.add(new Value.Option(id(shape(sample)), read(sample))));
+    for (Value sample : List.copyOf(contents.samples.values())) {
+      if (!earlierOnly || written.contains(shape(sample))) {
+        options.add(new Value.Option(id(shape(sample)), read(sample)));
+      }
+    }
     Presence presence =
         contents.nullable
             ? new Presence(present().get(), contents.nullFromHost, null)
@@ -80,6 +91,7 @@ final class ReferenceSlot implements Slot, Holder {
   }
 
   private Value read(Value sample) {
+    lowering.count();
     if (sample instanceof Value.Scalar scalar) {
       return new Value.Scalar(variable(scalar.type()).get(), scalar.type());
     } else if (sample instanceof Value.Array array) {
@@ -141,6 +153,8 @@ final class ReferenceSlot implements Slot, Holder {
   private void learn(Value.Choice value) {
     boolean gained = false;
     for (Value.Option option : value.options()) {
+      lowering.count();
+      written.add(shape(option.value()));
       gained |= contents.samples.putIfAbsent(shape(option.value()), option.value()) == null;
       if (option.value() instanceof Value.Cell cell) {
         lowering.objects.escapes(cell);

@@ -46,6 +46,7 @@ class NewerSyntaxTest {
           sealed interface Shape {}
           record Dot(int size) implements Shape {}
           record Pair<A>(A first, Shape second) implements Shape {}
+          record Share(int parts) { public int parts() { return 100 / parts; } }
           enum Flag implements Shape { UP, DOWN }
           static class Base { int n; Base(int n) { this.n = n; } }
           static final class Checked extends Base { int twice = n * 2; Checked(int n) { int m = n + 1; super(m); } }
@@ -75,6 +76,7 @@ class NewerSyntaxTest {
               case null, default: out[i] *= 3;
             }
             if (shape(i + 2) instanceof Pair<?>(Integer n, Dot dot) && n > 20) out[i] += dot.size();
+            try { if (new Share(i % 5) instanceof Share(int parts)) out[i] += parts; } catch (MatchException e) { out[i]--; }
           }
           public static void main(String[] arguments) {
             int[] out = new int[100], expected = new int[100];

@@ -70,7 +70,7 @@ class ArchitectureTest {
           Map.entry("site", List.of("model", "tree")),
           Map.entry("front", List.of("aparapi", "model", "tree", "site")),
           Map.entry("ir", List.of("builtin", "codec")),
-          Map.entry("lower", List.of("aparapi", "model", "tree", "builtin", "ir", "zero")),
+          Map.entry("lower", List.of("aparapi", "model", "tree", "builtin", "ir", "merge", "zero")),
           Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
           Map.entry("collision", List.of("builtin", "ir", "prove")),

@@ -28,6 +28,9 @@ class HugeKernelsTest {
       assertThat(output).contains(shape + " compiles");
     }
     assertThat(output)
-        .contains("doubling=40 [KILN024]", "calls=300 [KILN024]", "records=30 [KILN010]");
+        .contains(
+            "doubling=40 [KILN024]",
+            "calls=300 [KILN024]",
+            "records=30 [KILN024] With its helpers");
   }
 }
