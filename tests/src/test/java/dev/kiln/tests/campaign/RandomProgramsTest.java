@@ -12,9 +12,9 @@ import org.junit.jupiter.api.Test;
 
 class RandomProgramsTest {
   /** The first seed from which so few programs include every shape. */
-  private static final long SEED = 24;
+  private static final long SEED = 23;
 
-  private static final int COUNT = 20;
+  private static final int COUNT = 21;
 
   @Test
   void doWhatJavaDoes() throws InterruptedException {
