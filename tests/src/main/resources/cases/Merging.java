@@ -156,4 +156,13 @@ class Merging {
       seen = Atomics.add(blank, 0, 0);
     } while (Atomics.compareAndExchange(blank, 0, seen, seen + small[i]) != seen);
   }
+
+  @Kernel static void escapes(@Index int i, int[] small, int[] a, int[] out) {
+    int value = a[i] & 0xffff, most = small[i] * 3, n = i % 3;
+    while (n < most && value != 1 && value < 50_000) {
+      value = value % 2 == 0 ? value / 2 : 3 * value + 1;
+      n++;
+    }
+    out[i] = n * 100_000 + value;
+  }
 }

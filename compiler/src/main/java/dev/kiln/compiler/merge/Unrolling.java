@@ -142,8 +142,32 @@ public final class Unrolling {
                 s instanceof Stmt.Loop loop
                         && !Walk.has(loop.body(), Stmt.Loop.class)
                         && !Walk.has(List.of(loop), Stmt.Sync.class)
-                    ? partly(loop, turns)
+                    ? partly(counted(loop), turns)
                     : List.of(s));
+  }
+
+  /** Writes {@code while (n < most && more) { ...; n++; }} as a counted loop with a break. */
+  private static Stmt.Loop counted(Stmt.Loop loop) {
+    Expr test = loop.test();
+    List<Stmt> body = loop.body();
+    List<Stmt> step = loop.step();
+    if (step.isEmpty()
+        && !body.isEmpty()
+        && body.get(body.size() - 1) instanceof Stmt.Assign last
+        && last.value() instanceof Expr.Binary sum
+        && sum.right() instanceof Expr.Literal
+        && !Walk.has(body, Stmt.Continue.class)) {
+      step = body.subList(body.size() - 1, body.size());
+      body = body.subList(0, body.size() - 1);
+    }
+    while (test instanceof Expr.Binary both && both.operator() == Operator.AND_THEN) {
+      test = both.left();
+      body =
+          Walk.concat(
+              List.of(Build.when(Build.invert(both.right()), new Stmt.Break(loop.label()))), body);
+    }
+    var counted = new Stmt.Loop(loop.label(), loop.head(), test, body, step, loop.unroll());
+    return Counting.of(counted) == null ? loop : counted;
   }
 
   private static List<Stmt> partly(Stmt.Loop loop, int turns) {
