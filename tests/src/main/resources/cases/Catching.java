@@ -240,4 +240,77 @@ class Catching {
       out[item.globalId(0)] = shared[63 - local];
     }
   }
+
+  @Kernel static void fieldsPastAResource(@Index int i, int[] blank, int[] out) {
+    try (var resource = new Resource(blank, i, 2)) {
+      if (i % 3 == 0) throw new Rejected(i, resource.mark);
+    } catch (Rejected e) {
+      out[i] = e.position;
+    } catch (IllegalStateException e) {
+      out[i] = -1;
+    }
+  }
+
+  static final class Counter {
+    int count;
+
+    @Override public String toString() { return "#" + count++; }
+  }
+
+  static final class Counted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Counted(Counter counter, int divisor) {
+      super("ratio " + 100 / divisor);
+      counter.count += 10;
+    }
+  }
+
+  private static String describe(Counter counter) { return "call " + (counter.count += 100); }
+
+  private static String ratio(int divisor) { return "ratio " + 100 / divisor; }
+
+  @Kernel static void whatMakingAnExceptionDoes(@Index int i, int[] small, int[] out) {
+    var counter = new Counter();
+    try {
+      if (i % 3 == 0) throw new Counted(counter, small[i]);
+      throw new IllegalStateException(i % 3 == 1 ? describe(counter) + counter : ratio(small[i]));
+    } catch (ArithmeticException e) {
+      out[i] = -1;
+    } catch (Counted | IllegalStateException e) {
+      out[i] = counter.count;
+    }
+  }
+
+  @Kernel static void whatUnusedTextDoes(@Index int i, int[] small, int[] out) {
+    Counter counter = new Counter(), maybe = i % 2 == 0 ? null : counter;
+    String unused = counter + " " + maybe + String.valueOf(counter) + new StringBuilder().append(maybe);
+    try {
+      unused = "hello".substring(small[i] - 1, i % 8) + "-".repeat(i % 5 - 1) + String.format("%d %.1f", i, i * 0.5);
+      unused = String.valueOf(i % 7 == 0 ? null : new char[] {'a'});
+      out[i] = counter.count;
+    } catch (IndexOutOfBoundsException e) {
+      out[i] = -1;
+    } catch (IllegalArgumentException e) {
+      out[i] = -2;
+    } catch (NullPointerException e) {
+      out[i] = -3;
+    }
+  }
+
+  @Case(message = true)
+  @Kernel static void textThatFailsHasTheJdksMessage(@Index int i) {
+    try { String unused = "hello".substring(i / 100); } catch (IndexOutOfBoundsException e) { throw new IllegalStateException(e.getMessage()); }
+  }
+
+  @Case(message = true)
+  @Kernel static void unusedTextEndsTheLaunch(@Index int i) {
+    if (i > 1000) new StringBuilder().append(i).deleteCharAt(i - 1001);
+  }
+
+  @Case(message = true)
+  @Kernel static void aConstructorRunsOnceForEachSide(@Index int i) {
+    var counter = new Counter();
+    try { throw new Counted(counter, i + 1); } catch (Counted e) { if (i == 9) throw new IllegalStateException(e.getMessage() + counter + counter); }
+  }
 }

@@ -23,7 +23,7 @@ public final class Guards {
     return index;
   }
 
-  private static synchronized String describe(int index, int size) { return (index + " of " + size).replaceAll("\\d+", "<$0>"); }
+  private static String describe(int index, int size) { return (index + " of " + size).replaceAll("\\d+", "<$0>"); }
 
   public static double rootOr(double x, int[] calls, int at) {
     try {

@@ -53,7 +53,9 @@ public record Recipe(
      */
     WITH_NOTES,
     /** What the note gave that ends at the position in a word. */
-    NOTED
+    NOTED,
+    /** The exception that making the operand throws. */
+    THROWN
   }
 
   /** A note has fewer words than this. */

@@ -1,8 +1,13 @@
 package dev.kiln.processor.lower;
 
+import static dev.kiln.processor.lower.Deferred.STREAM;
+import static dev.kiln.processor.lower.Deferred.STRING;
+import static dev.kiln.processor.lower.Deferred.TEXTS;
+import static dev.kiln.processor.lower.Deferred.THROWABLE;
+import static dev.kiln.processor.lower.Deferred.isBuilder;
+import static dev.kiln.processor.lower.Deferred.isJdk;
+
 import dev.kiln.compiler.diagnostic.Position;
-import dev.kiln.compiler.diagnostic.Problem;
-import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Type;
@@ -12,41 +17,38 @@ import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Leaves to the host the calls that make text and exceptions. Those of the JDK are always left to
- * it. Others are only where their result is about to be thrown or printed, since the device must do
- * whatever else they do.
+ * it. Others are only where their result is about to be thrown or printed, and where the {@link
+ * Safeguards} allow it.
  */
 final class Deferrals {
-  private static final String STRING = "java.lang.String";
-  private static final String THROWABLE = "java.lang.Throwable";
-  private static final String STREAM = "java.io.PrintStream";
-  private static final Set<String> TEXTS =
-      Set.of(
-          STRING,
-          "java.lang.CharSequence",
-          "java.lang.StringBuilder",
-          "java.lang.StringBuffer",
-          "java.util.StringJoiner",
-          "java.text.DecimalFormat",
-          "java.text.MessageFormat");
-
   /** The methods that give their receiver, besides those of a builder. */
   private static final Set<String> FLUENT = Set.of("initCause", "fillInStackTrace");
 
+  final DeferredSteps steps;
+  final Safeguards safeguards;
+  final DeferredObjects objects;
   private final Lowering lowering;
 
   Deferrals(Lowering lowering) {
     this.lowering = lowering;
+    steps = new DeferredSteps(lowering);
+    safeguards = new Safeguards(lowering);
+    objects = new DeferredObjects(lowering, steps, safeguards);
   }
 
   /** Lowers code that is there to make something for the host. */
@@ -62,16 +64,18 @@ final class Deferrals {
   /** A method with some results may be making what its caller is. */
   Frame.Purpose purposeOfCall(Type result) {
     return isBuilding() && (result.equals(ClassType.OBJECT) || isWanted(result.javaName()))
-        ? lowering.frame.purpose
+        ? passedOn()
         : Frame.Purpose.COMPUTE;
+  }
+
+  /** The user's code may drop what it is given, or what it makes. */
+  private Frame.Purpose passedOn() {
+    Frame.Purpose purpose = lowering.frame.purpose;
+    return purpose == Frame.Purpose.PRINT ? Frame.Purpose.TEXT : purpose;
   }
 
   private boolean isWanted(String type) {
     return TEXTS.contains(type) || isThrowable(type);
-  }
-
-  private static boolean isBuilder(String type) {
-    return TEXTS.contains(type) && !type.equals(STRING);
   }
 
   private boolean isThrowable(String type) {
@@ -84,8 +88,12 @@ final class Deferrals {
 
   /** Lowers the arguments of any call. */
   void operands(Node.Call call, Supplier<List<Value>> code) {
+    String owner = call.method().owner();
     building(
-        call.method().owner().equals(STREAM) ? Frame.Purpose.PRINT : lowering.frame.purpose, code);
+        owner.equals(STREAM)
+            ? Frame.Purpose.PRINT
+            : isJdk(owner) ? lowering.frame.purpose : passedOn(),
+        code);
   }
 
   /** Whether it is a static field of the JDK's that serves only to make or print text. */
@@ -105,25 +113,14 @@ final class Deferrals {
         List.of());
   }
 
-  Value field(Deferred object, Node.Field node) {
-    FieldRef field = node.field();
-    return inspect(object, field.owner(), () -> field.type().isValue())
-        .map(fields -> lowering.fields.read(node, fields))
-        .orElseGet(
-            () ->
-                defer(
-                    Recipe.of(Recipe.Kind.FIELD, field.owner(), field.name(), List.of()),
-                    List.of(object),
-                    field.type().javaName(),
-                    false,
-                    object.origin(),
-                    List.of(),
-                    node.at()));
-  }
-
   Value concat(List<Value> parts, Position at) {
-    return defer(
-        Recipe.of(Recipe.Kind.CONCAT, "", "", List.of()), parts, STRING, true, 0, List.of(), at);
+    List<Value> shown = new ArrayList<>(parts);
+    shown.replaceAll(lowering::hold);
+    shown.replaceAll(part -> safeguards.shown(part, at));
+    Harm harm = safeguards.harms().ofText(shown);
+    Recipe step = Recipe.of(Recipe.Kind.CONCAT, "", "", List.of());
+    Value text = steps.of(step, shown, STRING, true, 0, List.of(), at);
+    return safeguards.onHost(text, harm, "the toString() of such an object", at);
   }
 
   boolean creates(MethodRef constructor) {
@@ -132,7 +129,7 @@ final class Deferrals {
   }
 
   /** If there is some, a device runs it, so that the kernel can compute with the result. */
-  private Optional<Method> code(MethodRef method) {
+  Optional<Method> code(MethodRef method) {
     try {
       return lowering.linker.program.method(method).map(Linked::method);
     } catch (IOException e) {
@@ -140,68 +137,26 @@ final class Deferrals {
     }
   }
 
-  /** If the kernel reads an exception's own fields, the device runs its constructor too. */
-  Value create(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
-    if (!node.captured().isEmpty()) {
-      return lowering.refuse(
-          node.at(),
-          Problem.CONSTRUCT,
-          "an exception whose class uses the variables round it",
-          "Make the class static, and pass them to its constructor.");
-    }
-    boolean inspected = lowering.scope.attempts.inspected.contains(node.constructor().owner());
-    if (inspected) {
-      arguments.replaceAll(lowering::hold);
-    }
-    Value made = create(node.constructor(), arguments, lowering.frame.trailFrom(node.at()));
-    // One that the host changes would differ from the device's.
-    return inspected
-            && made instanceof Deferred exception
-            && !exception.recipe().equals(Notes.NOTED)
-            && onDevice.get() instanceof Value.Compound fields
-        ? exception.with(Stream.concat(exception.parts().stream(), Stream.of(fields)).toList())
-        : made;
-  }
-
-  /**
-   * The device's own copy of an exception, for a member that is not the JDK's and gives a value.
-   */
-  private Optional<Value> inspect(Deferred exception, String owner, Supplier<Boolean> givesValue) {
-    if (!exception.known()
-        || isJdk(owner)
-        || !isThrowable(exception.className())
-        || !givesValue.get()) {
-      return Optional.empty();
-    }
-    lowering.scope.relearn |= lowering.scope.attempts.inspected.add(exception.className());
-    return exception.fields();
-  }
-
-  Value create(MethodRef constructor, List<Value> arguments, List<Position> trail) {
-    String type = constructor.owner();
-    Position at = trail.get(0);
-    return defer(
-        step(Recipe.Kind.NEW, constructor),
-        arguments,
-        type,
-        true,
-        lowering.key(List.of(at, type)),
-        isThrowable(type) ? trail : List.of(),
-        at);
-  }
-
   /** A call on an object of the host's that prints or makes text. */
-  Optional<Value> ofHost(Node.Call call, HostObject receiver, List<Value> arguments) {
+  Value ofHost(
+      Node.Call call, HostObject receiver, List<Value> arguments, Supplier<Value> onDevice) {
     MethodRef method = call.method();
     if (method.owner().equals(STREAM)) {
-      return Optional.of(invoke(call, defer(receiver, STREAM, call.at()), arguments));
+      return invoke(call, steps.of(receiver, STREAM, call.at()), arguments);
     }
     boolean wanted =
         method.name().equals("toString")
             ? !receiver.className().equals(STRING)
             : method.name().equals("getClass")
                 || jdkResult(method).filter(type -> TEXTS.contains(type.getName())).isPresent();
-    return wanted ? jdk(call, receiver, arguments) : Optional.empty();
+    Optional<Value> run =
+        wanted
+                && method.name().equals("toString")
+                && safeguards.prefersTheDevice(safeguards.harms().ofText(List.of(receiver)))
+            ? safeguards.onDevice(call.at(), onDevice)
+            : Optional.empty();
+    return run.or(() -> wanted ? jdk(call, receiver, arguments) : Optional.empty())
+        .orElseGet(onDevice);
   }
 
   /** A call of the JDK that has no code for a device. */
@@ -219,11 +174,6 @@ final class Deferrals {
                     TEXTS.contains(type.getName())
                         || (isBuilding() && isPlainObject(type) && code(call.method()).isEmpty()))
             .isPresent();
-    // What takes an object may give it back, or null in its place.
-    boolean known =
-        receiver.equals(Value.Token.VOID)
-            ? call.method().owner().matches("java.lang.(?!System)\\w+|java.util.Arrays")
-            : Set.of("toString", "name").contains(call.method().name());
     return wanted && canDefer(call, receiver, arguments)
         ? Optional.of(
             call(
@@ -231,10 +181,17 @@ final class Deferrals {
                 receiver,
                 arguments,
                 result.orElseThrow().getName(),
-                known && TEXTS.contains(result.orElseThrow().getName()),
+                isKnown(call.method(), result.orElseThrow().getName()),
                 0,
                 List.of()))
         : Optional.empty();
+  }
+
+  /** Whether a call's result is not null, and has exactly the class that it declares. */
+  private static boolean isKnown(MethodRef method, String result) {
+    return TextMethods.neverGivesNull(method)
+        && (TEXTS.contains(result) || result.matches("java.lang.Class|java.math.Big\\w+"))
+        && !result.equals("java.lang.CharSequence");
   }
 
   private static boolean isPlainObject(Class<?> type) {
@@ -256,21 +213,45 @@ final class Deferrals {
         || !canDefer(call, receiver, arguments)) {
       return Optional.empty();
     }
-    boolean last = lowering.frame.purpose == Frame.Purpose.THROW && !lowering.exceptions.isInTry();
+    Position at = call.at();
+    List<Value> operands = operands(receiver, arguments);
+    boolean last = safeguards.endsTheLaunch();
+    boolean changeable = operands.stream().anyMatch(this::canChange);
     // A catch clause must know the class of an exception, and what comes next must see each change.
-    return last
-            || (!isThrowable(result)
-                && !canChange(receiver)
-                && arguments.stream().noneMatch(this::canChange))
-        ? Optional.of(
-            call(call, receiver, arguments, result, false, lowering.key(call.at()), List.of()))
-        : Optional.empty();
+    if (!last && (isThrowable(result) || changeable)) {
+      return Optional.empty();
+    }
+    Harm harm = last && !changeable ? Harm.NONE : harm(method.ref(), receiver, arguments);
+    Supplier<Value> onHost =
+        () ->
+            steps.of(
+                step(call, receiver), operands, result, false, lowering.key(at), List.of(), at);
+    return (!safeguards.prefersTheDevice(harm)
+            ? Optional.<Value>empty()
+            : safeguards.onDevice(at, () -> lowering.calls.enter(method, receiver, arguments, at)))
+        .or(() -> Optional.of(safeguards.onHost(onHost.get(), harm, method.ref().display(), at)));
+  }
+
+  private Harm harm(MethodRef method, Value receiver, List<Value> arguments) {
+    // Such an array is that of a call with varying arguments.
+    Set<Integer> own =
+        IntStream.range(0, arguments.size())
+            .filter(i -> isVarargs(arguments.get(i)))
+            .boxed()
+            .collect(Collectors.toSet());
+    String self = receiver instanceof Value.Instance object ? object.className() : "";
+    Harms harms = safeguards.harms();
+    return harms
+        .of(new Harms.Call(method, self, own))
+        .or(harms.ofText(operands(receiver, arguments)));
+  }
+
+  private static boolean isVarargs(Value value) {
+    return value instanceof Value.Cell cell && cell.className().equals("java.lang.Object[]");
   }
 
   private boolean canChange(Value value) {
-    boolean varargs =
-        value instanceof Value.Cell cell && cell.className().equals("java.lang.Object[]");
-    return (value instanceof Value.Choice || value instanceof Value.Instance || varargs)
+    return (value instanceof Value.Choice || value instanceof Value.Instance || isVarargs(value))
         ? RecipeWriter.contents(lowering, value).stream().anyMatch(this::canChange)
         : !(value instanceof Value.Scalar
             || value instanceof Value.Text
@@ -301,14 +282,15 @@ final class Deferrals {
           || call.method().owner().equals("java.lang.Object")) {
         return Deferred.refuse(lowering, call.at());
       }
-      var writer = new RecipeWriter(lowering, call.at());
-      Recipe print =
-          with(step(Recipe.Kind.CALL, call.method()), writer.all(operands(receiver, arguments)));
-      new Printing(lowering).print(print, RecipeWriter.words(writer.primitives), call.at());
+      Recipe step = DeferredSteps.step(Recipe.Kind.CALL, call.method());
+      var print =
+          new TextCall(lowering, step, call.method(), operands(receiver, arguments), call.at());
+      building(
+          Frame.Purpose.PRINT, () -> print.lower(operands -> print(step, operands, call.at())));
       return receiver;
     }
     Optional<Value> fields =
-        inspect(
+        objects.inspect(
             receiver,
             call.method().owner(),
             () -> code(call.method()).filter(method -> method.result().isValue()).isPresent());
@@ -320,7 +302,7 @@ final class Deferrals {
     if (FLUENT.contains(name) || (result.equals(receiver.className()) && isBuilder(result))) {
       // Only in a chain of calls can nothing else see the object change.
       if (!isChain(call.receiver())) {
-        changes(receiver);
+        steps.changes(receiver);
       }
       return call(
           call,
@@ -336,9 +318,18 @@ final class Deferrals {
         receiver,
         arguments,
         result,
-        name.equals("toString"),
+        name.equals("toString") || isKnown(call.method(), result),
         result.equals(STRING) ? 0 : receiver.origin(),
         List.of());
+  }
+
+  private Value print(Recipe step, List<Value> operands, Position at) {
+    if (!lowering.dead && !operands.contains(Value.Token.BROKEN)) {
+      var writer = new RecipeWriter(lowering, at);
+      Recipe print = DeferredSteps.with(step, writer.all(operands));
+      new Printing(lowering).print(print, RecipeWriter.words(writer.primitives), at);
+    }
+    return Value.Token.VOID;
   }
 
   private static boolean isChain(@Nullable Node node) {
@@ -353,15 +344,10 @@ final class Deferrals {
     if (!(value instanceof Deferred result)) {
       return;
     } else if (result.origin() != 0) {
-      changes(result);
+      steps.changes(result);
     } else if (!result.className().equals(STREAM) && !result.recipe().equals(Notes.NOTED)) {
       Deferred.refuse(lowering, lowering.frame.here);
     }
-  }
-
-  private void changes(Deferred object) {
-    lowering.scope.relearn |=
-        object.origin() != 0 && lowering.scope.attempts.noted.add(object.origin());
   }
 
   private Value call(
@@ -372,74 +358,27 @@ final class Deferrals {
       boolean known,
       int origin,
       List<Position> trail) {
-    // A public class of the JDK may inherit from one that is not.
-    MethodRef method = isJdk(call.via()) ? call.method().in(call.via()) : call.method();
-    Recipe step =
-        step(
-            receiver.equals(Value.Token.VOID) ? Recipe.Kind.STATIC_CALL : Recipe.Kind.CALL, method);
-    return defer(step, operands(receiver, arguments), result, known, origin, trail, call.at());
+    MethodRef method = call.method();
+    Position at = call.at();
+    Recipe step = step(call, receiver);
+    List<Value> operands = operands(receiver, arguments);
+    Function<List<Value>, Value> defer =
+        given -> steps.of(step, given, result, known, origin, trail, at);
+    return receiver instanceof Deferred object && !isJdk(method.owner())
+        ? safeguards.onHost(
+            defer.apply(operands), objects.harm(method, object, arguments), method.display(), at)
+        : new TextCall(lowering, step, declared(call), operands, at).lower(defer);
   }
 
-  /** An object of the host's own. */
-  Deferred defer(Value object, String type, Position at) {
-    var writer = new RecipeWriter(lowering, at);
-    Recipe recipe = writer.all(List.of(object)).stream().findFirst().orElse(Notes.NOTED);
-    return new Deferred(
-        recipe,
-        writer.primitives.stream().<Value>map(Value.Scalar::of).toList(),
-        type,
-        false,
-        0,
-        List.of());
+  /** A public class of the JDK may inherit from one that is not. */
+  private static MethodRef declared(Node.Call call) {
+    return isJdk(call.via()) ? call.method().in(call.via()) : call.method();
   }
 
-  private Value defer(
-      Recipe step,
-      List<Value> operands,
-      String type,
-      boolean known,
-      int origin,
-      List<Position> trail,
-      Position at) {
-    if (lowering.dead || operands.contains(Value.Token.BROKEN)) {
-      return Value.Token.BROKEN;
-    }
-    var method = new MethodRef(step.type(), step.name(), step.parameters());
-    if (!isBuilding()
-        && isJdk(step.type())
-        && TEXTS.contains(type)
-        && TextFailures.canFail(lowering, method, operands)) {
-      return lowering.refuse(
-          at,
-          Problem.CONSTRUCT,
-          method.display() + " here, where it may throw",
-          "Only the host runs it, and only for text that is shown. Check its arguments, and call it inside the print or the throw.");
-    }
-    if (step.kind() != Recipe.Kind.CONCAT) {
-      // Whatever is given a builder may append to it.
-      operands.stream()
-          .skip(step.kind() == Recipe.Kind.CALL ? 1 : 0)
-          .flatMap(operand -> operand.asChoice().options().stream())
-          .forEach(
-              option -> {
-                if (option.value() instanceof Deferred builder && isBuilder(builder.className())) {
-                  changes(builder);
-                }
-              });
-    }
-    var writer = new RecipeWriter(lowering, at);
-    Recipe recipe = with(step, writer.all(operands));
-    if (writer.grows
-        || RecipeWriter.has(recipe, Recipe.Kind.NOTED)
-        || lowering.scope.attempts.noted.contains(origin)) {
-      Expr position = lowering.notes.add(recipe, RecipeWriter.words(writer.primitives), at);
-      return new Deferred(Notes.NOTED, List.of(Value.Scalar.of(position)), type, known, 0, trail);
-    }
-    List<Value> parts =
-        writer.primitives.stream()
-            .<Value>map(part -> Value.Scalar.of(lowering.out.hold(part)))
-            .toList();
-    return new Deferred(recipe, parts, type, known, origin, trail);
+  private static Recipe step(Node.Call call, Value receiver) {
+    return DeferredSteps.step(
+        receiver.equals(Value.Token.VOID) ? Recipe.Kind.STATIC_CALL : Recipe.Kind.CALL,
+        declared(call));
   }
 
   private static List<Value> operands(Value receiver, List<Value> arguments) {
@@ -447,18 +386,6 @@ final class Deferrals {
             Stream.of(receiver).filter(value -> !value.equals(Value.Token.VOID)),
             arguments.stream())
         .toList();
-  }
-
-  private static Recipe step(Recipe.Kind kind, MethodRef method) {
-    return new Recipe(kind, method.owner(), method.name(), method.parameters(), List.of());
-  }
-
-  private static Recipe with(Recipe step, List<Recipe> operands) {
-    return new Recipe(step.kind(), step.type(), step.name(), step.parameters(), operands);
-  }
-
-  private static boolean isJdk(String type) {
-    return type.startsWith("java.");
   }
 
   /** Native and abstract methods have no tree to ask. */

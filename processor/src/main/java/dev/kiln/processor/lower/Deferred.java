@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Recipe;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +25,27 @@ record Deferred(
     int origin,
     List<Position> trail)
     implements Value.Compound {
+  static final String STRING = "java.lang.String";
+  static final String THROWABLE = "java.lang.Throwable";
+  static final String STREAM = "java.io.PrintStream";
+  static final Set<String> TEXTS =
+      Set.of(
+          STRING,
+          "java.lang.CharSequence",
+          "java.lang.StringBuilder",
+          "java.lang.StringBuffer",
+          "java.util.StringJoiner",
+          "java.text.DecimalFormat",
+          "java.text.MessageFormat");
+
+  static boolean isBuilder(String type) {
+    return TEXTS.contains(type) && !type.equals(STRING);
+  }
+
+  static boolean isJdk(String type) {
+    return type.startsWith("java.");
+  }
+
   @Override
   public Object shape() {
     return List.of(with(List.of()), parts.size());

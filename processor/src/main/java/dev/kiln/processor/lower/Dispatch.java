@@ -64,10 +64,11 @@ final class Dispatch {
     if (receiver instanceof Deferred deferred) {
       return lowering.deferrals.invoke(call, deferred, arguments);
     } else if (receiver instanceof HostObject object) {
-      return lowering
-          .deferrals
-          .ofHost(call, object, arguments)
-          .orElseGet(() -> new HostCalls(lowering, call, arguments, this).lower(object));
+      return lowering.deferrals.ofHost(
+          call,
+          object,
+          arguments,
+          () -> new HostCalls(lowering, call, arguments, this).lower(object));
     } else if (receiver instanceof Unseeded object) {
       return object.refuse(lowering, call.at());
     } else if (receiver instanceof HostLibrary.Cursor cursor) {

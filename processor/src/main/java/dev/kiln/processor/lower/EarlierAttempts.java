@@ -31,6 +31,12 @@ final class EarlierAttempts {
   /** The exceptions whose own fields the kernel reads, by class. */
   final Set<String> inspected = new HashSet<>();
 
+  /** The exceptions whose own methods change them on the host, by class. */
+  final Set<String> altered = new HashSet<>();
+
+  /** The keys of the code for text and exceptions that a device has turned out not to run. */
+  final Set<Integer> hostOnly = new HashSet<>();
+
   /** The keys of the recursive calls that can catch what a deeper one throws. */
   final Set<Integer> unwinding = new HashSet<>();
 

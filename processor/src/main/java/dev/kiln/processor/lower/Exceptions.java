@@ -17,7 +17,9 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +42,9 @@ final class Exceptions {
   private final Map<Site, Deferred> thrown = new HashMap<>();
 
   private final Set<Site> limits = new HashSet<>();
-  private int tries;
+
+  /** The classes that each try statement round the code in hand acts on. */
+  private final Deque<List<String>> tries = new ArrayDeque<>();
 
   Exceptions(Lowering lowering) {
     this.lowering = lowering;
@@ -48,7 +52,7 @@ final class Exceptions {
 
   /** How many try statements it is in. */
   int tries() {
-    return tries;
+    return tries.size();
   }
 
   /** Says that a check is of one of Kiln's limits. */
@@ -58,7 +62,19 @@ final class Exceptions {
   }
 
   boolean isInTry() {
-    return tries > 0;
+    return !tries.isEmpty();
+  }
+
+  /**
+   * Whether a try statement may act on an exception of the JDK's that is an instance of a class.
+   */
+  boolean maySee(String exception) {
+    return tries.stream()
+        .flatMap(List::stream)
+        .anyMatch(
+            type ->
+                lowering.hierarchy.isSubtype(exception, type)
+                    || (Deferred.isJdk(type) && lowering.hierarchy.isSubtype(type, exception)));
   }
 
   /**
@@ -96,7 +112,7 @@ final class Exceptions {
           fault(
               option instanceof Deferred own
                   ? own
-                  : lowering.deferrals.defer(
+                  : lowering.deferrals.steps.of(
                       option, References.className(option).orElse(THROWABLE), at),
               at);
           return Value.Token.VOID;
@@ -148,10 +164,10 @@ final class Exceptions {
     return new Code(captured.statements(), captured.value());
   }
 
-  private Code guarded(Runnable code) {
-    tries++;
+  private Code guarded(List<String> classes, Runnable code) {
+    tries.push(classes);
     Code result = lower(code);
-    tries--;
+    tries.pop();
     return result;
   }
 
@@ -160,6 +176,7 @@ final class Exceptions {
     var end = new Label("ended");
     List<Stmt> body =
         guarded(
+                List.of(THROWABLE),
                 () -> {
                   code.run();
                   failed.write(Value.Scalar.of(Build.FALSE), at);
@@ -178,7 +195,7 @@ final class Exceptions {
       catches(node);
     } else {
       finish(
-          guarded(() -> catches(node)),
+          guarded(List.of(THROWABLE), () -> catches(node)),
           lower(() -> lowering.statements.lower(finalizer)),
           node.at());
     }
@@ -186,7 +203,10 @@ final class Exceptions {
 
   /** Each clause follows a block, which holds the body and the earlier clauses. */
   private void catches(Node.Try node) {
-    Code body = guarded(() -> lowering.statements.lower(node.body()));
+    Code body =
+        guarded(
+            node.catches().stream().flatMap(clause -> clause.classes().stream()).toList(),
+            () -> lowering.statements.lower(node.body()));
     var done = new Label("tried");
     List<Label> labels = new ArrayList<>();
     List<Slot> slots = new ArrayList<>();
@@ -346,7 +366,7 @@ final class Exceptions {
           case TEXT -> new Value.Text(site.text());
           case NONE, RECIPE -> Value.nothing();
         };
-    return lowering.deferrals.create(
+    return lowering.deferrals.objects.create(
         new MethodRef(site.exception(), "<init>", List.of("java.lang.String")),
         List.of(message),
         site.trail());

@@ -42,7 +42,7 @@ final class Fields {
     } else if (receiver instanceof Value.Choice) {
       return lowering.each(receiver, node.at(), option -> read(node, option));
     } else if (receiver instanceof Deferred object) {
-      return lowering.deferrals.field(object, node);
+      return lowering.deferrals.objects.field(object, node);
     } else if (receiver instanceof Unseeded object) {
       return object.refuse(lowering, node.at());
     } else if (node.receiver() == null && Deferrals.isForText(field)) {

@@ -34,7 +34,10 @@ final class Frame {
   /** What the code that is being lowered is there for. */
   enum Purpose {
     COMPUTE,
+    /** Text that is printed. */
     PRINT,
+    /** Text that may become part of a print. */
+    TEXT,
     THROW
   }
 

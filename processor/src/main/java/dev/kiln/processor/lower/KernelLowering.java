@@ -79,6 +79,7 @@ final class KernelLowering {
     Reducer reducer = kernel.reduction() == null ? null : reducer(kernel.reduction());
     lowering.host.caches.settle(body);
     lowering.host.changes.settle(body);
+    lowering.deferrals.safeguards.settle(body);
     AparapiRun run = scope.aparapi;
     body = lowering.declarations.insert(run == null ? body : run.finish(body));
     body =

@@ -48,7 +48,7 @@ final class Objects {
       return arguments.get(0); // A kernel cannot ask for the identity of a box.
     }
     return lowering.deferrals.creates(node.constructor())
-        ? lowering.deferrals.create(node, arguments, () -> create(node, arguments, name))
+        ? lowering.deferrals.objects.create(node, arguments, () -> create(node, arguments, name))
         : arguments.isEmpty() && node.captured().isEmpty()
             ? Unseeded.create(lowering, node, () -> create(node, arguments, name))
             : create(node, arguments, name);

@@ -113,6 +113,10 @@ final class Replay {
         int end = words.get();
         yield () -> noted.getOrDefault(end, Replay::tooLong).make();
       }
+      case THROWN -> {
+        Pending failing = read(recipe.operands().get(0), words);
+        yield () -> thrownBy(failing);
+      }
       default -> {
         List<Pending> operands = readOperands(recipe, words);
         yield () -> apply(recipe, makeAll(operands));
@@ -122,6 +126,18 @@ final class Replay {
 
   private List<Pending> readOperands(Recipe recipe, IntBuffer words) {
     return recipe.operands().stream().map(operand -> read(operand, words)).toList();
+  }
+
+  private static Throwable thrownBy(Pending failing) throws Throwable {
+    try {
+      failing.make();
+    } catch (TooLong e) {
+      throw e;
+    } catch (RuntimeException e) {
+      return e;
+    }
+    throw new IllegalStateException(
+        "A call passed on the host that failed its check on the device");
   }
 
   private static @Nullable Object tooLong() {
@@ -183,7 +199,7 @@ final class Replay {
       case CONCAT -> String.join("", operands.stream().map(String::valueOf).toList());
       case FIELD, NEW, STATIC_CALL, CALL ->
           handles.computeIfAbsent(recipe, this::find).invokeWithArguments(operands);
-      case WORDS, ELEMENTS, EITHER, WITH_NOTES, NOTED ->
+      case WORDS, ELEMENTS, EITHER, WITH_NOTES, NOTED, THROWN ->
           throw new IllegalArgumentException("It has words: " + recipe);
     };
   }

@@ -164,6 +164,23 @@ class DiagnosticsTest {
         member(GROUP, "@Kernel(group = {4, 4}) static void k(@Index int i) {}"),
         member(MISPLACED, "@Buffer int count;"),
         member(MISPLACED, "@Kernel static void k(@Index int i, @Specialize int[] a) {}"),
+        body(
+            CONSTRUCT,
+            "",
+            "try { System.out.printf(\"%d\", i * 0.5); } catch (IllegalArgumentException e) { a[i] = 1; }"),
+        body(CONSTRUCT, "", "try { new StringBuilder().deleteCharAt(i); } finally { a[i] = 1; }"),
+        body(
+            CONSTRUCT,
+            "static int calls; static String next() { return \"#\" + calls++; }",
+            "System.out.println(next());"),
+        body(
+            CONSTRUCT,
+            "static class C { int n; public String toString() { return \"#\" + n++; } }",
+            "System.out.printf(\"%s\", new C());"),
+        body(
+            CONSTRUCT,
+            "static class Loud extends RuntimeException { Loud() { System.out.println(); } }",
+            "try { throw new Loud(); } finally { a[i] = 1; }"),
         body(HOST_VALUE, "", "a[i] = (\"item \" + i).length();"),
         body(
             HOST_VALUE,

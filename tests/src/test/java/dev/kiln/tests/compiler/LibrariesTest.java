@@ -287,21 +287,17 @@ class LibrariesTest {
   }
 
   @Test
-  void textWhoseExceptionWouldBeLostIsRefused() {
-    try (Compiled user =
-        Javac.withKiln()
-            .compile(
-                kernels(
-                    "String s = \"abc\".substring(a[i]);",
-                    "String s = String.format(\"%d\", x[i]); if (i < 0) throw new Error(s);",
-                    "StringBuilder b = new StringBuilder(); b.deleteCharAt(i);",
-                    "String s = \"-\".repeat(3) + String.format(\"%d %f\", i, x[i]) + Integer.toHexString(i); System.out.println(s);",
-                    "System.out.println(\"abc\".substring(a[i]));"))) {
-      assertThat(user.errors())
-          .extracting(error -> error.getLineNumber())
-          .containsExactly(2L, 3L, 4L);
-      assertThat(user.log()).contains("[KILN021]", "substring", "may throw");
-    }
+  void theExceptionsOfCommonsMathAndGuavaCanBeCaught() {
+    String math = "org.apache.commons.math3.";
+    String guava = "com.google.common.base.Preconditions.";
+    String caught = " } catch (RuntimeException e) { a[i] = -1; }";
+    assertMatchesJava(
+        Javac.withKiln(),
+        kernels(
+            "try { a[i] = " + math + "util.ArithmeticUtils.pow(i, i % 7 - 1);" + caught,
+            "try { x[i] = " + math + "special.Gamma.invGamma1pm1(i / 200.0 - 1);" + caught,
+            "try { " + guava + "checkArgument(i % 2 == 0, \"%s is odd\", i);" + caught,
+            "try { a[i] = " + guava + "checkElementIndex(i % 5, i % 7 - 1);" + caught));
   }
 
   @Test

@@ -121,6 +121,43 @@ class PrintingTest {
     System.out.println(i * step);
   }
 
+  static final class Ticket {
+    int next;
+
+    @Override
+    public String toString() {
+      return "#" + next++;
+    }
+  }
+
+  static final class Loud extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Loud(int code) {
+      System.out.println("made " + code);
+    }
+  }
+
+  private static String share(int parts) {
+    System.out.print("[" + parts + "]");
+    return "each gets " + 12 / parts;
+  }
+
+  @Kernel
+  static void sideEffects(@Index int i) {
+    var ticket = new Ticket();
+    System.out.println(ticket);
+    try {
+      System.out.println(share(i) + share(i + 1) + ticket);
+      System.out.println("abc".substring(i));
+      throw new Loud(i);
+    } catch (ArithmeticException | IndexOutOfBoundsException e) {
+      System.out.println(e);
+    } catch (Loud e) {
+      System.out.printf("%d%n", ticket.next);
+    }
+  }
+
   static final class Body {
     final String name;
     float x;
@@ -182,6 +219,16 @@ class PrintingTest {
     new PrintingTestLauncher(device).everyForm(Range.of(x.length), x);
     assertThat(lines()).isEqualTo(wanted);
     assertThat(x).isEqualTo(plain);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void whatMakesTheTextChangesPrintsAndThrowsAsInJava(Device device) {
+    IntStream.range(0, 6).forEach(PrintingTest::sideEffects);
+    List<String> wanted = lines();
+
+    new PrintingTestLauncher(device).sideEffects(Range.of(6));
+    assertThat(lines()).isEqualTo(wanted);
   }
 
   @ParameterizedTest

@@ -1,0 +1,134 @@
+package dev.kiln.processor.lower;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Recipe;
+import dev.kiln.processor.tree.FieldRef;
+import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Lowers the making of an object that only the host has, and the uses of its own members. For an
+ * exception, the device may run the constructor too, and keep a copy with its fields.
+ */
+final class DeferredObjects {
+  private final Lowering lowering;
+  private final DeferredSteps steps;
+  private final Safeguards safeguards;
+
+  DeferredObjects(Lowering lowering, DeferredSteps steps, Safeguards safeguards) {
+    this.lowering = lowering;
+    this.steps = steps;
+    this.safeguards = safeguards;
+  }
+
+  Value create(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
+    MethodRef constructor = node.constructor();
+    String type = constructor.owner();
+    Position at = node.at();
+    List<Position> trail = lowering.frame.trailFrom(at);
+    if (!node.captured().isEmpty()) {
+      return lowering.refuse(
+          at,
+          Problem.CONSTRUCT,
+          "an exception whose class uses the variables round it",
+          "Make the class static, and pass them to its constructor.");
+    } else if (Deferred.isJdk(type)) {
+      Recipe step = DeferredSteps.step(Recipe.Kind.NEW, constructor);
+      return new TextCall(lowering, step, constructor, arguments, at)
+          .lower(operands -> create(constructor, operands, trail));
+    }
+    arguments.replaceAll(lowering::hold);
+    Value made = create(constructor, arguments, trail);
+    if (!(made instanceof Deferred exception)) {
+      return made;
+    }
+    EarlierAttempts attempts = lowering.scope.attempts;
+    Supplier<Value> rehearsal = () -> safeguards.rehearse(type, at, onDevice);
+    // One that its own methods change on the host would differ from the device's.
+    if (attempts.inspected.contains(type) && !attempts.altered.contains(type)) {
+      return rehearsal.get() instanceof Value.Compound fields
+          ? exception.with(Stream.concat(exception.parts().stream(), Stream.of(fields)).toList())
+          : made;
+    } else if (safeguards.endsTheLaunch()) {
+      return made;
+    }
+    Harms harms = safeguards.harms();
+    Harm harm = harms.of(new Harms.Call(constructor, type, Set.of(-1))).or(harms.ofText(arguments));
+    return safeguards.allows(harm) || safeguards.onDevice(at, rehearsal).isPresent()
+        ? made
+        : safeguards.onHost(made, harm, constructor.display(), at);
+  }
+
+  /** The object alone, with no safeguard. */
+  Value create(MethodRef constructor, List<Value> arguments, List<Position> trail) {
+    String type = constructor.owner();
+    Position at = trail.get(0);
+    return steps.of(
+        DeferredSteps.step(Recipe.Kind.NEW, constructor),
+        arguments,
+        type,
+        true,
+        lowering.key(List.of(at, type)),
+        safeguards.harms().isThrowable(type) ? trail : List.of(),
+        at);
+  }
+
+  Value field(Deferred object, Node.Field node) {
+    FieldRef field = node.field();
+    return inspect(object, field.owner(), () -> field.type().isValue())
+        .map(fields -> lowering.fields.read(node, fields))
+        .orElseGet(
+            () ->
+                safeguards.onHost(
+                    steps.of(
+                        Recipe.of(Recipe.Kind.FIELD, field.owner(), field.name(), List.of()),
+                        List.of(object),
+                        field.type().javaName(),
+                        false,
+                        object.origin(),
+                        List.of(),
+                        node.at()),
+                    object.known() ? Harm.NONE : Harm.FAULTS,
+                    "a field of what may be null",
+                    node.at()));
+  }
+
+  /**
+   * The device's own copy of an exception, for a member that is not the JDK's and gives a value.
+   */
+  Optional<Value> inspect(Deferred exception, String owner, Supplier<Boolean> givesValue) {
+    if (!exception.known()
+        || Deferred.isJdk(owner)
+        || !safeguards.harms().isThrowable(exception.className())
+        || !givesValue.get()) {
+      return Optional.empty();
+    }
+    lowering.scope.relearn |= lowering.scope.attempts.inspected.add(exception.className());
+    return exception.fields();
+  }
+
+  /**
+   * The harm of a method that is not the JDK's. It may change its receiver, which is the host's.
+   */
+  Harm harm(MethodRef method, Deferred receiver, List<Value> arguments) {
+    Harms harms = safeguards.harms();
+    if (TextMethods.isHarmlessLibrary(method)) {
+      return harms.ofText(arguments);
+    }
+    String self = receiver.known() ? receiver.className() : "";
+    if (harms.ofVirtual(new Harms.Call(method, self, Set.of())) == Harm.EFFECTS) {
+      steps.changes(receiver);
+      lowering.scope.relearn |= lowering.scope.attempts.altered.add(receiver.className());
+    }
+    return harms
+        .ofVirtual(new Harms.Call(method, self, Set.of(-1)))
+        .or(harms.ofText(arguments))
+        .or(receiver.known() ? Harm.NONE : Harm.FAULTS);
+  }
+}
