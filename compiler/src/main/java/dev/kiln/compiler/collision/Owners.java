@@ -51,6 +51,7 @@ public final class Owners {
 
   private final Set<List<Position>> yielding = new HashSet<>();
   private final Map<Memory, Boolean> changed = new LinkedHashMap<>();
+  private final Readers readers = new Readers();
 
   /** The accesses are those of distinct arrays, and the set has the inputs that are not. */
   Owners(Accesses accesses, Set<Integer> shared) {
@@ -68,6 +69,7 @@ public final class Owners {
             .collect(
                 Collectors.groupingBy(
                     Access::memory, Collectors.mapping(Access::phase, Collectors.toSet())));
+    readers.find(accesses, sites).forEach(memory -> changed.put(memory, true));
     Set<Memory> read = Walk.read(kernel.body());
     for (int i = 0; i < accesses.all.size(); i++) {
       Access store = accesses.all.get(i);
@@ -89,7 +91,11 @@ public final class Owners {
               .filter(earlier -> readsTwin(store, earlier))
               .map(earlier -> earlier.memory().input())
               .toList();
-      if (rests || !twins.isEmpty()) {
+      if (readers.watches(store.memory())) {
+        if (rests) {
+          readers.alsoReads(store);
+        }
+      } else if (rests || !twins.isEmpty()) {
         String text = MESSAGE.formatted(store.memory().name());
         var site =
             new Site(
@@ -136,9 +142,10 @@ public final class Owners {
 
   /** Adds the marks to a form of the kernel. */
   Kernel apply(Kernel form) {
-    return faulting.isEmpty() && yielding.isEmpty()
-        ? form
-        : form.with(Walk.rewrite(form.body(), this::marked));
+    return readers.apply(
+        faulting.isEmpty() && yielding.isEmpty()
+            ? form
+            : form.with(Walk.rewrite(form.body(), this::marked)));
   }
 
   private static boolean mayLock(Stmt.Atomic atomic) {
@@ -148,7 +155,7 @@ public final class Owners {
   }
 
   /** The data that choose an element. */
-  private static Set<Symbol> keys(Access access) {
+  static Set<Symbol> keys(Access access) {
     return access.index().symbols().stream().filter(s -> s.followsData).collect(Collectors.toSet());
   }
 
@@ -187,37 +194,20 @@ public final class Owners {
       return List.of(statement);
     }
     Memory memory = store.memory();
-    var owners =
-        new Memory(
-            FIRST_MEMORY + memory.input(),
-            memory.name() + "_owners",
-            Primitive.INT,
-            Memory.Space.GLOBAL,
-            -1,
-            List.of());
-    var owner = new Variable("owner", Primitive.INT, true);
     Site site = faulting.get(store.origin().trail());
     var out = new Emitter();
     return out.statements(
         () -> {
           Expr value = out.name("value", store.value());
           Expr at = out.name("at", store.index());
-          Expr item = out.name("item", item());
-          out.emit(new Stmt.Declare(owner, null));
-          out.emit(
-              new Stmt.Atomic(
-                  owner,
-                  AtomicOperation.COMPARE_AND_EXCHANGE,
-                  owners,
-                  List.of(),
-                  List.of(Build.ZERO, item),
-                  at,
-                  Origin.NONE));
+          Expr item = out.name("item", item(kernel));
+          Expr owner =
+              mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, memory, at, Build.ZERO, item);
           Expr own =
               Build.binary(
                   Operator.OR_ELSE,
-                  Build.binary(Operator.EQUAL, owner.get(), Build.ZERO),
-                  Build.binary(Operator.EQUAL, owner.get(), item));
+                  Build.binary(Operator.EQUAL, owner, Build.ZERO),
+                  Build.binary(Operator.EQUAL, owner, item));
           Stmt plain = new Stmt.Store(memory, value, at, store.alignment(), store.origin());
           out.emitAll(
               site == null
@@ -228,8 +218,26 @@ public final class Owners {
         });
   }
 
+  /** Changes the int that stands beside an element, and gives its old value. */
+  static Expr mark(
+      Emitter out, AtomicOperation operation, Memory memory, Expr at, Expr... operands) {
+    var owners =
+        new Memory(
+            FIRST_MEMORY + memory.input(),
+            memory.name() + "_owners",
+            Primitive.INT,
+            Memory.Space.GLOBAL,
+            -1,
+            List.of());
+    var owner = new Variable("owner", Primitive.INT, true);
+    out.emit(new Stmt.Declare(owner, null));
+    out.emit(
+        new Stmt.Atomic(owner, operation, owners, List.of(), List.of(operands), at, Origin.NONE));
+    return owner.get();
+  }
+
   /** The item's number, counted from 1. */
-  private Expr item() {
+  static Expr item(Kernel kernel) {
     int last = (kernel.indexes() > 0 ? kernel.indexes() : 3) - 1;
     Expr number = new Expr.Id(Expr.Id.Kind.GLOBAL_ID, last);
     for (int d = last - 1; d >= 0; d--) {

@@ -30,7 +30,7 @@ public enum Problem {
   NOT_A_BUFFER(15, "The array field %s is not on the device. Mark it @Buffer."),
   READ_ONLY(
       16,
-      "%s is %s, which a kernel may only read. To write to it, pass the array as an argument, or let a lambda capture it in a local variable."),
+      "%s is a constant buffer, which a kernel may only read. To write to it, make it a plain buffer."),
   ARRAY_SIZE(17, "%s, or pass the array as an argument."),
 
   ROW_WRITE(19, "A kernel cannot replace a row of an array. Copy its elements."),
@@ -85,7 +85,7 @@ public enum Problem {
   CHAIN(60, "Kiln cannot make a kernel for this call, because %s. %s."),
   UNKNOWN_CLASS(
       61,
-      "A kernel cannot call %s on an object of the host's, since it knows no class that implements it. Declare the object with its own class, seal its type, or nest the class in the kernel's. Write a lambda at its launch or in its chain, or keep it in a static final field.");
+      "A kernel cannot call %s on an object of the host's, since it knows no class that implements it. Declare the object with its own class, seal its type, or nest the class in the kernel's. A lambda must be written in the kernel, at its launch, in its chain, or right after the = of a static final field, not returned by a method or captured.");
 
   private final int number;
   private final String text;

@@ -171,10 +171,9 @@ final class ArrayAccess {
 
   void checkWritable(Value.Array array, Position at) {
     for (Place place : array.places()) {
-      lowering
-          .scope
-          .readOnly(place.memory())
-          .ifPresent(what -> lowering.refuse(at, Problem.READ_ONLY, place.memory().name(), what));
+      if (lowering.scope.isReadOnly(place.memory())) {
+        lowering.refuse(at, Problem.READ_ONLY, place.memory().name());
+      }
     }
   }
 }

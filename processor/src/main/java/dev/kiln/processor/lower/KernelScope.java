@@ -18,11 +18,11 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -63,7 +63,7 @@ final class KernelScope {
   boolean broken;
 
   private final Map<List<Object>, Value> bySource = new HashMap<>();
-  private final Map<Memory, String> readOnly = new HashMap<>();
+  private final Set<Memory> readOnly = new HashSet<>();
 
   private int arguments;
   private boolean hasMemory;
@@ -214,10 +214,8 @@ final class KernelScope {
             space,
             input.number(),
             List.of());
-    if (input.constant()
-        || input.source() == Input.Source.STATIC
-        || input.source() == Input.Source.TEXT) {
-      readOnly.put(memory, input.constant() ? "a constant buffer" : "a static table");
+    if (input.constant()) {
+      readOnly.add(memory);
     }
     return Place.root(array, memory);
   }
@@ -277,7 +275,7 @@ final class KernelScope {
   }
 
   /** What a memory is, if a kernel may not write it. */
-  Optional<String> readOnly(Memory memory) {
-    return Optional.ofNullable(readOnly.get(memory));
+  boolean isReadOnly(Memory memory) {
+    return readOnly.contains(memory);
   }
 }

@@ -308,9 +308,8 @@ final class LaunchArrays implements AutoCloseable {
     int slot = group.members().get(0).slot();
     LinkedInput input = inputs[slot];
     if (group.members().size() == 1
-        && (input.isTable()
-            || input.spec.constant()
-            || (input.spec.route() != null && !input.writes))
+        && !input.writes
+        && (input.isTable() || input.spec.constant() || input.spec.route() != null)
         && device.tables().suits(values[slot])) {
       views[slot] = hold(device.tables().acquire(input, values[slot]));
     } else {
@@ -355,14 +354,10 @@ final class LaunchArrays implements AutoCloseable {
       throw new IllegalArgumentException(
           "%s is written, but is the same image as %s. Write to a second image."
               .formatted(written.label, shared.spec.name()));
-    } else if (shared.isTable() || shared.spec.constant()) {
-      Input spec = shared.spec;
+    } else if (shared.spec.constant()) {
       throw new IllegalArgumentException(
-          "%s is written, but shares memory with the %s %s, which a kernel may not write"
-              .formatted(
-                  written.label,
-                  shared.isTable() ? "static table" : "constant buffer",
-                  spec.name()));
+          "%s is written, but shares memory with the constant buffer %s, which a kernel may not write"
+              .formatted(written.label, shared.spec.name()));
     }
   }
 

@@ -63,7 +63,7 @@ final class LinkedInput {
     getter = getter();
   }
 
-  /** Whether it belongs to a class, and so may never be written. */
+  /** Whether it belongs to a class, and so is likely to be the same at the next launch. */
   boolean isTable() {
     return isArray
         && !isImage

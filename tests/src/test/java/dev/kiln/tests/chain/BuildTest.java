@@ -108,19 +108,6 @@ class BuildTest {
   }
 
   @Test
-  void aStaticArrayIsWrittenThroughAVariable() throws Exception {
-    String members =
-        "static int[] all = new int[2]; public Object apply(Device d) { int[] own = all; d.range(0, 2).forEach(i -> %s[i] = 7); return all; }";
-    try (Compiled direct = compile(Javac.withKiln(), members.formatted("all"));
-        Compiled advised = compile(Javac.withKiln(), members.formatted("own")).orThrow()) {
-      assertThat(direct.log())
-          .contains("[KILN016]", "local variable")
-          .doesNotContain("called from");
-      assertThat(run(advised.load("User"), Device.select("check"))).isEqualTo(new int[] {7, 7});
-    }
-  }
-
-  @Test
   void aKernelAndALambdaComeFromOtherJarsAndMustNotChange() throws Exception {
     String members =
         """

@@ -1,11 +1,15 @@
 package dev.kiln.tests.chain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.kiln.Device;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** A lambda sees on a device what it sees in Java, wherever it is written. */
 @SuppressWarnings({"UnnecessaryLambda", "UnnecessaryMethodReference", "ClassCanBeStatic"})
@@ -15,6 +19,9 @@ class CapturesTest {
   private static final Scale TRIPLE = new Scale(3);
   private static final IntUnaryOperator TRIPLED = TRIPLE::apply;
   private static final int AT_START = Device.jtp().range(0, 4).map(i -> 2 * i).sum();
+
+  private static final int[] COUNTS = new int[3];
+  private static final int[] SCRATCH = new int[9];
 
   private final int[] table = {5, 6, 7};
   private final int[] out = new int[3];
@@ -40,6 +47,39 @@ class CapturesTest {
       device.range(0, 3).map(this::lookUp).forEach(v -> out[v - bias - 5] = v);
       assertThat(out).containsExactly(bias + 5, bias + 6, bias + 7);
     }
+  }
+
+  @OnEveryDevice
+  void aStaticArrayIsWritten(Device device) {
+    Arrays.fill(COUNTS, 0);
+    device.range(0, 3001).forEach(i -> COUNTS[i % 3]++);
+    assertThat(COUNTS).containsExactly(1001, 1000, 1000);
+  }
+
+  private static int reversed(int value) {
+    int digits = 0;
+    for (int rest = value; rest > 0; rest /= 10) {
+      SCRATCH[digits++] = rest % 10;
+    }
+    int result = 0;
+    for (int k = 0; k < digits; k++) {
+      result = 10 * result + SCRATCH[k];
+    }
+    return result;
+  }
+
+  private static int sumReversed(Device device, int count) {
+    return device.range(12, 12 + count).map(CapturesTest::reversed).sum();
+  }
+
+  @Test
+  void itemsCannotShareAStaticArrayAsScratch() {
+    assertThat(sumReversed(Device.select("opencl"), 1)).isEqualTo(21);
+    assertThat(sumReversed(Device.jtp(), 9999))
+        .isEqualTo(IntStream.range(12, 12 + 9999).map(CapturesTest::reversed).sum());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> sumReversed(Device.select("opencl"), 9999))
+        .withMessageContaining("read 'SCRATCH' where another wrote it");
   }
 
   @OnEveryDevice

@@ -207,8 +207,8 @@ class DiagnosticsTest {
         body(NOT_A_BUFFER, "int[] b;", "a[i] = b[i];"),
         body(
             READ_ONLY,
-            "static final int[] TABLE = {1};",
-            "int[] either = i > 0 ? a : TABLE; either[0] = 1;"),
+            "@Buffer(Buffer.Kind.CONSTANT) int[] b;",
+            "int[] either = i > 0 ? a : b; either[0] = 1;"),
         body(READ_ONLY, "@Buffer(Buffer.Kind.CONSTANT) int[] b;", "Atomics.add(b, 0, 1);"),
         body(ARRAY_SIZE, "", "a[i] = new int[a[i]].length;"),
         body(ARRAY_SIZE, "", "a[i] = new Object[65].length;"),

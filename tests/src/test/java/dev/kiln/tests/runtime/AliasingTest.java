@@ -1,7 +1,6 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
@@ -73,7 +72,7 @@ class AliasingTest {
   }
 
   @OnEveryDevice
-  void aStaticTableIsReadAtEachCallAndNeverWritten(Device device) {
+  void aStaticTableIsReadAtEachCall(Device device) {
     var basic = new BasicLauncher(device);
     int[] out = new int[4];
     for (int value : new int[] {-5, 20}) {
@@ -81,8 +80,7 @@ class AliasingTest {
       basic.lookUp(Range.of(4), out);
       assertThat(out).containsExactly(10, value, 30, 40);
     }
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> basic.lookUp(Range.of(4), Basic.TABLE))
-        .withMessageContaining("static table");
+    basic.lookUp(Range.of(4), Basic.TABLE);
+    assertThat(Basic.TABLE).containsExactly(10, 20, 30, 40);
   }
 }

@@ -116,6 +116,13 @@ class HostObjectsTest {
   }
 
   @Kernel
+  static void chase(@Index int i, int every, Particle[] particles) {
+    if (i % every == 0) {
+      particles[i].x += i < 0 ? particles[i].partner.partner.x : particles[i].partner.x;
+    }
+  }
+
+  @Kernel
   static void reverse(@Index int i, Particle[] in, Particle[] out) {
     out[i] = in[in.length - 1 - i];
   }
@@ -307,7 +314,28 @@ class HostObjectsTest {
   }
 
   @Test
-  void soAreThoseOfListsThatShareObjects() {
+  void aReadThroughALinkFaultsOnlyIfAnotherItemWritesThere() {
+    Supplier<Particle[]> ring =
+        () -> {
+          Particle[] all = particles(COUNT);
+          IntStream.range(0, COUNT).forEach(i -> all[i].partner = all[(i + 1) % COUNT]);
+          return all;
+        };
+    var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
+    compare(
+        ring, all -> launcher.chase(ALL, 2, all), (all, i) -> chase(i, 2, all), Arrays::toString);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.chase(ALL, 1, ring.get()))
+        .withMessageContaining("read 'Particle.x' where another wrote it");
+    compare(
+        ring,
+        all -> new HostObjectsTestLauncher(Device.jtp()).chase(ALL, 1, all),
+        (all, i) -> chase(i, 1, all),
+        Arrays::toString);
+  }
+
+  @Test
+  void itemsOfListsThatShareObjectsAreRefused() {
     var launcher = new HostObjectsTestLauncher(Device.select("check"));
     Particle[] all = particles(COUNT);
     assertThatIllegalArgumentException()

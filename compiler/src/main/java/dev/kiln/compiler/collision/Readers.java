@@ -1,0 +1,212 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.AtomicOperation;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Origin;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Operator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Faults when one item reads what another writes, where that is easy to overlook: in a field that
+ * is reached in two ways, as {@code p.x} and {@code p.next.x}, and in a static array that serves as
+ * scratch. The int beside each element holds the first item that came, above three flags.
+ */
+final class Readers {
+  private static final int READ = 1;
+  private static final int WRITTEN = 2;
+  private static final int SEVERAL = 4;
+  private static final int ALL = READ | WRITTEN | SEVERAL;
+
+  private static final String MESSAGE =
+      "One work-item read '%s' where another wrote it, so the result would depend on their timing. %s";
+
+  private record Place(Memory memory, List<Position> trail, boolean writes) {}
+
+  private record Mark(int flags, Site site) {}
+
+  private final Set<Memory> watched = new LinkedHashSet<>();
+  private final Map<Place, Mark> marks = new HashMap<>();
+
+  /** Gives the memories to watch, and adds a site for each of their accesses. */
+  Set<Memory> find(Accesses accesses, List<Site> sites) {
+    Kernel kernel = accesses.symbols.kernel;
+    accesses.all.stream()
+        .filter(access -> access.memory().isBuffer() && !access.origin().trail().isEmpty())
+        .collect(Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (memory, all) -> {
+              if (needsWatching(kernel, memory, all)) {
+                watched.add(memory);
+                String text = message(kernel.inputs().get(memory.input()));
+                all.forEach(
+                    access -> marks.computeIfAbsent(place(access), at -> mark(at, text, sites)));
+              }
+            });
+    return watched;
+  }
+
+  private static boolean needsWatching(Kernel kernel, Memory memory, List<Access> all) {
+    List<Access> reads = all.stream().filter(access -> access.stored() == null).toList();
+    List<Access> writes = all.stream().filter(access -> access.stored() != null).toList();
+    if (reads.isEmpty()
+        || writes.isEmpty()
+        || all.stream().anyMatch(access -> access.phase() != all.get(0).phase())) {
+      return false;
+    } else if (!kernel.isColumn(memory)) {
+      return kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
+          && !writes.stream().allMatch(Readers::isFlag)
+          && !writes.stream().allMatch(write -> followsId(write.index(), new HashSet<>()));
+    }
+    // Within an array in a field, only the way to the array counts.
+    Set<Object> readWays = ways(reads, kernel.isFlatBuffer(memory));
+    Set<Object> writeWays = ways(writes, kernel.isFlatBuffer(memory));
+    return !writeWays.containsAll(readWays)
+        || (writeWays.size() > 1 && !writes.stream().allMatch(Readers::isFlag));
+  }
+
+  private static Set<Object> ways(List<Access> accesses, boolean flat) {
+    return accesses.stream()
+        .map(access -> flat ? access.index() : Owners.keys(access))
+        .collect(Collectors.toSet());
+  }
+
+  /** It is the same whoever sets it. */
+  private static boolean isFlag(Access write) {
+    return write.update() == null
+        && write.stored() != null
+        && write.stored().spread() == Symbol.Spread.FIXED;
+  }
+
+  private static boolean followsId(Polynomial value, Set<Symbol> seen) {
+    return value.any(
+        s ->
+            s.isId()
+                || (seen.add(s)
+                    && s.operands.stream().anyMatch(operand -> followsId(operand, seen))));
+  }
+
+  private static String message(Input input) {
+    return input.route() != null
+        ? MESSAGE.formatted(input.route().display(), "Read one field and write another")
+        : MESSAGE.formatted(input.name(), "For scratch, make an array with new in the kernel");
+  }
+
+  private static Place place(Access access) {
+    return new Place(access.memory(), access.origin().trail(), access.stored() != null);
+  }
+
+  private static Mark mark(Place place, String text, List<Site> sites) {
+    String exception = IllegalArgumentException.class.getName();
+    var site = new Site(sites.size(), exception, Site.Message.TEXT, text, place.trail);
+    sites.add(site);
+    return new Mark(place.writes ? WRITTEN : READ, site);
+  }
+
+  boolean watches(Memory memory) {
+    return watched.contains(memory);
+  }
+
+  /** Says that no second item may come to the element of a store. */
+  void alsoReads(Access store) {
+    marks.computeIfPresent(place(store), (unused, mark) -> new Mark(READ | WRITTEN, mark.site));
+  }
+
+  /** Adds the marks to a form of the kernel. */
+  Kernel apply(Kernel form) {
+    return marks.isEmpty() ? form : form.with(Walk.rewrite(form.body(), s -> marked(s, form)));
+  }
+
+  private List<Stmt> marked(Stmt statement, Kernel form) {
+    List<Stmt> before = new ArrayList<>();
+    statement.expressions().forEach(value -> before.addAll(ofLoads(value, form)));
+    if (statement instanceof Stmt.Store store) {
+      before.addAll(visit(store.memory(), store.index(), store.origin(), true, form));
+    } else if (statement instanceof Stmt.Atomic atomic) {
+      before.addAll(visit(atomic.memory(), atomic.index(), atomic.origin(), true, form));
+    } else if (statement instanceof Stmt.Loop loop) {
+      List<Stmt> head = Walk.concat(loop.head(), before);
+      return List.of(
+          new Stmt.Loop(loop.label(), head, loop.test(), loop.body(), loop.step(), loop.unroll()));
+    }
+    return Walk.concat(before, List.of(statement));
+  }
+
+  /** The marks of those loads in an expression that it goes on to make. */
+  private List<Stmt> ofLoads(Expr value, Kernel form) {
+    List<Stmt> all = new ArrayList<>();
+    List<Expr> operands = value.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      List<Stmt> inner = ofLoads(operands.get(i), form);
+      if (i > 0 && value.isLazy() && !inner.isEmpty()) {
+        boolean otherwise =
+            i == 2 || (value instanceof Expr.Binary lazy && lazy.operator() == Operator.OR_ELSE);
+        Expr test = otherwise ? Build.invert(operands.get(0)) : operands.get(0);
+        all.add(new Stmt.If(test, inner, List.of()));
+      } else {
+        all.addAll(inner);
+      }
+    }
+    if (value instanceof Expr.Load load) {
+      all.addAll(visit(load.memory(), load.index(), load.origin(), false, form));
+    }
+    return all;
+  }
+
+  private List<Stmt> visit(Memory memory, Expr index, Origin origin, boolean writes, Kernel form) {
+    Mark mark = marks.get(new Place(memory, origin.trail(), writes));
+    if (mark == null) {
+      return List.of();
+    }
+    var out = new Emitter();
+    return out.statements(
+        () -> {
+          Expr at = out.name("at", index);
+          Expr item =
+              out.name(
+                  "item",
+                  Build.binary(Operator.MULTIPLY, Owners.item(form), Build.integer(ALL + 1)));
+          Expr first =
+              Owners.mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, memory, at, Build.ZERO, item);
+          Expr own =
+              Build.binary(
+                  Operator.OR_ELSE,
+                  Build.binary(Operator.EQUAL, first, Build.ZERO),
+                  Build.binary(
+                      Operator.EQUAL,
+                      Build.binary(Operator.AND, first, Build.integer(~ALL)),
+                      item));
+          Expr flags =
+              out.name(
+                  "flags",
+                  Build.select(
+                      own, Build.integer(mark.flags), Build.integer(mark.flags | SEVERAL)));
+          Expr now =
+              Build.binary(
+                  Operator.OR, Owners.mark(out, AtomicOperation.OR, memory, at, flags), flags);
+          out.emit(
+              Build.when(
+                  Build.binary(
+                      Operator.EQUAL,
+                      Build.binary(Operator.AND, now, Build.integer(ALL)),
+                      Build.integer(ALL)),
+                  new Stmt.Fault(mark.site, Build.ZERO, Build.ZERO)));
+        });
+  }
+}
