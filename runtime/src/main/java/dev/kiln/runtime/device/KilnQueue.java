@@ -84,13 +84,15 @@ public final class KilnQueue implements CommandQueue {
   /** Where the next operation goes. Ask once for each, since the answer can change. */
   public ScheduledQueue scheduled() {
     checkOpen();
-    if (queues.size() == 1) {
-      return queues.get(0);
-    }
-    Recorder recorder = Recorder.current();
-    return recorder != null
-        ? recorder.among(queues)
+    return queues.size() == 1 || Recorder.current() != null
+        ? forRecordings()
         : queues.get(Math.floorMod(turn.getAndIncrement(), queues.size()));
+  }
+
+  /** Where all recorded work goes, since it runs in order and one recording may include another. */
+  ScheduledQueue forRecordings() {
+    checkOpen();
+    return queues.get(0);
   }
 
   @Override
@@ -145,6 +147,10 @@ public final class KilnQueue implements CommandQueue {
                   .memory()
                   .downloading(
                       scheduled.backend(), view.allocation(), view.pieces(target, "target"));
+          Recorder recorder = Recorder.current();
+          if (recorder != null) {
+            JavaArrayGuards.written(recorder, target);
+          }
           return scheduler.enqueue(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
         });
   }

@@ -20,6 +20,7 @@ public final class JavaArrayGuards {
       throw new IllegalStateException(
           label + " is on the device, so a recording cannot copy it from the host. Use its view.");
     }
+    leaves(array).forEach(leaf -> recorder.useOnHost(leaf, false));
     recorder.guard(
         array,
         () -> {
@@ -33,6 +34,11 @@ public final class JavaArrayGuards {
             }
           };
         });
+  }
+
+  /** For an array that each run downloads into. */
+  public static void written(Recorder recorder, Object array) {
+    leaves(array).forEach(leaf -> recorder.useOnHost(leaf, true));
   }
 
   /** For an array that the device holds, in that place. */

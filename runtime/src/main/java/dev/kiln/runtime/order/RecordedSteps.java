@@ -3,6 +3,7 @@ package dev.kiln.runtime.order;
 import dev.kiln.Event;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,6 +32,7 @@ public final class RecordedSteps {
   final List<Dataflow.Entering> entering;
   final List<Dataflow.Leaving> leaving;
   final List<Use> discarded;
+  final IdentityHashMap<Object, Boolean> javaArrays;
 
   final boolean waitsOnHost;
   private final Scheduler scheduler;
@@ -48,6 +50,7 @@ public final class RecordedSteps {
     entering = recorder.dataflow.entering();
     leaving = recorder.dataflow.leaving();
     discarded = recorder.dataflow.discarded();
+    javaArrays = recorder.javaArrays;
     guards = List.copyOf(recorder.guards.values());
     releases = recorder.releases;
     waitsOnHost =

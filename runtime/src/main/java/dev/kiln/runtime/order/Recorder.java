@@ -31,6 +31,9 @@ public final class Recorder {
   /** By what they watch, so that a run looks at each thing once. */
   final IdentityHashMap<Object, Runnable> guards = new IdentityHashMap<>();
 
+  /** Whether it writes each of the Java arrays that it uses. */
+  final IdentityHashMap<Object, Boolean> javaArrays = new IdentityHashMap<>();
+
   private final Recording recording;
 
   private Recorder(Scheduler scheduler, ScheduledQueue queue, Recording recording) {
@@ -95,9 +98,15 @@ public final class Recorder {
     return scheduler.equals(device);
   }
 
-  /** Its own of the parts of a queue, since a recording runs in order; or else any of them. */
-  public ScheduledQueue among(List<ScheduledQueue> parts) {
-    return parts.contains(queue) ? queue : parts.get(0);
+  /**
+   * Notes that a Java array is written by each run, or else read once for all. It cannot be both.
+   */
+  public void useOnHost(Object array, boolean writes) {
+    if (javaArrays.computeIfAbsent(array, unused -> writes) != writes) {
+      throw new IllegalStateException(
+          "A recording cannot both download into a Java array and read it, since it reads such an"
+              + " array only once. Use a device array or a pinned buffer.");
+    }
   }
 
   /** Makes each run start with a check of something, unless it already has one. */
@@ -131,6 +140,7 @@ public final class Recorder {
   /** Adds all the steps of a finished recording, of which the caller has made this a holder. */
   Event include(RecordedSteps other, Event[] after) {
     releases.add(other::release);
+    other.javaArrays.forEach(this::useOnHost);
     var gate = (RecordedEvent) add(other.queue, List.of(), null, after);
     int first = steps.size();
     for (RecordedSteps.Step step : other.steps) {

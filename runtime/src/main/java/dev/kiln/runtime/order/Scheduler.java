@@ -84,7 +84,7 @@ public final class Scheduler {
   public Event barrier(List<ScheduledQueue> queues, Event... after) {
     Recorder recorder = Recorder.current();
     if (recorder != null) {
-      return recorder.add(recorder.among(queues), List.of(), null, after);
+      return recorder.add(queues.get(0), List.of(), null, after);
     }
     List<Operation> earlier =
         queues.size() == 1 ? List.of() : backlog.unsettled(queues, queue -> queue.sinceBarrier);

@@ -418,10 +418,10 @@ class RecordingTest {
 
   @OnAllBackEnds
   void aRecordingCanRunAnother(Device device) {
-    var basic = new BasicLauncher(device);
-    CommandQueue queue = device.queue();
-    try (var x = device.allocate(int[].class, 2);
+    try (CommandQueue queue = device.newQueue(CommandQueue.Option.OUT_OF_ORDER);
+        var x = device.allocate(int[].class, 2);
         Recording empty = queue.record(() -> {})) {
+      var basic = new BasicLauncher(device).on(queue);
       Recording inner = queue.record(() -> basic.addAsync(TWO, 1, x, x));
       try (Recording outer =
           queue.record(
@@ -462,6 +462,14 @@ class RecordingTest {
           .hasMessageContaining("already making");
       assertThatThrownBy(() -> queue.record(() -> device.recording().orElseThrow().runAsync()))
           .hasMessageContaining("still being made");
+      int[] host = new int[2];
+      try (Recording down = queue.record(() -> queue.downloadAsync(x, host));
+          Recording up = queue.record(() -> queue.uploadAsync(host, x))) {
+        assertThatThrownBy(() -> queue.record(() -> queue.uploadAsync(host, x, down.runAsync())))
+            .hasMessageContaining("both download");
+        assertThatThrownBy(() -> queue.record(() -> queue.downloadAsync(x, host, up.runAsync())))
+            .hasMessageContaining("both download");
+      }
       var escaped = new ArrayList<Event>();
       queue.record(() -> escaped.add(queue.fillAsync(x, 1))).close();
       assertThatThrownBy(() -> queue.barrier(escaped.get(0)))
