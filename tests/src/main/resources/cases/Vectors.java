@@ -130,4 +130,13 @@ class Vectors {
 
   @Case(faults = true)
   @Kernel static void badLane(@Index int i, int[] small, int[] out) { out[i] = Int8.splat(i).get(small[i]); }
+
+  @Kernel static void storesThatDoNotFitWriteNothing(@Index int i, long[] out) {
+    byte[] bytes = new byte[8];
+    short[] halves = new short[9];
+    try { Bytes.storeInt(bytes, i % 12 - 2, 0x01020304); } catch (ArrayIndexOutOfBoundsException e) { bytes[0] = 9; }
+    try { Half.store4(halves, i % 11, Float4.splat(1)); } catch (ArrayIndexOutOfBoundsException e) { halves[0] = 5; }
+    try { BFloat16.store8(halves, i % 7, Float8.splat(2)); } catch (ArrayIndexOutOfBoundsException e) { halves[1] = 7; }
+    out[i] = Bytes.loadLong(bytes, 0) + halves[0] + halves[1] + halves[8];
+  }
 }

@@ -7,6 +7,7 @@ record Short4(short x, short y, short z, short w) {
   }
 
   void store(short[] array, int offset) {
+    Lanes.checkEnd(array.length, offset, 4);
     array[offset] = x;
     array[offset + 1] = y;
     array[offset + 2] = z;

@@ -15,6 +15,7 @@ record Short8(short s0, short s1, short s2, short s3, short s4, short s5, short 
   }
 
   void store(short[] array, int offset) {
+    Lanes.checkEnd(array.length, offset, 8);
     array[offset] = s0;
     array[offset + 1] = s1;
     array[offset + 2] = s2;

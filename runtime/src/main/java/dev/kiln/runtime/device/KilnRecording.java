@@ -29,7 +29,8 @@ final class KilnRecording implements Recording {
     var recording = new KilnRecording(queue);
     try {
       recording.finish(
-          Recorder.record(queue.device().memory().scheduler(), queue.forRecordings(), recording, work));
+          Recorder.record(
+              queue.device().memory().scheduler(), queue.forRecordings(), recording, work));
       return recording;
     } catch (Throwable e) {
       recording.close();
