@@ -355,7 +355,9 @@ final class Accesses {
 
   /** The same for two memories that may be one. */
   Object storage(Memory memory) {
-    return exclusive.test(memory) || !memory.isBuffer() ? memory : memory.element();
+    // Objects may repeat, but one field is never another.
+    boolean isField = symbols.kernel.isColumn(memory) && symbols.kernel.isFlatBuffer(memory);
+    return exclusive.test(memory) || !memory.isBuffer() || isField ? memory : memory.element();
   }
 
   private Polynomial variable(Variable variable) {

@@ -60,7 +60,9 @@ public record Route(
     /** An array of the primitives, named by the member, in a string, a buffer or a segment. */
     ELEMENTS,
     /** Where a buffer starts in its {@link #ELEMENTS}. */
-    OFFSET
+    OFFSET,
+    /** The size of the elements of the array in which a segment lies; 0 for a native one. */
+    ALIGNMENT
   }
 
   public static Route root(Step step, String owner, String member) {
@@ -97,7 +99,8 @@ public record Route(
           case INSTANCE -> isColumn() ? "_test" : "_is_" + simpleOwner();
           case VALUE -> isColumn() ? "_values" : "";
           case CHOICE -> "_" + member + "_kind";
-          case NUMBER, NUMBERS, OFFSET, CACHE -> "_" + step.name().toLowerCase(Locale.ROOT);
+          case NUMBER, NUMBERS, OFFSET, ALIGNMENT, CACHE ->
+              "_" + step.name().toLowerCase(Locale.ROOT);
           default -> "";
         };
     String name =

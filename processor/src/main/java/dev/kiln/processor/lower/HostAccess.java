@@ -51,7 +51,7 @@ final class HostAccess {
     facts = lowering.scope.attempts.host;
     caches = new HostCaches(lowering);
     bytes = new HostBytes(lowering);
-    changes = new HostChanges(lowering);
+    changes = new HostChanges(lowering, facts);
   }
 
   /** Whether the host's values of a type are objects to a kernel, and no inputs of their own. */

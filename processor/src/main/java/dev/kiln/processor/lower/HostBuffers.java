@@ -172,7 +172,13 @@ final class HostBuffers {
                 layout, HostLibrary.result(layout, LAYOUT, "byteAlignment"), Primitive.LONG));
     Expr address =
         Build.binary(
-            Operator.ADD, Build.convert(Primitive.INT, ask("address", Primitive.LONG)), index);
+            Operator.OR,
+            Build.binary(
+                Operator.ADD, Build.convert(Primitive.INT, ask("address", Primitive.LONG)), index),
+            host.scalar(
+                memory,
+                memory.route().then(Route.Step.ALIGNMENT, HostBytes.SEGMENT, ""),
+                Primitive.INT));
     Expr aligned =
         Build.binary(
             Operator.EQUAL,

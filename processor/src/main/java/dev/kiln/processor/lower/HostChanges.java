@@ -2,44 +2,39 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.processor.tree.FieldRef;
-import dev.kiln.processor.tree.Linked;
-import dev.kiln.processor.tree.MethodRef;
-import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.tree.Nodes;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the fields that a message must take from the device to show an object of the host's, since
  * what the kernel has changed has not yet come back. They are the values that it assigns, and what
- * leads to other changes that {@code toString} shows. To read more could make items depend on each
- * other.
+ * leads to other changes that the host's code reads. To read more could make items depend on each
+ * other. What cannot be sent is refused.
  */
 final class HostChanges {
-  private static final MethodRef TO_STRING =
-      new MethodRef(HostAccess.OBJECT, "toString", List.of());
-
-  /** The longest chain of fields that is followed. */
+  /** The longest chain of fields that is sent. */
   private static final int DEEPEST = 4;
 
   private final Lowering lowering;
+  private final HostFacts facts;
+  private final HostReads reads;
 
-  /** The fields with arrays of values that some message shows. */
-  private final Set<Route> shownArrays = new HashSet<>();
+  /** How much was known of the host's reads when a message first needed them; -1 until then. */
+  private int known = -1;
 
   /** The arrays and collections of objects that messages show, which come from the host whole. */
   private final List<Listed> shownLists = new ArrayList<>();
@@ -49,53 +44,39 @@ final class HostChanges {
    */
   private record Listed(String className, Predicate<Route> isUsed, Position at) {}
 
-  /**
-   * The way from the object in a message to one that it refers to.
-   *
-   * @param shown the fields that the {@code toString} methods on the way read
-   */
-  record Path(List<FieldRef> fields, Set<Route> shown) {
-    static final Path START = new Path(List.of(), Set.of());
+  /** The way from the object in a message to one that it refers to. */
+  record Path(List<FieldRef> fields) {
+    static final Path START = new Path(List.of());
   }
 
   /** A field to send, and the path to what it holds. */
   record Changed(FieldRef field, Path path) {}
 
-  HostChanges(Lowering lowering) {
+  HostChanges(Lowering lowering, HostFacts facts) {
     this.lowering = lowering;
+    this.facts = facts;
+    reads = new HostReads(lowering, facts);
   }
 
   List<Changed> of(HostObject object, Path path, Position at) {
+    known = known < 0 ? knowledge() : known;
     noteList(
         object.className(),
         route -> route.step() == Route.Step.NUMBERS && object.route().equals(route.from()),
         at);
-    return of(object.className(), path, at);
-  }
-
-  private void noteList(String className, Predicate<Route> isUsed, Position at) {
-    if (className.endsWith("[]")
-        || lowering.hierarchy.isSubtype(className, HostLibrary.COLLECTION)) {
-      shownLists.add(new Listed(className, isUsed, at));
-    }
-  }
-
-  private List<Changed> of(String className, Path path, Position at) {
-    Hierarchy hierarchy = lowering.hierarchy;
-    List<String> classes = classes(className);
-    Set<Route> shown = new HashSet<>(path.shown);
-    classes.forEach(name -> addShown(name, shown));
+    List<FieldRef> way = path.fields;
+    FieldRef via = way.isEmpty() ? null : way.get(way.size() - 1);
     List<Changed> changed = new ArrayList<>();
-    for (FieldRef field :
-        classes.stream().flatMap(name -> hierarchy.fields(name).stream()).distinct().toList()) {
-      var next = new Path(Stream.concat(path.fields.stream(), Stream.of(field)).toList(), shown);
+    for (FieldRef field : fields(object.className())) {
       if (field.type().isValue()
-          ? lowering.host.isWritten(field)
-          : shown.contains(HostAccess.column(field))
-              && !path.fields.contains(field)
-              && path.fields.size() < DEEPEST
-              && leadsToChange(field, next, at)) {
-        changed.add(new Changed(field, next));
+          ? lowering.host.isWritten(field) && (isFollowed(via) || isShown(field))
+          : showsChange(via, field, new HashSet<>(), at)) {
+        if (HostAccess.isObject(field.type()) && (way.size() == DEEPEST || way.contains(field))) {
+          refuse(at, "objects that it changes, at any distance along " + field.name());
+          return List.of();
+        }
+        changed.add(
+            new Changed(field, new Path(Stream.concat(way.stream(), Stream.of(field)).toList())));
       }
     }
     changed.sort(
@@ -104,91 +85,113 @@ final class HostChanges {
     return changed;
   }
 
-  /** A class and its known subclasses. */
-  private List<String> classes(String className) {
-    HostFacts facts = lowering.host.facts;
-    return Stream.of(
-            List.of(className),
-            facts.written.stream().map(Route::owner).toList(),
-            facts.numbered,
-            lowering.linker.program.classes())
-        .flatMap(Collection::stream)
-        .filter(name -> !name.startsWith("java.") && lowering.hierarchy.isSubtype(name, className))
+  private int knowledge() {
+    return facts.shown.size() + facts.followed.size() + facts.links.size() + facts.filled.size();
+  }
+
+  private void noteList(String className, Predicate<Route> isUsed, Position at) {
+    if (isList(className)) {
+      shownLists.add(new Listed(className, isUsed, at));
+    }
+  }
+
+  private boolean isList(String className) {
+    return className.endsWith("[]")
+        || lowering.hierarchy.isSubtype(className, HostLibrary.COLLECTION);
+  }
+
+  /** Those that an object of a class may have. The host may ask it for its text. */
+  private List<FieldRef> fields(String className) {
+    List<String> classes = reads.classes(className);
+    classes.forEach(reads::addText);
+    return classes.stream()
+        .flatMap(name -> lowering.hierarchy.fields(name).stream())
         .distinct()
         .toList();
   }
 
-  private boolean isRecord(String className) {
-    return lowering.hierarchy.isSubtype(className, Record.class.getName());
+  private boolean isShown(FieldRef field) {
+    return facts.shown.contains(HostAccess.column(field));
   }
 
-  private boolean leadsToChange(FieldRef field, Path path, Position at) {
-    if (!HostAccess.isObject(field.type())) {
-      shownArrays.add(HostAccess.column(field));
-      return lowering.host.facts.filled.contains(HostAccess.column(field));
+  private boolean isFollowed(@Nullable FieldRef field) {
+    return field == null || facts.followed.contains(HostAccess.column(field));
+  }
+
+  private boolean isReached(@Nullable FieldRef via, FieldRef field) {
+    return via == null
+        || isFollowed(via)
+        || facts.links.contains(List.of(HostAccess.column(via), HostAccess.column(field)));
+  }
+
+  /**
+   * @param via what holds the field's object; null if the host is given that
+   */
+  private boolean showsChange(
+      @Nullable FieldRef via, FieldRef field, Set<FieldRef> seen, Position at) {
+    if (!isShown(field)) {
+      return false;
+    } else if (!HostAccess.isObject(field.type())) {
+      return lowering.host.isWritten(field) || facts.filled.contains(HostAccess.column(field));
+    } else if (!isReached(via, field) || !seen.add(field)) {
+      return false;
     }
     noteList(
         field.type().javaName(),
         route -> route.owner().equals(field.owner()) && route.member().equals(field.name()),
         at);
     return lowering.host.isWritten(field)
-        || (field.type() instanceof ClassType type && !of(type.javaName(), path, at).isEmpty());
+        || (field.type() instanceof ClassType type
+            && fields(type.javaName()).stream()
+                .anyMatch(inner -> showsChange(field, inner, seen, at)));
   }
 
-  private void addShown(String className, Set<Route> shown) {
-    Optional<MethodRef> text =
-        lowering.hierarchy.dispatch(className, TO_STRING).filter(m -> !isJdk(m));
-    if (text.isEmpty() && isRecord(className)) {
-      lowering.hierarchy.fields(className).forEach(field -> shown.add(HostAccess.column(field)));
-    }
-    text.ifPresent(method -> addRead(method, new HashSet<>(), shown));
-  }
-
-  private void addRead(MethodRef method, Set<MethodRef> seen, Set<Route> shown) {
-    if (isJdk(method) || !seen.add(method)) {
-      return;
-    }
-    for (Node node :
-        code(method).map(code -> Nodes.within(code.method().body())).orElse(List.of())) {
-      if (node instanceof Node.Field read) {
-        shown.add(HostAccess.column(read.field()));
-      } else if (node instanceof Node.Call call) {
-        addRead(call.method(), seen, shown);
-      }
-    }
-  }
-
-  private Optional<Linked> code(MethodRef method) {
-    try {
-      return lowering.linker.program.method(method);
-    } catch (IOException e) {
-      return Optional.empty(); // Only the host runs it.
-    }
-  }
-
-  private static boolean isJdk(MethodRef method) {
-    return method.owner().startsWith("java.");
+  /** Of an object, or of the elements of an array or a collection. */
+  private boolean showsChange(String className, Position at) {
+    String element =
+        className.endsWith("[]") || !isList(className)
+            ? className.replace("[]", "")
+            : HostAccess.OBJECT;
+    Set<FieldRef> seen = new HashSet<>();
+    return fields(element).stream().anyMatch(field -> showsChange(null, field, seen, at));
   }
 
   /**
-   * Learns which of the shown arrays the kernel writes, and refuses the lists that would be old.
+   * Learns what the host reads and which arrays the kernel writes, and refuses what would be old.
    */
   void settle(List<Stmt> body) {
-    for (Memory memory : shownArrays.isEmpty() ? Set.<Memory>of() : Walk.written(body)) {
+    for (Memory memory : Walk.written(body)) {
+      Input input = memory.input() < 0 ? null : lowering.scope.inputs.get(memory.input());
       Route route = lowering.host.route(memory);
       if (route != null && route.step() == Route.Step.FIELD) {
-        Route field = Route.POOL.then(Route.Step.FIELD, route.owner(), route.member());
-        lowering.scope.relearn |=
-            shownArrays.contains(field) && lowering.host.facts.filled.add(field);
+        facts.filled.add(Route.POOL.then(Route.Step.FIELD, route.owner(), route.member()));
+      } else if (input != null && !input.owner().isEmpty()) {
+        facts.filled.add(Route.POOL.then(Route.Step.FIELD, input.owner(), input.member()));
+      }
+    }
+    if (facts.written.isEmpty() && facts.filled.isEmpty()) {
+      return;
+    }
+    for (Site site : lowering.scope.sites) {
+      if (site.recipe() != null) {
+        reads.add(site.recipe());
+        refuseStatics(site.trail().get(site.trail().size() - 1));
       }
     }
     for (Listed list : List.copyOf(shownLists)) {
-      if (isUsed(list) && showsChanges(list)) {
-        lowering.refuse(
-            list.at,
-            Problem.CONSTRUCT,
-            "text for an array or a collection of objects that it changes",
-            "Give one object at a time.");
+      if (isUsed(list) && showsChange(list.className, list.at)) {
+        refuse(list.at, "an array or a collection of objects that it changes");
+      }
+    }
+    lowering.scope.relearn |= known >= 0 && known != knowledge();
+  }
+
+  /** Nothing can stand in for a static field. */
+  private void refuseStatics(Position at) {
+    for (FieldRef field = reads.statics.poll(); field != null; field = reads.statics.poll()) {
+      if (facts.filled.contains(HostAccess.column(field))
+          || (HostAccess.isObject(field.type()) && showsChange(field.type().javaName(), at))) {
+        refuse(at, "the static field " + field.name() + ", whose contents it changes");
       }
     }
   }
@@ -199,10 +202,11 @@ final class HostChanges {
         .anyMatch(list.isUsed);
   }
 
-  private boolean showsChanges(Listed list) {
-    String element =
-        list.className.endsWith("[]") ? list.className.replace("[]", "") : HostAccess.OBJECT;
-    return of(element, Path.START, list.at).stream()
-        .anyMatch(changed -> changed.path.shown.contains(HostAccess.column(changed.field)));
+  private void refuse(Position at, String what) {
+    lowering.refuse(
+        at,
+        Problem.CONSTRUCT,
+        "text or an exception made from " + what,
+        "Give it the numbers themselves.");
   }
 }

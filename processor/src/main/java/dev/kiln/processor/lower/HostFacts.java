@@ -5,6 +5,7 @@ import dev.kiln.compiler.type.Primitive;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -16,8 +17,17 @@ final class HostFacts {
   /** The fields that the kernel assigns, which it reads from their columns too. */
   final Set<Route> written = new HashSet<>();
 
-  /** The fields whose arrays it writes, if a message shows them. */
+  /** The fields whose arrays it writes. */
   final Set<Route> filled = new HashSet<>();
+
+  /** The fields that the host reads to make its messages and exceptions. */
+  final Set<Route> shown = new HashSet<>();
+
+  /** Those from which the host may go on to any further object. */
+  final Set<Route> followed = new HashSet<>();
+
+  /** The pairs of fields that the host reads in a row. */
+  final Set<List<Route>> links = new HashSet<>();
 
   /** The fields that cannot be caches, since they are used in another way. */
   final Set<Route> plain = new HashSet<>();

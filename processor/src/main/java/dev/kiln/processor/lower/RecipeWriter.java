@@ -160,9 +160,13 @@ final class RecipeWriter {
     } else if (value instanceof Value.Compound object) {
       return object(object.className(), all(contents(lowering, object), chosen));
     }
-    return value.equals(Value.Token.RECEIVER)
+    if (!value.equals(Value.Token.RECEIVER)) {
+      return NULL;
+    }
+    HostObject self = lowering.host.asObject(value, at).orElseThrow();
+    return lowering.host.changes.of(self, path, at).isEmpty()
         ? Recipe.of(Recipe.Kind.RECEIVER, "", "", List.of())
-        : NULL;
+        : ofHost(self, chosen);
   }
 
   private Recipe scalar(Expr value, Type type) {

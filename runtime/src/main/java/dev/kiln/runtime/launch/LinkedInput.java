@@ -101,9 +101,8 @@ final class LinkedInput {
     } else if (value == null) {
       throw new NullPointerException(label + " is null");
     }
-    String missing = struct == null ? "" : struct.nullComponent(value);
-    if (!missing.isEmpty()) {
-      throw new NullPointerException(label + missing + " is null");
+    if (struct != null) {
+      struct.refuseNullComponent(value, () -> label);
     }
     if (spec.use() == Input.Use.LOCAL && (Integer) value < 0) {
       throw new IllegalArgumentException(label + " gives local memory the length " + value);

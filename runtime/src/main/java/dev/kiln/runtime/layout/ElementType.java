@@ -70,8 +70,8 @@ public final class ElementType {
       throw new IllegalArgumentException(
           "An array of " + type.getTypeName() + " cannot hold " + given, e);
     }
-    if (struct != null && value != null && !struct.nullComponent(value).isEmpty()) {
-      throw new NullPointerException("value" + struct.nullComponent(value) + " is null");
+    if (struct != null && value != null) {
+      struct.refuseNullComponent(value, () -> "value");
     }
     return array;
   }
@@ -148,11 +148,9 @@ public final class ElementType {
       }
       bytes.put(i * size + struct.size(), (byte) (element == null ? 0 : 1));
       if (element != null) {
-        String missing = struct.nullComponent(element);
-        if (!missing.isEmpty()) {
-          throw new NullPointerException(
-              "In an array of " + type.getName() + ", [" + (from + i) + "]" + missing + " is null");
-        }
+        int index = from + i;
+        struct.refuseNullComponent(
+            element, () -> "In an array of " + type.getName() + ", [" + index + "]");
         struct.put(bytes, i * size, element);
       }
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a C struct. It reads fields, because accessors can be overridden. */
@@ -78,7 +79,7 @@ public final class Struct {
     return size;
   }
 
-  /** A record that has no {@link #nullComponent}, as a kernel takes it by value. */
+  /** A record that has no null component, as a kernel takes it by value. */
   public byte[] bytes(Object record) {
     ByteBuffer bytes = ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
     put(bytes, 0, record);
@@ -96,8 +97,19 @@ public final class Struct {
     return leaves;
   }
 
+  /** Refuses a record that a device cannot hold. It is no NullPointerException, since Java can. */
+  public void refuseNullComponent(Object record, Supplier<String> name) {
+    String missing = nullComponent(record);
+    if (!missing.isEmpty()) {
+      throw new IllegalArgumentException(
+          name.get()
+              + missing
+              + " is null, and a device cannot hold a record of values with a null component. Give the component a value, or use a class in place of the record.");
+    }
+  }
+
   /** The path, such as {@code .at.x}, to a component that is null; empty if there is none. */
-  public String nullComponent(Object record) {
+  private String nullComponent(Object record) {
     for (Component component : components) {
       if (!component.type.isPrimitive()) {
         Object value = component.of(record);

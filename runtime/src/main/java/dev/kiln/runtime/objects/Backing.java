@@ -4,35 +4,35 @@ import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the array behind {@code Arrays.asList} and the JDK's wrappers of it. The field is closed to
- * reflection, but it is part of the serial form, so a stream that writes nothing gets to see it.
+ * Finds what lies behind {@code Arrays.asList} and the JDK's wrappers of collections. The field is
+ * closed to reflection, but it is part of the serial form, so a stream that writes nothing gets to
+ * see it.
  */
 final class Backing extends ObjectOutputStream {
   private static final Pattern VIEW =
       Pattern.compile(
-          "java\\.util\\.(Arrays\\$ArrayList|Collections\\$(Unmodifiable|Synchronized)(Collection|(RandomAccess)?List))");
+          "java\\.util\\.(Arrays\\$ArrayList|Collections\\$(Unmodifiable|Synchronized)(Collection|(Sorted|Navigable)?Set|(RandomAccess)?List))");
 
-  private Object @Nullable [] array;
+  private @Nullable Object inner;
 
   private Backing() throws IOException {
     super(OutputStream.nullOutputStream());
     enableReplaceObject(true);
   }
 
-  /** The array whose elements an array or a collection shows; null if none is known. */
-  static Object @Nullable [] of(Object source) {
-    if (source instanceof Object[] own) {
-      return own;
-    } else if (!isView(source)) {
-      return null;
+  /** The array or the collection, or its serial form, whose elements another shows; else itself. */
+  static Object of(Object source) {
+    if (!isView(source)) {
+      return source;
     }
     try (var stream = new Backing()) {
       stream.writeObject(source);
-      return stream.array;
+      return Objects.requireNonNullElse(stream.inner, source);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -44,7 +44,7 @@ final class Backing extends ObjectOutputStream {
 
   @Override
   protected @Nullable Object replaceObject(Object object) {
-    array = object instanceof Object[] found ? found : array;
+    inner = inner == null && !isView(object) ? object : inner;
     return isView(object) ? object : null;
   }
 }

@@ -22,10 +22,9 @@ final class Copies {
   /** The arrays and collections whose objects were numbered, but for empty ones. */
   final List<Listed> lists = new ArrayList<>();
 
-  /**
-   * @param first the first of its elements that is not null
-   */
-  record Listed(Extent extent, @Nullable Object first) {}
+  /** The objects are those that the launch found. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Listed(Extent extent, Object[] objects) {}
 
   private boolean anyOnHeap;
   private final IdentityHashMap<Object, Copy> byArray = new IdentityHashMap<>();
@@ -57,11 +56,7 @@ final class Copies {
                     }
                   });
           if (objects.length > 0) {
-            int first = 0;
-            while (first < objects.length - 1 && objects[first] == null) {
-              first++;
-            }
-            lists.add(new Listed(new Extent(source, name, copy::isWritten), objects[first]));
+            lists.add(new Listed(new Extent(source, name, copy::isWritten), objects));
           }
           return numbers;
         });

@@ -29,6 +29,9 @@ public final class HostObjects {
   /** The inputs that are columns. */
   private final List<Integer> columns = new ArrayList<>();
 
+  /** Null unless the kernel writes, and has copies that this could leave out of date. */
+  private @Nullable Views written;
+
   HostObjects(LinkedRoutes linked, @Nullable Object receiver, Object[] arguments) {
     this.linked = linked;
     this.receiver = receiver;
@@ -142,12 +145,19 @@ public final class HostObjects {
     }
     if (views != null) {
       views.check();
+      if (linked.inputs.stream().anyMatch(input -> input.use().writes())) {
+        views.checkOpaque("cannot run, because %s gives new objects each time");
+        written = views;
+      }
     }
   }
 
   /** Stores what the kernel has changed in fields, arrays of objects, buffers and segments. */
   public void writeBack() {
     copies.writeBack();
+    if (written != null) {
+      written.checkOpaque("may have wrong results, because it changed what %s is a view of");
+    }
   }
 
   /** Whether an object stands twice in some of the inputs that are lists of objects. */

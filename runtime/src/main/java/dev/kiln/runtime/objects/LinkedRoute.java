@@ -147,6 +147,7 @@ final class LinkedRoute {
               object, type.componentType(), layout == null ? null : layout.read(objects), name);
       case OFFSET ->
           object instanceof Buffer buffer && buffer.hasArray() ? buffer.arrayOffset() : 0;
+      case ALIGNMENT -> Segments.alignment(object);
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
           throw new AssertionError("A root");
     };

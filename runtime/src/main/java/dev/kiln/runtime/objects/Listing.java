@@ -5,6 +5,7 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads the elements of a collection. */
 final class Listing {
@@ -19,10 +20,7 @@ final class Listing {
       new ClassValue<>() {
         @Override
         protected String computeValue(Class<?> type) {
-          Class<?> base = type;
-          while (!isJdk(base)) {
-            base = base.getSuperclass();
-          }
+          Class<?> base = jdkBase(type);
           return base == Object.class || Modifier.isAbstract(base.getModifiers())
               ? ""
               : Arrays.stream(type.getMethods())
@@ -38,7 +36,29 @@ final class Listing {
         }
       };
 
+  /** The collections that hold their own elements, their parts and their serial forms. */
+  private static final Pattern OWNERS =
+      Pattern.compile(
+          "java\\.util\\.(ArrayList|ArrayDeque|LinkedList|Vector|Stack|PriorityQueue|\\w*(Hash|Tree|Enum)(Set|Map)"
+              + "|ImmutableCollections|CollSer|Collections\\$(Empty|Singleton|Copies)\\w+|concurrent\\.\\w+)(\\$.*)?"
+              + "|com\\.google\\.common\\.collect\\.\\w*Immutable.*");
+
+  private static final ClassValue<Boolean> OPAQUE =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return !type.isArray()
+              && !OWNERS.matcher(type.getName()).matches()
+              && !OWNERS.matcher(jdkBase(type).getName()).matches();
+        }
+      };
+
   private Listing() {}
+
+  /** Whether its elements may come from anywhere, such as an array that a kernel writes. */
+  static boolean isOpaque(Object source) {
+    return OPAQUE.get(source.getClass());
+  }
 
   static Object[] of(Collection<?> all, String name) {
     String method = BYPASSED.get(all.getClass());
@@ -48,6 +68,10 @@ final class Listing {
               .formatted(name, all.getClass().getName(), method));
     }
     return all.toArray();
+  }
+
+  private static Class<?> jdkBase(Class<?> type) {
+    return isJdk(type) ? type : jdkBase(type.getSuperclass());
   }
 
   private static boolean isJdk(Class<?> type) {

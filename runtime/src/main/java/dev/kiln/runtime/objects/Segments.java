@@ -81,6 +81,29 @@ final class Segments {
     return (Long) call("MemorySegment", "address", segment);
   }
 
+  /** No access to an array can be more aligned than its elements. It is 0 for native memory. */
+  static int alignment(Object segment) {
+    int most = isNative(segment) ? 0 : Long.BYTES;
+    // A read-only segment hides its array, but refuses a slice that asks for too much.
+    for (; most > 1; most /= 2) {
+      try {
+        List<Class<?>> longs = List.of(long.class, long.class, long.class);
+        call(
+            "MemorySegment",
+            "asSlice",
+            segment,
+            longs,
+            -address(segment) & (most - 1),
+            0L,
+            (long) most);
+        break;
+      } catch (IllegalArgumentException | IndexOutOfBoundsException tooMuch) {
+        // Try half of it.
+      }
+    }
+    return most;
+  }
+
   static boolean isNative(Object segment) {
     return (Boolean) call("MemorySegment", "isNative", segment);
   }

@@ -2,10 +2,13 @@ package dev.kiln.runtime.objects;
 
 import dev.kiln.compiler.ir.Input;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -82,8 +85,16 @@ final class Views {
                 .anyMatch(e -> e.memory() instanceof Object[] && e.written().getAsBoolean());
     for (Copies.Listed list : copies.lists) {
       Extent extent = list.extent();
-      Object[] array = writes || mayBeKept(list.first()) ? Backing.of(extent.memory()) : null;
-      if (array == null) {
+      boolean kept = mayBeKept(list.objects());
+      boolean doubtful =
+          Listing.isOpaque(extent.memory())
+              && ((kept && Arrays.stream(list.objects()).anyMatch(Objects::nonNull))
+                  || keepsNumbers());
+      Object array = writes || kept || doubtful ? Backing.of(extent.memory()) : null;
+      if (doubtful && array != null && Listing.isOpaque(array)) {
+        throw opaque(
+            extent, "cannot run while a device keeps arrays, because %s may be a view of one");
+      } else if (!(array instanceof Object[])) {
         continue;
       } else if (resident(array.getClass()).contains(array)) {
         refuseResident(extent);
@@ -95,8 +106,37 @@ final class Views {
     }
   }
 
-  /** Whether an array with such an element could be on a device. Looking for it takes longer. */
-  private boolean mayBeKept(@Nullable Object element) {
+  /**
+   * Throws if a collection that Kiln cannot see behind has other elements than the kernel gets. It
+   * is asked before a launch that writes, and again when the results are back.
+   */
+  void checkOpaque(String problem) {
+    for (Copies.Listed list : copies.lists) {
+      if (list.extent().memory() instanceof Collection<?> all
+          && Listing.isOpaque(all)
+          && !Arrays.equals(list.objects(), all.toArray())) {
+        throw opaque(list.extent(), problem);
+      }
+    }
+  }
+
+  private IllegalArgumentException opaque(Extent view, String problem) {
+    return new IllegalArgumentException(
+        "%s %s. Kiln cannot see behind a %s, so pass what lies behind it, or a copy such as an ArrayList."
+            .formatted(kernel, problem.formatted(view.name()), view.memory().getClass().getName()));
+  }
+
+  private boolean keepsNumbers() {
+    return !resident(boolean[].class).isEmpty()
+        || NUMBERS.stream().anyMatch(type -> !resident(type).isEmpty());
+  }
+
+  /** Whether an array with such elements could be on a device. Looking for it takes longer. */
+  private boolean mayBeKept(@Nullable Object[] elements) {
+    Object element = null;
+    for (int i = 0; element == null && i < elements.length; i++) {
+      element = elements[i];
+    }
     if (element instanceof Enum<?> constant) {
       return !resident(constant.getDeclaringClass().arrayType()).isEmpty();
     }

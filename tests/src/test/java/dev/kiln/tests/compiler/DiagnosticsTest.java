@@ -85,6 +85,14 @@ class DiagnosticsTest {
             CONSTRUCT,
             "static class P { int n; public String toString() { return \"p\" + n; } } static java.util.List<P> all;",
             "all.get(i).n++; System.out.println(all);"),
+        body(
+            CONSTRUCT,
+            "static class P { int n; P next; public String toString() { return n + \">\" + next; } } static P first;",
+            "first.next.next.n++; System.out.println(first);"),
+        body(
+            CONSTRUCT,
+            "static int[] all; static String first() { return \"at \" + all[0]; }",
+            "all[i] = 1; throw new IllegalStateException(first());"),
         dependent("a[i] = a[i - 1] + 1;"),
         dependent("if (i + 1 < a.length) a[i] += a[i + 1];"),
         dependent("b[a[0]++] = i;"),

@@ -92,7 +92,7 @@ class DeviceArrayTest {
           .isInstanceOf(KilnException.class)
           .hasMessageContaining("changes value to 4");
     }
-    assertThatNullPointerException()
+    assertThatIllegalArgumentException()
         .isThrownBy(
             () -> device.upload(new Outer[] {null, new Outer((byte) 0, null, null, true, null)}))
         .withMessageContaining("[1].inner is null");

@@ -65,6 +65,8 @@ class HostObjectsTest {
     State state = State.CALM;
     Particle partner;
     int[] trail = new int[2];
+    int waited;
+    Settings settings = new Settings();
 
     Particle(int x) {
       this.x = x;
@@ -206,6 +208,27 @@ class HostObjectsTest {
     p.trail[1] = 20;
     p.partner.x += 30;
     throw new IllegalStateException("at " + all.get(i));
+  }
+
+  static class Stray extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Stray(Named named) {
+      super(named.particle().partner.settings.step + " steps");
+    }
+  }
+
+  @Kernel
+  static void stray(@Index int i, Named named) {
+    named.particle().partner.settings.step += 6;
+    throw new Stray(named);
+  }
+
+  @Kernel
+  static void queue(@Index int i, Particle[] particles) {
+    Particle p = particles[i];
+    p.waited += p.x;
+    p.x++;
   }
 
   static List<Device> devices() {
@@ -385,6 +408,46 @@ class HostObjectsTest {
           Range.of(1), FloatBuffer.allocate(1).asReadOnlyBuffer(), FloatBuffer.wrap(floats));
     }
     assertThat(floats).containsExactly(1);
+  }
+
+  @Test
+  void aViewThatKilnCannotSeeBehindNeverGoesOutOfDateUnnoticed() {
+    Device device = Device.select("check");
+    var launcher = new HostObjectsTestLauncher(device);
+    Point[] points = {new Point(1, 2)};
+    List<Point> view = Arrays.asList(points).subList(0, 1);
+    Point[] out = new Point[1];
+    launcher.transpose(Range.of(1), view, out);
+    assertThat(out).containsExactly(new Point(2, 1));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.transpose(Range.of(1), view, points))
+        .withMessageContaining("it changed what in is a view of");
+    try (Kept unused = device.keep((Object) points)) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> launcher.transpose(Range.of(1), view, out))
+          .withMessageContaining("in may be a view");
+      launcher.transpose(Range.of(1), Collections.unmodifiableList(new ArrayList<>(view)), out);
+    }
+    assertThat(out).containsExactly(new Point(1, 2));
+  }
+
+  @Test
+  void anExceptionsConstructorSeesTheChanges() {
+    var p = new Particle(1);
+    p.partner = new Particle(2);
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    assertThatThrownBy(() -> launcher.stray(Range.of(1), new Named("a", p)))
+        .isInstanceOf(Stray.class)
+        .hasMessageStartingWith("7 steps");
+  }
+
+  @Test
+  void itemsTakeTurnsAtAnObjectThatRepeats() {
+    compare(
+        () -> particles(3),
+        all -> new HostObjectsTestLauncher(Device.select("check")).queue(ALL, all),
+        (all, i) -> queue(i, all),
+        all -> Arrays.stream(all).map(p -> List.of(p.x, p.waited)).toList());
   }
 
   @Test

@@ -79,6 +79,12 @@ class SegmentsTest {
             } catch (IllegalArgumentException expected) {
             }
           }
+          try {
+            on.misaligned(Range.of(10), MemorySegment.ofArray(new byte[41]).asSlice(3).asReadOnly(), Arena.ofAuto().allocate(40, 4));
+            wrong.add("an aligned int was read from an array of bytes");
+          } catch (IllegalArgumentException expected) {
+          }
+          on.misaligned(Range.of(10), MemorySegment.ofArray(new int[11]).asSlice(3).asReadOnly(), Arena.ofAuto().allocate(40, 4));
           return wrong;
         }
       }
