@@ -231,7 +231,9 @@ final class StatementWriter implements Stmt.Visitor {
       boolean whole =
           loop.test() instanceof Expr.Binary limit
               && limit.right().equals(Build.integer(loop.unroll()));
-      line(whole ? "#pragma unroll" : file.support.unroll(loop.unroll()));
+      // With any count but a power of two, NVIDIA may leave out the loop for the remaining turns.
+      int times = loop.unroll() == Stmt.Loop.WHOLE ? loop.unroll() : Integer.highestOneBit(loop.unroll());
+      line(whole ? "#pragma unroll" : file.support.unroll(times));
     }
     line(
         header && !loop.step().isEmpty()

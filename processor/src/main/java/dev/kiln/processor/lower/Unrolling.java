@@ -1,4 +1,6 @@
 package dev.kiln.processor.lower;
+import java.util.stream.Collectors;
+import java.util.Collections;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -24,13 +26,51 @@ final class Unrolling {
   /** The most expressions in an unrolled nest, which bounds a driver's time. */
   private static final int MOST_PARTS = 40_000;
 
+  private static final int SHORT_PARTS = 60;
+
   /** Variables that the driver knows once it has the specialised values and has unrolled. */
   private final Set<Variable> known = new HashSet<>();
 
   private Unrolling() {}
 
   static List<Stmt> apply(List<Stmt> body) {
-    return new Unrolling().list(body);
+    var pass = new Unrolling();
+    return pass.pinned(pass.list(body));
+  }
+
+  /**
+   * Gives a count to each other loop that uses a private array in memory. NVIDIA would choose one
+   * such as 15, and could then leave out the loop for the remaining turns.
+   */
+  private List<Stmt> pinned(List<Stmt> body) {
+    Set<Memory> inMemory =
+        Stream.concat(
+                Walk.statements(body, Stmt.Store.class).stream()
+                    .filter(store -> staysInMemory(store.memory(), store.index()))
+                    .map(Stmt.Store::memory),
+                Walk.expressions(body, Expr.Load.class).stream()
+                    .filter(load -> staysInMemory(load.memory(), load.index()))
+                    .map(Expr.Load::memory))
+            .collect(Collectors.toSet());
+    return inMemory.isEmpty()
+        ? body
+        : Walk.rewrite(
+            body,
+            s ->
+                List.of(
+                    s instanceof Stmt.Loop loop
+                            && loop.unroll() == 0
+                            && !Collections.disjoint(inMemory, Walk.accessed(List.of(loop)))
+                        ? loop.with(loop.body(), isShort(loop) ? 4 : 1)
+                        : s));
+  }
+
+  private boolean staysInMemory(Memory memory, Expr index) {
+    return memory.space() == Memory.Space.PRIVATE && !isKnown(index);
+  }
+
+  private static boolean isShort(Stmt.Loop loop) {
+    return !Walk.has(loop.body(), Stmt.Loop.class) && parts(loop.body()) <= SHORT_PARTS;
   }
 
   private List<Stmt> list(List<Stmt> body) {
