@@ -60,10 +60,7 @@ final class LoopSuites {
               IntStream.range(0, n).filter(i -> x[i] > 0).mapToDouble(i -> x[i] * x[i]).sum());
       String variant = Bench.variant(device);
       List<Timing> times =
-          bench
-              .race()
-              .forHostCode()
-              .run(repeated(chain), Contender.blocking(() -> blas.sum(Range.of(n), x)));
+          bench.race().forLaunches().run(repeated(chain), repeated(() -> blas.sum(Range.of(n), x)));
       return new Row(
           "filter, map and sum " + n, variant, times.get(0), "@Reduce sum", times.get(1));
     }

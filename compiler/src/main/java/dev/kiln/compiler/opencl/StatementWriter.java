@@ -232,7 +232,8 @@ final class StatementWriter implements Stmt.Visitor {
           loop.test() instanceof Expr.Binary limit
               && limit.right().equals(Build.integer(loop.unroll()));
       // With any count but a power of two, NVIDIA may leave out the loop for the remaining turns.
-      int times = loop.unroll() == Stmt.Loop.WHOLE ? loop.unroll() : Integer.highestOneBit(loop.unroll());
+      int times =
+          loop.unroll() == Stmt.Loop.WHOLE ? loop.unroll() : Integer.highestOneBit(loop.unroll());
       line(whole ? "#pragma unroll" : file.support.unroll(times));
     }
     line(

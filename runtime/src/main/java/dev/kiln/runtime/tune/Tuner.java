@@ -65,6 +65,7 @@ public final class Tuner {
   /** How many launches were made while the last timing was under way. */
   private long lag;
 
+  private long watchedBefore = Long.MAX_VALUE;
   private long counted;
   private long launchNanos;
   private long used;
@@ -156,7 +157,10 @@ public final class Tuner {
     }
   }
 
-  private void watched(long nanos) {
+  private void watched(long measured) {
+    // One timing that was held up must not stand for all the launches since the last.
+    long nanos = Math.min(measured, watchedBefore);
+    watchedBefore = measured;
     boolean suits = nanos >= SHORTEST && nanos <= limits.longest();
     launchNanos = suits ? nanos : 0;
     count();
