@@ -51,22 +51,7 @@ public final class Updates {
 
   /** Whether two numbers have the same bits. */
   public static Expr same(Expr a, Expr b) {
-    return Build.binary(Operator.EQUAL, bits(a), bits(b));
-  }
-
-  private static Expr bits(Expr value) {
-    Primitive type = (Primitive) value.type();
-    if (!type.isFloating()) {
-      return Build.convert(type.promoted(), value);
-    }
-    boolean wide = type == Primitive.DOUBLE;
-    return new Expr.Intrinsic(
-        Builtins.find(
-                wide ? "java.lang.Double" : "java.lang.Float",
-                wide ? "doubleToRawLongBits" : "floatToRawIntBits",
-                List.of(type.javaName()))
-            .orElseThrow(),
-        List.of(value));
+    return Build.binary(Operator.EQUAL, Bits.of(a), Bits.of(b));
   }
 
   /** The element's new value. */

@@ -116,7 +116,7 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
   public Code visit(Expr.Intrinsic call) {
     List<Code> operands = operands(call);
     Builtin builtin = call.builtin();
-    if (builtin.equals(Guards.OUTSIDE)) {
+    if (builtin.equals(Guards.NOT_BELOW)) {
       return Code.infix(
           operands.get(0).cast("uint"), Operator.GREATER_EQUAL, operands.get(1).cast("uint"));
     }

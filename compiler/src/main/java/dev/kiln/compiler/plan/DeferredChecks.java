@@ -137,7 +137,7 @@ final class DeferredChecks {
   /** Whether a bad index has been noted. */
   private Expr failed() {
     return limits.size() == 1
-        ? Guards.outside(index.get(), limits.values().iterator().next())
+        ? Guards.notBelow(index.get(), limits.values().iterator().next())
         : Build.binary(Operator.GREATER_EQUAL, site.get(), Build.ZERO);
   }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the checks in expressions into statements that fault, in Java's order. */
 public final class Guards extends Hoister {
   /** Whether an index is negative or not below a length, in one comparison. */
-  public static final Builtin OUTSIDE = Builtins.internal("notBelow");
+  public static final Builtin NOT_BELOW = Builtins.internal("notBelow");
 
   /**
    * The same without a comparison that a driver recognises. NVIDIA's drops an unsigned one after a
@@ -48,8 +48,8 @@ public final class Guards extends Hoister {
     return new Expr.Intrinsic(OUT_OF_BOUNDS, List.of(index, length));
   }
 
-  static Expr outside(Expr index, Expr length) {
-    return new Expr.Intrinsic(OUTSIDE, List.of(index, length));
+  static Expr notBelow(Expr index, Expr length) {
+    return new Expr.Intrinsic(NOT_BELOW, List.of(index, length));
   }
 
   @Override

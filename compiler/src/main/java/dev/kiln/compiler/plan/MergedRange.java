@@ -126,7 +126,7 @@ final class MergedRange {
               ? Build.ZERO
               : Build.plain(Operator.MULTIPLY, blocks, Build.integer(factor - 1));
       Expr items = factor == 1 ? size : Build.plain(Operator.SUBTRACT, size, saved);
-      out.emit(Build.when(Guards.outside(item, items), new Stmt.Return(null)));
+      out.emit(Build.when(Guards.notBelow(item, items), new Stmt.Return(null)));
     }
 
     Expr hasBlock() {

@@ -45,7 +45,7 @@ final class RangeFrame {
           Build.binary(
               Operator.OR_ELSE,
               past,
-              Guards.outside(names.getOrDefault(id, id), Expr.Host.range(Expr.Host.Kind.END, d)));
+              Guards.notBelow(names.getOrDefault(id, id), Expr.Host.range(Expr.Host.Kind.END, d)));
     }
     return Walk.concat(
         body.subList(0, declared),
@@ -75,7 +75,7 @@ final class RangeFrame {
                 out.name(
                     "first",
                     Build.binary(Operator.SUBTRACT, id, Expr.Host.range(Expr.Host.Kind.ORIGIN, d)));
-            out.emit(Build.when(Guards.outside(first, stride), new Stmt.Return(null)));
+            out.emit(Build.when(Guards.notBelow(first, stride), new Stmt.Return(null)));
             Expr later =
                 Build.plain(
                     Operator.SUBTRACT, Build.plain(Operator.SUBTRACT, size, Build.ONE), first);
@@ -97,7 +97,7 @@ final class RangeFrame {
 
   private static Expr min(Expr a, Expr b) {
     // A size that was padded past the greatest int counts as large.
-    return Build.select(Guards.outside(b, a), a, b);
+    return Build.select(Guards.notBelow(b, a), a, b);
   }
 
   /** A body that ends by reaching its end, after doing something with its result if it has one. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +136,7 @@ final class Allocations {
   private Memory declare(Type element, List<Expr> shape, Position at) {
     return lowering.scope.declare(
         lowering.key(at),
-        java.util.Objects.requireNonNull(takeName("array")),
+        Objects.requireNonNull(takeName("array")),
         element,
         Memory.Space.PRIVATE,
         shape);

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -47,7 +48,7 @@ final class AparapiRun {
     this.lowering = lowering;
     grouped = !kernel.group().isEmpty();
     pass = lowering.scope.argument("pass", Primitive.INT, Input.Use.VALUE);
-    var all = java.util.Objects.requireNonNull(kernel.bridged());
+    var all = Objects.requireNonNull(kernel.bridged());
     zeroing = lowering.out.statements(() -> all.forEach(this::add));
   }
 

@@ -5,6 +5,7 @@ import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class Boxes {
   private Boxes() {}
 
   static String name(Primitive type) {
-    return java.util.Objects.requireNonNull(NAMES.get(type));
+    return Objects.requireNonNull(NAMES.get(type));
   }
 
   /** What a class boxes, if it is a box. */

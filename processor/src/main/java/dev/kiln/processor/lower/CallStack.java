@@ -13,9 +13,13 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.processor.pass.Continuations;
+import dev.kiln.processor.pass.Resumable;
+import dev.kiln.processor.pass.StackFrame;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -146,7 +150,7 @@ final class CallStack {
 
     Rewriting(Stmt.Loop loop) {
       this.loop = loop;
-      routine = java.util.Objects.requireNonNull(routines.get(loop.label()));
+      routine = Objects.requireNonNull(routines.get(loop.label()));
       needed = Continuations.of(loop.body(), this::isCall, routine.made());
       Walk.statements(loop.body()).stream()
           .filter(needed::containsKey)
@@ -199,7 +203,7 @@ final class CallStack {
 
     private List<Stmt> call(Stmt mark) {
       var frame = new StackFrame(unsized, top);
-      for (Object thing : java.util.Objects.requireNonNull(needed.get(mark))) {
+      for (Object thing : Objects.requireNonNull(needed.get(mark))) {
         if (thing instanceof Variable variable) {
           frame.add(variable);
         } else if (!frame.add((Memory) thing)) {
@@ -210,7 +214,7 @@ final class CallStack {
       }
       int size = frame.words() + 1;
       largest = Math.max(largest, size);
-      pushed.put(java.util.Objects.requireNonNull(calls.get(mark)).isFull(), size);
+      pushed.put(Objects.requireNonNull(calls.get(mark)).isFull(), size);
       Stmt number =
           Build.store(
               unsized,

@@ -15,6 +15,7 @@ import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.pass.CaughtChecks;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayDeque;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -278,8 +280,7 @@ final class Exceptions {
                       .map(
                           value ->
                               new Stmt.Assign(
-                                  java.util.Objects.requireNonNull(results.get(value.type())),
-                                  value))
+                                  Objects.requireNonNull(results.get(value.type())), value))
                       .toList(),
                   leave.apply(jumps.indexOf(jump) + 1));
             });

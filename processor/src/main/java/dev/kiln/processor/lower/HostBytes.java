@@ -1,7 +1,7 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Bits;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Route;
@@ -104,8 +104,7 @@ final class HostBytes {
       @Nullable Expr stored,
       Position at) {
     Primitive word = type.bytes() == Long.BYTES ? Primitive.LONG : Primitive.INT;
-    Expr bits =
-        stored == null ? Build.zero(word) : lowering.out.atom("bits", toBits(stored, type, word));
+    Expr bits = stored == null ? Build.zero(word) : lowering.out.atom("bits", Bits.of(stored));
     Expr first = lowering.out.name("offset", offset);
     String orders = "java.nio.ByteOrder";
     lowering.scope.classes.put(orders, true);
@@ -138,30 +137,6 @@ final class HostBytes {
         bits = Build.binary(Operator.OR, bits, Build.binary(Operator.SHIFT_LEFT, part, shift));
       }
     }
-    return stored != null ? Value.Token.VOID : Value.Scalar.of(fromBits(bits, type));
-  }
-
-  private static Expr toBits(Expr value, Primitive type, Primitive word) {
-    return switch (type) {
-      case FLOAT -> builtin(type, "floatToRawIntBits", value);
-      case DOUBLE -> builtin(type, "doubleToRawLongBits", value);
-      case BOOLEAN -> Build.select(value, Build.ONE, Build.ZERO);
-      default -> Build.convert(word, value);
-    };
-  }
-
-  private static Expr fromBits(Expr bits, Primitive type) {
-    return switch (type) {
-      case FLOAT -> builtin(type, "intBitsToFloat", bits);
-      case DOUBLE -> builtin(type, "longBitsToDouble", bits);
-      case BOOLEAN -> Build.binary(Operator.NOT_EQUAL, bits, Build.ZERO);
-      default -> Build.convert(type, bits);
-    };
-  }
-
-  private static Expr builtin(Primitive owner, String name, Expr operand) {
-    return new Expr.Intrinsic(
-        Builtins.find(Boxes.name(owner), name, List.of(operand.type().javaName())).orElseThrow(),
-        List.of(operand));
+    return stored != null ? Value.Token.VOID : Value.Scalar.of(Bits.as(type, bits));
   }
 }

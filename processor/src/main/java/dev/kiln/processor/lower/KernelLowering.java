@@ -21,6 +21,10 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.model.KernelForm;
 import dev.kiln.processor.model.Parameter;
 import dev.kiln.processor.model.Reduction;
+import dev.kiln.processor.pass.ChosenIds;
+import dev.kiln.processor.pass.KnownChoices;
+import dev.kiln.processor.pass.RedundantCopies;
+import dev.kiln.processor.pass.UnrollMarks;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import java.io.IOException;
@@ -85,9 +89,9 @@ final class KernelLowering {
     body =
         ChosenIds.readFirst(
             Tidy.tidy(
-                Unrolling.apply(
+                UnrollMarks.apply(
                     lowering.preconditions.settle(
-                        Copies.remove(
+                        RedundantCopies.remove(
                             KnownChoices.fold(
                                 lowering.subroutines.apply(lowering.stack.apply(Tidy.tidy(body))),
                                 lowering.declarations::isChoice),

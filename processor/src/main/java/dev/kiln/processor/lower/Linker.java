@@ -18,6 +18,7 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.zero.WrittenFirst;
 import dev.kiln.processor.model.KernelForm;
 import dev.kiln.processor.model.KernelMethod;
+import dev.kiln.processor.pass.RedundantCopies;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
@@ -214,7 +215,7 @@ public final class Linker {
         new Helper(
             parameters,
             method.result(),
-            Copies.remove(
+            RedundantCopies.remove(
                 Tidy.tidy(lowering.declarations.insert(body)), lowering.declarations::has),
             method.at());
     Set<Variable> dereferenced = new HashSet<>();

@@ -15,6 +15,7 @@ import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.pass.Declarations;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
@@ -52,7 +53,7 @@ final class Lowering {
   final Calls calls = new Calls(this);
   final Subroutines subroutines = new Subroutines(this);
   final Fields fields = new Fields(this);
-  final Objects objects = new Objects(this);
+  final Instances objects = new Instances(this);
   final ObjectArrays objectArrays = new ObjectArrays(this);
   final References references = new References(this);
   final Deferrals deferrals = new Deferrals(this);

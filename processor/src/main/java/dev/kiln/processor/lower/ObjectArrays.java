@@ -8,6 +8,7 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Type;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -26,7 +27,7 @@ final class ObjectArrays {
 
   /** An array whose elements are evaluated in order. */
   Value create(ArrayType type, long length, IntFunction<Value> element, Position at) {
-    String name = java.util.Objects.requireNonNull(lowering.allocations.takeName("array"));
+    String name = Objects.requireNonNull(lowering.allocations.takeName("array"));
     if (length < 0 || length > LONGEST) {
       return lowering.refuse(
           at,

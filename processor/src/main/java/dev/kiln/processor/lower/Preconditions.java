@@ -11,6 +11,7 @@ import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
+import dev.kiln.processor.pass.RepeatedChecks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

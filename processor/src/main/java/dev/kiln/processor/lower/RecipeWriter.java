@@ -1,8 +1,8 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
+import dev.kiln.compiler.ir.Bits;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -107,14 +107,8 @@ final class RecipeWriter {
       case LONG ->
           Stream.of(value, Build.binary(Operator.SHIFT_RIGHT, value, Build.integer(32)))
               .map(half -> Build.convert(Primitive.INT, half));
-      case FLOAT -> words(bits("java.lang.Float", "floatToRawIntBits", value));
-      case DOUBLE -> words(bits("java.lang.Double", "doubleToRawLongBits", value));
+      case FLOAT, DOUBLE -> words(Bits.of(value));
     };
-  }
-
-  private static Expr bits(String box, String method, Expr value) {
-    return new Expr.Intrinsic(
-        Builtins.find(box, method, List.of(value.type().javaName())).orElseThrow(), List.of(value));
   }
 
   List<Recipe> all(List<Value> values) {

@@ -11,6 +11,7 @@ import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.processor.pass.Resumable;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -239,7 +241,7 @@ final class Subroutines {
                 body,
                 statement ->
                     statement instanceof Stmt.Loop loop && routines.containsKey(loop.label())
-                        ? link(loop, java.util.Objects.requireNonNull(routines.get(loop.label())))
+                        ? link(loop, Objects.requireNonNull(routines.get(loop.label())))
                         : List.of(statement)));
   }
 

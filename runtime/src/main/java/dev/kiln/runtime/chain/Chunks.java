@@ -53,7 +53,7 @@ final class Chunks {
   Chunks(ChainRun run) {
     this.run = run;
     device = run.call.device();
-    inJava = KilnQueue.of(device.queue()).device().memory().backend().sharesHostMemory();
+    inJava = KilnQueue.of(device.queue()).device().memory().backend().runsInJava();
     count = run.count();
     element = run.elementType(3);
   }

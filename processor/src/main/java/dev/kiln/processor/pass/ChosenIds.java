@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
@@ -16,10 +16,10 @@ import java.util.Set;
  * Reads ids and sizes at the start of a kernel that chooses between their dimensions. PoCL 3.1 can
  * leave an undefined symbol where such calls are in the two sides of a branch, and then aborts.
  */
-final class ChosenIds {
+public final class ChosenIds {
   private ChosenIds() {}
 
-  static List<Stmt> readFirst(List<Stmt> body) {
+  public static List<Stmt> readFirst(List<Stmt> body) {
     Set<Expr.Id.Kind> chosen = EnumSet.noneOf(Expr.Id.Kind.class);
     for (Stmt.If branch : Walk.statements(body, Stmt.If.class)) {
       if (!branch.otherwise().isEmpty()) {

@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds what the body of a recursive method still needs after each of its calls. */
-final class Continuations {
+public final class Continuations {
   private final Predicate<Stmt> isCall;
   private final Set<Object> made;
   private final Set<Variable> own;
@@ -37,7 +37,8 @@ final class Continuations {
    * For each call but the tail calls, the body's own variables and private memories that hold a
    * value before it and are read after it.
    */
-  static Map<Stmt, Set<Object>> of(List<Stmt> body, Predicate<Stmt> isCall, Set<Object> made) {
+  public static Map<Stmt, Set<Object>> of(
+      List<Stmt> body, Predicate<Stmt> isCall, Set<Object> made) {
     var continuations = new Continuations(body, isCall, made);
     continuations.walk(body, new LinkedHashSet<>(), List.of());
     return continuations.needed;

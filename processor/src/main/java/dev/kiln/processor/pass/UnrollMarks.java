@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * such an array in registers only if every index becomes a constant. Loops that never run are
  * dropped.
  */
-final class Unrolling {
+public final class UnrollMarks {
   private static final int MOST_TRIPS = 64;
 
   /** The most expressions in an unrolled nest, which bounds a driver's time. */
@@ -31,10 +31,10 @@ final class Unrolling {
   /** Variables that the driver knows once it has the specialised values and has unrolled. */
   private final Set<Variable> known = new HashSet<>();
 
-  private Unrolling() {}
+  private UnrollMarks() {}
 
-  static List<Stmt> apply(List<Stmt> body) {
-    var pass = new Unrolling();
+  public static List<Stmt> apply(List<Stmt> body) {
+    var pass = new UnrollMarks();
     return pass.pinned(pass.list(body));
   }
 
@@ -186,7 +186,7 @@ final class Unrolling {
     long parts = 0;
     for (int i = 0; i < body.size(); i++) {
       Stmt statement = body.get(i);
-      long nested = statement.bodies().stream().mapToLong(Unrolling::parts).sum();
+      long nested = statement.bodies().stream().mapToLong(UnrollMarks::parts).sum();
       parts +=
           statement.bodies().isEmpty()
               ? Walk.expressions(List.of(statement)).size()

@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Lowering knows all that a variable may ever hold. This pass finds which of that it can hold at
  * each place, from the constants that say so, and drops the other alternatives.
  */
-final class KnownChoices {
+public final class KnownChoices {
   private static final int MOST_PEELED = 1000;
 
   private final Predicate<Variable> isTracked;
@@ -72,7 +72,7 @@ final class KnownChoices {
     this.isTracked = isTracked;
   }
 
-  static List<Stmt> fold(List<Stmt> body, Predicate<Variable> isTracked) {
+  public static List<Stmt> fold(List<Stmt> body, Predicate<Variable> isTracked) {
     if (Walk.assigned(body).stream().noneMatch(isTracked)) {
       return body;
     }

@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Turns the checks that a try statement catches into statements that fault, in Java's order. */
-final class CaughtChecks extends Hoister {
+public final class CaughtChecks extends Hoister {
   private final Predicate<Site> caught;
 
   /** The checks that the present statement has made on every path. */
@@ -22,7 +22,7 @@ final class CaughtChecks extends Hoister {
   /** How many of its caught checks are still to come. */
   private int left;
 
-  CaughtChecks(Predicate<Site> caught) {
+  public CaughtChecks(Predicate<Site> caught) {
     this.caught = caught;
   }
 

@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Removes the copies that lowering makes of a variable in case it changes, where it does not. */
-final class Copies {
+public final class RedundantCopies {
   private final Predicate<Variable> isCandidate;
   private final Map<Variable, Copy> copies = new HashMap<>();
 
@@ -35,12 +35,12 @@ final class Copies {
     }
   }
 
-  private Copies(Predicate<Variable> isCandidate) {
+  private RedundantCopies(Predicate<Variable> isCandidate) {
     this.isCandidate = isCandidate;
   }
 
-  static List<Stmt> remove(List<Stmt> body, Predicate<Variable> isCandidate) {
-    var pass = new Copies(isCandidate);
+  public static List<Stmt> remove(List<Stmt> body, Predicate<Variable> isCandidate) {
+    var pass = new RedundantCopies(isCandidate);
     pass.walk(body);
     pass.copies
         .values()

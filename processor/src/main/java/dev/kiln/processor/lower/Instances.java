@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers the making of objects, which never leave their work-item. */
-final class Objects {
+final class Instances {
   private final Lowering lowering;
 
   /** For each object that is being made, the reference fields that may still be unassigned. */
@@ -34,7 +34,7 @@ final class Objects {
   /** Its constructor is outside any branch while the depth stays the same. */
   private record Unfinished(Set<List<String>> unset, int depth) {}
 
-  Objects(Lowering lowering) {
+  Instances(Lowering lowering) {
     this.lowering = lowering;
   }
 

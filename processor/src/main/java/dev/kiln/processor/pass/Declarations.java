@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -19,7 +19,7 @@ import java.util.Set;
  * Declares the variables of slots, which lowering makes whenever it finds that it needs them. Each
  * goes before its first use, in the innermost statement that holds them all.
  */
-final class Declarations {
+public final class Declarations {
   private final Map<Variable, Use> uses = new HashMap<>();
 
   /** For each statement, in the order of a walk, the number of the one after its parts. */
@@ -46,26 +46,26 @@ final class Declarations {
   }
 
   /** It keeps its value from one iteration to the next of any loop but these. */
-  void add(Variable variable, Set<Label> loops, boolean zeroed) {
+  public void add(Variable variable, Set<Label> loops, boolean zeroed) {
     uses.put(variable, new Use(variable, loops, zeroed));
   }
 
   /** Says that a variable holds one of a few constants, which tell what its slot holds. */
-  Variable choosing(Variable variable) {
+  public Variable choosing(Variable variable) {
     choices.add(variable);
     return variable;
   }
 
-  boolean isChoice(Variable variable) {
+  public boolean isChoice(Variable variable) {
     return choices.contains(variable);
   }
 
   /** Whether it is the variable of a slot. */
-  boolean has(Variable variable) {
+  public boolean has(Variable variable) {
     return uses.containsKey(variable) || defined.contains(variable);
   }
 
-  List<Stmt> insert(List<Stmt> body) {
+  public List<Stmt> insert(List<Stmt> body) {
     if (uses.isEmpty()) {
       return body;
     }

@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -17,8 +17,8 @@ import java.util.function.UnaryOperator;
  * Rewrites statements that are left at their calls, so that running them again goes on from there.
  * A variable holds the number of the call to go on from, and 0 while they run.
  */
-final class Resumable {
-  final Expr isRunning;
+public final class Resumable {
+  public final Expr isRunning;
 
   private final Variable resume;
   private final Map<Stmt, Integer> numbers;
@@ -30,19 +30,19 @@ final class Resumable {
   /**
    * The marks of the calls are numbered in order from 1, and the function gives the code of each.
    */
-  Resumable(Variable resume, Map<Stmt, Integer> numbers, Function<Stmt, List<Stmt>> call) {
+  public Resumable(Variable resume, Map<Stmt, Integer> numbers, Function<Stmt, List<Stmt>> call) {
     this.resume = resume;
     this.numbers = numbers;
     this.call = call;
     isRunning = Build.binary(Operator.EQUAL, resume.get(), Build.ZERO);
   }
 
-  List<Stmt> rewrite(List<Stmt> body) {
+  public List<Stmt> rewrite(List<Stmt> body) {
     return renamed(resumable(body, false));
   }
 
   /** What must come before the loop that runs the rewritten statements. */
-  List<Stmt> declarations() {
+  public List<Stmt> declarations() {
     return hoisted.values().stream()
         .<Stmt>map(variable -> new Stmt.Declare(variable, Build.zero(variable.type())))
         .toList();

@@ -1,6 +1,6 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
-import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.ir.Bits;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -14,31 +14,31 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes variables and arrays to a stack of ints, from its top on, and reads them back. */
-final class StackFrame {
+public final class StackFrame {
   private final Memory stack;
   private final Variable top;
   private final List<Stmt> pushes = new ArrayList<>();
   private final List<Stmt> pops = new ArrayList<>();
   private int words;
 
-  StackFrame(Memory stack, Variable top) {
+  public StackFrame(Memory stack, Variable top) {
     this.stack = stack;
     this.top = top;
   }
 
-  int words() {
+  public int words() {
     return words;
   }
 
-  List<Stmt> pushes() {
+  public List<Stmt> pushes() {
     return pushes;
   }
 
-  List<Stmt> pops() {
+  public List<Stmt> pops() {
     return pops;
   }
 
-  void add(Variable variable) {
+  public void add(Variable variable) {
     List<Stmt> stores = new ArrayList<>();
     pops.add(new Stmt.Assign(variable, save(variable.get(), at(top.get(), words), stores)));
     pushes.addAll(stores);
@@ -46,7 +46,7 @@ final class StackFrame {
   }
 
   /** False if its length is not a constant. */
-  boolean add(Memory memory) {
+  public boolean add(Memory memory) {
     if (!(memory.length() instanceof Expr.Literal length)) {
       return false;
     }
@@ -81,21 +81,7 @@ final class StackFrame {
     }
     var type = (Primitive) value.type();
     return switch (type) {
-      case BOOLEAN ->
-          Build.binary(
-              Operator.NOT_EQUAL,
-              save(Build.select(value, Build.ONE, Build.ZERO), start, stores),
-              Build.ZERO);
-      case FLOAT ->
-          call(
-              "Float",
-              "intBitsToFloat",
-              save(call("Float", "floatToRawIntBits", value), start, stores));
-      case DOUBLE ->
-          call(
-              "Double",
-              "longBitsToDouble",
-              save(call("Double", "doubleToRawLongBits", value), start, stores));
+      case BOOLEAN, FLOAT, DOUBLE -> Bits.as(type, save(Bits.of(value), start, stores));
       case LONG -> {
         Expr half = Build.integer(Integer.SIZE);
         Expr low = save(Build.convert(Primitive.INT, value), start, stores);
@@ -122,11 +108,5 @@ final class StackFrame {
 
   private static Expr at(Expr start, int offset) {
     return Build.offset(start, Build.integer(offset));
-  }
-
-  private static Expr call(String box, String name, Expr operand) {
-    return new Expr.Intrinsic(
-        Builtins.find("java.lang." + box, name, List.of(operand.type().javaName())).orElseThrow(),
-        List.of(operand));
   }
 }

@@ -1,4 +1,4 @@
-package dev.kiln.processor.lower;
+package dev.kiln.processor.pass;
 
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Removes the checks of conditions that have been checked or tested on every path to them. */
-final class RepeatedChecks {
+public final class RepeatedChecks {
   private final Set<Expr> known = new HashSet<>();
   private final Deque<Expr> latest = new ArrayDeque<>();
   private final List<Site> certain = new ArrayList<>();
@@ -23,7 +23,7 @@ final class RepeatedChecks {
   /** Whether every work-item gets here, unless a check stops it. */
   private boolean reached = true;
 
-  List<Stmt> remove(List<Stmt> body) {
+  public List<Stmt> remove(List<Stmt> body) {
     List<Stmt> result = new ArrayList<>();
     for (Stmt statement : body) {
       if (statement instanceof Stmt.Loop) {
@@ -102,7 +102,7 @@ final class RepeatedChecks {
   }
 
   /** The sites that every work-item reaches. */
-  List<Site> certain() {
+  public List<Site> certain() {
     return certain;
   }
 
