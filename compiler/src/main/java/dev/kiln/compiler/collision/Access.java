@@ -20,6 +20,11 @@ record Access(
     int phase,
     Origin origin) {
 
+  /** Whether it stores what is the same whoever does so. */
+  boolean isFlag() {
+    return update == null && stored != null && stored.spread() == Symbol.Spread.FIXED;
+  }
+
   Access with(Update other) {
     return new Access(memory, index, stored, other, guard, phase, origin);
   }

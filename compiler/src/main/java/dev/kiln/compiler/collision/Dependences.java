@@ -116,6 +116,7 @@ final class Dependences {
           byExample(write, other);
           if (o != w && write.memory().equals(other.memory())) {
             inOneObject(write, other);
+            inOneRow(write, other);
             inSharedObject(write, other);
           }
         }
@@ -275,6 +276,27 @@ final class Dependences {
       found.putIfAbsent(
           List.of(column, list),
           new Dependence(column, list.input(), terms.of(1), false, finding(write, other, advice)));
+    }
+  }
+
+  /** The same for a row of a matrix, or an array in a field, if all use the same places in it. */
+  private void inOneRow(Access write, Access other) {
+    Memory rows = write.memory();
+    Polynomial place =
+        write.index().where(product -> product.stream().noneMatch(Symbol::isRowPitch));
+    if (rows.isBuffer()
+        && !kernel.isFlatBuffer(rows)
+        && write.index().equals(other.index())
+        && write.index().spread() == Symbol.Spread.VARYING
+        && place.spread() != Symbol.Spread.VARYING
+        && doubt(write, other) == Guard.Doubt.ALL
+        && !write.isFlag()) {
+      String advice = "Give each item its own array: " + name(rows) + " has the same one twice";
+      Term several = terms.le(terms.of(2), terms.leaf(Expr.Host.range(Expr.Host.Kind.SIZE, 0)));
+      found.putIfAbsent(
+          List.of(rows),
+          new Dependence(
+              rows.input(), Dependence.ROWS, several, false, finding(write, other, advice)));
     }
   }
 

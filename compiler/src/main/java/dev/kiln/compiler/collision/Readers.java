@@ -71,27 +71,20 @@ final class Readers {
       return false;
     } else if (!kernel.isColumn(memory)) {
       return kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
-          && !writes.stream().allMatch(Readers::isFlag)
+          && !(writes.stream().allMatch(Access::isFlag) && ways(all, true).size() == 1)
           && !writes.stream().allMatch(write -> followsId(write.index(), new HashSet<>()));
     }
     // Within an array in a field, only the way to the array counts.
     Set<Object> readWays = ways(reads, kernel.isFlatBuffer(memory));
     Set<Object> writeWays = ways(writes, kernel.isFlatBuffer(memory));
     return !writeWays.containsAll(readWays)
-        || (writeWays.size() > 1 && !writes.stream().allMatch(Readers::isFlag));
+        || (writeWays.size() > 1 && !writes.stream().allMatch(Access::isFlag));
   }
 
   private static Set<Object> ways(List<Access> accesses, boolean flat) {
     return accesses.stream()
         .map(access -> flat ? access.index() : Owners.keys(access))
         .collect(Collectors.toSet());
-  }
-
-  /** It is the same whoever sets it. */
-  private static boolean isFlag(Access write) {
-    return write.update() == null
-        && write.stored() != null
-        && write.stored().spread() == Symbol.Spread.FIXED;
   }
 
   private static boolean followsId(Polynomial value, Set<Symbol> seen) {

@@ -291,7 +291,9 @@ final class PreparedLaunch implements Launch, Work {
 
   private boolean areOne(int a, int b) {
     HostObjects objects = arrays.objects;
-    if (objects != null && a != b) {
+    if (b == Dependence.ROWS) {
+      return array(a).placement().repeats();
+    } else if (objects != null && a != b) {
       Input first = kernel.inputs[a].spec;
       Input second = kernel.inputs[b].spec;
       if (first.isColumn() && second.isListOfObjects()) {

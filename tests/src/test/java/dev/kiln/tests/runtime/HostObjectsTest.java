@@ -231,6 +231,13 @@ class HostObjectsTest {
     p.x++;
   }
 
+  @Kernel
+  static void accrue(@Index int i, Particle[] particles) {
+    int[] trail = particles[i].trail;
+    trail[0] += trail[1];
+    trail[1]++;
+  }
+
   static List<Device> devices() {
     return List.of(TestDevices.openCl(), Device.jtp(), Device.select("check"));
   }
@@ -448,6 +455,18 @@ class HostObjectsTest {
         all -> new HostObjectsTestLauncher(Device.select("check")).queue(ALL, all),
         (all, i) -> queue(i, all),
         all -> Arrays.stream(all).map(p -> List.of(p.x, p.waited)).toList());
+  }
+
+  @Test
+  void itemsThatDependOnEachOtherThroughASharedArrayAreRefused() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    Particle[] all = particles(COUNT);
+    launcher.accrue(ALL, all);
+    assertThat(all[9].trail).containsExactly(0, 1);
+    all[9].trail = all[8].trail;
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.accrue(ALL, all))
+        .withMessageContaining("Particle.trail has the same one twice");
   }
 
   @Test
