@@ -350,7 +350,8 @@ class DiagnosticsTest {
         .containsExactly(
             "2 "
                 + ARRAY_SIZE.message(
-                    List.of("A device must know how large a new array can be before it runs")),
+                    List.of(
+                        "A device must know how large a new array can be before it runs. Size it by constants, arguments and the lengths of arrays, limit it with Math.min")),
             "in depth() at K.java:2",
             "called from walk() at K.java:3",
             "called from k() at K.java:4");
