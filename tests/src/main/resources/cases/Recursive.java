@@ -64,7 +64,10 @@ class Recursive {
     for (int k = 0; n > 0 && k < inHeads(n - 1) % 2 + 1; k += inHeads(n / 2) % 2 + 1) total += k + n;
     return total;
   }
+  static long halve(long x, int n) { return n == 0 ? x : halve(x / 2 + n, n - 1); }
+  static long halveTwice(long x, int n) { return halve(halve(x, n) * 3, n); }
 
+  @Kernel static void tailBehindAHelper(@Index int i, long[] a, int[] small) { a[i] = halveTwice(a[i], small[i]); }
   @Kernel static void tail(@Index int i, long[] a, long[] b, long[] out) { out[i] = gcd(a[i], b[i]) + (even(i * 3) ? 1 : 0); }
   @Kernel static void twice(@Index int i, int[] small, int[] out) { out[i] = fibonacci(small[i]) + ackermann(i % 3, small[i] % 4); }
   @Kernel static void asDeepAsStated(@Index int i, int[] out) { out[i] = depth(i % 257); }

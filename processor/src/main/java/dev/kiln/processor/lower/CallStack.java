@@ -68,6 +68,11 @@ final class CallStack {
     routines.put(loop, new Routine(name, made, passesOn, trail));
   }
 
+  /** Whether there are loops that have no end before {@link #apply}, which only a kernel gets. */
+  boolean isUsed() {
+    return !routines.isEmpty();
+  }
+
   /** Marks a call, whose arguments have been assigned. */
   void call(Label loop, Position at) {
     var call = new Call(loop, new Variable("full", Primitive.BOOLEAN, true).get());
@@ -92,7 +97,7 @@ final class CallStack {
   }
 
   List<Stmt> apply(List<Stmt> body) {
-    if (routines.isEmpty()) {
+    if (!isUsed()) {
       return body;
     }
     List<Stmt> done =

@@ -208,7 +208,7 @@ public final class Linker {
             });
     if (lowering.scope.isUnsettled()) {
       return attempt(method, attempts);
-    } else if (!lowering.scope.isPure()) {
+    } else if (!lowering.scope.isPure() || lowering.stack.isUsed()) {
       return Optional.empty();
     }
     var helper =
