@@ -253,7 +253,14 @@ final class ExpressionWriter implements Expr.Visitor<Code> {
   }
 
   private Code operation(Expr.Binary binary) {
-    if (wraps(binary)) {
+    if (binary.operator().isComparison()
+        && binary.left() instanceof Expr.Get get
+        && get.equals(binary.right())
+        && get.type() instanceof Primitive type
+        && !type.isFloating()) {
+      // Clang would warn of it, on the user's standard error.
+      return code(Build.binary(binary.operator(), Build.ZERO, Build.ZERO));
+    } else if (wraps(binary)) {
       return unsigned(binary).cast(binary.type().javaName());
     }
     Code left = code(binary.left());

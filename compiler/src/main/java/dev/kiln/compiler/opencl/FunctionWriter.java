@@ -30,6 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints one function: its signature, the memory that it declares, and its body. */
 final class FunctionWriter {
+  private static final String QUIET_LENGTHS =
+      """
+      #ifdef __clang__
+      #pragma clang diagnostic ignored "-Wconstant-logical-operand"
+      #endif
+      """;
+
   private static final int WIDTH = 100;
 
   private final SourceFile file;
@@ -278,6 +285,7 @@ final class FunctionWriter {
       int step = swapsWords(memory) ? Integer.BYTES / memory.element().bytes() : 1;
       return String.valueOf((Math.max(literal.value().bits(), 1) + step - 1) / step * step);
     }
+    file.support.define("computed lengths", () -> QUIET_LENGTHS);
     var macros = new Names();
     for (Expr part : Walk.expressions(List.of(new Stmt.Evaluate(length)))) {
       if (part instanceof Expr.Host host) {
