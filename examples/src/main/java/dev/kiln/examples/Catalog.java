@@ -25,6 +25,7 @@ import dev.kiln.examples.lessons.SingleTask;
 import dev.kiln.examples.lessons.Squares;
 import dev.kiln.examples.lessons.TreeSearch;
 import dev.kiln.examples.lessons.VectorAdd;
+import dev.kiln.examples.llama.Llama;
 import dev.kiln.examples.neighbours.Neighbours;
 import dev.kiln.examples.particles.Particles;
 import dev.kiln.examples.pi.MonteCarloPi;
@@ -76,7 +77,8 @@ record Catalog(List<Example> lessons, List<Example> applications) {
             new Hydro(),
             new Poisson(),
             new Neighbours(),
-            new KMeans()));
+            new KMeans(),
+            new Llama()));
   }
 
   List<Example> all() {

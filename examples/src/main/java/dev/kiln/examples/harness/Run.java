@@ -69,6 +69,11 @@ public final class Run {
     }
   }
 
+  /** For text that comes a piece at a time. Do not close it. */
+  public PrintWriter out() {
+    return out;
+  }
+
   /** Prints an indented line. */
   public void say(String text) {
     text.lines().forEach(line -> out.println("  " + line));

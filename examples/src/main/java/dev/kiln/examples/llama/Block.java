@@ -1,0 +1,128 @@
+package dev.kiln.examples.llama;
+
+import dev.kiln.KernelCode;
+import dev.kiln.math.Bytes;
+import dev.kiln.math.Float4;
+import dev.kiln.math.Half;
+import dev.kiln.math.Int2;
+import dev.kiln.math.Int4;
+import dev.kiln.math.Int8;
+
+/**
+ * 32 weights of any quantised format, in registers. Each is a signed byte times a scale, plus the
+ * shift. The first 16 have the low scale, and the others the high one.
+ */
+@KernelCode
+record Block(Int8 bytes, float lowScale, float highScale, float shift) {
+  private static final int ONES = 0x01010101;
+
+  /** Weights {@code 32 * b} and on, of a {@link Matrix}. */
+  static Block load(Format format, int[] bodies, short[] heads, int b) {
+    return switch (format) {
+      case Q4_0 -> centred(nibbles(bodies, b), 4, Half.load(heads, b), Half.load(heads, b));
+      case Q4_1 ->
+          shifted(nibbles(bodies, b), Half.load(heads, 2 * b), Half.load(heads, 2 * b + 1));
+      case Q5_0 -> {
+        float scale = Half.load(heads, 3 * b);
+        yield centred(nibbles(bodies, b).or(fifthBits(heads, 3 * b + 1)), 5, scale, scale);
+      }
+      case Q5_1 -> {
+        Int8 bytes = nibbles(bodies, b).or(fifthBits(heads, 4 * b + 2));
+        yield shifted(bytes, Half.load(heads, 4 * b), Half.load(heads, 4 * b + 1));
+      }
+      case Q8_0 -> shifted(eight(bodies, 8 * b), Half.load(heads, b), 0);
+      case Q4_K, Q5_K -> fourOrFiveK(format, bodies, b >> 3, b & 7);
+      default -> sixK(bodies, heads, b >> 3, b & 7);
+    };
+  }
+
+  /** Weights {@code 4 * i} and on, in any format. */
+  static Float4 four(Format format, int[] bodies, short[] heads, int i) {
+    if (format == Format.F32) {
+      return Float4.fromBits(Int4.load(bodies, 4 * i));
+    } else if (format == Format.F16) {
+      Int2 pairs = Int2.load(bodies, 2 * i);
+      return new Float4(
+          half(pairs.x()), half(pairs.x() >> 16), half(pairs.y()), half(pairs.y() >> 16));
+    }
+    Block block = load(format, bodies, heads, i >> 3);
+    float scale = (i & 7) < 4 ? block.lowScale : block.highScale;
+    return Bytes.unpack(block.bytes.get(i & 7)).toFloat().mul(scale).add(block.shift);
+  }
+
+  /** The dot product with 32 signed bytes, which start at {@code x[at]}. */
+  float dot(Format format, int[] x, int at) {
+    Int4 low = Int4.load(x, at);
+    Int4 high = Int4.load(x, at + 4);
+    float sum = lowScale * dot(bytes.low(), low) + highScale * dot(bytes.high(), high);
+    Int4 ones = Int4.splat(ONES);
+    return format.shifted() ? sum + shift * (dot(ones, low) + dot(ones, high)) : sum;
+  }
+
+  private static int dot(Int4 a, Int4 b) {
+    int sum = Bytes.dot(a.x(), b.x(), Bytes.dot(a.y(), b.y(), 0));
+    return Bytes.dot(a.z(), b.z(), Bytes.dot(a.w(), b.w(), sum));
+  }
+
+  private static Block fourOrFiveK(Format format, int[] bodies, int block, int eighth) {
+    int at = (format == Format.Q4_K ? 36 : 44) * block;
+    Int4 start = Int4.load(bodies, at);
+    Int4 packed = start.shiftRight(8 * (eighth & 3));
+    int scale = eighth < 4 ? packed.y() & 63 : (packed.w() & 15) | ((packed.y() >> 2) & 48);
+    int least = eighth < 4 ? packed.z() & 63 : ((packed.w() >> 4) & 15) | ((packed.z() >> 2) & 48);
+    int lowAt = at + (format == Format.Q4_K ? 4 : 12) + 8 * (eighth >> 1);
+    Int8 bytes = bits(eight(bodies, lowAt), 4 * (eighth & 1), 15);
+    if (format == Format.Q5_K) {
+      bytes = bytes.or(bits(eight(bodies, at + 4), eighth, 1).shiftLeft(4));
+    }
+    return shifted(bytes, half(start.x()) * scale, -half(start.x() >> 16) * least);
+  }
+
+  private static Block sixK(int[] bodies, short[] heads, int block, int eighth) {
+    int at = 52 * block;
+    Int8 low =
+        bits(eight(bodies, at + 16 * (eighth >> 2) + 8 * (eighth & 1)), 2 * (eighth & 2), 15);
+    Int8 high = bits(eight(bodies, at + 32 + 8 * (eighth >> 2)), 2 * (eighth & 3), 3);
+    int scales = bodies[at + 48 + (eighth >> 1)] >> (16 * (eighth & 1));
+    float scale = Half.load(heads, block);
+    return centred(
+        low.or(high.shiftLeft(4)), 6, scale * (byte) scales, scale * (byte) (scales >> 8));
+  }
+
+  /** At the top of a byte, a number less half its range needs only its first bit flipped. */
+  private static Block centred(Int8 numbers, int bits, float lowScale, float highScale) {
+    float unit = 1f / (1 << (8 - bits));
+    return new Block(
+        numbers.shiftLeft(8 - bits).xor(ONES << 7), lowScale * unit, highScale * unit, 0);
+  }
+
+  private static Block shifted(Int8 bytes, float scale, float shift) {
+    return new Block(bytes, scale, scale, shift);
+  }
+
+  private static Int8 nibbles(int[] bodies, int b) {
+    Int4 packed = Int4.load(bodies, 4 * b);
+    return Int8.of(packed, packed.shiftRight(4)).and(15 * ONES);
+  }
+
+  /** The multiplication spreads four bits over four bytes. */
+  private static Int8 fifthBits(short[] heads, int at) {
+    int a = heads[at];
+    int b = heads[at + 1];
+    Int8 fours = new Int8(a, a >> 4, a >> 8, a >> 12, b, b >> 4, b >> 8, b >> 12).and(15);
+    return fours.mul(0x204081).and(ONES).shiftLeft(4);
+  }
+
+  private static Int8 bits(Int8 bytes, int from, int mask) {
+    return bytes.shiftRightUnsigned(from).and(mask * ONES);
+  }
+
+  /** Bodies are aligned for loads of 16 bytes, but not of 32. */
+  private static Int8 eight(int[] bodies, int at) {
+    return Int8.of(Int4.load(bodies, at), Int4.load(bodies, at + 4));
+  }
+
+  private static float half(int bits) {
+    return Half.toFloat((short) bits);
+  }
+}
