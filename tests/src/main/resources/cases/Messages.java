@@ -17,6 +17,10 @@ class Messages {
 
   record Pair<T>(T first, String second) {}
 
+  record Counted<T>(T item, int count) {
+    Counted { count++; }
+  }
+
   static final class Point {
     float x;
     final int id;
@@ -149,7 +153,7 @@ class Messages {
     String before = "" + point;
     point.x += 0.5f;
     Integer boxed = i % 3 == 0 ? null : i;
-    throw new IllegalStateException(side + side.name() + new Quote(side, i, x[i]) + before + point + boxed + new Pair<>(i, "s") + new Float4(i, 1, 2, 3));
+    throw new IllegalStateException(side + side.name() + new Quote(side, i, x[i]) + before + point + boxed + new Pair<>(i, "s") + new Counted<>("c", i) + new Float4(i, 1, 2, 3));
   }
 
   @Case(message = true)
@@ -176,6 +180,43 @@ class Messages {
       var failure = new NumberFormatException("outer " + i);
       failure.initCause(new IOException("inner " + -i));
       throw failure;
+    }
+  }
+
+  @Case(message = true)
+  @Kernel static void secondCause(@Index int i) {
+    var failure = new IllegalArgumentException("outer");
+    for (int k = 0; k < i / 400; k++) failure.initCause(null);
+  }
+
+  @Kernel static void linkedExceptions(@Index int i, int[] out) {
+    var failure = new NumberFormatException("outer");
+    try {
+      var other = new ArithmeticException();
+      other.initCause(failure);
+      failure.addSuppressed(i % 3 == 0 ? null : i % 3 == 1 ? failure : other);
+    } catch (RuntimeException e) {
+      out[i] = e instanceof NullPointerException ? 1 : e instanceof IllegalArgumentException ? 2 : 3;
+    }
+  }
+
+  static String share(int parts) { return "each gets " + 12 / parts; }
+
+  @Case(message = true)
+  @Kernel static void unusedBeforeAThrow(@Index int i) {
+    share(i + 1);
+    if (i == 9) {
+      share(i - 9);
+      throw new IllegalStateException();
+    }
+  }
+
+  @Case(message = true)
+  @Kernel static void failedStepBeforeAThrow(@Index int i) {
+    if (i == 9) {
+      var text = new StringBuilder("short");
+      text.deleteCharAt(i);
+      throw new IllegalStateException(text.toString());
     }
   }
 

@@ -64,7 +64,7 @@ class Recursive {
     for (int k = 0; n > 0 && k < inHeads(n - 1) % 2 + 1; k += inHeads(n / 2) % 2 + 1) total += k + n;
     return total;
   }
-  static long halve(long x, int n) { return n == 0 ? x : halve(x / 2 + n, n - 1); }
+  static long halve(long x, int n) { if (n == 0) return x; return halve(x / 2 + n, n - 1); }
   static long halveTwice(long x, int n) { return halve(halve(x, n) * 3, n); }
 
   @Kernel static void tailBehindAHelper(@Index int i, long[] a, int[] small) { a[i] = halveTwice(a[i], small[i]); }

@@ -55,7 +55,9 @@ public record Recipe(
     /** What the note gave that ends at the position in a word. */
     NOTED,
     /** The exception that making the operand throws. */
-    THROWN
+    THROWN,
+    /** The operand, which may throw, so that it is an error if it cannot be made. */
+    REQUIRED
   }
 
   /** A note has fewer words than this. */

@@ -68,6 +68,8 @@ final class Assignments {
           } else if (array instanceof HostObject objects) {
             lowering.host.setElement(objects, index, parts.get(2), indexed);
             return parts.get(2);
+          } else if (array instanceof Deferred) {
+            return Deferred.refuse(lowering, indexed);
           }
           return store((Value.Array) array, index, parts.get(2), used, indexed, at);
         });

@@ -89,6 +89,7 @@ final class Deferrals {
   /** Lowers the arguments of any call. */
   void operands(Node.Call call, Supplier<List<Value>> code) {
     String owner = call.method().owner();
+    lowering.frame.printMayThrow &= lowering.frame.purpose == Frame.Purpose.PRINT;
     building(
         owner.equals(STREAM)
             ? Frame.Purpose.PRINT
@@ -304,14 +305,18 @@ final class Deferrals {
       if (!isChain(call.receiver())) {
         steps.changes(receiver);
       }
-      return call(
-          call,
-          receiver,
-          arguments,
-          receiver.className(),
-          receiver.known(),
-          receiver.origin(),
-          receiver.trail());
+      Value changed =
+          call(
+              call,
+              receiver,
+              arguments,
+              receiver.className(),
+              receiver.known(),
+              receiver.origin(),
+              receiver.trail());
+      objects.mayGiveACause(call.method());
+      // An exception keeps its first note, which is its identity.
+      return FLUENT.contains(name) && receiver.recipe().equals(Notes.NOTED) ? receiver : changed;
     }
     return call(
         call,
@@ -327,7 +332,8 @@ final class Deferrals {
     if (!lowering.dead && !operands.contains(Value.Token.BROKEN)) {
       var writer = new RecipeWriter(lowering, at);
       Recipe print = DeferredSteps.with(step, writer.all(operands));
-      new Printing(lowering).print(print, RecipeWriter.words(writer.primitives), at);
+      new Printing(lowering)
+          .print(print, RecipeWriter.words(writer.primitives), lowering.frame.printMayThrow, at);
     }
     return Value.Token.VOID;
   }
@@ -339,13 +345,14 @@ final class Deferrals {
             && isChain(call.receiver()));
   }
 
-  /** A call whose result is dropped was made for what it changes. */
+  /** A call whose result is dropped was made for what it changes, or for its checks. */
   void discard(Value value) {
     if (!(value instanceof Deferred result)) {
       return;
     } else if (result.origin() != 0) {
       steps.changes(result);
-    } else if (!result.className().equals(STREAM) && !result.recipe().equals(Notes.NOTED)) {
+    } else if (!Set.of(STREAM, STRING).contains(result.className())
+        && !result.recipe().equals(Notes.NOTED)) {
       Deferred.refuse(lowering, lowering.frame.here);
     }
   }

@@ -6,9 +6,14 @@ import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.tree.Nodes;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -21,6 +26,9 @@ final class DeferredObjects {
   private final DeferredSteps steps;
   private final Safeguards safeguards;
 
+  /** The new exceptions that have no cause yet, each with the depth of the code that made it. */
+  private final Map<Value, Integer> causeless = new HashMap<>();
+
   DeferredObjects(Lowering lowering, DeferredSteps steps, Safeguards safeguards) {
     this.lowering = lowering;
     this.steps = steps;
@@ -28,6 +36,44 @@ final class DeferredObjects {
   }
 
   Value create(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
+    Value made = guarded(node, arguments, onDevice);
+    if (leavesTheCause(node.constructor())) {
+      causeless.put(made, lowering.depth);
+    }
+    return made;
+  }
+
+  /** Whether it is sure that {@code initCause} here is the first to set the cause. */
+  boolean lacksACause(Deferred exception) {
+    return Objects.equals(causeless.get(exception), lowering.depth);
+  }
+
+  /** Says that a method has run on some exception. */
+  void mayGiveACause(MethodRef method) {
+    if (method.name().equals("initCause") || !Deferred.isJdk(method.owner())) {
+      causeless.clear();
+    }
+  }
+
+  /** A few of the JDK's exceptions fix their cause even if they are given none. */
+  private boolean leavesTheCause(MethodRef constructor) {
+    String type = constructor.owner();
+    if (Deferred.isJdk(type)) {
+      return type.matches("java\\.(lang|io|util)\\.(?!ClassNotFound|ExceptionIn|WriteAborted)\\w+")
+          && Set.of(Deferred.STRING).containsAll(constructor.parameters());
+    }
+    Predicate<Node> harmless =
+        node ->
+            !(node instanceof Node.Call call && call.receiver() instanceof Node.Self)
+                || (call.method().name().equals("<init>") && leavesTheCause(call.method()));
+    return lowering
+        .deferrals
+        .code(constructor)
+        .filter(code -> Nodes.within(code.body()).stream().allMatch(harmless))
+        .isPresent();
+  }
+
+  private Value guarded(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
     MethodRef constructor = node.constructor();
     String type = constructor.owner();
     Position at = node.at();
@@ -48,6 +94,14 @@ final class DeferredObjects {
     if (!(made instanceof Deferred exception)) {
       return made;
     }
+    if (!(safeguards.endsTheLaunch() && lowering.exceptions.throwsAtOnce(node))
+        && arguments.stream().anyMatch(argument -> keepsChanging(type, argument))) {
+      safeguards.keepFromHost(
+          type,
+          at,
+          "an exception that keeps an array or a changing object and does not end the launch at once, since the host gets a copy that misses later changes",
+          "Give it the numbers or a text, or write throw new outside any try statement.");
+    }
     EarlierAttempts attempts = lowering.scope.attempts;
     Supplier<Value> rehearsal = () -> safeguards.rehearse(type, at, onDevice);
     // One that its own methods change on the host would differ from the device's.
@@ -60,9 +114,23 @@ final class DeferredObjects {
     }
     Harms harms = safeguards.harms();
     Harm harm = harms.of(new Harms.Call(constructor, type, Set.of(-1))).or(harms.ofText(arguments));
-    return safeguards.allows(harm) || safeguards.onDevice(at, rehearsal).isPresent()
+    return !safeguards.allows(harm) && safeguards.onDevice(at, rehearsal).isPresent()
         ? made
         : safeguards.onHost(made, harm, constructor.display(), at);
+  }
+
+  /** Whether a class has a field for an argument that the kernel may change. */
+  private boolean keepsChanging(String type, Value argument) {
+    return argument.asChoice().options().stream()
+        .map(Value.Option::value)
+        .filter(one -> one instanceof Value.Array || one instanceof Value.Cell)
+        .flatMap(one -> References.className(one).stream())
+        .anyMatch(
+            given ->
+                lowering.hierarchy.fields(type).stream()
+                    .filter(field -> !Deferred.isJdk(field.owner()))
+                    .anyMatch(
+                        field -> lowering.hierarchy.isSubtype(given, field.type().javaName())));
   }
 
   /** The object alone, with no safeguard. */
@@ -118,6 +186,7 @@ final class DeferredObjects {
    */
   Harm harm(MethodRef method, Deferred receiver, List<Value> arguments) {
     Harms harms = safeguards.harms();
+    mayGiveACause(method);
     if (TextMethods.isHarmlessLibrary(method)) {
       return harms.ofText(arguments);
     }

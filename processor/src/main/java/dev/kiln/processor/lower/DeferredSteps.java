@@ -54,9 +54,14 @@ final class DeferredSteps {
     }
     var writer = new RecipeWriter(lowering, at);
     Recipe recipe = with(step, writer.all(operands));
-    if (writer.grows
-        || RecipeWriter.has(recipe, Recipe.Kind.NOTED)
-        || lowering.scope.attempts.noted.contains(origin)) {
+    boolean noted =
+        writer.grows
+            || RecipeWriter.has(recipe, Recipe.Kind.NOTED)
+            || lowering.scope.attempts.noted.contains(origin);
+    if (lowering.deferrals.safeguards.endsTheLaunch()) {
+      lowering.exceptions.expect(recipe, noted);
+    }
+    if (noted) {
       Expr position = lowering.notes.add(recipe, RecipeWriter.words(writer.primitives), at);
       return new Deferred(Notes.NOTED, List.of(Value.Scalar.of(position)), type, known, 0, trail);
     }

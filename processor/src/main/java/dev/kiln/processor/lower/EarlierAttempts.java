@@ -37,6 +37,9 @@ final class EarlierAttempts {
   /** The keys of the code for text and exceptions that a device has turned out not to run. */
   final Set<Integer> hostOnly = new HashSet<>();
 
+  /** The keys of the throws that use only some of what the statements before them make. */
+  final Set<Integer> unthrown = new HashSet<>();
+
   /** The keys of the recursive calls that can catch what a deeper one throws. */
   final Set<Integer> unwinding = new HashSet<>();
 

@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers throw and try. Each throw is first a fault, and a try statement turns the faults in its
@@ -48,6 +49,12 @@ final class Exceptions {
   /** The classes that each try statement round the code in hand acts on. */
   private final Deque<List<String>> tries = new ArrayDeque<>();
 
+  /** The steps that were left to the host for a throw, and that no throw has yet taken. */
+  private List<Recipe> unthrown = new ArrayList<>();
+
+  /** The place of the {@code new} in the latest {@code throw new}. */
+  private @Nullable Position throwing;
+
   Exceptions(Lowering lowering) {
     this.lowering = lowering;
   }
@@ -59,8 +66,13 @@ final class Exceptions {
 
   /** Says that a check is of one of Kiln's limits. */
   Expr uncatchable(Expr.Checked check) {
-    limits.add(check.site());
+    uncatchable(check.site());
     return check;
+  }
+
+  Site uncatchable(Site site) {
+    limits.add(site);
+    return site;
   }
 
   boolean isInTry() {
@@ -90,17 +102,51 @@ final class Exceptions {
       }
     }
     statements.subList(0, from).forEach(lowering.statements::lower);
-    for (Node statement : statements.subList(from, statements.size())) {
-      lowering.deferrals.building(
-          Frame.Purpose.THROW,
-          () -> {
-            lowering.statements.lower(statement);
-            return Value.Token.VOID;
-          });
+    if (from < statements.size()) {
+      leadToAThrow(statements.subList(from, statements.size()));
     }
   }
 
+  /** A step that is no part of the exception would never run, so then they are ordinary code. */
+  private void leadToAThrow(List<Node> statements) {
+    KernelScope scope = lowering.scope;
+    int key = lowering.key(((Node.Raise) statements.get(statements.size() - 1)).at());
+    if (scope.attempts.unthrown.contains(key)) {
+      statements.forEach(lowering.statements::lower);
+      return;
+    }
+    List<Recipe> outer = unthrown;
+    unthrown = new ArrayList<>();
+    lowering.deferrals.building(
+        Frame.Purpose.THROW,
+        () -> {
+          statements.forEach(lowering.statements::lower);
+          return Value.Token.VOID;
+        });
+    if (!unthrown.isEmpty() && !scope.learnt && !scope.relearn && !scope.hasErrors()) {
+      scope.relearn = scope.attempts.unthrown.add(key);
+    }
+    unthrown = outer;
+  }
+
+  /** Says that a step has no safeguard, since it is taken to be part of the coming exception. */
+  void expect(Recipe step, boolean noted) {
+    include(step);
+    unthrown.add(noted ? Notes.NOTED : step);
+  }
+
+  private void include(Recipe recipe) {
+    unthrown.removeIf(recipe::equals);
+    recipe.operands().forEach(this::include);
+  }
+
+  /** Whether it is the very operand of the throw statement in hand. */
+  boolean throwsAtOnce(Node.New node) {
+    return node.at().equals(throwing);
+  }
+
   void raise(Node.Raise node) {
+    throwing = node.exception() instanceof Node.New made ? made.at() : throwing;
     raise(
         lowering.deferrals.building(Frame.Purpose.THROW, () -> lowering.value(node.exception())),
         node.at());
@@ -125,6 +171,7 @@ final class Exceptions {
   private void fault(Deferred exception, Position at) {
     List<Expr> words = new ArrayList<>(RecipeWriter.words(exception.primitives()));
     Recipe recipe = exception.recipe();
+    include(recipe);
     if (RecipeWriter.has(recipe, Recipe.Kind.NOTED)) {
       recipe = Notes.around(recipe);
       int room = Math.max(0, Stmt.Fault.MOST_VALUES - words.size() - 3);

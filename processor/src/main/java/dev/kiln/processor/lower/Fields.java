@@ -84,6 +84,14 @@ final class Fields {
             lowering.host.write(ofHost, field, parts.get(1), node.at());
           } else if (object instanceof Value.Instance copy) {
             lowering.objects.needsIdentity(copy.className());
+          } else if (object instanceof Deferred) {
+            lowering.refuse(
+                node.at(),
+                Problem.CONSTRUCT,
+                "an assignment to the field "
+                    + field.name()
+                    + " of an exception, which only the host makes",
+                "Keep the value in a variable, or pass it to the constructor of a new exception.");
           } else {
             lowering.refuse(node.at(), Problem.FIELD_WRITE, "the field " + field.name());
           }

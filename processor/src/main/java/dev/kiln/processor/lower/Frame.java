@@ -31,6 +31,9 @@ final class Frame {
 
   Purpose purpose = Purpose.COMPUTE;
 
+  /** Whether the host may throw as it makes the print in hand. */
+  boolean printMayThrow;
+
   /** What the code that is being lowered is there for. */
   enum Purpose {
     COMPUTE,

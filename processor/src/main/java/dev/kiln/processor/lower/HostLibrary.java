@@ -298,6 +298,7 @@ final class HostLibrary {
     String owner = call.method().owner();
     String advice =
         owner.startsWith("java.util.concurrent.atomic.")
+                && call.method().name().matches("(?i).*(add|increment|decrement|accumulate).*")
             ? "Count in an array or in a plain field: updates such as n[0]++ lose nothing."
             : owner.endsWith("Map")
                 ? "Put the values in an array that the key indexes, or sort the keys into an array and use Arrays.binarySearch."

@@ -1,6 +1,7 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
@@ -63,6 +64,19 @@ final class ObjectMethods {
                       .filter(jdk -> Modifier.isAbstract(jdk.getModifiers()))
                       .isEmpty())
           .map(Value.ClassObject::new);
+    } else if (name.equals("hashCode")
+        && method.parameters().isEmpty()
+        && References.className(receiver)
+            .filter(type -> lowering.hierarchy.isSubtype(type, Record.class.getName()))
+            .isPresent()) {
+      return Optional.of(
+          lowering.refuse(
+              at,
+              Problem.CONSTRUCT,
+              "the implicit hashCode() of the record "
+                  + References.className(receiver).orElseThrow()
+                  + ", since Java does not specify its result",
+              "Declare hashCode() in the record, or call Objects.hash on its components."));
     } else if (name.equals("clone") && method.owner().equals("java.lang.Object")) {
       return copy(receiver);
     } else if (receiver instanceof Value.Text

@@ -45,7 +45,9 @@ final class Printing {
     log = array.places().get(0).memory();
   }
 
-  void print(Recipe call, List<Expr> words, Position at) {
+  /** To drop a step that may throw could hide its exception, so that ends the launch. */
+  void print(Recipe step, List<Expr> words, boolean mayThrow, Position at) {
+    Recipe call = mayThrow ? Recipe.of(Recipe.Kind.REQUIRED, "", "", List.of(step)) : step;
     boolean noted = RecipeWriter.has(call, Recipe.Kind.NOTED);
     Site site =
         lowering.scope.site("", noted ? Notes.around(call) : call, lowering.frame.trailFrom(at));
@@ -90,7 +92,18 @@ final class Printing {
             List.of(
                 atomic(null, AtomicOperation.MIN, PrintLog.NEXT, length),
                 atomic(null, AtomicOperation.MIN, PrintLog.FULL_AT, entry.get()),
-                atomic(null, AtomicOperation.ADD, PrintLog.DROPPED, Build.ONE))));
+                mayThrow
+                    ? full(at)
+                    : atomic(null, AtomicOperation.ADD, PrintLog.DROPPED, Build.ONE))));
+  }
+
+  private Stmt full(Position at) {
+    Site site =
+        lowering.site(
+            "dev.kiln.KilnException",
+            "The host must make this text to see whether that throws, and the launch has sent too much. Make it in fewer work-items, or raise kiln.print.mebibytes",
+            at);
+    return new Stmt.Fault(lowering.exceptions.uncatchable(site), Build.ZERO, Build.ZERO);
   }
 
   private List<Stmt> stores(Expr start, List<Expr> words) {

@@ -190,12 +190,7 @@ final class RecipeWriter {
     }
     List<FieldRef> fields = lowering.hierarchy.fields(type);
     return lowering.hierarchy.isSubtype(type, "java.lang.Record")
-        ? new Recipe(
-            Recipe.Kind.NEW,
-            type,
-            "<init>",
-            fields.stream().map(field -> field.type().javaName()).toList(),
-            values)
+        ? Recipe.of(Recipe.Kind.RECORD, type, "", values)
         : new Recipe(Recipe.Kind.OBJECT, type, "", names(fields), values);
   }
 

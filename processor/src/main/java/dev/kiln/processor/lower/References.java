@@ -110,11 +110,13 @@ final class References {
               and(isPresent(value), choice.isAny(List.of(option))),
               Build.invert(isA(option.value(), type, at)));
       if (!wrong.equals(Build.FALSE)) {
-        String name = className(option.value()).orElse("");
+        // Only the host knows which subclass one of its objects has.
+        boolean exact = !(option.value() instanceof HostObject);
+        String name = (exact ? "" : "an instance of ") + className(option.value()).orElse("");
         String message =
             exception.endsWith("ArrayStoreException")
                 ? name
-                : "class " + name + " cannot be cast to class " + type.javaName();
+                : (exact ? "class " : "") + name + " cannot be cast to class " + type.javaName();
         lowering.out.emit(
             Build.when(
                 wrong,

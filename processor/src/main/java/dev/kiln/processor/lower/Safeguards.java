@@ -30,8 +30,8 @@ final class Safeguards {
   private final Lowering lowering;
   private final Harms harms;
 
-  /** The exceptions whose constructors have printed on the device, and where. */
-  private final Map<String, List<Position>> loud = new HashMap<>();
+  /** The classes of exceptions that the host could not make rightly, and why not. */
+  private final Map<String, Finding> deviceOnly = new HashMap<>();
 
   Safeguards(Lowering lowering) {
     this.lowering = lowering;
@@ -83,6 +83,7 @@ final class Safeguards {
   /** Accepts a value of the host's, whose code the device cannot run. */
   Value onHost(Value made, Harm harm, String what, Position at) {
     if (allows(harm)) {
+      expect(harm);
       return made;
     } else if (harm == Harm.EFFECTS) {
       return lowering.refuse(
@@ -107,9 +108,16 @@ final class Safeguards {
           what + " inside a try statement, since it may throw and only the host can run it",
           "Move it out of the try statement, or make the text with + from the values.");
     } else if (!isPrinted() && made instanceof Deferred value) {
-      new Printing(lowering).print(value.recipe(), RecipeWriter.words(value.primitives()), at);
+      new Printing(lowering)
+          .print(value.recipe(), RecipeWriter.words(value.primitives()), true, at);
     }
+    expect(Harm.FAULTS);
     return made;
+  }
+
+  /** Notes the harm of a step, for the print that it may be part of. */
+  void expect(Harm harm) {
+    lowering.frame.printMayThrow |= isPrinted() && harm != Harm.NONE;
   }
 
   /** A value that is about to be turned into text, or that text if the device has to make it. */
@@ -136,27 +144,30 @@ final class Safeguards {
     Value made = constructor.get();
     if (sites.subList(before, sites.size()).stream()
         .anyMatch(site -> names(site.recipe(), Recipe.Kind.CALL, Deferred.STREAM))) {
-      loud.put(type, lowering.frame.trailFrom(at));
+      keepFromHost(
+          type,
+          at,
+          "an exception whose constructor prints here, since the host would run that again",
+          "Print before the throw.");
     }
     return made;
   }
 
-  /** Refuses a kernel in which that could print a line twice. */
+  /** Says that the kernel must be refused if an exception of a class can reach the host. */
+  void keepFromHost(String type, Position at, String what, String advice) {
+    deviceOnly.put(
+        type, new Finding(Problem.CONSTRUCT, List.of(what, advice), lowering.frame.trailFrom(at)));
+  }
+
   void settle(List<Stmt> body) {
-    loud.forEach(
-        (type, trail) -> {
+    deviceOnly.forEach(
+        (type, refusal) -> {
           List<Site> thrown =
               Walk.statements(body, Stmt.Fault.class).stream().map(Stmt.Fault::site).toList();
           if (lowering.scope.sites.stream()
               .filter(site -> site.exception().isEmpty() || thrown.contains(site))
               .anyMatch(site -> names(site.recipe(), Recipe.Kind.NEW, type))) {
-            lowering.scope.findings.add(
-                new Finding(
-                    Problem.CONSTRUCT,
-                    List.of(
-                        "an exception whose constructor prints here, since the host would run that again",
-                        "Print before the throw."),
-                    trail));
+            lowering.scope.findings.add(refusal);
           }
         });
   }

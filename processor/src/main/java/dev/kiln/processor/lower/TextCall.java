@@ -61,8 +61,9 @@ final class TextCall {
         operands.set(i, safeguards.shown(operands.get(i), at));
       }
     }
-    Optional<String> thrown = safeguards.allows(Harm.FAULTS) ? Optional.empty() : unchecked();
+    Optional<String> thrown = safeguards.endsTheLaunch() ? Optional.empty() : unchecked();
     Harm harm = changesTheKernels() ? Harm.EFFECTS : safeguards.harms().ofText(turnedIntoText());
+    safeguards.expect(thrown.isPresent() ? Harm.FAULTS : harm);
     Value made = defer.apply(operands);
     return harm != Harm.NONE
         ? safeguards.onHost(made, harm, method.display() + " on such an object", at)
@@ -92,7 +93,12 @@ final class TextCall {
       return Optional.of("java.lang.RuntimeException");
     }
     List<Value> arguments = operands.subList(first, operands.size());
-    if (TextMethods.refusesNull(method) && arguments.stream().allMatch(TextCall::isSure)) {
+    if (first > 0
+        && operands.get(0) instanceof Deferred exception
+        && !exception.trail().isEmpty()
+        && Set.of("initCause", "addSuppressed").contains(method.name())) {
+      return linking(exception, arguments.get(0));
+    } else if (TextMethods.refusesNull(method) && arguments.stream().allMatch(TextCall::isSure)) {
       arguments.forEach(each -> check(Build.invert(lowering.references.isPresent(each)), NULL));
       return Optional.empty();
     }
@@ -113,6 +119,34 @@ final class TextCall {
             "java.lang.StringIndexOutOfBoundsException");
       }
     }
+    return Optional.empty();
+  }
+
+  /** The same for a call that gives an exception a cause or a suppressed one. */
+  private Optional<String> linking(Deferred exception, Value other) {
+    // An exception that changes is noted, and the position of that note is its identity.
+    Value.Choice choice = other.asChoice();
+    Expr same = Build.FALSE;
+    for (Value.Option option : choice.options()) {
+      if (option.value() instanceof Deferred given
+          && given.trail().equals(exception.trail())
+          && given.recipe().equals(Notes.NOTED)
+          && exception.recipe().equals(Notes.NOTED)) {
+        Expr note =
+            Build.binary(Operator.EQUAL, given.primitives().get(0), exception.primitives().get(0));
+        same = or(same, and(choice.presence().test(), and(choice.isAny(List.of(option)), note)));
+      }
+    }
+    boolean isCause = method.name().equals("initCause");
+    if (isCause ? !lowering.deferrals.objects.lacksACause(exception) : !isSure(other)) {
+      return Optional.of(
+          isCause && same.equals(Build.FALSE)
+              ? "java.lang.IllegalStateException"
+              : "java.lang.RuntimeException");
+    } else if (!isCause) {
+      check(Build.invert(lowering.references.isPresent(other)), NULL);
+    }
+    check(same, "java.lang.IllegalArgumentException");
     return Optional.empty();
   }
 
@@ -146,6 +180,10 @@ final class TextCall {
 
   private static Expr less(Expr a, Expr b) {
     return Build.binary(Operator.LESS, a, b);
+  }
+
+  private static Expr and(Expr a, Expr b) {
+    return Build.binary(Operator.AND_THEN, a, b);
   }
 
   private static Expr or(Expr a, Expr b) {

@@ -39,8 +39,7 @@ final class TextMethods {
           "java.text.(Number|Decimal)Format.format\\[(long|double)]",
           "java.io.PrintStream.(print|println|append|flush|write)\\[[\\w.]*]",
           "(?!java.io.Unchecked)" + THROWABLE + ".<init>.*",
-          THROWABLE
-              + ".(get(Localized)?Message|getCause|initCause|addSuppressed|(fillIn|print)StackTrace)\\[.*");
+          THROWABLE + ".(get(Localized)?Message|getCause|(fillIn|print)StackTrace)\\[.*");
 
   /** These throw only if an argument is null. */
   private static final Pattern STRICT =

@@ -5,7 +5,7 @@ import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.PrivateAccess;
-import dev.kiln.runtime.layout.Struct;
+import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.objects.HostObjects;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
@@ -18,7 +18,6 @@ import java.nio.BufferUnderflowException;
 import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -117,6 +116,10 @@ final class Replay {
         Pending failing = read(recipe.operands().get(0), words);
         yield () -> thrownBy(failing);
       }
+      case REQUIRED -> {
+        Pending needed = read(recipe.operands().get(0), words);
+        yield () -> required(needed);
+      }
       default -> {
         List<Pending> operands = readOperands(recipe, words);
         yield () -> apply(recipe, makeAll(operands));
@@ -140,6 +143,15 @@ final class Replay {
         "A call passed on the host that failed its check on the device");
   }
 
+  private static @Nullable Object required(Pending needed) throws Throwable {
+    try {
+      return needed.make();
+    } catch (TooLong e) {
+      throw new KilnException(
+          "The host must make a text to see whether that throws, and it has more values than a device sends. Make it shorter, or from fewer steps");
+    }
+  }
+
   private static @Nullable Object tooLong() {
     throw new TooLong();
   }
@@ -152,8 +164,8 @@ final class Replay {
     return values;
   }
 
-  /** Makes each whole note in turn. One that fails spoils only those that use it. */
-  private void replay(int[] latest, int count) {
+  /** Makes each whole note in turn. A call that fails has ended the work-item in Java. */
+  private void replay(int[] latest, int count) throws Throwable {
     Deque<Integer> ends = new ArrayDeque<>();
     int from = latest.length;
     while (from > 0 && latest[from - 1] % Recipe.MOST_NOTED < from) {
@@ -162,12 +174,16 @@ final class Replay {
     }
     for (int end : ends) {
       int position = count - latest.length + end;
+      int site = latest[end - 1] / Recipe.MOST_NOTED;
       try {
-        Object value =
-            read(latest[end - 1] / Recipe.MOST_NOTED, IntBuffer.wrap(latest, from, end - 1 - from))
-                .make();
+        Object value = read(site, IntBuffer.wrap(latest, from, end - 1 - from)).make();
         noted.put(position, () -> value);
       } catch (Throwable thrown) {
+        // The device may have run a constructor too, and caught what that threw.
+        if (!(thrown instanceof TooLong)
+            && Objects.requireNonNull(sites.get(site).recipe()).kind() == Recipe.Kind.CALL) {
+          throw thrown;
+        }
         noted.put(
             position,
             () -> {
@@ -187,7 +203,7 @@ final class Replay {
       case ENUM ->
           classes.load(recipe.type())
               .getEnumConstants()[(Integer) Objects.requireNonNull(operands.get(0))];
-      case RECORD -> Struct.of(classes.load(recipe.type())).construct(operands.toArray());
+      case RECORD -> RecordMaker.of(classes.load(recipe.type())).make(operands.toArray());
       case OBJECT ->
           assigned(PrivateAccess.blank(classes.load(recipe.type())), recipe.parameters(), operands);
       case ARRAY -> array(recipe, operands);
@@ -199,7 +215,7 @@ final class Replay {
       case CONCAT -> String.join("", operands.stream().map(String::valueOf).toList());
       case FIELD, NEW, STATIC_CALL, CALL ->
           handles.computeIfAbsent(recipe, this::find).invokeWithArguments(operands);
-      case WORDS, ELEMENTS, EITHER, WITH_NOTES, NOTED, THROWN ->
+      case WORDS, ELEMENTS, EITHER, WITH_NOTES, NOTED, THROWN, REQUIRED ->
           throw new IllegalArgumentException("It has words: " + recipe);
     };
   }
@@ -268,13 +284,7 @@ final class Replay {
       int at = Collections.indexOfSubList(fields, List.of(type.getName(), name));
       arguments[i] = at < 0 ? open(type.getDeclaredField(name)).get(original) : values.get(at / 2);
     }
-    var canonical =
-        MethodType.methodType(
-            void.class,
-            Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-    return PrivateAccess.find(type, "<init>", lookup -> lookup.findConstructor(type, canonical))
-        .asFixedArity()
-        .invokeWithArguments(arguments);
+    return RecordMaker.of(type).make(arguments);
   }
 
   private static Field open(Field field) {

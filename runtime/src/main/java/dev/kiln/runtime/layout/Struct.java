@@ -1,14 +1,11 @@
 package dev.kiln.runtime.layout;
 
-import dev.kiln.KilnException;
 import dev.kiln.compiler.type.RecordType;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -28,22 +25,15 @@ public final class Struct {
   /** A primitive or an enum at any depth of a record, and the byte that it starts at. */
   public record Leaf(String name, Class<?> type, int offset) {}
 
-  private final Class<?> type;
+  private final RecordMaker maker;
   private final Component[] components;
-  private final MethodHandle constructor;
-
-  /**
-   * Sets the field that the processor adds where the constructor does more than set the components.
-   */
-  private final @Nullable MethodHandle restoring;
-
   private final int size;
 
   /** Where its components lie. */
   final RecordType layout;
 
   private Struct(Class<?> type) {
-    this.type = type;
+    maker = RecordMaker.of(type);
     RecordComponent[] declared = type.getRecordComponents();
     components = new Component[declared.length];
     layout = (RecordType) Types.of(type);
@@ -52,21 +42,6 @@ public final class Struct {
           new Component(declared[i], layout.offset(i), layout.components().get(i).type().bytes());
     }
     size = layout.bytes();
-    var types = Arrays.stream(declared).<Class<?>>map(RecordComponent::getType).toList();
-    var signature = MethodType.methodType(void.class, types);
-    constructor =
-        PrivateAccess.find(type, "<init>", lookup -> lookup.findConstructor(type, signature))
-            .asFixedArity()
-            .asSpreader(Object[].class, declared.length)
-            .asType(MethodType.methodType(Object.class, Object[].class));
-    restoring =
-        Arrays.stream(type.getDeclaredFields())
-                .anyMatch(field -> field.getName().equals(RecordType.RESTORING))
-            ? PrivateAccess.find(
-                type,
-                RecordType.RESTORING,
-                lookup -> lookup.findStaticSetter(type, RecordType.RESTORING, Thread.class))
-            : null;
   }
 
   /** The layout of a record class. */
@@ -149,57 +124,7 @@ public final class Struct {
       values[i] = component.get(source, at, before);
       unchanged &= component.isIdentical(before, values[i]);
     }
-    return unchanged ? Objects.requireNonNull(old) : construct(values);
-  }
-
-  private Object restore(@Nullable Object[] values) throws Throwable {
-    if (restoring == null) {
-      return (Object) constructor.invokeExact(values);
-    }
-    synchronized (this) {
-      restoring.invokeExact(Thread.currentThread());
-      try {
-        return (Object) constructor.invokeExact(values);
-      } finally {
-        restoring.invokeExact((Thread) null);
-      }
-    }
-  }
-
-  /** The constructor of a record that the processor has not seen runs again, and may change it. */
-  public Object construct(@Nullable Object[] values) {
-    Object record;
-    try {
-      record = restore(values);
-    } catch (RuntimeException e) {
-      throw notRepeatable(values, "throws " + e, e);
-    } catch (Throwable e) {
-      throw PrivateAccess.rethrow(e);
-    }
-    for (int i = 0; i < components.length; i++) {
-      Object value = components[i].of(record);
-      if (!components[i].isEqual(value, values[i])) {
-        throw notRepeatable(values, "changes " + components[i].name + " to " + value, null);
-      }
-    }
-    return record;
-  }
-
-  private boolean isEqual(Object a, Object b) {
-    return Arrays.stream(components).allMatch(c -> c.isEqual(c.of(a), c.of(b)));
-  }
-
-  private KilnException notRepeatable(
-      @Nullable Object[] values, String outcome, @Nullable Throwable cause) {
-    return new KilnException(
-        "The device holds an instance of "
-            + type.getName()
-            + " with the components "
-            + Arrays.toString(values)
-            + ", but given those its canonical constructor "
-            + outcome
-            + ". Mark the record @KernelCode and build it with Maven or Gradle, so that Kiln can bring it back without that constructor.",
-        cause);
+    return unchanged ? Objects.requireNonNull(old) : maker.make(values);
   }
 
   private static final class Component {
@@ -215,16 +140,12 @@ public final class Struct {
     Component(RecordComponent declared, int offset, int size) {
       this.offset = offset;
       this.size = size;
-      Class<?> owner = declared.getDeclaringRecord();
       name = declared.getName();
       type = declared.getType();
 
       nested = type.isRecord() ? Struct.of(type) : null;
       constants = type.getEnumConstants();
-      getter =
-          PrivateAccess.find(
-                  owner, name, l -> l.findGetter(owner, declared.getName(), declared.getType()))
-              .asType(MethodType.methodType(Object.class, Object.class));
+      getter = RecordMaker.getter(declared);
     }
 
     @Nullable Object of(Object record) {
@@ -248,13 +169,6 @@ public final class Struct {
     @SuppressWarnings("ReferenceEquality") // An unchanged nested record is the old object.
     boolean isIdentical(@Nullable Object a, @Nullable Object b) {
       return nested == null ? Scalars.bits(a) == Scalars.bits(b) : a == b;
-    }
-
-    /** Takes all NaNs as equal, and never calls a record's own equals. */
-    boolean isEqual(@Nullable Object a, @Nullable Object b) {
-      return nested == null
-          ? Objects.equals(a, b)
-          : a != null && b != null && (isIdentical(a, b) || nested.isEqual(a, b));
     }
   }
 }

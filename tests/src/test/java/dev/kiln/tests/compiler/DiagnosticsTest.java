@@ -189,6 +189,19 @@ class DiagnosticsTest {
             CONSTRUCT,
             "static class Loud extends RuntimeException { Loud() { System.out.println(); } }",
             "try { throw new Loud(); } finally { a[i] = 1; }"),
+        body(
+            CONSTRUCT,
+            "static class Keeps extends RuntimeException { int[] all; Keeps(int[] v) { all = v; } }",
+            "try { throw new Keeps(a); } finally { a[i] = 1; }"),
+        body(
+            CONSTRUCT,
+            "static class Coded extends RuntimeException { int code; }",
+            "try { throw new Coded(); } catch (Coded e) { e.code += i; }"),
+        body(CONSTRUCT, "record Key(int n) {}", "a[i] = new Key(i).hashCode();"),
+        body(
+            HOST_VALUE,
+            "static class Keeps extends RuntimeException { int[] all = {1}; }",
+            "try { throw new Keeps(); } catch (Keeps e) { e.all[0] = i; }"),
         body(HOST_VALUE, "", "a[i] = (\"item \" + i).length();"),
         body(
             HOST_VALUE,

@@ -10,6 +10,7 @@ import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
+import dev.kiln.KilnException;
 import dev.kiln.Range;
 import dev.kiln.Recording;
 import dev.kiln.Reduce;
@@ -110,6 +111,12 @@ class PrintingTest {
   }
 
   @Kernel
+  @SuppressWarnings("FormatString") // A bad format is the subject.
+  static void formatsAtLast(@Index int i, int bad) {
+    System.out.printf(i == bad ? "%d%n" : "%s%n", i * 0.5);
+  }
+
+  @Kernel
   static void positive(@Index int i, int[] x, long steps) {
     if (x[i] <= 0) {
       throw new IllegalStateException(x[i] + " after " + steps);
@@ -119,6 +126,15 @@ class PrintingTest {
   @Kernel
   static void many(@Index int i, long step) {
     System.out.println(i * step);
+  }
+
+  @Kernel
+  static void cuts(@Index int i, int steps, int bad) {
+    var text = new StringBuilder("ab");
+    for (int k = 0; k < steps; k++) {
+      text.append(k);
+    }
+    text.deleteCharAt(i == bad ? -1 : 1);
   }
 
   static final class Ticket {
@@ -372,5 +388,24 @@ class PrintingTest {
     assertThat(kept).hasSizeGreaterThan(37_000).isSorted();
     assertThat(lines.get(kept.size()))
         .startsWith("Kiln dropped " + (100_000 - kept.size()) + " prints of PrintingTest.many");
+  }
+
+  @Test
+  void pastTheLimitsItDropsNothingThatMayThrow() {
+    var launcher = new PrintingTestLauncher(TestDevices.openClWith(Map.of()));
+    System.setProperty("kiln.print.mebibytes", "1");
+    try {
+      launcher.cuts(Range.of(1000), 1, -1);
+    } finally {
+      System.clearProperty("kiln.print.mebibytes");
+    }
+    assertThatThrownBy(() -> launcher.cuts(Range.of(100_000), 1, -1))
+        .isInstanceOf(KilnException.class)
+        .hasMessageContaining("raise kiln.print.mebibytes");
+    assertThatThrownBy(() -> launcher.cuts(Range.of(1), 2000, 0))
+        .isInstanceOf(KilnException.class)
+        .hasMessageContaining("more values than a device sends");
+    assertThatThrownBy(() -> launcher.formatsAtLast(Range.of(100_000), 99_999))
+        .isInstanceOfAny(KilnException.class, IllegalFormatConversionException.class);
   }
 }
