@@ -200,6 +200,26 @@ class Messages {
     }
   }
 
+  static final class Parts extends RuntimeException {
+    final Object[] parts;
+
+    Parts(Throwable cause, Object... parts) {
+      initCause(cause);
+      this.parts = parts;
+    }
+
+    @Override public String getMessage() { return Arrays.toString(parts); }
+  }
+
+  @Case(message = true)
+  @Kernel static void keepsItsArguments(@Index int i, int[] out) {
+    try {
+      if (i == 9) throw new Parts(new ArithmeticException(), i, "s");
+    } finally {
+      out[i] = 1;
+    }
+  }
+
   static String share(int parts) { return "each gets " + 12 / parts; }
 
   @Case(message = true)

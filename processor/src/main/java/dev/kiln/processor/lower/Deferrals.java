@@ -247,7 +247,7 @@ final class Deferrals {
         .or(harms.ofText(operands(receiver, arguments)));
   }
 
-  private static boolean isVarargs(Value value) {
+  static boolean isVarargs(Value value) {
     return value instanceof Value.Cell cell && cell.className().equals("java.lang.Object[]");
   }
 

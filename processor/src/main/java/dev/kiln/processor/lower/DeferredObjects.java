@@ -6,14 +6,12 @@ import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
-import dev.kiln.processor.tree.Nodes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -37,7 +35,7 @@ final class DeferredObjects {
 
   Value create(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
     Value made = guarded(node, arguments, onDevice);
-    if (leavesTheCause(node.constructor())) {
+    if (safeguards.harms().leavesTheCause(node.constructor())) {
       causeless.put(made, lowering.depth);
     }
     return made;
@@ -53,24 +51,6 @@ final class DeferredObjects {
     if (method.name().equals("initCause") || !Deferred.isJdk(method.owner())) {
       causeless.clear();
     }
-  }
-
-  /** A few of the JDK's exceptions fix their cause even if they are given none. */
-  private boolean leavesTheCause(MethodRef constructor) {
-    String type = constructor.owner();
-    if (Deferred.isJdk(type)) {
-      return type.matches("java\\.(lang|io|util)\\.(?!ClassNotFound|ExceptionIn|WriteAborted)\\w+")
-          && Set.of(Deferred.STRING).containsAll(constructor.parameters());
-    }
-    Predicate<Node> harmless =
-        node ->
-            !(node instanceof Node.Call call && call.receiver() instanceof Node.Self)
-                || (call.method().name().equals("<init>") && leavesTheCause(call.method()));
-    return lowering
-        .deferrals
-        .code(constructor)
-        .filter(code -> Nodes.within(code.body()).stream().allMatch(harmless))
-        .isPresent();
   }
 
   private Value guarded(Node.New node, List<Value> arguments, Supplier<Value> onDevice) {
@@ -123,7 +103,7 @@ final class DeferredObjects {
   private boolean keepsChanging(String type, Value argument) {
     return argument.asChoice().options().stream()
         .map(Value.Option::value)
-        .filter(one -> one instanceof Value.Array || one instanceof Value.Cell)
+        .filter(this::reachesChanging)
         .flatMap(one -> References.className(one).stream())
         .anyMatch(
             given ->
@@ -131,6 +111,12 @@ final class DeferredObjects {
                     .filter(field -> !Deferred.isJdk(field.owner()))
                     .anyMatch(
                         field -> lowering.hierarchy.isSubtype(given, field.type().javaName())));
+  }
+
+  private boolean reachesChanging(Value value) {
+    return value instanceof Value.Array
+        || (value instanceof Value.Cell && !Deferrals.isVarargs(value))
+        || RecipeWriter.contents(lowering, value).stream().anyMatch(this::reachesChanging);
   }
 
   /** The object alone, with no safeguard. */

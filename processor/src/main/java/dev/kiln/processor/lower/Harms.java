@@ -5,12 +5,15 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
+import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.tree.Nodes;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -134,6 +137,24 @@ final class Harms {
           Optional<Method> code = lowering.deferrals.code(call.method());
           return code.isPresent() ? new MethodHarm(this, code.get(), call).find() : Harm.EFFECTS;
         });
+  }
+
+  /** Whether initCause may follow it. A few of the JDK's fix the cause even if given none. */
+  boolean leavesTheCause(MethodRef constructor) {
+    String type = constructor.owner();
+    if (Deferred.isJdk(type)) {
+      return type.matches("java\\.(lang|io|util)\\.(?!ClassNotFound|ExceptionIn|WriteAborted)\\w+")
+          && Set.of(Deferred.STRING).containsAll(constructor.parameters());
+    }
+    Predicate<Node> harmless =
+        node ->
+            !(node instanceof Node.Call call && call.receiver() instanceof Node.Self)
+                || (call.method().name().equals("<init>") && leavesTheCause(call.method()));
+    return lowering
+        .deferrals
+        .code(constructor)
+        .filter(code -> Nodes.within(code.body()).stream().allMatch(harmless))
+        .isPresent();
   }
 
   boolean isThrowable(String type) {

@@ -72,7 +72,7 @@ final class MethodHarm {
     boolean unboxes =
         IntStream.range(0, given.size())
             .anyMatch(i -> Boxes.primitive(ref.parameters().get(i)) != null && isBox(given.get(i)));
-    if (TextMethods.isHarmlessLibrary(ref)) {
+    if (TextMethods.isHarmlessLibrary(ref) || setsItsFirstCause(ref, receiver, given)) {
       return Harm.NONE;
     }
     Harm before = unboxes || (receiver != null && !isPresent(receiver)) ? Harm.FAULTS : Harm.NONE;
@@ -103,6 +103,29 @@ final class MethodHarm {
             : receiver instanceof Node.New made ? made.constructor().owner() : "";
     var inner = new Harms.Call(ref, self, own);
     return before.or(virtual ? harms.ofVirtual(inner) : harms.of(inner));
+  }
+
+  /** As in a constructor that has {@code super(message); initCause(cause);}. */
+  private boolean setsItsFirstCause(MethodRef ref, @Nullable Node receiver, List<Node> given) {
+    if (!ref.name().equals("initCause")
+        || !Deferred.isJdk(ref.owner())
+        || !(receiver instanceof Node.Self)
+        || !(given.get(0) instanceof Node.Name cause)
+        || !method.parameters().contains(cause.local())) {
+      return false;
+    }
+    List<MethodRef> own =
+        nodes.stream()
+            .flatMap(
+                node ->
+                    node instanceof Node.Call inner && inner.receiver() instanceof Node.Self
+                        ? Stream.of(inner.method())
+                        : Stream.empty())
+            .filter(other -> !other.name().equals("<init>") || !harms.leavesTheCause(other))
+            .toList();
+    return method.ref().name().equals("<init>")
+        && own.size() == 1
+        && nodes.stream().noneMatch(Node.Loop.class::isInstance);
   }
 
   private static Node changedBy(MethodRef ref, List<Node> arguments) {
