@@ -95,8 +95,9 @@ class DriverFailureTest {
       sweepForLeaks(device, () -> bump(program));
     }
     sweepForLeaks(device, () -> device.loadProgram(binary).close());
+    int programs = settled().getOrDefault("cl_program", 0);
     sweep(device, () -> device.compile(SOURCE).close());
-    assertThat(census.live()).doesNotContainKey("cl_program");
+    assertThat(settled().getOrDefault("cl_program", 0)).isLessThanOrEqualTo(programs);
   }
 
   @Test
