@@ -225,5 +225,6 @@ class OwnObjects {
   @Kernel @Case(faults = true) static void nullArray(@Index int i, int[] out) { int[] a = i == 77 ? null : out; a[i] = 1; }
   @Kernel @Case(faults = true) static void wrongCast(@Index int i, int[] out) { out[i] = ((Square) shape(i & 5)).side(); }
   @Kernel @Case(faults = true) static void pastAString(@Index int i, int[] out) { out[i] = "abc".charAt(i); }
+  @Kernel @Case(faults = true) static void pastAChosenString(@Index int i, int[] out) { out[i] = (i % 3 == 0 ? "abc" : i % 3 == 1 ? "de" : "fghi").charAt(i == 7 ? 2 : i & 1); }
   @Kernel @Case(faults = true) static void wrongElement(@Index int i, int[] out) { Object[] all = new Square[1]; all[0] = shape(i & 5); }
 }

@@ -31,6 +31,9 @@ final class Dispatch {
   Value lower(Value receiver) {
     if (!(receiver instanceof Value.Choice choice)) {
       return single(receiver);
+    } else if (call.method().name().equals("charAt")
+        && choice.options().stream().allMatch(option -> option.value() instanceof Value.Text)) {
+      return new ObjectMethods(lowering, call.method(), call.at()).charAt(choice, arguments.get(0));
     }
     Map<Object, List<Value.Option>> groups = new LinkedHashMap<>();
     for (Value.Option option : choice.options()) {

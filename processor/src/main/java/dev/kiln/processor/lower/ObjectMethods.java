@@ -162,7 +162,7 @@ final class ObjectMethods {
           case "hashCode[]" -> Value.Scalar.of(Build.integer(text.hashCode()));
           case "toString[]" -> new Value.Text(text);
           case "toCharArray[]" -> lowering.allocations.copy(characters(text), at);
-          case "charAt[int]" -> charAt(text, Lowering.as(Primitive.INT, arguments.get(0)));
+          case "charAt[int]" -> charAt(new Value.Text(text).asChoice(), arguments.get(0));
           case "indexOf[int]" ->
               indexOf(
                   text, lowering.out.atom("wanted", Lowering.as(Primitive.INT, arguments.get(0))));
@@ -170,17 +170,32 @@ final class ObjectMethods {
         });
   }
 
-  private Value charAt(String text, Expr index) {
-    if (index instanceof Expr.Literal known
+  /**
+   * The constant strings that it may be share one table, so that the code does not grow by each.
+   */
+  Value charAt(Value.Choice texts, Value given) {
+    Expr index = Lowering.as(Primitive.INT, given);
+    var all = new StringBuilder();
+    Expr start = Build.ZERO;
+    Expr length = Build.ZERO;
+    for (Value.Option option : texts.options()) {
+      String text = ((Value.Text) option.value()).value();
+      Expr chosen =
+          option.equals(texts.options().get(0)) ? Build.TRUE : texts.isAny(List.of(option));
+      start = Build.select(chosen, Build.integer(all.length()), start);
+      length = Build.select(chosen, Build.integer(text.length()), length);
+      all.append(text);
+    }
+    if (texts.options().size() == 1
+        && index instanceof Expr.Literal known
         && known.value().bits() >= 0
-        && known.value().bits() < text.length()) {
-      return Value.Scalar.of(
-          new Expr.Literal(Constant.of(text.charAt((int) known.value().bits()))));
+        && known.value().bits() < all.length()) {
+      return Value.Scalar.of(new Expr.Literal(Constant.of(all.charAt((int) known.value().bits()))));
     }
     Site site = lowering.site("java.lang.StringIndexOutOfBoundsException", Site.Message.INDEX, at);
     return lowering.arrays.at(
-        characters(text),
-        new Expr.Checked(Expr.Checked.Kind.INDEX, index, Build.integer(text.length()), 1, site),
+        characters(all.toString()),
+        Build.offset(start, new Expr.Checked(Expr.Checked.Kind.INDEX, index, length, 1, site)),
         at);
   }
 
