@@ -58,6 +58,13 @@ class HostObjectsTest {
     }
   }
 
+  static final class Finer extends Settings {}
+
+  @Kernel
+  static void narrow(@Index int i, Settings settings, int[] x) {
+    x[i] = ((Finer) settings).step;
+  }
+
   static class Particle {
     int x;
     private float v;
@@ -276,6 +283,14 @@ class HostObjectsTest {
     assertThatNullPointerException()
         .isThrownBy(() -> launcher.shift(Range.of(2), null, x))
         .withMessageContaining("settings is null");
+  }
+
+  @Test
+  void aFailedCastDoesNotTakeTheDeclaredClassForTheObjectsOwn() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    assertThatThrownBy(() -> launcher.narrow(Range.of(1), new Settings() {}, new int[1]))
+        .isInstanceOf(ClassCastException.class)
+        .hasMessageStartingWith("an instance of " + Settings.class.getName() + " cannot be cast");
   }
 
   @ParameterizedTest
