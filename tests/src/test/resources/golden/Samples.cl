@@ -310,7 +310,7 @@ __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void Samples_histogram(int n, global const int *restrict key, global int *restrict count,
     global int *fault) {
   local int group_failed[2];
-  local int bins[256];
+  local int bins[256] __attribute__((aligned(16)));
   bool failed = false;
   int turn = 0;
   if ((((int) get_local_id(0) | (int) get_local_id(1)) | (int) get_local_id(2)) == 0) {
@@ -349,7 +349,7 @@ __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void Samples_histogram_sliced(int n, global const int *restrict key, int key_start,
     global int *restrict count, int count_start, global int *fault) {
   local int group_failed[2];
-  local int bins[256];
+  local int bins[256] __attribute__((aligned(16)));
   key += key_start;
   count += count_start;
   bool failed = false;
@@ -390,7 +390,7 @@ __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void Samples_histogram_checked(int n, global const int *key, int key_start, int key_length,
     global int *count, int count_start, int count_length, global int *fault) {
   local int group_failed[2];
-  local int bins[256];
+  local int bins[256] __attribute__((aligned(16)));
   key += key_start;
   count += count_start;
   bool failed = false;

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints one function: its signature, the memory that it declares, and its body. */
 final class FunctionWriter {
+  private static final int WIDEST_LOAD = 16;
+
   private static final String QUIET_LENGTHS =
       """
       #ifdef __clang__
@@ -258,10 +260,22 @@ final class FunctionWriter {
                         + "["
                         + length(memory)
                         + "]"
-                        + (alignments.containsKey(memory)
-                            ? " __attribute__((aligned(" + alignments.get(memory).bytes() + ")))"
-                            : swapsWords(memory) ? " __attribute__((aligned(4)))" : "")
+                        + alignment(memory)
                         + ";"));
+  }
+
+  private String alignment(Memory memory) {
+    int bytes = alignments.containsKey(memory) ? alignments.get(memory).bytes() : 0;
+    if (memory.space() == Memory.Space.LOCAL
+        && memory.element() instanceof Primitive element
+        && memory.length() instanceof Expr.Literal length
+        && length.value().bits() * element.bytes() % WIDEST_LOAD == 0) {
+      // A driver can then join the loads of neighbours.
+      bytes = Math.max(bytes, WIDEST_LOAD);
+    } else if (swapsWords(memory)) {
+      bytes = Math.max(bytes, Integer.BYTES);
+    }
+    return bytes == 0 ? "" : " __attribute__((aligned(" + bytes + ")))";
   }
 
   private boolean swapsWords(Memory memory) {

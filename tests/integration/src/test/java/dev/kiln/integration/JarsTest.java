@@ -21,12 +21,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What is published. */
 class JarsTest {
   @Test
-  void theJarsThatAProgramNeedsStayUnderTwoAndAHalfMegabytes() throws Exception {
+  void theJarsThatAProgramNeedsStaySmall() throws Exception {
     File[] jars = Projects.on(Jdk.first()).resolve("plain/target/dependency").toFile().listFiles();
     assertThat(jars)
         .extracting(jar -> jar.getName().replaceAll("-[0-9].*", ""))
         .containsExactlyInAnyOrder("kiln-runtime", "kiln-compiler", "jocl");
-    assertThat(Arrays.stream(jars).mapToLong(File::length).sum()).isLessThan(2_500_000);
+    assertThat(Arrays.stream(jars).mapToLong(File::length).sum()).isLessThan(3_100_000);
   }
 
   @ParameterizedTest

@@ -22,8 +22,8 @@ class RebuildTest {
 
     // This error shows only once both classes are linked. If javac had written every class file by
     // then, the next build would find nothing to do, and succeed.
-    String recursive = "v == 0 ? 0 : 1 + depth(v / 2)";
-    Folders.replace(helper, "v * 3", recursive);
+    String refused = "(int) System.nanoTime()";
+    Folders.replace(helper, "v * 3", refused);
     Folders.copy(sources, projects.resolve("broken/src/main/java/app"));
     for (int build = 0; build < 2; build++) {
       assertThat(projects.maven("--fail-at-end", "-pl", "rebuilt,broken", "compile").failed())
@@ -31,7 +31,7 @@ class RebuildTest {
           .containsPattern("broken.*[.]java:.*KILN[0-9]+");
     }
 
-    Folders.replace(helper, recursive, "v * 4");
+    Folders.replace(helper, refused, "v * 4");
     projects.maven("-pl", "rebuilt", "compile").succeeded();
     Path oldLauncher = projects.resolve("rebuilt/target/classes/app/OldLauncher.class");
     assertThat(oldLauncher).exists();
