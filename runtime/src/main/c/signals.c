@@ -11,11 +11,13 @@ int setenv(const char *name, const char *value, int overwrite);
 void *dlopen(const char *path, int flags);
 void *dlsym(void *library, const char *name);
 int dlclose(void *library);
+int dladdr(const void *address, void *found);
+int strncmp(const char *one, const char *other, unsigned long most);
 int pthread_attr_getstacksize(const void *attributes, unsigned long *bytes);
 int pthread_attr_setstacksize(void *attributes, unsigned long bytes);
 int pthread_attr_destroy(void *attributes);
 
-enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4, SIGFPE = 8, SIGSEGV = 11, SIGNALS = 32 };
+enum { RTLD_LAZY = 1, RTLD_NOLOAD = 4, SIGFPE = 8, SIGSEGV = 11, SIGNALS = 32, SA_SIGINFO = 4 };
 
 // Each row is longer than any struct sigaction, which starts with its handler.
 static long saved[SIGNALS][32];
@@ -61,16 +63,36 @@ static jboolean disarm(JNIEnv *env, jclass type, jbyteArray file) {
 
 static int (*jvm_handler)(int signal, void *info, void *context, int abort_if_unknown);
 
-static void to_jvm(int signal, void *info, void *context) {
-  jvm_handler(signal, info, context, 1);
+// In OpenCL C a bad integer division gives any value, but x86 traps it. This steps over one in a
+// kernel that PoCL has built.
+static int skip_division(void *context) {
+#ifdef __x86_64__
+  const unsigned char **counter = (const unsigned char **) context + 21; // ucontext_t's REG_RIP
+  const unsigned char *at = *counter;
+  const char *found[4]; // A Dl_info, whose third member names the function.
+  if (!dladdr(at, found) || !found[2] || strncmp(found[2], "_pocl_kernel_", 13)) return 0;
+  while (*at == 0x66 || (*at & 0xf0) == 0x40) at++; // Prefixes for the operand's size.
+  if ((*at++ & 0xfe) != 0xf6) return 0;
+  int mode = *at >> 6, base = *at++ & 7;
+  if (mode != 3 && base == 4) base = *at++ & 7; // A byte with scale, index and base.
+  *counter = at + (mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0);
+  return 1;
+#else
+  return 0;
+#endif
 }
 
-// HotSpot exports its handler for those who have replaced it. PoCL's flags suit it.
+static void to_jvm(int signal, void *info, void *context) {
+  if (!skip_division(context)) jvm_handler(signal, info, context, 1);
+}
+
+// HotSpot exports its handler for those who have replaced it.
 static void reclaim_division(JNIEnv *env, jclass type) {
   long action[32];
   jvm_handler = (int (*)(int, void *, void *, int)) dlsym(0, "JVM_handle_linux_signal");
   if (!jvm_handler || sigaction(SIGFPE, 0, action)) return;
   action[0] = (long) to_jvm;
+  action[17] |= SA_SIGINFO; // The flags follow a mask of 128 bytes.
   sigaction(SIGFPE, action, 0);
 }
 

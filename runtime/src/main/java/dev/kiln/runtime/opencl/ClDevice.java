@@ -50,6 +50,9 @@ final class ClDevice {
   /** Whether a kernel is compiled and run by the thread that enqueues it. */
   final boolean runsInCall;
 
+  /** Whether it is one of PoCL's CPU devices. */
+  final boolean poclCpu;
+
   /** The bytes that the private memory of a group may take. */
   final long privateRoom;
 
@@ -90,7 +93,7 @@ final class ClDevice {
             number(CL.CL_DEVICE_IMAGE_SUPPORT) != 0,
             hasSharedMemory(),
             extensions);
-    boolean poclCpu = isCpu() && platformName.equals("Portable Computing Language");
+    poclCpu = isCpu() && platformName.equals("Portable Computing Language");
     runsInCall = poclCpu && capabilities.name().matches("(basic|cpu-minimal).*");
     countsTicks = platformName.equals("Apple") && capabilities.vendor().equals("Apple") && !isCpu();
     long[] integrated = {0};

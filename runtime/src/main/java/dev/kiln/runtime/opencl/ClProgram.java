@@ -42,6 +42,9 @@ final class ClProgram implements OpenClC.Built {
     this.program = program;
     this.options = options;
     log = compiler.log(program);
+    if (context.device.poclCpu) {
+      Signals.allowBadDivisions();
+    }
     for (Signature signature : signatures) {
       var kernel =
           new ClKernel(context.device, program, signature.name(), signature.formals().size());

@@ -49,7 +49,7 @@ final class SignalLibrary {
   /** Puts back the handlers that were last saved. */
   static native void restore();
 
-  /** Gives SIGFPE back to the JVM, after PoCL has taken it. */
+  /** Gives SIGFPE to the JVM, whoever has taken it, unless it arises in a kernel of PoCL's. */
   static native void reclaimDivision();
 
   /** Sets an environment variable to 0, unless it is set. */

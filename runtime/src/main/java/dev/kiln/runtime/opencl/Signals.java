@@ -31,7 +31,7 @@ final class Signals {
 
   private static synchronized <T> T load(Supplier<T> calls) {
     if (DEFENDED) {
-      // Kiln's kernels test their divisors, so they need no handler.
+      // Kiln's kernels test their divisors, and hand-written ones get a narrower handler.
       SignalLibrary.switchOff(POCL_SWITCH);
       // With this on, PoCL 7.0 and 7.1 repeat a load after a barrier, when its memory has changed.
       SignalLibrary.switchOff("POCL_PREGION_VALUE_REMAT");
@@ -66,6 +66,13 @@ final class Signals {
   private static void disarm(String library) {
     if (!SignalLibrary.disarm((library + '\0').getBytes(StandardCharsets.ISO_8859_1))) {
       Settings.LOG.log(Level.DEBUG, "Cannot settle the signal handlers of " + library);
+    }
+  }
+
+  /** Lets hand-written kernels on PoCL's CPU devices divide by zero, as OpenCL allows. */
+  static synchronized void allowBadDivisions() {
+    if (DEFENDED && "amd64".equals(System.getProperty("os.arch"))) {
+      SignalLibrary.reclaimDivision();
     }
   }
 

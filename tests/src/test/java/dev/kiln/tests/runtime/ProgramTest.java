@@ -77,6 +77,27 @@ class ProgramTest {
   }
 
   @Test
+  void aBadDivisionSpoilsOnlyItsOwnResult() {
+    String source =
+        """
+        kernel void divide(global int *a, global long *b, global int *out) {
+          int i = get_global_id(0);
+          out[4 * i] = a[i] / a[i + 3];
+          out[4 * i + 1] = b[i] % b[4];
+          out[4 * i + 2] = (uint) a[0] / (uint) a[i + 40];
+          out[4 * i + 3] = 7;
+        }
+        """;
+    int[] a = Arrays.copyOf(new int[] {1, Integer.MIN_VALUE, 12, 0, -1, 4}, 43);
+    int[] out = new int[12];
+    try (Program program = DEVICE.compile(source)) {
+      program.kernel("divide").run(Range.of(3), a, new long[] {1L << 40, 1, 1, 0, 0}, out);
+    }
+    assertThat(new int[] {out[3], out[7], out[8], out[11]}).containsExactly(7, 7, 3, 7);
+    assertThatThrownBy(() -> a[0] /= a[3]).isInstanceOf(ArithmeticException.class);
+  }
+
+  @Test
   void listsItsKernelsWithTheirParametersAndLimits() {
     assertThat(PROGRAM.kernels())
         .map(ProgramKernel::name)
