@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -167,6 +168,7 @@ public final class Owners {
     if (earlier.stored() == null) {
       return earlier.memory().equals(store.memory())
           && (earlier.index().equals(store.index())
+              || startTogether(earlier.index(), store.index())
               || store.index().symbols().stream()
                   .allMatch(
                       s ->
@@ -177,6 +179,16 @@ public final class Owners {
         && earlier.update().steps().get(0).result() != null
         && keys(earlier).containsAll(keys)
         && !earlier.guard().implies(store.guard());
+  }
+
+  /** As when one loop reads a stretch of elements, and another writes it back. */
+  private static boolean startTogether(Polynomial read, Polynomial written) {
+    Predicate<Symbol> counts = s -> s.spread == Symbol.Spread.REPEATED;
+    return read.any(counts)
+        && written.any(counts)
+        && read.minus(written)
+            .where(term -> term.stream().noneMatch(counts))
+            .equals(Polynomial.ZERO);
   }
 
   /** As in {@code a[k] = b[k] + 1}, which changes an element if one array is passed twice. */

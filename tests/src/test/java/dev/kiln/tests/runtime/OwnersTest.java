@@ -36,6 +36,16 @@ class OwnersTest {
   }
 
   @Kernel
+  static void throughScratch(@Index int i, int[] keys, int[] pairs) {
+    int[] pair = new int[2];
+    System.arraycopy(pairs, 2 * keys[i], pair, 0, 2);
+    pair[0]++;
+    for (int j = 0; j < 2; j++) {
+      pairs[2 * keys[i] + j] = pair[j];
+    }
+  }
+
+  @Kernel
   static void swapRows(@Index int x, @Index int y, int[] p, int[] q, int[][] m) {
     int t = m[p[y]][x];
     m[p[y]][x] = m[q[y]][x];
@@ -163,6 +173,7 @@ class OwnersTest {
     List<Runnable> launches =
         List.of(
             () -> launcher.swap(ALL, keys, each(i -> i), new int[N]),
+            () -> launcher.throughScratch(ALL, keys, new int[14]),
             () -> launcher.argMax(ALL, keys, new int[7], new int[7]),
             () -> launcher.argMaxInGroups(ALL, keys, new int[7], new int[7]),
             () -> launcher.turn(ALL, keys, spans()));
