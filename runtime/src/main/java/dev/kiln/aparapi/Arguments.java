@@ -1,5 +1,6 @@
 package dev.kiln.aparapi;
 
+import dev.kiln.KilnException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 final class Arguments {
   /** The ints that a device works on, and what they were before. */
   @SuppressWarnings("ArrayRecordComponent") // Copies are never compared.
-  private record Copy(int[] values, int[] before) {}
+  private record Copy(int[] values, int[] before, String label) {}
 
   private final List<Object> values = new ArrayList<>(List.of(0));
   private final IdentityHashMap<AtomicInteger[], Copy> copies = new IdentityHashMap<>();
@@ -46,8 +47,13 @@ final class Arguments {
     copies.forEach(
         (atomics, copy) -> {
           for (int i = 0; i < atomics.length; i++) {
-            if (copy.values()[i] != copy.before()[i]) {
-              atomics[i].set(copy.values()[i]);
+            if (copy.values()[i] != copy.before()[i]
+                && !atomics[i].compareAndSet(copy.before()[i], copy.values()[i])) {
+              throw new KilnException(
+                  ("Another thread changed %s[%s] while the kernel changed its own copy, so the"
+                          + " kernel's updates could not be stored. Give each thread its own"
+                          + " atomics, or let the threads take turns.")
+                      .formatted(copy.label(), i));
             }
           }
         });
@@ -65,6 +71,6 @@ final class Arguments {
       }
       ints[i] = atomics[i].get();
     }
-    return new Copy(ints, ints.clone());
+    return new Copy(ints, ints.clone(), label);
   }
 }
