@@ -16,10 +16,12 @@ import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceCopy;
 import dev.kiln.runtime.memory.DeviceMemory;
 import dev.kiln.runtime.memory.Fill;
+import dev.kiln.runtime.memory.HostCopies;
 import dev.kiln.runtime.memory.JavaArrayGuards;
 import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Copy;
+import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
@@ -150,8 +152,14 @@ public final class KilnQueue implements CommandQueue {
           Recorder recorder = Recorder.current();
           if (recorder != null) {
             JavaArrayGuards.written(recorder, target);
+          } else {
+            HostCopies.beforeDownload(target, view);
           }
-          return scheduler.enqueue(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
+          Event event = scheduler.enqueue(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
+          if (event instanceof Operation download) {
+            HostCopies.started(target, download);
+          }
+          return event;
         });
   }
 

@@ -19,8 +19,8 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.DeviceMemory;
+import dev.kiln.runtime.memory.HostCopies;
 import dev.kiln.runtime.memory.MemoryOwner;
-import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
@@ -178,7 +178,8 @@ public final class ImageHandle implements Image2D {
 
   @Override
   public void download(Object target) {
-    transfer(Objects.requireNonNull(target, "target is null"), false);
+    Objects.requireNonNull(target, "target is null");
+    HostCopies.download(target, null, () -> transfer(target, false));
   }
 
   @Override
@@ -195,7 +196,7 @@ public final class ImageHandle implements Image2D {
   private void transfer(Object array, boolean toImage) {
     requireFit(array.getClass(), array.getClass().isArray() ? Array.getLength(array) : 1);
     if (toImage) {
-      Residency.beforeUpload(array, null);
+      HostCopies.beforeUpload(array, null);
     }
     Backend backend = memory.backend();
     Storage image = acquire(memory, this, "The image").storage();

@@ -7,6 +7,7 @@ import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.memory.ArrayHandle;
+import dev.kiln.runtime.memory.Attempts;
 import dev.kiln.runtime.memory.JavaArrayGuards;
 import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.Residency;
@@ -149,6 +150,9 @@ final class LaunchArrays implements AutoCloseable {
   public void close() {
     temporaries.forEach(TemporaryCopy::close);
     held.forEach(Allocation::release);
+    if (!temporaries.isEmpty()) {
+      Attempts.forEach(temporaries, TemporaryCopy::end);
+    }
     if (objects != null) {
       objects.writeBack();
     }

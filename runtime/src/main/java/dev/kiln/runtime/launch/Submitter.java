@@ -183,7 +183,8 @@ final class Submitter {
       return scheduler.start(scheduled, prepared.uses(), prepared, after);
     }
     BackendQueue backendQueue = uploadAside(arrays, prepared);
-    arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));
+    arrays.temporaries.forEach(
+        temporary -> temporary.gather(device.residency(), scheduler, scheduled));
     Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
     submitted++;
     if (backend.sharesHostMemory() && event.isHeld()) {
@@ -249,7 +250,8 @@ final class Submitter {
       prepared.planCopies();
       arrays.temporaries.forEach(
           temporary -> temporary.upload(scheduled.backend(), scheduler.profiler(), kernel.name));
-      arrays.temporaries.forEach(temporary -> temporary.exchange(scheduler, scheduled, true));
+      arrays.temporaries.forEach(
+          temporary -> temporary.gather(device.residency(), scheduler, scheduled));
     }
   }
 }

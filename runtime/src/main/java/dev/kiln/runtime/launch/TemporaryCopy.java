@@ -17,6 +17,7 @@ import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
 import dev.kiln.runtime.profile.Profiler;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,9 @@ final class TemporaryCopy {
 
   /** Null if the kernel surely writes every element that comes back. */
   private @Nullable LaunchBaseline baseline;
+
+  /** Lets go of the resident leaves that it writes. */
+  private Runnable letGo = () -> {};
 
   TemporaryCopy(
       Allocation allocation, Packing packing, Map<Object, View> resident, boolean inPlace) {
@@ -87,6 +91,21 @@ final class TemporaryCopy {
     if (gathered != null) {
       gathered.release();
     }
+  }
+
+  /** Starts to copy resident leaves in. Those that it writes stay resident until {@link #end}. */
+  void gather(Residency residency, Scheduler scheduler, ScheduledQueue queue) {
+    if (!scatters.isEmpty()) {
+      var places = new IdentityHashMap<Object, View>();
+      scatters.forEach(piece -> places.put(piece.array(), home(piece)));
+      letGo = residency.hold(places);
+    }
+    exchange(scheduler, queue, true);
+  }
+
+  /** Brings back the leaves whose scopes other threads have closed during the launch. */
+  void end() {
+    letGo.run();
   }
 
   /** Plans the copies of one of its arrays. */

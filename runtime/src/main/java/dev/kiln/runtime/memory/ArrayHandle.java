@@ -45,7 +45,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   /** Copies a Java array to new memory, on its way to a target if there is one. */
   public static <A> DeviceArray<A> copyOf(DeviceMemory memory, A array, @Nullable View target) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
-    Residency.beforeUpload(array, target);
+    HostCopies.beforeUpload(array, target);
     var packing = new Packing();
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();
@@ -188,7 +188,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   @Override
   public void upload(A source) {
     List<Run.Piece> pieces = view.pieces(source, "source");
-    Residency.beforeUpload(source, view);
+    HostCopies.beforeUpload(source, view);
     whileHeld(allocation -> memory.upload(allocation, pieces, Use.Mode.OVERWRITE));
   }
 
@@ -223,12 +223,16 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
                       length == 0 ? -1 : placement.position(leaf),
                       unused -> Array.newInstance(element, length));
                 });
-    download((A) array);
+    copyTo(array);
     return (A) array;
   }
 
   @Override
   public void download(A target) {
+    HostCopies.download(target, view, () -> copyTo(target));
+  }
+
+  private void copyTo(Object target) {
     List<Run.Piece> pieces = view.pieces(target, "target");
     whileHeld(allocation -> memory.download(allocation, pieces));
   }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.Mapping;
 import dev.kiln.Mapping.Access;
 import dev.kiln.runtime.backend.BackendQueue;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
@@ -70,7 +71,7 @@ final class MappedScope implements Mapping {
       }
     }
 
-    void end(boolean keepWrites) {
+    void end(boolean keepWrites, boolean closed) {
       if (ended.getAndSet(true)) {
         return;
       }
@@ -81,7 +82,7 @@ final class MappedScope implements Mapping {
           writeBack();
         }
         // The buffer of a mapping that was never closed may still be in use.
-        if (keepWrites && copy != null) {
+        if (closed && copy != null) {
           memory.mappingBuffers.giveBack(copy);
         }
       } finally {
@@ -95,8 +96,11 @@ final class MappedScope implements Mapping {
 
     void abandon() {
       if (!ended.get()) {
-        Settings.LOG.log(Level.WARNING, "A Mapping was never closed, so writes to it may be lost");
-        end(false);
+        Settings.LOG.log(
+            Level.WARNING,
+            "A Mapping was never closed, so Kiln closes it now. Later writes to its buffer are lost.");
+        // Writing back waits for the device, and so would hold up the cleaner.
+        Daemons.named("kiln-close").newThread(() -> end(true, false)).start();
       }
     }
   }
@@ -129,7 +133,7 @@ final class MappedScope implements Mapping {
       long copied = shared ? 0 : view.bytes();
       memory.scheduler().runHere("map", copied, List.of(use), () -> mapped.open(access));
     } catch (Throwable e) {
-      mapped.end(false);
+      mapped.end(false, false);
       throw e;
     }
     return new MappedScope(mapped, access);
@@ -161,7 +165,7 @@ final class MappedScope implements Mapping {
   public void close() {
     try {
       bytes = null;
-      Recorder.aside(() -> mapped.end(true));
+      Recorder.aside(() -> mapped.end(true, true));
     } finally {
       Reference.reachabilityFence(this);
     }

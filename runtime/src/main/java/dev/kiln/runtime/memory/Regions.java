@@ -61,7 +61,7 @@ public final class Regions {
   void upload(Object source, View target) {
     var there = new Side(target, to, "target");
     Box here = hostBox(source, from, target, "source");
-    Residency.beforeUpload(source, from.equals(to) ? target : null);
+    HostCopies.beforeUpload(source, from.equals(to) ? target : null);
     Consumer<Side> send =
         side ->
             memory.upload(
@@ -83,6 +83,11 @@ public final class Regions {
   void download(View source, Object target) {
     var there = new Side(source, from, "source");
     Box here = hostBox(target, to, source, "target");
+    HostCopies.downloadPart(
+        target, from.equals(to) ? source : null, () -> download(source, there, here, target));
+  }
+
+  private void download(View source, Side there, Box here, Object target) {
     Consumer<Side> fetch =
         side -> memory.download(side.allocation(), here.pieces(target, side.box().start()));
     if (there.box().isDense()) {

@@ -10,6 +10,7 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
+import dev.kiln.runtime.order.RetiredException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -146,12 +148,8 @@ public final class Residency {
     return allocation == null ? null : new View(allocation, new Placement(host.shape(), positions));
   }
 
-  /**
-   * Brings the results of any device into a Java array that is about to be uploaded. A leaf that
-   * goes to its own place in the target is left out, since that is a push.
-   */
-  public static void beforeUpload(Object array, @Nullable View target) {
-    List<Object> leaves = HostArray.withNullRows(array).leaves();
+  /** The leaves that each device holds, but for those that have their own place in a view. */
+  static Map<Residency, List<Object>> away(List<Object> leaves, @Nullable View target) {
     Map<Residency, Packing> away = new LinkedHashMap<>();
     synchronized (LOCK) {
       for (int i = 0; i < leaves.size(); i++) {
@@ -165,10 +163,21 @@ public final class Residency {
         }
       }
     }
-    away.forEach((owner, own) -> owner.pullResults(own.leaves()));
+    Map<Residency, List<Object>> found = new LinkedHashMap<>();
+    away.forEach((owner, own) -> found.put(owner, own.leaves()));
+    return found;
   }
 
-  private void pullResults(List<Object> leaves) {
+  void copy(List<Object> leaves, Consumer<KeptCopies> copy) {
+    Map<Object, View> views = acquireEach(leaves);
+    try {
+      Attempts.forEach(KeptCopies.of(memory, leaves, views::get), copy);
+    } finally {
+      views.values().forEach(view -> view.allocation().release());
+    }
+  }
+
+  void pullResults(List<Object> leaves) {
     awaitWriters(copies(leaves, home -> true));
     synchronized (moving) {
       copies(leaves, home -> true).forEach(KeptCopies::pullIfWritten);
@@ -306,6 +315,38 @@ public final class Residency {
     }
   }
 
+  /**
+   * Keeps leaves in their places for a launch that will write them in a later step, whatever scopes
+   * other threads close meanwhile. The caller must run the result after that step has started.
+   */
+  @SuppressWarnings("ReferenceEquality") // A home has one view for life.
+  public Runnable hold(Map<Object, View> places) {
+    var claims = new ArrayList<Claim>();
+    long thread = Thread.currentThread().getId();
+    synchronized (moving) {
+      synchronized (LOCK) {
+        var homes = new IdentityHashMap<Object, Home>();
+        places.forEach(
+            (leaf, view) -> {
+              Home home = ownHome(leaf);
+              if (home == null || home.view != view) {
+                throw new RetiredException(view.allocation());
+              } else if (!home.deviceOnly && home.thread != thread) {
+                homes.put(leaf, home);
+              }
+            });
+        homes.forEach(
+            (leaf, home) -> {
+              home.view.allocation().retain();
+              home.thread = SEVERAL;
+              home.claims++;
+              claims.add(new Claim(leaf, HostArray.withNullRows(leaf), List.of(leaf)));
+            });
+      }
+    }
+    return claims.isEmpty() ? () -> {} : () -> letGo(claims, false);
+  }
+
   /** What a claim holds, once for each leaf. */
   List<Allocation> held(Claim claim) {
     synchronized (LOCK) {
@@ -326,8 +367,12 @@ public final class Residency {
    * Ends some claims, and copies back the leaves for which they were the last. A thread cannot wait
    * for the end of another's scope, so it gets the results in the leaves that they share too.
    */
-  @SuppressWarnings("ReferenceEquality") // The very claim that made the entry takes it away.
   void letGo(List<Claim> claims) {
+    letGo(claims, true);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The very claim that made the entry takes it away.
+  private void letGo(List<Claim> claims, boolean ofScope) {
     var leaves = new ArrayList<Object>();
     var own = new IdentityHashMap<Home, Integer>();
     synchronized (LOCK) {
@@ -341,7 +386,8 @@ public final class Residency {
     }
     Predicate<Home> last = home -> Objects.equals(own.get(home), home.claims);
     Predicate<Home> leaving = last.and(home -> !home.deviceOnly);
-    Predicate<Home> shared = last.negate().and(home -> home.thread == SEVERAL && !home.deviceOnly);
+    Predicate<Home> shared =
+        last.negate().and(home -> ofScope && home.thread == SEVERAL && !home.deviceOnly);
     awaitWriters(copies(leaves, leaving.or(shared)));
     synchronized (moving) {
       try {

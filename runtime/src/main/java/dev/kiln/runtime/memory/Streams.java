@@ -62,7 +62,7 @@ final class Streams {
   void upload(Buffer source) {
     Buffers.check(Objects.requireNonNull(source, "source is null"), type, bytes / type.size());
     if (source.hasArray()) {
-      Residency.beforeUpload(source.array(), null);
+      HostCopies.beforeUpload(source.array(), null);
     }
     if (source instanceof ByteBuffer direct && needsNoChunks(direct)) {
       run(true, () -> parts.forEach(part -> write(part, slice(direct, part))));
@@ -78,7 +78,13 @@ final class Streams {
     } else if (target instanceof ByteBuffer direct && needsNoChunks(direct)) {
       run(false, () -> parts.forEach(part -> read(part, slice(direct, part))));
     } else {
-      pump(false, (chunk, skipped) -> Buffers.write(chunk, target, skipped, type));
+      Runnable copy =
+          () -> pump(false, (chunk, skipped) -> Buffers.write(chunk, target, skipped, type));
+      if (target.hasArray()) {
+        HostCopies.downloadPart(target.array(), null, copy);
+      } else {
+        copy.run();
+      }
     }
   }
 

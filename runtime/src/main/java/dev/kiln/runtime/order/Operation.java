@@ -37,6 +37,12 @@ public sealed class Operation extends Completion permits RecordedRun {
     return Optional.ofNullable(variant);
   }
 
+  /** Whether it waits for a user event, so that a wait for it may never end. */
+  public boolean isGated() {
+    Hold own = hold;
+    return own != null && own.isGated();
+  }
+
   @Override
   public Operation whole() {
     return this;

@@ -8,7 +8,7 @@ public final class RetiredException extends IllegalStateException {
 
   private final transient Allocation allocation;
 
-  RetiredException(Allocation allocation) {
+  public RetiredException(Allocation allocation) {
     super("Another thread has closed the scope that kept the array");
     this.allocation = allocation;
   }

@@ -79,6 +79,22 @@ class SharedArraysTest {
   }
 
   @OnEveryDevice
+  void aLaunchOnAMatrixOutlastsAnotherThreadsScopeOfARow(Device device) {
+    int[][] rows = new int[2][2 * HALF];
+    var launcher = new SharedArraysTest_PartsLauncher(device);
+    inTwoThreads(
+        which -> {
+          for (int round = 0; round < ROUNDS; round++) {
+            try (Kept own = device.keep(rows[which])) {
+              launcher.bumpRows(half(which), rows);
+            }
+          }
+        });
+    assertThat(rows[0]).containsOnly(ROUNDS);
+    assertThat(rows[1]).containsOnly(ROUNDS);
+  }
+
+  @OnEveryDevice
   void aScopeEndsWithItsResultsThoughAnotherThreadKeepsTheArray(Device device) {
     int[] a = new int[2 * HALF];
     try (Kept kept = device.keep(a)) {

@@ -1,0 +1,88 @@
+package dev.kiln.tests.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.kiln.CommandQueue;
+import dev.kiln.Device;
+import dev.kiln.DeviceArray;
+import dev.kiln.Event;
+import dev.kiln.Image2D;
+import dev.kiln.Kept;
+import dev.kiln.Mapping;
+import dev.kiln.Region;
+import dev.kiln.UserEvent;
+import java.lang.ref.Reference;
+import java.nio.FloatBuffer;
+import java.util.function.Consumer;
+
+/** Copies to and from Java arrays that other work uses too. */
+class HostCopiesTest {
+  @OnEveryDevice
+  void aDownloadReplacesTheResultsInAKeptArray(Device device) {
+    Region one = Region.of(1);
+    try (DeviceArray<float[]> zeros = device.allocate(float[].class, 2);
+        Image2D image = device.newImage(Image2D.Format.GRAY_FLOAT, 2, 1)) {
+      assertDownloads(device, zeros::download, 0, 0);
+      assertDownloads(device, image::download, 0, 0);
+      assertDownloads(device, a -> zeros.download(one, a, one.at(1)), 5, 0);
+      assertDownloads(device, a -> zeros.slice(0, 1).download(FloatBuffer.wrap(a)), 0, 5);
+      float[] a = new float[2];
+      try (Kept kept = device.keep(a)) {
+        kept.view(a).fill(5);
+        device.queue().downloadAsync(zeros, a).await();
+      }
+      assertThat(a).containsExactly(0, 0);
+    }
+  }
+
+  @OnEveryDevice
+  void anUploadFollowsADownloadIntoItsArray(Device device) {
+    int[] host = new int[2];
+    try (CommandQueue queue = device.newQueue();
+        DeviceArray<int[]> from = device.allocate(int[].class, 2);
+        DeviceArray<int[]> to = device.allocate(int[].class, 2);
+        UserEvent ready = device.newUserEvent()) {
+      queue.fillAsync(from, 4, ready);
+      Event download = queue.downloadAsync(from, host);
+      assertThatIllegalStateException()
+          .isThrownBy(() -> queue.uploadAsync(host, to, download))
+          .withMessageContaining("user event");
+      ready.complete();
+      queue.uploadAsync(host, to, download);
+      assertThat(to.download()).containsExactly(4, 4);
+    }
+  }
+
+  @OnEveryDevice
+  void aDroppedMappingKeepsItsWrites(Device device) throws InterruptedException {
+    try (DeviceArray<int[]> array = device.allocate(int[].class, 1)) {
+      writeAndDrop(array);
+      while (array.flags().contains(DeviceArray.Flag.MAPPED)) {
+        System.gc();
+        Thread.sleep(20);
+      }
+      assertThat(array.download()).containsExactly(4);
+    }
+  }
+
+  private static void writeAndDrop(DeviceArray<int[]> array) {
+    Mapping mapping = array.map(Mapping.Access.WRITE);
+    try {
+      mapping.bytes().putInt(0, 4);
+    } finally {
+      Reference.reachabilityFence(mapping);
+    }
+  }
+
+  /** The download stores what the Java array already holds, so no comparison can show it. */
+  private static void assertDownloads(Device device, Consumer<float[]> download, float... want) {
+    float[] a = new float[2];
+    try (Kept kept = device.keep(a)) {
+      kept.view(a).fill(5);
+      download.accept(a);
+      assertThat(kept.view(a).download()).containsExactly(want);
+    }
+    assertThat(a).containsExactly(want);
+  }
+}
