@@ -384,7 +384,7 @@ final class Exceptions {
           "a catch for an exception whose class only the host knows",
           "Throw a new exception, with that one as its cause.");
     }
-    return lowering.hierarchy.isSubtype(site.exception(), type);
+    return lowering.references.isInstance(site.exception(), type);
   }
 
   /** Java has no such fault, or not at that point, so to catch it would give a wrong result. */

@@ -83,9 +83,27 @@ final class References {
           "the class of its own object",
           "Call a method that the subclass overrides.");
     }
-    return name.isEmpty() || lowering.hierarchy.isSubtype(name.get(), type.javaName())
-        ? Build.TRUE
-        : Build.FALSE;
+    return name.isEmpty() || isInstance(name.get(), type.javaName()) ? Build.TRUE : Build.FALSE;
+  }
+
+  /** A type test that the build decides. A launch checks that the classes still agree with it. */
+  boolean isInstance(String className, String of) {
+    boolean answer = lowering.hierarchy.isSubtype(className, of);
+    // The number of a local class may change from one build to the next.
+    if (!Deferred.isJdk(className)
+        && !className.equals(of)
+        && lowering.hierarchy.model(className).isPresent()
+        && lowering.hierarchy.model(of).isPresent()
+        && !(className + of).matches(".*\\$\\d.*")) {
+      lowering.scope.uses.put(className + " " + of, String.valueOf(answer));
+      String home = lowering.root.owner().replaceFirst("[^.]*$", "");
+      for (String name : List.of(className, of)) {
+        if (!Deferred.isJdk(name) && !name.replaceFirst("[^.]*$", "").equals(home)) {
+          lowering.scope.uses.put(name + " ", ""); // Shading may move it.
+        }
+      }
+    }
+    return answer;
   }
 
   private boolean isRootA(Type type) {

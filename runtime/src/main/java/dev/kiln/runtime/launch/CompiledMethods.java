@@ -18,7 +18,10 @@ final class CompiledMethods {
     classes.shaded().forEach((described, actual) -> unshaded.put(actual, described));
   }
 
-  /** A key is a class, a method and a descriptor, or a class alone that they name. */
+  /**
+   * A key is a class, a method and a descriptor, or a class alone that they name. For two classes,
+   * the value says whether the first is a subtype of the second.
+   */
   void check(Map<String, String> digests) {
     digests.forEach(
         (key, digest) -> {
@@ -28,8 +31,19 @@ final class CompiledMethods {
                 classes.owner,
                 "%s.%s() is not the method that they were compiled with"
                     .formatted(words[0], words[1]));
+          } else if (words.length == 2 && !words[1].isEmpty()) {
+            checkSubtype(words[0], words[1], Boolean.parseBoolean(digest));
           }
         });
+  }
+
+  private void checkSubtype(String name, String of, boolean was) {
+    Class<?> type = classes.find(name);
+    Class<?> other = classes.find(of);
+    if (type != null && other != null && other.isAssignableFrom(type) != was) {
+      throw Resources.stale(
+          classes.owner, "%s is %s a subtype of %s".formatted(name, was ? "no longer" : "now", of));
+    }
   }
 
   private boolean isSame(String owner, String name, String descriptor, String digest) {

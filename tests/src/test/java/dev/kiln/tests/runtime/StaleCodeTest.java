@@ -81,6 +81,58 @@ class StaleCodeTest {
     }
   }
 
+  @Test
+  void otherSupertypesMakeATypeTestStale() throws Exception {
+    String user =
+        """
+        import dev.kiln.*;
+        public class User implements java.util.function.IntUnaryOperator {
+          @Kernel static void tests(@Index int i, int[] out) {
+            Object made = new lib.Lib.Plain();
+            out[i] = made instanceof Cloneable ? 1 : 2;
+          }
+          @Kernel static void catches(@Index int i, int[] out) {
+            try {
+              if (i == 0) throw new lib.Lib.Failure();
+            } catch (IllegalStateException e) {
+              out[i] = 1;
+            } catch (RuntimeException e) {
+              out[i] = 2;
+            }
+          }
+          public int applyAsInt(int use) {
+            int[] out = {0};
+            var launcher = new UserLauncher(Device.select("jtp"));
+            if (use == 0) launcher.tests(Range.of(1), out); else launcher.catches(Range.of(1), out);
+            return out[0];
+          }
+        }
+        """;
+    try (Compiled old = supertypes("", "RuntimeException");
+        Compiled changed = supertypes("implements Cloneable", "IllegalStateException");
+        Compiled built =
+            Javac.withKiln().library(old.folder()).compile(Source.of("User", user)).orThrow()) {
+      for (int use : new int[] {0, 1}) {
+        assertThat(launch(built, old, use)).isEqualTo(2);
+        assertThatThrownBy(() -> launch(built, changed, use)).hasMessageContaining("now a subtype");
+      }
+    }
+  }
+
+  private static Compiled supertypes(String ofPlain, String ofFailure) {
+    String text =
+        """
+        package lib;
+        public class Lib {
+          public static class Plain %s {}
+          public static class Failure extends %s {}
+        }
+        """;
+    return Javac.withKiln()
+        .compile(Source.of("lib.Lib", text.formatted(ofPlain, ofFailure)))
+        .orThrow();
+  }
+
   private static Compiled library(String inQuad, String inMid) {
     String start = "package lib; @dev.kiln.KernelCode public ";
     return Javac.withKiln()
@@ -136,7 +188,11 @@ class StaleCodeTest {
   }
 
   private int launch(Compiled library, int use) throws Exception {
-    URL[] path = {USER.folder().toUri().toURL(), library.folder().toUri().toURL()};
+    return launch(USER, library, use);
+  }
+
+  private int launch(Compiled user, Compiled library, int use) throws Exception {
+    URL[] path = {user.folder().toUri().toURL(), library.folder().toUri().toURL()};
     try (var loader = new URLClassLoader(path, getClass().getClassLoader())) {
       return ((IntUnaryOperator) loader.loadClass("User").getConstructor().newInstance())
           .applyAsInt(use);
