@@ -7,6 +7,7 @@ import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.type.ArrayType;
+import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.spi.Loop;
@@ -53,7 +54,9 @@ final class Chunks {
   Chunks(ChainRun run) {
     this.run = run;
     device = run.call.device();
-    inJava = KilnQueue.of(device.queue()).device().memory().backend().runsInJava();
+    Backend backend = KilnQueue.of(device.queue()).device().memory().backend();
+    // The race checker has memory of its own and runs the kernel, not the steps as Java.
+    inJava = backend.runsInJava() && backend.sharesHostMemory();
     count = run.count();
     element = run.elementType(3);
   }
