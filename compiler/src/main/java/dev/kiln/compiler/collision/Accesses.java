@@ -1,5 +1,6 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
@@ -52,6 +53,12 @@ final class Accesses {
   final IdentityHashMap<Stmt, Change> changes = new IdentityHashMap<>();
 
   /**
+   * The trails of the stores that put back an element which waited beside its index in a private
+   * array, such as the stack of calls.
+   */
+  final Set<List<Position>> restoring = new HashSet<>();
+
+  /**
    * What loads of the element give before and after a store.
    *
    * @param isFlag whether all items store the same, so that it may not matter who was first
@@ -72,6 +79,9 @@ final class Accesses {
 
   /** Two loads have one value only if no write or barrier comes between them. */
   private final Map<Object, List<Write>> writes = new HashMap<>();
+
+  /** The memories whose elements have gone into each variable and private array so far. */
+  private final Map<Object, Set<Memory>> fed = new HashMap<>();
 
   /** The index is null unless it is known to be one element. */
   private record Write(Memory memory, @Nullable Polynomial index) {}
@@ -166,8 +176,10 @@ final class Accesses {
       leave(block, before);
     } else if (statement instanceof Stmt.Declare declare) {
       variables.remove(declare.variable());
+      declare.expressions().forEach(value -> addSources(value, fed(declare.variable())));
       declare.expressions().forEach(value -> variables.put(declare.variable(), value(value)));
     } else if (statement instanceof Stmt.Assign assign) {
+      addSources(assign.value(), fed(assign.variable()));
       variables.put(assign.variable(), value(assign.value()));
     } else if (statement instanceof Stmt.Store store) {
       store(store, null);
@@ -201,7 +213,14 @@ final class Accesses {
     boolean single = store.value().type().equals(memory.element().stored());
     Polynomial before = element(memory, index, store.value().type());
     writes(memory).add(new Write(memory, single ? index : null));
-    if (memory.space() != Memory.Space.PRIVATE) {
+    if (memory.space() == Memory.Space.PRIVATE) {
+      addSources(store.value(), fed(memory));
+    } else {
+      Set<Memory> both = addSources(store.value(), new HashSet<>());
+      both.retainAll(addSources(store.index(), new HashSet<>()));
+      if (both.stream().anyMatch(stack -> fed(stack).contains(memory))) {
+        restoring.add(store.origin().trail());
+      }
       Update update = finder.find(store, branch, index, before);
       Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
       all.add(
@@ -217,6 +236,21 @@ final class Accesses {
                 update));
       }
     }
+  }
+
+  private Set<Memory> fed(Object holder) {
+    return fed.computeIfAbsent(holder, unused -> new HashSet<>());
+  }
+
+  private Set<Memory> addSources(Expr value, Set<Memory> sources) {
+    if (value instanceof Expr.Load load) {
+      sources.add(load.memory());
+    } else if (value instanceof Expr.Get get) {
+      sources.addAll(fed(get.variable()));
+    } else {
+      value.operands().forEach(operand -> addSources(operand, sources));
+    }
+    return sources;
   }
 
   /**

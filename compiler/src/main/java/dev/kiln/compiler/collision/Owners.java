@@ -42,7 +42,8 @@ public final class Owners {
       "Two work-items changed one element of '%s', each by what it had read, so the result would"
           + " depend on their timing. Give each item its own elements, or change one number at a"
           + " time: pack a value and its index into a long for Math.max, or find the best in one"
-          + " launch and its index in the next";
+          + " launch and its index in the next. For x[k] += f(), call f first if it recurses or"
+          + " writes to x";
 
   private final Kernel kernel;
   private final List<Site> sites;
@@ -86,7 +87,9 @@ public final class Owners {
       boolean varies = store.stored().spread() == Symbol.Spread.VARYING;
       List<Access> before =
           varies && !keys.isEmpty() ? accesses.all.subList(Math.max(0, i - REACH), i) : List.of();
-      boolean rests = before.stream().anyMatch(earlier -> restsOn(store, keys, earlier));
+      boolean rests =
+          before.stream().anyMatch(earlier -> restsOn(store, keys, earlier))
+              || accesses.restoring.contains(trail);
       List<Integer> twins =
           before.stream()
               .filter(earlier -> readsTwin(store, earlier))

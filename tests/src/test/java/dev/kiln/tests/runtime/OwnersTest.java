@@ -45,6 +45,22 @@ class OwnersTest {
     }
   }
 
+  static int count(int[] tree, int node) {
+    if (node < tree.length) {
+      int sum = tree[node];
+      for (int child = 2 * node; child < 2 * node + 2; child++) {
+        sum += count(tree, child);
+      }
+      tree[node] = sum;
+    }
+    return 1;
+  }
+
+  @Kernel
+  static void acrossCalls(@Index int i, int[] nodes, int[] tree) {
+    count(tree, nodes[i]);
+  }
+
   @Kernel
   static void swapRows(@Index int x, @Index int y, int[] p, int[] q, int[][] m) {
     int t = m[p[y]][x];
@@ -161,6 +177,10 @@ class OwnersTest {
     launcher.swapRows(Range.of(2, 2).withOffset(1, 0), new int[] {0, 1}, new int[] {3, 2}, m);
     assertThat(m).isDeepEqualTo(new int[][] {{1, 11, 12}, {4, 8, 9}, {7, 5, 6}, {10, 2, 3}});
 
+    int[] tree = new int[8];
+    launcher.acrossCalls(Range.of(2), new int[] {2, 3}, tree);
+    assertThat(tree).containsExactly(0, 0, 2, 2, 2, 2, 2, 2);
+
     int[] at = new int[N];
     launcher.argMax(ALL, each(i -> i ^ 1), new int[N], at);
     assertThat(at).isEqualTo(each(k -> -(k ^ 1)));
@@ -174,6 +194,7 @@ class OwnersTest {
         List.of(
             () -> launcher.swap(ALL, keys, each(i -> i), new int[N]),
             () -> launcher.throughScratch(ALL, keys, new int[14]),
+            () -> launcher.acrossCalls(ALL, each(i -> 1), new int[8]),
             () -> launcher.argMax(ALL, keys, new int[7], new int[7]),
             () -> launcher.argMaxInGroups(ALL, keys, new int[7], new int[7]),
             () -> launcher.turn(ALL, keys, spans()));
