@@ -102,9 +102,13 @@ final class ClassCompiler implements CallableCode {
     for (SiteKernel site : sites) {
       reporter.guard(
           site.method().at(),
-          () ->
-              check(site.form(), site.method(), linker.lower(site.form(), site.method()))
-                  .ifPresent(start));
+          () -> {
+            Optional<Kernel> ir =
+                check(site.form(), site.method(), linker.lower(site.form(), site.method()));
+            if (ir.isPresent()) {
+              checks.add(new Checking(ir.get(), dependences(site, ir.get(), linker, background)));
+            }
+          });
     }
     for (Checking check : checks) {
       reporter.guard(
@@ -139,6 +143,17 @@ final class ClassCompiler implements CallableCode {
         java.orElse(linker.outline(kernel)),
         java.isPresent(),
         kernel.grouped() && !uniform);
+  }
+
+  private static CompletableFuture<List<Finding>> dependences(
+      SiteKernel site, Kernel kernel, Linker linker, Background background) throws IOException {
+    CompletableFuture<List<Finding>> own = background.check(kernel);
+    SiteKernel steps = site.byIndex();
+    Optional<Kernel> byIndex =
+        steps == null ? Optional.empty() : linker.lower(steps.form(), steps.method()).kernel();
+    return byIndex.isEmpty()
+        ? own
+        : own.thenCombine(background.check(byIndex.get()), (a, b) -> a.isEmpty() ? b : a);
   }
 
   private static boolean needsLambda(Finding finding) {

@@ -134,6 +134,7 @@ final class Body {
     return new SiteKernel(
         form,
         new Method(
-            ref, false, null, parameters, result, new Node.Block(statements), reassigned, at));
+            ref, false, null, parameters, result, new Node.Block(statements), reassigned, at),
+        null);
   }
 }

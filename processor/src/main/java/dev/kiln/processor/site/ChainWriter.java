@@ -68,12 +68,17 @@ public final class ChainWriter {
     var writer = new ChainWriter(chain);
     Chain.Step last = chain.last();
     if (Chain.reduces(last)) {
-      return List.of(writer.reduce(), new ChainWriter(chain).fold());
+      return List.of(inChunks(writer.reduce(), chain), new ChainWriter(chain).fold());
     } else if (Chain.gathers(last)) {
       boolean filters = chain.steps().stream().anyMatch(step -> step.name().equals("filter"));
-      return List.of(filters ? writer.gather() : writer.store());
+      return List.of(filters ? inChunks(writer.gather(), chain) : writer.store(chain.kernel()));
     }
     return List.of(last.name().equals("forEach") ? writer.forEach() : writer.total(totals));
+  }
+
+  private static SiteKernel inChunks(SiteKernel kernel, Chain chain) {
+    return new SiteKernel(
+        kernel.form(), kernel.method(), new ChainWriter(chain).store(chain.kernel() + "_byIndex"));
   }
 
   private SiteKernel forEach() {
@@ -111,7 +116,7 @@ public final class ChainWriter {
     return finish(chain.kernel(), total.reduction(), total.type());
   }
 
-  private SiteKernel store() {
+  private SiteKernel store(String name) {
     List<Node> point = point();
     Node out = body.argument("out", new ArrayType(element));
     Node position = null;
@@ -127,7 +132,7 @@ public final class ChainWriter {
     }
     Node target = body.element(out, Objects.requireNonNull(position));
     statements.add(steps(0, point, values -> body.assign(target, values.get(0))));
-    return finish(chain.kernel(), null, Marker.VOID);
+    return finish(name, null, Marker.VOID);
   }
 
   private SiteKernel reduce() {

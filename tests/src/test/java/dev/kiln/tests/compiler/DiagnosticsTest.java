@@ -303,6 +303,12 @@ class DiagnosticsTest {
         member(
             DEPENDENCE,
             "void m(Device d, int[] a) { d.range(1, 9).forEach(i -> a[i] = a[i - 1]); }"),
+        member(
+            DEPENDENCE,
+            "int m(Device d, int[] a) { return d.range(1, 9).map(i -> a[i] = a[i - 1]).reduce(0, Math::max); }"),
+        member(
+            DEPENDENCE,
+            "int[] m(Device d, int[] a) { return d.range(0, 9).filter(i -> a[0]++ < 3).toArray(); }"),
         aparapi(APARAPI_FIELD, "@Local static int[] s; @Kernel public void run() { s[0]++; }"),
         aparapi(
             APARAPI_FIELD, "int[] s_$private$x; @Kernel public void run() { s_$private$x[0]++; }"),
