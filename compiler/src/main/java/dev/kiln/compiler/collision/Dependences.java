@@ -6,6 +6,7 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
@@ -67,11 +68,14 @@ final class Dependences {
    */
   static List<Dependence> find(Accesses accesses, Set<Integer> dimensions, boolean acrossArrays) {
     var search = new Dependences(accesses.symbols, dimensions);
+    int log = PrintLog.among(search.kernel.inputs());
+    Predicate<Memory> isUsers = memory -> log < 0 || memory.input() != log;
     // The result of an atomic can be a lock or a ticket, which orders the items.
     if (Walk.statements(accesses.body, Stmt.Atomic.class).stream()
-        .allMatch(a -> a.result() == null)) {
+        .noneMatch(a -> a.result() != null && isUsers.test(a.memory()))) {
       List<Access> sure =
           accesses.all.stream()
+              .filter(a -> isUsers.test(a.memory()))
               .filter(
                   a ->
                       a.guard().doubt() != Guard.Doubt.PERHAPS_ONE

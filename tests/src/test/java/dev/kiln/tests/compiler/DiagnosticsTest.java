@@ -96,6 +96,7 @@ class DiagnosticsTest {
         dependent("a[i] = a[i - 1] + 1;"),
         dependent("if (i + 1 < a.length) a[i] += a[i + 1];"),
         dependent("b[a[0]++] = i;"),
+        dependent("System.out.println(i); a[i] = a[i - 1] + 1;"),
         member(
             DEPENDENCE,
             "@Kernel void k(@Index int x, @Index int y, int w, int[] a) { if (y > 0) a[y * w + x] = a[(y - 1) * w + x]; }"),
