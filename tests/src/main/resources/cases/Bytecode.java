@@ -13,7 +13,7 @@ class Bytecode {
   @Kernel static void tries(@Index int i, int[] small, int[] out) { out[i] = Forms.tries(small[i], i % 5); }
   @Kernel static void functions(@Index int i, long[] out) { out[i] = Forms.functions(i, (a, b) -> a * 100 + b + Forms.scaled(i).applyAsInt(3)); }
   @Kernel static void shapes(@Index int i, Forms.Box[] blankBoxes, double[] out) { out[i] = Forms.measure(Forms.shape(i)); blankBoxes[i] = new Forms.Box(i, 1); }
-  @Kernel static void manyCalls(@Index int i, double[] unit) { unit[i] = Forms.manyCalls(unit[i]); }
+  @Kernel @Case(size = 33) static void manyCalls(@Index int i, double[] unit) { unit[i] = Forms.manyCalls(unit[i]); }
   @Kernel static void neighbours(@Index int i, int[] small, int[] counts) { BytecodeNeighbour.count(counts, small[i]); }
 
   @Case(faults = true, message = true)

@@ -278,7 +278,7 @@ class HostObjects {
 
   static int sumBelow(Node node, int limit) { return node == null ? 0 : (node.key < limit ? node.key : 0) + sumBelow(node.left, limit) + sumBelow(node.right, limit); }
 
-  @Kernel static void recurses(@Index int i, int[] out) { out[i] = sumBelow(ROOT, i); }
+  @Kernel @Case(size = 131) static void recurses(@Index int i, int[] out) { out[i] = sumBelow(ROOT, i); }
 
   sealed interface Term { int value(int x); }
   record Number(int n) implements Term { public int value(int x) { return n; } }

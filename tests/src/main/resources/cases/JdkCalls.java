@@ -23,7 +23,7 @@ class JdkCalls {
 
   record Bid(int price, int size) {}
 
-  @Kernel static void sorts(@Index int i, float[] wide, double[][] jagged, int[] many) {
+  @Kernel @Case(size = 131) static void sorts(@Index int i, float[] wide, double[][] jagged, int[] many) {
     Arrays.sort(wide, 16 * i, 16 * i + 16);
     Arrays.sort(jagged[i]);
     for (int k = 0; k < 100; k++) many[100 * i + k] = (i + k) * 0x9E3779B9 >> 27;

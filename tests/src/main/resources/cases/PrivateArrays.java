@@ -163,7 +163,7 @@ class PrivateArrays {
   @Kernel @dev.kiln.tests.differential.Case(faults = true) static void ofNegativeLength(@Index int i, int[] small, int[] out) { out[i] = new int[Math.min(small[i] - 1, 7)].length; }
 
   /** NVIDIA unrolled these loops 15 and 5 times, and lost their remainders. */
-  @Kernel static void hasARemainder(@Index int i, int[] a, int[] small, int[] out) {
+  @Kernel @Case(size = 131) static void hasARemainder(@Index int i, int[] a, int[] small, int[] out) {
     int[] own = new int[1024];
     int asked = small[i] - 1, count = asked >= 0 && asked < 1000 ? asked : 1000, next = 2, hash = 0;
     for (int k = 0; k < count; k++) own[next++ & 1023] = a[k];

@@ -68,16 +68,16 @@ class Recursive {
   static long halveTwice(long x, int n) { return halve(halve(x, n) * 3, n); }
 
   @Kernel static void tailBehindAHelper(@Index int i, long[] a, int[] small) { a[i] = halveTwice(a[i], small[i]); }
-  @Kernel static void tail(@Index int i, long[] a, long[] b, long[] out) { out[i] = gcd(a[i], b[i]) + (even(i * 3) ? 1 : 0); }
-  @Kernel static void twice(@Index int i, int[] small, int[] out) { out[i] = fibonacci(small[i]) + ackermann(i % 3, small[i] % 4); }
-  @Kernel static void asDeepAsStated(@Index int i, int[] out) { out[i] = depth(i % 257); }
+  @Kernel @Case(size = 301) static void tail(@Index int i, long[] a, long[] b, long[] out) { out[i] = gcd(a[i], b[i]) + (even(i * 3) ? 1 : 0); }
+  @Kernel @Case(size = 131) static void twice(@Index int i, int[] small, int[] out) { out[i] = fibonacci(small[i]) + ackermann(i % 3, small[i] % 4); }
+  @Kernel @Case(size = 301) static void asDeepAsStated(@Index int i, int[] out) { out[i] = depth(i % 257); }
   @Kernel static void withALambda(@Index int i, int[] small, int[] out) { out[i] = repeat(v -> v * 3 + i, small[i], 1); }
   @Kernel static void oneInAnother(@Index int i, int[] small, int[] out) { out[i] = outer(small[i] % 6); }
   @Kernel static void newArrays(@Index int i, int[] small, int[] out) { int[] r = bezout(i, small[i]); out[i] = r[0] + 31 * r[1] + 977 * r[2] + climb(r, small[i])[1]; }
   @Kernel static void newObjects(@Index int i, int[] small, int[] out) { Mutable m = best(small[i] % 9); out[i] = m == null ? -1 : m.n; }
   @Kernel static void everyType(@Index int i, int[] small, Range[] ranges) { ranges[i] = widen(ranges[i], new Float4(1, i, 3, 4), (byte) i, small[i]); }
   @Kernel static void inPlace(@Index int i, int[][] jagged) { sort(jagged[i], 0, jagged[i].length); }
-  @Kernel static void inALoop(@Index int i, int[] small, long[] out) { var tally = new Tally(); queens(small[i] % 7, 0, 0, 0, 0, tally); out[i] = tally.sum * 10000 + tally.calls; }
+  @Kernel @Case(size = 131) static void inALoop(@Index int i, int[] small, long[] out) { var tally = new Tally(); queens(small[i] % 7, 0, 0, 0, 0, tally); out[i] = tally.sum * 10000 + tally.calls; }
   @Kernel static void inATestAndAStep(@Index int i, int[] small, int[] out) { out[i] = inHeads(small[i] % 5); }
   @Kernel static void overParts(@Index int i, int[] out) { out[i] = new Sum(new Sum(new Scaled(2), new Sum(x -> x * x, new Scaled(i))), new Scaled(3)).value(i); }
   @Kernel @Case(faults = true, size = 3) static void tooDeep(@Index int i, int[] out) { out[i] = depth(-1); }

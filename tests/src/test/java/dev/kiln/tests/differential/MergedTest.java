@@ -51,7 +51,7 @@ class MergedTest {
     var plan =
         new Campaign.Plan(
             24,
-            6,
+            4,
             Set.of(Program.Shape.values()),
             List.of(device),
             2,
