@@ -165,7 +165,7 @@ class PrivateArrays {
   /** NVIDIA unrolled these loops 15 and 5 times, and lost their remainders. */
   @Kernel @Case(size = 131) static void hasARemainder(@Index int i, int[] a, int[] small, int[] out) {
     int[] own = new int[1024];
-    int asked = small[i] - 1, count = asked >= 0 && asked < 1000 ? asked : 1000, next = 2, hash = 0;
+    int asked = small[i], count = asked >= 0 && asked < 1000 ? asked : 1000, next = 2, hash = 0;
     for (int k = 0; k < count; k++) own[next++ & 1023] = a[k];
     for (@Unroll(5) int k = 0; k < count; k++) hash = 7 * hash + a[k];
     out[i] = own[small[i] + 3] + next + hash;

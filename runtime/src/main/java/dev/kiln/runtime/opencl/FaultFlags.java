@@ -137,7 +137,11 @@ final class FaultFlags {
       int at = slot * stride;
       if (running || !fetchAll(queue)) {
         ClQueue through = running ? queue : context.serviceQueue;
-        through.readNow(parts.get(slot), 0, FLAG_BYTES, pointer.withByteOffset(at));
+        // Nearly every flag is clean, which its first int shows.
+        through.readNow(parts.get(slot), 0, Integer.BYTES, pointer.withByteOffset(at));
+        if (host.getInt(at) != 0) {
+          context.serviceQueue.readNow(parts.get(slot), 0, FLAG_BYTES, pointer.withByteOffset(at));
+        }
       }
       clean = host.getInt(at) == 0;
       if (clean) {
