@@ -188,9 +188,9 @@ class RaceTest {
     kernels.cube(TWO, grid);
     assertThat(row).containsExactly(1, 3);
     int[][][] shared = {{{}}, {{0}, row}, {row}};
-    assertFinds(
-        () -> kernels.cube(TWO.withOffset(1), shared),
-        "Race on grid[1][1][1]: work-item 1 writes it at @cube-update, and work-item 2 reads it");
+    assertThatThrownBy(() -> kernels.cube(TWO.withOffset(1), shared))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("grid has the same one twice");
   }
 
   @Test

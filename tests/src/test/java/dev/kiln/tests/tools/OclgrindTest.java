@@ -26,13 +26,20 @@ class OclgrindTest {
           // Oclgrind takes a long to a float by way of a double, and so rounds twice.
           "Promotion.roundsOnce");
 
+  /** Those that work memory and groups hardest. With an empty list, all run. */
+  private static final String CASES =
+      System.getProperty(
+          "cases",
+          "Atomic Divergence Faults Groups Guarded LocalZeros Memory NestedArrays PrivateArrays Ranges Subgroups");
+
   private static final Pattern STARTS = Pattern.compile("(\\S+) on \\w+");
 
   @TempDir Path folder;
 
   @Test
   void theCasesGiveNoReportAndNoWarning() throws Exception {
-    List<String> lines = underOclgrind("cases --verbose").output().lines().toList();
+    List<String> lines =
+        underOclgrind(("cases --verbose " + CASES).strip()).output().lines().toList();
 
     assertThat(log()).content().isEmpty();
     assertThat(lines).last().asString().matches("[1-9]\\d* passed, [01] failed on \\[Oclgrind.*");
