@@ -27,7 +27,10 @@ public record Recipe(
     RECORD,
     /** An object for which no constructor runs. The parameters are each field's class and name. */
     OBJECT,
-    /** The object of the host's whose number is the operand. */
+    /**
+     * The object of the host's whose number is the operand. The parameters are the fields that
+     * messages read, each as its class, a dot and its name.
+     */
     NUMBERED,
     /** The last operand, or a copy of it if it has any of the fields, which are as in an OBJECT. */
     CHANGED,
@@ -35,7 +38,7 @@ public record Recipe(
     ARRAY,
     /** An array: a word for its length, one for how often the operand follows, and the operand. */
     ELEMENTS,
-    /** The launch's receiver. */
+    /** The launch's receiver. The parameters are as in a NUMBERED. */
     RECEIVER,
     /** A field of the operand, or without one a static field. */
     FIELD,
@@ -62,6 +65,13 @@ public record Recipe(
 
   /** A note has fewer words than this. */
   public static final int MOST_NOTED = 1024;
+
+  /** Whether it is or takes an object of the host's. */
+  public boolean usesHostObject() {
+    return kind == Kind.NUMBERED
+        || kind == Kind.RECEIVER
+        || operands.stream().anyMatch(Recipe::usesHostObject);
+  }
 
   public static Recipe of(Kind kind, String type, String name, List<Recipe> operands) {
     return new Recipe(kind, type, name, List.of(), operands);

@@ -85,6 +85,14 @@ final class HostChanges {
     return changed;
   }
 
+  /** The fields that the host reads, for the runtime to see whether they are out of date. */
+  List<String> shown() {
+    return facts.shown.stream()
+        .map(field -> field.owner() + "." + field.member())
+        .sorted()
+        .toList();
+  }
+
   private int knowledge() {
     return facts.shown.size() + facts.followed.size() + facts.links.size() + facts.filled.size();
   }
@@ -169,7 +177,7 @@ final class HostChanges {
         facts.filled.add(Route.POOL.then(Route.Step.FIELD, input.owner(), input.member()));
       }
     }
-    if (facts.written.isEmpty() && facts.filled.isEmpty()) {
+    if (facts.written.isEmpty() && facts.filled.isEmpty() && known < 0) {
       return;
     }
     for (Site site : lowering.scope.sites) {

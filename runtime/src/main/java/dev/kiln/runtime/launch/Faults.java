@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Faults {
   private static final String OMITTED =
       "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
+  private static final String LATE =
+      "; objects appear as they are now, which may not be as they were at the launch";
   private static final String TOO_LONG = "The values for its message are more than a device sends";
 
   /** What each result of {@link #explain} needs, for as long as that and the kernel both last. */
@@ -122,11 +124,11 @@ final class Faults {
 
   private Throwable built(Site site, List<Integer> values, String item, Replay.Launched launched) {
     String line = line(frame(site));
+    Replay replay = replay(launched);
     Throwable thrown;
     try {
       Object made =
-          replay(launched)
-              .make(site.number(), IntBuffer.wrap(values.stream().mapToInt(v -> v).toArray()));
+          replay.make(site.number(), IntBuffer.wrap(values.stream().mapToInt(v -> v).toArray()));
       thrown = made == null ? new NullPointerException("The exception is null") : (Throwable) made;
     } catch (Replay.TooLong e) {
       return plain(classes.load(site.exception()), message(TOO_LONG, line, item));
@@ -135,7 +137,9 @@ final class Faults {
     } catch (Throwable whileBuilding) {
       thrown = whileBuilding;
     }
-    return located(thrown, message(thrown.getMessage(), line, item));
+    // To copy the objects at each launch would slow the launches that do not fault.
+    boolean late = !launched.blocking() && replay.shown.areChangeable();
+    return located(thrown, message(thrown.getMessage(), line, late ? item + LATE : item));
   }
 
   private static Throwable plain(Class<?> type, String message) {
@@ -172,7 +176,7 @@ final class Faults {
                 .anyMatch(field -> !Modifier.isStatic(field.getModifiers())));
   }
 
-  private static Throwable traced(Throwable exception, Site site) {
+  static Throwable traced(Throwable exception, Site site) {
     Stream<StackTraceElement> onDevice =
         site.trail().stream().dropWhile(at -> !at.equals(site.inUserCode())).map(Faults::frame);
     exception.setStackTrace(

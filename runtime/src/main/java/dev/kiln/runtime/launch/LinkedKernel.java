@@ -40,6 +40,9 @@ final class LinkedKernel {
   /** The input that takes what it prints, or -1. */
   final int printLog;
 
+  /** Whether the host reads its own objects to make what it prints. */
+  final boolean printsObjects;
+
   final RecentChoices recent;
   final LinkedVariants built;
   final Adaptations adaptations;
@@ -103,6 +106,14 @@ final class LinkedKernel {
     recent = new RecentChoices(spec, built.terms);
     initialisers = new Initialisers(spec, classes);
     printLog = PrintLog.among(spec.inputs());
+    printsObjects =
+        printLog >= 0
+            && spec.sites().stream()
+                .anyMatch(
+                    site ->
+                        site.exception().isEmpty()
+                            && site.recipe() != null
+                            && site.recipe().usesHostObject());
     faults = new Faults(name, spec, initialisers, classes, owner);
     overrides = new Overrides(name, owner, spec.links().members(), classes);
     routes =

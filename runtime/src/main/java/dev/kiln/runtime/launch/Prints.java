@@ -1,6 +1,7 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.Event;
+import dev.kiln.KilnException;
 import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
@@ -122,6 +123,9 @@ final class Prints implements Work {
         replay.make(entry.site(), entry.words());
       } catch (Replay.TooLong e) {
         dropped++;
+      } catch (KilnException refused) {
+        return new Fault.Thrown(
+            entry.item(), Faults.traced(refused, kernel.spec.sites().get(entry.site())));
       } catch (Throwable thrown) {
         return new Fault.Thrown(entry.item(), thrown);
       }

@@ -35,13 +35,13 @@ final class Replay {
   }
 
   /** The objects of one launch that a recipe can name. */
-  record Launched(@Nullable Object receiver, @Nullable HostObjects objects) {
+  record Launched(@Nullable Object receiver, @Nullable HostObjects objects, boolean blocking) {
     static Launched of(Launch launch) {
       HostObjects found = null;
       for (int i = 0; i < launch.kernel().inputs().size(); i++) {
         found = launch.value(i) instanceof HostObjects objects ? objects : found;
       }
-      return new Launched(launch.body().receiver(), found);
+      return new Launched(launch.body().receiver(), found, launch.isBlocking());
     }
   }
 
@@ -49,6 +49,8 @@ final class Replay {
   private interface Pending {
     @Nullable Object make() throws Throwable;
   }
+
+  final ShownObjects shown = new ShownObjects();
 
   private final List<Site> sites;
   private final ClassNames classes;
@@ -207,14 +209,21 @@ final class Replay {
       case OBJECT ->
           assigned(PrivateAccess.blank(classes.load(recipe.type())), recipe.parameters(), operands);
       case ARRAY -> array(recipe, operands);
-      case RECEIVER -> launched.receiver();
+      case RECEIVER -> shown.add(launched.receiver(), recipe.parameters());
       case NUMBERED ->
-          Objects.requireNonNull(launched.objects())
-              .object((Integer) Objects.requireNonNull(operands.get(0)));
-      case CHANGED -> changed(recipe, operands);
-      case CONCAT -> String.join("", operands.stream().map(String::valueOf).toList());
-      case FIELD, NEW, STATIC_CALL, CALL ->
-          handles.computeIfAbsent(recipe, this::find).invokeWithArguments(operands);
+          shown.add(
+              Objects.requireNonNull(launched.objects())
+                  .object((Integer) Objects.requireNonNull(operands.get(0))),
+              recipe.parameters());
+      case CHANGED -> shown.replaceLatest(changed(recipe, operands));
+      case CONCAT -> {
+        shown.check();
+        yield String.join("", operands.stream().map(String::valueOf).toList());
+      }
+      case FIELD, NEW, STATIC_CALL, CALL -> {
+        shown.check();
+        yield handles.computeIfAbsent(recipe, this::find).invokeWithArguments(operands);
+      }
       case WORDS, ELEMENTS, EITHER, WITH_NOTES, NOTED, THROWN, REQUIRED ->
           throw new IllegalArgumentException("It has words: " + recipe);
     };

@@ -83,7 +83,10 @@ final class Submitter {
     return result == null ? null : Array.get(result, 0);
   }
 
-  /** Starts it. It waits only if the kernel writes a Java array that is not on the device. */
+  /**
+   * Starts it. It waits only if the kernel writes a Java array that is not on the device, or prints
+   * objects, which the caller could go on to change.
+   */
   Event start(Object[] arguments, Event[] after) {
     int extra = kernel.resultArray == null ? 0 : 1;
     Object[] values = kernel.values(body.receiver(), arguments, extra, range);
@@ -100,6 +103,9 @@ final class Submitter {
                 ? scheduler.start(scheduled, prepared.uses(), empty(prepared, values), after)
                 : startOn(arrays, prepared, after);
         device.launched(event);
+        if (kernel.printsObjects) {
+          event.finishUnlessGated();
+        }
         arrays.settleDeviceOnly(values, event);
         return event;
       } catch (RetiredException e) {

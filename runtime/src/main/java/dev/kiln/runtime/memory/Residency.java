@@ -129,6 +129,17 @@ public final class Residency {
     return leaves;
   }
 
+  /** Whether a leaf is kept or device-only, and has been written since it was pulled or pushed. */
+  public static boolean isNewerOnDevice(Object leaf) {
+    Residency owner;
+    synchronized (LOCK) {
+      Home kept = KEPT.find(leaf);
+      owner = kept != null ? kept.owner : StaleArrays.pinner(leaf);
+    }
+    return owner != null
+        && owner.copies(List.of(leaf), home -> true).stream().anyMatch(KeptCopies::isWritten);
+  }
+
   List<Object> deviceOnlyLeaves() {
     return deviceOnly.keys();
   }

@@ -72,6 +72,14 @@ public sealed class Operation extends Completion permits RecordedRun {
     return false;
   }
 
+  /** Waits for its end, unless that needs a user event. A failure does not count as reported. */
+  public void finishUnlessGated() {
+    Hold own = hold;
+    if (own == null || !own.isGated()) {
+      outcome();
+    }
+  }
+
   void follows(Operation earlier) {
     if (!earlier.isSettled() && !equals(earlier)) {
       before = with(before, earlier);

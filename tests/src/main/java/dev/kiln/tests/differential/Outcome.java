@@ -18,7 +18,10 @@ public record Outcome(
    */
   static String text(Throwable thrown) {
     String own =
-        thrown.toString().replaceFirst("( \\(in|: In) kernel \\S+ at \\S+, work-item [^a-z]*$", "");
+        thrown
+            .toString()
+            .replaceFirst(
+                "( \\(in|: In) kernel \\S+ at \\S+, work-item [^a-z]*(; objects appear .*)?$", "");
     String cause = thrown.getCause() == null ? own : text(thrown.getCause());
     return cause.equals(own) ? own : own + " from " + cause;
   }

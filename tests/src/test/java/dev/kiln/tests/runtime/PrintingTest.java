@@ -9,6 +9,7 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Index;
+import dev.kiln.Kept;
 import dev.kiln.Kernel;
 import dev.kiln.KilnException;
 import dev.kiln.Range;
@@ -199,6 +200,80 @@ class PrintingTest {
     if (body.x > 2) {
       throw new IllegalStateException(title + body);
     }
+  }
+
+  static final class Gauge {
+    final int[] shown = {1};
+    final int[] hidden = {1};
+    int scale = 2;
+
+    @Override
+    public String toString() {
+      return shown[0] + " x " + scale;
+    }
+  }
+
+  @Kernel
+  static void raise(@Index int i, int[] x) {
+    x[i]++;
+  }
+
+  @Kernel
+  static void show(@Index int i, Gauge gauge) {
+    System.out.println(gauge);
+  }
+
+  @Kernel
+  static void guard(@Index int i, int most, Gauge gauge) {
+    if (i > most) {
+      throw new IllegalStateException("bad " + gauge);
+    }
+  }
+
+  @Test
+  void anObjectNeverShowsTheOldElementsOfAKeptArray() {
+    Device device = TestDevices.STAGED;
+    var launcher = new PrintingTestLauncher(device);
+    var gauge = new Gauge();
+    Range one = Range.of(1);
+    try (Kept kept = device.keep(gauge.shown, gauge.hidden)) {
+      launcher.raise(one, gauge.hidden);
+      launcher.show(one, gauge);
+      launcher.raise(one, gauge.shown);
+      launcher.guard(one, 0, gauge);
+      assertThatThrownBy(() -> launcher.show(one, gauge))
+          .isInstanceOf(KilnException.class)
+          .hasMessageContaining("at PrintingTest.java")
+          .hasMessageContaining("kept int[]");
+      assertThatThrownBy(() -> launcher.guard(one, -1, gauge))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("kept int[]");
+      kept.pull(gauge.shown);
+      launcher.show(one, gauge);
+    }
+    assertThat(lines()).containsExactly("1 x 2", "2 x 2");
+  }
+
+  @Test
+  void aChangeAfterAnAsynchronousLaunchIsNotPassedOffAsTheKernelsView() {
+    Device device = Device.select("check");
+    var launcher = new PrintingTestLauncher(device);
+    var gauge = new Gauge();
+    Event printing = launcher.showAsync(Range.of(1), gauge);
+    assertThat(lines()).containsExactly("1 x 2");
+    printing.await();
+
+    UserEvent gate = device.newUserEvent();
+    Event held = launcher.showAsync(Range.of(1), gauge, gate);
+    gate.complete();
+    held.await();
+
+    Event faulty = launcher.guardAsync(Range.of(1), -1, gauge);
+    gauge.scale = 99;
+    assertThatThrownBy(faulty::await).hasMessageContaining("objects appear as they are now");
+    assertThatThrownBy(() -> launcher.guard(Range.of(1), -1, gauge))
+        .hasMessageStartingWith("bad 1 x 99")
+        .hasMessageEndingWith("work-item 0)");
   }
 
   static List<Device> devices() {
