@@ -37,7 +37,7 @@ final class ShownObjects {
 
   /** Puts a copy with the device's values in the place of the latest object. */
   Object replaceLatest(Object copy) {
-    waiting.removeLast();
+    waiting.pollLast();
     follow(copy);
     return copy;
   }
