@@ -310,4 +310,12 @@ class HostObjects {
     for (int y = 0; y < settings.getYears(); y++) item.barrier();
     out[item.globalId(0)] = shared[15 - l] + POINTS.get(l & 1).x();
   }
+
+  static final List<Integer> BOXED = List.of(3, -4, 5);
+  static <T> void withOne(List<T> all, int at, java.util.function.Consumer<T> use) { use.accept(all.get(at)); }
+  @Kernel static void boxesThroughGenerics(@Index int i, long[] blank) {
+    withOne(BOXED, i % 3, v -> blank[i] += v * 2);
+    java.util.function.IntToLongFunction widening = BOXED::get;
+    blank[i] += widening.applyAsLong((i + 1) % 3);
+  }
 }

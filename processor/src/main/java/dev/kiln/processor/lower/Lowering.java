@@ -200,7 +200,10 @@ final class Lowering {
       return as(type, Deferred.refuse(this, at));
     } else if (value instanceof Value.Choice) {
       return as(type, each(value, at, option -> new Value.Scalar(present(type, option, at), type)));
-    } else if (value instanceof HostObject) {
+    } else if (value instanceof HostObject object) {
+      if (type instanceof Primitive wide && Boxes.content(object.className()) == null) {
+        return as(type, widened(wide, object, at));
+      }
       Type boxed =
           type instanceof Primitive primitive ? new ClassType(Boxes.name(primitive)) : type;
       return present(type, references.cast(boxed, value, "java.lang.ClassCastException", at), at);
@@ -215,6 +218,33 @@ final class Lowering {
           record, parts.stream().map(part -> ((Value.Scalar) part).expr()).toList());
     }
     return as(type, preconditions.present(value, at));
+  }
+
+  /** A box of the host's whose class a generic type hides. Java may be widening it. */
+  private Value widened(Primitive type, HostObject object, Position at) {
+    var branches = new Branches(this);
+    for (Primitive narrow : Primitive.values()) {
+      var box = new ClassType(Boxes.name(narrow));
+      if (narrow != type
+          && narrow != Primitive.BOOLEAN
+          && type != Primitive.BOOLEAN
+          && narrow.promotedWith(type) == type) {
+        branches.add(
+            references.isA(object, box, at),
+            () -> Value.Scalar.of(as(type, host.narrow(object, box.javaName(), at))));
+      }
+    }
+    Type own = new ClassType(Boxes.name(type));
+    return branches
+        .add(
+            Build.TRUE,
+            () ->
+                Value.Scalar.of(
+                    present(
+                        type,
+                        references.cast(own, object, "java.lang.ClassCastException", at),
+                        at)))
+        .join(at);
   }
 
   /** A value as an array's element holds it, together with whether it is null. */
@@ -246,6 +276,11 @@ final class Lowering {
 
   /** What assignment makes of a value: it converts numbers, and boxes or unboxes them. */
   Value coerce(Type type, Value value) {
+    if ((type instanceof EnumType || Boxes.content(type.javaName()) != null)
+        && value.asChoice().options().stream().anyMatch(o -> o.value() instanceof HostObject)) {
+      // It came through a generic type, and this is where Java casts it.
+      return references.cast(type, value, "java.lang.ClassCastException", frame.here);
+    }
     return type instanceof Primitive && !value.equals(Value.Token.BROKEN)
         ? Value.Scalar.of(present(type, value, frame.here))
         : Boxes.convert(type, value);
@@ -258,7 +293,16 @@ final class Lowering {
         : each(
             value,
             frame.here,
-            option -> option instanceof Deferred ? Deferred.refuse(this, frame.here) : option);
+            option ->
+                option instanceof Deferred
+                    ? Deferred.refuse(this, frame.here)
+                    : option instanceof HostObject
+                        ? refuse(
+                            frame.here,
+                            Problem.CONSTRUCT,
+                            "arithmetic on a box that the host holds as a generic type",
+                            "Assign it to a primitive variable first, and keep results in primitives.")
+                        : option);
   }
 
   static Expr as(Type type, Value value) {

@@ -71,7 +71,7 @@ final class References {
   }
 
   /** Whether a value that is no choice, and not null, has a type. */
-  private Expr isA(Value value, Type type, Position at) {
+  Expr isA(Value value, Type type, Position at) {
     if (value instanceof HostObject object) {
       return lowering.host.isA(object, type.javaName());
     }
