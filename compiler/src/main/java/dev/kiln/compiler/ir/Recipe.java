@@ -66,11 +66,14 @@ public record Recipe(
   /** A note has fewer words than this. */
   public static final int MOST_NOTED = 1024;
 
+  /** Whether it or any of its parts is of a kind. */
+  public boolean has(Kind wanted) {
+    return kind == wanted || operands.stream().anyMatch(operand -> operand.has(wanted));
+  }
+
   /** Whether it is or takes an object of the host's. */
   public boolean usesHostObject() {
-    return kind == Kind.NUMBERED
-        || kind == Kind.RECEIVER
-        || operands.stream().anyMatch(Recipe::usesHostObject);
+    return has(Kind.NUMBERED) || has(Kind.RECEIVER);
   }
 
   public static Recipe of(Kind kind, String type, String name, List<Recipe> operands) {

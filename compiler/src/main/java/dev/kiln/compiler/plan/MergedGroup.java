@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.sync.Votes;
@@ -37,7 +38,9 @@ final class MergedGroup {
             Walk.returningTo(end, body.subList(0, synced)),
             Merging.withoutReturns(body.subList(synced, body.size())));
     return merging
-        .unrolled(Merging.withLateStores(List.of(new Stmt.Block(end, item))))
+        .unrolled(
+            Verifier.after(
+                "late stores", Merging.withLateStores(List.of(new Stmt.Block(end, item)))))
         .flatMap(
             unrolled -> {
               List<Stmt> merged = merging.lanes(unrolled, id -> first(merging, id));

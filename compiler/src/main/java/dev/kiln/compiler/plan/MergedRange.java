@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
 import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Verifier;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.merge.Assumptions;
 import dev.kiln.compiler.merge.Merge;
@@ -30,7 +31,11 @@ final class MergedRange {
     List<Stmt> item =
         Tidy.tidy(RangeFrame.withoutReturns(Merging.flattened(proved), value -> List.of()));
     return merging
-        .unrolled(Assumptions.apply(Merging.withLateStores(item), merging.merge, merging.bail))
+        .unrolled(
+            Assumptions.apply(
+                Verifier.after("late stores", Merging.withLateStores(item)),
+                merging.merge,
+                merging.bail))
         .map(
             unrolled ->
                 frame(

@@ -56,7 +56,7 @@ final class DeferredSteps {
     Recipe recipe = with(step, writer.all(operands));
     boolean noted =
         writer.grows
-            || RecipeWriter.has(recipe, Recipe.Kind.NOTED)
+            || recipe.has(Recipe.Kind.NOTED)
             || lowering.scope.attempts.noted.contains(origin);
     if (lowering.deferrals.safeguards.endsTheLaunch()) {
       lowering.exceptions.expect(recipe, noted);

@@ -172,7 +172,7 @@ final class Exceptions {
     List<Expr> words = new ArrayList<>(RecipeWriter.words(exception.primitives()));
     Recipe recipe = exception.recipe();
     include(recipe);
-    if (RecipeWriter.has(recipe, Recipe.Kind.NOTED)) {
+    if (recipe.has(Recipe.Kind.NOTED)) {
       recipe = Notes.around(recipe);
       int room = Math.max(0, Stmt.Fault.MOST_VALUES - words.size() - 3);
       Expr latest = lowering.notes.latest(room);

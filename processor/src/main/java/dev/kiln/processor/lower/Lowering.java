@@ -201,12 +201,9 @@ final class Lowering {
     } else if (value instanceof Value.Choice) {
       return as(type, each(value, at, option -> new Value.Scalar(present(type, option, at), type)));
     } else if (value instanceof HostObject object) {
-      if (type instanceof Primitive wide && Boxes.content(object.className()) == null) {
-        return as(type, widened(wide, object, at));
-      }
-      Type boxed =
-          type instanceof Primitive primitive ? new ClassType(Boxes.name(primitive)) : type;
-      return present(type, references.cast(boxed, value, "java.lang.ClassCastException", at), at);
+      return type instanceof Primitive wide && Boxes.content(object.className()) == null
+          ? as(type, widened(wide, object, at))
+          : exactly(type, object, at);
     } else if (value instanceof Value.Instance object && type instanceof RecordType record) {
       List<Value> parts = new ArrayList<>();
       for (int i = 0; i < object.parts().size(); i++) {
@@ -234,17 +231,13 @@ final class Lowering {
             () -> Value.Scalar.of(as(type, host.narrow(object, box.javaName(), at))));
       }
     }
-    Type own = new ClassType(Boxes.name(type));
-    return branches
-        .add(
-            Build.TRUE,
-            () ->
-                Value.Scalar.of(
-                    present(
-                        type,
-                        references.cast(own, object, "java.lang.ClassCastException", at),
-                        at)))
-        .join(at);
+    return branches.add(Build.TRUE, () -> Value.Scalar.of(exactly(type, object, at))).join(at);
+  }
+
+  /** An object of the host's that must have that type, or be its box. */
+  private Expr exactly(Type type, HostObject object, Position at) {
+    Type boxed = type instanceof Primitive primitive ? new ClassType(Boxes.name(primitive)) : type;
+    return present(type, references.cast(boxed, object, "java.lang.ClassCastException", at), at);
   }
 
   /** A value as an array's element holds it, together with whether it is null. */

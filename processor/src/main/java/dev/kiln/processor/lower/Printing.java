@@ -48,7 +48,7 @@ final class Printing {
   /** To drop a step that may throw could hide its exception, so that ends the launch. */
   void print(Recipe step, List<Expr> words, boolean mayThrow, Position at) {
     Recipe call = mayThrow ? Recipe.of(Recipe.Kind.REQUIRED, "", "", List.of(step)) : step;
-    boolean noted = RecipeWriter.has(call, Recipe.Kind.NOTED);
+    boolean noted = call.has(Recipe.Kind.NOTED);
     Site site =
         lowering.scope.site("", noted ? Notes.around(call) : call, lowering.frame.trailFrom(at));
     Expr latest = noted ? lowering.notes.latest(Integer.MAX_VALUE) : Build.ZERO;

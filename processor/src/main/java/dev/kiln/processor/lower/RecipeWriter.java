@@ -90,11 +90,6 @@ final class RecipeWriter {
     return value instanceof Value.Instance object ? object.parts() : List.of();
   }
 
-  static boolean has(Recipe recipe, Recipe.Kind kind) {
-    return recipe.kind() == kind
-        || recipe.operands().stream().anyMatch(operand -> has(operand, kind));
-  }
-
   /** The ints that stand for some primitives. */
   static List<Expr> words(List<Expr> primitives) {
     return primitives.stream().flatMap(RecipeWriter::words).toList();
@@ -238,7 +233,7 @@ final class RecipeWriter {
     primitives.add(position);
     List<Recipe> options = new ArrayList<>();
     for (Value.Option option : choice.options()) {
-      grows |= option.value() instanceof Deferred inner && has(inner.recipe(), Recipe.Kind.EITHER);
+      grows |= option.value() instanceof Deferred inner && inner.recipe().has(Recipe.Kind.EITHER);
       options.add(one(option.value(), and(chosen, choice.isAny(List.of(option)))));
     }
     return Recipe.of(Recipe.Kind.EITHER, "", "", options);
