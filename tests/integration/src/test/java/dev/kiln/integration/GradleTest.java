@@ -78,10 +78,18 @@ class GradleTest {
     Folders.replace(helper.resolveSibling("Count.java"), "* 10", "* 11");
     Folders.replace(
         root.resolve("library/src/main/java/shapes/closed/Secrets.java"), "[i]", "[i] + 1");
+    Folders.replace(
+        root.resolve("library/src/main/java/shapes/Maps.java"), "2 * value", "3 * value");
     gradle("gather").succeeded();
     assertThat(run("rebuilt", "app.Walk")).contains("sum 18");
     assertThat(run("rebuilt", "app.Count")).contains("count 66");
-    ProjectsTest.assertClientRan(run("client", "app.Main"), "peeked 43");
+    assertThat(run("client", "app.Main"))
+        .containsSubsequence("peeked 43", "looped 827.0", "peeked 43", "looped 827.0");
+
+    Folders.replace(
+        root.resolve("client/src/main/java/app/Main.java"), "value - bias", "value + bias");
+    gradle(":client:gather").succeeded();
+    assertThat(run("client", "app.Main")).containsSubsequence("looped 1027.0", "looped 1027.0");
 
     Path classes = root.resolve("rebuilt/build/classes/java/main");
     assertThat(classes.resolve("app/OldLauncher.class")).exists();
@@ -89,7 +97,7 @@ class GradleTest {
     gradle(":rebuilt:gather").succeeded();
     assertThat(classes.resolve("app/OldLauncher.class")).doesNotExist();
 
-    Folders.replace(helper, "v * 3", "depth(v)");
+    Folders.replace(helper, "v * 3", "(int) System.nanoTime()");
     for (int build = 0; build < 2; build++) {
       assertThat(gradle(":rebuilt:gather").failed()).containsPattern("[.]java:.*KILN[0-9]+");
     }
