@@ -42,8 +42,13 @@ final class ClassCompiler implements CallableCode {
   private final Units units;
   private final Reporter reporter;
 
-  /** A kernel that another thread checks while the next is lowered. */
-  private record Checking(Kernel kernel, CompletableFuture<List<Finding>> findings) {}
+  /**
+   * A kernel that another thread checks while the next is lowered.
+   *
+   * @param byIndex see {@link SiteKernel#byIndex}
+   */
+  private record Checking(
+      Kernel kernel, Optional<Kernel> byIndex, CompletableFuture<List<Finding>> findings) {}
 
   /** The map holds, by name, the hand-written kernels that were found to fit. */
   ClassCompiler(
@@ -76,7 +81,8 @@ final class ClassCompiler implements CallableCode {
     List<Twin> twins = new ArrayList<>();
     List<KernelMethod> onlyForLambdas = new ArrayList<>();
     List<Checking> checks = new ArrayList<>();
-    Consumer<Kernel> start = ir -> checks.add(new Checking(ir, background.check(ir)));
+    Consumer<Kernel> start =
+        ir -> checks.add(new Checking(ir, Optional.empty(), background.check(ir)));
     for (KernelMethod kernel : kernels.kernels()) {
       HandWritten source = handWritten.get(kernel.name());
       if (source != null) {
@@ -106,7 +112,7 @@ final class ClassCompiler implements CallableCode {
             Optional<Kernel> ir =
                 check(site.form(), site.method(), linker.lower(site.form(), site.method()));
             if (ir.isPresent()) {
-              checks.add(new Checking(ir.get(), dependences(site, ir.get(), linker, background)));
+              checks.add(start(site, ir.get(), linker, background));
             }
           });
     }
@@ -123,6 +129,7 @@ final class ClassCompiler implements CallableCode {
     }
     if (lowered.size() + twins.size() + onlyForLambdas.size()
         == kernels.kernels().size() + sites.size()) {
+      checks.forEach(check -> check.byIndex().ifPresent(lowered::add));
       background.start(kernels, lowered, twins);
     }
   }
@@ -145,15 +152,25 @@ final class ClassCompiler implements CallableCode {
         kernel.grouped() && !uniform);
   }
 
-  private static CompletableFuture<List<Finding>> dependences(
+  private static Checking start(
       SiteKernel site, Kernel kernel, Linker linker, Background background) throws IOException {
     CompletableFuture<List<Finding>> own = background.check(kernel);
     SiteKernel steps = site.byIndex();
     Optional<Kernel> byIndex =
-        steps == null ? Optional.empty() : linker.lower(steps.form(), steps.method()).kernel();
-    return byIndex.isEmpty()
-        ? own
-        : own.thenCombine(background.check(byIndex.get()), (a, b) -> a.isEmpty() ? b : a);
+        steps == null
+            ? Optional.empty()
+            : linker.lower(steps.form(), steps.method()).kernel().filter(ClassCompiler::stepsWrite);
+    return new Checking(
+        kernel,
+        byIndex,
+        byIndex.isEmpty()
+            ? own
+            : own.thenCombine(background.check(byIndex.get()), (a, b) -> a.isEmpty() ? b : a));
+  }
+
+  /** One written array is the one for the elements. */
+  private static boolean stepsWrite(Kernel byIndex) {
+    return byIndex.inputs().stream().filter(input -> input.use().writes()).count() > 1;
   }
 
   private static boolean needsLambda(Finding finding) {

@@ -87,6 +87,16 @@ final class ChainRun {
     return out;
   }
 
+  /** Chunks hide from a launch how their indexes depend on each other. */
+  void refuseDependences(Class<?> element) {
+    String byIndex = chain.byIndex().orElse(null);
+    if (byIndex != null && !isEmpty()) {
+      Object[] arguments = Arrays.copyOf(common, common.length + 1);
+      arguments[common.length] = Array.newInstance(element, 0);
+      site.kernels.refuseAs(site.kernel, byIndex, call.device().queue(), range(), arguments);
+    }
+  }
+
   /** Whether the kernel of a chain that ends in an array has more to give than that array. */
   boolean filters() {
     return !site.kernels.typeOf(site.kernel, common.length).isArray();

@@ -59,6 +59,7 @@ final class Chunks {
     inJava = backend.runsInJava() && backend.sharesHostMemory();
     count = run.count();
     element = run.elementType(3);
+    run.refuseDependences(element);
   }
 
   /** Null if there is neither an identity nor an element. */

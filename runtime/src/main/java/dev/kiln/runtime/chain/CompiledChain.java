@@ -5,11 +5,13 @@ import dev.kiln.KilnException;
 import dev.kiln.KilnProvider.ChainCall;
 import dev.kiln.KilnProvider.ChainCall.End;
 import java.lang.invoke.MethodHandle;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One chain in the user's code. */
 public final class CompiledChain {
   final Site site;
+  private volatile @Nullable Optional<String> byIndex;
   private volatile @Nullable Steps steps;
   private volatile @Nullable MethodHandle operator;
 
@@ -46,6 +48,16 @@ public final class CompiledChain {
       return run.filters() ? new Chunks(run).toArray() : run.toArray();
     }
     return isOrdered(end) ? new Chunks(run).reduce(identity) : Total.result(end, run.total());
+  }
+
+  /** The same steps with an item for each index, if items take chunks and the steps write. */
+  Optional<String> byIndex() {
+    Optional<String> known = byIndex;
+    if (known == null) {
+      known = Optional.of(site.kernel + "_byIndex").filter(site.kernels::has);
+      byIndex = known;
+    }
+    return known;
   }
 
   Steps steps(ChainCall call, End end, Class<?> out) {

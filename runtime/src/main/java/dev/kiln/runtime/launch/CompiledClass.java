@@ -90,6 +90,20 @@ public final class CompiledClass implements Kernels {
     return new Submitter(linked, body, own, range).run(1, pass -> arguments);
   }
 
+  /**
+   * Refuses a launch of one kernel for the dependences that another would have. It runs nothing.
+   */
+  public void refuseAs(
+      String kernel, String other, CommandQueue queue, Range range, Object[] arguments) {
+    LinkedKernel linked = linked(other);
+    Object[] values = linked.values(null, arguments, 0, range);
+    try (var arrays = new LaunchArrays(KilnQueue.of(queue).device(), linked.inputs)) {
+      arrays.bindInputs(values);
+      var bound = new BoundInputs(linked.inputs, range, values, arrays);
+      bound.refuse(label(kernel), linked.dependences(linked.built.terms.evaluate(bound::valueOf)));
+    }
+  }
+
   /** Runs passes of a kernel that differ only in scalars. Its arrays are copied once for all. */
   public void runPasses(
       String kernel,

@@ -19,6 +19,7 @@ import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.objects.LinkedRoutes;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -227,6 +228,13 @@ final class LinkedKernel {
       }
     }
     return nulls;
+  }
+
+  /** Those that arise in a launch if their two arrays are one. */
+  List<Dependence> dependences(TermTable.Values terms) {
+    List<Dependence> dependences = new ArrayList<>(spec.hazards().dependences());
+    dependences.removeIf(found -> !terms.holds(found.when()));
+    return dependences;
   }
 
   /** The range with the group that the kernel requires, if it suits the kernel and the device. */

@@ -19,9 +19,7 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
-import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
-import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Use;
 import java.lang.System.Logger.Level;
@@ -87,7 +85,7 @@ final class PreparedLaunch implements Launch, Work {
     if (known == null) {
       kernel.recent.add(key, plain);
     } else {
-      refuse(plain.dependences());
+      bound().refuse(kernel.name, plain.dependences());
     }
     choice = Recorder.current() == null ? tuned() : plain; // A recording asks at each run.
     work = prepare();
@@ -231,10 +229,9 @@ final class PreparedLaunch implements Launch, Work {
   private Choice choose(Set<Integer> shared) {
     checkMemory();
     boolean distinct = shared.isEmpty();
-    TermTable.Values terms = kernel.built.terms.evaluate(this::valueOf);
-    List<Dependence> dependences = new ArrayList<>(kernel.spec.hazards().dependences());
-    dependences.removeIf(found -> !terms.holds(found.when()));
-    refuse(dependences);
+    TermTable.Values terms = kernel.built.terms.evaluate(bound()::valueOf);
+    List<Dependence> dependences = kernel.dependences(terms);
+    bound().refuse(kernel.name, dependences);
     Backend backend = backend();
     LinkedVariants plan = kernel.adaptations.plan(backend);
     TermTable.Values own =
@@ -279,34 +276,6 @@ final class PreparedLaunch implements Launch, Work {
             null,
             variant.label());
     return forced ? kernel.forcedMerges.apply(chosen, this) : chosen;
-  }
-
-  private void refuse(List<Dependence> dependences) {
-    for (Dependence found : dependences) {
-      if (areOne(found.written(), found.other())) {
-        throw kernel.refusal("cannot run over " + range + ". " + found.finding().message());
-      }
-    }
-  }
-
-  private boolean areOne(int a, int b) {
-    HostObjects objects = arrays.objects;
-    if (b == Dependence.ROWS) {
-      return array(a).placement().repeats();
-    } else if (objects != null && a != b) {
-      Input first = kernel.inputs[a].spec;
-      Input second = kernel.inputs[b].spec;
-      if (first.isColumn() && second.isListOfObjects()) {
-        return objects.repeats(input -> input == b);
-      } else if (second.isNumberOfObject()) {
-        return objects.holds(a, range.offset(0), range.size(0), b);
-      } else if (first.isListOfObjects() && !first.use().writes()) {
-        return objects.coincide(a, b);
-      }
-    }
-    return a == b
-        || array(a).coincides(array(b))
-        || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));
   }
 
   @Override
@@ -430,9 +399,7 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public int length(int input) {
-    return kernel.inputs[input].isArray
-        ? array(input).placement().shape().length()
-        : (Integer) values[input];
+    return bound().length(input);
   }
 
   @Override
@@ -471,22 +438,11 @@ final class PreparedLaunch implements Launch, Work {
 
   /** A choice is reused for other values of the scalars that the build's terms do not read. */
   long rememberedValueOf(Expr.Host leaf) {
-    return leaf.isValue() && !kernel.recent.compares(leaf) ? TermTable.NONE : valueOf(leaf);
+    return leaf.isValue() && !kernel.recent.compares(leaf) ? TermTable.NONE : bound().valueOf(leaf);
   }
 
-  private long valueOf(Expr.Host leaf) {
-    int number = leaf.number();
-    return switch (leaf.kind()) {
-      case VALUE, SPECIAL -> Scalars.bits(Scalars.at(values[number], leaf.path()));
-      case LENGTH -> length(number);
-      case START -> array(number).placement().start();
-      case SHORTEST -> array(number).placement().shape().shortest(leaf.path().get(0));
-      case SIZE -> range.size(number);
-      case ORIGIN -> range.offset(number);
-      case END -> range.offset(number) + range.size(number);
-      case GROUP -> range.group(number);
-      case ZEROS -> TermTable.NONE;
-    };
+  private BoundInputs bound() {
+    return new BoundInputs(kernel.inputs, range, values, arrays);
   }
 
   private void checkMemory() {

@@ -187,6 +187,28 @@ class ChainTest {
         .hasMessageContaining("ChainTest.java:" + line + ", work-item 10");
   }
 
+  private static int shiftAndReduce(Device device, int[] from, int[] to) {
+    return device.range(1, N).map(i -> to[i] = from[i - 1] + 1).reduce(0, Math::max);
+  }
+
+  private static int[] copyAndFilter(Device device, int[] x, int back) {
+    return device.range(back, 2 * N).filter(i -> (x[i] = x[i - back]) > 0).toArray();
+  }
+
+  @OnEveryDevice
+  void chunksDoNotHideADependenceThatOnlyTheLaunchShows(Device device) {
+    int[] x = new int[2 * N];
+    assertThatThrownBy(() -> shiftAndReduce(device, x, x))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("cannot run over");
+    assertThatThrownBy(() -> copyAndFilter(device, x, 7))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("cannot run over");
+    assertThat(x).containsOnly(0);
+    assertThat(shiftAndReduce(device, new int[N], x)).isEqualTo(1);
+    assertThat(copyAndFilter(device, x, N)).isEqualTo(IntStream.range(N + 1, 2 * N).toArray());
+  }
+
   @Test
   void aRangeThatIsTooLongIsRefused() {
     assertThatThrownBy(() -> Device.jtp().range(-2, Integer.MAX_VALUE).count())
