@@ -1,10 +1,13 @@
 package dev.kiln.runtime.backend;
 
+import dev.kiln.Range;
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.layout.ElementType;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** One device, as its driver sees it. All methods here and in its parts are thread-safe. */
 public interface Backend {
@@ -74,6 +77,22 @@ public interface Backend {
 
   /** Builds what a launch needs and checks it against the device, but runs nothing. */
   Work prepare(Launch launch);
+
+  /**
+   * Runs items that have only indexes and never meet at an element, on the host's own arrays. It is
+   * for a back end that {@linkplain #sharesHostMemory shares the host's memory}.
+   *
+   * @param memo for its own use, and the same at each launch of a kernel
+   * @param result takes that of a reduction
+   */
+  default Command runInPlace(
+      Launch.Body body,
+      Range range,
+      Object[] arguments,
+      AtomicBoolean memo,
+      Consumer<Object> result) {
+    throw new UnsupportedOperationException(capabilities().name() + " has memory of its own");
+  }
 
   /** The most items that a group of a variant can have. It may have to be built for that. */
   default int largestGroup(KernelBuild build) {

@@ -28,12 +28,25 @@ public interface Launch extends KernelBuild {
     Map<Integer, Object> unpushed();
   }
 
-  /** The kernel as Java code. Only a reduction has a way to combine results. */
+  /**
+   * The kernel as Java code. Only a reduction has a way to combine results.
+   *
+   * @param coarse whether the loop wants few spans, which are the same at each launch
+   */
   record Body(
       Class<?> owner,
       Loop loop,
       @Nullable BinaryOperator<Object> combine,
-      @Nullable Object receiver) {}
+      @Nullable Object receiver,
+      boolean coarse) {
+    public Body(
+        Class<?> owner,
+        Loop loop,
+        @Nullable BinaryOperator<Object> combine,
+        @Nullable Object receiver) {
+      this(owner, loop, combine, receiver, false);
+    }
+  }
 
   Body body();
 

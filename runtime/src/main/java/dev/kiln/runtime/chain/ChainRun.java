@@ -3,6 +3,7 @@ package dev.kiln.runtime.chain;
 import dev.kiln.KilnProvider.ChainCall;
 import dev.kiln.KilnProvider.ChainCall.End;
 import dev.kiln.Range;
+import dev.kiln.runtime.backend.Launch;
 import dev.kiln.spi.Loop;
 import dev.kiln.spi.Span;
 import java.lang.invoke.MethodHandle;
@@ -64,9 +65,11 @@ final class ChainRun {
 
   /** Null for an empty range. */
   @Nullable Object total() {
-    return isEmpty()
-        ? null
-        : launch(range(), (none, arguments, span) -> total(arguments, span), Total.of(end));
+    if (isEmpty()) {
+      return null;
+    }
+    Class<?> type = Objects.requireNonNull(site.kernels.resultOf(site.kernel));
+    return launch(range(), (none, arguments, span) -> total(type, arguments, span), Total.of(end));
   }
 
   Object toArray() {
@@ -114,10 +117,13 @@ final class ChainRun {
 
   @Nullable Object launch(
       Range range, Loop loop, @Nullable BinaryOperator<Object> combine, @Nullable Object... own) {
-    Object[] arguments = Arrays.copyOf(common, common.length + own.length);
+    Object[] arguments =
+        own.length == 0 ? common : Arrays.copyOf(common, common.length + own.length);
     System.arraycopy(own, 0, arguments, common.length, own.length);
-    return site.kernels.run(
-        site.kernel, loop, combine, call.device().queue(), null, range, arguments);
+    // Timing must not decide how a total or a reduction is rounded.
+    boolean coarse = combine != null || CompiledChain.isOrdered(end);
+    var body = new Launch.Body(site.kernels.owner(), loop, combine, null, coarse);
+    return site.kernels.runChain(site.kernel, body, call.device().queue(), range, arguments);
   }
 
   /** The operator of a reduction as Java. It takes two elements and the functions. */
@@ -143,8 +149,7 @@ final class ChainRun {
         arguments, out, next, x, length, span.index(1) + shift(1), span.index(2) + shift(2), span);
   }
 
-  private Object total(Object[] arguments, Span span) {
-    Class<?> type = Objects.requireNonNull(site.kernels.resultOf(site.kernel));
+  private Object total(Class<?> type, Object[] arguments, Span span) {
     Object total = Total.of(end).start(type);
     boolean matches = end == End.ANY_MATCH || end == End.ALL_MATCH;
     int length = span.to() - span.from();

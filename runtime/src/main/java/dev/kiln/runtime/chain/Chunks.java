@@ -16,8 +16,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class Chunks {
   /** Enough items to fill a GPU, and few enough for the line that each reads to stay cached. */
   private static final int DEVICE_CHUNKS = 1 << 16;
-
-  private static final int JAVA_CHUNKS = 64;
 
   /** The elements that JTP filters before it copies those that are left. */
   private static final int JAVA_BLOCK = 1024;
@@ -51,6 +49,24 @@ final class Chunks {
   private final int count;
   private final Class<?> element;
 
+  /** What JTP's threads have found, by the position at which each began. */
+  private static final class Pieces {
+    private record Piece(int position, Object array) {}
+
+    private final List<Piece> pieces = new ArrayList<>();
+
+    synchronized void put(int position, Object array) {
+      pieces.add(new Piece(position, array));
+    }
+
+    synchronized List<Object> inOrder() {
+      pieces.sort(Comparator.comparingInt(Piece::position));
+      List<Object> arrays = new ArrayList<>(pieces.size());
+      pieces.forEach(piece -> arrays.add(piece.array));
+      return arrays;
+    }
+  }
+
   Chunks(ChainRun run) {
     this.run = run;
     device = run.call.device();
@@ -67,10 +83,7 @@ final class Chunks {
     if (count == 0) {
       return identity;
     }
-    int length = divideUp(count, inJava ? JAVA_CHUNKS : DEVICE_CHUNKS);
-    int chunks = divideUp(count, length);
-    List<Object> results =
-        inJava ? reduceInJava(identity, length, chunks) : reduceOnDevice(identity, length, chunks);
+    List<Object> results = inJava ? reduceInJava(identity) : reduceOnDevice(identity);
     Object result = results.isEmpty() ? null : Array.get(results.get(0), 0);
     try {
       MethodHandle operator = results.size() > 1 ? run.operator(element) : null;
@@ -86,29 +99,29 @@ final class Chunks {
     return result;
   }
 
-  private List<Object> reduceInJava(@Nullable Object identity, int length, int chunks) {
-    var results = new Object[chunks];
+  /** The launch has an item for each index, and a chunk is a span of those. */
+  private List<Object> reduceInJava(@Nullable Object identity) {
+    var results = new Pieces();
     Loop loop =
         (none, arguments, span) -> {
-          for (int chunk = span.from(); chunk < span.to(); chunk++) {
-            Object out = Array.newInstance(element, 1);
-            int filled = chunk == 0 && run.end == End.FOLD ? 1 : 0;
-            if (filled > 0) {
-              Array.set(out, 0, identity);
-            }
-            int first = chunk * length;
-            if (steps(arguments, out, filled, first, Math.min(length, count - first), span) > 0) {
-              results[chunk] = out;
-            }
+          Object out = Array.newInstance(element, 1);
+          int filled = span.from() == 0 && run.end == End.FOLD ? 1 : 0;
+          if (filled > 0) {
+            Array.set(out, 0, identity);
+          }
+          if (steps(arguments, out, filled, span.from(), span.to() - span.from(), span) > 0) {
+            results.put(span.from(), out);
           }
           return null;
         };
-    launchReduction(loop, length, chunks, Array.newInstance(element, 0), new boolean[0], identity);
-    return Arrays.stream(results).filter(Objects::nonNull).toList();
+    launchReduction(loop, 1, count, Array.newInstance(element, 0), new boolean[0], identity);
+    return results.inOrder();
   }
 
   /** The operator may read arrays that the device keeps, so it never runs on the host. */
-  private List<Object> reduceOnDevice(@Nullable Object identity, int length, int chunks) {
+  private List<Object> reduceOnDevice(@Nullable Object identity) {
+    int length = divideUp(count, DEVICE_CHUNKS);
+    int chunks = divideUp(count, length);
     List<DeviceArray<?>> scratch = new ArrayList<>();
     try {
       Object[] partials = partials(chunks, scratch);
@@ -162,24 +175,29 @@ final class Chunks {
   }
 
   Object toArray() {
-    List<Object> pieces = new ArrayList<>();
-    Input out = run.site.kernels.spec(run.site.kernel).inputs().get(run.common.length + 3);
-    int bytes = ((ArrayType) out.type()).leaf().bytes();
-    int batch = inJava ? count : BATCH_BYTES / bytes;
-    for (int left = count; left > 0; left -= batch) {
-      if (inJava) {
-        gatherInJava(pieces);
-      } else {
-        gather(count - left, Math.min(left, batch), Math.max(1, CHUNK_BYTES / bytes), pieces);
-      }
+    List<Object> pieces = inJava ? gatherInJava() : gatherOnDevice();
+    int length = 0;
+    for (Object piece : pieces) {
+      length += Array.getLength(piece);
     }
-    Object all = Array.newInstance(element, pieces.stream().mapToInt(Array::getLength).sum());
+    Object all = Array.newInstance(element, length);
     int next = 0;
     for (Object piece : pieces) {
       System.arraycopy(piece, 0, all, next, Array.getLength(piece));
       next += Array.getLength(piece);
     }
     return all;
+  }
+
+  private List<Object> gatherOnDevice() {
+    List<Object> pieces = new ArrayList<>();
+    Input out = run.site.kernels.spec(run.site.kernel).inputs().get(run.common.length + 3);
+    int bytes = ((ArrayType) out.type()).leaf().bytes();
+    int batch = BATCH_BYTES / bytes;
+    for (int left = count; left > 0; left -= batch) {
+      gather(count - left, Math.min(left, batch), Math.max(1, CHUNK_BYTES / bytes), pieces);
+    }
+    return pieces;
   }
 
   /** Each chunk claims room for what it keeps, and notes where. So only that much comes back. */
@@ -210,49 +228,29 @@ final class Chunks {
     }
   }
 
-  private void gatherInJava(List<Object> pieces) {
-    int length = divideUp(count, JAVA_CHUNKS);
-    List<List<Object>> found = new ArrayList<>();
-    for (int i = divideUp(count, length); i > 0; i--) {
-      found.add(new ArrayList<>());
-    }
+  private List<Object> gatherInJava() {
+    var found = new Pieces();
     Loop loop =
         (none, arguments, span) -> {
-          int block = Math.min(length, JAVA_BLOCK);
+          int block = Math.min(span.to() - span.from(), JAVA_BLOCK);
           Object out = Array.newInstance(element, block);
-          for (int chunk = span.from(); chunk < span.to(); chunk++) {
-            int positions = Math.min(length, count - chunk * length);
-            for (int left = positions; left > 0; left -= block) {
-              int kept =
-                  steps(
-                      arguments,
-                      out,
-                      0,
-                      chunk * length + positions - left,
-                      Math.min(left, block),
-                      span);
-              if (kept > 0) {
-                Object copy = Array.newInstance(element, kept);
-                System.arraycopy(out, 0, copy, 0, kept);
-                found.get(chunk).add(copy);
-              }
+          for (int left = span.to() - span.from(); left > 0; left -= block) {
+            int first = span.to() - left;
+            int kept = steps(arguments, out, 0, first, Math.min(left, block), span);
+            if (kept > 0) {
+              Object copy = Array.newInstance(element, kept);
+              System.arraycopy(out, 0, copy, 0, kept);
+              found.put(first, copy);
             }
           }
           return null;
         };
-    Object unused = Array.newInstance(element, 0);
-    run.launch(
-        Range.of(found.size()),
-        loop,
-        null,
-        0,
-        count,
-        length,
-        unused,
-        new int[0],
-        new int[0],
-        new int[1]);
-    found.forEach(pieces::addAll);
+    if (count > 0) {
+      Object unused = Array.newInstance(element, 0);
+      run.launch(
+          Range.of(count), loop, null, 0, count, 1, unused, new int[0], new int[0], new int[1]);
+    }
+    return found.inOrder();
   }
 
   /** Runs the steps for some positions, row by row. */

@@ -85,7 +85,7 @@ public final class Site {
 
   /** The operands, with lambdas that capture these arguments. JTP may have replaced some arrays. */
   Object[] operands(Object[] operands, Object[] original, Object[] arguments) {
-    for (int i = 0; i < captured; i++) {
+    for (int i = 0; arguments != original && i < captured; i++) {
       if (arguments[i] != original[i]) {
         Object[] replaced = operands.clone();
         Captures[] captures = link(operands).captures;

@@ -4,9 +4,11 @@ import dev.kiln.Device;
 import dev.kiln.DeviceMemoryException;
 import dev.kiln.KilnException;
 import dev.kiln.Platform;
+import dev.kiln.Range;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Capabilities;
+import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Images;
 import dev.kiln.runtime.backend.KilnPlatform;
 import dev.kiln.runtime.backend.Launch;
@@ -21,6 +23,8 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** The Java thread pool as a device. */
 public class JtpBackend implements Backend {
@@ -144,6 +148,16 @@ public class JtpBackend implements Backend {
   @Override
   public Work prepare(Launch launch) {
     return new JtpLaunch(launch, sharesHostMemory());
+  }
+
+  @Override
+  public Command runInPlace(
+      Launch.Body body,
+      Range range,
+      Object[] arguments,
+      AtomicBoolean memo,
+      Consumer<Object> result) {
+    return JtpLaunch.runInPlace(body, range, arguments, memo, result);
   }
 
   private DeviceMemoryException noRoom(long bytes) {

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.jtp;
 
 import dev.kiln.KilnException;
+import dev.kiln.Range;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.runtime.backend.Command;
@@ -9,6 +10,7 @@ import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.backend.Workers;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One launch on JTP. It chooses how the work-items are run. */
@@ -42,6 +44,28 @@ final class JtpLaunch implements Work {
       throw new KilnException(
           launch.name()
               + " takes a thread for each item, so JTP cannot run it while its class is being initialised");
+    }
+  }
+
+  static Command runInPlace(
+      Launch.Body body,
+      Range range,
+      Object[] arguments,
+      AtomicBoolean memo,
+      Consumer<Object> result) {
+    int threads = initialising(body.owner()).isEmpty() ? Workers.CORES : 1;
+    var loops = new Loops(body, range, 1, new PrivateCopies(arguments, threads), memo);
+    try {
+      if (body.combine() == null && !body.coarse()) {
+        loops.forEachItem(body.loop());
+      } else if (body.combine() == null) {
+        loops.inFixedChunks();
+      } else {
+        result.accept(loops.reduce(body.combine()));
+      }
+      return Command.Done.NOTHING;
+    } catch (Item.Faulted e) {
+      return new Command.Done(0, e.fault());
     }
   }
 
@@ -80,13 +104,17 @@ final class JtpLaunch implements Work {
   }
 
   private @Nullable Object run(Object[] values, PrivateCopies copies) {
-    var loops = new Loops(launch, copies);
+    var loops =
+        new Loops(
+            launch.body(), launch.range(), launch.kernel().subgroup(), copies, new AtomicBoolean());
     if (split != null) {
       split.run(copies);
     } else if (hasBarriers()) {
       new ThreadPerItem(launch, values).run();
     } else if (launch.body().combine() != null) {
       return loops.reduce(launch.body().combine());
+    } else if (launch.body().coarse()) {
+      loops.inFixedChunks();
     } else if (launch.kernel().grouped()) {
       loops.forEachGroup();
     } else {

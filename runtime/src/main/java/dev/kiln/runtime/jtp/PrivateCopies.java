@@ -25,16 +25,29 @@ final class PrivateCopies {
   private static final Set<Class<?>> MERGED =
       Set.of(int.class, long.class, float.class, double.class);
 
+  private static final Queue<Object[]> UNUSED = new ConcurrentLinkedQueue<>();
+
   final int threads;
   private final Object[] arguments;
   private final List<Hazards.Updated> colliding;
-  private final Queue<Object[]> idle = new ConcurrentLinkedQueue<>();
-  private final Queue<Object[]> copies = new ConcurrentLinkedQueue<>();
+  private final Queue<Object[]> idle;
+  private final Queue<Object[]> copies;
+
+  /** For items that never meet. */
+  PrivateCopies(Object[] arguments, int threads) {
+    this.arguments = arguments;
+    this.threads = threads;
+    colliding = List.of();
+    idle = UNUSED;
+    copies = UNUSED;
+  }
 
   PrivateCopies(
       Launch launch, List<Hazards.Updated> colliding, Object[] arguments, int mostThreads) {
     this.arguments = arguments;
     this.colliding = colliding;
+    idle = new ConcurrentLinkedQueue<>();
+    copies = new ConcurrentLinkedQueue<>();
     idle.add(arguments);
     long room = Math.min(Math.max(launch.range().count(), LEAST_ELEMENTS), MOST_ELEMENTS);
     long elements = 0;

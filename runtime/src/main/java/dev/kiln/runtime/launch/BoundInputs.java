@@ -8,6 +8,7 @@ import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.objects.HostObjects;
+import java.lang.reflect.Array;
 import java.util.List;
 
 /** Answers what the build has left open, once the inputs of a launch have their places. */
@@ -26,15 +27,25 @@ record BoundInputs(LinkedInput[] inputs, Range range, Object[] values, LaunchArr
   long valueOf(Expr.Host leaf) {
     int number = leaf.number();
     return switch (leaf.kind()) {
-      case VALUE, SPECIAL -> Scalars.bits(Scalars.at(values[number], leaf.path()));
       case LENGTH -> length(number);
       case START -> array(number).placement().start();
       case SHORTEST -> array(number).placement().shape().shortest(leaf.path().get(0));
+      default -> valueOf(leaf, range, values);
+    };
+  }
+
+  /** The same for a launch whose arrays are flat Java arrays, each in a place of its own. */
+  static long valueOf(Expr.Host leaf, Range range, Object[] values) {
+    int number = leaf.number();
+    return switch (leaf.kind()) {
+      case VALUE, SPECIAL -> Scalars.bits(Scalars.at(values[number], leaf.path()));
+      case LENGTH -> Array.getLength(values[number]);
+      case START -> 0;
       case SIZE -> range.size(number);
       case ORIGIN -> range.offset(number);
       case END -> range.offset(number) + range.size(number);
       case GROUP -> range.group(number);
-      case ZEROS -> TermTable.NONE;
+      case SHORTEST, ZEROS -> TermTable.NONE;
     };
   }
 

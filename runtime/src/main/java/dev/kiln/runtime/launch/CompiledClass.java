@@ -104,6 +104,18 @@ public final class CompiledClass implements Kernels {
     }
   }
 
+  /** Runs the kernel of a chain over a range that is not empty. */
+  public @Nullable Object runChain(
+      String kernel, Launch.Body body, CommandQueue queue, Range range, Object[] arguments) {
+    LinkedKernel linked = linked(kernel);
+    KilnQueue own = KilnQueue.of(queue);
+    Object[] values =
+        linked.inPlace.maySuit(own.device()) ? linked.values(null, arguments, 0, range) : null;
+    return values != null && linked.inPlace.suit(own.device().residency(), range, values)
+        ? linked.inPlace.run(own, body, range, arguments, values)
+        : new Submitter(linked, body, own, range).run(values, 1, pass -> arguments);
+  }
+
   /** Runs passes of a kernel that differ only in scalars. Its arrays are copied once for all. */
   public void runPasses(
       String kernel,

@@ -50,6 +50,7 @@ final class LinkedKernel {
   final Replans replans;
   final ZeroProofs zeros;
   final Replanner planner;
+  final InPlaceLaunches inPlace;
   final Tuners tuners = new Tuners(this);
   final ForcedMerges forcedMerges = new ForcedMerges(this);
 
@@ -122,6 +123,7 @@ final class LinkedKernel {
             ? null
             : new LinkedRoutes(
                 name, spec.inputs(), classes::load, overrides::runs, initialisers::isReady);
+    inPlace = new InPlaceLaunches(this);
   }
 
   /** The value of each input, with fields read now. Arguments past the kernel's own are ignored. */

@@ -55,6 +55,11 @@ final class Submitter {
    * reduction.
    */
   @Nullable Object run(long passes, LongFunction<Object[]> arguments) {
+    return run(null, passes, arguments);
+  }
+
+  /** The same, perhaps with the values of the first pass, which can be costly to gather. */
+  @Nullable Object run(Object @Nullable [] read, long passes, LongFunction<Object[]> arguments) {
     if (Recorder.current() != null) {
       Recorder.refuse("The blocking launch of " + kernel.name);
     }
@@ -67,7 +72,8 @@ final class Submitter {
     Object result = resultArray == null ? null : Array.newInstance(resultArray.componentType(), 1);
     while (submitted < passes) {
       long first = submitted;
-      Object[] values = nextValues(arguments);
+      Object[] values =
+          read != null && first == 0 && lastRetired == null ? read : nextValues(arguments);
       try (var arrays = new LaunchArrays(device, kernel.inputs)) {
         PreparedLaunch prepared = prepare(arrays, values, result, true);
         if (arrays.temporaries.isEmpty()) {

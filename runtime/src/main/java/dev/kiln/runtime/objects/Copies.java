@@ -111,6 +111,10 @@ final class Copies {
     return copy != null;
   }
 
+  boolean isEmpty() {
+    return byArray.isEmpty();
+  }
+
   void writeBack() {
     byArray.values().forEach(Copy::writeBack);
   }

@@ -194,6 +194,11 @@ public final class HostObjects {
         && Arrays.stream(numbers).skip(from).limit(count).anyMatch(number -> number == wanted);
   }
 
+  /** Whether some inputs are arrays that stand for fields, lists, buffers or segments. */
+  public boolean hasCopies() {
+    return !copies.isEmpty();
+  }
+
   /** Whether only the calling thread may use some of them. */
   public boolean isConfined() {
     return copies.extents.stream().anyMatch(Extent::isConfined);

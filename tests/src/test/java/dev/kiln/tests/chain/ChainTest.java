@@ -8,6 +8,7 @@ import dev.kiln.Device;
 import dev.kiln.Kept;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -207,6 +208,44 @@ class ChainTest {
     assertThat(x).containsOnly(0);
     assertThat(shiftAndReduce(device, new int[N], x)).isEqualTo(1);
     assertThat(copyAndFilter(device, x, N)).isEqualTo(IntStream.range(N + 1, 2 * N).toArray());
+  }
+
+  /** JTP cuts a range by its length and by how long its items have taken. */
+  @Test
+  void everyCutOfARangeGivesTheSameResults() {
+    Device jtp = Device.jtp();
+    for (int n : new int[] {1, 2, 3, 5, 31, 32, 33, 255, 256, 1003, 65_536, 65_537}) {
+      double[] x = new Random(n).doubles(n).toArray();
+      var sums = new HashSet<Double>();
+      int[] visits = new int[n];
+      for (int run = 0; run < 30; run++) {
+        jtp.range(0, n).forEach(i -> visits[i]++);
+        sums.add(jtp.range(0, n).mapToDouble(i -> x[i]).reduce(0, Double::sum));
+        assertThat(jtp.range(0, n).mapToLong(i -> i).sum()).isEqualTo(n * (n - 1L) / 2);
+        assertThat(jtp.range(0, n).filter(i -> i % 97 == 0).toArray())
+            .isEqualTo(IntStream.iterate(0, i -> i < n, i -> i + 97).toArray());
+      }
+      assertThat(visits).containsOnly(30);
+      assertThat(sums).hasSize(1);
+    }
+  }
+
+  private static void shift(Device device, int[] from, int[] to, int back) {
+    device.range(back, N).forEach(i -> to[i] = from[i - 1] + to[i - back]);
+  }
+
+  @Test
+  void jtpChecksEachRunOfAChain() {
+    Device jtp = Device.jtp();
+    int[] x = new int[N];
+    int[] y = new int[N];
+    shift(jtp, x, y, N - 2);
+    assertThatThrownBy(() -> shift(jtp, y, y, N - 2)).hasMessageContaining("cannot run over");
+    assertThatThrownBy(() -> shift(jtp, x, y, 2)).hasMessageContaining("cannot run over");
+    try (Kept kept = Device.select("opencl").keep(x)) {
+      assertThatThrownBy(() -> shift(jtp, x, y, N - 2)).hasMessageContaining("is kept on");
+      kept.pull(x);
+    }
   }
 
   @Test
