@@ -105,8 +105,7 @@ final class JtpLaunch implements Work {
 
   private @Nullable Object run(Object[] values, PrivateCopies copies) {
     var loops =
-        new Loops(
-            launch.body(), launch.range(), launch.kernel().subgroup(), copies, new AtomicBoolean());
+        new Loops(launch.body(), launch.range(), launch.kernel().subgroup(), copies, quick());
     if (split != null) {
       split.run(copies);
     } else if (hasBarriers()) {
@@ -121,6 +120,15 @@ final class JtpLaunch implements Work {
       ConstantLoops.run(launch, values, loops::forEachItem);
     }
     return null;
+  }
+
+  private AtomicBoolean quick() {
+    if (launch.memo().get() instanceof AtomicBoolean known) {
+      return known;
+    }
+    var fresh = new AtomicBoolean();
+    launch.memo().compareAndSet(null, fresh);
+    return fresh;
   }
 
   /** It comes after the slices are copied back, because it may lie in one of them. */
