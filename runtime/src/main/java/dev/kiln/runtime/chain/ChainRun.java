@@ -92,8 +92,8 @@ final class ChainRun {
 
   /** Chunks hide from a launch how their indexes depend on each other. */
   void refuseDependences(Class<?> element) {
-    String byIndex = chain.byIndex().orElse(null);
-    if (byIndex != null && !isEmpty()) {
+    String byIndex = chain.byIndex();
+    if (!byIndex.isEmpty() && !isEmpty()) {
       Object[] arguments = Arrays.copyOf(common, common.length + 1);
       arguments[common.length] = Array.newInstance(element, 0);
       site.kernels.refuseAs(site.kernel, byIndex, call.device().queue(), range(), arguments);

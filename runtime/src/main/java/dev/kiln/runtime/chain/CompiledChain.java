@@ -5,13 +5,12 @@ import dev.kiln.KilnException;
 import dev.kiln.KilnProvider.ChainCall;
 import dev.kiln.KilnProvider.ChainCall.End;
 import java.lang.invoke.MethodHandle;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One chain in the user's code. */
 public final class CompiledChain {
   final Site site;
-  private volatile @Nullable Optional<String> byIndex;
+  private volatile @Nullable String byIndex;
   private volatile @Nullable Steps steps;
   private volatile @Nullable MethodHandle operator;
 
@@ -50,11 +49,12 @@ public final class CompiledChain {
     return isOrdered(end) ? new Chunks(run).reduce(identity) : Total.result(end, run.total());
   }
 
-  /** The same steps with an item for each index, if items take chunks and the steps write. */
-  Optional<String> byIndex() {
-    Optional<String> known = byIndex;
+  /** The kernel with the same steps and an item for each index. Empty unless the steps write. */
+  String byIndex() {
+    String known = byIndex;
     if (known == null) {
-      known = Optional.of(site.kernel + "_byIndex").filter(site.kernels::has);
+      String name = site.kernel + "_byIndex";
+      known = site.kernels.has(name) ? name : "";
       byIndex = known;
     }
     return known;
