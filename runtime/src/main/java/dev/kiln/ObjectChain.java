@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -76,6 +77,16 @@ public final class ObjectChain<T> extends Chain {
   /** Combines the elements in their order. The operator must be associative. */
   public Optional<T> reduce(BinaryOperator<T> operator) {
     return Optional.ofNullable(cast(run(End.REDUCE, BinaryOperator.class, operator)));
+  }
+
+  /**
+   * Accumulates each element into the identity, and combines the results in their order. As in a
+   * stream, the combiner must be associative and agree with the accumulator.
+   */
+  public <U> U reduce(
+      U identity, BiFunction<U, ? super T, U> accumulator, BinaryOperator<U> combiner) {
+    then(BiFunction.class, accumulator);
+    return cast(fold(identity, BinaryOperator.class, combiner));
   }
 
   /** The first of the least elements. */

@@ -163,27 +163,30 @@ final class SiteTranslator {
       ExecutableElement callee = callee(calls.get(i));
       String step = callee.getSimpleName().toString();
       List<TreePath> written = arguments(calls.get(i));
-      Operand function = null;
       if (written.size() != callee.getParameters().size()) {
         return List.of(); // javac reports it.
-      } else if (!written.isEmpty() && !step.equals("toArray")) {
-        TreePath last = written.get(written.size() - 1);
-        ExecutableElement method =
-            function(callee.getParameters().get(written.size() - 1).asType()).orElseThrow();
-        function = operands.translate(last, operands.lambdas.size(), method).orElse(null);
-        if (function == null) {
+      }
+      Type element =
+          written.size() == 3
+              ? scope.type(calls.get(i))
+              : element(scope, calls.get(Math.min(i, calls.size() - 2)));
+      if (written.isEmpty() || step.equals("toArray")) {
+        steps.add(new Chain.Step(step, null, element, false));
+        continue;
+      }
+      boolean seeded = written.size() > 1;
+      for (int k = seeded ? 1 : 0; k < written.size(); k++) {
+        ExecutableElement method = function(callee.getParameters().get(k).asType()).orElseThrow();
+        Optional<Operand> function =
+            operands.translate(written.get(k), operands.lambdas.size(), method);
+        if (function.isEmpty()) {
           return refuse(
-              last,
+              written.get(k),
               "only the running program knows which function " + step + " gets",
               "Write a lambda or a method reference there, or name a static final field");
         }
+        steps.add(new Chain.Step(step, function.get(), element, seeded));
       }
-      steps.add(
-          new Chain.Step(
-              step,
-              function,
-              element(scope, calls.get(Math.min(i, calls.size() - 2))),
-              written.size() == 2));
     }
     Chain.Step last = steps.get(steps.size() - 1);
     if ((Chain.reduces(last) || Chain.gathers(last)) && !last.element().isValue()) {

@@ -22,7 +22,7 @@ public record Chain(
     List<Step> steps) {
 
   /**
-   * One call.
+   * One call. A reduction with an accumulator and a combiner is two steps.
    *
    * @param element the type of the elements that leave it, or for the last step, that reach it
    * @param seeded whether it is a reduction with an identity

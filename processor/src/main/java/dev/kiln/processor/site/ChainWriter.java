@@ -50,6 +50,7 @@ public final class ChainWriter {
   private final Body body;
   private final List<Node> statements = new ArrayList<>();
   private final List<Dimension> dimensions = new ArrayList<>();
+  private @Nullable Node identity;
 
   private record Dimension(String name, Node from, Node size, Node shift) {}
 
@@ -165,12 +166,8 @@ public final class ChainWriter {
     Consumer<UnaryOperator<Node>> loop = loopOver(chunk);
     Node out = body.argument("out", new ArrayType(element));
     Node present = body.argument("present", new ArrayType(BOOLEAN));
-    Node total =
-        body.variable(
-            statements,
-            "total",
-            element,
-            seeded ? body.argument("identity", element) : zero(element));
+    identity = seeded ? body.argument("identity", element) : null;
+    Node total = body.variable(statements, "total", element, identity());
     Node any =
         body.variable(
             statements,
@@ -186,6 +183,11 @@ public final class ChainWriter {
     loop.accept(position -> source.apply(position, take));
     statements.add(body.assign(body.element(out, chunk), total));
     statements.add(body.assign(body.element(present, chunk), any));
+  }
+
+  /** A kernel that has none never uses the value, or never runs. */
+  private Node identity() {
+    return identity == null ? zero(element) : identity;
   }
 
   private Node combined(Node left, Node right) {
@@ -315,7 +317,8 @@ public final class ChainWriter {
       return end.apply(values);
     }
     Chain.Step step = chain.steps().get(from);
-    Node result = step.function() == null ? values.get(0) : body.apply(function(step), values);
+    List<Node> operands = step.seeded() ? List.of(identity(), values.get(0)) : values;
+    Node result = step.function() == null ? values.get(0) : body.apply(function(step), operands);
     if (step.name().equals("filter")) {
       return Body.when(result, steps(from + 1, values, end));
     }

@@ -27,7 +27,9 @@ final class ChainRun {
   final Site site;
   final ChainCall call;
   final End end;
-  final Object[] functions;
+
+  /** After them comes the identity, which an accumulator needs. */
+  final @Nullable Object[] functions;
 
   /** The arguments that come before the last step's. */
   final Object[] common;
@@ -40,12 +42,13 @@ final class ChainRun {
   /** Lets JTP's other threads stop, once one has decided a match. */
   private volatile boolean decided;
 
-  ChainRun(CompiledChain chain, ChainCall call, End end) {
+  ChainRun(CompiledChain chain, ChainCall call, End end, @Nullable Object identity) {
     this.chain = chain;
     this.call = call;
     this.end = end;
     site = chain.site;
-    functions = call.functions().toArray();
+    functions = call.functions().toArray(new Object[call.functions().size() + 1]);
+    functions[functions.length - 1] = identity;
     rank = call.bounds().length / 2;
     common = site.arguments(functions, 3 * rank);
     for (int d = 0; d < rank; d++) {

@@ -39,7 +39,7 @@ public final class CompiledChain {
 
   /** Runs it, and gives the result of its last step, or null if there is none. */
   public @Nullable Object run(ChainCall call, End end, @Nullable Object identity) {
-    var run = new ChainRun(this, call, end);
+    var run = new ChainRun(this, call, end, identity);
     if (end == End.FOR_EACH) {
       run.forEach();
       return null;

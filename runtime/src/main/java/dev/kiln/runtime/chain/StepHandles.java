@@ -22,6 +22,7 @@ import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -88,7 +89,10 @@ final class StepHandles {
     if (step == steps) {
       return last(element).asType(skip.type());
     }
-    MethodHandle function = function(call, step, method(call.types().get(step)), element);
+    MethodHandle function =
+        call.types().get(step) == BiFunction.class
+            ? accumulator(step, element.get(0))
+            : function(call, step, method(call.types().get(step)), element);
     Class<?> result = function.type().returnType();
     if (result == void.class) {
       return foldArguments(skip, function);
@@ -99,6 +103,19 @@ final class StepHandles {
           : guardWithTest(function, rest, skip);
     }
     return foldArguments(dropArguments(from(step + 1, List.of(result)), 1, element), function);
+  }
+
+  /** It maps an element to what the identity becomes by it. */
+  private MethodHandle accumulator(int step, Class<?> element) throws ReflectiveOperationException {
+    MethodHandle apply =
+        function(call, step, method(BiFunction.class), List.of(Object.class, element));
+    MethodHandle identity = insertArguments(arrayElementGetter(Object[].class), 1, steps + 1);
+    return permuteArguments(
+        filterArguments(apply, 0, identity),
+        methodType(Object.class, element, Object[].class),
+        1,
+        0,
+        1);
   }
 
   private MethodHandle last(List<Class<?>> element) throws ReflectiveOperationException {

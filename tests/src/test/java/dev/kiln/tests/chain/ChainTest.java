@@ -19,7 +19,12 @@ class ChainTest {
   private static final int N = 1003;
 
   /** The map from v to {@code scale * v + shift}. Composing two is not commutative. */
-  record Line(int scale, int shift) {
+  record Line(int scale, int shift) implements Comparable<Line> {
+    @Override
+    public int compareTo(Line other) {
+      return Integer.compare(shift, other.shift);
+    }
+
     Line then(Line next) {
       return new Line(scale * next.scale, shift * next.scale + next.shift);
     }
@@ -186,6 +191,33 @@ class ChainTest {
     assertThatThrownBy(chain::run)
         .isInstanceOf(ArrayIndexOutOfBoundsException.class)
         .hasMessageContaining("ChainTest.java:" + line + ", work-item 10");
+  }
+
+  @OnEveryDevice
+  void anAccumulatorMayHaveAnotherTypeThanTheElements(Device device) {
+    int[] x = new Random(3).ints(N).toArray();
+    int odd = x.length % 2;
+    var none = new Line(1, 0);
+    assertThat(
+            device
+                .range(0, N)
+                .mapToObj(i -> x[i])
+                .reduce(none, (line, v) -> line.then(new Line(v | odd, v)), Line::then))
+        .isEqualTo(Arrays.stream(x).mapToObj(v -> new Line(v | odd, v)).reduce(none, Line::then));
+  }
+
+  @OnEveryDevice
+  void comparatorsMayBeNaturalOrReversed(Device device) {
+    assertThat(device.range(0, N).mapToObj(i -> new Line(i, i % 7)).max(Comparator.naturalOrder()))
+        .contains(new Line(6, 6));
+    assertThat(
+            device
+                .range(1, N)
+                .mapToObj(i -> new Line(i, i % 7))
+                .max(
+                    Comparator.<Line>reverseOrder()
+                        .thenComparing(Comparator.comparingInt(Line::scale).reversed())))
+        .contains(new Line(7, 0));
   }
 
   private static int shiftAndReduce(Device device, int[] from, int[] to) {
