@@ -2,6 +2,7 @@ package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Origin;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,13 @@ record Access(
   /** Whether it stores what is the same whoever does so. */
   boolean isFlag() {
     return update == null && stored != null && stored.spread() == Symbol.Spread.FIXED;
+  }
+
+  /** Whether it is an update that changes nothing the second time. */
+  boolean settles() {
+    Family family = update == null ? null : update.family();
+    return family != null
+        && List.of(Family.MIN, Family.MAX, Family.AND, Family.OR).contains(family);
   }
 
   Access with(Update other) {

@@ -58,6 +58,9 @@ final class Accesses {
    */
   final Set<List<Position>> restoring = new HashSet<>();
 
+  /** The trails of the stores whose value is made from elements of the same memory. */
+  final Set<List<Position>> recycling = new HashSet<>();
+
   /**
    * What loads of the element give before and after a store.
    *
@@ -82,6 +85,9 @@ final class Accesses {
 
   /** The memories whose elements have gone into each variable and private array so far. */
   private final Map<Object, Set<Memory>> fed = new HashMap<>();
+
+  /** The memories whose elements a recursive call may return to earlier statements. */
+  private final Set<Memory> returned = new HashSet<>();
 
   /** The index is null unless it is known to be one element. */
   private record Write(Memory memory, @Nullable Polynomial index) {}
@@ -160,9 +166,7 @@ final class Accesses {
   }
 
   private void visit(Stmt statement) {
-    if (statement instanceof Stmt.If check && checksData(check)) {
-      value(check.test());
-    } else if (statement instanceof Stmt.If branch) {
+    if (statement instanceof Stmt.If branch) {
       branch(branch);
     } else if (statement instanceof Stmt.Loop loop) {
       loop(loop);
@@ -190,21 +194,6 @@ final class Accesses {
     }
   }
 
-  /** Such a test, as of a cast, fails the launch or lets every item through. */
-  private boolean checksData(Stmt.If check) {
-    return check.otherwise().isEmpty()
-        && check.then().size() == 1
-        && check.then().get(0) instanceof Stmt.Fault fault
-        && fault.expressions().stream().allMatch(Expr::isAtom)
-        && check
-            .test()
-            .any(
-                e ->
-                    e instanceof Expr.Load load
-                        && symbols.kernel.isColumn(load.memory())
-                        && !written.contains(load.memory()));
-  }
-
   /** The branch is one that does nothing but the store. */
   private void store(Stmt.Store store, Stmt.@Nullable If branch) {
     Memory memory = store.memory();
@@ -217,6 +206,11 @@ final class Accesses {
       addSources(store.value(), fed(memory));
     } else {
       Set<Memory> both = addSources(store.value(), new HashSet<>());
+      if (both.contains(memory)
+          || returned.contains(memory)
+          || both.stream().anyMatch(stack -> fed(stack).contains(memory))) {
+        recycling.add(store.origin().trail());
+      }
       both.retainAll(addSources(store.index(), new HashSet<>()));
       if (both.stream().anyMatch(stack -> fed(stack).contains(memory))) {
         restoring.add(store.origin().trail());
@@ -284,7 +278,7 @@ final class Accesses {
     Guard before = guard;
     Map<Variable, Polynomial> start = new LinkedHashMap<>();
     Walk.assigned(List.of(branch)).forEach(variable -> start.put(variable, variable(variable)));
-    guard = before.learn(test, true, symbols);
+    guard = entering(before, test, true, branch.otherwise());
     List<Stmt> work = branch.then().stream().dropWhile(Stmt.Declare.class::isInstance).toList();
     for (Stmt statement : branch.then()) {
       if (statement instanceof Stmt.Store store
@@ -299,7 +293,7 @@ final class Accesses {
     Map<Variable, Polynomial> then = new LinkedHashMap<>();
     start.keySet().forEach(variable -> then.put(variable, variable(variable)));
     variables.putAll(start);
-    guard = before.learn(test, false, symbols);
+    guard = entering(before, test, false, branch.then());
     branch.otherwise().forEach(this::visit);
     if (!Walk.fallsThrough(branch.otherwise())) {
       variables.putAll(then);
@@ -317,13 +311,24 @@ final class Accesses {
     }
   }
 
+  private Guard entering(Guard before, Polynomial test, boolean outcome, List<Stmt> otherSide) {
+    return Walk.fallsThrough(otherSide) || !Walk.jumpsOut(otherSide).isEmpty()
+        ? before.learn(test, outcome, symbols)
+        : before.require(test, outcome, symbols);
+  }
+
   private void loop(Stmt.Loop loop) {
     Guard before = guard;
     Counter counter = Counter.of(loop, this::variable, this::value, symbols);
-    // A search goes on from data to more data. Any other loop walks a stretch of the item's own.
+    // A search goes on from data to more data, and a recursion, whose loop has no test, may go
+    // anywhere. Any other loop walks a stretch of the item's own.
+    boolean recurses = loop.test().equals(Build.TRUE);
+    if (recurses) {
+      returned.addAll(Walk.read(List.of(loop)));
+    }
     List<Variable> fromData =
         (searches(loop) ? Walk.assigned(List.of(loop)) : Set.<Variable>of())
-            .stream().filter(v -> variable(v).any(s -> s.followsData)).toList();
+            .stream().filter(v -> recurses || variable(v).any(s -> s.followsData)).toList();
     forget(loop);
     fromData.forEach(v -> variable(v).symbols().forEach(symbol -> symbol.followsData = true));
     touch(loop);

@@ -46,9 +46,12 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
             && !test.right().any(changes))) {
       return null;
     }
-    boolean up = next.operator() == Operator.ADD;
+    Polynomial operand = values.apply(next.right());
+    // A class file adds -1 where the source subtracts 1.
+    boolean negative = operand.isConstant() && operand.constant() < 0;
+    Polynomial step = negative ? Polynomial.ZERO.minus(operand) : operand;
+    boolean up = (next.operator() == Operator.ADD) != negative;
     boolean strict = test.operator() == (up ? Operator.LESS : Operator.GREATER);
-    Polynomial step = values.apply(next.right());
     if (!step.isExact()
         || !(strict || test.operator() == (up ? Operator.LESS_EQUAL : Operator.GREATER_EQUAL))) {
       return null;
@@ -58,6 +61,8 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
     Polynomial limit = values.apply(test.right());
     Polynomial sign = Polynomial.of(up ? 1 : -1);
     Symbol iteration = symbols.fresh(Symbol.Spread.REPEATED);
+    iteration.isTurn =
+        Walk.jumpsOut(loop.body()).stream().allMatch(new Stmt.Continue(loop.label())::equals);
     for (Polynomial end : ends(limit, up)) {
       Polynomial last = strict ? end.minus(sign) : end;
       Interval way = symbols.bounds(last.minus(first).times(sign));

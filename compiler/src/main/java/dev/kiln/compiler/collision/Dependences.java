@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the accesses whose result depends on the order of the items. */
@@ -116,6 +117,7 @@ final class Dependences {
           if (doubt(write, other) != Guard.Doubt.PERHAPS_ONE) {
             atOneElement(write, other, o < w);
             atADistance(write, other);
+            inStretches(write, other);
           }
           byExample(write, other);
           if (o != w && write.memory().equals(other.memory())) {
@@ -240,6 +242,46 @@ final class Dependences {
         add(write, other, terms.min(when, writers.meet(partners, terms).holds(2, terms)), false);
       }
     }
+  }
+
+  /** Loops walk stretches of elements, and those of two neighbours overlap. */
+  private void inStretches(Access write, Access other) {
+    if (doubt(write, other) != Guard.Doubt.ALL
+        || kernel.indexes() != 1
+        || Stream.of(write, other).noneMatch(a -> a.index().any(s -> s.isTurn))
+        || examples.mayChangeNothing(write)) {
+      return;
+    }
+    Symbol id = symbols.idSymbol(Expr.Id.Kind.GLOBAL_ID, 0);
+    Polynomial stride = write.index().strideOf(id);
+    Interval ours = stretch(write, stride.times(Polynomial.of(id)));
+    Interval theirs = stretch(other, stride.times(Polynomial.of(id)));
+    if (ours == null || theirs == null || !stride.isExact()) {
+      return;
+    }
+    Term overlap = terms.of(0);
+    for (Term step : List.of(terms.of(1), terms.of(-1))) {
+      Term way = terms.sub(shift(write, other), terms.mul(step, symbols.term(stride)));
+      Term neighbours = meet(write.guard().range(id), step, other.guard().range(id));
+      overlap = terms.max(overlap, terms.min(neighbours, meet(ours, way, theirs)));
+    }
+    Term valid = terms.min(symbols.valid(write.index()), symbols.valid(other.index()));
+    add(write, other, terms.all(valid, together(write, other, id), overlap), false);
+  }
+
+  /** The elements that an item reaches, counted from a start; null unless they have no gaps. */
+  private @Nullable Interval stretch(Access access, Polynomial start) {
+    Polynomial rest = access.index().minus(start);
+    Polynomial fixed = rest.where(product -> product.stream().allMatch(s -> s.exact));
+    Polynomial moving = rest.minus(fixed);
+    var first = new Interval(symbols.term(fixed), symbols.term(fixed));
+    for (int sign : new int[] {1, -1}) {
+      Symbol turn = moving.times(Polynomial.of(sign)).asSymbol();
+      if (turn != null && turn.isTurn) {
+        return first.plus(access.guard().range(turn).times(terms.of(sign), terms), terms);
+      }
+    }
+    return moving.equals(Polynomial.ZERO) ? first : null;
   }
 
   /** Any other two indexes, if some of the first or last items show that they meet. */
@@ -426,9 +468,9 @@ final class Dependences {
     return route == null ? memory.name() : route.display();
   }
 
-  /** The trail of an access, from the first place outside Kiln's own kernel code. */
+  /** The trail of an access, from the first place outside Kiln's and the JDK's code. */
   private List<Position> inUserCode(Access access) {
-    List<Position> trail = access.origin().trail().stream().dropWhile(Position::isKilns).toList();
+    List<Position> trail = access.origin().trail().stream().dropWhile(Position::isBuiltIn).toList();
     return trail.isEmpty() ? List.of(kernel.at()) : trail;
   }
 

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out indexes for a few of the first and last items, in the first iteration of each loop.
+ * Works out indexes for a few of the first and last items, in the first iterations of each loop.
  * That shows dependences of any form, as in {@code a[i] = a[(i + 1) % n]} or {@code a[i] -= a[0]}.
  */
 final class Examples {
@@ -26,6 +26,7 @@ final class Examples {
   private final Symbols symbols;
   private final Terms terms;
   private final IdentityHashMap<Access, List<Visit>> visits = new IdentityHashMap<>();
+  private final IdentityHashMap<Access, List<Visit>> secondVisits = new IdentityHashMap<>();
 
   /** The element that an item reaches, in the launches where a condition holds. */
   private record Visit(List<Term> item, Term index, Term when) {}
@@ -40,8 +41,12 @@ final class Examples {
     if (write.index().equals(other.index()) || mayChangeNothing(write)) {
       return null;
     }
+    List<Visit> readers = new ArrayList<>(visits(other));
+    if (other.index().any(s -> s.isTurn)) {
+      readers.addAll(secondVisits.computeIfAbsent(other, unused -> visits(other, 1)));
+    }
     for (Visit writer : visits(write)) {
-      for (Visit reader : visits(other)) {
+      for (Visit reader : readers) {
         Term same = terms.eq(terms.add(writer.index(), shift), reader.index());
         if (!writer.item().equals(reader.item()) && launch.test(same)) {
           Term apart = terms.of(0);
@@ -64,21 +69,21 @@ final class Examples {
     Family family = write.update() == null ? null : write.update().family();
     return stored.spread() != Symbol.Spread.VARYING
         || stored.any(s -> s.isChosen)
-        || (family != null
-            && List.of(Family.MIN, Family.MAX, Family.AND, Family.OR).contains(family))
+        || write.settles()
         || (family == null
             && symbols.rank() > 1
             && visits(write).stream().map(Visit::index).distinct().count() < visits(write).size());
   }
 
   private List<Visit> visits(Access access) {
-    return visits.computeIfAbsent(
-        access,
-        unused ->
-            items().stream()
-                .map(ids -> new Item(ids).visit(access))
-                .filter(Objects::nonNull)
-                .toList());
+    return visits.computeIfAbsent(access, unused -> visits(access, 0));
+  }
+
+  private List<Visit> visits(Access access, int turn) {
+    return items().stream()
+        .map(ids -> new Item(ids, turn).visit(access))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** In a kernel with groups, they are all of the first. */
@@ -105,11 +110,13 @@ final class Examples {
   /** The values of one item. */
   private final class Item {
     private final List<Term> ids;
+    private final int turn;
     private final Map<Symbol, Term> values = new HashMap<>();
     private Term when = terms.of(1);
 
-    Item(List<Term> ids) {
+    Item(List<Term> ids, int turn) {
       this.ids = ids;
+      this.turn = turn;
     }
 
     @Nullable Visit visit(Access access) {
@@ -168,7 +175,7 @@ final class Examples {
       if (symbol.exact || (symbol.range != null && symbol.operands.isEmpty() && !symbol.isId())) {
         // What the host knows, or the number of an iteration.
         require(symbols.valid(Polynomial.of(symbol)));
-        return Objects.requireNonNull(symbol.range).low();
+        return symbol.isTurn ? terms.of(turn) : Objects.requireNonNull(symbol.range).low();
       } else if (symbol.operation instanceof Expr.Id id) {
         boolean moves = id.kind() != Expr.Id.Kind.GROUP_ID && id.dimension() < ids.size();
         return moves ? ids.get(id.dimension()) : terms.of(0);

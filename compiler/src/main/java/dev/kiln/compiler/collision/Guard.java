@@ -64,6 +64,12 @@ record Guard(
     return narrow(test, outcome, symbols).onlyIf(outcome ? test : Polynomial.ONE.minus(test));
   }
 
+  /** The same for a test that fails the launch unless it lets every item through. */
+  Guard require(Polynomial test, boolean outcome, Symbols symbols) {
+    Guard narrowed = narrow(test, outcome, symbols);
+    return new Guard(narrowed.ranges, narrowed.reached, doubt, tests, path);
+  }
+
   /** With one more step on its path. After a zero, no item is known to get there. */
   Guard onlyIf(Polynomial test) {
     if (path.contains(Polynomial.ZERO)) {

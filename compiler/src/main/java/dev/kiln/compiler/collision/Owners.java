@@ -185,7 +185,7 @@ public final class Owners {
   }
 
   /** As when one loop reads a stretch of elements, and another writes it back. */
-  private static boolean startTogether(Polynomial read, Polynomial written) {
+  static boolean startTogether(Polynomial read, Polynomial written) {
     Predicate<Symbol> counts = s -> s.spread == Symbol.Spread.REPEATED;
     return read.any(counts)
         && written.any(counts)

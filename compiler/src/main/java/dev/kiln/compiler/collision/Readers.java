@@ -22,17 +22,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Faults when one item reads what another writes, where that is easy to overlook: in a field that
- * is reached in two ways, as {@code p.x} and {@code p.next.x}, and in a static array that serves as
- * scratch. The int beside each element holds the first item that came, above three flags.
+ * is reached in two ways, as {@code p.x} and {@code p.next.x}, in a static array that serves as
+ * scratch, and where data decide which elements of an array are made from which others. The int
+ * beside each element holds the first item that came, above three flags.
  */
 final class Readers {
   private static final int READ = 1;
   private static final int WRITTEN = 2;
   private static final int SEVERAL = 4;
   private static final int ALL = READ | WRITTEN | SEVERAL;
+
+  /** How many reads of an array are compared with each write. */
+  private static final int REACH = 64;
 
   private static final String MESSAGE =
       "One work-item read '%s' where another wrote it, so the result would depend on their timing. %s";
@@ -52,7 +57,7 @@ final class Readers {
         .collect(Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()))
         .forEach(
             (memory, all) -> {
-              if (needsWatching(kernel, memory, all)) {
+              if (needsWatching(accesses, memory, all)) {
                 watched.add(memory);
                 String text = message(kernel.inputs().get(memory.input()));
                 all.forEach(
@@ -62,7 +67,8 @@ final class Readers {
     return watched;
   }
 
-  private static boolean needsWatching(Kernel kernel, Memory memory, List<Access> all) {
+  private static boolean needsWatching(Accesses accesses, Memory memory, List<Access> all) {
+    Kernel kernel = accesses.symbols.kernel;
     List<Access> reads = all.stream().filter(access -> access.stored() == null).toList();
     List<Access> writes = all.stream().filter(access -> access.stored() != null).toList();
     if (reads.isEmpty()
@@ -70,15 +76,65 @@ final class Readers {
         || all.stream().anyMatch(access -> access.phase() != all.get(0).phase())) {
       return false;
     } else if (!kernel.isColumn(memory)) {
-      return kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
-          && !(writes.stream().allMatch(Access::isFlag) && ways(all, true).size() == 1)
-          && !writes.stream().allMatch(write -> followsId(write.index(), new HashSet<>()));
+      return (kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
+              && !(writes.stream().allMatch(Access::isFlag) && ways(all, true).size() == 1)
+              && !writes.stream().allMatch(write -> followsId(write.index(), new HashSet<>())))
+          || passesOn(accesses, reads, writes);
     }
     // Within an array in a field, only the way to the array counts.
     Set<Object> readWays = ways(reads, kernel.isFlatBuffer(memory));
     Set<Object> writeWays = ways(writes, kernel.isFlatBuffer(memory));
     return !writeWays.containsAll(readWays)
         || (writeWays.size() > 1 && !writes.stream().allMatch(Access::isFlag));
+  }
+
+  /** As in {@code a[i] = a[from[i]]}. An element that an item also writes has {@link Owners}. */
+  private static boolean passesOn(Accesses accesses, List<Access> reads, List<Access> writes) {
+    List<Polynomial> written = writes.stream().map(Access::index).distinct().toList();
+    List<Access> elsewhere =
+        reads.stream()
+            .filter(read -> !written.contains(read.index()))
+            .limit(REACH)
+            .filter(
+                read -> written.stream().noneMatch(at -> Owners.startTogether(read.index(), at)))
+            .toList();
+    return writes.stream()
+        .filter(write -> accesses.recycling.contains(write.origin().trail()) && !write.settles())
+        .anyMatch(write -> elsewhere.stream().anyMatch(read -> dataDecide(write, read)));
+  }
+
+  /** Whether the two may meet, in a way that {@link Dependences} cannot work out. */
+  private static boolean dataDecide(Access write, Access read) {
+    Polynomial row = byItem(write.index());
+    if (walks(write.index()) || walks(read.index())) {
+      return false;
+    } else if (Stream.of(write, read).anyMatch(access -> access.index().any(s -> s.followsData))) {
+      // Whatever is added to the start of an item's own row is taken to lie in that row.
+      return !row.equals(byItem(read.index())) || row.isConstant() || row.asSymbol() != null;
+    }
+    Polynomial gap = write.index().minus(read.index());
+    return row.symbols().stream()
+            .filter(Symbol::isId)
+            .map(row::strideOf)
+            .anyMatch(
+                stride ->
+                    gap.equals(stride)
+                        || gap.plus(stride).equals(Polynomial.ZERO)
+                        || (stride.equals(Polynomial.ONE) && gap.isConstant()))
+        && Stream.of(write, read)
+            .flatMap(access -> access.guard().tests().keySet().stream())
+            .anyMatch(test -> test.any(s -> s.followsData));
+  }
+
+  /** Whether a loop moves it over a stretch that is taken to be the item's own. */
+  private static boolean walks(Polynomial index) {
+    return !index.any(s -> s.followsData)
+        && index.any(
+            s -> s.spread == Symbol.Spread.VARYING && s.operands.isEmpty() && !s.followsId);
+  }
+
+  private static Polynomial byItem(Polynomial index) {
+    return index.where(product -> product.stream().anyMatch(s -> s.followsId && !s.followsData));
   }
 
   private static Set<Object> ways(List<Access> accesses, boolean flat) {
@@ -98,7 +154,9 @@ final class Readers {
   private static String message(Input input) {
     return input.route() != null
         ? MESSAGE.formatted(input.route().display(), "Read one field and write another")
-        : MESSAGE.formatted(input.name(), "For scratch, make an array with new in the kernel");
+        : MESSAGE.formatted(
+            input.name(),
+            "Read from one array and write to another. For scratch, make an array with new in the kernel");
   }
 
   private static Place place(Access access) {

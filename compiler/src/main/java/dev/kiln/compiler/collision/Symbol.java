@@ -52,6 +52,9 @@ final class Symbol {
   /** Whether a test chose it, or a value that went into it. */
   boolean isChosen;
 
+  /** Whether it counts the iterations of a loop that only its test ends. */
+  boolean isTurn;
+
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;

@@ -124,6 +124,14 @@ final class Symbols {
         && Integer.lowestOneBit(b.constant() + 1) > b.constant()
         && b.constant() >= 0) {
       return binary(Operator.REMAINDER, a, b.plus(Polynomial.ONE));
+    } else if ((operator == Operator.LESS || operator == Operator.GREATER_EQUAL)
+        && b.equals(Polynomial.ZERO)
+        && left != null
+        && left.operation == Operator.OR) {
+      // Two signs in one test, which is how a try statement checks an index.
+      return of(
+          operator == Operator.LESS ? Operator.OR_ELSE : Operator.AND_THEN,
+          left.operands.stream().map(p -> binary(operator, p, b)).toList());
     }
     Polynomial sum =
         switch (operator) {

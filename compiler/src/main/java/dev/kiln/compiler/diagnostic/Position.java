@@ -12,6 +12,11 @@ public record Position(String owner, String method, String file, int line, int s
     return file + ":" + line;
   }
 
+  /** Whether it is in Kiln's code or the JDK's, where a user cannot mend anything. */
+  public boolean isBuiltIn() {
+    return isKilns() || owner.startsWith("java.");
+  }
+
   /** Whether it is in the kernel code of Kiln's runtime, such as {@code Half}. */
   public boolean isKilns() {
     return owner.matches("dev[.]kiln[.](math[.]|runtime[.].*)?[^.]+");

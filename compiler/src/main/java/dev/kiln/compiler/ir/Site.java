@@ -38,9 +38,9 @@ public record Site(
     return trail.get(0);
   }
 
-  /** The nearest place that is not inside Kiln. */
+  /** The nearest place that is not inside Kiln or the JDK. */
   public Position inUserCode() {
-    return trail.stream().filter(at -> !at.isKilns()).findFirst().orElse(at());
+    return trail.stream().filter(at -> !at.isBuiltIn()).findFirst().orElse(at());
   }
 
   @Override

@@ -188,6 +188,10 @@ final class JdkArrays {
 
   /** A heap needs neither a stack nor more memory. Equal primitives cannot be told apart. */
   private static void sortRange(Object array, int from, int to) {
+    // This shows the compiler which elements a sort may change, so it can tell when two overlap.
+    for (int i = from; i < to; i++) {
+      Array.set(array, i, Array.get(array, i));
+    }
     if (to - from <= SHORT) {
       insert(array, from, to, JdkArrays::natural);
       return;

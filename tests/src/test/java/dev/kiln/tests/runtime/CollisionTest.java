@@ -156,6 +156,59 @@ class CollisionTest {
     assertThat(b).containsExactly(2, 1, 2, -1);
   }
 
+  @Kernel
+  static void move(@Index int i, int step, int[] a) {
+    System.arraycopy(a, step * i, a, step * i + 1, 3);
+  }
+
+  @Kernel
+  static void sort(@Index int i, int step, int[] a) {
+    Arrays.sort(a, step * i, step * i + 4);
+  }
+
+  @Kernel
+  static void fill(@Index int i, int step, int[] a) {
+    Arrays.fill(a, step * i, step * i + 4, i);
+    a[a.length - 1 - i] = a[step * i + 2];
+  }
+
+  @Kernel
+  static void tried(@Index int i, int step, int[] a) {
+    try {
+      a[i] = a[i + step] + 1;
+    } catch (ArrayIndexOutOfBoundsException e) {
+      a[i] = -1;
+    }
+  }
+
+  @Kernel
+  static void stopping(@Index int i, int[] a) {
+    for (int k = 0; k < 4; k++) {
+      a[2 * i + k] = 3 * a[2 * i + k] + i;
+      if (a[2 * i + k] > 0) {
+        break;
+      }
+    }
+  }
+
+  @Test
+  void soDoTheStretchesOfLoopsAndChecksThatThrow() {
+    var launcher = new CollisionTestLauncher(Device.jtp());
+    Range two = Range.of(2);
+    int[] a = {4, 3, 2, 1, 8, 7, 6, 5, 0, 0};
+    refused(() -> launcher.move(two, 2, a), "a at CollisionTest.java:");
+    refused(() -> launcher.sort(two, 3, a), "a at CollisionTest.java:");
+    refused(() -> launcher.fill(two, 1, a), "a at CollisionTest.java:");
+    refused(() -> launcher.tried(two, 1, a), "a at CollisionTest.java:");
+    launcher.sort(two, 4, a);
+    launcher.move(two, 4, a);
+    launcher.tried(two, 9, a);
+    launcher.stopping(two, a);
+    assertThat(a).containsExactly(3, -1, 7, 3, 5, 5, 6, 7, 0, 0);
+    launcher.fill(two, 4, a);
+    assertThat(a).containsExactly(0, 0, 0, 0, 1, 1, 1, 1, 1, 0);
+  }
+
   @Test
   void aPivotThatKeepsItsValuesIsNoDependence() {
     int[][] d = {{0, 1, 9}, {1, 0, 2}, {9, 2, 0}};

@@ -201,8 +201,50 @@ class OwnersTest {
     for (Runnable launch : launches) {
       assertThatIllegalArgumentException()
           .isThrownBy(launch::run)
-          .withMessageContainingAll("Two work-items", "OwnersTest.java:");
+          .withMessageContainingAll("on their timing", "OwnersTest.java:");
     }
+  }
+
+  @Kernel
+  static void passOn(@Index int i, int[] at, int[] a) {
+    a[at[i] + 1] = a[at[i]] + 1;
+  }
+
+  static int ahead(int[] a, int at, int steps) {
+    return steps == 0 ? a[at] : ahead(a, at + 1, steps - 1) + 1;
+  }
+
+  @Kernel
+  static void recurse(@Index int i, int steps, int[] a) {
+    a[i] = ahead(a, i, steps);
+  }
+
+  @Kernel
+  static void masked(@Index int i, int[] mask, int[] a) {
+    if (mask[i] > 0) {
+      a[i + 1] = a[i] + 1;
+    }
+  }
+
+  @Test
+  void soDoesAnItemThatReadsWhatAnotherWrites() {
+    int[] all = each(i -> i);
+    int[] a = new int[2 * N];
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    for (Runnable launch :
+        List.<Runnable>of(
+            () -> launcher.passOn(ALL, all, a),
+            () -> launcher.recurse(ALL, 1, a),
+            () -> launcher.masked(ALL, all, a))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(launch::run)
+          .withMessageContainingAll("One work-item read 'a'", "OwnersTest.java:");
+    }
+    launcher.passOn(ALL, each(i -> 2 * i), a);
+    assertThat(a).isEqualTo(IntStream.range(0, 2 * N).map(i -> i % 2).toArray());
+    int[] counted = new int[N + 1];
+    new OwnersTestLauncher(Device.jtp()).passOn(ALL, all, counted);
+    assertThat(counted).isEqualTo(IntStream.rangeClosed(0, N).toArray());
   }
 
   @Test
