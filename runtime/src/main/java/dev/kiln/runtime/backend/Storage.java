@@ -2,7 +2,9 @@ package dev.kiln.runtime.backend;
 
 import dev.kiln.Mapping;
 import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A block of device memory. */
@@ -18,6 +20,16 @@ public interface Storage {
   /** Lends some elements, at least one, in place; or gives null if they must be copied. */
   default @Nullable Window map(int position, int count, Mapping.Access access) {
     return null;
+  }
+
+  /** Whether it is the user's own Java arrays. */
+  default boolean isInPlace() {
+    return false;
+  }
+
+  /** The parts of those arrays that hold some elements. */
+  default List<Run.Piece> inPlace(int position, int count) {
+    throw new UnsupportedOperationException();
   }
 
   /** The same memory, which holds bytes, as other numbers. The result is never released. */

@@ -20,6 +20,8 @@ public final class Changes {
   public enum Mark {
     /** Work may have run without a write of the host's, if the host has made one. */
     MISSED,
+    /** Work has surely done so. */
+    OVERTAKEN,
     WRITTEN,
     /** Every element was written. */
     FILLED,
@@ -33,6 +35,9 @@ public final class Changes {
   /** Comparing this much takes some milliseconds. */
   private static final int FIRST_CHECKS_BYTES = 64 << 20;
 
+  /** Comparing this much once takes no time beside keeping it. */
+  private static final int FIRST_LOOK_BYTES = 64 << 10;
+
   private static final int FEW_ARRAYS = 8;
   private static final int MARKS = Mark.values().length;
 
@@ -40,6 +45,11 @@ public final class Changes {
   private final boolean comparesAtEachUse;
   private final long bytes;
   private long checksAsked;
+  private long pushes;
+  private volatile boolean lookIsDue;
+
+  /** The thread whose work has last overtaken a host write. */
+  private long overtaker;
 
   /** The thread whose work wrote the arrays that are marked so, or -1 for several. */
   private long writer;
@@ -68,6 +78,7 @@ public final class Changes {
     }
     Arrays.setAll(marks, mark -> new BitSet(pieces.size()));
     comparesAtEachUse = bytes <= FEW_BYTES && pieces.size() <= FEW_ARRAYS;
+    lookIsDue = !comparesAtEachUse && bytes <= FIRST_LOOK_BYTES;
   }
 
   public Baseline baseline() {
@@ -81,7 +92,7 @@ public final class Changes {
     if (comparesAtEachUse) {
       for (int i = first; i < end; i++) {
         if (nextHostWrite(i, Math.max(from, starts[i]), to) >= 0) {
-          marked(Mark.MISSED).set(i);
+          overtake(i);
         }
       }
     } else {
@@ -99,6 +110,50 @@ public final class Changes {
     for (int i = 0; i < copies.size(); i++) {
       copies.get(i).clear(first, end);
     }
+  }
+
+  /**
+   * Notes a user's push, which hides whether a host write came before earlier work or after it. To
+   * tell, work must read the arrays, and so only that after the first, second, fourth push does.
+   */
+  public synchronized void pushed() {
+    lookIsDue |= !comparesAtEachUse && Long.bitCount(++pushes) == 1;
+  }
+
+  /** Precedes {@link #add} on the same thread, without the scheduler's lock. */
+  public void lookIfDue(int from, int to) {
+    if (!lookIsDue || from == to) {
+      return;
+    }
+    lookIsDue = false;
+    var used = new ArrayList<Run.Piece>();
+    for (int i = indexOf(from); starts[i] < to; i++) {
+      Object array = arrays.get(i).get();
+      if (array != null) {
+        used.add(new Run.Piece(array, starts[i]));
+      }
+    }
+    for (Run.Piece element : baseline.hostWrites(Run.join(used))) {
+      if (from <= element.position() && element.position() < to) {
+        overtake(indexOf(element.position()));
+      }
+    }
+  }
+
+  /** Whether this thread gave the device work on an array while a host write was not pushed. */
+  public synchronized boolean isOvertaken(Run.Piece array) {
+    return has(array, Mark.OVERTAKEN) && overtaker == Thread.currentThread().getId();
+  }
+
+  /** Takes that mark from some arrays, since it was reported or the work was itself the push. */
+  public synchronized void forgive(List<Run.Piece> pieces) {
+    marked(Mark.OVERTAKEN).andNot(indexesOf(pieces));
+  }
+
+  private synchronized void overtake(int array) {
+    marked(Mark.MISSED).set(array);
+    marked(Mark.OVERTAKEN).set(array);
+    overtaker = Thread.currentThread().getId();
   }
 
   /** Whether the results that were not pulled may be of another thread's work. */
@@ -154,6 +209,7 @@ public final class Changes {
       int i = Arrays.binarySearch(starts, 0, arrays.size(), piece.position() - piece.index());
       if (i >= 0 && piece.length() > 0 && arrays.get(i).refersTo(piece.array())) {
         baseline.adopt(piece);
+        forgive(List.of(piece));
       }
     }
   }

@@ -51,7 +51,7 @@ final class JtpArguments {
       boolean copied = !inPlace && value.getClass().isArray();
       if (!launch.isNull(i)) {
         values[i] = copied || value instanceof DeviceArray<?> ? javaArray(i) : value;
-        if (isWrittenSlice(i) && storage(i).inPlace) {
+        if (isWrittenSlice(i) && storage(i).isInPlace()) {
           before[i] = Array.newInstance(launch.elementType(i).javaType(), launch.length(i));
           System.arraycopy(values[i], 0, before[i], 0, launch.length(i));
         }

@@ -4,6 +4,7 @@ import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,7 +16,7 @@ public sealed class JtpStorage implements Storage permits JtpView {
   private final int count;
 
   /** Whether the leaves are the user's own arrays, which other threads may write. */
-  final boolean inPlace;
+  private final boolean inPlace;
 
   public JtpStorage(ElementType type, List<Object> all) {
     this(type, all, false);
@@ -49,6 +50,21 @@ public sealed class JtpStorage implements Storage permits JtpView {
   @Override
   public int count() {
     return count;
+  }
+
+  @Override
+  public boolean isInPlace() {
+    return inPlace;
+  }
+
+  @Override
+  public List<Run.Piece> inPlace(int position, int length) {
+    var pieces = new ArrayList<Run.Piece>();
+    visit(
+        position,
+        length,
+        (leaf, from, n, done) -> pieces.add(new Run.Piece(leaf, from, n, position + done)));
+    return pieces;
   }
 
   @Override

@@ -6,6 +6,8 @@ import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.Attempts;
 import dev.kiln.runtime.memory.JavaArrayGuards;
@@ -16,6 +18,7 @@ import dev.kiln.runtime.objects.HostObjects;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.Recorder;
+import dev.kiln.runtime.order.Use;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,24 +161,58 @@ final class LaunchArrays implements AutoCloseable {
     }
   }
 
-  /** Notes the elements of the Java arrays that are not kept, for {@link #checkUnchanged}. */
-  void watchCopied() {
+  /**
+   * The inputs that are kept Java arrays in place, which only the host can change before the launch
+   * starts. Any other is watched by the work that comes first.
+   */
+  List<Integer> idleInPlace() {
+    List<Integer> idle = new ArrayList<>(0);
+    for (int i = 0; i < inputs.length; i++) {
+      View view = views[i];
+      if (view != null
+          && view.storage().isInPlace()
+          && !device.memory().scheduler().isAwaited(view.use(Use.Mode.READ))) {
+        idle.add(i);
+      }
+    }
+    copied.forEach(array -> idle.remove((Integer) array.slot()));
+    return idle;
+  }
+
+  /**
+   * Notes their elements and those of the arrays that are not kept, for {@link #checkUnchanged}.
+   */
+  void watch(List<Integer> idle) {
     var noted = new ArrayList<Runnable>();
     for (Copied array : copied) {
-      LinkedInput input = inputs[array.slot()];
       for (Object leaf : array.temporary().hostLeaves(array.host())) {
-        int length = Array.getLength(leaf);
-        Object copy = Array.newInstance(leaf.getClass().componentType(), length);
-        System.arraycopy(leaf, 0, copy, 0, length);
-        noted.add(
-            () -> {
-              if (input.spec.use() != Input.Use.NONE && !Objects.deepEquals(leaf, copy)) {
-                throw input.changedWhileHeld();
-              }
-            });
+        noted.add(watch(inputs[array.slot()], new Run.Piece(leaf, 0)));
+      }
+    }
+    for (int slot : idle) {
+      View view = view(slot);
+      for (Placement.Stretch part : view.placement().stretches()) {
+        view.storage()
+            .inPlace(part.position(), part.count())
+            .forEach(piece -> noted.add(watch(inputs[slot], piece)));
       }
     }
     checks = noted;
+  }
+
+  private static Runnable watch(LinkedInput input, Run.Piece piece) {
+    Object then = copy(piece);
+    return () -> {
+      if (input.spec.use() != Input.Use.NONE && !Objects.deepEquals(then, copy(piece))) {
+        throw input.changedWhileHeld();
+      }
+    };
+  }
+
+  private static Object copy(Run.Piece piece) {
+    Object copy = Array.newInstance(piece.array().getClass().componentType(), piece.length());
+    System.arraycopy(piece.array(), piece.index(), copy, 0, piece.length());
+    return copy;
   }
 
   /** Throws if a Java array has changed that another device would have copied at the call. */

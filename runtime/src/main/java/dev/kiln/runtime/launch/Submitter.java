@@ -192,16 +192,13 @@ final class Submitter {
 
   private Operation startOn(LaunchArrays arrays, PreparedLaunch prepared, Event[] after) {
     if (arrays.temporaries.isEmpty()) {
-      return scheduler.start(scheduled, prepared.uses(), prepared, after);
+      return startWatched(arrays, prepared, after);
     }
     BackendQueue backendQueue = uploadAside(arrays, prepared);
     arrays.temporaries.forEach(
         temporary -> temporary.gather(device.residency(), scheduler, scheduled));
-    Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
+    Operation event = startWatched(arrays, prepared, after);
     submitted++;
-    if (backend.sharesHostMemory() && event.isHeld()) {
-      arrays.watchCopied();
-    }
     for (TemporaryCopy temporary : arrays.temporaries) {
       temporary.exchange(scheduler, scheduled, false);
       if (temporary.writesHost() && event.succeeds()) {
@@ -210,6 +207,16 @@ final class Submitter {
                 temporary.download(
                     device.residency(), backendQueue, scheduler.profiler(), kernel.name));
       }
+    }
+    return event;
+  }
+
+  /** A held launch on the host's own memory would see what the host writes after this call. */
+  private Operation startWatched(LaunchArrays arrays, PreparedLaunch prepared, Event[] after) {
+    List<Integer> idle = backend.sharesHostMemory() ? arrays.idleInPlace() : List.of();
+    Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
+    if (backend.sharesHostMemory() && event.isHeld()) {
+      arrays.watch(idle);
     }
     return event;
   }

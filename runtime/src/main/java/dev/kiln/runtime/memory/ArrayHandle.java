@@ -2,6 +2,7 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Kept;
 import dev.kiln.Mapping;
 import dev.kiln.Region;
 import dev.kiln.runtime.layout.ElementType;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link DeviceArray}. */
@@ -84,9 +86,10 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   }
 
   /** A handle on memory that a scope owns. */
-  static <A> DeviceArray<A> borrowing(DeviceMemory memory, View view, AtomicBoolean closed) {
+  static <A> DeviceArray<A> borrowing(
+      DeviceMemory memory, View view, AtomicBoolean closed, Supplier<Kept> keeper) {
     return new ArrayHandle<>(
-        memory, view, false, new MemoryOwner(memory, view.allocation(), closed, true));
+        memory, view, false, new MemoryOwner(memory, view.allocation(), closed, keeper));
   }
 
   /** The memory of a user's array, which the caller must release. Errors call it by the name. */
@@ -256,7 +259,7 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   public Mapping map(Mapping.Access access) {
     Allocation allocation = acquire(memory, this, "The device array").allocation();
     try {
-      return MappedScope.open(memory, view, shared, access);
+      return MappedScope.open(memory, view, shared, access, ownership.keeper);
     } finally {
       allocation.release();
     }

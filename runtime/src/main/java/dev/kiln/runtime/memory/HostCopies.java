@@ -20,9 +20,8 @@ public final class HostCopies {
 
   /** Brings the results of any device into an array that is about to be uploaded. */
   public static void beforeUpload(Object array, @Nullable View target) {
-    List<Object> leaves = leaves(array);
-    leaves.forEach(HostCopies::awaitDownload);
-    Residency.away(leaves, target).forEach(Residency::pullResults);
+    leaves(array).forEach(HostCopies::awaitDownload);
+    beforeDownload(array, target);
   }
 
   /** Runs a download that overwrites an array, and hands the result to any device that keeps it. */

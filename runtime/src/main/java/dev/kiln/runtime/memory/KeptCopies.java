@@ -88,6 +88,17 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     }
   }
 
+  /** A user's push, which throws afterwards if it has come too late. */
+  void pushInTurn() {
+    List<Run.Piece> overtaken = overtaken();
+    push();
+    Changes changes = allocation.changes();
+    if (changes != null) {
+      changes.pushed();
+    }
+    reportOvertaken(overtaken);
+  }
+
   void push() {
     Changes changes = allocation.changes();
     if (changes == null) {
@@ -141,6 +152,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
 
   private boolean isLongCheck() {
     return !isWritten()
+        && marked(Mark.OVERTAKEN).isEmpty()
         && DeviceMemory.bytes(allocation, Run.join(marked(Mark.MISSED))) >= LEAST_BYTES_ASIDE;
   }
 
@@ -163,7 +175,12 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
 
   /** Throws if the device may have missed a host write, and copies nothing. */
   void check() {
-    report(missed());
+    List<Run.Piece> missed = missed();
+    Changes changes = allocation.changes();
+    if (changes != null && !missed.isEmpty()) {
+      changes.forgive(missed);
+    }
+    report(missed);
   }
 
   private List<Run.Piece> missed() {
@@ -208,6 +225,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
       return;
     }
     var missed = new ArrayList<Run.Piece>();
+    List<Run.Piece> overtaken = overtaken();
     changes.clearAfter(
         arrays,
         () -> {
@@ -225,6 +243,28 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
           missed.removeIf(element -> !changes.has(element, Mark.MISSED));
         });
     report(missed);
+    reportOvertaken(overtaken);
+  }
+
+  private List<Run.Piece> overtaken() {
+    Changes changes = allocation.changes();
+    // The race checker knows which elements a kernel reads, and has judged already.
+    return changes == null || memory.backend().runsInJava()
+        ? List.of()
+        : arrays.stream().filter(changes::isOvertaken).toList();
+  }
+
+  private static void reportOvertaken(List<Run.Piece> overtaken) {
+    if (!overtaken.isEmpty()) {
+      throw new KilnException(
+          ("Host write not pushed in time: the host changed a kept %s, and the device then worked"
+                  + " with the old values. Call push between the change and the launch")
+              .formatted(shape(overtaken.get(0).array())));
+    }
+  }
+
+  private static String shape(Object array) {
+    return array.getClass().componentType().getSimpleName() + "[" + Array.getLength(array) + "]";
   }
 
   /** Gives the host writes that it met. */
@@ -280,15 +320,14 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
         .ifPresent(
             element -> {
               throw new KilnException(
-                  ("Host write never pushed: the host wrote %s to element %s of a kept %s[%s], and"
+                  ("Host write never pushed: the host wrote %s to element %s of a kept %s, and"
                           + " the device may have worked with the old value. The Java array has the"
                           + " new one. Call push after changing a kept array. A scope holds for all threads, so"
                           + " threads that work on parts of one array should not keep it")
                       .formatted(
                           Array.get(element.array(), element.index()),
                           element.index(),
-                          element.array().getClass().componentType().getSimpleName(),
-                          Array.getLength(element.array())));
+                          shape(element.array())));
             });
   }
 }

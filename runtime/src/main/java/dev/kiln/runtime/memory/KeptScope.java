@@ -60,7 +60,7 @@ public final class KeptScope implements Kept {
           if (residency.isShared(own)) {
             own.pushChanges();
           } else {
-            own.push();
+            own.pushInTurn();
           }
         });
   }
@@ -79,7 +79,7 @@ public final class KeptScope implements Kept {
       throw new IllegalArgumentException(
           "The array has no rows, or rows that were not kept together, so it has no single view");
     }
-    return ArrayHandle.borrowing(memory, view, closed);
+    return ArrayHandle.borrowing(memory, view, closed, () -> open(memory, residency, array));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.Kept;
 import dev.kiln.Mapping;
 import dev.kiln.Mapping.Access;
 import dev.kiln.runtime.backend.BackendQueue;
@@ -18,6 +19,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,9 @@ final class MappedScope implements Mapping {
 
     /** The memory of which they are then the start. */
     @Nullable ByteBuffer copy;
+
+    /** Keeps a Java array on the device until the writes are there, whatever scopes end before. */
+    @Nullable Kept scope;
 
     Mapped(DeviceMemory memory, View view, Use use) {
       this.memory = memory;
@@ -91,6 +96,9 @@ final class MappedScope implements Mapping {
         bytes = ByteBuffer.allocate(0);
         memory.scheduler().takeBack(use);
         view.allocation().release();
+        if (scope != null) {
+          scope.close();
+        }
       }
     }
 
@@ -116,7 +124,12 @@ final class MappedScope implements Mapping {
   }
 
   /** Maps a view, whose memory the caller holds during the call. */
-  static Mapping open(DeviceMemory memory, View view, boolean shared, Access access) {
+  static Mapping open(
+      DeviceMemory memory,
+      View view,
+      boolean shared,
+      Access access,
+      @Nullable Supplier<Kept> keeper) {
     checkMappable(view.placement().shape());
     // Nothing tells which elements the host leaves alone, so WRITE must start with them too.
     Use.Mode mode =
@@ -130,6 +143,7 @@ final class MappedScope implements Mapping {
     view.allocation().retain();
     var mapped = new Mapped(memory, view, use);
     try {
+      mapped.scope = keeper == null || access == Access.READ ? null : keeper.get();
       long copied = shared ? 0 : view.bytes();
       memory.scheduler().runHere("map", copied, List.of(use), () -> mapped.open(access));
     } catch (Throwable e) {

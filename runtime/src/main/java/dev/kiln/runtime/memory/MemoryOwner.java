@@ -1,5 +1,6 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.Kept;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.order.Allocation;
@@ -10,6 +11,7 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The right of a user's array or image to its memory. It ends when closed, or when unreachable. */
@@ -20,8 +22,8 @@ public final class MemoryOwner {
   /** Shared with borrowers. While any of them is reachable, the cleaner spares the memory. */
   private final AtomicBoolean closed;
 
-  /** Whether the memory is a scope's, and stands for a Java array. */
-  private final boolean kept;
+  /** If the memory is a scope's, and stands for a Java array, this opens another scope on that. */
+  final @Nullable Supplier<Kept> keeper;
 
   /** Null for a borrower. */
   private final Cleaner.@Nullable Cleanable release;
@@ -31,7 +33,7 @@ public final class MemoryOwner {
     this.memory = memory;
     this.allocation = allocation;
     closed = new AtomicBoolean();
-    kept = false;
+    keeper = null;
     // The collector frees Java's arrays itself, and a cleaner would hold their elements' class.
     release =
         memory.backend().runsInJava()
@@ -40,8 +42,12 @@ public final class MemoryOwner {
   }
 
   /** Borrows memory until a flag is set. */
-  MemoryOwner(DeviceMemory memory, Allocation allocation, AtomicBoolean closed, boolean kept) {
-    this.kept = kept;
+  MemoryOwner(
+      DeviceMemory memory,
+      Allocation allocation,
+      AtomicBoolean closed,
+      @Nullable Supplier<Kept> keeper) {
+    this.keeper = keeper;
     this.memory = memory;
     this.allocation = allocation;
     this.closed = closed;
@@ -50,11 +56,11 @@ public final class MemoryOwner {
 
   /** A right that ends with this one, and cannot end it. */
   MemoryOwner borrow() {
-    return new MemoryOwner(memory, allocation, closed, kept);
+    return new MemoryOwner(memory, allocation, closed, keeper);
   }
 
   boolean isKept() {
-    return kept;
+    return keeper != null;
   }
 
   boolean isBorrowed() {

@@ -11,6 +11,7 @@ import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.RetiredException;
+import dev.kiln.runtime.order.Use;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -398,7 +399,9 @@ public final class Residency {
     Predicate<Home> last = home -> Objects.equals(own.get(home), home.claims);
     Predicate<Home> leaving = last.and(home -> !home.deviceOnly);
     Predicate<Home> shared =
-        last.negate().and(home -> ofScope && home.thread == SEVERAL && !home.deviceOnly);
+        last.negate()
+            .and(home -> ofScope && !home.deviceOnly)
+            .and(home -> home.thread == SEVERAL || isMapped(home.view));
     awaitWriters(copies(leaves, leaving.or(shared)));
     synchronized (moving) {
       try {
@@ -423,6 +426,10 @@ public final class Residency {
         }
       }
     }
+  }
+
+  private boolean isMapped(View view) {
+    return memory.scheduler().isLent(view.use(Use.Mode.READ));
   }
 
   /** Whether closing would bring results back. */

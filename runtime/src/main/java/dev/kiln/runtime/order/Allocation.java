@@ -185,6 +185,15 @@ public final class Allocation {
     }
   }
 
+  boolean isAwaited(Use use) {
+    Entry read = latestRead;
+    return (read != null
+            && read.from() <= use.from()
+            && use.to() <= read.to()
+            && read.operation().isHeld())
+        || writes.overlapping(use).stream().anyMatch(write -> !write.operation().poll());
+  }
+
   /** Makes an operation wait for the writers of what it uses. Says whether those were many. */
   boolean order(Operation operation, Use use) {
     int before = operation.before().size();

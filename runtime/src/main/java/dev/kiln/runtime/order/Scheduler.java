@@ -182,6 +182,13 @@ public final class Scheduler {
     }
   }
 
+  /** Whether earlier work that has not ended writes any of the elements, or uses them all. */
+  public boolean isAwaited(Use use) {
+    synchronized (lock) {
+      return use.allocation().isAwaited(use);
+    }
+  }
+
   /** Frees the memory that only finished work holds. */
   public void settleDone() {
     backlog.settleDone();
@@ -235,6 +242,9 @@ public final class Scheduler {
   private Operation submit(Operation operation, List<Use> uses, Work work, Kind kind) {
     Hold hold;
     List<Use> crowded = List.of();
+    for (int i = 0; i < uses.size(); i++) {
+      uses.get(i).lookForHostWrites();
+    }
     synchronized (lock) {
       operation.number = ++submitted;
       for (Use use : uses) {

@@ -1,5 +1,7 @@
 package dev.kiln.runtime.order;
 
+import dev.kiln.runtime.baseline.Changes;
+
 /** What an operation does to the elements of an allocation from one position up to another. */
 public record Use(Allocation allocation, int from, int to, Mode mode)
     implements Intervals.Interval {
@@ -8,6 +10,13 @@ public record Use(Allocation allocation, int from, int to, Mode mode)
     from = allocation.inOwner(from);
     to = allocation.inOwner(to);
     allocation = allocation.owner();
+  }
+
+  void lookForHostWrites() {
+    Changes changes = allocation.changes();
+    if (changes != null && mode.isWork()) {
+      changes.lookIfDue(from, to);
+    }
   }
 
   /** The ways to use memory. */

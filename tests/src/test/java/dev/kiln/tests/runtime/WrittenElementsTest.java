@@ -9,6 +9,7 @@ import dev.kiln.Buffer;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Event;
 import dev.kiln.Image2D;
 import dev.kiln.Index;
 import dev.kiln.Kept;
@@ -184,6 +185,72 @@ class WrittenElementsTest {
       assertThat(thrown).as("small arrays are known to have changed after the launch").isNull();
     }
     assertThat(Arrays.deepEquals(fields.all(), marked(n).all())).isTrue();
+  }
+
+  @ParameterizedTest
+  @MethodSource("sizes")
+  void aPushThatComesAfterTheLaunchIsReported(Device device, int n) {
+    var launcher = new WrittenElementsTestLauncher(device);
+    int[] a = new int[n];
+    try (Kept kept = device.keep(a)) {
+      launcher.within(ONE, 1, a);
+      a[n - 1] = 1;
+      kept.push(a);
+      a[n - 1] = 2;
+      launcher.within(ONE, 1, a);
+      assertThatThrownBy(() -> kept.push(a)).hasMessageContaining("not pushed in time");
+    }
+    assertThat(a[n - 1]).isEqualTo(2);
+  }
+
+  @Test
+  void soIsAWriteThatIsUndoneAfterTheLaunch() {
+    int[] a = new int[2000];
+    Kept kept = TestDevices.openCl().keep(a);
+    a[1] = 1;
+    new WrittenElementsTestLauncher(TestDevices.openCl()).within(ONE, 1, a);
+    a[1] = 0;
+    assertThatThrownBy(kept::close).hasMessageContaining("not pushed in time");
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aMappingThatOutlivesItsScopeKeepsItsWrites(Device device) {
+    int[] a = {1, 2, 3, 4};
+    int[] expected = {1, 2, 7, 9};
+    within(0, 1, expected);
+    Kept kept = device.keep(a);
+    new WrittenElementsTestLauncher(device).within(ONE, 1, a);
+    try (Mapping mapping = kept.view(a).slice(2, 2).map(Mapping.Access.WRITE)) {
+      mapping.bytes().putInt(0, 7);
+      assertThatThrownBy(kept::close).hasMessageContaining("Close its Mapping");
+      assertThat(a[0]).isEqualTo(expected[0]);
+      mapping.bytes().putInt(4, 9);
+    }
+    assertThat(a).isEqualTo(expected);
+    assertThat(device.kept(a)).isEmpty();
+  }
+
+  @Test
+  void aHeldLaunchOnJtpDoesNotSeeALaterWriteToAKeptArray() {
+    Device device = Device.jtp();
+    var launcher = new WrittenElementsTestLauncher(device);
+    int[] a = new int[4];
+    try (Kept kept = device.keep(a);
+        UserEvent first = device.newUserEvent();
+        UserEvent second = device.newUserEvent()) {
+      DeviceArray<int[]> half = kept.view(a).slice(0, 2);
+      launcher.withinAsync(ONE, 1, half, first);
+      Event behind = launcher.withinAsync(Range.of(2), 2, half);
+      a[3] = 1;
+      first.complete();
+      behind.await();
+      Event held = launcher.withinAsync(ONE, 1, half, second);
+      a[1] = 77;
+      second.complete();
+      assertThatThrownBy(held::await).hasMessageContaining("changed while its launch was held");
+      kept.push(a);
+    }
   }
 
   @Test
@@ -486,18 +553,6 @@ class WrittenElementsTest {
       new BasicLauncher(device).add(Range.of(2), 0, state.hidden, out);
       assertThat(out).containsExactly(4, value);
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("devices")
-  void aScopeThatIsClosedUnderAMappingStillBringsItsResultsBack(Device device) {
-    int[] a = {1, 2};
-    Kept kept = device.keep(a);
-    new WrittenElementsTestLauncher(device).increment(Range.of(2), a);
-    Mapping mapping = kept.view(a).map(Mapping.Access.READ_WRITE);
-    assertThatThrownBy(kept::close).hasMessageContaining("mapped");
-    assertThatThrownBy(mapping::close).isInstanceOf(IllegalStateException.class);
-    assertThat(a).containsExactly(2, 3);
   }
 
   @ParameterizedTest
