@@ -1,14 +1,17 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.TermTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * only a work-item that gets there throws.
  */
 final class Initialisers {
+  private static final Set<Expr.Host.Kind> ARGUMENTS =
+      Set.of(Expr.Host.Kind.VALUE, Expr.Host.Kind.SPECIAL, Expr.Host.Kind.LENGTH);
+
   private final KernelSpec spec;
   private final ClassNames classes;
   private final Set<String> done = ConcurrentHashMap.newKeySet();
@@ -44,19 +50,31 @@ final class Initialisers {
 
   /**
    * Initialises the first class that a launch may use and that is still waiting; false if there is
-   * none. The predicate tests the conditions of the kernel's proofs on what is known so far.
+   * none. The predicate tests the conditions of the kernel's proofs on what is known so far, and
+   * the supplier gives the fields that the kernel reads, by name.
    */
-  boolean next(Predicate<Term> holds) {
+  boolean next(Predicate<Term> holds, Supplier<Map<String, Object>> fields) {
     boolean waiting = false;
+    Links.Initialiser doubtful = null;
     for (Links.Initialiser use : spec.links().classes()) {
       String name = use.className();
       if (done.contains(name) || failures.containsKey(name)) {
         continue;
-      } else if (use.certain() || mayBeReached(name, holds)) {
+      }
+      if (!use.certain() && !mayBeReached(name, holds)) {
+        waiting = true;
+      } else if (use.certain() || isDecidedByHost(name)) {
         initialise(use);
         return true;
+      } else if (doubtful == null) {
+        doubtful = use;
       }
-      waiting = true;
+    }
+    if (doubtful != null) {
+      Map<String, Object> before = fields.get();
+      initialise(doubtful);
+      refuseChanges(doubtful.className(), before, fields.get());
+      return true;
     }
     finished = !waiting;
     return false;
@@ -64,15 +82,40 @@ final class Initialisers {
 
   /** While a class waits, its checks can be proved only where no work-item goes. */
   private boolean mayBeReached(String className, Predicate<Term> holds) {
-    List<Term> conditions =
-        spec.variants().assumed().entrySet().stream()
-            .filter(
-                condition ->
-                    condition.getValue().exception().equals(Links.Initialiser.FAILED)
-                        && condition.getValue().text().equals(className))
-            .map(Map.Entry::getKey)
-            .toList();
+    List<Term> conditions = conditions(className);
     return conditions.isEmpty() || !conditions.stream().allMatch(holds);
+  }
+
+  /** Whether it is used in a branch on what a launch knows, and not just on indexes or elements. */
+  private boolean isDecidedByHost(String className) {
+    var table = new TermTable();
+    conditions(className).forEach(table::add);
+    // One is the flag that says whether the class is ready.
+    return table.leaves().stream().filter(leaf -> ARGUMENTS.contains(leaf.kind())).count() > 1;
+  }
+
+  /** Only the items can tell whether Java would have run the initialiser, and when. */
+  private void refuseChanges(
+      String className, Map<String, Object> before, Map<String, Object> after) {
+    before.forEach(
+        (field, value) -> {
+          if (!value.equals(after.get(field))) {
+            throw new IllegalStateException(
+                ("%s reads %s, which the static initialiser of %s has just changed. Only some work-items use"
+                        + " that class, so the result would depend on their order. Use the class once before the launch.")
+                    .formatted(spec.name(), field, className));
+          }
+        });
+  }
+
+  private List<Term> conditions(String className) {
+    return spec.variants().assumed().entrySet().stream()
+        .filter(
+            condition ->
+                condition.getValue().exception().equals(Links.Initialiser.FAILED)
+                    && condition.getValue().text().equals(className))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private void initialise(Links.Initialiser use) {

@@ -21,6 +21,7 @@ import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -136,7 +137,10 @@ final class LinkedKernel {
     }
     boolean more = !initialisers.isFinished();
     while (more) {
-      more = initialisers.next(TermTable.tester(leaf -> early(leaf, receiver, arguments, range)));
+      more =
+          initialisers.next(
+              TermTable.tester(leaf -> early(leaf, receiver, arguments, range)),
+              () -> scalarFields(receiver));
     }
     HostObjects objects = routes == null ? null : routes.gather(receiver, arguments);
     Object[] values = new Object[inputs.length];
@@ -177,6 +181,16 @@ final class LinkedKernel {
   boolean readsField(LinkedInput input) {
     return input.spec.source() == Input.Source.FIELD
         || (input.spec.source() == Input.Source.STATIC && !isWaiting(input));
+  }
+
+  private Map<String, Object> scalarFields(@Nullable Object receiver) {
+    Map<String, Object> values = new HashMap<>();
+    for (LinkedInput input : inputs) {
+      if (readsField(input) && input.type.isPrimitive()) {
+        values.put(input.spec.display(), Objects.requireNonNull(input.read(receiver)));
+      }
+    }
+    return values;
   }
 
   /** Whether it is a static field that reading would initialise too early. */

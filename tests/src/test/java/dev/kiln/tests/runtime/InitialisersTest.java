@@ -1,6 +1,7 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
 import dev.kiln.tests.javac.Compiled;
@@ -38,6 +39,7 @@ class InitialisersTest {
           @Kernel static void ordered(@Index int i, int[] out) { out[i] = Squares.of(i) + (int) Child.half(8) * Colour.BLUE.ordinal() * scale; }
           @Kernel static void optional(@Index int i, boolean on, int[] out) { out[i] = (on ? Tenfold.of(i) + Size.L.ordinal() : i) * scale; }
           @Kernel static void broken(@Index int i, int[] out) { if (out[i] < 0) out[i] = Broken.of(i) + Broken.DATA[0]; }
+          @Kernel static void rare(@Index int i, int[] out) { out[i] = (out[i] < 0 ? Tenfold.of(i) : i) * scale; }
           @Kernel static void doubles(@Index int i, Doubled[] out) { out[i] = new Doubled(i + 1); }
           @Kernel static void copies(@Index int i, Counted[] in, Counted[] out) { out[i] = in[i]; }
         }
@@ -58,6 +60,8 @@ class InitialisersTest {
           step(device, copies, i -> K.copies(i, in, copies), () -> launcher.copies(all, in, copies));
           return LOG + " " + built;
         }
+
+        public static void rare(Device device) { new Main_KLauncher(device).rare(Range.of(4), new int[4]); }
 
         static void step(Device device, Object result, java.util.function.IntConsumer item, Runnable launch) {
           try {
@@ -80,13 +84,20 @@ class InitialisersTest {
           .contains("no class");
       assertThat(run(compiled, TestDevices.openCl())).isEqualTo(inJava);
       assertThat(run(compiled, Device.select("jtp"))).isEqualTo(inJava);
+      assertThatThrownBy(() -> run(compiled, "rare", Device.jtp()))
+          .cause()
+          .hasMessageContainingAll("scale, which the static initialiser of Main$Tenfold");
     }
   }
 
   private Object run(Compiled compiled, @Nullable Device device) throws Exception {
+    return run(compiled, "run", device);
+  }
+
+  private Object run(Compiled compiled, String method, @Nullable Device device) throws Exception {
     URL[] path = {compiled.folder().toUri().toURL()};
     try (var loader = new URLClassLoader(path, getClass().getClassLoader())) {
-      return loader.loadClass("Main").getMethod("run", Device.class).invoke(null, device);
+      return loader.loadClass("Main").getMethod(method, Device.class).invoke(null, device);
     }
   }
 }
