@@ -22,6 +22,11 @@ public interface Work {
   /** Called before a start that was held back. It throws if the work can no longer be right. */
   default void checkLateStart() {}
 
+  /** The user's class whose code it runs, if any. */
+  default @Nullable Class<?> owner() {
+    return null;
+  }
+
   /** Readies it to be started many times, and gives the action that frees what that took. */
   default Runnable reserve() {
     return () -> {};

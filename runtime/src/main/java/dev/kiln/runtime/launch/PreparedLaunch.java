@@ -168,6 +168,11 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   @Override
+  public Class<?> owner() {
+    return body.owner();
+  }
+
+  @Override
   public boolean canFault() {
     return backend().runsInJava() || variant().canFault() || waitsOnHost();
   }

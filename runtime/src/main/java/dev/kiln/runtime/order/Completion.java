@@ -1,8 +1,10 @@
 package dev.kiln.runtime.order;
 
 import dev.kiln.Event;
+import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
+import dev.kiln.runtime.backend.Unloadable;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.profile.Sample;
@@ -13,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,6 +123,35 @@ public abstract sealed class Completion implements Event, Source permits Operati
   @Override
   public final @Nullable Failure spoiler() {
     return settled && doubtful ? failure : null;
+  }
+
+  /**
+   * Leaves its work to the class that it is of, and gives the way to get it back. A queue holds
+   * what waits for a user event, and must not keep an application that never completed one loaded.
+   */
+  final Supplier<Work> park() {
+    record Parked(Work work, List<Use> uses) {}
+    Work own = Objects.requireNonNull(work);
+    Class<?> owner = own.owner();
+    if (owner == null) {
+      return () -> own;
+    }
+    var parked = new Unloadable<>(new Parked(own, uses), owner);
+    work =
+        after -> {
+          throw new KilnException("The class of a launch was unloaded while it was held back");
+        };
+    // The collector frees Java's arrays itself, and they would hold their class.
+    uses = scheduler.synchronous ? List.of() : uses;
+    return () -> {
+      Parked found = parked.get();
+      parked.clear();
+      if (found != null) {
+        work = found.work();
+        uses = found.uses();
+      }
+      return Objects.requireNonNull(work);
+    };
   }
 
   /** Whether the back end has yet to be given it. */

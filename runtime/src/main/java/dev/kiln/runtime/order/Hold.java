@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ final class Hold {
   private static final Object GATES = new Object();
 
   private final Operation operation;
-  private final Work work;
+  private Supplier<Work> work;
 
   /** How many of the holds just before it wait for a user event. {@link #GATES} guards it. */
   private int gates;
@@ -48,7 +49,7 @@ final class Hold {
 
   Hold(Operation operation, Work work) {
     this.operation = operation;
-    this.work = work;
+    this.work = () -> work;
     synchronized (GATES) {
       gates = work.equals(KilnUserEvent.UNDECIDED) ? 1 : 0;
       for (Operation earlier : operation.before()) {
@@ -95,6 +96,9 @@ final class Hold {
 
   /** Leaves it to another thread to issue the operation, as soon as nothing is in its way. */
   void arm() {
+    if (isGated() && !(operation instanceof RecordedRun)) {
+      work = operation.park();
+    }
     for (Operation earlier : operation.before()) {
       Hold other = earlier.hold;
       if (other != null) {
@@ -152,7 +156,7 @@ final class Hold {
   private static void issueAll(Deque<Hold> chain) {
     while (!chain.isEmpty()) {
       Hold next = chain.remove();
-      next.operation.issue(next.work, true);
+      next.operation.issue(next.work.get(), true);
       next.operation.scheduler.backlog.issuedLate(next.operation);
       for (Deque<Hold> ready : byQueue(next.freed()).values()) {
         if (chain.isEmpty() || chain.getFirst().scheduled().equals(ready.getFirst().scheduled())) {

@@ -76,6 +76,9 @@ class UnloadingTest {
               launcher.makeAsync(four, points, gate);
               gate.fail(new Refusal("never"));
             }
+            var forgotten = device.newUserEvent();
+            NEVER_CLOSED.add(forgotten);
+            launcher.makeAsync(four, device.allocate(Point[].class, 4), forgotten);
           }
           REQUEST.remove();
         }
@@ -92,6 +95,9 @@ class UnloadingTest {
         Thread.sleep(100);
       }
       System.out.println("Unloaded: " + loader.refersTo(null));
+      for (String name : new String[] {"opencl", "jtp"}) {
+        Device.select(name).queue().barrier().await();
+      }
       System.out.println("Last launch: " + Device.jtp().lastLaunch().isPresent());
     }
 
