@@ -64,6 +64,45 @@ class Recursive {
     for (int k = 0; n > 0 && k < inHeads(n - 1) % 2 + 1; k += inHeads(n / 2) % 2 + 1) total += k + n;
     return total;
   }
+  /** Its methods are too large to copy at each call. */
+  static final class Parser {
+    final int[] tokens; int at, depth, steps;
+    Parser(int[] tokens, int at) { this.tokens = tokens; this.at = at; }
+    int peek() { return tokens[at]; }
+    long sum(int bias) {
+      depth++;
+      try {
+        long v = product(tokens, bias);
+        while (peek() == 10 || peek() == 11) v = tokens[at++] == 10 ? v + product(tokens, 1) : v - product(tokens, bias + 1);
+        return v;
+      } finally { depth--; steps++; }
+    }
+    int product(int[] all, int bias) {
+      try {
+        int v = factor(null) + bias;
+        while (all[at] == 12 || all[at] == 13) if (all[at++] == 12) v *= factor(bias); else v /= factor(v);
+        return v;
+      } catch (ArithmeticException e) {
+        return at % 2 == 0 ? factor(3) : -1;
+      } finally { if (at % 5 == 0 && at++ > 0) steps += factor(at); }
+    }
+    int factor(Integer hint) {
+      try {
+        int token = tokens[at++];
+        if (token == 9) return factor(hint);
+        if (token == 11) return -factor(7);
+        if (token >= 14 || token == 8) return (int) sum(token) + (hint == null ? 0 : hint);
+        if (token == 12) throw new IllegalStateException("no operand at " + at);
+        if (token == 13) throw new IllegalArgumentException("token " + token);
+        return token % 4;
+      } finally {
+        try { if (steps % 7 == 3) throw new UnsupportedOperationException(); } catch (RuntimeException e) { depth += 100; } finally { steps += 3; }
+      }
+    }
+  }
+  static int hop(int n, int x) { return n <= 0 ? x : x % 3 == 0 ? skip(n - 1, x + 1) : x % 3 == 1 ? skip(n - 2, x * 5 + 2) : skip(n - 1, x ^ n); }
+  static int skip(int n, int x) { return x % 5 == 0 ? leap(n, x + 7) : x % 5 == 1 ? leap(n, x * 3) : x % 5 == 2 ? leap(n - 1, x / 3) : leap(n, ~x); }
+  static int leap(int n, int x) { return x % 7 == 0 ? hop(n, x + n) : x % 7 == 1 ? hop(n, x - n) : hop(n - 1, x >> 1); }
   static long halve(long x, int n) { if (n == 0) return x; return halve(x / 2 + n, n - 1); }
   static long halveTwice(long x, int n) { return halve(halve(x, n) * 3, n); }
 
@@ -79,6 +118,12 @@ class Recursive {
   @Kernel static void inPlace(@Index int i, int[][] jagged) { sort(jagged[i], 0, jagged[i].length); }
   @Kernel @Case(size = 131) static void inALoop(@Index int i, int[] small, long[] out) { var tally = new Tally(); queens(small[i] % 7, 0, 0, 0, 0, tally); out[i] = tally.sum * 10000 + tally.calls; }
   @Kernel static void inATestAndAStep(@Index int i, int[] small, int[] out) { out[i] = inHeads(small[i] % 5); }
+  @Kernel @Case(size = 301) static void parses(@Index int i, int[] small, long[] out) {
+    var parser = new Parser(small, i);
+    try { out[i] = parser.sum(0); } catch (IllegalStateException e) { out[i] = -1; } catch (RuntimeException e) { out[i] = -2; }
+    out[i] = (out[i] * 1000 + parser.steps) * 1000 + parser.depth;
+  }
+  @Kernel @Case(size = 31) static void tailCallsRoundALargeCycle(@Index int i, int[] out) { out[i] = hop(i * 100, out[i]); }
   @Kernel static void overParts(@Index int i, int[] out) { out[i] = new Sum(new Sum(new Scaled(2), new Sum(x -> x * x, new Scaled(i))), new Scaled(3)).value(i); }
   @Kernel @Case(faults = true, size = 3) static void tooDeep(@Index int i, int[] out) { out[i] = depth(-1); }
 }

@@ -52,10 +52,11 @@ final class CallStack {
   /**
    * A recursive method.
    *
+   * @param bodies how many methods have one in its loop
    * @param made its own objects and private memories
    * @param passesOn whether a deeper call can reach one of them
    */
-  private record Routine(String name, Set<Object> made, boolean passesOn, List<Position> trail) {}
+  private record Routine(String name, int bodies, Set<Object> made, boolean passesOn, List<Position> trail) {}
 
   /** The test stands for whether the stack is too full for the call. */
   private record Call(Label loop, Expr isFull) {}
@@ -64,8 +65,8 @@ final class CallStack {
     this.lowering = lowering;
   }
 
-  void add(Label loop, String name, Set<Object> made, boolean passesOn, List<Position> trail) {
-    routines.put(loop, new Routine(name, made, passesOn, trail));
+  void add(Label loop, String name, int bodies, Set<Object> made, boolean passesOn, List<Position> trail) {
+    routines.put(loop, new Routine(name, bodies, made, passesOn, trail));
   }
 
   /** Whether there are loops that have no end before {@link #apply}, which only a kernel gets. */
@@ -194,7 +195,7 @@ final class CallStack {
                       new Stmt.Break(loop.label())),
                   move(-1),
                   new Stmt.Assign(resume, word(Build.ZERO))));
-      words += (long) largest * (numbers.size() == 1 ? LINEAR_DEPTH : DEPTH);
+      words += (long) largest * (numbers.size() == 1 ? LINEAR_DEPTH : DEPTH * routine.bodies());
       return Walk.concat(
           List.of(new Stmt.Declare(base, top.get()), new Stmt.Declare(resume, Build.ZERO)),
           resumable.declarations(),

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -52,13 +53,25 @@ final class Calls {
 
   private final Set<String> rebuilt = new HashSet<>();
 
-  /**
-   * A call that is being lowered.
-   *
-   * @param kinds what is fixed about its receiver and arguments
-   */
-  private record Active(
-      MethodRef method, int key, int depth, List<Object> kinds, @Nullable Recursion recursion) {}
+  /** Those on a cycle that this attempt has found too late. The next one will lower them. */
+  private final Set<Callee> abandoned = new HashSet<>();
+
+  /** The outermost recursive call that the one in hand has led back to. */
+  private @Nullable Active reached;
+
+  /** A method, with what is fixed about its receiver and arguments. */
+  record Callee(MethodRef method, List<Object> kinds) {
+    static Callee of(Method method, List<Value> values) {
+      return new Callee(method.ref(), values.stream().flatMap(Calls::kinds).toList());
+    }
+  }
+
+  /** A call that is being lowered. */
+  private record Active(Callee callee, int key, int depth, @Nullable Recursion recursion) {
+    List<Object> kinds() {
+      return callee.kinds();
+    }
+  }
 
   Calls(Lowering lowering) {
     this.lowering = lowering;
@@ -170,13 +183,19 @@ final class Calls {
     }
     List<Value> values = new ArrayList<>(List.of(receiver));
     values.addAll(arguments);
-    List<Object> kinds = values.stream().flatMap(Calls::kinds).toList();
-    List<Active> around = active.stream().filter(call -> call.method().equals(ref)).toList();
-    Recursion running = around.isEmpty() ? null : around.get(0).recursion();
-    if (running != null) {
-      lowering.preconditions.dereference(values, 0, at);
-      lowering.subroutines.recurs(around.get(0).depth());
-      return running.call(values, at);
+    Callee callee = Callee.of(method, values);
+    List<Object> kinds = callee.kinds();
+    List<Active> around =
+        active.stream().filter(call -> call.callee().method().equals(ref)).toList();
+    if (!around.isEmpty() && around.get(0).recursion() != null) {
+      return backTo(around.get(0), values, at).call(values, at);
+    }
+    for (Active call : active) {
+      if (call.recursion() != null && call.recursion().shares(callee, values)) {
+        boolean fromItself =
+            active.size() == call.depth() + 2 && active.element().callee().equals(callee);
+        return backTo(call, values, at).call(method, values, fromItself, at);
+      }
     }
     // A method is in line inside itself if it was given other lambdas, as in fold(a, x -> fold(b,
     // ...)), other types, or a part of an object.
@@ -196,6 +215,11 @@ final class Calls {
     if (same.isPresent()) {
       lowering.scope.attempts.recursive.add(same.get().key());
       lowering.scope.relearn = true;
+      active.stream()
+          .filter(call -> call.depth() > same.get().depth())
+          .forEach(call -> abandoned.add(call.callee()));
+    }
+    if (same.isPresent() || abandoned.contains(callee)) {
       lowering.dead = true;
       return Value.Token.BROKEN;
     }
@@ -205,6 +229,17 @@ final class Calls {
         : begin(method, values, at);
   }
 
+  private Recursion backTo(Active call, List<Value> values, Position at) {
+    lowering.preconditions.dereference(values, 0, at);
+    lowering.subroutines.recurs(call.depth());
+    reached = outer(reached, call);
+    return Objects.requireNonNull(call.recursion());
+  }
+
+  private static @Nullable Active outer(@Nullable Active a, @Nullable Active b) {
+    return a == null || (b != null && b.depth() < a.depth()) ? b : a;
+  }
+
   /**
    * Takes a call in line that is no recursive one. The values are the receiver and the arguments.
    */
@@ -212,13 +247,16 @@ final class Calls {
     MethodRef ref = method.ref();
     Value receiver = values.get(0);
     List<Value> arguments = List.copyOf(values.subList(1, values.size()));
-    List<Object> kinds = values.stream().flatMap(Calls::kinds).toList();
+    Callee callee = Callee.of(method, values);
+    int nodes = lowering.nodes;
+    Active earlier = reached;
+    reached = null;
     int key = lowering.key(List.of("call", at, ref));
     Recursion recursion =
         lowering.scope.attempts.recursive.contains(key)
             ? new Recursion(lowering, method, key)
             : null;
-    active.push(new Active(ref, key, active.size(), kinds, recursion));
+    active.push(new Active(callee, key, active.size(), recursion));
     if (recursion != null) {
       lowering.preconditions.dereference(values, 0, at);
     }
@@ -226,8 +264,13 @@ final class Calls {
         recursion == null
             ? invoke(method, receiver, arguments, at)
             : recursion.start(
-                values, now -> invoke(method, now.get(0), now.subList(1, now.size()), at), at);
+                method, values, now -> invoke(method, now.get(0), now.subList(1, now.size()), at), at);
     active.pop();
+    Active back = reached == null || reached.depth() >= active.size() ? null : reached;
+    if (back != null) {
+      Objects.requireNonNull(back.recursion()).copied(callee, lowering.nodes - nodes);
+    }
+    reached = outer(earlier, back);
     return result;
   }
 

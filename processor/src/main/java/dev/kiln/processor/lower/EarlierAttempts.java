@@ -57,6 +57,9 @@ final class EarlierAttempts {
   /** For such a call and a position among its values, that the inner calls pass something else. */
   final Set<List<Integer>> varying = new HashSet<>();
 
+  /** For such a call, the other methods that have a body in its loop. */
+  final Map<Integer, Set<Calls.Callee>> cycles = new HashMap<>();
+
   /** For such a call, the cells and memories in which it returns what it has made. */
   final Map<Integer, Set<Object>> handedBack = new HashMap<>();
 
@@ -66,7 +69,7 @@ final class EarlierAttempts {
    */
   final Set<List<Object>> shared = new HashSet<>();
 
-  /** The methods, and the keys of regions, that have turned out not to allow that. */
+  /** The methods, callees and keys of regions that have turned out not to allow a single copy. */
   final Set<Object> unshared = new HashSet<>();
 
   /** For a bound on the length of an array, those that it is the greatest of. */

@@ -46,6 +46,14 @@ final class Exceptions {
 
   private final Set<Site> limits = new HashSet<>();
 
+  /** For each fault that stands for throwing what a slot holds, that slot. */
+  private final Map<Site, Slot> passedOn = new HashMap<>();
+
+  /** The slot of the innermost {@link #contain}, and how often any such slot has been used. */
+  private @Nullable Slot carrier;
+
+  private int carried;
+
   /** The classes that each try statement round the code in hand acts on. */
   private final Deque<List<String>> tries = new ArrayDeque<>();
 
@@ -168,6 +176,16 @@ final class Exceptions {
     lowering.dead = true;
   }
 
+  /**
+   * Throws what a slot of {@link #contain} holds, from inside that. One fault stands for all that
+   * it may be, or each call in a cycle would have code for each throw in it.
+   */
+  void passOn(Slot exception, Position at) {
+    Site site = lowering.site(THROWABLE, "passed on " + carried++, at);
+    passedOn.put(site, exception);
+    lowering.fault(site);
+  }
+
   private void fault(Deferred exception, Position at) {
     List<Expr> words = new ArrayList<>(RecipeWriter.words(exception.primitives()));
     Recipe recipe = exception.recipe();
@@ -223,6 +241,8 @@ final class Exceptions {
   /** Lowers code that ends in place of throwing. One slot says whether, and the other what. */
   void contain(Runnable code, Slot failed, Slot exception, Position at) {
     var end = new Label("ended");
+    Slot outer = carrier;
+    carrier = exception;
     List<Stmt> body =
         guarded(
                 List.of(THROWABLE),
@@ -231,6 +251,7 @@ final class Exceptions {
                   failed.write(Value.Scalar.of(Build.FALSE), at);
                 })
             .statements();
+    carrier = outer;
     List<Stmt> leave =
         Walk.concat(
             lowering.branch(() -> failed.write(Value.Scalar.of(Build.TRUE), at)),
@@ -243,10 +264,11 @@ final class Exceptions {
     if (finalizer == null) {
       catches(node);
     } else {
-      finish(
-          guarded(List.of(THROWABLE), () -> catches(node)),
-          lower(() -> lowering.statements.lower(finalizer)),
-          node.at());
+      Code body = guarded(List.of(THROWABLE), () -> catches(node));
+      int before = carried;
+      Code last = lower(() -> lowering.statements.lower(finalizer));
+      // The exception can wait where it is, unless the finally block puts another there.
+      finish(body, last, carried++ == before ? carrier : null, node.at());
     }
   }
 
@@ -295,7 +317,7 @@ final class Exceptions {
   }
 
   /** There is one copy of a finally block. A variable says where to go after it. */
-  private void finish(Code body, Code finalizer, Position at) {
+  private void finish(Code body, Code finalizer, @Nullable Slot waiting, Position at) {
     var label = new Label("finally");
     var pending = new Variable("pending", Primitive.INT, true);
     lowering.out.emit(new Stmt.Declare(pending, Build.ZERO));
@@ -334,7 +356,7 @@ final class Exceptions {
     results
         .values()
         .forEach(result -> lowering.out.emit(new Stmt.Declare(result, Build.zero(result.type()))));
-    Slot slot = Slot.declare(lowering, "thrown", ClassType.OBJECT, false);
+    Slot slot = waiting != null ? waiting : Slot.declare(lowering, "thrown", ClassType.OBJECT, false);
     // A jump round a barrier would be refused, whereas a whole group can leave after a fault.
     if (!Walk.has(code, Stmt.Sync.class)
         || isInTry()
@@ -347,8 +369,8 @@ final class Exceptions {
       Function<Integer, Expr> went =
           way -> Build.binary(Operator.EQUAL, pending.get(), Build.integer(way));
       if (Walk.statements(code).contains(leave.apply(-1).get(0))) {
-        lowering.out.emit(
-            new Stmt.If(went.apply(-1), lowering.branch(() -> raise(slot.read(), at)), List.of()));
+        Runnable again = waiting != null ? () -> passOn(slot, at) : () -> raise(slot.read(), at);
+        lowering.out.emit(new Stmt.If(went.apply(-1), lowering.branch(again), List.of()));
       }
       for (int i = 0; i < jumps.size(); i++) {
         boolean last = i == jumps.size() - 1 && !body.goesOn();
@@ -362,8 +384,17 @@ final class Exceptions {
   private List<Stmt> divert(
       List<Stmt> body, List<String> classes, Slot slot, List<Stmt> jump, Position at) {
     Predicate<Site> caught = site -> classes.stream().anyMatch(type -> catches(type, site, at));
+    List<Stmt> plain =
+        Walk.rewrite(
+            body,
+            statement -> {
+              Slot from = statement instanceof Stmt.Fault fault ? passedOn.get(fault.site()) : null;
+              return from == null
+                  ? List.of(statement)
+                  : from.equals(slot) ? jump : lowering.branch(() -> raise(from.read(), at));
+            });
     return Walk.rewrite(
-        new CaughtChecks(caught).list(body),
+        new CaughtChecks(caught).list(plain),
         statement ->
             statement instanceof Stmt.Fault fault && caught.test(fault.site())
                 ? Walk.concat(lowering.branch(() -> slot.write(exception(fault), at)), jump)

@@ -388,6 +388,18 @@ class DiagnosticsTest {
   }
 
   @Test
+  void aLongCycleOfCallsIsNotTooLarge() {
+    var source = new StringBuilder();
+    for (int k = 0; k < 24; k++) {
+      source.append(
+          "static int f%d(int[] a, int n) { try { return n < 1 ? a[n] : n %% 2 == 0 ? f%2$d(a, n / 2) + 1 : f%2$d(a, n - 1) * 3; } finally { a[0]++; } }"
+              .formatted(k, (k + 1) % 24));
+    }
+    source.append("@Kernel static void k(@Index int i, int[] a) { a[i] = f0(new int[1], a[i]); }");
+    assertThat(errors(compile(source.toString()))).isEmpty();
+  }
+
+  @Test
   void allErrorsComeInOneRunAndCallersAddNone() {
     Compilation compilation =
         compile(
