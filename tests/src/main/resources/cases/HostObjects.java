@@ -318,4 +318,9 @@ class HostObjects {
     java.util.function.IntToLongFunction widening = BOXED::get;
     blank[i] += widening.applyAsLong((i + 1) % 3);
   }
+
+  static final List<List<Integer>> KINDS = List.of(BOXED, List.of(1), new ArrayList<>(BOXED), Arrays.asList(1, 2), Collections.unmodifiableList(BOXED), Collections.unmodifiableList(new LinkedList<>(BOXED)));
+  @Kernel static void eachListThrowsItsOwnClass(@Index int i, int[] out) {
+    try { out[i] = (i % 7 == 6 ? BOXED : KINDS.get(i % 7)).get(i % 5 - 1); } catch (ArrayIndexOutOfBoundsException e) { out[i] = -10; } catch (IndexOutOfBoundsException e) { out[i] = -20; }
+  }
 }

@@ -101,7 +101,7 @@ public final class DescriptionReader implements Constructors {
       case "KernelSpec$HandWritten" -> new KernelSpec.HandWritten(next(), next(), next());
       case "KernelSpec$Split" -> new KernelSpec.Split(next(), next(), next());
       case "Label" -> new Label(next());
-      case "Links" -> new Links(next(), next(), next(), next());
+      case "Links" -> new Links(next(), next(), next(), next(), next());
       case "Links$Initialiser" -> new Links.Initialiser(next(), next());
       case "Links$Member" -> new Links.Member(next(), next(), next(), next());
       case "Memory" -> new Memory(next(), next(), next(), next(), next(), next());

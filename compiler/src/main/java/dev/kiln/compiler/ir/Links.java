@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param optional the inputs that may be null, since some work-items may not use them
  * @param indexed for the site of an index, the input that it is in. A null one is empty on a
  *     device.
+ * @param shown the fields that the code of messages reads on the host. Only a static one has a via.
  */
 public record Links(
     List<Member> members,
     List<Initialiser> classes,
     List<Integer> optional,
-    Map<Integer, Integer> indexed) {
-  public static final Links NONE = new Links(List.of(), List.of(), List.of(), Map.of());
+    Map<Integer, Integer> indexed, List<Member> shown) {
+  public static final Links NONE = new Links(List.of(), List.of(), List.of(), Map.of(), List.of());
 
   /**
    * A method or a field.

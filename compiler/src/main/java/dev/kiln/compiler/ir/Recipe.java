@@ -27,10 +27,7 @@ public record Recipe(
     RECORD,
     /** An object for which no constructor runs. The parameters are each field's class and name. */
     OBJECT,
-    /**
-     * The object of the host's whose number is the operand. The parameters are the fields that
-     * messages read, each as its class, a dot and its name.
-     */
+    /** The object of the host's whose number is the operand. It is an instance of the type. */
     NUMBERED,
     /** The last operand, or a copy of it if it has any of the fields, which are as in an OBJECT. */
     CHANGED,
@@ -38,7 +35,7 @@ public record Recipe(
     ARRAY,
     /** An array: a word for its length, one for how often the operand follows, and the operand. */
     ELEMENTS,
-    /** The launch's receiver. The parameters are as in a NUMBERED. */
+    /** The launch's receiver. */
     RECEIVER,
     /** A field of the operand, or without one a static field. */
     FIELD,
@@ -74,6 +71,16 @@ public record Recipe(
   /** Whether it is or takes an object of the host's. */
   public boolean usesHostObject() {
     return has(Kind.NUMBERED) || has(Kind.RECEIVER);
+  }
+
+  /** Whether the host may run other code than the JDK's to make it. */
+  public boolean runsUsersCode() {
+    return switch (kind) {
+          case NUMBERED, RECEIVER, NOTED, OBJECT, RECORD, ENUM -> true;
+          case NEW, STATIC_CALL, CALL, FIELD -> !type.startsWith("java.");
+          default -> false;
+        }
+        || operands.stream().anyMatch(Recipe::runsUsersCode);
   }
 
   public static Recipe of(Kind kind, String type, String name, List<Recipe> operands) {

@@ -62,7 +62,13 @@ public record Route(
     /** Where a buffer starts in its {@link #ELEMENTS}. */
     OFFSET,
     /** The size of the elements of the array in which a segment lies; 0 for a native one. */
-    ALIGNMENT
+    ALIGNMENT,
+    /** A long with one bit, which stands for the class of an array's elements. */
+    COMPONENT,
+    /** A long with the bits of those {@link #COMPONENT}s that the object is an instance of. */
+    FITS,
+    /** Whether a list throws {@code ArrayIndexOutOfBoundsException} for a bad index. */
+    INDEXES_ARRAY
   }
 
   public static Route root(Step step, String owner, String member) {
@@ -99,7 +105,7 @@ public record Route(
           case INSTANCE -> isColumn() ? "_test" : "_is_" + simpleOwner();
           case VALUE -> isColumn() ? "_values" : "";
           case CHOICE -> "_" + member + "_kind";
-          case NUMBER, NUMBERS, OFFSET, ALIGNMENT, CACHE ->
+          case NUMBER, NUMBERS, OFFSET, ALIGNMENT, CACHE, COMPONENT, FITS, INDEXES_ARRAY ->
               "_" + step.name().toLowerCase(Locale.ROOT);
           default -> "";
         };

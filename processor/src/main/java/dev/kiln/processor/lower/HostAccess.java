@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
@@ -35,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class HostAccess {
   static final String OBJECT = ClassType.OBJECT.javaName();
   static final String OBJECTS = OBJECT + "[]";
+
+  private static final String STORE = "java.lang.ArrayStoreException";
 
   final HostFacts facts;
   final HostCaches caches;
@@ -189,13 +192,36 @@ final class HostAccess {
     return withNumber(elementClass(array), number, at);
   }
 
-  void setElement(HostObject array, Expr index, Value value, Position at) {
-    Value fitting =
-        lowering.references.cast(
-            new ClassType(elementClass(array)), value, "java.lang.ArrayStoreException", at);
-    Value.Scalar number = numberToStore(fitting, at);
+  void setElement(HostObject given, Expr index, Value value, Position at) {
+    var array = (HostObject) lowering.hold(given);
+    Expr position = lowering.out.hold(index);
+    Value held = lowering.hold(value);
     Value.Array numbers = numbers(array, at);
-    lowering.arrays.store(numbers, lowering.arrays.checked(numbers, index, 1, at), number, at);
+    Expr checked = lowering.arrays.checked(numbers, position, 1, at);
+    String element = elementClass(array);
+    lowering.out.emit(new Stmt.Evaluate(checked));
+    Expr number =
+        lowering.out.atom(
+            "stored", numberToStore(lowering.references.cast(new ClassType(element), held, STORE, at), at).expr());
+    if (!isFinal(element)) {
+      // The array may be of a subclass.
+      Expr fits =
+          Build.binary(
+              Operator.AND,
+              scalar(array, array.route().then(Route.Step.COMPONENT, OBJECTS, ""), Primitive.LONG),
+              scalar(HostObject.numbered(OBJECT, number), Route.POOL.then(Route.Step.FITS, OBJECT, ""), Primitive.LONG));
+      lowering.out.emit(
+          Build.when(
+              Build.binary(
+                  Operator.AND_THEN,
+                  Build.binary(Operator.NOT_EQUAL, number, Build.ZERO),
+                  Build.binary(Operator.EQUAL, fits, Build.zero(Primitive.LONG))),
+              new Stmt.Fault(
+                  lowering.site(STORE, "The array is of a narrower class than this " + element, at),
+                  Build.ZERO,
+                  Build.ZERO)));
+    }
+    lowering.arrays.store(numbers, checked, Value.Scalar.of(number), at);
   }
 
   private static String elementClass(HostObject array) {

@@ -3,6 +3,7 @@ package dev.kiln.processor.lower;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
@@ -35,6 +36,9 @@ final class HostChanges {
 
   /** How much was known of the host's reads when a message first needed them; -1 until then. */
   private int known = -1;
+
+  /** The static fields that the host reads, and that may lead to an array. */
+  private final Set<Route> statics = new HashSet<>();
 
   /** The arrays and collections of objects that messages show, which come from the host whole. */
   private final List<Listed> shownLists = new ArrayList<>();
@@ -86,10 +90,14 @@ final class HostChanges {
   }
 
   /** The fields that the host reads, for the runtime to see whether they are out of date. */
-  List<String> shown() {
-    return facts.shown.stream()
-        .map(field -> field.owner() + "." + field.member())
-        .sorted()
+  List<Links.Member> shown() {
+    Stream<Route> fields = known < 0 && statics.isEmpty() ? Stream.empty() : facts.shown.stream();
+    return fields
+        .map(
+            field ->
+                new Links.Member(
+                    statics.contains(field) ? field.owner() : "", field.owner(), field.member(), null))
+        .sorted(Comparator.comparing(Links.Member::owner).thenComparing(Links.Member::name))
         .toList();
   }
 
@@ -177,9 +185,6 @@ final class HostChanges {
         facts.filled.add(Route.POOL.then(Route.Step.FIELD, input.owner(), input.member()));
       }
     }
-    if (facts.written.isEmpty() && facts.filled.isEmpty() && known < 0) {
-      return;
-    }
     for (Site site : lowering.scope.sites) {
       if (site.recipe() != null) {
         reads.add(site.recipe());
@@ -197,6 +202,9 @@ final class HostChanges {
   /** Nothing can stand in for a static field. */
   private void refuseStatics(Position at) {
     for (FieldRef field = reads.statics.poll(); field != null; field = reads.statics.poll()) {
+      if (!field.type().isValue() && !Deferred.isJdk(field.owner())) {
+        statics.add(HostAccess.column(field));
+      }
       if (facts.filled.contains(HostAccess.column(field))
           || (HostAccess.isObject(field.type()) && showsChange(field.type().javaName(), at))) {
         refuse(at, "the static field " + field.name() + ", whose contents it changes");

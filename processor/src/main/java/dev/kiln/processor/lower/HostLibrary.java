@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
@@ -223,15 +224,16 @@ final class HostLibrary {
 
   /** The element at the first argument. */
   private Expr element(Value.Array array, String exception) {
-    Site site = lowering.site(exception, Site.Message.INDEX, at);
-    var index =
-        new Expr.Checked(
-            Expr.Checked.Kind.INDEX,
-            Lowering.as(Primitive.INT, arguments.get(0)),
-            array.length(),
-            1,
-            site);
-    return Lowering.as(array.type().element(), lowering.arrays.at(array, index, at));
+    return Lowering.as(array.type().element(), lowering.arrays.at(array, index(array, exception), at));
+  }
+
+  private Expr index(Value.Array array, String exception) {
+    return new Expr.Checked(
+        Expr.Checked.Kind.INDEX,
+        Lowering.as(Primitive.INT, arguments.get(0)),
+        array.length(),
+        1,
+        lowering.site(exception, Site.Message.INDEX, at));
   }
 
   private boolean isAbstract(String name) {
@@ -262,10 +264,7 @@ final class HostLibrary {
                   Build.binary(Operator.EQUAL, host.numbers(all, at).length(), Build.ZERO));
           case "get[int]" -> {
             arguments.replaceAll(lowering::hold);
-            yield host.withNumber(
-                HostAccess.OBJECT,
-                element(host.numbers(all, at), "java.lang.IndexOutOfBoundsException"),
-                at);
+            yield get((HostObject) lowering.hold(all));
           }
           case "getFirst[]", "getLast[]" -> {
             Value.Array numbers = host.numbers(all, at);
@@ -283,6 +282,18 @@ final class HostLibrary {
           }
           default -> null;
         });
+  }
+
+  /** Lists differ in the class that they throw, and a catch can tell. */
+  private Value get(HostObject list) {
+    Value.Array numbers = host.numbers(list, at);
+    Route route = list.route().then(Route.Step.INDEXES_ARRAY, List.class.getName(), "");
+    lowering.out.emit(
+        Build.when(
+            host.scalar(list, route, Primitive.BOOLEAN),
+            new Stmt.Evaluate(index(numbers, "java.lang.ArrayIndexOutOfBoundsException"))));
+    return host.withNumber(
+        HostAccess.OBJECT, element(numbers, "java.lang.IndexOutOfBoundsException"), at);
   }
 
   /** The object at a position that a collection should have. */

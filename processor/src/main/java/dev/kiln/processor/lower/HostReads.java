@@ -63,6 +63,7 @@ final class HostReads {
     switch (recipe.kind()) {
       case NEW, STATIC_CALL -> add(method);
       case CALL -> targets(method).forEach(this::add);
+      case OBJECT, RECORD, ENUM -> addText(recipe.type());
       default -> {}
     }
     recipe.operands().forEach(this::add);

@@ -260,6 +260,7 @@ final class Preconditions {
                             || attempts.certain.contains(use.getKey())))
             .toList(),
         scope.inputs.stream().filter(this::isOptional).map(Input::number).toList(),
-        indexed);
+        indexed,
+        lowering.host.changes.shown());
   }
 }

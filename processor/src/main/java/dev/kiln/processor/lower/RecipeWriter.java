@@ -154,7 +154,7 @@ final class RecipeWriter {
     }
     HostObject self = lowering.host.asObject(value, at).orElseThrow();
     return lowering.host.changes.of(self, path, at).isEmpty()
-        ? original(Recipe.Kind.RECEIVER, List.of())
+        ? Recipe.of(Recipe.Kind.RECEIVER, "", "", List.of())
         : ofHost(self, chosen);
   }
 
@@ -202,14 +202,10 @@ final class RecipeWriter {
       operands.add(one(lowering.hold(lowering.host.read(numbered, inner.field(), at)), chosen));
     }
     path = outer;
-    operands.add(original(Recipe.Kind.NUMBERED, List.of(scalar(number, Primitive.INT))));
+    operands.add(Recipe.of(Recipe.Kind.NUMBERED, object.className(), "", List.of(scalar(number, Primitive.INT))));
     return fields.isEmpty()
         ? operands.get(0)
         : new Recipe(Recipe.Kind.CHANGED, "", "", names(fields), operands);
-  }
-
-  private Recipe original(Recipe.Kind kind, List<Recipe> operands) {
-    return new Recipe(kind, "", "", lowering.host.changes.shown(), operands);
   }
 
   private static List<String> names(List<FieldRef> fields) {

@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class Faults {
   private static final String OMITTED =
       "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
-  private static final String LATE =
-      "; objects appear as they are now, which may not be as they were at the launch";
   private static final String TOO_LONG = "The values for its message are more than a device sends";
 
   /** What each result of {@link #explain} needs, for as long as that and the kernel both last. */
   private final Map<Supplier<Throwable>, Supplier<Throwable>> explained =
       Collections.synchronizedMap(new WeakHashMap<>());
+
+  final ShownFields shown;
 
   private final String kernel;
   private final KernelSpec spec;
@@ -53,6 +53,7 @@ final class Faults {
     sites = spec.sites();
     this.classes = classes;
     this.owner = owner;
+    shown = new ShownFields(spec, classes);
   }
 
   /**
@@ -75,7 +76,7 @@ final class Faults {
   }
 
   Replay replay(Replay.Launched launched) {
-    return new Replay(sites, classes, launched);
+    return new Replay(sites, classes, shown, launched);
   }
 
   private Throwable exception(
@@ -130,6 +131,7 @@ final class Faults {
       Object made =
           replay.make(site.number(), IntBuffer.wrap(values.stream().mapToInt(v -> v).toArray()));
       thrown = made == null ? new NullPointerException("The exception is null") : (Throwable) made;
+      replay.shown.handOver(thrown);
     } catch (Replay.TooLong e) {
       return plain(classes.load(site.exception()), message(TOO_LONG, line, item));
     } catch (KilnException unreachable) {
@@ -137,9 +139,7 @@ final class Faults {
     } catch (Throwable whileBuilding) {
       thrown = whileBuilding;
     }
-    // To copy the objects at each launch would slow the launches that do not fault.
-    boolean late = !launched.blocking() && replay.shown.areChangeable();
-    return located(thrown, message(thrown.getMessage(), line, late ? item + LATE : item));
+    return located(thrown, message(thrown.getMessage(), line, item));
   }
 
   private static Throwable plain(Class<?> type, String message) {

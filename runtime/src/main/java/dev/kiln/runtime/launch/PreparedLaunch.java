@@ -52,6 +52,9 @@ final class PreparedLaunch implements Launch, Work {
   private final Object[] values;
   private final LaunchArrays arrays;
 
+  /** Null unless the caller goes on before the text of some object is made. */
+  private final @Nullable Snapshot snapshot;
+
   /** The choice as it would be untuned. */
   private final Choice plain;
 
@@ -77,6 +80,7 @@ final class PreparedLaunch implements Launch, Work {
     this.range = range;
     this.values = values;
     this.arrays = arrays;
+    snapshot = blocking ? null : kernel.faults.shown.snapshot(body.receiver(), arrays.objects);
     nulls = kernel.nulls(values, arrays);
     Set<Integer> shared = arrays.shared();
     RecentChoices.Key key = kernel.recent.key(device, range, values, arrays, shared);
@@ -101,6 +105,7 @@ final class PreparedLaunch implements Launch, Work {
     values = same.values;
     arrays = same.arrays;
     nulls = same.nulls;
+    snapshot = same.snapshot;
     plain = same.plain;
     this.choice = choice;
     work = prepare();
@@ -158,6 +163,13 @@ final class PreparedLaunch implements Launch, Work {
   @Override
   public void checkLateStart() {
     arrays.checkUnchanged();
+    Object changed =
+        snapshot != null && kernel.printsObjects && backend().sharesHostMemory() ? snapshot.changed() : null;
+    if (changed != null) {
+      throw new IllegalStateException(
+          "A %s that %s prints changed while its launch was held back or recorded. Leave it alone, or print its values."
+              .formatted(changed.getClass().getTypeName(), kernel.name));
+    }
     for (int i = 0; backend().sharesHostMemory() && i < kernel.inputs.length; i++) {
       LinkedInput input = kernel.inputs[i];
       if (kernel.readsField(input)
@@ -189,8 +201,12 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public Supplier<Throwable> explain(Fault fault) {
-    return kernel.faults.explain(fault, range.rank(), nulls, Replay.Launched.of(this));
+    return kernel.faults.explain(fault, range.rank(), nulls, launched());
   }
+
+  Replay.Launched launched() {
+ return new Replay.Launched(body.receiver(), arrays.objects, snapshot);
+ }
 
   @Override
   public BackendQueue queue() {

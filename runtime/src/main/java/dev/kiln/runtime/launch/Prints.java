@@ -6,7 +6,6 @@ import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Run;
@@ -29,10 +28,10 @@ final class Prints implements Work {
   private record Entry(List<Integer> item, int site, IntBuffer words) {}
 
   private final LinkedKernel kernel;
-  private final Launch launch;
+  private final PreparedLaunch launch;
   private final Work work;
 
-  Prints(LinkedKernel kernel, Launch launch, Work work) {
+  Prints(LinkedKernel kernel, PreparedLaunch launch, Work work) {
     this.kernel = kernel;
     this.launch = launch;
     this.work = work;
@@ -110,7 +109,7 @@ final class Prints implements Work {
 
   /** Gives the fault that Java would have met first. */
   private @Nullable Fault replay(List<Entry> entries, @Nullable Fault fault, long didNotFit) {
-    Replay replay = kernel.faults.replay(Replay.Launched.of(launch));
+    Replay replay = kernel.faults.replay(launch.launched());
     long dropped = didNotFit;
     for (Entry entry : entries) {
       // A loop would have ended at the fault, but the items of a group run side by side.

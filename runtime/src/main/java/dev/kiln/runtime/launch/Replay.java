@@ -3,7 +3,6 @@ package dev.kiln.runtime.launch;
 import dev.kiln.KilnException;
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Site;
-import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.objects.HostObjects;
@@ -35,22 +34,14 @@ final class Replay {
   }
 
   /** The objects of one launch that a recipe can name. */
-  record Launched(@Nullable Object receiver, @Nullable HostObjects objects, boolean blocking) {
-    static Launched of(Launch launch) {
-      HostObjects found = null;
-      for (int i = 0; i < launch.kernel().inputs().size(); i++) {
-        found = launch.value(i) instanceof HostObjects objects ? objects : found;
-      }
-      return new Launched(launch.body().receiver(), found, launch.isBlocking());
-    }
-  }
+  record Launched(@Nullable Object receiver, @Nullable HostObjects objects, @Nullable Snapshot snapshot) {}
 
   /** A value whose words are read. Only those that Java would have made are then made. */
   private interface Pending {
     @Nullable Object make() throws Throwable;
   }
 
-  final ShownObjects shown = new ShownObjects();
+  final ShownObjects shown;
 
   private final List<Site> sites;
   private final ClassNames classes;
@@ -60,7 +51,8 @@ final class Replay {
   /** By the position of each note's end. */
   private final Map<Integer, Pending> noted = new HashMap<>();
 
-  Replay(List<Site> sites, ClassNames classes, Launched launched) {
+  Replay(List<Site> sites, ClassNames classes, ShownFields fields, Launched launched) {
+ shown = new ShownObjects(fields, launched.snapshot());
     this.sites = sites;
     this.classes = classes;
     this.launched = launched;
@@ -69,6 +61,7 @@ final class Replay {
   /** It throws whatever the user's code does on the way. */
   @Nullable Object make(int site, IntBuffer words) throws Throwable {
     noted.clear();
+    shown.begin(Objects.requireNonNull(sites.get(site).recipe()).runsUsersCode());
     return read(site, words).make();
   }
 
@@ -209,12 +202,11 @@ final class Replay {
       case OBJECT ->
           assigned(PrivateAccess.blank(classes.load(recipe.type())), recipe.parameters(), operands);
       case ARRAY -> array(recipe, operands);
-      case RECEIVER -> shown.add(launched.receiver(), recipe.parameters());
+      case RECEIVER -> shown.add(launched.receiver());
       case NUMBERED ->
           shown.add(
               Objects.requireNonNull(launched.objects())
-                  .object((Integer) Objects.requireNonNull(operands.get(0))),
-              recipe.parameters());
+                  .object((Integer) Objects.requireNonNull(operands.get(0))));
       case CHANGED -> shown.replaceLatest(changed(recipe, operands));
       case CONCAT -> {
         shown.check();

@@ -1,105 +1,99 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.KilnException;
-import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.memory.Residency;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks through the host's objects in a message for what could be out of date. It runs only when
- * the message is made, so a guard that holds pays nothing.
+ * The host's objects in the messages of one launch, as the kernel saw them. It runs only when a
+ * message is made, so a guard that holds pays nothing.
  */
 final class ShownObjects {
-  /** The fields that the code of messages reads, each as its class, a dot and its name. */
-  private final Set<String> fields = new HashSet<>();
+  private final ShownFields shown;
+  private final @Nullable Snapshot snapshot;
+  private final IdentityHashMap<Object, Object> restored = new IdentityHashMap<>();
+
+  /** For each copy in the message in hand, the object that it stands for. */
+  private final IdentityHashMap<Object, Object> originals = new IdentityHashMap<>();
 
   private final Deque<Object> waiting = new ArrayDeque<>();
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-  private boolean changeable;
+  private boolean hasStatics;
 
-  @Nullable Object add(@Nullable Object object, List<String> read) {
-    fields.addAll(read);
-    follow(object);
-    return object;
+  ShownObjects(ShownFields shown, @Nullable Snapshot snapshot) {
+    this.shown = shown;
+    this.snapshot = snapshot;
   }
 
-  /** Puts a copy with the device's values in the place of the latest object. */
+  /** Starts a message, which may run code that is not the JDK's. */
+  void begin(boolean runsUsersCode) {
+    originals.clear();
+    if (runsUsersCode && !hasStatics && Residency.holdsAny()) {
+      waiting.addAll(shown.statics());
+      hasStatics = true;
+    }
+  }
+
+  /** The object as it was at the launch. */
+  @Nullable Object add(@Nullable Object object) throws ReflectiveOperationException {
+    if (object == null) {
+      return null;
+    }
+    waiting.add(object);
+    return snapshot == null ? object : replaceLatest(snapshot.restore(object, restored));
+  }
+
+  /** Puts a copy with other values in the place of the latest object. */
   Object replaceLatest(Object copy) {
-    waiting.pollLast();
-    follow(copy);
+    Object latest = waiting.removeLast();
+    originals.put(copy, originals.getOrDefault(latest, latest));
+    waiting.add(copy);
     return copy;
   }
 
-  /** Whether the host could have changed anything that was checked. */
-  boolean areChangeable() {
-    return changeable;
-  }
-
   /** Throws if what was added leads to an array whose current elements are on a device. */
-  void check() throws IllegalAccessException {
+  void check() {
     while (!waiting.isEmpty()) {
       Object object = waiting.remove();
-      if (!(object instanceof String) && seen.add(object)) {
-        visit(object);
-      }
-    }
-  }
-
-  private void visit(Object object) throws IllegalAccessException {
-    Class<?> type = object.getClass();
-    if (object instanceof Object[] elements) {
-      changeable = true;
-      Arrays.stream(elements).forEach(this::follow);
-    } else if (type.isArray()) {
-      changeable = true;
-      if (Residency.isNewerOnDevice(object)) {
+      if (ShownFields.isConstant(object) || !seen.add(object)) {
+        continue;
+      } else if (object.getClass().isArray() && Residency.isNewerOnDevice(object)) {
         // The failure of an unused note is dropped, and the next message must look again.
         seen.clear();
         waiting.clear();
+        hasStatics = false;
         throw new KilnException(
             "Kiln cannot show an object that holds a kept %s, whose newer elements are on the device. Give the message the elements themselves, or pull the array first"
-                .formatted(type.getTypeName()));
+                .formatted(object.getClass().getTypeName()));
       }
-    } else if (type.getClassLoader() != null) {
-      visitFields(object);
-    } else {
-      changeable |= !(object instanceof Enum || object instanceof Class);
-      if (object instanceof Collection<?> elements) {
-        elements.forEach(this::follow);
-      } else if (object instanceof Map<?, ?> map) {
-        map.values().forEach(this::follow);
-      }
+      waiting.addAll(shown.followed(object));
     }
   }
 
-  private void visitFields(Object object) throws IllegalAccessException {
-    for (Class<?> owner = object.getClass(); owner != null; owner = owner.getSuperclass()) {
-      for (Field field : owner.getDeclaredFields()) {
-        if (fields.contains(owner.getName() + "." + field.getName())) {
-          changeable |= !Modifier.isFinal(field.getModifiers());
-          if (!field.getType().isPrimitive() && PrivateAccess.open(field)) {
-            follow(field.get(object));
+  /**
+   * Gives an exception's fields the host's own objects in place of copies. A copy stays where the
+   * message is made from it on demand, since the original lacks the kernel's changes.
+   */
+  void handOver(Throwable thrown) throws IllegalAccessException {
+    Set<Throwable> done = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable one = thrown; !originals.isEmpty() && one != null && done.add(one); one = one.getCause()) {
+      for (Field field : shown.fields(one.getClass())) {
+        Object copy = field.get(one);
+        if (originals.containsKey(copy)) {
+          String message = one.getMessage();
+          field.set(one, originals.get(copy));
+          if (!Objects.equals(message, one.getMessage())) {
+            field.set(one, copy);
           }
         }
       }
-    }
-  }
-
-  private void follow(@Nullable Object object) {
-    if (object != null) {
-      waiting.add(object);
     }
   }
 }

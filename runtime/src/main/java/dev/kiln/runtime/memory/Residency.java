@@ -69,6 +69,7 @@ public final class Residency {
   private static final Object LOCK = new Object();
 
   private static final ArrayMap<Home> KEPT = new ArrayMap<>();
+  private static int keptLeaves;
 
   final DeviceMemory memory;
   private final ArrayMap<Whole> wholes = new ArrayMap<>();
@@ -128,6 +129,26 @@ public final class Residency {
     }
     StaleArrays.deviceOnly().filter(type::isInstance).forEach(leaves::add);
     return leaves;
+  }
+
+  /** Whether any array is kept or device-only. */
+  public static boolean holdsAny() {
+    synchronized (LOCK) {
+      if (keptLeaves > 0) {
+        return true;
+      }
+    }
+    return StaleArrays.deviceOnly().findAny().isPresent();
+  }
+
+  /** Whether a leaf is kept or device-only. */
+  public static boolean holds(Object leaf) {
+    synchronized (LOCK) {
+      if (KEPT.find(leaf) != null) {
+        return true;
+      }
+    }
+    return StaleArrays.deviceOnly().anyMatch(leaf::equals);
   }
 
   /** Whether a leaf is kept or device-only, and has been written since it was pulled or pushed. */
@@ -510,6 +531,7 @@ public final class Residency {
           home.thread = home.claims == 0 || home.thread == thread ? thread : SEVERAL;
           if (home.claims++ == 0) {
             KEPT.of(leaf).put(leaf, home);
+ keptLeaves++;
           }
         }
       }
@@ -530,6 +552,7 @@ public final class Residency {
         Home home = Objects.requireNonNull(KEPT.find(leaf));
         if (--home.claims == 0) {
           KEPT.of(leaf).remove(leaf);
+ keptLeaves--;
         }
         home.view.allocation().release();
       }

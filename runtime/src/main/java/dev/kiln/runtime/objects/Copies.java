@@ -26,6 +26,8 @@ final class Copies {
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Listed(Extent extent, Object[] objects) {}
 
+  final Components components = new Components();
+
   private boolean anyOnHeap;
   private final IdentityHashMap<Object, Copy> byArray = new IdentityHashMap<>();
   private final Map<List<?>, IdentityHashMap<Object, Object>> byView = new HashMap<>();
@@ -44,6 +46,9 @@ final class Copies {
         () -> {
           Object[] objects =
               source instanceof Collection<?> all ? Listing.of(all, name) : (Object[]) source;
+          if (source instanceof Object[]) {
+ components.add(source.getClass().componentType());
+ }
           pool.expect(objects.length);
           int[] numbers = new int[objects.length];
           Arrays.setAll(numbers, i -> pool.number(objects[i]));

@@ -14,6 +14,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one launch has read from the host's objects. */
@@ -58,6 +60,11 @@ public final class HostObjects {
   /** The object with a number. */
   public @Nullable Object object(int number) {
     return pool.get(number);
+  }
+
+  /** Those that have numbers. */
+  public Stream<Object> all() {
+    return IntStream.range(1, pool.size()).mapToObj(i -> Objects.requireNonNull(pool.get(i)));
   }
 
   /** The columns that hold numbers come first, since they add objects as they go. */

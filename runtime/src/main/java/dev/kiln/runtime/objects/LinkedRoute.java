@@ -148,6 +148,9 @@ final class LinkedRoute {
       case OFFSET ->
           object instanceof Buffer buffer && buffer.hasArray() ? buffer.arrayOffset() : 0;
       case ALIGNMENT -> Segments.alignment(object);
+      case COMPONENT -> objects.copies.components.bit(object.getClass().componentType());
+      case FITS -> objects.copies.components.fitting(object.getClass());
+      case INDEXES_ARRAY -> Listing.indexesArray((List<?>) object);
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
           throw new AssertionError("A root");
     };

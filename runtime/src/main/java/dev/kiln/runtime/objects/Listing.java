@@ -4,8 +4,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the elements of a collection. */
 final class Listing {
@@ -53,7 +57,36 @@ final class Listing {
         }
       };
 
+  /** What {@link #indexesArray} has found for a class whose lists all agree. */
+  private static final ClassValue<AtomicReference<@Nullable Boolean>> INDEXES_ARRAY =
+      new ClassValue<>() {
+        @Override
+        protected AtomicReference<@Nullable Boolean> computeValue(Class<?> type) {
+          return new AtomicReference<>();
+        }
+      };
+
   private Listing() {}
+
+  /** Whether a bad index gives {@link ArrayIndexOutOfBoundsException}, which no class documents. */
+  static boolean indexesArray(List<?> list) {
+    if (isOpaque(list) && list.getClass() != Arrays.asList().getClass()) {
+      return probe(list);
+    }
+    return Objects.requireNonNull(
+        INDEXES_ARRAY.get(list.getClass()).updateAndGet(known -> known != null ? known : probe(list)));
+  }
+
+  /** A list that grows on demand would take an index past its end. */
+  @SuppressWarnings("ReturnValueIgnored") // It is there to fail.
+  private static boolean probe(List<?> list) {
+    try {
+      list.get(-1);
+      return false;
+    } catch (RuntimeException e) {
+      return e instanceof ArrayIndexOutOfBoundsException;
+    }
+  }
 
   /** Whether its elements may come from anywhere, such as an array that a kernel writes. */
   static boolean isOpaque(Object source) {

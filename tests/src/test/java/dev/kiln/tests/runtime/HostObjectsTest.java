@@ -510,6 +510,28 @@ class HostObjectsTest {
         .hasMessageStartingWith("at Named[name=a, particle=11 1.0 null CALM 32[0, 20]]");
   }
 
+  @Kernel
+  static void place(@Index int i, Object[][] rows, Object[] things, int[] outcomes) {
+    try {
+      rows[i][i < 4 ? 0 : 1] = things[i];
+    } catch (ArrayStoreException e) {
+      outcomes[i] = 1;
+    } catch (ArrayIndexOutOfBoundsException e) {
+      outcomes[i] = 2;
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void anArrayOfANarrowerClassRefusesAnObjectAtTheStore(Device device) {
+    Object[][] rows = {new CharSequence[1], new Settings[1], new String[] {"a"}, new Object[1], new String[1]};
+    Object[] things = {"b", "c", null, new Settings(), new Settings()};
+    int[] outcomes = new int[5];
+    new HostObjectsTestLauncher(device).place(Range.of(5), rows, things, outcomes);
+    assertThat(outcomes).containsExactly(0, 1, 0, 0, 2);
+    assertThat(rows).isDeepEqualTo(new Object[][] {{"b"}, {null}, {null}, {things[3]}, {null}});
+  }
+
   @ParameterizedTest
   @MethodSource("devices")
   void aLongChainNeedsNoStack(Device device) {

@@ -20,6 +20,7 @@ import dev.kiln.WorkItem;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.text.DecimalFormat;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IllegalFormatConversionException;
 import java.util.List;
@@ -265,15 +266,86 @@ class PrintingTest {
 
     UserEvent gate = device.newUserEvent();
     Event held = launcher.showAsync(Range.of(1), gauge, gate);
-    gate.complete();
-    held.await();
-
     Event faulty = launcher.guardAsync(Range.of(1), -1, gauge);
-    gauge.scale = 99;
-    assertThatThrownBy(faulty::await).hasMessageContaining("objects appear as they are now");
+    try (Recording recording = device.queue().record(() -> launcher.showAsync(Range.of(1), gauge))) {
+      gauge.scale = 99;
+      gauge.shown[0] = 5;
+      gate.complete();
+      held.await();
+      recording.run();
+    }
+    assertThat(lines()).containsExactly("1 x 2", "1 x 2");
+    assertThatThrownBy(faulty::await).hasMessageStartingWith("bad 1 x 2");
+    gauge.shown[0] = 1;
     assertThatThrownBy(() -> launcher.guard(Range.of(1), -1, gauge))
         .hasMessageStartingWith("bad 1 x 99")
         .hasMessageEndingWith("work-item 0)");
+  }
+
+  record Panel(List<Gauge> gauges, StringBuilder title) {}
+
+  @Kernel
+  static void guardPanel(@Index int i, Panel panel) {
+    throw new IllegalStateException("bad " + panel);
+  }
+
+  @Test
+  void whatAnObjectRefersToIsShownAsItWasOrNotAtAll() {
+    var launcher = new PrintingTestLauncher(Device.select("check"));
+    var panel = new Panel(new ArrayList<>(List.of(new Gauge())), new StringBuilder("a"));
+    Event first = launcher.guardPanelAsync(Range.of(1), panel);
+    panel.gauges().get(0).scale++;
+    panel.gauges().add(new Gauge());
+    assertThatThrownBy(first::await).hasMessageStartingWith("bad Panel[gauges=[1 x 2], title=a]");
+
+    Event second = launcher.guardPanelAsync(Range.of(1), panel);
+    panel.title().append("b");
+    assertThatThrownBy(second::await)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("cannot show a java.lang.StringBuilder as it was");
+  }
+
+  @Test
+  void jtpRefusesToPrintAnObjectThatChangedWhileItsLaunchWasHeld() {
+    var gauge = new Gauge();
+    UserEvent gate = Device.jtp().newUserEvent();
+    Event held = new PrintingTestLauncher(Device.jtp()).showAsync(Range.of(1), gauge, gate);
+    gauge.scale++;
+    gate.complete();
+    assertThatThrownBy(held::await).hasMessageContaining("changed while its launch was held");
+    assertThat(lines()).isEmpty();
+  }
+
+  static final class Alarm extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    static final int[] LEVEL = {1};
+    final transient Gauge gauge;
+
+    Alarm(Gauge gauge) {
+      super(gauge + " at level " + LEVEL[0]);
+      this.gauge = gauge;
+    }
+  }
+
+  @Kernel
+  static void alarm(@Index int i, Gauge gauge) {
+    gauge.scale = 7;
+    throw new Alarm(gauge);
+  }
+
+  @Test
+  void anExceptionHoldsTheHostsOwnObjectAndNoOldElementsOfAStaticArray() {
+    Device device = TestDevices.STAGED;
+    var launcher = new PrintingTestLauncher(device);
+    var gauge = new Gauge();
+    assertThatThrownBy(() -> launcher.alarm(Range.of(1), gauge))
+        .hasMessage("1 x 7 at level 1")
+        .isInstanceOfSatisfying(Alarm.class, thrown -> assertThat(thrown.gauge).isSameAs(gauge));
+    try (Kept unused = device.keep(Alarm.LEVEL)) {
+      launcher.raise(Range.of(1), Alarm.LEVEL);
+      assertThatThrownBy(() -> launcher.alarm(Range.of(1), gauge))
+          .hasMessageContaining("kept int[]");
+    }
   }
 
   static List<Device> devices() {
