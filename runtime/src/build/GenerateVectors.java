@@ -13,10 +13,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Writes the vector records of {@code dev.kiln.math} from their template. The build runs it as
- * {@code java GenerateVectors.java TEMPLATE FOLDER}.
+ * Writes the vector records of {@code dev.kiln.math} from their template, and the stand-ins for the
+ * JDK's streams and optionals of primitives from those beside it. The build runs it as {@code java
+ * GenerateVectors.java TEMPLATE FOLDER}.
  *
- * <p>The template is Java with three additions:
+ * <p>A template is Java with three additions:
  *
  * <ul>
  *   <li>{@code #if a|b c} ... {@code #end} keeps its lines if each word holds. A word lists element
@@ -34,17 +35,27 @@ public final class GenerateVectors {
   private GenerateVectors() {}
 
   public static void main(String[] args) throws IOException {
-    List<String> template = Files.readAllLines(Path.of(args[0]));
-    Path folder = Files.createDirectories(Path.of(args[1], "dev", "kiln", "math"));
+    Path vector = Path.of(args[0]);
+    Path root = Path.of(args[1], "dev", "kiln");
     for (String element : List.of("Float", "Double", "Int", "Byte")) {
       for (int lanes : List.of(2, 4, 8, 16)) {
-        String source = expand(template, new Shape(element, lanes));
-        Path file = folder.resolve(element + lanes + ".java");
-        // A newer time stamp would make Maven compile the whole module again.
-        if (!Files.exists(file) || !Files.readString(file).equals(source)) {
-          Files.writeString(file, source);
-        }
+        write(vector, new Shape(element, lanes), root.resolve("math/" + element + lanes + ".java"));
       }
+    }
+    Path jdk = root.resolve("runtime/jdk");
+    for (String element : List.of("Int", "Long", "Double")) {
+      var one = new Shape(element, 1);
+      write(vector.resolveSibling("Stream.template"), one, jdk.resolve("Jdk" + element + "Stream.java"));
+      write(vector.resolveSibling("Optional.template"), one, jdk.resolve("JdkOptional" + element + ".java"));
+    }
+  }
+
+  private static void write(Path template, Shape shape, Path file) throws IOException {
+    String source = expand(Files.readAllLines(template), shape);
+    // A newer time stamp would make Maven compile the whole module again.
+    if (!Files.exists(file) || !Files.readString(file).equals(source)) {
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, source);
     }
   }
 
@@ -98,6 +109,7 @@ public final class GenerateVectors {
       List<String> lane = eachLane("$L");
       return Map.ofEntries(
           Map.entry("V", element + lanes),
+          Map.entry("E", element),
           Map.entry("T", primitive()),
           Map.entry("N", "" + lanes),
           Map.entry("Last", "" + (lanes - 1)),

@@ -323,4 +323,20 @@ class HostObjects {
   @Kernel static void eachListThrowsItsOwnClass(@Index int i, int[] out) {
     try { out[i] = (i % 7 == 6 ? BOXED : KINDS.get(i % 7)).get(i % 5 - 1); } catch (ArrayIndexOutOfBoundsException e) { out[i] = -10; } catch (IndexOutOfBoundsException e) { out[i] = -20; }
   }
+
+  static final List<String> LABELS = Arrays.asList("a", null, "bc");
+  static final Set<Point> CORNERS = new LinkedHashSet<>(POINTS);
+  @Kernel static void loopsOverCollections(@Index int i, double[] out) {
+    out[i] = BOXED.indexOf(i % 9 - 4) + (LABELS.contains(i % 2 == 0 ? "bc" : "b") ? 10 : 0) + 100 * POINTS.indexOf(new Point(i % 3, 0.5));
+    BOXED.forEach(v -> out[i] = out[i] * 3 + v);
+    CORNERS.forEach(p -> out[i] += p.x());
+  }
+
+  static final List<List<String>> TEXTS = List.of(LABELS, List.of("bc"));
+  static final List<Boolean> SWITCHES = List.of(true, false);
+  static <T extends Comparable<T>> T least(List<T> all) { T best = all.get(0); for (T one : all) if (one.compareTo(best) < 0) best = one; return best; }
+  @Kernel static void searchesLists(@Index int i, int[] out) {
+    try { out[i] = TEXTS.get(i % 2).indexOf(LABELS.get(i % 3)); } catch (NullPointerException e) { out[i] = 9; }
+    if (!SWITCHES.get(i % 2)) out[i] += -least(BOXED) * least(TEXTS.get(1)).length();
+  }
 }

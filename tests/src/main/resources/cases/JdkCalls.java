@@ -194,4 +194,19 @@ class JdkCalls {
   }
 
   @Case(faults = true, message = true) @Kernel static void emptyStream(@Index int i, int[][] jagged, int[] out) { out[i] = Arrays.stream(jagged[i]).min().getAsInt(); }
+
+  record Entry(int key, double weight) {}
+  @Kernel static void ownLists(@Index int i, int[] small, long[] out) {
+    out[i] = List.of(2, 3, 5, 7).indexOf(small[i]) + (List.of("a", "b").contains(i % 2 == 0 ? "b" : "c") ? 10 : 0) + List.of().size();
+    for (int step : List.of(1, -1, small[i])) out[i] = out[i] * 7 + step;
+    List.of(new Entry(i, 1), new Entry(3, 2)).forEach(entry -> out[i] += entry.key());
+    List<Integer> some = i % 2 == 0 ? List.of(4) : List.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+    try { out[i] += some.get(small[i]); } catch (ArrayIndexOutOfBoundsException e) { out[i] += 100; } catch (IndexOutOfBoundsException e) { out[i] += 200; }
+    try { out[i] += List.of(1, i % 3 == 0 ? null : (Integer) i).size(); } catch (NullPointerException e) { out[i]--; }
+  }
+  @Kernel @Case(faults = true, message = true, size = 1) static void showsAnOwnList(@Index int i) { List<Integer> all = List.of(i, 4); throw new IllegalStateException(all + " " + List.of("a", i)); }
+  @Kernel static void reversedOrders(@Index int i, int[] small, int[] out) {
+    Comparator<Entry> order = Comparator.comparingInt(Entry::key).reversed().thenComparing(Entry::weight, Comparator.reverseOrder());
+    out[i] = order.compare(new Entry(small[i] % 3, i % 4), new Entry(1, 2)) + 10 * Comparator.<Integer>naturalOrder().reversed().compare(small[i], 7);
+  }
 }

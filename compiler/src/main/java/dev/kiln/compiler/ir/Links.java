@@ -18,7 +18,8 @@ public record Links(
     List<Member> members,
     List<Initialiser> classes,
     List<Integer> optional,
-    Map<Integer, Integer> indexed, List<Member> shown) {
+    Map<Integer, Integer> indexed,
+    List<Member> shown) {
   public static final Links NONE = new Links(List.of(), List.of(), List.of(), Map.of(), List.of());
 
   /**

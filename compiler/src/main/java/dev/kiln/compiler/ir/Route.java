@@ -68,7 +68,9 @@ public record Route(
     /** A long with the bits of those {@link #COMPONENT}s that the object is an instance of. */
     FITS,
     /** Whether a list throws {@code ArrayIndexOutOfBoundsException} for a bad index. */
-    INDEXES_ARRAY
+    INDEXES_ARRAY,
+    /** Whether a list throws if it is searched for null. */
+    REJECTS_NULL
   }
 
   public static Route root(Step step, String owner, String member) {
@@ -105,7 +107,15 @@ public record Route(
           case INSTANCE -> isColumn() ? "_test" : "_is_" + simpleOwner();
           case VALUE -> isColumn() ? "_values" : "";
           case CHOICE -> "_" + member + "_kind";
-          case NUMBER, NUMBERS, OFFSET, ALIGNMENT, CACHE, COMPONENT, FITS, INDEXES_ARRAY ->
+          case NUMBER,
+              NUMBERS,
+              OFFSET,
+              ALIGNMENT,
+              CACHE,
+              COMPONENT,
+              FITS,
+              INDEXES_ARRAY,
+              REJECTS_NULL ->
               "_" + step.name().toLowerCase(Locale.ROOT);
           default -> "";
         };

@@ -17,6 +17,7 @@ import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.tree.Nodes;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -123,6 +124,11 @@ final class CallSites {
                   values.subList(1, values.size()));
         };
     Type result = scope.linkage.result(erased);
+    if (handle.kind() != H_NEWINVOKESPECIAL) {
+      call =
+          Nodes.resultOfReference(
+              call, scope.linkage.result(handle.target().descriptor()), result, at);
+    }
     return new Node.Lambda(
         type.javaName(),
         captured,

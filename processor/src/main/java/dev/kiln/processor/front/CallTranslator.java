@@ -21,6 +21,7 @@ import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
+import dev.kiln.processor.tree.Nodes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -337,7 +338,11 @@ final class CallTranslator {
                   signature,
                   method.getKind() == ElementKind.CONSTRUCTOR
                       ? create(path, method, null, arguments)
-                      : call(path, method, receiver, arguments, virtual)));
+                      : Nodes.resultOfReference(
+                          call(path, method, receiver, arguments, virtual),
+                          scope.type(method.getReturnType()),
+                          scope.type(signature.getReturnType()),
+                          scope.at(path))));
         });
   }
 

@@ -97,7 +97,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
 
   private static boolean isTarget(TreePath path) {
     Tree parent = path.getParentPath().getLeaf();
-    return parent instanceof UnaryTree
+    return (parent instanceof UnaryTree && parent.getKind().name().endsWith("CREMENT"))
         || parent instanceof ExpressionStatementTree
         || (parent instanceof ParenthesizedTree && isTarget(path.getParentPath()))
         || (parent instanceof AssignmentTree assignment

@@ -56,7 +56,8 @@ final class CallStack {
    * @param made its own objects and private memories
    * @param passesOn whether a deeper call can reach one of them
    */
-  private record Routine(String name, int bodies, Set<Object> made, boolean passesOn, List<Position> trail) {}
+  private record Routine(
+      String name, int bodies, Set<Object> made, boolean passesOn, List<Position> trail) {}
 
   /** The test stands for whether the stack is too full for the call. */
   private record Call(Label loop, Expr isFull) {}
@@ -65,7 +66,13 @@ final class CallStack {
     this.lowering = lowering;
   }
 
-  void add(Label loop, String name, int bodies, Set<Object> made, boolean passesOn, List<Position> trail) {
+  void add(
+      Label loop,
+      String name,
+      int bodies,
+      Set<Object> made,
+      boolean passesOn,
+      List<Position> trail) {
     routines.put(loop, new Routine(name, bodies, made, passesOn, trail));
   }
 

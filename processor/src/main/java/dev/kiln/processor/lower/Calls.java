@@ -264,7 +264,10 @@ final class Calls {
         recursion == null
             ? invoke(method, receiver, arguments, at)
             : recursion.start(
-                method, values, now -> invoke(method, now.get(0), now.subList(1, now.size()), at), at);
+                method,
+                values,
+                now -> invoke(method, now.get(0), now.subList(1, now.size()), at),
+                at);
     active.pop();
     Active back = reached == null || reached.depth() >= active.size() ? null : reached;
     if (back != null) {
@@ -457,8 +460,21 @@ final class Calls {
     for (int i = 0; i < lambda.captured().size(); i++) {
       frame.values.put(lambda.captured().get(i).number(), closure.parts().get(i + 1));
     }
-    return inline(
-        frame, "lambda", lambda.parameters(), arguments, lambda.result(), lambda.body(), at);
+    // A lambda's class casts what it gets through a generic interface, and a host's box needs that.
+    List<Value> typed = new ArrayList<>();
+    for (Value argument : arguments) {
+      Type type = lambda.parameters().get(typed.size()).type();
+      boolean isHosts =
+          argument.asChoice().options().stream()
+              .anyMatch(option -> option.value() instanceof HostObject);
+      lowering.append(
+          typed,
+          () ->
+              isHosts
+                  ? lowering.references.cast(type, argument, "java.lang.ClassCastException", at)
+                  : argument);
+    }
+    return inline(frame, "lambda", lambda.parameters(), typed, lambda.result(), lambda.body(), at);
   }
 
   /** Stands for a value in a tree that {@link #evaluate} is given. */

@@ -173,7 +173,9 @@ final class Deferrals {
             .filter(
                 type ->
                     TEXTS.contains(type.getName())
-                        || (isBuilding() && isPlainObject(type) && code(call.method()).isEmpty()))
+                        || (isBuilding()
+                            && isPlainObject(type)
+                            && (type == List.class || code(call.method()).isEmpty())))
             .isPresent();
     return wanted && canDefer(call, receiver, arguments)
         ? Optional.of(

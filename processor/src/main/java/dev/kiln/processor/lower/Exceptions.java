@@ -356,7 +356,8 @@ final class Exceptions {
     results
         .values()
         .forEach(result -> lowering.out.emit(new Stmt.Declare(result, Build.zero(result.type()))));
-    Slot slot = waiting != null ? waiting : Slot.declare(lowering, "thrown", ClassType.OBJECT, false);
+    Slot slot =
+        waiting != null ? waiting : Slot.declare(lowering, "thrown", ClassType.OBJECT, false);
     // A jump round a barrier would be refused, whereas a whole group can leave after a fault.
     if (!Walk.has(code, Stmt.Sync.class)
         || isInTry()

@@ -202,14 +202,19 @@ final class HostAccess {
     lowering.out.emit(new Stmt.Evaluate(checked));
     Expr number =
         lowering.out.atom(
-            "stored", numberToStore(lowering.references.cast(new ClassType(element), held, STORE, at), at).expr());
+            "stored",
+            numberToStore(lowering.references.cast(new ClassType(element), held, STORE, at), at)
+                .expr());
     if (!isFinal(element)) {
       // The array may be of a subclass.
       Expr fits =
           Build.binary(
               Operator.AND,
               scalar(array, array.route().then(Route.Step.COMPONENT, OBJECTS, ""), Primitive.LONG),
-              scalar(HostObject.numbered(OBJECT, number), Route.POOL.then(Route.Step.FITS, OBJECT, ""), Primitive.LONG));
+              scalar(
+                  HostObject.numbered(OBJECT, number),
+                  Route.POOL.then(Route.Step.FITS, OBJECT, ""),
+                  Primitive.LONG));
       lowering.out.emit(
           Build.when(
               Build.binary(

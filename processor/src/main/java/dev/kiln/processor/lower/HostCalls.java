@@ -79,6 +79,10 @@ final class HostCalls {
                   .filter(name -> !name.startsWith("java."))
                   .toList());
     }
+    if (object.className().equals(Comparable.class.getName())
+        && call.method().name().equals("compareTo")) {
+      choices = Stream.concat(choices.stream(), plainValues().map(this::ofValue)).toList();
+    }
     if (choices.isEmpty()
         && HostLibrary.jdkClass(object.className())
             .filter(type -> !type.isAnnotationPresent(FunctionalInterface.class))
@@ -146,14 +150,13 @@ final class HostCalls {
     for (ClassModel model : concrete.isEmpty() ? models : concrete) {
       Optional<String> owner = hierarchy.dispatch(model.name(), called).map(MethodRef::owner);
       if (model.type().isValue() || model.parent().equals("java.lang.Record")) {
-        choices.add(new Links.Member(model.type().javaName(), "", called.name(), null));
+        choices.add(ofValue(model.type().javaName()));
       } else if (owner.isPresent()) {
         String via = hierarchy.isSubtype(owner.get(), declared) ? owner.get() : declared;
         choices.add(new Links.Member(via, owner.get(), called.name(), called.parameters()));
       }
     }
-    ofTheJdk(declared)
-        .forEach(name -> choices.add(new Links.Member(name, "", called.name(), null)));
+    ofTheJdk(declared).forEach(name -> choices.add(ofValue(name)));
     return List.copyOf(choices);
   }
 
@@ -181,11 +184,19 @@ final class HostCalls {
           "java.lang.CharSequence.charAt",
           "java.lang.CharSequence.isEmpty" ->
           List.of(string);
-      case "java.lang.Object.equals" ->
-          Stream.concat(Stream.of(string), Arrays.stream(Primitive.values()).map(Boxes::name))
-              .toList();
+      case "java.lang.Object.equals" -> plainValues().toList();
       default -> List.of();
     };
+  }
+
+  private static Stream<String> plainValues() {
+    return Stream.concat(
+        Stream.of(ClassType.STRING.javaName()), Arrays.stream(Primitive.values()).map(Boxes::name));
+  }
+
+  /** The choice of a class in which nothing can override the method. */
+  private Links.Member ofValue(String className) {
+    return new Links.Member(className, "", call.method().name(), null);
   }
 
   private void addPermitted(String name, Set<String> classes) {

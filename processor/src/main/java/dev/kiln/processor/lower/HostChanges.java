@@ -96,7 +96,10 @@ final class HostChanges {
         .map(
             field ->
                 new Links.Member(
-                    statics.contains(field) ? field.owner() : "", field.owner(), field.member(), null))
+                    statics.contains(field) ? field.owner() : "",
+                    field.owner(),
+                    field.member(),
+                    null))
         .sorted(Comparator.comparing(Links.Member::owner).thenComparing(Links.Member::name))
         .toList();
   }

@@ -11,6 +11,7 @@ import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 final class HostLibrary {
   static final String COLLECTION = "java.util.Collection";
 
+  private static final String LIST = List.class.getName();
   private static final String NUMBER = Number.class.getName();
   private static final String STRING = ClassType.STRING.javaName();
 
@@ -123,7 +125,7 @@ final class HostLibrary {
                               at,
                               Problem.CONSTRUCT,
                               call.method().display() + " on a collection of the host's",
-                              "Use get, size, isEmpty or a for-each loop.")));
+                              "Use get, size, isEmpty, forEach or a for-each loop.")));
     } else if (!isJdk) {
       return Optional.empty();
     } else if (name.startsWith("java.nio.") || name.equals(HostBytes.SEGMENT)) {
@@ -224,7 +226,8 @@ final class HostLibrary {
 
   /** The element at the first argument. */
   private Expr element(Value.Array array, String exception) {
-    return Lowering.as(array.type().element(), lowering.arrays.at(array, index(array, exception), at));
+    return Lowering.as(
+        array.type().element(), lowering.arrays.at(array, index(array, exception), at));
   }
 
   private Expr index(Value.Array array, String exception) {
@@ -274,6 +277,12 @@ final class HostLibrary {
                     ? Build.ZERO
                     : Build.binary(Operator.SUBTRACT, numbers.length(), Build.ONE));
           }
+          case "forEach[java.util.function.Consumer]" -> loop(COLLECTION, all);
+          // A set has its own idea of what it contains.
+          case "contains[java.lang.Object]", "indexOf[java.lang.Object]" ->
+              lowering.hierarchy.isSubtype(all.className(), LIST)
+                  ? search((HostObject) lowering.hold(all))
+                  : null;
           case "iterator[]" -> {
             Value.Cell position =
                 lowering.cells.make(lowering.key(at), "position", new ArrayType(Primitive.INT), 1);
@@ -284,10 +293,40 @@ final class HostLibrary {
         });
   }
 
+  private Value search(HostObject list) {
+    arguments.replaceAll(lowering::hold);
+    Expr present = lowering.references.isPresent(arguments.get(0));
+    if (!present.equals(Build.TRUE)) {
+      Route route = list.route().then(Route.Step.REJECTS_NULL, LIST, "");
+      Site site = lowering.site("java.lang.NullPointerException", Site.Message.NONE, at);
+      lowering.out.emit(
+          Build.when(
+              Build.binary(
+                  Operator.AND_THEN,
+                  Build.invert(present),
+                  host.scalar(list, route, Primitive.BOOLEAN)),
+              new Stmt.Fault(site, Build.ZERO, Build.ZERO)));
+    }
+    return loop(LIST, list);
+  }
+
+  /** Runs the kernel code for the call, which takes the collection as that type. */
+  private Value loop(String type, HostObject all) {
+    var method =
+        new MethodRef(
+            Type.KILN + "runtime.jdk.Elements",
+            call.method().name(),
+            List.of(type, call.method().parameters().get(0)));
+    return lowering.calls.callUser(
+        new Node.Call(method, method.owner(), null, List.of(), false, at),
+        Value.Token.VOID,
+        List.of(all, arguments.get(0)));
+  }
+
   /** Lists differ in the class that they throw, and a catch can tell. */
   private Value get(HostObject list) {
     Value.Array numbers = host.numbers(list, at);
-    Route route = list.route().then(Route.Step.INDEXES_ARRAY, List.class.getName(), "");
+    Route route = list.route().then(Route.Step.INDEXES_ARRAY, LIST, "");
     lowering.out.emit(
         Build.when(
             host.scalar(list, route, Primitive.BOOLEAN),

@@ -201,9 +201,10 @@ final class Lowering {
     } else if (value instanceof Value.Choice) {
       return as(type, each(value, at, option -> new Value.Scalar(present(type, option, at), type)));
     } else if (value instanceof HostObject object) {
-      return type instanceof Primitive wide && Boxes.content(object.className()) == null
-          ? as(type, widened(wide, object, at))
-          : exactly(type, object, at);
+      // Generic code has kept a value of the host's as a plain object.
+      Type boxed =
+          type instanceof Primitive primitive ? new ClassType(Boxes.name(primitive)) : type;
+      return present(type, references.cast(boxed, object, "java.lang.ClassCastException", at), at);
     } else if (value instanceof Value.Instance object && type instanceof RecordType record) {
       List<Value> parts = new ArrayList<>();
       for (int i = 0; i < object.parts().size(); i++) {
@@ -215,29 +216,6 @@ final class Lowering {
           record, parts.stream().map(part -> ((Value.Scalar) part).expr()).toList());
     }
     return as(type, preconditions.present(value, at));
-  }
-
-  /** A box of the host's whose class a generic type hides. Java may be widening it. */
-  private Value widened(Primitive type, HostObject object, Position at) {
-    var branches = new Branches(this);
-    for (Primitive narrow : Primitive.values()) {
-      var box = new ClassType(Boxes.name(narrow));
-      if (narrow != type
-          && narrow != Primitive.BOOLEAN
-          && type != Primitive.BOOLEAN
-          && narrow.promotedWith(type) == type) {
-        branches.add(
-            references.isA(object, box, at),
-            () -> Value.Scalar.of(as(type, host.narrow(object, box.javaName(), at))));
-      }
-    }
-    return branches.add(Build.TRUE, () -> Value.Scalar.of(exactly(type, object, at))).join(at);
-  }
-
-  /** An object of the host's that must have that type, or be its box. */
-  private Expr exactly(Type type, HostObject object, Position at) {
-    Type boxed = type instanceof Primitive primitive ? new ClassType(Boxes.name(primitive)) : type;
-    return present(type, references.cast(boxed, object, "java.lang.ClassCastException", at), at);
   }
 
   /** A value as an array's element holds it, together with whether it is null. */
@@ -269,11 +247,6 @@ final class Lowering {
 
   /** What assignment makes of a value: it converts numbers, and boxes or unboxes them. */
   Value coerce(Type type, Value value) {
-    if ((type instanceof EnumType || Boxes.content(type.javaName()) != null)
-        && value.asChoice().options().stream().anyMatch(o -> o.value() instanceof HostObject)) {
-      // It came through a generic type, and this is where Java casts it.
-      return references.cast(type, value, "java.lang.ClassCastException", frame.here);
-    }
     return type instanceof Primitive && !value.equals(Value.Token.BROKEN)
         ? Value.Scalar.of(present(type, value, frame.here))
         : Boxes.convert(type, value);

@@ -30,6 +30,7 @@ final class RecipeWriter {
   private static final int DEEPEST = 12;
 
   private static final String DATE = "java.time.LocalDate";
+  private static final String LIST = Type.KILN + "runtime.jdk.FixedList";
 
   private static final Recipe NULL = Recipe.of(Recipe.Kind.NULL, "", "", List.of());
 
@@ -183,6 +184,14 @@ final class RecipeWriter {
     if (type.equals(DATE)) {
       return new Recipe(Recipe.Kind.STATIC_CALL, type, "of", List.of("int", "int", "int"), values);
     }
+    if (type.equals(LIST)) {
+      return new Recipe(
+          Recipe.Kind.STATIC_CALL,
+          "java.util.List",
+          "of",
+          List.of(HostAccess.OBJECTS),
+          values.subList(0, 1));
+    }
     List<FieldRef> fields = lowering.hierarchy.fields(type);
     return lowering.hierarchy.isSubtype(type, "java.lang.Record")
         ? Recipe.of(Recipe.Kind.RECORD, type, "", values)
@@ -202,7 +211,9 @@ final class RecipeWriter {
       operands.add(one(lowering.hold(lowering.host.read(numbered, inner.field(), at)), chosen));
     }
     path = outer;
-    operands.add(Recipe.of(Recipe.Kind.NUMBERED, object.className(), "", List.of(scalar(number, Primitive.INT))));
+    operands.add(
+        Recipe.of(
+            Recipe.Kind.NUMBERED, object.className(), "", List.of(scalar(number, Primitive.INT))));
     return fields.isEmpty()
         ? operands.get(0)
         : new Recipe(Recipe.Kind.CHANGED, "", "", names(fields), operands);

@@ -290,8 +290,7 @@ final class Recursion {
     }
     lowering.stack.call(loop, at);
     Value result = result(routine, thrown -> lowering.exceptions.passOn(thrown, at));
-    return moved(
-        lowering.hold(result), handedBack, lowering.key(at), unused -> {}, at);
+    return moved(lowering.hold(result), handedBack, lowering.key(at), unused -> {}, at);
   }
 
   private Value result(Routine routine, Consumer<Slot> raise) {

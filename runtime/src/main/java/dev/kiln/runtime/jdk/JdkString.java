@@ -1,7 +1,7 @@
 package dev.kiln.runtime.jdk;
 
 /** Stands for {@link String}. The compiler itself knows its length and its characters. */
-abstract class JdkString {
+abstract class JdkString implements Comparable<JdkString> {
   abstract int length();
 
   abstract char charAt(int index);
@@ -13,7 +13,8 @@ abstract class JdkString {
         : first;
   }
 
-  int compareTo(JdkString other) {
+  @Override
+  public int compareTo(JdkString other) {
     for (int i = 0; i < Math.min(length(), other.length()); i++) {
       if (charAt(i) != other.charAt(i)) {
         return charAt(i) - other.charAt(i);

@@ -7,6 +7,8 @@
  * <p>A parameter of the type {@code Object} stands for any array of primitives, and {@link
  * java.lang.reflect.Array} for the operations on it, which cost a kernel nothing.
  *
+ * <p>The streams and optionals of primitives are generated from the templates in {@code src/build}.
+ *
  * <p>It imports nothing of Kiln but {@link dev.kiln.math.Half}.
  */
 @NullMarked

@@ -173,7 +173,7 @@ final class InPlaceLaunches {
         found = value instanceof HostObjects objects ? objects : found;
       }
       return kernel.faults.explain(
-          fault, range.rank(), List.of(), new Replay.Launched(null, found, true));
+          fault, range.rank(), List.of(), new Replay.Launched(null, found, null));
     }
   }
 }

@@ -164,7 +164,9 @@ final class PreparedLaunch implements Launch, Work {
   public void checkLateStart() {
     arrays.checkUnchanged();
     Object changed =
-        snapshot != null && kernel.printsObjects && backend().sharesHostMemory() ? snapshot.changed() : null;
+        snapshot != null && kernel.printsObjects && backend().sharesHostMemory()
+            ? snapshot.changed()
+            : null;
     if (changed != null) {
       throw new IllegalStateException(
           "A %s that %s prints changed while its launch was held back or recorded. Leave it alone, or print its values."
@@ -205,8 +207,8 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   Replay.Launched launched() {
- return new Replay.Launched(body.receiver(), arrays.objects, snapshot);
- }
+    return new Replay.Launched(body.receiver(), arrays.objects, snapshot);
+  }
 
   @Override
   public BackendQueue queue() {

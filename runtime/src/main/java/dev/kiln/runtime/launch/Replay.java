@@ -34,7 +34,8 @@ final class Replay {
   }
 
   /** The objects of one launch that a recipe can name. */
-  record Launched(@Nullable Object receiver, @Nullable HostObjects objects, @Nullable Snapshot snapshot) {}
+  record Launched(
+      @Nullable Object receiver, @Nullable HostObjects objects, @Nullable Snapshot snapshot) {}
 
   /** A value whose words are read. Only those that Java would have made are then made. */
   private interface Pending {
@@ -52,7 +53,7 @@ final class Replay {
   private final Map<Integer, Pending> noted = new HashMap<>();
 
   Replay(List<Site> sites, ClassNames classes, ShownFields fields, Launched launched) {
- shown = new ShownObjects(fields, launched.snapshot());
+    shown = new ShownObjects(fields, launched.snapshot());
     this.sites = sites;
     this.classes = classes;
     this.launched = launched;

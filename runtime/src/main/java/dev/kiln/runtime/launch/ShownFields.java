@@ -77,7 +77,8 @@ final class ShownFields {
       roots.add(receiver);
     }
     if (objects != null) {
-      numbered.forEach(name -> objects.all().filter(classes.load(name)::isInstance).forEach(roots::add));
+      numbered.forEach(
+          name -> objects.all().filter(classes.load(name)::isInstance).forEach(roots::add));
     }
     return new Snapshot(this, roots);
   }

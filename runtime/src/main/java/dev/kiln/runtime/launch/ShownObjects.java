@@ -83,7 +83,9 @@ final class ShownObjects {
    */
   void handOver(Throwable thrown) throws IllegalAccessException {
     Set<Throwable> done = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Throwable one = thrown; !originals.isEmpty() && one != null && done.add(one); one = one.getCause()) {
+    for (Throwable one = thrown;
+        !originals.isEmpty() && one != null && done.add(one);
+        one = one.getCause()) {
       for (Field field : shown.fields(one.getClass())) {
         Object copy = field.get(one);
         if (originals.containsKey(copy)) {

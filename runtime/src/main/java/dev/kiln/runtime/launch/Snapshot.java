@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +61,7 @@ final class Snapshot {
     Object then = state(object).contents();
     return ShownFields.holdsPrimitives(object)
         ? !Objects.deepEquals(then, object)
-        : !Arrays.equals(
-            (Object[]) then, shown.contents(object), (a, b) -> isSame(a, b) ? 0 : 1);
+        : !Arrays.equals((Object[]) then, shown.contents(object), (a, b) -> isSame(a, b) ? 0 : 1);
   }
 
   @SuppressWarnings("ReferenceEquality") // An equal object may change in other ways.
@@ -85,7 +83,9 @@ final class Snapshot {
     List<Object> outdated = outdated(root, known);
     for (Object object : outdated) {
       if (object.getClass().isArray()) {
-        known.put(object, copyOf(ShownFields.holdsPrimitives(object) ? state(object).contents() : object));
+        known.put(
+            object,
+            copyOf(ShownFields.holdsPrimitives(object) ? state(object).contents() : object));
       } else if (object.getClass() == ArrayList.class) {
         known.put(object, new ArrayList<>());
       } else if (!(object instanceof Record)) {
@@ -102,7 +102,7 @@ final class Snapshot {
 
   /** Those from which a change can be reached. The others become their own answers. */
   private List<Object> outdated(Object root, IdentityHashMap<Object, Object> known) {
-    Map<Object, List<Object>> holders = new IdentityHashMap<>();
+    var holders = new IdentityHashMap<Object, List<Object>>();
     holders.put(root, new ArrayList<>());
     Deque<Object> changed = new ArrayDeque<>();
     for (var waiting = new ArrayDeque<>(List.of(root)); !waiting.isEmpty(); ) {
@@ -144,7 +144,8 @@ final class Snapshot {
   }
 
   /** Only a record can still lack its copy, which it cannot have before its components. */
-  private @Nullable Object restored(@Nullable Object object, IdentityHashMap<Object, Object> known) {
+  private @Nullable Object restored(
+      @Nullable Object object, IdentityHashMap<Object, Object> known) {
     if (object instanceof Record && !known.containsKey(object) && states.containsKey(object)) {
       known.put(object, RecordMaker.of(object.getClass()).make(parts(object, known)));
     }

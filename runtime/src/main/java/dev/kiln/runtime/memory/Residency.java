@@ -531,7 +531,7 @@ public final class Residency {
           home.thread = home.claims == 0 || home.thread == thread ? thread : SEVERAL;
           if (home.claims++ == 0) {
             KEPT.of(leaf).put(leaf, home);
- keptLeaves++;
+            keptLeaves++;
           }
         }
       }
@@ -552,7 +552,7 @@ public final class Residency {
         Home home = Objects.requireNonNull(KEPT.find(leaf));
         if (--home.claims == 0) {
           KEPT.of(leaf).remove(leaf);
- keptLeaves--;
+          keptLeaves--;
         }
         home.view.allocation().release();
       }

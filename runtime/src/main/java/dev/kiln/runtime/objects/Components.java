@@ -32,6 +32,7 @@ final class Components {
     }
     return fitting.computeIfAbsent(
         type,
-        unused -> classes.stream().filter(one -> one.isAssignableFrom(type)).mapToLong(this::bit).sum());
+        unused ->
+            classes.stream().filter(one -> one.isAssignableFrom(type)).mapToLong(this::bit).sum());
   }
 }

@@ -47,8 +47,8 @@ final class Copies {
           Object[] objects =
               source instanceof Collection<?> all ? Listing.of(all, name) : (Object[]) source;
           if (source instanceof Object[]) {
- components.add(source.getClass().componentType());
- }
+            components.add(source.getClass().componentType());
+          }
           pool.expect(objects.length);
           int[] numbers = new int[objects.length];
           Arrays.setAll(numbers, i -> pool.number(objects[i]));

@@ -151,6 +151,7 @@ final class LinkedRoute {
       case COMPONENT -> objects.copies.components.bit(object.getClass().componentType());
       case FITS -> objects.copies.components.fitting(object.getClass());
       case INDEXES_ARRAY -> Listing.indexesArray((List<?>) object);
+      case REJECTS_NULL -> Listing.rejectsNull((List<?>) object);
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
           throw new AssertionError("A root");
     };

@@ -14,7 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads the elements of a collection. */
 final class Listing {
   private static final Set<String> READING =
-      Set.of("get[int]", "size[]", "isEmpty[]", "iterator[]", "getFirst[]", "getLast[]");
+      Set.of(
+          "get[int]",
+          "size[]",
+          "isEmpty[]",
+          "iterator[]",
+          "getFirst[]",
+          "getLast[]",
+          "forEach[interface java.util.function.Consumer]",
+          "contains[class java.lang.Object]",
+          "indexOf[class java.lang.Object]");
 
   /**
    * For a subclass of a collection such as {@code ArrayList}, whose {@code toArray} would bypass
@@ -74,7 +83,19 @@ final class Listing {
       return probe(list);
     }
     return Objects.requireNonNull(
-        INDEXES_ARRAY.get(list.getClass()).updateAndGet(known -> known != null ? known : probe(list)));
+        INDEXES_ARRAY
+            .get(list.getClass())
+            .updateAndGet(known -> known != null ? known : probe(list)));
+  }
+
+  @SuppressWarnings("ReturnValueIgnored") // It is there to fail.
+  static boolean rejectsNull(List<?> list) {
+    try {
+      list.contains(null);
+      return false;
+    } catch (NullPointerException e) {
+      return true;
+    }
   }
 
   /** A list that grows on demand would take an index past its end. */

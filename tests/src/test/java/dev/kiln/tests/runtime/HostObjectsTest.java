@@ -524,7 +524,9 @@ class HostObjectsTest {
   @ParameterizedTest
   @MethodSource("devices")
   void anArrayOfANarrowerClassRefusesAnObjectAtTheStore(Device device) {
-    Object[][] rows = {new CharSequence[1], new Settings[1], new String[] {"a"}, new Object[1], new String[1]};
+    Object[][] rows = {
+      new CharSequence[1], new Settings[1], new String[] {"a"}, new Object[1], new String[1]
+    };
     Object[] things = {"b", "c", null, new Settings(), new Settings()};
     int[] outcomes = new int[5];
     new HostObjectsTestLauncher(device).place(Range.of(5), rows, things, outcomes);

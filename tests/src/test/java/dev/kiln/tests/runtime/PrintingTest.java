@@ -267,7 +267,8 @@ class PrintingTest {
     UserEvent gate = device.newUserEvent();
     Event held = launcher.showAsync(Range.of(1), gauge, gate);
     Event faulty = launcher.guardAsync(Range.of(1), -1, gauge);
-    try (Recording recording = device.queue().record(() -> launcher.showAsync(Range.of(1), gauge))) {
+    try (Recording recording =
+        device.queue().record(() -> launcher.showAsync(Range.of(1), gauge))) {
       gauge.scale = 99;
       gauge.shown[0] = 5;
       gate.complete();
@@ -286,7 +287,9 @@ class PrintingTest {
 
   @Kernel
   static void guardPanel(@Index int i, Panel panel) {
-    throw new IllegalStateException("bad " + panel);
+    if (i == 0) {
+      throw new IllegalStateException("bad " + panel);
+    }
   }
 
   @Test

@@ -1,0 +1,34 @@
+package dev.kiln.runtime.jdk;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of collections that are loops over their elements, for the host's too. */
+final class Elements {
+  private Elements() {}
+
+  static <E> void forEach(Collection<E> all, Consumer<? super E> action) {
+    Objects.requireNonNull(action);
+    for (E element : all) {
+      action.accept(element);
+    }
+  }
+
+  static boolean contains(List<?> all, @Nullable Object wanted) {
+    return indexOf(all, wanted) >= 0;
+  }
+
+  static int indexOf(List<?> all, @Nullable Object wanted) {
+    int position = 0;
+    for (Object element : all) {
+      if (Objects.equals(wanted, element)) {
+        return position;
+      }
+      position++;
+    }
+    return -1;
+  }
+}
