@@ -67,7 +67,7 @@ final class LoopSuites {
   }
 
   static void jtp(Bench bench) {
-    for (int n : new int[] {bench.pick(1 << 24, 1 << 14), bench.pick(1 << 16, 1 << 10)}) {
+    for (int n : new int[] {bench.pick(1 << 24, 1 << 14), bench.pick(1 << 16, 1 << 12), 1 << 10}) {
       Device jtp = Device.jtp();
       float[] x = numbers(n);
       float[] y = new float[n];
