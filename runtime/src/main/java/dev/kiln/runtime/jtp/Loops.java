@@ -29,8 +29,9 @@ final class Loops {
   private final int subgroup;
   private final PrivateCopies copies;
   private final int threads;
+  private final boolean startsAlone;
 
-  /** Whether the kernel's last launch of few items had no slow one. */
+  /** Whether the kernel's last short launch would have gained nothing from helpers. */
   private final AtomicBoolean quick;
 
   Loops(Launch.Body body, Range range, int subgroup, PrivateCopies copies, AtomicBoolean quick) {
@@ -40,11 +41,12 @@ final class Loops {
     this.subgroup = subgroup;
     this.copies = copies;
     threads = copies.threads;
+    startsAlone = range.count() < FEW ? quick.get() : range.count() <= SHORT;
   }
 
   void forEachItem(Loop loop) {
     long count = range.count();
-    long first = startsAlone() ? runAloneBriefly(loop) : 0;
+    long first = startsAlone ? runAloneBriefly(loop) : 0;
     if (first < count) {
       long size = divideUp(count - first, (long) threads * CHUNKS_PER_THREAD);
       share(
@@ -57,19 +59,22 @@ final class Loops {
   private long runAloneBriefly(Loop loop) {
     long count = range.count();
     Item item = newItem();
+    // Each piece costs as much as a few hundred cheap items, so a quick kernel gets only two.
+    boolean trusted = quick.get();
+    long step = trusted ? divideUp(count, 32) : probe();
     long start = System.nanoTime();
     long done = 0;
-    for (long step = probe(); ; step = Math.min(8 * step, divideUp(count, 4))) {
+    long spent;
+    do {
       runItems(loop, item, done, step, null);
       done += step;
-      if (done >= count || System.nanoTime() - start >= WAKE_NANOS) {
-        return done;
-      }
+      spent = System.nanoTime() - start;
+      step = trusted && spent < WAKE_NANOS / 16 ? count : Math.min(8 * step, divideUp(count, 4));
+    } while (done < count && spent < WAKE_NANOS);
+    if (trusted != (spent < WAKE_NANOS)) {
+      quick.set(!trusted);
     }
-  }
-
-  private boolean startsAlone() {
-    return range.count() < FEW ? quick.get() : range.count() <= SHORT;
+    return done;
   }
 
   private void share(int tasks, IntConsumer task) {
@@ -77,8 +82,7 @@ final class Loops {
       Workers.run(tasks, threads, task);
       return;
     }
-    // If it started alone, it has just proved too slow for that.
-    quick.set(!quick.get());
+    quick.set(!startsAlone);
     Workers.run(
         tasks,
         threads,
@@ -133,7 +137,7 @@ final class Loops {
     long count = range.count();
     var partials = new Object[1 + (int) divideUp(count - first, size)];
     int alone = 0;
-    if (startsAlone()) {
+    if (startsAlone) {
       Item item = newItem();
       long start = System.nanoTime();
       do {
