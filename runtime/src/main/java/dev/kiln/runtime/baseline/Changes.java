@@ -51,6 +51,9 @@ public final class Changes {
   /** The thread whose work has last overtaken a host write. */
   private long overtaker;
 
+  /** Counts the copies that have ended, to tell whether one came during a look. */
+  private long version;
+
   /** The thread whose work wrote the arrays that are marked so, or -1 for several. */
   private long writer;
 
@@ -92,7 +95,7 @@ public final class Changes {
     if (comparesAtEachUse) {
       for (int i = first; i < end; i++) {
         if (nextHostWrite(i, Math.max(from, starts[i]), to) >= 0) {
-          overtake(i);
+          overtake(i, version);
         }
       }
     } else {
@@ -126,6 +129,10 @@ public final class Changes {
       return;
     }
     lookIsDue = false;
+    long before;
+    synchronized (this) {
+      before = version;
+    }
     var used = new ArrayList<Run.Piece>();
     for (int i = indexOf(from); starts[i] < to; i++) {
       Object array = arrays.get(i).get();
@@ -135,7 +142,7 @@ public final class Changes {
     }
     for (Run.Piece element : baseline.hostWrites(Run.join(used))) {
       if (from <= element.position() && element.position() < to) {
-        overtake(indexOf(element.position()));
+        overtake(indexOf(element.position()), before);
       }
     }
   }
@@ -145,15 +152,19 @@ public final class Changes {
     return has(array, Mark.OVERTAKEN) && overtaker == Thread.currentThread().getId();
   }
 
-  /** Takes that mark from some arrays, since it was reported or the work was itself the push. */
+  /** Takes that mark from some arrays, since it was reported or they have been copied. */
   public synchronized void forgive(List<Run.Piece> pieces) {
     marked(Mark.OVERTAKEN).andNot(indexesOf(pieces));
+    version++;
   }
 
-  private synchronized void overtake(int array) {
+  private synchronized void overtake(int array, long seenAt) {
     marked(Mark.MISSED).set(array);
-    marked(Mark.OVERTAKEN).set(array);
-    overtaker = Thread.currentThread().getId();
+    // Another thread's copy looks like a host write while it is under way.
+    if (copies.isEmpty() && version == seenAt) {
+      marked(Mark.OVERTAKEN).set(array);
+      overtaker = Thread.currentThread().getId();
+    }
   }
 
   /** Whether the results that were not pulled may be of another thread's work. */
@@ -196,6 +207,7 @@ public final class Changes {
     } finally {
       synchronized (this) {
         copies.removeIf(other -> other == untouched);
+        forgive(pieces);
       }
     }
   }

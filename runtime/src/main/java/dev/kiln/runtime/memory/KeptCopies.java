@@ -70,6 +70,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     if (changes != null) {
       changes.baseline().download(queue, Run.join(arrays), Purpose.PULL, false);
       changes.baseline().upload(queue, Run.join(arrays));
+      changes.forgive(arrays);
     }
   }
 
@@ -90,8 +91,8 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
 
   /** A user's push, which throws afterwards if it has come too late. */
   void pushInTurn() {
-    List<Run.Piece> overtaken = overtaken();
-    push();
+    var overtaken = new ArrayList<Run.Piece>();
+    push(() -> overtaken.addAll(overtaken()));
     Changes changes = allocation.changes();
     if (changes != null) {
       changes.pushed();
@@ -100,6 +101,11 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
   }
 
   void push() {
+    push(() -> {});
+  }
+
+  /** The action runs once the copies of other threads are out of the way. */
+  private void push(Runnable first) {
     Changes changes = allocation.changes();
     if (changes == null) {
       memory.upload(allocation, arrays, Use.Mode.PUSH);
@@ -113,6 +119,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
                 DeviceMemory.bytes(allocation, runs),
                 DeviceMemory.uses(allocation, runs, Use.Mode.PUSH),
                 queue -> {
+                  first.run();
                   changes.mark(arrays, Mark.TORN);
                   changes.baseline().upload(queue, runs);
                 });
@@ -225,7 +232,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
       return;
     }
     var missed = new ArrayList<Run.Piece>();
-    List<Run.Piece> overtaken = overtaken();
+    var overtaken = new ArrayList<Run.Piece>();
     changes.clearAfter(
         arrays,
         () -> {
@@ -241,6 +248,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
           missed.addAll(changes.baseline().hostWrites(Run.join(read)));
           missed.addAll(written.isEmpty() ? List.of() : download(changes, written, purpose));
           missed.removeIf(element -> !changes.has(element, Mark.MISSED));
+          overtaken.addAll(overtaken());
         });
     report(missed);
     reportOvertaken(overtaken);
