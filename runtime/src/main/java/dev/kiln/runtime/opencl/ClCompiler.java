@@ -56,6 +56,23 @@ final class ClCompiler {
     return watched(name, () -> link(fromSource(source), name, options));
   }
 
+  /** The binary of a source that is not linked, which costs PoCL no machine code; or no bytes. */
+  byte[] unlinked(String source, String options) {
+    return guarded(
+        () -> {
+          cl_program program = fromSource(source);
+          try {
+            String all = complete(options) + " -w";
+            int status =
+                Cl.status(
+                    () -> CL.clCompileProgram(program, 1, ids, all, 0, null, null, null, null));
+            return status == CL.CL_SUCCESS ? binaryOf(program) : new byte[0];
+          } finally {
+            release(program);
+          }
+        });
+  }
+
   cl_program load(String name, byte[] binary, String options) {
     return watched(name, () -> link(fromBinary(binary), name, options));
   }
@@ -123,9 +140,13 @@ final class ClCompiler {
             CL.clCreateProgramWithBinary(context, 1, ids, lengths, binaries, new int[1], error));
   }
 
+  /** PoCL 7.1 declares read_imagef only under OpenCL C 3.0's macro. */
+  private String complete(String options) {
+    return options + (isPocl && device.capabilities.images() ? " -D__opencl_c_images=1" : "");
+  }
+
   private cl_program link(cl_program program, String name, String options) {
-    // PoCL 7.1 declares read_imagef only under OpenCL C 3.0's macro.
-    String all = options + (isPocl && device.capabilities.images() ? " -D__opencl_c_images=1" : "");
+    String all = complete(options);
     int status = Cl.status(() -> CL.clBuildProgram(program, 1, ids, all, null, null));
     if (status == CL.CL_SUCCESS) {
       return program;

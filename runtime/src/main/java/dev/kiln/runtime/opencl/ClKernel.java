@@ -98,13 +98,13 @@ final class ClKernel {
   }
 
   /** Ask before any argument is set, since local ones would count. */
-  OpenClC.Limits limits(ClDevice device) {
+  OpenClC.Limits limits(ClDevice device, long leastPrivateBytes) {
     return new OpenClC.Limits(
         maxGroup,
         (int) info(device, CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
         Arrays.stream(requiredGroup).filter(size -> size > 0).mapToObj(size -> (int) size).toList(),
         info(device, CL.CL_KERNEL_LOCAL_MEM_SIZE),
-        info(device, CL.CL_KERNEL_PRIVATE_MEM_SIZE));
+        Math.max(leastPrivateBytes, info(device, CL.CL_KERNEL_PRIVATE_MEM_SIZE)));
   }
 
   private long info(ClDevice device, int name) {

@@ -13,11 +13,13 @@ import dev.kiln.runtime.backend.OpenClC.Signature;
 import dev.kiln.runtime.backend.SavedProgram;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.cl_kernel;
@@ -37,7 +39,11 @@ final class ClProgram implements OpenClC.Built {
   private final List<Entry> entries = new ArrayList<>();
 
   private ClProgram(
-      ClContext context, cl_program program, String options, List<Signature> signatures) {
+      ClContext context,
+      cl_program program,
+      String options,
+      List<Signature> signatures,
+      Supplier<byte[]> binary) {
     compiler = context.programs.compiler;
     this.program = program;
     this.options = options;
@@ -45,10 +51,20 @@ final class ClProgram implements OpenClC.Built {
     if (context.device.poclCpu) {
       Signals.allowBadDivisions();
     }
+    Map<String, Long> frames =
+        context.device.poclCpu ? Bitcode.privateBytes(binary.get()) : Map.of();
+    // Any kernel may call the helper that needs the most.
+    Map<String, Long> helpers = new HashMap<>(frames);
+    signatures.forEach(signature -> helpers.remove(signature.name()));
+    long called = helpers.values().stream().reduce(0L, Math::max);
     for (Signature signature : signatures) {
       var kernel =
           new ClKernel(context.device, program, signature.name(), signature.formals().size());
-      entries.add(new Kernel(kernel, signature, kernel.limits(context.device)));
+      entries.add(
+          new Kernel(
+              kernel,
+              signature,
+              kernel.limits(context.device, frames.getOrDefault(signature.name(), 0L) + called)));
     }
   }
 
@@ -128,7 +144,8 @@ final class ClProgram implements OpenClC.Built {
           (kernel, parameters) ->
               signatures.add(
                   new Signature(kernel, parameters.stream().map(types::formal).toList())));
-      return new ClProgram(context, program, options, signatures);
+      return new ClProgram(
+          context, program, options, signatures, () -> compiler.unlinked(source, options));
     } catch (RuntimeException e) {
       ClCompiler.release(program);
       throw e;
@@ -139,7 +156,7 @@ final class ClProgram implements OpenClC.Built {
       ClContext context, String name, byte[] binary, String options, List<Signature> signatures) {
     cl_program program = context.programs.compiler.load(name, binary, options);
     try {
-      return new ClProgram(context, program, options, signatures);
+      return new ClProgram(context, program, options, signatures, () -> binary);
     } catch (RuntimeException e) {
       ClCompiler.release(program);
       throw e;

@@ -71,7 +71,7 @@ final class Grid {
   }
 
   /** The launch's range as it is, in the groups that it or the kernel asks for. */
-  static Grid exactly(ClDevice device, Launch launch, ClKernel kernel) {
+  static Grid exactly(ClDevice device, Launch launch, ClKernel kernel, long privateBytes) {
     Range range = launch.range();
     long[] global = new long[range.rank()];
     long[] offset = new long[range.rank()];
@@ -80,12 +80,13 @@ final class Grid {
     long[] required = kernel.requiredGroup;
     if (required[0] == 0) {
       long[] local = range.hasGroup() ? given(device, launch, kernel) : new long[0];
+      checkPrivateMemory(device, launch, privateBytes, itemsOf(local));
       return new Grid(
           offset,
           global,
           range.hasGroup() || device.privateRoom == Long.MAX_VALUE
               ? local
-              : small(device, global, kernel));
+              : small(device, global, kernel, privateBytes));
     }
     for (int d = 0; d < required.length; d++) {
       if (range.size(d) % required[d] != 0 || (range.hasGroup() && range.group(d) != required[d])) {
@@ -94,17 +95,27 @@ final class Grid {
                 .formatted(launch.name(), Arrays.toString(required), range));
       }
     }
+    checkPrivateMemory(device, launch, privateBytes, itemsOf(required));
     return new Grid(offset, global, Arrays.copyOf(required, global.length));
+  }
+
+  private static long itemsOf(long[] group) {
+    long items = 1;
+    for (long size : group) {
+      items *= size;
+    }
+    return items;
   }
 
   /**
    * A group for a device that keeps its private memory on one stack. The driver would take
-   * thousands of items, and does not say how much each needs.
+   * thousands of items, and the bytes are only those of the variables that are known.
    */
-  private static long[] small(ClDevice device, long[] global, ClKernel kernel) {
+  private static long[] small(ClDevice device, long[] global, ClKernel kernel, long privateBytes) {
     long[] local = new long[global.length];
     long fit =
         Math.max(LEAST_CPU_GROUP, Long.highestOneBit(device.privateRoom / GPU_PRIVATE_BYTES));
+    fit = Math.min(fit, Long.highestOneBit(device.privateRoom / Math.max(1, privateBytes)));
     long room = Math.min(fit, kernel.maxGroup);
     for (int d = 0; d < global.length; d++) {
       local[d] = room;
@@ -164,24 +175,25 @@ final class Grid {
     if (items > most) {
       throw tooLarge(device, launch, items + " items", most);
     }
-    checkPrivateMemory(device, launch, items);
+    checkPrivateMemory(device, launch, launch.privateBytes(), items);
     return local;
   }
 
   /** The largest group that Kiln may choose. */
   static long mostItems(ClDevice device, KernelBuild launch, ClKernel kernel) {
-    checkPrivateMemory(device, launch, 1);
+    checkPrivateMemory(device, launch, launch.privateBytes(), 1);
     long fit = Long.highestOneBit(device.privateRoom / Math.max(1, launch.privateBytes()));
     return Math.min(kernel.maxGroup, fit);
   }
 
-  private static void checkPrivateMemory(ClDevice device, KernelBuild launch, long items) {
-    if (launch.privateBytes() > device.privateRoom / items) {
+  private static void checkPrivateMemory(
+      ClDevice device, KernelBuild launch, long bytes, long items) {
+    if (bytes > device.privateRoom / items) {
       throw new IllegalArgumentException(
           "%s needs %s bytes of private memory for a group of %s, but the stack of %s has room for %s. Use a smaller group."
               .formatted(
                   launch.name(),
-                  items * launch.privateBytes(),
+                  items * bytes,
                   items,
                   device.capabilities.name(),
                   device.privateRoom));

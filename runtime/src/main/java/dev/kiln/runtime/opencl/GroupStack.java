@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 /**
  * PoCL's CPU devices keep the private memory of a whole group on the stack of one thread, and the
  * process dies if that overflows. No query tells how large the stack is, or what a kernel needs of
- * it. So Kiln gives those threads far more than usual, and counts what its own kernels need.
+ * it. So Kiln gives those threads far more than usual, and counts what kernels need.
  */
 final class GroupStack {
   /** It allows 64 KiB for each item of PoCL's largest group. Only what is used takes memory. */

@@ -38,7 +38,7 @@ final class HandWrittenLaunch implements Work {
     var built = (ClProgram.Kernel) Objects.requireNonNull(launch.body().receiver());
     kernel = built.kernel();
     formals = built.signature().formals();
-    grid = Grid.exactly(context.device, launch, kernel);
+    grid = Grid.exactly(context.device, launch, kernel, built.limits().privateBytes());
     refuseOverlaps();
     for (Argument argument : launch.variant().arguments()) {
       if (argument.kind() == Variant.Kind.BUFFER && part(argument.index()).hasRecords()) {

@@ -1,6 +1,7 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.kiln.Device;
 import dev.kiln.Kernel;
@@ -14,6 +15,7 @@ import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -39,7 +41,8 @@ class StackTest {
           a[get_global_id(0)] = own[a[get_global_id(0)]];
         }
         kernel void huge(global int *a) {
-          volatile int own[100000];
+          volatile struct { int4 unused; int own[1000][1000]; } big;
+          volatile int *own = big.own[a[0] & 1];
           own[a[get_global_id(0)]] = a[get_global_id(0)];
           barrier(CLK_GLOBAL_MEM_FENCE);
           a[get_global_id(0)] = own[a[get_global_id(0)]];
@@ -75,6 +78,12 @@ class StackTest {
           Program loaded = device.loadProgram(compiled.binary())) {
         compiled.kernel("hoard").run(group, a);
         compiled.kernel("huge").run(Range.of(8 * most), new int[8 * most]);
+        for (Program program : List.of(compiled, loaded)) {
+          assertThat(program.kernel("huge").privateMemory()).isBetween(4_000_000L, 4_001_000L);
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> program.kernel("huge").run(group, a))
+              .withMessageContaining("bytes of private memory");
+        }
         loaded.kernel("deep").run(Range.of(1), a);
       }
       System.out.println("Got " + a[0] + " and " + a[most - 1]);
