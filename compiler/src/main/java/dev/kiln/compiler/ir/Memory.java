@@ -16,6 +16,9 @@ import java.util.List;
 public record Memory(
     int number, String name, Type element, Space space, int input, List<Expr> shape) {
 
+  /** The private memory in which an item of a filtered chain gathers its elements. */
+  public static final int CHUNK_BYTES = 256;
+
   /** A CPU device keeps the private memory of a whole group on one thread's stack. */
   public static final int MOST_PRIVATE_BYTES = 16 * 1024;
 

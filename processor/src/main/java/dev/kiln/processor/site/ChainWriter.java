@@ -13,6 +13,7 @@ import static dev.kiln.compiler.type.Operator.SUBTRACT;
 import static dev.kiln.compiler.type.Primitive.BOOLEAN;
 import static dev.kiln.compiler.type.Primitive.INT;
 
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.EnumType;
@@ -38,8 +39,6 @@ import org.jspecify.annotations.Nullable;
  * {@code Chunks} describe.
  */
 public final class ChainWriter {
-  /** The private memory in which an item gathers its elements. The runtime has the same. */
-  private static final int CHUNK_BYTES = 256;
 
   private static final MethodRef ATOMIC_ADD =
       new MethodRef("dev.kiln.Atomics", "add", List.of("int[]", "int", "int"));
@@ -209,7 +208,7 @@ public final class ChainWriter {
     Node starts = body.argument("starts", new ArrayType(INT));
     Node lengths = body.argument("lengths", new ArrayType(INT));
     Node claimed = body.argument("claimed", new ArrayType(INT));
-    Node room = Body.number(Math.max(1, CHUNK_BYTES / element.bytes()));
+    Node room = Body.number(Math.max(1, Memory.CHUNK_BYTES / element.bytes()));
     Node kept =
         body.declare(statements, "kept", type, new Node.NewArray(type, List.of(room), body.at));
     Node count = body.variable(statements, "kept_count", INT, Body.number(0));

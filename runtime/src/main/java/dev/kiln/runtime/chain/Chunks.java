@@ -6,6 +6,7 @@ import dev.kiln.KilnProvider.ChainCall.End;
 import dev.kiln.Range;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.device.KilnQueue;
@@ -37,9 +38,6 @@ final class Chunks {
 
   /** The most device memory for the elements that one launch may keep. */
   private static final int BATCH_BYTES = 1 << 28;
-
-  /** The private memory in which an item gathers its elements. The processor has the same. */
-  private static final int CHUNK_BYTES = 256;
 
   private static final Loop NOT_JAVA = (none, arguments, span) -> null;
 
@@ -195,7 +193,7 @@ final class Chunks {
     int bytes = ((ArrayType) out.type()).leaf().bytes();
     int batch = BATCH_BYTES / bytes;
     for (int left = count; left > 0; left -= batch) {
-      gather(count - left, Math.min(left, batch), Math.max(1, CHUNK_BYTES / bytes), pieces);
+      gather(count - left, Math.min(left, batch), Math.max(1, Memory.CHUNK_BYTES / bytes), pieces);
     }
     return pieces;
   }
