@@ -204,9 +204,21 @@ class JdkCalls {
     try { out[i] += some.get(small[i]); } catch (ArrayIndexOutOfBoundsException e) { out[i] += 100; } catch (IndexOutOfBoundsException e) { out[i] += 200; }
     try { out[i] += List.of(1, i % 3 == 0 ? null : (Integer) i).size(); } catch (NullPointerException e) { out[i]--; }
   }
-  @Kernel @Case(faults = true, message = true, size = 1) static void showsAnOwnList(@Index int i) { List<Integer> all = List.of(i, 4); throw new IllegalStateException(all + " " + List.of("a", i)); }
+  @Kernel @Case(faults = true, message = true, size = 1) static void showsAnOwnList(@Index int i) { List<Integer> all = List.of(i, 4); throw new IllegalStateException(all + " " + List.of("a", i) + Arrays.stream(new String[] {"b", "a"}).sorted().toList()); }
   @Kernel static void reversedOrders(@Index int i, int[] small, int[] out) {
     Comparator<Entry> order = Comparator.comparingInt(Entry::key).reversed().thenComparing(Entry::weight, Comparator.reverseOrder());
     out[i] = order.compare(new Entry(small[i] % 3, i % 4), new Entry(1, 2)) + 10 * Comparator.<Integer>naturalOrder().reversed().compare(small[i], 7);
+  }
+  static final List<Entry> ENTRIES = List.of(new Entry(1, 2), new Entry(5, 2), new Entry(3, -1));
+  @Kernel static void streamsOfObjects(@Index int i, int[] small, Entry[] entries, double[] out) {
+    out[i] = ENTRIES.stream().filter(e -> e.key() < small[i]).mapToDouble(Entry::weight).sum()
+        + 10 * ENTRIES.stream().filter(e -> e.key() > i % 6).max(Comparator.comparingDouble(Entry::weight)).map(Entry::key).orElse(-1)
+        + 100 * IntStream.range(0, small[i]).boxed().min(Comparator.comparingInt(k -> (k * 7 + i) % 5)).orElse(9)
+        + 1000 * List.of(i, 4, 9).stream().map(v -> v % 5).filter(v -> v > 2).findFirst().orElseThrow()
+        + (Arrays.stream(entries).anyMatch(e -> e.key() == i) ? 0.5 : 0) + OptionalInt.empty().orElseGet(() -> i);
+  }
+  @Kernel static void anOwnListAsAnObject(@Index int i, int[] out) {
+    Object all = List.of(1, i % 3);
+    out[i] = all.hashCode() * 8 + (all.equals(List.of(1, 2)) ? 4 : 0) + (all instanceof AbstractList ? 2 : 0) + (all instanceof java.io.Serializable ? 1 : 0);
   }
 }

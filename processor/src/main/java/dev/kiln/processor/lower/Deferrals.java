@@ -42,6 +42,10 @@ final class Deferrals {
   final DeferredSteps steps;
   final Safeguards safeguards;
   final DeferredObjects objects;
+
+  /** A device has only some of their methods, and text may use any. */
+  private static final Set<Class<?>> BETTER_ON_HOST = Set.of(List.class, Stream.class);
+
   private final Lowering lowering;
 
   Deferrals(Lowering lowering) {
@@ -175,7 +179,7 @@ final class Deferrals {
                     TEXTS.contains(type.getName())
                         || (isBuilding()
                             && isPlainObject(type)
-                            && (type == List.class || code(call.method()).isEmpty())))
+                            && (BETTER_ON_HOST.contains(type) || code(call.method()).isEmpty())))
             .isPresent();
     return wanted && canDefer(call, receiver, arguments)
         ? Optional.of(

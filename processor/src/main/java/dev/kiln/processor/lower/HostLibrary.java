@@ -125,7 +125,7 @@ final class HostLibrary {
                               at,
                               Problem.CONSTRUCT,
                               call.method().display() + " on a collection of the host's",
-                              "Use get, size, isEmpty, forEach or a for-each loop.")));
+                              "Use get, size, isEmpty, stream or a for-each loop.")));
     } else if (!isJdk) {
       return Optional.empty();
     } else if (name.startsWith("java.nio.") || name.equals(HostBytes.SEGMENT)) {
@@ -277,7 +277,7 @@ final class HostLibrary {
                     ? Build.ZERO
                     : Build.binary(Operator.SUBTRACT, numbers.length(), Build.ONE));
           }
-          case "forEach[java.util.function.Consumer]" -> loop(COLLECTION, all);
+          case "forEach[java.util.function.Consumer]", "stream[]" -> loop(COLLECTION, all);
           // A set has its own idea of what it contains.
           case "contains[java.lang.Object]", "indexOf[java.lang.Object]" ->
               lowering.hierarchy.isSubtype(all.className(), LIST)
@@ -316,11 +316,11 @@ final class HostLibrary {
         new MethodRef(
             Type.KILN + "runtime.jdk.Elements",
             call.method().name(),
-            List.of(type, call.method().parameters().get(0)));
+            Stream.concat(Stream.of(type), call.method().parameters().stream()).toList());
     return lowering.calls.callUser(
         new Node.Call(method, method.owner(), null, List.of(), false, at),
         Value.Token.VOID,
-        List.of(all, arguments.get(0)));
+        Stream.<Value>concat(Stream.of(all), arguments.stream()).toList());
   }
 
   /** Lists differ in the class that they throw, and a catch can tell. */

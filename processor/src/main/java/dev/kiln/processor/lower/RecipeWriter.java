@@ -186,11 +186,7 @@ final class RecipeWriter {
     }
     if (type.equals(LIST)) {
       return new Recipe(
-          Recipe.Kind.STATIC_CALL,
-          "java.util.List",
-          "of",
-          List.of(HostAccess.OBJECTS),
-          values.subList(0, 1));
+          Recipe.Kind.STATIC_CALL, "java.util.List", "of", List.of(HostAccess.OBJECTS), values);
     }
     List<FieldRef> fields = lowering.hierarchy.fields(type);
     return lowering.hierarchy.isSubtype(type, "java.lang.Record")

@@ -17,6 +17,18 @@ final class Elements {
     }
   }
 
+  static <E> JdkStream<E> stream(Collection<E> all) {
+    return new JdkStream<>(
+        sink -> {
+          for (E element : all) {
+            if (!sink.test(element)) {
+              return false;
+            }
+          }
+          return true;
+        });
+  }
+
   static boolean contains(List<?> all, @Nullable Object wanted) {
     return indexOf(all, wanted) >= 0;
   }

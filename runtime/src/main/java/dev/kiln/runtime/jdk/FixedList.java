@@ -1,14 +1,24 @@
 package dev.kiln.runtime.jdk;
 
-import java.util.AbstractList;
+import java.io.Serializable;
+import java.util.AbstractCollection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
+import java.util.ListIterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** What {@code List.of} gives a kernel. */
-final class FixedList<E> extends AbstractList<E> implements RandomAccess {
+/** What {@code List.of} gives a kernel. It has the same public supertypes as what Java gets. */
+@SuppressWarnings("serial") // No host has one.
+final class FixedList<E> extends AbstractCollection<E>
+    implements List<E>, RandomAccess, Serializable {
   private final Object[] elements;
 
   FixedList(Object[] elements) {
@@ -69,5 +79,72 @@ final class FixedList<E> extends AbstractList<E> implements RandomAccess {
         return get(position++);
       }
     };
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The processor reads the twin as the JDK's class.
+  public Stream<E> stream() {
+    return (Stream<E>) (Object) Elements.stream(this);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof List<?> list) || list.size() != size()) {
+      return false;
+    }
+    int position = 0;
+    for (Object element : list) {
+      if (!elements[position++].equals(element)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(elements);
+  }
+
+  @Override
+  public E set(int index, E element) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void add(int index, E element) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public E remove(int index) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public boolean addAll(int index, Collection<? extends E> more) {
+    throw new UnsupportedOperationException();
+  }
+
+  // The build refuses the rest, since a device has no ArrayList.
+
+  @Override
+  public int lastIndexOf(Object wanted) {
+    return new ArrayList<>(this).lastIndexOf(wanted);
+  }
+
+  @Override
+  public ListIterator<E> listIterator() {
+    return new ArrayList<>(this).listIterator();
+  }
+
+  @Override
+  public ListIterator<E> listIterator(int index) {
+    return new ArrayList<>(this).listIterator(index);
+  }
+
+  @Override
+  public List<E> subList(int from, int to) {
+    return new ArrayList<>(this).subList(from, to);
   }
 }

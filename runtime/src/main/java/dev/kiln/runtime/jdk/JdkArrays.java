@@ -244,6 +244,10 @@ final class JdkArrays {
     Array.set(array, j, first);
   }
 
+  static JdkStream<Object> stream(Object[] array) {
+    return JdkIntStream.range(0, array.length).mapToObj(i -> array[i]);
+  }
+
   static JdkIntStream stream(int[] array) {
     return stream(array, 0, array.length);
   }

@@ -21,6 +21,7 @@ final class Listing {
           "iterator[]",
           "getFirst[]",
           "getLast[]",
+          "stream[]",
           "forEach[interface java.util.function.Consumer]",
           "contains[class java.lang.Object]",
           "indexOf[class java.lang.Object]");
