@@ -10,13 +10,12 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +34,17 @@ final class ShownFields {
         }
       };
 
+  private static final Object[] NONE = {};
+
   private final List<Links.Member> read;
   private final ClassNames classes;
-  private final Map<Class<?>, Layout> layouts = new ConcurrentHashMap<>();
+  private final ClassValue<Layout> layouts =
+      new ClassValue<>() {
+        @Override
+        protected Layout computeValue(Class<?> type) {
+          return measure(type);
+        }
+      };
 
   /** The classes as which recipes take objects by number. */
   private final Set<String> numbered = new HashSet<>();
@@ -109,49 +116,49 @@ final class ShownFields {
   @Nullable Object[] contents(Object object) {
     if (object instanceof Object[] elements) {
       return elements.clone();
-    } else if (!isJdks(object.getClass())) {
-      Stream<@Nullable Object> own = fields(object.getClass()).stream().map(f -> get(f, object));
-      return Stream.concat(own, inherited(object)).toArray();
     }
-    return object instanceof Collection || object instanceof Map || object instanceof Optional
-        ? inherited(object).toArray()
-        : new Object[] {object.toString()};
+    Layout layout = layouts.get(object.getClass());
+    @Nullable Object[] hidden = layout.isOpen() ? NONE : hidden(object);
+    @Nullable Object[] all = Arrays.copyOf(hidden, hidden.length + layout.fields().size());
+    for (int i = hidden.length; i < all.length; i++) {
+      all[i] = get(layout.fields().get(i - hidden.length), object);
+    }
+    return all;
   }
 
   /** What it holds in the fields of a class of the JDK's. */
-  private Stream<?> inherited(Object object) {
-    if (isOpen(object.getClass())) {
-      return Stream.empty();
-    } else if (object instanceof Collection<?> all) {
-      return Arrays.stream(all.toArray());
+  private static @Nullable Object[] hidden(Object object) {
+    if (object instanceof Collection<?> all) {
+      return all.toArray();
     } else if (object instanceof Map<?, ?> map) {
-      return Stream.concat(map.keySet().stream(), map.values().stream());
+      return Stream.concat(map.keySet().stream(), map.values().stream()).toArray();
+    } else if (object instanceof Optional<?> optional) {
+      return optional.stream().toArray();
     }
-    return object instanceof Optional<?> optional ? optional.stream() : Stream.empty();
+    return isJdks(object.getClass()) ? new Object[] {object.toString()} : NONE;
   }
 
-  /** The objects that a message may go on to from one. */
+  /** The objects that a message may go on to from one, but for those that are constant. */
   List<Object> followed(Object object) {
-    Stream<?> parts =
-        object instanceof Object[] elements
-            ? Arrays.stream(elements)
-            : Stream.concat(
-                layout(object.getClass()).followed().stream().map(field -> get(field, object)),
-                inherited(object));
-    return parts.filter(Objects::nonNull).<Object>map(part -> part).toList();
+    Layout layout = layouts.get(object.getClass());
+    List<@Nullable Object> parts = new ArrayList<>();
+    if (object instanceof Object[] elements) {
+      Collections.addAll(parts, elements);
+    } else if (!layout.isOpen() && !holdsPrimitives(object)) {
+      Collections.addAll(parts, hidden(object));
+    }
+    layout.followed().forEach(field -> parts.add(get(field, object)));
+    parts.removeIf(part -> part == null || isConstant(part));
+    return List.copyOf(parts);
   }
 
   List<Field> fields(Class<?> type) {
-    return layout(type).fields();
+    return layouts.get(type).fields();
   }
 
   /** Whether a copy of its {@link #fields} is a copy of an object. */
   boolean isOpen(Class<?> type) {
-    return layout(type).isOpen();
-  }
-
-  private Layout layout(Class<?> type) {
-    return layouts.computeIfAbsent(type, this::measure);
+    return layouts.get(type).isOpen();
   }
 
   private Layout measure(Class<?> type) {

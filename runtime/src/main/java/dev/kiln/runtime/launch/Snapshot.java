@@ -9,10 +9,12 @@ import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,28 +23,44 @@ import org.jspecify.annotations.Nullable;
  */
 final class Snapshot {
   private final ShownFields shown;
-  private final IdentityHashMap<Object, State> states = new IdentityHashMap<>();
+  private final List<State> taken = new ArrayList<>();
+
+  /** The same by object. Most launches make no text, and so never pay for it. */
+  private @Nullable IdentityHashMap<Object, State> states;
 
   /** The contents are as {@link ShownFields#contents} gives them, or a copy of some primitives. */
-  private record State(Object contents, List<Object> followed) {}
+  private record State(Object object, Object contents, List<Object> followed) {}
 
   Snapshot(ShownFields shown, List<Object> roots) {
     this.shown = shown;
-    Deque<Object> waiting = new ArrayDeque<>(roots);
-    while (!waiting.isEmpty()) {
-      Object object = waiting.remove();
-      // A device's array is looked at when it is shown.
-      if (!states.containsKey(object)
-          && !ShownFields.isConstant(object)
-          && !(object.getClass().isArray() && Residency.holds(object))) {
-        var state =
-            new State(
-                ShownFields.holdsPrimitives(object) ? copyOf(object) : shown.contents(object),
-                shown.followed(object));
-        states.put(object, state);
-        waiting.addAll(state.followed());
+    roots.forEach(this::take);
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < taken.size(); i++) {
+      for (Object part : taken.get(i).followed()) {
+        if (seen.add(part)) {
+          take(part);
+        }
       }
     }
+  }
+
+  /** An array that a device keeps is looked at when it is shown. */
+  private void take(Object object) {
+    if (!ShownFields.isConstant(object)
+        && !(object.getClass().isArray() && Residency.holds(object))) {
+      Object contents =
+          ShownFields.holdsPrimitives(object) ? copyOf(object) : shown.contents(object);
+      taken.add(new State(object, contents, shown.followed(object)));
+    }
+  }
+
+  private synchronized IdentityHashMap<Object, State> states() {
+    if (states == null) {
+      var all = new IdentityHashMap<Object, State>(taken.size());
+      taken.forEach(state -> all.put(state.object(), state));
+      states = all;
+    }
+    return states;
   }
 
   private static Object copyOf(Object array) {
@@ -54,7 +72,7 @@ final class Snapshot {
 
   /** One of the objects that is no longer as it was; null if there is none. */
   @Nullable Object changed() {
-    return states.keySet().stream().filter(this::differs).findAny().orElse(null);
+    return states().keySet().stream().filter(this::differs).findAny().orElse(null);
   }
 
   private boolean differs(Object object) {
@@ -70,7 +88,7 @@ final class Snapshot {
   }
 
   private State state(Object object) {
-    return Objects.requireNonNull(states.get(object));
+    return Objects.requireNonNull(states().get(object));
   }
 
   /**
@@ -107,7 +125,7 @@ final class Snapshot {
     Deque<Object> changed = new ArrayDeque<>();
     for (var waiting = new ArrayDeque<>(List.of(root)); !waiting.isEmpty(); ) {
       Object object = waiting.remove();
-      boolean isNew = states.containsKey(object) && !known.containsKey(object);
+      boolean isNew = states().containsKey(object) && !known.containsKey(object);
       if (isNew ? differs(object) : !isSame(object, known.getOrDefault(object, object))) {
         changed.add(object);
       }
@@ -146,7 +164,7 @@ final class Snapshot {
   /** Only a record can still lack its copy, which it cannot have before its components. */
   private @Nullable Object restored(
       @Nullable Object object, IdentityHashMap<Object, Object> known) {
-    if (object instanceof Record && !known.containsKey(object) && states.containsKey(object)) {
+    if (object instanceof Record && !known.containsKey(object) && states().containsKey(object)) {
       known.put(object, RecordMaker.of(object.getClass()).make(parts(object, known)));
     }
     return known.getOrDefault(object, object);
