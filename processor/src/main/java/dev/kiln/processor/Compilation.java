@@ -45,6 +45,9 @@ final class Compilation implements Javac.Listener {
   private final SourceFinder finder;
   private final Set<String> expected = new HashSet<>();
 
+  /** Any that is left at the end shows that javac has stopped for an error of its own. */
+  private final Set<String> ungenerated = new HashSet<>();
+
   /** The compilations of kernel classes, by the class that each waits for. */
   private final Map<String, List<Runnable>> waiting = new LinkedHashMap<>();
 
@@ -63,7 +66,10 @@ final class Compilation implements Javac.Listener {
 
   /** Notes top-level classes that javac will analyse. */
   void expect(Set<TypeElement> classes) {
-    classes.forEach(type -> expected.add(type.getQualifiedName().toString()));
+    for (TypeElement type : classes) {
+      expected.add(type.getQualifiedName().toString());
+      ungenerated.add(environment.getElementUtils().getBinaryName(type).toString());
+    }
   }
 
   @Override
@@ -186,6 +192,7 @@ final class Compilation implements Javac.Listener {
 
   @Override
   public void generated(String name) {
+    ungenerated.remove(name);
     if (reporter.hasErrors()) {
       return; // javac still says so of classes that it has left unwritten.
     }
@@ -222,7 +229,7 @@ final class Compilation implements Javac.Listener {
     if (reporter.hasErrors() || !waiting.isEmpty()) {
       late.forEach(this::unwrite);
     }
-    if (!reporter.hasErrors()) {
+    if (!reporter.hasErrors() && ungenerated.isEmpty()) {
       waiting.forEach(
           (name, compilers) ->
               error(

@@ -132,6 +132,21 @@ class EnvironmentTest {
   }
 
   @Test
+  void javacsOwnErrorIsTheOnlyOneWhenAKernelWaitsForAClass() throws IOException {
+    String text =
+        """
+        import dev.kiln.*;
+        class K {
+          @Kernel static void k(@Index int i, java.util.function.IntConsumer f) { f.accept(i); }
+          int run(KLauncher launcher) { launcher.k(Range.of(1), v -> {}); return "text"; }
+        }
+        """;
+    try (Compiled build = Javac.withKiln().compile(Source.of("K", text))) {
+      assertThat(build.log()).contains("K.java:4").doesNotContain("KILN");
+    }
+  }
+
+  @Test
   void damagedStoredCodeIsRefusedAtTheCall() throws IOException {
     assertThat(callEdited(text -> text.replace("Hashes", "Hashed")))
         .contains("K.java:2", "[KILN025]", "damaged");
