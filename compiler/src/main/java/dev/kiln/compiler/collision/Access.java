@@ -33,6 +33,10 @@ record Access(
         && List.of(Family.MIN, Family.MAX, Family.AND, Family.OR).contains(family);
   }
 
+  Access at(Polynomial other) {
+    return new Access(memory, other, stored, update, guard, phase, origin);
+  }
+
   Access with(Update other) {
     return new Access(memory, index, stored, other, guard, phase, origin);
   }

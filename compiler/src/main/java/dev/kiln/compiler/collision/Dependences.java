@@ -14,12 +14,15 @@ import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +46,16 @@ final class Dependences {
   private final Examples examples;
 
   /** The memories, written and other, for which an ordinary launch is refused already. */
-  private final Set<List<Memory>> shown = new HashSet<>();
+  private final Set<List<Object>> shown = new HashSet<>();
 
   /**
    * The fields of objects that all items store and read. One may be a flag that says the others are
    * ready, but no item can rely on seeing another's stores in order.
    */
   private final Set<Memory> sharedFields = new HashSet<>();
+
+  /** The rows of the accesses that {@link #compareRows} has made. */
+  private final IdentityHashMap<Access, List<Term>> rows = new IdentityHashMap<>();
 
   private int work;
 
@@ -83,9 +89,10 @@ final class Dependences {
                           || !a.guard().path().contains(Polynomial.ZERO))
               .toList();
       search.findSharedFields(sure);
-      search.compare(sure, true);
+      search.compare(sure, (a, b) -> a.memory().equals(b.memory()));
       if (acrossArrays) {
-        search.compare(sure, false);
+        search.compare(sure, (a, b) -> search.mayAlias(a.memory(), b.memory()));
+        search.compareRows(sure);
       }
     }
     return List.copyOf(search.found.values());
@@ -101,7 +108,35 @@ final class Dependences {
     sharedFields.retainAll(stored);
   }
 
-  private void compare(List<Access> accesses, boolean sameName) {
+  /** Two rows may be one array, and so may a row and a flat input. */
+  private void compareRows(List<Access> accesses) {
+    List<Access> placed = new ArrayList<>();
+    for (Access access : accesses) {
+      FixedRow row = FixedRow.of(access, symbols);
+      if (row != null) {
+        placed.add(row.access());
+        rows.put(row.access(), row.subscripts());
+      }
+    }
+    if (rows.values().stream().anyMatch(subscripts -> !subscripts.isEmpty())) {
+      compare(
+          placed,
+          (a, b) ->
+              a.memory().element().equals(b.memory().element())
+                  && (!row(a).equals(row(b))
+                      || !(row(a).isEmpty() || a.memory().equals(b.memory()))));
+    }
+  }
+
+  private List<Term> row(Access access) {
+    return rows.getOrDefault(access, List.of());
+  }
+
+  private boolean inRows(Access write, Access other) {
+    return !row(write).isEmpty() || !row(other).isEmpty();
+  }
+
+  private void compare(List<Access> accesses, BiPredicate<Access, Access> mayMeet) {
     for (int w = 0; w < accesses.size(); w++) {
       Access write = accesses.get(w);
       for (int o = 0; write.stored() != null && o < accesses.size(); o++) {
@@ -109,9 +144,7 @@ final class Dependences {
         if (++work > MOST_WORK || found.size() >= MOST_FOUND) {
           return;
         } else if (write.phase() == other.phase()
-            && (sameName
-                ? write.memory().equals(other.memory())
-                : mayAlias(write.memory(), other.memory()))
+            && mayMeet.test(write, other)
             && conflict(write, other)) {
           work += COMPARISON;
           if (doubt(write, other) != Guard.Doubt.PERHAPS_ONE) {
@@ -286,7 +319,6 @@ final class Dependences {
 
   /** Any other two indexes, if some of the first or last items show that they meet. */
   private void byExample(Access write, Access other) {
-    List<Memory> pair = List.of(write.memory(), other.memory());
     List<Symbol> ours = lists(write);
     List<Symbol> theirs = lists(other);
     boolean twoLists =
@@ -294,7 +326,7 @@ final class Dependences {
             && ours.size() == 1
             && theirs.size() == 1
             && !ours.equals(theirs);
-    if (!shown.contains(pair) && (twoLists || ours.equals(theirs))) {
+    if (!shown.contains(pair(write, other)) && (twoLists || ours.equals(theirs))) {
       Term when = examples.meeting(write, other, shift(write, other), inOrdinaryLaunch);
       if (when != null && twoLists) {
         int a = list(ours.get(0)).input();
@@ -308,6 +340,10 @@ final class Dependences {
         add(write, other, when, false);
       }
     }
+  }
+
+  private List<Object> pair(Access write, Access other) {
+    return List.of(write.memory(), row(write), other.memory(), row(other));
   }
 
   /** Each item has its own object of a list, unless the launch finds one there twice. */
@@ -415,7 +451,7 @@ final class Dependences {
 
   /** How far the written array starts after the other, if they are slices of one. */
   private Term shift(Access write, Access other) {
-    return kernel.isFlatBuffer(write.memory())
+    return kernel.isFlatBuffer(write.memory()) && !inRows(write, other)
         ? terms.sub(start(write.memory()), start(other.memory()))
         : terms.of(0);
   }
@@ -430,17 +466,19 @@ final class Dependences {
 
   /** Only a kernel that is plainly meant for several items can be refused by the build. */
   private void add(Access write, Access other, Term when, boolean plainly) {
-    boolean sameName = write.memory().equals(other.memory());
+    boolean sameName = write.memory().equals(other.memory()) && !inRows(write, other);
     Finding finding = finding(write, other, advice(write, other));
     boolean ordinarily = inOrdinaryLaunch.test(when);
     boolean always = sameName && (when.alwaysHolds() || (plainly && ordinarily));
     if (ordinarily) {
-      shown.add(List.of(write.memory(), other.memory()));
+      shown.add(pair(write, other));
     }
     if (!terms.eq(when, terms.of(0)).alwaysHolds()) {
       int a = write.memory().input();
       int b = other.memory().input();
-      found.putIfAbsent(List.of(a, b, when), new Dependence(a, b, when, always, finding));
+      found.putIfAbsent(
+          List.of(pair(write, other), when),
+          new Dependence(a, b, row(write), row(other), when, always, finding));
     }
   }
 
@@ -455,9 +493,11 @@ final class Dependences {
             other.stored() == null
                 ? "reads"
                 : other.update() == null ? "overwrites" : "updates with another operator",
-            write.memory().equals(other.memory())
-                ? ""
-                : " through " + other.memory().name() + ", which is the same array,",
+            !row(other).isEmpty()
+                ? " through a row of " + other.memory().name() + ", which is the same array,"
+                : write.memory().equals(other.memory())
+                    ? ""
+                    : " through " + other.memory().name() + ", which is the same array,",
             there.fileAndLine(),
             advice),
         trail);
@@ -484,7 +524,9 @@ final class Dependences {
       return "All work-items share this object. Make one for each with new in the kernel, or only update its field with +=, Math.max or the like";
     } else if (kernel.isColumn(write.memory()) && !write.index().equals(other.index())) {
       return "Read one field and write another, and copy it back in a second launch";
-    } else if (!write.index().equals(other.index()) || !write.memory().equals(other.memory())) {
+    } else if (inRows(write, other)
+        || !write.index().equals(other.index())
+        || !write.memory().equals(other.memory())) {
       return write.memory().isBuffer()
           ? "Read from one array and write to another. For a running total, use a scan"
           : "Put a barrier() between the two";

@@ -64,7 +64,7 @@ public final class DescriptionReader implements Constructors {
       case "Builtin" -> new Builtin(next(), next(), next(), next(), next(), next(), next());
       case "ClassType" -> new ClassType(next());
       case "Constant" -> new Constant(next(), next());
-      case "Dependence" -> new Dependence(next(), next(), next(), next(), next());
+      case "Dependence" -> new Dependence(next(), next(), next(), next(), next(), next(), next());
       case "Description" -> new Description(next(), next(), next(), next(), next(), next(), next());
       case "EnumType" -> new EnumType(next(), next());
       case "Expr$Binary" -> new Expr.Binary(next(), next(), next(), next(), next());

@@ -4,6 +4,7 @@ import dev.kiln.Range;
 import dev.kiln.compiler.collision.Dependence;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.memory.View;
@@ -14,10 +15,16 @@ import java.util.List;
 /** Answers what the build has left open, once the inputs of a launch have their places. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record BoundInputs(LinkedInput[] inputs, Range range, Object[] values, LaunchArrays arrays) {
+  /** A dependence whose condition holds, and the values that say which its rows are. */
+  record Arising(Dependence found, TermTable.Values terms) {}
+
   /** Throws for the first dependence whose two arrays are one. */
-  void refuse(String kernel, List<Dependence> dependences) {
-    for (Dependence found : dependences) {
-      if (areOne(found.written(), found.other())) {
+  void refuse(String kernel, List<Arising> dependences) {
+    for (Arising arising : dependences) {
+      Dependence found = arising.found();
+      if ((found.writtenRow().isEmpty() && found.otherRow().isEmpty())
+          ? areOne(found.written(), found.other())
+          : rowsAreOne(found, arising.terms())) {
         throw new IllegalArgumentException(
             kernel + " cannot run over " + range + ". " + found.finding().message());
       }
@@ -73,6 +80,24 @@ record BoundInputs(LinkedInput[] inputs, Range range, Object[] values, LaunchArr
     return a == b
         || array(a).coincides(array(b))
         || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));
+  }
+
+  private boolean rowsAreOne(Dependence found, TermTable.Values terms) {
+    View a = array(found.written());
+    View b = array(found.other());
+    if (!a.allocation().equals(b.allocation())) {
+      return false;
+    }
+    int start = start(a, found.writtenRow(), terms);
+    return start >= 0 && start == start(b, found.otherRow(), terms);
+  }
+
+  private static int start(View array, List<Term> row, TermTable.Values terms) {
+    long[] subscripts = new long[row.size()];
+    for (int d = 0; d < subscripts.length; d++) {
+      subscripts[d] = terms.of(row.get(d));
+    }
+    return array.placement().find(subscripts);
   }
 
   private View array(int input) {

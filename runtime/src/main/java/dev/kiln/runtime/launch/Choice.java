@@ -1,6 +1,5 @@
 package dev.kiln.runtime.launch;
 
-import dev.kiln.compiler.collision.Dependence;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.runtime.tune.Turn;
@@ -29,7 +28,7 @@ record Choice(
     Variant variant,
     boolean distinct,
     BitSet filled,
-    List<Dependence> dependences,
+    List<BoundInputs.Arising> dependences,
     List<Hazards.Updated> colliding,
     long privateBytes,
     AtomicReference<@Nullable Object> memo,

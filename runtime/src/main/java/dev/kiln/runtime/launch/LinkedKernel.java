@@ -104,6 +104,8 @@ final class LinkedKernel {
     }
     for (Dependence dependence : spec.hazards().dependences()) {
       built.terms.add(dependence.when());
+      dependence.writtenRow().forEach(built.terms::add);
+      dependence.otherRow().forEach(built.terms::add);
     }
     zeros = new ZeroProofs(name, spec);
     recent = new RecentChoices(spec, built.terms);
@@ -247,9 +249,13 @@ final class LinkedKernel {
   }
 
   /** Those that arise in a launch if their two arrays are one. */
-  List<Dependence> dependences(TermTable.Values terms) {
-    List<Dependence> dependences = new ArrayList<>(spec.hazards().dependences());
-    dependences.removeIf(found -> !terms.holds(found.when()));
+  List<BoundInputs.Arising> dependences(TermTable.Values terms) {
+    List<BoundInputs.Arising> dependences = new ArrayList<>();
+    for (Dependence found : spec.hazards().dependences()) {
+      if (terms.holds(found.when())) {
+        dependences.add(new BoundInputs.Arising(found, terms));
+      }
+    }
     return dependences;
   }
 

@@ -1,7 +1,6 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.Range;
-import dev.kiln.compiler.collision.Dependence;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Variant;
@@ -253,7 +252,7 @@ final class PreparedLaunch implements Launch, Work {
     checkMemory();
     boolean distinct = shared.isEmpty();
     TermTable.Values terms = kernel.built.terms.evaluate(bound()::valueOf);
-    List<Dependence> dependences = kernel.dependences(terms);
+    List<BoundInputs.Arising> dependences = kernel.dependences(terms);
     bound().refuse(kernel.name, dependences);
     Backend backend = backend();
     LinkedVariants plan = kernel.adaptations.plan(backend);

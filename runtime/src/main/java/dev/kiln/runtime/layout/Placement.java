@@ -58,6 +58,21 @@ public final class Placement {
     return positions[leaf];
   }
 
+  /** The same for the leaf at some subscripts; -1 if there is none, or it has no elements. */
+  public int find(long... subscripts) {
+    int start = start();
+    int length = shape.length();
+    for (long subscript : subscripts) {
+      if (subscript < 0 || subscript >= length) {
+        return -1;
+      }
+      int pair = 2 * (start + (int) subscript);
+      start = rows()[pair];
+      length = rows()[pair + 1];
+    }
+    return length > 0 ? start : -1;
+  }
+
   /** The position of element 0 in one dimension. With more, the row table says it all. */
   public int start() {
     return shape.depth() == 1 ? positions[0] : 0;

@@ -234,6 +234,27 @@ class CollisionTest {
     }
   }
 
+  @Kernel
+  static void follow(@Index int i, int t, int[][] m, int[][][] cube, int[] flat) {
+    m[t][i + 1] = m[t - 1][i] + cube[1][t][i] + flat[i];
+  }
+
+  @Test
+  void soMayARow() {
+    var launcher = new CollisionTestLauncher(Device.jtp());
+    Range two = Range.of(2);
+    int[] a = {1, 2, 3};
+    int[] b = new int[3];
+    int[][] rolling = {a, b, a, a};
+    int[][][] cube = {{b, b}, {b, a, a, b}};
+    launcher.follow(two, 1, rolling, cube, a);
+    assertThat(b).containsExactly(0, 3, 6);
+    refused(() -> launcher.follow(two, 3, rolling, cube, b), "a row of m, which is the same array");
+    refused(() -> launcher.follow(two, 2, rolling, cube, b), "a row of cube");
+    refused(() -> launcher.follow(two, 1, rolling, cube, b), "through flat");
+    assertThat(a).containsExactly(1, 2, 3);
+  }
+
   @OnEveryDevice
   void aFlagAndAnElementOfOneItemAreNoDependence(Device device) {
     var launcher = new CollisionTestLauncher(device);
