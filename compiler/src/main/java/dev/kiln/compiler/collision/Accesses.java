@@ -49,6 +49,11 @@ final class Accesses {
 
   final IdentityHashMap<Expr, Polynomial> values = new IdentityHashMap<>();
 
+  final IdentityHashMap<Stmt, Access> stores = new IdentityHashMap<>();
+
+  /** Those of the kernel as it was written, without claims. */
+  final Accesses plain;
+
   /** The stores of a number at an index that comes from data. */
   final IdentityHashMap<Stmt, Change> changes = new IdentityHashMap<>();
 
@@ -57,9 +62,6 @@ final class Accesses {
    * array, such as the stack of calls.
    */
   final Set<List<Position>> restoring = new HashSet<>();
-
-  /** The trails of the stores whose value is made from elements of the same memory. */
-  final Set<List<Position>> recycling = new HashSet<>();
 
   /**
    * What loads of the element give before and after a store.
@@ -86,9 +88,6 @@ final class Accesses {
   /** The memories whose elements have gone into each variable and private array so far. */
   private final Map<Object, Set<Memory>> fed = new HashMap<>();
 
-  /** The memories whose elements a recursive call may return to earlier statements. */
-  private final Set<Memory> returned = new HashSet<>();
-
   /** The index is null unless it is known to be one element. */
   private record Write(Memory memory, @Nullable Polynomial index) {}
 
@@ -100,7 +99,7 @@ final class Accesses {
     List<Stmt> separate = ChosenArrays.separate(Renaming.apply(kernel.body()));
     List<Stmt> body =
         GuardedStores.expose(separate.equals(kernel.body()) ? separate : Tidy.tidy(separate));
-    var found = new Accesses(new Symbols(kernel, terms), exclusive, body, Set.of());
+    var found = new Accesses(new Symbols(kernel, terms), exclusive, body, Set.of(), null);
     while (!found.changes.isEmpty() && found.claims.size() < MOST_CLAIMS) {
       Accesses more = Claims.next(found);
       if (more == null) {
@@ -114,7 +113,7 @@ final class Accesses {
   Accesses with(List<Stmt> other, Label claim) {
     Set<Label> more = new HashSet<>(claims);
     more.add(claim);
-    return new Accesses(new Symbols(symbols.kernel, symbols.terms), exclusive, other, more);
+    return new Accesses(new Symbols(symbols.kernel, symbols.terms), exclusive, other, more, plain);
   }
 
   /** Whether the results could show that two items both found a flag's old value. */
@@ -145,7 +144,12 @@ final class Accesses {
   }
 
   private Accesses(
-      Symbols symbols, Predicate<Memory> exclusive, List<Stmt> statements, Set<Label> claims) {
+      Symbols symbols,
+      Predicate<Memory> exclusive,
+      List<Stmt> statements,
+      Set<Label> claims,
+      @Nullable Accesses plain) {
+    this.plain = plain == null ? this : plain;
     this.symbols = symbols;
     this.exclusive = exclusive;
     this.claims = claims;
@@ -197,8 +201,9 @@ final class Accesses {
   /** The branch is one that does nothing but the store. */
   private void store(Stmt.Store store, Stmt.@Nullable If branch) {
     Memory memory = store.memory();
-    Polynomial value = value(store.value());
+    Polynomial made = value(store.value());
     Polynomial index = value(store.index());
+    Polynomial value = pinned(made, memory, index);
     boolean single = store.value().type().equals(memory.element().stored());
     Polynomial before = element(memory, index, store.value().type());
     writes(memory).add(new Write(memory, single ? index : null));
@@ -206,11 +211,6 @@ final class Accesses {
       addSources(store.value(), fed(memory));
     } else {
       Set<Memory> both = addSources(store.value(), new HashSet<>());
-      if (both.contains(memory)
-          || returned.contains(memory)
-          || both.stream().anyMatch(stack -> fed(stack).contains(memory))) {
-        recycling.add(store.origin().trail());
-      }
       both.retainAll(addSources(store.index(), new HashSet<>()));
       if (both.stream().anyMatch(stack -> fed(stack).contains(memory))) {
         restoring.add(store.origin().trail());
@@ -219,6 +219,7 @@ final class Accesses {
       Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
       all.add(
           new Access(memory, asRow(memory, reach), value, update, guard, phase, store.origin()));
+      stores.put(store, all.get(all.size() - 1));
       if (single && memory.element() instanceof Primitive type && index.any(s -> s.followsData)) {
         changes.put(
             store,
@@ -230,6 +231,44 @@ final class Accesses {
                 update));
       }
     }
+  }
+
+  /**
+   * Under {@code d[v] == level}, all items that store {@code d[v] + 1} to other elements store the
+   * same. Any value that does not come out as fixed stays as it is.
+   */
+  private Polynomial pinned(Polynomial value, Memory memory, Polynomial index) {
+    for (Map.Entry<Polynomial, Boolean> known : guard.tests().entrySet()) {
+      Symbol test = known.getKey().asSymbol();
+      if (test == null
+          || test.operation != (known.getValue() ? Operator.EQUAL : Operator.NOT_EQUAL)) {
+        continue;
+      }
+      for (int side = 0; side < 2; side++) {
+        for (Symbol part : value.symbols()) {
+          if (part.operands.size() == 1
+              && !part.operands.contains(index)
+              && isElement(Polynomial.of(part), memory, part.operands.get(0))
+              && isElement(test.operands.get(side), memory, part.operands.get(0))) {
+            Polynomial fixed = value.with(part, test.operands.get(1 - side));
+            if (fixed.spread() == Symbol.Spread.FIXED) {
+              return fixed;
+            }
+          }
+        }
+      }
+    }
+    return value;
+  }
+
+  /** Whether a value is what an element has held at some time. */
+  static boolean isElement(Polynomial value, Memory memory, Polynomial index) {
+    Symbol symbol = value.asSymbol();
+    return symbol != null
+        && symbol.operation instanceof List<?> load
+        && load.get(0).equals(memory)
+        && load.get(1) instanceof Type
+        && symbol.operands.equals(List.of(index));
   }
 
   private Set<Memory> fed(Object holder) {
@@ -323,9 +362,6 @@ final class Accesses {
     // A search goes on from data to more data, and a recursion, whose loop has no test, may go
     // anywhere. Any other loop walks a stretch of the item's own.
     boolean recurses = loop.test().equals(Build.TRUE);
-    if (recurses) {
-      returned.addAll(Walk.read(List.of(loop)));
-    }
     List<Variable> fromData =
         (searches(loop) ? Walk.assigned(List.of(loop)) : Set.<Variable>of())
             .stream().filter(v -> recurses || variable(v).any(s -> s.followsData)).toList();

@@ -3,6 +3,7 @@ package dev.kiln.compiler.collision;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
@@ -91,9 +92,21 @@ final class Claims {
     if (path == null || (change.update() != null && reads <= change.update().loads().size())) {
       return null;
     }
+    // As in if (d[u] + w < d[v]) d[v] = d[u] + w, where d[u] is read once, before the claim.
+    Expr other =
+        all.get(0) instanceof Stmt.If
+            ? surely(all.get(0).expressions(), e -> isOnlyRead(e, store.memory()))
+            : null;
+    var seen = new Variable("seen", load.type(), false);
+    Function<Expr, @Nullable Variable> ofOther =
+        e ->
+            other != null && is(Objects.requireNonNull(accesses.values.get(other))).test(e)
+                ? seen
+                : null;
     List<Stmt> passed =
         Walk.mapExpressions(
-            path, value -> replace(value, e -> is(change.before()).test(e) ? old : null));
+            path,
+            value -> replace(value, e -> is(change.before()).test(e) ? old : ofOther.apply(e)));
     List<Stmt> work = neededForLast(passed, new HashSet<>());
 
     work.add(0, new Stmt.Declare(after, old.get()));
@@ -124,6 +137,7 @@ final class Claims {
                 new Stmt.Store(store.memory(), next, index.get(), 1, store.origin()),
                 new Stmt.Assign(before, old.get())));
     return Walk.concat(
+        other == null ? List.of() : List.of(new Stmt.Declare(seen, other)),
         List.of(
             new Stmt.Declare(index, load.operands().get(0)),
             new Stmt.Declare(before, Build.zero(load.type())),
@@ -134,7 +148,20 @@ final class Claims {
             value ->
                 replace(
                     value,
-                    e -> is(change.before()).test(e) ? before : readBack.test(e) ? after : null)));
+                    e ->
+                        is(change.before()).test(e)
+                            ? before
+                            : readBack.test(e) ? after : ofOther.apply(e))));
+  }
+
+  /** Whether it loads an element at an index to which the kernel has no store. */
+  private boolean isOnlyRead(Expr value, Memory memory) {
+    return value instanceof Expr.Load load
+        && load.memory().equals(memory)
+        && load.type().equals(memory.element().stored())
+        && accesses.all.stream()
+            .filter(access -> access.stored() != null && access.memory().equals(memory))
+            .noneMatch(access -> access.index().equals(accesses.values.get(load.index())));
   }
 
   /** What runs up to a statement, with each test that decides on it as a last branch. */

@@ -53,12 +53,13 @@ public final class Owners {
 
   private final Set<List<Position>> yielding = new HashSet<>();
   private final Map<Memory, Boolean> changed = new LinkedHashMap<>();
-  private final Readers readers = new Readers();
+  private final Readers readers;
 
   /** The accesses are those of distinct arrays, and the set has the inputs that are not. */
   Owners(Accesses accesses, Set<Integer> shared) {
     kernel = accesses.symbols.kernel;
     sites = new ArrayList<>(kernel.sites());
+    readers = new Readers(accesses);
     // A lock or a barrier can hand an element from one item to another.
     if (Walk.statements(kernel.body(), Stmt.Loop.class).stream()
             .anyMatch(loop -> Walk.has(List.of(loop), Stmt.Sync.class))
@@ -71,7 +72,7 @@ public final class Owners {
             .collect(
                 Collectors.groupingBy(
                     Access::memory, Collectors.mapping(Access::phase, Collectors.toSet())));
-    readers.find(accesses, sites).forEach(memory -> changed.put(memory, true));
+    readers.find(sites).forEach(memory -> changed.put(memory, true));
     Set<Memory> read = Walk.read(kernel.body());
     for (int i = 0; i < accesses.all.size(); i++) {
       Access store = accesses.all.get(i);
@@ -125,6 +126,7 @@ public final class Owners {
         yielding.add(trail);
       }
     }
+    readers.findTwins(shared, sites).forEach(memory -> changed.putIfAbsent(memory, false));
   }
 
   /** The input whose owners a memory holds, or -1. */
@@ -204,6 +206,7 @@ public final class Owners {
 
   private List<Stmt> marked(Stmt statement) {
     if (!(statement instanceof Stmt.Store store)
+        || readers.watches(store.memory())
         || !(faulting.containsKey(store.origin().trail())
             || yielding.contains(store.origin().trail()))) {
       return List.of(statement);

@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,6 +43,9 @@ final class Readers {
   private static final String MESSAGE =
       "One work-item read '%s' where another wrote it, so the result would depend on their timing. %s";
 
+  private static final String TWICE =
+      "The launch reads that array under another name too. Pass a copy of it for reading";
+
   private record Place(Memory memory, List<Position> trail, boolean writes) {}
 
   private record Mark(int flags, Site site) {}
@@ -49,37 +53,107 @@ final class Readers {
   private final Set<Memory> watched = new LinkedHashSet<>();
   private final Map<Place, Mark> marks = new HashMap<>();
 
+  /** For each memory that is watched because it is reached twice, the one that is written. */
+  private final Map<Memory, Memory> twins = new HashMap<>();
+
+  private final Kernel kernel;
+  private final Map<Memory, List<Access>> byMemory;
+  private final UsedReads uses;
+
+  Readers(Accesses accesses) {
+    kernel = accesses.symbols.kernel;
+    uses = new UsedReads(accesses);
+    byMemory =
+        accesses.all.stream()
+            .filter(access -> access.memory().isBuffer() && !access.origin().trail().isEmpty())
+            .collect(
+                Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()));
+  }
+
   /** Gives the memories to watch, and adds a site for each of their accesses. */
-  Set<Memory> find(Accesses accesses, List<Site> sites) {
-    Kernel kernel = accesses.symbols.kernel;
-    accesses.all.stream()
-        .filter(access -> access.memory().isBuffer() && !access.origin().trail().isEmpty())
-        .collect(Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (memory, all) -> {
-              if (needsWatching(accesses, memory, all)) {
-                watched.add(memory);
-                String text = message(kernel.inputs().get(memory.input()));
-                all.forEach(
-                    access -> marks.computeIfAbsent(place(access), at -> mark(at, text, sites)));
-              }
-            });
+  Set<Memory> find(List<Site> sites) {
+    byMemory.forEach(
+        (memory, all) -> {
+          if (needsWatching(memory, all)) {
+            watched.add(memory);
+            String text = message(kernel.inputs().get(memory.input()));
+            all.forEach(
+                access -> marks.computeIfAbsent(place(access), at -> mark(at, text, sites)));
+          }
+        });
     return watched;
   }
 
-  private static boolean needsWatching(Accesses accesses, Memory memory, List<Access> all) {
-    Kernel kernel = accesses.symbols.kernel;
+  /**
+   * Gives the memories that are only read, but need watching if a written one is the same array,
+   * and adds their sites. It watches those that the launch does reach twice.
+   */
+  Set<Memory> findTwins(Set<Integer> shared, List<Site> sites) {
+    Set<Memory> written = Walk.written(kernel.body());
+    Map<Boolean, List<Memory>> arrays =
+        byMemory.keySet().stream()
+            .filter(memory -> !kernel.isColumn(memory))
+            .collect(Collectors.partitioningBy(written::contains));
+    List<Memory> targets = arrays.getOrDefault(true, List.of());
+    Set<Memory> found = new LinkedHashSet<>();
+    for (Memory target : targets) {
+      List<Access> writes = of(target).stream().filter(a -> a.stored() != null).toList();
+      List<Memory> sources =
+          arrays.getOrDefault(false, List.of()).stream()
+              .filter(source -> source.element().equals(target.element()))
+              .filter(source -> inOnePhase(both(target, source)))
+              .filter(source -> passesOn(of(source), writes))
+              .toList();
+      if (sources.isEmpty()) {
+        continue;
+      }
+      found.addAll(sources);
+      Site site = mark(place(writes.get(0)), MESSAGE.formatted(target.name(), TWICE), sites).site;
+      // With a second such target, the plan could not tell which of them a source overlaps.
+      Predicate<Memory> isShared =
+          memory -> shared.contains(memory.input()) && memory.element().equals(target.element());
+      if (targets.stream().filter(isShared).toList().equals(List.of(target))) {
+        for (Memory source : sources.stream().filter(isShared).toList()) {
+          for (Access access : both(target, source)) {
+            twins.put(access.memory(), target);
+            marks.putIfAbsent(
+                place(access), new Mark(access.stored() == null ? READ : WRITTEN, site));
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  private List<Access> of(Memory memory) {
+    return byMemory.getOrDefault(memory, List.of());
+  }
+
+  private List<Access> both(Memory one, Memory other) {
+    return Stream.concat(of(one).stream(), of(other).stream()).toList();
+  }
+
+  private static boolean inOnePhase(List<Access> all) {
+    return all.stream().allMatch(access -> access.phase() == all.get(0).phase());
+  }
+
+  private boolean needsWatching(Memory memory, List<Access> all) {
     List<Access> reads = all.stream().filter(access -> access.stored() == null).toList();
     List<Access> writes = all.stream().filter(access -> access.stored() != null).toList();
     if (reads.isEmpty()
         || writes.isEmpty()
-        || all.stream().anyMatch(access -> access.phase() != all.get(0).phase())) {
+        || !inOnePhase(all)
+        || (writes.stream().allMatch(uses::movesOneWay)
+            && reads.stream().noneMatch(uses::isUsed)
+            && kernel.isColumn(memory))) {
       return false;
     } else if (!kernel.isColumn(memory)) {
       return (kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
-              && !(writes.stream().allMatch(Access::isFlag) && ways(all, true).size() == 1)
+              && !(writes.stream().allMatch(Access::isFlag)
+                  && (ways(all, true).size() == 1
+                      || writes.stream().map(Access::stored).distinct().count() == 1))
               && !writes.stream().allMatch(write -> followsId(write.index(), new HashSet<>())))
-          || passesOn(accesses, reads, writes);
+          || passesOn(reads, writes);
     }
     // Within an array in a field, only the way to the array counts.
     Set<Object> readWays = ways(reads, kernel.isFlatBuffer(memory));
@@ -88,19 +162,28 @@ final class Readers {
         || (writeWays.size() > 1 && !writes.stream().allMatch(Access::isFlag));
   }
 
-  /** As in {@code a[i] = a[from[i]]}. An element that an item also writes has {@link Owners}. */
-  private static boolean passesOn(Accesses accesses, List<Access> reads, List<Access> writes) {
+  /** As in {@code a[i] = a[from[i]]}. */
+  private boolean passesOn(List<Access> reads, List<Access> writes) {
     List<Polynomial> written = writes.stream().map(Access::index).distinct().toList();
+    List<Access> used = reads.stream().filter(uses::isUsed).toList();
     List<Access> elsewhere =
-        reads.stream()
+        used.stream()
             .filter(read -> !written.contains(read.index()))
             .limit(REACH)
             .filter(
                 read -> written.stream().noneMatch(at -> Owners.startTogether(read.index(), at)))
             .toList();
+    // An element that an item also writes has an owner, of which only an update takes no notice.
     return writes.stream()
-        .filter(write -> accesses.recycling.contains(write.origin().trail()) && !write.settles())
-        .anyMatch(write -> elsewhere.stream().anyMatch(read -> dataDecide(write, read)));
+        .filter(write -> !write.settles())
+        .anyMatch(
+            write ->
+                (write.update() == null ? elsewhere : used)
+                    .stream()
+                        .limit(REACH)
+                        .anyMatch(
+                            read ->
+                                !read.index().equals(write.index()) && dataDecide(write, read)));
   }
 
   /** Whether the two may meet, in a way that {@link Dependences} cannot work out. */
@@ -171,7 +254,7 @@ final class Readers {
   }
 
   boolean watches(Memory memory) {
-    return watched.contains(memory);
+    return watched.contains(memory) || twins.containsKey(memory);
   }
 
   /** Says that no second item may come to the element of a store. */
@@ -225,6 +308,31 @@ final class Readers {
     if (mark == null) {
       return List.of();
     }
+    Memory written = twins.getOrDefault(memory, memory);
+    if (written.equals(memory)) {
+      return visit(memory, index, mark, form);
+    }
+    Expr place =
+        Build.binary(
+            Operator.SUBTRACT, Build.binary(Operator.ADD, index, start(memory)), start(written));
+    List<Stmt> visit = visit(written, place, mark, form);
+    if (!kernel.isFlatBuffer(written)) {
+      return visit;
+    }
+    Expr inside =
+        Build.binary(
+            Operator.AND_THEN,
+            Build.binary(Operator.GREATER_EQUAL, place, Build.ZERO),
+            Build.binary(Operator.LESS, place, Expr.Host.of(Expr.Host.Kind.LENGTH, written)));
+    return List.of(new Stmt.If(inside, visit, List.of()));
+  }
+
+  /** The index of an element of a matrix is already its position in the buffer. */
+  private Expr start(Memory memory) {
+    return kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
+  }
+
+  private static List<Stmt> visit(Memory memory, Expr index, Mark mark, Kernel form) {
     var out = new Emitter();
     return out.statements(
         () -> {

@@ -62,6 +62,12 @@ final class Symbol {
     this.operands = operands;
   }
 
+  /** The operator that makes it, on operands of any type. */
+  @Nullable Operator operator() {
+    Object first = operation instanceof List<?> parts ? parts.get(0) : operation;
+    return first instanceof Operator operator ? operator : null;
+  }
+
   boolean isId() {
     return operation instanceof Expr.Id && !exact;
   }

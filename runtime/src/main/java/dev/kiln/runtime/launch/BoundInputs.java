@@ -79,7 +79,9 @@ record BoundInputs(LinkedInput[] inputs, Range range, Object[] values, LaunchArr
     }
     return a == b
         || array(a).coincides(array(b))
-        || (array(a).placement().shape().depth() == 1 && array(a).overlaps(array(b)));
+        || ((array(a).placement().shape().depth() == 1
+                || array(a).placement().beginsLike(array(b).placement()))
+            && array(a).overlaps(array(b)));
   }
 
   private boolean rowsAreOne(Dependence found, TermTable.Values terms) {

@@ -124,6 +124,14 @@ public final class Placement {
         || (Arrays.equals(positions, other.positions) && shape.matches(other.shape));
   }
 
+  /** Whether both are matrices, and one begins with all the rows of the other. */
+  public boolean beginsLike(Placement other) {
+    int common = Math.min(positions.length, other.positions.length);
+    return shape.depth() == 2
+        && other.shape.depth() == 2
+        && Arrays.equals(positions, 0, common, other.positions, 0, common);
+  }
+
   /** Whether it shares an element with another array of the same buffer. */
   public boolean overlaps(Placement other) {
     int i = 0;

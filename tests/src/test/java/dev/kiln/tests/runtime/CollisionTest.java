@@ -253,6 +253,13 @@ class CollisionTest {
     refused(() -> launcher.follow(two, 2, rolling, cube, b), "a row of cube");
     refused(() -> launcher.follow(two, 1, rolling, cube, b), "through flat");
     assertThat(a).containsExactly(1, 2, 3);
+    refused(
+        () -> launcher.lower(two, new int[][] {a, b, b}, new int[][] {a, b, b, a}), "same array");
+  }
+
+  @Kernel
+  static void lower(@Index int i, int[][] in, int[][] out) {
+    out[i + 1][0] = in[i][0];
   }
 
   @OnEveryDevice

@@ -226,6 +226,19 @@ class OwnersTest {
     }
   }
 
+  @Kernel
+  static void renew(@Index int i, int[] at, int[] a, int[] out) {
+    out[i] = a[at[i] + 1];
+    a[i] = i;
+  }
+
+  @Kernel
+  static void handOver(@Index int i, int[] at, int[] a) {
+    int own = a[i];
+    a[i] = 0;
+    a[at[i] + 1] += own;
+  }
+
   @Test
   void soDoesAnItemThatReadsWhatAnotherWrites() {
     int[] all = each(i -> i);
@@ -235,6 +248,8 @@ class OwnersTest {
         List.<Runnable>of(
             () -> launcher.passOn(ALL, all, a),
             () -> launcher.recurse(ALL, 1, a),
+            () -> launcher.renew(ALL, all, a, new int[N]),
+            () -> launcher.handOver(ALL, all, a),
             () -> launcher.masked(ALL, all, a))) {
       assertThatIllegalArgumentException()
           .isThrownBy(launch::run)
@@ -245,6 +260,114 @@ class OwnersTest {
     int[] counted = new int[N + 1];
     new OwnersTestLauncher(Device.jtp()).passOn(ALL, all, counted);
     assertThat(counted).isEqualTo(IntStream.rangeClosed(0, N).toArray());
+  }
+
+  /** Each array is the distances from node 0, found in its own way. */
+  @Kernel
+  static void search(
+      @Index int v, int level, int[] to, int[] pushed, int[] pulled, int[] waves, boolean[] again) {
+    for (int e = 2 * v; e < 2 * v + 2; e++) {
+      if (pushed[v] + 1 < pushed[to[e]]) {
+        pushed[to[e]] = pushed[v] + 1;
+        again[0] = true;
+      }
+      if (waves[v] == level && waves[to[e]] == N) {
+        waves[to[e]] = waves[v] + 1;
+        again[0] = true;
+      }
+    }
+    int best = pulled[v];
+    for (int e = 2 * v; e < 2 * v + 2; e++) {
+      best = Math.min(best, pulled[to[e]] + 1);
+    }
+    if (best != pulled[v]) {
+      pulled[v] = best;
+      again[0] = true;
+    }
+  }
+
+  static final boolean[] COMPOSITE = new boolean[100];
+
+  @Kernel
+  static void sieve(@Index int i) {
+    if (!COMPOSITE[i]) {
+      for (int j = i * i; j < COMPOSITE.length; j += i) {
+        COMPOSITE[j] = true;
+      }
+    }
+    COMPOSITE[1] = true;
+  }
+
+  static final class Node {
+    int distance = N;
+    Node next = this;
+  }
+
+  @Kernel
+  static void approach(@Index int i, Node[] nodes, boolean[] again) {
+    Node node = nodes[i];
+    if (node.distance + 1 < node.next.distance) {
+      node.next.distance = node.distance + 1;
+      again[0] = true;
+    }
+  }
+
+  @Test
+  void staticFlagsAndFieldsThatMoveOneWayAreNotWatched() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    launcher.sieve(Range.of(8).withOffset(2));
+    assertThat(IntStream.range(1, 100).filter(i -> !COMPOSITE[i])).hasSize(25);
+    Node[] nodes = {new Node(), new Node(), new Node()};
+    nodes[2].distance = 0;
+    nodes[2].next = nodes[1];
+    nodes[1].next = nodes[0];
+    for (boolean[] again = {true}; again[0]; ) {
+      again[0] = false;
+      launcher.approach(Range.of(3), nodes, again);
+    }
+    assertThat(nodes).extracting(node -> node.distance).containsExactly(2, 1, 0);
+  }
+
+  @Test
+  void aSearchThatIsRepeatedUntilNothingChangesDoesNot() {
+    int ring = 64;
+    int[] to = IntStream.range(0, 2 * ring).map(e -> (e / 2 + e % 2 * 2 - 1) & 63).toArray();
+    int[] pushed = IntStream.range(0, ring).map(v -> v == 0 ? 0 : N).toArray();
+    int[] pulled = pushed.clone();
+    int[] waves = pushed.clone();
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    boolean[] again = {true};
+    for (int level = 0; again[0]; level++) {
+      again[0] = false;
+      launcher.search(Range.of(ring), level, to, pushed, pulled, waves, again);
+    }
+    assertThat(IntStream.range(0, ring).map(v -> Math.min(v, ring - v)).toArray())
+        .isEqualTo(pushed)
+        .isEqualTo(pulled)
+        .isEqualTo(waves);
+  }
+
+  @Kernel
+  static void gather(@Index int i, int[] from, int[] in, int[] out) {
+    out[i] = in[from[i]];
+  }
+
+  @Test
+  void anArrayThatIsGatheredIntoItselfIsWatched() {
+    int[] from = each(i -> Math.max(0, i - 1));
+    int[] a = each(i -> i + 1);
+    new OwnersTestLauncher(Device.jtp()).gather(ALL, from, a, a);
+    assertThat(a).containsOnly(1);
+    Device device = TestDevices.openCl();
+    var launcher = new OwnersTestLauncher(device);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.gather(ALL, from, a, a))
+        .withMessageContaining("under another name");
+    try (var whole = device.upload(new int[] {1, 2, 3, 4, 5, 6});
+        var ends = device.upload(new int[] {4, 0})) {
+      launcher.gatherAsync(Range.of(2), ends, whole.slice(1, 5), whole.slice(2, 2));
+      assertThat(whole.download()).containsExactly(1, 2, 6, 2, 5, 6);
+    }
   }
 
   @Test
