@@ -263,6 +263,13 @@ class Messages {
   @Case(message = true)
   @Kernel static void date(@Index int i) { if (i > 900) throw new IllegalStateException("on " + java.time.LocalDate.of(2020, 1, 1).plusDays(i)); }
 
+  @Case(message = true)
+  @Kernel static void objectThatALaterPartChanges(@Index int i) {
+    var point = new Point(i, i);
+    var text = new StringBuilder("at ");
+    if (i > 900) throw new IllegalStateException(text + "" + point + " moves by " + (point.x += 2) + text.append("last ") + point);
+  }
+
   private static final RuntimeException SHARED = new IllegalStateException("shared");
 
   @Case(message = true)

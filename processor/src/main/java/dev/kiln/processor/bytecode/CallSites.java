@@ -8,6 +8,7 @@ import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 
 import dev.kiln.compiler.classfile.Symbol;
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
@@ -46,7 +47,17 @@ final class CallSites {
     operands.forEach(operand -> values.add(operand.as(types.get(values.size()))));
     Node node =
         switch (site.bootstrap().owner()) {
-          case "java.lang.invoke.StringConcatFactory" -> concatenation(site, types, values);
+          case "java.lang.invoke.StringConcatFactory" ->
+              // Unlike a chain of appends, it calls toString only once it has all the values.
+              types.stream()
+                      .allMatch(type -> type instanceof Primitive || type.equals(ClassType.STRING))
+                  ? concatenation(site, types, values)
+                  : named(
+                      types,
+                      values,
+                      locals ->
+                          concatenation(
+                              site, types, locals.stream().<Node>map(Node.Name::new).toList()));
           case "java.lang.invoke.LambdaMetafactory" ->
               named(types, values, locals -> lambda(site, locals, result));
           case "java.lang.runtime.SwitchBootstraps" ->

@@ -166,7 +166,7 @@ final class Expressions {
 
   private Value concat(Node.Concat node) {
     var text = new StringBuilder();
-    List<Value> parts = lowering.values(node.parts());
+    List<Value> parts = parts(node);
     for (Value part : parts) {
       if (part instanceof Value.Text known) {
         text.append(known.value());
@@ -180,6 +180,31 @@ final class Expressions {
       }
     }
     return new Value.Text(text.toString());
+  }
+
+  /** An object becomes text before the next part runs, since either may affect the other. */
+  private List<Value> parts(Node.Concat node) {
+    List<Value> parts = new ArrayList<>();
+    for (Node next : node.parts()) {
+      boolean isInert =
+          next instanceof Node.Text || next instanceof Node.Literal || next instanceof Node.Name;
+      if (!isInert && parts.stream().anyMatch(Expressions::hasToString)) {
+        parts = new ArrayList<>(List.of(lowering.deferrals.concat(parts, node.at())));
+      }
+      lowering.append(parts, () -> lowering.value(next));
+    }
+    return parts;
+  }
+
+  private static boolean hasToString(Value part) {
+    return part.asChoice().options().stream()
+        .map(Value.Option::value)
+        .anyMatch(
+            one ->
+                one instanceof Value.Scalar scalar
+                    ? !(scalar.type() instanceof Primitive)
+                    : one instanceof Value.Compound object
+                        && !object.className().equals(Deferred.STRING));
   }
 
   static String text(Constant value) {
