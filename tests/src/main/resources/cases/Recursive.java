@@ -103,6 +103,9 @@ class Recursive {
   static int hop(int n, int x) { return n <= 0 ? x : x % 3 == 0 ? skip(n - 1, x + 1) : x % 3 == 1 ? skip(n - 2, x * 5 + 2) : skip(n - 1, x ^ n); }
   static int skip(int n, int x) { return x % 5 == 0 ? leap(n, x + 7) : x % 5 == 1 ? leap(n, x * 3) : x % 5 == 2 ? leap(n - 1, x / 3) : leap(n, ~x); }
   static int leap(int n, int x) { return x % 7 == 0 ? hop(n, x + n) : x % 7 == 1 ? hop(n, x - n) : hop(n - 1, x >> 1); }
+  static int inWord(int n, int x) { return n == 0 ? x : x % 3 == 0 ? inWord(n - 1, x + 1) : inGap(n - 1, x * 5); }
+  static int inGap(int n, int x) { return n == 0 ? -x : x % 2 == 0 ? inGap(n - 1, x / 2 + 1) : inWord(n - 1, x + 7); }
+  static final IntUnaryOperator FIBONACCI = n -> n < 2 ? n : Recursive.FIBONACCI.applyAsInt(n - 1) + Recursive.FIBONACCI.applyAsInt(n - 2);
   static long halve(long x, int n) { if (n == 0) return x; return halve(x / 2 + n, n - 1); }
   static long halveTwice(long x, int n) { return halve(halve(x, n) * 3, n); }
 
@@ -123,7 +126,12 @@ class Recursive {
     try { out[i] = parser.sum(0); } catch (IllegalStateException e) { out[i] = -1; } catch (RuntimeException e) { out[i] = -2; }
     out[i] = (out[i] * 1000 + parser.steps) * 1000 + parser.depth;
   }
-  @Kernel @Case(size = 31) static void tailCallsRoundALargeCycle(@Index int i, int[] out) { out[i] = hop(i * 100, out[i]); }
+  @Kernel @Case(size = 31) static void tailCallsRoundALargeCycle(@Index int i, int[] out) { out[i] = hop(i * 100, out[i]) + inWord(i * 100, out[i]); }
+  @Kernel @Case(size = 31) static void lambdas(@Index int i, int[] small, int[] out) {
+    var self = new IntUnaryOperator[1];
+    self[0] = n -> n == 0 ? i : n * self[0].applyAsInt(n - 1);
+    out[i] = self[0].applyAsInt(small[i]) + FIBONACCI.applyAsInt(small[i] % 9);
+  }
   @Kernel static void overParts(@Index int i, int[] out) { out[i] = new Sum(new Sum(new Scaled(2), new Sum(x -> x * x, new Scaled(i))), new Scaled(3)).value(i); }
   @Kernel @Case(faults = true, size = 3) static void tooDeep(@Index int i, int[] out) { out[i] = depth(-1); }
 }

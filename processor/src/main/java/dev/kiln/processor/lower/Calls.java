@@ -23,6 +23,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,6 +51,12 @@ final class Calls {
 
   /** The methods being inlined, the innermost first. */
   private final Deque<Active> active = new ArrayDeque<>();
+
+  /** The lambdas being inlined, each with the number of methods around it. */
+  private final Set<Object> applied = new HashSet<>();
+
+  /** The lambdas that call themselves, as methods. */
+  private final IdentityHashMap<Node.Lambda, Method> lambdaMethods = new IdentityHashMap<>();
 
   private final Set<String> rebuilt = new HashSet<>();
 
@@ -271,7 +278,8 @@ final class Calls {
     active.pop();
     Active back = reached == null || reached.depth() >= active.size() ? null : reached;
     if (back != null) {
-      Objects.requireNonNull(back.recursion()).copied(callee, lowering.nodes - nodes);
+      Objects.requireNonNull(back.recursion())
+          .copied(callee, lowering.nodes - nodes, recursion != null);
     }
     reached = outer(earlier, back);
     return result;
@@ -474,7 +482,41 @@ final class Calls {
                   ? lowering.references.cast(type, argument, "java.lang.ClassCastException", at)
                   : argument);
     }
-    return inline(frame, "lambda", lambda.parameters(), typed, lambda.result(), lambda.body(), at);
+    // A cycle through a method is found at that method.
+    Object entry = List.of(active.size(), kinds(closure).toList());
+    if (lambdaMethods.containsKey(lambda) || !applied.add(entry)) {
+      return enterAsMethod(closure, typed, at);
+    }
+    Value result =
+        inline(frame, "lambda", lambda.parameters(), typed, lambda.result(), lambda.body(), at);
+    applied.remove(entry);
+    return result;
+  }
+
+  /** The method takes the closure too, so that no helper function is looked up by its name. */
+  private Value enterAsMethod(Value.Closure closure, List<Value> arguments, Position at) {
+    Node.Lambda lambda = closure.lambda();
+    List<Local> parameters = new ArrayList<>(List.of(new Local(-1, "lambda", ClassType.OBJECT)));
+    parameters.addAll(lambda.captured());
+    parameters.addAll(lambda.parameters());
+    Method around = closure.method();
+    var ref = new MethodRef(around.ref().owner(), "lambda", List.of("" + lambdaMethods.size()));
+    lambdaMethods.putIfAbsent(
+        lambda,
+        new Method(
+            ref,
+            false,
+            null,
+            parameters,
+            lambda.result(),
+            lambda.body(),
+            around.reassigned(),
+            lambda.at()));
+    List<Value> values = new ArrayList<>(closure.parts());
+    values.set(0, closure);
+    values.addAll(arguments);
+    return enter(
+        Objects.requireNonNull(lambdaMethods.get(lambda)), closure.parts().get(0), values, at);
   }
 
   /** Stands for a value in a tree that {@link #evaluate} is given. */

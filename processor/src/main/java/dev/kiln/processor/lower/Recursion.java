@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * result pass through variables outside the loop. {@link CallStack} later makes the calls work.
  *
  * <p>The other methods of its cycle are in line, which needs no stack. Their copies would multiply
- * along the cycle, so one that is repeated too much gets a body of its own in the same loop.
+ * along the cycle, so one that is repeated too much gets a body of its own in the same loop. So
+ * does one that calls itself.
  */
 final class Recursion {
   /** In nodes of the tree: what the further copies of a method may add before it gets a body. */
@@ -219,8 +220,9 @@ final class Recursion {
   }
 
   /** Says that a method which leads back to this loop was taken in line, in so many nodes. */
-  void copied(Calls.Callee callee, int size) {
-    if (sizes.merge(callee, size, Integer::sum) - size > MOST_REPEATED) {
+  void copied(Calls.Callee callee, int size, boolean hasOwnLoop) {
+    // From inside a loop of its own, no call of this one would be a tail call.
+    if (hasOwnLoop || sizes.merge(callee, size, Integer::sum) - size > MOST_REPEATED) {
       lowering.scope.relearn |= shared.add(callee);
     }
   }
