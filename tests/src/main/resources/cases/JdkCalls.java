@@ -214,6 +214,7 @@ class JdkCalls {
     out[i] = ENTRIES.stream().filter(e -> e.key() < small[i]).mapToDouble(Entry::weight).sum()
         + 10 * ENTRIES.stream().filter(e -> e.key() > i % 6).max(Comparator.comparingDouble(Entry::weight)).map(Entry::key).orElse(-1)
         + 100 * IntStream.range(0, small[i]).boxed().min(Comparator.comparingInt(k -> (k * 7 + i) % 5)).orElse(9)
+        + 100000 * (Stream.of(i).count() + Stream.of(i, 4, 9).min(Comparator.naturalOrder()).orElseThrow())
         + 1000 * List.of(i, 4, 9).stream().map(v -> v % 5).filter(v -> v > 2).findFirst().orElseThrow()
         + (Arrays.stream(entries).anyMatch(e -> e.key() == i) ? 0.5 : 0) + OptionalInt.empty().orElseGet(() -> i);
   }

@@ -31,6 +31,14 @@ final class JdkStream<T> {
     this.source = source;
   }
 
+  static <T> JdkStream<T> of(T value) {
+    return new JdkStream<>(sink -> sink.test(value));
+  }
+
+  static JdkStream<Object> of(Object[] values) {
+    return JdkArrays.stream(values);
+  }
+
   private Source<T> take() {
     if (used) {
       throw new IllegalStateException("stream has already been operated upon or closed");
