@@ -3,7 +3,6 @@ package dev.kiln.compiler.collision;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
-import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
@@ -92,11 +91,7 @@ final class Claims {
     if (path == null || (change.update() != null && reads <= change.update().loads().size())) {
       return null;
     }
-    // As in if (d[u] + w < d[v]) d[v] = d[u] + w, where d[u] is read once, before the claim.
-    Expr other =
-        all.get(0) instanceof Stmt.If
-            ? surely(all.get(0).expressions(), e -> isOnlyRead(e, store.memory()))
-            : null;
+    Expr other = otherInTest(all, store, change); // It is read once, before the claim.
     var seen = new Variable("seen", load.type(), false);
     Function<Expr, @Nullable Variable> ofOther =
         e ->
@@ -154,14 +149,28 @@ final class Claims {
                             : readBack.test(e) ? after : ofOther.apply(e))));
   }
 
-  /** Whether it loads an element at an index to which the kernel has no store. */
-  private boolean isOnlyRead(Expr value, Memory memory) {
-    return value instanceof Expr.Load load
-        && load.memory().equals(memory)
-        && load.type().equals(memory.element().stored())
-        && accesses.all.stream()
-            .filter(access -> access.stored() != null && access.memory().equals(memory))
-            .noneMatch(access -> access.index().equals(accesses.values.get(load.index())));
+  /**
+   * A load of another element in the test that guards a store, as in {@code if (d[u] + w < d[v])
+   * d[v] = d[u] + w}. It is null if the test guards a second store, as for a swap.
+   */
+  private @Nullable Expr otherInTest(List<Stmt> all, Stmt.Store store, Accesses.Change change) {
+    if (!(all.get(0) instanceof Stmt.If branch)) {
+      return null;
+    }
+    List<Stmt> guarded = Walk.fallsThrough(branch.then()) ? branch.then() : all;
+    Predicate<Expr> isOther =
+        e ->
+            e instanceof Expr.Load load
+                && load.memory().equals(store.memory())
+                && load.type().equals(store.value().type())
+                && !load.index().any(is(change.before()))
+                && !is(change.before()).test(e);
+    return Walk.statements(guarded, Stmt.Store.class).stream()
+                .filter(other -> other.memory().equals(store.memory()))
+                .count()
+            == 1
+        ? surely(branch.expressions(), isOther)
+        : null;
   }
 
   /** What runs up to a statement, with each test that decides on it as a last branch. */

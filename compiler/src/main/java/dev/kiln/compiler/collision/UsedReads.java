@@ -105,15 +105,20 @@ final class UsedReads {
     Polynomial index = accesses.values.getOrDefault(store.index(), access.index());
     Predicate<Polynomial> isOld = value -> Accesses.isElement(value, store.memory(), index);
     return access.settles()
-        || access.guard().tests().keySet().stream()
-            .map(Polynomial::asSymbol)
-            .anyMatch(
-                test ->
-                    test != null
-                        && orders(test.operator())
-                        && test.operands.contains(access.stored())
-                        && test.operands.stream().anyMatch(isOld))
+        || access.guard().tests().keySet().stream().anyMatch(test -> compares(test, access, isOld))
         || bounds(store.value(), isOld, new HashMap<>());
+  }
+
+  /** As in {@code x < d[v]}, or {@code d[v] == UNSET || x < d[v]}, before {@code d[v] = x}. */
+  private static boolean compares(Polynomial test, Access store, Predicate<Polynomial> isOld) {
+    Symbol last = test.asSymbol();
+    while (last != null && last.operation == Operator.OR_ELSE) {
+      last = last.operands.get(1).asSymbol();
+    }
+    return last != null
+        && orders(last.operator())
+        && last.operands.contains(store.stored())
+        && last.operands.stream().anyMatch(isOld);
   }
 
   private static boolean orders(@Nullable Operator operator) {

@@ -286,6 +286,42 @@ class OwnersTest {
     }
   }
 
+  /** The same over edges, with -1 for a node that has not been reached. */
+  @Kernel
+  static void relax(@Index int u, int[][] guarded, int[] early, int[] unset, boolean[] again) {
+    int v = u / 2;
+    int further = guarded[0][u] + 1;
+    if (further > 0 && further > guarded[0][v]) {
+      guarded[0][v] = further;
+    }
+    int next = unset[u] + 1;
+    if (next > 0) {
+      if (unset[v] == -1 || next < unset[v]) {
+        unset[v] = next;
+        again[0] = true;
+      }
+    }
+    if (early[u] < 0 || early[u] + 1 <= early[v]) {
+      return;
+    }
+    early[v] = early[u] + 1;
+    again[0] = true;
+  }
+
+  @Test
+  void norDoesOneWithFurtherTests() {
+    int[] early = {-1, -1, -1, -1, 0, 1, 2, 3};
+    int[] unset = {-1, -1, -1, -1, 3, 2, 1, 0};
+    int[][] guarded = {early.clone()};
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    for (boolean[] again = {true}; again[0]; ) {
+      again[0] = false;
+      launcher.relax(Range.of(7).withOffset(1), guarded, early, unset, again);
+    }
+    assertThat(early).containsExactly(6, 5, 2, 4, 0, 1, 2, 3).isEqualTo(guarded[0]);
+    assertThat(unset).containsExactly(3, 2, 3, 1, 3, 2, 1, 0);
+  }
+
   static final boolean[] COMPOSITE = new boolean[100];
 
   @Kernel
