@@ -332,6 +332,9 @@ class HostObjects {
     CORNERS.forEach(p -> out[i] += p.x());
   }
 
+  static final java.lang.Number[] MIXED_BOXES = {1, 1L, 2.5, 2};
+  @Kernel static void comparesWithABox(@Index int i, int[] out) { out[i] = MIXED_BOXES[i % 4].equals(i % 5 == 0 ? "1" : (Object) (i % 3)) ? 1 : 0; }
+
   static final List<List<String>> TEXTS = List.of(LABELS, List.of("bc"));
   static final List<Boolean> SWITCHES = List.of(true, false);
   static <T extends Comparable<T>> T least(List<T> all) { T best = all.get(0); for (T one : all) if (one.compareTo(best) < 0) best = one; return best; }

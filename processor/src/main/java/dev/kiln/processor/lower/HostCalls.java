@@ -184,7 +184,8 @@ final class HostCalls {
           "java.lang.CharSequence.charAt",
           "java.lang.CharSequence.isEmpty" ->
           List.of(string);
-      case "java.lang.Object.equals" -> plainValues().toList();
+      case "java.lang.Object.equals", "java.lang.Number.equals" ->
+          plainValues().filter(name -> hierarchy.isSubtype(name, declared)).toList();
       default -> List.of();
     };
   }

@@ -86,11 +86,34 @@ final class ObjectMethods {
       return Optional.of(
           HostLibrary.equalsText(
               lowering, lowering.host.asObject(receiver, at).orElseThrow(), arguments.get(0), at));
+    } else if (method.equals(EQUALS) && receiver instanceof HostObject) {
+      return Optional.of(isItself(receiver, lowering.hold(arguments.get(0)).asChoice()));
     } else if (method.in(EQUALS.owner()).equals(EQUALS)) {
       return equality(receiver, box)
           .map(test -> lowering.calls.evaluate(test, List.of(receiver, arguments.get(0)), at));
     }
     return receiver instanceof Value.Text text ? ofText(text.value(), arguments) : Optional.empty();
+  }
+
+  /** Boxes and records have an equals of their own, so an object that has Object's is neither. */
+  private Value isItself(Value receiver, Value.Choice other) {
+    List<Value.Option> possible =
+        other.options().stream()
+            .filter(
+                option ->
+                    !(option.value() instanceof Value.Scalar scalar)
+                        || scalar.type() instanceof EnumType)
+            .toList();
+    Node same = new Node.Same(Calls.operand(0), Calls.operand(1), at);
+    var branches = new Branches(lowering);
+    if (!possible.isEmpty()) {
+      branches.add(
+          other.isAny(possible),
+          () ->
+              lowering.calls.evaluate(
+                  same, List.of(receiver, other.among(possible, other.presence())), at));
+    }
+    return branches.add(Build.TRUE, () -> Value.Scalar.of(Build.FALSE)).join(at);
   }
 
   private Optional<Value> copy(Value original) {
