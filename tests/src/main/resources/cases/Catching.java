@@ -63,6 +63,17 @@ class Catching {
     }
   }
 
+  static final class Holder<T> { T value; }
+
+  @SuppressWarnings("unchecked")
+  @Kernel static void castsOutOfGenericCode(@Index int i, int[] small, int[] out) {
+    var any = new Holder<Object>();
+    any.value = small[i] > 9 ? "text" : small[i] > 5 ? (Object) 2.5 : (Object) (byte) i;
+    var bytes = (Holder<Byte>) (Holder<?>) any;
+    try { bytes.value++; out[i] = 3 * bytes.value; } catch (ClassCastException e) { out[i] -= 7; }
+    try { ((java.util.function.Consumer<Object>) (Object) (java.util.function.Consumer<Byte>) b -> out[i] += b).accept(any.value); } catch (ClassCastException e) { out[i] *= 2; }
+  }
+
   private static int parse(int value) throws Coded, IOException {
     if (value == 1) throw new Coded("one " + value);
     if (value == 2) throw new IOException();

@@ -10,6 +10,18 @@ class Subgroups {
     return peers.shuffle(value, from);
   }
 
+  private static <T> T same(T value) { return value; }
+
+  private static int place(Peers peers) {
+    return peers instanceof WorkItem item ? item.localId(0) : peers instanceof Subgroup lanes ? 100 * lanes.lane() : -1;
+  }
+
+  @Case(group = 32, size = 64)
+  @Kernel(group = 32, subgroup = 8) static void testsAndCastsOfPeers(WorkItem item, int[] out) {
+    java.util.function.ToIntFunction<Peers> placed = peers -> place(peers);
+    out[same(item).globalId(0)] = placed.applyAsInt(item) + placed.applyAsInt(same(item.subgroup()));
+  }
+
   @Case(group = 64, size = 128)
   @Kernel(group = 64, subgroup = 8) static void shuffles(WorkItem item, int[] a, int[] out) {
     int i = item.globalId(0);

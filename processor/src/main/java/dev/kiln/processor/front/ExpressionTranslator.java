@@ -253,6 +253,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       case LOGICAL_COMPLEMENT, BITWISE_COMPLEMENT -> new Node.Invert(operand);
       default ->
           new Node.Update(
+              scope.type(new TreePath(path, tree.getExpression())),
               assigned(operand),
               tree.getKind().name().endsWith("INCREMENT") ? Operator.ADD : Operator.SUBTRACT,
               new Node.Literal(Constant.of(1)),
@@ -307,6 +308,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
               "Build the string in a variable.");
     }
     return new Node.Update(
+        scope.type(new TreePath(path, tree.getVariable())),
         assigned(scope.expression(path, tree.getVariable())),
         operator(tree),
         scope.expression(path, tree.getExpression()),

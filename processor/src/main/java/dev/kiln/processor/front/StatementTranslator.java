@@ -190,7 +190,12 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
                 new Node.Binary(Operator.LESS, position, new Node.Length(items, at), at),
                 new Node.Block(List.of(next, scope.statement(path, tree.getStatement()))),
                 new Node.Update(
-                    position, Operator.ADD, new Node.Literal(Constant.of(1)), false, at),
+                    Primitive.INT,
+                    position,
+                    Operator.ADD,
+                    new Node.Literal(Constant.of(1)),
+                    false,
+                    at),
                 Unrolls.of(scope, path, List.of(tree.getVariable())))));
   }
 

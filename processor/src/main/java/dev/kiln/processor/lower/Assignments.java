@@ -5,7 +5,6 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.type.ArrayType;
-import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.Local;
@@ -92,14 +91,12 @@ final class Assignments {
   Value update(Node.Update node, boolean used) {
     if (node.target() instanceof Node.Name name) {
       Slot slot = slot(name.local());
-      return update(
-          node, used, name.local().type(), slot.read(), value -> slot.write(value, node.at()));
+      return update(node, used, slot.read(), value -> slot.write(value, node.at()));
     } else if (node.target() instanceof Node.Field field) {
       Value object = lowering.hold(lowering.receiver(field.receiver()));
       return update(
           node,
           used,
-          field.field().type(),
           lowering.fields.read(field, object),
           value -> lowering.fields.write(field, new ArrayList<>(List.of(object, value))));
     } else if (!(node.target() instanceof Node.Element)) {
@@ -113,11 +110,9 @@ final class Assignments {
     }
     parts.replaceAll(lowering::hold);
     Value old = lowering.expressions.element(parts, element.at());
-    Type type = old instanceof Value.Scalar scalar ? scalar.type() : ClassType.OBJECT;
     return update(
         node,
         used,
-        type,
         old,
         value ->
             store(
@@ -127,9 +122,9 @@ final class Assignments {
                 node.at()));
   }
 
-  private Value update(
-      Node.Update node, boolean used, Type type, Value old, Consumer<Value> write) {
-    Value number = lowering.unboxed(old);
+  private Value update(Node.Update node, boolean used, Value old, Consumer<Value> write) {
+    Type type = node.type();
+    Value number = lowering.unboxed(lowering.references.unerased(type, old, node.at()));
     List<Value> parts =
         new ArrayList<>(List.of(used && node.postfix() ? lowering.hold(number) : number));
     lowering.append(parts, () -> lowering.unboxed(lowering.value(node.value())));

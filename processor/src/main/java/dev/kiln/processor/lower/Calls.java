@@ -468,19 +468,11 @@ final class Calls {
     for (int i = 0; i < lambda.captured().size(); i++) {
       frame.values.put(lambda.captured().get(i).number(), closure.parts().get(i + 1));
     }
-    // A lambda's class casts what it gets through a generic interface, and a host's box needs that.
+    // A lambda's class casts what it gets, since a generic interface may pass it any object.
     List<Value> typed = new ArrayList<>();
     for (Value argument : arguments) {
       Type type = lambda.parameters().get(typed.size()).type();
-      boolean isHosts =
-          argument.asChoice().options().stream()
-              .anyMatch(option -> option.value() instanceof HostObject);
-      lowering.append(
-          typed,
-          () ->
-              isHosts
-                  ? lowering.references.cast(type, argument, "java.lang.ClassCastException", at)
-                  : argument);
+      lowering.append(typed, () -> lowering.references.unerased(type, argument, at));
     }
     // A cycle through a method is found at that method.
     Object entry = List.of(active.size(), kinds(closure).toList());

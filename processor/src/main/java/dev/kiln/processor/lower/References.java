@@ -7,6 +7,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
@@ -62,6 +63,16 @@ final class References {
 
   Value instanceOf(Node.InstanceOf node) {
     Value value = lowering.hold(lowering.value(node.value()));
+    // One marker stands for both Peers and Subgroup, and a work-item is only the first.
+    if (node.type() == Marker.PEERS
+        && value.asChoice().options().stream()
+            .anyMatch(option -> option.value() instanceof Value.Peers peers && peers.whole())) {
+      return lowering.refuse(
+          node.at(),
+          Problem.CONSTRUCT,
+          "a test of a work-item for Subgroup or Peers",
+          "Test for WorkItem.");
+    }
     return value.equals(Value.Token.BROKEN)
         ? value
         : Value.Scalar.of(
@@ -74,6 +85,10 @@ final class References {
   Expr isA(Value value, Type type, Position at) {
     if (value instanceof HostObject object) {
       return lowering.host.isA(object, type.javaName());
+    } else if (value instanceof Value.Peers peers && type instanceof Marker) {
+      return type == Marker.PEERS || (type == Marker.WORK_ITEM && peers.whole())
+          ? Build.TRUE
+          : Build.FALSE;
     }
     Optional<String> name = className(value);
     if (name.isEmpty() && !isRootA(type)) {
@@ -143,6 +158,13 @@ final class References {
       }
     }
     return narrow(type, value, value.presence(), at);
+  }
+
+  /** The cast that Java adds where a value comes out of generic code. */
+  Value unerased(Type type, Value value, Position at) {
+    return type instanceof Primitive || type.equals(ClassType.OBJECT)
+        ? value
+        : cast(type, value, "java.lang.ClassCastException", at);
   }
 
   /** A value that is known to have a type, unless it is null. */

@@ -102,8 +102,12 @@ public sealed interface Node {
   /** {@code target = value}. */
   record Assign(Node target, Node value, Position at) implements Node {}
 
-  /** A compound assignment, an increment or a decrement. */
-  record Update(Node target, Operator operator, Node value, boolean postfix, Position at)
+  /**
+   * A compound assignment, an increment or a decrement.
+   *
+   * @param type that of the target in this place, which a generic field does not declare
+   */
+  record Update(Type type, Node target, Operator operator, Node value, boolean postfix, Position at)
       implements Node {}
 
   /** {@code new T[a][b]}. */
