@@ -326,7 +326,12 @@ final class Dependences {
             && ours.size() == 1
             && theirs.size() == 1
             && !ours.equals(theirs);
-    if (!shown.contains(pair(write, other)) && (twoLists || ours.equals(theirs))) {
+    // In a[i] = a[k], the item that writes what the others read leaves it as it is.
+    boolean spreads =
+        other.index().spread() != Symbol.Spread.VARYING
+            && Accesses.isElement(
+                Objects.requireNonNull(write.stored()), write.memory(), other.index());
+    if (!spreads && !shown.contains(pair(write, other)) && (twoLists || ours.equals(theirs))) {
       Term when = examples.meeting(write, other, shift(write, other), inOrdinaryLaunch);
       if (when != null && twoLists) {
         int a = list(ours.get(0)).input();
@@ -339,6 +344,12 @@ final class Dependences {
       } else if (when != null) {
         add(write, other, when, false);
       }
+    }
+    if (!spreads
+        && ours.equals(theirs)
+        && write.memory().equals(other.memory())
+        && write.memory().isBuffer()) {
+      add(write, other, examples.solved(write, other), false);
     }
   }
 
@@ -524,6 +535,11 @@ final class Dependences {
       return "All work-items share this object. Make one for each with new in the kernel, or only update its field with +=, Math.max or the like";
     } else if (kernel.isColumn(write.memory()) && !write.index().equals(other.index())) {
       return "Read one field and write another, and copy it back in a second launch";
+    } else if (write.memory().equals(other.memory())
+        && !inRows(write, other)
+        && write.index().spread() == Symbol.Spread.VARYING
+        && other.index().spread() == Symbol.Spread.FIXED) {
+      return "Read that element before the launch, or skip the item that writes it";
     } else if (inRows(write, other)
         || !write.index().equals(other.index())
         || !write.memory().equals(other.memory())) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,57 @@ final class Examples {
       }
     }
     return null;
+  }
+
+  /**
+   * The condition that the first or the last item reads what another writes, whichever that is, as
+   * in {@code a[k][j] /= a[k][k]}. No round numbers need show it.
+   */
+  Term solved(Access write, Access other) {
+    Term when = terms.of(0);
+    if (symbols.kernel.grouped() || mayChangeNothing(write)) {
+      return when;
+    }
+    List<Symbol> ids =
+        IntStream.range(0, symbols.rank())
+            .mapToObj(d -> symbols.idSymbol(Expr.Id.Kind.GLOBAL_ID, d))
+            .toList();
+    for (int d = 0; d < ids.size(); d++) {
+      Symbol id = ids.get(d);
+      Polynomial stride = write.index().strideOf(id);
+      Symbol factor = stride.asSymbol();
+      if (stride.equals(other.index().strideOf(id))) {
+        continue;
+      }
+      Polynomial end = symbols.host(Expr.Host.range(Expr.Host.Kind.END, d));
+      for (Polynomial reader : List.of(symbols.origin(d), end.minus(Polynomial.ONE))) {
+        Polynomial gap =
+            other
+                .index()
+                .with(id, reader)
+                .minus(write.index().with(id, Polynomial.ZERO))
+                .where(product -> product.stream().noneMatch(s -> s.isTurn));
+        Polynomial writer = factor == null ? gap : gap.strideOf(factor);
+        if (writer.isExact() && writer.times(stride).equals(gap)) {
+          Visit ours = new Item(lastBut(ids, d, writer), 0).visit(write);
+          Visit theirs = new Item(lastBut(ids, d, reader), 0).visit(other);
+          if (ours != null && theirs != null) {
+            Term apart = not(terms.eq(symbols.term(writer), symbols.term(reader)));
+            Term same = terms.eq(ours.index(), theirs.index());
+            when = terms.max(when, terms.all(same, apart, ours.when(), theirs.when()));
+          }
+        }
+      }
+    }
+    return when;
+  }
+
+  /** The last item, with another id in one dimension. */
+  private List<Term> lastBut(List<Symbol> ids, int dimension, Polynomial id) {
+    List<Term> item = new ArrayList<>();
+    ids.forEach(each -> item.add(Objects.requireNonNull(each.range).high()));
+    item.set(dimension, symbols.term(id));
+    return item;
   }
 
   /** As for the pivot's row in Floyd-Warshall, or for items of one row that all store the same. */

@@ -209,6 +209,46 @@ class CollisionTest {
     assertThat(a).containsExactly(0, 0, 0, 0, 1, 1, 1, 1, 1, 0);
   }
 
+  @Kernel
+  static void normalise(@Index int j, int k, int[][] m) {
+    m[k][j] /= m[k][k];
+  }
+
+  @Kernel
+  static void eliminate(@Index int i, int k, int skipped, int n, int[] m) {
+    for (int j = 0; i != skipped && j < n; j++) {
+      m[i * n + j] -= m[k * n + j];
+    }
+  }
+
+  @Kernel
+  static void subtract(@Index int i, int k, int n, int[] m) {
+    for (int j = 0; j < n; j++) {
+      m[i * n + j] -= m[k * n + j];
+    }
+  }
+
+  @Kernel
+  static void spread(@Index int i, int k, int[] a) {
+    a[i] = a[k];
+  }
+
+  @Test
+  void aPivotThatChangesIsOneWhereverItLies() {
+    var launcher = new CollisionTestLauncher(Device.jtp());
+    int[][] m = new int[6][];
+    m[3] = new int[] {2, 4, 6, 2, 8, 10};
+    refused(() -> launcher.normalise(Range.of(6), 3, m), "Read that element before the launch");
+    launcher.normalise(Range.of(3), 3, m);
+    launcher.normalise(Range.of(2).withOffset(4), 3, m);
+    assertThat(m[3]).containsExactly(1, 2, 3, 2, 4, 5);
+    refused(() -> launcher.subtract(Range.of(6), 3, 1, m[3]), "m at CollisionTest.java:");
+    launcher.eliminate(Range.of(6), 3, 3, 1, m[3]);
+    assertThat(m[3]).containsExactly(-1, 0, 1, 2, 2, 3);
+    launcher.spread(Range.of(6), 3, m[3]);
+    assertThat(m[3]).containsOnly(2);
+  }
+
   @Test
   void aPivotThatKeepsItsValuesIsNoDependence() {
     int[][] d = {{0, 1, 9}, {1, 0, 2}, {9, 2, 0}};
