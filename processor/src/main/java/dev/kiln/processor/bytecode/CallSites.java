@@ -19,6 +19,7 @@ import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import dev.kiln.processor.tree.Nodes;
+import java.lang.invoke.LambdaMetafactory;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -107,6 +108,13 @@ final class CallSites {
   }
 
   private Node lambda(Symbol.Dynamic site, List<Local> captured, Type type) {
+    // The factory's longer form has flags, and after them the number of further interfaces.
+    if (site.arguments().size() > 4
+        && site.arguments().get(3) instanceof Integer flags
+        && (flags & LambdaMetafactory.FLAG_MARKERS) != 0
+        && !site.arguments().get(4).equals(0)) {
+      return scope.refuse("a lambda of several interfaces", "Declare one that extends them.");
+    }
     var handle = (Symbol.Handle) site.arguments().get(1);
     String erased = ((Symbol.Descriptor) site.arguments().get(0)).text();
     List<Type> exact =

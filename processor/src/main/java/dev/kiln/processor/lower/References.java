@@ -63,6 +63,16 @@ final class References {
 
   Value instanceOf(Node.InstanceOf node) {
     Value value = lowering.hold(lowering.value(node.value()));
+    // A class file can make a lambda serializable without saying so in its type.
+    if (node.type().javaName().equals("java.io.Serializable")
+        && value.asChoice().options().stream()
+            .anyMatch(option -> option.value() instanceof Value.Closure)) {
+      return lowering.refuse(
+          node.at(),
+          Problem.CONSTRUCT,
+          "a test of a lambda for Serializable",
+          "Test for its functional interface.");
+    }
     // One marker stands for both Peers and Subgroup, and a work-item is only the first.
     if (node.type() == Marker.PEERS
         && value.asChoice().options().stream()

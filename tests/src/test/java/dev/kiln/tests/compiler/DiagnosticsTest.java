@@ -208,6 +208,10 @@ class DiagnosticsTest {
             HOST_VALUE,
             "",
             "try { a[i] /= i; } catch (RuntimeException e) { a[i] = e.getMessage() == null ? 1 : 0; }"),
+        body(
+            CONSTRUCT,
+            "",
+            "a[i] = java.util.Comparator.<Integer>comparingInt(v -> v) instanceof java.io.Serializable ? 1 : 0;"),
         body(TYPE, "static int[][][][] deep;", "a[i] = deep.length;"),
         body(
             HEAP,
