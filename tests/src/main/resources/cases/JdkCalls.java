@@ -15,6 +15,21 @@ import java.util.zip.CRC32;
 
 /** The JDK's methods that are no built-ins. */
 class JdkCalls {
+  /** With NaN, it does not equal itself. */
+  static final class Level {
+    final double height;
+    Level(double height) { this.height = height; }
+    @Override public boolean equals(Object other) { return other instanceof Level level && level.height == height; }
+    @Override public int hashCode() { return 0; }
+  }
+
+  record Marked(Level level) {}
+
+  @Kernel static void oneObjectEqualsItself(@Index int i, double[] x, int[] out) {
+    Level a = new Level(x[i]), b = i % 2 == 0 ? a : new Level(x[i]);
+    out[i] = (Objects.equals(a, b) ? 1 : 0) + (new Marked(a).equals(new Marked(b)) ? 2 : 0) + (List.of(a).contains(b) ? 4 : 0);
+  }
+
   static final int[] SORTED = {-7, 0, 0, 1, 3, 3, 3, 9, 12};
   static final LocalDate START = LocalDate.of(2024, 2, 29);
 

@@ -136,6 +136,15 @@ final class Calls {
     } else if (receiver instanceof Value.Handle image) {
       return new ImageCalls(lowering, node, image.input()).lower(arguments);
     }
+    if (node.method().equals(ObjectMethods.BOTH_EQUAL)) {
+      List<Value> both = arguments.stream().map(lowering::hold).toList();
+      return new Branches(lowering)
+          .add(
+              lowering.references.isOneObject(both.get(0), both.get(1), node.at()),
+              () -> Value.Scalar.of(Build.TRUE))
+          .add(Build.TRUE, () -> callUser(node, receiver, both))
+          .join(node.at());
+    }
     return new LibraryCalls(lowering, node)
         .lower(receiver, arguments)
         .or(() -> new GroupCalls(lowering, node).lower(receiver, arguments))

@@ -28,6 +28,9 @@ final class ObjectMethods {
   private static final MethodRef EQUALS =
       new MethodRef("java.lang.Object", "equals", List.of("java.lang.Object"));
 
+  static final MethodRef BOTH_EQUAL =
+      new MethodRef("java.util.Objects", "equals", List.of("java.lang.Object", "java.lang.Object"));
+
   private final Lowering lowering;
   private final MethodRef method;
   private final Position at;
@@ -159,12 +162,7 @@ final class ObjectMethods {
 
   private Node equal(Type type, Node a, Node b) {
     if (!(type instanceof Primitive primitive)) {
-      return new Node.Conditional(
-          Primitive.BOOLEAN,
-          new Node.Same(a, new Node.Null(), at),
-          new Node.Same(b, new Node.Null(), at),
-          new Node.Call(EQUALS, EQUALS.owner(), a, List.of(b), true, at),
-          at);
+      return new Node.Call(BOTH_EQUAL, BOTH_EQUAL.owner(), null, List.of(a, b), false, at);
     } else if (!primitive.isFloating()) {
       return new Node.Binary(Operator.EQUAL, a, b, at);
     }

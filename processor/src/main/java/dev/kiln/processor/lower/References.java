@@ -211,6 +211,28 @@ final class References {
         or(and(and(left, right), same), and(Build.invert(left), Build.invert(right))));
   }
 
+  /** Like {@code ==}, but false for nulls, and for values whose identity a kernel does not have. */
+  Expr isOneObject(Value left, Value right, Position at) {
+    Expr same =
+        any(
+            left.asChoice(),
+            a ->
+                any(
+                    right.asChoice(),
+                    b -> hasIdentity(a) && hasIdentity(b) ? identical(a, b, at) : Build.FALSE));
+    return same.equals(Build.FALSE) ? same : and(and(isPresent(left), isPresent(right)), same);
+  }
+
+  /** The JDK's classes and records are left out: they equal themselves, so need not pay for one. */
+  private boolean hasIdentity(Value value) {
+    String name = className(value).orElse("");
+    return (value instanceof Value.Cell
+            || value instanceof Value.Instance
+            || value instanceof HostObject)
+        && (name.equals(HostAccess.OBJECT) || !Deferred.isJdk(name))
+        && !lowering.hierarchy.isSubtype(name, Record.class.getName());
+  }
+
   private Expr identical(Value a, Value b, Position at) {
     if (a instanceof Deferred || b instanceof Deferred) {
       return Lowering.as(Primitive.BOOLEAN, Deferred.refuse(lowering, at));

@@ -36,7 +36,8 @@ final class Elements {
   static int indexOf(List<?> all, @Nullable Object wanted) {
     int position = 0;
     for (Object element : all) {
-      if (Objects.equals(wanted, element)) {
+      // Unlike Objects.equals, a list asks even if they are one object.
+      if (wanted == null ? element == null : wanted.equals(element)) {
         return position;
       }
       position++;

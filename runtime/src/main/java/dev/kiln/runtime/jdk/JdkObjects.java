@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class JdkObjects {
   private JdkObjects() {}
 
-  /** The JDK first asks whether they are one object, which a kernel cannot know of a box. */
+  /** A kernel cannot ask of a box whether they are one object, so the processor adds that test. */
   static boolean equals(@Nullable Object a, @Nullable Object b) {
     return a == null ? b == null : a.equals(b);
   }
