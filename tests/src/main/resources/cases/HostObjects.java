@@ -335,6 +335,10 @@ class HostObjects {
   static final java.lang.Number[] MIXED_BOXES = {1, 1L, 2.5, 2};
   @Kernel static void comparesWithABox(@Index int i, int[] out) { out[i] = MIXED_BOXES[i % 4].equals(i % 5 == 0 ? "1" : (Object) (i % 3)) ? 1 : 0; }
 
+  record Titled(String title, int rank) {}
+  static final Titled[] TITLED = {new Titled("a", 1), new Titled("a", 1), new Titled("b", 1)};
+  @Kernel static void comparesRecordsOfObjects(@Index int i, int[] out) { out[i] = TITLED[i % 3].equals(TITLED[i / 3 % 3]) ? 1 : 0; }
+
   static final List<List<String>> TEXTS = List.of(LABELS, List.of("bc"));
   static final List<Boolean> SWITCHES = List.of(true, false);
   static <T extends Comparable<T>> T least(List<T> all) { T best = all.get(0); for (T one : all) if (one.compareTo(best) < 0) best = one; return best; }

@@ -89,7 +89,9 @@ final class ObjectMethods {
       return Optional.of(
           HostLibrary.equalsText(
               lowering, lowering.host.asObject(receiver, at).orElseThrow(), arguments.get(0), at));
-    } else if (method.equals(EQUALS) && receiver instanceof HostObject) {
+    } else if (method.equals(EQUALS)
+        && receiver instanceof HostObject object
+        && !lowering.hierarchy.isSubtype(object.className(), Record.class.getName())) {
       return Optional.of(isItself(receiver, lowering.hold(arguments.get(0)).asChoice()));
     } else if (method.in(EQUALS.owner()).equals(EQUALS)) {
       return equality(receiver, box)

@@ -94,7 +94,7 @@ final class FixedList<E> extends AbstractCollection<E>
     }
     int position = 0;
     for (Object element : list) {
-      if (!elements[position++].equals(element)) {
+      if (!Objects.equals(elements[position++], element)) {
         return false;
       }
     }
