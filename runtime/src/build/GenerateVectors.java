@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Writes the vector records of {@code dev.kiln.math} from their template, and the stand-ins for the
- * JDK's streams and optionals of primitives from those beside it. The build runs it as {@code java
+ * Writes the vector records of {@code dev.kiln.math} from their template, and its tiles and the
+ * stand-ins for the JDK's streams and optionals of primitives from those beside it. The build runs it as {@code java
  * GenerateVectors.java TEMPLATE FOLDER}.
  *
  * <p>A template is Java with three additions:
@@ -41,6 +41,10 @@ public final class GenerateVectors {
       for (int lanes : List.of(2, 4, 8, 16)) {
         write(vector, new Shape(element, lanes), root.resolve("math/" + element + lanes + ".java"));
       }
+    }
+    for (String element : List.of("Float", "Double", "Int")) {
+      var one = new Shape(element, 1);
+      write(vector.resolveSibling("Tile.template"), one, root.resolve("math/" + one.value("Tile") + ".java"));
     }
     Path jdk = root.resolve("runtime/jdk");
     for (String element : List.of("Int", "Long", "Double")) {
@@ -111,6 +115,8 @@ public final class GenerateVectors {
           Map.entry("V", element + lanes),
           Map.entry("E", element),
           Map.entry("T", primitive()),
+          Map.entry("Tile", element.replace("Float", "") + "Tile"),
+          Map.entry("FORMAT", element.toUpperCase(Locale.ROOT)),
           Map.entry("N", "" + lanes),
           Map.entry("Last", "" + (lanes - 1)),
           Map.entry("Half", element + lanes / 2),

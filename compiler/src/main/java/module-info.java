@@ -45,6 +45,9 @@ module dev.kiln.compiler {
   exports dev.kiln.compiler.sync to
       dev.kiln,
       dev.kiln.processor;
+  exports dev.kiln.compiler.tile to
+      dev.kiln,
+      dev.kiln.processor;
   exports dev.kiln.compiler.type to
       dev.kiln,
       dev.kiln.processor;

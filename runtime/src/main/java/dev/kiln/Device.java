@@ -109,6 +109,9 @@ public interface Device {
    */
   boolean supportsDouble();
 
+  /** Whether the products of {@linkplain dev.kiln.math.Tile tiles} run on tensor cores here. */
+  boolean hasTensorCores();
+
   /** Whether kernels may use images. */
   boolean supportsImages();
 

@@ -1,4 +1,5 @@
 package dev.kiln.kernels;
+import dev.kiln.kernels.blas.TiledRoutines;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
@@ -48,7 +49,7 @@ public final class Blas<A> implements AutoCloseable {
 
   /** The routines in double precision, which the device must have. */
   public static Blas<double[]> ofDouble(Device device) {
-    return new Blas<>(Context.of(device), Element.DOUBLE, new DoubleRoutines());
+    return new Blas<>(Context.of(device), Element.DOUBLE, new TiledRoutines());
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */
@@ -449,7 +450,7 @@ public final class Blas<A> implements AutoCloseable {
     return VectorLayout.of(Checks.length(array, name));
   }
 
-  private static MatrixLayout dense(Object array, int rows, int columns, String name) {
+  static MatrixLayout dense(Object array, int rows, int columns, String name) {
     MatrixLayout layout = MatrixLayout.of(rows, columns);
     Checks.exactly(array, layout.extent(), name);
     return layout;

@@ -157,7 +157,7 @@ final class BlasJobs {
     return stage.open(Blas::ofFloat).on(stage.queue());
   }
 
-  private static double sum(int count, IntToDoubleFunction term) {
+  static double sum(int count, IntToDoubleFunction term) {
     double sum = 0;
     for (int i = 0; i < count; i++) {
       sum += term.applyAsDouble(i);

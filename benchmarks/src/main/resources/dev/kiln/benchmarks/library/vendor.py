@@ -8,7 +8,8 @@ import warnings
 
 import cupy
 import torch
-from torch.nn.functional import conv2d
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.functional import conv2d, scaled_dot_product_attention
 
 warnings.simplefilter("ignore")
 torch.backends.cuda.matmul.allow_tf32 = False
@@ -48,6 +49,23 @@ def csr(rows, each):
     return torch.sparse_csr_tensor(starts, columns, rand(rows * each), (rows, rows + 4096))
 
 
+def product(dtype):
+    return lambda m, n, k: on(torch.matmul, rand(m, k, dtype=dtype), rand(k, n, dtype=dtype))
+
+
+def int8(*shape):
+    return torch.randint(-128, 128, shape, device="cuda", dtype=torch.int8)
+
+
+def flash(q, k, v):
+    with sdpa_kernel(SDPBackend.FLASH_ATTENTION):
+        return scaled_dot_product_attention(q, k, v, is_causal=True)
+
+
+def heads(batch, count, tokens, size):
+    return rand(batch, tokens, count, size, dtype=torch.half).transpose(1, 2)
+
+
 JOBS = {
     "copy": lambda n: on(rand(n).copy_, rand(n)),
     "axpy": lambda n: on(lambda x, y: y.add_(x, alpha=2.0), rand(n), rand(n)),
@@ -57,8 +75,14 @@ JOBS = {
     "gemv-transposed": lambda m, n: on(torch.matmul, rand(n, m).T, rand(n)),
     "transpose": lambda m, n: on(rand(n, m).copy_, rand(m, n).T),
     "spmv": lambda rows, each: on(torch.mv, csr(rows, each), rand(rows + 4096)),
-    "sgemm": lambda m, n, k: on(torch.matmul, rand(m, k), rand(k, n)),
-    "dgemm": lambda m, n, k: on(torch.matmul, rand(m, k).double(), rand(k, n).double()),
+    "sgemm": product(torch.float),
+    "dgemm": product(torch.double),
+    "hgemm": product(torch.half),
+    "hgemm-tutorial": product(torch.half),
+    "bgemm": product(torch.bfloat16),
+    "igemm": lambda m, n, k: on(torch._int_mm, int8(m, k), int8(k, n)),
+    "igemm-transposed": lambda m, n, k: on(torch._int_mm, int8(m, k), int8(n, k).T),
+    "attention": lambda *sizes: on(flash, heads(*sizes), heads(*sizes), heads(*sizes)),
     "sum": lambda n: rand(n).sum,
     "max": lambda n: rand(n).max,
     "argmax": lambda n: rand(n).argmax,

@@ -1,4 +1,5 @@
 package dev.kiln.compiler.builtin;
+import java.util.regex.Pattern;
 
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.Type;
@@ -57,9 +58,17 @@ public final class Instructions {
           "Bytes.unpack",
           "  return as_char4(a);\n");
 
+  /** The line that restores a NaN's payload, which a fast kernel does without. */
+  private static final Pattern PAYLOAD = Pattern.compile("return \\w+ == \\w+ \\? (\\w+) : .*");
+
   private Instructions() {}
 
   /** The OpenCL C of the method that starts there, over the parameters {@code a} to {@code c}. */
+  public static Optional<String> code(Position method, boolean fast) {
+    return code(method).map(exact -> fast ? PAYLOAD.matcher(exact).replaceFirst("return $1;") : exact);
+  }
+
+  /** The same for an exact kernel. */
   public static Optional<String> code(Position method) {
     return method.owner().startsWith(PACKAGE)
         ? Optional.ofNullable(

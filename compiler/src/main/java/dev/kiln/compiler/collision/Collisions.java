@@ -1,4 +1,5 @@
 package dev.kiln.compiler.collision;
+import dev.kiln.compiler.ir.TileStep;
 
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.ir.Build;
@@ -218,8 +219,7 @@ public final class Collisions {
   /** An element that all items update would serialise them, so they update private totals. */
   private List<Stmt> quickly(Access access) {
     Update update = update(access);
-    if (kernel.grouped()
-        || kernel.reducer() != null
+    if (kernel.grouped() || TileStep.isIn(kernel.body()) || kernel.reducer() != null
         || !isExclusive(access.memory())
         || access.index().spread() != Symbol.Spread.FIXED
         || merging(access.memory()).isEmpty()) {

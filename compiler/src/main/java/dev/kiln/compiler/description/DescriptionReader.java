@@ -1,4 +1,5 @@
 package dev.kiln.compiler.description;
+import dev.kiln.compiler.ir.TileStep;
 
 import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.adapt.Routines;
@@ -100,7 +101,7 @@ public final class DescriptionReader implements Constructors {
       case "KernelSpec$FixedLocal" -> new KernelSpec.FixedLocal(next(), next(), next(), next());
       case "KernelSpec$HandWritten" -> new KernelSpec.HandWritten(next(), next(), next());
       case "KernelSpec$Split" -> new KernelSpec.Split(next(), next(), next());
-      case "Label" -> new Label(next());
+      case "Label" -> new Label(next(), parts.length > 1 ? next() : null);
       case "Links" -> new Links(next(), next(), next(), next(), next());
       case "Links$Initialiser" -> new Links.Initialiser(next(), next());
       case "Links$Member" -> new Links.Member(next(), next(), next(), next());
@@ -140,9 +141,10 @@ public final class DescriptionReader implements Constructors {
       case "Term$Fixed" -> new Term.Fixed(next());
       case "Term$Leaf" -> new Term.Leaf(next());
       case "Term$Pair" -> new Term.Pair(next(), next(), next());
-      case "Variable" -> new Variable(next(), next(), next());
+      case "TileStep" -> new TileStep(next(), next(), next(), next(), next());
+ case "Variable" -> new Variable(next(), next(), next());
       case "Variant" ->
-          new Variant(next(), next(), next(), next(), next(), next(), next(), next(), next());
+          new Variant(next(), next(), next(), next(), next(), next(), next(), next(), next(), next());
       case "Variant$Argument" -> new Variant.Argument(next(), next(), next());
       case "Variants" -> new Variants(next(), next(), next());
       default -> null;

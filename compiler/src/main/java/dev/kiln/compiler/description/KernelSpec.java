@@ -1,4 +1,5 @@
 package dev.kiln.compiler.description;
+import dev.kiln.compiler.ir.Walk;
 
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.codec.Codec;
@@ -92,7 +93,7 @@ public record KernelSpec(
         subgroup(kernel),
         kernel.fast(),
         Features.of(kernel, checked),
-        Features.localBytes(checked),
+        Walk.localBytes(checked),
         plan.privateBytes(),
         split,
         kernel.links(),
@@ -161,7 +162,11 @@ public record KernelSpec(
         null);
   }
 
-  public boolean isHandWritten() {
+  public boolean hasTiles() {
+ return variants.last().threads() > 0;
+ }
+
+ public boolean isHandWritten() {
     return handWritten != null;
   }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param lines the first and the last line, counted from 1, of each of its parts in the source file
  * @param distinct whether it assumes that no written array shares memory with another input
  * @param merge the indexes that each work-item takes. Unless it is none, the ids start at 0.
+ * @param threads the group that each index gets, whose ids start at 0 too; 0 unless it has tiles
  * @param packed the numbers for which the parameters have no room. Unless it is empty, a buffer
  *     with a long for each comes before the arguments.
  */
@@ -31,7 +32,7 @@ public record Variant(
     List<Integer> lines,
     boolean distinct,
     List<Term> conditions,
-    Merge merge,
+    Merge merge, int threads,
     List<Argument> arguments,
     List<Argument> packed) {
 
@@ -104,14 +105,14 @@ public record Variant(
         printed.lines(),
         variant.distinct(),
         variant.conditions(),
-        variant.merge(),
+        variant.merge(), plan.threads(),
         entry.direct().stream().map(argument -> argument.accept(new Passing())).toList(),
         entry.packed().stream().map(argument -> argument.accept(new Passing())).toList());
   }
 
   public static Variant handWritten(String entry, List<Argument> arguments) {
     return new Variant(
-        "handwritten", entry, "", List.of(), false, List.of(), Merge.NONE, arguments, List.of());
+        "handwritten", entry, "", List.of(), false, List.of(), Merge.NONE, 0, arguments, List.of());
   }
 
   /** Cuts its program from the lines of the source file. */

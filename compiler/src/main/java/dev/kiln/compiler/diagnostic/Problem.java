@@ -85,7 +85,9 @@ public enum Problem {
   CHAIN(60, "Kiln cannot make a kernel for this call, because %s. %s."),
   UNKNOWN_CLASS(
       61,
-      "A kernel cannot call %s on an object of the host's, since it knows no class that implements it. Declare the object with its own class, seal its type, or nest the class in the kernel's. A lambda must be written in the kernel, at its launch, in its chain, or right after the = of a static final field, not returned by a method or captured.");
+      "A kernel cannot call %s on an object of the host's, since it knows no class that implements it. Declare the object with its own class, seal its type, or nest the class in the kernel's. A lambda must be written in the kernel, at its launch, in its chain, or right after the = of a static final field, not returned by a method or captured."),
+  TILE_SIZE(70, "%s."),
+  TILE_USE(71, "A tile belongs to a whole group of threads, so a kernel cannot %s. %s.");
 
   private final int number;
   private final String text;

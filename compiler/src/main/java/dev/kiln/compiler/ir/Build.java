@@ -133,18 +133,28 @@ public final class Build {
     return new Stmt.If(test, List.of(then), List.of());
   }
 
+  /** A multiple that does not overflow. */
+  public static Expr times(Expr value, int factor) {
+    return plain(Operator.MULTIPLY, value, integer(factor));
+  }
+
   /** {@code for (counter = from; counter < to; counter += step)}, which must not overflow. */
   public static List<Stmt> count(
       Variable counter, Expr from, Expr to, Expr step, int unroll, List<Stmt> body) {
+    return count(new Label(counter.name()), counter, from, to, step, unroll, body);
+  }
+
+  /** The same from zero, in steps of one. */
+  public static List<Stmt> count(Label label, Variable counter, int to, List<Stmt> body) {
+    return count(label, counter, ZERO, integer(to), ONE, 0, body);
+  }
+
+  private static List<Stmt> count(
+      Label label, Variable counter, Expr from, Expr to, Expr step, int unroll, List<Stmt> body) {
     Stmt next = new Stmt.Assign(counter, plain(Operator.ADD, counter.get(), step));
     return List.of(
         new Stmt.Declare(counter, from),
         new Stmt.Loop(
-            new Label(counter.name()),
-            List.of(),
-            binary(Operator.LESS, counter.get(), to),
-            body,
-            List.of(next),
-            unroll));
+            label, List.of(), binary(Operator.LESS, counter.get(), to), body, List.of(next), unroll));
   }
 }

@@ -1,4 +1,5 @@
 package dev.kiln.compiler.ir;
+import org.jspecify.annotations.Nullable;
 
 import dev.kiln.compiler.codec.Stored;
 import java.util.List;
@@ -6,9 +7,20 @@ import java.util.List;
 /** The target of a jump. Two are the same only if they are one object. */
 public final class Label implements Stored {
   private final String name;
+  private final @Nullable TileStep tile;
 
   public Label(String name) {
+    this(name, null);
+  }
+
+  public Label(String name, @Nullable TileStep tile) {
     this.name = name;
+    this.tile = tile;
+  }
+
+  /** What its loop does to tiles. */
+  public @Nullable TileStep tile() {
+    return tile;
   }
 
   public String name() {
@@ -17,6 +29,6 @@ public final class Label implements Stored {
 
   @Override
   public List<Object> parts() {
-    return List.of(name);
+    return tile == null ? List.of(name) : List.of(name, tile);
   }
 }

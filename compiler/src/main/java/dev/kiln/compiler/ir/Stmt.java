@@ -40,6 +40,8 @@ public sealed interface Stmt {
 
     void visit(Exchange exchange);
 
+    void visit(Instruction instruction);
+
     void visit(Fault fault);
 
     void visit(Report report);
@@ -407,6 +409,23 @@ public sealed interface Stmt {
     public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
       return new Exchange(
           kind, result, scratch, f.apply(item), width, operands.stream().map(f).toList(), trail);
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  /**
+   * Only in a plan for a device that has it.
+   *
+   * @param expressions loads of the first elements of its places
+   */
+  record Instruction(Opcode opcode, List<Expr> expressions) implements Stmt {
+    @Override
+    public Stmt map(UnaryOperator<Expr> f, UnaryOperator<List<Stmt>> nested) {
+      return new Instruction(opcode, expressions.stream().map(f).toList());
     }
 
     @Override

@@ -153,7 +153,16 @@ public final class Verifier implements Stmt.Visitor {
   }
 
   @Override
-  public void visit(Stmt.Fault fault) {
+  public void visit(Stmt.Instruction instruction) {
+inKernel(instruction);
+for (Expr place : instruction.expressions()) {
+  typeOf(place);
+  require(place instanceof Expr.Load && !place.canFault(), "an instruction has no place", place);
+}
+}
+
+@Override
+public void visit(Stmt.Fault fault) {
     inKernel(fault);
     fault.expressions().forEach(value -> expect(Primitive.INT, value));
   }

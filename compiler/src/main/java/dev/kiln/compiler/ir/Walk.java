@@ -131,6 +131,8 @@ public final class Walk {
         written.add(atomic.memory());
       } else if (statement instanceof Stmt.Exchange exchange) {
         written.add(exchange.scratch());
+      } else if (statement instanceof Stmt.Instruction instruction) {
+        instruction.expressions().stream().limit(1).forEach(place -> written.add(((Expr.Load) place).memory()));
       }
     }
     return written;
@@ -148,6 +150,18 @@ public final class Walk {
     Set<Memory> accessed = read(body);
     accessed.addAll(written(body));
     return accessed;
+  }
+
+  /** The size of the local memory that statements declare. */
+  public static long localBytes(List<Stmt> body) {
+    return accessed(body).stream()
+        .filter(memory -> memory.space() == Memory.Space.LOCAL && !memory.shape().isEmpty())
+        .mapToLong(
+            memory ->
+                memory.shape().stream()
+                    .mapToLong(length -> ((Expr.Literal) length).value().bits())
+                    .reduce(memory.element().bytes(), (a, b) -> a * b))
+        .sum();
   }
 
   /** Applies a function to each statement's own expressions, at any depth. */

@@ -51,6 +51,7 @@ final class FunctionWriter {
   private final Map<Memory, Type> alignments = new HashMap<>();
 
   private final Set<Memory> atomics = new HashSet<>();
+  private final Set<Memory> addressed = new HashSet<>();
 
   FunctionWriter(SourceFile file, boolean fast) {
     this.file = file;
@@ -63,7 +64,7 @@ final class FunctionWriter {
   }
 
   String helper(String name, Helper helper) {
-    Optional<String> instructions = Instructions.code(helper.at());
+    Optional<String> instructions = Instructions.code(helper.at(), fast);
     for (int i = 0; instructions.isPresent() && i < helper.parameters().size(); i++) {
       names.fix(helper.parameters().get(i), "abc".substring(i, i + 1));
     }
@@ -84,6 +85,9 @@ final class FunctionWriter {
 
   String entry(String name, Kernel kernel, Entry entry) {
     findAlignments(entry.body());
+    Walk.statements(entry.body(), Stmt.Instruction.class).stream()
+        .flatMap(instruction -> instruction.expressions().stream())
+        .forEach(place -> addressed.add(((Expr.Load) place).memory()));
     Walk.statements(entry.body(), Stmt.Atomic.class)
         .forEach(atomic -> atomics.add(atomic.memory()));
     Set<Memory> written = Walk.written(entry.body());
@@ -266,8 +270,9 @@ final class FunctionWriter {
 
   private String alignment(Memory memory) {
     int bytes = alignments.containsKey(memory) ? alignments.get(memory).bytes() : 0;
-    if (memory.space() == Memory.Space.LOCAL
-        && memory.element() instanceof Primitive element
+    if (memory.space() == Memory.Space.LOCAL && addressed.contains(memory)) {
+ bytes = MatrixSupport.ALIGNMENT;
+ } else if (memory.space() == Memory.Space.LOCAL && memory.element() instanceof Primitive element
         && memory.length() instanceof Expr.Literal length
         && length.value().bits() * element.bytes() % WIDEST_LOAD == 0) {
       // A driver can then join the loads of neighbours.

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param remaining the checks that even the fastest variant makes
  * @param origins for each condition of the proof, the first check that needs it
  * @param sites those of the kernel, and then those that planning added
+ * @param threads those that each index gets if the kernel has tiles, and else 0
  */
 public record Plan(
     Kernel kernel,
@@ -29,16 +30,16 @@ public record Plan(
     List<Remaining> remaining,
     Map<Term, Site> origins,
     List<Site> sites,
-    Hazards hazards) {
+    Hazards hazards, int threads) {
 
   public Plan with(List<Variant> others, @Nullable Entry otherFinish) {
     return new Plan(
-        kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, sites, hazards);
+        kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, sites, hazards, threads);
   }
 
   Plan of(Kernel other) {
     return new Plan(
-        other, variants, finish, overwrites, privateBytes, remaining, origins, sites, hazards);
+        other, variants, finish, overwrites, privateBytes, remaining, origins, sites, hazards, threads);
   }
 
   /**

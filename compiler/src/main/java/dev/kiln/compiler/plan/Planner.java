@@ -1,4 +1,6 @@
 package dev.kiln.compiler.plan;
+import dev.kiln.compiler.tile.MatrixUnit;
+import dev.kiln.compiler.tile.Distribution;
 
 import static dev.kiln.compiler.ir.Verifier.after;
 
@@ -45,7 +47,9 @@ import java.util.stream.Stream;
 public final class Planner {
   private final Kernel kernel;
   private final KnownLaunch launch;
-  private final String suffix;
+  private final MatrixUnit unit;
+ private final int threads;
+ private final String suffix;
   private final boolean inRounds;
   private final boolean diverges;
   private final LocalZeros zeros;
@@ -53,7 +57,9 @@ public final class Planner {
   private final Terms terms = new Terms();
   private final List<Plan.Variant> variants = new ArrayList<>();
 
-  private Planner(Kernel kernel, KnownLaunch launch, String suffix) {
+  private Planner(Kernel kernel, KnownLaunch launch, MatrixUnit unit, String suffix) {
+ this.unit = unit;
+ threads = Distribution.threads(kernel, unit);
     this.kernel = kernel;
     this.launch = launch;
     this.suffix = suffix;
@@ -65,15 +71,19 @@ public final class Planner {
 
   /** The plan of the build. Its last variant, with every check, suits all launches. */
   public static Plan plan(Kernel kernel) {
-    return new Planner(kernel, KnownLaunch.IDEAL, "").plan(true);
+    return plan(kernel, MatrixUnit.NONE);
+  }
+
+  /** The same for a device that may have tensor cores. */
+  public static Plan plan(Kernel kernel, MatrixUnit unit) {
+    return new Planner(kernel, KnownLaunch.IDEAL, unit, "").plan(true);
   }
 
   /**
    * A plan for a launch that suits no fast variant of the build's. It keeps the checks that this
    * launch needs.
    */
-  public static Plan replan(Kernel kernel, KnownLaunch launch) {
-    return new Planner(kernel, launch, "_replanned").plan(false);
+  public static Plan replan(Kernel kernel, KnownLaunch launch, MatrixUnit unit) { return new Planner(kernel, launch, unit, "_replanned").plan(false);
   }
 
   /**
@@ -85,7 +95,7 @@ public final class Planner {
    */
   public static Plan merge(
       Kernel kernel, KnownLaunch launch, ToLongFunction<Expr.Host> fixed, Merge merge) {
-    var planner = new Planner(kernel, launch, "");
+    var planner = new Planner(kernel, launch, MatrixUnit.NONE, "");
     Prover.Proof proof =
         Prover.atLaunch(
             planner.collisions.withOwners(planner.collisions.fast()), planner.terms, launch);
@@ -104,7 +114,7 @@ public final class Planner {
     Prover.Proof aligned = Alignment.prove(kernel, proved, terms);
     if (!aligned.conditions().isEmpty()) {
       addPair("aligned", "aligned_sliced", aligned.body(), both(conditions, aligned.conditions()));
-    } else if (launch.shared().isEmpty() && fast.equals(kernel)) {
+    } else if (threads == 0 && launch.shared().isEmpty() && fast.equals(kernel)) {
       addWide(proved, conditions);
     }
     Set<Site> hoisted = addPair("proved", "sliced", proved, conditions);
@@ -112,7 +122,7 @@ public final class Planner {
     for (int i = 0; i < safe.size(); i++) {
       List<Stmt> checked = finished(Prover.always(collisions.withOwners(safe.get(i)), terms));
       String label = i == 0 ? "checked" : "checked_aliased";
-      checked = new LoopVersions(checked, memory -> false).body;
+      checked = threads > 0 ? checked : new LoopVersions(checked, memory -> false).body;
       variants.add(
           new Plan.Variant(
               entry(label, checked, memory -> false), i < safe.size() - 1, List.of(), Merge.NONE));
@@ -128,11 +138,10 @@ public final class Planner {
         variants,
         finish,
         Overwrites.find(kernel, terms),
-        PrivateSize.of(kernel, terms),
+        PrivateSize.of(threads > 0 && !variants.isEmpty() ? kernel.with(variants.get(variants.size() - 1).entry().body()) : kernel, terms),
         RemainingChecks.find(proved, hoisted),
         proof.origins(),
-        collisions.sites(),
-        hazards);
+        collisions.sites(), hazards, threads);
   }
 
   private List<Stmt> finished(List<Stmt> proved) {
@@ -148,8 +157,8 @@ public final class Planner {
    */
   private Set<Site> addPair(
       String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
-    var versions = new LoopVersions(body, this::isExclusive);
-    Entry entry = entry(slicedLabel + suffix, versions.body, this::isExclusive);
+    var versions = new LoopVersions(threads > 0 ? List.of() : body, this::isExclusive);
+ Entry entry = entry(slicedLabel + suffix, threads > 0 ? body : versions.body, this::isExclusive);
     List<Term> atStart = atStart(entry);
     add(entry.atBufferStarts(label + suffix), both(conditions, atStart), Merge.NONE);
     if (!atStart.isEmpty()) {
@@ -177,6 +186,10 @@ public final class Planner {
   }
 
   private Entry entry(String label, List<Stmt> body, Predicate<Memory> exclusive) {
+    if (threads > 0) {
+      List<Stmt> thread = after("distribution", Distribution.apply(kernel, body, unit, exclusive));
+      return Entry.of(label, kernel, Tidy.tidy(RangeFrame.byGroups(kernel, forCpus(thread, unit))), exclusive);
+    }
     List<Stmt> item = withoutChecks(body);
     List<Stmt> whole =
         kernel.reducer() != null
@@ -198,6 +211,11 @@ public final class Planner {
   /** A kernel whose subgroups diverge gets this when it is adapted. */
   private List<Stmt> forCpus(List<Stmt> item) {
     return diverges ? item : inRounds ? Rounds.apply(item) : Rejoin.apply(item);
+  }
+
+  private List<Stmt> forCpus(List<Stmt> thread, MatrixUnit on) {
+    List<Stmt> item = Tidy.tidy(withoutChecks(thread));
+    return !on.equals(MatrixUnit.NONE) ? item : Rounds.suit(thread) ? Rounds.apply(item) : Rejoin.apply(item);
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
@@ -230,8 +248,7 @@ public final class Planner {
                         terms.leaf(Expr.Host.range(Expr.Host.Kind.GROUP, d)),
                         merge.factor(d) * merge.spacing(d)))
             .toList();
-    if (kernel.reducer() != null
-        || (kernel.grouped() ? !divides.stream().allMatch(launch.holds()) : kernel.indexes() == 0)
+    if (kernel.reducer() != null || threads > 0 || (kernel.grouped() ? !divides.stream().allMatch(launch.holds()) : kernel.indexes() == 0)
         || !launch.shared().isEmpty()
         || !collisions.before().isEmpty()
         || !Mergeable.test(proved, merge)) {

@@ -95,6 +95,20 @@ final class RangeFrame {
         });
   }
 
+  /** Gives each index a whole group. */
+  static List<Stmt> byGroups(Kernel kernel, List<Stmt> thread) {
+    return Walk.rewriteExpressions(
+        thread,
+        e ->
+            !(e instanceof Expr.Id id && id.kind() == Expr.Id.Kind.GLOBAL_ID)
+                ? e
+                : id.dimension() >= kernel.indexes()
+                    ? Build.ZERO
+                    : Build.offset(
+                        Expr.Host.range(Expr.Host.Kind.ORIGIN, id.dimension()),
+                        new Expr.Id(Expr.Id.Kind.GROUP_ID, id.dimension())));
+  }
+
   private static Expr min(Expr a, Expr b) {
     // A size that was padded past the greatest int counts as large.
     return Build.select(Guards.notBelow(b, a), a, b);

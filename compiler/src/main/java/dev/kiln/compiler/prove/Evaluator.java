@@ -238,9 +238,10 @@ final class Evaluator {
           : new Branches(state.copy(), right.no(), both, byBounds);
     } else if (test instanceof Expr.Binary binary
         && binary.operator().isComparison()
-        && isTracked(binary.left().type())) {
-      Known left = value(binary.left(), state);
-      Known right = value(binary.right(), state);
+        && isExact(binary.left())
+        && isExact(binary.right())) {
+      Known left = exact(binary.left(), state);
+      Known right = exact(binary.right(), state);
       return new Branches(
           assume(binary.operator(), left, right, state.copy()),
           assume(binary.operator().opposite(), left, right, state.copy()),
@@ -255,6 +256,39 @@ final class Evaluator {
             ? new Truth(bounds.terms.leaf(test), Need.NONE)
             : test instanceof Expr.Get get ? state.truths.get(get.variable()) : null;
     return new Branches(state.copy(), state.copy(), truth, outcome -> never());
+  }
+
+  /** Whether it is tracked, or a long of tracked parts that cannot overflow. */
+  private static boolean isExact(Expr value) {
+    return isTracked(value.type()) || size(value) < 0x1p63;
+  }
+
+  /** A bound on the size of a long. */
+  private static double size(Expr value) {
+    if (value.type() != Primitive.LONG) {
+      return Double.POSITIVE_INFINITY;
+    } else if (value instanceof Expr.Binary binary) {
+      return switch (binary.operator()) {
+        case ADD, SUBTRACT -> size(binary.left()) + size(binary.right());
+        case MULTIPLY -> size(binary.left()) * size(binary.right());
+        default -> Double.POSITIVE_INFINITY;
+      };
+    }
+    boolean narrow =
+        value instanceof Expr.Literal literal
+            ? literal.value().bits() == (int) literal.value().bits()
+            : value instanceof Expr.Convert convert && isTracked(convert.operand().type());
+    return narrow ? 0x1p31 : Double.POSITIVE_INFINITY;
+  }
+
+  private Known exact(Expr value, State state) {
+    if (isTracked(value.type()) || value instanceof Expr.Literal) {
+      return value(value, state);
+    }
+    List<Known> parts = value.operands().stream().map(part -> exact(part, state)).toList();
+    return value instanceof Expr.Binary binary
+        ? operations.unbounded(binary.operator(), parts.get(0), parts.get(1), state).orElseThrow()
+        : parts.get(0);
   }
 
   private Need compares(Operator comparison, Known left, Known right, State state) {

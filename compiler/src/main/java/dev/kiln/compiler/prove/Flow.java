@@ -169,7 +169,12 @@ final class Flow {
     }
 
     @Override
-    public void visit(Stmt.Fault fault) {
+    public void visit(Stmt.Instruction instruction) {
+throw new IllegalArgumentException("Planned already: " + instruction);
+}
+
+@Override
+public void visit(Stmt.Fault fault) {
       evaluate(fault);
     }
 

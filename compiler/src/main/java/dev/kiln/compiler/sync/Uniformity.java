@@ -202,7 +202,12 @@ public final class Uniformity {
     }
 
     @Override
-    public void visit(Stmt.Fault fault) {}
+    public void visit(Stmt.Instruction instruction) {
+throw new IllegalArgumentException("Planned already: " + instruction);
+}
+
+@Override
+public void visit(Stmt.Fault fault) {}
 
     @Override
     public void visit(Stmt.Report report) {}

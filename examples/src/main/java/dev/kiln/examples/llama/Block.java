@@ -50,6 +50,17 @@ record Block(Int8 bytes, float lowScale, float highScale, float shift) {
     return Bytes.unpack(block.bytes.get(i & 7)).toFloat().mul(scale).add(block.shift);
   }
 
+  /** Weight {@code 8 * eighth + i}. A tile decodes eight at a time, so their loads are made once. */
+  static float weight(Format format, int[] bodies, short[] heads, int eighth, int i) {
+    if (format == Format.Q4_0) {
+      int word = bodies[(eighth & ~3) + 2 * (eighth & 1) + (i >> 2)] >> (2 * (eighth & 2));
+      // An integer in the fraction of 2^23 needs no conversion.
+      float biased = Float.intBitsToFloat(0x4B000000 | ((word >> (8 * (i & 3))) & 15));
+      return (biased - (0x1p23f + 8)) * Half.load(heads, eighth >> 2);
+    }
+    return four(format, bodies, heads, 2 * eighth + (i >> 2)).get(i & 3);
+  }
+
   /** The dot product with 32 signed bytes, which start at {@code x[at]}. */
   float dot(Format format, int[] x, int at) {
     Int4 low = Int4.load(x, at);

@@ -1,4 +1,11 @@
 package dev.kiln.examples.llama;
+import dev.kiln.examples.llama.Model.Tensor;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import dev.kiln.Range;
+import dev.kiln.Device;
 
 import dev.kiln.DeviceArray;
 import dev.kiln.Index;
@@ -17,8 +24,39 @@ import dev.kiln.math.Float4;
  */
 record Matrix(
     Format format, int rows, int columns, DeviceArray<int[]> bodies, DeviceArray<short[]> heads) {
-  static final int GROUP = 128;
-  static final int LANES = 32;
+  /** Tensors of one format become one matrix, which saves launches. */
+  static List<Matrix> load(Device device, Model.Source source, Tensor... tensors) throws IOException {
+    Format format = tensors[0].format();
+    int columns = tensors[0].columns();
+    long rows = Arrays.stream(tensors).mapToLong(Tensor::rows).sum();
+    if (rows * columns > Integer.MAX_VALUE || Arrays.stream(tensors).anyMatch(tensor -> tensor.format() != format)) {
+      var apart = new ArrayList<>(load(device, source, Arrays.copyOf(tensors, tensors.length - 1)));
+      apart.addAll(load(device, source, tensors[tensors.length - 1]));
+      return apart;
+    }
+    int ints = format.bytes / 16 * 4;
+    int shorts = format.bytes % 16 / 2;
+    int blocks = (int) (rows * columns / format.weights);
+    DeviceArray<int[]> bodies = device.allocate(int[].class, blocks * ints);
+    DeviceArray<short[]> heads = device.allocate(short[].class, blocks * shorts);
+    int first = 0;
+    for (Tensor tensor : tensors) {
+      int count = tensor.blocks();
+      try (DeviceArray<byte[]> raw = source.upload(tensor)) {
+        new MatrixLauncher(device)
+            .splitAsync(
+                Range.of(count * ints),
+                ints,
+                shorts,
+                format.scaleAt() == 0,
+                raw,
+                bodies.slice(first * ints, count * ints),
+                heads.slice(first * shorts, count * shorts));
+      }
+      first += count;
+    }
+    return List.of(new Matrix(format, (int) rows, columns, bodies, heads));
+  }
 
   /** Each item copies an int of a body, and the first few of a block also a short of its head. */
   @Kernel
@@ -39,58 +77,9 @@ record Matrix(
     }
   }
 
-  /**
-   * The matrix times one vector, with a subgroup for each row. Quantised weights meet the vector's
-   * quantised form, so that one instruction does four products.
-   */
-  @Kernel(group = GROUP, subgroup = LANES, math = MathMode.FAST)
-  static void timesVector(
-      WorkItem item,
-      @Specialize Format format,
-      @Specialize int blocks,
-      int[] bodies,
-      short[] heads,
-      float[] x,
-      int[] xBytes,
-      float[] xScales,
-      boolean add,
-      float[] out) {
-    Subgroup lanes = item.subgroup();
-    int row = item.globalId(0) / LANES;
-    float sum = 0;
-    if (row < out.length && format.quantised()) {
-      for (@Unroll(4) int b = lanes.lane(); b < blocks; b += LANES) {
-        Block block = Block.load(format, bodies, heads, row * blocks + b);
-        sum += xScales[b] * block.dot(format, xBytes, 8 * b);
-      }
-    } else if (row < out.length) {
-      for (@Unroll(4) int i = lanes.lane(); i < 8 * blocks; i += LANES) {
-        sum += Block.four(format, bodies, heads, 8 * row * blocks + i).dot(Float4.load(x, 4 * i));
-      }
-    }
-    float total = lanes.sum(sum);
-    if (lanes.lane() == 0 && row < out.length) {
-      out[row] = add ? out[row] + total : total;
-    }
-  }
-
-  @Kernel
-  static void expand(
-      @Index int i, @Specialize Format format, int[] bodies, short[] heads, float[] out) {
-    Block.four(format, bodies, heads, i).store(out, 4 * i);
-  }
-
   /** Expands the row of each token. */
   @Kernel
-  static void lookUp(
-      @Index int i,
-      @Index int t,
-      @Specialize Format format,
-      int fours,
-      int[] bodies,
-      short[] heads,
-      int[] tokens,
-      float[] out) {
+  static void lookUp(@Index int i, @Index int t, @Specialize Format format, int fours, int[] bodies, short[] heads, int[] tokens, float[] out) {
     Block.four(format, bodies, heads, tokens[t] * fours + i).store(out, 4 * (t * fours + i));
   }
 }

@@ -6,8 +6,8 @@ import dev.kiln.Range;
 import dev.kiln.Recording;
 import dev.kiln.examples.llama.Model.Shape;
 import dev.kiln.examples.llama.Model.Tensor;
-import dev.kiln.kernels.Blas;
-import dev.kiln.kernels.MatrixLayout;
+import dev.kiln.kernels.Attention;
+import dev.kiln.kernels.AttentionShape;
 import dev.kiln.kernels.Reduction;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,27 +21,20 @@ import java.util.List;
 final class Transformer implements AutoCloseable {
   private static final int BATCH = 512;
 
-  /** Each list of matrices is one product, whose rows are those of each matrix in turn. */
+  /** The rows of the first product are those of each of its matrices in turn. */
   private record Layer(
-      DeviceArray<float[]> attentionGains,
-      List<Matrix> qkv,
-      List<Matrix> out,
-      DeviceArray<float[]> feedGains,
-      List<Matrix> gateAndUp,
-      List<Matrix> down,
-      DeviceArray<short[]> keys,
-      DeviceArray<short[]> values) {}
+      DeviceArray<float[]> attentionGains, List<Matrix> qkv, Matrix out, DeviceArray<float[]> feedGains, Matrix gate, Matrix up, Matrix down,
+      DeviceArray<short[]> keys, DeviceArray<short[]> values) {}
 
   private final Device device;
   private final Model.Source source;
   private final Shape shape;
-  private final int context;
-  private final LayersLauncher kernels;
-  private final MatrixLauncher matrices;
-  private final Blas<float[]> blas;
+  private final Cache cache;
+  private final PromptLauncher prompt;
+  private final DecodeLauncher decode;
+  private final Attention attention;
   private final Reduction<float[]> reduction;
   private final List<DeviceArray<?>> owned = new ArrayList<>();
-
   private final List<Layer> layers = new ArrayList<>();
   private final Matrix embedding;
   private final DeviceArray<float[]> turns;
@@ -51,43 +44,40 @@ final class Transformer implements AutoCloseable {
   /** What each layer adds to: a row for each token. */
   private final DeviceArray<float[]> state;
 
-  private final DeviceArray<float[]> x;
-  private final DeviceArray<byte[]> xBytes;
-  private final DeviceArray<float[]> xScales;
+  private final DeviceArray<short[]> x;
   private final DeviceArray<float[]> product;
-  private final DeviceArray<float[]> queries;
-  private final DeviceArray<float[]> expanded;
+  private final DeviceArray<short[]> queries;
   private final DeviceArray<float[]> logits;
   private final Recording step;
 
   /** The cache has room for {@code context} tokens. */
   Transformer(Device device, Model model, int context) throws IOException {
     this.device = device;
-    this.context = context;
     source = model.source();
     shape = model.shape();
     if ((long) context * shape.kvWidth() > Integer.MAX_VALUE) {
       throw new IllegalArgumentException("A cache of " + context + " tokens is too large.");
     }
-    kernels = new LayersLauncher(device);
-    matrices = new MatrixLauncher(device);
-    blas = Blas.ofFloat(device);
+    cache = new Cache(shape.headSize(), shape.queryWidth(), shape.kvWidth(), context);
+    prompt = new PromptLauncher(device);
+    decode = new DecodeLauncher(device);
+    attention = Attention.ofHalf(device);
     reduction = Reduction.ofFloat(device);
     for (Model.Layer layer : model.layers()) {
       layers.add(
           new Layer(
               gains(layer.attentionNorm()),
               load(layer.query(), layer.key(), layer.value()),
-              load(layer.out()),
+              load(layer.out()).get(0),
               gains(layer.feedNorm()),
-              load(layer.gate(), layer.up()),
-              load(layer.down()),
+              load(layer.gate()).get(0),
+              load(layer.up()).get(0),
+              load(layer.down()).get(0),
               allocate(short[].class, context * shape.kvWidth()),
               allocate(short[].class, context * shape.kvWidth())));
     }
     embedding = load(model.embedding()).get(0);
-    List<Matrix> output =
-        model.output().equals(model.embedding()) ? List.of(embedding) : load(model.output());
+    Matrix output = model.output().equals(model.embedding()) ? embedding : load(model.output()).get(0);
     DeviceArray<float[]> outputGains = gains(model.norm());
 
     int batch = Math.min(BATCH, context);
@@ -96,38 +86,25 @@ final class Transformer implements AutoCloseable {
     tokens = allocate(int[].class, batch);
     position = allocate(int[].class, 1);
     state = allocate(float[].class, batch * shape.width());
-    x = allocate(float[].class, batch * widest);
-    xBytes = allocate(byte[].class, batch * widest);
-    xScales = allocate(float[].class, batch * widest / 32);
+    x = allocate(short[].class, batch * widest);
     product = allocate(float[].class, batch * 3 * widest);
-    queries = allocate(float[].class, batch * shape.queryWidth());
-    long largest =
-        (long) shape.width()
-            * Math.max(2 * shape.hidden(), shape.queryWidth() + 2 * shape.kvWidth());
-    expanded = allocate(float[].class, (int) Math.min(largest, Integer.MAX_VALUE));
+    queries = allocate(short[].class, batch * shape.queryWidth());
     logits = allocate(float[].class, shape.vocabulary());
-    Runnable decode =
-        () -> {
-          forward(1);
-          normalise(1, outputGains);
-          multiply(1, output, false, logits);
-          reduction.argMaxAsync(logits, tokens.slice(0, 1));
-          kernels.advanceAsync(Range.of(1), logits, tokens, position);
-        };
-    step = device.queue().record(decode);
+    DeviceArray<int[]> outer = allocate(int[].class, Vector.length(widest / 32));
+    DeviceArray<int[]> inner = allocate(int[].class, Vector.length(widest / 32));
+    step = device.queue().record(() -> step(outer, inner, outputGains, output));
   }
 
   /** Starts a new text, and returns the likeliest token to follow it. */
-  int start(int[] prompt) {
-    int last = prompt.length - 1;
+  int start(int[] text) {
+    int last = text.length - 1;
     for (int first = 0; first < last; first += BATCH) {
       int count = Math.min(BATCH, last - first);
-      tokens.slice(0, count).upload(Arrays.copyOfRange(prompt, first, first + count));
-      position.fill(first);
-      forward(count);
+      tokens.slice(0, count).upload(Arrays.copyOfRange(text, first, first + count));
+      batch(first, count);
     }
     // Only the last token needs logits, and a step gives them.
-    tokens.fill(prompt[last]);
+    tokens.fill(text[last]);
     position.fill(last);
     return next();
   }
@@ -143,132 +120,83 @@ final class Transformer implements AutoCloseable {
     return logits.download();
   }
 
-  private void forward(int count) {
-    int fours = shape.width() / 4;
-    matrices.lookUpAsync(
-        Range.of(fours, count),
-        embedding.format(),
-        fours,
-        embedding.bodies(),
-        embedding.heads(),
-        tokens,
-        state);
+  private void step(DeviceArray<int[]> outer, DeviceArray<int[]> inner, DeviceArray<float[]> outputGains, Matrix output) {
+    int blocks = shape.width() / 32;
+    float epsilon = shape.epsilon();
+    lookUp(1);
+    decode.beginAsync(groups(shape.width(), Decode.GROUP), blocks, layers.get(0).attentionGains, state, outer);
+    for (int i = 0; i < layers.size(); i++) {
+      Layer layer = layers.get(i);
+      int first = 0;
+      for (Matrix m : layer.qkv) {
+        decode.projectAsync(
+            groups(m.rows(), 32), m.format(), blocks, m.bodies(), m.heads(), outer, epsilon, cache, first, position, turns, queries, layer.keys, layer.values);
+        first += m.rows();
+      }
+      decode.attendAsync(
+          groups(shape.heads(), 1), shape.headSize() / 32, shape.heads() / shape.kvHeads(), cache, position, queries, layer.keys, layer.values, inner);
+      add(layer.out, inner, layer.feedGains, outer);
+      Matrix gate = layer.gate;
+      Matrix up = layer.up;
+      decode.gateAsync(
+          groups(gate.rows(), 32), gate.format(), up.format(), blocks, gate.bodies(), gate.heads(), up.bodies(), up.heads(), outer, epsilon, inner);
+      add(layer.down, inner, i + 1 < layers.size() ? layers.get(i + 1).attentionGains : outputGains, outer);
+    }
+    decode.scoreAsync(groups(output.rows(), 32), output.format(), blocks, output.bodies(), output.heads(), outer, epsilon, logits);
+    reduction.argMaxAsync(logits, tokens.slice(0, 1));
+    decode.advanceAsync(Range.of(1), logits, tokens, position);
+  }
+
+  private void add(Matrix m, DeviceArray<int[]> in, DeviceArray<float[]> gains, DeviceArray<int[]> out) {
+    decode.addAsync(groups(m.rows(), 32), m.format(), m.columns() / 32, m.bodies(), m.heads(), in, gains, state, out);
+  }
+
+  private void batch(int first, int count) {
+    var sizes = new AttentionShape(1, count, first + count, shape.heads(), shape.kvHeads(), shape.headSize(), true);
+    int pairs = shape.queryWidth() / 2 + shape.kvWidth();
+    lookUp(count);
     for (Layer layer : layers) {
       normalise(count, layer.attentionGains);
       multiply(count, layer.qkv, false, product);
-      attend(count, layer);
-      multiply(count, layer.out, true, state);
+      prompt.rotateAsync(Range.of(pairs, count), cache, first, pairs, product, turns, queries, layer.keys, layer.values);
+      attention.attendAsync(
+          sizes,
+          queries.slice(0, sizes.queryLength()),
+          layer.keys.slice(0, sizes.keyLength()),
+          layer.values.slice(0, sizes.keyLength()),
+          x.slice(0, sizes.queryLength()));
+      multiply(count, List.of(layer.out), true, state);
       normalise(count, layer.feedGains);
-      multiply(count, layer.gateAndUp, false, product);
-      kernels.gateAsync(rows(shape.hidden(), count), shape.hidden(), product, x, xBytes, xScales);
-      multiply(count, layer.down, true, state);
+      multiply(count, List.of(layer.gate, layer.up), false, product);
+      prompt.gateAsync(Range.of(shape.hidden() / 4, count), shape.hidden() / 4, product, x);
+      multiply(count, List.of(layer.down), true, state);
     }
   }
 
+  private void lookUp(int count) {
+    int fours = shape.width() / 4;
+    new MatrixLauncher(device).lookUpAsync(Range.of(fours, count), embedding.format(), fours, embedding.bodies(), embedding.heads(), tokens, state);
+  }
+
   private void normalise(int count, DeviceArray<float[]> gains) {
-    kernels.normaliseAsync(
-        rows(shape.width(), count),
-        shape.width(),
-        shape.epsilon(),
-        gains,
-        state,
-        x,
-        xBytes,
-        xScales);
+    prompt.normaliseAsync(Range.of(count * Prompt.GROUP), shape.width() / 4, shape.epsilon(), gains, state, x);
   }
 
-  private void attend(int count, Layer layer) {
-    kernels.rotateAsync(
-        Range.of((shape.queryWidth() + shape.kvWidth()) / 2, count),
-        shape.headSize(),
-        shape.queryWidth(),
-        shape.kvWidth(),
-        position,
-        turns,
-        product,
-        queries,
-        layer.keys,
-        layer.values);
-    kernels.attendAsync(
-        Range.of(shape.heads() * Layers.GROUP, count),
-        shape.headSize(),
-        shape.heads(),
-        shape.kvHeads(),
-        context,
-        position,
-        queries,
-        layer.keys,
-        layer.values,
-        x,
-        xBytes,
-        xScales);
-  }
-
-  /** Multiplies each token's row of x by the weights, and stores or adds the result. */
-  private void multiply(int count, List<Matrix> weights, boolean add, DeviceArray<float[]> out) {
+  private void multiply(int count, List<Matrix> weights, boolean adds, DeviceArray<float[]> out) {
+    boolean many = count > 2 * Prompt.FEW && device.hasTensorCores();
     int width = weights.stream().mapToInt(Matrix::rows).sum();
     int first = 0;
     for (Matrix m : weights) {
-      if (count == 1) {
-        matrices.timesVectorAsync(
-            Range.of(roundUp(m.rows() * Matrix.LANES, Matrix.GROUP)),
-            m.format(),
-            m.columns() / 32,
-            m.bodies(),
-            m.heads(),
-            x,
-            xBytes.as(int[].class),
-            xScales,
-            add,
-            out.slice(first, m.rows()));
-      } else {
-        multiplyBatch(m, add, out, MatrixLayout.of(count, m.rows(), first, width));
-      }
+      Range tiles = Range.of(divideUp(count, many ? Prompt.MANY : Prompt.FEW), divideUp(m.rows(), Prompt.ROWS));
+      prompt.multiplyAsync(tiles, m.format(), many, adds, count, m.rows(), m.columns() / 8, m.bodies(), m.heads(), x, first, width, out);
       first += m.rows();
     }
   }
 
-  /** Many tokens share the cost of expanding one matrix to floats for the library's product. */
-  private void multiplyBatch(Matrix m, boolean add, DeviceArray<float[]> out, MatrixLayout place) {
-    Range fours = Range.of(m.rows() * m.columns() / 4);
-    matrices.expandAsync(fours, m.format(), m.bodies(), m.heads(), expanded);
-    MatrixLayout inputs = MatrixLayout.of(place.rows(), m.columns());
-    MatrixLayout weights = MatrixLayout.of(m.rows(), m.columns()).transpose();
-    blas.gemmAsync(1, x, inputs, expanded, weights, add ? 1 : 0, out, place);
-  }
-
-  /** Tensors of one format become one matrix, which saves launches. */
   private List<Matrix> load(Tensor... tensors) throws IOException {
-    Format format = tensors[0].format();
-    int columns = tensors[0].columns();
-    long rows = Arrays.stream(tensors).mapToLong(Tensor::rows).sum();
-    if (rows * columns > Integer.MAX_VALUE
-        || Arrays.stream(tensors).anyMatch(tensor -> tensor.format() != format)) {
-      var apart = new ArrayList<>(load(Arrays.copyOf(tensors, tensors.length - 1)));
-      apart.addAll(load(tensors[tensors.length - 1]));
-      return apart;
-    }
-    int ints = format.bytes / 16 * 4;
-    int shorts = format.bytes % 16 / 2;
-    int blocks = (int) (rows * columns / format.weights);
-    DeviceArray<int[]> bodies = allocate(int[].class, blocks * ints);
-    DeviceArray<short[]> heads = allocate(short[].class, blocks * shorts);
-    int first = 0;
-    for (Tensor tensor : tensors) {
-      int count = tensor.blocks();
-      try (DeviceArray<byte[]> raw = source.upload(tensor)) {
-        matrices.splitAsync(
-            Range.of(count * ints),
-            ints,
-            shorts,
-            format.scaleAt() == 0,
-            raw,
-            bodies.slice(first * ints, count * ints),
-            heads.slice(first * shorts, count * shorts));
-      }
-      first += count;
-    }
-    return List.of(new Matrix(format, (int) rows, columns, bodies, heads));
+    List<Matrix> matrices = Matrix.load(device, source, tensors);
+    matrices.forEach(m -> owned.addAll(List.of(m.bodies(), m.heads())));
+    return matrices;
   }
 
   private DeviceArray<float[]> gains(Tensor tensor) throws IOException {
@@ -280,8 +208,8 @@ final class Transformer implements AutoCloseable {
   /** The cosine and sine for each position and each pair of a head. */
   private float[] turns() {
     int pairs = shape.headSize() / 2;
-    float[] table = new float[2 * context * pairs];
-    for (int i = 0; i < context * pairs; i++) {
+    float[] table = new float[2 * cache.context() * pairs];
+    for (int i = 0; i < table.length / 2; i++) {
       int place = i / pairs;
       double angle = place * shape.frequencies().get(i % pairs);
       table[2 * i] = (float) Math.cos(angle);
@@ -290,12 +218,12 @@ final class Transformer implements AutoCloseable {
     return table;
   }
 
-  private static Range rows(int width, int count) {
-    return Range.of(roundUp(width, Layers.GROUP), count);
+  private static Range groups(int rows, int each) {
+    return Range.of(divideUp(rows, each) * Decode.GROUP);
   }
 
-  private static int roundUp(int n, int multiple) {
-    return (n + multiple - 1) / multiple * multiple;
+  private static int divideUp(int n, int divisor) {
+    return (n + divisor - 1) / divisor;
   }
 
   private <A> DeviceArray<A> allocate(Class<A> type, int length) {
@@ -310,7 +238,7 @@ final class Transformer implements AutoCloseable {
   @Override
   public void close() {
     step.close();
-    blas.close();
+    attention.close();
     reduction.close();
     owned.forEach(DeviceArray::close);
   }

@@ -8,7 +8,7 @@ import dev.kiln.kernels.gemm.FloatGemm;
 
 // Twins: double
 /** The routines on {@code float}. */
-public final class FloatRoutines implements Routines<float[]> {
+public class FloatRoutines implements Routines<float[]> {
   @Override
   public Event axpy(
       Context context, double alpha, Vector<float[]> x, Vector<float[]> y, Event[] after) {

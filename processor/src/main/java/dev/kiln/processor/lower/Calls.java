@@ -149,6 +149,7 @@ final class Calls {
         .lower(receiver, arguments)
         .or(() -> new GroupCalls(lowering, node).lower(receiver, arguments))
         .or(() -> new KilnCalls(lowering, node).lower(receiver, arguments))
+        .or(() -> TileCalls.lower(lowering, node, receiver, arguments))
         .or(
             () ->
                 owner.startsWith("java.lang.")

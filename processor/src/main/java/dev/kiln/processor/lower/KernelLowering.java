@@ -87,15 +87,13 @@ final class KernelLowering {
     AparapiRun run = scope.aparapi;
     body = lowering.declarations.insert(run == null ? body : run.finish(body));
     body =
-        ChosenIds.readFirst(
-            Tidy.tidy(
-                UnrollMarks.apply(
-                    lowering.preconditions.settle(
-                        RedundantCopies.remove(
-                            KnownChoices.fold(
-                                lowering.subroutines.apply(lowering.stack.apply(Tidy.tidy(body))),
-                                lowering.declarations::isChoice),
-                            lowering.declarations::has)))));
+        RedundantCopies.remove(
+            KnownChoices.fold(
+                lowering.subroutines.apply(lowering.stack.apply(Tidy.tidy(body))),
+                lowering.declarations::isChoice),
+            lowering.declarations::has);
+    body = lowering.preconditions.settle(lowering.tiles.settle(body, kernel));
+    body = ChosenIds.readFirst(Tidy.tidy(UnrollMarks.apply(body)));
     return new Kernel(
         kernel.name(),
         method.at(),

@@ -82,7 +82,7 @@ final class KernelScope {
     return learnt || relearn;
   }
 
-  private int memoryNumber(Object key) {
+  int memoryNumber(Object key) {
     hasMemory = true;
     return attempts.memoryNumber(key);
   }

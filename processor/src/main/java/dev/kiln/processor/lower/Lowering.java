@@ -60,6 +60,7 @@ final class Lowering {
   final Exceptions exceptions = new Exceptions(this);
   final Notes notes = new Notes(this);
   final Cells cells = new Cells(this);
+  final TileRules tiles = new TileRules(this);
   final Declarations declarations = new Declarations();
   final Preconditions preconditions;
   final Hierarchy hierarchy;

@@ -1,4 +1,5 @@
 package dev.kiln.runtime.backend;
+import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.Range;
 import dev.kiln.compiler.adapt.Feature;
@@ -23,6 +24,11 @@ public interface Backend {
    * copy.
    */
   boolean sharesHostMemory();
+
+  /** What it multiplies tiles with. The first call may try that out. */
+  default MatrixUnit matrixUnit() {
+    return MatrixUnit.NONE;
+  }
 
   /** Whether it does all work in Java, during the call that starts it. */
   default boolean runsInJava() {

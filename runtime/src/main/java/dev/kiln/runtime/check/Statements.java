@@ -218,7 +218,12 @@ final class Statements implements Stmt.Visitor {
   }
 
   @Override
-  public void visit(Stmt.Fault fault) {
+  public void visit(Stmt.Instruction instruction) {
+throw new IllegalArgumentException("Planned already: " + instruction);
+}
+
+@Override
+public void visit(Stmt.Fault fault) {
     int[] words = values.all(fault.expressions());
     Site site = fault.site();
     code.add(

@@ -1,4 +1,5 @@
 package dev.kiln.runtime.device;
+import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
@@ -156,7 +157,12 @@ public final class KilnDevice implements Device {
   }
 
   @Override
-  public boolean supportsImages() {
+  public boolean hasTensorCores() {
+ return memory().backend().matrixUnit().kind() != MatrixUnit.Kind.PLAIN;
+ }
+
+ @Override
+ public boolean supportsImages() {
     return capabilities.images();
   }
 

@@ -1,4 +1,6 @@
 package dev.kiln.runtime.launch;
+import dev.kiln.compiler.ir.Expr;
+import java.util.function.ToLongFunction;
 
 import dev.kiln.KilnException;
 import dev.kiln.compiler.adapt.Feature;
@@ -14,14 +16,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The plans of a kernel for devices that lack some of its arithmetic. */
+/** The plans of a kernel for devices that lack some of its arithmetic, or have tensor cores. */
 final class Adaptations {
   private static final AtomicBoolean TOLD_OF_DOUBLES = new AtomicBoolean();
 
   private final String name;
   private final Replanner planner;
   private final LinkedVariants built;
-  private final Map<Set<Feature>, LinkedVariants> adapted = new ConcurrentHashMap<>();
+  private final Map<Replanner.Target, LinkedVariants> adapted = new ConcurrentHashMap<>();
   private final AtomicBoolean toldOfTurns = new AtomicBoolean();
 
   Adaptations(String name, Replanner planner, LinkedVariants built) {
@@ -33,16 +35,17 @@ final class Adaptations {
   /**
    * The plan that suits every launch on a device. It is the build's, unless that needs too much.
    */
-  LinkedVariants plan(Backend device) {
-    if (device.lacks().isEmpty() || planner.missing(device).isEmpty()) {
+  LinkedVariants plan(Backend device, ToLongFunction<Expr.Host> launch) {
+    if (device.runsInJava() || (device.lacks().isEmpty() && built.variants.last().threads() == 0)) {
       return built;
     }
-    return adapted.computeIfAbsent(device.lacks(), unused -> adapt(device));
+    Replanner.Target target = planner.target(device, launch);
+    return target.isUsual() ? built : adapted.computeIfAbsent(target, unused -> adapt(device, target));
   }
 
-  private LinkedVariants adapt(Backend device) {
+  private LinkedVariants adapt(Backend device, Replanner.Target target) {
     String where = device.capabilities().name();
-    if (planner.missing(device).contains(Feature.DOUBLES) && !TOLD_OF_DOUBLES.getAndSet(true)) {
+    if (target.missing().contains(Feature.DOUBLES) && !TOLD_OF_DOUBLES.getAndSet(true)) {
       Settings.LOG.log(
           Level.INFO,
           ("%s has no doubles, so Kiln emulates them, first in %s. The results are Java's. For speed,"
@@ -50,7 +53,7 @@ final class Adaptations {
               .formatted(where, name));
     }
     try {
-      return planner.plan(planner.missing(device), "", null);
+      return planner.plan(target, "", null);
     } catch (IOException | UncheckedIOException | StackOverflowError e) {
       throw new KilnException(name + " could not be adapted to " + where + ": " + e, e);
     }

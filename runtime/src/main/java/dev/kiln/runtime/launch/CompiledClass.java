@@ -231,7 +231,7 @@ public final class CompiledClass implements Kernels {
   public int largestGroup(String name, CommandQueue queue) {
     LinkedKernel kernel = linked(name);
     Backend backend = KilnQueue.of(queue).device().memory().backend();
-    LinkedVariants plan = kernel.adaptations.plan(backend);
+    LinkedVariants plan = kernel.adaptations.plan(backend, host -> 0);
     return plan.variants.list().stream()
         .mapToInt(variant -> backend.largestGroup(new UnboundVariant(kernel, plan, variant)))
         .min()

@@ -1,4 +1,6 @@
 package dev.kiln.runtime.launch;
+import dev.kiln.compiler.plan.Specialising;
+import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.compiler.adapt.Adapter;
 import dev.kiln.compiler.adapt.Feature;
@@ -45,25 +47,36 @@ final class Replanner {
     this.spec = spec;
   }
 
-  /** What the kernel needs and a device lacks. */
-  Set<Feature> missing(Backend device) {
+  /** What the kernel needs and a device lacks, and what that has for its tiles.
+ *
+ * @param special the specialised values of a kernel with tiles, since a branch that is not taken would still cost it local memory
+ */
+ record Target(Set<Feature> missing, MatrixUnit unit, List<Expr> special) {
+    /** Whether the build's plan suits it. */
+    boolean isUsual() {
+      return missing.isEmpty() && unit.kind() == MatrixUnit.Kind.PLAIN && special.isEmpty();
+    }
+  }
+
+  Target target(Backend device, ToLongFunction<Expr.Host> launch) {
     Set<Feature> missing = EnumSet.noneOf(Feature.class);
     spec.needs().stream().filter(device.lacks()::contains).forEach(missing::add);
-    return missing;
+    if (!spec.hasTiles()) {
+      return new Target(missing, MatrixUnit.NONE, List.of());
+    }
+    return new Target(missing, device.matrixUnit(), Specialising.values(spec.inputs(), launch));
   }
 
   /**
-   * A plan that does without some features.
+   * A plan for a device.
    *
    * @param failed tells the launches that it is for from those of other plans
    * @param launch one of those, or null for a plan that suits all
    */
-  LinkedVariants plan(Set<Feature> missing, String failed, @Nullable KnownLaunch launch)
+  LinkedVariants plan(Target target, String failed, @Nullable KnownLaunch launch)
       throws IOException {
     return load(
-        missing,
-        failed,
-        kernel -> launch == null ? Planner.plan(kernel) : Planner.replan(kernel, launch));
+        target, failed, kernel -> launch == null ? Planner.plan(kernel, target.unit()) : Planner.replan(kernel, launch, target.unit()));
   }
 
   /**
@@ -81,15 +94,14 @@ final class Replanner {
       throws IOException {
     var known = new KnownLaunch(TermTable.tester(launch), Set.of());
     return Optional.of(
-            load(
-                missing(device),
+            load(target(device, launch),
                 merge + " " + like,
                 kernel -> Planner.merge(kernel, known, fixed, merge)))
         .filter(plan -> !plan.variants.list().isEmpty() && plan.obstacles.isEmpty());
   }
 
-  private LinkedVariants load(Set<Feature> missing, String purpose, Function<Kernel, Plan> planner)
-      throws IOException {
+  private LinkedVariants load(Target target, String purpose, Function<Kernel, Plan> planner) throws IOException {
+ Set<Feature> missing = target.missing();
     DiskCache cache = DiskCache.configured(false);
     byte[] routines =
         missing.isEmpty() ? new byte[0] : Resource.required(Replanner.class, Routines.PATH);
@@ -99,7 +111,7 @@ final class Replanner {
             "plan",
             compilerStamp(),
             owner,
-            missing.toString(),
+            missing + " " + target.unit().kind() + target.unit().localBytes() + target.special(),
             purpose,
             String.valueOf(Codec.checksum(ByteBuffer.wrap(routines))),
             new String(spec.code(), StandardCharsets.ISO_8859_1));
@@ -119,7 +131,7 @@ final class Replanner {
           Daemons.onLargeStack(
               () -> {
                 Replanned made =
-                    Replanned.of(owner, planner.apply(spec.lowered().orElseThrow()), adapter);
+                    Replanned.of(owner, planner.apply(Specialising.apply(spec.lowered().orElseThrow(), target.special())), adapter);
                 if (cache != null) {
                   cache.store(key, Codec.write(made));
                 }

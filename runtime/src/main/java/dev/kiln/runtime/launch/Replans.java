@@ -46,8 +46,8 @@ final class Replans {
       TermTable.Values values,
       Set<Integer> shared,
       ToLongFunction<Expr.Host> launch) {
-    Set<Feature> missing = planner.missing(device);
-    var key = new StringBuilder(missing + " " + shared);
+    Replanner.Target target = planner.target(device, launch);
+ var key = new StringBuilder(target.special() + " " + shared);
     for (Term condition : spec.variants().assumed().keySet()) {
       key.append(values.holds(condition) ? '1' : '0');
     }
@@ -60,13 +60,13 @@ final class Replans {
     }
     return plans.computeIfAbsent(
         key.toString(),
-        failed -> tryLoad(missing, failed, new KnownLaunch(TermTable.tester(launch), shared)));
+        failed -> tryLoad(target, failed, new KnownLaunch(TermTable.tester(launch), shared)));
   }
 
   private Optional<LinkedVariants> tryLoad(
-      Set<Feature> missing, String failed, KnownLaunch launch) {
+      Replanner.Target target, String failed, KnownLaunch launch) {
     try {
-      return Optional.of(planner.plan(missing, failed, launch));
+      return Optional.of(planner.plan(target, failed, launch));
     } catch (IOException | RuntimeException | StackOverflowError e) {
       Settings.LOG.log(
           Level.WARNING, name + " could not be planned again, and keeps every check", e);

@@ -1,4 +1,5 @@
 package dev.kiln.runtime.opencl;
+import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.runtime.backend.Backend;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ClBackend implements Backend {
   private final ClDevice device;
   private volatile @Nullable ClContext context;
+ private volatile @Nullable MatrixUnit unit;
 
   ClBackend(ClDevice device) {
     this.device = device;
@@ -35,6 +37,16 @@ final class ClBackend implements Backend {
   @Override
   public Set<Feature> lacks() {
     return device.lacks;
+  }
+
+  @Override
+  public MatrixUnit matrixUnit() {
+    MatrixUnit known = unit;
+    if (known == null) {
+      known = context().examined(MatrixUnits::of);
+      unit = known;
+    }
+    return known;
   }
 
   @Override

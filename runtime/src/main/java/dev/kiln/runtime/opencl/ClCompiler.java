@@ -1,4 +1,5 @@
 package dev.kiln.runtime.opencl;
+import dev.kiln.compiler.opencl.MatrixSupport;
 
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
@@ -45,9 +46,20 @@ final class ClCompiler {
                 name,
                 options + "\0" + source,
                 binary -> link(fromBinary(binary), name, options),
-                () -> link(fromSource(source), name, options),
+                () -> revealed(link(fromSource(source), name, options), source, name, options),
                 this::log,
                 ClCompiler::binaryOf));
+  }
+
+  private cl_program revealed(cl_program program, String source, String name, String options) {
+    if (!source.contains("\"" + MatrixSupport.HIDDEN)) {
+      return program;
+    }
+    try {
+      return link(fromBinary(MatrixUnits.revealed(binaryOf(program))), name, options);
+    } finally {
+      release(program);
+    }
   }
 
   /** Like {@link #build}, without the cache. */

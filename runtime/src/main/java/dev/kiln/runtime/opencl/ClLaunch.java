@@ -84,7 +84,7 @@ final class ClLaunch implements Work {
     Programs.Program program = context.programs.get(launch);
     List<Integer> group = Grid.asked(launch);
     if (program.second() == null
-        && launch.range().hasGroup()
+        && launch.range().hasGroup() && !launch.kernel().hasTiles()
         && launch.kernel().group().isEmpty()
         && !context.device.understatesGroups
         && (long) group.get(0) * group.get(1) * group.get(2) > program.main().maxGroup) {

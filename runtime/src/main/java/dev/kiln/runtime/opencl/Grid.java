@@ -49,6 +49,9 @@ final class Grid {
 
   /** The launch's range, padded to whole groups. */
   static Grid covering(ClContext context, Launch launch, ClKernel kernel) {
+    if (launch.variant().threads() > 0) {
+      return ofTiles(context.device, launch);
+    }
     Range range = launch.range();
     int rank = range.rank();
     long[] global = new long[rank];
@@ -68,6 +71,20 @@ final class Grid {
       global[d] = divideUp(global[d], local[d]) * local[d];
     }
     return new Grid(shifted && merge.isNone() ? offset : null, global, local);
+  }
+
+  /** A group for each index. */
+  private static Grid ofTiles(ClDevice device, Launch launch) {
+    int threads = launch.variant().threads();
+    if (threads > device.capabilities.maxGroupSize()) {
+      throw tooLarge(device, launch, threads + " threads for its tiles", device.capabilities.maxGroupSize());
+    }
+    checkPrivateMemory(device, launch, threads);
+    long[] global = new long[launch.range().rank()];
+    long[] local = new long[global.length];
+    Arrays.setAll(local, d -> d == 0 ? threads : 1);
+    Arrays.setAll(global, d -> local[d] * launch.range().size(d));
+    return new Grid(null, global, local);
   }
 
   /** The launch's range as it is, in the groups that it or the kernel asks for. */

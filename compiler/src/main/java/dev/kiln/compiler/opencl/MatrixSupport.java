@@ -1,0 +1,253 @@
+package dev.kiln.compiler.opencl;
+
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Opcode;
+import dev.kiln.compiler.ir.TileStep;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Prints an instruction of NVIDIA's matrix units as a function round its PTX. */
+public final class MatrixSupport {
+  /**
+   * Stands before each instruction that only the target {@code sm_90a} has. The driver builds for
+   * {@code sm_90}, so they are comments until the runtime has edited its output.
+   */
+  public static final String HIDDEN = "//sm_90a ";
+
+  /** Local memory that instructions read starts where its pattern of banks does. */
+  static final int ALIGNMENT = 1024;
+
+  private final SourceFile file;
+  private final Opcode opcode;
+  private final TileStep.Format format;
+  private final List<Expr.Load> places;
+
+  MatrixSupport(SourceFile file, Opcode opcode, List<Expr.Load> places) {
+    this.file = file;
+    this.opcode = opcode;
+    this.places = places;
+    format = opcode.format();
+  }
+
+  /** Gives the name of the function, whose parameters are {@code to}, {@code a} and {@code b}. */
+  String define() {
+    String name =
+        Stream.of(Stream.of("kiln", opcode.op()), places.stream().limit(1).map(unused -> format), opcode.constants().stream())
+            .flatMap(words -> words.map(String::valueOf))
+            .collect(Collectors.joining("_"))
+            .toLowerCase(Locale.ROOT);
+    String parameters =
+        list(
+            places.size(),
+            i -> {
+              Memory memory = places.get(i).memory();
+              return "%s %s%s *%s".formatted(CTypes.space(memory), i == 0 ? "" : "const ", file.types.stored(memory.element()), List.of("to", "a", "b").get(i));
+            });
+    return file.support.define(
+        name,
+        () -> "__attribute__((always_inline))\nstatic void $NAME(" + (places.isEmpty() ? "void" : parameters) + ") {\n" + body().indent(2) + "}\n");
+  }
+
+  private String body() {
+    return switch (opcode.op()) {
+      case PACK -> "to[0] = " + word(0) + ";";
+      case PUT -> put();
+      case TRADE -> trade();
+      case SWAP -> swap();
+      case COPY ->
+          "asm volatile(\"cp.async.%s.shared.global [%%0], [%%1], %s;\" :: \"r\"(%s), \"l\"(a) : \"memory\");"
+              .formatted(constant(0) == 16 ? "cg" : "ca", constant(0), address("to"));
+      case COMMIT_COPIES -> bare("cp.async.commit_group");
+      case AWAIT_COPIES -> bare("cp.async.wait_group " + constant(0));
+      case PUBLISH -> bare("fence.proxy.async.shared::cta");
+      case LOAD_BLOCKS ->
+          "asm volatile(\"ldmatrix.sync.aligned.m8n8.x4%s.shared.b16 %s, [%%4];\"\n    : %s : \"r\"(%s) : \"memory\");"
+              .formatted(constant(0) == 1 ? ".trans" : "", operands(0, 4), bound("=r", "to", 0, 4), address("a"));
+      case WARP_PRODUCT -> warpProduct();
+      case BEGIN_PRODUCTS -> bare(HIDDEN + "wgmma.fence.sync.aligned");
+      case GROUP_PRODUCT -> groupProduct();
+      case COMMIT_PRODUCTS -> bare(HIDDEN + "wgmma.commit_group.sync.aligned");
+      case AWAIT_PRODUCTS -> bare(HIDDEN + "wgmma.wait_group.sync.aligned " + constant(0));
+      case PIN -> "asm volatile(\"\" : " + sums(0, 1) + " :: \"memory\");";
+    };
+  }
+
+  /** The n-th word of the values at {@code a}. */
+  private String word(int n) {
+    return switch (format) {
+      case HALF, BFLOAT16 -> "%s(a[%s], a[%s])".formatted(pair(), 2 * n, 2 * n + 1);
+      case TF32 -> "a[%1$s] != a[%1$s] ? 0x7FC00000 : (as_uint(a[%1$s]) + 0x1000) & ~0x1FFF".formatted(n);
+      case BYTE -> "as_int((char4) (%s))".formatted(list(4, i -> "(char) a[" + (4 * n + i) + "]"));
+      case FLOAT, DOUBLE, INT -> throw new IllegalArgumentException("Not rounded: " + format);
+    };
+  }
+
+  private String pair() {
+    return file.support.define(
+        "kiln_two_" + type(),
+        () ->
+            """
+            static int $NAME(float low, float high) {
+              int word;
+              asm("cvt.rn.%sx2.f32 %%0, %%1, %%2;" : "=r"(word) : "f"(high), "f"(low));
+              return word;
+            }
+            """
+                .formatted(type()));
+  }
+
+  private String put() {
+    if (format == TileStep.Format.DOUBLE) {
+      return constant(0) == 1 ? "to[0] = a[0];" : "*(local double2 *) to = (double2) (a[0], a[1]);";
+    } else if (constant(0) > 1) {
+      return "*(local int4 *) to = (int4) (" + list(4, n -> "\n    (int) (" + word(n) + ")") + ");";
+    }
+    return switch (format.packed) {
+      case SHORT -> "to[0] = (short) " + pair() + "(a[0], 0);";
+      case FLOAT -> "to[0] = as_float((int) (" + word(0) + "));";
+      default -> "to[0] = (char) a[0];";
+    };
+  }
+
+  private String trade() {
+    return """
+        int w[4] = {a[0], a[1], a[2], a[3]};
+        #pragma unroll
+        for (int n = 0; n < 4; n++) {
+          int bit = n < 2 ? 1 : 2, low = n < 2 ? 2 * n : n - 2;
+          bool upper = get_local_id(0) & bit;
+          int taken = SHUFFLE(upper ? w[low] : w[low + bit], bit);
+          w[low] = upper ? taken : w[low];
+          w[low + bit] = upper ? w[low + bit] : taken;
+        }
+        *(global int4 *) to = (int4) (w[0], w[1], w[2], w[3]);
+        """
+        .replace("SHUFFLE", shuffle());
+  }
+
+  private String swap() {
+    String call = shuffle() + "(%s, " + constant(0) + ")";
+    return format == TileStep.Format.DOUBLE
+        ? "int2 bits = as_int2(a[0]);\nto[0] = as_double((int2) (%s, %s));".formatted(call.formatted("bits.x"), call.formatted("bits.y"))
+        : "to[0] = as_%s(%s);".formatted(format.value.javaName(), call.formatted("as_int(a[0])"));
+  }
+
+  private String shuffle() {
+    return file.support.define(
+        "kiln_butterfly",
+        () ->
+            """
+            static int $NAME(int value, int bits) {
+              int taken;
+              asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(taken) : "r"(value), "r"(bits));
+              return taken;
+            }
+            """);
+  }
+
+  private String warpProduct() {
+    boolean doubles = format == TileStep.Format.DOUBLE;
+    String kind = doubles ? "d" : "r";
+    String whole =
+        "asm volatile(\"mma.sync.aligned.m16n8k%s.row.col.%s.%s %s, %s, %s, %4$s;\"\n    : %s\n    : %s, %s);\n"
+            .formatted(depth(), types(), sumType(), operands(0, 4), operands(4, 4), operands(8, 2), sums(0, 4), bound(kind, "a", 0, 4), bound(kind, "b", 0, 2));
+    if (!doubles) {
+      return whole;
+    }
+    var quarters = new StringBuilder();
+    for (int n = 0; n < 4; n++) {
+      quarters.append(
+          "asm volatile(\"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%%0, %%1}, {%%2}, {%%3}, {%%0, %%1};\"\n    : %s : \"d\"(a[%s]), \"d\"(b[%s]));\n"
+              .formatted(sums(n % 2 * 2, 2), n, n / 2));
+    }
+    return "#if KILN_PTX >= 90\n" + whole + "#else\n" + quarters + "#endif";
+  }
+
+  private String groupProduct() {
+    int sums = constant(0) / 2;
+    boolean words = constant(1) == 0;
+    String turned = (words ? "" : ", " + Integer.signum(constant(2))) + ", " + Integer.signum(constant(4));
+    String options =
+        switch (format.packed) {
+          case SHORT -> ", 1, 1" + turned;
+          case FLOAT -> ", 1, 1";
+          default -> "";
+        };
+    return "asm volatile(\"%swgmma.mma_async.sync.aligned.m64n%sk%s.%s \"\n    \"%s, %s, %%%s, 1%s;\"\n    : %s\n    : %s, %s);"
+        .formatted(
+            HIDDEN,
+            constant(0),
+            depth(),
+            types(),
+            operands(0, sums),
+            words ? operands(sums, 4) : "%" + sums,
+            sums + (words ? 4 : 1),
+            options,
+            sums(0, sums),
+            words ? bound("r", "a", 0, 4) : descriptor("a", 1),
+            descriptor("b", 3));
+  }
+
+  /** In units of 16 bytes: an address, the way to the next panel, and that to the next eight lines. */
+  private String descriptor(String place, int first) {
+    long line = constant(first);
+    long permutation = 1 + Long.numberOfTrailingZeros(128 / line);
+    long fields = (Math.max(1L, constant(first + 1) / 16) << 16) | ((line / 2) << 32) | (permutation << 62);
+    return "\"l\"((%s >> 4 & 0x3FFF) | 0x%XUL)".formatted(address(place), fields);
+  }
+
+  private int depth() {
+    return Math.max(8, 32 / format.packed.bytes());
+  }
+
+  private String types() {
+    return String.join(".", sumType(), type(), type());
+  }
+
+  private String type() {
+    return switch (format) {
+      case HALF -> "f16";
+      case BFLOAT16 -> "bf16";
+      case TF32 -> "tf32";
+      case BYTE -> "s8";
+      case FLOAT, DOUBLE, INT -> sumType();
+    };
+  }
+
+  private String sumType() {
+    return (format.value.isFloating() ? "f" : "s") + 8 * format.value.bytes();
+  }
+
+  private String sums(int first, int count) {
+    return bound(format.value.isFloating() ? "+" + format.value.javaName().charAt(0) : "+r", "to", first, count);
+  }
+
+  private int constant(int position) {
+    return opcode.constants().get(position);
+  }
+
+  private static String bare(String instruction) {
+    return "asm volatile(\"" + instruction + ";\" ::: \"memory\");";
+  }
+
+  private static String address(String place) {
+    return "(uint) (size_t) " + place;
+  }
+
+  private static String operands(int first, int count) {
+    return "{" + list(count, i -> "%" + (first + i)) + "}";
+  }
+
+  private static String bound(String constraint, String place, int first, int count) {
+    return list(count, i -> "%s\"%s\"(%s[%s])".formatted(i > 0 && i % 6 == 0 ? "\n      " : "", constraint, place, first + i));
+  }
+
+  private static String list(int count, IntFunction<String> item) {
+    return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", ")).replace(" \n", "\n");
+  }
+}

@@ -1,0 +1,37 @@
+package dev.kiln.compiler.tile;
+
+import dev.kiln.compiler.ir.TileStep;
+import dev.kiln.compiler.ir.TileStep.Format;
+
+/**
+ * What a device multiplies tiles with. Another vendor's instructions need a kind here, a subclass
+ * of {@code TensorProduct}, and their text in the printer.
+ *
+ * @param localBytes the local memory that a kernel may declare
+ */
+public record MatrixUnit(Kind kind, int localBytes) {
+  /** What every device has. OpenCL promises that much local memory. */
+  public static final MatrixUnit NONE = new MatrixUnit(Kind.PLAIN, 32 * 1024);
+
+  /** Each can do what those before it can. */
+  public enum Kind {
+    PLAIN,
+    /** NVIDIA's products of one warp, since Ampere. */
+    MMA,
+    /** Hopper's products of four warps, which read local memory while the threads go on. */
+    WGMMA
+  }
+
+  boolean isPlain() {
+    return kind == Kind.PLAIN;
+  }
+
+  /** Whether its tensor cores make a product. */
+  boolean takes(TileStep product) {
+    return !isPlain()
+        && product.format() != Format.FLOAT
+        && product.format() != Format.INT
+        && product.rows() > 1
+        && product.columns() > 1;
+  }
+}

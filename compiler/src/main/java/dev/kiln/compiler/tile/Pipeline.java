@@ -1,0 +1,94 @@
+package dev.kiln.compiler.tile;
+
+import static dev.kiln.compiler.tile.Ints.constant;
+import static dev.kiln.compiler.tile.Ints.plus;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Opcode.Op;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.merge.Copier;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streamed tiles of a loop that can be loaded some turns early, because their places follow from
+ * its counter alone.
+ *
+ * @param names the declarations in the loop that follow from it too
+ */
+record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> loads) {
+  /** Null unless it has such a tile, and surely runs all the turns that its counter gives. */
+  static @Nullable Pipeline of(Stmt.Loop loop, Predicate<Step> isStaged, Predicate<Memory> isConstant) {
+    Stmt.Assign next = loop.counting();
+    List<Stmt> whole = List.of(loop);
+    if (next == null
+        || Step.canFault(whole)
+        || !Walk.jumpsOut(loop.body()).isEmpty()
+        || Walk.statements(loop.body(), Stmt.Loop.class).stream().anyMatch(inner -> Step.in(inner.body()).stream().anyMatch(isStaged))) {
+      return null;
+    }
+    Set<Variable> unknown = Walk.declared(whole);
+    unknown.addAll(Walk.assigned(loop.body()));
+    Predicate<Expr> isUnknown =
+        e -> (e instanceof Expr.Get get && unknown.contains(get.variable())) || (e instanceof Expr.Load load && !isConstant.test(load.memory()));
+    if (loop.test().any(isUnknown) || next.value().any(isUnknown)) {
+      return null;
+    }
+    List<Stmt> names = new ArrayList<>();
+    List<Step> loads = new ArrayList<>();
+    for (Stmt statement : loop.body()) {
+      Step step = Step.of(statement);
+      if (step != null && isStaged.test(step) && Collections.disjoint(step.captured(), unknown)) {
+        loads.add(step);
+      } else if (statement instanceof Stmt.Declare name
+          && !name.variable().mutable()
+          && name.value() != null
+          && !name.value().any(isUnknown)) {
+        names.add(name);
+        unknown.remove(name.variable());
+      }
+    }
+    return loads.isEmpty() ? null : new Pipeline(loop, next, names, loads);
+  }
+
+  /**
+   * Declares a second counter, and gives the code that loads its turn and moves it on.
+   *
+   * @param fill writes the load of a tile into one of the copies of its stages
+   */
+  Runnable ahead(Group group, int copies, BiConsumer<Step, Expr> fill) {
+    Variable counter = next.variable();
+    var ahead = new Variable(counter.name() + "_ahead", counter.type(), true);
+    var copy = new Variable("filling", Primitive.INT, true);
+    group.out.emit(new Stmt.Declare(ahead, counter.get()));
+    group.out.emit(new Stmt.Declare(copy, Build.ZERO));
+    return () -> {
+      List<Stmt> turn =
+          group.out.statements(
+              () -> {
+                group.out.emitAll(names);
+                loads.forEach(step -> fill.accept(step, copy.get()));
+                group.out.emit(new Stmt.Assign(ahead, next.value()));
+              });
+      group.out.emitAll(Copier.copy(List.of(new Stmt.If(loop.test(), turn, List.of())), Map.of(counter.get(), ahead.get())));
+      group.run(Op.COMMIT_COPIES);
+      group.out.emit(rotate(copy, copies));
+    };
+  }
+
+  static Stmt rotate(Variable copy, int copies) {
+    Expr last = Build.binary(Operator.EQUAL, copy.get(), constant(copies - 1));
+    return new Stmt.Assign(copy, Build.select(last, Build.ZERO, plus(copy.get(), 1)));
+  }
+}
