@@ -116,16 +116,12 @@ public final class MatrixSupport {
 
   private String trade() {
     return """
-        int w[4] = {a[0], a[1], a[2], a[3]};
-        #pragma unroll
-        for (int n = 0; n < 4; n++) {
-          int bit = n < 2 ? 1 : 2, low = n < 2 ? 2 * n : n - 2;
-          bool upper = get_local_id(0) & bit;
-          int taken = SHUFFLE(upper ? w[low] : w[low + bit], bit);
-          w[low] = upper ? taken : w[low];
-          w[low + bit] = upper ? w[low + bit] : taken;
-        }
-        *(global int4 *) to = (int4) (w[0], w[1], w[2], w[3]);
+        bool odd = get_local_id(0) & 1, upper = get_local_id(0) & 2;
+        int4 w = (int4) (a[0], a[1], a[2], a[3]);
+        int first = SHUFFLE(odd ? w.x : w.y, 1), second = SHUFFLE(odd ? w.z : w.w, 1);
+        w = odd ? (int4) (first, w.y, second, w.w) : (int4) (w.x, first, w.z, second);
+        first = SHUFFLE(upper ? w.x : w.z, 2), second = SHUFFLE(upper ? w.y : w.w, 2);
+        *(global int4 *) to = upper ? (int4) (first, second, w.z, w.w) : (int4) (w.x, w.y, first, second);
         """
         .replace("SHUFFLE", shuffle());
   }

@@ -112,7 +112,8 @@ public final class Distribution {
     if (step != null) {
       step(step);
     } else if (pipeline != null) {
-      products.settledWithin(() -> pipelined(pipeline));
+      // NVIDIA runs products one at a time if a way round the loop joins it before their wait.
+ products.settledWithin(() -> group.when(pipeline.loop().test(), () -> pipelined(pipeline)));
     } else {
       if (!statement.bodies().isEmpty() || statement.isJump()) {
         products.settle();

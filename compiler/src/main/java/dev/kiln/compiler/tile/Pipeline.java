@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> loads) {
   /** Null unless it has such a tile, and surely runs all the turns that its counter gives. */
-  static @Nullable Pipeline of(Stmt.Loop loop, Predicate<Step> isStaged, Predicate<Memory> isConstant) {
+  static @Nullable Pipeline of(Stmt.Loop given, Predicate<Step> isStaged, Predicate<Memory> isConstant) {
+ Stmt.Loop loop = counted(given);
     Stmt.Assign next = loop.counting();
     List<Stmt> whole = List.of(loop);
     if (next == null
@@ -60,6 +61,21 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
       }
     }
     return loads.isEmpty() ? null : new Pipeline(loop, next, names, loads);
+  }
+
+  /** Moves the names in a head into the test, and a last assignment into the step. */
+  private static Stmt.Loop counted(Stmt.Loop loop) {
+    Expr test = loop.test();
+    for (int i = loop.head().size() - 1; i >= 0; i--) {
+      if (!(loop.head().get(i) instanceof Stmt.Declare name) || name.variable().mutable() || name.value() == null) {
+        return loop;
+      }
+      Expr value = name.value();
+      test = test.rewrite(e -> e.equals(name.variable().get()) ? value : e);
+    }
+    List<Stmt> turn = Walk.concat(loop.head(), loop.body(), loop.step());
+    int last = Math.max(0, turn.size() - 1);
+    return new Stmt.Loop(loop.label(), List.of(), test, turn.subList(0, last), turn.subList(last, turn.size()), 0);
   }
 
   /**

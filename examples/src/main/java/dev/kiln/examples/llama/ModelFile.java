@@ -58,8 +58,8 @@ final class ModelFile implements Model.Source {
     int headSize = header.size("llama.attention.key_length", width / heads);
     header.require(heads % kvHeads == 0, "its query heads do not form equal groups");
     header.require(
-        (width | hidden | headSize) % 32 == 0 && headSize > 0 && headSize <= Layers.GROUP,
-        "its widths and head size must be multiples of 32, and a head at most " + Layers.GROUP);
+        (width | hidden | headSize) % 32 == 0 && headSize > 0 && headSize <= 256,
+        "its widths and head size must be multiples of 32, and a head at most " + 256);
     header.require(
         Math.max(Math.max(width, hidden), (long) heads * headSize) <= 1 << 16,
         "it is wider than 65,536");

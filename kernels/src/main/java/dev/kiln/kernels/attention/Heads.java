@@ -135,3 +135,4 @@ public final class Heads {
     }
   }
 }
+

@@ -1,4 +1,5 @@
 package dev.kiln.kernels.gemm;
+import dev.kiln.kernels.base.Sizes;
 
 import dev.kiln.Index;
 import dev.kiln.Kernel;
@@ -19,7 +20,7 @@ final class TileKernels {
   /** In the bytes of its elements, a large tile of sums is as wide as the registers allow. */
   static final int WIDTH_BYTES = 1024;
 
-  private static final int RUN = 32;
+  static final int RUN = 32;
 
   private TileKernels() {}
 
@@ -168,6 +169,7 @@ final class TileKernels {
 
   /** A count of steps cannot overflow, as a position near the greatest int would. */
   private static int steps(TileJob job, int depth) {
-    return (job.k() + depth - 1) >>> Integer.numberOfTrailingZeros(depth);
+    return Sizes.divideUp(job.k(), depth);
   }
 }
+

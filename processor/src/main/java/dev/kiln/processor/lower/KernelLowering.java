@@ -1,4 +1,5 @@
 package dev.kiln.processor.lower;
+import dev.kiln.processor.pass.KnownComponents;
 
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Problem;
@@ -92,7 +93,7 @@ final class KernelLowering {
                 lowering.subroutines.apply(lowering.stack.apply(Tidy.tidy(body))),
                 lowering.declarations::isChoice),
             lowering.declarations::has);
-    body = lowering.preconditions.settle(lowering.tiles.settle(body, kernel));
+    body = lowering.preconditions.settle(lowering.tiles.settle(KnownComponents.forward(body), kernel));
     body = ChosenIds.readFirst(Tidy.tidy(UnrollMarks.apply(body)));
     return new Kernel(
         kernel.name(),

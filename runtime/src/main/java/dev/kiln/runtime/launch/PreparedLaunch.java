@@ -236,7 +236,7 @@ final class PreparedLaunch implements Launch, Work {
   /** The checks that the variant makes, as a clause; empty if there are none. */
   private String checks() {
     Variants plan = choice.plan().variants;
-    Variants general = kernel.adaptations.plan(backend(), this::valueOf).variants;
+    Variants general = kernel.adaptations.plan(backend(), bound()::valueOf).variants;
     if (general.list().size() > 1 && variant().equals(general.checked(isDistinct()))) {
       return ", with every check";
     }
@@ -255,7 +255,7 @@ final class PreparedLaunch implements Launch, Work {
     List<BoundInputs.Arising> dependences = kernel.dependences(terms);
     bound().refuse(kernel.name, dependences);
     Backend backend = backend();
-    LinkedVariants plan = kernel.adaptations.plan(backend, this::valueOf);
+    LinkedVariants plan = kernel.adaptations.plan(backend, bound()::valueOf);
     TermTable.Values own =
         plan.equals(kernel.built) ? terms : plan.terms.evaluate(this::rememberedValueOf);
     Variant checked = plan.variants.checked(distinct);
