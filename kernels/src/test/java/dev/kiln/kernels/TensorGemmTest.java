@@ -138,20 +138,32 @@ class TensorGemmTest {
 
   private static void reference(
       Batch batch, double alpha, IntToDoubleFunction a, MatrixLayout al, IntToDoubleFunction b, MatrixLayout bl, double beta, double[] c, MatrixLayout cl) {
-    IntStream.range(0, batch.count() * cl.rows())
-        .parallel()
-        .forEach(
-            line -> {
-              int n = line / cl.rows();
-              int row = line % cl.rows();
-              for (int column = 0; column < cl.columns(); column++) {
-                double sum = 0;
-                for (int k = 0; k < al.columns(); k++) {
-                  sum = Math.fma(a.applyAsDouble(n * batch.aStep() + al.index(row, k)), b.applyAsDouble(n * batch.bStep() + bl.index(k, column)), sum);
+    for (int n = 0; n < batch.count(); n++) {
+      int product = n;
+      double[][] right = new double[bl.rows()][bl.columns()];
+      for (int k = 0; k < right.length; k++) {
+        int row = k;
+        Arrays.setAll(right[k], column -> b.applyAsDouble(product * batch.bStep() + bl.index(row, column)));
+      }
+      IntStream.range(0, cl.rows())
+          .parallel()
+          .forEach(
+              row -> {
+                double[] sums = new double[cl.columns()];
+                for (int k = 0; k < right.length; k++) {
+                  add(a.applyAsDouble(product * batch.aStep() + al.index(row, k)), right[k], sums);
                 }
-                int at = n * batch.cStep() + cl.index(row, column);
-                c[at] = alpha * sum + beta * c[at];
-              }
-            });
+                for (int column = 0; column < sums.length; column++) {
+                  int at = product * batch.cStep() + cl.index(row, column);
+                  c[at] = alpha * sums[column] + beta * c[at];
+                }
+              });
+    }
+  }
+
+  private static void add(double factor, double[] row, double[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] = Math.fma(factor, row[i], sums[i]);
+    }
   }
 }

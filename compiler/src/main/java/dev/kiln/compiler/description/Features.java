@@ -1,5 +1,4 @@
 package dev.kiln.compiler.description;
-import dev.kiln.compiler.ir.TileStep;
 
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.ir.Expr;
@@ -38,8 +37,7 @@ final class Features {
     boolean diverges = Uniformity.diverges(kernel.body());
     needs.put(Feature.DIVERGENCE, diverges);
     needs.put(Feature.EVEN_OFFSET, diverges && Uniformity.needsEvenOffset(kernel));
-    
- needs.put(Feature.SHUFFLES, Walk.has(kernel.body(), Stmt.Exchange.class));
+    needs.put(Feature.SHUFFLES, Walk.has(kernel.body(), Stmt.Exchange.class));
     return needs.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
 
@@ -62,5 +60,14 @@ final class Features {
         || (part instanceof Expr.Intrinsic call && call.builtin().isMath("sqrt"));
   }
 
-  
+  static long localBytes(List<Stmt> entry) {
+    return Walk.accessed(entry).stream()
+        .filter(memory -> memory.space() == Memory.Space.LOCAL && !memory.shape().isEmpty())
+        .mapToLong(
+            memory ->
+                memory.shape().stream()
+                    .mapToLong(length -> ((Expr.Literal) length).value().bits())
+                    .reduce(memory.element().bytes(), (a, b) -> a * b))
+        .sum();
+  }
 }

@@ -93,7 +93,7 @@ public record KernelSpec(
         subgroup(kernel),
         kernel.fast(),
         Features.of(kernel, checked),
-        Walk.localBytes(checked),
+        Features.localBytes(checked),
         plan.privateBytes(),
         split,
         kernel.links(),

@@ -89,7 +89,7 @@ public record Variant(
     FAULT,
     /** An int for each position that an array's indexes reach, all zero. */
     OWNERS,
-    /** In a reduction, one result for each group. */
+    /** Memory for each group: its result in a reduction, or what it needs to copy tiles. */
     PARTIALS,
     /** In a reduction, local memory with one result for each item. */
     SCRATCH

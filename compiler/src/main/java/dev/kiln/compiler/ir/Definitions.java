@@ -21,6 +21,11 @@ public final class Definitions {
     }
   }
 
+  /** What a variable was given, or else the value itself. */
+  public Expr one(Expr value) {
+    return values.getOrDefault(value, Optional.empty()).orElse(value);
+  }
+
   /** What a value is behind its checks and names. */
   public Expr source(Expr value) {
     return value instanceof Expr.Checked checked

@@ -152,17 +152,7 @@ public final class Walk {
     return accessed;
   }
 
-  /** The size of the local memory that statements declare. */
-  public static long localBytes(List<Stmt> body) {
-    return accessed(body).stream()
-        .filter(memory -> memory.space() == Memory.Space.LOCAL && !memory.shape().isEmpty())
-        .mapToLong(
-            memory ->
-                memory.shape().stream()
-                    .mapToLong(length -> ((Expr.Literal) length).value().bits())
-                    .reduce(memory.element().bytes(), (a, b) -> a * b))
-        .sum();
-  }
+  
 
   /** Applies a function to each statement's own expressions, at any depth. */
   public static List<Stmt> mapExpressions(List<Stmt> body, UnaryOperator<Expr> f) {

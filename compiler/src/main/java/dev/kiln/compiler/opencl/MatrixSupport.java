@@ -1,4 +1,7 @@
 package dev.kiln.compiler.opencl;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Stmt;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -27,15 +30,34 @@ public final class MatrixSupport {
   private final TileStep.Format format;
   private final List<Expr.Load> places;
 
-  MatrixSupport(SourceFile file, Opcode opcode, List<Expr.Load> places) {
+  MatrixSupport(SourceFile file, Stmt.Instruction instruction) {
     this.file = file;
-    this.opcode = opcode;
-    this.places = places;
+    opcode = instruction.opcode();
+    places = instruction.expressions().stream().map(Expr.Load.class::cast).toList();
     format = opcode.format();
   }
 
-  /** Gives the name of the function, whose parameters are {@code to}, {@code a} and {@code b}. */
-  String define() {
+  /** A statement without its semicolon. */
+  String call(ExpressionWriter expressions) {
+    return define() + "(" + list(places.size(), i -> argument(places.get(i), expressions)) + ")";
+  }
+
+  private String argument(Expr.Load place, ExpressionWriter expressions) {
+    Memory memory = place.memory();
+    if (!isNumber(memory)) {
+      return expressions.address(memory, place.index()).text();
+    }
+    Code bytes = expressions.code(Build.times(place.index(), memory.element().bytes()));
+    return Code.infix(Code.primary(expressions.name(memory)).cast("size_t").cast("uint"), Operator.ADD, bytes).text();
+  }
+
+  /** PTX takes local addresses as numbers, and a driver would work out pointers in 64 bits. */
+  private boolean isNumber(Memory memory) {
+    return memory.space() == Memory.Space.LOCAL && opcode.op() != Opcode.Op.PUT;
+  }
+
+  /** Gives the name of the function, whose parameters are {@code to} and then {@code a} to {@code c}. */
+  private String define() {
     String name =
         Stream.of(Stream.of("kiln", opcode.op()), places.stream().limit(1).map(unused -> format), opcode.constants().stream())
             .flatMap(words -> words.map(String::valueOf))
@@ -46,7 +68,8 @@ public final class MatrixSupport {
             places.size(),
             i -> {
               Memory memory = places.get(i).memory();
-              return "%s %s%s *%s".formatted(CTypes.space(memory), i == 0 ? "" : "const ", file.types.stored(memory.element()), List.of("to", "a", "b").get(i));
+              String type = isNumber(memory) ? "uint " : "%s %s%s *".formatted(CTypes.space(memory), i == 0 ? "" : "const ", file.types.stored(memory.element()));
+              return type + List.of("to", "a", "b", "c").get(i);
             });
     return file.support.define(
         name,
@@ -59,15 +82,25 @@ public final class MatrixSupport {
       case PUT -> put();
       case TRADE -> trade();
       case SWAP -> swap();
-      case COPY ->
-          "asm volatile(\"cp.async.%s.shared.global [%%0], [%%1], %s;\" :: \"r\"(%s), \"l\"(a) : \"memory\");"
-              .formatted(constant(0) == 16 ? "cg" : "ca", constant(0), address("to"));
-      case COMMIT_COPIES -> bare("cp.async.commit_group");
+      case COPY -> asm("cp.async.%s.shared.global [%%0], [%%1], %s".formatted(constant(0) == 16 ? "cg" : "ca", constant(0)), "rl", "to", "a");
+ case COMMIT_COPIES -> bare("cp.async.commit_group");
       case AWAIT_COPIES -> bare("cp.async.wait_group " + constant(0));
       case PUBLISH -> bare("fence.proxy.async.shared::cta");
+      case DESCRIBE -> describe();
+      case ACQUIRE -> asm(HIDDEN + "fence.proxy.tensormap::generic.acquire.gpu [%0], 128", "l", "to");
+      case LOAD_BOX ->
+          asm("mbarrier.expect_tx.shared::cta.b64 [%0], " + constant(0), "r", "c")
+              + asm(
+                  HIDDEN + "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4]",
+                  "rlrrr", "to", "a", "b[0]", "b[1]", "c");
+      case CREATE_GATE -> asm("mbarrier.init.shared::cta.b64 [%0], 1", "r", "to");
+      case ARRIVE -> asm("mbarrier.arrive.shared::cta.b64 _, [%0]", "r", "to");
+      case AWAIT_GATE ->
+          asm("{ .reg .pred open; again: mbarrier.try_wait.parity.shared::cta.b64 open, [%0], %1; @!open bra again; }", "rr", "to", "a[0]");
+      case DESTROY_GATE -> asm("mbarrier.inval.shared::cta.b64 [%0]", "r", "to");
       case LOAD_BLOCKS ->
           "asm volatile(\"ldmatrix.sync.aligned.m8n8.x4%s.shared.b16 %s, [%%4];\"\n    : %s : \"r\"(%s) : \"memory\");"
-              .formatted(constant(0) == 1 ? ".trans" : "", operands(0, 4), bound("=r", "to", 0, 4), address("a"));
+              .formatted(constant(0) == 1 ? ".trans" : "", operands(0, 4), bound("=r", "to", 0, 4), "a");
       case WARP_PRODUCT -> warpProduct();
       case BEGIN_PRODUCTS -> bare(HIDDEN + "wgmma.fence.sync.aligned");
       case GROUP_PRODUCT -> groupProduct();
@@ -146,6 +179,38 @@ public final class MatrixSupport {
             """);
   }
 
+  private String describe() {
+    int bytes = format.packed.bytes();
+    String fields =
+        field("global_address", "%1", "l", "a")
+            + field("global_dim", "0, %1", "r", "b[0]")
+            + field("global_dim", "1, %1", "r", "b[1]")
+            + field("global_stride", "0, %1", "l", bytes + "L * b[2]")
+            + field("rank", "1", "")
+            + field("box_dim", "0, " + constant(0), "")
+            + field("box_dim", "1, " + constant(1), "")
+            + field("element_stride", "0, 1", "")
+            + field("element_stride", "1, 1", "")
+            + field("elemtype", "" + Integer.numberOfTrailingZeros(bytes), "")
+            + field("swizzle_mode", "" + Integer.numberOfTrailingZeros(constant(0) * bytes / 16), "");
+    return asm("st.shared.b32 [%0], 0", "r", "c + 4 * ((uint) get_local_id(0) & 31)")
+        + bare("bar.warp.sync -1")
+        + "if ((get_local_id(0) & 31) == 0) {\n"
+        + fields.indent(2)
+        + "}\n"
+        + bare("bar.warp.sync -1")
+        + asm(
+            HIDDEN + "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128",
+            "lr", "to", "c");
+  }
+
+  private static String field(String name, String value, String letter, String... operand) {
+    return asm(
+        "%stensormap.replace.tile.%s.shared::cta.b1024.b%s [%%0], %s".formatted(HIDDEN, name, letter.equals("l") ? 64 : 32, value),
+        "r" + letter,
+        Stream.concat(Stream.of("c"), Stream.of(operand)).toArray(String[]::new));
+  }
+
   private String warpProduct() {
     boolean doubles = format == TileStep.Format.DOUBLE;
     String kind = doubles ? "d" : "r";
@@ -194,7 +259,7 @@ public final class MatrixSupport {
     long line = constant(first);
     long permutation = 1 + Long.numberOfTrailingZeros(128 / line);
     long fields = (Math.max(1L, constant(first + 1) / 16) << 16) | ((line / 2) << 32) | (permutation << 62);
-    return "\"l\"((%s >> 4 & 0x3FFF) | 0x%XUL)".formatted(address(place), fields);
+    return "\"l\"(as_ulong((uint2) ((%s >> 4) + 0x%X, 0x%XU)))".formatted(place, (int) fields, fields >>> 32);
   }
 
   private int depth() {
@@ -227,13 +292,20 @@ public final class MatrixSupport {
     return opcode.constants().get(position);
   }
 
-  private static String bare(String instruction) {
-    return "asm volatile(\"" + instruction + ";\" ::: \"memory\");";
+  /** An instruction with a letter for the register of each operand, which may touch any memory. */
+  private static String asm(String instruction, String letters, String... operands) {
+    return "asm volatile(\"%s\"%s:: %s : \"memory\");\n"
+        .formatted(
+            instruction.endsWith("}") ? instruction : instruction + ";",
+            operands.length > 1 ? "\n    " : " ",
+            list(operands.length, i -> "\"" + letters.charAt(i) + "\"(" + operands[i] + ")"));
   }
 
-  private static String address(String place) {
-    return "(uint) (size_t) " + place;
+  private static String bare(String instruction) {
+    return asm(instruction, "");
   }
+
+  
 
   private static String operands(int first, int count) {
     return "{" + list(count, i -> "%" + (first + i)) + "}";

@@ -378,13 +378,7 @@ final class StatementWriter implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Instruction instruction) {
-    List<Expr.Load> places = instruction.expressions().stream().map(Expr.Load.class::cast).toList();
-    String function = new MatrixSupport(file, instruction.opcode(), places).define();
-    statement(
-        Code.call(
-                function,
-                places.stream().map(place -> expressions.address(place.memory(), place.index())).toList())
-            .text());
+    statement(new MatrixSupport(file, instruction).call(expressions));
   }
 
   @Override

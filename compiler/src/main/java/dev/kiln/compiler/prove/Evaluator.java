@@ -48,6 +48,10 @@ final class Evaluator {
     } else if (expression instanceof Expr.Checked checked) {
       if (checked.kind() == Expr.Checked.Kind.HOLDS) {
         holds(checked, state);
+      } else if (isExact(checked.value())) {
+        checks.add(Map.entry(checked, checked.site()));
+        note(checked, state, bounds.atLeast(exact(checked.value(), state), 1, state));
+        return;
       }
       visit(checked.value(), state);
     } else if (expression instanceof Expr.Select select) {

@@ -28,8 +28,10 @@ public final class Distribution {
   /** More turns in flight hide no more of the wait for memory. */
   private static final int MOST_COPIES = 4;
 
-  /** For the flags of a vote, and what a driver keeps for itself. */
-  private static final int RESERVED_BYTES = 64;
+ private static final int SMALL_GROUP = 128;
+
+  /** A memory may be padded up to a multiple of this. */
+  private static final int ALIGNMENT = 1024;
 
   private final Group group;
   private final Factors factors;
@@ -58,13 +60,28 @@ public final class Distribution {
    */
   public static List<Stmt> apply(Kernel kernel, List<Stmt> body, MatrixUnit unit, Predicate<Memory> exclusive) {
     Layout layout = Layout.of(Step.in(kernel.body()), unit);
+    MatrixUnit used = unit.neededBy(Step.in(body));
+    int half = unit.localBytes() / 2 - ALIGNMENT;
+    List<Stmt> whole = null;
     for (int copies = MOST_COPIES; copies > 0 && !unit.isPlain(); copies--) {
-      List<Stmt> code = write(new Group(kernel, unit, layout, tiles(body)), body, exclusive, copies);
-      if (Walk.localBytes(code) <= unit.localBytes() - RESERVED_BYTES) {
+      List<Stmt> code = write(new Group(kernel, used, layout, tiles(body)), body, exclusive, copies);
+      whole = whole == null && localBytes(code) <= unit.localBytes() ? code : whole;
+      // Two small groups on a compute unit gain more than further turns in flight.
+      if (layout.threads() <= SMALL_GROUP && copies > 1 && localBytes(code) <= half) {
         return code;
+      } else if (whole != null && (layout.threads() > SMALL_GROUP || copies <= 2)) {
+        return whole;
       }
     }
     return write(new Group(kernel, MatrixUnit.NONE, layout, tiles(body)), body, exclusive, 1);
+  }
+
+  /** With the flags of a vote, if there will be one. */
+  private static long localBytes(List<Stmt> code) {
+    return Walk.accessed(code).stream()
+        .filter(memory -> memory.space() == Memory.Space.LOCAL)
+        .mapToLong(memory -> Ints.roundUp(memory.element().bytes() * (int) ((Expr.Literal) memory.length()).value().bits(), ALIGNMENT))
+        .reduce(Step.canFault(code) ? ALIGNMENT : 0, Long::sum);
   }
 
   private static Set<Memory> tiles(List<Stmt> body) {
@@ -80,7 +97,7 @@ public final class Distribution {
     Predicate<Memory> isConstant = memory -> memory.isBuffer() && !written.contains(memory) && exclusive.test(memory);
     List<Stmt> body = new Scalars(group, written).list(Fusion.apply(given, group.tiles, group.unit));
     var pass = new Distribution(group, new Factors(body, group.tiles, group.unit, isConstant), isConstant, copies);
-    List<Stmt> code = Tidy.tidy(pass.list(body));
+    List<Stmt> code = Tidy.tidy(Walk.rewriteExpressions(pass.list(body), Ints::folded));
     // Padding is multiplied and stored like any element, so it must hold a number.
     Set<Memory> used = Walk.accessed(code);
     List<Stmt> zeros =
@@ -133,13 +150,16 @@ public final class Distribution {
       return;
     } else if (step.kind() != Kind.STORE && factors.isStreamed(step.result())) {
       products.stream(step, false);
-      return;
+ if (!step.isPure(isConstant)) {
+ products.settle();
+ }
+ return;
     }
     switch (step.kind()) {
       case MAP, ROUND, COPY, DECODE -> new Elements(group, step).map();
       case TRANSPOSE, PICK -> new Elements(group, step).move();
       case REDUCE_ROWS, REDUCE_COLUMNS -> new Reduction(group, step).write();
-      case PRODUCT -> products.start(step, () -> {}).run();
+      case PRODUCT -> products.start(step, Meanwhile.NOTHING).run();
       case STORE -> {
         // Other threads may have read these elements, or may read them next.
         group.barrier();
@@ -162,36 +182,39 @@ public final class Distribution {
     boolean inFlight =
         copies > 2
             && others.stream().allMatch(step -> step.kind() == Kind.PRODUCT && products.canStayInFlight(step))
-            && loop.body().stream().allMatch(s -> s instanceof Stmt.Declare || TileStep.of(s) != null);
+            && !Step.canFault(loop.body()) && loop.body().stream().allMatch(s -> s instanceof Stmt.Declare || TileStep.of(s) != null);
     int distance = copies - (inFlight ? 2 : 1);
     var current = new Variable("stage", Primitive.INT, true);
     pipeline.loads().forEach(step -> products.stagesOf(step).forEach(stage -> stage.rotate(copies, current.get())));
     group.out.emit(new Stmt.Declare(current, Build.ZERO));
     group.barrier();
-    Runnable fetch =
-        pipeline.ahead(group, copies, (step, copy) -> products.stagesOf(step).forEach(stage -> new Filling(group, stage, copy).from(step)));
-    group.rolled("early", distance, unused -> fetch.run());
+    Feed feed = BoxFeed.of(group, pipeline, copies, products::stagesOf).orElseGet(() -> new Feed(group));
+    feed.open();
+    Meanwhile fetch = pipeline.ahead(group, copies, feed, products::stagesOf);
+    group.rolled("early", distance, unused -> fetch.round(() -> {}));
     List<Runnable> waits = new ArrayList<>();
     List<Stmt> turn =
         group.out.statements(
             () -> {
-              products.meet(distance - 1);
-              Deque<Runnable> pending = new ArrayDeque<>(List.of(fetch));
-              Runnable once = () -> Optional.ofNullable(pending.poll()).ifPresent(Runnable::run);
-              for (Stmt statement : loop.body()) {
-                Step step = Step.of(statement);
+              feed.await(current.get(), distance - 1);
+              Meanwhile pending = fetch;
+ for (Stmt statement : loop.body()) { Step step = Step.of(statement);
                 if (step != null && early.contains(step.label())) {
                   products.stream(step, true);
                 } else if (step == null || step.kind() != Kind.PRODUCT || !factors.isNeeded(step)) {
                   statement(statement);
-                } else if (inFlight) {
-                  waits.add(products.start(step, () -> {}));
                 } else {
-                  products.start(step, once).run();
+                  Runnable wait = products.start(step, pending);
+                  pending = Meanwhile.NOTHING;
+                  if (inFlight) {
+                    waits.add(wait);
+                  } else {
+                    wait.run();
+                  }
                 }
               }
               products.settle();
-              once.run();
+              pending.round(() -> {});
               if (inFlight) {
                 group.run(Op.AWAIT_PRODUCTS, waits.size());
               }
@@ -199,5 +222,6 @@ public final class Distribution {
             });
     group.out.emit(loop.with(turn, 1));
     waits.forEach(Runnable::run);
+ feed.close();
   }
 }

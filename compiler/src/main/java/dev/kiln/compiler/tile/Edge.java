@@ -42,9 +42,22 @@ final class Edge {
     int position = (int) step.body().stream().takeWhile(s -> s instanceof Stmt.Declare).count();
     return Set.of(Kind.COPY, Kind.DECODE, Kind.STORE).contains(step.kind())
             && position < step.body().size()
-            && step.body().get(position) instanceof Stmt.If
+            && step.body().get(position) instanceof Stmt.If test && isEdge(test.test())
         ? new Edge(step, position)
         : null;
+  }
+
+  /** A pass may have folded the test of a tile that lies at a constant place. */
+  private static boolean isEdge(Expr test) {
+    return test instanceof Expr.Binary both
+        && both.operands().stream()
+            .allMatch(
+                side ->
+                    side instanceof Expr.Binary range
+                        && range.isLazy()
+                        && range.right() instanceof Expr.Binary limit
+                        && limit.operator() == Operator.LESS
+                        && limit.left() instanceof Expr.Get);
   }
 
   Expr passes(Expr r, Expr c) {
@@ -57,19 +70,24 @@ final class Edge {
         passes(constant(step.tile().rows() - 1), constant(step.tile().columns() - 1)));
   }
 
-  /** The column in the matrix, which the test reads last. */
-  private Optional<Variable> column() {
-    return Walk.declared(step.body().subList(0, position)).stream()
-        .filter(variable -> test.test().any(variable.get()::equals))
-        .filter(variable -> inlined(variable.get()).any(step.column().get()::equals))
-        .findFirst();
+  /** The comparison of the row with the matrix's rows, or of the column with its columns. */
+  private Expr.Binary limit(int dimension) {
+    return (Expr.Binary) test.test().operands().get(dimension).operands().get(1);
+  }
+
+  /** The matrix's rows for 0, and its columns for 1. */
+  Expr size(int dimension) {
+    return inlined(limit(dimension).right());
+  }
+
+  /** The row or the column in the matrix of the tile's first element. */
+  Expr first(int dimension) {
+    return at(limit(dimension).left(), Build.ZERO, Build.ZERO);
   }
 
   /** Whether the tile starts at a multiple of a number of columns. */
   Expr startsAt(int multiple) {
-    return column()
-        .map(column -> Ints.isZero(rest(at(column.get(), Build.ZERO, Build.ZERO), multiple)))
-        .orElse(Build.TRUE);
+    return Ints.isZero(rest(first(1), multiple));
   }
 
   /**
@@ -80,10 +98,10 @@ final class Edge {
     List<Stmt> body = new ArrayList<>(step.body());
     body.remove(position);
     body.addAll(position, test.then());
-    Optional<Variable> column = column();
+    
     body.replaceAll(
         s -> {
-          if (s instanceof Stmt.Declare named && column.equals(Optional.of(named.variable()))) {
+          if (s instanceof Stmt.Declare named && named.variable().get().equals(limit(1).left())) {
             Expr start = and(at(named.variable().get(), Build.ZERO, first), Integer.MAX_VALUE & -length);
             return new Stmt.Declare(named.variable(), Build.binary(Operator.OR, start, offset));
           }
@@ -124,23 +142,39 @@ final class Edge {
       return at(index, r, c);
     }
 
+    /** The index of the first element of a row of the matrix. */
+    Expr rowStart(int row) {
+      return within(index, row);
+    }
+
+    private Expr within(Expr value, int row) {
+      if (value.equals(limit(0).left()) || value.equals(limit(1).left())) {
+        return value.equals(limit(0).left()) ? constant(row) : Build.ZERO;
+      }
+      Expr named = value instanceof Expr.Get ? definitions.one(value) : value;
+      Expr result = named.equals(value) ? value.map(part -> within(part, row)) : within(named, row);
+      // The proofs speak only of the rows that the tile has.
+      return result instanceof Expr.Binary sum ? Build.binary(sum.operator(), sum.left(), sum.right()) : result;
+    }
+
     Expr place(Expr r, Expr c) {
       return Build.load(memory, index(r, c));
     }
 
     /** Whether an element that passes lies at a multiple of a number of them in its buffer. */
-    Expr isAligned(Kernel kernel, Expr r, Expr c, int multiple) {
+    Expr isAligned(Kernel kernel, Expr at, int multiple) {
       Expr start = kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
-      return Ints.isZero(rest(plus(start, index(r, c)), multiple));
+      return Ints.isZero(rest(Build.binary(Operator.ADD, start, at), multiple));
+    }
+
+    /** Whether the first element of each row of the tile does. */
+    Expr isAligned(Kernel kernel, int multiple) {
+      return both(isAligned(kernel, rowStart(0), multiple), isAligned(kernel, rowStart(1), multiple), startsAt(multiple));
     }
 
     /** Whether all elements pass, and each row is aligned. */
     Expr isWhole(Kernel kernel, int multiple) {
-      return both(
-          passesEverywhere(),
-          isAligned(kernel, Build.ZERO, Build.ZERO, multiple),
-          isAligned(kernel, constant(Math.min(1, step.tile().rows() - 1)), Build.ZERO, multiple));
-    }
+      return both(isAligned(kernel, multiple), passesEverywhere()); }
   }
 
   private Expr at(Expr value, Expr r, Expr c) {
@@ -148,8 +182,7 @@ final class Edge {
   }
 
   private Expr inlined(Expr value) {
-    return value instanceof Expr.Get && !definitions.source(value).equals(value)
-        ? inlined(definitions.source(value))
-        : value.map(this::inlined);
+    Expr named = value instanceof Expr.Get ? definitions.one(value) : value;
+    return named.equals(value) ? value.map(this::inlined) : inlined(named);
   }
 }

@@ -61,7 +61,7 @@ final class Factors {
     steps.stream().filter(step -> step.kind() == Kind.PRODUCT && isNeeded(step)).forEach(products::add);
     for (Memory tile : tiles) {
       Origin origin = origins.get(tile);
-      if (origin == null || !canRunAnywhere(origin.step(), isConstant)) {
+      if (origin == null || !canStream(origin.step(), isConstant)) {
         held.add(tile);
       }
     }
@@ -96,11 +96,12 @@ final class Factors {
     }
   }
 
-  private boolean canRunAnywhere(Step step, Predicate<Memory> isConstant) {
-    Set<Memory> own = Walk.written(step.body());
-    return !Step.canFault(step.body())
-        && step.inputs(tiles).isEmpty()
-        && Walk.read(step.body()).stream().allMatch(memory -> own.contains(memory) || isConstant.test(memory));
+  /** A plain product makes its factors later, and each slice of them once. */
+  private boolean canStream(Step step, Predicate<Memory> isConstant) {
+    List<Step> users =
+        products.stream().filter(product -> of(product).stream().anyMatch(factor -> factor.tile().equals(step.result()))).toList();
+    return step.inputs(tiles).isEmpty()
+        && (step.isPure(isConstant) || users.stream().allMatch(product -> unit.takes(product.tile())));
   }
 
   boolean isNeeded(Step step) {

@@ -1,4 +1,6 @@
 package dev.kiln.compiler.tile;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 import static dev.kiln.compiler.tile.Ints.below;
 import static dev.kiln.compiler.tile.Ints.both;
@@ -42,7 +44,7 @@ final class Filling {
     width = stage.alongDepth ? stage.factor.depth() : stage.factor.outer();
   }
 
-  private boolean isPadded() {
+  boolean isPadded() {
     return lines < stage.lines || width < stage.width;
   }
 
@@ -67,11 +69,16 @@ final class Filling {
         });
   }
 
-  /** From the step that makes it. Copies are only started. */
-  void from(Step source) {
+  /** The array whose chunks a step copies as they are, if it does. */
+  Edge.@Nullable Access array(Step source) {
     Edge edge = turned ? null : Edge.of(source);
-    Edge.Access array =
-        edge == null || source.tile().format() != stage.format ? null : edge.access().orElse(null);
+    return edge == null || source.tile().format() != stage.format ? null : edge.access().orElse(null);
+  }
+
+  /** Starts the copies or the loads of the step that makes it, and gives what writes the rest. */
+ Runnable from(Step source) {
+    Edge edge = turned ? null : Edge.of(source);
+    Edge.Access array = array(source);
     Runnable carefully =
         () -> eachChunk((line, first) -> {
           if (edge != null && array != null) {
@@ -81,17 +88,53 @@ final class Filling {
           }
         });
     int threads = group.layout.threads();
-    if (edge == null || isPadded() || threads % chunks != 0 || lines % (threads / chunks) != 0) {
-      carefully.run();
-      return;
+    boolean regular = edge != null && !isPadded() && threads % chunks == 0 && lines % (threads / chunks) == 0;
+    if (array != null) {
+      group.either(
+          regular ? array.isWhole(group.kernel, stage.chunk) : Build.FALSE,
+          () -> quickly(part -> group.run(Op.COPY, stage.format, List.of(Stage.CHUNK_BYTES), part.to, array.place(part.line, part.first))),
+          carefully);
+      return () -> {};
     }
-    Expr whole =
-        array != null ? array.isWhole(group.kernel, stage.chunk) : both(edge.passesEverywhere(), edge.startsAt(stage.chunk));
-    group.either(whole, () -> quickly(edge, array), carefully);
+    return edge != null && regular && !Step.canFault(source.body()) ? decode(edge, carefully) : carefully;
+  }
+
+  private Runnable decode(Edge edge, Runnable carefully) {
+    Expr whole = both(edge.passesEverywhere(), edge.startsAt(stage.chunk));
+    var early = new EarlyLoads(group, lines * width / group.layout.threads());
+    BiFunction<Chunk, Expr, Expr> number = (part, e) -> plus(times(part.turn, stage.chunk), e);
+    Consumer<Chunk> loads =
+        part ->
+            group.unrolled(
+                "e", stage.chunk, e -> part.emit(early.loading(edge.inside(part.first, stage.chunk, e), number.apply(part, e)), e));
+    Consumer<Chunk> values =
+        part ->
+            put(part.to, (e, value) -> part.emit(early.using(edge.inside(part.first, stage.chunk, e), number.apply(part, e)).giving(value), e));
+    group.when(whole, () -> quickly(loads));
+    return () -> group.either(whole, () -> quickly(values), carefully);
+  }
+
+  /** One of a thread's chunks, and its place in the stage. */
+  private final class Chunk {
+    final Expr turn;
+    final Expr line;
+    final Expr first;
+    final Expr to;
+
+    Chunk(Expr turn, Expr line, Expr first, Expr to) {
+      this.turn = turn;
+      this.line = line;
+      this.first = first;
+      this.to = to;
+    }
+
+    void emit(Step step, Expr element) {
+      group.out.emitAll(step.at(line, plus(first, element)));
+    }
   }
 
   /** Each thread keeps to one column of chunks, so its addresses differ by constants. */
-  private void quickly(Edge edge, Edge.@Nullable Access array) {
+  private void quickly(Consumer<Chunk> code) {
     int apart = group.layout.threads() / chunks;
     Expr top = group.out.atom("top", over(group.thread, chunks));
     Expr first = group.out.atom("first", times(rest(group.thread, chunks), stage.chunk));
@@ -100,12 +143,7 @@ final class Filling {
         lines / apart,
         turn -> {
           Expr line = group.out.atom("line", plus(top, times(turn, apart)));
-          Expr to = stage.place(copy, line, apart % 8 == 0 ? top : line, Build.ZERO, first);
-          if (array != null) {
-            group.run(Op.COPY, stage.format, List.of(Stage.CHUNK_BYTES), to, array.place(line, first));
-          } else {
-            put(to, (e, value) -> group.out.emitAll(edge.inside(first, stage.chunk, e).giving(value).at(line, plus(first, e))));
-          }
+          code.accept(new Chunk(turn, line, first, stage.place(copy, line, apart % 8 == 0 ? top : line, Build.ZERO, first)));
         });
   }
 
@@ -113,7 +151,7 @@ final class Filling {
     Expr last = plus(first, stage.chunk - 1);
     int bytes = stage.format.packed.bytes();
     group.either(
-        both(has(line, last), edge.passes(line, first), edge.passes(line, last), array.isAligned(group.kernel, line, first, stage.chunk)),
+        both(has(line, last), edge.passes(line, first), edge.passes(line, last), array.isAligned(group.kernel, array.index(line, first), stage.chunk)),
         () -> group.run(Op.COPY, stage.format, List.of(Stage.CHUNK_BYTES), stage.place(copy, line, first), array.place(line, first)),
         () -> {
           if (bytes < Integer.BYTES) {

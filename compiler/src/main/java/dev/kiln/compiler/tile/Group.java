@@ -140,9 +140,11 @@ final class Group {
 
   void loop(String name, Expr count, int unroll, Consumer<Expr> body) {
     if (count.equals(Build.ONE)) {
-      body.accept(Build.ZERO);
-      return;
-    }
+ body.accept(Build.ZERO);
+ return;
+ } else if (count.equals(Build.ZERO)) {
+ return;
+ }
     var counter = new Variable(name, Primitive.INT, true);
     out.emitAll(Build.count(counter, Build.ZERO, count, Build.ONE, unroll, out.statements(() -> body.accept(counter.get()))));
   }
@@ -170,6 +172,15 @@ final class Group {
     } else {
       out.emit(new Stmt.If(test, out.statements(then), out.statements(otherwise)));
     }
+  }
+
+  /** Waits for the copies of all threads, but for their latest batches. */
+  void awaitCopies(int batches) {
+    run(Op.AWAIT_COPIES, batches);
+    if (unit.kind() == MatrixUnit.Kind.WGMMA) {
+      run(Op.PUBLISH);
+    }
+    barrier();
   }
 
   void barrier() {

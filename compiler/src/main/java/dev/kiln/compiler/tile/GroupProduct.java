@@ -31,13 +31,14 @@ final class GroupProduct extends TensorProduct {
         && group.layout.span(product.columns()) <= MOST_COLUMNS;
   }
 
-  @Override
-  boolean isAsynchronous() {
-    return true;
-  }
+  
 
   @Override
-  void start() {
+  void start(Meanwhile meanwhile) {
+ meanwhile.round(this::issue);
+ }
+
+ private void issue() {
     Memory words = group.temporary("left_words", Primitive.INT, 4 * blocks * steps);
     BiFunction<Expr, Expr, Expr> first = (block, step) -> times(plus(times(block, steps), step), 4);
     if (left == null) {
@@ -61,6 +62,7 @@ final class GroupProduct extends TensorProduct {
                     : corner(left, plus(top, times(block, 16 * layout.down())), step),
                 corner(right, spanStart(), step)));
     group.run(Op.COMMIT_PRODUCTS);
+ 
   }
 
   @Override

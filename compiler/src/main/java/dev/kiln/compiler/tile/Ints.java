@@ -64,6 +64,28 @@ final class Ints {
         .orElse(Build.TRUE);
   }
 
+  /** Works out what putting constants in place of variables has left. The operands are done. */
+  static Expr folded(Expr value) {
+    if (!(value instanceof Expr.Binary binary) || value.canFault()) {
+      return value;
+    }
+    Expr left = binary.left();
+    Expr right = binary.right();
+    Operator operator = binary.operator();
+    if (left instanceof Expr.Literal && (right instanceof Expr.Literal || operator.isLazy())) {
+      return Build.binary(operator, left, right);
+    } else if (right instanceof Expr.Literal && operator.isLazy()) {
+      return Build.binary(operator, right, left);
+    } else if (operator == Operator.ADD || operator == Operator.MULTIPLY) {
+      Expr neutral = operator == Operator.ADD ? Build.ZERO : Build.ONE;
+      if (left.equals(neutral) || right.equals(neutral)) {
+        return left.equals(neutral) ? right : left;
+      }
+      return left.equals(Build.ZERO) ? left : value;
+    }
+    return value;
+  }
+
   static int divideUp(int value, int divisor) {
     return (value + divisor - 1) / divisor;
   }

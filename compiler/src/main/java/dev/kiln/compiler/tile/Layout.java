@@ -36,8 +36,10 @@ record Layout(int down, int across) {
             .orElseThrow();
     int most = steps.stream().mapToInt(step -> words(step.tile())).max().orElseThrow();
     boolean fours = unit.kind() == MatrixUnit.Kind.WGMMA && unit.takes(main) && main.format() != Format.DOUBLE;
-    int warps =
-        words(main) > 8192 || most > 16384 || (!unit.takes(main) && most > 4096) ? 8 : most > 1024 || fours ? 4 : 1;
+    // Sums that four warps can hold leave room for a second group, which runs while the first waits.
+    int sums = steps.stream().filter(step -> step.kind() == Kind.PRODUCT).mapToInt(step -> words(step.tile())).sum();
+    boolean large = unit.takes(main) ? most > 16_384 || sums > (fours ? 8192 : 16_384) : most > 4096;
+    int warps = large ? 8 : most > 1024 || fours ? 4 : 1;
     int down = Math.min(warps, Integer.highestOneBit(divideUp(main.rows(), 16)));
     if (fours) {
       down = Math.max(4, down);

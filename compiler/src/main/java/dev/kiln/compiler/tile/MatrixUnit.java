@@ -1,4 +1,5 @@
 package dev.kiln.compiler.tile;
+import java.util.List;
 
 import dev.kiln.compiler.ir.TileStep;
 import dev.kiln.compiler.ir.TileStep.Format;
@@ -13,6 +14,11 @@ public record MatrixUnit(Kind kind, int localBytes) {
   /** What every device has. OpenCL promises that much local memory. */
   public static final MatrixUnit NONE = new MatrixUnit(Kind.PLAIN, 32 * 1024);
 
+  /** The global memory that the runtime gives each of the first so many groups, for the copy engine. */
+  public static final int DESCRIPTION_BYTES = 512;
+
+  public static final int MOST_DESCRIBING = 1 << 18;
+
   /** Each can do what those before it can. */
   public enum Kind {
     PLAIN,
@@ -20,6 +26,12 @@ public record MatrixUnit(Kind kind, int localBytes) {
     MMA,
     /** Hopper's products of four warps, which read local memory while the threads go on. */
     WGMMA
+  }
+
+  /** Hopper's newer instructions have nothing for doubles, and their fences would only cost time. */
+  MatrixUnit neededBy(List<Step> steps) {
+    boolean gains = steps.stream().anyMatch(step -> step.kind() == TileStep.Kind.PRODUCT && takes(step.tile()) && step.tile().format() != Format.DOUBLE);
+    return kind == Kind.WGMMA && !gains ? new MatrixUnit(Kind.MMA, localBytes) : this;
   }
 
   boolean isPlain() {

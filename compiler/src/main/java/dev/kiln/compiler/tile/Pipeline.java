@@ -1,4 +1,6 @@
 package dev.kiln.compiler.tile;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 import static dev.kiln.compiler.tile.Ints.constant;
 import static dev.kiln.compiler.tile.Ints.plus;
@@ -28,13 +30,13 @@ import org.jspecify.annotations.Nullable;
  * @param names the declarations in the loop that follow from it too
  */
 record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> loads) {
-  /** Null unless it has such a tile, and surely runs all the turns that its counter gives. */
+  /** Null unless it has such a tile, and only a fault can end it before its counter does. */
   static @Nullable Pipeline of(Stmt.Loop given, Predicate<Step> isStaged, Predicate<Memory> isConstant) {
  Stmt.Loop loop = counted(given);
     Stmt.Assign next = loop.counting();
     List<Stmt> whole = List.of(loop);
     if (next == null
-        || Step.canFault(whole)
+        || loop.test().canFault() || next.value().canFault()
         || !Walk.jumpsOut(loop.body()).isEmpty()
         || Walk.statements(loop.body(), Stmt.Loop.class).stream().anyMatch(inner -> Step.in(inner.body()).stream().anyMatch(isStaged))) {
       return null;
@@ -50,7 +52,9 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
     List<Step> loads = new ArrayList<>();
     for (Stmt statement : loop.body()) {
       Step step = Step.of(statement);
-      if (step != null && isStaged.test(step) && Collections.disjoint(step.captured(), unknown)) {
+      if (step == null && Step.canFault(List.of(statement))) {
+        break; // What follows may be safe only because this passed.
+      } else if (step != null && isStaged.test(step) && step.isPure(isConstant) && Collections.disjoint(step.captured(), unknown)) {
         loads.add(step);
       } else if (statement instanceof Stmt.Declare name
           && !name.variable().mutable()
@@ -81,26 +85,38 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
   /**
    * Declares a second counter, and gives the code that loads its turn and moves it on.
    *
-   * @param fill writes the load of a tile into one of the copies of its stages
+   * @param stages gives those that a load fills
    */
-  Runnable ahead(Group group, int copies, BiConsumer<Step, Expr> fill) {
+  Meanwhile ahead(Group group, int copies, Feed feed, Function<Step, List<Stage>> stages) {
     Variable counter = next.variable();
     var ahead = new Variable(counter.name() + "_ahead", counter.type(), true);
     var copy = new Variable("filling", Primitive.INT, true);
     group.out.emit(new Stmt.Declare(ahead, counter.get()));
     group.out.emit(new Stmt.Declare(copy, Build.ZERO));
-    return () -> {
-      List<Stmt> turn =
-          group.out.statements(
+    Consumer<Runnable> inTurn =
+        code -> {
+          Stmt turn = new Stmt.If(loop.test(), Walk.concat(names, group.out.statements(code)), List.of());
+          group.out.emitAll(Copier.copy(List.of(turn), Map.of(counter.get(), ahead.get())));
+        };
+    List<Runnable> decodings = new ArrayList<>();
+    return new Meanwhile(
+        () -> {
+          decodings.clear();
+          inTurn.accept(
               () -> {
-                group.out.emitAll(names);
-                loads.forEach(step -> fill.accept(step, copy.get()));
+                loads.forEach(step -> stages.apply(step).forEach(stage -> decodings.add(feed.load(step, stage, copy.get()))));
+                feed.loaded(copy.get());
+              });
+          feed.fetched();
+        },
+        () -> {
+          inTurn.accept(
+              () -> {
+                decodings.forEach(Runnable::run);
                 group.out.emit(new Stmt.Assign(ahead, next.value()));
               });
-      group.out.emitAll(Copier.copy(List.of(new Stmt.If(loop.test(), turn, List.of())), Map.of(counter.get(), ahead.get())));
-      group.run(Op.COMMIT_COPIES);
-      group.out.emit(rotate(copy, copies));
-    };
+          group.out.emit(rotate(copy, copies));
+        });
   }
 
   static Stmt rotate(Variable copy, int copies) {

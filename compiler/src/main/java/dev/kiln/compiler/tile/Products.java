@@ -53,7 +53,7 @@ final class Products {
     step.captured().forEach(variable -> now.put(variable.get(), group.out.hold(variable.get())));
     streams.put(step.result(), step.with(Copier.copy(step.body(), now)));
     if (!isLoadedEarly) {
-      stagesOf(step).forEach(stage -> fill(stage).from(step));
+      stagesOf(step).forEach(stage -> fill(stage).from(step).run());
     }
   }
 
@@ -69,19 +69,12 @@ final class Products {
   void settle() {
     if (unsettled) {
       group.run(Op.COMMIT_COPIES);
-      meet(0);
+      group.awaitCopies(0);
     }
     unsettled = false;
   }
 
-  /** Waits for the copies of all threads, but for their latest batches. */
-  void meet(int batches) {
-    group.run(Op.AWAIT_COPIES, batches);
-    if (group.unit.kind() == MatrixUnit.Kind.WGMMA) {
-      group.run(Op.PUBLISH);
-    }
-    group.barrier();
-  }
+  
 
   /** Writes a loop each of whose turns begins by meeting, which settles the stages for it. */
   void settledWithin(Runnable loop) {
@@ -100,8 +93,8 @@ final class Products {
         && factors.of(product).stream().allMatch(factor -> factors.isStreamed(factor.tile()));
   }
 
-  /** Starts a product, and gives what waits for it. The code for meanwhile runs where it costs least. */
-  Runnable start(Step product, Runnable meanwhile) {
+  /** Starts a product, and gives what waits for it. */
+ Runnable start(Step product, Meanwhile meanwhile) {
     Memory sum = factors.sum(product);
     if (!sum.equals(product.result())) {
       group.unrolled(
@@ -109,8 +102,7 @@ final class Products {
     }
     List<Factors.Factor> both = factors.of(product);
     if (!group.unit.takes(product.tile())) {
-      meanwhile.run();
-      new PlainProduct(group, product, both, streams::get).write();
+      meanwhile.round(new PlainProduct(group, product, both, streams::get)::write);
       return () -> {};
     }
     Factors.Factor first = both.get(0);
@@ -128,13 +120,7 @@ final class Products {
         GroupProduct.suits(group, product.tile())
             ? new GroupProduct(group, product, first, left, right)
             : new WarpProduct(group, product, first, left, right);
-    if (writer.isAsynchronous()) {
-      writer.start();
-      meanwhile.run();
-    } else {
-      meanwhile.run();
-      writer.start();
-    }
-    return writer::finish;
+    writer.start(meanwhile);
+ return writer::finish;
   }
 }

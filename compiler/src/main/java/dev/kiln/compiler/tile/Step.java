@@ -1,4 +1,5 @@
 package dev.kiln.compiler.tile;
+import java.util.function.Predicate;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
@@ -81,6 +82,13 @@ record Step(Label label, Variable row, Variable column, List<Stmt> body) {
         .map(Expr.Load::memory)
         .filter(tiles::contains)
         .toList();
+  }
+
+  /** Whether it can run at any time, given which buffers never change. */
+  boolean isPure(Predicate<Memory> isConstant) {
+    Set<Memory> own = Walk.written(body);
+    own.remove(tile().result());
+    return !canFault(body) && Walk.read(body).stream().allMatch(memory -> own.contains(memory) || isConstant.test(memory));
   }
 
   /** The variables of the code round it that it reads. */

@@ -55,10 +55,7 @@ abstract class TensorProduct {
         && factor.depth() % Stage.step(format) == 0;
   }
 
-  /** Whether the threads go on while it runs. */
-  abstract boolean isAsynchronous();
-
-  abstract void start();
+  abstract void start(Meanwhile meanwhile);
 
   /** Waits for it, and for all before it. */
   abstract void finish();

@@ -20,24 +20,27 @@ final class WarpProduct extends TensorProduct {
     super(group, step, leftFactor, left, right);
   }
 
-  @Override
-  boolean isAsynchronous() {
-    return false;
-  }
+  
 
   @Override
   void finish() {}
 
   @Override
-  void start() {
+  void start(Meanwhile meanwhile) {
+    // The warps of a scheduler drift apart in the first step, and can then cover for each other.
+    multiply(0, 1);
+ meanwhile.round(() -> multiply(1, steps - 1));
+  }
+
+  private void multiply(int first, int count) {
     Primitive word = format == Format.DOUBLE ? Primitive.DOUBLE : Primitive.INT;
     Memory a = group.temporary("left_words", word, 4 * blocks);
     Memory b = group.temporary("right_words", word, 4);
     Expr top = times(layout.warpRow(group.thread), 16);
     group.unrolled(
         "step",
-        steps,
-        step -> {
+        count, n -> {
+ Expr step = plus(n, first);
           group.unrolled(
               "block",
               blocks,

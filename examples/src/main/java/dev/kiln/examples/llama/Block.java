@@ -53,7 +53,7 @@ record Block(Int8 bytes, float lowScale, float highScale, float shift) {
   /** Weight {@code 8 * eighth + i}. A tile decodes eight at a time, so their loads are made once. */
   static float weight(Format format, int[] bodies, short[] heads, int eighth, int i) {
     if (format == Format.Q4_0) {
-      int word = bodies[(eighth & ~3) + 2 * (eighth & 1) + (i >> 2)] >> (2 * (eighth & 2));
+      int word = bodies[4 * (eighth >> 2) + 2 * (eighth & 1) + (i >> 2)] >> (2 * (eighth & 2));
       // An integer in the fraction of 2^23 needs no conversion.
       float biased = Float.intBitsToFloat(0x4B000000 | ((word >> (8 * (i & 3))) & 15));
       return (biased - (0x1p23f + 8)) * Half.load(heads, eighth >> 2);
@@ -61,18 +61,18 @@ record Block(Int8 bytes, float lowScale, float highScale, float shift) {
     return four(format, bodies, heads, 2 * eighth + (i >> 2)).get(i & 3);
   }
 
-  /** The dot product with 32 signed bytes, which start at {@code x[at]}. */
-  float dot(Format format, int[] x, int at) {
-    Int4 low = Int4.load(x, at);
-    Int4 high = Int4.load(x, at + 4);
-    float sum = lowScale * dot(bytes.low(), low) + highScale * dot(bytes.high(), high);
-    Int4 ones = Int4.splat(ONES);
-    return format.shifted() ? sum + shift * (dot(ones, low) + dot(ones, high)) : sum;
+  /** The dot products of each eight weights with signed bytes. */
+ Float4 dot(Format format, Int8 others) {
+    Float4 sums = dots(bytes, others).mul(new Float4(lowScale, lowScale, highScale, highScale));
+    return format.shifted() ? sums.add(dots(Int8.splat(ONES), others).mul(shift)) : sums;
   }
 
-  private static int dot(Int4 a, Int4 b) {
-    int sum = Bytes.dot(a.x(), b.x(), Bytes.dot(a.y(), b.y(), 0));
-    return Bytes.dot(a.z(), b.z(), Bytes.dot(a.w(), b.w(), sum));
+  private static Float4 dots(Int8 a, Int8 b) {
+    return new Float4(
+        Bytes.dot(a.s0(), b.s0(), Bytes.dot(a.s1(), b.s1(), 0)),
+        Bytes.dot(a.s2(), b.s2(), Bytes.dot(a.s3(), b.s3(), 0)),
+        Bytes.dot(a.s4(), b.s4(), Bytes.dot(a.s5(), b.s5(), 0)),
+        Bytes.dot(a.s6(), b.s6(), Bytes.dot(a.s7(), b.s7(), 0)));
   }
 
   private static Block fourOrFiveK(Format format, int[] bodies, int block, int eighth) {

@@ -9,20 +9,23 @@ import dev.kiln.Subgroup;
 import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 import dev.kiln.math.Float4;
+import dev.kiln.math.Float8;
 import dev.kiln.math.FloatMath;
 import dev.kiln.math.Half;
 
 /**
  * The kernels for one token. Reading the weights takes only microseconds, so a launch saved counts:
- * a group makes 32 rows of a product, and goes on to make a block of the next {@link Vector}.
+ * each subgroup makes a row of a product, and its group goes on to write part of the next {@link
+ * Vector}.
  */
 final class Decode {
-  static final int GROUP = 32 * Vector.TEAM;
+  static final int ROWS = 8;
+  static final int GROUP = 32 * ROWS;
 
-  /** The items that share a key, and the subgroups of a group. */
+  /** The items that share a key, and the keys that they load at a time. */
   private static final int KEY_LANES = 8;
 
-  private static final int SUBGROUPS = GROUP / 32;
+  private static final int KEYS = 8;
 
   private Decode() {}
 
@@ -30,57 +33,68 @@ final class Decode {
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void begin(WorkItem item, @Specialize int blocks, float[] gains, float[] state, int[] next) {
     int i = Math.min(item.globalId(0), 32 * blocks - 1);
-    Vector.write(item.subgroup(), true, item.globalId(0) / 32, state[i] * gains[i], state[i] * state[i], blocks, next);
+    Vector.write(item.subgroup(), true, item.globalId(0), state[i] * gains[i], state[i] * state[i], blocks, next);
   }
 
   /** Makes queries, keys and values, from row {@code first} of them on. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void project(
-      WorkItem item, @Local(32) float[] rows, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x,
+      WorkItem item, @Local(ROWS) float[] rows, @Local(ROWS) float[] parts, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x,
       float epsilon, Cache cache, int first, int[] position, float[] turns, short[] queries, short[] keys, short[] values) {
-    float norm = Vector.norm(item.subgroup(), epsilon, blocks, x);
-    share(item, rows, norm * Vector.dot(item, format, bodies, heads, row(item), blocks, x));
+    float squares = Vector.squares(item, blocks, x);
+    offer(item, rows, Vector.dot(lane(item), format, bodies, heads, row(item), blocks, x));
+    float norm = norm(item, parts, squares, epsilon);
     int l = item.localId(0);
-    if (l < 32) {
-      cache.store(0, position[0], first + 32 * item.groupId(0) + l, rows[l], rows[(l ^ 1) & 31], turns, queries, keys, values);
+    if (l < ROWS) {
+      cache.store(0, position[0], first + own(item), norm * rows[l], norm * rows[(l ^ 1) & 7], turns, queries, keys, values);
     }
   }
 
   /** Adds a product to the state, and applies the gains of the next normalisation. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void add(
-      WorkItem item, @Local(32) float[] rows, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x,
+      WorkItem item, @Local(ROWS) float[] rows, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x,
       float[] gains, float[] state, int[] next) {
-    int lane = item.subgroup().lane();
-    int i = 32 * item.groupId(0) + lane;
+    int i = own(item);
     float before = state[i];
     float gain = gains[i];
-    float value = before + share(item, rows, Vector.dot(item, format, bodies, heads, row(item), blocks, x));
-    if (item.localId(0) < 32) {
-      state[i] = value;
+    offer(item, rows, Vector.dot(lane(item), format, bodies, heads, row(item), blocks, x));
+    item.barrier();
+    if (item.subgroup().id() == 0) {
+      float value = before + rows[lane(item) % ROWS];
+      if (lane(item) < ROWS) {
+        state[i] = value;
+      }
+      Vector.write(item.subgroup(), lane(item) < ROWS, i, value * gain, value * value, item.groupCount(0) / 4, next);
     }
-    Vector.write(item.subgroup(), item.localId(0) < 32, item.groupId(0), value * gain, value * value, item.groupCount(0), next);
   }
 
   /** SwiGLU: one matrix gives the gates, and another what they let through. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void gate(
-      WorkItem item, @Local(32) float[] rows, @Specialize Format format, @Specialize Format upFormat, @Specialize int blocks,
+      WorkItem item, @Local(ROWS) float[] rows, @Local(ROWS) float[] ups, @Local(ROWS) float[] parts, @Specialize Format format, @Specialize Format upFormat, @Specialize int blocks,
       int[] bodies, short[] heads, int[] upBodies, short[] upHeads, int[] x, float epsilon, int[] next) {
-    float norm = Vector.norm(item.subgroup(), epsilon, blocks, x);
-    float gate = norm * Vector.dot(item, format, bodies, heads, row(item), blocks, x);
-    float up = norm * Vector.dot(item, upFormat, upBodies, upHeads, row(item), blocks, x);
-    float value = share(item, rows, silu(gate) * up);
-    Vector.write(item.subgroup(), item.localId(0) < 32, item.groupId(0), value, 0, item.groupCount(0), next);
+    float squares = Vector.squares(item, blocks, x);
+    float gate = Vector.dot(lane(item), format, bodies, heads, row(item), blocks, x);
+    float up = Vector.dot(lane(item), upFormat, upBodies, upHeads, row(item), blocks, x);
+    offer(item, rows, gate);
+    offer(item, ups, up);
+    float norm = norm(item, parts, squares, epsilon);
+    if (item.subgroup().id() == 0) {
+      float value = silu(norm * rows[lane(item) % ROWS]) * norm * ups[lane(item) % ROWS];
+      Vector.write(item.subgroup(), lane(item) < ROWS, own(item), value, 0, item.groupCount(0) / 4, next);
+    }
   }
 
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void score(
-      WorkItem item, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x, float epsilon, float[] logits) {
+      WorkItem item, @Local(ROWS) float[] parts, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x, float epsilon, float[] logits) {
     int row = Math.min(row(item), logits.length - 1);
-    float value = Vector.norm(item.subgroup(), epsilon, blocks, x) * Vector.dot(item, format, bodies, heads, row, blocks, x);
-    if (item.localId(0) % Vector.TEAM == 0 && row == row(item)) {
-      logits[row] = value;
+    float squares = Vector.squares(item, blocks, x);
+    float dot = item.subgroup().sum(Vector.dot(lane(item), format, bodies, heads, row, blocks, x));
+    float norm = norm(item, parts, squares, epsilon);
+    if (lane(item) == 0 && row == row(item)) {
+      logits[row] = norm * dot;
     }
   }
 
@@ -90,7 +104,7 @@ final class Decode {
    */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void attend(
-      WorkItem item, @Local({SUBGROUPS, 256}) float[][] parts, @Specialize int fours, int shared, Cache cache, int[] position,
+      WorkItem item, @Local({ROWS, 256}) float[][] parts, @Specialize int fours, int shared, Cache cache, int[] position,
       short[] queries, short[] keys, short[] values, int[] next) {
     Subgroup lanes = item.subgroup();
     int l = item.localId(0);
@@ -103,22 +117,35 @@ final class Decode {
     }
     float highest = -Float.MAX_VALUE;
     float total = 0;
-    for (@Unroll(4) int turn = 0; turn <= last / (GROUP / KEY_LANES); turn++) {
-      int place = turn * (GROUP / KEY_LANES) + l / KEY_LANES;
-      int at = Math.min(place, last) * (cache.kvWidth() / 4) + item.groupId(0) / shared * (size / 4) + l % KEY_LANES;
-      float score = 0;
-      for (int j = 0; j < fours; j++) {
-        score += query[j].dot(Half.load4(keys, 4 * (at + KEY_LANES * j)));
+    int teams = GROUP / KEY_LANES;
+    int column = item.groupId(0) / shared * (size / 4) + l % KEY_LANES;
+    for (int first = 0; first <= last; first += KEYS * teams) {
+      float[] scores = new float[KEYS];
+      float before = highest;
+      for (int n = 0; n < KEYS; n++) {
+        int place = first + n * teams + l / KEY_LANES;
+        int at = Math.min(place, last) * (cache.kvWidth() / 4) + column;
+        Float4 products = Float4.splat(0);
+        for (int j = 0; j < fours; j++) {
+          products = query[j].fma(Half.load4(keys, 4 * (at + KEY_LANES * j)), products);
+        }
+        float score = Vector.sum(lanes, products.sum(), 1, KEY_LANES);
+        scores[n] = place <= last ? score : Float.NEGATIVE_INFINITY;
+        highest = scores[n] > highest ? scores[n] : highest;
       }
-      score = Vector.sum(lanes, score, 1, KEY_LANES);
-      float higher = place <= last && score > highest ? score : highest;
-      float shrink = (float) Math.exp(highest - higher);
-      float weight = place <= last ? (float) Math.exp(score - higher) : 0;
-      for (int j = 0; j < fours; j++) {
-        Float4.load(sums, 4 * j).mul(shrink).add(Half.load4(values, 4 * (at + KEY_LANES * j)).mul(weight)).store(sums, 4 * j);
+      float shrink = (float) Math.exp(before - highest);
+      total *= shrink;
+      for (int d = 0; d < 4 * fours; d++) {
+        sums[d] *= shrink;
       }
-      total = total * shrink + weight;
-      highest = higher;
+      for (int n = 0; n < KEYS; n++) {
+        int at = Math.min(first + n * teams + l / KEY_LANES, last) * (cache.kvWidth() / 4) + column;
+        Float4 weight = Float4.splat((float) Math.exp(scores[n] - highest));
+        total += weight.x();
+        for (int j = 0; j < fours; j++) {
+          weight.fma(Half.load4(values, 4 * (at + KEY_LANES * j)), Float4.load(sums, 4 * j)).store(sums, 4 * j);
+        }
+      }
     }
     float shrink = (float) Math.exp(highest - item.max(highest));
     float share = shrink * KEY_LANES / item.sum(total * shrink);
@@ -130,10 +157,10 @@ final class Decode {
     }
     item.barrier();
     float mixed = 0;
-    for (int each = 0; each < SUBGROUPS; each++) {
+    for (int each = 0; each < ROWS; each++) {
       mixed += parts[each][l & 255];
     }
-    Vector.write(lanes, l < size, item.groupId(0) * fours + l / 32, mixed, 0, item.groupCount(0) * fours, next);
+    Vector.write(lanes, l < size, item.groupId(0) * size + l, mixed, 0, item.groupCount(0) * fours, next);
   }
 
   /** Ends a step. Arg-max picks a NaN if there is one, so one test covers all the logits. */
@@ -149,16 +176,33 @@ final class Decode {
     return x / (1 + (float) Math.exp(-x));
   }
 
-  private static int row(WorkItem item) {
-    return 32 * item.groupId(0) + item.localId(0) / Vector.TEAM;
+
+  private static int lane(WorkItem item) {
+    return item.subgroup().lane();
   }
 
-  /** Takes each team's row, and gives each lane of each subgroup one of them. */
-  private static float share(WorkItem item, float[] rows, float value) {
-    if (item.localId(0) % Vector.TEAM == 0) {
-      rows[item.localId(0) / Vector.TEAM] = value;
+  /** The row that an item helps to make. */
+  private static int row(WorkItem item) {
+    return ROWS * item.groupId(0) + item.subgroup().id();
+  }
+
+  /** The row that it goes on with. */
+  private static int own(WorkItem item) {
+    return ROWS * item.groupId(0) + lane(item) % ROWS;
+  }
+
+  /** Leaves each subgroup's sum for the others to read after a barrier. */
+  private static void offer(WorkItem item, float[] sums, float value) {
+    float sum = item.subgroup().sum(value);
+    if (lane(item) == 0) {
+      sums[item.subgroup().id()] = sum;
     }
+  }
+
+  /** The factor that normalises a vector, from the shares of its squares. It has a barrier. */
+  private static float norm(WorkItem item, float[] parts, float squares, float epsilon) {
+    offer(item, parts, squares);
     item.barrier();
-    return rows[item.subgroup().lane()];
+    return FloatMath.rsqrt(Float8.load(parts, 0).sum() + epsilon);
   }
 }

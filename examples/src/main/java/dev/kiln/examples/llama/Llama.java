@@ -29,6 +29,8 @@ import picocli.CommandLine.Parameters;
     normal = 100,
     most = 8000)
 public final class Llama implements Example {
+ private static final int PASSES = 5;
+
   @Option(
       names = {"-i", "--input"},
       paramLabel = "FILE",
@@ -115,11 +117,13 @@ public final class Llama implements Example {
     run.say("The weights are synthetic, in " + format + ", so there is no text to show.");
     try (Transformer transformer = load(run, model, length, steps)) {
       int[] prompt = new Random(1).ints(length, 0, model.shape().vocabulary()).toArray();
-      // The first pass builds the kernels.
-      transformer.start(prompt);
-      long start = System.nanoTime();
-      transformer.start(prompt);
-      report(run, "Kiln, prompt", length, start);
+      // The first pass builds the kernels, and the JIT needs a few more for the code that starts them.
+      long start = 0;
+      for (int pass = 1; pass <= PASSES; pass++) {
+        start = System.nanoTime();
+        transformer.start(prompt);
+        report(run, "Kiln, prompt, pass " + pass, length, start);
+      }
       start = System.nanoTime();
       for (int i = 0; i < steps; i++) {
         transformer.next();

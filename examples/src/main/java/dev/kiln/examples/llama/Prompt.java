@@ -54,9 +54,10 @@ final class Prompt {
   private static void multiply(
       int height, int y, int tile, Format format, boolean adds, int depth, Tile.Matrix x, Tile.Source weights, Tile.Matrix out) {
     Tile sum = adds ? out.load(height * y, ROWS * tile, height, ROWS) : Tile.filled(height, ROWS, 0);
-    for (int p = 0; p < depth; p += 64) {
-      Tile inputs = x.load(height * y, p, height, 64);
-      Tile decoded = weights.load(ROWS * tile, p, ROWS, 64).transpose();
+    int step = height == MANY ? 128 : 32;
+    for (int p = 0; p < depth; p += step) {
+      Tile inputs = x.load(height * y, p, height, step);
+      Tile decoded = weights.load(ROWS * tile, p, ROWS, step).transpose();
       sum = format == Format.F32 ? sum.addProduct(inputs, decoded) : sum.addProduct(inputs, decoded.toHalf());
     }
     out.store(height * y, ROWS * tile, sum);

@@ -130,7 +130,7 @@ final class Transformer implements AutoCloseable {
       int first = 0;
       for (Matrix m : layer.qkv) {
         decode.projectAsync(
-            groups(m.rows(), 32), m.format(), blocks, m.bodies(), m.heads(), outer, epsilon, cache, first, position, turns, queries, layer.keys, layer.values);
+            groups(m.rows(), Decode.ROWS), m.format(), blocks, m.bodies(), m.heads(), outer, epsilon, cache, first, position, turns, queries, layer.keys, layer.values);
         first += m.rows();
       }
       decode.attendAsync(
@@ -139,16 +139,16 @@ final class Transformer implements AutoCloseable {
       Matrix gate = layer.gate;
       Matrix up = layer.up;
       decode.gateAsync(
-          groups(gate.rows(), 32), gate.format(), up.format(), blocks, gate.bodies(), gate.heads(), up.bodies(), up.heads(), outer, epsilon, inner);
+          groups(gate.rows(), Decode.ROWS), gate.format(), up.format(), blocks, gate.bodies(), gate.heads(), up.bodies(), up.heads(), outer, epsilon, inner);
       add(layer.down, inner, i + 1 < layers.size() ? layers.get(i + 1).attentionGains : outputGains, outer);
     }
-    decode.scoreAsync(groups(output.rows(), 32), output.format(), blocks, output.bodies(), output.heads(), outer, epsilon, logits);
+    decode.scoreAsync(groups(output.rows(), Decode.ROWS), output.format(), blocks, output.bodies(), output.heads(), outer, epsilon, logits);
     reduction.argMaxAsync(logits, tokens.slice(0, 1));
     decode.advanceAsync(Range.of(1), logits, tokens, position);
   }
 
   private void add(Matrix m, DeviceArray<int[]> in, DeviceArray<float[]> gains, DeviceArray<int[]> out) {
-    decode.addAsync(groups(m.rows(), 32), m.format(), m.columns() / 32, m.bodies(), m.heads(), in, gains, state, out);
+    decode.addAsync(groups(m.rows(), Decode.ROWS), m.format(), m.columns() / 32, m.bodies(), m.heads(), in, gains, state, out);
   }
 
   private void batch(int first, int count) {

@@ -104,7 +104,7 @@ public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> 
   /** Whether large tiles of sums of that size keep the device's tensor cores busy. */
   public boolean fills(int sumBytes) {
     double elements = (double) count * c.layout().rows() * c.layout().columns();
-    double tiles = elements * sumBytes / TileKernels.HEIGHT / TileKernels.WIDTH_BYTES;
+    double tiles = elements * sumBytes * sumBytes / TileKernels.HEIGHT_BYTES / TileKernels.WIDTH_BYTES;
     return Math.min(c.layout().rows(), c.layout().columns()) > TileKernels.SMALL
         && tiles >= LEAST_FILL * context.device().computeUnits()
         && context.device().hasTensorCores();
@@ -121,7 +121,7 @@ public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> 
         a.place(),
         b.place(),
         c.place(),
-        Sizes.divideUp(c.layout().rows(), large ? TileKernels.HEIGHT : TileKernels.SMALL),
+        Sizes.divideUp(c.layout().rows(), large ? TileKernels.HEIGHT_BYTES / sumBytes : TileKernels.SMALL),
         Sizes.divideUp(c.layout().columns(), large ? TileKernels.WIDTH_BYTES / sumBytes : TileKernels.SMALL));
   }
 

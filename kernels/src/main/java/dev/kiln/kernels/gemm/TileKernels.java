@@ -15,10 +15,10 @@ import dev.kiln.math.Tile;
  */
 final class TileKernels {
   static final int SMALL = 64;
-  static final int HEIGHT = 128;
+  /** A large tile in the bytes of its sums, of which a group's registers hold no more. */
+  static final int HEIGHT_BYTES = 1024;
 
-  /** In the bytes of its elements, a large tile of sums is as wide as the registers allow. */
-  static final int WIDTH_BYTES = 1024;
+  static final int WIDTH_BYTES = 512;
 
   static final int RUN = 32;
 
@@ -56,7 +56,7 @@ final class TileKernels {
       TileJob job, int tile, int batch, boolean aTurned, boolean bTurned, boolean adds, float alpha, short[] a, short[] b, float beta, short[] c) {
     void in(Format format, boolean large) {
       if (large) {
-        multiply(format, HEIGHT, WIDTH_BYTES / Float.BYTES, 64);
+        multiply(format, HEIGHT_BYTES / Float.BYTES, WIDTH_BYTES / Float.BYTES, 64);
       } else {
         multiply(format, SMALL, SMALL, 64);
       }
@@ -95,7 +95,7 @@ final class TileKernels {
     IntTile.Matrix right = IntTile.bytes(b, job.b().rows(), job.b().columns(), batch * job.b().step(), job.b().leading());
     IntTile.Matrix out = IntTile.ints(c, job.c().rows(), job.c().columns(), batch * job.c().step(), job.c().leading());
     if (large) {
-      multiply(job, tile, HEIGHT, WIDTH_BYTES / Integer.BYTES, alpha, left, right, adds, beta, out);
+      multiply(job, tile, HEIGHT_BYTES / Integer.BYTES, WIDTH_BYTES / Integer.BYTES, alpha, left, right, adds, beta, out);
     } else {
       multiply(job, tile, SMALL, SMALL, alpha, left, right, adds, beta, out);
     }
@@ -145,22 +145,23 @@ final class TileKernels {
     DoubleTile.Matrix left = matrix(a, job.a());
     DoubleTile.Matrix right = matrix(b, job.b());
     DoubleTile.Matrix out = matrix(c, job.c());
-    int side = WIDTH_BYTES / Double.BYTES;
-    int depth = 16;
-    int row = side * job.row(tile);
-    int column = side * job.column(tile);
-    DoubleTile sum = DoubleTile.filled(side, side, 0);
+    int height = HEIGHT_BYTES / Double.BYTES;
+    int width = WIDTH_BYTES / Double.BYTES;
+    int depth = 32;
+    int row = height * job.row(tile);
+    int column = width * job.column(tile);
+    DoubleTile sum = DoubleTile.filled(height, width, 0);
     for (int step = 0; step < steps(job, depth); step++) {
       int p = step * depth;
       sum =
           sum.addProduct(
-              aTurned ? left.load(p, row, depth, side).transpose() : left.load(row, p, side, depth),
-              bTurned ? right.load(column, p, side, depth).transpose() : right.load(p, column, depth, side));
+              aTurned ? left.load(p, row, depth, height).transpose() : left.load(row, p, height, depth),
+              bTurned ? right.load(column, p, width, depth).transpose() : right.load(p, column, depth, width));
     }
     out.store(
         row,
         column,
-        adds ? sum.combine(out.load(row, column, side, side), (x, old) -> alpha * x + beta * old) : sum.map(x -> alpha * x));
+        adds ? sum.combine(out.load(row, column, height, width), (x, old) -> alpha * x + beta * old) : sum.map(x -> alpha * x));
   }
 
   private static DoubleTile.Matrix matrix(double[] array, TileJob.Place at) {

@@ -1,4 +1,5 @@
 package dev.kiln.runtime.opencl;
+import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.Range;
 import dev.kiln.Sampler;
@@ -81,7 +82,7 @@ final class ClLaunch implements Work {
   }
 
   private static Setup setUp(ClContext context, Launch launch) {
-    Programs.Program program = context.programs.get(launch);
+    Programs.Program program = isAlone(context.device, launch) ? context.programs.alone(launch) : context.programs.get(launch);
     List<Integer> group = Grid.asked(launch);
     if (program.second() == null
         && launch.range().hasGroup() && !launch.kernel().hasTiles()
@@ -100,6 +101,16 @@ final class ClLaunch implements Work {
     var setup = new Setup(program, grid, variant.canFault() ? last : -1, launch.zeros());
     launch.memo().setRelease(setup);
     return setup;
+  }
+
+  /** Whether it has few groups, and a loop that asks to overlap its loads. */
+  private static boolean isAlone(ClDevice device, Launch launch) {
+    List<Integer> group = launch.kernel().group();
+    return device.ptx >= 60
+        && !group.isEmpty()
+        && launch.kernel().result() == null
+        && launch.range().count() <= group.stream().reduce(device.capabilities.computeUnits(), (a, b) -> a * b)
+        && launch.program().contains("KILN_UNROLL");
   }
 
   @Override
@@ -261,7 +272,10 @@ final class ClLaunch implements Work {
   }
 
   private ClBuffer partials() {
-    return queue.partials(grid.groups() * resultSize());
+    return queue.partials(
+        launch.kernel().hasTiles()
+            ? Math.min(launch.range().count(), MatrixUnit.MOST_DESCRIBING) * MatrixUnit.DESCRIPTION_BYTES
+            : grid.groups() * resultSize());
   }
 
   private int resultSize() {

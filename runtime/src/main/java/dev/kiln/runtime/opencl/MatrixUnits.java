@@ -28,6 +28,9 @@ final class MatrixUnits {
   private static final int HOPPER = 90;
   private static final int THREADS = 128;
 
+ /** The driver keeps a little local memory, and a stage starts at the next kibibyte. */
+ private static final int DRIVERS_BYTES = 1024;
+
   /** The memory holds the half 1, so a product of depth 16 from its last lines gives 16. */
   private static final String TRIAL =
       """
@@ -65,7 +68,9 @@ final class MatrixUnits {
     } else if (device.ptx < AMPERE || !device.lacks.isEmpty() || wanted.equals("plain")) {
       return MatrixUnit.Kind.PLAIN;
     }
-    return device.ptx == HOPPER && wanted.equals("wgmma") ? MatrixUnit.Kind.WGMMA : MatrixUnit.Kind.MMA;
+    // Before CUDA 12.5 the copy engine took its strides in other units.
+    boolean recent = device.capabilities.driver().matches("NVIDIA CUDA (55[5-9]|5[6-9]\\d|[6-9]\\d\\d|\\d{4})\\..*");
+ return device.ptx == HOPPER && recent && wanted.equals("wgmma") ? MatrixUnit.Kind.WGMMA : MatrixUnit.Kind.MMA;
   }
 
   static MatrixUnit of(ClContext context) {
@@ -75,8 +80,8 @@ final class MatrixUnits {
     }
     // NVIDIA's table of compute capabilities gives these, and 99 KiB for the others.
     int most = Map.of(80, 163, 87, 163, 90, 227, 100, 227).getOrDefault(context.device.ptx, 99);
-    int bytes = 1024 * (int) Settings.number("kiln.tiles.memory", most, 48, most);
-    int reported = (int) context.device.capabilities.localMemory();
+    int bytes = 1024 * (int) Settings.number("kiln.tiles.memory", most, 48, most) - DRIVERS_BYTES;
+    int reported = (int) context.device.capabilities.localMemory() - DRIVERS_BYTES;
     return Stream.of(new MatrixUnit(best, bytes), new MatrixUnit(MatrixUnit.Kind.MMA, bytes))
         .distinct()
         .filter(unit -> passes(context, unit))
@@ -86,7 +91,7 @@ final class MatrixUnits {
 
   private static boolean passes(ClContext context, MatrixUnit unit) {
     String options =
-        "-cl-std=CL1.2 -DWORDS=" + (unit.localBytes() / Integer.BYTES - 256) + (unit.kind() == MatrixUnit.Kind.WGMMA ? " -DWGMMA" : "");
+        "-cl-std=CL1.2 -DWORDS=" + (unit.localBytes() / Integer.BYTES) + (unit.kind() == MatrixUnit.Kind.WGMMA ? " -DWGMMA" : "");
     try {
       cl_program program = context.programs.compiler.build("the trial of tensor cores", TRIAL, options);
       try {

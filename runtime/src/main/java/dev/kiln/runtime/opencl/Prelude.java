@@ -23,6 +23,9 @@ final class Prelude {
       #define copysign(a, b) (signbit(b) ? -fabs(a) : fabs(a))
       """;
 
+  /** NVIDIA ignores a limit on registers if it knows the group. */
+  static final String ANY_GROUP = "#define reqd_work_group_size work_group_size_hint\n#line 1\n";
+
   private Prelude() {}
 
   /** The group has the three sizes that the kernel must be made to fit, or is empty. */
