@@ -27,19 +27,19 @@ public record Opcode(Op op, TileStep.Format format, List<Integer> constants) {
     /** Lets products of four warps see what this thread wrote to local memory. */
     PUBLISH,
     /**
-     * A warp describes a matrix in global memory, for boxes of the given columns and rows. It takes
+     * A warp describes a matrix in global memory for its own use, for boxes of the given columns and rows. It takes
      * the first element; the columns, rows and stride; and local memory to work in.
      */
     DESCRIBE,
-    /** Lets this thread use a description that another has made. */
-    ACQUIRE,
+    
     /**
      * Starts to copy a box of the given bytes to local memory, with zeros past the edges. It takes a
      * description, the first column and row, and a gate, which stays shut until the box is there.
      */
     LOAD_BOX,
-    CREATE_GATE,
-    /** Says that a gate's boxes for this round have all been started. */
+    /** Makes a gate at which the given number of threads arrive in each round. */
+ CREATE_GATE,
+    /** Says that this thread's boxes for the round have all been started. */
     ARRIVE,
     /** Waits for a gate to open in an even or odd round. */
     AWAIT_GATE,

@@ -87,13 +87,13 @@ public final class MatrixSupport {
       case AWAIT_COPIES -> bare("cp.async.wait_group " + constant(0));
       case PUBLISH -> bare("fence.proxy.async.shared::cta");
       case DESCRIBE -> describe();
-      case ACQUIRE -> asm(HIDDEN + "fence.proxy.tensormap::generic.acquire.gpu [%0], 128", "l", "to");
+      
       case LOAD_BOX ->
           asm("mbarrier.expect_tx.shared::cta.b64 [%0], " + constant(0), "r", "c")
               + asm(
                   HIDDEN + "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4]",
                   "rlrrr", "to", "a", "b[0]", "b[1]", "c");
-      case CREATE_GATE -> asm("mbarrier.init.shared::cta.b64 [%0], 1", "r", "to");
+      case CREATE_GATE -> asm("mbarrier.init.shared::cta.b64 [%0], " + constant(0), "r", "to");
       case ARRIVE -> asm("mbarrier.arrive.shared::cta.b64 _, [%0]", "r", "to");
       case AWAIT_GATE ->
           asm("{ .reg .pred open; again: mbarrier.try_wait.parity.shared::cta.b64 open, [%0], %1; @!open bra again; }", "rr", "to", "a[0]");
@@ -201,7 +201,7 @@ public final class MatrixSupport {
         + bare("bar.warp.sync -1")
         + asm(
             HIDDEN + "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128",
-            "lr", "to", "c");
+            "lr", "to", "c") + asm(HIDDEN + "fence.proxy.tensormap::generic.acquire.gpu [%0], 128", "l", "to");
   }
 
   private static String field(String name, String value, String letter, String... operand) {

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A feed by Hopper's copy engine. One thread starts the copy of a whole box, so the others spend
+ * A feed by Hopper's copy engine. One thread for each matrix starts the copy of a whole box, so the others spend
  * nothing on addresses and edges. A gate for each turn in flight tells them when its boxes are there.
  */
 final class BoxFeed extends Feed {
@@ -101,13 +101,13 @@ final class BoxFeed extends Feed {
     number = group.out.name("group", number);
     Expr hasRoom = Build.binary(Operator.LESS, number, Build.convert(Primitive.LONG, constant(MatrixUnit.MOST_DESCRIBING)));
     first = group.out.name("first_description", Build.binary(Operator.MULTIPLY, Build.convert(Primitive.INT, number), constant(SLOTS * WORDS)));
-    sources.forEach((stage, source) -> describe(stage, source, hasRoom));
+    
     group.out.emit(Group.set(round, Build.ONE));
-    byOne(() -> group.unrolled("gate", copies, n -> run(Op.CREATE_GATE, gate(n))));
+    byOne(0, () -> group.unrolled("gate", copies, n -> group.run(Op.CREATE_GATE, Format.INT, List.of(sources.size()), gate(n))));
     // What was loaded before the loop is settled here too.
     group.run(Op.COMMIT_COPIES);
     group.awaitCopies(0);
-    sources.forEach((stage, source) -> group.when(isDescribed(stage), () -> byOne(() -> run(Op.ACQUIRE, description(source)))));
+    sources.forEach((stage, source) -> describe(stage, source, hasRoom));
   }
 
   private void describe(Stage stage, Source source, Expr hasRoom) {
@@ -165,13 +165,13 @@ final class BoxFeed extends Feed {
         };
     group.either(
         both(isDescribed(stage), source.edge.startsAt(stage.chunk)),
-        () -> byOne(() -> group.unrolled("panel", stage.width / stage.panel, box)), byAll);
+        () -> byOne(source.slot, () -> group.unrolled("panel", stage.width / stage.panel, box)), byAll);
  return () -> {};
   }
 
   @Override
   void loaded(Expr copy) {
-    byOne(() -> run(Op.ARRIVE, gate(copy)));
+    sources.values().forEach(source -> byOne(source.slot, () -> run(Op.ARRIVE, gate(copy))));
   }
 
   @Override
@@ -186,7 +186,7 @@ final class BoxFeed extends Feed {
 
   @Override
   void close() {
-    byOne(() -> group.unrolled("gate", copies, n -> run(Op.DESTROY_GATE, gate(n))));
+    byOne(0, () -> group.unrolled("gate", copies, n -> run(Op.DESTROY_GATE, gate(n))));
   }
 
   private Expr isDescribed(Stage stage) {
@@ -209,8 +209,8 @@ final class BoxFeed extends Feed {
     return Build.load(operands, Build.ZERO);
   }
 
-  private void byOne(Runnable code) {
-    group.when(Ints.isZero(group.thread), code);
+  private void byOne(int warp, Runnable code) {
+ group.when(Build.binary(Operator.EQUAL, group.thread, constant(warp * Layout.WARP)), code);
   }
 
   private void run(Op op, Expr... places) {

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
     normal = 100,
     most = 8000)
 public final class Llama implements Example {
- private static final int PASSES = 5;
+ private static final int PASSES = 3;
 
   @Option(
       names = {"-i", "--input"},
@@ -117,18 +117,17 @@ public final class Llama implements Example {
     run.say("The weights are synthetic, in " + format + ", so there is no text to show.");
     try (Transformer transformer = load(run, model, length, steps)) {
       int[] prompt = new Random(1).ints(length, 0, model.shape().vocabulary()).toArray();
-      // The first pass builds the kernels, and the JIT needs a few more for the code that starts them.
-      long start = 0;
+      // The first pass builds the kernels, and the JIT needs another for the code that starts them.
       for (int pass = 1; pass <= PASSES; pass++) {
-        start = System.nanoTime();
+        long start = System.nanoTime();
         transformer.start(prompt);
         report(run, "Kiln, prompt, pass " + pass, length, start);
+        start = System.nanoTime();
+        for (int i = 0; i < steps; i++) {
+          transformer.next();
+        }
+        report(run, "Kiln, decode, pass " + pass, steps, start);
       }
-      start = System.nanoTime();
-      for (int i = 0; i < steps; i++) {
-        transformer.next();
-      }
-      report(run, "Kiln, decode", steps, start);
       check(run, model, transformer, prompt);
     }
   }

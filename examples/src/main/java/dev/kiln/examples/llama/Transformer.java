@@ -1,4 +1,6 @@
 package dev.kiln.examples.llama;
+import dev.kiln.Event;
+import java.util.function.IntPredicate;
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
@@ -114,6 +116,8 @@ final class Transformer implements AutoCloseable {
     step.runAsync();
     return tokens.slice(0, 1).download()[0];
   }
+
+  
 
   /** The scores from which the last token was chosen. */
   float[] logits() {

@@ -1,4 +1,5 @@
 package dev.kiln.runtime.backend;
+import org.jspecify.annotations.Nullable;
 
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.Run;
@@ -51,6 +52,16 @@ public interface BackendQueue {
 
   /** Starts to set the elements of a new block to zero or null. */
   Command clear(Storage target);
+
+  /**
+   * Starts some of the steps of a recording from one on, if that is faster than to start each.
+   *
+   * @param started takes the command of each step
+   * @return the first that it has not started
+   */
+  default int startMany(@Nullable Work[] steps, int from, @Nullable Command[] started) {
+    return from;
+  }
 
   /** Starts a command that does nothing. */
   Command marker(List<Command> after);

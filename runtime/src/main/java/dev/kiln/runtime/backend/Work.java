@@ -37,6 +37,11 @@ public interface Work {
     return this;
   }
 
+  /** The back end's own work, if starting this does no more than start that. */
+  default Work bare() {
+    return this;
+  }
+
   /** What profiles call it: a kernel's name, or a kind of copy. With null, they leave it out. */
   default @Nullable String name() {
     return null;

@@ -136,6 +136,11 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   @Override
+  public Work bare() {
+    return work == null || Settings.LOG.isLoggable(Level.DEBUG) ? this : work;
+  }
+
+  @Override
   public Runnable reserve() {
     return Objects.requireNonNull(work).reserve();
   }

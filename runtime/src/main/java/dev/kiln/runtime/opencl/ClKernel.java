@@ -30,7 +30,7 @@ final class ClKernel {
   final long[] requiredGroup = new long[3];
 
   private final String name;
-  private final cl_kernel handle;
+  final cl_kernel handle;
   private final ClDevice device;
   private final cl_program program;
   private final Cleaner.Cleanable ownership;
@@ -153,18 +153,7 @@ final class ClKernel {
   @SuppressWarnings("ReachabilityFenceUsage") // The call before the fence returns its errors.
   void enqueue(
       cl_command_queue queue, Grid grid, cl_event @Nullable [] after, @Nullable cl_event event) {
-    IntSupplier call =
-        () ->
-            CL.clEnqueueNDRangeKernel(
-                queue,
-                handle,
-                grid.global.length,
-                grid.offset,
-                grid.global,
-                grid.local.length == 0 ? null : grid.local,
-                ClQueue.count(after),
-                after,
-                event);
+    IntSupplier call = () -> grid.enqueue(queue, handle, after, event);
     // A driver may leave the last stage of compiling to the first launch.
     int status =
         Cl.enqueue(

@@ -52,7 +52,7 @@ final class ClLaunch implements Work {
   /** The position of the parameter that takes a fault flag, or -1. */
   private final int faultSlot;
 
-  private final Grid grid;
+  final Grid grid;
   private final IntSupplier zeros;
   private final @Nullable ClKernel second;
   private ClKernel main;
@@ -62,6 +62,8 @@ final class ClLaunch implements Work {
 
   /** Whether that has all its arguments but the fault flag. The context's lock guards it. */
   private boolean bound;
+
+ private boolean launched;
 
   /** From the pool, for the kernel that is being enqueued. The context's lock guards it. */
   private List<ClBuffer> borrowed = List.of();
@@ -128,10 +130,11 @@ final class ClLaunch implements Work {
       try {
         if (!bound) {
           bind(flag);
-        } else if (flag != null) {
-          main.setBuffer(faultSlot, flag.buffer());
         }
-        return enqueue(after, flag);
+        with(flag);
+        Command command = enqueue(after, flag);
+        launched = true;
+        return command;
       } catch (RuntimeException e) {
         if (flag != null) {
           flag.sheet().abandon(queue);
@@ -146,6 +149,24 @@ final class ClLaunch implements Work {
         borrowed = List.of();
       }
     }
+  }
+
+  @Override
+  public boolean canFault() {
+    return faultSlot >= 0;
+  }
+
+  /** Whether a {@link Burst} can start it: it has run before, and needs no more than a new flag. */
+  boolean isReadyOn(ClQueue other) {
+    return bound && launched && queue.equals(other) && timer == null && second == null && !context.device.runsInCall;
+  }
+
+  /** Its kernel, with that flag. */
+  ClKernel with(FaultFlags.@Nullable Flag flag) {
+    if (flag != null) {
+      main.setBuffer(faultSlot, flag.buffer());
+    }
+    return main;
   }
 
   private void bind(FaultFlags.@Nullable Flag flag) {

@@ -1,4 +1,5 @@
 package dev.kiln.runtime.opencl;
+import dev.kiln.runtime.backend.Work;
 
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
@@ -331,6 +332,13 @@ final class ClQueue implements BackendQueue {
       }
     }
     return events == null ? null : events.toArray(cl_event[]::new);
+  }
+
+  @Override
+  public int startMany(@Nullable Work[] steps, int from, @Nullable Command[] started) {
+    synchronized (context.lock) {
+      return timeline.profiling ? from : new Burst(this, steps, from).start(started);
+    }
   }
 
   static int count(cl_event @Nullable [] events) {

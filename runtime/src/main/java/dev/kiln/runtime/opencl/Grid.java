@@ -1,4 +1,8 @@
 package dev.kiln.runtime.opencl;
+import org.jocl.cl_event;
+import org.jocl.cl_kernel;
+import org.jocl.cl_command_queue;
+import org.jocl.CL;
 
 import dev.kiln.Range;
 import dev.kiln.compiler.merge.Merge;
@@ -79,7 +83,7 @@ final class Grid {
     if (threads > device.capabilities.maxGroupSize()) {
       throw tooLarge(device, launch, threads + " threads for its tiles", device.capabilities.maxGroupSize());
     }
-    checkPrivateMemory(device, launch, threads);
+    checkPrivateMemory(device, launch, launch.privateBytes(), threads);
     long[] global = new long[launch.range().rank()];
     long[] local = new long[global.length];
     Arrays.setAll(local, d -> d == 0 ? threads : 1);
@@ -164,6 +168,12 @@ final class Grid {
     long fit = room / 2 / launch.result().storage().type().bareSize();
     long limit = Math.min(mostItems(context.device, launch, kernel), context.device.maxGroup[0]);
     return Long.highestOneBit(Math.max(1, Math.min(GROUP, Math.min(fit, limit))));
+  }
+
+  /** Gives the driver's status. */
+  int enqueue(cl_command_queue queue, cl_kernel kernel, cl_event @Nullable [] after, @Nullable cl_event event) {
+    return CL.clEnqueueNDRangeKernel(
+        queue, kernel, global.length, offset, global, local.length == 0 ? null : local, ClQueue.count(after), after, event);
   }
 
   long groups() {
