@@ -11,9 +11,9 @@ import dev.kiln.kernels.base.HostCall;
 import java.util.Objects;
 
 /**
- * Scaled dot-product attention: {@code softmax(q * transpose(k) / sqrt(headSize)) * v} for each head.
- * The scores never reach memory. They and the sums are floats, and the weights and the results are
- * rounded to the format of the arrays.
+ * Scaled dot-product attention: {@code softmax(q * transpose(k) / sqrt(headSize)) * v} for each
+ * head. The scores never reach memory. They and the sums are floats, and the weights and the
+ * results are rounded to the format of the arrays.
  */
 public final class Attention implements AutoCloseable {
   private final Context context;
@@ -42,13 +42,20 @@ public final class Attention implements AutoCloseable {
   /** Writes each query's mixture of the values to {@code out}. */
   public void attend(AttentionShape shape, short[] q, short[] k, short[] v, short[] out) {
     try (HostCall call = context.hostCall()) {
-      call.finish(attendAsync(shape, call.in(q, "q"), call.in(k, "k"), call.in(v, "v"), call.out(out, "out")));
+      call.finish(
+          attendAsync(
+              shape, call.in(q, "q"), call.in(k, "k"), call.in(v, "v"), call.out(out, "out")));
     }
   }
 
   /** Starts the same. */
   public Event attendAsync(
-      AttentionShape shape, DeviceArray<short[]> q, DeviceArray<short[]> k, DeviceArray<short[]> v, DeviceArray<short[]> out, Event... after) {
+      AttentionShape shape,
+      DeviceArray<short[]> q,
+      DeviceArray<short[]> k,
+      DeviceArray<short[]> v,
+      DeviceArray<short[]> out,
+      Event... after) {
     Objects.requireNonNull(shape, "shape is null");
     check(out, shape.queryLength(), "out");
     Checks.apart(out, "out", check(q, shape.queryLength(), "q"), "q");

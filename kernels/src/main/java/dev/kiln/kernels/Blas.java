@@ -1,5 +1,4 @@
 package dev.kiln.kernels;
-import dev.kiln.kernels.blas.TiledRoutines;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
@@ -9,12 +8,12 @@ import dev.kiln.kernels.base.Checks;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
-import dev.kiln.kernels.blas.DoubleRoutines;
 import dev.kiln.kernels.blas.FloatRoutines;
 import dev.kiln.kernels.blas.Matrix;
 import dev.kiln.kernels.blas.Operand;
 import dev.kiln.kernels.blas.Routines;
 import dev.kiln.kernels.blas.Separation;
+import dev.kiln.kernels.blas.TiledRoutines;
 import dev.kiln.kernels.blas.Vector;
 import java.util.function.Function;
 

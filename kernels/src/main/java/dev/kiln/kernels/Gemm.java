@@ -18,9 +18,9 @@ import java.util.Objects;
  * Products of matrices of halves, bfloat16s or bytes, on tensor cores where the device has them.
  * Floats and doubles are in {@link Blas}, whose rules for layouts, alpha and beta hold here too.
  *
- * <p>Halves and bfloat16s are summed in floats, and rounded once at the end. Bytes are summed exactly
- * in ints, which wrap, and their alpha and beta must be whole numbers. The part of an array that
- * holds c may not overlap the part that holds a factor.
+ * <p>Halves and bfloat16s are summed in floats, and rounded once at the end. Bytes are summed
+ * exactly in ints, which wrap, and their alpha and beta must be whole numbers. The part of an array
+ * that holds c may not overlap the part that holds a factor.
  *
  * @param <A> the array type of the factors
  * @param <C> that of the result
@@ -40,12 +40,14 @@ public final class Gemm<A, C> implements AutoCloseable {
 
   /** For the bits of {@linkplain dev.kiln.math.Half halves}. */
   public static Gemm<short[], short[]> ofHalf(Device device) {
-    return new Gemm<>(Context.of(device), (call, scratch, after) -> TileGemm.shorts(call, false, after));
+    return new Gemm<>(
+        Context.of(device), (call, scratch, after) -> TileGemm.shorts(call, false, after));
   }
 
   /** For the bits of {@link dev.kiln.math.BFloat16}s. */
   public static Gemm<short[], short[]> ofBFloat16(Device device) {
-    return new Gemm<>(Context.of(device), (call, scratch, after) -> TileGemm.shorts(call, true, after));
+    return new Gemm<>(
+        Context.of(device), (call, scratch, after) -> TileGemm.shorts(call, true, after));
   }
 
   /** For signed bytes. */
@@ -76,17 +78,44 @@ public final class Gemm<A, C> implements AutoCloseable {
 
   /** {@code c = alpha * a * b + beta * c}, for each product of a batch. */
   public void multiply(
-      Batch batch, double alpha, A a, MatrixLayout aLayout, A b, MatrixLayout bLayout, double beta, C c, MatrixLayout cLayout) {
+      Batch batch,
+      double alpha,
+      A a,
+      MatrixLayout aLayout,
+      A b,
+      MatrixLayout bLayout,
+      double beta,
+      C c,
+      MatrixLayout cLayout) {
     try (HostCall call = context.hostCall()) {
       call.finish(
-          multiplyAsync(batch, alpha, call.in(a, "a"), aLayout, call.in(b, "b"), bLayout, beta, call.inOut(c, "c"), cLayout));
+          multiplyAsync(
+              batch,
+              alpha,
+              call.in(a, "a"),
+              aLayout,
+              call.in(b, "b"),
+              bLayout,
+              beta,
+              call.inOut(c, "c"),
+              cLayout));
     }
   }
 
   /** Starts {@code c = a * b}, where a is m x k, b is k x n and c is m x n. */
-  public Event multiplyAsync(int m, int n, int k, DeviceArray<A> a, DeviceArray<A> b, DeviceArray<C> c, Event... after) {
+  public Event multiplyAsync(
+      int m, int n, int k, DeviceArray<A> a, DeviceArray<A> b, DeviceArray<C> c, Event... after) {
     return multiplyAsync(
-        Batch.ONE, 1, a, Blas.dense(a, m, k, "a"), b, Blas.dense(b, k, n, "b"), 0, c, Blas.dense(c, m, n, "c"), after);
+        Batch.ONE,
+        1,
+        a,
+        Blas.dense(a, m, k, "a"),
+        b,
+        Blas.dense(b, k, n, "b"),
+        0,
+        c,
+        Blas.dense(c, m, n, "c"),
+        after);
   }
 
   /** Starts {@code c = alpha * a * b + beta * c}, for each product of a batch. */
@@ -128,7 +157,8 @@ public final class Gemm<A, C> implements AutoCloseable {
     return context.enqueue(scratch -> starter.start(call, scratch, after));
   }
 
-  private static <T> Stack<T> stack(DeviceArray<T> array, MatrixLayout given, Matrix<T> first, int count, int step) {
+  private static <T> Stack<T> stack(
+      DeviceArray<T> array, MatrixLayout given, Matrix<T> first, int count, int step) {
     if (count < 2 || given.extent() == 0) {
       return new Stack<>(first.array(), first.layout(), 0);
     }

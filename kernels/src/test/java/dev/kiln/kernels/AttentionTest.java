@@ -1,6 +1,7 @@
 package dev.kiln.kernels;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import dev.kiln.Device;
 import dev.kiln.math.BFloat16;
 import dev.kiln.math.Half;
@@ -20,11 +21,24 @@ class AttentionTest {
     "opencl, false, 1, 33, 131, 2, 1, 7, false",
     "opencl, true, 1, 260, 260, 2, 2, 128, true"
   })
-  void mixesTheValues(String selector, boolean bfloat16, int batch, int queries, int keys, int heads, int keyHeads, int size, boolean causal) {
+  void mixesTheValues(
+      String selector,
+      boolean bfloat16,
+      int batch,
+      int queries,
+      int keys,
+      int heads,
+      int keyHeads,
+      int size,
+      boolean causal) {
     Device device = Device.select(selector);
-    check(device, bfloat16, new AttentionShape(batch, queries, keys, heads, keyHeads, size, causal));
+    check(
+        device, bfloat16, new AttentionShape(batch, queries, keys, heads, keyHeads, size, causal));
     if (device.hasTensorCores()) {
-      check(device, bfloat16, new AttentionShape(batch, 3 * queries, 3 * keys, heads, keyHeads, 2 * size, causal));
+      check(
+          device,
+          bfloat16,
+          new AttentionShape(batch, 3 * queries, 3 * keys, heads, keyHeads, 2 * size, causal));
     }
   }
 
@@ -35,13 +49,21 @@ class AttentionTest {
     short[] v = Shorts.random(random, shape.keyLength(), bfloat16);
     for (int i = 0; i < q.length; i++) {
       // Larger scores give a few keys most of the weight, so that a wrong one shows.
-      q[i] = bfloat16 ? BFloat16.fromFloat(16 * BFloat16.load(q, i)) : Half.fromFloat(16 * Half.load(q, i));
+      q[i] =
+          bfloat16
+              ? BFloat16.fromFloat(16 * BFloat16.load(q, i))
+              : Half.fromFloat(16 * Half.load(q, i));
     }
     short[] out = new short[q.length];
     try (Attention attention = bfloat16 ? Attention.ofBFloat16(device) : Attention.ofHalf(device)) {
       attention.attend(shape, q, k, v, out);
     }
-    double[] expected = reference(shape, Shorts.values(q, bfloat16), Shorts.values(k, bfloat16), Shorts.values(v, bfloat16));
+    double[] expected =
+        reference(
+            shape,
+            Shorts.values(q, bfloat16),
+            Shorts.values(k, bfloat16),
+            Shorts.values(v, bfloat16));
     Shorts.assertClose(out, bfloat16, expected, Shorts.unit(bfloat16));
   }
 
@@ -53,7 +75,9 @@ class AttentionTest {
       int seen = s.causal() ? token + 1 + s.keys() - s.queries() : s.keys();
       double total = 0;
       for (int key = 0; key < seen; key++) {
-        int at = ((line / s.heads() / s.queries() * s.keys() + key) * s.keyHeads() + shared) * s.headSize();
+        int at =
+            ((line / s.heads() / s.queries() * s.keys() + key) * s.keyHeads() + shared)
+                * s.headSize();
         double score = 0;
         for (int d = 0; d < s.headSize(); d++) {
           score += q[line * s.headSize() + d] * k[at + d];
@@ -73,13 +97,22 @@ class AttentionTest {
 
   @Test
   void refusesWhatDoesNotFit() {
-    assertThatIllegalArgumentException().isThrownBy(() -> new AttentionShape(1, 5, 4, 1, 1, 8, true)).withMessageContaining("would see none");
-    assertThatIllegalArgumentException().isThrownBy(() -> new AttentionShape(1, 1, 1, 3, 2, 8, true)).withMessageContaining("equally");
-    assertThatIllegalArgumentException().isThrownBy(() -> new AttentionShape(1, 1, 1, 1, 1, 257, true)).withMessageContaining("headSize");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new AttentionShape(1, 5, 4, 1, 1, 8, true))
+        .withMessageContaining("would see none");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new AttentionShape(1, 1, 1, 3, 2, 8, true))
+        .withMessageContaining("equally");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new AttentionShape(1, 1, 1, 1, 1, 257, true))
+        .withMessageContaining("headSize");
     short[] q = new short[8];
     try (Attention attention = Attention.ofHalf(Device.jtp())) {
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> attention.attend(new AttentionShape(1, 1, 2, 1, 1, 8, true), q, q, q, new short[8]))
+          .isThrownBy(
+              () ->
+                  attention.attend(
+                      new AttentionShape(1, 1, 2, 1, 1, 8, true), q, q, q, new short[8]))
           .withMessage("k has 8 elements, and must have 16");
     }
   }

@@ -1,6 +1,7 @@
 package dev.kiln.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kiln.math.BFloat16;
 import dev.kiln.math.Half;
 import java.util.Random;
@@ -21,7 +22,9 @@ final class Shorts {
   }
 
   static double[] values(short[] bits, boolean bfloat16) {
-    return IntStream.range(0, bits.length).mapToDouble(i -> bfloat16 ? BFloat16.load(bits, i) : Half.load(bits, i)).toArray();
+    return IntStream.range(0, bits.length)
+        .mapToDouble(i -> bfloat16 ? BFloat16.load(bits, i) : Half.load(bits, i))
+        .toArray();
   }
 
   /** The relative error of one rounding. */
@@ -34,9 +37,15 @@ final class Shorts {
     double[] actual = values(bits, bfloat16);
     assertThat(
             IntStream.range(0, bits.length)
-                .filter(i -> !(Math.abs(actual[i] - expected[i]) <= unit(bfloat16) * Math.abs(expected[i]) + error))
+                .filter(
+                    i ->
+                        !(Math.abs(actual[i] - expected[i])
+                            <= unit(bfloat16) * Math.abs(expected[i]) + error))
                 .limit(5)
-                .mapToObj(i -> "element %s of %s is %s, not %s".formatted(i, bits.length, actual[i], expected[i])))
+                .mapToObj(
+                    i ->
+                        "element %s of %s is %s, not %s"
+                            .formatted(i, bits.length, actual[i], expected[i])))
         .isEmpty();
   }
 }

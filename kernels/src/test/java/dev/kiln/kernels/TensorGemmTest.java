@@ -1,8 +1,8 @@
 package dev.kiln.kernels;
-import java.util.function.IntToDoubleFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.kernels.base.Context;
@@ -13,32 +13,46 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Compares with sums in double. Large sizes run only on tensor cores, where they take other tiles. */
+/**
+ * Compares with sums in double. Large sizes run only on tensor cores, where they take other tiles.
+ */
 class TensorGemmTest {
   private final Random random = new Random(1);
 
   /** A matrix with a margin round it, which breaks the alignment of its rows if it is odd. */
   private static MatrixLayout layout(int rows, int columns, boolean transposed, int margin) {
-    return transposed ? layout(columns, rows, false, margin).transpose() : MatrixLayout.of(rows, columns, margin, columns + margin);
+    return transposed
+        ? layout(columns, rows, false, margin).transpose()
+        : MatrixLayout.of(rows, columns, margin, columns + margin);
   }
 
   private static List<int[]> sizes(Device device) {
-    var sizes = new ArrayList<>(List.of(new int[] {70, 67, 131, 3}, new int[] {1, 5, 0, 0}, new int[] {64, 128, 128, 0}));
+    var sizes =
+        new ArrayList<>(
+            List.of(
+                new int[] {70, 67, 131, 3}, new int[] {1, 5, 0, 0}, new int[] {64, 128, 128, 0}));
     if (device.hasTensorCores()) {
-      sizes.addAll(List.of(new int[] {2304, 1280, 448, 0}, new int[] {2311, 1304, 200, 8}, new int[] {2201, 1301, 77, 1}));
+      sizes.addAll(
+          List.of(
+              new int[] {2304, 1280, 448, 0},
+              new int[] {2311, 1304, 200, 8},
+              new int[] {2201, 1301, 77, 1}));
     }
     return sizes;
   }
 
   @ParameterizedTest
   @CsvSource({
-    "jtp, false, false, false, false", "jtp, true, true, true, false", "jtp, false, true, false, true",
-    "opencl, false, false, false, false", "opencl, true, true, true, false", "opencl, false, true, false, true",
+    "jtp, false, false, false, false", "jtp, true, true, true, false",
+        "jtp, false, true, false, true",
+    "opencl, false, false, false, false", "opencl, true, true, true, false",
+        "opencl, false, true, false, true",
     "jtp, true, false, true, false"
   })
   void multipliesShorts(String selector, boolean bfloat16, boolean ta, boolean tb, boolean tc) {
@@ -82,7 +96,11 @@ class TensorGemmTest {
         double[] expected = Arrays.stream(c).asDoubleStream().toArray();
         reference(batch, 3, i -> a[i], al, i -> b[i], bl, 7, expected, cl);
         gemm.multiply(batch, 3, a, al, b, bl, 7, c, cl);
-        assertThat(Arrays.mismatch(Arrays.stream(c).asDoubleStream().map(v -> v + 0.0).toArray(), Arrays.stream(expected).map(v -> v + 0.0).toArray())).isEqualTo(-1);
+        assertThat(
+                Arrays.mismatch(
+                    Arrays.stream(c).asDoubleStream().map(v -> v + 0.0).toArray(),
+                    Arrays.stream(expected).map(v -> v + 0.0).toArray()))
+            .isEqualTo(-1);
       }
     }
   }
@@ -104,13 +122,22 @@ class TensorGemmTest {
           DeviceArray<double[]> da = device.upload(a);
           DeviceArray<double[]> db = device.upload(b);
           DeviceArray<double[]> dc = device.allocate(double[].class, expected.length)) {
-        TileGemm.doubles(new TileGemm<>(context, 1, 1, stack(context, da, al), stack(context, db, bl), 0, stack(context, dc, cl)));
+        TileGemm.doubles(
+            new TileGemm<>(
+                context,
+                1,
+                1,
+                stack(context, da, al),
+                stack(context, db, bl),
+                0,
+                stack(context, dc, cl)));
         assertThat(Arrays.mismatch(dc.download(), expected)).isEqualTo(-1);
       }
     }
   }
 
-  private static Stack<double[]> stack(Context context, DeviceArray<double[]> array, MatrixLayout layout) {
+  private static Stack<double[]> stack(
+      Context context, DeviceArray<double[]> array, MatrixLayout layout) {
     Matrix<double[]> matrix = Matrix.of(context, array, layout, "matrix");
     return new Stack<>(matrix.array(), matrix.layout(), 0);
   }
@@ -122,28 +149,47 @@ class TensorGemmTest {
     try (Gemm<short[], short[]> halves = Gemm.ofHalf(Device.jtp());
         Gemm<byte[], int[]> bytes = Gemm.ofByte(Device.jtp())) {
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> halves.multiply(new Batch(2, 0, 0, 3), 1, eight, two, eight, two, 0, new short[8], two))
+          .isThrownBy(
+              () ->
+                  halves.multiply(
+                      new Batch(2, 0, 0, 3), 1, eight, two, eight, two, 0, new short[8], two))
           .withMessageContaining("results overlap");
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> halves.multiply(new Batch(2, 5, 0, 4), 1, eight, two, eight, two, 0, new short[8], two))
+          .isThrownBy(
+              () ->
+                  halves.multiply(
+                      new Batch(2, 5, 0, 4), 1, eight, two, eight, two, 0, new short[8], two))
           .withMessageContaining("a has 8 elements, and must have 9");
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> halves.multiply(Batch.ONE, 1, eight, two, new short[4], two, 0, eight, two))
+          .isThrownBy(
+              () -> halves.multiply(Batch.ONE, 1, eight, two, new short[4], two, 0, eight, two))
           .withMessage("c overlaps a");
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> bytes.multiply(Batch.ONE, 0.5, new byte[4], two, new byte[4], two, 0, new int[4], two))
+          .isThrownBy(
+              () ->
+                  bytes.multiply(
+                      Batch.ONE, 0.5, new byte[4], two, new byte[4], two, 0, new int[4], two))
           .withMessageContaining("must be ints");
     }
   }
 
   private static void reference(
-      Batch batch, double alpha, IntToDoubleFunction a, MatrixLayout al, IntToDoubleFunction b, MatrixLayout bl, double beta, double[] c, MatrixLayout cl) {
+      Batch batch,
+      double alpha,
+      IntToDoubleFunction a,
+      MatrixLayout al,
+      IntToDoubleFunction b,
+      MatrixLayout bl,
+      double beta,
+      double[] c,
+      MatrixLayout cl) {
     for (int n = 0; n < batch.count(); n++) {
       int product = n;
       double[][] right = new double[bl.rows()][bl.columns()];
       for (int k = 0; k < right.length; k++) {
         int row = k;
-        Arrays.setAll(right[k], column -> b.applyAsDouble(product * batch.bStep() + bl.index(row, column)));
+        Arrays.setAll(
+            right[k], column -> b.applyAsDouble(product * batch.bStep() + bl.index(row, column)));
       }
       IntStream.range(0, cl.rows())
           .parallel()

@@ -15,7 +15,11 @@ final class Tiles {
         || Math.max(rows, columns) > MOST_LINES
         || rows * columns > MOST_ELEMENTS) {
       throw new IllegalArgumentException(
-          "A tile cannot be " + rows + " x " + columns + ": it has 1 to 512 rows and columns, and at most 65,536 elements");
+          "A tile cannot be "
+              + rows
+              + " x "
+              + columns
+              + ": it has 1 to 512 rows and columns, and at most 65,536 elements");
     }
   }
 
@@ -32,8 +36,16 @@ final class Tiles {
     }
     if (offset < 0 || (long) offset + (long) rows * stride - stride + columns > length) {
       throw new IndexOutOfBoundsException(
-          "An array of length " + length + " does not hold a " + rows + " x " + columns
-              + " matrix at offset " + offset + " with stride " + stride);
+          "An array of length "
+              + length
+              + " does not hold a "
+              + rows
+              + " x "
+              + columns
+              + " matrix at offset "
+              + offset
+              + " with stride "
+              + stride);
     }
   }
 
@@ -42,7 +54,9 @@ final class Tiles {
   }
 
   static float tf32(float x) {
-    return Float.isNaN(x) ? x : Float.intBitsToFloat((Float.floatToRawIntBits(x) + 0x1000) & ~0x1FFF);
+    return Float.isNaN(x)
+        ? x
+        : Float.intBitsToFloat((Float.floatToRawIntBits(x) + 0x1000) & ~0x1FFF);
   }
 
   static byte read(byte[] array, int index) {

@@ -1,5 +1,4 @@
 package dev.kiln.benchmarks.library;
-import java.util.function.IntToDoubleFunction;
 
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
@@ -18,6 +17,7 @@ import dev.kiln.math.Half;
 import dev.kiln.math.Tile;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -27,7 +27,8 @@ final class TensorJobs {
 
   /** The tutorial's kernel. */
   @Kernel
-  static void product(@Index int x, @Index int y, int m, int n, int k, short[] a, short[] b, short[] c) {
+  static void product(
+      @Index int x, @Index int y, int m, int n, int k, short[] a, short[] b, short[] c) {
     Tile.Matrix left = Tile.halves(a, m, k);
     Tile.Matrix right = Tile.halves(b, k, n);
     Tile sum = Tile.filled(128, 256, 0);
@@ -38,13 +39,23 @@ final class TensorJobs {
   }
 
   private interface Product {
-    Event start(int m, int n, int k, DeviceArray<short[]> a, DeviceArray<short[]> b, DeviceArray<short[]> c);
+    Event start(
+        int m,
+        int n,
+        int k,
+        DeviceArray<short[]> a,
+        DeviceArray<short[]> b,
+        DeviceArray<short[]> c);
   }
 
   static Supplier<Event> tutorial(Stage stage, List<Integer> sizes) {
     var kernels = new TensorJobsLauncher(stage.queue().device()).on(stage.queue());
     return shorts(
-        stage, sizes, false, (m, n, k, a, b, c) -> kernels.productAsync(Range.of((n + 255) / 256, (m + 127) / 128), m, n, k, a, b, c));
+        stage,
+        sizes,
+        false,
+        (m, n, k, a, b, c) ->
+            kernels.productAsync(Range.of((n + 255) / 256, (m + 127) / 128), m, n, k, a, b, c));
   }
 
   static Supplier<Event> halves(Stage stage, List<Integer> sizes) {
@@ -52,10 +63,12 @@ final class TensorJobs {
   }
 
   static Supplier<Event> bfloat16s(Stage stage, List<Integer> sizes) {
-    return shorts(stage, sizes, true, stage.open(Gemm::ofBFloat16).on(stage.queue())::multiplyAsync);
+    return shorts(
+        stage, sizes, true, stage.open(Gemm::ofBFloat16).on(stage.queue())::multiplyAsync);
   }
 
-  private static Supplier<Event> shorts(Stage stage, List<Integer> sizes, boolean bfloat16, Product product) {
+  private static Supplier<Event> shorts(
+      Stage stage, List<Integer> sizes, boolean bfloat16, Product product) {
     int m = sizes.get(0);
     int n = sizes.get(1);
     int k = sizes.get(2);
@@ -72,7 +85,12 @@ final class TensorJobs {
             check.sample(
                 "gemm",
                 floats(out, bfloat16),
-                at -> BlasJobs.sum(k, i -> value(a[at / n * k + i], bfloat16) * value(b[i * n + at % n], bfloat16))));
+                at ->
+                    BlasJobs.sum(
+                        k,
+                        i ->
+                            value(a[at / n * k + i], bfloat16)
+                                * value(b[i * n + at % n], bfloat16))));
   }
 
   static Supplier<Event> bytes(Stage stage, List<Integer> sizes) {
@@ -96,9 +114,15 @@ final class TensorJobs {
     DeviceArray<byte[]> db = stage.upload(b);
     DeviceArray<int[]> dc = stage.zeros(int[].class, m * n);
     return stage.checked(
-        () -> gemm.multiplyAsync(Batch.ONE, 1, da, MatrixLayout.of(m, k), db, right, 0, dc, MatrixLayout.of(m, n)),
+        () ->
+            gemm.multiplyAsync(
+                Batch.ONE, 1, da, MatrixLayout.of(m, k), db, right, 0, dc, MatrixLayout.of(m, n)),
         dc,
-        out -> Check.EXACT.sample("gemm", out, at -> BlasJobs.sum(k, i -> a[at / n * k + i] * b[right.index(i, at % n)])));
+        out ->
+            Check.EXACT.sample(
+                "gemm",
+                out,
+                at -> BlasJobs.sum(k, i -> a[at / n * k + i] * b[right.index(i, at % n)])));
   }
 
   /** Causal, in halves. The sizes are the batch, the heads, the tokens and the size of a head. */
@@ -107,7 +131,8 @@ final class TensorJobs {
     int tokens = sizes.get(2);
     int size = sizes.get(3);
     int stride = sizes.get(1) * size;
-    var shape = new AttentionShape(sizes.get(0), tokens, tokens, sizes.get(1), sizes.get(1), size, true);
+    var shape =
+        new AttentionShape(sizes.get(0), tokens, tokens, sizes.get(1), sizes.get(1), size, true);
     short[] q = random(shape.queryLength(), 1, false);
     short[] k = random(q.length, 2, false);
     short[] v = random(q.length, 3, false);
@@ -122,7 +147,10 @@ final class TensorJobs {
           double sum = 0;
           for (int back = 0; back <= at / stride % tokens; back++) {
             int key = query - back * stride;
-            double weight = Math.exp(BlasJobs.sum(size, d -> Half.load(q, query + d) * Half.load(k, key + d)) / Math.sqrt(size));
+            double weight =
+                Math.exp(
+                    BlasJobs.sum(size, d -> Half.load(q, query + d) * Half.load(k, key + d))
+                        / Math.sqrt(size));
             total += weight;
             sum += weight * Half.load(v, key + at % size);
           }
@@ -137,7 +165,10 @@ final class TensorJobs {
   private static short[] random(int length, int seed, boolean bfloat16) {
     float[] floats = Data.floats(length, seed);
     short[] bits = new short[length];
-    IntStream.range(0, length).parallel().forEach(i -> bits[i] = bfloat16 ? BFloat16.fromFloat(floats[i]) : Half.fromFloat(floats[i]));
+    IntStream.range(0, length)
+        .parallel()
+        .forEach(
+            i -> bits[i] = bfloat16 ? BFloat16.fromFloat(floats[i]) : Half.fromFloat(floats[i]));
     return bits;
   }
 

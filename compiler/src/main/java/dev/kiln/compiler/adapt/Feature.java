@@ -12,7 +12,7 @@ public enum Feature {
   DIVERGENCE,
   /** A range that starts at a multiple of the width of a subgroup. The launch must have it. */
   EVEN_OFFSET,
-  
+
   /** The printed C has its own way round these. */
   SHUFFLES
 }

@@ -1,10 +1,10 @@
 package dev.kiln.compiler.builtin;
-import java.util.regex.Pattern;
 
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.Type;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The methods of {@code dev.kiln.math} for which a device has an instruction that its compiler
@@ -65,7 +65,8 @@ public final class Instructions {
 
   /** The OpenCL C of the method that starts there, over the parameters {@code a} to {@code c}. */
   public static Optional<String> code(Position method, boolean fast) {
-    return code(method).map(exact -> fast ? PAYLOAD.matcher(exact).replaceFirst("return $1;") : exact);
+    return code(method)
+        .map(exact -> fast ? PAYLOAD.matcher(exact).replaceFirst("return $1;") : exact);
   }
 
   /** The same for an exact kernel. */

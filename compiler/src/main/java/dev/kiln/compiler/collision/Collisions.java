@@ -1,5 +1,4 @@
 package dev.kiln.compiler.collision;
-import dev.kiln.compiler.ir.TileStep;
 
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.ir.Build;
@@ -9,6 +8,7 @@ import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.TileStep;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.Term;
@@ -219,7 +219,9 @@ public final class Collisions {
   /** An element that all items update would serialise them, so they update private totals. */
   private List<Stmt> quickly(Access access) {
     Update update = update(access);
-    if (kernel.grouped() || TileStep.isIn(kernel.body()) || kernel.reducer() != null
+    if (kernel.grouped()
+        || TileStep.isIn(kernel.body())
+        || kernel.reducer() != null
         || !isExclusive(access.memory())
         || access.index().spread() != Symbol.Spread.FIXED
         || merging(access.memory()).isEmpty()) {

@@ -1,5 +1,4 @@
 package dev.kiln.compiler.description;
-import dev.kiln.compiler.ir.TileStep;
 
 import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.adapt.Routines;
@@ -23,6 +22,7 @@ import dev.kiln.compiler.ir.Reducer;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.TileStep;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.plan.Plan;
@@ -142,9 +142,10 @@ public final class DescriptionReader implements Constructors {
       case "Term$Leaf" -> new Term.Leaf(next());
       case "Term$Pair" -> new Term.Pair(next(), next(), next());
       case "TileStep" -> new TileStep(next(), next(), next(), next(), next());
- case "Variable" -> new Variable(next(), next(), next());
+      case "Variable" -> new Variable(next(), next(), next());
       case "Variant" ->
-          new Variant(next(), next(), next(), next(), next(), next(), next(), next(), next(), next());
+          new Variant(
+              next(), next(), next(), next(), next(), next(), next(), next(), next(), next());
       case "Variant$Argument" -> new Variant.Argument(next(), next(), next());
       case "Variants" -> new Variants(next(), next(), next());
       default -> null;

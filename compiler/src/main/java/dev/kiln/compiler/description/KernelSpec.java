@@ -1,5 +1,5 @@
 package dev.kiln.compiler.description;
-import dev.kiln.compiler.ir.Walk;
+
 
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.codec.Codec;
@@ -163,10 +163,10 @@ public record KernelSpec(
   }
 
   public boolean hasTiles() {
- return variants.last().threads() > 0;
- }
+    return variants.last().threads() > 0;
+  }
 
- public boolean isHandWritten() {
+  public boolean isHandWritten() {
     return handWritten != null;
   }
 

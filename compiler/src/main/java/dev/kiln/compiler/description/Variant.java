@@ -32,7 +32,8 @@ public record Variant(
     List<Integer> lines,
     boolean distinct,
     List<Term> conditions,
-    Merge merge, int threads,
+    Merge merge,
+    int threads,
     List<Argument> arguments,
     List<Argument> packed) {
 
@@ -105,7 +106,8 @@ public record Variant(
         printed.lines(),
         variant.distinct(),
         variant.conditions(),
-        variant.merge(), plan.threads(),
+        variant.merge(),
+        plan.threads(),
         entry.direct().stream().map(argument -> argument.accept(new Passing())).toList(),
         entry.packed().stream().map(argument -> argument.accept(new Passing())).toList());
   }

@@ -155,6 +155,11 @@ public final class Build {
     return List.of(
         new Stmt.Declare(counter, from),
         new Stmt.Loop(
-            label, List.of(), binary(Operator.LESS, counter.get(), to), body, List.of(next), unroll));
+            label,
+            List.of(),
+            binary(Operator.LESS, counter.get(), to),
+            body,
+            List.of(next),
+            unroll));
   }
 }

@@ -1,8 +1,8 @@
 package dev.kiln.compiler.ir;
-import org.jspecify.annotations.Nullable;
 
 import dev.kiln.compiler.codec.Stored;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The target of a jump. Two are the same only if they are one object. */
 public final class Label implements Stored {

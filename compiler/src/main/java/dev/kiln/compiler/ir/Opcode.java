@@ -3,7 +3,8 @@ package dev.kiln.compiler.ir;
 import java.util.List;
 
 /**
- * An instruction of a device's matrix unit. A warp is 32 neighbouring threads, and a word is an int.
+ * An instruction of a device's matrix unit. A warp is 32 neighbouring threads, and a word is an
+ * int.
  *
  * @param constants what the instruction is specialised for
  */
@@ -27,18 +28,19 @@ public record Opcode(Op op, TileStep.Format format, List<Integer> constants) {
     /** Lets products of four warps see what this thread wrote to local memory. */
     PUBLISH,
     /**
-     * A warp describes a matrix in global memory for its own use, for boxes of the given columns and rows. It takes
-     * the first element; the columns, rows and stride; and local memory to work in.
+     * A warp describes a matrix in global memory for its own use, for boxes of the given columns
+     * and rows. It takes the first element; the columns, rows and stride; and local memory to work
+     * in.
      */
     DESCRIBE,
-    
+
     /**
-     * Starts to copy a box of the given bytes to local memory, with zeros past the edges. It takes a
-     * description, the first column and row, and a gate, which stays shut until the box is there.
+     * Starts to copy a box of the given bytes to local memory, with zeros past the edges. It takes
+     * a description, the first column and row, and a gate, which stays shut until the box is there.
      */
     LOAD_BOX,
     /** Makes a gate at which the given number of threads arrive in each round. */
- CREATE_GATE,
+    CREATE_GATE,
     /** Says that this thread's boxes for the round have all been started. */
     ARRIVE,
     /** Waits for a gate to open in an even or odd round. */

@@ -1,7 +1,7 @@
 package dev.kiln.compiler.ir;
-import dev.kiln.compiler.type.Operator;
-import dev.kiln.compiler.builtin.Builtins;
 
+import dev.kiln.compiler.builtin.Builtins;
+import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.List;
 import java.util.Objects;
@@ -90,7 +90,8 @@ public record TileStep(Kind kind, Format format, int rows, int columns, @Nullabl
   }
 
   /** The loops round a body. The first label has this step. */
-  public List<Stmt> loops(Label outer, Label inner, Variable row, Variable column, List<Stmt> body) {
+  public List<Stmt> loops(
+      Label outer, Label inner, Variable row, Variable column, List<Stmt> body) {
     return Build.count(outer, row, rows, Build.count(inner, column, columns, body));
   }
 

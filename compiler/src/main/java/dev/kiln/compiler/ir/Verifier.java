@@ -154,15 +154,16 @@ public final class Verifier implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Instruction instruction) {
-inKernel(instruction);
-for (Expr place : instruction.expressions()) {
-  typeOf(place);
-  require(place instanceof Expr.Load && !place.canFault(), "an instruction has no place", place);
-}
-}
+    inKernel(instruction);
+    for (Expr place : instruction.expressions()) {
+      typeOf(place);
+      require(
+          place instanceof Expr.Load && !place.canFault(), "an instruction has no place", place);
+    }
+  }
 
-@Override
-public void visit(Stmt.Fault fault) {
+  @Override
+  public void visit(Stmt.Fault fault) {
     inKernel(fault);
     fault.expressions().forEach(value -> expect(Primitive.INT, value));
   }

@@ -132,7 +132,9 @@ public final class Walk {
       } else if (statement instanceof Stmt.Exchange exchange) {
         written.add(exchange.scratch());
       } else if (statement instanceof Stmt.Instruction instruction) {
-        instruction.expressions().stream().limit(1).forEach(place -> written.add(((Expr.Load) place).memory()));
+        instruction.expressions().stream()
+            .limit(1)
+            .forEach(place -> written.add(((Expr.Load) place).memory()));
       }
     }
     return written;
@@ -151,8 +153,6 @@ public final class Walk {
     accessed.addAll(written(body));
     return accessed;
   }
-
-  
 
   /** Applies a function to each statement's own expressions, at any depth. */
   public static List<Stmt> mapExpressions(List<Stmt> body, UnaryOperator<Expr> f) {

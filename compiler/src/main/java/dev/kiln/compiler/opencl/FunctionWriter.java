@@ -271,8 +271,9 @@ final class FunctionWriter {
   private String alignment(Memory memory) {
     int bytes = alignments.containsKey(memory) ? alignments.get(memory).bytes() : 0;
     if (memory.space() == Memory.Space.LOCAL && addressed.contains(memory)) {
- bytes = MatrixSupport.ALIGNMENT;
- } else if (memory.space() == Memory.Space.LOCAL && memory.element() instanceof Primitive element
+      bytes = MatrixSupport.ALIGNMENT;
+    } else if (memory.space() == Memory.Space.LOCAL
+        && memory.element() instanceof Primitive element
         && memory.length() instanceof Expr.Literal length
         && length.value().bits() * element.bytes() % WIDEST_LOAD == 0) {
       // A driver can then join the loads of neighbours.

@@ -1,12 +1,12 @@
 package dev.kiln.compiler.opencl;
-import dev.kiln.compiler.type.Operator;
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Stmt;
 
+import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Opcode;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.TileStep;
+import dev.kiln.compiler.type.Operator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
@@ -48,7 +48,9 @@ public final class MatrixSupport {
       return expressions.address(memory, place.index()).text();
     }
     Code bytes = expressions.code(Build.times(place.index(), memory.element().bytes()));
-    return Code.infix(Code.primary(expressions.name(memory)).cast("size_t").cast("uint"), Operator.ADD, bytes).text();
+    return Code.infix(
+            Code.primary(expressions.name(memory)).cast("size_t").cast("uint"), Operator.ADD, bytes)
+        .text();
   }
 
   /** PTX takes local addresses as numbers, and a driver would work out pointers in 64 bits. */
@@ -56,10 +58,16 @@ public final class MatrixSupport {
     return memory.space() == Memory.Space.LOCAL && opcode.op() != Opcode.Op.PUT;
   }
 
-  /** Gives the name of the function, whose parameters are {@code to} and then {@code a} to {@code c}. */
+  /**
+   * Gives the name of the function, whose parameters are {@code to} and then {@code a} to {@code
+   * c}.
+   */
   private String define() {
     String name =
-        Stream.of(Stream.of("kiln", opcode.op()), places.stream().limit(1).map(unused -> format), opcode.constants().stream())
+        Stream.of(
+                Stream.of("kiln", opcode.op()),
+                places.stream().limit(1).map(unused -> format),
+                opcode.constants().stream())
             .flatMap(words -> words.map(String::valueOf))
             .collect(Collectors.joining("_"))
             .toLowerCase(Locale.ROOT);
@@ -68,12 +76,24 @@ public final class MatrixSupport {
             places.size(),
             i -> {
               Memory memory = places.get(i).memory();
-              String type = isNumber(memory) ? "uint " : "%s %s%s *".formatted(CTypes.space(memory), i == 0 ? "" : "const ", file.types.stored(memory.element()));
+              String type =
+                  isNumber(memory)
+                      ? "uint "
+                      : "%s %s%s *"
+                          .formatted(
+                              CTypes.space(memory),
+                              i == 0 ? "" : "const ",
+                              file.types.stored(memory.element()));
               return type + List.of("to", "a", "b", "c").get(i);
             });
     return file.support.define(
         name,
-        () -> "__attribute__((always_inline))\nstatic void $NAME(" + (places.isEmpty() ? "void" : parameters) + ") {\n" + body().indent(2) + "}\n");
+        () ->
+            "__attribute__((always_inline))\nstatic void $NAME("
+                + (places.isEmpty() ? "void" : parameters)
+                + ") {\n"
+                + body().indent(2)
+                + "}\n");
   }
 
   private String body() {
@@ -82,25 +102,40 @@ public final class MatrixSupport {
       case PUT -> put();
       case TRADE -> trade();
       case SWAP -> swap();
-      case COPY -> asm("cp.async.%s.shared.global [%%0], [%%1], %s".formatted(constant(0) == 16 ? "cg" : "ca", constant(0)), "rl", "to", "a");
- case COMMIT_COPIES -> bare("cp.async.commit_group");
+      case COPY ->
+          asm(
+              "cp.async.%s.shared.global [%%0], [%%1], %s"
+                  .formatted(constant(0) == 16 ? "cg" : "ca", constant(0)),
+              "rl",
+              "to",
+              "a");
+      case COMMIT_COPIES -> bare("cp.async.commit_group");
       case AWAIT_COPIES -> bare("cp.async.wait_group " + constant(0));
       case PUBLISH -> bare("fence.proxy.async.shared::cta");
       case DESCRIBE -> describe();
-      
+
       case LOAD_BOX ->
           asm("mbarrier.expect_tx.shared::cta.b64 [%0], " + constant(0), "r", "c")
               + asm(
-                  HIDDEN + "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4]",
-                  "rlrrr", "to", "a", "b[0]", "b[1]", "c");
+                  HIDDEN
+                      + "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4]",
+                  "rlrrr",
+                  "to",
+                  "a",
+                  "b[0]",
+                  "b[1]",
+                  "c");
       case CREATE_GATE -> asm("mbarrier.init.shared::cta.b64 [%0], " + constant(0), "r", "to");
       case ARRIVE -> asm("mbarrier.arrive.shared::cta.b64 _, [%0]", "r", "to");
       case AWAIT_GATE ->
-          asm("{ .reg .pred open; again: mbarrier.try_wait.parity.shared::cta.b64 open, [%0], %1; @!open bra again; }", "rr", "to", "a[0]");
+          asm(
+              "{ .reg .pred open; again: mbarrier.try_wait.parity.shared::cta.b64 open, [%0], %1; @!open bra again; }",
+              "rr", "to", "a[0]");
       case DESTROY_GATE -> asm("mbarrier.inval.shared::cta.b64 [%0]", "r", "to");
       case LOAD_BLOCKS ->
           "asm volatile(\"ldmatrix.sync.aligned.m8n8.x4%s.shared.b16 %s, [%%4];\"\n    : %s : \"r\"(%s) : \"memory\");"
-              .formatted(constant(0) == 1 ? ".trans" : "", operands(0, 4), bound("=r", "to", 0, 4), "a");
+              .formatted(
+                  constant(0) == 1 ? ".trans" : "", operands(0, 4), bound("=r", "to", 0, 4), "a");
       case WARP_PRODUCT -> warpProduct();
       case BEGIN_PRODUCTS -> bare(HIDDEN + "wgmma.fence.sync.aligned");
       case GROUP_PRODUCT -> groupProduct();
@@ -114,7 +149,8 @@ public final class MatrixSupport {
   private String word(int n) {
     return switch (format) {
       case HALF, BFLOAT16 -> "%s(a[%s], a[%s])".formatted(pair(), 2 * n, 2 * n + 1);
-      case TF32 -> "a[%1$s] != a[%1$s] ? 0x7FC00000 : (as_uint(a[%1$s]) + 0x1000) & ~0x1FFF".formatted(n);
+      case TF32 ->
+          "a[%1$s] != a[%1$s] ? 0x7FC00000 : (as_uint(a[%1$s]) + 0x1000) & ~0x1FFF".formatted(n);
       case BYTE -> "as_int((char4) (%s))".formatted(list(4, i -> "(char) a[" + (4 * n + i) + "]"));
       case FLOAT, DOUBLE, INT -> throw new IllegalArgumentException("Not rounded: " + format);
     };
@@ -162,7 +198,8 @@ public final class MatrixSupport {
   private String swap() {
     String call = shuffle() + "(%s, " + constant(0) + ")";
     return format == TileStep.Format.DOUBLE
-        ? "int2 bits = as_int2(a[0]);\nto[0] = as_double((int2) (%s, %s));".formatted(call.formatted("bits.x"), call.formatted("bits.y"))
+        ? "int2 bits = as_int2(a[0]);\nto[0] = as_double((int2) (%s, %s));"
+            .formatted(call.formatted("bits.x"), call.formatted("bits.y"))
         : "to[0] = as_%s(%s);".formatted(format.value.javaName(), call.formatted("as_int(a[0])"));
   }
 
@@ -192,7 +229,8 @@ public final class MatrixSupport {
             + field("element_stride", "0, 1", "")
             + field("element_stride", "1, 1", "")
             + field("elemtype", "" + Integer.numberOfTrailingZeros(bytes), "")
-            + field("swizzle_mode", "" + Integer.numberOfTrailingZeros(constant(0) * bytes / 16), "");
+            + field(
+                "swizzle_mode", "" + Integer.numberOfTrailingZeros(constant(0) * bytes / 16), "");
     return asm("st.shared.b32 [%0], 0", "r", "c + 4 * ((uint) get_local_id(0) & 31)")
         + bare("bar.warp.sync -1")
         + "if ((get_local_id(0) & 31) == 0) {\n"
@@ -200,13 +238,18 @@ public final class MatrixSupport {
         + "}\n"
         + bare("bar.warp.sync -1")
         + asm(
-            HIDDEN + "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128",
-            "lr", "to", "c") + asm(HIDDEN + "fence.proxy.tensormap::generic.acquire.gpu [%0], 128", "l", "to");
+            HIDDEN
+                + "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128",
+            "lr",
+            "to",
+            "c")
+        + asm(HIDDEN + "fence.proxy.tensormap::generic.acquire.gpu [%0], 128", "l", "to");
   }
 
   private static String field(String name, String value, String letter, String... operand) {
     return asm(
-        "%stensormap.replace.tile.%s.shared::cta.b1024.b%s [%%0], %s".formatted(HIDDEN, name, letter.equals("l") ? 64 : 32, value),
+        "%stensormap.replace.tile.%s.shared::cta.b1024.b%s [%%0], %s"
+            .formatted(HIDDEN, name, letter.equals("l") ? 64 : 32, value),
         "r" + letter,
         Stream.concat(Stream.of("c"), Stream.of(operand)).toArray(String[]::new));
   }
@@ -216,7 +259,16 @@ public final class MatrixSupport {
     String kind = doubles ? "d" : "r";
     String whole =
         "asm volatile(\"mma.sync.aligned.m16n8k%s.row.col.%s.%s %s, %s, %s, %4$s;\"\n    : %s\n    : %s, %s);\n"
-            .formatted(depth(), types(), sumType(), operands(0, 4), operands(4, 4), operands(8, 2), sums(0, 4), bound(kind, "a", 0, 4), bound(kind, "b", 0, 2));
+            .formatted(
+                depth(),
+                types(),
+                sumType(),
+                operands(0, 4),
+                operands(4, 4),
+                operands(8, 2),
+                sums(0, 4),
+                bound(kind, "a", 0, 4),
+                bound(kind, "b", 0, 2));
     if (!doubles) {
       return whole;
     }
@@ -232,7 +284,8 @@ public final class MatrixSupport {
   private String groupProduct() {
     int sums = constant(0) / 2;
     boolean words = constant(1) == 0;
-    String turned = (words ? "" : ", " + Integer.signum(constant(2))) + ", " + Integer.signum(constant(4));
+    String turned =
+        (words ? "" : ", " + Integer.signum(constant(2))) + ", " + Integer.signum(constant(4));
     String options =
         switch (format.packed) {
           case SHORT -> ", 1, 1" + turned;
@@ -254,12 +307,16 @@ public final class MatrixSupport {
             descriptor("b", 3));
   }
 
-  /** In units of 16 bytes: an address, the way to the next panel, and that to the next eight lines. */
+  /**
+   * In units of 16 bytes: an address, the way to the next panel, and that to the next eight lines.
+   */
   private String descriptor(String place, int first) {
     long line = constant(first);
     long permutation = 1 + Long.numberOfTrailingZeros(128 / line);
-    long fields = (Math.max(1L, constant(first + 1) / 16) << 16) | ((line / 2) << 32) | (permutation << 62);
-    return "\"l\"(as_ulong((uint2) ((%s >> 4) + 0x%X, 0x%XU)))".formatted(place, (int) fields, fields >>> 32);
+    long fields =
+        (Math.max(1L, constant(first + 1) / 16) << 16) | ((line / 2) << 32) | (permutation << 62);
+    return "\"l\"(as_ulong((uint2) ((%s >> 4) + 0x%X, 0x%XU)))"
+        .formatted(place, (int) fields, fields >>> 32);
   }
 
   private int depth() {
@@ -285,7 +342,11 @@ public final class MatrixSupport {
   }
 
   private String sums(int first, int count) {
-    return bound(format.value.isFloating() ? "+" + format.value.javaName().charAt(0) : "+r", "to", first, count);
+    return bound(
+        format.value.isFloating() ? "+" + format.value.javaName().charAt(0) : "+r",
+        "to",
+        first,
+        count);
   }
 
   private int constant(int position) {
@@ -305,17 +366,22 @@ public final class MatrixSupport {
     return asm(instruction, "");
   }
 
-  
-
   private static String operands(int first, int count) {
     return "{" + list(count, i -> "%" + (first + i)) + "}";
   }
 
   private static String bound(String constraint, String place, int first, int count) {
-    return list(count, i -> "%s\"%s\"(%s[%s])".formatted(i > 0 && i % 6 == 0 ? "\n      " : "", constraint, place, first + i));
+    return list(
+        count,
+        i ->
+            "%s\"%s\"(%s[%s])"
+                .formatted(i > 0 && i % 6 == 0 ? "\n      " : "", constraint, place, first + i));
   }
 
   private static String list(int count, IntFunction<String> item) {
-    return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", ")).replace(" \n", "\n");
+    return IntStream.range(0, count)
+        .mapToObj(item)
+        .collect(Collectors.joining(", "))
+        .replace(" \n", "\n");
   }
 }

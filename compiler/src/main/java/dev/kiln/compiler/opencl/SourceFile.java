@@ -76,7 +76,8 @@ public final class SourceFile {
    * second stage too.
    */
   public Printed entry(Plan plan, Entry entry) {
-    Kernel kernel = plan.threads() == 0 ? plan.kernel() : plan.kernel().withGroup(List.of(plan.threads()));
+    Kernel kernel =
+        plan.threads() == 0 ? plan.kernel() : plan.kernel().withGroup(List.of(plan.threads()));
     routines.putAll(kernel.routines());
     outlined = Outlining.choose(kernel, entry.body());
     open.push(new HashSet<>(Set.of(header)));

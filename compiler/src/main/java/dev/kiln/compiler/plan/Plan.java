@@ -30,16 +30,35 @@ public record Plan(
     List<Remaining> remaining,
     Map<Term, Site> origins,
     List<Site> sites,
-    Hazards hazards, int threads) {
+    Hazards hazards,
+    int threads) {
 
   public Plan with(List<Variant> others, @Nullable Entry otherFinish) {
     return new Plan(
-        kernel, others, otherFinish, overwrites, privateBytes, remaining, origins, sites, hazards, threads);
+        kernel,
+        others,
+        otherFinish,
+        overwrites,
+        privateBytes,
+        remaining,
+        origins,
+        sites,
+        hazards,
+        threads);
   }
 
   Plan of(Kernel other) {
     return new Plan(
-        other, variants, finish, overwrites, privateBytes, remaining, origins, sites, hazards, threads);
+        other,
+        variants,
+        finish,
+        overwrites,
+        privateBytes,
+        remaining,
+        origins,
+        sites,
+        hazards,
+        threads);
   }
 
   /**

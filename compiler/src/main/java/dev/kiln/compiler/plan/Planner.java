@@ -1,6 +1,4 @@
 package dev.kiln.compiler.plan;
-import dev.kiln.compiler.tile.MatrixUnit;
-import dev.kiln.compiler.tile.Distribution;
 
 import static dev.kiln.compiler.ir.Verifier.after;
 
@@ -29,6 +27,8 @@ import dev.kiln.compiler.sync.Rejoin;
 import dev.kiln.compiler.sync.Rounds;
 import dev.kiln.compiler.sync.Uniformity;
 import dev.kiln.compiler.sync.Votes;
+import dev.kiln.compiler.tile.Distribution;
+import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.zero.LocalZeros;
 import java.util.ArrayList;
@@ -48,8 +48,8 @@ public final class Planner {
   private final Kernel kernel;
   private final KnownLaunch launch;
   private final MatrixUnit unit;
- private final int threads;
- private final String suffix;
+  private final int threads;
+  private final String suffix;
   private final boolean inRounds;
   private final boolean diverges;
   private final LocalZeros zeros;
@@ -58,8 +58,8 @@ public final class Planner {
   private final List<Plan.Variant> variants = new ArrayList<>();
 
   private Planner(Kernel kernel, KnownLaunch launch, MatrixUnit unit, String suffix) {
- this.unit = unit;
- threads = Distribution.threads(kernel, unit);
+    this.unit = unit;
+    threads = Distribution.threads(kernel, unit);
     this.kernel = kernel;
     this.launch = launch;
     this.suffix = suffix;
@@ -83,7 +83,8 @@ public final class Planner {
    * A plan for a launch that suits no fast variant of the build's. It keeps the checks that this
    * launch needs.
    */
-  public static Plan replan(Kernel kernel, KnownLaunch launch, MatrixUnit unit) { return new Planner(kernel, launch, unit, "_replanned").plan(false);
+  public static Plan replan(Kernel kernel, KnownLaunch launch, MatrixUnit unit) {
+    return new Planner(kernel, launch, unit, "_replanned").plan(false);
   }
 
   /**
@@ -138,10 +139,16 @@ public final class Planner {
         variants,
         finish,
         Overwrites.find(kernel, terms),
-        PrivateSize.of(threads > 0 && !variants.isEmpty() ? kernel.with(variants.get(variants.size() - 1).entry().body()) : kernel, terms),
+        PrivateSize.of(
+            threads > 0 && !variants.isEmpty()
+                ? kernel.with(variants.get(variants.size() - 1).entry().body())
+                : kernel,
+            terms),
         RemainingChecks.find(proved, hoisted),
         proof.origins(),
-        collisions.sites(), hazards, threads);
+        collisions.sites(),
+        hazards,
+        threads);
   }
 
   private List<Stmt> finished(List<Stmt> proved) {
@@ -158,7 +165,8 @@ public final class Planner {
   private Set<Site> addPair(
       String label, String slicedLabel, List<Stmt> body, List<Term> conditions) {
     var versions = new LoopVersions(threads > 0 ? List.of() : body, this::isExclusive);
- Entry entry = entry(slicedLabel + suffix, threads > 0 ? body : versions.body, this::isExclusive);
+    Entry entry =
+        entry(slicedLabel + suffix, threads > 0 ? body : versions.body, this::isExclusive);
     List<Term> atStart = atStart(entry);
     add(entry.atBufferStarts(label + suffix), both(conditions, atStart), Merge.NONE);
     if (!atStart.isEmpty()) {
@@ -188,7 +196,8 @@ public final class Planner {
   private Entry entry(String label, List<Stmt> body, Predicate<Memory> exclusive) {
     if (threads > 0) {
       List<Stmt> thread = after("distribution", Distribution.apply(kernel, body, unit, exclusive));
-      return Entry.of(label, kernel, Tidy.tidy(RangeFrame.byGroups(kernel, forCpus(thread, unit))), exclusive);
+      return Entry.of(
+          label, kernel, Tidy.tidy(RangeFrame.byGroups(kernel, forCpus(thread, unit))), exclusive);
     }
     List<Stmt> item = withoutChecks(body);
     List<Stmt> whole =
@@ -215,7 +224,9 @@ public final class Planner {
 
   private List<Stmt> forCpus(List<Stmt> thread, MatrixUnit on) {
     List<Stmt> item = Tidy.tidy(withoutChecks(thread));
-    return !on.equals(MatrixUnit.NONE) ? item : Rounds.suit(thread) ? Rounds.apply(item) : Rejoin.apply(item);
+    return !on.equals(MatrixUnit.NONE)
+        ? item
+        : Rounds.suit(thread) ? Rounds.apply(item) : Rejoin.apply(item);
   }
 
   private void addWide(List<Stmt> body, List<Term> conditions) {
@@ -248,7 +259,9 @@ public final class Planner {
                         terms.leaf(Expr.Host.range(Expr.Host.Kind.GROUP, d)),
                         merge.factor(d) * merge.spacing(d)))
             .toList();
-    if (kernel.reducer() != null || threads > 0 || (kernel.grouped() ? !divides.stream().allMatch(launch.holds()) : kernel.indexes() == 0)
+    if (kernel.reducer() != null
+        || threads > 0
+        || (kernel.grouped() ? !divides.stream().allMatch(launch.holds()) : kernel.indexes() == 0)
         || !launch.shared().isEmpty()
         || !collisions.before().isEmpty()
         || !Mergeable.test(proved, merge)) {

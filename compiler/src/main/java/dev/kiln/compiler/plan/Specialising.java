@@ -1,5 +1,4 @@
 package dev.kiln.compiler.plan;
-import java.util.function.ToLongFunction;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
@@ -13,23 +12,34 @@ import dev.kiln.compiler.type.Primitive;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Puts the values of a kernel's specialised integers in its body, and drops the branches not taken. */
+/**
+ * Puts the values of a kernel's specialised integers in its body, and drops the branches not taken.
+ */
 public final class Specialising {
   private Specialising() {}
 
   /** Those of one launch. */
   public static List<Expr> values(List<Input> inputs, ToLongFunction<Expr.Host> launch) {
     return special(inputs)
-        .<Expr>map(host -> new Expr.Literal(new Constant((Primitive) host.type(), launch.applyAsLong(host))))
+        .<Expr>map(
+            host ->
+                new Expr.Literal(new Constant((Primitive) host.type(), launch.applyAsLong(host))))
         .toList();
   }
 
   private static Stream<Expr.Host> special(List<Input> inputs) {
     return inputs.stream()
-        .filter(input -> input.use() == Input.Use.SPECIAL && !((Primitive) input.type().stored()).isFloating())
-        .map(input -> new Expr.Host(Expr.Host.Kind.SPECIAL, input.number(), List.of(), input.type().stored(), ""));
+        .filter(
+            input ->
+                input.use() == Input.Use.SPECIAL
+                    && !((Primitive) input.type().stored()).isFloating())
+        .map(
+            input ->
+                new Expr.Host(
+                    Expr.Host.Kind.SPECIAL, input.number(), List.of(), input.type().stored(), ""));
   }
 
   /** Without values, it gives the kernel as it is. */

@@ -170,11 +170,11 @@ final class Flow {
 
     @Override
     public void visit(Stmt.Instruction instruction) {
-throw new IllegalArgumentException("Planned already: " + instruction);
-}
+      throw new IllegalArgumentException("Planned already: " + instruction);
+    }
 
-@Override
-public void visit(Stmt.Fault fault) {
+    @Override
+    public void visit(Stmt.Fault fault) {
       evaluate(fault);
     }
 

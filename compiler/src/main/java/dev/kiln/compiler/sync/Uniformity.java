@@ -203,11 +203,11 @@ public final class Uniformity {
 
     @Override
     public void visit(Stmt.Instruction instruction) {
-throw new IllegalArgumentException("Planned already: " + instruction);
-}
+      throw new IllegalArgumentException("Planned already: " + instruction);
+    }
 
-@Override
-public void visit(Stmt.Fault fault) {}
+    @Override
+    public void visit(Stmt.Fault fault) {}
 
     @Override
     public void visit(Stmt.Report report) {}

@@ -6,6 +6,7 @@ import static dev.kiln.compiler.tile.Ints.over;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.times;
 import static dev.kiln.compiler.tile.Ints.xor;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -27,8 +28,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A feed by Hopper's copy engine. One thread for each matrix starts the copy of a whole box, so the others spend
- * nothing on addresses and edges. A gate for each turn in flight tells them when its boxes are there.
+ * A feed by Hopper's copy engine. One thread for each matrix starts the copy of a whole box, so the
+ * others spend nothing on addresses and edges. A gate for each turn in flight tells them when its
+ * boxes are there.
  */
 final class BoxFeed extends Feed {
   /** The matrices that a group may describe at a time, and the ints of a description. */
@@ -36,7 +38,8 @@ final class BoxFeed extends Feed {
 
   private static final int WORDS = MatrixUnit.DESCRIPTION_BYTES / Integer.BYTES / SLOTS;
   private static final int MOST_LINES = 256;
-  private static final Memory DESCRIPTIONS = new Memory(-99, "descriptions", Primitive.INT, Memory.Space.GLOBAL, -1, List.of());
+  private static final Memory DESCRIPTIONS =
+      new Memory(-99, "descriptions", Primitive.INT, Memory.Space.GLOBAL, -1, List.of());
 
   private final int copies;
   private final Map<Stage, Source> sources;
@@ -59,8 +62,12 @@ final class BoxFeed extends Feed {
     round = (Expr.Load) Build.load(group.temporary("round", Primitive.INT, 1), Build.ZERO);
   }
 
-  /** Empty unless it can make all the copies of a loop. A group must not fault while one is on its way. */
-  static Optional<Feed> of(Group group, Pipeline pipeline, int copies, Function<Step, List<Stage>> stages) {
+  /**
+   * Empty unless it can make all the copies of a loop. A group must not fault while one is on its
+   * way.
+   */
+  static Optional<Feed> of(
+      Group group, Pipeline pipeline, int copies, Function<Step, List<Stage>> stages) {
     List<Stmt> loop = List.of(pipeline.loop());
     Set<Variable> changing = Walk.declared(loop);
     changing.addAll(Walk.assigned(loop));
@@ -76,7 +83,11 @@ final class BoxFeed extends Feed {
         if (filling.isPadded()
             || stage.lines > MOST_LINES
             || stage.format == Format.DOUBLE
-            || source.view().stream().anyMatch(part -> part.any(e -> e instanceof Expr.Get get && changing.contains(get.variable())))) {
+            || source.view().stream()
+                .anyMatch(
+                    part ->
+                        part.any(
+                            e -> e instanceof Expr.Get get && changing.contains(get.variable())))) {
           return Optional.empty();
         }
         sources.put(stage, source);
@@ -96,14 +107,31 @@ final class BoxFeed extends Feed {
     for (int d = 2; d >= 0; d--) {
       Expr groups = Build.convert(Primitive.LONG, new Expr.Id(Expr.Id.Kind.NUM_GROUPS, d));
       Expr own = Build.convert(Primitive.LONG, new Expr.Id(Expr.Id.Kind.GROUP_ID, d));
-      number = d == 2 ? own : Build.plain(Operator.ADD, Build.plain(Operator.MULTIPLY, number, groups), own);
+      number =
+          d == 2
+              ? own
+              : Build.plain(Operator.ADD, Build.plain(Operator.MULTIPLY, number, groups), own);
     }
     number = group.out.name("group", number);
-    Expr hasRoom = Build.binary(Operator.LESS, number, Build.convert(Primitive.LONG, constant(MatrixUnit.MOST_DESCRIBING)));
-    first = group.out.name("first_description", Build.binary(Operator.MULTIPLY, Build.convert(Primitive.INT, number), constant(SLOTS * WORDS)));
-    
+    Expr hasRoom =
+        Build.binary(
+            Operator.LESS,
+            number,
+            Build.convert(Primitive.LONG, constant(MatrixUnit.MOST_DESCRIBING)));
+    first =
+        group.out.name(
+            "first_description",
+            Build.binary(
+                Operator.MULTIPLY, Build.convert(Primitive.INT, number), constant(SLOTS * WORDS)));
+
     group.out.emit(Group.set(round, Build.ONE));
-    byOne(0, () -> group.unrolled("gate", copies, n -> group.run(Op.CREATE_GATE, Format.INT, List.of(sources.size()), gate(n))));
+    byOne(
+        0,
+        () ->
+            group.unrolled(
+                "gate",
+                copies,
+                n -> group.run(Op.CREATE_GATE, Format.INT, List.of(sources.size()), gate(n))));
     // What was loaded before the loop is settled here too.
     group.run(Op.COMMIT_COPIES);
     group.awaitCopies(0);
@@ -120,7 +148,8 @@ final class BoxFeed extends Feed {
             source.array.isAligned(group.kernel, view.get(2), stage.chunk),
             source.array.isAligned(group.kernel, view.get(3), stage.chunk));
     described.put(stage, group.out.name("described", fits));
-    Expr isItsWarp = Build.binary(Operator.EQUAL, over(group.thread, Layout.WARP), constant(source.slot));
+    Expr isItsWarp =
+        Build.binary(Operator.EQUAL, over(group.thread, Layout.WARP), constant(source.slot));
     group.when(
         both(isDescribed(stage), isItsWarp),
         () ->
@@ -130,7 +159,10 @@ final class BoxFeed extends Feed {
                 List.of(stage.panel, stage.lines),
                 description(source),
                 Build.load(source.array.memory, view.get(2)),
-                ints(view.get(0), view.get(1), Build.binary(Operator.SUBTRACT, view.get(3), view.get(2))),
+                ints(
+                    view.get(0),
+                    view.get(1),
+                    Build.binary(Operator.SUBTRACT, view.get(3), view.get(2))),
                 Build.load(work, constant(source.slot * WORDS))));
   }
 
@@ -165,8 +197,9 @@ final class BoxFeed extends Feed {
         };
     group.either(
         both(isDescribed(stage), source.edge.startsAt(stage.chunk)),
-        () -> byOne(source.slot, () -> group.unrolled("panel", stage.width / stage.panel, box)), byAll);
- return () -> {};
+        () -> byOne(source.slot, () -> group.unrolled("panel", stage.width / stage.panel, box)),
+        byAll);
+    return () -> {};
   }
 
   @Override
@@ -210,7 +243,7 @@ final class BoxFeed extends Feed {
   }
 
   private void byOne(int warp, Runnable code) {
- group.when(Build.binary(Operator.EQUAL, group.thread, constant(warp * Layout.WARP)), code);
+    group.when(Build.binary(Operator.EQUAL, group.thread, constant(warp * Layout.WARP)), code);
   }
 
   private void run(Op op, Expr... places) {

@@ -13,12 +13,9 @@ import dev.kiln.compiler.ir.TileStep.Kind;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Primitive;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -28,7 +25,7 @@ public final class Distribution {
   /** More turns in flight hide no more of the wait for memory. */
   private static final int MOST_COPIES = 4;
 
- private static final int SMALL_GROUP = 128;
+  private static final int SMALL_GROUP = 128;
 
   /** A memory may be padded up to a multiple of this. */
   private static final int ALIGNMENT = 1024;
@@ -58,13 +55,15 @@ public final class Distribution {
    *
    * @param exclusive whether no other name reaches what is written in a memory
    */
-  public static List<Stmt> apply(Kernel kernel, List<Stmt> body, MatrixUnit unit, Predicate<Memory> exclusive) {
+  public static List<Stmt> apply(
+      Kernel kernel, List<Stmt> body, MatrixUnit unit, Predicate<Memory> exclusive) {
     Layout layout = Layout.of(Step.in(kernel.body()), unit);
     MatrixUnit used = unit.neededBy(Step.in(body));
     int half = unit.localBytes() / 2 - ALIGNMENT;
     List<Stmt> whole = null;
     for (int copies = MOST_COPIES; copies > 0 && !unit.isPlain(); copies--) {
-      List<Stmt> code = write(new Group(kernel, used, layout, tiles(body)), body, exclusive, copies);
+      List<Stmt> code =
+          write(new Group(kernel, used, layout, tiles(body)), body, exclusive, copies);
       whole = whole == null && localBytes(code) <= unit.localBytes() ? code : whole;
       // Two small groups on a compute unit gain more than further turns in flight.
       if (layout.threads() <= SMALL_GROUP && copies > 1 && localBytes(code) <= half) {
@@ -80,7 +79,12 @@ public final class Distribution {
   private static long localBytes(List<Stmt> code) {
     return Walk.accessed(code).stream()
         .filter(memory -> memory.space() == Memory.Space.LOCAL)
-        .mapToLong(memory -> Ints.roundUp(memory.element().bytes() * (int) ((Expr.Literal) memory.length()).value().bits(), ALIGNMENT))
+        .mapToLong(
+            memory ->
+                Ints.roundUp(
+                    memory.element().bytes()
+                        * (int) ((Expr.Literal) memory.length()).value().bits(),
+                    ALIGNMENT))
         .reduce(Step.canFault(code) ? ALIGNMENT : 0, Long::sum);
   }
 
@@ -91,12 +95,17 @@ public final class Distribution {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  private static List<Stmt> write(Group group, List<Stmt> given, Predicate<Memory> exclusive, int copies) {
+  private static List<Stmt> write(
+      Group group, List<Stmt> given, Predicate<Memory> exclusive, int copies) {
     Set<Memory> written = Walk.written(given);
     written.removeIf(memory -> !memory.isBuffer());
-    Predicate<Memory> isConstant = memory -> memory.isBuffer() && !written.contains(memory) && exclusive.test(memory);
-    List<Stmt> body = new Scalars(group, written).list(Fusion.apply(given, group.tiles, group.unit));
-    var pass = new Distribution(group, new Factors(body, group.tiles, group.unit, isConstant), isConstant, copies);
+    Predicate<Memory> isConstant =
+        memory -> memory.isBuffer() && !written.contains(memory) && exclusive.test(memory);
+    List<Stmt> body =
+        new Scalars(group, written).list(Fusion.apply(given, group.tiles, group.unit));
+    var pass =
+        new Distribution(
+            group, new Factors(body, group.tiles, group.unit, isConstant), isConstant, copies);
     List<Stmt> code = Tidy.tidy(Walk.rewriteExpressions(pass.list(body), Ints::folded));
     // Padding is multiplied and stored like any element, so it must hold a number.
     Set<Memory> used = Walk.accessed(code);
@@ -105,7 +114,10 @@ public final class Distribution {
             () -> {
               for (Memory tile : group.tiles) {
                 if (used.contains(group.registers(tile)) && group.isPadded(tile)) {
-                  group.unrolled("n", group.registerCount(tile), n -> group.store(group.registers(tile), n, Build.zero(tile.element())));
+                  group.unrolled(
+                      "n",
+                      group.registerCount(tile),
+                      n -> group.store(group.registers(tile), n, Build.zero(tile.element())));
                 }
               }
             });
@@ -130,7 +142,7 @@ public final class Distribution {
       step(step);
     } else if (pipeline != null) {
       // NVIDIA runs products one at a time if a way round the loop joins it before their wait.
- products.settledWithin(() -> group.when(pipeline.loop().test(), () -> pipelined(pipeline)));
+      products.settledWithin(() -> group.when(pipeline.loop().test(), () -> pipelined(pipeline)));
     } else {
       if (!statement.bodies().isEmpty() || statement.isJump()) {
         products.settle();
@@ -142,7 +154,10 @@ public final class Distribution {
   /** Code between the steps reads only tiles of one element, which every thread holds. */
   private Expr withRegisters(Expr whole) {
     return whole.rewrite(
-        e -> e instanceof Expr.Load load && group.tiles.contains(load.memory()) ? group.get(load.memory(), Build.ZERO, Build.ZERO) : e);
+        e ->
+            e instanceof Expr.Load load && group.tiles.contains(load.memory())
+                ? group.get(load.memory(), Build.ZERO, Build.ZERO)
+                : e);
   }
 
   private void step(Step step) {
@@ -150,10 +165,10 @@ public final class Distribution {
       return;
     } else if (step.kind() != Kind.STORE && factors.isStreamed(step.result())) {
       products.stream(step, false);
- if (!step.isPure(isConstant)) {
- products.settle();
- }
- return;
+      if (!step.isPure(isConstant)) {
+        products.settle();
+      }
+      return;
     }
     switch (step.kind()) {
       case MAP, ROUND, COPY, DECODE -> new Elements(group, step).map();
@@ -178,17 +193,27 @@ public final class Distribution {
   private void pipelined(Pipeline pipeline) {
     Stmt.Loop loop = pipeline.loop();
     Set<Label> early = pipeline.loads().stream().map(Step::label).collect(Collectors.toSet());
-    List<Step> others = Step.in(loop.body()).stream().filter(step -> factors.isNeeded(step) && !early.contains(step.label())).toList();
+    List<Step> others =
+        Step.in(loop.body()).stream()
+            .filter(step -> factors.isNeeded(step) && !early.contains(step.label()))
+            .toList();
     boolean inFlight =
         copies > 2
-            && others.stream().allMatch(step -> step.kind() == Kind.PRODUCT && products.canStayInFlight(step))
-            && !Step.canFault(loop.body()) && loop.body().stream().allMatch(s -> s instanceof Stmt.Declare || TileStep.of(s) != null);
+            && others.stream()
+                .allMatch(step -> step.kind() == Kind.PRODUCT && products.canStayInFlight(step))
+            && !Step.canFault(loop.body())
+            && loop.body().stream()
+                .allMatch(s -> s instanceof Stmt.Declare || TileStep.of(s) != null);
     int distance = copies - (inFlight ? 2 : 1);
     var current = new Variable("stage", Primitive.INT, true);
-    pipeline.loads().forEach(step -> products.stagesOf(step).forEach(stage -> stage.rotate(copies, current.get())));
+    pipeline
+        .loads()
+        .forEach(
+            step -> products.stagesOf(step).forEach(stage -> stage.rotate(copies, current.get())));
     group.out.emit(new Stmt.Declare(current, Build.ZERO));
     group.barrier();
-    Feed feed = BoxFeed.of(group, pipeline, copies, products::stagesOf).orElseGet(() -> new Feed(group));
+    Feed feed =
+        BoxFeed.of(group, pipeline, copies, products::stagesOf).orElseGet(() -> new Feed(group));
     feed.open();
     Meanwhile fetch = pipeline.ahead(group, copies, feed, products::stagesOf);
     group.rolled("early", distance, unused -> fetch.round(() -> {}));
@@ -198,7 +223,8 @@ public final class Distribution {
             () -> {
               feed.await(current.get(), distance - 1);
               Meanwhile pending = fetch;
- for (Stmt statement : loop.body()) { Step step = Step.of(statement);
+              for (Stmt statement : loop.body()) {
+                Step step = Step.of(statement);
                 if (step != null && early.contains(step.label())) {
                   products.stream(step, true);
                 } else if (step == null || step.kind() != Kind.PRODUCT || !factors.isNeeded(step)) {
@@ -222,6 +248,6 @@ public final class Distribution {
             });
     group.out.emit(loop.with(turn, 1));
     waits.forEach(Runnable::run);
- feed.close();
+    feed.close();
   }
 }

@@ -8,7 +8,10 @@ import dev.kiln.compiler.ir.Stmt;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Parts the loads of a decoder from its arithmetic, so that a product can run while they are on their way. */
+/**
+ * Parts the loads of a decoder from its arithmetic, so that a product can run while they are on
+ * their way.
+ */
 final class EarlyLoads extends Hoister {
   /** Neighbours share most of theirs, so far fewer registers hold them. */
   private static final int MOST = 256;
@@ -51,7 +54,8 @@ final class EarlyLoads extends Hoister {
   @Override
   protected Expr expression(Expr whole) {
     Expr value = operands(whole);
-    if (!(value instanceof Expr.Load load && load.memory().isBuffer()) || (next + 1) * elements > MOST) {
+    if (!(value instanceof Expr.Load load && load.memory().isBuffer())
+        || (next + 1) * elements > MOST) {
       return value;
     } else if (next == values.size()) {
       values.add(group.temporary(load.memory().name() + "_early", load.type(), elements));

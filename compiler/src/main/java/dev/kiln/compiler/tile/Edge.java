@@ -3,8 +3,8 @@ package dev.kiln.compiler.tile;
 import static dev.kiln.compiler.tile.Ints.and;
 import static dev.kiln.compiler.tile.Ints.both;
 import static dev.kiln.compiler.tile.Ints.constant;
-import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Definitions;
 import dev.kiln.compiler.ir.Expr;
@@ -12,7 +12,6 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.TileStep.Kind;
-import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
@@ -42,7 +41,8 @@ final class Edge {
     int position = (int) step.body().stream().takeWhile(s -> s instanceof Stmt.Declare).count();
     return Set.of(Kind.COPY, Kind.DECODE, Kind.STORE).contains(step.kind())
             && position < step.body().size()
-            && step.body().get(position) instanceof Stmt.If test && isEdge(test.test())
+            && step.body().get(position) instanceof Stmt.If test
+            && isEdge(test.test())
         ? new Edge(step, position)
         : null;
   }
@@ -98,11 +98,12 @@ final class Edge {
     List<Stmt> body = new ArrayList<>(step.body());
     body.remove(position);
     body.addAll(position, test.then());
-    
+
     body.replaceAll(
         s -> {
           if (s instanceof Stmt.Declare named && named.variable().get().equals(limit(1).left())) {
-            Expr start = and(at(named.variable().get(), Build.ZERO, first), Integer.MAX_VALUE & -length);
+            Expr start =
+                and(at(named.variable().get(), Build.ZERO, first), Integer.MAX_VALUE & -length);
             return new Stmt.Declare(named.variable(), Build.binary(Operator.OR, start, offset));
           }
           return s;
@@ -154,7 +155,9 @@ final class Edge {
       Expr named = value instanceof Expr.Get ? definitions.one(value) : value;
       Expr result = named.equals(value) ? value.map(part -> within(part, row)) : within(named, row);
       // The proofs speak only of the rows that the tile has.
-      return result instanceof Expr.Binary sum ? Build.binary(sum.operator(), sum.left(), sum.right()) : result;
+      return result instanceof Expr.Binary sum
+          ? Build.binary(sum.operator(), sum.left(), sum.right())
+          : result;
     }
 
     Expr place(Expr r, Expr c) {
@@ -163,22 +166,28 @@ final class Edge {
 
     /** Whether an element that passes lies at a multiple of a number of them in its buffer. */
     Expr isAligned(Kernel kernel, Expr at, int multiple) {
-      Expr start = kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
+      Expr start =
+          kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
       return Ints.isZero(rest(Build.binary(Operator.ADD, start, at), multiple));
     }
 
     /** Whether the first element of each row of the tile does. */
     Expr isAligned(Kernel kernel, int multiple) {
-      return both(isAligned(kernel, rowStart(0), multiple), isAligned(kernel, rowStart(1), multiple), startsAt(multiple));
+      return both(
+          isAligned(kernel, rowStart(0), multiple),
+          isAligned(kernel, rowStart(1), multiple),
+          startsAt(multiple));
     }
 
     /** Whether all elements pass, and each row is aligned. */
     Expr isWhole(Kernel kernel, int multiple) {
-      return both(isAligned(kernel, multiple), passesEverywhere()); }
+      return both(isAligned(kernel, multiple), passesEverywhere());
+    }
   }
 
   private Expr at(Expr value, Expr r, Expr c) {
-    return inlined(value).rewrite(e -> e.equals(step.row().get()) ? r : e.equals(step.column().get()) ? c : e);
+    return inlined(value)
+        .rewrite(e -> e.equals(step.row().get()) ? r : e.equals(step.column().get()) ? c : e);
   }
 
   private Expr inlined(Expr value) {

@@ -5,6 +5,7 @@ import static dev.kiln.compiler.tile.Ints.over;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -50,7 +51,12 @@ final class Elements {
 
   void store() {
     Runnable oneByOne =
-        () -> group.eachOwned(rows, columns, slot -> group.out.emitAll(reading(slot.i(), slot.j()).at(slot.row(), slot.column())));
+        () ->
+            group.eachOwned(
+                rows,
+                columns,
+                slot ->
+                    group.out.emitAll(reading(slot.i(), slot.j()).at(slot.row(), slot.column())));
     Edge edge = Edge.of(step);
     Edge.Access to = edge == null ? null : edge.access().orElse(null);
     int bytes = step.tile().format().packed.bytes();
@@ -72,7 +78,11 @@ final class Elements {
             group.unrolled(
                 "i",
                 layout.rowSlots(rows),
-                i -> group.unrolled("run", layout.columnSlots(columns) / run, n -> storeRun(to, i, times(n, run), run))),
+                i ->
+                    group.unrolled(
+                        "run",
+                        layout.columnSlots(columns) / run,
+                        n -> storeRun(to, i, times(n, run), run))),
         oneByOne);
   }
 
@@ -82,14 +92,23 @@ final class Elements {
     Expr column = layout.column(group.thread, columns, j);
     if (run == 2) {
       var pair = RecordType.vector((Primitive) tile.element(), 2);
-      Expr value = new Expr.Construct(pair, List.of(group.get(tile, i, j), group.get(tile, i, plus(j, 1))));
+      Expr value =
+          new Expr.Construct(pair, List.of(group.get(tile, i, j), group.get(tile, i, plus(j, 1))));
       group.out.emit(new Stmt.Store(to.memory, value, to.index(row, column), true));
       return;
     }
     Format format = step.tile().format();
     Memory words = group.temporary("words", Primitive.INT, 4);
     group.unrolled(
-        "block", 4, n -> group.run(Op.PACK, format, List.of(), Build.load(words, n), group.get(tile, i, plus(j, times(n, 2)))));
+        "block",
+        4,
+        n ->
+            group.run(
+                Op.PACK,
+                format,
+                List.of(),
+                Build.load(words, n),
+                group.get(tile, i, plus(j, times(n, 2)))));
     Expr first = plus(column, times(rest(group.thread, 4), 6));
     group.run(Op.TRADE, format, List.of(), to.place(row, first), Build.load(words, Build.ZERO));
   }
@@ -106,14 +125,19 @@ final class Elements {
         divideUp(count, room),
         round -> {
           Function<Expr, Expr> isNow =
-              at -> count <= room ? Build.TRUE : Build.binary(Operator.EQUAL, over(at, room), round);
+              at ->
+                  count <= room ? Build.TRUE : Build.binary(Operator.EQUAL, over(at, room), round);
           group.barrier();
           group.eachOwned(
               Step.rows(source),
               width,
               slot -> {
                 Expr at = group.out.atom("at", plus(times(slot.row(), width), slot.column()));
-                group.when(isNow.apply(at), () -> group.store(scratch, rest(at, room), group.get(source, slot.i(), slot.j())));
+                group.when(
+                    isNow.apply(at),
+                    () ->
+                        group.store(
+                            scratch, rest(at, room), group.get(source, slot.i(), slot.j())));
               });
           group.barrier();
           group.eachSlot(
@@ -125,7 +149,8 @@ final class Elements {
                     step.giving(
                         value -> {
                           Expr at = ((Expr.Load) value).index();
-                          return Build.when(isNow.apply(at), Group.set(to, Build.load(scratch, rest(at, room))));
+                          return Build.when(
+                              isNow.apply(at), Group.set(to, Build.load(scratch, rest(at, room))));
                         });
                 group.out.emitAll(taking.at(slot.row(), slot.column()));
               });

@@ -52,13 +52,16 @@ final class Factors {
     this.unit = unit;
     List<Step> steps = Step.in(body);
     findOrigins(body, body, steps);
-    held.addAll(Walk.read(Walk.rewrite(body, s -> TileStep.of(s) == null ? List.of(s) : List.of())));
+    held.addAll(
+        Walk.read(Walk.rewrite(body, s -> TileStep.of(s) == null ? List.of(s) : List.of())));
     for (int before = -1; before < needed.size() + held.size(); ) {
       before = needed.size() + held.size();
       needed.addAll(held);
       steps.stream().filter(this::isNeeded).forEach(this::noteInputs);
     }
-    steps.stream().filter(step -> step.kind() == Kind.PRODUCT && isNeeded(step)).forEach(products::add);
+    steps.stream()
+        .filter(step -> step.kind() == Kind.PRODUCT && isNeeded(step))
+        .forEach(products::add);
     for (Memory tile : tiles) {
       Origin origin = origins.get(tile);
       if (origin == null || !canStream(origin.step(), isConstant)) {
@@ -84,7 +87,9 @@ final class Factors {
   }
 
   private static long reads(List<Stmt> body, Memory tile) {
-    return Walk.expressions(body, Expr.Load.class).stream().filter(load -> load.memory().equals(tile)).count();
+    return Walk.expressions(body, Expr.Load.class).stream()
+        .filter(load -> load.memory().equals(tile))
+        .count();
   }
 
   private void noteInputs(Step step) {
@@ -99,13 +104,20 @@ final class Factors {
   /** A plain product makes its factors later, and each slice of them once. */
   private boolean canStream(Step step, Predicate<Memory> isConstant) {
     List<Step> users =
-        products.stream().filter(product -> of(product).stream().anyMatch(factor -> factor.tile().equals(step.result()))).toList();
+        products.stream()
+            .filter(
+                product ->
+                    of(product).stream().anyMatch(factor -> factor.tile().equals(step.result())))
+            .toList();
     return step.inputs(tiles).isEmpty()
-        && (step.isPure(isConstant) || users.stream().allMatch(product -> unit.takes(product.tile())));
+        && (step.isPure(isConstant)
+            || users.stream().allMatch(product -> unit.takes(product.tile())));
   }
 
   boolean isNeeded(Step step) {
-    return step.kind() == Kind.STORE || needed.contains(step.result()) || Step.canFault(step.body());
+    return step.kind() == Kind.STORE
+        || needed.contains(step.result())
+        || Step.canFault(step.body());
   }
 
   boolean isStreamed(Memory tile) {
@@ -135,7 +147,10 @@ final class Factors {
     }
     Step step = origin.step();
     boolean turns = step.kind() == Kind.TRANSPOSE;
-    if (!turns && !(step.kind() == Kind.ROUND && unit.takes(product) && step.tile().format() == product.format())) {
+    if (!turns
+        && !(step.kind() == Kind.ROUND
+            && unit.takes(product)
+            && step.tile().format() == product.format())) {
       return factor;
     }
     Memory source = step.inputs(tiles).get(0);

@@ -15,8 +15,8 @@ class Feed {
   void open() {}
 
   /** Starts to load one of the copies of a stage, and gives what decodes it. */
- Runnable load(Step step, Stage stage, Expr copy) {
- return new Filling(group, stage, copy).from(step);
+  Runnable load(Step step, Stage stage, Expr copy) {
+    return new Filling(group, stage, copy).from(step);
   }
 
   /** Follows the loads of a turn. */

@@ -1,6 +1,4 @@
 package dev.kiln.compiler.tile;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 
 import static dev.kiln.compiler.tile.Ints.below;
 import static dev.kiln.compiler.tile.Ints.both;
@@ -8,6 +6,7 @@ import static dev.kiln.compiler.tile.Ints.over;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -16,6 +15,8 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.Constant;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,8 @@ final class Filling {
 
   /** The product of the two factors' padding is -0, which changes no sum. */
   private Expr padding() {
-    return Build.convert(stage.format.value, new Expr.Literal(Constant.of(stage.factor.isLeft() ? -0.0 : 0.0)));
+    return Build.convert(
+        stage.format.value, new Expr.Literal(Constant.of(stage.factor.isLeft() ? -0.0 : 0.0)));
   }
 
   /** From the registers that hold it. */
@@ -64,7 +66,10 @@ final class Filling {
         Step.rows(tile),
         Step.columns(tile),
         slot -> {
-          Expr to = turned ? stage.place(copy, slot.column(), slot.row()) : stage.place(copy, slot.row(), slot.column());
+          Expr to =
+              turned
+                  ? stage.place(copy, slot.column(), slot.row())
+                  : stage.place(copy, slot.row(), slot.column());
           group.run(Op.PUT, stage.format, List.of(1), to, group.get(tile, slot.i(), slot.j()));
         });
   }
@@ -72,31 +77,46 @@ final class Filling {
   /** The array whose chunks a step copies as they are, if it does. */
   Edge.@Nullable Access array(Step source) {
     Edge edge = turned ? null : Edge.of(source);
-    return edge == null || source.tile().format() != stage.format ? null : edge.access().orElse(null);
+    return edge == null || source.tile().format() != stage.format
+        ? null
+        : edge.access().orElse(null);
   }
 
   /** Starts the copies or the loads of the step that makes it, and gives what writes the rest. */
- Runnable from(Step source) {
+  Runnable from(Step source) {
     Edge edge = turned ? null : Edge.of(source);
     Edge.Access array = array(source);
     Runnable carefully =
-        () -> eachChunk((line, first) -> {
-          if (edge != null && array != null) {
-            copyCarefully(source, edge, array, line, first);
-          } else {
-            compute(source, line, first);
-          }
-        });
+        () ->
+            eachChunk(
+                (line, first) -> {
+                  if (edge != null && array != null) {
+                    copyCarefully(source, edge, array, line, first);
+                  } else {
+                    compute(source, line, first);
+                  }
+                });
     int threads = group.layout.threads();
-    boolean regular = edge != null && !isPadded() && threads % chunks == 0 && lines % (threads / chunks) == 0;
+    boolean regular =
+        edge != null && !isPadded() && threads % chunks == 0 && lines % (threads / chunks) == 0;
     if (array != null) {
       group.either(
           regular ? array.isWhole(group.kernel, stage.chunk) : Build.FALSE,
-          () -> quickly(part -> group.run(Op.COPY, stage.format, List.of(Stage.CHUNK_BYTES), part.to, array.place(part.line, part.first))),
+          () ->
+              quickly(
+                  part ->
+                      group.run(
+                          Op.COPY,
+                          stage.format,
+                          List.of(Stage.CHUNK_BYTES),
+                          part.to,
+                          array.place(part.line, part.first))),
           carefully);
       return () -> {};
     }
-    return edge != null && regular && !Step.canFault(source.body()) ? decode(edge, carefully) : carefully;
+    return edge != null && regular && !Step.canFault(source.body())
+        ? decode(edge, carefully)
+        : carefully;
   }
 
   private Runnable decode(Edge edge, Runnable carefully) {
@@ -106,10 +126,23 @@ final class Filling {
     Consumer<Chunk> loads =
         part ->
             group.unrolled(
-                "e", stage.chunk, e -> part.emit(early.loading(edge.inside(part.first, stage.chunk, e), number.apply(part, e)), e));
+                "e",
+                stage.chunk,
+                e ->
+                    part.emit(
+                        early.loading(
+                            edge.inside(part.first, stage.chunk, e), number.apply(part, e)),
+                        e));
     Consumer<Chunk> values =
         part ->
-            put(part.to, (e, value) -> part.emit(early.using(edge.inside(part.first, stage.chunk, e), number.apply(part, e)).giving(value), e));
+            put(
+                part.to,
+                (e, value) ->
+                    part.emit(
+                        early
+                            .using(edge.inside(part.first, stage.chunk, e), number.apply(part, e))
+                            .giving(value),
+                        e));
     group.when(whole, () -> quickly(loads));
     return () -> group.either(whole, () -> quickly(values), carefully);
   }
@@ -143,7 +176,12 @@ final class Filling {
         lines / apart,
         turn -> {
           Expr line = group.out.atom("line", plus(top, times(turn, apart)));
-          code.accept(new Chunk(turn, line, first, stage.place(copy, line, apart % 8 == 0 ? top : line, Build.ZERO, first)));
+          code.accept(
+              new Chunk(
+                  turn,
+                  line,
+                  first,
+                  stage.place(copy, line, apart % 8 == 0 ? top : line, Build.ZERO, first)));
         });
   }
 
@@ -151,8 +189,18 @@ final class Filling {
     Expr last = plus(first, stage.chunk - 1);
     int bytes = stage.format.packed.bytes();
     group.either(
-        both(has(line, last), edge.passes(line, first), edge.passes(line, last), array.isAligned(group.kernel, array.index(line, first), stage.chunk)),
-        () -> group.run(Op.COPY, stage.format, List.of(Stage.CHUNK_BYTES), stage.place(copy, line, first), array.place(line, first)),
+        both(
+            has(line, last),
+            edge.passes(line, first),
+            edge.passes(line, last),
+            array.isAligned(group.kernel, array.index(line, first), stage.chunk)),
+        () ->
+            group.run(
+                Op.COPY,
+                stage.format,
+                List.of(Stage.CHUNK_BYTES),
+                stage.place(copy, line, first),
+                array.place(line, first)),
         () -> {
           if (bytes < Integer.BYTES) {
             compute(source, line, first);
@@ -166,8 +214,15 @@ final class Filling {
                 Expr.Load to = stage.place(copy, line, element);
                 group.either(
                     both(has(line, element), edge.passes(line, element)),
-                    () -> group.run(Op.COPY, stage.format, List.of(bytes), to, array.place(line, element)),
-                    () -> group.out.emit(Group.set(to, Build.select(has(line, element), Build.zero(to.type()), padding()))));
+                    () ->
+                        group.run(
+                            Op.COPY, stage.format, List.of(bytes), to, array.place(line, element)),
+                    () ->
+                        group.out.emit(
+                            Group.set(
+                                to,
+                                Build.select(
+                                    has(line, element), Build.zero(to.type()), padding()))));
               });
         });
   }
@@ -178,7 +233,10 @@ final class Filling {
         (e, value) -> {
           Expr element = plus(first, e);
           Step giving = source.giving(value);
-          group.when(has(line, element), () -> group.out.emitAll(turned ? giving.at(element, line) : giving.at(line, element)));
+          group.when(
+              has(line, element),
+              () ->
+                  group.out.emitAll(turned ? giving.at(element, line) : giving.at(line, element)));
         });
   }
 
@@ -194,7 +252,8 @@ final class Filling {
           // The threads of a warp read neighbours in the tile's rows.
           Expr line = turned ? rest(part, stage.lines) : over(part, chunks);
           Expr chunk = turned ? over(part, stage.lines) : rest(part, chunks);
-          code.accept(group.out.atom("line", line), group.out.atom("first", times(chunk, stage.chunk)));
+          code.accept(
+              group.out.atom("line", line), group.out.atom("first", times(chunk, stage.chunk)));
         });
   }
 

@@ -34,7 +34,8 @@ final class Fusion {
   /** Tensor cores round their factors as they take them, so for those rounding stays apart. */
   static List<Stmt> apply(List<Stmt> body, Set<Memory> tiles, MatrixUnit unit) {
     var pass = new Fusion(tiles, !unit.isPlain());
-    Walk.expressions(body, Expr.Load.class).forEach(load -> pass.reads.merge(load.memory(), 1, Integer::sum));
+    Walk.expressions(body, Expr.Load.class)
+        .forEach(load -> pass.reads.merge(load.memory(), 1, Integer::sum));
     Set<Variable> counters = new HashSet<>();
     for (Step step : Step.in(body)) {
       counters.add(step.row());
@@ -45,7 +46,10 @@ final class Fusion {
     return pass.list(
         Walk.rewrite(
             body,
-            s -> s instanceof Stmt.Declare declare && counters.contains(declare.variable()) ? List.of() : List.of(s)));
+            s ->
+                s instanceof Stmt.Declare declare && counters.contains(declare.variable())
+                    ? List.of()
+                    : List.of(s)));
   }
 
   private List<Stmt> list(List<Stmt> body) {
@@ -58,7 +62,8 @@ final class Fusion {
       }
       for (int i = done.size() - 1; i >= 0; i--) {
         Step earlier = Step.of(done.get(i));
-        Step joined = earlier == null ? null : join(earlier, done.subList(i + 1, done.size()), step);
+        Step joined =
+            earlier == null ? null : join(earlier, done.subList(i + 1, done.size()), step);
         if (joined != null) {
           done.remove(i);
           step = joined;
@@ -78,7 +83,8 @@ final class Fusion {
         || reads.getOrDefault(first.result(), 0) != 1
         || !canPass(first, between)) {
       return null;
-    } else if (isCopy(second) && (isElementwise(first) || !factors(first).contains(second.result()))) {
+    } else if (isCopy(second)
+        && (isElementwise(first) || !factors(first).contains(second.result()))) {
       TileStep tile = first.tile();
       Step moved = first.giving(value -> Build.store(second.result(), Build.ZERO, value));
       return relabelled(moved, tile.kind(), tile.format(), second.result());
@@ -89,7 +95,9 @@ final class Fusion {
     List<Stmt> body =
         Walk.concat(
             List.of(new Stmt.Declare(value, null)),
-            first.giving(given -> new Stmt.Assign(value, given)).at(second.row().get(), second.column().get()),
+            first
+                .giving(given -> new Stmt.Assign(value, given))
+                .at(second.row().get(), second.column().get()),
             second.reading(tile -> tile.equals(first.result()) ? value.get() : null).body());
     Kind kind = isMap(first) ? Kind.MAP : Kind.DECODE;
     return relabelled(second.with(body), kind, second.tile().format(), second.result());

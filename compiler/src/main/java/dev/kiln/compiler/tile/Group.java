@@ -7,6 +7,7 @@ import static dev.kiln.compiler.tile.Ints.divideUp;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
 import dev.kiln.compiler.ir.Expr;
@@ -46,18 +47,26 @@ final class Group {
     this.layout = layout;
     this.tiles = tiles;
     thread = new Variable("thread", Primitive.INT, false).get();
-    scratchBytes = unit.isPlain() && tiles.stream().map(Memory::element).distinct().count() == 1 ? 16_384 : 8192;
+    scratchBytes =
+        unit.isPlain() && tiles.stream().map(Memory::element).distinct().count() == 1
+            ? 16_384
+            : 8192;
   }
 
   /** The mask changes nothing, but tells a driver how small the number is. */
   Stmt declareThread() {
-    return new Stmt.Declare(((Expr.Get) thread).variable(), rest(new Expr.Id(Expr.Id.Kind.LOCAL_ID, 0), layout.threads()));
+    return new Stmt.Declare(
+        ((Expr.Get) thread).variable(),
+        rest(new Expr.Id(Expr.Id.Kind.LOCAL_ID, 0), layout.threads()));
   }
 
   /** The memory for a key, which is made at its first use. */
   Memory memory(Object key, String name, Type element, Memory.Space space, int length) {
     return memories.computeIfAbsent(
-        key, unused -> new Memory(-100 - memories.size(), name, element, space, -1, List.of(constant(length))));
+        key,
+        unused ->
+            new Memory(
+                -100 - memories.size(), name, element, space, -1, List.of(constant(length))));
   }
 
   /** Private memory for the step in hand. */
@@ -67,7 +76,8 @@ final class Group {
 
   /** Local memory that any step may use between two barriers. */
   Memory scratch(Type element) {
-    return memory(element, "shared_" + element.javaName() + "s", element, Memory.Space.LOCAL, room(element));
+    return memory(
+        element, "shared_" + element.javaName() + "s", element, Memory.Space.LOCAL, room(element));
   }
 
   int room(Type element) {
@@ -88,7 +98,8 @@ final class Group {
   }
 
   Expr.Load get(Memory tile, Expr i, Expr j) {
-    return (Expr.Load) Build.load(registers(tile), layout.register(Step.rows(tile), Step.columns(tile), i, j));
+    return (Expr.Load)
+        Build.load(registers(tile), layout.register(Step.rows(tile), Step.columns(tile), i, j));
   }
 
   static Stmt set(Expr.Load place, Expr value) {
@@ -111,7 +122,9 @@ final class Group {
               layout.columnSlots(columns),
               j -> {
                 Expr column = out.atom("tile_column", layout.column(thread, columns, j));
-                when(both(hasRow(rows, row), hasColumn(columns, column)), () -> code.accept(new Slot(i, j, row, column)));
+                when(
+                    both(hasRow(rows, row), hasColumn(columns, column)),
+                    () -> code.accept(new Slot(i, j, row, column)));
               });
         });
   }
@@ -140,13 +153,20 @@ final class Group {
 
   void loop(String name, Expr count, int unroll, Consumer<Expr> body) {
     if (count.equals(Build.ONE)) {
- body.accept(Build.ZERO);
- return;
- } else if (count.equals(Build.ZERO)) {
- return;
- }
+      body.accept(Build.ZERO);
+      return;
+    } else if (count.equals(Build.ZERO)) {
+      return;
+    }
     var counter = new Variable(name, Primitive.INT, true);
-    out.emitAll(Build.count(counter, Build.ZERO, count, Build.ONE, unroll, out.statements(() -> body.accept(counter.get()))));
+    out.emitAll(
+        Build.count(
+            counter,
+            Build.ZERO,
+            count,
+            Build.ONE,
+            unroll,
+            out.statements(() -> body.accept(counter.get()))));
   }
 
   /** Shares some turns out among the threads. */

@@ -3,6 +3,7 @@ package dev.kiln.compiler.tile;
 import static dev.kiln.compiler.tile.Ints.over;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -16,11 +17,14 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A product that each four warps hand to their tensor cores, which read local memory themselves. */
+/**
+ * A product that each four warps hand to their tensor cores, which read local memory themselves.
+ */
 final class GroupProduct extends TensorProduct {
   private static final int MOST_COLUMNS = 256;
 
-  GroupProduct(Group group, Step step, Factors.Factor leftFactor, @Nullable Stage left, Stage right) {
+  GroupProduct(
+      Group group, Step step, Factors.Factor leftFactor, @Nullable Stage left, Stage right) {
     super(group, step, leftFactor, left, right);
   }
 
@@ -31,14 +35,12 @@ final class GroupProduct extends TensorProduct {
         && group.layout.span(product.columns()) <= MOST_COLUMNS;
   }
 
-  
-
   @Override
   void start(Meanwhile meanwhile) {
- meanwhile.round(this::issue);
- }
+    meanwhile.round(this::issue);
+  }
 
- private void issue() {
+  private void issue() {
     Memory words = group.temporary("left_words", Primitive.INT, 4 * blocks * steps);
     BiFunction<Expr, Expr, Expr> first = (block, step) -> times(plus(times(block, steps), step), 4);
     if (left == null) {
@@ -62,7 +64,6 @@ final class GroupProduct extends TensorProduct {
                     : corner(left, plus(top, times(block, 16 * layout.down())), step),
                 corner(right, spanStart(), step)));
     group.run(Op.COMMIT_PRODUCTS);
- 
   }
 
   @Override
@@ -72,13 +73,16 @@ final class GroupProduct extends TensorProduct {
   }
 
   private void eachInstruction(BiConsumer<Expr, Expr> code) {
-    group.unrolled("step", steps, step -> group.unrolled("block", blocks, block -> code.accept(block, step)));
+    group.unrolled(
+        "step", steps, step -> group.unrolled("block", blocks, block -> code.accept(block, step)));
   }
 
   private void pin() {
     Format type = Format.of(format.value);
     group.unrolled(
-        "sum", group.registerCount(sums), n -> group.run(Op.PIN, type, List.of(), Build.load(group.registers(sums), n)));
+        "sum",
+        group.registerCount(sums),
+        n -> group.run(Op.PIN, type, List.of(), Build.load(group.registers(sums), n)));
   }
 
   private List<Integer> geometry(Stage stage) {

@@ -30,7 +30,8 @@ final class Ints {
       return value;
     }
     return Integer.bitCount(divisor) == 1
-        ? Build.binary(Operator.SHIFT_RIGHT, value, constant(Integer.numberOfTrailingZeros(divisor)))
+        ? Build.binary(
+            Operator.SHIFT_RIGHT, value, constant(Integer.numberOfTrailingZeros(divisor)))
         : Build.plain(Operator.DIVIDE, value, constant(divisor));
   }
 

@@ -1,8 +1,8 @@
 package dev.kiln.compiler.tile;
-import java.util.List;
 
 import dev.kiln.compiler.ir.TileStep;
 import dev.kiln.compiler.ir.TileStep.Format;
+import java.util.List;
 
 /**
  * What a device multiplies tiles with. Another vendor's instructions need a kind here, a subclass
@@ -14,7 +14,9 @@ public record MatrixUnit(Kind kind, int localBytes) {
   /** What every device has. OpenCL promises that much local memory. */
   public static final MatrixUnit NONE = new MatrixUnit(Kind.PLAIN, 32 * 1024);
 
-  /** The global memory that the runtime gives each of the first so many groups, for the copy engine. */
+  /**
+   * The global memory that the runtime gives each of the first so many groups, for the copy engine.
+   */
   public static final int DESCRIPTION_BYTES = 512;
 
   public static final int MOST_DESCRIBING = 1 << 18;
@@ -28,9 +30,17 @@ public record MatrixUnit(Kind kind, int localBytes) {
     WGMMA
   }
 
-  /** Hopper's newer instructions have nothing for doubles, and their fences would only cost time. */
+  /**
+   * Hopper's newer instructions have nothing for doubles, and their fences would only cost time.
+   */
   MatrixUnit neededBy(List<Step> steps) {
-    boolean gains = steps.stream().anyMatch(step -> step.kind() == TileStep.Kind.PRODUCT && takes(step.tile()) && step.tile().format() != Format.DOUBLE);
+    boolean gains =
+        steps.stream()
+            .anyMatch(
+                step ->
+                    step.kind() == TileStep.Kind.PRODUCT
+                        && takes(step.tile())
+                        && step.tile().format() != Format.DOUBLE);
     return kind == Kind.WGMMA && !gains ? new MatrixUnit(Kind.MMA, localBytes) : this;
   }
 

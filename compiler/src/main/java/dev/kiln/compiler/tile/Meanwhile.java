@@ -1,6 +1,5 @@
 package dev.kiln.compiler.tile;
 
-
 /**
  * The work of a turn of a loop for a later one, which a product runs where it costs least.
  *

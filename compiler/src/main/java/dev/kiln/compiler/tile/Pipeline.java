@@ -1,13 +1,11 @@
 package dev.kiln.compiler.tile;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
 import static dev.kiln.compiler.tile.Ints.constant;
 import static dev.kiln.compiler.tile.Ints.plus;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.ir.Opcode.Op;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
@@ -19,32 +17,38 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The streamed tiles of a loop that can be loaded some turns early, because their places follow from
- * its counter alone.
+ * The streamed tiles of a loop that can be loaded some turns early, because their places follow
+ * from its counter alone.
  *
  * @param names the declarations in the loop that follow from it too
  */
 record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> loads) {
   /** Null unless it has such a tile, and only a fault can end it before its counter does. */
-  static @Nullable Pipeline of(Stmt.Loop given, Predicate<Step> isStaged, Predicate<Memory> isConstant) {
- Stmt.Loop loop = counted(given);
+  static @Nullable Pipeline of(
+      Stmt.Loop given, Predicate<Step> isStaged, Predicate<Memory> isConstant) {
+    Stmt.Loop loop = counted(given);
     Stmt.Assign next = loop.counting();
     List<Stmt> whole = List.of(loop);
     if (next == null
-        || loop.test().canFault() || next.value().canFault()
+        || loop.test().canFault()
+        || next.value().canFault()
         || !Walk.jumpsOut(loop.body()).isEmpty()
-        || Walk.statements(loop.body(), Stmt.Loop.class).stream().anyMatch(inner -> Step.in(inner.body()).stream().anyMatch(isStaged))) {
+        || Walk.statements(loop.body(), Stmt.Loop.class).stream()
+            .anyMatch(inner -> Step.in(inner.body()).stream().anyMatch(isStaged))) {
       return null;
     }
     Set<Variable> unknown = Walk.declared(whole);
     unknown.addAll(Walk.assigned(loop.body()));
     Predicate<Expr> isUnknown =
-        e -> (e instanceof Expr.Get get && unknown.contains(get.variable())) || (e instanceof Expr.Load load && !isConstant.test(load.memory()));
+        e ->
+            (e instanceof Expr.Get get && unknown.contains(get.variable()))
+                || (e instanceof Expr.Load load && !isConstant.test(load.memory()));
     if (loop.test().any(isUnknown) || next.value().any(isUnknown)) {
       return null;
     }
@@ -54,7 +58,10 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
       Step step = Step.of(statement);
       if (step == null && Step.canFault(List.of(statement))) {
         break; // What follows may be safe only because this passed.
-      } else if (step != null && isStaged.test(step) && step.isPure(isConstant) && Collections.disjoint(step.captured(), unknown)) {
+      } else if (step != null
+          && isStaged.test(step)
+          && step.isPure(isConstant)
+          && Collections.disjoint(step.captured(), unknown)) {
         loads.add(step);
       } else if (statement instanceof Stmt.Declare name
           && !name.variable().mutable()
@@ -71,7 +78,9 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
   private static Stmt.Loop counted(Stmt.Loop loop) {
     Expr test = loop.test();
     for (int i = loop.head().size() - 1; i >= 0; i--) {
-      if (!(loop.head().get(i) instanceof Stmt.Declare name) || name.variable().mutable() || name.value() == null) {
+      if (!(loop.head().get(i) instanceof Stmt.Declare name)
+          || name.variable().mutable()
+          || name.value() == null) {
         return loop;
       }
       Expr value = name.value();
@@ -79,7 +88,8 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
     }
     List<Stmt> turn = Walk.concat(loop.head(), loop.body(), loop.step());
     int last = Math.max(0, turn.size() - 1);
-    return new Stmt.Loop(loop.label(), List.of(), test, turn.subList(0, last), turn.subList(last, turn.size()), 0);
+    return new Stmt.Loop(
+        loop.label(), List.of(), test, turn.subList(0, last), turn.subList(last, turn.size()), 0);
   }
 
   /**
@@ -95,7 +105,8 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
     group.out.emit(new Stmt.Declare(copy, Build.ZERO));
     Consumer<Runnable> inTurn =
         code -> {
-          Stmt turn = new Stmt.If(loop.test(), Walk.concat(names, group.out.statements(code)), List.of());
+          Stmt turn =
+              new Stmt.If(loop.test(), Walk.concat(names, group.out.statements(code)), List.of());
           group.out.emitAll(Copier.copy(List.of(turn), Map.of(counter.get(), ahead.get())));
         };
     List<Runnable> decodings = new ArrayList<>();
@@ -104,7 +115,11 @@ record Pipeline(Stmt.Loop loop, Stmt.Assign next, List<Stmt> names, List<Step> l
           decodings.clear();
           inTurn.accept(
               () -> {
-                loads.forEach(step -> stages.apply(step).forEach(stage -> decodings.add(feed.load(step, stage, copy.get()))));
+                loads.forEach(
+                    step ->
+                        stages
+                            .apply(step)
+                            .forEach(stage -> decodings.add(feed.load(step, stage, copy.get()))));
                 feed.loaded(copy.get());
               });
           feed.fetched();

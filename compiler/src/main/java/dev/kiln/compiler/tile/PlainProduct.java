@@ -9,6 +9,7 @@ import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.roundUp;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -40,14 +41,19 @@ final class PlainProduct {
   private final int slice;
 
   /** The function gives the step that makes a streamed tile. */
-  PlainProduct(Group group, Step step, List<Factors.Factor> factors, Function<Memory, @Nullable Step> streams) {
+  PlainProduct(
+      Group group,
+      Step step,
+      List<Factors.Factor> factors,
+      Function<Memory, @Nullable Step> streams) {
     this.group = group;
     this.step = step;
     this.factors = factors;
     this.streams = streams;
     layout = group.layout;
     scratch = group.scratch(step.result().element());
-    line = (layout.paddedRows(step.tile().rows()) + layout.paddedColumns(step.tile().columns())) | 1;
+    line =
+        (layout.paddedRows(step.tile().rows()) + layout.paddedColumns(step.tile().columns())) | 1;
     int fit = Integer.highestOneBit(group.room(scratch.element()) / line);
     slice = Math.min(Math.min(fit, MOST_DEPTH), factors.get(0).depth());
   }
@@ -63,7 +69,10 @@ final class PlainProduct {
           factors.forEach(factor -> stage(factor, first));
           group.barrier();
           Expr left = Build.plain(Operator.SUBTRACT, constant(depth), first);
-          Expr count = depth % slice == 0 ? constant(slice) : Build.select(below(left, depth + 1, slice), left, constant(slice));
+          Expr count =
+              depth % slice == 0
+                  ? constant(slice)
+                  : Build.select(below(left, depth + 1, slice), left, constant(slice));
           group.loop("k", count, 2, this::multiply);
         });
   }
@@ -80,10 +89,12 @@ final class PlainProduct {
           slice * factor.outer(),
           Stmt.Loop.WHOLE,
           part -> {
-            Expr outer = group.out.atom("outer", along ? over(part, slice) : rest(part, factor.outer()));
+            Expr outer =
+                group.out.atom("outer", along ? over(part, slice) : rest(part, factor.outer()));
             Expr k = group.out.atom("k", along ? rest(part, slice) : over(part, factor.outer()));
             Expr deep = plus(first, k);
-            Step giving = source.giving(value -> Build.store(scratch, at(factor.isLeft(), outer, k), value));
+            Step giving =
+                source.giving(value -> Build.store(scratch, at(factor.isLeft(), outer, k), value));
             group.when(
                 below(deep, roundUp(factor.depth(), slice), factor.depth()),
                 () -> group.out.emitAll(along ? giving.at(outer, deep) : giving.at(deep, outer)));
@@ -94,9 +105,13 @@ final class PlainProduct {
         Step.rows(factor.tile()),
         Step.columns(factor.tile()),
         slot -> {
-          Expr k = group.out.name("k", Build.plain(Operator.SUBTRACT, along ? slot.column() : slot.row(), first));
+          Expr k =
+              group.out.name(
+                  "k", Build.plain(Operator.SUBTRACT, along ? slot.column() : slot.row(), first));
           group.when(
-              both(Build.binary(Operator.GREATER_EQUAL, k, Build.ZERO), below(k, factor.depth(), slice)),
+              both(
+                  Build.binary(Operator.GREATER_EQUAL, k, Build.ZERO),
+                  below(k, factor.depth(), slice)),
               () ->
                   group.store(
                       scratch,
@@ -113,18 +128,25 @@ final class PlainProduct {
     group.unrolled(
         "j",
         layout.columnSlots(columns),
-        j -> group.store(right, j, Build.load(scratch, at(false, layout.column(group.thread, columns, j), k))));
+        j ->
+            group.store(
+                right,
+                j,
+                Build.load(scratch, at(false, layout.column(group.thread, columns, j), k))));
     group.unrolled(
         "i",
         layout.rowSlots(rows),
         i -> {
-          Expr left = group.out.name("left", Build.load(scratch, at(true, layout.row(group.thread, rows, i), k)));
+          Expr left =
+              group.out.name(
+                  "left", Build.load(scratch, at(true, layout.row(group.thread, rows, i), k)));
           group.unrolled(
               "j",
               layout.columnSlots(columns),
               j -> {
                 Expr.Load sum = group.get(step.result(), i, j);
-                group.out.emit(Group.set(sum, TileStep.multiplyAdd(left, Build.load(right, j), sum)));
+                group.out.emit(
+                    Group.set(sum, TileStep.multiplyAdd(left, Build.load(right, j), sum)));
               });
         });
   }

@@ -37,13 +37,17 @@ final class Products {
 
   private Stage stage(Factors.Factor factor, Step product) {
     Format format = product.tile().format();
-    return stages.computeIfAbsent(new Key(factor, format), unused -> new Stage(group, factor, format));
+    return stages.computeIfAbsent(
+        new Key(factor, format), unused -> new Stage(group, factor, format));
   }
 
   /** Those that a step fills. */
   List<Stage> stagesOf(Step step) {
     return stages.values().stream()
-        .filter(stage -> stage.factor.tile().equals(step.tile().result()) && factors.isStreamed(step.result()))
+        .filter(
+            stage ->
+                stage.factor.tile().equals(step.tile().result())
+                    && factors.isStreamed(step.result()))
         .toList();
   }
 
@@ -74,15 +78,13 @@ final class Products {
     unsettled = false;
   }
 
-  
-
   /** Writes a loop each of whose turns begins by meeting, which settles the stages for it. */
   void settledWithin(Runnable loop) {
     boolean before = unsettled;
     unsettled = false;
     loop.run();
- unsettled = before;
- settle();
+    unsettled = before;
+    settle();
   }
 
   /** Whether a product may still run when the next turn of a loop starts it again. */
@@ -94,11 +96,15 @@ final class Products {
   }
 
   /** Starts a product, and gives what waits for it. */
- Runnable start(Step product, Meanwhile meanwhile) {
+  Runnable start(Step product, Meanwhile meanwhile) {
     Memory sum = factors.sum(product);
     if (!sum.equals(product.result())) {
       group.unrolled(
-          "n", group.registerCount(sum), n -> group.store(group.registers(product.result()), n, Build.load(group.registers(sum), n)));
+          "n",
+          group.registerCount(sum),
+          n ->
+              group.store(
+                  group.registers(product.result()), n, Build.load(group.registers(sum), n)));
     }
     List<Factors.Factor> both = factors.of(product);
     if (!group.unit.takes(product.tile())) {
@@ -107,7 +113,8 @@ final class Products {
     }
     Factors.Factor first = both.get(0);
     boolean inRegisters =
-        !factors.isStreamed(first.tile()) && TensorProduct.takesRegisters(group.layout, first, product.tile().format());
+        !factors.isStreamed(first.tile())
+            && TensorProduct.takesRegisters(group.layout, first, product.tile().format());
     for (Factors.Factor factor : both.subList(inRegisters ? 1 : 0, 2)) {
       if (!factors.isStreamed(factor.tile())) {
         fill(stage(factor, product)).fromRegisters();
@@ -121,6 +128,6 @@ final class Products {
             ? new GroupProduct(group, product, first, left, right)
             : new WarpProduct(group, product, first, left, right);
     writer.start(meanwhile);
- return writer::finish;
+    return writer::finish;
   }
 }

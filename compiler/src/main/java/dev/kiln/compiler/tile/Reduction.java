@@ -8,6 +8,7 @@ import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.times;
 import static dev.kiln.compiler.tile.Ints.xor;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -24,7 +25,9 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Writes a reduction: each thread joins its own elements, and then those that share a line meet. */
+/**
+ * Writes a reduction: each thread joins its own elements, and then those that share a line meet.
+ */
 final class Reduction {
   private final Group group;
   private final Layout layout;
@@ -45,15 +48,21 @@ final class Reduction {
   }
 
   void write() {
-    int slots = ofRows ? layout.columnSlots(Step.columns(source)) : layout.rowSlots(Step.rows(source));
+    int slots =
+        ofRows ? layout.columnSlots(Step.columns(source)) : layout.rowSlots(Step.rows(source));
     group.unrolled(
         "line",
         lines,
         line -> {
-          Function<Expr, Expr> element = k -> ofRows ? group.get(source, line, k) : group.get(source, k, line);
+          Function<Expr, Expr> element =
+              k -> ofRows ? group.get(source, line, k) : group.get(source, k, line);
           group.store(totals, line, element.apply(Build.ZERO));
           group.unrolled(
-              "k", slots - 1, k -> group.when(has(group.thread, plus(k, 1)), () -> join(line, element.apply(plus(k, 1)))));
+              "k",
+              slots - 1,
+              k ->
+                  group.when(
+                      has(group.thread, plus(k, 1)), () -> join(line, element.apply(plus(k, 1)))));
         });
     int sharing = ofRows ? layout.sharingRows() : layout.sharingColumns();
     // A thread that faults waits at the next barrier, so the others must not wait for it elsewhere.
@@ -82,11 +91,17 @@ final class Reduction {
           Expr mine = and(group.thread, ~met);
           group.when(
               has(xor(mine, constant(bit)), Build.ZERO),
-              () -> group.either(has(mine, Build.ZERO), () -> join(line, taken), () -> group.store(totals, line, taken)));
+              () ->
+                  group.either(
+                      has(mine, Build.ZERO),
+                      () -> join(line, taken),
+                      () -> group.store(totals, line, taken)));
         });
   }
 
-  /** Each thread joins the totals of all that differ from it in some bits, starting with the first. */
+  /**
+   * Each thread joins the totals of all that differ from it in some bits, starting with the first.
+   */
   private void throughMemory(int bits, int met) {
     Memory scratch = group.scratch(source.element());
     int threads = layout.threads();
@@ -104,12 +119,20 @@ final class Reduction {
                   group.unrolled(
                       "line",
                       lines,
-                      line -> group.when(lines == room ? Build.TRUE : Build.binary(Operator.EQUAL, over(line, room), round), () -> code.accept(line)));
-          BiFunction<Expr, Expr, Expr> at = (line, thread) -> plus(times(rest(line, room), threads), thread);
+                      line ->
+                          group.when(
+                              lines == room
+                                  ? Build.TRUE
+                                  : Build.binary(Operator.EQUAL, over(line, room), round),
+                              () -> code.accept(line)));
+          BiFunction<Expr, Expr, Expr> at =
+              (line, thread) -> plus(times(rest(line, room), threads), thread);
           group.barrier();
-          eachLine.accept(line -> group.store(scratch, at.apply(line, group.thread), Build.load(totals, line)));
+          eachLine.accept(
+              line -> group.store(scratch, at.apply(line, group.thread), Build.load(totals, line)));
           group.barrier();
-          eachLine.accept(line -> group.store(totals, line, Build.load(scratch, at.apply(line, first))));
+          eachLine.accept(
+              line -> group.store(totals, line, Build.load(scratch, at.apply(line, first))));
           group.rolled(
               "peer",
               (1 << Integer.bitCount(bits)) - 1,
@@ -123,7 +146,9 @@ final class Reduction {
                             times(over(plus(n, 1), lowCount), Integer.lowestOneBit(bits - low))));
                 group.when(
                     has(other, Build.ZERO),
-                    () -> eachLine.accept(line -> join(line, Build.load(scratch, at.apply(line, other)))));
+                    () ->
+                        eachLine.accept(
+                            line -> join(line, Build.load(scratch, at.apply(line, other)))));
               });
         });
   }
@@ -147,11 +172,17 @@ final class Reduction {
     for (Stmt statement : step.body()) {
       Expr element = statement instanceof Stmt.Loop ? value : Build.load(totals, line);
       List<Stmt> code =
-          statement instanceof Stmt.Loop loop ? Walk.concat(loop.head(), loop.body()) : List.of(statement);
+          statement instanceof Stmt.Loop loop
+              ? Walk.concat(loop.head(), loop.body())
+              : List.of(statement);
       once.addAll(step.with(code).reading(tile -> tile.equals(source) ? element : null).body());
     }
     group.when(
         ofRows ? hasRow(group.thread, line) : hasColumn(group.thread, line),
-        () -> group.out.emitAll(step.with(once).giving(total -> Build.store(totals, line, total)).at(Build.ZERO, Build.ZERO)));
+        () ->
+            group.out.emitAll(
+                step.with(once)
+                    .giving(total -> Build.store(totals, line, total))
+                    .at(Build.ZERO, Build.ZERO)));
   }
 }

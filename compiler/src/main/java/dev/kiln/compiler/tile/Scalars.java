@@ -32,7 +32,8 @@ final class Scalars extends Hoister {
     if (statement instanceof Stmt.Atomic atomic && atomic.result() != null) {
       return new Stmt.Assign(atomic.result(), told(List.of(atomic), atomic.result().get()));
     } else if (statement instanceof Stmt.Effect
-        || (statement.bodies().isEmpty() && Walk.written(List.of(statement)).stream().anyMatch(Memory::isBuffer))) {
+        || (statement.bodies().isEmpty()
+            && Walk.written(List.of(statement)).stream().anyMatch(Memory::isBuffer))) {
       out.emit(new Stmt.Barrier(List.of()));
       out.emit(Build.when(Ints.isZero(group.thread), statement));
       return new Stmt.Barrier(List.of());
@@ -43,21 +44,28 @@ final class Scalars extends Hoister {
   @Override
   protected Expr expression(Expr original) {
     if (!original.any(e -> e instanceof Expr.Load load && isShared(load.memory()))) {
-return original;
+      return original;
     }
     Expr value = operands(original);
-    return value instanceof Expr.Load load && isShared(load.memory()) ? told(List.of(), value) : value;
+    return value instanceof Expr.Load load && isShared(load.memory())
+        ? told(List.of(), value)
+        : value;
   }
-
 
   private boolean isShared(Memory memory) {
     return written.contains(memory);
   }
 
   private Expr told(List<Stmt> first, Expr value) {
-    Memory notice = group.memory(List.of("notice", value.type()), "notice", value.type(), Memory.Space.LOCAL, 1);
+    Memory notice =
+        group.memory(
+            List.of("notice", value.type()), "notice", value.type(), Memory.Space.LOCAL, 1);
     out.emit(new Stmt.Barrier(List.of()));
-    out.emit(new Stmt.If(Ints.isZero(group.thread), Walk.concat(first, List.of(Build.store(notice, Build.ZERO, value))), List.of()));
+    out.emit(
+        new Stmt.If(
+            Ints.isZero(group.thread),
+            Walk.concat(first, List.of(Build.store(notice, Build.ZERO, value))),
+            List.of()));
     out.emit(new Stmt.Barrier(List.of()));
     return out.name("told", Build.load(notice, Build.ZERO));
   }

@@ -7,15 +7,16 @@ import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.roundUp;
 import static dev.kiln.compiler.tile.Ints.times;
 import static dev.kiln.compiler.tile.Ints.xor;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.TileStep.Format;
 
 /**
- * A factor in local memory, as tensor cores read it. Its lines run along the depth or across it, and
- * are cut into panels of up to 128 bytes. The chunks of 16 bytes in a line of a panel are permuted,
- * so that those of eight neighbouring lines lie in different banks.
+ * A factor in local memory, as tensor cores read it. Its lines run along the depth or across it,
+ * and are cut into panels of up to 128 bytes. The chunks of 16 bytes in a line of a panel are
+ * permuted, so that those of eight neighbouring lines lie in different banks.
  */
 final class Stage {
   static final int CHUNK_BYTES = 16;
@@ -47,7 +48,8 @@ final class Stage {
     // The hardware transposes only 16-bit elements, and doubles are read one by one.
     alongDepth = factor.alongDepth() || (bytes != Short.BYTES && format != Format.DOUBLE);
     Layout layout = group.layout;
-    int outer = factor.isLeft() ? layout.paddedRows(factor.outer()) : layout.paddedColumns(factor.outer());
+    int outer =
+        factor.isLeft() ? layout.paddedRows(factor.outer()) : layout.paddedColumns(factor.outer());
     int depth = roundUp(factor.depth(), step(format));
     lines = alongDepth ? outer : depth;
     width = alongDepth ? depth : outer;
@@ -71,7 +73,12 @@ final class Stage {
   }
 
   Memory memory() {
-    return group.memory(this, factor.isLeft() ? "left" : "right", format.packed, Memory.Space.LOCAL, copies * lines * width);
+    return group.memory(
+        this,
+        factor.isLeft() ? "left" : "right",
+        format.packed,
+        Memory.Space.LOCAL,
+        copies * lines * width);
   }
 
   /**
@@ -82,7 +89,10 @@ final class Stage {
    */
   Expr.Load place(Expr copy, Expr line, Expr phase, Expr panels, Expr element) {
     int chunks = panel / chunk;
-    Expr turn = format == Format.DOUBLE ? and(times(phase, 2), chunks - 1) : rest(over(phase, 8 / chunks), chunks);
+    Expr turn =
+        format == Format.DOUBLE
+            ? and(times(phase, 2), chunks - 1)
+            : rest(over(phase, 8 / chunks), chunks);
     Expr index =
         plus(
             xor(rest(element, panel), times(turn, chunk)),

@@ -1,5 +1,4 @@
 package dev.kiln.compiler.tile;
-import java.util.function.Predicate;
 
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An operation on tiles, as the code for one element. */
@@ -88,7 +88,9 @@ record Step(Label label, Variable row, Variable column, List<Stmt> body) {
   boolean isPure(Predicate<Memory> isConstant) {
     Set<Memory> own = Walk.written(body);
     own.remove(tile().result());
-    return !canFault(body) && Walk.read(body).stream().allMatch(memory -> own.contains(memory) || isConstant.test(memory));
+    return !canFault(body)
+        && Walk.read(body).stream()
+            .allMatch(memory -> own.contains(memory) || isConstant.test(memory));
   }
 
   /** The variables of the code round it that it reads. */
@@ -105,7 +107,10 @@ record Step(Label label, Variable row, Variable column, List<Stmt> body) {
     return with(
         Walk.rewriteExpressions(
             body,
-            e -> e instanceof Expr.Load load ? Objects.requireNonNullElse(elements.apply(load.memory()), e) : e));
+            e ->
+                e instanceof Expr.Load load
+                    ? Objects.requireNonNullElse(elements.apply(load.memory()), e)
+                    : e));
   }
 
   /** The same, doing something else with its result. */

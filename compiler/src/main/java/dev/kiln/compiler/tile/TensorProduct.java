@@ -3,6 +3,7 @@ package dev.kiln.compiler.tile;
 import static dev.kiln.compiler.tile.Ints.divideUp;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -33,7 +34,8 @@ abstract class TensorProduct {
   /** The instructions along the depth. */
   final int steps;
 
-  TensorProduct(Group group, Step step, Factors.Factor leftFactor, @Nullable Stage left, Stage right) {
+  TensorProduct(
+      Group group, Step step, Factors.Factor leftFactor, @Nullable Stage left, Stage right) {
     this.group = group;
     this.leftFactor = leftFactor;
     this.left = left;
@@ -71,7 +73,13 @@ abstract class TensorProduct {
     group.unrolled(
         "word",
         4,
-        n -> group.run(Op.PACK, format, List.of(), Build.load(words, plus(first, n)), Build.load(values.memory(), plus(values.index(), times(n, 2)))));
+        n ->
+            group.run(
+                Op.PACK,
+                format,
+                List.of(),
+                Build.load(words, plus(first, n)),
+                Build.load(values.memory(), plus(values.index(), times(n, 2)))));
   }
 
   /** The first column of this warp's span. */

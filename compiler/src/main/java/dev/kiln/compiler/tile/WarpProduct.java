@@ -4,6 +4,7 @@ import static dev.kiln.compiler.tile.Ints.over;
 import static dev.kiln.compiler.tile.Ints.plus;
 import static dev.kiln.compiler.tile.Ints.rest;
 import static dev.kiln.compiler.tile.Ints.times;
+
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
@@ -14,13 +15,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A product in which each warp loads its blocks of the factors into registers, and multiplies them. */
+/**
+ * A product in which each warp loads its blocks of the factors into registers, and multiplies them.
+ */
 final class WarpProduct extends TensorProduct {
-  WarpProduct(Group group, Step step, Factors.Factor leftFactor, @Nullable Stage left, Stage right) {
+  WarpProduct(
+      Group group, Step step, Factors.Factor leftFactor, @Nullable Stage left, Stage right) {
     super(group, step, leftFactor, left, right);
   }
-
-  
 
   @Override
   void finish() {}
@@ -29,7 +31,7 @@ final class WarpProduct extends TensorProduct {
   void start(Meanwhile meanwhile) {
     // The warps of a scheduler drift apart in the first step, and can then cover for each other.
     multiply(0, 1);
- meanwhile.round(() -> multiply(1, steps - 1));
+    meanwhile.round(() -> multiply(1, steps - 1));
   }
 
   private void multiply(int first, int count) {
@@ -39,8 +41,9 @@ final class WarpProduct extends TensorProduct {
     Expr top = times(layout.warpRow(group.thread), 16);
     group.unrolled(
         "step",
-        count, n -> {
- Expr step = plus(n, first);
+        count,
+        n -> {
+          Expr step = plus(n, first);
           group.unrolled(
               "block",
               blocks,
@@ -48,7 +51,13 @@ final class WarpProduct extends TensorProduct {
                 if (left == null) {
                   pack(a, times(block, 4), block, step);
                 } else {
-                  load(left, a, times(block, 4), Build.ZERO, plus(top, times(block, 16 * layout.down())), step);
+                  load(
+                      left,
+                      a,
+                      times(block, 4),
+                      Build.ZERO,
+                      plus(top, times(block, 16 * layout.down())),
+                      step);
                 }
               });
           group.unrolled(
@@ -56,14 +65,21 @@ final class WarpProduct extends TensorProduct {
               span / 16,
               pair -> {
                 load(right, b, Build.ZERO, spanStart(), times(pair, 16), step);
-                group.unrolled("block", blocks, block -> group.unrolled("side", 2, side ->
-                    group.run(
-                        Op.WARP_PRODUCT,
-                        format,
-                        List.of(),
-                        sums(block, plus(times(pair, 2), side)),
-                        Build.load(a, times(block, 4)),
-                        Build.load(b, times(side, 2)))));
+                group.unrolled(
+                    "block",
+                    blocks,
+                    block ->
+                        group.unrolled(
+                            "side",
+                            2,
+                            side ->
+                                group.run(
+                                    Op.WARP_PRODUCT,
+                                    format,
+                                    List.of(),
+                                    sums(block, plus(times(pair, 2), side)),
+                                    Build.load(a, times(block, 4)),
+                                    Build.load(b, times(side, 2)))));
               });
         });
   }
@@ -72,9 +88,12 @@ final class WarpProduct extends TensorProduct {
   private void load(Stage stage, Memory words, Expr first, Expr panels, Expr outer, Expr step) {
     int depth = Stage.step(format);
     boolean isLeft = stage.factor.isLeft();
-    Function<Expr, Expr> side = quarter -> plus(outer, times(isLeft ? rest(quarter, 2) : over(quarter, 2), 8));
+    Function<Expr, Expr> side =
+        quarter -> plus(outer, times(isLeft ? rest(quarter, 2) : over(quarter, 2), 8));
     Function<Expr, Expr> deep =
-        quarter -> plus(times(step, depth), times(isLeft ? over(quarter, 2) : rest(quarter, 2), depth / 2));
+        quarter ->
+            plus(
+                times(step, depth), times(isLeft ? over(quarter, 2) : rest(quarter, 2), depth / 2));
     Expr copy = stage.current();
     if (format == Format.DOUBLE) {
       Expr g = rest(over(group.thread, 4), 8);
@@ -87,8 +106,14 @@ final class WarpProduct extends TensorProduct {
                   words,
                   plus(first, n),
                   stage.alongDepth
-                      ? stage.place(copy, plus(g, panels, side.apply(n)), g, Build.ZERO, plus(q, deep.apply(n)))
-                      : stage.place(copy, plus(q, deep.apply(n)), q, panels, plus(g, side.apply(n)))));
+                      ? stage.place(
+                          copy,
+                          plus(g, panels, side.apply(n)),
+                          g,
+                          Build.ZERO,
+                          plus(q, deep.apply(n)))
+                      : stage.place(
+                          copy, plus(q, deep.apply(n)), q, panels, plus(g, side.apply(n)))));
       return;
     }
     // Each thread names one line of one quarter.
@@ -96,8 +121,14 @@ final class WarpProduct extends TensorProduct {
     Expr quarter = rest(over(group.thread, 8), 4);
     Expr from =
         stage.alongDepth
-            ? stage.place(copy, plus(line, panels, side.apply(quarter)), line, Build.ZERO, deep.apply(quarter))
+            ? stage.place(
+                copy,
+                plus(line, panels, side.apply(quarter)),
+                line,
+                Build.ZERO,
+                deep.apply(quarter))
             : stage.place(copy, plus(line, deep.apply(quarter)), line, panels, side.apply(quarter));
-    group.run(Op.LOAD_BLOCKS, format, List.of(stage.alongDepth ? 0 : 1), Build.load(words, first), from);
+    group.run(
+        Op.LOAD_BLOCKS, format, List.of(stage.alongDepth ? 0 : 1), Build.load(words, first), from);
   }
 }

@@ -50,7 +50,9 @@ record Block(Int8 bytes, float lowScale, float highScale, float shift) {
     return Bytes.unpack(block.bytes.get(i & 7)).toFloat().mul(scale).add(block.shift);
   }
 
-  /** Weight {@code 8 * eighth + i}. A tile decodes eight at a time, so their loads are made once. */
+  /**
+   * Weight {@code 8 * eighth + i}. A tile decodes eight at a time, so their loads are made once.
+   */
   static float weight(Format format, int[] bodies, short[] heads, int eighth, int i) {
     if (format == Format.Q4_0) {
       int word = bodies[4 * (eighth >> 2) + 2 * (eighth & 1) + (i >> 2)] >> (2 * (eighth & 2));
@@ -62,7 +64,7 @@ record Block(Int8 bytes, float lowScale, float highScale, float shift) {
   }
 
   /** The dot products of each eight weights with signed bytes. */
- Float4 dot(Format format, Int8 others) {
+  Float4 dot(Format format, Int8 others) {
     Float4 sums = dots(bytes, others).mul(new Float4(lowScale, lowScale, highScale, highScale));
     return format.shifted() ? sums.add(dots(Int8.splat(ONES), others).mul(shift)) : sums;
   }

@@ -17,7 +17,16 @@ record Cache(int headSize, int queryWidth, int kvWidth, int context) {
   }
 
   /** Stores row {@code i} of token {@code t}, given the value of the other row of its pair. */
-  void store(int t, int position, int i, float value, float other, float[] turns, short[] queries, short[] keys, short[] values) {
+  void store(
+      int t,
+      int position,
+      int i,
+      float value,
+      float other,
+      float[] turns,
+      short[] queries,
+      short[] keys,
+      short[] values) {
     int place = place(position);
     int pair = (place * headSize + i % headSize) >> 1;
     float turned = value * turns[2 * pair] + ((i & 1) == 0 ? -other : other) * turns[2 * pair + 1];

@@ -6,7 +6,6 @@ import dev.kiln.Local;
 import dev.kiln.MathMode;
 import dev.kiln.Specialize;
 import dev.kiln.Subgroup;
-import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 import dev.kiln.math.Float4;
 import dev.kiln.math.Float8;
@@ -31,30 +30,69 @@ final class Decode {
 
   /** Makes the first vector. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
-  static void begin(WorkItem item, @Specialize int blocks, float[] gains, float[] state, int[] next) {
+  static void begin(
+      WorkItem item, @Specialize int blocks, float[] gains, float[] state, int[] next) {
     int i = Math.min(item.globalId(0), 32 * blocks - 1);
-    Vector.write(item.subgroup(), true, item.globalId(0), state[i] * gains[i], state[i] * state[i], blocks, next);
+    Vector.write(
+        item.subgroup(),
+        true,
+        item.globalId(0),
+        state[i] * gains[i],
+        state[i] * state[i],
+        blocks,
+        next);
   }
 
   /** Makes queries, keys and values, from row {@code first} of them on. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void project(
-      WorkItem item, @Local(ROWS) float[] rows, @Local(ROWS) float[] parts, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x,
-      float epsilon, Cache cache, int first, int[] position, float[] turns, short[] queries, short[] keys, short[] values) {
+      WorkItem item,
+      @Local(ROWS) float[] rows,
+      @Local(ROWS) float[] parts,
+      @Specialize Format format,
+      @Specialize int blocks,
+      int[] bodies,
+      short[] heads,
+      int[] x,
+      float epsilon,
+      Cache cache,
+      int first,
+      int[] position,
+      float[] turns,
+      short[] queries,
+      short[] keys,
+      short[] values) {
     float squares = Vector.squares(item, blocks, x);
     offer(item, rows, Vector.dot(lane(item), format, bodies, heads, row(item), blocks, x));
     float norm = norm(item, parts, squares, epsilon);
     int l = item.localId(0);
     if (l < ROWS) {
-      cache.store(0, position[0], first + own(item), norm * rows[l], norm * rows[(l ^ 1) & 7], turns, queries, keys, values);
+      cache.store(
+          0,
+          position[0],
+          first + own(item),
+          norm * rows[l],
+          norm * rows[(l ^ 1) & 7],
+          turns,
+          queries,
+          keys,
+          values);
     }
   }
 
   /** Adds a product to the state, and applies the gains of the next normalisation. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void add(
-      WorkItem item, @Local(ROWS) float[] rows, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x,
-      float[] gains, float[] state, int[] next) {
+      WorkItem item,
+      @Local(ROWS) float[] rows,
+      @Specialize Format format,
+      @Specialize int blocks,
+      int[] bodies,
+      short[] heads,
+      int[] x,
+      float[] gains,
+      float[] state,
+      int[] next) {
     int i = own(item);
     float before = state[i];
     float gain = gains[i];
@@ -65,15 +103,34 @@ final class Decode {
       if (lane(item) < ROWS) {
         state[i] = value;
       }
-      Vector.write(item.subgroup(), lane(item) < ROWS, i, value * gain, value * value, item.groupCount(0) / 4, next);
+      Vector.write(
+          item.subgroup(),
+          lane(item) < ROWS,
+          i,
+          value * gain,
+          value * value,
+          item.groupCount(0) / 4,
+          next);
     }
   }
 
   /** SwiGLU: one matrix gives the gates, and another what they let through. */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void gate(
-      WorkItem item, @Local(ROWS) float[] rows, @Local(ROWS) float[] ups, @Local(ROWS) float[] parts, @Specialize Format format, @Specialize Format upFormat, @Specialize int blocks,
-      int[] bodies, short[] heads, int[] upBodies, short[] upHeads, int[] x, float epsilon, int[] next) {
+      WorkItem item,
+      @Local(ROWS) float[] rows,
+      @Local(ROWS) float[] ups,
+      @Local(ROWS) float[] parts,
+      @Specialize Format format,
+      @Specialize Format upFormat,
+      @Specialize int blocks,
+      int[] bodies,
+      short[] heads,
+      int[] upBodies,
+      short[] upHeads,
+      int[] x,
+      float epsilon,
+      int[] next) {
     float squares = Vector.squares(item, blocks, x);
     float gate = Vector.dot(lane(item), format, bodies, heads, row(item), blocks, x);
     float up = Vector.dot(lane(item), upFormat, upBodies, upHeads, row(item), blocks, x);
@@ -82,13 +139,22 @@ final class Decode {
     float norm = norm(item, parts, squares, epsilon);
     if (item.subgroup().id() == 0) {
       float value = silu(norm * rows[lane(item) % ROWS]) * norm * ups[lane(item) % ROWS];
-      Vector.write(item.subgroup(), lane(item) < ROWS, own(item), value, 0, item.groupCount(0) / 4, next);
+      Vector.write(
+          item.subgroup(), lane(item) < ROWS, own(item), value, 0, item.groupCount(0) / 4, next);
     }
   }
 
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void score(
-      WorkItem item, @Local(ROWS) float[] parts, @Specialize Format format, @Specialize int blocks, int[] bodies, short[] heads, int[] x, float epsilon, float[] logits) {
+      WorkItem item,
+      @Local(ROWS) float[] parts,
+      @Specialize Format format,
+      @Specialize int blocks,
+      int[] bodies,
+      short[] heads,
+      int[] x,
+      float epsilon,
+      float[] logits) {
     int row = Math.min(row(item), logits.length - 1);
     float squares = Vector.squares(item, blocks, x);
     float dot = item.subgroup().sum(Vector.dot(lane(item), format, bodies, heads, row, blocks, x));
@@ -104,8 +170,16 @@ final class Decode {
    */
   @Kernel(group = GROUP, subgroup = 32, math = MathMode.FAST)
   static void attend(
-      WorkItem item, @Local({ROWS, 256}) float[][] parts, @Specialize int fours, int shared, Cache cache, int[] position,
-      short[] queries, short[] keys, short[] values, int[] next) {
+      WorkItem item,
+      @Local({ROWS, 256}) float[][] parts,
+      @Specialize int fours,
+      int shared,
+      Cache cache,
+      int[] position,
+      short[] queries,
+      short[] keys,
+      short[] values,
+      int[] next) {
     Subgroup lanes = item.subgroup();
     int l = item.localId(0);
     int size = 4 * KEY_LANES * fours;
@@ -113,7 +187,9 @@ final class Decode {
     Float4[] query = new Float4[fours];
     float[] sums = new float[4 * fours];
     for (int j = 0; j < fours; j++) {
-      query[j] = Half.load4(queries, item.groupId(0) * size + 4 * (KEY_LANES * j + l % KEY_LANES)).mul(FloatMath.rsqrt(size));
+      query[j] =
+          Half.load4(queries, item.groupId(0) * size + 4 * (KEY_LANES * j + l % KEY_LANES))
+              .mul(FloatMath.rsqrt(size));
     }
     float highest = -Float.MAX_VALUE;
     float total = 0;
@@ -143,7 +219,9 @@ final class Decode {
         Float4 weight = Float4.splat((float) Math.exp(scores[n] - highest));
         total += weight.x();
         for (int j = 0; j < fours; j++) {
-          weight.fma(Half.load4(values, 4 * (at + KEY_LANES * j)), Float4.load(sums, 4 * j)).store(sums, 4 * j);
+          weight
+              .fma(Half.load4(values, 4 * (at + KEY_LANES * j)), Float4.load(sums, 4 * j))
+              .store(sums, 4 * j);
         }
       }
     }
@@ -160,7 +238,8 @@ final class Decode {
     for (int each = 0; each < ROWS; each++) {
       mixed += parts[each][l & 255];
     }
-    Vector.write(lanes, l < size, item.groupId(0) * size + l, mixed, 0, item.groupCount(0) * fours, next);
+    Vector.write(
+        lanes, l < size, item.groupId(0) * size + l, mixed, 0, item.groupCount(0) * fours, next);
   }
 
   /** Ends a step. Arg-max picks a NaN if there is one, so one test covers all the logits. */
@@ -175,7 +254,6 @@ final class Decode {
   static float silu(float x) {
     return x / (1 + (float) Math.exp(-x));
   }
-
 
   private static int lane(WorkItem item) {
     return item.subgroup().lane();

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
     normal = 100,
     most = 8000)
 public final class Llama implements Example {
- private static final int PASSES = 3;
+  private static final int PASSES = 3;
 
   @Option(
       names = {"-i", "--input"},

@@ -1,22 +1,17 @@
 package dev.kiln.examples.llama;
-import dev.kiln.examples.llama.Model.Tensor;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.ArrayList;
-import java.util.List;
-import dev.kiln.Range;
-import dev.kiln.Device;
 
+import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
-import dev.kiln.MathMode;
+import dev.kiln.Range;
 import dev.kiln.Specialize;
-import dev.kiln.Subgroup;
-import dev.kiln.Unroll;
-import dev.kiln.WorkItem;
+import dev.kiln.examples.llama.Model.Tensor;
 import dev.kiln.math.Bytes;
-import dev.kiln.math.Float4;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Weights on the device, as small as in their file. A block of 18 bytes, say, allows no wide loads.
@@ -25,11 +20,13 @@ import dev.kiln.math.Float4;
 record Matrix(
     Format format, int rows, int columns, DeviceArray<int[]> bodies, DeviceArray<short[]> heads) {
   /** Tensors of one format become one matrix, which saves launches. */
-  static List<Matrix> load(Device device, Model.Source source, Tensor... tensors) throws IOException {
+  static List<Matrix> load(Device device, Model.Source source, Tensor... tensors)
+      throws IOException {
     Format format = tensors[0].format();
     int columns = tensors[0].columns();
     long rows = Arrays.stream(tensors).mapToLong(Tensor::rows).sum();
-    if (rows * columns > Integer.MAX_VALUE || Arrays.stream(tensors).anyMatch(tensor -> tensor.format() != format)) {
+    if (rows * columns > Integer.MAX_VALUE
+        || Arrays.stream(tensors).anyMatch(tensor -> tensor.format() != format)) {
       var apart = new ArrayList<>(load(device, source, Arrays.copyOf(tensors, tensors.length - 1)));
       apart.addAll(load(device, source, tensors[tensors.length - 1]));
       return apart;
@@ -79,7 +76,15 @@ record Matrix(
 
   /** Expands the row of each token. */
   @Kernel
-  static void lookUp(@Index int i, @Index int t, @Specialize Format format, int fours, int[] bodies, short[] heads, int[] tokens, float[] out) {
+  static void lookUp(
+      @Index int i,
+      @Index int t,
+      @Specialize Format format,
+      int fours,
+      int[] bodies,
+      short[] heads,
+      int[] tokens,
+      float[] out) {
     Block.four(format, bodies, heads, tokens[t] * fours + i).store(out, 4 * (t * fours + i));
   }
 }

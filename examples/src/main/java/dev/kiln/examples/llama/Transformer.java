@@ -1,6 +1,5 @@
 package dev.kiln.examples.llama;
-import dev.kiln.Event;
-import java.util.function.IntPredicate;
+
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
@@ -25,8 +24,15 @@ final class Transformer implements AutoCloseable {
 
   /** The rows of the first product are those of each of its matrices in turn. */
   private record Layer(
-      DeviceArray<float[]> attentionGains, List<Matrix> qkv, Matrix out, DeviceArray<float[]> feedGains, Matrix gate, Matrix up, Matrix down,
-      DeviceArray<short[]> keys, DeviceArray<short[]> values) {}
+      DeviceArray<float[]> attentionGains,
+      List<Matrix> qkv,
+      Matrix out,
+      DeviceArray<float[]> feedGains,
+      Matrix gate,
+      Matrix up,
+      Matrix down,
+      DeviceArray<short[]> keys,
+      DeviceArray<short[]> values) {}
 
   private final Device device;
   private final Model.Source source;
@@ -79,7 +85,8 @@ final class Transformer implements AutoCloseable {
               allocate(short[].class, context * shape.kvWidth())));
     }
     embedding = load(model.embedding()).get(0);
-    Matrix output = model.output().equals(model.embedding()) ? embedding : load(model.output()).get(0);
+    Matrix output =
+        model.output().equals(model.embedding()) ? embedding : load(model.output()).get(0);
     DeviceArray<float[]> outputGains = gains(model.norm());
 
     int batch = Math.min(BATCH, context);
@@ -117,52 +124,119 @@ final class Transformer implements AutoCloseable {
     return tokens.slice(0, 1).download()[0];
   }
 
-  
-
   /** The scores from which the last token was chosen. */
   float[] logits() {
     return logits.download();
   }
 
-  private void step(DeviceArray<int[]> outer, DeviceArray<int[]> inner, DeviceArray<float[]> outputGains, Matrix output) {
+  private void step(
+      DeviceArray<int[]> outer,
+      DeviceArray<int[]> inner,
+      DeviceArray<float[]> outputGains,
+      Matrix output) {
     int blocks = shape.width() / 32;
     float epsilon = shape.epsilon();
     lookUp(1);
-    decode.beginAsync(groups(shape.width(), Decode.GROUP), blocks, layers.get(0).attentionGains, state, outer);
+    decode.beginAsync(
+        groups(shape.width(), Decode.GROUP), blocks, layers.get(0).attentionGains, state, outer);
     for (int i = 0; i < layers.size(); i++) {
       Layer layer = layers.get(i);
       int first = 0;
       for (Matrix m : layer.qkv) {
         decode.projectAsync(
-            groups(m.rows(), Decode.ROWS), m.format(), blocks, m.bodies(), m.heads(), outer, epsilon, cache, first, position, turns, queries, layer.keys, layer.values);
+            groups(m.rows(), Decode.ROWS),
+            m.format(),
+            blocks,
+            m.bodies(),
+            m.heads(),
+            outer,
+            epsilon,
+            cache,
+            first,
+            position,
+            turns,
+            queries,
+            layer.keys,
+            layer.values);
         first += m.rows();
       }
       decode.attendAsync(
-          groups(shape.heads(), 1), shape.headSize() / 32, shape.heads() / shape.kvHeads(), cache, position, queries, layer.keys, layer.values, inner);
+          groups(shape.heads(), 1),
+          shape.headSize() / 32,
+          shape.heads() / shape.kvHeads(),
+          cache,
+          position,
+          queries,
+          layer.keys,
+          layer.values,
+          inner);
       add(layer.out, inner, layer.feedGains, outer);
       Matrix gate = layer.gate;
       Matrix up = layer.up;
       decode.gateAsync(
-          groups(gate.rows(), Decode.ROWS), gate.format(), up.format(), blocks, gate.bodies(), gate.heads(), up.bodies(), up.heads(), outer, epsilon, inner);
-      add(layer.down, inner, i + 1 < layers.size() ? layers.get(i + 1).attentionGains : outputGains, outer);
+          groups(gate.rows(), Decode.ROWS),
+          gate.format(),
+          up.format(),
+          blocks,
+          gate.bodies(),
+          gate.heads(),
+          up.bodies(),
+          up.heads(),
+          outer,
+          epsilon,
+          inner);
+      add(
+          layer.down,
+          inner,
+          i + 1 < layers.size() ? layers.get(i + 1).attentionGains : outputGains,
+          outer);
     }
-    decode.scoreAsync(groups(output.rows(), Decode.ROWS), output.format(), blocks, output.bodies(), output.heads(), outer, epsilon, logits);
+    decode.scoreAsync(
+        groups(output.rows(), Decode.ROWS),
+        output.format(),
+        blocks,
+        output.bodies(),
+        output.heads(),
+        outer,
+        epsilon,
+        logits);
     reduction.argMaxAsync(logits, tokens.slice(0, 1));
     decode.advanceAsync(Range.of(1), logits, tokens, position);
   }
 
-  private void add(Matrix m, DeviceArray<int[]> in, DeviceArray<float[]> gains, DeviceArray<int[]> out) {
-    decode.addAsync(groups(m.rows(), Decode.ROWS), m.format(), m.columns() / 32, m.bodies(), m.heads(), in, gains, state, out);
+  private void add(
+      Matrix m, DeviceArray<int[]> in, DeviceArray<float[]> gains, DeviceArray<int[]> out) {
+    decode.addAsync(
+        groups(m.rows(), Decode.ROWS),
+        m.format(),
+        m.columns() / 32,
+        m.bodies(),
+        m.heads(),
+        in,
+        gains,
+        state,
+        out);
   }
 
   private void batch(int first, int count) {
-    var sizes = new AttentionShape(1, count, first + count, shape.heads(), shape.kvHeads(), shape.headSize(), true);
+    var sizes =
+        new AttentionShape(
+            1, count, first + count, shape.heads(), shape.kvHeads(), shape.headSize(), true);
     int pairs = shape.queryWidth() / 2 + shape.kvWidth();
     lookUp(count);
     for (Layer layer : layers) {
       normalise(count, layer.attentionGains);
       multiply(count, layer.qkv, false, product);
-      prompt.rotateAsync(Range.of(pairs, count), cache, first, pairs, product, turns, queries, layer.keys, layer.values);
+      prompt.rotateAsync(
+          Range.of(pairs, count),
+          cache,
+          first,
+          pairs,
+          product,
+          turns,
+          queries,
+          layer.keys,
+          layer.values);
       attention.attendAsync(
           sizes,
           queries.slice(0, sizes.queryLength()),
@@ -179,11 +253,20 @@ final class Transformer implements AutoCloseable {
 
   private void lookUp(int count) {
     int fours = shape.width() / 4;
-    new MatrixLauncher(device).lookUpAsync(Range.of(fours, count), embedding.format(), fours, embedding.bodies(), embedding.heads(), tokens, state);
+    new MatrixLauncher(device)
+        .lookUpAsync(
+            Range.of(fours, count),
+            embedding.format(),
+            fours,
+            embedding.bodies(),
+            embedding.heads(),
+            tokens,
+            state);
   }
 
   private void normalise(int count, DeviceArray<float[]> gains) {
-    prompt.normaliseAsync(Range.of(count * Prompt.GROUP), shape.width() / 4, shape.epsilon(), gains, state, x);
+    prompt.normaliseAsync(
+        Range.of(count * Prompt.GROUP), shape.width() / 4, shape.epsilon(), gains, state, x);
   }
 
   private void multiply(int count, List<Matrix> weights, boolean adds, DeviceArray<float[]> out) {
@@ -191,8 +274,23 @@ final class Transformer implements AutoCloseable {
     int width = weights.stream().mapToInt(Matrix::rows).sum();
     int first = 0;
     for (Matrix m : weights) {
-      Range tiles = Range.of(divideUp(count, many ? Prompt.MANY : Prompt.FEW), divideUp(m.rows(), Prompt.ROWS));
-      prompt.multiplyAsync(tiles, m.format(), many, adds, count, m.rows(), m.columns() / 8, m.bodies(), m.heads(), x, first, width, out);
+      Range tiles =
+          Range.of(
+              divideUp(count, many ? Prompt.MANY : Prompt.FEW), divideUp(m.rows(), Prompt.ROWS));
+      prompt.multiplyAsync(
+          tiles,
+          m.format(),
+          many,
+          adds,
+          count,
+          m.rows(),
+          m.columns() / 8,
+          m.bodies(),
+          m.heads(),
+          x,
+          first,
+          width,
+          out);
       first += m.rows();
     }
   }

@@ -1,5 +1,4 @@
 package dev.kiln.examples.llama;
-import dev.kiln.math.Int8;
 
 import dev.kiln.KernelCode;
 import dev.kiln.Subgroup;
@@ -7,11 +6,12 @@ import dev.kiln.Unroll;
 import dev.kiln.WorkItem;
 import dev.kiln.math.Float4;
 import dev.kiln.math.Int4;
+import dev.kiln.math.Int8;
 
 /**
  * The input of a product for one token, in an array of ints: bytes, a scale for each eight of them,
- * the sum of the squares of those eight, and the floats themselves. Its writer cannot know the sum of
- * all squares, so it is the product that is normalised.
+ * the sum of the squares of those eight, and the floats themselves. Its writer cannot know the sum
+ * of all squares, so it is the product that is normalised.
  */
 @KernelCode
 final class Vector {
@@ -23,7 +23,8 @@ final class Vector {
   }
 
   /** Each lane has number {@code i}, and what that adds to the squares. */
-  static void write(Subgroup lanes, boolean stores, int i, float value, float square, int blocks, int[] x) {
+  static void write(
+      Subgroup lanes, boolean stores, int i, float value, float square, int blocks, int[] x) {
     int lane = lanes.lane();
     float most = Math.abs(value);
     for (@Unroll int bit = 1; bit < 8; bit *= 2) {
@@ -37,7 +38,8 @@ final class Vector {
       x[16 * blocks + i] = Float.floatToRawIntBits(value);
       if ((lane & 3) == 0) {
         x[4 * (((i >> 4) & 1) * blocks + i / 32) + ((i >> 2) & 3)] = word;
-        x[(8 + (lane & 4)) * blocks + i / 8] = Float.floatToRawIntBits((lane & 4) == 0 ? most / 127 : squares);
+        x[(8 + (lane & 4)) * blocks + i / 8] =
+            Float.floatToRawIntBits((lane & 4) == 0 ? most / 127 : squares);
       }
     }
   }
@@ -55,19 +57,23 @@ final class Vector {
    * A lane's share of the dot product with a row of weights. Quantised ones meet the bytes, so that
    * one instruction does four products.
    */
-  static float dot(int lane, Format format, int[] bodies, short[] heads, int row, int blocks, int[] x) {
+  static float dot(
+      int lane, Format format, int[] bodies, short[] heads, int row, int blocks, int[] x) {
     float sum = 0;
     if (format.quantised()) {
       for (@Unroll(4) int turn = 0; turn < (blocks + 31) / 32; turn++) {
         int b = Math.min(32 * turn + lane, blocks - 1);
         Float4 scales = Float4.fromBits(Int4.load(x, 8 * blocks + 4 * b));
         Int8 bytes = Int8.of(Int4.load(x, 4 * b), Int4.load(x, 4 * (blocks + b)));
- float part = Block.load(format, bodies, heads, row * blocks + b).dot(format, bytes).dot(scales);
+        float part =
+            Block.load(format, bodies, heads, row * blocks + b).dot(format, bytes).dot(scales);
         sum += 32 * turn + lane < blocks ? part : 0;
       }
     } else {
       for (@Unroll(4) int i = lane; i < 8 * blocks; i += 32) {
-        sum += Block.four(format, bodies, heads, 8 * row * blocks + i).dot(Float4.fromBits(Int4.load(x, 16 * blocks + 4 * i)));
+        sum +=
+            Block.four(format, bodies, heads, 8 * row * blocks + i)
+                .dot(Float4.fromBits(Int4.load(x, 16 * blocks + 4 * i)));
       }
     }
     return sum;

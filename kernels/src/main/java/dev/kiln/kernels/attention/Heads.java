@@ -41,14 +41,32 @@ public final class Heads {
    *
    * @param seen the keys that the first query sees
    */
-  record Job(int queries, int keys, int heads, int keyHeads, int headSize, int seen, int tiles, float scale) {}
+  record Job(
+      int queries,
+      int keys,
+      int heads,
+      int keyHeads,
+      int headSize,
+      int seen,
+      int tiles,
+      float scale) {}
 
   /** The arguments have been checked. */
   public static Event start(
-      Context context, boolean bfloat16, AttentionShape shape, DeviceArray<short[]> q, DeviceArray<short[]> k, DeviceArray<short[]> v, DeviceArray<short[]> out, Event... after) {
+      Context context,
+      boolean bfloat16,
+      AttentionShape shape,
+      DeviceArray<short[]> q,
+      DeviceArray<short[]> k,
+      DeviceArray<short[]> v,
+      DeviceArray<short[]> out,
+      Event... after) {
     int size = shape.headSize();
     Tiling large = size <= 64 ? Tiling.LARGE_64 : size <= 128 ? Tiling.LARGE_128 : Tiling.LARGE_256;
-    Tiling tiling = context.device().hasTensorCores() ? large : size <= 64 ? Tiling.SMALL_64 : size <= 128 ? Tiling.SMALL_128 : Tiling.SMALL_256;
+    Tiling tiling =
+        context.device().hasTensorCores()
+            ? large
+            : size <= 64 ? Tiling.SMALL_64 : size <= 128 ? Tiling.SMALL_128 : Tiling.SMALL_256;
     var job =
         new Job(
             shape.queries(),
@@ -61,12 +79,30 @@ public final class Heads {
             (float) (1 / Math.sqrt(size)));
     return new HeadsLauncher(context.device())
         .on(context.queue())
-        .attendAsync(Range.of(job.tiles, shape.heads(), shape.batch()), bfloat16, tiling, job, q, k, v, out, after);
+        .attendAsync(
+            Range.of(job.tiles, shape.heads(), shape.batch()),
+            bfloat16,
+            tiling,
+            job,
+            q,
+            k,
+            v,
+            out,
+            after);
   }
 
   @Kernel(math = MathMode.FAST)
   static void attend(
-      @Index int tile, @Index int head, @Index int batch, @Specialize boolean bfloat16, @Specialize Tiling tiling, Job job, short[] q, short[] k, short[] v, short[] out) {
+      @Index int tile,
+      @Index int head,
+      @Index int batch,
+      @Specialize boolean bfloat16,
+      @Specialize Tiling tiling,
+      Job job,
+      short[] q,
+      short[] k,
+      short[] v,
+      short[] out) {
     // The last queries see the most keys, so they start first.
     var one = new Head(job, job.tiles - 1 - tile, head, batch, q, k, v, out);
     if (bfloat16) {
@@ -80,7 +116,8 @@ public final class Heads {
     Tile.Matrix of(short[] array, int rows, int columns, int offset, int stride);
   }
 
-  private record Head(Job job, int tile, int head, int batch, short[] q, short[] k, short[] v, short[] out) {
+  private record Head(
+      Job job, int tile, int head, int batch, short[] q, short[] k, short[] v, short[] out) {
     void in(Format format, UnaryOperator<Tile> round, Tiling tiling) {
       switch (tiling) {
         case SMALL_64 -> attend(format, round, 32, 32, 64);
@@ -108,13 +145,20 @@ public final class Heads {
         int p = next;
         Tile scores = queries.times(keys.load(p, 0, block, size).transpose());
         if (p + block > first) {
-          scores = scores.map((r, c, x) -> p + c < Math.min(first + r, job.keys) ? x : Float.NEGATIVE_INFINITY);
+          scores =
+              scores.map(
+                  (r, c, x) -> p + c < Math.min(first + r, job.keys) ? x : Float.NEGATIVE_INFINITY);
         }
-        Tile higher = highest.combine(scores.reduceRows(Head::greater), (old, x) -> greater(old, x * job.scale));
+        Tile higher =
+            highest.combine(
+                scores.reduceRows(Head::greater), (old, x) -> greater(old, x * job.scale));
         Tile shrink = highest.combine(higher, (old, now) -> (float) Math.exp(old - now));
         Tile weights = scores.combine(higher, (x, most) -> (float) Math.exp(x * job.scale - most));
-        total = total.combine(shrink, Head::times).combine(weights.reduceRows(Float::sum), Float::sum);
-        sum = sum.combine(shrink, Head::times).addProduct(round.apply(weights), values.load(p, 0, block, size));
+        total =
+            total.combine(shrink, Head::times).combine(weights.reduceRows(Float::sum), Float::sum);
+        sum =
+            sum.combine(shrink, Head::times)
+                .addProduct(round.apply(weights), values.load(p, 0, block, size));
         highest = higher;
       }
       results.store(top, 0, sum.combine(total.map(x -> 1 / x), Head::times));
@@ -122,7 +166,8 @@ public final class Heads {
 
     private Tile.Matrix matrix(Format format, short[] array, int tokens, int heads, int which) {
       int stride = heads * job.headSize;
-      return format.of(array, tokens, job.headSize, batch * (tokens * stride) + which * job.headSize, stride);
+      return format.of(
+          array, tokens, job.headSize, batch * (tokens * stride) + which * job.headSize, stride);
     }
 
     /** It may drop a NaN, which still reaches the result through its own weight. */
@@ -135,4 +180,3 @@ public final class Heads {
     }
   }
 }
-

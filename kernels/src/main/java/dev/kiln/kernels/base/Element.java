@@ -11,7 +11,7 @@ import java.lang.reflect.Array;
  */
 public record Element<A>(Class<A> arrayType, int bytes) {
   public static final Element<byte[]> BYTE = new Element<>(byte[].class, Byte.BYTES);
- public static final Element<int[]> INT = new Element<>(int[].class, Integer.BYTES);
+  public static final Element<int[]> INT = new Element<>(int[].class, Integer.BYTES);
   public static final Element<long[]> LONG = new Element<>(long[].class, Long.BYTES);
   public static final Element<float[]> FLOAT = new Element<>(float[].class, Float.BYTES);
   public static final Element<double[]> DOUBLE = new Element<>(double[].class, Double.BYTES);

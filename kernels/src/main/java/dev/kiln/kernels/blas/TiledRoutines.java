@@ -8,7 +8,14 @@ import dev.kiln.kernels.gemm.TileGemm;
 /** The routines on {@code double}, with large products on tensor cores. */
 public final class TiledRoutines extends DoubleRoutines {
   @Override
-  public Event gemm(Context context, double alpha, Matrix<double[]> a, Matrix<double[]> b, double beta, Matrix<double[]> c, Event[] after) {
+  public Event gemm(
+      Context context,
+      double alpha,
+      Matrix<double[]> a,
+      Matrix<double[]> b,
+      double beta,
+      Matrix<double[]> c,
+      Event[] after) {
     var tiled = new TileGemm<>(context, 1, alpha, stack(a), stack(b), beta, stack(c));
     return tiled.fills(Double.BYTES)
         ? context.enqueue(scratch -> TileGemm.doubles(tiled, after))

@@ -14,7 +14,8 @@ import dev.kiln.kernels.base.Sizes;
  * Chooses and starts the launches of {@link TileKernels}, for {@code count} products {@code c =
  * alpha * a * b + beta * c}. The arguments have been checked.
  */
-public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> a, Stack<A> b, double beta, Stack<C> c) {
+public record TileGemm<A, C>(
+    Context context, int count, double alpha, Stack<A> a, Stack<A> b, double beta, Stack<C> c) {
   /** With fewer large tiles for each compute unit, small ones are faster. */
   private static final double LEAST_FILL = 0.5;
 
@@ -76,10 +77,22 @@ public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> 
     int runs = Sizes.divideUp(layout.columns(), TileKernels.RUN);
     int copies = factor.step() == 0 ? 1 : count;
     long length = (long) layout.rows() * runs * TileKernels.RUN;
-    Checks.require(length <= Integer.MAX_VALUE / Math.max(1, copies), "A transposed copy of a factor would pass 2 GiB");
+    Checks.require(
+        length <= Integer.MAX_VALUE / Math.max(1, copies),
+        "A transposed copy of a factor would pass 2 GiB");
     DeviceArray<byte[]> copy = scratch.take(Element.BYTE, copies * (int) length);
-    kernels().turnAsync(Range.of(layout.rows(), runs, copies), factor.place(), factor.array(), runs, copy, after);
-    return new Stack<>(copy, MatrixLayout.of(layout.rows(), layout.columns(), 0, runs * TileKernels.RUN), copies == 1 ? 0 : (int) length);
+    kernels()
+        .turnAsync(
+            Range.of(layout.rows(), runs, copies),
+            factor.place(),
+            factor.array(),
+            runs,
+            copy,
+            after);
+    return new Stack<>(
+        copy,
+        MatrixLayout.of(layout.rows(), layout.columns(), 0, runs * TileKernels.RUN),
+        copies == 1 ? 0 : (int) length);
   }
 
   /** Starts a single product of doubles. */
@@ -104,7 +117,8 @@ public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> 
   /** Whether large tiles of sums of that size keep the device's tensor cores busy. */
   public boolean fills(int sumBytes) {
     double elements = (double) count * c.layout().rows() * c.layout().columns();
-    double tiles = elements * sumBytes * sumBytes / TileKernels.HEIGHT_BYTES / TileKernels.WIDTH_BYTES;
+    double tiles =
+        elements * sumBytes * sumBytes / TileKernels.HEIGHT_BYTES / TileKernels.WIDTH_BYTES;
     return Math.min(c.layout().rows(), c.layout().columns()) > TileKernels.SMALL
         && tiles >= LEAST_FILL * context.device().computeUnits()
         && context.device().hasTensorCores();
@@ -112,7 +126,9 @@ public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> 
 
   /** The same with c stored by rows. */
   private TileGemm<A, C> upright() {
-    return c.layout().transposed() ? new TileGemm<>(context, count, alpha, b.transpose(), a.transpose(), beta, c.transpose()) : this;
+    return c.layout().transposed()
+        ? new TileGemm<>(context, count, alpha, b.transpose(), a.transpose(), beta, c.transpose())
+        : this;
   }
 
   private TileJob job(boolean large, int sumBytes) {
@@ -121,8 +137,10 @@ public record TileGemm<A, C>(Context context, int count, double alpha, Stack<A> 
         a.place(),
         b.place(),
         c.place(),
-        Sizes.divideUp(c.layout().rows(), large ? TileKernels.HEIGHT_BYTES / sumBytes : TileKernels.SMALL),
-        Sizes.divideUp(c.layout().columns(), large ? TileKernels.WIDTH_BYTES / sumBytes : TileKernels.SMALL));
+        Sizes.divideUp(
+            c.layout().rows(), large ? TileKernels.HEIGHT_BYTES / sumBytes : TileKernels.SMALL),
+        Sizes.divideUp(
+            c.layout().columns(), large ? TileKernels.WIDTH_BYTES / sumBytes : TileKernels.SMALL));
   }
 
   private TileKernelsLauncher kernels() {

@@ -17,8 +17,7 @@ record TileJob(int k, Place a, Place b, Place c, int down, int across) {
    *
    * @param step the distance to that of the next product
    */
-  record Place(int rows, int columns, int leading, int step) {
-  }
+  record Place(int rows, int columns, int leading, int step) {}
 
   int row(int tile) {
     return tile / across / BAND * BAND + inBand(tile) % height(tile);

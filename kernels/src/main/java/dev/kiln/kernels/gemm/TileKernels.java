@@ -1,9 +1,9 @@
 package dev.kiln.kernels.gemm;
-import dev.kiln.kernels.base.Sizes;
 
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Specialize;
+import dev.kiln.kernels.base.Sizes;
 import dev.kiln.math.Byte16;
 import dev.kiln.math.DoubleTile;
 import dev.kiln.math.IntTile;
@@ -15,6 +15,7 @@ import dev.kiln.math.Tile;
  */
 final class TileKernels {
   static final int SMALL = 64;
+
   /** A large tile in the bytes of its sums, of which a group's registers hold no more. */
   static final int HEIGHT_BYTES = 1024;
 
@@ -53,7 +54,17 @@ final class TileKernels {
   }
 
   private record Shorts(
-      TileJob job, int tile, int batch, boolean aTurned, boolean bTurned, boolean adds, float alpha, short[] a, short[] b, float beta, short[] c) {
+      TileJob job,
+      int tile,
+      int batch,
+      boolean aTurned,
+      boolean bTurned,
+      boolean adds,
+      float alpha,
+      short[] a,
+      short[] b,
+      float beta,
+      short[] c) {
     void in(Format format, boolean large) {
       if (large) {
         multiply(format, HEIGHT_BYTES / Float.BYTES, WIDTH_BYTES / Float.BYTES, 64);
@@ -73,13 +84,20 @@ final class TileKernels {
         int p = step * depth;
         sum =
             sum.addProduct(
-                aTurned ? left.load(p, row, depth, height).transpose() : left.load(row, p, height, depth),
-                bTurned ? right.load(column, p, width, depth).transpose() : right.load(p, column, depth, width));
+                aTurned
+                    ? left.load(p, row, depth, height).transpose()
+                    : left.load(row, p, height, depth),
+                bTurned
+                    ? right.load(column, p, width, depth).transpose()
+                    : right.load(p, column, depth, width));
       }
       out.store(
           row,
           column,
-          adds ? sum.combine(out.load(row, column, height, width), (x, old) -> alpha * x + beta * old) : sum.map(x -> alpha * x));
+          adds
+              ? sum.combine(
+                  out.load(row, column, height, width), (x, old) -> alpha * x + beta * old)
+              : sum.map(x -> alpha * x));
     }
 
     private Tile.Matrix matrix(Format format, short[] array, TileJob.Place at) {
@@ -90,43 +108,92 @@ final class TileKernels {
   /** The rows of b are the columns of the right factor, as tensor cores need for bytes. */
   @Kernel
   static void bytes(
-      @Index int tile, @Index int batch, @Specialize boolean large, @Specialize boolean adds, TileJob job, int alpha, byte[] a, byte[] b, int beta, int[] c) {
-    IntTile.Matrix left = IntTile.bytes(a, job.a().rows(), job.a().columns(), batch * job.a().step(), job.a().leading());
-    IntTile.Matrix right = IntTile.bytes(b, job.b().rows(), job.b().columns(), batch * job.b().step(), job.b().leading());
-    IntTile.Matrix out = IntTile.ints(c, job.c().rows(), job.c().columns(), batch * job.c().step(), job.c().leading());
+      @Index int tile,
+      @Index int batch,
+      @Specialize boolean large,
+      @Specialize boolean adds,
+      TileJob job,
+      int alpha,
+      byte[] a,
+      byte[] b,
+      int beta,
+      int[] c) {
+    IntTile.Matrix left =
+        IntTile.bytes(
+            a, job.a().rows(), job.a().columns(), batch * job.a().step(), job.a().leading());
+    IntTile.Matrix right =
+        IntTile.bytes(
+            b, job.b().rows(), job.b().columns(), batch * job.b().step(), job.b().leading());
+    IntTile.Matrix out =
+        IntTile.ints(
+            c, job.c().rows(), job.c().columns(), batch * job.c().step(), job.c().leading());
     if (large) {
-      multiply(job, tile, HEIGHT_BYTES / Integer.BYTES, WIDTH_BYTES / Integer.BYTES, alpha, left, right, adds, beta, out);
+      multiply(
+          job,
+          tile,
+          HEIGHT_BYTES / Integer.BYTES,
+          WIDTH_BYTES / Integer.BYTES,
+          alpha,
+          left,
+          right,
+          adds,
+          beta,
+          out);
     } else {
       multiply(job, tile, SMALL, SMALL, alpha, left, right, adds, beta, out);
     }
   }
 
   private static void multiply(
-      TileJob job, int tile, int height, int width, int alpha, IntTile.Matrix a, IntTile.Matrix b, boolean adds, int beta, IntTile.Matrix c) {
+      TileJob job,
+      int tile,
+      int height,
+      int width,
+      int alpha,
+      IntTile.Matrix a,
+      IntTile.Matrix b,
+      boolean adds,
+      int beta,
+      IntTile.Matrix c) {
     int depth = 128;
     int row = height * job.row(tile);
     int column = width * job.column(tile);
     IntTile sum = IntTile.filled(height, width, 0);
     for (int step = 0; step < steps(job, depth); step++) {
-      sum = sum.addProduct(a.load(row, step * depth, height, depth), b.load(column, step * depth, width, depth).transpose());
+      sum =
+          sum.addProduct(
+              a.load(row, step * depth, height, depth),
+              b.load(column, step * depth, width, depth).transpose());
     }
     c.store(
         row,
         column,
-        adds ? sum.combine(c.load(row, column, height, width), (x, old) -> alpha * x + beta * old) : sum.map(x -> alpha * x));
+        adds
+            ? sum.combine(c.load(row, column, height, width), (x, old) -> alpha * x + beta * old)
+            : sum.map(x -> alpha * x));
   }
 
-  /** Transposes bytes into rows whose length is a multiple of {@link #RUN}, with zeros at their ends. */
+  /**
+   * Transposes bytes into rows whose length is a multiple of {@link #RUN}, with zeros at their
+   * ends.
+   */
   @Kernel
   static void turn(
-      @Index int column, @Index int run, @Index int batch, TileJob.Place from, byte[] in, int runs, byte[] out) {
+      @Index int column,
+      @Index int run,
+      @Index int batch,
+      TileJob.Place from,
+      byte[] in,
+      int runs,
+      byte[] out) {
     for (int part = 0; part < RUN / 16; part++) {
       byte[] line = new byte[16];
       for (int i = 0; i < line.length; i++) {
         int row = run * RUN + 16 * part + i;
         line[i] = row < from.rows() ? in[batch * from.step() + row * from.leading() + column] : 0;
       }
-      Byte16.load(line, 0).store(out, ((batch * from.columns() + column) * runs + run) * RUN + 16 * part);
+      Byte16.load(line, 0)
+          .store(out, ((batch * from.columns() + column) * runs + run) * RUN + 16 * part);
     }
   }
 
@@ -155,13 +222,19 @@ final class TileKernels {
       int p = step * depth;
       sum =
           sum.addProduct(
-              aTurned ? left.load(p, row, depth, height).transpose() : left.load(row, p, height, depth),
-              bTurned ? right.load(column, p, width, depth).transpose() : right.load(p, column, depth, width));
+              aTurned
+                  ? left.load(p, row, depth, height).transpose()
+                  : left.load(row, p, height, depth),
+              bTurned
+                  ? right.load(column, p, width, depth).transpose()
+                  : right.load(p, column, depth, width));
     }
     out.store(
         row,
         column,
-        adds ? sum.combine(out.load(row, column, height, width), (x, old) -> alpha * x + beta * old) : sum.map(x -> alpha * x));
+        adds
+            ? sum.combine(out.load(row, column, height, width), (x, old) -> alpha * x + beta * old)
+            : sum.map(x -> alpha * x));
   }
 
   private static DoubleTile.Matrix matrix(double[] array, TileJob.Place at) {
@@ -173,4 +246,3 @@ final class TileKernels {
     return Sizes.divideUp(job.k(), depth);
   }
 }
-

@@ -129,11 +129,11 @@ final class Statements implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Instruction instruction) {
-throw new IllegalArgumentException("Planned already: " + instruction);
-}
+    throw new IllegalArgumentException("Planned already: " + instruction);
+  }
 
-@Override
-public void visit(Stmt.Fault fault) {
+  @Override
+  public void visit(Stmt.Fault fault) {
     List<Expr> words = fault.expressions();
     code.integer(words.size());
     code.out.visitIntInsn(Opcodes.NEWARRAY, Opcodes.T_INT);

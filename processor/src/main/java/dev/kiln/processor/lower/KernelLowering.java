@@ -1,5 +1,4 @@
 package dev.kiln.processor.lower;
-import dev.kiln.processor.pass.KnownComponents;
 
 import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.diagnostic.Problem;
@@ -24,6 +23,7 @@ import dev.kiln.processor.model.Parameter;
 import dev.kiln.processor.model.Reduction;
 import dev.kiln.processor.pass.ChosenIds;
 import dev.kiln.processor.pass.KnownChoices;
+import dev.kiln.processor.pass.KnownComponents;
 import dev.kiln.processor.pass.RedundantCopies;
 import dev.kiln.processor.pass.UnrollMarks;
 import dev.kiln.processor.tree.Local;
@@ -93,7 +93,8 @@ final class KernelLowering {
                 lowering.subroutines.apply(lowering.stack.apply(Tidy.tidy(body))),
                 lowering.declarations::isChoice),
             lowering.declarations::has);
-    body = lowering.preconditions.settle(lowering.tiles.settle(KnownComponents.forward(body), kernel));
+    body =
+        lowering.preconditions.settle(lowering.tiles.settle(KnownComponents.forward(body), kernel));
     body = ChosenIds.readFirst(Tidy.tidy(UnrollMarks.apply(body)));
     return new Kernel(
         kernel.name(),

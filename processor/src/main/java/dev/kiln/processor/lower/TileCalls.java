@@ -1,6 +1,5 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.builtin.Builtins;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
@@ -25,7 +24,9 @@ import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Lowers the methods of tiles that touch their elements. Their others are Java that calls these. */
+/**
+ * Lowers the methods of tiles that touch their elements. Their others are Java that calls these.
+ */
 final class TileCalls {
   private static final String SHARED = Type.KILN + "math.Tiles";
   private static final Map<String, Format> CLASSES =
@@ -101,7 +102,8 @@ final class TileCalls {
       case "at" -> Value.Scalar.of(tile.at(number(0), number(1)));
       case "pick" -> pick(tile);
       case "rounded" -> make(Kind.ROUND, format(), rows, columns, this::apply);
-      case "transpose" -> make(Kind.TRANSPOSE, tile.format(), columns, rows, (r, c) -> tile.at(c, r));
+      case "transpose" ->
+          make(Kind.TRANSPOSE, tile.format(), columns, rows, (r, c) -> tile.at(c, r));
       case "reduceRows" -> reduce(Kind.REDUCE_ROWS, rows, 1, columns, (r, c, k) -> tile.at(r, k));
       case "reduceColumns" ->
           reduce(Kind.REDUCE_COLUMNS, 1, columns, rows, (r, c, k) -> tile.at(k, c));
@@ -168,7 +170,8 @@ final class TileCalls {
     List<Expr> place = place(1);
     loops(
         new TileStep(Kind.STORE, format(), tile.rows(), tile.columns(), null),
-        (r, c) -> clip(place, r, c, (row, column) -> invoke(row, column, tile.at(r, c)), List.of()));
+        (r, c) ->
+            clip(place, r, c, (row, column) -> invoke(row, column, tile.at(r, c)), List.of()));
     return Value.Token.VOID;
   }
 
@@ -185,7 +188,8 @@ final class TileCalls {
     Expr column = lowering.out.name("column", Build.binary(Operator.ADD, place.get(1), c));
     Expr test =
         Build.binary(Operator.AND_THEN, below(row, place.get(2)), below(column, place.get(3)));
-    lowering.out.emit(new Stmt.If(test, lowering.branch(() -> inside.accept(row, column)), outside));
+    lowering.out.emit(
+        new Stmt.If(test, lowering.branch(() -> inside.accept(row, column)), outside));
   }
 
   private static Expr below(Expr index, Expr limit) {
@@ -230,14 +234,13 @@ final class TileCalls {
     return value(step, whole);
   }
 
-  
-
   private Expr fold(Expr first, int count, BinaryOperator<Expr> next) {
     var total = new Variable("total", whole.value, true);
     var k = new Variable("k", Primitive.INT, true);
     var label = new Label("terms");
     lowering.out.emit(new Stmt.Declare(total, first));
-    Runnable turn = () -> lowering.out.emit(new Stmt.Assign(total, next.apply(total.get(), k.get())));
+    Runnable turn =
+        () -> lowering.out.emit(new Stmt.Assign(total, next.apply(total.get(), k.get())));
     lowering.out.emitAll(Build.count(label, k, count, within(List.of(label), turn)));
     return total.get();
   }
@@ -261,7 +264,8 @@ final class TileCalls {
   }
 
   private TileValue value(TileStep step, Format format) {
-    Expr handle = lowering.out.name("tile", TileVariables.of(Objects.requireNonNull(step.result())));
+    Expr handle =
+        lowering.out.name("tile", TileVariables.of(Objects.requireNonNull(step.result())));
     return new TileValue(
         call.method().owner(), format, step.rows(), step.columns(), Value.Scalar.of(handle));
   }
@@ -275,7 +279,9 @@ final class TileCalls {
     List<Stmt> code =
         within(
             List.of(outer, inner),
-            () -> body.accept(lowering.out.name("i", row.get()), lowering.out.name("j", column.get())));
+            () ->
+                body.accept(
+                    lowering.out.name("i", row.get()), lowering.out.name("j", column.get())));
     lowering.out.emitAll(step.loops(outer, inner, row, column, code));
   }
 

@@ -42,7 +42,9 @@ final class TileRules {
   /** A number of rows or columns; 0 after an error. */
   int side(Expr value, Position at) {
     if (!(constant(value) instanceof Expr.Literal literal)) {
-      size(at, "The size of a tile must be a constant. Load tiles of a fixed size in a loop, as those past an edge are filled with zeros");
+      size(
+          at,
+          "The size of a tile must be a constant. Load tiles of a fixed size in a loop, as those past an edge are filled with zeros");
     } else if (literal.value().bits() < 1 || literal.value().bits() > MOST_LINES) {
       size(at, "A tile has 1 to 512 rows and columns, not " + literal.value().bits());
     } else {
@@ -119,8 +121,7 @@ final class TileRules {
     List<Stmt> body = step.body();
     TileStep tile = Objects.requireNonNull(step.label().tile());
     Set<Memory> written = Walk.written(body);
-    written.removeIf(
-        memory -> tile.kind() == TileStep.Kind.STORE || memory.equals(tile.result()));
+    written.removeIf(memory -> tile.kind() == TileStep.Kind.STORE || memory.equals(tile.result()));
     List<Stmt> others = Walk.rewrite(kernel, s -> isStep(s, step) ? List.of() : List.of(s));
     if (TileStep.isIn(body)) {
       refuse(step, "use one inside the lambda of another", "Join the two with combine");

@@ -21,7 +21,10 @@ public final class KnownComponents {
     return Walk.rewriteExpressions(
         body,
         e -> {
-          Expr source = e instanceof Expr.Component && e.type() == Primitive.INT && e.isStable() ? pass.source(e) : e;
+          Expr source =
+              e instanceof Expr.Component && e.type() == Primitive.INT && e.isStable()
+                  ? pass.source(e)
+                  : e;
           return source.isAtom() && source.isStable() ? source : e;
         });
   }

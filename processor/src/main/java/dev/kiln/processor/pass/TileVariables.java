@@ -78,7 +78,9 @@ public final class TileVariables {
   private static Optional<Variable> target(Stmt statement) {
     return statement instanceof Stmt.Declare declare
         ? Optional.of(declare.variable())
-        : statement instanceof Stmt.Assign assign ? Optional.of(assign.variable()) : Optional.empty();
+        : statement instanceof Stmt.Assign assign
+            ? Optional.of(assign.variable())
+            : Optional.empty();
   }
 
   private Expr read(Expr value) {
@@ -138,7 +140,8 @@ public final class TileVariables {
   /** A literal is the start of a variable that holds no tile yet. */
   private List<Stmt> copy(Memory to, Expr from) {
     if (from instanceof Expr.Select select) {
-      return List.of(new Stmt.If(select.test(), copy(to, select.then()), copy(to, select.otherwise())));
+      return List.of(
+          new Stmt.If(select.test(), copy(to, select.then()), copy(to, select.otherwise())));
     }
     int rows = (int) ((Expr.Literal) to.shape().get(0)).value().bits();
     int columns = (int) ((Expr.Literal) to.shape().get(1)).value().bits();
@@ -150,7 +153,8 @@ public final class TileVariables {
     Expr value =
         from instanceof Expr.Get get
             ? Build.load(
-                memory(get.variable(), to), TileStep.position(rows, columns, row.get(), column.get()))
+                memory(get.variable(), to),
+                TileStep.position(rows, columns, row.get(), column.get()))
             : Build.zero(to.element());
     return step.loops(row, column, List.of(step.set(row.get(), column.get(), value)));
   }

@@ -1,8 +1,8 @@
 package dev.kiln.runtime.backend;
-import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.Range;
 import dev.kiln.compiler.adapt.Feature;
+import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.runtime.layout.ElementType;
 import java.nio.ByteBuffer;
 import java.util.List;

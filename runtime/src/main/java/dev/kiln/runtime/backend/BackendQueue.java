@@ -1,10 +1,10 @@
 package dev.kiln.runtime.backend;
-import org.jspecify.annotations.Nullable;
 
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A back end's queue. Its commands run in the order of the calls, and after those given. */
 public interface BackendQueue {

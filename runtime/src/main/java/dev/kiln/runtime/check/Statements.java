@@ -219,11 +219,11 @@ final class Statements implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Instruction instruction) {
-throw new IllegalArgumentException("Planned already: " + instruction);
-}
+    throw new IllegalArgumentException("Planned already: " + instruction);
+  }
 
-@Override
-public void visit(Stmt.Fault fault) {
+  @Override
+  public void visit(Stmt.Fault fault) {
     int[] words = values.all(fault.expressions());
     Site site = fault.site();
     code.add(

@@ -1,5 +1,4 @@
 package dev.kiln.runtime.device;
-import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
@@ -10,6 +9,7 @@ import dev.kiln.Kept;
 import dev.kiln.Platform;
 import dev.kiln.Recording;
 import dev.kiln.UserEvent;
+import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Capabilities;
 import dev.kiln.runtime.backend.OpenClC;
@@ -158,11 +158,11 @@ public final class KilnDevice implements Device {
 
   @Override
   public boolean hasTensorCores() {
- return memory().backend().matrixUnit().kind() != MatrixUnit.Kind.PLAIN;
- }
+    return memory().backend().matrixUnit().kind() != MatrixUnit.Kind.PLAIN;
+  }
 
- @Override
- public boolean supportsImages() {
+  @Override
+  public boolean supportsImages() {
     return capabilities.images();
   }
 

@@ -1,19 +1,18 @@
 package dev.kiln.runtime.launch;
-import dev.kiln.compiler.ir.Expr;
-import java.util.function.ToLongFunction;
 
 import dev.kiln.KilnException;
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.adapt.Obstacle;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of a kernel for devices that lack some of its arithmetic, or have tensor cores. */
@@ -40,7 +39,9 @@ final class Adaptations {
       return built;
     }
     Replanner.Target target = planner.target(device, launch);
-    return target.isUsual() ? built : adapted.computeIfAbsent(target, unused -> adapt(device, target));
+    return target.isUsual()
+        ? built
+        : adapted.computeIfAbsent(target, unused -> adapt(device, target));
   }
 
   private LinkedVariants adapt(Backend device, Replanner.Target target) {

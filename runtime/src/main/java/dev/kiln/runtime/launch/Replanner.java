@@ -1,6 +1,4 @@
 package dev.kiln.runtime.launch;
-import dev.kiln.compiler.plan.Specialising;
-import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.compiler.adapt.Adapter;
 import dev.kiln.compiler.adapt.Feature;
@@ -15,8 +13,10 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.plan.Planner;
+import dev.kiln.compiler.plan.Specialising;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.DiskCache;
@@ -47,11 +47,13 @@ final class Replanner {
     this.spec = spec;
   }
 
-  /** What the kernel needs and a device lacks, and what that has for its tiles.
- *
- * @param special the specialised values of a kernel with tiles, since a branch that is not taken would still cost it local memory
- */
- record Target(Set<Feature> missing, MatrixUnit unit, List<Expr> special) {
+  /**
+   * What the kernel needs and a device lacks, and what that has for its tiles.
+   *
+   * @param special the specialised values of a kernel with tiles, since a branch that is not taken
+   *     would still cost it local memory
+   */
+  record Target(Set<Feature> missing, MatrixUnit unit, List<Expr> special) {
     /** Whether the build's plan suits it. */
     boolean isUsual() {
       return missing.isEmpty() && unit.kind() == MatrixUnit.Kind.PLAIN && special.isEmpty();
@@ -76,7 +78,12 @@ final class Replanner {
   LinkedVariants plan(Target target, String failed, @Nullable KnownLaunch launch)
       throws IOException {
     return load(
-        target, failed, kernel -> launch == null ? Planner.plan(kernel, target.unit()) : Planner.replan(kernel, launch, target.unit()));
+        target,
+        failed,
+        kernel ->
+            launch == null
+                ? Planner.plan(kernel, target.unit())
+                : Planner.replan(kernel, launch, target.unit()));
   }
 
   /**
@@ -94,14 +101,16 @@ final class Replanner {
       throws IOException {
     var known = new KnownLaunch(TermTable.tester(launch), Set.of());
     return Optional.of(
-            load(target(device, launch),
+            load(
+                target(device, launch),
                 merge + " " + like,
                 kernel -> Planner.merge(kernel, known, fixed, merge)))
         .filter(plan -> !plan.variants.list().isEmpty() && plan.obstacles.isEmpty());
   }
 
-  private LinkedVariants load(Target target, String purpose, Function<Kernel, Plan> planner) throws IOException {
- Set<Feature> missing = target.missing();
+  private LinkedVariants load(Target target, String purpose, Function<Kernel, Plan> planner)
+      throws IOException {
+    Set<Feature> missing = target.missing();
     DiskCache cache = DiskCache.configured(false);
     byte[] routines =
         missing.isEmpty() ? new byte[0] : Resource.required(Replanner.class, Routines.PATH);
@@ -131,7 +140,11 @@ final class Replanner {
           Daemons.onLargeStack(
               () -> {
                 Replanned made =
-                    Replanned.of(owner, planner.apply(Specialising.apply(spec.lowered().orElseThrow(), target.special())), adapter);
+                    Replanned.of(
+                        owner,
+                        planner.apply(
+                            Specialising.apply(spec.lowered().orElseThrow(), target.special())),
+                        adapter);
                 if (cache != null) {
                   cache.store(key, Codec.write(made));
                 }

@@ -1,6 +1,5 @@
 package dev.kiln.runtime.launch;
 
-import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.collision.Hazards;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Expr;
@@ -47,7 +46,7 @@ final class Replans {
       Set<Integer> shared,
       ToLongFunction<Expr.Host> launch) {
     Replanner.Target target = planner.target(device, launch);
- var key = new StringBuilder(target.special() + " " + shared);
+    var key = new StringBuilder(target.special() + " " + shared);
     for (Term condition : spec.variants().assumed().keySet()) {
       key.append(values.holds(condition) ? '1' : '0');
     }

@@ -40,7 +40,8 @@ final class Tuners {
         && range.count() >= FEWEST
         && (kernel.spec.grouped() || !range.hasGroup())
         && kernel.resultArray == null
-        && kernel.printLog < 0 && !kernel.spec.hasTiles()
+        && kernel.printLog < 0
+        && !kernel.spec.hasTiles()
         && !kernel.spec.isHandWritten();
   }
 

@@ -1,11 +1,11 @@
 package dev.kiln.runtime.opencl;
-import org.jocl.cl_kernel;
 
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Work;
 import java.util.ArrayList;
 import java.util.List;
 import org.jocl.CL;
+import org.jocl.cl_kernel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,9 @@ final class Burst {
     }
   }
 
-  /** Gives the step after the last that started. One that the driver refuses is left to fail alone. */
+  /**
+   * Gives the step after the last that started. One that the driver refuses is left to fail alone.
+   */
   int start(@Nullable Command[] started) {
     if (launches.isEmpty()) {
       return from;

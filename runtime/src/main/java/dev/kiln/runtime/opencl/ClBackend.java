@@ -1,7 +1,7 @@
 package dev.kiln.runtime.opencl;
-import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.compiler.adapt.Feature;
+import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Capabilities;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ClBackend implements Backend {
   private final ClDevice device;
   private volatile @Nullable ClContext context;
- private volatile @Nullable MatrixUnit unit;
+  private volatile @Nullable MatrixUnit unit;
 
   ClBackend(ClDevice device) {
     this.device = device;

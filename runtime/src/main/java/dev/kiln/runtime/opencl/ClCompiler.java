@@ -1,8 +1,8 @@
 package dev.kiln.runtime.opencl;
-import dev.kiln.compiler.opencl.MatrixSupport;
 
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
+import dev.kiln.compiler.opencl.MatrixSupport;
 import dev.kiln.compiler.source.SourceText;
 import dev.kiln.runtime.backend.DiskCache;
 import dev.kiln.runtime.backend.Settings;

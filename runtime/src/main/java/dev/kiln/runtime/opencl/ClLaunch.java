@@ -1,11 +1,11 @@
 package dev.kiln.runtime.opencl;
-import dev.kiln.compiler.tile.MatrixUnit;
 
 import dev.kiln.Range;
 import dev.kiln.Sampler;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variant.Argument;
 import dev.kiln.compiler.description.Variant.Kind;
+import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
@@ -63,7 +63,7 @@ final class ClLaunch implements Work {
   /** Whether that has all its arguments but the fault flag. The context's lock guards it. */
   private boolean bound;
 
- private boolean launched;
+  private boolean launched;
 
   /** From the pool, for the kernel that is being enqueued. The context's lock guards it. */
   private List<ClBuffer> borrowed = List.of();
@@ -84,10 +84,14 @@ final class ClLaunch implements Work {
   }
 
   private static Setup setUp(ClContext context, Launch launch) {
-    Programs.Program program = isAlone(context.device, launch) ? context.programs.alone(launch) : context.programs.get(launch);
+    Programs.Program program =
+        isAlone(context.device, launch)
+            ? context.programs.alone(launch)
+            : context.programs.get(launch);
     List<Integer> group = Grid.asked(launch);
     if (program.second() == null
-        && launch.range().hasGroup() && !launch.kernel().hasTiles()
+        && launch.range().hasGroup()
+        && !launch.kernel().hasTiles()
         && launch.kernel().group().isEmpty()
         && !context.device.understatesGroups
         && (long) group.get(0) * group.get(1) * group.get(2) > program.main().maxGroup) {
@@ -111,7 +115,8 @@ final class ClLaunch implements Work {
     return device.ptx >= 60
         && !group.isEmpty()
         && launch.kernel().result() == null
-        && launch.range().count() <= group.stream().reduce(device.capabilities.computeUnits(), (a, b) -> a * b)
+        && launch.range().count()
+            <= group.stream().reduce(device.capabilities.computeUnits(), (a, b) -> a * b)
         && launch.program().contains("KILN_UNROLL");
   }
 
@@ -158,7 +163,12 @@ final class ClLaunch implements Work {
 
   /** Whether a {@link Burst} can start it: it has run before, and needs no more than a new flag. */
   boolean isReadyOn(ClQueue other) {
-    return bound && launched && queue.equals(other) && timer == null && second == null && !context.device.runsInCall;
+    return bound
+        && launched
+        && queue.equals(other)
+        && timer == null
+        && second == null
+        && !context.device.runsInCall;
   }
 
   /** Its kernel, with that flag. */
@@ -295,7 +305,8 @@ final class ClLaunch implements Work {
   private ClBuffer partials() {
     return queue.partials(
         launch.kernel().hasTiles()
-            ? Math.min(launch.range().count(), MatrixUnit.MOST_DESCRIBING) * MatrixUnit.DESCRIPTION_BYTES
+            ? Math.min(launch.range().count(), MatrixUnit.MOST_DESCRIBING)
+                * MatrixUnit.DESCRIPTION_BYTES
             : grid.groups() * resultSize());
   }
 

@@ -1,11 +1,11 @@
 package dev.kiln.runtime.opencl;
-import dev.kiln.runtime.backend.Work;
 
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Garbage;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Storage;
+import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Box;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;

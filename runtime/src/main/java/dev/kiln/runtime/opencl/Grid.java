@@ -1,8 +1,4 @@
 package dev.kiln.runtime.opencl;
-import org.jocl.cl_event;
-import org.jocl.cl_kernel;
-import org.jocl.cl_command_queue;
-import org.jocl.CL;
 
 import dev.kiln.Range;
 import dev.kiln.compiler.merge.Merge;
@@ -10,6 +6,10 @@ import dev.kiln.runtime.backend.KernelBuild;
 import dev.kiln.runtime.backend.Launch;
 import java.util.Arrays;
 import java.util.List;
+import org.jocl.CL;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_event;
+import org.jocl.cl_kernel;
 import org.jspecify.annotations.Nullable;
 
 /** The sizes that OpenCL is given for a launch, and how they are chosen. */
@@ -81,7 +81,8 @@ final class Grid {
   private static Grid ofTiles(ClDevice device, Launch launch) {
     int threads = launch.variant().threads();
     if (threads > device.capabilities.maxGroupSize()) {
-      throw tooLarge(device, launch, threads + " threads for its tiles", device.capabilities.maxGroupSize());
+      throw tooLarge(
+          device, launch, threads + " threads for its tiles", device.capabilities.maxGroupSize());
     }
     checkPrivateMemory(device, launch, launch.privateBytes(), threads);
     long[] global = new long[launch.range().rank()];
@@ -171,9 +172,21 @@ final class Grid {
   }
 
   /** Gives the driver's status. */
-  int enqueue(cl_command_queue queue, cl_kernel kernel, cl_event @Nullable [] after, @Nullable cl_event event) {
+  int enqueue(
+      cl_command_queue queue,
+      cl_kernel kernel,
+      cl_event @Nullable [] after,
+      @Nullable cl_event event) {
     return CL.clEnqueueNDRangeKernel(
-        queue, kernel, global.length, offset, global, local.length == 0 ? null : local, ClQueue.count(after), after, event);
+        queue,
+        kernel,
+        global.length,
+        offset,
+        global,
+        local.length == 0 ? null : local,
+        ClQueue.count(after),
+        after,
+        event);
   }
 
   long groups() {

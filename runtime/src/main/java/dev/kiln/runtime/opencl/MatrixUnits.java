@@ -1,6 +1,4 @@
 package dev.kiln.runtime.opencl;
-import org.jocl.cl_command_queue;
-import org.jocl.cl_program;
 
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
@@ -12,15 +10,16 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_program;
 
 /**
  * Finds what a device multiplies tiles with. NVIDIA's driver allows two things that it does not
- * document: more local memory than it reports, and {@code wgmma} in an edited binary. A small kernel
- * tries both, and Kiln does without what fails.
+ * document: more local memory than it reports, and {@code wgmma} in an edited binary. A small
+ * kernel tries both, and Kiln does without what fails.
  */
 final class MatrixUnits {
   private static final String PROPERTY = "kiln.tiles";
@@ -28,8 +27,8 @@ final class MatrixUnits {
   private static final int HOPPER = 90;
   private static final int THREADS = 128;
 
- /** The driver keeps a little local memory, and a stage starts at the next kibibyte. */
- private static final int DRIVERS_BYTES = 1024;
+  /** The driver keeps a little local memory, and a stage starts at the next kibibyte. */
+  private static final int DRIVERS_BYTES = 1024;
 
   /** The memory holds the half 1, so a product of depth 16 from its last lines gives 16. */
   private static final String TRIAL =
@@ -69,8 +68,14 @@ final class MatrixUnits {
       return MatrixUnit.Kind.PLAIN;
     }
     // Before CUDA 12.5 the copy engine took its strides in other units.
-    boolean recent = device.capabilities.driver().matches("NVIDIA CUDA (55[5-9]|5[6-9]\\d|[6-9]\\d\\d|\\d{4})\\..*");
- return device.ptx == HOPPER && recent && wanted.equals("wgmma") ? MatrixUnit.Kind.WGMMA : MatrixUnit.Kind.MMA;
+    boolean recent =
+        device
+            .capabilities
+            .driver()
+            .matches("NVIDIA CUDA (55[5-9]|5[6-9]\\d|[6-9]\\d\\d|\\d{4})\\..*");
+    return device.ptx == HOPPER && recent && wanted.equals("wgmma")
+        ? MatrixUnit.Kind.WGMMA
+        : MatrixUnit.Kind.MMA;
   }
 
   static MatrixUnit of(ClContext context) {
@@ -91,16 +96,22 @@ final class MatrixUnits {
 
   private static boolean passes(ClContext context, MatrixUnit unit) {
     String options =
-        "-cl-std=CL1.2 -DWORDS=" + (unit.localBytes() / Integer.BYTES) + (unit.kind() == MatrixUnit.Kind.WGMMA ? " -DWGMMA" : "");
+        "-cl-std=CL1.2 -DWORDS="
+            + (unit.localBytes() / Integer.BYTES)
+            + (unit.kind() == MatrixUnit.Kind.WGMMA ? " -DWGMMA" : "");
     try {
-      cl_program program = context.programs.compiler.build("the trial of tensor cores", TRIAL, options);
+      cl_program program =
+          context.programs.compiler.build("the trial of tensor cores", TRIAL, options);
       try {
         return run(context, new ClKernel(context.device, program, "trial", 1));
       } finally {
         ClCompiler.release(program);
       }
     } catch (OpenClException e) {
-      Settings.LOG.log(Level.INFO, context.device.capabilities.name() + " refuses " + unit + ", so tiles do without", e);
+      Settings.LOG.log(
+          Level.INFO,
+          context.device.capabilities.name() + " refuses " + unit + ", so tiles do without",
+          e);
       return false;
     }
   }
@@ -114,7 +125,9 @@ final class MatrixUnits {
     ByteBuffer read = ByteBuffer.allocateDirect(THREADS * Integer.BYTES);
     Cl.check(
         "clEnqueueReadBuffer",
-        () -> CL.clEnqueueReadBuffer(queue, buffer.handle, true, 0, read.capacity(), Pointer.to(read), 0, null, null));
+        () ->
+            CL.clEnqueueReadBuffer(
+                queue, buffer.handle, true, 0, read.capacity(), Pointer.to(read), 0, null, null));
     buffer.release();
     read.asIntBuffer().get(right);
     return Arrays.stream(right).noneMatch(flag -> flag == 0);
@@ -123,7 +136,9 @@ final class MatrixUnits {
   /** A binary of NVIDIA's, which is PTX text, with the instructions that its comments hide. */
   static byte[] revealed(byte[] binary) {
     String text = new String(binary, StandardCharsets.ISO_8859_1);
-    return (text.contains(MatrixSupport.HIDDEN) ? text.replace(".target sm_90", ".target sm_90a") : text)
+    return (text.contains(MatrixSupport.HIDDEN)
+            ? text.replace(".target sm_90", ".target sm_90a")
+            : text)
         .replace(MatrixSupport.HIDDEN, "")
         .getBytes(StandardCharsets.ISO_8859_1);
   }

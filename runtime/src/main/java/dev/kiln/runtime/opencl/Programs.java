@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** The built variants of one device. Each is built when it is first launched. */
 final class Programs {
   private static final int MOST_SPECIALISATIONS = 256;
- private static final int MOST_REGISTERS = 255;
- private static final int UNIT_REGISTERS = 65_536;
+  private static final int MOST_REGISTERS = 255;
+  private static final int UNIT_REGISTERS = 65_536;
 
   /** The entry of a variant, and the second stage if it reduces. */
   record Program(ClKernel main, @Nullable ClKernel second) {}
@@ -57,22 +57,25 @@ final class Programs {
    */
   Program alone(KernelBuild launch) {
     int items = launch.kernel().group().stream().reduce(1, (a, b) -> a * b);
-    return get(launch, List.of(), Math.min(MOST_REGISTERS, UNIT_REGISTERS / Integer.highestOneBit(2 * items - 1)));
+    return get(
+        launch,
+        List.of(),
+        Math.min(MOST_REGISTERS, UNIT_REGISTERS / Integer.highestOneBit(2 * items - 1)));
   }
 
   /** With a group of three sizes, the driver is told to make the kernel fit that one. */
   Program get(KernelBuild launch, List<Integer> group) {
- return get(launch, group, 0);
- }
+    return get(launch, group, 0);
+  }
 
- private Program get(KernelBuild launch, List<Integer> group, int registers) {
+  private Program get(KernelBuild launch, List<Integer> group, int registers) {
     Map<List<Long>, Program> byValues;
     synchronized (built) {
       byValues = built.computeIfAbsent(launch.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
     }
     List<Long> values = specialValues(launch);
     group.forEach(size -> values.add((long) size));
- values.add((long) registers);
+    values.add((long) registers);
     synchronized (byValues) {
       Program program = byValues.get(values);
       if (program == null) {
@@ -101,7 +104,9 @@ final class Programs {
     Variant variant = launch.variant();
     cl_program program =
         compiler.build(
-            variant.entry(), (registers > 0 ? Prelude.ANY_GROUP : "") + Prelude.of(device, group) + launch.program(), options(launch) + (registers > 0 ? " -cl-nv-maxrregcount=" + registers : ""));
+            variant.entry(),
+            (registers > 0 ? Prelude.ANY_GROUP : "") + Prelude.of(device, group) + launch.program(),
+            options(launch) + (registers > 0 ? " -cl-nv-maxrregcount=" + registers : ""));
     int parameters = variant.arguments().size() + (variant.packed().isEmpty() ? 0 : 1);
     try {
       return new Program(

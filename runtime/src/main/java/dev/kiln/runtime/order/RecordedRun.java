@@ -178,9 +178,16 @@ final class RecordedRun extends Operation {
     Command last = null;
     int known = 0;
     boolean measured = scheduler.profiler.isOn();
-    boolean smooth = !measured && !scheduler.synchronous && !own.plan.waitsOnHost && spoilers.length + failures.length == 0;
+    boolean smooth =
+        !measured
+            && !scheduler.synchronous
+            && !own.plan.waitsOnHost
+            && spoilers.length + failures.length == 0;
     for (int i = 0; i < count; i++) {
-      int next = smooth && first != null ? own.plan.queue.backend().startMany(own.works, i, own.commands) : i;
+      int next =
+          smooth && first != null
+              ? own.plan.queue.backend().startMany(own.works, i, own.commands)
+              : i;
       if (next > i) {
         i = next - 1;
         last = own.commands[i];

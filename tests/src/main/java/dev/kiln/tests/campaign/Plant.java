@@ -38,7 +38,8 @@ public enum Plant {
           v.lines(),
           v.distinct() && this != ALIASING,
           v.conditions().subList(0, conditions),
-          v.merge(), v.threads(),
+          v.merge(),
+          v.threads(),
           v.arguments(),
           v.packed());
     } else if (this == UPLOAD
