@@ -1,6 +1,5 @@
 package dev.kiln.compiler.description;
 
-
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.collision.Hazards;

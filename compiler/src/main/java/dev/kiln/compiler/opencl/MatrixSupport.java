@@ -312,7 +312,7 @@ public final class MatrixSupport {
    */
   private String descriptor(String place, int first) {
     long line = constant(first);
-    long permutation = 1 + Long.numberOfTrailingZeros(128 / line);
+    long permutation = 1L + Long.numberOfTrailingZeros(128 / line);
     long fields =
         (Math.max(1L, constant(first + 1) / 16) << 16) | ((line / 2) << 32) | (permutation << 62);
     return "\"l\"(as_ulong((uint2) ((%s >> 4) + 0x%X, 0x%XU)))"

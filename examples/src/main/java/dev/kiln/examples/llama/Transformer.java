@@ -1,6 +1,5 @@
 package dev.kiln.examples.llama;
 
-
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Range;

@@ -116,6 +116,7 @@ public final class Heads {
     Tile.Matrix of(short[] array, int rows, int columns, int offset, int stride);
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Head(
       Job job, int tile, int head, int batch, short[] q, short[] k, short[] v, short[] out) {
     void in(Format format, UnaryOperator<Tile> round, Tiling tiling) {

@@ -53,6 +53,7 @@ final class TileKernels {
     Tile.Matrix of(short[] array, int rows, int columns, int offset, int stride);
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Shorts(
       TileJob job,
       int tile,
