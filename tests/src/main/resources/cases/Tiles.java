@@ -60,6 +60,14 @@ class Tiles {
     manyOut[100 * i + 99] = t.get(i + 20, 36 - i) + columns.reduceRows(Math::min).get(0, 0);
   }
 
+  /** Either of two elements of equal size may win, but all of a row must see the same winner. */
+  @Case(size = 12)
+  @Kernel static void oneWinner(@Index int i, int[] manyOut) {
+    IntTile t = IntTile.filled(16, 24, 3).map((r, c, v) -> (c >> r % 4 & 1) == 0 ? v : -v);
+    IntTile won = t.combine(t.reduceRows((a, b) -> Math.abs(a) > Math.abs(b) ? a : b), (v, most) -> most);
+    IntTile.ints(manyOut, 16, 1, 100 * i, 1).store(0, 0, won.reduceRows(Integer::sum).map(Math::abs));
+  }
+
   record Pair(Tile low, Tile high) {
     Pair swapped() { return new Pair(high.map(v -> v + 1), low); }
   }

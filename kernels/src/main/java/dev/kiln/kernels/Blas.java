@@ -13,7 +13,7 @@ import dev.kiln.kernels.blas.Matrix;
 import dev.kiln.kernels.blas.Operand;
 import dev.kiln.kernels.blas.Routines;
 import dev.kiln.kernels.blas.Separation;
-import dev.kiln.kernels.blas.TiledRoutines;
+import dev.kiln.kernels.blas.TensorRoutines;
 import dev.kiln.kernels.blas.Vector;
 import java.util.function.Function;
 
@@ -48,7 +48,7 @@ public final class Blas<A> implements AutoCloseable {
 
   /** The routines in double precision, which the device must have. */
   public static Blas<double[]> ofDouble(Device device) {
-    return new Blas<>(Context.of(device), Element.DOUBLE, new TiledRoutines());
+    return new Blas<>(Context.of(device), Element.DOUBLE, new TensorRoutines());
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */

@@ -31,7 +31,11 @@ class ArchitectureTest {
                 .and(
                     not(
                         belongToAnyOf(
-                            Edge.class, FftShape.class, MatrixLayout.class, VectorLayout.class))))
+                            AttentionShape.class,
+                            Edge.class,
+                            FftShape.class,
+                            MatrixLayout.class,
+                            VectorLayout.class))))
         .check(LIBRARY);
   }
 }

@@ -36,7 +36,9 @@ class MembersTest {
       dev.kiln.Sampler$Addressing: CLAMP_TO_EDGE CLAMP_TO_BORDER REPEAT MIRRORED_REPEAT
       dev.kiln.Sampler$Filter: NEAREST LINEAR
       dev.kiln.Sampler: addressing filter normalized
+      dev.kiln.kernels.AttentionShape: batch queries keys heads keyHeads headSize causal
       dev.kiln.kernels.Edge: ZERO CLAMP REFLECT MIRROR WRAP
+      dev.kiln.kernels.Gemm$Batch: count aStep bStep cStep
       dev.kiln.math.Byte16: s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 s12 s13 s14 s15
       dev.kiln.math.Byte2: x y
       dev.kiln.math.Byte4: x y z w

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.kiln.Device;
+import dev.kiln.math.Half;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -52,6 +54,21 @@ class RacesTest {
       blas.spmv(starts, IntStream.range(0, m * k).map(i -> i % k).toArray(), a, first, sparse);
       assertThat(sparse).isEqualTo(y);
     }
+  }
+
+  @Test
+  void tiles() {
+    Device check = Device.select("check");
+    short[] ones = new short[5 * 5];
+    short[] fives = new short[ones.length];
+    short[] mixed = new short[ones.length];
+    Arrays.fill(ones, Half.fromFloat(1));
+    try (var gemm = Gemm.ofHalf(check);
+        var attention = Attention.ofHalf(check)) {
+      gemm.multiply(5, 5, 5, ones, ones, fives);
+      attention.attend(new AttentionShape(1, 5, 5, 1, 1, 5, true), ones, ones, fives, mixed);
+    }
+    assertThat(mixed).containsOnly(Half.fromFloat(5));
   }
 
   @InBothForms

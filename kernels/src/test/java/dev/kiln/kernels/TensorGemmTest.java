@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.kernels.Gemm.Batch;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.blas.Matrix;
 import dev.kiln.kernels.gemm.Stack;

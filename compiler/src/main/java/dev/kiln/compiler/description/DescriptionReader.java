@@ -16,6 +16,7 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Opcode;
 import dev.kiln.compiler.ir.Origin;
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Reducer;
@@ -127,6 +128,7 @@ public final class DescriptionReader implements Constructors {
       case "Stmt$Continue" -> new Stmt.Continue(next());
       case "Stmt$Declare" -> new Stmt.Declare(next(), next());
       case "Stmt$Effect" -> new Stmt.Effect(next());
+      case "Stmt$Instruction" -> new Stmt.Instruction(next(), next());
       case "Stmt$Evaluate" -> new Stmt.Evaluate(next());
       case "Stmt$Exchange" ->
           new Stmt.Exchange(next(), next(), next(), next(), next(), next(), next());
@@ -142,6 +144,7 @@ public final class DescriptionReader implements Constructors {
       case "Term$Leaf" -> new Term.Leaf(next());
       case "Term$Pair" -> new Term.Pair(next(), next(), next());
       case "TileStep" -> new TileStep(next(), next(), next(), next(), next());
+      case "Opcode" -> new Opcode(next(), next(), next());
       case "Variable" -> new Variable(next(), next(), next());
       case "Variant" ->
           new Variant(

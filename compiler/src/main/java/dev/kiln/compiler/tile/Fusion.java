@@ -83,7 +83,7 @@ final class Fusion {
         || reads.getOrDefault(first.result(), 0) != 1
         || !canPass(first, between)) {
       return null;
-    } else if (isCopy(second)
+    } else if (copies(second, first.result())
         && (isElementwise(first) || !factors(first).contains(second.result()))) {
       TileStep tile = first.tile();
       Step moved = first.giving(value -> Build.store(second.result(), Build.ZERO, value));
@@ -121,10 +121,11 @@ final class Fusion {
     return isMap(step) || step.kind() == Kind.COPY || step.kind() == Kind.DECODE;
   }
 
-  private static boolean isCopy(Step step) {
+  private static boolean copies(Step step, Memory tile) {
     return step.body().size() == 1
         && step.body().get(0) instanceof Stmt.Store store
-        && store.value() instanceof Expr.Load;
+        && store.value() instanceof Expr.Load load
+        && load.memory().equals(tile);
   }
 
   /** Whether a step may run after some statements, and not before them. */

@@ -94,7 +94,14 @@ final class Reduction {
               () ->
                   group.either(
                       has(mine, Build.ZERO),
-                      () -> join(line, taken),
+                      () -> {
+                        // Both threads put the lower one's total first, so that they agree.
+                        Expr own = group.out.name("own", Build.load(totals, line));
+                        Expr lower =
+                            Build.binary(Operator.EQUAL, and(group.thread, bit), Build.ZERO);
+                        group.store(totals, line, Build.select(lower, own, taken));
+                        join(line, group.out.name("later", Build.select(lower, taken, own)));
+                      },
                       () -> group.store(totals, line, taken)));
         });
   }

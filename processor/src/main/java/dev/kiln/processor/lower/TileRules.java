@@ -101,10 +101,10 @@ final class TileRules {
             .toList();
     if (steps.isEmpty()) {
       return body;
-    } else if (kernel.grouped() || kernel.reduction() != null) {
+    } else if (kernel.grouped() || !kernel.group().isEmpty() || kernel.reduction() != null) {
       refuse(
           steps.get(0),
-          "use tiles together with a WorkItem, @Local or @Reduce",
+          "use tiles together with a WorkItem, a group size, @Local or @Reduce",
           "Take @Index parameters, each of which gets a group, and write the results to an array");
       return body;
     }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Adaptations {
   private static final AtomicBoolean TOLD_OF_DOUBLES = new AtomicBoolean();
 
+  /** A kernel with tiles has a plan for each specialised value, of which there may be no end. */
+  private static final int MOST_PLANS = 256;
+
   private final String name;
   private final Replanner planner;
   private final LinkedVariants built;
@@ -39,6 +42,9 @@ final class Adaptations {
       return built;
     }
     Replanner.Target target = planner.target(device, launch);
+    if (adapted.size() > MOST_PLANS) {
+      adapted.clear();
+    }
     return target.isUsual()
         ? built
         : adapted.computeIfAbsent(target, unused -> adapt(device, target));

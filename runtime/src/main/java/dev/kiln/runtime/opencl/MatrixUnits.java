@@ -103,7 +103,16 @@ final class MatrixUnits {
       cl_program program =
           context.programs.compiler.build("the trial of tensor cores", TRIAL, options);
       try {
-        return run(context, new ClKernel(context.device, program, "trial", 1));
+        boolean right = run(context, new ClKernel(context.device, program, "trial", 1));
+        if (!right) {
+          Settings.LOG.log(
+              Level.INFO,
+              context.device.capabilities.name()
+                  + " miscomputes with "
+                  + unit
+                  + ", so tiles do without");
+        }
+        return right;
       } finally {
         ClCompiler.release(program);
       }
@@ -120,15 +129,18 @@ final class MatrixUnits {
     int[] right = new int[THREADS];
     ClBuffer buffer = ClBuffer.holding(context.handle, right);
     cl_command_queue queue = context.serviceQueue.handle;
-    kernel.setBuffer(0, buffer);
-    kernel.enqueue(queue, Grid.ofGroups(1, THREADS), null, null);
     ByteBuffer read = ByteBuffer.allocateDirect(THREADS * Integer.BYTES);
-    Cl.check(
-        "clEnqueueReadBuffer",
-        () ->
-            CL.clEnqueueReadBuffer(
-                queue, buffer.handle, true, 0, read.capacity(), Pointer.to(read), 0, null, null));
-    buffer.release();
+    try {
+      kernel.setBuffer(0, buffer);
+      kernel.enqueue(queue, Grid.ofGroups(1, THREADS), null, null);
+      Cl.check(
+          "clEnqueueReadBuffer",
+          () ->
+              CL.clEnqueueReadBuffer(
+                  queue, buffer.handle, true, 0, read.capacity(), Pointer.to(read), 0, null, null));
+    } finally {
+      buffer.release();
+    }
     read.asIntBuffer().get(right);
     return Arrays.stream(right).noneMatch(flag -> flag == 0);
   }

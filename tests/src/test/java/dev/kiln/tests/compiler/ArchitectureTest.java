@@ -89,8 +89,10 @@ class ArchitectureTest {
                   "model",
                   "aparapi")),
           Map.entry("merge", List.of("builtin", "ir")),
+          Map.entry("tile", List.of("builtin", "ir", "merge")),
           Map.entry(
-              "plan", List.of("builtin", "ir", "merge", "prove", "sync", "zero", "collision")),
+              "plan",
+              List.of("builtin", "ir", "merge", "prove", "sync", "zero", "collision", "tile")),
           Map.entry("adapt", List.of("builtin", "ir", "merge", "sync", "plan", "collision")),
           Map.entry("opencl", List.of("builtin", "ir", "plan")),
           Map.entry(

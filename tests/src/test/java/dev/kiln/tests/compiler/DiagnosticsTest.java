@@ -63,6 +63,15 @@ class DiagnosticsTest {
         DEPENDENCE, "@Kernel void k(@Index int i, int[] a, int[] b) { " + statements + " }");
   }
 
+  /** The statements have a matrix m of the array a, and a tile t from it. */
+  private static Refusal tiles(Problem problem, String statements) {
+    return member(
+        problem,
+        "@Kernel void k(@Index int i, int[] a) { var m = dev.kiln.math.IntTile.ints(a, 9, 9); var t = m.load(0, 0, 4, 8); "
+            + statements
+            + " }");
+  }
+
   private static Refusal aparapi(Problem problem, String members) {
     String qualified =
         members.replace("AtomicInteger", "java.util.concurrent.atomic.AtomicInteger");
@@ -318,6 +327,19 @@ class DiagnosticsTest {
         aparapi(
             APARAPI_FIELD, "int[] s_$private$x; @Kernel public void run() { s_$private$x[0]++; }"),
         aparapi(APARAPI_FIELD, "AtomicInteger n; @Kernel public void run() { atomicInc(n); }"),
+        tiles(TILE_SIZE, "m.store(0, 0, m.load(0, 0, i, 4));"),
+        tiles(TILE_SIZE, "m.store(0, 0, m.load(0, 0, 513, 4));"),
+        tiles(TILE_SIZE, "m.store(0, 0, m.load(0, 0, 512, 256));"),
+        tiles(TILE_SIZE, "m.store(0, 0, t.times(t));"),
+        tiles(TILE_USE, "m.store(0, 0, t.map(x -> a[0] = x));"),
+        tiles(TILE_USE, "m.store(0, 0, t.map(x -> t.transpose().get(0, 0)));"),
+        tiles(
+            TILE_USE,
+            "int[] own = new int[4]; dev.kiln.math.IntTile.ints(own, 2, 2).store(0, 0, t); a[i] = own[1];"),
+        body(TILE_USE, "", "a[i] = dev.kiln.math.IntTile.filled(2, 2, i).get(0, 1);"),
+        member(
+            TILE_USE,
+            "@Kernel(group = 64) void k(@Index int i, int[] a) { a[i] = dev.kiln.math.IntTile.filled(2, 2, i).get(0, 1); }"),
         body(PRIVATE_ATOMIC, "", "Atomics.add(new int[1], 0, 1);"));
   }
 

@@ -6,7 +6,7 @@ import dev.kiln.kernels.gemm.Stack;
 import dev.kiln.kernels.gemm.TileGemm;
 
 /** The routines on {@code double}, with large products on tensor cores. */
-public final class TiledRoutines extends DoubleRoutines {
+public final class TensorRoutines extends DoubleRoutines {
   @Override
   public Event gemm(
       Context context,
