@@ -25,6 +25,19 @@ class JdkCalls {
 
   record Marked(Level level) {}
 
+  record Named(String name, double height) {
+    @Override public boolean equals(Object other) { return other instanceof Named named && named.height == height; }
+    @Override public int hashCode() { return 0; }
+  }
+
+  @Kernel static void oneRecordEqualsItself(@Index int i, double[] x, int[] out) {
+    Named a = new Named("a", x[i]), b = i % 2 == 0 ? a : new Named("b", x[i]);
+    String first = "a", joined = i % 3 == 0 ? first + "b" : "c";
+    int[][][] rows = new int[2][2][3];
+    out[i] = (Objects.equals(a, b) ? 1 : 0) + (List.of(a).equals(List.of(b)) ? 2 : 0) + ("ab".equals(joined) ? 4 : 0)
+        + (joined.equals("ab") ? 8 : 0) + ("a" + "b" == "ab" ? 16 : 0) + (rows[0] == rows[i % 2] ? 32 : 0);
+  }
+
   @Kernel static void oneObjectEqualsItself(@Index int i, double[] x, int[] out) {
     Level a = new Level(x[i]), b = i % 2 == 0 ? a : new Level(x[i]);
     out[i] = (Objects.equals(a, b) ? 1 : 0) + (new Marked(a).equals(new Marked(b)) ? 2 : 0) + (List.of(a).contains(b) ? 4 : 0);

@@ -179,7 +179,14 @@ final class Expressions {
         return lowering.deferrals.concat(parts, node.at());
       }
     }
-    return new Value.Text(text.toString());
+    return new Value.Text(text.toString(), !isLiteral(node));
+  }
+
+  /** Whether javac joins it, and so makes it the same object as any equal literal. */
+  private static boolean isLiteral(Node node) {
+    return node instanceof Node.Concat concat
+        ? concat.parts().stream().allMatch(Expressions::isLiteral)
+        : node instanceof Node.Text || node instanceof Node.Literal;
   }
 
   /** An object becomes text before the next part runs, since either may affect the other. */

@@ -172,7 +172,8 @@ final class HostAccess {
     Value.Choice choice = lowering.hold(value).asChoice();
     Expr number = Build.ZERO;
     for (Value.Option option : choice.options()) {
-      Optional<HostObject> object = asObject(option.value(), at);
+      Optional<HostObject> object =
+          References.isJoined(option.value()) ? Optional.empty() : asObject(option.value(), at);
       if (object.isPresent()) {
         number = Build.select(choice.isAny(List.of(option)), number(object.get()), number);
       } else if (!option.value().equals(Value.Token.BROKEN)) {
@@ -336,11 +337,8 @@ final class HostAccess {
             v ->
                 v instanceof Value.Array
                     || (v instanceof Value.Scalar s && !(s.type() instanceof EnumType)))) {
-      lowering.refuse(
-          at,
-          Problem.CONSTRUCT,
-          "the identity of a record of values, a box or an array of the host's",
-          "Use equals, or compare the elements.");
+      return lowering.references.refuseIdentity(
+          "a record of values, a box or an array of the host's", at);
     }
     return a.equals(b)
         ? Build.TRUE

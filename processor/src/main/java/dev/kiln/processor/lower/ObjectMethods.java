@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lowers the methods of objects that have no code to read: those of Object, boxes and strings. */
 final class ObjectMethods {
-  private static final MethodRef EQUALS =
+  static final MethodRef EQUALS =
       new MethodRef("java.lang.Object", "equals", List.of("java.lang.Object"));
 
   static final MethodRef BOTH_EQUAL =
@@ -59,8 +59,9 @@ final class ObjectMethods {
     } else if (name.equals("getClass")
         && !(receiver instanceof Value.Closure)
         && !(receiver instanceof Value.Scalar constant && constant.type() instanceof EnumType)) {
-      // A twin of an abstract class, such as ByteBuffer, does not know which the JDK would make.
+      // A twin of an abstract type, such as ByteBuffer, does not know which the JDK would make.
       return References.className(receiver)
+          .filter(type -> !type.equals(RecipeWriter.LIST))
           .filter(
               type ->
                   HostLibrary.jdkClass(type)
@@ -89,6 +90,13 @@ final class ObjectMethods {
       return Optional.of(
           HostLibrary.equalsText(
               lowering, lowering.host.asObject(receiver, at).orElseThrow(), arguments.get(0), at));
+    } else if (receiver instanceof Value.Text && method.in(EQUALS.owner()).equals(EQUALS)) {
+      Node same = new Node.Same(Calls.operand(0), Calls.operand(1), at);
+      return Optional.of(
+          lowering.calls.evaluate(
+              same, List.of(interned(receiver), interned(arguments.get(0))), at));
+    } else if (receiver instanceof Value.Text && name.equals("toString")) {
+      return Optional.of(receiver);
     } else if (method.equals(EQUALS)
         && receiver instanceof HostObject object
         && !lowering.hierarchy.isSubtype(object.className(), Record.class.getName())) {
@@ -98,6 +106,19 @@ final class ObjectMethods {
           .map(test -> lowering.calls.evaluate(test, List.of(receiver, arguments.get(0)), at));
     }
     return receiver instanceof Value.Text text ? ofText(text.value(), arguments) : Optional.empty();
+  }
+
+  /** Equal constant strings become one object. */
+  private static Value interned(Value value) {
+    if (value instanceof Value.Choice choice) {
+      return new Value.Choice(
+          choice.which(),
+          choice.options().stream()
+              .map(option -> new Value.Option(option.id(), interned(option.value())))
+              .toList(),
+          choice.presence());
+    }
+    return value instanceof Value.Text text ? new Value.Text(text.value()) : value;
   }
 
   /** Boxes and records have an equals of their own, so an object that has Object's is neither. */
@@ -141,9 +162,7 @@ final class ObjectMethods {
     Node other = Calls.operand(1);
     var type = new ClassType(References.className(receiver).orElse(lowering.root.owner()));
     if (box == null && !lowering.hierarchy.isSubtype(type.javaName(), Record.class.getName())) {
-      boolean byIdentity =
-          Set.of("java.lang.Object", "java.lang.Enum").contains(method.owner())
-              || receiver instanceof Value.Text;
+      boolean byIdentity = Set.of("java.lang.Object", "java.lang.Enum").contains(method.owner());
       return Optional.<Node>of(new Node.Same(self, other, at)).filter(unused -> byIdentity);
     }
     Node cast = new Node.Narrow(type, other, at);
@@ -183,7 +202,6 @@ final class ObjectMethods {
           case "length[]" -> Value.Scalar.of(Build.integer(text.length()));
           case "isEmpty[]" -> Value.Scalar.of(text.isEmpty() ? Build.TRUE : Build.FALSE);
           case "hashCode[]" -> Value.Scalar.of(Build.integer(text.hashCode()));
-          case "toString[]" -> new Value.Text(text);
           case "toCharArray[]" -> lowering.allocations.copy(characters(text), at);
           case "charAt[int]" -> charAt(new Value.Text(text).asChoice(), arguments.get(0));
           case "indexOf[int]" ->

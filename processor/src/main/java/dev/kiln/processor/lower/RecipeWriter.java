@@ -30,7 +30,7 @@ final class RecipeWriter {
   private static final int DEEPEST = 12;
 
   private static final String DATE = "java.time.LocalDate";
-  private static final String LIST = Type.KILN + "runtime.jdk.FixedList";
+  static final String LIST = Type.KILN + "runtime.jdk.FixedList";
 
   private static final Recipe NULL = Recipe.of(Recipe.Kind.NULL, "", "", List.of());
 
@@ -113,8 +113,15 @@ final class RecipeWriter {
       lowering.refuse(
           at,
           Problem.CONSTRUCT,
-          "text for a lambda, a work-item, an image, a generator or the like, or objects that form a cycle",
-          "Give the numbers that describe it.");
+          held.stream()
+              .flatMap(value -> value.asChoice().options().stream().map(Value.Option::value))
+              .filter(RecipeWriter::isTwin)
+              .findFirst()
+              .flatMap(References::className)
+              .map(name -> "text for a " + name + " that it has made")
+              .orElse(
+                  "text for a lambda, a work-item, an image, an object that holds one of the JDK's, or objects that form a cycle"),
+          "Give the values that describe it.");
       return List.of();
     }
     return all(held, Build.TRUE);

@@ -10,7 +10,10 @@ import dev.kiln.compiler.type.EnumType;
 import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
+import dev.kiln.processor.tree.ClassModel;
+import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Lowers what can be asked of any reference: whether it is null, its class and its identity. */
 final class References {
@@ -211,39 +215,62 @@ final class References {
         or(and(and(left, right), same), and(Build.invert(left), Build.invert(right))));
   }
 
-  /** Like {@code ==}, but false for nulls, and for values whose identity a kernel does not have. */
+  /** Like {@code ==}, but false for nulls, and for values that are sure to equal themselves. */
   Expr isOneObject(Value left, Value right, Position at) {
-    Expr same =
-        any(
-            left.asChoice(),
-            a ->
-                any(
-                    right.asChoice(),
-                    b -> hasIdentity(a) && hasIdentity(b) ? identical(a, b, at) : Build.FALSE));
+    Expr same = any(left.asChoice(), a -> any(right.asChoice(), b -> isOneObjectOf(a, b, at)));
     return same.equals(Build.FALSE) ? same : and(and(isPresent(left), isPresent(right)), same);
   }
 
-  /** The JDK's classes and records are left out: they equal themselves, so need not pay for one. */
-  private boolean hasIdentity(Value value) {
+  private Expr isOneObjectOf(Value a, Value b, Position at) {
+    if (!mayDenyItself(a) || !mayDenyItself(b)) {
+      return Build.FALSE;
+    }
+    boolean mayMeet =
+        className(a).equals(className(b)) || a instanceof HostObject || b instanceof HostObject;
+    Optional<String> record =
+        Stream.of(a, b)
+            .flatMap(value -> className(value).flatMap(lowering.hierarchy::model).stream())
+            .filter(model -> mayMeet && model.type() instanceof RecordType)
+            .map(ClassModel::name)
+            .findFirst();
+    return record.isEmpty()
+        ? identical(a, b, at)
+        : Lowering.as(
+            Primitive.BOOLEAN,
+            lowering.refuse(
+                at,
+                Problem.CONSTRUCT,
+                "the identity of the record "
+                    + record.get()
+                    + ", which Objects.equals, and so a list's or a record's equals, tests before"
+                    + " the equals that it declares",
+                "Call that equals directly, or make the record a class."));
+  }
+
+  /** Whether it may have a user's equals, such as one that compares a NaN with {@code ==}. */
+  private boolean mayDenyItself(Value value) {
     String name = className(value).orElse("");
-    return (value instanceof Value.Cell
-            || value instanceof Value.Instance
-            || value instanceof HostObject)
-        && (name.equals(HostAccess.OBJECT) || !Deferred.isJdk(name))
-        && !lowering.hierarchy.isSubtype(name, Record.class.getName());
+    if (lowering.hierarchy.isSubtype(name, Record.class.getName()) && !Deferred.isJdk(name)) {
+      return lowering
+          .hierarchy
+          .dispatch(name, ObjectMethods.EQUALS)
+          .filter(equals -> equals.owner().equals(name))
+          .isPresent();
+    } else if (value instanceof HostObject) {
+      return !Deferred.isJdk(name) || !lowering.host.isFinal(name);
+    }
+    return (value instanceof Value.Cell || value instanceof Value.Instance)
+        && !Deferred.isJdk(name)
+        && !isValueBased(value);
   }
 
   private Expr identical(Value a, Value b, Position at) {
     if (a instanceof Deferred || b instanceof Deferred) {
       return Lowering.as(Primitive.BOOLEAN, Deferred.refuse(lowering, at));
     } else if (isValueBased(a) || isValueBased(b)) {
-      return Lowering.as(
-          Primitive.BOOLEAN,
-          lowering.refuse(
-              at,
-              Problem.CONSTRUCT,
-              "the identity of a date, a time or an Optional that it has made",
-              "Compare their values."));
+      return refuseIdentity("a date, a time, a list or an Optional that it has made", at);
+    } else if (isJoined(a) || isJoined(b)) {
+      return refuseIdentity("a string that + has made", at);
     } else if (a instanceof HostObject || b instanceof HostObject) {
       return lowering.host.identical(a, b, at);
     } else if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
@@ -253,6 +280,9 @@ final class References {
         && b instanceof Value.Scalar y) {
       return Build.binary(Operator.EQUAL, x.expr(), y.expr());
     } else if (a instanceof Value.Array x && b instanceof Value.Array y && (isOwn(x) || isOwn(y))) {
+      if (x.places().stream().anyMatch(place -> y.places().contains(place) && mayBeEmpty(place))) {
+        return refuseIdentity("the rows of a new array that may have no elements", at);
+      }
       return and(
           Build.binary(Operator.EQUAL, x.which(), y.which()),
           Build.binary(Operator.EQUAL, x.start(), y.start()));
@@ -261,19 +291,37 @@ final class References {
     } else if (!(a instanceof Value.Fixed
         || a instanceof Value.Token
         || a instanceof Value.Peers)) {
-      lowering.refuse(
-          at,
-          Problem.CONSTRUCT,
-          "the identity of a record of values, a box, a lambda or an array of the host's",
-          "Use equals, or compare the elements.");
+      return refuseIdentity("a record of values, a box, a lambda or an array of the host's", at);
     }
     return a.equals(b) ? Build.TRUE : Build.FALSE;
+  }
+
+  Expr refuseIdentity(String of, Position at) {
+    MethodRef within = lowering.frame.method.ref();
+    String advice =
+        within.owner().equals("java.util.Objects") && within.name().equals("compare")
+            ? "Objects.compare asks for it. Call the comparator directly."
+            : "Use equals, or compare the elements.";
+    return Lowering.as(
+        Primitive.BOOLEAN, lowering.refuse(at, Problem.CONSTRUCT, "the identity of " + of, advice));
+  }
+
+  static boolean isJoined(Value value) {
+    return value instanceof Value.Text text && text.joined();
+  }
+
+  /** Rows are told apart by where they start, and empty ones all start at one place. */
+  private static boolean mayBeEmpty(Place place) {
+    return place.depth() > 0
+        && !(place.elements() instanceof Expr.Literal size && size.value().bits() > 0);
   }
 
   /** The JDK may share such objects where Kiln's twins make new ones. */
   private static boolean isValueBased(Value value) {
     return (value instanceof Value.Instance || value instanceof Value.Cell)
-        && ((Value.Compound) value).className().matches("java\\.(time\\.|util\\.Optional)\\w*");
+        && ((Value.Compound) value)
+            .className()
+            .matches("java\\.(time\\.|util\\.Optional)\\w*|" + RecipeWriter.LIST);
   }
 
   private static boolean isOwn(Value.Array array) {

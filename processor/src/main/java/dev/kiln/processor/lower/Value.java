@@ -217,8 +217,16 @@ sealed interface Value {
     }
   }
 
-  /** A constant string. */
-  record Text(String value) implements Fixed {
+  /**
+   * A constant string.
+   *
+   * @param joined whether Java makes it as it runs, so that it is no literal's object
+   */
+  record Text(String value, boolean joined) implements Fixed {
+    Text(String value) {
+      this(value, false);
+    }
+
     @Override
     public String className() {
       return String.class.getName();

@@ -261,23 +261,24 @@ final class JdkArrays {
   }
 
   static JdkIntStream stream(int[] array, int from, int to) {
-    if (from < 0 || from > to || to > array.length) {
-      throw new ArrayIndexOutOfBoundsException();
-    }
-    return JdkIntStream.range(from, to).map(i -> array[i]);
+    return positions(from, to, array.length).map(i -> array[i]);
   }
 
   static JdkLongStream stream(long[] array, int from, int to) {
-    if (from < 0 || from > to || to > array.length) {
-      throw new ArrayIndexOutOfBoundsException();
-    }
-    return JdkIntStream.range(from, to).mapToLong(i -> array[i]);
+    return positions(from, to, array.length).mapToLong(i -> array[i]);
   }
 
   static JdkDoubleStream stream(double[] array, int from, int to) {
-    if (from < 0 || from > to || to > array.length) {
-      throw new ArrayIndexOutOfBoundsException();
+    return positions(from, to, array.length).mapToDouble(i -> array[i]);
+  }
+
+  private static JdkIntStream positions(int from, int to, int length) {
+    if (from > to) {
+      throw new ArrayIndexOutOfBoundsException("origin(" + from + ") > fence(" + to + ")");
+    } else if (from < 0 || to > length) {
+      throw new ArrayIndexOutOfBoundsException(
+          "Array index out of range: " + (from < 0 ? from : to));
     }
-    return JdkIntStream.range(from, to).mapToDouble(i -> array[i]);
+    return JdkIntStream.range(from, to);
   }
 }

@@ -325,6 +325,34 @@ class LibrariesTest {
   }
 
   @Test
+  void anIdentityThatADeviceDoesNotKeepIsRefused() {
+    try (Compiled user =
+        Javac.withKiln()
+            .compile(
+                kernels(
+                    "record R(double d) { public boolean equals(Object o) { return o instanceof R r && r.d == d; } }"
+                        + " R r = new R(x[i]); a[i] = java.util.Objects.equals(r, r) ? 1 : 0;",
+                    "String s = \"a\"; a[i] = s + \"b\" == \"ab\" ? 1 : 0;",
+                    "int[][] m = new int[2][0]; a[i] = m[0] == m[i % 2] ? 1 : 0;",
+                    "a[i] = java.util.List.of() == java.util.List.of() ? 1 : 0;",
+                    "a[i] = java.util.List.of(i).getClass() == java.util.List.of().getClass() ? 1 : 0;",
+                    "a[i] = java.util.Objects.compare(i, 3, Integer::compare);",
+                    "System.out.println(java.util.Optional.of(i));"))) {
+      assertThat(user.errors())
+          .extracting(error -> error.getLineNumber())
+          .contains(2L, 3L, 4L, 5L, 6L, 7L, 8L);
+      assertThat(user.log())
+          .contains(
+              "Call that equals directly",
+              "a string that + has made",
+              "may have no elements",
+              "Call the comparator directly",
+              "text for a java.util.Optional")
+          .doesNotContain("KILN026");
+    }
+  }
+
+  @Test
   void aMissingDependencyIsNamed() throws IOException {
     try (Compiled library =
         plain(
