@@ -81,6 +81,11 @@ final class CallStack {
     return !routines.isEmpty();
   }
 
+  /** Whether statements, after {@link #apply}, have a call that is no tail call. */
+  boolean isIn(List<Stmt> body) {
+    return Walk.assigned(body).contains(top);
+  }
+
   /** Marks a call, whose arguments have been assigned. */
   void call(Label loop, Position at) {
     var call = new Call(loop, new Variable("full", Primitive.BOOLEAN, true).get());

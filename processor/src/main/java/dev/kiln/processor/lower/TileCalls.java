@@ -73,12 +73,13 @@ final class TileCalls {
             });
       }
     }
-    if (receiver instanceof TileValue tile) {
-      return of(tile);
-    } else if (!receiver.equals(Value.Token.VOID)
-        || arguments.stream().anyMatch(value -> isForeign(value))) {
+    if (!(receiver instanceof TileValue || receiver.equals(Value.Token.VOID)) || hasForeign()) {
       return lowering.tiles.refuse(
-          call.at(), "take a tile from the host", "Pass an array, and load the tile from that");
+          call.at(),
+          "take a tile or its matrix from the host",
+          "Pass an array, view it as a matrix inside the kernel, and load the tile from that");
+    } else if (receiver instanceof TileValue tile) {
+      return of(tile);
     }
     return switch (call.method().name()) {
       case "make" -> sized(0, (rows, columns) -> make(Kind.MAP, whole, rows, columns, this::apply));
@@ -89,8 +90,14 @@ final class TileCalls {
     };
   }
 
-  private static boolean isForeign(Value value) {
-    return value instanceof HostObject object && CLASSES.containsKey(object.className());
+  /** The only strings among the arguments are constants, unless a format is the host's. */
+  private boolean hasForeign() {
+    return arguments.stream()
+        .anyMatch(
+            value ->
+                value instanceof HostObject object
+                    && (CLASSES.containsKey(object.className())
+                        || object.className().equals(String.class.getName())));
   }
 
   private @Nullable Value of(TileValue tile) {

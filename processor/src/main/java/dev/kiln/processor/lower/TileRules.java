@@ -44,7 +44,7 @@ final class TileRules {
     if (!(constant(value) instanceof Expr.Literal literal)) {
       size(
           at,
-          "The size of a tile must be a constant. Load tiles of a fixed size in a loop, as those past an edge are filled with zeros");
+          "The size of a tile must be a constant. Load tiles of a fixed size in a loop, as those past an edge are filled with zeros. To choose among a few sizes, call a helper with each in a branch of its own");
     } else if (literal.value().bits() < 1 || literal.value().bits() > MOST_LINES) {
       size(at, "A tile has 1 to 512 rows and columns, not " + literal.value().bits());
     } else {
@@ -127,6 +127,8 @@ final class TileRules {
       refuse(step, "use one inside the lambda of another", "Join the two with combine");
     } else if (!Walk.jumpsOut(body).isEmpty()) {
       refuse(step, "catch what the lambda of one throws", "Catch it inside the lambda");
+    } else if (lowering.stack.isIn(body)) {
+      refuse(step, "call a recursive method in the lambda of one", "Use a loop");
     } else if (!Walk.declared(body).containsAll(Walk.assigned(body))
         || Walk.has(body, Stmt.Effect.class)
         || written.stream().anyMatch(memory -> memory.space() != Memory.Space.PRIVATE)

@@ -336,6 +336,18 @@ class DiagnosticsTest {
         tiles(
             TILE_USE,
             "int[] own = new int[4]; dev.kiln.math.IntTile.ints(own, 2, 2).store(0, 0, t); a[i] = own[1];"),
+        member(
+            TILE_USE,
+            "@Kernel void k(@Index int i, dev.kiln.math.Tile.Matrix m, float[] a) { a[i] = m.load(i, 0, 2, 2).get(0, 1); }"),
+        member(
+            TILE_USE,
+            "@Kernel void k(@Index int i, dev.kiln.math.Tile.Matrix m) { m.store(i, 0, dev.kiln.math.Tile.filled(1, 2, i)); }"),
+        member(
+            TILE_USE,
+            "@Kernel void k(@Index int i, dev.kiln.math.Tile t, float[] a) { a[i] = dev.kiln.math.Tile.filled(2, 2, i).addProduct(t, t).get(0, 1); }"),
+        member(
+            TILE_USE,
+            "static int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } @Kernel void k(@Index int i, int[] a) { a[i] = dev.kiln.math.IntTile.filled(2, 2, i).map(x -> f(x)).get(0, 1); }"),
         body(TILE_USE, "", "a[i] = dev.kiln.math.IntTile.filled(2, 2, i).get(0, 1);"),
         member(
             TILE_USE,
