@@ -1,10 +1,12 @@
 package dev.kiln.kernels;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.kiln.Device;
 import dev.kiln.math.BFloat16;
 import dev.kiln.math.Half;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +95,25 @@ class AttentionTest {
       }
     }
     return out;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20000, 20000", "60000, 60000", "-Infinity, 1"})
+  void extremeScoresStillMixEqualValuesToTheSame(float early, float last) {
+    var shape = new AttentionShape(1, 1, 200, 1, 1, 3, false);
+    short[] k = halves(shape.keyLength(), early);
+    Arrays.fill(k, k.length - 3, k.length, Half.fromFloat(last));
+    short[] out = new short[3];
+    try (Attention attention = Attention.ofHalf(Device.select("opencl"))) {
+      attention.attend(shape, halves(3, last), k, halves(k.length, 2), out);
+    }
+    assertThat(out).isEqualTo(halves(3, 2));
+  }
+
+  private static short[] halves(int length, float value) {
+    short[] all = new short[length];
+    Arrays.fill(all, Half.fromFloat(value));
+    return all;
   }
 
   @Test

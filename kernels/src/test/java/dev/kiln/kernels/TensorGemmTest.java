@@ -10,6 +10,7 @@ import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.blas.Matrix;
 import dev.kiln.kernels.gemm.Stack;
 import dev.kiln.kernels.gemm.TileGemm;
+import dev.kiln.math.Half;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -141,6 +142,18 @@ class TensorGemmTest {
       Context context, DeviceArray<double[]> array, MatrixLayout layout) {
     Matrix<double[]> matrix = Matrix.of(context, array, layout, "matrix");
     return new Stack<>(matrix.array(), matrix.layout(), 0);
+  }
+
+  @Test
+  void aProductWithoutTermsIgnoresAlpha() {
+    short[] c = {Half.fromFloat(3)};
+    short[] none = {};
+    MatrixLayout row = MatrixLayout.of(1, 0);
+    try (Gemm<short[], short[]> gemm = Gemm.ofHalf(Device.jtp())) {
+      gemm.multiply(
+          Batch.ONE, Double.NaN, none, row, none, row.transpose(), 2, c, MatrixLayout.of(1, 1));
+    }
+    assertThat(c).containsExactly(Half.fromFloat(6));
   }
 
   @Test

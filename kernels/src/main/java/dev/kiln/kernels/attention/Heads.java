@@ -137,7 +137,8 @@ public final class Heads {
       Tile.Matrix results = matrix(format, out, job.queries, job.heads, head);
       int top = tile * height;
       Tile queries = matrix(format, q, job.queries, job.heads, head).load(top, 0, height, size);
-      Tile highest = Tile.filled(height, 1, Float.NEGATIVE_INFINITY);
+      // From a finite start, scores of minus infinity get no weight even if they come first.
+      Tile highest = Tile.filled(height, 1, -Float.MAX_VALUE);
       Tile total = Tile.filled(height, 1, 0);
       Tile sum = Tile.filled(height, size, 0);
       int first = Math.min(job.seen, job.keys - top) + top;
@@ -150,11 +151,9 @@ public final class Heads {
               scores.map(
                   (r, c, x) -> p + c < Math.min(first + r, job.keys) ? x : Float.NEGATIVE_INFINITY);
         }
-        Tile higher =
-            highest.combine(
-                scores.reduceRows(Head::greater), (old, x) -> greater(old, x * job.scale));
-        Tile shrink = highest.combine(higher, (old, now) -> (float) Math.exp(old - now));
-        Tile weights = scores.combine(higher, (x, most) -> (float) Math.exp(x * job.scale - most));
+        Tile higher = highest.combine(scores.reduceRows(Head::greater), Head::greater);
+        Tile shrink = highest.combine(higher, this::weight);
+        Tile weights = scores.combine(higher, this::weight);
         total =
             total.combine(shrink, Head::times).combine(weights.reduceRows(Float::sum), Float::sum);
         sum =
@@ -169,6 +168,11 @@ public final class Heads {
       int stride = heads * job.headSize;
       return format.of(
           array, tokens, job.headSize, batch * (tokens * stride) + which * job.headSize, stride);
+    }
+
+    /** Scaled first, a large score would differ from itself once a device fuses the two steps. */
+    private float weight(float score, float highest) {
+      return (float) Math.exp((score - highest) * job.scale);
     }
 
     /** It may drop a NaN, which still reaches the result through its own weight. */

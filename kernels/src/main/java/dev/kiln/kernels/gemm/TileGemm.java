@@ -19,6 +19,11 @@ public record TileGemm<A, C>(
   /** With fewer large tiles for each compute unit, small ones are faster. */
   private static final double LEAST_FILL = 0.5;
 
+  /** Without terms, even an infinite alpha has nothing to scale. */
+  public TileGemm {
+    alpha = a.layout().columns() == 0 ? 0 : alpha;
+  }
+
   /** Starts a product of halves or of bfloat16s. */
   public static Event shorts(TileGemm<short[], short[]> given, boolean bfloat16, Event... after) {
     TileGemm<short[], short[]> call = given.upright();
