@@ -38,6 +38,23 @@ class JdkCalls {
         + (joined.equals("ab") ? 8 : 0) + ("a" + "b" == "ab" ? 16 : 0) + (rows[0] == rows[i % 2] ? 32 : 0);
   }
 
+  @Kernel static void streamsSkipAndCheckAsJavaDoes(@Index int i, int[] out) {
+    int[] steps = {0};
+    long sized = IntStream.rangeClosed(1, i % 4).mapToObj(v -> steps[0]++).count() + List.of(i, 2).stream().map(v -> steps[0]++).count();
+    out[i] = (int) (sized + 10 * IntStream.range(0, i % 5).map(v -> steps[0]++).filter(v -> v > 0).count()) + 100 * steps[0];
+    try {
+      out[i] += IntStream.range(0, 0).map(i % 2 == 0 ? null : v -> v).sum();
+    } catch (NullPointerException e) {
+      out[i] += 1000;
+    }
+  }
+
+  @Kernel static void sortsByAnOrderThatANanBreaks(@Index int i, double[] x, int[] out) {
+    Double[] all = {3.0, x[i], 1.0, Double.NaN, 2.0, 0.5};
+    Arrays.sort(all, (p, q) -> p < q ? -1 : p > q ? 1 : 0);
+    out[i] = Arrays.hashCode(all);
+  }
+
   @Kernel static void oneObjectEqualsItself(@Index int i, double[] x, int[] out) {
     Level a = new Level(x[i]), b = i % 2 == 0 ? a : new Level(x[i]);
     out[i] = (Objects.equals(a, b) ? 1 : 0) + (new Marked(a).equals(new Marked(b)) ? 2 : 0) + (List.of(a).contains(b) ? 4 : 0);

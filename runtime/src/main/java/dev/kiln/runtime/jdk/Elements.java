@@ -19,6 +19,7 @@ final class Elements {
 
   static <E> JdkStream<E> stream(Collection<E> all) {
     return new JdkStream<>(
+        all.size(),
         sink -> {
           for (E element : all) {
             if (!sink.test(element)) {

@@ -171,11 +171,44 @@ final class JdkArrays {
   }
 
   static void sort(Object[] array) {
-    insert(array, 0, array.length, JdkArrays::natural);
+    sortObjects(array, JdkArrays::natural);
   }
 
   static void sort(Object[] array, Comparator<Object> order) {
-    insert(array, 0, array.length, order == null ? JdkArrays::natural : order);
+    sortObjects(array, order == null ? JdkArrays::natural : order);
+  }
+
+  /**
+   * Below 32 elements it compares the pairs that the JDK does, so even a comparator that is no true
+   * order, such as one that meets a NaN, gives Java's result.
+   */
+  private static void sortObjects(Object[] array, Comparator<Object> order) {
+    int sorted = 1;
+    boolean falling = false;
+    for (; sorted < array.length; sorted++) {
+      boolean falls = order.compare(array[sorted], array[sorted - 1]) < 0;
+      if (sorted > 1 && falls != falling) {
+        break;
+      }
+      falling = falls;
+    }
+    for (int i = 0; falling && i < sorted / 2; i++) {
+      swap(array, i, sorted - 1 - i);
+    }
+    for (int next = sorted; next < array.length; next++) {
+      int place = 0;
+      for (int end = next; place < end; ) {
+        int middle = (place + end) >>> 1;
+        if (order.compare(array[next], array[middle]) < 0) {
+          end = middle;
+        } else {
+          place = middle + 1;
+        }
+      }
+      for (int i = next; i > place; i--) {
+        swap(array, i, i - 1);
+      }
+    }
   }
 
   private static void checkRange(int length, int from, int to) {
@@ -193,7 +226,7 @@ final class JdkArrays {
       Array.set(array, i, Array.get(array, i));
     }
     if (to - from <= SHORT) {
-      insert(array, from, to, JdkArrays::natural);
+      insert(array, from, to);
       return;
     }
     int size = to - from;
@@ -218,12 +251,9 @@ final class JdkArrays {
     }
   }
 
-  /** It keeps the order of equal elements. */
-  private static void insert(Object array, int from, int to, Comparator<Object> order) {
+  private static void insert(Object array, int from, int to) {
     for (int next = from + 1; next < to; next++) {
-      for (int i = next;
-          i > from && order.compare(Array.get(array, i), Array.get(array, i - 1)) < 0;
-          i--) {
+      for (int i = next; i > from && isBefore(array, i, i - 1); i--) {
         swap(array, i, i - 1);
       }
     }

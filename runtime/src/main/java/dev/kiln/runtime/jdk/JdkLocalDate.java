@@ -34,6 +34,7 @@ final class JdkLocalDate {
   }
 
   static JdkLocalDate of(int year, Month month, int day) {
+    checkYear(year);
     return of(year, month.getValue(), day);
   }
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands for a sequential {@link java.util.stream.Stream}, and compiles to one loop. */
 final class JdkStream<T> {
+  /** Negative if only a run can tell. */
+  private final long size;
+
   private final Source<T> source;
   private boolean used;
 
@@ -27,12 +30,13 @@ final class JdkStream<T> {
     boolean isPresent;
   }
 
-  JdkStream(Source<T> source) {
+  JdkStream(long size, Source<T> source) {
+    this.size = size;
     this.source = source;
   }
 
   static <T> JdkStream<T> of(T value) {
-    return new JdkStream<>(sink -> sink.test(value));
+    return new JdkStream<>(1, sink -> sink.test(value));
   }
 
   static JdkStream<Object> of(Object[] values) {
@@ -48,35 +52,42 @@ final class JdkStream<T> {
   }
 
   JdkStream<T> filter(Predicate<T> test) {
+    Objects.requireNonNull(test);
     Source<T> values = take();
-    return new JdkStream<>(sink -> values.feed(v -> !test.test(v) || sink.test(v)));
+    return new JdkStream<>(-1, sink -> values.feed(v -> !test.test(v) || sink.test(v)));
   }
 
   <R> JdkStream<R> map(Function<T, R> f) {
+    Objects.requireNonNull(f);
     Source<T> values = take();
-    return new JdkStream<>(sink -> values.feed(v -> sink.test(f.apply(v))));
+    return new JdkStream<>(size, sink -> values.feed(v -> sink.test(f.apply(v))));
   }
 
   JdkIntStream mapToInt(ToIntFunction<T> f) {
+    Objects.requireNonNull(f);
     Source<T> values = take();
-    return new JdkIntStream(sink -> values.feed(v -> sink.test(f.applyAsInt(v))));
+    return new JdkIntStream(size, sink -> values.feed(v -> sink.test(f.applyAsInt(v))));
   }
 
   JdkLongStream mapToLong(ToLongFunction<T> f) {
+    Objects.requireNonNull(f);
     Source<T> values = take();
-    return new JdkLongStream(sink -> values.feed(v -> sink.test(f.applyAsLong(v))));
+    return new JdkLongStream(size, sink -> values.feed(v -> sink.test(f.applyAsLong(v))));
   }
 
   JdkDoubleStream mapToDouble(ToDoubleFunction<T> f) {
+    Objects.requireNonNull(f);
     Source<T> values = take();
-    return new JdkDoubleStream(sink -> values.feed(v -> sink.test(f.applyAsDouble(v))));
+    return new JdkDoubleStream(size, sink -> values.feed(v -> sink.test(f.applyAsDouble(v))));
   }
 
   boolean allMatch(Predicate<T> test) {
+    Objects.requireNonNull(test);
     return take().feed(test);
   }
 
   boolean noneMatch(Predicate<T> test) {
+    Objects.requireNonNull(test);
     return allMatch(v -> !test.test(v));
   }
 
@@ -85,6 +96,7 @@ final class JdkStream<T> {
   }
 
   void forEach(Consumer<T> action) {
+    Objects.requireNonNull(action);
     take()
         .feed(
             v -> {
@@ -109,6 +121,7 @@ final class JdkStream<T> {
   }
 
   @Nullable T reduce(T identity, BinaryOperator<T> f) {
+    Objects.requireNonNull(f);
     var total = new Total<T>();
     total.value = identity;
     forEach(v -> total.value = f.apply(total.value, v));
@@ -116,6 +129,7 @@ final class JdkStream<T> {
   }
 
   JdkOptional<T> reduce(BinaryOperator<T> f) {
+    Objects.requireNonNull(f);
     var total = new Total<T>();
     forEach(
         v -> {
