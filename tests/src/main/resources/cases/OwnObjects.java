@@ -227,4 +227,11 @@ class OwnObjects {
   @Kernel @Case(faults = true) static void pastAString(@Index int i, int[] out) { out[i] = "abc".charAt(i); }
   @Kernel @Case(faults = true) static void pastAChosenString(@Index int i, int[] out) { out[i] = (i % 3 == 0 ? "abc" : i % 3 == 1 ? "de" : "fghi").charAt(i == 7 ? 2 : i & 1); }
   @Kernel @Case(faults = true) static void wrongElement(@Index int i, int[] out) { Object[] all = new Square[1]; all[0] = shape(i & 5); }
+
+  @Kernel static void aLoopsTestReadsTheOldValueOfAField(@Index int i, int[] out) {
+    Counter c = new Counter();
+    int digits = 0;
+    while (c.count++ < 6 + i % 4) digits = 10 * digits + c.count;
+    out[i] = digits + c.count;
+  }
 }

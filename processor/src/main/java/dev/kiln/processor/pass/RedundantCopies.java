@@ -84,10 +84,22 @@ public final class RedundantCopies {
           && !copies.containsKey(get.variable())) {
         copies.put(declare.variable(), new Copy(get.variable(), own));
       }
-      statement.bodies().forEach(this::walk);
-      if (statement instanceof Stmt.Loop && !copies.isEmpty()) {
-        Walk.expressions(List.of(statement)).forEach(e -> use(e, own, number + 1));
+      if (statement instanceof Stmt.Loop loop) {
+        walk(loop, own);
+      } else {
+        statement.bodies().forEach(this::walk);
       }
+    }
+  }
+
+  private void walk(Stmt.Loop loop, int own) {
+    // The test comes after the head, and may read the copies that it makes.
+    walk(loop.head());
+    loop.test().any(e -> use(e, Integer.MAX_VALUE, number + 1));
+    walk(loop.body());
+    walk(loop.step());
+    if (!copies.isEmpty()) {
+      Walk.expressions(List.of(loop)).forEach(e -> use(e, own, number + 1));
     }
   }
 
