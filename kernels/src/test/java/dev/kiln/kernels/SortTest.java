@@ -24,7 +24,7 @@ class SortTest {
   @OnEveryTarget
   void intsComeOutAsFromTheJdk(Target target) {
     try (var sort = target.open(Sort::ofInt)) {
-      for (int n : new int[] {0, 1, 2, 251, 4096, 4097, 300_007}) {
+      for (int n : new int[] {0, 1, 2, 251, 8192, 8193, 300_007}) {
         int[] keys = new Random(n).ints(n).map(k -> k % 5 == 0 ? Integer.MAX_VALUE : k).toArray();
         int[] sorted = Arrays.stream(keys).sorted().toArray();
         try (DeviceArray<int[]> onDevice = target.device().upload(keys)) {

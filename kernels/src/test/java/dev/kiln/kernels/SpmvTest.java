@@ -25,12 +25,13 @@ class SpmvTest {
       check(type, blas, 5000, row -> 0);
       check(type, blas, 3001, row -> random.nextInt(6));
       check(type, blas, 101, row -> random.nextInt(300));
-      // A tile has 2048 places, so these rows end just before, on and after its edges.
-      for (int length = 2046; length <= 2049; length++) {
+      // A tile has 4096 places, or half as many, so these rows end just before, on and after its
+      // edges.
+      for (int length = 4094; length <= 4097; length++) {
         int each = length;
         check(type, blas, 4, row -> each);
       }
-      check(type, blas, 700, row -> row == 3 ? 90_001 : row == 699 ? 5000 : row % 2);
+      check(type, blas, 700, row -> row == 3 ? 140_001 : row == 699 ? 5000 : row % 2);
       double[] zeros = {0, 0};
       A none = type.array(1, 1);
       blas.spmv(new int[3], new int[0], type.array(), type.array(), none);

@@ -22,8 +22,11 @@ import dev.kiln.kernels.base.Sizes;
  * index from data would be atomic, which not every device can do with doubles.
  */
 final class FloatSpmv {
-  private static final int GROUP = 128;
-  private static final int TILE = SparseTiles.TILE;
+  /** The products of a tile fill 16 KiB. */
+  private static final int SHIFT = Float.BYTES == 4 ? 12 : 11;
+
+  private static final int TILE = 1 << SHIFT;
+  private static final int GROUP = TILE / 16;
 
   /** The width of a subgroup. */
   private static final int LANES = 32;
@@ -46,7 +49,7 @@ final class FloatSpmv {
     var kernels = new FloatSpmvLauncher(context.device()).on(context.queue());
     DeviceArray<int[]> starts = a.rowStarts();
     int entries = a.values().length();
-    int tiles = SparseTiles.count(rows, entries);
+    int tiles = SparseTiles.count(SHIFT, rows, entries);
     return context.enqueue(
         scratch -> {
           DeviceArray<int[]> firstRows = scratch.take(Element.INT, tiles + 1);
@@ -55,7 +58,7 @@ final class FloatSpmv {
           Event cut =
               new SparseTilesLauncher(context.device())
                   .on(context.queue())
-                  .cutAsync(Range.of(rows + 1), starts, entries, firstRows, after);
+                  .cutAsync(Range.of(rows + 1), SHIFT, starts, entries, firstRows, after);
           if (context.gpu()) {
             // An item without an entry reads element 0 of x, and drops the product.
             kernels.groupsAsync(
@@ -116,8 +119,11 @@ final class FloatSpmv {
     int firstRow = Math.max(0, Math.min(firstRows[tile], y.length));
     int openRow = Math.max(0, Math.min(firstRows[tile + 1], y.length));
     int from =
-        Math.max(0, Math.min(SparseTiles.firstEntry(tile, firstRow, values.length), values.length));
-    int to = Math.min(SparseTiles.firstEntry(tile + 1, openRow, values.length), values.length);
+        Math.max(
+            0,
+            Math.min(SparseTiles.firstEntry(SHIFT, tile, firstRow, values.length), values.length));
+    int to =
+        Math.min(SparseTiles.firstEntry(SHIFT, tile + 1, openRow, values.length), values.length);
     int count = Math.min(openRow - firstRow, TILE) + 1;
     // Each row gets the same power of two of the items.
     int laneShift =
@@ -218,7 +224,7 @@ final class FloatSpmv {
       float[] carries) {
     int openRow = firstRows[tile + 1];
     int firstRow = firstRows[tile];
-    int from = SparseTiles.firstEntry(tile, firstRow, values.length);
+    int from = SparseTiles.firstEntry(SHIFT, tile, firstRow, values.length);
     for (int row = firstRow; row < openRow; row++) {
       int to = rowStarts[row + 1];
       float result = FloatSums.update(y, row, alpha * sum(columns, values, x, from, to), beta);
@@ -227,7 +233,7 @@ final class FloatSpmv {
       }
       from = to;
     }
-    int to = SparseTiles.firstEntry(tile + 1, openRow, values.length);
+    int to = SparseTiles.firstEntry(SHIFT, tile + 1, openRow, values.length);
     carries[tile] = sum(columns, values, x, from, to);
   }
 
@@ -288,6 +294,6 @@ final class FloatSpmv {
   /** The tile in which a tile's first row began, if that row ends here; else the tile itself. */
   private static int firstCarry(int[] rowStarts, int[] firstRows, int tile) {
     int row = firstRows[tile];
-    return row < firstRows[tile + 1] ? SparseTiles.of(row, rowStarts[row]) : tile;
+    return row < firstRows[tile + 1] ? SparseTiles.of(SHIFT, row, rowStarts[row]) : tile;
   }
 }

@@ -8,17 +8,9 @@ import dev.kiln.kernels.base.Sizes;
 // Twins: double int long
 /** Starts the launches of {@link FloatSortKernels}. */
 public final class FloatSorter extends Sorter<float[]> {
-  /** With this much local memory, values too are ordered there, so that their stores coalesce. */
-  private static final int STAGING_BYTES = 44 << 10;
-
   @Override
   public Element<float[]> element() {
     return Element.FLOAT;
-  }
-
-  @Override
-  int tile() {
-    return FloatSortKernels.TILE;
   }
 
   @Override
@@ -28,19 +20,21 @@ public final class FloatSorter extends Sorter<float[]> {
       kernels(context)
           .countAsync(
               Sizes.groups(shares, Places.GROUP),
+              pass.each(),
               pass.shift(),
               pass.tiles(),
               pass.share(),
               pass.from(),
               pass.counts(),
               pass.earlier(),
+              pass.totals(),
               after);
     } else {
       kernels(context)
           .countChunksAsync(
               Sizes.chunks(shares),
               shares,
-              pass.share() * tile(),
+              pass.share() * pass.tile(),
               pass.shift(),
               pass.from(),
               pass.counts(),
@@ -51,12 +45,14 @@ public final class FloatSorter extends Sorter<float[]> {
   @Override
   Event move(Context context, Pass<float[]> pass, Event... after) {
     int shares = pass.shares();
-    boolean staged = pass.paired() && context.device().localMemory() >= STAGING_BYTES;
+    boolean staged = pass.paired() && isRoomy(context);
     return context.gpu()
         ? kernels(context)
             .moveAsync(
                 Sizes.groups(pass.tiles(), Places.GROUP),
-                staged ? tile() : 0,
+                pass.tile(),
+                staged ? pass.tile() : 0,
+                pass.each(),
                 pass.paired(),
                 staged,
                 pass.shift(),
@@ -73,7 +69,7 @@ public final class FloatSorter extends Sorter<float[]> {
             .moveChunksAsync(
                 Sizes.chunks(shares),
                 shares,
-                pass.share() * tile(),
+                pass.share() * pass.tile(),
                 pass.paired(),
                 pass.shift(),
                 pass.counts(),

@@ -1,5 +1,6 @@
 package dev.kiln.kernels.sort;
 
+import dev.kiln.Kernel;
 import dev.kiln.KernelCode;
 import dev.kiln.Subgroup;
 import dev.kiln.Unroll;
@@ -15,6 +16,25 @@ final class Places {
   static final int COUNTS = GROUP / LANES * Keys.DIGITS;
 
   private Places() {}
+
+  /** A group replaces the counts of its digit by the places at which their keys start. */
+  @Kernel(group = Places.GROUP)
+  static void start(WorkItem item, int shares, int run, int[] totals, int[] counts) {
+    int l = item.localId(0);
+    int digit = item.groupId(0);
+    int first = Math.min(l * run, shares);
+    int end = Math.min(first + run, shares);
+    int sum = 0;
+    for (int i = first; i < end; i++) {
+      sum += counts[digit * shares + i];
+    }
+    int at = item.sum(l < digit ? totals[l] : 0) + item.exclusiveSum(sum);
+    for (int i = first; i < end; i++) {
+      int count = counts[digit * shares + i];
+      counts[digit * shares + i] = at;
+      at += count;
+    }
+  }
 
   static void clear(Subgroup lanes, int[] counts) {
     for (@Unroll int digit = 0; digit < Keys.DIGITS; digit += LANES) {

@@ -19,17 +19,28 @@ public abstract class Sorter<A> {
 
   private static final int CPU_SHARES = 4;
 
+  /** The keys of an item, in bytes. A tile of them fills 16 KiB. */
+  private static final int OWN_BYTES = 64;
+
+  private static final int ROOMY_BYTES = 44 << 10;
+
   /** One pass's arguments. A share is a number of tiles. Without values, their arrays are empty. */
   record Pass<A>(
       int shift,
+      int each,
       int tiles,
       int share,
       DeviceArray<int[]> counts,
       DeviceArray<int[]> earlier,
+      DeviceArray<int[]> totals,
       DeviceArray<A> from,
       DeviceArray<A> to,
       DeviceArray<int[]> fromValues,
       DeviceArray<int[]> toValues) {
+    int tile() {
+      return each * Places.GROUP;
+    }
+
     int shares() {
       return Sizes.divideUp(tiles, share);
     }
@@ -44,7 +55,13 @@ public abstract class Sorter<A> {
   /** The type of the keys. */
   public abstract Element<A> element();
 
-  abstract int tile();
+  /**
+   * Whether local memory has room to order the values too, or else twice as many keys. Both make
+   * the stores of a group coalesce better.
+   */
+  static boolean isRoomy(Context context) {
+    return context.gpu() && context.device().localMemory() >= ROOMY_BYTES;
+  }
 
   abstract void count(Context context, Pass<A> pass, Event... after);
 
@@ -53,33 +70,54 @@ public abstract class Sorter<A> {
   /** Sorts the keys in place, and moves the values, if there are any, as it moves them. */
   public Event sort(
       Context context, DeviceArray<A> keys, @Nullable DeviceArray<int[]> values, Event... after) {
-    int tiles = Sizes.divideUp(keys.length(), tile());
+    int each = OWN_BYTES / element().bytes() * (values == null && isRoomy(context) ? 2 : 1);
+    int tiles = Sizes.divideUp(keys.length(), each * Places.GROUP);
     int wanted = context.device().computeUnits() * (context.gpu() ? GPU_SHARES : CPU_SHARES);
     int share = Math.max(1, Sizes.divideUp(tiles, wanted));
+    int shares = Sizes.divideUp(tiles, share);
     return context.enqueue(
         scratch -> {
           DeviceArray<A> spare = scratch.take(element(), keys.length());
-          DeviceArray<int[]> counts =
-              scratch.take(Element.INT, Keys.DIGITS * Sizes.divideUp(tiles, share));
+          DeviceArray<int[]> counts = scratch.take(Element.INT, Keys.DIGITS * shares);
           DeviceArray<int[]> earlier =
               scratch.take(Element.INT, context.gpu() ? Keys.DIGITS * tiles : 0);
+          DeviceArray<int[]> allTotals = scratch.take(Element.INT, Keys.DIGITS * element().bytes());
           DeviceArray<int[]> spareValues =
               scratch.take(Element.INT, values == null ? 0 : values.length());
           DeviceArray<int[]> ownValues = values == null ? scratch.take(Element.INT, 0) : values;
-          Event[] last = after;
+          var places = new PlacesLauncher(context.device()).on(context.queue());
+          Event last = context.queue().fillAsync(allTotals, 0, after);
           // The number of passes is even, so the last one writes the caller's arrays.
-          for (int shift = 0; shift < Byte.SIZE * element().bytes(); shift += Keys.BITS) {
+          for (int n = 0; n < element().bytes(); n++) {
+            boolean out = n % 2 == 0;
+            DeviceArray<int[]> totals = allTotals.slice(n * Keys.DIGITS, Keys.DIGITS);
             Pass<A> pass =
-                shift / Keys.BITS % 2 == 0
-                    ? new Pass<>(
-                        shift, tiles, share, counts, earlier, keys, spare, ownValues, spareValues)
-                    : new Pass<>(
-                        shift, tiles, share, counts, earlier, spare, keys, spareValues, ownValues);
+                new Pass<>(
+                    n * Keys.BITS,
+                    each,
+                    tiles,
+                    share,
+                    counts,
+                    earlier,
+                    totals,
+                    out ? keys : spare,
+                    out ? spare : keys,
+                    out ? ownValues : spareValues,
+                    out ? spareValues : ownValues);
             count(context, pass, last);
-            new IntScanner().scan(context, false, counts, counts);
-            last = new Event[] {move(context, pass, last)};
+            if (context.gpu()) {
+              places.startAsync(
+                  Sizes.groups(Keys.DIGITS, Places.GROUP),
+                  shares,
+                  Sizes.divideUp(shares, Places.GROUP),
+                  totals,
+                  counts);
+            } else {
+              new IntScanner().scan(context, false, counts, counts);
+            }
+            last = move(context, pass, last);
           }
-          return last[0];
+          return last;
         });
   }
 }
