@@ -128,15 +128,8 @@ final class Accesses {
                         && a.index().spread() == Symbol.Spread.VARYING
                         && !a.index().equals(flag.index())
                         && Stream.concat(Stream.of(a.stored()), a.guard().tests().keySet().stream())
-                            .anyMatch(value -> restsOn(value, flag.before(), new HashSet<>())));
-  }
-
-  private static boolean restsOn(Polynomial value, Polynomial source, Set<Symbol> seen) {
-    return value.any(
-        s ->
-            seen.add(s)
-                && (s.equals(source.asSymbol())
-                    || s.operands.stream().anyMatch(operand -> restsOn(operand, source, seen))));
+                            .anyMatch(
+                                value -> value.restsOn(s -> s.equals(flag.before().asSymbol()))));
   }
 
   boolean isClaim(Stmt statement) {

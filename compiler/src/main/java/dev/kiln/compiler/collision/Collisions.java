@@ -109,18 +109,17 @@ public final class Collisions {
                         owned(memory)));
     Stream<Hazards.Updated> changed =
         owners.changed().entrySet().stream()
-            .map(
-                e -> new Hazards.Updated(e.getKey().input(), null, terms.of(e.getValue() ? 0 : 1)));
+            .map(e -> new Hazards.Updated(e.getKey().input(), null, e.getValue()));
     return new Hazards(
         Stream.concat(updated, changed).toList(), Dependences.find(accesses, dimensions, true));
   }
 
-  /** One of its forms, in which the items mark the elements that need {@link Owners}. */
+  /** One of its {@link #safe} forms, in which items mark the elements that need {@link Owners}. */
   public Kernel withOwners(Kernel form) {
-    return owners.apply(form);
+    return owners.apply(form, Term::alwaysHolds);
   }
 
-  /** The kernel's sites, and those that {@link #withOwners} adds. */
+  /** The kernel's sites, and those at which its forms check {@link Owners}. */
   public List<Site> sites() {
     return owners.sites();
   }
@@ -130,11 +129,13 @@ public final class Collisions {
    * #before} and {@link #after}, which any number of items may share.
    */
   public Kernel fast() {
-    return fast;
+    return owners.apply(fast, this::isAssumed);
   }
 
   public List<Term> conditions() {
-    return owned.values().stream().filter(term -> isAssumed(term) && !term.alwaysHolds()).toList();
+    return Stream.concat(owned.values().stream(), owners.changed().values().stream())
+        .filter(term -> isAssumed(term) && !term.alwaysHolds())
+        .toList();
   }
 
   /** Starts the private totals of the elements that all items update. */

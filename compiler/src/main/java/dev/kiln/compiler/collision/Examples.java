@@ -127,6 +127,14 @@ final class Examples {
             && visits(write).stream().map(Visit::index).distinct().count() < visits(write).size());
   }
 
+  /** Whether an example has a value for a symbol, given those of its operands. */
+  static boolean knows(Symbol symbol) {
+    return symbol.range != null
+        || symbol.isRowPitch()
+        || symbol.operation instanceof Operator
+        || List.of(Expr.Invert.class, Expr.Select.class, "min", "max").contains(symbol.operation);
+  }
+
   private List<Visit> visits(Access access) {
     return visits.computeIfAbsent(access, unused -> visits(access, 0));
   }

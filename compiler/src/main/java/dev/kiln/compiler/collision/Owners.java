@@ -12,6 +12,8 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
@@ -35,6 +37,9 @@ public final class Owners {
   /** The memory for an input's owners has this number plus the input's. */
   private static final int FIRST_MEMORY = Integer.MIN_VALUE / 2;
 
+  /** The same for the owners of the whole buffer that holds the input. */
+  private static final int FIRST_OF_BUFFER = FIRST_MEMORY + (1 << 20);
+
   /** How many accesses before a store are looked at. */
   private static final int REACH = 256;
 
@@ -52,7 +57,7 @@ public final class Owners {
   private final Map<List<Position>, Site> faulting = new HashMap<>();
 
   private final Set<List<Position>> yielding = new HashSet<>();
-  private final Map<Memory, Boolean> changed = new LinkedHashMap<>();
+  private final Map<Memory, Term> changed = new LinkedHashMap<>();
   private final Readers readers;
 
   /** The accesses are those of distinct arrays, and the set has the inputs that are not. */
@@ -72,7 +77,8 @@ public final class Owners {
             .collect(
                 Collectors.groupingBy(
                     Access::memory, Collectors.mapping(Access::phase, Collectors.toSet())));
-    readers.find(sites).forEach(memory -> changed.put(memory, true));
+    Terms terms = accesses.symbols.terms;
+    changed.putAll(readers.find(sites));
     Set<Memory> read = Walk.read(kernel.body());
     for (int i = 0; i < accesses.all.size(); i++) {
       Access store = accesses.all.get(i);
@@ -110,7 +116,7 @@ public final class Owners {
                 text,
                 trail);
         sites.add(site);
-        changed.merge(store.memory(), rests, Boolean::logicalOr);
+        changed.merge(store.memory(), terms.of(rests ? 0 : 1), terms::min);
         if (rests
             || (shared.contains(store.memory().input()) && !Collections.disjoint(shared, twins))) {
           faulting.put(trail, site);
@@ -126,14 +132,40 @@ public final class Owners {
         yielding.add(trail);
       }
     }
-    readers.findTwins(shared, sites).forEach(memory -> changed.putIfAbsent(memory, false));
+    readers.findTwins(shared, sites).forEach(memory -> changed.putIfAbsent(memory, terms.of(1)));
+    accesses.all.stream()
+        .filter(access -> access.stored() != null && faulting.containsKey(access.origin().trail()))
+        .forEach(readers::alsoReads);
   }
 
   /** The input whose owners a memory holds, or -1. */
   public static int inputOf(Memory memory) {
     return memory.number() >= FIRST_MEMORY && memory.number() < FIRST_MEMORY / 2
-        ? memory.number() - FIRST_MEMORY
+        ? memory.number() - (memory.number() >= FIRST_OF_BUFFER ? FIRST_OF_BUFFER : FIRST_MEMORY)
         : -1;
+  }
+
+  /** Whether owners are those of a whole buffer, so that all inputs in it must get the same. */
+  public static boolean coversBuffer(Memory owners) {
+    return inputOf(owners) >= 0 && owners.number() >= FIRST_OF_BUFFER;
+  }
+
+  static Memory of(Memory memory) {
+    return owners(FIRST_MEMORY, memory);
+  }
+
+  static Memory ofBuffer(Memory memory) {
+    return owners(FIRST_OF_BUFFER, memory);
+  }
+
+  private static Memory owners(int first, Memory memory) {
+    return new Memory(
+        first + memory.input(),
+        memory.name() + "_owners",
+        Primitive.INT,
+        Memory.Space.GLOBAL,
+        -1,
+        List.of());
   }
 
   /** The kernel's sites, and then those of the faults. */
@@ -141,17 +173,18 @@ public final class Owners {
     return sites;
   }
 
-  /** The memories at which a second item may fault, and whether it does if they are distinct. */
-  Map<Memory, Boolean> changed() {
+  /** The memories at which a second item may fault, and when none does if they are distinct. */
+  Map<Memory, Term> changed() {
     return changed;
   }
 
-  /** Adds the marks to a form of the kernel. */
-  Kernel apply(Kernel form) {
+  /** Adds the marks to a form of the kernel, for the launches in which some conditions hold. */
+  Kernel apply(Kernel form, Predicate<Term> holds) {
     return readers.apply(
         faulting.isEmpty() && yielding.isEmpty()
             ? form
-            : form.with(Walk.rewrite(form.body(), this::marked)));
+            : form.with(Walk.rewrite(form.body(), this::marked)),
+        holds);
   }
 
   private static boolean mayLock(Stmt.Atomic atomic) {
@@ -220,7 +253,7 @@ public final class Owners {
           Expr at = out.name("at", store.index());
           Expr item = out.name("item", item(kernel));
           Expr owner =
-              mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, memory, at, Build.ZERO, item);
+              mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, of(memory), at, Build.ZERO, item);
           Expr own =
               Build.binary(
                   Operator.OR_ELSE,
@@ -238,15 +271,7 @@ public final class Owners {
 
   /** Changes the int that stands beside an element, and gives its old value. */
   static Expr mark(
-      Emitter out, AtomicOperation operation, Memory memory, Expr at, Expr... operands) {
-    var owners =
-        new Memory(
-            FIRST_MEMORY + memory.input(),
-            memory.name() + "_owners",
-            Primitive.INT,
-            Memory.Space.GLOBAL,
-            -1,
-            List.of());
+      Emitter out, AtomicOperation operation, Memory owners, Expr at, Expr... operands) {
     var owner = new Variable("owner", Primitive.INT, true);
     out.emit(new Stmt.Declare(owner, null));
     out.emit(

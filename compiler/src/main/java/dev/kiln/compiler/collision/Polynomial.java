@@ -2,9 +2,11 @@ package dev.kiln.compiler.collision;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -78,12 +80,41 @@ record Polynomial(Map<List<Symbol>, Integer> coefficients) {
         });
   }
 
+  /** The quotients of the products that a divisor goes into; a sum only goes into itself. */
+  Polynomial over(Polynomial divisor) {
+    Polynomial quotient = ZERO;
+    if (divisor.coefficients.size() == 1) {
+      Map.Entry<List<Symbol>, Integer> by = divisor.coefficients.entrySet().iterator().next();
+      for (Map.Entry<List<Symbol>, Integer> part : coefficients.entrySet()) {
+        List<Symbol> others = new ArrayList<>(part.getKey());
+        if (part.getValue() % by.getValue() == 0 && by.getKey().stream().allMatch(others::remove)) {
+          quotient = quotient.plus(of(others, part.getValue() / by.getValue()));
+        }
+      }
+    } else if (equals(divisor) || plus(divisor).equals(ZERO)) {
+      quotient = of(equals(divisor) ? 1 : -1);
+    }
+    return quotient;
+  }
+
   List<Symbol> symbols() {
     return coefficients.keySet().stream().flatMap(List::stream).distinct().toList();
   }
 
   boolean any(Predicate<Symbol> test) {
     return coefficients.keySet().stream().flatMap(List::stream).anyMatch(test);
+  }
+
+  /** Whether one of its symbols passes a test, or any that went into them. */
+  boolean restsOn(Predicate<Symbol> test) {
+    return restsOn(test, new HashSet<>());
+  }
+
+  private boolean restsOn(Predicate<Symbol> test, Set<Symbol> seen) {
+    return any(
+        s ->
+            seen.add(s)
+                && (test.test(s) || s.operands.stream().anyMatch(p -> p.restsOn(test, seen))));
   }
 
   /** The symbol that it is, if it is one. */

@@ -12,7 +12,10 @@ import dev.kiln.compiler.ir.Origin;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -50,17 +54,24 @@ final class Readers {
 
   private record Mark(int flags, Site site) {}
 
-  private final Set<Memory> watched = new LinkedHashSet<>();
+  /** With the condition under which a launch can do without the marks. */
+  private final Map<Memory, Term> watched = new LinkedHashMap<>();
+
   private final Map<Place, Mark> marks = new HashMap<>();
 
-  /** For each memory that is watched because it is reached twice, the one that is written. */
-  private final Map<Memory, Memory> twins = new HashMap<>();
+  /** Those that are watched because they are reached twice. */
+  private final Set<Memory> twins = new HashSet<>();
 
+  private final Map<Memory, Boolean> reporting = new HashMap<>();
+  private final Accesses accesses;
+  private final Terms terms;
   private final Kernel kernel;
   private final Map<Memory, List<Access>> byMemory;
   private final UsedReads uses;
 
   Readers(Accesses accesses) {
+    this.accesses = accesses;
+    terms = accesses.symbols.terms;
     kernel = accesses.symbols.kernel;
     uses = new UsedReads(accesses);
     byMemory =
@@ -70,12 +81,15 @@ final class Readers {
                 Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()));
   }
 
-  /** Gives the memories to watch, and adds a site for each of their accesses. */
-  Set<Memory> find(List<Site> sites) {
+  /** Gives the memories to watch, and when they need not be, and adds a site for each access. */
+  Map<Memory, Term> find(List<Site> sites) {
     byMemory.forEach(
         (memory, all) -> {
-          if (needsWatching(memory, all)) {
-            watched.add(memory);
+          Term apart = terms.eq(needsWatching(memory, all), terms.of(0));
+          if (!apart.alwaysHolds()) {
+            // Its marks also stand in for those of the owners, which data decide.
+            watched.put(
+                memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
             String text = message(kernel.inputs().get(memory.input()));
             all.forEach(
                 access -> marks.computeIfAbsent(place(access), at -> mark(at, text, sites)));
@@ -85,37 +99,33 @@ final class Readers {
   }
 
   /**
-   * Gives the memories that are only read, but need watching if a written one is the same array,
-   * and adds their sites. It watches those that the launch does reach twice.
+   * Gives the memories whose reads need watching if another, written one is the same array, and
+   * adds their sites. It watches those that the launch does reach twice.
    */
   Set<Memory> findTwins(Set<Integer> shared, List<Site> sites) {
-    Set<Memory> written = Walk.written(kernel.body());
-    Map<Boolean, List<Memory>> arrays =
-        byMemory.keySet().stream()
-            .filter(memory -> !kernel.isColumn(memory))
-            .collect(Collectors.partitioningBy(written::contains));
-    List<Memory> targets = arrays.getOrDefault(true, List.of());
+    List<Memory> arrays = byMemory.keySet().stream().filter(m -> !kernel.isColumn(m)).toList();
     Set<Memory> found = new LinkedHashSet<>();
-    for (Memory target : targets) {
+    for (Memory target : arrays) {
       List<Access> writes = of(target).stream().filter(a -> a.stored() != null).toList();
       List<Memory> sources =
-          arrays.getOrDefault(false, List.of()).stream()
+          arrays.stream()
+              .filter(source -> !writes.isEmpty() && !source.equals(target))
               .filter(source -> source.element().equals(target.element()))
               .filter(source -> inOnePhase(both(target, source)))
-              .filter(source -> passesOn(of(source), writes))
+              .filter(
+                  source ->
+                      passesOn(of(source).stream().filter(a -> a.stored() == null).toList(), writes)
+                          .mayHold())
               .toList();
       if (sources.isEmpty()) {
         continue;
       }
       found.addAll(sources);
       Site site = mark(place(writes.get(0)), MESSAGE.formatted(target.name(), TWICE), sites).site;
-      // With a second such target, the plan could not tell which of them a source overlaps.
-      Predicate<Memory> isShared =
-          memory -> shared.contains(memory.input()) && memory.element().equals(target.element());
-      if (targets.stream().filter(isShared).toList().equals(List.of(target))) {
-        for (Memory source : sources.stream().filter(isShared).toList()) {
+      for (Memory source : sources) {
+        if (shared.contains(target.input()) && shared.contains(source.input())) {
           for (Access access : both(target, source)) {
-            twins.put(access.memory(), target);
+            twins.add(access.memory());
             marks.putIfAbsent(
                 place(access), new Mark(access.stored() == null ? READ : WRITTEN, site));
           }
@@ -137,33 +147,43 @@ final class Readers {
     return all.stream().allMatch(access -> access.phase() == all.get(0).phase());
   }
 
-  private boolean needsWatching(Memory memory, List<Access> all) {
+  private Term needsWatching(Memory memory, List<Access> all) {
     List<Access> reads = all.stream().filter(access -> access.stored() == null).toList();
     List<Access> writes = all.stream().filter(access -> access.stored() != null).toList();
-    if (reads.isEmpty()
-        || writes.isEmpty()
-        || !inOnePhase(all)
-        || (writes.stream().allMatch(uses::movesOneWay)
-            && reads.stream().noneMatch(uses::isUsed)
-            && kernel.isColumn(memory))) {
-      return false;
-    } else if (!kernel.isColumn(memory)) {
-      return (kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
-              && !(writes.stream().allMatch(Access::isFlag)
-                  && (ways(all, true).size() == 1
-                      || writes.stream().map(Access::stored).distinct().count() == 1))
-              && !writes.stream().allMatch(write -> followsId(write.index(), new HashSet<>())))
-          || passesOn(reads, writes);
+    if (reads.isEmpty() || writes.isEmpty() || !inOnePhase(all)) {
+      return terms.of(0);
+    } else if (kernel.isColumn(memory)) {
+      return writes.stream().allMatch(uses::movesOneWay) && reads.stream().noneMatch(uses::isUsed)
+          ? passesOn(reads, writes)
+          : terms.of(isReachedTwoWays(memory, reads, writes) ? 1 : 0);
     }
+    boolean isScratch =
+        kernel.inputs().get(memory.input()).source() == Input.Source.STATIC
+            && !(writes.stream().allMatch(Access::isFlag)
+                && (ways(all, true).size() == 1
+                    || writes.stream().map(Access::stored).distinct().count() == 1))
+            && !writes.stream().allMatch(write -> write.index().restsOn(Symbol::isId));
+    if (isScratch) {
+      return terms.of(1);
+    } else if (memory.element() instanceof RecordType) {
+      var kept = new KeptParts(accesses);
+      return passesOn(reads.stream().filter(read -> !kept.areAllOf(read, writes)).toList(), writes);
+    }
+    return passesOn(reads, writes);
+  }
+
+  private boolean isReachedTwoWays(Memory column, List<Access> reads, List<Access> writes) {
     // Within an array in a field, only the way to the array counts.
-    Set<Object> readWays = ways(reads, kernel.isFlatBuffer(memory));
-    Set<Object> writeWays = ways(writes, kernel.isFlatBuffer(memory));
+    Set<Object> readWays = ways(reads, kernel.isFlatBuffer(column));
+    Set<Object> writeWays = ways(writes, kernel.isFlatBuffer(column));
     return !writeWays.containsAll(readWays)
         || (writeWays.size() > 1 && !writes.stream().allMatch(Access::isFlag));
   }
 
-  /** As in {@code a[i] = a[from[i]]}. */
-  private boolean passesOn(List<Access> reads, List<Access> writes) {
+  /**
+   * The launches in which one item may read what another writes, as in {@code a[i] = a[from[i]]}.
+   */
+  private Term passesOn(List<Access> reads, List<Access> writes) {
     List<Polynomial> written = writes.stream().map(Access::index).distinct().toList();
     List<Access> used = reads.stream().filter(uses::isUsed).toList();
     List<Access> elsewhere =
@@ -174,39 +194,51 @@ final class Readers {
                 read -> written.stream().noneMatch(at -> Owners.startTogether(read.index(), at)))
             .toList();
     // An element that an item also writes has an owner, of which only an update takes no notice.
-    return writes.stream()
-        .filter(write -> !write.settles())
-        .anyMatch(
-            write ->
-                (write.update() == null ? elsewhere : used)
-                    .stream()
-                        .limit(REACH)
-                        .anyMatch(
-                            read ->
-                                !read.index().equals(write.index()) && dataDecide(write, read)));
+    boolean byData =
+        writes.stream()
+            .filter(write -> !write.settles())
+            .anyMatch(
+                write ->
+                    (write.update() == null ? elsewhere : used)
+                        .stream().limit(REACH).anyMatch(read -> dataDecide(write, read)));
+    return byData ? terms.of(1) : byNeighbours(reads, writes, written);
   }
 
-  /** Whether the two may meet, in a way that {@link Dependences} cannot work out. */
+  private Term byNeighbours(List<Access> reads, List<Access> writes, List<Polynomial> written) {
+    boolean repeated = reporting.computeIfAbsent(writes.get(0).memory(), uses::reportsChanges);
+    List<Access> telling =
+        reads.stream().filter(read -> !repeated || uses.isUsed(read)).limit(REACH).toList();
+    Term when = terms.of(0);
+    for (Access write : writes.subList(0, Math.min(writes.size(), REACH))) {
+      for (Access read : telling) {
+        if ((uses.isUsed(read) || !isHarmless(write, read))
+            && !(written.contains(read.index()) && Neighbours.picksItems(write))) {
+          when = terms.max(when, Neighbours.mayMeet(write, read, accesses.symbols));
+        }
+      }
+    }
+    return when;
+  }
+
+  /** The forms in which it does not matter who came first, though no flag tells of a change. */
+  private boolean isHarmless(Access write, Access read) {
+    // A wave, as in d[i] = level + 1, stores another number than its items look for. What an item
+    // strikes out in a sieve, the one that struck out the item does too.
+    return write.isFlag()
+        ? Objects.requireNonNull(write.stored()).any(s -> s.exact) || walks(write.index())
+        : uses.movesOneWay(write)
+            && (Neighbours.allReach(read, write) || Neighbours.allReach(write, read));
+  }
+
+  /** Whether an index from data may make the two meet. */
   private static boolean dataDecide(Access write, Access read) {
     Polynomial row = byItem(write.index());
-    if (walks(write.index()) || walks(read.index())) {
-      return false;
-    } else if (Stream.of(write, read).anyMatch(access -> access.index().any(s -> s.followsData))) {
-      // Whatever is added to the start of an item's own row is taken to lie in that row.
-      return !row.equals(byItem(read.index())) || row.isConstant() || row.asSymbol() != null;
-    }
-    Polynomial gap = write.index().minus(read.index());
-    return row.symbols().stream()
-            .filter(Symbol::isId)
-            .map(row::strideOf)
-            .anyMatch(
-                stride ->
-                    gap.equals(stride)
-                        || gap.plus(stride).equals(Polynomial.ZERO)
-                        || (stride.equals(Polynomial.ONE) && gap.isConstant()))
-        && Stream.of(write, read)
-            .flatMap(access -> access.guard().tests().keySet().stream())
-            .anyMatch(test -> test.any(s -> s.followsData));
+    // Whatever is added to the start of an item's own row is taken to lie in that row.
+    return !read.index().equals(write.index())
+        && !walks(write.index())
+        && !walks(read.index())
+        && Stream.of(write, read).anyMatch(access -> access.index().any(s -> s.followsData))
+        && (!row.equals(byItem(read.index())) || row.isConstant() || row.asSymbol() != null);
   }
 
   /** Whether a loop moves it over a stretch that is taken to be the item's own. */
@@ -226,20 +258,12 @@ final class Readers {
         .collect(Collectors.toSet());
   }
 
-  private static boolean followsId(Polynomial value, Set<Symbol> seen) {
-    return value.any(
-        s ->
-            s.isId()
-                || (seen.add(s)
-                    && s.operands.stream().anyMatch(operand -> followsId(operand, seen))));
-  }
-
   private static String message(Input input) {
     return input.route() != null
         ? MESSAGE.formatted(input.route().display(), "Read one field and write another")
         : MESSAGE.formatted(
             input.name(),
-            "Read from one array and write to another. For scratch, make an array with new in the kernel");
+            "Read from one array and write to another. If each element needs those before it, launch once for each, or set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
   }
 
   private static Place place(Access access) {
@@ -254,7 +278,7 @@ final class Readers {
   }
 
   boolean watches(Memory memory) {
-    return watched.contains(memory) || twins.containsKey(memory);
+    return watched.containsKey(memory) || twins.contains(memory);
   }
 
   /** Says that no second item may come to the element of a store. */
@@ -262,18 +286,25 @@ final class Readers {
     marks.computeIfPresent(place(store), (unused, mark) -> new Mark(READ | WRITTEN, mark.site));
   }
 
-  /** Adds the marks to a form of the kernel. */
-  Kernel apply(Kernel form) {
-    return marks.isEmpty() ? form : form.with(Walk.rewrite(form.body(), s -> marked(s, form)));
+  /** Adds the marks to a form of the kernel, for the launches in which some conditions hold. */
+  Kernel apply(Kernel form, Predicate<Term> holds) {
+    Map<Place, Mark> needed = new HashMap<>(marks);
+    needed
+        .keySet()
+        .removeIf(
+            at ->
+                !twins.contains(at.memory)
+                    && holds.test(Objects.requireNonNull(watched.get(at.memory))));
+    return needed.isEmpty() ? form : form.with(Walk.rewrite(form.body(), s -> marked(s, needed)));
   }
 
-  private List<Stmt> marked(Stmt statement, Kernel form) {
+  private List<Stmt> marked(Stmt statement, Map<Place, Mark> needed) {
     List<Stmt> before = new ArrayList<>();
-    statement.expressions().forEach(value -> before.addAll(ofLoads(value, form)));
+    statement.expressions().forEach(value -> before.addAll(ofLoads(value, needed)));
     if (statement instanceof Stmt.Store store) {
-      before.addAll(visit(store.memory(), store.index(), store.origin(), true, form));
+      before.addAll(visit(store.memory(), store.index(), store.origin(), true, needed));
     } else if (statement instanceof Stmt.Atomic atomic) {
-      before.addAll(visit(atomic.memory(), atomic.index(), atomic.origin(), true, form));
+      before.addAll(visit(atomic.memory(), atomic.index(), atomic.origin(), true, needed));
     } else if (statement instanceof Stmt.Loop loop) {
       List<Stmt> head = Walk.concat(loop.head(), before);
       return List.of(
@@ -283,11 +314,11 @@ final class Readers {
   }
 
   /** The marks of those loads in an expression that it goes on to make. */
-  private List<Stmt> ofLoads(Expr value, Kernel form) {
+  private List<Stmt> ofLoads(Expr value, Map<Place, Mark> needed) {
     List<Stmt> all = new ArrayList<>();
     List<Expr> operands = value.operands();
     for (int i = 0; i < operands.size(); i++) {
-      List<Stmt> inner = ofLoads(operands.get(i), form);
+      List<Stmt> inner = ofLoads(operands.get(i), needed);
       if (i > 0 && value.isLazy() && !inner.isEmpty()) {
         boolean otherwise =
             i == 2 || (value instanceof Expr.Binary lazy && lazy.operator() == Operator.OR_ELSE);
@@ -298,33 +329,20 @@ final class Readers {
       }
     }
     if (value instanceof Expr.Load load) {
-      all.addAll(visit(load.memory(), load.index(), load.origin(), false, form));
+      all.addAll(visit(load.memory(), load.index(), load.origin(), false, needed));
     }
     return all;
   }
 
-  private List<Stmt> visit(Memory memory, Expr index, Origin origin, boolean writes, Kernel form) {
-    Mark mark = marks.get(new Place(memory, origin.trail(), writes));
+  private List<Stmt> visit(
+      Memory memory, Expr index, Origin origin, boolean writes, Map<Place, Mark> needed) {
+    Mark mark = needed.get(new Place(memory, origin.trail(), writes));
     if (mark == null) {
       return List.of();
     }
-    Memory written = twins.getOrDefault(memory, memory);
-    if (written.equals(memory)) {
-      return visit(memory, index, mark, form);
-    }
-    Expr place =
-        Build.binary(
-            Operator.SUBTRACT, Build.binary(Operator.ADD, index, start(memory)), start(written));
-    List<Stmt> visit = visit(written, place, mark, form);
-    if (!kernel.isFlatBuffer(written)) {
-      return visit;
-    }
-    Expr inside =
-        Build.binary(
-            Operator.AND_THEN,
-            Build.binary(Operator.GREATER_EQUAL, place, Build.ZERO),
-            Build.binary(Operator.LESS, place, Expr.Host.of(Expr.Host.Kind.LENGTH, written)));
-    return List.of(new Stmt.If(inside, visit, List.of()));
+    return twins.contains(memory)
+        ? visit(Owners.ofBuffer(memory), Build.binary(Operator.ADD, index, start(memory)), mark)
+        : visit(Owners.of(memory), index, mark);
   }
 
   /** The index of an element of a matrix is already its position in the buffer. */
@@ -332,7 +350,7 @@ final class Readers {
     return kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
   }
 
-  private static List<Stmt> visit(Memory memory, Expr index, Mark mark, Kernel form) {
+  private List<Stmt> visit(Memory owners, Expr index, Mark mark) {
     var out = new Emitter();
     return out.statements(
         () -> {
@@ -340,9 +358,9 @@ final class Readers {
           Expr item =
               out.name(
                   "item",
-                  Build.binary(Operator.MULTIPLY, Owners.item(form), Build.integer(ALL + 1)));
+                  Build.binary(Operator.MULTIPLY, Owners.item(kernel), Build.integer(ALL + 1)));
           Expr first =
-              Owners.mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, memory, at, Build.ZERO, item);
+              Owners.mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, owners, at, Build.ZERO, item);
           Expr own =
               Build.binary(
                   Operator.OR_ELSE,
@@ -358,7 +376,7 @@ final class Readers {
                       own, Build.integer(mark.flags), Build.integer(mark.flags | SEVERAL)));
           Expr now =
               Build.binary(
-                  Operator.OR, Owners.mark(out, AtomicOperation.OR, memory, at, flags), flags);
+                  Operator.OR, Owners.mark(out, AtomicOperation.OR, owners, at, flags), flags);
           out.emit(
               Build.when(
                   Build.binary(

@@ -4,6 +4,7 @@ import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Type;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,9 @@ final class Symbol {
   /** Whether it counts the iterations of a loop that only its test ends. */
   boolean isTurn;
 
+  /** Whether it counts the iterations of a loop whose length follows the item's id. */
+  boolean endsAtId;
+
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;
@@ -66,6 +70,13 @@ final class Symbol {
   @Nullable Operator operator() {
     Object first = operation instanceof List<?> parts ? parts.get(0) : operation;
     return first instanceof Operator operator ? operator : null;
+  }
+
+  /** Whether it is what a load gives. */
+  boolean isElement() {
+    return operation instanceof List<?> load
+        && load.get(0) instanceof Memory
+        && load.get(1) instanceof Type;
   }
 
   boolean isId() {

@@ -90,6 +90,8 @@ public record Variant(
     FAULT,
     /** An int for each position that an array's indexes reach, all zero. */
     OWNERS,
+    /** The same for each element of the buffer that holds the input, and all others in it. */
+    BUFFER_OWNERS,
     /** Memory for each group: its result in a reduction, or what it needs to copy tiles. */
     PARTIALS,
     /** In a reduction, local memory with one result for each item. */
@@ -169,7 +171,8 @@ public record Variant(
     public Argument visit(Entry.Pointer pointer) {
       Memory memory = pointer.memory();
       if (Owners.inputOf(memory) >= 0) {
-        return new Argument(Kind.OWNERS, Owners.inputOf(memory));
+        return new Argument(
+            Owners.coversBuffer(memory) ? Kind.BUFFER_OWNERS : Kind.OWNERS, Owners.inputOf(memory));
       }
       return memory.input() < 0
           ? new Argument(memory.isBuffer() ? Kind.PARTIALS : Kind.SCRATCH, 0)

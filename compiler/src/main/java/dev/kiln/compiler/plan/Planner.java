@@ -4,6 +4,7 @@ import static dev.kiln.compiler.ir.Verifier.after;
 
 import dev.kiln.compiler.collision.Collisions;
 import dev.kiln.compiler.collision.Hazards;
+import dev.kiln.compiler.collision.Owners;
 import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Kernel;
@@ -97,9 +98,7 @@ public final class Planner {
   public static Plan merge(
       Kernel kernel, KnownLaunch launch, ToLongFunction<Expr.Host> fixed, Merge merge) {
     var planner = new Planner(kernel, launch, MatrixUnit.NONE, "");
-    Prover.Proof proof =
-        Prover.atLaunch(
-            planner.collisions.withOwners(planner.collisions.fast()), planner.terms, launch);
+    Prover.Proof proof = Prover.atLaunch(planner.collisions.fast(), planner.terms, launch);
     List<Stmt> proved = planner.finished(proof.body());
     planner.addMerged(
         proved, both(proof.conditions(), planner.collisions.conditions()), fixed, merge);
@@ -108,7 +107,7 @@ public final class Planner {
   }
 
   private Plan plan(boolean withChecked) {
-    Kernel fast = collisions.withOwners(collisions.fast());
+    Kernel fast = collisions.fast();
     Prover.Proof proof = Prover.atLaunch(fast, terms, launch);
     List<Term> conditions = both(proof.conditions(), collisions.conditions());
     List<Stmt> proved = finished(proof.body());
@@ -190,7 +189,7 @@ public final class Planner {
   }
 
   private boolean isExclusive(Memory memory) {
-    return !launch.shared().contains(memory.input());
+    return !launch.shared().contains(memory.input()) && !Owners.coversBuffer(memory);
   }
 
   private Entry entry(String label, List<Stmt> body, Predicate<Memory> exclusive) {

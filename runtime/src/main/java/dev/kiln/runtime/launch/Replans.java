@@ -35,7 +35,8 @@ final class Replans {
   }
 
   /**
-   * The plan for a launch; empty once the kernel has too many for that device.
+   * The plan for a launch; once the kernel has too many for that device, one that assumes nothing,
+   * or none if no array is shared.
    *
    * @param values those of the build's terms
    * @param shared the arrays that share written memory
@@ -54,8 +55,13 @@ final class Replans {
       key.append(values.holds(array.owned()) ? '1' : '0');
     }
     var plans = byDevice.computeIfAbsent(device, unused -> new HashMap<>());
-    if (plans.size() >= MOST) {
-      return plans.getOrDefault(key.toString(), Optional.empty());
+    if (plans.size() >= MOST && !plans.containsKey(key.toString())) {
+      // Only a plan that knows of an array with two names checks the reads under the other one.
+      return shared.isEmpty() || MOST == 0
+          ? Optional.empty()
+          : plans.computeIfAbsent(
+              target.special() + " " + shared,
+              failed -> tryLoad(target, failed, new KnownLaunch(Term::alwaysHolds, shared)));
     }
     return plans.computeIfAbsent(
         key.toString(),

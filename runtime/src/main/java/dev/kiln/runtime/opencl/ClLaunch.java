@@ -11,11 +11,14 @@ import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Launch;
+import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Shape;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntSupplier;
@@ -67,6 +70,9 @@ final class ClLaunch implements Work {
 
   /** From the pool, for the kernel that is being enqueued. The context's lock guards it. */
   private List<ClBuffer> borrowed = List.of();
+
+  /** Those of them that all arrays in one storage get. */
+  private final Map<Storage, ClBuffer> bufferOwners = new HashMap<>();
 
   ClLaunch(ClContext context, Launch launch) {
     this.context = context;
@@ -152,6 +158,7 @@ final class ClLaunch implements Work {
           queue.timeline.afterLast(() -> pool.giveBack(buffer));
         }
         borrowed = List.of();
+        bufferOwners.clear();
       }
     }
   }
@@ -249,6 +256,11 @@ final class ClLaunch implements Work {
           kernel.setLocal(slot, ClStorage.bytes(launch.elementType(index), launch.length(index)));
       case FAULT -> kernel.setBuffer(slot, Objects.requireNonNull(flag).buffer());
       case OWNERS -> kernel.setBuffer(slot, owners(launch.array(index)));
+      case BUFFER_OWNERS ->
+          kernel.setBuffer(
+              slot,
+              bufferOwners.computeIfAbsent(
+                  launch.array(index).storage(), storage -> zeros(storage.count())));
       case PARTIALS -> kernel.setBuffer(slot, partials());
       case SCRATCH -> kernel.setLocal(slot, grid.local[0] * resultSize());
     }
@@ -293,9 +305,11 @@ final class ClLaunch implements Work {
   private ClBuffer owners(Launch.Operand array) {
     // The index of an element of a matrix is its position in the buffer.
     Shape shape = array.placement().shape();
-    long bytes =
-        Integer.BYTES
-            * (long) Math.max(1, shape.depth() == 1 ? shape.length() : array.storage().count());
+    return zeros(shape.depth() == 1 ? shape.length() : array.storage().count());
+  }
+
+  private ClBuffer zeros(long ints) {
+    long bytes = Integer.BYTES * Math.max(1, ints);
     ClBuffer buffer = context.buffers.take(bytes);
     borrowed = Stream.concat(borrowed.stream(), Stream.of(buffer)).toList();
     ClFill.bytes(queue, buffer, 0, bytes, new byte[1], List.of());

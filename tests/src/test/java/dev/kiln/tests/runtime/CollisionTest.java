@@ -356,6 +356,25 @@ class CollisionTest {
       y[i] += a * x[i];
     }
 
+    @Kernel
+    static void column(@Index int i, int rows, int[] a) {
+      for (int k = 1; k < rows; k++) {
+        if (a[64 * k + i] > 0) {
+          a[i] = 2 * a[i] + a[64 * k + i];
+        }
+      }
+    }
+
+    @Kernel
+    static void bitonic(@Index int i, int bit, int[] a) {
+      int partner = i ^ bit;
+      if (partner > i && a[i] > a[partner]) {
+        int own = a[i];
+        a[i] = a[partner];
+        a[partner] = own;
+      }
+    }
+
     @Kernel(group = {8, 8})
     static void transpose(WorkItem item, @Local({8, 9}) int[][] tile, int[] a) {
       int x = item.localId(0);
@@ -385,7 +404,7 @@ class CollisionTest {
   void whatIsProvedApartGetsNeitherAtomicsNorZeros() {
     assertThat(new CollisionTest_ApartLauncher(Device.jtp()).source())
         .contains("Apart_sums")
-        .doesNotContain("kiln_atomic", "zeroed");
+        .doesNotContain("kiln_atomic", "_owners", "zeroed");
   }
 
   private static void refused(Runnable launch, String text) {

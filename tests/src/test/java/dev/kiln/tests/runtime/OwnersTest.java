@@ -16,6 +16,7 @@ import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -404,6 +405,125 @@ class OwnersTest {
       launcher.gatherAsync(Range.of(2), ends, whole.slice(1, 5), whole.slice(2, 2));
       assertThat(whole.download()).containsExactly(1, 2, 6, 2, 5, 6);
     }
+  }
+
+  @Kernel
+  static void gatherTwo(@Index int i, int[] from, int[] x, int[] y, int[] u, int[] v) {
+    y[i] = x[from[i]];
+    v[i] = u[from[i]];
+  }
+
+  @Test
+  void soAreTwo() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    Range two = Range.of(2);
+    int[] a = {1, 2, 3, 4};
+    int[] b = {5, 6, 7, 8};
+    launcher.gatherTwo(two, new int[] {3, 2}, a, a, b, b);
+    launcher.gatherTwo(two, new int[] {1, 2}, a.clone(), a, b.clone(), b);
+    assertThat(List.of(a, b)).containsExactly(new int[] {3, 3, 3, 4}, new int[] {7, 7, 7, 8});
+    int[] swapped = {1, 0};
+    for (Runnable launch :
+        List.<Runnable>of(
+            () -> launcher.gatherTwo(two, swapped, a, a, b, b),
+            () -> launcher.gatherTwo(two, swapped, a, b, b, a))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(launch::run)
+          .withMessageContaining("under another name");
+    }
+  }
+
+  /** Each array takes a recurrence of its own form, and a launch runs one of them. */
+  @Kernel
+  static void recur(
+      @Index int i,
+      int form,
+      int lag,
+      int[] x,
+      int[] longest,
+      int[] coins,
+      int[] pushed,
+      int[] lagged,
+      int[] sorted) {
+    if (form == 0) {
+      for (int j = 0; j < i; j++) {
+        if (x[j] < x[i]) {
+          longest[i] = Math.max(longest[i], longest[j] + 1);
+        }
+      }
+    } else if (form == 1) {
+      for (int k = 1; k < 3; k++) {
+        if (i >= x[k] && coins[i - x[k]] + 1 > coins[i]) {
+          coins[i] = coins[i - x[k]] + 1;
+        }
+      }
+    } else if (form == 2) {
+      for (int k = 1; k < 3; k++) {
+        pushed[i + x[k]] += pushed[i];
+      }
+    } else if (form == 3) {
+      if (lagged[i] + 1 > lagged[i + lag]) {
+        lagged[i + lag] = lagged[i] + 1;
+      }
+    } else if (sorted[i] <= sorted[i + 1] + x[i]) {
+      int next = sorted[i + 1];
+      sorted[i + 1] = sorted[i] + 1;
+      sorted[i] = next;
+    }
+  }
+
+  @Test
+  void aRecurrenceGivesTheLoopsResultOrFaults() {
+    int n = 2048;
+    int[] x = each(i -> i);
+    for (int form = 0; form < 5; form++) {
+      int f = form;
+      int[][] want = new int[5][n + 2];
+      int[][] got = new int[5][n + 2];
+      want[2][0] = 1;
+      got[2][0] = 1;
+      IntStream.range(0, n)
+          .forEach(i -> recur(i, f, 2, x, want[0], want[1], want[2], want[3], want[4]));
+      Consumer<Device> launch =
+          device ->
+              new OwnersTestLauncher(device)
+                  .recur(Range.of(n), f, 2, x, got[0], got[1], got[2], got[3], got[4]);
+      launch.accept(Device.jtp());
+      assertThat(got).isDeepEqualTo(want);
+      Arrays.stream(got).forEach(row -> Arrays.fill(row, 0));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> launch.accept(TestDevices.openCl()))
+          .withMessageContaining("repeat the launch");
+    }
+  }
+
+  @Kernel
+  static void lengthen(@Index int i, int[] longest, boolean[] again) {
+    for (int j = 0; j < i; j++) {
+      if (longest[j] + 1 > longest[i]) {
+        longest[i] = longest[j] + 1;
+        again[0] = true;
+      }
+    }
+  }
+
+  @Kernel
+  static void endAt(@Index int i, int[] other, Span[] spans) {
+    spans[i] = new Span(spans[i].from, spans[other[i]].from);
+  }
+
+  @Test
+  void neitherARepeatedRecurrenceNorAComponentThatStaysFaults() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    int[] longest = new int[4];
+    for (boolean[] again = {true}; again[0]; ) {
+      again[0] = false;
+      launcher.lengthen(Range.of(4), longest, again);
+    }
+    assertThat(longest).containsExactly(0, 1, 2, 3);
+    Span[] spans = {new Span(1, 0), new Span(2, 0)};
+    launcher.endAt(Range.of(2), new int[] {1, 0}, spans);
+    assertThat(spans).containsExactly(new Span(1, 2), new Span(2, 1));
   }
 
   @Test
