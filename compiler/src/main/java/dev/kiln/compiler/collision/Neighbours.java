@@ -3,6 +3,7 @@ package dev.kiln.compiler.collision;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -27,18 +28,53 @@ final class Neighbours {
       return terms.of(0);
     }
     boolean tested = Stream.of(write, read).anyMatch(Neighbours::isTested);
-    Term when = terms.of(0);
-    if (tested || Stream.of(write, read).anyMatch(Neighbours::isInStretches)) {
-      when = ids(write).map(id -> along(id, write, read, symbols)).reduce(when, terms::max);
-    }
     // Examples pass over stores that may change nothing.
     boolean mayStay =
         write.settles() || Objects.requireNonNull(write.stored()).any(s -> s.isChosen);
+    Term when = terms.of(0);
+    if (tested
+        || (mayStay && !picksItems(write))
+        || Stream.of(write, read).anyMatch(Neighbours::isInStretches)) {
+      Access joined = write.index().any(Symbol::isId) ? read.at(joined(read.index())) : read;
+      for (Symbol id : write.index().symbols()) {
+        if (id.isId() || isPart(id)) {
+          when = terms.max(when, along(id, write, joined, symbols));
+        }
+      }
+    }
     boolean inPairs = picksItems(write) && !gap.restsOn(s -> s.spread == Symbol.Spread.REPEATED);
     boolean hidden = tested || gap.restsOn(Neighbours::isUnknown) || (mayStay && !inPairs);
     return hidden && !gap.isExact() && (reaches(read, write) || reaches(write, read))
         ? terms.of(1)
         : when;
+  }
+
+  /**
+   * Whether it is a quotient or a remainder of an id, as the row and column of a flat range are.
+   */
+  private static boolean isPart(Symbol symbol) {
+    return symbol.range != null
+        && symbol.operation instanceof Operator operator
+        && operator.isDivision()
+        && symbol.operands.get(0).any(Symbol::isId);
+  }
+
+  /** The same index with {@code i} for {@code i / n * n + i % n}. */
+  private static Polynomial joined(Polynomial index) {
+    Polynomial result = index;
+    for (Symbol column : index.symbols()) {
+      for (Symbol row :
+          column.operation == Operator.REMAINDER && isPart(column)
+              ? index.symbols()
+              : List.<Symbol>of()) {
+        if (row.operation == Operator.DIVIDE && row.operands.equals(column.operands)) {
+          result =
+              result.with(
+                  column, row.operands.get(0).minus(row.operands.get(1).times(Polynomial.of(row))));
+        }
+      }
+    }
+    return result;
   }
 
   /** The launches in which they meet for items that differ in one id, unless tests prevent it. */

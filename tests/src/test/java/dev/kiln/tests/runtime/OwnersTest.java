@@ -498,6 +498,35 @@ class OwnersTest {
   }
 
   @Kernel
+  static void flow(@Index int i, int width, int[] flat, int[][] rows) {
+    int y = i / width;
+    int x = i % width;
+    if (flat[i] > 0) {
+      flat[i] += flat[(y - 1) * width + x];
+    }
+    if (rows[y - 1][x] > rows[y][x]) {
+      rows[y][x] = rows[y - 1][x];
+    }
+  }
+
+  @Test
+  void soDoesOneInTheRowsOfAFlatRange() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    int[] flat = {1, 2, 3, 4, 5, 6};
+    int[][] rows = new int[3][2];
+    launcher.flow(Range.of(2).withOffset(2), 2, flat, rows);
+    assertThat(flat).containsExactly(1, 2, 4, 6, 5, 6);
+    Range twoRows = Range.of(4).withOffset(2);
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> launcher.flow(twoRows, 2, new int[6], new int[][] {{1, 1}, {0, 0}, {0, 0}}))
+        .withMessageContaining("read 'rows'");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.flow(twoRows, 2, flat, rows))
+        .withMessageContaining("read 'flat'");
+  }
+
+  @Kernel
   static void lengthen(@Index int i, int[] longest, boolean[] again) {
     for (int j = 0; j < i; j++) {
       if (longest[j] + 1 > longest[i]) {
