@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,16 +53,18 @@ final class Chunks {
   private static final class Pieces {
     private record Piece(int position, Object array) {}
 
-    private final List<Piece> pieces = new ArrayList<>();
+    /** Threads that met at a lock would sleep for longer than a piece takes. */
+    private final Queue<Piece> pieces = new ConcurrentLinkedQueue<>();
 
-    synchronized void put(int position, Object array) {
+    void put(int position, Object array) {
       pieces.add(new Piece(position, array));
     }
 
-    synchronized List<Object> inOrder() {
-      pieces.sort(Comparator.comparingInt(Piece::position));
-      List<Object> arrays = new ArrayList<>(pieces.size());
-      pieces.forEach(piece -> arrays.add(piece.array));
+    List<Object> inOrder() {
+      List<Piece> sorted = new ArrayList<>(pieces);
+      sorted.sort(Comparator.comparingInt(Piece::position));
+      List<Object> arrays = new ArrayList<>(sorted.size());
+      sorted.forEach(piece -> arrays.add(piece.array));
       return arrays;
     }
   }
