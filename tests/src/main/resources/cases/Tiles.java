@@ -99,6 +99,18 @@ class Tiles {
     total[small[i] % 12] += own.load(0, 0, 4, 4).reduceRows((a, b) -> a + b).get(2, 0);
   }
 
+  /** On PoCL, a test of the thread that is the same in each turn comes straight after a barrier. */
+  @Case(size = 12)
+  @Kernel static void aProductAsAFactor(@Index int i, int k, int[] wide, int[] manyOut) {
+    IntTile.Matrix in = IntTile.ints(wide, 8, 12), own = IntTile.ints(manyOut, 9, 10, 100 * i, 10);
+    IntTile start = IntTile.filled(1, 4, i - 2), row = start;
+    for (int p = 0; p < k - 2; p++) {
+      IntTile square = own.load(k, k, 4, 4).addProduct(in.load(0, -1, 4, 4), IntTile.filled(4, 4, p));
+      row = start.addProduct(IntTile.filled(1, 4, 0), square);
+    }
+    own.store(0, 0, row);
+  }
+
   @Case(size = 12, message = true)
   @Kernel static void shortArray(@Index int i, float[] wide, float[] manyOut) {
     Tile.floats(manyOut, 4, 4, 100 * i, 4).store(0, 0, Tile.floats(wide, 4, 4, 17 * i, 4).load(0, 0, 4, 4));

@@ -305,6 +305,13 @@ kernel void Samples_spmv_checked(global const int *start, int start_start, int s
   y[row] = sum;
 }
 
+// Where a branch follows a barrier at once, PoCL may send the whole group one way. A call
+// that becomes no code keeps the two apart.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(barrier)
+void kiln_apart(void) __asm__("llvm.sideeffect");
+#define barrier(fences) (barrier(fences), kiln_apart())
+#endif
+
 // Samples.java:29
 __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void Samples_histogram(int n, global const int *restrict key, global int *restrict count,

@@ -150,6 +150,7 @@ final class StatementWriter implements Stmt.Visitor {
       write(Exchanges.inLocalMemory(List.of(exchange)));
       line("#else");
     }
+    file.support.barrier(); // A device without subgroups exchanges between barriers.
     statement(new SubgroupSupport(file).call(exchange, expressions, fences));
     if (inRounds) {
       line("#endif");
@@ -336,7 +337,7 @@ final class StatementWriter implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Barrier barrier) {
-    String name = inRounds ? file.support.roundBarrier() : "barrier";
+    String name = inRounds ? file.support.roundBarrier() : file.support.barrier();
     statement(name + (barrier.endsRound() ? "_ON_CPU" : "") + "(" + fences + ")");
   }
 

@@ -114,6 +114,22 @@ final class Support {
                 .replace("$CAPS", to.name()));
   }
 
+  /** The name of OpenCL's barrier, which is mended for PoCL. */
+  String barrier() {
+    define(
+        "kiln_apart",
+        () ->
+            """
+            // Where a branch follows a barrier at once, PoCL may send the whole group one way. A call
+            // that becomes no code keeps the two apart.
+            #if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(barrier)
+            void $NAME(void) __asm__("llvm.sideeffect");
+            #define barrier(fences) (barrier(fences), $NAME())
+            #endif
+            """);
+    return "barrier";
+  }
+
   /** The barrier of a kernel that a CPU runs in rounds. It comes with their start and their end. */
   String roundBarrier() {
     return define(
