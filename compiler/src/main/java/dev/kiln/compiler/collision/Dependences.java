@@ -15,6 +15,7 @@ import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +95,7 @@ final class Dependences {
       if (acrossArrays) {
         search.compare(sure, (a, b) -> search.mayAlias(a.memory(), b.memory()));
         search.compareRows(sure);
+        search.compareSlices(sure);
       }
     }
     return List.copyOf(search.found.values());
@@ -126,6 +129,54 @@ final class Dependences {
                   && (!row(a).equals(row(b))
                       || !(row(a).isEmpty() || a.memory().equals(b.memory()))));
     }
+  }
+
+  /**
+   * One index into two slices of an array reaches two elements, whatever tests or data lead to it.
+   * This takes one dependence for each pair of arrays, so it has no limit.
+   */
+  private void compareSlices(List<Access> accesses) {
+    Map<Polynomial, List<Access>> byIndex =
+        accesses.stream()
+            .filter(a -> a.index().spread() == Symbol.Spread.VARYING)
+            .filter(a -> kernel.isFlatBuffer(a.memory()) && !kernel.isColumn(a.memory()))
+            .collect(Collectors.groupingBy(Access::index, LinkedHashMap::new, Collectors.toList()));
+    Set<List<Object>> seen = new HashSet<>();
+    for (List<Access> alike : byIndex.values()) {
+      for (Access write : firstInEachMemory(alike, true)) {
+        for (Access read : firstInEachMemory(alike, false)) {
+          boolean isExact =
+              doubt(write, read) == Guard.Doubt.ALL
+                  && !write.index().any(s -> !s.exact && !s.isId());
+          if (!isExact && mayAlias(write.memory(), read.memory()) && seen.add(pair(write, read))) {
+            add(write, read, overlapShifted(write, read), false);
+          }
+        }
+      }
+    }
+  }
+
+  private static Collection<Access> firstInEachMemory(List<Access> accesses, boolean writes) {
+    Map<Memory, Access> first = new LinkedHashMap<>();
+    accesses.stream()
+        .filter(access -> (access.stored() != null) == writes)
+        .forEach(access -> first.putIfAbsent(access.memory(), access));
+    return first.values();
+  }
+
+  private Term overlapShifted(Access write, Access read) {
+    Term shift = shift(write, read);
+    return terms.min(
+        terms.eq(terms.eq(shift, terms.of(0)), terms.of(0)),
+        meet(reached(write), shift, reached(read)));
+  }
+
+  /** The elements of a flat array at which an access may lie. */
+  private Interval reached(Access access) {
+    Term length = terms.leaf(Expr.Host.of(Expr.Host.Kind.LENGTH, access.memory()));
+    var all = new Interval(terms.of(0), terms.sub(length, terms.of(1)));
+    Interval bounds = symbols.bounds(access.index());
+    return bounds == null ? all : all.meet(bounds, terms);
   }
 
   private List<Term> row(Access access) {

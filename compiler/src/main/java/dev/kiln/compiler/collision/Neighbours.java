@@ -18,11 +18,16 @@ final class Neighbours {
 
   private Neighbours() {}
 
-  /** The launches in which such a pair may meet, if {@link Dependences} cannot be sure of it. */
-  static Term mayMeet(Access write, Access read, Symbols symbols) {
+  /**
+   * The launches in which such a pair may meet, if {@link Dependences} cannot be sure of it.
+   *
+   * @param swaps whether the kernel also writes at the index of the read
+   */
+  static Term mayMeet(Access write, Access read, boolean swaps, Symbols symbols) {
     Terms terms = symbols.terms;
     Polynomial gap = write.index().minus(read.index());
     if (gap.equals(Polynomial.ZERO)
+        || (swaps && Partners.areMutual(write, read.index()))
         || (Stream.of(write, read).anyMatch(access -> access.index().any(s -> s.followsData))
             && (gap.any(Symbol::isId) || !gap.any(s -> s.followsData)))) {
       return terms.of(0);
@@ -32,18 +37,18 @@ final class Neighbours {
     boolean mayStay =
         write.settles() || Objects.requireNonNull(write.stored()).any(s -> s.isChosen);
     Term when = terms.of(0);
-    if (tested
-        || (mayStay && !picksItems(write))
-        || Stream.of(write, read).anyMatch(Neighbours::isInStretches)) {
-      Access joined = write.index().any(Symbol::isId) ? read.at(joined(read.index())) : read;
-      for (Symbol id : write.index().symbols()) {
-        if (id.isId() || isPart(id)) {
-          when = terms.max(when, along(id, write, joined, symbols));
-        }
+    boolean unseen =
+        tested
+            || (picksItems(write) ? swaps : mayStay)
+            || Stream.of(write, read).anyMatch(Neighbours::isInStretches);
+    Access joined = write.index().any(Symbol::isId) ? read.at(joined(read.index())) : read;
+    for (Symbol id : write.index().symbols()) {
+      if (id.isId() || isPart(id)) {
+        when = terms.max(when, along(id, write, joined, swaps, unseen, symbols));
       }
     }
     boolean inPairs = picksItems(write) && !gap.restsOn(s -> s.spread == Symbol.Spread.REPEATED);
-    boolean hidden = tested || gap.restsOn(Neighbours::isUnknown) || (mayStay && !inPairs);
+    boolean hidden = tested || gap.restsOn(Neighbours::isUnknown) || (inPairs ? swaps : mayStay);
     return hidden && !gap.isExact() && (reaches(read, write) || reaches(write, read))
         ? terms.of(1)
         : when;
@@ -77,8 +82,13 @@ final class Neighbours {
     return result;
   }
 
-  /** The launches in which they meet for items that differ in one id, unless tests prevent it. */
-  private static Term along(Symbol id, Access write, Access read, Symbols symbols) {
+  /**
+   * The launches in which they meet for items that differ in one id, unless tests prevent it.
+   *
+   * @param unseen whether examples may miss it even though no test has a period
+   */
+  private static Term along(
+      Symbol id, Access write, Access read, boolean swaps, boolean unseen, Symbols symbols) {
     Terms terms = symbols.terms;
     Polynomial stride = write.index().strideOf(id);
     Polynomial steps = write.index().minus(read.index()).over(stride);
@@ -92,16 +102,28 @@ final class Neighbours {
       return terms.of(0);
     }
     Term distance = symbols.term(start);
+    boolean oneTest =
+        swaps
+            || (read.guard().implies(write.guard())
+                && read.guard().ranges().equals(write.guard().ranges()));
+    Term apart =
+        oneTest && drift.equals(Polynomial.ZERO)
+            ? Partners.apart(write.guard(), id, distance, symbols)
+            : null;
+    if (apart == null && !unseen) {
+      return terms.of(0);
+    }
     Interval ours = write.guard().range(id).plus(new Interval(distance, distance), terms);
     Interval theirs =
         read.guard().range(id).times(symbols.term(Polynomial.ONE.minus(drift)), terms);
     Term same =
         terms.min(terms.eq(distance, terms.of(0)), terms.eq(symbols.term(drift), terms.of(0)));
-    return terms.min(terms.eq(same, terms.of(0)), ours.meet(theirs, terms).holds(1, terms));
+    Term never = apart == null ? same : terms.max(same, apart);
+    return terms.min(terms.eq(never, terms.of(0)), ours.meet(theirs, terms).holds(1, terms));
   }
 
   /** Whether a test on the id may keep partners apart, as in a network that sorts. */
-  static boolean picksItems(Access access) {
+  private static boolean picksItems(Access access) {
     return access.guard().tests().keySet().stream().anyMatch(test -> test.any(s -> s.singlesOut))
         || access.guard().ranges().keySet().stream()
             .anyMatch(s -> s.spread == Symbol.Spread.VARYING && !s.isId());

@@ -206,28 +206,37 @@ final class Readers {
 
   private Term byNeighbours(List<Access> reads, List<Access> writes, List<Polynomial> written) {
     boolean repeated = reporting.computeIfAbsent(writes.get(0).memory(), uses::reportsChanges);
-    List<Access> telling =
-        reads.stream().filter(read -> !repeated || uses.isUsed(read)).limit(REACH).toList();
+    List<Access> stores = writes.subList(0, Math.min(writes.size(), REACH));
+    var relaxations = new Relaxations(accesses, uses, stores);
     Term when = terms.of(0);
-    for (Access write : writes.subList(0, Math.min(writes.size(), REACH))) {
-      for (Access read : telling) {
-        if ((uses.isUsed(read) || !isHarmless(write, read))
-            && !(written.contains(read.index()) && Neighbours.picksItems(write))) {
-          when = terms.max(when, Neighbours.mayMeet(write, read, accesses.symbols));
+    for (Access write : stores) {
+      for (Access read : reads.subList(0, Math.min(reads.size(), REACH))) {
+        if (dataDecide(write, read) && relaxations.prevents(write, read)) {
+          return terms.of(1);
+        }
+        Term meet =
+            Neighbours.mayMeet(write, read, written.contains(read.index()), accesses.symbols);
+        if (meet.mayHold()
+            && (uses.isUsed(read) || !isHarmless(write, read, repeated, relaxations))) {
+          when = terms.max(when, meet);
         }
       }
     }
     return when;
   }
 
-  /** The forms in which it does not matter who came first, though no flag tells of a change. */
-  private boolean isHarmless(Access write, Access read) {
-    // A wave, as in d[i] = level + 1, stores another number than its items look for. What an item
-    // strikes out in a sieve, the one that struck out the item does too.
-    return write.isFlag()
-        ? Objects.requireNonNull(write.stored()).any(s -> s.exact) || walks(write.index())
-        : uses.movesOneWay(write)
-            && (Neighbours.allReach(read, write) || Neighbours.allReach(write, read));
+  /** The forms in which it does not matter who came first. */
+  private static boolean isHarmless(
+      Access write, Access read, boolean repeated, Relaxations relaxations) {
+    // What an item strikes out in a sieve, the one that struck out the item does too.
+    if (write.isFlag() && walks(write.index())) {
+      return true;
+    }
+    boolean needsNoReport =
+        write.isFlag()
+            ? Relaxations.isWave(write)
+            : Neighbours.allReach(read, write) || Neighbours.allReach(write, read);
+    return (repeated || needsNoReport) && relaxations.converges(write, read);
   }
 
   /** Whether an index from data may make the two meet. */
@@ -263,7 +272,7 @@ final class Readers {
         ? MESSAGE.formatted(input.route().display(), "Read one field and write another")
         : MESSAGE.formatted(
             input.name(),
-            "Read from one array and write to another. If each element needs those before it, launch once for each, or set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
+            "Read from one array and write to another. If each element needs those before it, launch once for each. If elements only move one way, set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
   }
 
   private static Place place(Access access) {

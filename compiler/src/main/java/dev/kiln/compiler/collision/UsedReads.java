@@ -151,13 +151,19 @@ final class UsedReads {
   /** As in {@code x < d[v]}, or {@code d[v] == UNSET || x < d[v]}, before {@code d[v] = x}. */
   private static boolean compares(Polynomial test, Access store, Predicate<Polynomial> isOld) {
     Symbol last = test.asSymbol();
-    while (last != null && last.operation == Operator.OR_ELSE) {
+    while (last != null && (last.operation == Operator.OR_ELSE || isConjunction(last))) {
       last = last.operands.get(1).asSymbol();
     }
     return last != null
         && orders(last.operator())
         && last.operands.contains(store.stored())
         && last.operands.stream().anyMatch(isOld);
+  }
+
+  /** What {@code a && b} becomes where b takes statements. */
+  private static boolean isConjunction(Symbol test) {
+    return test.operation.equals(Expr.Select.class)
+        && List.of(Polynomial.ZERO, test.operands.get(0)).contains(test.operands.get(2));
   }
 
   static boolean orders(@Nullable Operator operator) {

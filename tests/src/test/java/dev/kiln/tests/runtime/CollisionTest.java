@@ -275,6 +275,27 @@ class CollisionTest {
   }
 
   @Kernel
+  static void copyPositive(@Index int i, int[] in, int[] out) {
+    if (in[i] > 0) {
+      out[i] = in[i];
+    }
+  }
+
+  @Test
+  void aTestDoesNotExcuseShiftedSlices() {
+    Device device = TestDevices.openCl();
+    var launcher = new CollisionTestLauncher(device);
+    Range two = Range.of(2);
+    try (var whole = device.upload(new int[] {1, 2, 3, 4, 5})) {
+      refused(() -> launcher.copyPositiveAsync(two, whole, whole.slice(1, 4)), "same array");
+      refused(() -> launcher.copyPositiveAsync(two, whole.slice(1, 4), whole), "same array");
+      launcher.copyPositiveAsync(two, whole, whole);
+      launcher.copyPositiveAsync(two, whole, whole.slice(2, 3));
+      assertThat(whole.download()).containsExactly(1, 2, 1, 2, 5);
+    }
+  }
+
+  @Kernel
   static void follow(@Index int i, int t, int[][] m, int[][][] cube, int[] flat) {
     m[t][i + 1] = m[t - 1][i] + cube[1][t][i] + flat[i];
   }

@@ -497,6 +497,112 @@ class OwnersTest {
     }
   }
 
+  /** The count of changes makes none of these forms converge. */
+  @Kernel
+  static void choose(
+      @Index int i, int form, int[] same, int[] free, int[] two, int[] far, int[] count) {
+    if (form == 0) {
+      if (same[i] == same[i + 1]) {
+        same[i + 1] = -1;
+        count[0]++;
+      }
+    } else if (form == 1) {
+      if (free[i] == 0) {
+        free[i + 1] = 1;
+        count[0]++;
+      }
+    } else if (form == 2) {
+      if (i % 2 == 0) {
+        order(two, i, i + 2);
+      }
+    } else if (i * 3 % far.length > i) {
+      order(far, i, i * 3 % far.length);
+    }
+  }
+
+  static void order(int[] a, int low, int high) {
+    int first = a[low];
+    int second = a[high];
+    if (first >= second) {
+      a[low] = second;
+      a[high] = first;
+    }
+  }
+
+  @Test
+  void soDoGreedyChoicesAndPairsThatOverlap() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    List<String> names = List.of("same", "free", "two", "far");
+    for (String name : names) {
+      int[][] a = new int[5][34];
+      assertThatIllegalArgumentException()
+          .as(name)
+          .isThrownBy(
+              () ->
+                  launcher.choose(Range.of(32), names.indexOf(name), a[0], a[1], a[2], a[3], a[4]))
+          .withMessageContaining("read '" + name + "'");
+    }
+  }
+
+  @Kernel
+  static void match(@Index int e, int[] ends, boolean[] matched, boolean[] taken) {
+    if (!matched[ends[e]] && !matched[ends[e + 1]]) {
+      matched[ends[e]] = true;
+      matched[ends[e + 1]] = true;
+      taken[e] = true;
+    }
+  }
+
+  @Test
+  void soDoesAGreedyChoiceAmongEdges() {
+    int[] path = each(i -> i);
+    boolean[] taken = new boolean[4];
+    new OwnersTestLauncher(Device.jtp()).match(Range.of(4), path, new boolean[5], taken);
+    assertThat(taken).containsExactly(true, false, true, false);
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.match(Range.of(4), path, new boolean[5], taken))
+        .withMessageContaining("read 'matched'");
+  }
+
+  /** All items read both partners, so marks would fault. */
+  @Kernel
+  static void converge(
+      @Index int i, int step, int[] oddEven, int[] network, boolean[] filled, int[] count) {
+    int left = oddEven[i];
+    int right = oddEven[i + 1];
+    if (i % 2 == step % 2 && left > right) {
+      oddEven[i] = right;
+      oddEven[i + 1] = left;
+    }
+    int partner = i ^ (step % 3 + 1);
+    int own = network[i];
+    int other = network[partner];
+    if (partner > i && own > other) {
+      network[i] = other;
+      network[partner] = own;
+    }
+    if (!filled[i] && filled[i + 1]) {
+      filled[i] = true;
+      count[0]++;
+    }
+  }
+
+  @Test
+  void sortingNetworksAndFloodFillsDoNot() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    int[] oddEven = {5, 4, 3, 2, 1};
+    int[] network = {4, 2, 3, 1};
+    boolean[] filled = {false, false, false, false, true};
+    int[] count = {0};
+    for (int step = 0; step < 6; step++) {
+      launcher.converge(Range.of(4), step, oddEven, network, filled, count);
+    }
+    assertThat(oddEven).containsExactly(1, 2, 3, 4, 5);
+    assertThat(network).containsExactly(1, 2, 3, 4);
+    assertThat(count).containsExactly(4);
+  }
+
   @Kernel
   static void flow(@Index int i, int width, int[] flat, int[][] rows) {
     int y = i / width;

@@ -1,0 +1,220 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.builtin.Builtin;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Constant;
+import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the stores that lead to one fixed point in any order: what one item stores may invite the
+ * store of another, as in a flood fill, but never prevents it, as in a greedy choice.
+ */
+final class Relaxations {
+  /** A test, and the outcome that leads to a store. */
+  private record Need(Polynomial test, boolean outcome) {}
+
+  private final UsedReads uses;
+  private final List<Access> writes;
+
+  /** The tests under which a boolean variable is set, with what it is set to. */
+  private final List<Need> findings = new ArrayList<>();
+
+  /** The writes are those of one memory. */
+  Relaxations(Accesses accesses, UsedReads uses, List<Access> writes) {
+    this.uses = uses;
+    this.writes = writes;
+    for (Stmt.If branch : Walk.statements(accesses.body, Stmt.If.class)) {
+      Polynomial test = accesses.values.getOrDefault(branch.test(), Polynomial.ZERO);
+      for (Stmt.Assign assign : Walk.statements(branch.then(), Stmt.Assign.class)) {
+        if (assign.value() instanceof Expr.Literal set && set.type() == Primitive.BOOLEAN) {
+          findings.add(new Need(test, set.value().bits() != 0));
+        }
+      }
+    }
+  }
+
+  /** Whether repeated launches end alike, whether or not a read sees what a store put there. */
+  boolean converges(Access write, Access read) {
+    List<Need> needs = needs(read);
+    if (!write.isFlag()) {
+      return uses.movesOneWay(write)
+          && writes.stream().noneMatch(other -> direction(other) * direction(write) < 0)
+          && needs.stream().noneMatch(Relaxations::isTie);
+    }
+    // Where the way from the read to a store is out of sight, only a wave is trusted.
+    var after = new Holding(read, Objects.requireNonNull(write.stored()), true);
+    boolean inSight =
+        writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)));
+    return (isWave(write) || inSight)
+        && needs.stream()
+            .allMatch(need -> after.gives(need.test, need.outcome) || failed(need, write, read));
+  }
+
+  /** Whether a store is sure to turn a test of the read against another store. */
+  boolean prevents(Access write, Access read) {
+    if (!write.isFlag()) {
+      return false;
+    }
+    var after = new Holding(read, Objects.requireNonNull(write.stored()), false);
+    return needs(read).stream()
+        .anyMatch(need -> after.gives(need.test, !need.outcome) && !failed(need, write, read));
+  }
+
+  /** As in {@code d[i] = level + 1}, which stores another number than the items look for. */
+  static boolean isWave(Access write) {
+    return write.isFlag() && Objects.requireNonNull(write.stored()).any(s -> s.exact);
+  }
+
+  /** Gives 1 if a store raises its element, and -1 if it lowers it. A swap does both. */
+  private static int direction(Access write) {
+    Polynomial stored = Objects.requireNonNull(write.stored());
+    Symbol made = stored.asSymbol();
+    for (String name : List.of("min", "max")) {
+      if (made != null
+          && (made.operation.equals(name)
+              || (made.operation instanceof Builtin builtin && builtin.isMath(name)))) {
+        return name.equals("min") ? -1 : 1;
+      }
+    }
+    for (var known : write.guard().tests().entrySet()) {
+      Symbol top = known.getKey().asSymbol();
+      if (top != null
+          && UsedReads.orders(top.operator())
+          && top.operands.contains(stored)
+          && top.operands.stream().anyMatch(valueAt(write))) {
+        boolean less = top.operator() == Operator.LESS || top.operator() == Operator.LESS_EQUAL;
+        return (less == known.getValue()) == top.operands.get(0).equals(stored) ? -1 : 1;
+      }
+    }
+    return 0;
+  }
+
+  /** What the stores to other elements need of the one that is read. */
+  private List<Need> needs(Access read) {
+    return writes.stream()
+        .filter(write -> !write.index().equals(read.index()))
+        .flatMap(this::needsOf)
+        .filter(need -> need.test.restsOn(valueOf(read)))
+        .toList();
+  }
+
+  /** A variable that a loop has set stands for the tests under which it did. */
+  private Stream<Need> needsOf(Access write) {
+    return write.guard().tests().entrySet().stream()
+        .flatMap(
+            known -> {
+              Symbol top = known.getKey().asSymbol();
+              boolean inverted = top != null && top.operation.equals(Expr.Invert.class);
+              Symbol tested = top != null && inverted ? top.operands.get(0).asSymbol() : top;
+              boolean wanted = known.getValue() != inverted;
+              return tested != null && tested.operation.getClass() == Object.class
+                  ? findings.stream().map(set -> new Need(set.test, set.outcome == wanted))
+                  : Stream.of(new Need(known.getKey(), known.getValue()));
+            });
+  }
+
+  /** Whether the value that a store replaces had failed a test already. */
+  private static boolean failed(Need need, Access write, Access read) {
+    for (var known : write.guard().tests().entrySet()) {
+      Symbol top = known.getKey().asSymbol();
+      if (top != null
+          && top.operator() == (known.getValue() ? Operator.EQUAL : Operator.NOT_EQUAL)
+          && valueAt(write).test(top.operands.get(0))
+          && new Holding(read, top.operands.get(1), false).gives(need.test, !need.outcome)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Predicate<Symbol> valueOf(Access read) {
+    return s -> s.isElement() && valueAt(read).test(Polynomial.of(s));
+  }
+
+  private static Predicate<Polynomial> valueAt(Access access) {
+    return value -> Accesses.isElement(value, access.memory(), access.index());
+  }
+
+  /** As in {@code x[i] == x[i - 1]}, which a move in either direction ends. */
+  private static boolean isTie(Need need) {
+    Symbol top = need.test.asSymbol();
+    return top != null
+        && top.operator() == (need.outcome ? Operator.EQUAL : Operator.NOT_EQUAL)
+        && top.operands.stream().allMatch(side -> side.spread() == Symbol.Spread.VARYING);
+  }
+
+  /**
+   * The element of a read, with a value in it.
+   *
+   * @param trustsHost whether the numbers that the host chooses are taken to suit a search
+   */
+  private record Holding(Access read, Polynomial value, boolean trustsHost) {
+    /** Whether all parts of a test that rest on the element lean to an outcome. */
+    boolean gives(Polynomial test, boolean outcome) {
+      Symbol top = test.asSymbol();
+      if (!test.restsOn(valueOf(read))) {
+        return true;
+      } else if (top == null) {
+        return false;
+      } else if (valueOf(read).test(top)) {
+        return value.equals(outcome ? Polynomial.ONE : Polynomial.ZERO);
+      }
+      List<Polynomial> parts = top.operands;
+      Operator operator = top.operator();
+      if (top.operation.equals(Expr.Invert.class)) {
+        return gives(parts.get(0), !outcome);
+      } else if (top.operation.equals(Expr.Select.class)) {
+        boolean against =
+            parts.get(1).equals(Polynomial.ZERO) || parts.get(2).equals(Polynomial.ONE);
+        return gives(parts.get(0), outcome != against)
+            && gives(parts.get(1), outcome)
+            && gives(parts.get(2), outcome);
+      } else if (operator == null) {
+        return false;
+      } else if (operator.isComparison()) {
+        return compares(operator, outcome, side(parts.get(0)), side(parts.get(1)));
+      }
+      return (operator.isLazy() || operator == Operator.AND || operator == Operator.OR)
+          && parts.stream().allMatch(part -> gives(part, outcome));
+    }
+
+    private Polynomial side(Polynomial side) {
+      return side.symbols().stream()
+          .filter(valueOf(read))
+          .findAny()
+          .map(s -> side.with(s, value))
+          .orElse(side);
+    }
+
+    private boolean compares(
+        Operator operator, boolean outcome, Polynomial left, Polynomial right) {
+      Constant a = literal(left);
+      Constant b = literal(right);
+      if (a != null && b != null) {
+        return a.apply(operator, b).filter(result -> (result.bits() != 0) == outcome).isPresent();
+      }
+      // A wave looks for the number of the last one, and a fill for anything but a blank.
+      Operator fails = a == null && b == null ? Operator.NOT_EQUAL : Operator.EQUAL;
+      return trustsHost
+          && left.spread() == Symbol.Spread.FIXED
+          && right.spread() == Symbol.Spread.FIXED
+          && (outcome ? operator : operator.opposite()) != fails;
+    }
+
+    private static @Nullable Constant literal(Polynomial value) {
+      Symbol only = value.asSymbol();
+      return value.isConstant()
+          ? Constant.of(value.constant())
+          : only != null && only.operation instanceof Expr.Literal literal ? literal.value() : null;
+    }
+  }
+}
