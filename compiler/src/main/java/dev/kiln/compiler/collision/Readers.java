@@ -211,7 +211,8 @@ final class Readers {
     Term when = terms.of(0);
     for (Access write : stores) {
       for (Access read : reads.subList(0, Math.min(reads.size(), REACH))) {
-        if (dataDecide(write, read) && relaxations.prevents(write, read)) {
+        if (dataDecide(write, read)
+            && (repeated ? relaxations.prevents(write, read) : relaxations.spreads(write, read))) {
           return terms.of(1);
         }
         Term meet =

@@ -2,14 +2,18 @@ package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Label;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +32,38 @@ final class Relaxations {
   /** The tests under which a boolean variable is set, with what it is set to. */
   private final List<Need> findings = new ArrayList<>();
 
+  /** The tests that must fail throughout a loop, because they leave past the stores after it. */
+  private final List<Need> exits = new ArrayList<>();
+
   /** The writes are those of one memory. */
   Relaxations(Accesses accesses, UsedReads uses, List<Access> writes) {
     this.uses = uses;
     this.writes = writes;
+    findExits(accesses, writes.get(0).memory());
     for (Stmt.If branch : Walk.statements(accesses.body, Stmt.If.class)) {
       Polynomial test = accesses.values.getOrDefault(branch.test(), Polynomial.ZERO);
       for (Stmt.Assign assign : Walk.statements(branch.then(), Stmt.Assign.class)) {
         if (assign.value() instanceof Expr.Literal set && set.type() == Primitive.BOOLEAN) {
           findings.add(new Need(test, set.value().bits() != 0));
+        }
+      }
+    }
+  }
+
+  private void findExits(Accesses accesses, Memory memory) {
+    Set<Label> past = new HashSet<>();
+    for (Stmt.Block block : Walk.statements(accesses.body, Stmt.Block.class)) {
+      if (Walk.written(block.body()).contains(memory)) {
+        past.add(block.label());
+      }
+    }
+    for (Stmt.Loop loop : Walk.statements(accesses.body, Stmt.Loop.class)) {
+      List<Stmt> search = Walk.written(List.of(loop)).contains(memory) ? List.of() : loop.body();
+      for (Stmt.If branch : Walk.statements(search, Stmt.If.class)) {
+        if (Walk.has(branch.then(), Stmt.Return.class)
+            || Walk.statements(branch.then(), Stmt.Break.class).stream()
+                .anyMatch(exit -> past.contains(exit.label()))) {
+          exits.add(new Need(accesses.values.getOrDefault(branch.test(), Polynomial.ZERO), false));
         }
       }
     }
@@ -67,6 +94,13 @@ final class Relaxations {
     var after = new Holding(read, Objects.requireNonNull(write.stored()), false);
     return needs(read).stream()
         .anyMatch(need -> after.gives(need.test, !need.outcome) && !failed(need, write, read));
+  }
+
+  /** Whether a flag may pass from element to element, as in {@code if (on[up[i]]) on[i] = true}. */
+  boolean spreads(Access write, Access read) {
+    return write.isFlag()
+        && !isWave(write)
+        && needs(read).stream().anyMatch(need -> !failed(need, write, read));
   }
 
   /** As in {@code d[i] = level + 1}, which stores another number than the items look for. */
@@ -102,7 +136,7 @@ final class Relaxations {
   private List<Need> needs(Access read) {
     return writes.stream()
         .filter(write -> !write.index().equals(read.index()))
-        .flatMap(this::needsOf)
+        .flatMap(write -> Stream.concat(needsOf(write), exits.stream()))
         .filter(need -> need.test.restsOn(valueOf(read)))
         .toList();
   }

@@ -565,6 +565,37 @@ class OwnersTest {
         .withMessageContaining("read 'matched'");
   }
 
+  @Kernel
+  static void inherit(@Index int i, int[] up, boolean[] hidden) {
+    if (hidden[up[i]]) {
+      hidden[i + 1] = true;
+    }
+  }
+
+  @Kernel
+  static void keepApart(@Index int i, int[] next, boolean[] chosen, int[] count) {
+    for (int e = i; e < next.length; e++) {
+      if (chosen[next[e]]) {
+        return;
+      }
+    }
+    chosen[i] = true;
+    count[0]++;
+  }
+
+  @Test
+  void soDoAFlagThatSpreadsUnreportedAndASearchThatLeavesEarly() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    Range two = Range.of(2);
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> launcher.inherit(two, new int[] {0, 1}, new boolean[] {true, false, false}))
+        .withMessageContaining("read 'hidden'");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.keepApart(two, new int[] {1, 0}, new boolean[2], new int[1]))
+        .withMessageContaining("read 'chosen'");
+  }
+
   /** All items read both partners, so marks would fault. */
   @Kernel
   static void converge(
