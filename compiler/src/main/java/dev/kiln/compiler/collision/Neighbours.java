@@ -39,6 +39,7 @@ final class Neighbours {
     Term when = terms.of(0);
     boolean unseen =
         tested
+            || Stream.of(write, read).anyMatch(Neighbours::isInSomePhases)
             || (picksItems(write) ? swaps : mayStay)
             || Stream.of(write, read).anyMatch(Neighbours::isInStretches);
     Access joined = write.index().any(Symbol::isId) ? read.at(joined(read.index())) : read;
@@ -221,6 +222,12 @@ final class Neighbours {
                             s.spread == Symbol.Spread.VARYING
                                 && (s.operation == Operator.EQUAL
                                     || s.operation == Operator.NOT_EQUAL)));
+  }
+
+  /** As under {@code i % 7 == 3 || i % 7 == 4}, which no example need pass. */
+  private static boolean isInSomePhases(Access access) {
+    return access.guard().tests().keySet().stream()
+        .anyMatch(test -> test.restsOn(Symbol::isId) && !test.any(s -> s.singlesOut));
   }
 
   /** Whether it comes from memory, or from a loop that is not counted. */

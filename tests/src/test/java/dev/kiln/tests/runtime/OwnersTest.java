@@ -596,6 +596,21 @@ class OwnersTest {
         .withMessageContaining("read 'chosen'");
   }
 
+  @Kernel
+  static void carryMidweek(@Index int i, int[] days) {
+    if (i % 7 == 3 || i % 7 == 4) {
+      days[i + 1] = days[i] + 1;
+    }
+  }
+
+  @Test
+  void soDoNeighboursThatOneTestLetsThrough() {
+    var launcher = new OwnersTestLauncher(TestDevices.openCl());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.carryMidweek(Range.of(7), new int[8]))
+        .withMessageContaining("read 'days'");
+  }
+
   /** All items read both partners, so marks would fault. */
   @Kernel
   static void converge(
