@@ -49,8 +49,8 @@ def csr(rows, each):
     return torch.sparse_csr_tensor(starts, columns, rand(rows * each), (rows, rows + 4096))
 
 
-def product(dtype):
-    return lambda m, n, k: on(torch.matmul, rand(m, k, dtype=dtype), rand(k, n, dtype=dtype))
+def product(dtype, m, n, k):
+    return on(torch.matmul, rand(m, k, dtype=dtype), rand(k, n, dtype=dtype))
 
 
 def int8(*shape):
@@ -75,14 +75,14 @@ JOBS = {
     "gemv-transposed": lambda m, n: on(torch.matmul, rand(n, m).T, rand(n)),
     "transpose": lambda m, n: on(rand(n, m).copy_, rand(m, n).T),
     "spmv": lambda rows, each: on(torch.mv, csr(rows, each), rand(rows + 4096)),
-    "sgemm": product(torch.float),
-    "dgemm": product(torch.double),
-    "hgemm": product(torch.half),
-    "hgemm-tutorial": product(torch.half),
-    "bgemm": product(torch.bfloat16),
+    "sgemm": lambda m, n, k: product(torch.float, m, n, k),
+    "dgemm": lambda m, n, k: product(torch.double, m, n, k),
+    "hgemm": lambda m, n, k: product(torch.half, m, n, k),
+    "hgemm-tutorial": lambda m, n, k: product(torch.half, m, n, k),
+    "bgemm": lambda m, n, k: product(torch.bfloat16, m, n, k),
     "igemm": lambda m, n, k: on(torch._int_mm, int8(m, k), int8(k, n)),
     "igemm-transposed": lambda m, n, k: on(torch._int_mm, int8(m, k), int8(n, k).T),
-    "attention": lambda *sizes: on(flash, heads(*sizes), heads(*sizes), heads(*sizes)),
+    "attention": lambda b, h, t, d: on(flash, *(heads(b, h, t, d) for _ in "qkv")),
     "sum": lambda n: rand(n).sum,
     "max": lambda n: rand(n).max,
     "argmax": lambda n: rand(n).argmax,
