@@ -8,6 +8,8 @@ import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
@@ -35,8 +37,7 @@ public final class Main {
 
   /** Returns the exit status. */
   int execute(String... args) {
-    CommandSpec demo =
-        CommandSpec.forAnnotatedObject(settings).name("demo").subcommandsRepeatable(true);
+    CommandSpec demo = CommandSpec.forAnnotatedObject(settings).name("demo");
     demo.usageMessage()
         .description(
             "Runs Kiln's examples, and checks each against plain Java. With no command, it lists"
@@ -51,6 +52,13 @@ public final class Main {
       CommandSpec command = CommandSpec.forAnnotatedObjectLenient(example);
       add(demo, about.name(), command, about.summary(), "Size: " + sizes(about) + ".");
     }
+    // A prompt or a word to search for may be the name of another command.
+    demo.subcommandsRepeatable(
+        Stream.of(args)
+            .map(demo.subcommands()::get)
+            .filter(Objects::nonNull)
+            .limit(1)
+            .allMatch(first -> first.getCommandSpec().positionalParameters().isEmpty()));
     return new CommandLine(demo)
         .setOut(out)
         .setErr(err)

@@ -57,7 +57,7 @@ public final class Llama implements Example {
   @Option(
       names = "--format",
       description = "Of synthetic weights: ${COMPLETION-CANDIDATES}. The default is Q4_0.")
-  Format format = Format.Q4_0;
+  @Nullable Format format;
 
   @Override
   public void run(Run run) throws IOException {
@@ -65,6 +65,9 @@ public final class Llama implements Example {
       require(text == null, "A prompt needs a model. Give a GGUF file with --input.");
       measure(run);
     } else {
+      require(
+          format == null && promptTokens == null,
+          "--format and --prompt-tokens are for synthetic weights, not for a file.");
       try (FileChannel file = FileChannel.open(Inputs.requireFile(input))) {
         var header = new Gguf(input, file);
         write(run, ModelFile.open(run.device(), header, file), new Tokenizer(header));
@@ -111,10 +114,11 @@ public final class Llama implements Example {
   }
 
   private void measure(Run run) throws IOException {
-    Model model = Model.of(Seeded.shape(run.size()), false, new Seeded(run.device(), format));
+    Format weights = format == null ? Format.Q4_0 : format;
+    Model model = Model.of(Seeded.shape(run.size()), false, new Seeded(run.device(), weights));
     int length = promptTokens != null ? promptTokens : Math.min(512, 8 * run.size());
     int steps = tokens != null ? tokens : Math.min(128, 4 * run.size());
-    run.say("The weights are synthetic, in " + format + ", so there is no text to show.");
+    run.say("The weights are synthetic, in " + weights + ", so there is no text to show.");
     try (Transformer transformer = load(run, model, length, steps)) {
       int[] prompt = new Random(1).ints(length, 0, model.shape().vocabulary()).toArray();
       // The first pass builds the kernels, and the JIT needs another for the code that starts them.

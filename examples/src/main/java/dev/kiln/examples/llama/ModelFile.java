@@ -68,6 +68,11 @@ final class ModelFile implements Model.Source {
         "its rope does not turn whole heads");
     int vocabulary = header.list("tokenizer.ggml.tokens", String.class).size();
     header.require(vocabulary > 1, "it has no vocabulary");
+    header.require(
+        header.size("llama.attention.value_length", headSize) == headSize,
+        "its keys and values differ in length");
+    float epsilon = header.get("llama.attention.layer_norm_rms_epsilon", Double.class).floatValue();
+    header.require(epsilon >= 0 && epsilon < 1, "the epsilon of its norms is " + epsilon);
     return new Shape(
         header.size("llama.block_count"),
         width,
@@ -77,7 +82,7 @@ final class ModelFile implements Model.Source {
         headSize,
         vocabulary,
         header.size("llama.context_length"),
-        header.get("llama.attention.layer_norm_rms_epsilon", Double.class).floatValue(),
+        epsilon,
         frequencies(headSize / 2));
   }
 
@@ -90,6 +95,9 @@ final class ModelFile implements Model.Source {
     if (stretch == 0 || scaling.equals("none")) {
       stretch = 1;
     }
+    header.require(
+        base > 0 && stretch > 0 && Double.isFinite(base * stretch),
+        "its rope has the base " + base + " and the factor " + stretch);
     float[] factors = new float[pairs];
     Arrays.fill(factors, 1);
     if (header.tensors.containsKey(ROPE_FACTORS)) {

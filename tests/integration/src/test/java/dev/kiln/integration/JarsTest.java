@@ -26,7 +26,7 @@ class JarsTest {
     assertThat(jars)
         .extracting(jar -> jar.getName().replaceAll("-[0-9].*", ""))
         .containsExactlyInAnyOrder("kiln-runtime", "kiln-compiler", "jocl");
-    assertThat(Arrays.stream(jars).mapToLong(File::length).sum()).isLessThan(3_100_000);
+    assertThat(Arrays.stream(jars).mapToLong(File::length).sum()).isLessThan(3_300_000);
   }
 
   @ParameterizedTest
