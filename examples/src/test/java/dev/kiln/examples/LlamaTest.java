@@ -41,6 +41,13 @@ class LlamaTest {
         run(model, "", "-n", "1024"), "takes 1024 tokens, not a prompt of 1 and 1024 more");
   }
 
+  @Test
+  void aPromptMayBeTheNameOfACommand() throws IOException {
+    Path model = new Sample("floats").write(folder.resolve("model"));
+    assertThat(run(model, "list", "-n", "1").out()).contains("\nlist").doesNotContain("mandelbrot");
+    assertRefused(run(model, "list", "--format", "Q8_0"), "for synthetic weights");
+  }
+
   static Stream<Arguments> faults() {
     return Stream.of(
         setting("general.architecture", "gemma", "its architecture is gemma, not llama"),
@@ -50,6 +57,9 @@ class LlamaTest {
         setting("llama.attention.key_length", 48, "multiples of 32"),
         setting("llama.feed_forward_length", 128, "is [64, 96], not [64, 128]"),
         setting("llama.rope.scaling.type", "yarn", "yarn rope scaling is not supported"),
+        setting("llama.rope.scaling.factor", -1f, "and the factor -1.0"),
+        setting("llama.attention.value_length", 64, "its keys and values differ in length"),
+        setting("llama.attention.layer_norm_rms_epsilon", -1f, "the epsilon of its norms is -1.0"),
         setting("tokenizer.ggml.model", "bert", "its tokenizer bert is not supported"),
         setting("tokenizer.ggml.bos_token_id", 9999, "no token to begin a text"),
         tensor("blk.0.attn_q.bias", 0, List.of(64), "blk.0.attn_q.bias is not supported"),
