@@ -9,6 +9,7 @@ import dev.kiln.Range;
 import dev.kiln.Specialize;
 import dev.kiln.kernels.AttentionShape;
 import dev.kiln.kernels.base.Context;
+import dev.kiln.kernels.base.ShortFormat;
 import dev.kiln.kernels.base.Sizes;
 import dev.kiln.math.Tile;
 import java.util.function.UnaryOperator;
@@ -112,14 +113,10 @@ public final class Heads {
     }
   }
 
-  private interface Format {
-    Tile.Matrix of(short[] array, int rows, int columns, int offset, int stride);
-  }
-
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Head(
       Job job, int tile, int head, int batch, short[] q, short[] k, short[] v, short[] out) {
-    void in(Format format, UnaryOperator<Tile> round, Tiling tiling) {
+    void in(ShortFormat format, UnaryOperator<Tile> round, Tiling tiling) {
       switch (tiling) {
         case SMALL_64 -> attend(format, round, 32, 32, 64);
         case SMALL_128 -> attend(format, round, 32, 32, 128);
@@ -130,7 +127,8 @@ public final class Heads {
       }
     }
 
-    private void attend(Format format, UnaryOperator<Tile> round, int height, int block, int size) {
+    private void attend(
+        ShortFormat format, UnaryOperator<Tile> round, int height, int block, int size) {
       int shared = head / Math.max(1, job.heads / job.keyHeads);
       Tile.Matrix keys = matrix(format, k, job.keys, job.keyHeads, shared);
       Tile.Matrix values = matrix(format, v, job.keys, job.keyHeads, shared);
@@ -164,7 +162,8 @@ public final class Heads {
       results.store(top, 0, sum.combine(total.map(x -> 1 / x), Head::times));
     }
 
-    private Tile.Matrix matrix(Format format, short[] array, int tokens, int heads, int which) {
+    private Tile.Matrix matrix(
+        ShortFormat format, short[] array, int tokens, int heads, int which) {
       int stride = heads * job.headSize;
       return format.of(
           array, tokens, job.headSize, batch * (tokens * stride) + which * job.headSize, stride);

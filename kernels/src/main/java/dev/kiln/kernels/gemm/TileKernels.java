@@ -3,6 +3,7 @@ package dev.kiln.kernels.gemm;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Specialize;
+import dev.kiln.kernels.base.ShortFormat;
 import dev.kiln.kernels.base.Sizes;
 import dev.kiln.math.Byte16;
 import dev.kiln.math.DoubleTile;
@@ -49,10 +50,6 @@ final class TileKernels {
     }
   }
 
-  private interface Format {
-    Tile.Matrix of(short[] array, int rows, int columns, int offset, int stride);
-  }
-
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Shorts(
       TileJob job,
@@ -66,7 +63,7 @@ final class TileKernels {
       short[] b,
       float beta,
       short[] c) {
-    void in(Format format, boolean large) {
+    void in(ShortFormat format, boolean large) {
       if (large) {
         multiply(format, HEIGHT_BYTES / Float.BYTES, WIDTH_BYTES / Float.BYTES, 64);
       } else {
@@ -74,7 +71,7 @@ final class TileKernels {
       }
     }
 
-    private void multiply(Format format, int height, int width, int depth) {
+    private void multiply(ShortFormat format, int height, int width, int depth) {
       Tile.Matrix left = matrix(format, a, job.a());
       Tile.Matrix right = matrix(format, b, job.b());
       Tile.Matrix out = matrix(format, c, job.c());
@@ -101,7 +98,7 @@ final class TileKernels {
               : sum.map(x -> alpha * x));
     }
 
-    private Tile.Matrix matrix(Format format, short[] array, TileJob.Place at) {
+    private Tile.Matrix matrix(ShortFormat format, short[] array, TileJob.Place at) {
       return format.of(array, at.rows(), at.columns(), batch * at.step(), at.leading());
     }
   }
