@@ -1,22 +1,18 @@
 package dev.kiln.compiler.collision;
 
+import static dev.kiln.compiler.collision.Marks.READ;
+import static dev.kiln.compiler.collision.Marks.WRITTEN;
+
 import dev.kiln.compiler.diagnostic.Position;
-import dev.kiln.compiler.ir.AtomicOperation;
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Emitter;
-import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
-import dev.kiln.compiler.ir.Origin;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.RecordType;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,15 +28,9 @@ import java.util.stream.Stream;
 /**
  * Faults when one item reads what another writes, where that is easy to overlook: in a field that
  * is reached in two ways, as {@code p.x} and {@code p.next.x}, in a static array that serves as
- * scratch, and where data decide which elements of an array are made from which others. The int
- * beside each element holds the first item that came, above three flags.
+ * scratch, and where data decide which elements of an array are made from which others.
  */
 final class Readers {
-  private static final int READ = 1;
-  private static final int WRITTEN = 2;
-  private static final int SEVERAL = 4;
-  private static final int ALL = READ | WRITTEN | SEVERAL;
-
   /** How many reads of an array are compared with each write. */
   private static final int REACH = 64;
 
@@ -305,95 +295,18 @@ final class Readers {
             at ->
                 !twins.contains(at.memory)
                     && holds.test(Objects.requireNonNull(watched.get(at.memory))));
-    return needed.isEmpty() ? form : form.with(Walk.rewrite(form.body(), s -> marked(s, needed)));
+    return needed.isEmpty() ? form : form.with(Touch.before(form.body(), t -> marked(t, needed)));
   }
 
-  private List<Stmt> marked(Stmt statement, Map<Place, Mark> needed) {
-    List<Stmt> before = new ArrayList<>();
-    statement.expressions().forEach(value -> before.addAll(ofLoads(value, needed)));
-    if (statement instanceof Stmt.Store store) {
-      before.addAll(visit(store.memory(), store.index(), store.origin(), true, needed));
-    } else if (statement instanceof Stmt.Atomic atomic) {
-      before.addAll(visit(atomic.memory(), atomic.index(), atomic.origin(), true, needed));
-    } else if (statement instanceof Stmt.Loop loop) {
-      List<Stmt> head = Walk.concat(loop.head(), before);
-      return List.of(
-          new Stmt.Loop(loop.label(), head, loop.test(), loop.body(), loop.step(), loop.unroll()));
-    }
-    return Walk.concat(before, List.of(statement));
-  }
-
-  /** The marks of those loads in an expression that it goes on to make. */
-  private List<Stmt> ofLoads(Expr value, Map<Place, Mark> needed) {
-    List<Stmt> all = new ArrayList<>();
-    List<Expr> operands = value.operands();
-    for (int i = 0; i < operands.size(); i++) {
-      List<Stmt> inner = ofLoads(operands.get(i), needed);
-      if (i > 0 && value.isLazy() && !inner.isEmpty()) {
-        boolean otherwise =
-            i == 2 || (value instanceof Expr.Binary lazy && lazy.operator() == Operator.OR_ELSE);
-        Expr test = otherwise ? Build.invert(operands.get(0)) : operands.get(0);
-        all.add(new Stmt.If(test, inner, List.of()));
-      } else {
-        all.addAll(inner);
-      }
-    }
-    if (value instanceof Expr.Load load) {
-      all.addAll(visit(load.memory(), load.index(), load.origin(), false, needed));
-    }
-    return all;
-  }
-
-  private List<Stmt> visit(
-      Memory memory, Expr index, Origin origin, boolean writes, Map<Place, Mark> needed) {
-    Mark mark = needed.get(new Place(memory, origin.trail(), writes));
+  private List<Stmt> marked(Touch touch, Map<Place, Mark> needed) {
+    Memory memory = touch.memory();
+    Mark mark = needed.get(new Place(memory, touch.origin().trail(), touch.writes()));
     if (mark == null) {
       return List.of();
     }
+    int flags = mark.flags | Marks.STRICT;
     return twins.contains(memory)
-        ? visit(Owners.ofBuffer(memory), Build.binary(Operator.ADD, index, start(memory)), mark)
-        : visit(Owners.of(memory), index, mark);
-  }
-
-  /** The index of an element of a matrix is already its position in the buffer. */
-  private Expr start(Memory memory) {
-    return kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
-  }
-
-  private List<Stmt> visit(Memory owners, Expr index, Mark mark) {
-    var out = new Emitter();
-    return out.statements(
-        () -> {
-          Expr at = out.name("at", index);
-          Expr item =
-              out.name(
-                  "item",
-                  Build.binary(Operator.MULTIPLY, Owners.item(kernel), Build.integer(ALL + 1)));
-          Expr first =
-              Owners.mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, owners, at, Build.ZERO, item);
-          Expr own =
-              Build.binary(
-                  Operator.OR_ELSE,
-                  Build.binary(Operator.EQUAL, first, Build.ZERO),
-                  Build.binary(
-                      Operator.EQUAL,
-                      Build.binary(Operator.AND, first, Build.integer(~ALL)),
-                      item));
-          Expr flags =
-              out.name(
-                  "flags",
-                  Build.select(
-                      own, Build.integer(mark.flags), Build.integer(mark.flags | SEVERAL)));
-          Expr now =
-              Build.binary(
-                  Operator.OR, Owners.mark(out, AtomicOperation.OR, owners, at, flags), flags);
-          out.emit(
-              Build.when(
-                  Build.binary(
-                      Operator.EQUAL,
-                      Build.binary(Operator.AND, now, Build.integer(ALL)),
-                      Build.integer(ALL)),
-                  new Stmt.Fault(mark.site, Build.ZERO, Build.ZERO)));
-        });
+        ? Marks.inBuffer(kernel, memory, touch.index(), flags, mark.site)
+        : Marks.in(kernel, Owners.of(memory), touch.index(), flags, mark.site);
   }
 }

@@ -1,0 +1,73 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.ir.AtomicOperation;
+import dev.kiln.compiler.ir.Build;
+import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Kernel;
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.Operator;
+import java.util.List;
+
+/**
+ * The code that notes an access in the int beside its element. That holds the first item that came,
+ * above four flags, and the access that completes the flags faults.
+ */
+final class Marks {
+  static final int READ = 1;
+  static final int WRITTEN = 2;
+
+  /** Accesses without it are judged only where they meet one that has it. */
+  static final int STRICT = 4;
+
+  private static final int SEVERAL = 8;
+  private static final int ALL = READ | WRITTEN | STRICT | SEVERAL;
+
+  private Marks() {}
+
+  /** For an array that the launch reaches under several names, which all share the marks. */
+  static List<Stmt> inBuffer(Kernel kernel, Memory memory, Expr index, int flags, Site site) {
+    // The index of an element of a matrix is already its position in the buffer.
+    Expr start =
+        kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
+    return in(
+        kernel, Owners.ofBuffer(memory), Build.binary(Operator.ADD, index, start), flags, site);
+  }
+
+  static List<Stmt> in(Kernel kernel, Memory owners, Expr index, int given, Site site) {
+    var out = new Emitter();
+    return out.statements(
+        () -> {
+          Expr at = out.name("at", index);
+          Expr item =
+              out.name(
+                  "item",
+                  Build.binary(Operator.MULTIPLY, Owners.item(kernel), Build.integer(ALL + 1)));
+          Expr first =
+              Owners.mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, owners, at, Build.ZERO, item);
+          Expr own =
+              Build.binary(
+                  Operator.OR_ELSE,
+                  Build.binary(Operator.EQUAL, first, Build.ZERO),
+                  Build.binary(
+                      Operator.EQUAL,
+                      Build.binary(Operator.AND, first, Build.integer(~ALL)),
+                      item));
+          Expr flags =
+              out.name(
+                  "flags", Build.select(own, Build.integer(given), Build.integer(given | SEVERAL)));
+          Expr now =
+              Build.binary(
+                  Operator.OR, Owners.mark(out, AtomicOperation.OR, owners, at, flags), flags);
+          out.emit(
+              Build.when(
+                  Build.binary(
+                      Operator.EQUAL,
+                      Build.binary(Operator.AND, now, Build.integer(ALL)),
+                      Build.integer(ALL)),
+                  new Stmt.Fault(site, Build.ZERO, Build.ZERO)));
+        });
+  }
+}
