@@ -61,6 +61,7 @@ public final class Attention implements AutoCloseable {
     Checks.apart(out, "out", check(q, shape.queryLength(), "q"), "q");
     Checks.apart(out, "out", check(k, shape.keyLength(), "k"), "k");
     Checks.apart(out, "out", check(v, shape.keyLength(), "v"), "v");
+    out.discard();
     return context.enqueue(scratch -> Heads.start(context, bfloat16, shape, q, k, v, out, after));
   }
 

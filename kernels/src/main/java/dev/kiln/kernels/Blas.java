@@ -182,6 +182,7 @@ public final class Blas<A> implements AutoCloseable {
     Vector<A> second = Vector.of(context, y, yLayout, "y").sized(first.size(), "x has");
     Vector<A> out = Vector.of(context, result, VectorLayout.of(1), "result");
     out.checkApart(first, second);
+    out.discard();
     return writing(
         out,
         after,
@@ -212,6 +213,7 @@ public final class Blas<A> implements AutoCloseable {
     Vector<A> in = Vector.of(context, x, layout, "x");
     Vector<A> out = Vector.of(context, result, VectorLayout.of(1), "result");
     out.checkApart(in);
+    out.discard();
     return routines.nrm2(context, in, out.array(), after);
   }
 
@@ -270,6 +272,9 @@ public final class Blas<A> implements AutoCloseable {
     Vector<A> in = Vector.of(context, x, xLayout, "x").sized(matrix.columns(), "a row of a has");
     Vector<A> out = Vector.of(context, y, yLayout, "y").sized(matrix.rows(), "a column of a has");
     out.written().checkApart(matrix, in);
+    if (beta == 0) {
+      out.discard();
+    }
     return writing(
         out,
         after,
@@ -330,6 +335,9 @@ public final class Blas<A> implements AutoCloseable {
     right.shaped(left.columns(), right.columns());
     Matrix<A> out = Matrix.of(context, c, cLayout, "c").shaped(left.rows(), right.columns());
     out.checkApart(left, right);
+    if (beta == 0) {
+      out.discard();
+    }
     return writing(
         out,
         after,
@@ -367,6 +375,7 @@ public final class Blas<A> implements AutoCloseable {
     Matrix<A> in = Matrix.of(context, a, aLayout, "a").transpose();
     Matrix<A> out = Matrix.of(context, b, bLayout, "b").shaped(in.rows(), in.columns());
     out.checkApart(in);
+    out.discard();
     return writing(out, after, apart -> routines.copy(context, apart.of(in), out, after));
   }
 
@@ -429,6 +438,9 @@ public final class Blas<A> implements AutoCloseable {
     Checks.exactly(columns, Checks.on(context, values, "values"), "columns");
     Checks.apart(y, "y", x, "x");
     Checks.apart(y, "y", values, "values");
+    if (beta == 0) {
+      y.discard();
+    }
     var a = new Routines.Sparse<>(rowStarts, columns, values);
     return routines.spmv(context, alpha, a, x, beta, y, after);
   }

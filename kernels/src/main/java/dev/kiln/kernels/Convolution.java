@@ -152,6 +152,7 @@ public final class Convolution<A> implements AutoCloseable {
             turned,
             edge,
             Matrix.of(context, out, outLayout, "out"));
+    job.out().discard();
     return context.gpu()
         ? filters.tiles(context.queue(), job, after)
         : filters.strips(context.queue(), job, after);

@@ -102,6 +102,9 @@ public final class Fft<A> implements AutoCloseable {
     Checks.require(
         !inPlace || in.slice(0, 1).overlaps(out.slice(0, 1)),
         "out overlaps in, but is not the same elements");
+    if (!inPlace) {
+      out.discard();
+    }
     return transforms.start(shape, inverse, inPlace ? out : in, out, after);
   }
 

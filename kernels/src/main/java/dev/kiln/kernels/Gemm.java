@@ -69,16 +69,7 @@ public final class Gemm<A, C> implements AutoCloseable {
 
   /** For signed bytes. */
   public static Gemm<byte[], int[]> ofByte(Device device) {
-    return new Gemm<>(
-        Context.of(device),
-        (call, scratch, after) -> {
-          Checks.require(
-              call.alpha() == (int) call.alpha() && call.beta() == (int) call.beta(),
-              "alpha and beta are %s and %s, and must be ints",
-              call.alpha(),
-              call.beta());
-          return TileGemm.bytes(call, scratch, after);
-        });
+    return new Gemm<>(Context.of(device), TileGemm::bytes);
   }
 
   /** The same on another queue of the device. It shares the scratch, and needs no closing. */
@@ -171,6 +162,14 @@ public final class Gemm<A, C> implements AutoCloseable {
             stack(c, cLayout, out, count, step));
     Checks.apart(call.c().array(), "c", call.a().array(), "a");
     Checks.apart(call.c().array(), "c", call.b().array(), "b");
+    Checks.require(
+        c.type() != int[].class || (call.alpha() == (int) call.alpha() && beta == (int) beta),
+        "alpha and beta are %s and %s, and must be ints",
+        call.alpha(),
+        beta);
+    if (beta == 0 && (long) count * out.rows() * out.columns() == call.c().array().length()) {
+      call.c().array().discard();
+    }
     return context.enqueue(scratch -> starter.start(call, scratch, after));
   }
 

@@ -69,7 +69,7 @@ public final class Reduction<A> implements AutoCloseable {
 
   /** Starts {@link #sum}. */
   public Event sumAsync(DeviceArray<A> x, DeviceArray<A> result, Event... after) {
-    return reducer.sum(context, x, checked(x, result), after);
+    return reducer.sum(context, x, output(x, result), after);
   }
 
   /** The least element. That of none is infinity, or the integer type's greatest value. */
@@ -81,7 +81,7 @@ public final class Reduction<A> implements AutoCloseable {
 
   /** Starts {@link #min}. */
   public Event minAsync(DeviceArray<A> x, DeviceArray<A> result, Event... after) {
-    return reducer.extreme(context, true, x, checked(x, result), after);
+    return reducer.extreme(context, true, x, output(x, result), after);
   }
 
   /** The greatest element. That of none is minus infinity, or the integer type's least value. */
@@ -93,7 +93,7 @@ public final class Reduction<A> implements AutoCloseable {
 
   /** Starts {@link #max}. */
   public Event maxAsync(DeviceArray<A> x, DeviceArray<A> result, Event... after) {
-    return reducer.extreme(context, false, x, checked(x, result), after);
+    return reducer.extreme(context, false, x, output(x, result), after);
   }
 
   /** The first index of the least element, so of the first NaN if any; -1 for an empty array. */
@@ -105,7 +105,7 @@ public final class Reduction<A> implements AutoCloseable {
 
   /** Starts {@link #argMin}. */
   public Event argMinAsync(DeviceArray<A> x, DeviceArray<int[]> result, Event... after) {
-    return reducer.indexOfExtreme(context, true, x, checked(x, result), after);
+    return reducer.indexOfExtreme(context, true, x, output(x, result), after);
   }
 
   /** The first index of the greatest element, so of the first NaN if any; -1 for an empty array. */
@@ -117,7 +117,7 @@ public final class Reduction<A> implements AutoCloseable {
 
   /** Starts {@link #argMax}. */
   public Event argMaxAsync(DeviceArray<A> x, DeviceArray<int[]> result, Event... after) {
-    return reducer.indexOfExtreme(context, false, x, checked(x, result), after);
+    return reducer.indexOfExtreme(context, false, x, output(x, result), after);
   }
 
   /** Frees the scratch memory once the work that uses it is done. Later calls are refused. */
@@ -126,10 +126,12 @@ public final class Reduction<A> implements AutoCloseable {
     context.close();
   }
 
-  private <R> DeviceArray<R> checked(DeviceArray<A> x, DeviceArray<R> result) {
+  /** The element that the call overwrites. */
+  private <R> DeviceArray<R> output(DeviceArray<A> x, DeviceArray<R> result) {
     Checks.on(context, x, "x");
     DeviceArray<R> first = Checks.result(context, result);
     Checks.apart(first, "result", x, "x");
+    first.discard();
     return first;
   }
 }

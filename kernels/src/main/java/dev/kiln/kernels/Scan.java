@@ -87,6 +87,7 @@ public final class Scan<A> implements AutoCloseable {
     Checks.exactly(out, Checks.on(context, in, "in"), "out");
     if (!in.equals(out)) {
       Checks.apart(out, "out", in, "in");
+      out.discard();
     }
     return scanner.scan(context, inclusive, in, out, after);
   }
@@ -122,6 +123,7 @@ public final class Scan<A> implements AutoCloseable {
     Checks.apart(out, "out", in, "in");
     Checks.apart(count.slice(0, 1), "count", in, "in");
     Checks.apart(count.slice(0, 1), "count", out, "out");
+    count.slice(0, 1).discard();
     return scanner.compact(context, in, keep, out, count, after);
   }
 

@@ -135,6 +135,8 @@ public final class TopK<A> implements AutoCloseable {
     Checks.apart(values, "values", x, "x");
     Checks.apart(indexes, "indexes", x, "x");
     Checks.apart(indexes, "indexes", values, "values");
+    values.discard();
+    indexes.discard();
     return Selection.start(context, selector, shape, x, values, indexes, after);
   }
 }

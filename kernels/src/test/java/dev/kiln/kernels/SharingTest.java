@@ -16,6 +16,7 @@ import dev.kiln.kernels.base.Element;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** What every family has from the base: threads, queues, events, scratch and kept arrays. */
@@ -82,6 +83,66 @@ class SharingTest {
       assertThat(y).containsExactly(6);
       assertThat(blas.nrm2(y)).isEqualTo(6);
     }
+  }
+
+  @Test
+  void aCallEndsAnEarlierFaultOnlyInWhatItOverwrites() {
+    Device device = Device.jtp();
+    DeviceArray<float[]> x = device.upload(new float[] {1, 2, 3, 4});
+    DeviceArray<float[]> one = x.slice(0, 1);
+    DeviceArray<int[]> rows = device.upload(new int[] {0, 1, 1, 1, 1});
+    DeviceArray<short[]> halves = device.allocate(short[].class, 4);
+    MatrixLayout square = MatrixLayout.of(2, 2);
+    MatrixLayout single = MatrixLayout.of(1, 1);
+    try (Blas<float[]> blas = Blas.ofFloat(device);
+        Scan<float[]> scan = Scan.ofFloat(device);
+        Fft<float[]> fft = Fft.ofFloat(device);
+        Reduction<float[]> reduction = Reduction.ofFloat(device);
+        TopK<float[]> topK = TopK.ofFloat(device);
+        Convolution<float[]> filters = Convolution.ofFloat(device);
+        RandomFill<float[]> random = RandomFill.ofFloat(device);
+        Gemm<short[], short[]> gemm = Gemm.ofHalf(device);
+        Attention attention = Attention.ofHalf(device)) {
+      List<Function<DeviceArray<float[]>, Event>> overwrites =
+          List.of(
+              out -> blas.dotAsync(x, x, out),
+              out -> blas.nrm2Async(x, out),
+              out -> blas.gemvAsync(x, one, out),
+              out -> blas.gemmAsync(2, 2, 2, x, x, out),
+              out -> blas.transposeAsync(2, 2, x, out),
+              out -> blas.spmvAsync(rows, rows.slice(0, 1), one, one, out),
+              out -> scan.inclusiveAsync(x, out),
+              out -> fft.forwardAsync(FftShape.of(2), x, out),
+              out -> reduction.sumAsync(x, out),
+              out -> topK.largestAsync(1, 4, 4, x, out, spoilt(int[].class)),
+              out -> filters.convolveAsync(x, square, one, single, Edge.ZERO, out, square),
+              out -> random.uniformAsync(1, 0, 0, 1, out),
+              out -> random.normalAsync(1, 0, 0, 1, out));
+      assertThat(overwrites).allSatisfy(call -> call.apply(spoilt(float[].class)).await());
+      gemm.multiplyAsync(2, 2, 2, halves, halves, spoilt(short[].class)).await();
+      var shape = new AttentionShape(1, 1, 1, 1, 1, 4, false);
+      attention.attendAsync(shape, halves, halves, halves, spoilt(short[].class)).await();
+
+      List<Function<DeviceArray<float[]>, Event>> others =
+          List.of(
+              out -> blas.gemmAsync(1, x, square, x, square, 1, out, square),
+              out -> blas.transposeAsync(x, MatrixLayout.of(1, 2), out, MatrixLayout.of(2, 1, 0, 2)),
+              out -> scan.inclusiveAsync(out, out),
+              out -> fft.forwardAsync(FftShape.of(2), out, out));
+      for (var call : others) {
+        assertThatThrownBy(call.apply(spoilt(float[].class))::await).hasRootCauseMessage("spoilt");
+      }
+    }
+  }
+
+  private static <A> DeviceArray<A> spoilt(Class<A> type) {
+    Device device = Device.jtp();
+    DeviceArray<A> array = device.allocate(type, 4);
+    UserEvent gate = device.newUserEvent();
+    Event fill = device.queue().fillAsync(array, 0, gate);
+    gate.fail(new IllegalStateException("spoilt"));
+    assertThatThrownBy(fill::await).hasRootCauseMessage("spoilt");
+    return array;
   }
 
   @OnEveryTarget

@@ -25,6 +25,16 @@ public sealed interface Operand permits Vector, Matrix {
     }
   }
 
+  /**
+   * Lets go of an earlier fault, before a call that writes each element and reads none. What lies
+   * in gaps would stay as the fault left it, so an operand that has any keeps the fault.
+   */
+  default void discard() {
+    if (width() == leading() || width() == array().length()) {
+      array().discard();
+    }
+  }
+
   /** A part of an array. The whole is not cut, since the runtime plans faster for a known array. */
   static <A> DeviceArray<A> trim(DeviceArray<A> array, int from, int to) {
     return to - from == array.length() ? array : array.slice(from, to - from);

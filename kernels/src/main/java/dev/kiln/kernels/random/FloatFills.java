@@ -78,6 +78,7 @@ public final class FloatFills implements Fills<float[]> {
         "low is %s and high is %s, but in float their difference must be positive and finite",
         low,
         high);
+    out.discard();
     return launcher
         .on(queue)
         .uniformBlocksAsync(
@@ -106,6 +107,7 @@ public final class FloatFills implements Fills<float[]> {
         deviation >= 0 && Float.isFinite((float) deviation),
         "deviation is %s, and must be a finite float that is not negative",
         deviation);
+    out.discard();
     return launcher
         .on(queue)
         .normalBlocksAsync(
