@@ -119,10 +119,9 @@ final class ClImages implements Images {
     cl_mem image = ((Image) storage).object().handle;
     long[] region = ((Image) storage).region();
     // A slice can start in the middle of a pixel's worth of bytes, which drivers need not accept.
-    var window =
-        new Window(
-            queue,
-            new Window.Part((ClStorage) array, position, storage.count(), array.type().size()));
+    // PoCL 3.1 crashes on a sub-buffer here.
+    var part = new Window.Part((ClStorage) array, position, storage.count(), array.type().size());
+    var window = new Window(queue, part, true);
     cl_mem buffer = window.buffer.handle;
     synchronized (queue.context.lock) {
       try {
@@ -136,7 +135,7 @@ final class ClImages implements Images {
                       queue.handle,
                       buffer,
                       image,
-                      0,
+                      window.start,
                       ORIGIN,
                       region,
                       ClQueue.count(events),
@@ -154,7 +153,7 @@ final class ClImages implements Images {
                         buffer,
                         ORIGIN,
                         region,
-                        0,
+                        window.start,
                         ClQueue.count(events),
                         events,
                         event)));

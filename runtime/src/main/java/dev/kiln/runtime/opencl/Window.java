@@ -22,6 +22,9 @@ final class Window {
 
   final ClBuffer buffer;
 
+  /** The byte of the buffer at which the elements start; 0 unless its user takes an offset. */
+  final long start;
+
   private final ClQueue queue;
   private final Part part;
   private final ClBuffer whole;
@@ -30,16 +33,22 @@ final class Window {
   private final boolean isCopy;
 
   Window(ClQueue queue, Part part) {
+    this(queue, part, false);
+  }
+
+  /** For a command that takes an offset, it needs no sub-buffer. */
+  Window(ClQueue queue, Part part, boolean takesOffset) {
     this.queue = queue;
     this.part = part;
     whole = part.storage().buffer;
     offset = part.length() == 0 ? 0 : part.storage().bytes(part.start());
     bytes = (long) part.length() * part.stride();
     isCopy = part.hasRecords() || offset % queue.context.device.alignment != 0;
+    start = takesOffset && !isCopy ? offset : 0;
     buffer =
         isCopy
             ? queue.context.buffers.take(bytes)
-            : offset == 0 ? whole : whole.part(offset, bytes);
+            : offset == start ? whole : whole.part(offset, bytes);
   }
 
   /** Starts to fill it, if it is a copy. */
@@ -68,7 +77,7 @@ final class Window {
 
   /** Frees it once the queue's commands so far are done. The caller holds the context's lock. */
   void close() {
-    if (isCopy || offset != 0) {
+    if (isCopy || offset != start) {
       // The action must not refer to the queue, which could then never become unreachable.
       BufferPool pool = queue.context.buffers;
       ClBuffer own = buffer;

@@ -288,6 +288,14 @@ class ImageTest {
       device.queue().copyAsync(image, array.slice(10, 8));
       assertThat(array.slice(9, 10).download()).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 0);
     }
+    // Frames of one array, at offsets that any device could give a sub-buffer.
+    try (var image = device.newImage(Format.GRAY8, 1, 1);
+        var frames = device.allocate(byte[].class, 2049)) {
+      frames.slice(1024, 1).fill(7);
+      device.queue().copyAsync(frames.slice(1024, 1), image);
+      device.queue().copyAsync(image, frames.slice(2048, 1));
+      assertThat(frames.download()).startsWith(0).endsWith(0, 7);
+    }
   }
 
   @OnBothBackEnds
