@@ -2,8 +2,12 @@ package dev.kiln.aparapi;
 
 import com.aparapi.Kernel;
 import com.aparapi.internal.kernel.IKernelBarrier;
+import dev.kiln.KilnException;
 import dev.kiln.WorkItem;
 import dev.kiln.spi.Span;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +23,9 @@ public final class KernelClone {
   /** A private array, and as many zeros. */
   private record Private(Object array, Object zeros, int length) {}
 
+  /** Aparapi's own {@code clone()}. An override could copy the arrays, and the results with them. */
+  private static final MethodHandle CLONE = plainClone();
+
   private final Kernel kernel;
   private final int[] globalIds;
   private final int[] localIds;
@@ -26,7 +33,7 @@ public final class KernelClone {
   private final List<Private> privates = new ArrayList<>();
 
   KernelClone(List<BridgedField> fields, Object receiver, int pass, Span span) {
-    kernel = ((Kernel) receiver).clone();
+    kernel = shallowCopy((Kernel) receiver);
     WorkItem item = span.item(span.from());
     Kernel.KernelState state = kernel.getKernelState();
     state.setPassId(pass);
@@ -63,6 +70,25 @@ public final class KernelClone {
     for (int i = 0; i < privates.size(); i++) {
       Private own = privates.get(i);
       System.arraycopy(own.zeros(), 0, own.array(), 0, own.length());
+    }
+  }
+
+  private static MethodHandle plainClone() {
+    try {
+      return MethodHandles.privateLookupIn(Kernel.class, MethodHandles.lookup())
+          .findSpecial(Kernel.class, "clone", MethodType.methodType(Kernel.class), Kernel.class);
+    } catch (ReflectiveOperationException e) {
+      throw new KilnException("Cannot reach clone() in Aparapi's Kernel", e);
+    }
+  }
+
+  private static Kernel shallowCopy(Kernel kernel) {
+    try {
+      return (Kernel) CLONE.invokeExact(kernel);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new KilnException("Cannot clone " + kernel.getClass().getName(), e);
     }
   }
 

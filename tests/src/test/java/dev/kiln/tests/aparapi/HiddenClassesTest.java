@@ -55,6 +55,29 @@ class HiddenClassesTest {
   }
 
   @Test
+  void aCloneThatCopiesTheArraysLosesNoResults() {
+    class Careful extends Kernel {
+      int[] values = new int[2];
+
+      @Override
+      public Kernel clone() {
+        var copy = (Careful) super.clone();
+        copy.values = values.clone();
+        return copy;
+      }
+
+      @Override
+      @dev.kiln.Kernel
+      public void run() {
+        values[getGlobalId()] = 7;
+      }
+    }
+    var kernel = new Careful();
+    Aparapi.execute(Device.jtp(), kernel, Range.of(2));
+    assertThat(kernel.values).containsOnly(7);
+  }
+
+  @Test
   void aClassInAnotherUsesWhatThatCaptures() {
     int[] values = new int[2];
     class Maker {
