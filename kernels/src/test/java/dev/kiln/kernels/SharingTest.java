@@ -126,7 +126,8 @@ class SharingTest {
       List<Function<DeviceArray<float[]>, Event>> others =
           List.of(
               out -> blas.gemmAsync(1, x, square, x, square, 1, out, square),
-              out -> blas.transposeAsync(x, MatrixLayout.of(1, 2), out, MatrixLayout.of(2, 1, 0, 2)),
+              out ->
+                  blas.transposeAsync(x, MatrixLayout.of(1, 2), out, MatrixLayout.of(2, 1, 0, 2)),
               out -> scan.inclusiveAsync(out, out),
               out -> fft.forwardAsync(FftShape.of(2), out, out));
       for (var call : others) {

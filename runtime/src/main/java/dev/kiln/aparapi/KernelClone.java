@@ -23,7 +23,9 @@ public final class KernelClone {
   /** A private array, and as many zeros. */
   private record Private(Object array, Object zeros, int length) {}
 
-  /** Aparapi's own {@code clone()}. An override could copy the arrays, and the results with them. */
+  /**
+   * Aparapi's own {@code clone()}. An override could copy the arrays, and the results with them.
+   */
   private static final MethodHandle CLONE = plainClone();
 
   private final Kernel kernel;

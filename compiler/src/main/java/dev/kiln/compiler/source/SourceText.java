@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Makes OpenCL C that people wrote into plain ASCII with Unix line ends. JOCL encodes strings in
@@ -26,7 +27,10 @@ public final class SourceText {
   private static final Pattern ANY_INCLUDE = Pattern.compile("#\\s*+include");
   private static final Pattern STRUCT =
       Pattern.compile(
-          "\\bstruct\\b(?:\\s*+__attribute__[^{};]{0,200}+|[\\s\\w]{0,200}+)\\{([^{}#]*+)}");
+          "\\bstruct\\b(?:\\s*+__attribute__[^{};]{0,200}+|[\\s\\w]{0,200}+)\\{([^{}]*+)}");
+  private static final Pattern DIRECTIVE = Pattern.compile("#.*+");
+  private static final Pattern CONDITIONAL =
+      Pattern.compile("#\\s*+if.*?(?:#\\s*+endif|\\z)", Pattern.DOTALL);
   private static final Pattern MEMBER = Pattern.compile("\\b(\\w++)\\s*+[,;\\[]");
 
   private SourceText() {}
@@ -63,13 +67,18 @@ public final class SourceText {
     return ANY_INCLUDE.matcher(text).find();
   }
 
-  /** The names of the members of each struct that clean text plainly defines. */
+  /**
+   * The names of the members of each struct that clean text plainly defines, both with and without
+   * those under an {@code #if}.
+   */
   public static List<List<String>> memberNames(String text) {
     return STRUCT
         .matcher(code(text))
         .results()
-        .map(
-            struct -> MEMBER.matcher(struct.group(1)).results().map(name -> name.group(1)).toList())
+        .map(struct -> struct.group(1))
+        .flatMap(body -> Stream.of(body, CONDITIONAL.matcher(body).replaceAll("")))
+        .map(body -> MEMBER.matcher(DIRECTIVE.matcher(body).replaceAll("")).results())
+        .map(names -> names.map(name -> name.group(1)).distinct().toList())
         .filter(names -> names.size() > 1)
         .distinct()
         .toList();

@@ -121,6 +121,14 @@ public final class CType {
         : "a one-dimensional array of primitives" + (name.isEmpty() ? "" : " or records");
   }
 
+  /** Whether an array of a primitive can be meant for it: one of its scalars, or raw bytes. */
+  public boolean mayBeMadeOf(Class<?> primitive) {
+    return primitive == byte.class
+        || scalars.isEmpty()
+        || scalars.values().stream()
+            .anyMatch(scalar -> PRIMITIVES.getOrDefault(scalar, List.of()).contains(primitive));
+  }
+
   private String compare(Class<?> record) {
     if (scalars.isEmpty()) {
       return "no record, since Kiln cannot learn its layout";
@@ -161,8 +169,9 @@ public final class CType {
         return nested;
       }
     }
+    String members = lanes > 1 ? "x,y x,y,z x,y,z,w" : name.substring(name.indexOf('}') + 1);
     List<List<String>> alike =
-        Arrays.stream(name.substring(name.indexOf('}') + 1).split(" ", 0))
+        Arrays.stream(members.split(" ", 0))
             .map(names -> List.of(names.split(",", 0)))
             .filter(names -> Set.copyOf(names).equals(Set.copyOf(own)))
             .toList();

@@ -157,7 +157,7 @@ final class SourceKernel {
   }
 
   private void check(SourceParameter slot, LinkedInput input) {
-    String misfit = slot.misfit(input.type, input.spec.use() == Input.Use.LOCAL);
+    String misfit = slot.launcherMisfit(input.type, input.spec.use() == Input.Use.LOCAL);
     if (misfit.isEmpty()) {
       return;
     }

@@ -88,6 +88,17 @@ public final class SourceParameter {
     return parameter.space() == Space.PRIVATE ? element.misfit(type) : element.arrayMisfit(type);
   }
 
+  /** The same for a launcher, whose array must also hold what a struct holds. */
+  String launcherMisfit(Class<?> type, boolean local) {
+    String misfit = misfit(type, local);
+    return misfit.isEmpty()
+            && type.isArray()
+            && type.componentType().isPrimitive()
+            && !element.mayBeMadeOf(type.componentType())
+        ? "records, or an array of bytes or of a type in the struct"
+        : misfit;
+  }
+
   /** Describes an argument of a type that fits. */
   Input input(int number, String name, Class<?> type) {
     Input.Use use =

@@ -81,7 +81,8 @@ final class ClProgram implements OpenClC.Built {
         folder -> {
           var options = BuildOptions.of(given, folder);
           String text = unique + options.macros() + source;
-          return compile(context, "the program", text, options.flags(), source);
+          String seen = source + options.headersOf(source);
+          return compile(context, "the program", text, options.flags(), seen);
         });
   }
 
@@ -263,7 +264,8 @@ final class ClProgram implements OpenClC.Built {
             : access != CL.CL_KERNEL_ARG_ACCESS_READ_ONLY;
     return new OpenClC.Parameter(
         Cl.text(call, query(kernel, index, CL.CL_KERNEL_ARG_NAME)),
-        type.replaceAll("\\s+\\*", "*"),
+        // Clang leaves the address space in the name of a pointer to an array.
+        type.replaceAll("\\s+\\*", "*").replaceAll("\\b__(global|local|constant) ", ""),
         access == CL.CL_KERNEL_ARG_ACCESS_NONE ? space : Space.GLOBAL,
         written);
   }

@@ -180,7 +180,7 @@ final class TypeProbe {
       for (String name : List.of("kiln_plus_" + t, "kiln_minus_" + t)) {
         String values = String.join("\n", shapes.get(t));
         constants
-            .append("constant %s %s = {\n".formatted(types.get(t), name))
+            .append("constant __typeof__(%s) %s = {\n".formatted(types.get(t), name))
             .append(
                 SourceText.part(name, name.contains("plus") ? values : values.replace("1", "-1")))
             .append("};\n");

@@ -220,7 +220,8 @@ class ProgramTest {
               "-DT=unsigned int",
               "-D",
               "SUM=5 - 1 -1",
-              "-DTWICE(x)=(x -A + 2 * x)",
+              "-DTWICE(x)=((x) -A + 2 * x)",
+              "-DA=1 + 1",
               "-DA=10 -D U=\"unsigned short\" -cl-mad-enable")) {
         int[] out = {0};
         program.kernel("k").run(Range.of(1), out);

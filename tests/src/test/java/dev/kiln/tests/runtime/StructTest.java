@@ -16,12 +16,16 @@ import dev.kiln.Specialize;
 import dev.kiln.WorkItem;
 import dev.kiln.math.Float2;
 import dev.kiln.math.Float4;
+import java.io.IOException;
 import java.lang.reflect.Array;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Records as the structs and vectors of hand-written OpenCL C. */
 class StructTest {
@@ -58,6 +62,9 @@ class StructTest {
 
     @Kernel(source = "bodies.cl")
     static void clear(@Index int i, Counts[] points) {}
+
+    @Kernel(source = "bodies.cl")
+    static void erase(@Index int i, float[] floats, double[] doubles) {}
   }
 
   private static final Point STEP = new Point(1, -2);
@@ -72,6 +79,7 @@ class StructTest {
               typedef struct { float3 p; long a[2]; } Lanes;
               typedef struct { double d; bool on; ushort u; } Flags;
               struct never;
+              kernel void pairs(global float rows[][2], global float *o) { rows[1][0] = 7; }
               kernel void flags(constant Flags *f, global float *o) { *o = f->on ? f->d + f->u : 0; }
               kernel void value(Mixed m, global float *o) { o[0] = m.inner.c + m.d + m.n + m.y; }
               kernel void pointer(global Mixed *m, global float *o) { o[0] = m[1].n; m[0].x = 9; }
@@ -153,6 +161,8 @@ class StructTest {
         .hasMessage(
             "Twins.clear: 'global Point* points' takes records with float at byte 0, where Counts"
                 + " has 'int x', but got Counts[]");
+    assertThatThrownBy(() -> launcher.erase(Range.of(1), new float[2], new double[2]))
+        .hasMessageContaining("'global Pair* doubles' takes records, or an array of bytes or");
   }
 
   @Test
@@ -231,6 +241,41 @@ class StructTest {
     }
     record Loose(byte c, int n) {}
     refuses(PROGRAM.kernel("tight"), new Loose[1], "padding at byte 4");
+  }
+
+  @Test
+  void aRowIsLikeAStruct() {
+    Point[] rows = {STEP, STEP};
+    PROGRAM.kernel("pairs").run(Range.of(1), rows, new float[1]);
+    assertThat(rows).containsExactly(STEP, new Point(7, -2));
+    refuses(PROGRAM.kernel("pairs"), new Counts[2], "float at byte 0");
+  }
+
+  @Test
+  void theOrderOfNamesIsCheckedInHeadersAndVectors(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("size.h"),
+        """
+        typedef struct {
+          int width;
+        #if DEEP
+          int depth;
+        #endif
+          int height;
+        } Size;
+        """);
+    String source =
+        """
+        #include "size.h"
+        kernel void sized(Size size, global float *o) {}
+        kernel void turned(float4 turn, global float *o) {}
+        """;
+    record Size(int height, int width) {}
+    record Quaternion(float w, float x, float y, float z) {}
+    try (Program program = TestDevices.openCl().compile(source, "-I" + folder)) {
+      refuses(program.kernel("sized"), new Size(1, 2), "in the order [width, height]");
+      refuses(program.kernel("turned"), new Quaternion(1, 0, 0, 0), "in the order [x, y, z, w]");
+    }
   }
 
   private static void refuses(ProgramKernel kernel, Object argument, String message) {

@@ -28,3 +28,11 @@ kernel void look(image2d_t picture, sampler_t lens,
 }
 
 kernel void clear(global Point *points) { points[get_global_id(0)].x = 0; }
+
+#if WIDE
+typedef double real;
+#else
+typedef float real;
+#endif
+typedef struct { real x, y; } Pair;
+kernel void erase(global Pair *floats, global Pair *doubles) {}
