@@ -8,6 +8,8 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Tidy;
+import dev.kiln.compiler.ir.TileStep;
+import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Terms;
@@ -75,6 +77,7 @@ final class Accesses {
       boolean isFlag,
       @Nullable Update update) {}
 
+  private final Set<List<Position>> inTiles = new HashSet<>();
   private final Set<Label> claims;
   private final Predicate<Memory> exclusive;
   private final Set<Memory> written;
@@ -132,6 +135,11 @@ final class Accesses {
                                 value -> value.restsOn(s -> s.equals(flag.before().asSymbol()))));
   }
 
+  /** Such an access has {@link TileMarks} in place of the others. */
+  boolean isInTile(Access access) {
+    return inTiles.contains(access.origin().trail());
+  }
+
   boolean isClaim(Stmt statement) {
     return statement instanceof Stmt.Block block && claims.contains(block.label());
   }
@@ -150,6 +158,9 @@ final class Accesses {
         Walk.rewriteExpressions(
             statements, e -> e instanceof Expr.Get get ? get.variable().get() : e);
     written = Walk.written(body);
+    if (TileStep.isIn(body)) {
+      Touch.all(body).stream().filter(Touch::inTile).forEach(t -> inTiles.add(t.origin().trail()));
+    }
     finder = new UpdateFinder(body, values);
     guard = new Guard(Map.of(), symbols.terms.of(1), Guard.Doubt.ALL, Map.of(), List.of());
     body.forEach(this::visit);

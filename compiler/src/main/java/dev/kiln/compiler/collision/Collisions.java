@@ -119,9 +119,11 @@ public final class Collisions {
     return owners.apply(form, Term::alwaysHolds);
   }
 
-  /** The kernel's sites, and those at which its forms check {@link Owners}. */
+  /**
+   * The kernel's sites, and those at which its forms check {@link Owners} and {@link TileMarks}.
+   */
   public List<Site> sites() {
-    return owners.sites();
+    return TileMarks.withSites(kernel, owners.sites());
   }
 
   /**
@@ -129,7 +131,7 @@ public final class Collisions {
    * #before} and {@link #after}, which any number of items may share.
    */
   public Kernel fast() {
-    return owners.apply(fast, this::isAssumed);
+    return TileMarks.apply(owners.apply(fast, this::isAssumed), launch);
   }
 
   public List<Term> conditions() {

@@ -37,8 +37,13 @@ public final class Owners {
   /** The memory for an input's owners has this number plus the input's. */
   private static final int FIRST_MEMORY = Integer.MIN_VALUE / 2;
 
+  private static final int MOST_INPUTS = 1 << 20;
+
+  /** The same for its {@link TileMarks}. */
+  private static final int FIRST_OF_TILES = FIRST_MEMORY + MOST_INPUTS;
+
   /** The same for the owners of the whole buffer that holds the input. */
-  private static final int FIRST_OF_BUFFER = FIRST_MEMORY + (1 << 20);
+  private static final int FIRST_OF_BUFFER = FIRST_OF_TILES + MOST_INPUTS;
 
   /** How many accesses before a store are looked at. */
   private static final int REACH = 256;
@@ -85,6 +90,7 @@ public final class Owners {
       List<Position> trail = store.origin().trail();
       if (store.stored() == null
           || store.update() != null
+          || accesses.isInTile(store)
           || !store.memory().isBuffer()
           || phases.getOrDefault(store.memory(), Set.of()).size() > 1
           || trail.isEmpty()) {
@@ -141,7 +147,7 @@ public final class Owners {
   /** The input whose owners a memory holds, or -1. */
   public static int inputOf(Memory memory) {
     return memory.number() >= FIRST_MEMORY && memory.number() < FIRST_MEMORY / 2
-        ? memory.number() - (memory.number() >= FIRST_OF_BUFFER ? FIRST_OF_BUFFER : FIRST_MEMORY)
+        ? (memory.number() - FIRST_MEMORY) % MOST_INPUTS
         : -1;
   }
 
@@ -152,6 +158,10 @@ public final class Owners {
 
   static Memory of(Memory memory) {
     return owners(FIRST_MEMORY, memory);
+  }
+
+  static Memory ofTiles(Memory memory) {
+    return owners(FIRST_OF_TILES, memory);
   }
 
   static Memory ofBuffer(Memory memory) {

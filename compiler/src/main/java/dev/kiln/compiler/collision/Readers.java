@@ -67,6 +67,7 @@ final class Readers {
     byMemory =
         accesses.all.stream()
             .filter(access -> access.memory().isBuffer() && !access.origin().trail().isEmpty())
+            .filter(access -> !accesses.isInTile(access))
             .collect(
                 Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()));
   }

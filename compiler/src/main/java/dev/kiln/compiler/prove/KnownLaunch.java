@@ -1,5 +1,7 @@
 package dev.kiln.compiler.prove;
 
+import dev.kiln.compiler.ir.Site;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -8,8 +10,13 @@ import java.util.function.Predicate;
  *
  * @param holds whether it may rest on a condition
  * @param shared the arrays that share written memory with another input, or with themselves
+ * @param marked the arrays in which the tiles of two indexes may meet, with the fault for that
  */
-public record KnownLaunch(Predicate<Term> holds, Set<Integer> shared) {
+public record KnownLaunch(Predicate<Term> holds, Set<Integer> shared, Map<Integer, Site> marked) {
   /** What the build hopes for: every condition holds, and no written array is reached twice. */
   public static final KnownLaunch IDEAL = new KnownLaunch(condition -> true, Set.of());
+
+  public KnownLaunch(Predicate<Term> holds, Set<Integer> shared) {
+    this(holds, shared, Map.of());
+  }
 }

@@ -75,6 +75,19 @@ final class Edge {
     return (Expr.Binary) test.test().operands().get(dimension).operands().get(1);
   }
 
+  /** The variable that holds an element's row or column in the matrix. */
+  Expr line(int dimension) {
+    return limit(dimension).left();
+  }
+
+  /** The code for an element that passes. */
+  List<Stmt> passed() {
+    List<Stmt> body = new ArrayList<>(step.body());
+    body.remove(position);
+    body.addAll(position, test.then());
+    return body;
+  }
+
   /** The matrix's rows for 0, and its columns for 1. */
   Expr size(int dimension) {
     return inlined(limit(dimension).right());
@@ -82,7 +95,7 @@ final class Edge {
 
   /** The row or the column in the matrix of the tile's first element. */
   Expr first(int dimension) {
-    return at(limit(dimension).left(), Build.ZERO, Build.ZERO);
+    return at(line(dimension), Build.ZERO, Build.ZERO);
   }
 
   /** Whether the tile starts at a multiple of a number of columns. */
@@ -95,13 +108,10 @@ final class Edge {
    * so lets a driver see that the run has one block of quantised weights, say, and load that once.
    */
   Step inside(Expr first, int length, Expr offset) {
-    List<Stmt> body = new ArrayList<>(step.body());
-    body.remove(position);
-    body.addAll(position, test.then());
-
+    List<Stmt> body = passed();
     body.replaceAll(
         s -> {
-          if (s instanceof Stmt.Declare named && named.variable().get().equals(limit(1).left())) {
+          if (s instanceof Stmt.Declare named && named.variable().get().equals(line(1))) {
             Expr start =
                 and(at(named.variable().get(), Build.ZERO, first), Integer.MAX_VALUE & -length);
             return new Stmt.Declare(named.variable(), Build.binary(Operator.OR, start, offset));
@@ -149,8 +159,8 @@ final class Edge {
     }
 
     private Expr within(Expr value, int row) {
-      if (value.equals(limit(0).left()) || value.equals(limit(1).left())) {
-        return value.equals(limit(0).left()) ? constant(row) : Build.ZERO;
+      if (value.equals(line(0)) || value.equals(line(1))) {
+        return value.equals(line(0)) ? constant(row) : Build.ZERO;
       }
       Expr named = value instanceof Expr.Get ? definitions.one(value) : value;
       Expr result = named.equals(value) ? value.map(part -> within(part, row)) : within(named, row);

@@ -39,7 +39,7 @@ final class CheckLaunch implements Work {
     BinaryOperator<Object> combine = launch.body().combine();
     Partials partials =
         combine == null ? null : new Partials(launch.result().storage().type().javaType(), combine);
-    Fault fault = new Groups(launch, code, unpushed, partials).run();
+    Fault fault = new Groups(launch, code, unpushed, partials, Interpreter.Listener.NONE).run();
     return new Command.Done(System.nanoTime() - start, fault);
   }
 }

@@ -26,14 +26,15 @@ final class Groups {
       Launch launch,
       Code code,
       Map<Integer, Map<Integer, Object>> unpushed,
-      @Nullable Partials partials) {
+      @Nullable Partials partials,
+      Interpreter.Listener listener) {
     this.launch = launch;
     this.partials = partials;
     boolean waits = code.waits;
     clock = new Clock(launch.range(), launch.kernel().grouped(), launch.kernel().subgroup(), waits);
     areas = new Areas(launch, code, clock, unpushed, partials == null ? null : partials.next);
     findings = new Findings(code, areas, clock);
-    interpreter = new Interpreter(launch, code, areas, clock, findings);
+    interpreter = new Interpreter(launch, code, areas, clock, findings, listener);
     long[] slots = new long[code.slots];
     code.givens.values().forEach(given -> slots[given.slot()] = given.value().applyAsLong(launch));
     interpreter.run(code.setup.step, slots);

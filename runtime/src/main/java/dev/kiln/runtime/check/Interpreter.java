@@ -9,6 +9,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of one item at a time, and stops the launch at the first fault or finding. */
 final class Interpreter {
+  /** Follows a run, and may end it by throwing. */
+  interface Listener {
+    Listener NONE = new Listener() {};
+
+    /** The words are the slots that hold its values. */
+    default void report(int site, long[] slots, int[] words) {}
+
+    /** A loop goes round. */
+    default void turn() {}
+  }
+
+  final Listener listener;
   final Launch launch;
   final Areas areas;
 
@@ -20,7 +32,9 @@ final class Interpreter {
   private final Findings findings;
   private @Nullable Meeting reached;
 
-  Interpreter(Launch launch, Code code, Areas areas, Clock clock, Findings findings) {
+  Interpreter(
+      Launch launch, Code code, Areas areas, Clock clock, Findings findings, Listener listener) {
+    this.listener = listener;
     this.launch = launch;
     this.areas = areas;
     this.clock = clock;

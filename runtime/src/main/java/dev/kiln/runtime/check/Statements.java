@@ -157,7 +157,11 @@ final class Statements implements Stmt.Visitor {
     block(loop.body());
     code.place(step);
     block(loop.step());
-    code.jump(top);
+    code.add(
+        (in, s) -> {
+          in.listener.turn();
+          in.next = top.step;
+        });
     code.place(past);
   }
 
@@ -234,6 +238,8 @@ final class Statements implements Stmt.Visitor {
 
   @Override
   public void visit(Stmt.Report report) {
-    throw new IllegalArgumentException("Only a plan has " + report);
+    int[] words = values.all(report.expressions());
+    int site = report.site().number();
+    code.add((in, s) -> in.listener.report(site, s, words));
   }
 }

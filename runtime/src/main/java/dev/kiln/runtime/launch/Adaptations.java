@@ -4,13 +4,18 @@ import dev.kiln.KilnException;
 import dev.kiln.compiler.adapt.Feature;
 import dev.kiln.compiler.adapt.Obstacle;
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.prove.KnownLaunch;
+import dev.kiln.compiler.prove.Term;
 import dev.kiln.runtime.backend.Backend;
+import dev.kiln.runtime.backend.Recent;
 import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +30,7 @@ final class Adaptations {
   private final String name;
   private final Replanner planner;
   private final LinkedVariants built;
-  private final Map<Replanner.Target, LinkedVariants> adapted = new ConcurrentHashMap<>();
+  private final Recent<List<Object>, LinkedVariants> adapted = new Recent<>(MOST_PLANS);
   private final AtomicBoolean toldOfTurns = new AtomicBoolean();
 
   Adaptations(String name, Replanner planner, LinkedVariants built) {
@@ -42,15 +47,31 @@ final class Adaptations {
       return built;
     }
     Replanner.Target target = planner.target(device, launch);
-    if (adapted.size() > MOST_PLANS) {
-      adapted.clear();
-    }
-    return target.isUsual()
-        ? built
-        : adapted.computeIfAbsent(target, unused -> adapt(device, target));
+    return target.isUsual() ? built : plan(device, target, "", null);
   }
 
-  private LinkedVariants adapt(Backend device, Replanner.Target target) {
+  /** The plan that suits every launch in which the same arrays are shared, and need marks. */
+  LinkedVariants marking(
+      Backend device,
+      Set<Integer> shared,
+      Map<Integer, Site> marked,
+      ToLongFunction<Expr.Host> launch) {
+    var purpose = new StringBuilder("marks " + shared);
+    marked.forEach((input, site) -> purpose.append(" " + input + ":" + site.number()));
+    return plan(
+        device,
+        planner.target(device, launch),
+        purpose.toString(),
+        new KnownLaunch(Term::alwaysHolds, shared, marked));
+  }
+
+  private LinkedVariants plan(
+      Backend device, Replanner.Target target, String purpose, @Nullable KnownLaunch launch) {
+    return adapted.get(List.of(target, purpose), () -> adapt(device, target, purpose, launch));
+  }
+
+  private LinkedVariants adapt(
+      Backend device, Replanner.Target target, String purpose, @Nullable KnownLaunch launch) {
     String where = device.capabilities().name();
     if (target.missing().contains(Feature.DOUBLES) && !TOLD_OF_DOUBLES.getAndSet(true)) {
       Settings.LOG.log(
@@ -60,7 +81,7 @@ final class Adaptations {
               .formatted(where, name));
     }
     try {
-      return planner.plan(target, "", null);
+      return planner.plan(target, purpose, launch);
     } catch (IOException | UncheckedIOException | StackOverflowError e) {
       throw new KilnException(name + " could not be adapted to " + where + ": " + e, e);
     }

@@ -44,7 +44,8 @@ final class InPlaceLaunches {
 
   InPlaceLaunches(LinkedKernel kernel) {
     this.kernel = kernel;
-    boolean plain = kernel.spec.split() == null && kernel.printLog < 0;
+    boolean plain =
+        kernel.spec.split() == null && kernel.printLog < 0 && !kernel.meetings.areFeared();
     for (LinkedInput input : kernel.inputs) {
       plain &=
           !input.isArray

@@ -51,6 +51,7 @@ final class LinkedKernel {
   final Replans replans;
   final ZeroProofs zeros;
   final Replanner planner;
+  final TileMeetings meetings;
   final InPlaceLaunches inPlace;
   final Tuners tuners = new Tuners(this);
   final ForcedMerges forcedMerges = new ForcedMerges(this);
@@ -126,6 +127,7 @@ final class LinkedKernel {
             ? null
             : new LinkedRoutes(
                 name, spec.inputs(), classes::load, overrides::runs, initialisers::isReady);
+    meetings = new TileMeetings(this);
     inPlace = new InPlaceLaunches(this);
   }
 

@@ -7,8 +7,10 @@ import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.description.Variants;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Command;
@@ -25,6 +27,7 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -82,9 +85,11 @@ final class PreparedLaunch implements Launch, Work {
     snapshot = blocking ? null : kernel.faults.shown.snapshot(body.receiver(), arrays.objects);
     nulls = kernel.nulls(values, arrays);
     Set<Integer> shared = arrays.shared();
-    RecentChoices.Key key = kernel.recent.key(device, range, values, arrays, shared);
+    Map<Integer, Site> marked = kernel.meetings.check(this, shared);
+    RecentChoices.Key key =
+        kernel.recent.key(device, range, values, arrays, shared, marked.keySet());
     Choice known = kernel.recent.find(key);
-    plain = known != null ? known : choose(shared);
+    plain = known != null ? known : choose(shared, marked);
     if (known == null) {
       kernel.recent.add(key, plain);
     } else {
@@ -253,7 +258,7 @@ final class PreparedLaunch implements Launch, Work {
             .collect(Collectors.joining(", ", ", with checks at ", ""));
   }
 
-  private Choice choose(Set<Integer> shared) {
+  private Choice choose(Set<Integer> shared, Map<Integer, Site> marked) {
     checkMemory();
     boolean distinct = shared.isEmpty();
     TermTable.Values terms = kernel.built.terms.evaluate(bound()::valueOf);
@@ -266,7 +271,12 @@ final class PreparedLaunch implements Launch, Work {
     Variant checked = plan.variants.checked(distinct);
     Variant variant =
         device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(own, distinct));
-    if (variant.equals(checked)
+    if (!marked.isEmpty() && !backend.runsInJava()) {
+      plan = kernel.adaptations.marking(backend, shared, marked, bound()::valueOf);
+      variant =
+          Objects.requireNonNull(
+              plan.first(plan.terms.evaluate(this::rememberedValueOf), distinct));
+    } else if (variant.equals(checked)
         && plan.variants.list().size() > 1
         && !device.alwaysChecks()
         && !backend.runsInJava()
@@ -282,6 +292,7 @@ final class PreparedLaunch implements Launch, Work {
     kernel.spec.overwrites().forEach((input, term) -> filled.set(input, terms.holds(term)));
     boolean free =
         distinct
+            && marked.isEmpty()
             && !variant.equals(checked)
             && plan.obstacles.isEmpty()
             && !backend.runsInJava()
@@ -294,7 +305,7 @@ final class PreparedLaunch implements Launch, Work {
             distinct,
             filled,
             dependences,
-            colliding(terms, shared),
+            colliding(terms, shared, marked.keySet()),
             privateBytes(terms),
             new AtomicReference<>(),
             free && !forced && kernel.tuners.suit(range, backend)
@@ -320,8 +331,12 @@ final class PreparedLaunch implements Launch, Work {
     return choice.colliding();
   }
 
-  private List<Hazards.Updated> colliding(TermTable.Values terms, Set<Integer> shared) {
+  private List<Hazards.Updated> colliding(
+      TermTable.Values terms, Set<Integer> shared, Set<Integer> marked) {
     List<Hazards.Updated> colliding = new ArrayList<>();
+    for (int input : marked) {
+      colliding.add(new Hazards.Updated(input, null, new Terms().of(0)));
+    }
     for (Hazards.Updated array : kernel.spec.hazards().updated()) {
       if (shared.contains(array.input())) {
         // A copy would hide the updates from the array's other name.

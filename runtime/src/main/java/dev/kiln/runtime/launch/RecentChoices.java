@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The choices of a kernel's launches, by all that a choice depends on: the device, the range, the
- * lengths and starts of the arrays, which of them share memory, and the scalars that are in a term,
- * are specialised or size local memory.
+ * lengths and starts of the arrays, which of them share memory or need marks, and the scalars that
+ * are in a term, are specialised or size local memory.
  */
 final class RecentChoices {
   /** Enough for a kernel that serves every layer of a model, on slices of one array. */
@@ -35,9 +35,12 @@ final class RecentChoices {
     private final Device device;
     private final Range range;
     private final Set<Integer> shared;
+    private final Set<Integer> marked;
     private final long[] numbers;
 
-    private Key(Device device, Range range, Set<Integer> shared, long[] numbers) {
+    private Key(
+        Device device, Range range, Set<Integer> shared, Set<Integer> marked, long[] numbers) {
+      this.marked = marked;
       this.device = device;
       this.range = range;
       this.shared = shared;
@@ -50,7 +53,8 @@ final class RecentChoices {
           && Arrays.equals(numbers, key.numbers)
           && range.equals(key.range)
           && device.equals(key.device)
-          && shared.equals(key.shared);
+          && shared.equals(key.shared)
+          && marked.equals(key.marked);
     }
 
     @Override
@@ -99,7 +103,13 @@ final class RecentChoices {
     return found.containsKey(List.of(scalar.number(), scalar.path()));
   }
 
-  Key key(Device device, Range range, Object[] values, LaunchArrays arrays, Set<Integer> shared) {
+  Key key(
+      Device device,
+      Range range,
+      Object[] values,
+      LaunchArrays arrays,
+      Set<Integer> shared,
+      Set<Integer> marked) {
     long[] numbers = new long[keyLength];
     int next = 0;
     for (Scalar scalar : scalars) {
@@ -117,7 +127,7 @@ final class RecentChoices {
         numbers[next++] = pair(whole, flat ? 0 : shape.shortest(2));
       }
     }
-    return new Key(device, range, shared, numbers);
+    return new Key(device, range, shared, marked, numbers);
   }
 
   @Nullable Choice find(Key key) {

@@ -9,6 +9,7 @@ import dev.kiln.compiler.description.KernelSpec.FixedLocal;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.source.SourceTree;
 import dev.kiln.runtime.backend.OpenClC;
+import dev.kiln.runtime.backend.Recent;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,7 +49,8 @@ final class SourceKernel {
   private final LinkedKernel twin;
   private final KernelSpec.HandWritten written;
   private final ClassNames classes;
-  private final Map<KilnDevice, Map<Map<String, Object>, Paired>> built = new ConcurrentHashMap<>();
+  private final Map<KilnDevice, Recent<Map<String, Object>, Paired>> built =
+      new ConcurrentHashMap<>();
 
   SourceKernel(LinkedKernel twin, ClassNames classes, MethodHandles.Lookup lookup, Class<?> owner) {
     this.twin = twin;
@@ -89,14 +90,9 @@ final class SourceKernel {
         macros.put(twin.inputs[i].spec.name(), arguments[i]);
       }
     }
-    var byMacros = built.computeIfAbsent(device, unused -> new LinkedHashMap<>(4, 0.75f, true));
-    synchronized (byMacros) {
-      Paired paired = byMacros.computeIfAbsent(macros, unused -> pair(build(device, macros)));
-      if (byMacros.size() > MOST_SPECIALISATIONS) {
-        byMacros.remove(byMacros.keySet().iterator().next());
-      }
-      return paired;
-    }
+    return built
+        .computeIfAbsent(device, unused -> new Recent<>(MOST_SPECIALISATIONS))
+        .get(macros, () -> pair(build(device, macros)));
   }
 
   private OpenClC.Entry build(KilnDevice device, Map<String, Object> macros) {

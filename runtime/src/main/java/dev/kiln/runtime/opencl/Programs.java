@@ -5,9 +5,9 @@ import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Variant;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.runtime.backend.KernelBuild;
+import dev.kiln.runtime.backend.Recent;
 import dev.kiln.runtime.layout.Scalars;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -31,7 +31,7 @@ final class Programs {
   /**
    * Weak, so that a program goes with its class. The inner keys are specialised values and a group.
    */
-  private final Map<Variant, Map<List<Long>, Program>> built = new WeakHashMap<>();
+  private final Map<Variant, Recent<List<Long>, Program>> built = new WeakHashMap<>();
 
   private @Nullable CopyKernels copyKernels;
 
@@ -69,24 +69,14 @@ final class Programs {
   }
 
   private Program get(KernelBuild launch, List<Integer> group, int registers) {
-    Map<List<Long>, Program> byValues;
+    Recent<List<Long>, Program> byValues;
     synchronized (built) {
-      byValues = built.computeIfAbsent(launch.variant(), v -> new LinkedHashMap<>(4, 0.75f, true));
+      byValues = built.computeIfAbsent(launch.variant(), v -> new Recent<>(MOST_SPECIALISATIONS));
     }
     List<Long> values = specialValues(launch);
     group.forEach(size -> values.add((long) size));
     values.add((long) registers);
-    synchronized (byValues) {
-      Program program = byValues.get(values);
-      if (program == null) {
-        program = build(launch, group, registers);
-        byValues.put(values, program);
-        if (byValues.size() > MOST_SPECIALISATIONS) {
-          byValues.remove(byValues.keySet().iterator().next());
-        }
-      }
-      return program;
-    }
+    return byValues.get(values, () -> build(launch, group, registers));
   }
 
   private static List<Long> specialValues(KernelBuild launch) {

@@ -2,11 +2,16 @@ package dev.kiln.tests.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.compiler.collision.TileMarks;
 import dev.kiln.compiler.description.Description;
 import dev.kiln.compiler.description.DescriptionReader;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.description.Replanned;
+import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.plan.Planner;
+import dev.kiln.compiler.prove.KnownLaunch;
+import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
@@ -16,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +82,17 @@ class TensorPlansTest {
   void floatsAreNeverRoundedForTensorCores() throws IOException {
     String floats = PRODUCT.replace("short[]", "float[]").replace("halves", "floats");
     assertThat(program(kernels("Tiles", floats).get(0), HOPPER)).doesNotContain("mma.");
+  }
+
+  @Test
+  void markedFactorsStillReachTensorCores() throws IOException {
+    KernelSpec kernel = kernels("Tiles", PRODUCT).get(0);
+    Site site = TileMarks.site(kernel.sites(), kernel.inputs().get(3));
+    var launch = new KnownLaunch(Term::alwaysHolds, Set.of(1, 3), Map.of(1, site, 3, site));
+    for (MatrixUnit unit : List.of(AMPERE, HOPPER)) {
+      Plan plan = Planner.replan(kernel.lowered().orElseThrow(), launch, unit);
+      assertThat(Replanned.of("K", plan, null).source()).contains("mma", "a_owners", "c_owners");
+    }
   }
 
   @Test
