@@ -24,6 +24,7 @@ import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.TileStep;
+import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.plan.Plan;
@@ -109,6 +110,7 @@ public final class DescriptionReader implements Constructors {
       case "Memory" -> new Memory(next(), next(), next(), next(), next(), next());
       case "Merge" -> new Merge(next(), next(), next(), next(), next());
       case "Origin" -> new Origin(next());
+      case "Outline" -> new Outline(next(), next());
       case "Plan$Remaining" -> new Plan.Remaining(next(), next());
       case "Position" -> new Position(next(), next(), next(), next(), next());
       case "Recipe" -> new Recipe(next(), next(), next(), next(), next());
@@ -144,6 +146,7 @@ public final class DescriptionReader implements Constructors {
       case "Term$Leaf" -> new Term.Leaf(next());
       case "Term$Pair" -> new Term.Pair(next(), next(), next());
       case "TileStep" -> new TileStep(next(), next(), next(), next(), next());
+      case "Touch" -> new Touch(next(), next(), next(), next(), next(), next(), next());
       case "Opcode" -> new Opcode(next(), next(), next());
       case "Variable" -> new Variable(next(), next(), next());
       case "Variant" ->

@@ -64,6 +64,17 @@ public final class Footprints {
     body = needed(foreseen(flat));
   }
 
+  /** Whether it reads, writes, and does one of the two in a tile. */
+  public boolean mayClash() {
+    List<Touch> left =
+        Walk.statements(body, Stmt.Report.class).stream()
+            .map(report -> touches.get(report.site().number()))
+            .toList();
+    return left.stream().anyMatch(Touch::reads)
+        && left.stream().anyMatch(Touch::writes)
+        && left.stream().anyMatch(Touch::inTile);
+  }
+
   /** Data that end one turn of a loop then leave its counter known. */
   private static List<Stmt> withoutContinue(Stmt statement) {
     if (!(statement instanceof Stmt.Loop loop)

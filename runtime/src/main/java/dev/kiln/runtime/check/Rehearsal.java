@@ -1,8 +1,7 @@
 package dev.kiln.runtime.check;
 
+import dev.kiln.compiler.description.Outline;
 import dev.kiln.compiler.ir.Expr;
-import dev.kiln.compiler.ir.Kernel;
-import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.tile.Footprints;
@@ -21,30 +20,16 @@ public final class Rehearsal {
   private final List<Touch> touches;
   private final Code code;
   private final List<Integer> matrices;
-  private final boolean isNeeded;
 
   /** The touches must all be in one buffer. */
-  public Rehearsal(Kernel footprints, List<Touch> touches) {
-    this.touches = touches;
-    code = Statements.of(footprints);
+  public Rehearsal(Outline outline) {
+    touches = outline.touches();
+    code = Statements.of(outline.kernel());
     matrices =
-        Walk.expressions(footprints.body(), Expr.Row.class).stream()
+        Walk.expressions(outline.kernel().body(), Expr.Row.class).stream()
             .map(row -> row.memory().input())
             .distinct()
             .toList();
-    List<Touch> left =
-        Walk.statements(footprints.body(), Stmt.Report.class).stream()
-            .map(report -> touches.get(report.site().number()))
-            .toList();
-    isNeeded =
-        left.stream().anyMatch(Touch::reads)
-            && left.stream().anyMatch(Touch::writes)
-            && left.stream().anyMatch(Touch::inTile);
-  }
-
-  /** Whether the tiles of any launch could meet. */
-  public boolean isNeeded() {
-    return isNeeded;
   }
 
   /** What it reads of a launch, beside the range and the places of the touched arrays. */

@@ -6,6 +6,7 @@ import dev.kiln.compiler.adapt.Routines;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.description.DescriptionReader;
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Outline;
 import dev.kiln.compiler.description.Preloading;
 import dev.kiln.compiler.description.Replanned;
 import dev.kiln.compiler.ir.Expr;
@@ -16,6 +17,7 @@ import dev.kiln.compiler.plan.Planner;
 import dev.kiln.compiler.plan.Specialising;
 import dev.kiln.compiler.prove.KnownLaunch;
 import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.compiler.tile.Footprints;
 import dev.kiln.compiler.tile.MatrixUnit;
 import dev.kiln.runtime.backend.Backend;
 import dev.kiln.runtime.backend.Daemons;
@@ -34,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -108,52 +111,86 @@ final class Replanner {
         .filter(plan -> !plan.variants.list().isEmpty() && plan.obstacles.isEmpty());
   }
 
+  /**
+   * Gives the {@link Footprints} of some inputs, and keeps them on disk if a device's plans are.
+   */
+  Outline outline(Backend device, Set<Integer> inputs, List<Expr> special, boolean sure)
+      throws IOException {
+    return cached(
+        device.runsInJava() ? null : DiskCache.configured(false),
+        "outline " + inputs + sure + special,
+        Outline.class,
+        () -> {
+          Kernel whole = Specialising.apply(spec.lowered().orElseThrow(), special);
+          var footprints = new Footprints(whole, inputs, sure);
+          return footprints.mayClash()
+              ? new Outline(whole.with(footprints.body), footprints.touches)
+              : new Outline(whole.with(List.of()), List.of());
+        });
+  }
+
   private LinkedVariants load(Target target, String purpose, Function<Kernel, Plan> planner)
       throws IOException {
     Set<Feature> missing = target.missing();
-    DiskCache cache = DiskCache.configured(false);
     byte[] routines =
         missing.isEmpty() ? new byte[0] : Resource.required(Replanner.class, Routines.PATH);
+    Replanned plan =
+        cached(
+            DiskCache.configured(false),
+            String.join(
+                "\0",
+                missing
+                    + " "
+                    + target.unit().kind()
+                    + target.unit().localBytes()
+                    + target.special(),
+                purpose,
+                String.valueOf(Codec.checksum(ByteBuffer.wrap(routines)))),
+            Replanned.class,
+            () -> {
+              Settings.LOG.log(Level.DEBUG, "Planning " + spec.name() + " of " + owner + " again");
+              Daemons.meanwhile(Preloading::passes);
+              Kernel kernel = Specialising.apply(spec.lowered().orElseThrow(), target.special());
+              return Replanned.of(owner, planner.apply(kernel), adapter(missing, routines));
+            });
+    List<String> source = plan.source().lines().toList();
+    return new LinkedVariants(
+        plan.variants(), variant -> variant.program(source), plan.obstacles());
+  }
+
+  private static @Nullable Adapter adapter(Set<Feature> missing, byte[] routines) {
+    try {
+      return missing.isEmpty()
+          ? null
+          : new Adapter(missing, DescriptionReader.read(routines, Routines.class));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private <T> T cached(@Nullable DiskCache cache, String purpose, Class<T> type, Supplier<T> passes)
+      throws IOException {
     String key =
         String.join(
             "\0",
             "plan",
             compilerStamp(),
             owner,
-            missing + " " + target.unit().kind() + target.unit().localBytes() + target.special(),
             purpose,
-            String.valueOf(Codec.checksum(ByteBuffer.wrap(routines))),
             new String(spec.code(), StandardCharsets.ISO_8859_1));
     byte[] stored = cache == null ? null : cache.load(key);
-    Replanned plan;
     if (stored != null) {
-      plan = DescriptionReader.read(stored, Replanned.class);
-    } else {
-      Settings.LOG.log(Level.DEBUG, "Planning " + spec.name() + " of " + owner + " again");
-      Daemons.meanwhile(Preloading::passes);
-      Adapter adapter =
-          missing.isEmpty()
-              ? null
-              : new Adapter(missing, DescriptionReader.read(routines, Routines.class));
-      // Passes recurse as deep as the code nests, and the caller may have little stack left.
-      plan =
-          Daemons.onLargeStack(
-              () -> {
-                Replanned made =
-                    Replanned.of(
-                        owner,
-                        planner.apply(
-                            Specialising.apply(spec.lowered().orElseThrow(), target.special())),
-                        adapter);
-                if (cache != null) {
-                  cache.store(key, Codec.write(made));
-                }
-                return made;
-              });
+      return DescriptionReader.read(stored, type);
     }
-    List<String> source = plan.source().lines().toList();
-    return new LinkedVariants(
-        plan.variants(), variant -> variant.program(source), plan.obstacles());
+    // Passes recurse as deep as the code nests, and the caller may have little stack left.
+    return Daemons.onLargeStack(
+        () -> {
+          T made = passes.get();
+          if (cache != null) {
+            cache.store(key, Codec.write(made));
+          }
+          return made;
+        });
   }
 
   /** It changes with the compiler's jar, so that no plan outlives a mended pass. */

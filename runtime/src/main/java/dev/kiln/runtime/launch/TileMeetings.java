@@ -1,21 +1,22 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.KilnException;
 import dev.kiln.compiler.collision.TileMarks;
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.description.Outline;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
-import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.plan.Specialising;
-import dev.kiln.compiler.tile.Footprints;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Recent;
 import dev.kiln.runtime.check.Rehearsal;
 import dev.kiln.runtime.layout.Placement;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ final class TileMeetings {
   /** The inputs that a kernel with tiles both reads and writes. */
   private final List<Integer> changed = new ArrayList<>();
 
-  private final Recent<List<Object>, Rehearsal> rehearsals = new Recent<>(MOST_FORMS);
+  private final Recent<List<Object>, Optional<Rehearsal>> rehearsals = new Recent<>(MOST_FORMS);
   private final Recent<List<Object>, Optional<List<Touch>>> verdicts = new Recent<>(MOST_VERDICTS);
 
   TileMeetings(LinkedKernel kernel) {
@@ -99,22 +100,27 @@ final class TileMeetings {
   }
 
   private boolean areApart(PreparedLaunch launch, Set<Integer> inputs, List<Expr> special) {
-    Rehearsal possible = rehearsal(inputs, special, false);
-    if (!possible.isNeeded()
-        || verdict(possible, launch, inputs).filter(List::isEmpty).isPresent()) {
+    if (meeting(launch, inputs, special, false).filter(List::isEmpty).isPresent()) {
       return true;
     }
-    List<Touch> meeting =
-        verdict(rehearsal(inputs, special, true), launch, inputs).orElse(List.of());
-    if (!meeting.isEmpty()) {
-      Finding finding = finding(meeting.get(0), meeting.get(1));
+    List<Touch> sure = meeting(launch, inputs, special, true).orElse(List.of());
+    if (!sure.isEmpty()) {
+      Finding finding = finding(sure.get(0), sure.get(1));
       throw kernel.refusal("cannot run over " + launch.range() + ". " + finding.message());
     }
     return false;
   }
 
-  private Optional<List<Touch>> verdict(
-      Rehearsal rehearsal, PreparedLaunch launch, Set<Integer> inputs) {
+  /** What {@link Rehearsal#run} gives, for the accesses that are sure or for all that may be. */
+  private Optional<List<Touch>> meeting(
+      PreparedLaunch launch, Set<Integer> inputs, List<Expr> special, boolean sure) {
+    Rehearsal rehearsal =
+        rehearsals
+            .get(List.of(inputs, special, sure), () -> rehearsal(launch, inputs, special, sure))
+            .orElse(null);
+    if (rehearsal == null) {
+      return Optional.of(List.of());
+    }
     List<Object> key = new ArrayList<>(List.of(rehearsal, launch.range(), rehearsal.reads(launch)));
     for (int input : inputs) {
       Placement place = launch.array(input).placement();
@@ -123,17 +129,17 @@ final class TileMeetings {
     return verdicts.get(key, () -> rehearsal.run(launch));
   }
 
-  private Rehearsal rehearsal(Set<Integer> inputs, List<Expr> special, boolean sure) {
-    return rehearsals.get(
-        List.of(inputs, special, sure),
-        () ->
-            // The walks of the IR recurse as deeply as the kernel nests.
-            Daemons.onLargeStack(
-                () -> {
-                  Kernel whole = Specialising.apply(spec.lowered().orElseThrow(), special);
-                  var footprints = new Footprints(whole, inputs, sure);
-                  return new Rehearsal(whole.with(footprints.body), footprints.touches);
-                }));
+  private Optional<Rehearsal> rehearsal(
+      PreparedLaunch launch, Set<Integer> inputs, List<Expr> special, boolean sure) {
+    try {
+      Outline outline = kernel.planner.outline(launch.backend(), inputs, special, sure);
+      // The walks of the IR recurse as deeply as the kernel nests.
+      return outline.touches().isEmpty()
+          ? Optional.empty()
+          : Optional.of(Daemons.onLargeStack(() -> new Rehearsal(outline)));
+    } catch (IOException e) {
+      throw new KilnException("The tiles of " + kernel.name + " could not be checked: " + e, e);
+    }
   }
 
   private Finding finding(Touch write, Touch read) {

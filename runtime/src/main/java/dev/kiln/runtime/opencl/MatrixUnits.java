@@ -11,9 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jocl.CL;
 import org.jocl.Pointer;
-import org.jocl.cl_command_queue;
 import org.jocl.cl_program;
 
 /**
@@ -128,16 +126,12 @@ final class MatrixUnits {
   private static boolean run(ClContext context, ClKernel kernel) {
     int[] right = new int[THREADS];
     ClBuffer buffer = ClBuffer.holding(context.handle, right);
-    cl_command_queue queue = context.serviceQueue.handle;
+    ClQueue queue = context.serviceQueue;
     ByteBuffer read = ByteBuffer.allocateDirect(THREADS * Integer.BYTES);
     try {
       kernel.setBuffer(0, buffer);
-      kernel.enqueue(queue, Grid.ofGroups(1, THREADS), null, null);
-      Cl.check(
-          "clEnqueueReadBuffer",
-          () ->
-              CL.clEnqueueReadBuffer(
-                  queue, buffer.handle, true, 0, read.capacity(), Pointer.to(read), 0, null, null));
+      kernel.enqueue(queue.handle, Grid.ofGroups(1, THREADS), null, null);
+      queue.readNow(buffer, 0, read.capacity(), Pointer.to(read));
     } finally {
       buffer.release();
     }
