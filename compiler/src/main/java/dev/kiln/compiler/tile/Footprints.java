@@ -9,6 +9,8 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.merge.Copier;
+import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -24,9 +27,9 @@ import java.util.stream.Stream;
  * array's elements, so the host can run it before a launch, and takes one turn for a whole tile.
  *
  * <p>Each access becomes a report, whose site has its number in {@link #touches}. The values are
- * the index for the first element of the tile, for the one below it and for the one beside it; and
- * then, for the rows and for the columns, the first in the matrix, the matrix's count and the
- * tile's. A report without values stands for all of an array.
+ * the index for the first element of the tile, and what a row and a column add to it; and then, for
+ * the rows and for the columns, the first in the matrix, the matrix's count and the tile's. A
+ * report without values stands for all of an array.
  */
 public final class Footprints {
   /** Those of an access outside a tile. */
@@ -43,7 +46,7 @@ public final class Footprints {
   private final List<Variable> counters =
       List.of(new Variable("r", Primitive.INT, false), new Variable("c", Primitive.INT, false));
 
-  private final Map<Variable, List<Variable>> neighbours = new HashMap<>();
+  private final Map<Variable, List<Expr>> slopes = new HashMap<>();
   private Foresight sight;
 
   /**
@@ -52,6 +55,8 @@ public final class Footprints {
    */
   public Footprints(Kernel kernel, Set<Integer> inputs, boolean sure) {
     this.sure = sure;
+    slopes.put(counters.get(0), List.of(Build.ONE, Build.ZERO));
+    slopes.put(counters.get(1), List.of(Build.ZERO, Build.ONE));
     List<Stmt> plain =
         Walk.rewriteExpressions(
             Walk.rewrite(kernel.body(), Footprints::withoutContinue),
@@ -61,7 +66,8 @@ public final class Footprints {
     sight = new Foresight(reporting, counters);
     List<Stmt> flat = Walk.rewrite(reporting, this::flat);
     sight = new Foresight(flat, counters);
-    body = needed(foreseen(flat));
+    List<Stmt> first = Copier.copy(foreseen(flat), Map.of());
+    body = needed(Copier.copy(Walk.rewriteExpressions(first, Footprints::folded), Map.of()));
   }
 
   /** Whether it reads, writes, and does one of the two in a tile. */
@@ -156,7 +162,7 @@ public final class Footprints {
   private List<Stmt> foreseen(Stmt statement) {
     Variable set = Foresight.setBy(statement);
     if (set != null) {
-      return sight.knows(set.get()) ? withNeighbours(statement, set) : List.of();
+      return sight.knows(set.get()) ? withSlopes(statement, set) : List.of();
     } else if (statement instanceof Stmt.Report report) {
       return foreseen(report);
     } else if (statement instanceof Stmt.Fault) {
@@ -188,41 +194,57 @@ public final class Footprints {
         values.size() == 1 ? both(ONE_LINE, ONE_LINE) : values.subList(1, values.size());
     return List.of(
         new Stmt.Report(
-            report.site(), both(List.of(index, next(index, 0), next(index, 1)), lines)));
+            report.site(), both(List.of(index, slope(index, 0), slope(index, 1)), lines)));
   }
 
-  /** A variable that moves with the element has a twin for the next row and the next column. */
-  private List<Stmt> withNeighbours(Stmt statement, Variable set) {
+  /** A variable that moves with the element has a slope along each side of the tile. */
+  private List<Stmt> withSlopes(Stmt statement, Variable set) {
     List<Stmt> all = new ArrayList<>(List.of(statement));
-    for (int d = 0; d < 2 && sight.moves(set.get()); d++) {
-      List<Expr> given = statement.expressions();
-      Expr value =
-          set.equals(counters.get(d))
-              ? Build.ONE
-              : given.isEmpty() ? Build.ZERO : next(given.get(0), d);
-      Variable twin = neighbour(set, d);
-      all.add(
-          statement instanceof Stmt.Declare
-              ? new Stmt.Declare(twin, value)
-              : new Stmt.Assign(twin, value));
+    if (sight.moves(set.get()) && !counters.contains(set)) {
+      List<Expr> both = new ArrayList<>();
+      for (int d = 0; d < 2; d++) {
+        Expr slope = slope(statement.expressions().get(0), d);
+        if (!slope.isAtom() || !slope.isStable()) {
+          var named = new Variable("slope", Primitive.INT, false);
+          all.add(new Stmt.Declare(named, slope));
+          slope = named.get();
+        }
+        both.add(slope);
+      }
+      slopes.put(set, both);
     }
     return all;
   }
 
-  private Variable neighbour(Variable variable, int dimension) {
-    return neighbours
-        .computeIfAbsent(
-            variable,
-            v -> Stream.generate(() -> new Variable(v.name(), v.type(), true)).limit(2).toList())
-        .get(dimension);
+  /** What a linear value gains from one row to the next for 0, and from a column for 1. */
+  private Expr slope(Expr value, int dimension) {
+    if (!sight.moves(value)) {
+      return Build.ZERO;
+    } else if (value instanceof Expr.Get get) {
+      return Objects.requireNonNull(slopes.get(get.variable())).get(dimension);
+    }
+    var binary = (Expr.Binary) value;
+    Expr left = slope(binary.left(), dimension);
+    Expr right = slope(binary.right(), dimension);
+    Operator operator = binary.operator();
+    if (operator == Operator.ADD || operator == Operator.SUBTRACT) {
+      return right.equals(Build.ZERO) ? left : Build.binary(operator, left, right);
+    }
+    boolean leftMoves = sight.moves(binary.left());
+    Expr moving = leftMoves ? left : right;
+    Expr factor = leftMoves ? binary.right() : binary.left();
+    return moving.equals(Build.ZERO) ? moving : Build.binary(operator, moving, factor);
   }
 
-  private Expr next(Expr value, int dimension) {
-    return value.rewrite(
-        e ->
-            e instanceof Expr.Get get && sight.moves(e)
-                ? neighbour(get.variable(), dimension).get()
-                : e);
+  /** The host interprets each operation for each index, and most are on the counters' zeros. */
+  private static Expr folded(Expr value) {
+    if (value instanceof Expr.Binary binary
+        && (binary.operator() == Operator.ADD || binary.operator() == Operator.MULTIPLY)) {
+      int neutral =
+          binary.operands().indexOf(binary.operator() == Operator.ADD ? Build.ZERO : Build.ONE);
+      return neutral < 0 ? value : binary.operands().get(1 - neutral);
+    }
+    return value;
   }
 
   /** Drops what no report rests on, such as a loop of products over other arrays. */

@@ -67,12 +67,13 @@ final class Foresight {
     Variable set = setBy(statement);
     List<Stmt> one = List.of(statement);
     if (set != null) {
-      for (Expr value : statement.expressions()) {
-        if (!knows(value)) {
-          unknown.add(set);
-        } else if (moves(value)) {
-          moving.add(set);
-        }
+      List<Expr> given = statement.expressions();
+      if (given.stream().anyMatch(this::moves)) {
+        moving.add(set);
+      }
+      boolean isName = statement instanceof Stmt.Declare && !set.mutable() && !given.isEmpty();
+      if (!given.stream().allMatch(this::knows) || (moving.contains(set) && !isName)) {
+        unknown.add(set);
       }
     } else if (statement.bodies().isEmpty()) {
       unknown.addAll(Walk.assigned(one));

@@ -24,7 +24,13 @@ class DescriptionReaderTest {
   @Test
   void makesEveryStoredClassFromAllItsPartsInOrder() throws ReflectiveOperationException {
     Set<Class<?>> stored = new LinkedHashSet<>();
-    Stream.of(Description.class, Kernel.class, Outline.class, Replanned.class, Routines.class, StoredCode.class)
+    Stream.of(
+            Description.class,
+            Kernel.class,
+            Outline.class,
+            Replanned.class,
+            Routines.class,
+            StoredCode.class)
         .forEach(root -> reach(root, stored));
     for (Class<?> type : stored) {
       Object[] parts = samples(type);

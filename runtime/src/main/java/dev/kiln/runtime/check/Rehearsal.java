@@ -95,8 +95,8 @@ public final class Rehearsal {
         return;
       }
       int first = (int) s[words[0]];
-      int down = (int) s[words[1]] - first;
-      int across = (int) s[words[2]] - first;
+      int down = (int) s[words[1]];
+      int across = (int) s[words[2]];
       long top = Math.max(0, -s[words[3]]);
       long left = Math.max(0, -s[words[6]]);
       long height = Math.min(s[words[5]], s[words[4]] - s[words[3]]) - top;

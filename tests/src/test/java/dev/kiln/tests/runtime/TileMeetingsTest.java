@@ -96,9 +96,9 @@ class TileMeetingsTest {
   }
 
   @Kernel
-  static void decode(@Index int i, int down, int across, int[] a) {
-    IntTile t = IntTile.decoded(N, N, (r, c) -> a[r * down + c * across]).load(4 * i, 0, 4, N);
-    IntTile.ints(a, N, N).store(4 * i, 0, t.map(v -> v + 1));
+  static void decode(@Index int i, int first, int down, int across, int[] a) {
+    IntTile.Source source = IntTile.decoded(5, 3, (r, c) -> a[first + r * down - across * c]);
+    IntTile.ints(a, N, N).store(4 * i, 0, source.load(2 * i, -1, 2, 4));
   }
 
   @Kernel
@@ -153,6 +153,33 @@ class TileMeetingsTest {
     assertThat(refusals).isBetween(100, 500);
   }
 
+  @Test
+  void theSameHoldsForADecodersReads() {
+    var launcher = new TileMeetingsTestLauncher(Device.select("jtp"));
+    var random = new Random(1);
+    int refusals = 0;
+    for (int round = 0; round < 600; round++) {
+      int first = random.nextInt(60, 84);
+      int down = random.nextInt(-N, N + 1);
+      int across = random.nextInt(-4, 5);
+      boolean meet =
+          IntStream.range(0, 15)
+              .anyMatch(
+                  e -> {
+                    int at = first + e / 3 * down - e % 3 * across;
+                    return at % N < 4 && at / N % 4 < 2 && at / N / 4 != e / 6;
+                  });
+      Consumer<int[]> launch = a -> launcher.decode(Range.of(3), first, down, across, a);
+      if (meet) {
+        refusals++;
+        refused(launch, "reads");
+      } else {
+        same(launch, (i, a) -> decode(i, first, down, across, a));
+      }
+    }
+    assertThat(refusals).isBetween(100, 500);
+  }
+
   private static Way way(Random random) {
     int columns = 1 + random.nextInt(N);
     int stride = random.nextBoolean() ? N : random.nextInt(columns, N + 1);
@@ -196,16 +223,13 @@ class TileMeetingsTest {
   }
 
   @Test
-  void aLaunchSeesSingleElementsLambdasRowsAndSlices() {
+  void aLaunchSeesSingleElementsRowsAndSlices() {
     Device device = Device.select("jtp");
     var launcher = new TileMeetingsTestLauncher(device);
     same(a -> launcher.beside(Range.of(3), 1, 2, 99, a), (i, a) -> beside(i, 1, 2, 99, a));
     refused(a -> launcher.beside(Range.of(3), 17, 2, 99, a), "reads");
     refused(a -> launcher.beside(Range.of(3), 9, 18, 99, a), "reads");
     refused(a -> launcher.beside(Range.of(3), 9, 10, 3, a), "reads");
-    same(a -> launcher.decode(Range.of(3), N, 1, a), (i, a) -> decode(i, N, 1, a));
-    refused(a -> launcher.decode(Range.of(3), 1, N, a), "reads");
-    refused(a -> launcher.decode(Range.of(3), 2, 3, a), "reads");
     same(a -> launcher.overlap(Range.of(3), a), TileMeetingsTest::overlap);
     launcher.layers(Range.of(2), new int[2][4]);
     refused(a -> launcher.layers(Range.of(2), new int[][] {a, a}), "of a");
