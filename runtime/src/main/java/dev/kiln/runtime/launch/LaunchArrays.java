@@ -10,6 +10,7 @@ import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.Attempts;
+import dev.kiln.runtime.memory.HostCopies;
 import dev.kiln.runtime.memory.JavaArrayGuards;
 import dev.kiln.runtime.memory.Packing;
 import dev.kiln.runtime.memory.Residency;
@@ -296,7 +297,11 @@ final class LaunchArrays implements AutoCloseable {
       device.residency().beforePlainUse(HostArray.withNullRows(value));
     }
     View view = device.residency().acquire(value);
-    return view == null ? null : hold(view);
+    if (view == null) {
+      HostCopies.awaitDownloads(value);
+      return null;
+    }
+    return hold(view);
   }
 
   private View deviceArray(@Nullable Object array, Class<?> type, String label) {

@@ -20,8 +20,15 @@ public final class HostCopies {
 
   /** Brings the results of any device into an array that is about to be uploaded. */
   public static void beforeUpload(Object array, @Nullable View target) {
-    leaves(array).forEach(HostCopies::awaitDownload);
+    awaitDownloads(array);
     beforeDownload(array, target);
+  }
+
+  /** Waits for the asynchronous downloads into an array that is about to be read. */
+  public static void awaitDownloads(Object array) {
+    if (!DOWNLOADS.isEmpty()) {
+      leaves(array).forEach(HostCopies::awaitDownload);
+    }
   }
 
   /** Runs a download that overwrites an array, and hands the result to any device that keeps it. */
@@ -58,7 +65,7 @@ public final class HostCopies {
       return;
     } else if (download.isGated()) {
       throw new IllegalStateException(
-          "An upload reads its Java array at the call, but a download into this one still waits for"
+          "A Java array is read at the call, but a download into this one still waits for"
               + " a user event. Use copyAsync, or a pinned buffer.");
     }
     download.await();

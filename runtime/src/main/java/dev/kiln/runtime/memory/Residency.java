@@ -188,11 +188,12 @@ public final class Residency {
       for (int i = 0; i < leaves.size(); i++) {
         Object leaf = leaves.get(i);
         Home kept = KEPT.find(leaf);
-        Residency owner = kept != null ? kept.owner : StaleArrays.pinner(leaf);
-        StaleArrays.refuse(leaf, owner);
-        Home home = owner == null ? null : owner.ownHome(leaf);
-        if (home != null && (target == null || !target.hasLeaf(i, home.view))) {
-          away.computeIfAbsent(home.owner, unused -> new Packing()).add(List.of(leaf));
+        StaleArrays.refuse(leaf, kept != null ? kept.owner : StaleArrays.pinner(leaf));
+        for (Residency owner : kept != null ? List.of(kept.owner) : StaleArrays.pinning()) {
+          Home home = owner.ownHome(leaf);
+          if (home != null && (target == null || !target.hasLeaf(i, home.view))) {
+            away.computeIfAbsent(owner, unused -> new Packing()).add(List.of(leaf));
+          }
         }
       }
     }
@@ -259,6 +260,7 @@ public final class Residency {
         || host.leaves().stream().allMatch(leaf -> pinned(leaf) != null)) {
       return;
     }
+    host.leaves().forEach(HostCopies::awaitDownloads);
     synchronized (moving) {
       StaleArrays.watch(this);
       List<Object> leaves = claim(host);
@@ -327,6 +329,7 @@ public final class Residency {
 
   /** Keeps an array, which the caller must {@link #letGo}. */
   Claim keep(Object array, HostArray host) {
+    HostCopies.awaitDownloads(array);
     synchronized (moving) {
       List<Object> leaves = claim(host);
       if (host.shape().depth() > 1) {

@@ -27,6 +27,13 @@ final class StaleArrays {
     }
   }
 
+  /** The devices that may have device-only arrays, and still work. */
+  static List<Residency> pinning() {
+    return PINNING.isEmpty()
+        ? List.of()
+        : PINNING.stream().filter(each -> !each.memory.backend().isLost()).toList();
+  }
+
   static Stream<Object> deviceOnly() {
     return PINNING.stream().flatMap(each -> each.deviceOnlyLeaves().stream());
   }

@@ -10,6 +10,7 @@ import dev.kiln.Event;
 import dev.kiln.Image2D;
 import dev.kiln.Kept;
 import dev.kiln.Mapping;
+import dev.kiln.Range;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.Reference;
@@ -47,6 +48,12 @@ class HostCopiesTest {
       Event download = queue.downloadAsync(from, host);
       assertThatIllegalStateException()
           .isThrownBy(() -> queue.uploadAsync(host, to, download))
+          .withMessageContaining("user event");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> new BasicLauncher(device).add(Range.of(2), 1, host, new int[2]))
+          .withMessageContaining("user event");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> device.keep(host))
           .withMessageContaining("user event");
       ready.complete();
       queue.uploadAsync(host, to, download);

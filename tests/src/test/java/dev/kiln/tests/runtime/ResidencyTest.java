@@ -11,6 +11,7 @@ import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
+import dev.kiln.Region;
 import org.junit.jupiter.api.Test;
 
 class ResidencyTest {
@@ -71,6 +72,22 @@ class ResidencyTest {
     int[] steps = new int[2];
     launcher.report(Range.of(2), steps);
     assertThat(steps).containsExactly(104, 204);
+  }
+
+  @OnEveryDevice
+  void aDownloadIntoADeviceOnlyArrayReachesTheDevice(Device device) {
+    var grid = new Grid();
+    var launcher = new ResidencyTest_GridLauncher(device, grid);
+    int[] steps = new int[2];
+    try (DeviceArray<int[]> saved = device.upload(new int[] {7, 8})) {
+      launcher.step(Range.of(2));
+      saved.download(Region.of(1), grid.steps, Region.of(1).at(1));
+      launcher.report(Range.of(2), steps);
+      assertThat(steps).containsExactly(101, 7);
+      saved.download(grid.steps);
+      launcher.report(Range.of(2), steps);
+      assertThat(steps).containsExactly(7, 8);
+    }
   }
 
   @Test
