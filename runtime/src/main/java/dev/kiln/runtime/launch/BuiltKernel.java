@@ -36,9 +36,16 @@ public final class BuiltKernel {
     KernelSpec spec =
         KernelSpec.built(entry.signature().name(), inputs, limits.required(), limits.localBytes());
     linked = new LinkedKernel(Program.class, name, spec, new ClassNames(classes), variant -> "");
+    // A launch that is held back must not keep the classes of its records loaded.
+    Class<?> owner =
+        types.stream()
+            .filter(type -> type.getClassLoader() != null)
+            .filter(type -> !type.getClassLoader().equals(Program.class.getClassLoader()))
+            .findFirst()
+            .orElse(Program.class);
     body =
         new Launch.Body(
-            Program.class,
+            owner,
             (receiver, arguments, span) -> {
               throw new AssertionError(name + " has no Java form");
             },

@@ -129,11 +129,14 @@ public abstract sealed class Completion implements Event, Source permits Operati
    * Leaves its work to the class that it is of, and gives the way to get it back. A queue holds
    * what waits for a user event, and must not keep an application that never completed one loaded.
    */
-  final Supplier<Work> park() {
+  Supplier<Work> park() {
     record Parked(Work work, List<Use> uses) {}
     Work own = Objects.requireNonNull(work);
     Class<?> owner = own.owner();
-    if (owner == null) {
+    if (owner == null && !uses.isEmpty()) {
+      owner = uses.get(0).allocation().storage().type().javaType(); // A copy has only that.
+    }
+    if (owner == null || owner.isPrimitive()) {
       return () -> own;
     }
     var parked = new Unloadable<>(new Parked(own, uses), owner);

@@ -96,7 +96,7 @@ final class Hold {
 
   /** Leaves it to another thread to issue the operation, as soon as nothing is in its way. */
   void arm() {
-    if (isGated() && !(operation instanceof RecordedRun)) {
+    if (isGated()) {
       work = operation.park();
     }
     for (Operation earlier : operation.before()) {

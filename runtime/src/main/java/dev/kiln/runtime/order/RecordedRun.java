@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,11 @@ final class RecordedRun extends Operation {
     }
 
     @Override
+    public Class<?> owner() {
+      return plan.owner;
+    }
+
+    @Override
     public void checkLateStart() {
       for (Work work : works) {
         if (work != null) {
@@ -88,7 +94,10 @@ final class RecordedRun extends Operation {
   }
 
   private final int count;
+
+  /** Null once it is settled, while it is parked, and if its class was unloaded meanwhile. */
   private @Nullable Progress progress;
+
   private boolean registered;
 
   /** That of each step. It is empty until one has failed. */
@@ -157,11 +166,25 @@ final class RecordedRun extends Operation {
     progress().legacies.add(new Legacy(source, progress().heirs));
   }
 
+  @Override
+  Supplier<Work> park() {
+    Supplier<Work> parked = super.park();
+    progress = null;
+    return () -> {
+      Work own = parked.get();
+      progress = own instanceof Progress found ? found : null;
+      return own;
+    };
+  }
+
   /** A failure of its wait list spoils all of it. Any other is a matter for each step. */
   @Override
   @Nullable Failure inherited() {
+    if (progress == null) {
+      return null; // It fails as it starts.
+    }
     Source oldest = null;
-    for (Legacy legacy : progress().legacies) {
+    for (Legacy legacy : progress.legacies) {
       if (legacy.heirs() != null) {
         break;
       }
@@ -172,7 +195,10 @@ final class RecordedRun extends Operation {
 
   @Override
   Command start(Work marker, List<Command> after) {
-    Progress own = progress();
+    Progress own = progress;
+    if (own == null) {
+      return marker.start(after);
+    }
     findSpoilers();
     Command first = null;
     Command last = null;
@@ -222,7 +248,12 @@ final class RecordedRun extends Operation {
   /** Works out the outcome of each step, and gives the first failure. */
   @Override
   @Nullable Failure fault(@Nullable Failure broken) {
-    Progress own = progress();
+    Progress own = progress;
+    if (own == null) {
+      failures = new Failure[count];
+      Arrays.fill(failures, broken);
+      return broken;
+    }
     findSpoilers();
     Failure first = null;
     for (int i = 0; i < count; i++) {

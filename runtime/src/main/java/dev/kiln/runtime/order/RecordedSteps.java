@@ -27,6 +27,9 @@ public final class RecordedSteps {
       int[] sources,
       List<Operation> events) {}
 
+  /** The class of the code that was recorded. */
+  final Class<?> owner;
+
   final ScheduledQueue queue;
   final Step[] steps;
   final List<Dataflow.Entering> entering;
@@ -43,7 +46,8 @@ public final class RecordedSteps {
   /** The recording itself, each run that is not settled, and each recording that includes it. */
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  RecordedSteps(Recorder recorder) {
+  RecordedSteps(Recorder recorder, Class<?> owner) {
+    this.owner = owner;
     scheduler = recorder.scheduler;
     queue = recorder.queue;
     steps = recorder.steps.toArray(Step[]::new);

@@ -53,7 +53,7 @@ public final class Recorder {
     CURRENT.set(recorder);
     try {
       code.run();
-      return new RecordedSteps(recorder);
+      return new RecordedSteps(recorder, code.getClass());
     } catch (Throwable e) {
       recorder.releases.forEach(Runnable::run);
       recorder.held.forEach(Allocation::release);

@@ -79,6 +79,13 @@ class UnloadingTest {
             var forgotten = device.newUserEvent();
             NEVER_CLOSED.add(forgotten);
             launcher.makeAsync(four, device.allocate(Point[].class, 4), forgotten);
+            var queue = device.queue();
+            queue.fillAsync(points, TABLE[0]);
+            queue.downloadAsync(points, new Point[4]);
+            queue.record(() -> launcher.makeAsync(four, points)).runAsync();
+            if (name.equals("opencl")) {
+              device.compile("kernel void k(int2 p) {}").kernel("k").runAsync(four, TABLE[0]);
+            }
           }
           REQUEST.remove();
         }
