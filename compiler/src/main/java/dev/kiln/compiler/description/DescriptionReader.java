@@ -151,7 +151,8 @@ public final class DescriptionReader implements Constructors {
       case "Variable" -> new Variable(next(), next(), next());
       case "Variant" ->
           new Variant(
-              next(), next(), next(), next(), next(), next(), next(), next(), next(), next());
+              next(), next(), next(), next(), next(), next(), next(), next(), next(), next(),
+              next());
       case "Variant$Argument" -> new Variant.Argument(next(), next(), next());
       case "Variants" -> new Variants(next(), next(), next());
       default -> null;

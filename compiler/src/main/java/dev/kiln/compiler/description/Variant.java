@@ -4,12 +4,15 @@ import dev.kiln.compiler.collision.Owners;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.merge.Merge;
 import dev.kiln.compiler.opencl.SourceFile;
 import dev.kiln.compiler.plan.Entry;
 import dev.kiln.compiler.plan.Plan;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.type.Marker;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param distinct whether it assumes that no written array shares memory with another input
  * @param merge the indexes that each work-item takes. Unless it is none, the ids start at 0.
  * @param threads the group that each index gets, whose ids start at 0 too; 0 unless it has tiles
+ * @param overlapsTurns whether one of its loops {@linkplain Stmt.Loop#overlapsTurns does}
  * @param packed the numbers for which the parameters have no room. Unless it is empty, a buffer
  *     with a long for each comes before the arguments.
  */
@@ -34,6 +38,7 @@ public record Variant(
     List<Term> conditions,
     Merge merge,
     int threads,
+    boolean overlapsTurns,
     List<Argument> arguments,
     List<Argument> packed) {
 
@@ -110,13 +115,34 @@ public record Variant(
         variant.conditions(),
         variant.merge(),
         plan.threads(),
+        overlapsTurns(entry.body()),
         entry.direct().stream().map(argument -> argument.accept(new Passing())).toList(),
         entry.packed().stream().map(argument -> argument.accept(new Passing())).toList());
   }
 
+  private static boolean overlapsTurns(List<Stmt> body) {
+    List<Stmt> all = new ArrayList<>(body);
+    for (Expr part : Walk.withHelpers(body)) {
+      if (part instanceof Expr.Call call) {
+        all.addAll(call.helper().body());
+      }
+    }
+    return Walk.statements(all, Stmt.Loop.class).stream().anyMatch(Stmt.Loop::overlapsTurns);
+  }
+
   public static Variant handWritten(String entry, List<Argument> arguments) {
     return new Variant(
-        "handwritten", entry, "", List.of(), false, List.of(), Merge.NONE, 0, arguments, List.of());
+        "handwritten",
+        entry,
+        "",
+        List.of(),
+        false,
+        List.of(),
+        Merge.NONE,
+        0,
+        false,
+        arguments,
+        List.of());
   }
 
   /** Cuts its program from the lines of the source file. */

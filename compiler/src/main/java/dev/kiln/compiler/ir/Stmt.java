@@ -269,6 +269,14 @@ public sealed interface Stmt {
           : null;
     }
 
+    /**
+     * Whether it asks to be unrolled only so that a GPU has the loads of several turns in flight.
+     */
+    public boolean overlapsTurns() {
+      return unroll != 0
+          && !(test instanceof Expr.Binary limit && limit.right().equals(Build.integer(unroll)));
+    }
+
     public Loop with(List<Stmt> newBody, int newUnroll) {
       return new Loop(label, head, test, newBody, step, newUnroll);
     }

@@ -229,13 +229,10 @@ final class StatementWriter implements Stmt.Visitor {
     boolean testInHeader = loop.head().isEmpty();
     String test = testInHeader ? expressions.text(loop.test()) : "true";
     if (loop.unroll() != 0) {
-      boolean whole =
-          loop.test() instanceof Expr.Binary limit
-              && limit.right().equals(Build.integer(loop.unroll()));
       // With any count but a power of two, NVIDIA may leave out the loop for the remaining turns.
       int times =
           loop.unroll() == Stmt.Loop.WHOLE ? loop.unroll() : Integer.highestOneBit(loop.unroll());
-      line(whole ? "#pragma unroll" : file.support.unroll(times));
+      line(loop.overlapsTurns() ? file.support.unroll(times) : "#pragma unroll");
     }
     line(
         header && !loop.step().isEmpty()

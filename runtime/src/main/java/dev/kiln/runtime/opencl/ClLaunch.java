@@ -123,7 +123,7 @@ final class ClLaunch implements Work {
         && launch.kernel().result() == null
         && launch.range().count()
             <= group.stream().reduce(device.capabilities.computeUnits(), (a, b) -> a * b)
-        && launch.program().contains("KILN_UNROLL");
+        && launch.variant().overlapsTurns();
   }
 
   @Override

@@ -40,6 +40,7 @@ public enum Plant {
           v.conditions().subList(0, conditions),
           v.merge(),
           v.threads(),
+          v.overlapsTurns(),
           v.arguments(),
           v.packed());
     } else if (this == UPLOAD
