@@ -39,7 +39,9 @@ final class JtpLaunch implements Work {
     split = hasBarriers() ? SplitLoops.of(launch) : null;
     // The kernel's own method prints at once, so only a single thread keeps the lines in order.
     boolean prints = split == null && PrintLog.among(launch.kernel().inputs()) >= 0;
-    threads = initialising.isEmpty() && !prints && !launch.isConfined() ? Workers.CORES : 1;
+    // A twin may be any Java, so nothing tells whether its items meet at an element.
+    boolean alone = prints || launch.isConfined() || launch.kernel().isHandWritten();
+    threads = initialising.isEmpty() && !alone ? Workers.CORES : 1;
     if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
       throw new KilnException(
           launch.name()

@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -122,16 +123,23 @@ final class SourceKernel {
     List<String> names = new ArrayList<>();
     List<Class<?>> types = new ArrayList<>();
     List<Function<Object[], Object>> values = new ArrayList<>();
+    int inBody = written.locals().size() - (slots.size() - needed);
     for (int i = 0; i <= twin.inputs.length; i++) {
       for (FixedLocal local : written.locals()) {
         // The OpenCL C may take such memory as a parameter, or declare it in its body.
         Class<?> type = classes.load(local.type().javaName());
-        if (local.before() == i
-            && slots.size() - types.size() > needed
-            && slots.get(types.size()).misfit(type, true).isEmpty()) {
+        if (local.before() != i || slots.size() - types.size() <= needed) {
+          continue;
+        }
+        SourceParameter slot = slots.get(types.size());
+        boolean sure = inBody <= 0 || slot.name().equals(local.name());
+        if (slot.misfit(type, true).isEmpty() && (sure || !isParameter(slot.name()))) {
+          int length = sure ? local.length() : longestLike(local);
           names.add(local.name());
           types.add(type);
-          values.add(arguments -> local.length());
+          values.add(arguments -> length);
+        } else {
+          inBody--;
         }
       }
       if (i < twin.inputs.length && twin.inputs[i].spec.use() != Input.Use.SPECIAL) {
@@ -150,6 +158,19 @@ final class SourceKernel {
       throw misfit("Java has no parameter for '" + slots.get(types.size()) + "'");
     }
     return new Paired(new BuiltKernel(twin.name, entry, names, types), values);
+  }
+
+  private boolean isParameter(String name) {
+    return written.locals().stream().anyMatch(local -> local.name().equals(name))
+        || Arrays.stream(twin.inputs).anyMatch(input -> input.spec.name().equals(name));
+  }
+
+  /** Where no name tells which of several is meant, too much memory does no harm. */
+  private int longestLike(FixedLocal local) {
+    return written.locals().stream()
+        .filter(other -> other.type().equals(local.type()))
+        .mapToInt(FixedLocal::length)
+        .reduce(0, Math::max);
   }
 
   private void check(SourceParameter slot, LinkedInput input) {

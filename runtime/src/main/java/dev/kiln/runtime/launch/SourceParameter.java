@@ -44,6 +44,10 @@ public final class SourceParameter {
         .toList();
   }
 
+  String name() {
+    return parameter.name();
+  }
+
   /** Checks an argument of {@link ProgramKernel#run}. */
   public Filled fill(@Nullable Object argument) {
     if (argument == null) {

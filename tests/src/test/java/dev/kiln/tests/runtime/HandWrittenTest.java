@@ -62,6 +62,21 @@ class HandWrittenTest {
       out.write(x, y, new Float4(1, 1, 1, 1).sub(in.sample(sampler, x + 0.5f, y + 0.5f)));
     }
 
+    @Kernel(source = {"common.cl", "twins.cl"})
+    static void count(@Index int i, int[] counts) {
+      counts[i % 2]++;
+    }
+
+    @Kernel(source = {"common.cl", "twins.cl"})
+    static void lasts(
+        WorkItem item,
+        @Local(1) int[] own,
+        @Local(1024) int[] first,
+        @Local int[] second,
+        int[] out) {
+      out[0] = 1023 + 1;
+    }
+
     @Kernel
     static void twice(@Index int i, float[] x) {
       x[i] *= 2;
@@ -137,6 +152,20 @@ class HandWrittenTest {
     assertThat(out).containsExactly(1 + 4 + 1, 5 + 12 + 1);
     assertThat(device.lastLaunch().orElseThrow().variant())
         .contains(device.type() == Device.Type.JTP ? "split" : "handwritten");
+  }
+
+  @OnBothBackEnds
+  void localMemoryInTheBodyTakesNoParameter(Device device) {
+    int[] out = new int[1];
+    on(device).lasts(Range.single(), 1024, out);
+    assertThat(out).containsExactly(1024);
+  }
+
+  @OnBothBackEnds
+  void aTwinLosesNoUpdates(Device device) {
+    int[] counts = new int[2];
+    on(device).count(Range.of(1 << 22), counts);
+    assertThat(counts).containsOnly(1 << 21);
   }
 
   @Test

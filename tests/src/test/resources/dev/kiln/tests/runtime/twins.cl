@@ -26,3 +26,14 @@ kernel void invert(read_only image2d_t in, sampler_t sampler, write_only image2d
   int2 at = (int2)(get_global_id(0), get_global_id(1));
   write_imagef(out, at, 1 - read_imagef(in, sampler, convert_float2(at) + 0.5f));
 }
+
+kernel void count(volatile global int *counts) { atomic_inc(counts + get_global_id(0) % 2); }
+
+kernel void lasts(local int *first, local int *second, global int *out) {
+  local int own[1];
+  own[0] = 1;
+  for (int i = 0; i < 1024; i++) first[i] = i;
+  for (int i = 0; i < 1024; i++) second[i] = -1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[0] = first[1023 + get_local_id(0)] + own[0];
+}
