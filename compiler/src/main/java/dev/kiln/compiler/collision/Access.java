@@ -37,6 +37,11 @@ record Access(
     return new Access(memory, other, stored, update, guard, phase, origin);
   }
 
+  /** A plain store of another value. */
+  Access storing(Polynomial value) {
+    return new Access(memory, index, value, null, guard, phase, origin);
+  }
+
   Access with(Update other) {
     return new Access(memory, index, stored, other, guard, phase, origin);
   }

@@ -53,6 +53,9 @@ final class Accesses {
 
   final IdentityHashMap<Stmt, Access> stores = new IdentityHashMap<>();
 
+  /** Those of the statements that are no accesses, such as atomics and returns. */
+  final IdentityHashMap<Stmt, Guard> guards = new IdentityHashMap<>();
+
   /** Those of the kernel as it was written, without claims. */
   final Accesses plain;
 
@@ -197,6 +200,7 @@ final class Accesses {
       store(store, null);
     } else {
       statement.expressions().forEach(this::value);
+      guards.put(statement, guard);
       forget(statement);
       touch(statement);
     }

@@ -58,6 +58,7 @@ public final class Collisions {
     owners =
         new Owners(
             launch.shared().isEmpty() ? accesses : Accesses.of(kernel, terms, memory -> true),
+            dimensions,
             launch.shared());
     Walk.statements(kernel.body(), Stmt.Atomic.class)
         .forEach(atomic -> atomics.add(atomic.memory()));
@@ -110,13 +111,19 @@ public final class Collisions {
     Stream<Hazards.Updated> changed =
         owners.changed().entrySet().stream()
             .map(e -> new Hazards.Updated(e.getKey().input(), null, e.getValue()));
+    Stream<Hazards.Updated> doubted =
+        owners.doubts().entrySet().stream()
+            .filter(e -> !e.getValue().likely().alwaysHolds())
+            .map(e -> new Hazards.Updated(e.getKey().input(), null, e.getValue().likely()));
     return new Hazards(
-        Stream.concat(updated, changed).toList(), Dependences.find(accesses, dimensions, true));
+        Stream.of(updated, changed, doubted).flatMap(all -> all).toList(),
+        Dependences.find(accesses, dimensions, true),
+        owners.doubts().values().stream().map(Readers.Doubt::proved).toList());
   }
 
   /** One of its {@link #safe} forms, in which items mark the elements that need {@link Owners}. */
   public Kernel withOwners(Kernel form) {
-    return owners.apply(form, Term::alwaysHolds);
+    return owners.apply(form, Term::alwaysHolds, false);
   }
 
   /**
@@ -131,7 +138,7 @@ public final class Collisions {
    * #before} and {@link #after}, which any number of items may share.
    */
   public Kernel fast() {
-    return TileMarks.apply(owners.apply(fast, this::isAssumed), launch);
+    return TileMarks.apply(owners.apply(fast, this::isAssumed, launch.sampled()), launch);
   }
 
   public List<Term> conditions() {

@@ -63,7 +63,6 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
     Symbol iteration = symbols.fresh(Symbol.Spread.REPEATED);
     iteration.isTurn =
         Walk.jumpsOut(loop.body()).stream().allMatch(new Stmt.Continue(loop.label())::equals);
-    iteration.endsAtId = limit.minus(first).any(s -> s.followsId);
     for (Polynomial end : ends(limit, up)) {
       Polynomial last = strict ? end.minus(sign) : end;
       Interval way = symbols.bounds(last.minus(first).times(sign));

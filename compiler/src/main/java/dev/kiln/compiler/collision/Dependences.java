@@ -90,6 +90,7 @@ final class Dependences {
                       a.guard().doubt() != Guard.Doubt.PERHAPS_ONE
                           || !a.guard().path().contains(Polynomial.ZERO))
               .toList();
+      sure = KeptParts.without(sure, accesses);
       search.findSharedFields(sure);
       search.compare(sure, (a, b) -> a.memory().equals(b.memory()));
       if (acrossArrays) {

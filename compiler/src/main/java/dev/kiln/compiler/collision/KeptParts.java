@@ -1,12 +1,15 @@
 package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.ir.Expr;
+import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.RecordType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,7 @@ final class KeptParts {
 
   private final List<Part> used = new ArrayList<>();
 
-  KeptParts(Accesses accesses) {
+  private KeptParts(Accesses accesses) {
     Stream.concat(
             Walk.expressions(accesses.body).stream()
                 .filter(e -> !(e instanceof Expr.Component))
@@ -34,7 +37,26 @@ final class KeptParts {
         .forEach(used::add);
   }
 
-  boolean areAllOf(Access read, List<Access> writes) {
+  /** Some of a kernel's accesses, less such reads. */
+  static List<Access> without(List<Access> some, Accesses accesses) {
+    Map<Memory, List<Access>> writes =
+        accesses.all.stream()
+            .filter(a -> a.stored() != null && a.memory().element() instanceof RecordType)
+            .collect(Collectors.groupingBy(Access::memory));
+    if (writes.isEmpty()) {
+      return some;
+    }
+    var kept = new KeptParts(accesses);
+    return some.stream()
+        .filter(
+            a ->
+                a.stored() != null
+                    || !writes.containsKey(a.memory())
+                    || !kept.areAllOf(a, writes.get(a.memory())))
+        .toList();
+  }
+
+  private boolean areAllOf(Access read, List<Access> writes) {
     List<List<Integer>> paths =
         used.stream()
             .filter(part -> Accesses.isElement(part.element, read.memory(), read.index()))

@@ -36,6 +36,7 @@ final class Marks {
         kernel, Owners.ofBuffer(memory), Build.binary(Operator.ADD, index, start), flags, site);
   }
 
+  /** Flags are never cleared, so a plain read that finds them set spares the atomics. */
   static List<Stmt> in(Kernel kernel, Memory owners, Expr index, int given, Site site) {
     var out = new Emitter();
     return out.statements(
@@ -45,29 +46,46 @@ final class Marks {
               out.name(
                   "item",
                   Build.binary(Operator.MULTIPLY, Owners.item(kernel), Build.integer(ALL + 1)));
+          Expr seen = out.name("seen", Build.load(owners, at));
+          Expr isSet =
+              Build.binary(
+                  Operator.AND_THEN,
+                  has(seen, given),
+                  Build.binary(Operator.OR_ELSE, has(seen, SEVERAL), isOf(seen, item)));
+          out.emit(new Stmt.If(Build.invert(isSet), set(owners, at, item, given, site), List.of()));
+        });
+  }
+
+  private static List<Stmt> set(Memory owners, Expr at, Expr item, int given, Site site) {
+    var out = new Emitter();
+    return out.statements(
+        () -> {
           Expr first =
               Owners.mark(out, AtomicOperation.COMPARE_AND_EXCHANGE, owners, at, Build.ZERO, item);
           Expr own =
               Build.binary(
                   Operator.OR_ELSE,
                   Build.binary(Operator.EQUAL, first, Build.ZERO),
-                  Build.binary(
-                      Operator.EQUAL,
-                      Build.binary(Operator.AND, first, Build.integer(~ALL)),
-                      item));
+                  isOf(first, item));
           Expr flags =
               out.name(
                   "flags", Build.select(own, Build.integer(given), Build.integer(given | SEVERAL)));
           Expr now =
               Build.binary(
                   Operator.OR, Owners.mark(out, AtomicOperation.OR, owners, at, flags), flags);
-          out.emit(
-              Build.when(
-                  Build.binary(
-                      Operator.EQUAL,
-                      Build.binary(Operator.AND, now, Build.integer(ALL)),
-                      Build.integer(ALL)),
-                  new Stmt.Fault(site, Build.ZERO, Build.ZERO)));
+          out.emit(Build.when(has(now, ALL), new Stmt.Fault(site, Build.ZERO, Build.ZERO)));
         });
+  }
+
+  private static Expr has(Expr mark, int flags) {
+    return Build.binary(
+        Operator.EQUAL,
+        Build.binary(Operator.AND, mark, Build.integer(flags)),
+        Build.integer(flags));
+  }
+
+  private static Expr isOf(Expr mark, Expr item) {
+    return Build.binary(
+        Operator.EQUAL, Build.binary(Operator.AND, mark, Build.integer(~ALL)), item);
   }
 }

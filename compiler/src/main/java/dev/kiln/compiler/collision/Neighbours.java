@@ -1,11 +1,11 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -123,6 +123,21 @@ final class Neighbours {
     return terms.min(terms.eq(never, terms.of(0)), ours.meet(theirs, terms).holds(1, terms));
   }
 
+  /** Whether a test on the id, other than a range, decides on an access or on what it stores. */
+  static boolean picks(Access access) {
+    Guard guard = access.guard();
+    Symbol stored = access.stored() == null ? null : access.stored().asSymbol();
+    return Stream.of(
+            guard.tests().keySet().stream(),
+            guard.ranges().keySet().stream().filter(s -> !s.isId()).map(Polynomial::of),
+            Stream.ofNullable(stored)
+                .filter(s -> s.operation.equals(Expr.Select.class))
+                .map(s -> s.operands.get(0))
+                .filter(test -> !test.any(s -> s.singlesOut)))
+        .flatMap(tests -> tests)
+        .anyMatch(test -> test.restsOn(Symbol::isId) && !test.restsOn(Neighbours::isUnknown));
+  }
+
   /** Whether a test on the id may keep partners apart, as in a network that sorts. */
   private static boolean picksItems(Access access) {
     return access.guard().tests().keySet().stream().anyMatch(test -> test.any(s -> s.singlesOut))
@@ -131,20 +146,20 @@ final class Neighbours {
   }
 
   /**
-   * Whether all items along some dimension reach the same elements, in no order, as they do the
-   * distances of a dense graph.
+   * Whether all items along some dimension read one element for each that they store, as they do
+   * the pivot's row in Floyd and Warshall's search.
    */
-  static boolean allReach(Access access, Access own) {
-    Polynomial index = access.index();
-    Predicate<Symbol> ordersById =
-        s ->
-            s.singlesOut
-                && UsedReads.orders(s.operator())
-                && s.operands.stream()
-                    .anyMatch(side -> side.any(t -> !t.isId() && !t.exact && index.any(t::equals)));
-    return ids(own).anyMatch(id -> index.strideOf(id).equals(Polynomial.ZERO))
-        && !index.any(s -> s.endsAtId || (s.spread == Symbol.Spread.VARYING && !s.isId()))
-        && access.guard().tests().keySet().stream().noneMatch(test -> test.restsOn(ordersById));
+  static boolean isPivot(Access read, Access write) {
+    Polynomial index = read.index();
+    return ids(write).anyMatch(id -> index.strideOf(id).equals(Polynomial.ZERO))
+        && !index.any(s -> s.spread != Symbol.Spread.FIXED && !write.index().any(s::equals));
+  }
+
+  /** Whether a loop moves it over a stretch that is taken to be the item's own. */
+  static boolean walks(Polynomial index) {
+    return !index.any(s -> s.followsData)
+        && index.any(
+            s -> s.spread == Symbol.Spread.VARYING && s.operands.isEmpty() && !s.followsId);
   }
 
   private static Stream<Symbol> ids(Access access) {
@@ -194,7 +209,7 @@ final class Neighbours {
                     && part.getKey().stream().anyMatch(Neighbours::movesInLoop));
   }
 
-  private static boolean isUnit(Polynomial stride) {
+  static boolean isUnit(Polynomial stride) {
     return stride.isConstant() && Math.abs(stride.constant()) == 1;
   }
 

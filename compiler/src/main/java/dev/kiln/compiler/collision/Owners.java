@@ -63,13 +63,15 @@ public final class Owners {
 
   private final Set<List<Position>> yielding = new HashSet<>();
   private final Map<Memory, Term> changed = new LinkedHashMap<>();
+  private final Map<Memory, Readers.Doubt> doubts = new LinkedHashMap<>();
+  private final Set<Memory> owned = new HashSet<>();
   private final Readers readers;
 
   /** The accesses are those of distinct arrays, and the set has the inputs that are not. */
-  Owners(Accesses accesses, Set<Integer> shared) {
+  Owners(Accesses accesses, Set<Integer> dimensions, Set<Integer> shared) {
     kernel = accesses.symbols.kernel;
     sites = new ArrayList<>(kernel.sites());
-    readers = new Readers(accesses);
+    readers = new Readers(accesses, dimensions);
     // A lock or a barrier can hand an element from one item to another.
     if (Walk.statements(kernel.body(), Stmt.Loop.class).stream()
             .anyMatch(loop -> Walk.has(List.of(loop), Stmt.Sync.class))
@@ -101,7 +103,8 @@ public final class Owners {
       List<Access> before =
           varies && !keys.isEmpty() ? accesses.all.subList(Math.max(0, i - REACH), i) : List.of();
       boolean rests =
-          before.stream().anyMatch(earlier -> restsOn(store, keys, earlier))
+          (before.stream().anyMatch(earlier -> restsOn(store, keys, earlier))
+                  && !readers.mayLoseStores(store.memory()))
               || accesses.restoring.contains(trail);
       List<Integer> twins =
           before.stream()
@@ -122,6 +125,7 @@ public final class Owners {
                 text,
                 trail);
         sites.add(site);
+        owned.add(store.memory());
         changed.merge(store.memory(), terms.of(rests ? 0 : 1), terms::min);
         if (rests
             || (shared.contains(store.memory().input()) && !Collections.disjoint(shared, twins))) {
@@ -138,6 +142,7 @@ public final class Owners {
         yielding.add(trail);
       }
     }
+    doubts.putAll(readers.findDoubts(sites));
     readers.findTwins(shared, sites).forEach(memory -> changed.putIfAbsent(memory, terms.of(1)));
     accesses.all.stream()
         .filter(access -> access.stored() != null && faulting.containsKey(access.origin().trail()))
@@ -188,13 +193,19 @@ public final class Owners {
     return changed;
   }
 
-  /** Adds the marks to a form of the kernel, for the launches in which some conditions hold. */
-  Kernel apply(Kernel form, Predicate<Term> holds) {
+  Map<Memory, Readers.Doubt> doubts() {
+    return doubts;
+  }
+
+  /** As {@link Readers#apply}, with the owners' marks too. */
+  Kernel apply(Kernel form, Predicate<Term> holds, boolean sampled) {
     return readers.apply(
         faulting.isEmpty() && yielding.isEmpty()
             ? form
             : form.with(Walk.rewrite(form.body(), this::marked)),
-        holds);
+        holds,
+        sampled,
+        owned);
   }
 
   private static boolean mayLock(Stmt.Atomic atomic) {
@@ -229,8 +240,20 @@ public final class Owners {
         && !earlier.guard().implies(store.guard());
   }
 
+  /** Whether it is a plain store at an index from data. */
+  static boolean marks(Access store) {
+    return store.update() == null && !store.isFlag() && !keys(store).isEmpty();
+  }
+
+  /** Whether an item that makes a read is sure to become the owner of its element. */
+  static boolean covers(Access store, Access read) {
+    return marks(store)
+        && read.guard().implies(store.guard())
+        && store.index().equals(read.index());
+  }
+
   /** As when one loop reads a stretch of elements, and another writes it back. */
-  static boolean startTogether(Polynomial read, Polynomial written) {
+  private static boolean startTogether(Polynomial read, Polynomial written) {
     Predicate<Symbol> counts = s -> s.spread == Symbol.Spread.REPEATED;
     return read.any(counts)
         && written.any(counts)

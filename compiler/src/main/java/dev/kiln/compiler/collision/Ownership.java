@@ -133,7 +133,8 @@ final class Ownership {
     return all;
   }
 
-  private static Polynomial subscript(Polynomial index, int rows) {
+  /** The part of an index that counts rows of some depth, or elements for a depth of 0. */
+  static Polynomial subscript(Polynomial index, int rows) {
     Polynomial part = index.where(p -> p.stream().filter(Symbol::isRowPitch).count() == rows);
     for (Symbol symbol : part.symbols()) {
       part = symbol.isRowPitch() ? part.with(symbol, Polynomial.ONE) : part;

@@ -1,38 +1,37 @@
 package dev.kiln.compiler.collision;
 
-import static dev.kiln.compiler.collision.Marks.READ;
-import static dev.kiln.compiler.collision.Marks.WRITTEN;
-
-import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.collision.Marking.Mark;
+import dev.kiln.compiler.collision.Marking.Place;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
-import dev.kiln.compiler.ir.Stmt;
-import dev.kiln.compiler.ir.Touch;
+import dev.kiln.compiler.ir.TileStep;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.type.RecordType;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Faults when one item reads what another writes, where that is easy to overlook: in a field that
- * is reached in two ways, as {@code p.x} and {@code p.next.x}, in a static array that serves as
- * scratch, and where data decide which elements of an array are made from which others.
+ * Chooses the accesses that get {@link Marks}. All launches mark those where a dependence is easy
+ * to overlook: in a field that is reached in two ways, as {@code p.x} and {@code p.next.x}, in a
+ * static array that serves as scratch, and where data decide which elements of an array are made
+ * from which others. Any others that are not proved apart are doubts, which some launches mark.
  */
 final class Readers {
   /** How many reads of an array are compared with each write. */
   private static final int REACH = 64;
+
+  /** How many pairs of accesses to an array the build tries to prove apart. */
+  private static final int MOST_PAIRS = 256;
 
   private static final String MESSAGE =
       "One work-item read '%s' where another wrote it, so the result would depend on their timing. %s";
@@ -40,32 +39,40 @@ final class Readers {
   private static final String TWICE =
       "The launch reads that array under another name too. Pass a copy of it for reading";
 
-  private record Place(Memory memory, List<Position> trail, boolean writes) {}
-
-  private record Mark(int flags, Site site) {}
+  /**
+   * The launches in which items are sure not to meet in a memory, and those where that is likely.
+   */
+  record Doubt(Term proved, Term likely) {}
 
   /** With the condition under which a launch can do without the marks. */
   private final Map<Memory, Term> watched = new LinkedHashMap<>();
 
   private final Map<Place, Mark> marks = new HashMap<>();
 
+  /** The marks of the doubts. */
+  private final Map<Place, Mark> samples = new HashMap<>();
+
+  private final Map<Memory, Doubt> doubts = new LinkedHashMap<>();
+
   /** Those that are watched because they are reached twice. */
   private final Set<Memory> twins = new HashSet<>();
 
-  private final Map<Memory, Boolean> reporting = new HashMap<>();
+  private final Map<Memory, Relaxations> relaxing = new HashMap<>();
   private final Accesses accesses;
   private final Terms terms;
   private final Kernel kernel;
   private final Map<Memory, List<Access>> byMemory;
   private final UsedReads uses;
+  private final Set<Integer> dimensions;
 
-  Readers(Accesses accesses) {
+  Readers(Accesses accesses, Set<Integer> dimensions) {
     this.accesses = accesses;
+    this.dimensions = dimensions;
     terms = accesses.symbols.terms;
     kernel = accesses.symbols.kernel;
     uses = new UsedReads(accesses);
     byMemory =
-        accesses.all.stream()
+        KeptParts.without(accesses.all, accesses).stream()
             .filter(access -> access.memory().isBuffer() && !access.origin().trail().isEmpty())
             .filter(access -> !accesses.isInTile(access))
             .collect(
@@ -82,11 +89,77 @@ final class Readers {
             watched.put(
                 memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
             String text = message(kernel.inputs().get(memory.input()));
-            all.forEach(
-                access -> marks.computeIfAbsent(place(access), at -> mark(at, text, sites)));
+            // A store that changes nothing matters only if another item's store came before it.
+            List<Access> writes = all.stream().filter(a -> a.stored() != null).toList();
+            boolean alone = Ownership.of(writes, accesses.symbols, dimensions).mayHold();
+            all.forEach(access -> add(marks, access, text, sites, alone));
           }
         });
     return watched;
+  }
+
+  /** Gives the doubts about memories that are not always watched, and adds their sites. */
+  Map<Memory, Doubt> findDoubts(List<Site> sites) {
+    byMemory.forEach(
+        (memory, all) -> {
+          if (!watched.getOrDefault(memory, terms.of(1)).mayHold()) {
+            return;
+          }
+          Term proved = terms.of(1);
+          Term likely = terms.of(1);
+          Set<Access> marked = new LinkedHashSet<>();
+          for (Apart pair : pairs(all, all)) {
+            Term apart = pair.proved();
+            if (!apart.alwaysHolds()) {
+              proved = terms.min(proved, apart);
+              likely = terms.min(likely, pair.likely());
+              marked.addAll(List.of(pair.read(), pair.write()));
+            }
+          }
+          if (!marked.isEmpty()) {
+            doubts.put(memory, new Doubt(proved, likely));
+            String text = message(kernel.inputs().get(memory.input()));
+            marked.forEach(access -> add(samples, access, text, sites, true));
+          }
+        });
+    return doubts;
+  }
+
+  /**
+   * The pairs of a store and a read that matter in a plain loop body. It leaves out a read that may
+   * meet a store without harm, and one that all items make before a test picks those that use it.
+   */
+  private List<Apart> pairs(List<Access> target, List<Access> source) {
+    List<Access> writes = target.stream().filter(a -> a.stored() != null).limit(REACH).toList();
+    if (writes.isEmpty()
+        || kernel.grouped()
+        || TileStep.isIn(kernel.body())
+        || kernel.isColumn(writes.get(0).memory())) {
+      return List.of();
+    }
+    Relaxations relaxations = relaxations(writes);
+    boolean picked = writes.stream().allMatch(Neighbours::picks);
+    return source.stream()
+        .filter(a -> a.stored() == null)
+        .filter(read -> !picked || Neighbours.picks(read))
+        .limit(Math.max(1, MOST_PAIRS / writes.size()))
+        .map(
+            read ->
+                writes.stream().map(w -> new Apart(w, read, accesses.symbols, dimensions)).toList())
+        .filter(all -> all.stream().noneMatch(pair -> isHarmless(pair, relaxations)))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Where several items have one index, {@link Claims} and {@link Owners} see to the element. */
+  private boolean isHarmless(Apart pair, Relaxations relaxations) {
+    Access write = pair.write();
+    if (!write.index().equals(pair.read().index())) {
+      return relaxations.allowsThroughData(write, pair.read())
+          || relaxations.allowsBeside(write, pair.read());
+    }
+    return (write.isFlag() || uses.movesOneWay(write) || !Owners.keys(write).isEmpty())
+        && !pair.isOwned();
   }
 
   /**
@@ -103,27 +176,33 @@ final class Readers {
               .filter(source -> !writes.isEmpty() && !source.equals(target))
               .filter(source -> source.element().equals(target.element()))
               .filter(source -> inOnePhase(both(target, source)))
-              .filter(
-                  source ->
-                      passesOn(of(source).stream().filter(a -> a.stored() == null).toList(), writes)
-                          .mayHold())
+              .filter(source -> mayMeet(writes, of(source)))
               .toList();
       if (sources.isEmpty()) {
         continue;
       }
       found.addAll(sources);
-      Site site = mark(place(writes.get(0)), MESSAGE.formatted(target.name(), TWICE), sites).site;
+      Site site = site(writes.get(0), MESSAGE.formatted(target.name(), TWICE), sites);
       for (Memory source : sources) {
         if (shared.contains(target.input()) && shared.contains(source.input())) {
           for (Access access : both(target, source)) {
             twins.add(access.memory());
-            marks.putIfAbsent(
-                place(access), new Mark(access.stored() == null ? READ : WRITTEN, site));
+            marks.putIfAbsent(Place.of(access), Mark.of(access, site, false));
           }
         }
       }
     }
     return found;
+  }
+
+  private boolean mayMeet(List<Access> writes, List<Access> source) {
+    return passesOn(source.stream().filter(a -> a.stored() == null).toList(), writes).mayHold()
+        || pairs(writes, source).stream()
+            .anyMatch(
+                pair ->
+                    !pair.write().index().equals(pair.read().index())
+                        && !pair.likely().alwaysHolds()
+                        && !pair.isOwned());
   }
 
   private List<Access> of(Memory memory) {
@@ -154,13 +233,12 @@ final class Readers {
                 && (ways(all, true).size() == 1
                     || writes.stream().map(Access::stored).distinct().count() == 1))
             && !writes.stream().allMatch(write -> write.index().restsOn(Symbol::isId));
-    if (isScratch) {
-      return terms.of(1);
-    } else if (memory.element() instanceof RecordType) {
-      var kept = new KeptParts(accesses);
-      return passesOn(reads.stream().filter(read -> !kept.areAllOf(read, writes)).toList(), writes);
-    }
-    return passesOn(reads, writes);
+    return isScratch ? terms.of(1) : passesOn(reads, writes);
+  }
+
+  private Relaxations relaxations(List<Access> writes) {
+    return relaxing.computeIfAbsent(
+        writes.get(0).memory(), unused -> new Relaxations(accesses, uses, writes));
   }
 
   private boolean isReachedTwoWays(Memory column, List<Access> reads, List<Access> writes) {
@@ -175,41 +253,20 @@ final class Readers {
    * The launches in which one item may read what another writes, as in {@code a[i] = a[from[i]]}.
    */
   private Term passesOn(List<Access> reads, List<Access> writes) {
-    List<Polynomial> written = writes.stream().map(Access::index).distinct().toList();
-    List<Access> used = reads.stream().filter(uses::isUsed).toList();
-    List<Access> elsewhere =
-        used.stream()
-            .filter(read -> !written.contains(read.index()))
-            .limit(REACH)
-            .filter(
-                read -> written.stream().noneMatch(at -> Owners.startTogether(read.index(), at)))
-            .toList();
-    // An element that an item also writes has an owner, of which only an update takes no notice.
-    boolean byData =
-        writes.stream()
-            .filter(write -> !write.settles())
-            .anyMatch(
-                write ->
-                    (write.update() == null ? elsewhere : used)
-                        .stream().limit(REACH).anyMatch(read -> dataDecide(write, read)));
-    return byData ? terms.of(1) : byNeighbours(reads, writes, written);
-  }
-
-  private Term byNeighbours(List<Access> reads, List<Access> writes, List<Polynomial> written) {
-    boolean repeated = reporting.computeIfAbsent(writes.get(0).memory(), uses::reportsChanges);
     List<Access> stores = writes.subList(0, Math.min(writes.size(), REACH));
-    var relaxations = new Relaxations(accesses, uses, stores);
+    Relaxations relaxations = relaxations(stores);
     Term when = terms.of(0);
-    for (Access write : stores) {
-      for (Access read : reads.subList(0, Math.min(reads.size(), REACH))) {
+    for (Access read : reads.subList(0, Math.min(reads.size(), REACH))) {
+      boolean swaps = writes.stream().anyMatch(write -> write.index().equals(read.index()));
+      boolean owned = stores.stream().anyMatch(write -> Owners.covers(write, read));
+      for (Access write : stores) {
         if (dataDecide(write, read)
-            && (repeated ? relaxations.prevents(write, read) : relaxations.spreads(write, read))) {
+            && !(owned && Owners.marks(write))
+            && !relaxations.allowsThroughData(write, read)) {
           return terms.of(1);
         }
-        Term meet =
-            Neighbours.mayMeet(write, read, written.contains(read.index()), accesses.symbols);
-        if (meet.mayHold()
-            && (uses.isUsed(read) || !isHarmless(write, read, repeated, relaxations))) {
+        Term meet = Neighbours.mayMeet(write, read, swaps, accesses.symbols);
+        if (meet.mayHold() && !relaxations.allowsBeside(write, read)) {
           when = terms.max(when, meet);
         }
       }
@@ -217,36 +274,15 @@ final class Readers {
     return when;
   }
 
-  /** The forms in which it does not matter who came first. */
-  private static boolean isHarmless(
-      Access write, Access read, boolean repeated, Relaxations relaxations) {
-    // What an item strikes out in a sieve, the one that struck out the item does too.
-    if (write.isFlag() && walks(write.index())) {
-      return true;
-    }
-    boolean needsNoReport =
-        write.isFlag()
-            ? Relaxations.isWave(write)
-            : Neighbours.allReach(read, write) || Neighbours.allReach(write, read);
-    return (repeated || needsNoReport) && relaxations.converges(write, read);
-  }
-
   /** Whether an index from data may make the two meet. */
   private static boolean dataDecide(Access write, Access read) {
     Polynomial row = byItem(write.index());
     // Whatever is added to the start of an item's own row is taken to lie in that row.
     return !read.index().equals(write.index())
-        && !walks(write.index())
-        && !walks(read.index())
+        && !Neighbours.walks(write.index())
+        && !Neighbours.walks(read.index())
         && Stream.of(write, read).anyMatch(access -> access.index().any(s -> s.followsData))
         && (!row.equals(byItem(read.index())) || row.isConstant() || row.asSymbol() != null);
-  }
-
-  /** Whether a loop moves it over a stretch that is taken to be the item's own. */
-  private static boolean walks(Polynomial index) {
-    return !index.any(s -> s.followsData)
-        && index.any(
-            s -> s.spread == Symbol.Spread.VARYING && s.operands.isEmpty() && !s.followsId);
   }
 
   private static Polynomial byItem(Polynomial index) {
@@ -267,15 +303,22 @@ final class Readers {
             "Read from one array and write to another. If each element needs those before it, launch once for each. If elements only move one way, set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
   }
 
-  private static Place place(Access access) {
-    return new Place(access.memory(), access.origin().trail(), access.stored() != null);
+  private static void add(
+      Map<Place, Mark> all, Access access, String text, List<Site> sites, boolean ifChanged) {
+    all.computeIfAbsent(
+        Place.of(access), unused -> Mark.of(access, site(access, text, sites), ifChanged));
   }
 
-  private static Mark mark(Place place, String text, List<Site> sites) {
+  private static Site site(Access access, String text, List<Site> sites) {
     String exception = IllegalArgumentException.class.getName();
-    var site = new Site(sites.size(), exception, Site.Message.TEXT, text, place.trail);
+    var site = new Site(sites.size(), exception, Site.Message.TEXT, text, access.origin().trail());
     sites.add(site);
-    return new Mark(place.writes ? WRITTEN : READ, site);
+    return site;
+  }
+
+  boolean mayLoseStores(Memory memory) {
+    List<Access> writes = of(memory).stream().filter(a -> a.stored() != null).toList();
+    return writes.size() <= REACH && relaxations(writes).mayLoseStores();
   }
 
   boolean watches(Memory memory) {
@@ -284,30 +327,30 @@ final class Readers {
 
   /** Says that no second item may come to the element of a store. */
   void alsoReads(Access store) {
-    marks.computeIfPresent(place(store), (unused, mark) -> new Mark(READ | WRITTEN, mark.site));
+    marks.computeIfPresent(
+        Place.of(store),
+        (unused, mark) -> new Mark(Marks.READ | Marks.WRITTEN, mark.site(), false));
   }
 
-  /** Adds the marks to a form of the kernel, for the launches in which some conditions hold. */
-  Kernel apply(Kernel form, Predicate<Term> holds) {
+  /**
+   * Adds the marks to a form of the kernel, for the launches in which some conditions hold.
+   *
+   * @param sampled whether the doubts get theirs too
+   * @param owned the memories whose own marks are those of {@link Owners}
+   */
+  Kernel apply(Kernel form, Predicate<Term> holds, boolean sampled, Set<Memory> owned) {
+    Predicate<Memory> isMarked =
+        memory -> twins.contains(memory) || !holds.test(watched.getOrDefault(memory, terms.of(1)));
     Map<Place, Mark> needed = new HashMap<>(marks);
-    needed
-        .keySet()
-        .removeIf(
-            at ->
-                !twins.contains(at.memory)
-                    && holds.test(Objects.requireNonNull(watched.get(at.memory))));
-    return needed.isEmpty() ? form : form.with(Touch.before(form.body(), t -> marked(t, needed)));
-  }
-
-  private List<Stmt> marked(Touch touch, Map<Place, Mark> needed) {
-    Memory memory = touch.memory();
-    Mark mark = needed.get(new Place(memory, touch.origin().trail(), touch.writes()));
-    if (mark == null) {
-      return List.of();
-    }
-    int flags = mark.flags | Marks.STRICT;
-    return twins.contains(memory)
-        ? Marks.inBuffer(kernel, memory, touch.index(), flags, mark.site)
-        : Marks.in(kernel, Owners.of(memory), touch.index(), flags, mark.site);
+    needed.keySet().removeIf(at -> !isMarked.test(at.memory()));
+    Set<Memory> inBuffer = new HashSet<>(twins);
+    owned.stream().filter(isMarked.negate()).forEach(inBuffer::add);
+    samples.forEach(
+        (at, mark) -> {
+          if (sampled && !isMarked.test(at.memory())) {
+            needed.put(at, mark);
+          }
+        });
+    return new Marking(form, needed, inBuffer).apply();
   }
 }

@@ -29,6 +29,11 @@ final class Relaxations {
   private final UsedReads uses;
   private final List<Access> writes;
 
+  /** The stores to other memories. */
+  private final List<Access> others;
+
+  private final boolean repeated;
+
   /** The tests under which a boolean variable is set, with what it is set to. */
   private final List<Need> findings = new ArrayList<>();
 
@@ -39,7 +44,13 @@ final class Relaxations {
   Relaxations(Accesses accesses, UsedReads uses, List<Access> writes) {
     this.uses = uses;
     this.writes = writes;
-    findExits(accesses, writes.get(0).memory());
+    Memory memory = writes.get(0).memory();
+    others =
+        accesses.all.stream()
+            .filter(a -> a.stored() != null && !a.memory().equals(memory))
+            .toList();
+    repeated = new Reports(accesses.plain, memory).exist();
+    findExits(accesses, memory);
     for (Stmt.If branch : Walk.statements(accesses.body, Stmt.If.class)) {
       Polynomial test = accesses.values.getOrDefault(branch.test(), Polynomial.ZERO);
       for (Stmt.Assign assign : Walk.statements(branch.then(), Stmt.Assign.class)) {
@@ -69,8 +80,72 @@ final class Relaxations {
     }
   }
 
+  /**
+   * Whether a later launch makes up for a store that another overwrote: all move one way and are
+   * reported, and nothing else records who stored.
+   */
+  boolean mayLoseStores() {
+    return repeated
+        && writes.stream().allMatch(uses::movesOneWay)
+        && Math.abs(writes.stream().mapToInt(Relaxations::direction).sum()) == writes.size()
+        && others.stream().allMatch(Access::isFlag);
+  }
+
+  /** Whether it does not matter who came first, if an index from data makes the two meet. */
+  boolean allowsThroughData(Access write, Access read) {
+    return (!write.isFlag()
+            && repeated
+            && (write.settles() || !uses.isUsed(read))
+            && converges(write, read))
+        || allowsFlag(asFlag(write), read);
+  }
+
+  private boolean allowsFlag(Access write, Access read) {
+    if (!write.isFlag() || uses.isUsed(read) || prevents(write, read)) {
+      return false;
+    }
+    List<Need> own = needs(read);
+    List<Need> elsewhere = resting(others.stream().flatMap(this::needsOf), read);
+    // A repeat makes up for a read that came too early only if that read leads to these stores.
+    return (isWave(write) && (repeated || isDeaf(read, write)))
+        || (repeated && (!own.isEmpty() || elsewhere.isEmpty()))
+        || (own.size() + elsewhere.size() > 0
+            && Stream.concat(own.stream(), elsewhere.stream())
+                .allMatch(need -> failed(need, write, read)));
+  }
+
+  /** An update that leaves its element or puts one number there is as good as a store of that. */
+  private static Access asFlag(Access write) {
+    Polynomial value = Objects.requireNonNull(write.stored());
+    Symbol made = value.asSymbol();
+    if (made != null && (made.operation.equals(Expr.Select.class) || bound(made) != 0)) {
+      List<Polynomial> choices =
+          made.operands.subList(made.operands.size() - 2, made.operands.size());
+      int old = valueAt(write).test(choices.get(0)) ? 0 : 1;
+      if (valueAt(write).test(choices.get(old))) {
+        return asFlag(write.storing(choices.get(1 - old)));
+      }
+    }
+    return write.storing(value);
+  }
+
+  /** Whether it does not matter who came first, if the items' own numbers make the two meet. */
+  boolean allowsBeside(Access write, Access read) {
+    // What an item strikes out in a sieve, the one that struck out the item does too.
+    boolean sieves =
+        write.isFlag()
+            && Neighbours.walks(write.index())
+            && !read.index()
+                .any(s -> s.spread != Symbol.Spread.FIXED && s.operands.isEmpty() && !s.isId())
+            && !needs(read).isEmpty();
+    boolean needsNoReport =
+        write.isFlag() ? isWave(write) && isDeaf(read, write) : Neighbours.isPivot(read, write);
+    return !uses.isUsed(read)
+        && (sieves || ((repeated || needsNoReport) && converges(write, read)));
+  }
+
   /** Whether repeated launches end alike, whether or not a read sees what a store put there. */
-  boolean converges(Access write, Access read) {
+  private boolean converges(Access write, Access read) {
     List<Need> needs = needs(read);
     if (!write.isFlag()) {
       return uses.movesOneWay(write)
@@ -87,37 +162,39 @@ final class Relaxations {
   }
 
   /** Whether a store is sure to turn a test of the read against another store. */
-  boolean prevents(Access write, Access read) {
-    if (!write.isFlag()) {
-      return false;
-    }
+  private boolean prevents(Access write, Access read) {
     var after = new Holding(read, Objects.requireNonNull(write.stored()), false);
     return needs(read).stream()
         .anyMatch(need -> after.gives(need.test, !need.outcome) && !failed(need, write, read));
   }
 
-  /** Whether a flag may pass from element to element, as in {@code if (on[up[i]]) on[i] = true}. */
-  boolean spreads(Access write, Access read) {
-    return write.isFlag()
-        && !isWave(write)
-        && needs(read).stream().anyMatch(need -> !failed(need, write, read));
+  /** As in {@code d[i] = level + 1}, which stores another number than the items look for. */
+  private static boolean isWave(Access write) {
+    return write.isFlag() && Objects.requireNonNull(write.stored()).any(s -> s.exact);
   }
 
-  /** As in {@code d[i] = level + 1}, which stores another number than the items look for. */
-  static boolean isWave(Access write) {
-    return write.isFlag() && Objects.requireNonNull(write.stored()).any(s -> s.exact);
+  /** Whether a read that leads to stores looks only for the number of another wave. */
+  private boolean isDeaf(Access read, Access wave) {
+    List<Need> needs = needs(read);
+    Predicate<Symbol> hears =
+        test ->
+            test.operands.stream().anyMatch(valueAt(read))
+                && test.operands.stream()
+                    .noneMatch(
+                        side ->
+                            side.spread() == Symbol.Spread.FIXED
+                                && side.any(s -> s.exact)
+                                && !side.equals(wave.stored()));
+    return writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)))
+        && needs.stream().allMatch(need -> !need.test.restsOn(hears) || failed(need, wave, read));
   }
 
   /** Gives 1 if a store raises its element, and -1 if it lowers it. A swap does both. */
   private static int direction(Access write) {
     Polynomial stored = Objects.requireNonNull(write.stored());
     Symbol made = stored.asSymbol();
-    for (String name : List.of("min", "max")) {
-      if (made != null
-          && (made.operation.equals(name)
-              || (made.operation instanceof Builtin builtin && builtin.isMath(name)))) {
-        return name.equals("min") ? -1 : 1;
-      }
+    if (made != null && bound(made) != 0) {
+      return bound(made);
     }
     for (var known : write.guard().tests().entrySet()) {
       Symbol top = known.getKey().asSymbol();
@@ -132,13 +209,26 @@ final class Relaxations {
     return 0;
   }
 
+  /** Gives 1 for a maximum, -1 for a minimum, and 0 for anything else. */
+  private static int bound(Symbol made) {
+    Predicate<String> is =
+        name ->
+            made.operation.equals(name)
+                || (made.operation instanceof Builtin builtin && builtin.isMath(name));
+    return is.test("max") ? 1 : is.test("min") ? -1 : 0;
+  }
+
   /** What the stores to other elements need of the one that is read. */
   private List<Need> needs(Access read) {
-    return writes.stream()
-        .filter(write -> !write.index().equals(read.index()))
-        .flatMap(write -> Stream.concat(needsOf(write), exits.stream()))
-        .filter(need -> need.test.restsOn(valueOf(read)))
-        .toList();
+    return resting(
+        writes.stream()
+            .filter(write -> !write.index().equals(read.index()))
+            .flatMap(write -> Stream.concat(needsOf(write), exits.stream())),
+        read);
+  }
+
+  private static List<Need> resting(Stream<Need> needs, Access read) {
+    return needs.filter(need -> need.test.restsOn(valueOf(read))).toList();
   }
 
   /** A variable that a loop has set stands for the tests under which it did. */

@@ -56,9 +56,6 @@ final class Symbol {
   /** Whether it counts the iterations of a loop that only its test ends. */
   boolean isTurn;
 
-  /** Whether it counts the iterations of a loop whose length follows the item's id. */
-  boolean endsAtId;
-
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the values of one kernel, so that equal operations on equal values give equal results. */
@@ -200,6 +201,11 @@ final class Symbols {
 
   /** Null unless each product has at most one symbol that is not exact, and that has a range. */
   @Nullable Interval bounds(Polynomial value) {
+    return bounds(value, symbol -> Objects.requireNonNull(symbol.range));
+  }
+
+  /** The same with narrower ranges for the symbols that have one. */
+  @Nullable Interval bounds(Polynomial value, Function<Symbol, Interval> ranges) {
     var sum = new Interval(terms.of(0), terms.of(0));
     for (Map.Entry<List<Symbol>, Integer> entry : value.coefficients().entrySet()) {
       Term factor = terms.of(entry.getValue());
@@ -209,7 +215,7 @@ final class Symbols {
           return null;
         }
         factor = symbol.exact ? terms.mul(factor, symbol.range.low()) : factor;
-        moving = symbol.exact ? moving : symbol.range;
+        moving = symbol.exact ? moving : ranges.apply(symbol);
       }
       sum =
           sum.plus(

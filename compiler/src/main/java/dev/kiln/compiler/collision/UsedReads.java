@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the reads whose values go into a kernel's results. The others only decide a branch, or move
  * an element one way, as in a search of a graph. Such a kernel is repeated until nothing changes,
- * so it does not matter whether they see an old value or a new one.
+ * if it {@link Reports} its changes, and then they may see an old value or a new one.
  */
 final class UsedReads {
   private final Accesses accesses;
@@ -46,45 +46,6 @@ final class UsedReads {
 
   boolean movesOneWay(Access write) {
     return write.settles() || oneWay.contains(write.origin().trail());
-  }
-
-  /**
-   * Whether the host can learn that the kernel changed a memory, and so can repeat it until it does
-   * not: from a flag that data set, a count or a reduction.
-   */
-  boolean reportsChanges(Memory memory) {
-    // A reduction of the elements themselves, as for the longest chain, is a result and no report.
-    return Walk.statements(accesses.body, Stmt.Return.class).stream()
-            .flatMap(end -> end.expressions().stream())
-            .anyMatch(
-                value ->
-                    !carries(
-                        accesses.values.getOrDefault(value, Polynomial.ZERO),
-                        memory,
-                        new HashSet<>()))
-        || Walk.has(accesses.body, Stmt.Atomic.class)
-        || accesses.all.stream().anyMatch(access -> reports(access, memory));
-  }
-
-  private static boolean reports(Access access, Memory changed) {
-    boolean shared = access.index().spread() == Symbol.Spread.FIXED;
-    Family family = access.update() == null ? null : access.update().family();
-    return access.isFlag()
-        ? !access.guard().tests().isEmpty() && (shared || !access.memory().equals(changed))
-        : shared && (family == Family.ADD || family == Family.OR);
-  }
-
-  /** Whether elements go into a value otherwise than through a comparison. */
-  private static boolean carries(Polynomial value, Memory memory, Set<Symbol> seen) {
-    return value.any(
-        s -> {
-          Operator operator = s.operator();
-          return s.isElement()
-              ? ((List<?>) s.operation).get(0).equals(memory)
-              : seen.add(s)
-                  && (operator == null || !operator.isComparison())
-                  && s.operands.stream().anyMatch(operand -> carries(operand, memory, seen));
-        });
   }
 
   private void findUses() {

@@ -87,7 +87,7 @@ public final class DescriptionReader implements Constructors {
       case "Expr$Row" -> new Expr.Row(next(), next(), next(), next());
       case "Expr$Select" -> new Expr.Select(next(), next(), next());
       case "Finding" -> new Finding(next(), next(), next());
-      case "Hazards" -> new Hazards(next(), next());
+      case "Hazards" -> new Hazards(next(), next(), next());
       case "Hazards$Updated" -> new Hazards.Updated(next(), next(), next());
       case "Helper" -> new Helper(next(), next(), next(), next());
       case "Input" ->

@@ -85,7 +85,8 @@ public final class Planner {
    * launch needs.
    */
   public static Plan replan(Kernel kernel, KnownLaunch launch, MatrixUnit unit) {
-    String suffix = launch.marked().isEmpty() ? "_replanned" : "_marked";
+    String suffix =
+        launch.sampled() ? "_sampled" : launch.marked().isEmpty() ? "_replanned" : "_marked";
     return new Planner(kernel, launch, unit, suffix).plan(false);
   }
 

@@ -62,7 +62,7 @@ final class Adaptations {
         device,
         planner.target(device, launch),
         purpose.toString(),
-        new KnownLaunch(Term::alwaysHolds, shared, marked));
+        new KnownLaunch(Term::alwaysHolds, shared, marked, false));
   }
 
   private LinkedVariants plan(

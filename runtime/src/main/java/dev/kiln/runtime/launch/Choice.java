@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param filled the inputs of which the kernel surely writes every element
  * @param dependences those that arise if their two arrays are one
  * @param colliding the arrays in which two items may update one element
+ * @param doubtful whether {@link Samples} of its launches must check that no items meet
  * @param privateBytes the most that one work-item keeps outside registers
  * @param memo what the back end works out from the same inputs
  * @param tuned gives the choice that runs in place of this one; null if none does
@@ -30,6 +31,7 @@ record Choice(
     BitSet filled,
     List<BoundInputs.Arising> dependences,
     List<Hazards.Updated> colliding,
+    boolean doubtful,
     long privateBytes,
     AtomicReference<@Nullable Object> memo,
     @Nullable TunedChoices tuned,
@@ -48,6 +50,7 @@ record Choice(
         filled,
         dependences,
         colliding,
+        doubtful,
         bytes,
         new AtomicReference<>(),
         null,
@@ -64,6 +67,7 @@ record Choice(
         filled,
         dependences,
         colliding,
+        doubtful,
         privateBytes,
         new AtomicReference<>(),
         null,
@@ -79,6 +83,7 @@ record Choice(
         filled,
         dependences,
         colliding,
+        doubtful,
         privateBytes,
         memo,
         null,

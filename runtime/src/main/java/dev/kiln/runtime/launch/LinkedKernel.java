@@ -53,6 +53,7 @@ final class LinkedKernel {
   final Replanner planner;
   final TileMeetings meetings;
   final InPlaceLaunches inPlace;
+  final Samples samples = new Samples();
   final Tuners tuners = new Tuners(this);
   final ForcedMerges forcedMerges = new ForcedMerges(this);
 
@@ -102,6 +103,9 @@ final class LinkedKernel {
     replans = new Replans(name, spec, planner);
     for (Hazards.Updated array : spec.hazards().updated()) {
       built.terms.add(array.owned());
+    }
+    for (Term term : spec.hazards().apart()) {
+      built.terms.add(term);
     }
     for (Dependence dependence : spec.hazards().dependences()) {
       built.terms.add(dependence.when());

@@ -89,13 +89,13 @@ final class PreparedLaunch implements Launch, Work {
     RecentChoices.Key key =
         kernel.recent.key(device, range, values, arrays, shared, marked.keySet());
     Choice known = kernel.recent.find(key);
-    plain = known != null ? known : choose(shared, marked);
+    plain = known != null ? known : choose(shared, marked, false);
     if (known == null) {
       kernel.recent.add(key, plain);
     } else {
       bound().refuse(kernel.name, plain.dependences());
     }
-    choice = Recorder.current() == null ? tuned() : plain; // A recording asks at each run.
+    choice = Recorder.current() == null ? next() : plain; // A recording asks at each run.
     work = prepare();
   }
 
@@ -115,7 +115,10 @@ final class PreparedLaunch implements Launch, Work {
     work = prepare();
   }
 
-  private Choice tuned() {
+  private Choice next() {
+    if (plain.doubtful() && kernel.samples.pick(range.count())) {
+      return choose(arrays.shared(), Map.of(), true);
+    }
     return plain.tuned() == null ? plain : plain.tuned().next(plain, this);
   }
 
@@ -150,7 +153,7 @@ final class PreparedLaunch implements Launch, Work {
     return Objects.requireNonNull(work).reserve();
   }
 
-  /** It gives itself, unless the tuner wants something else. */
+  /** It gives itself, unless the tuner wants something else or it is a sample. */
   @Override
   @SuppressWarnings("ReferenceEquality") // It is only a short cut.
   public PreparedLaunch again() {
@@ -159,7 +162,7 @@ final class PreparedLaunch implements Launch, Work {
       checkLateStart();
       return new PreparedLaunch(this, choice);
     }
-    Choice next = tuned();
+    Choice next = next();
     boolean same =
         next == choice
             || (next.memo().equals(choice.memo())
@@ -212,6 +215,7 @@ final class PreparedLaunch implements Launch, Work {
 
   @Override
   public Supplier<Throwable> explain(Fault fault) {
+    kernel.samples.restart();
     return kernel.faults.explain(fault, range.rank(), nulls, launched());
   }
 
@@ -258,7 +262,7 @@ final class PreparedLaunch implements Launch, Work {
             .collect(Collectors.joining(", ", ", with checks at ", ""));
   }
 
-  private Choice choose(Set<Integer> shared, Map<Integer, Site> marked) {
+  private Choice choose(Set<Integer> shared, Map<Integer, Site> marked, boolean sampled) {
     checkMemory();
     boolean distinct = shared.isEmpty();
     TermTable.Values terms = kernel.built.terms.evaluate(bound()::valueOf);
@@ -271,18 +275,22 @@ final class PreparedLaunch implements Launch, Work {
     Variant checked = plan.variants.checked(distinct);
     Variant variant =
         device.alwaysChecks() ? checked : Objects.requireNonNull(plan.first(own, distinct));
-    if (!marked.isEmpty() && !backend.runsInJava()) {
+    boolean onDevice = !backend.runsInJava() && range.count() > 0;
+    if (onDevice && !marked.isEmpty()) {
       plan = kernel.adaptations.marking(backend, shared, marked, bound()::valueOf);
       variant =
           Objects.requireNonNull(
               plan.first(plan.terms.evaluate(this::rememberedValueOf), distinct));
-    } else if (variant.equals(checked)
-        && plan.variants.list().size() > 1
-        && !device.alwaysChecks()
-        && !backend.runsInJava()
-        && range.count() > 0) {
+    } else if (sampled
+        || (onDevice
+            && variant.equals(checked)
+            && plan.variants.list().size() > 1
+            && !device.alwaysChecks())) {
       LinkedVariants other =
-          kernel.replans.find(backend, terms, shared, this::rememberedValueOf).orElse(plan);
+          kernel
+              .replans
+              .find(backend, terms, shared, sampled, this::rememberedValueOf)
+              .orElse(plan);
       Variant better = other.first(other.terms.evaluate(this::rememberedValueOf), distinct);
       plan = better == null ? plan : other;
       variant = better == null ? checked : better;
@@ -295,8 +303,8 @@ final class PreparedLaunch implements Launch, Work {
             && marked.isEmpty()
             && !variant.equals(checked)
             && plan.obstacles.isEmpty()
-            && !backend.runsInJava()
-            && range.count() > 0;
+            && onDevice
+            && !sampled;
     boolean forced = free && System.getProperty(ForcedMerges.PROPERTY) != null;
     var chosen =
         new Choice(
@@ -306,6 +314,7 @@ final class PreparedLaunch implements Launch, Work {
             filled,
             dependences,
             colliding(terms, shared, marked.keySet()),
+            onDevice && isInDoubt(terms),
             privateBytes(terms),
             new AtomicReference<>(),
             free && !forced && kernel.tuners.suit(range, backend)
@@ -314,6 +323,18 @@ final class PreparedLaunch implements Launch, Work {
             null,
             variant.label());
     return forced ? kernel.forcedMerges.apply(chosen, this) : chosen;
+  }
+
+  /** The check takes an int for each element, which must not crowd out the arrays. */
+  private boolean isInDoubt(TermTable.Values terms) {
+    long marks = 0;
+    for (int i = 0; i < values.length; i++) {
+      View view = kernel.inputs[i].writes ? arrays.viewOrNull(i) : null;
+      marks += view == null ? 0 : (long) Integer.BYTES * view.storage().count();
+    }
+    return range.count() > 1
+        && !terms.allHold(kernel.spec.hazards().apart())
+        && marks <= Math.min(device.maxAllocation(), device.globalMemory() / 8);
   }
 
   @Override

@@ -102,7 +102,7 @@ final class Replanner {
       ToLongFunction<Expr.Host> fixed,
       Merge merge)
       throws IOException {
-    var known = new KnownLaunch(TermTable.tester(launch), Set.of());
+    var known = new KnownLaunch(TermTable.tester(launch), Set.of(), false);
     return Optional.of(
             load(
                 target(device, launch),

@@ -40,14 +40,17 @@ final class Replans {
    *
    * @param values those of the build's terms
    * @param shared the arrays that share written memory
+   * @param sampled whether it is to check that no item reads what another writes
    */
   synchronized Optional<LinkedVariants> find(
       Backend device,
       TermTable.Values values,
       Set<Integer> shared,
+      boolean sampled,
       ToLongFunction<Expr.Host> launch) {
     Replanner.Target target = planner.target(device, launch);
-    var key = new StringBuilder(target.special() + " " + shared);
+    String kind = target.special() + " " + shared + (sampled ? " sampled" : "");
+    var key = new StringBuilder(kind);
     for (Term condition : spec.variants().assumed().keySet()) {
       key.append(values.holds(condition) ? '1' : '0');
     }
@@ -57,15 +60,17 @@ final class Replans {
     var plans = byDevice.computeIfAbsent(device, unused -> new HashMap<>());
     if (plans.size() >= MOST && !plans.containsKey(key.toString())) {
       // Only a plan that knows of an array with two names checks the reads under the other one.
-      return shared.isEmpty() || MOST == 0
+      return (shared.isEmpty() && !sampled) || MOST == 0
           ? Optional.empty()
           : plans.computeIfAbsent(
-              target.special() + " " + shared,
-              failed -> tryLoad(target, failed, new KnownLaunch(Term::alwaysHolds, shared)));
+              kind,
+              failed ->
+                  tryLoad(target, failed, new KnownLaunch(Term::alwaysHolds, shared, sampled)));
     }
     return plans.computeIfAbsent(
         key.toString(),
-        failed -> tryLoad(target, failed, new KnownLaunch(TermTable.tester(launch), shared)));
+        failed ->
+            tryLoad(target, failed, new KnownLaunch(TermTable.tester(launch), shared, sampled)));
   }
 
   private Optional<LinkedVariants> tryLoad(

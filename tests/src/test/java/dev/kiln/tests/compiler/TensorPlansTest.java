@@ -88,7 +88,7 @@ class TensorPlansTest {
   void markedFactorsStillReachTensorCores() throws IOException {
     KernelSpec kernel = kernels("Tiles", PRODUCT).get(0);
     Site site = TileMarks.site(kernel.sites(), kernel.inputs().get(3));
-    var launch = new KnownLaunch(Term::alwaysHolds, Set.of(1, 3), Map.of(1, site, 3, site));
+    var launch = new KnownLaunch(Term::alwaysHolds, Set.of(1, 3), Map.of(1, site, 3, site), false);
     for (MatrixUnit unit : List.of(AMPERE, HOPPER)) {
       Plan plan = Planner.replan(kernel.lowered().orElseThrow(), launch, unit);
       assertThat(Replanned.of("K", plan, null).source()).contains("mma", "a_owners", "c_owners");

@@ -294,6 +294,7 @@ class OwnersTest {
     int further = guarded[0][u] + 1;
     if (further > 0 && further > guarded[0][v]) {
       guarded[0][v] = further;
+      again[0] = true;
     }
     int next = unset[u] + 1;
     if (next > 0) {

@@ -1,0 +1,73 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.type.Operator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Tells whether the host can learn that a kernel changed a memory, and so can repeat it until it
+ * does not: from a flag, a count or a reduction that the memory's elements decide.
+ */
+record Reports(Accesses accesses, Memory memory) {
+  boolean exist() {
+    return accesses.all.stream().anyMatch(this::isReport)
+        || accesses.guards.entrySet().stream().anyMatch(e -> isReport(e.getKey(), e.getValue()));
+  }
+
+  private boolean isReport(Access access) {
+    boolean shared = access.index().spread() == Symbol.Spread.FIXED;
+    Family family = access.update() == null ? null : access.update().family();
+    return access.isFlag()
+        ? (shared || !access.memory().equals(memory)) && decides(access.guard())
+        : shared
+            && (family == Family.ADD || family == Family.OR)
+            && (decides(access.guard()) || (access.stored() != null && decides(access.stored())));
+  }
+
+  /**
+   * A reduction of the elements themselves, as for the longest chain, is a result and no report.
+   */
+  private boolean isReport(Stmt statement, Guard guard) {
+    List<Polynomial> values =
+        statement.expressions().stream()
+            .map(value -> accesses.values.getOrDefault(value, Polynomial.ZERO))
+            .toList();
+    return (statement instanceof Stmt.Atomic
+            || (statement instanceof Stmt.Return
+                && values.stream().anyMatch(value -> !carries(value, new HashSet<>()))))
+        && (decides(guard) || values.stream().anyMatch(this::decides));
+  }
+
+  private boolean decides(Guard guard) {
+    return guard.tests().keySet().stream().anyMatch(this::decides);
+  }
+
+  /** What a block leaves in a variable may have come from any memory. */
+  private boolean decides(Polynomial value) {
+    return value.restsOn(
+        s ->
+            isElement(s)
+                || s.searched.contains(memory)
+                || (s.followsData && s.operands.isEmpty() && s.searched.isEmpty()));
+  }
+
+  /** Whether elements go into a value otherwise than through a comparison. */
+  private boolean carries(Polynomial value, Set<Symbol> seen) {
+    return value.any(
+        s -> {
+          Operator operator = s.operator();
+          return s.isElement()
+              ? isElement(s)
+              : seen.add(s)
+                  && (operator == null || !operator.isComparison())
+                  && s.operands.stream().anyMatch(operand -> carries(operand, seen));
+        });
+  }
+
+  private boolean isElement(Symbol symbol) {
+    return symbol.isElement() && ((List<?>) symbol.operation).get(0).equals(memory);
+  }
+}
