@@ -68,7 +68,8 @@ final class Names {
    */
   String global(String wanted) {
     String base = ascii(wanted);
-    base = Character.toUpperCase(base.charAt(0)) + base.substring(1);
+    // PoCL names a file after a kernel, and aborts if it cannot.
+    base = Character.toUpperCase(base.charAt(0)) + base.substring(1, Math.min(base.length(), 150));
     boolean risky =
         base.endsWith("_") || base.equals(base.toUpperCase(Locale.ROOT)) || base.startsWith("CL");
     return unique(risky ? base + "_k" : base, name -> name);

@@ -32,6 +32,9 @@ final class ClProgram implements OpenClC.Built {
 
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
 
+  /** PoCL names files after a kernel, and aborts if it cannot. */
+  private static final int LONGEST_NAME = 200;
+
   private final ClCompiler compiler;
   private final cl_program program;
   private final String options;
@@ -58,6 +61,11 @@ final class ClProgram implements OpenClC.Built {
     signatures.forEach(signature -> helpers.remove(signature.name()));
     long called = helpers.values().stream().reduce(0L, Math::max);
     for (Signature signature : signatures) {
+      if (context.device.poclCpu && signature.name().length() > LONGEST_NAME) {
+        throw new KilnException(
+            "PoCL takes kernel names of up to %s characters. Shorten %s."
+                .formatted(LONGEST_NAME, signature.name()));
+      }
       var kernel =
           new ClKernel(context.device, program, signature.name(), signature.formals().size());
       entries.add(

@@ -275,6 +275,18 @@ class ProgramTest {
   }
 
   @Test
+  void aKernelWithALongNameRunsOrIsRefused() {
+    String name = "k".repeat(300);
+    int[] out = {0};
+    try (Program program = DEVICE.compile("kernel void " + name + "(global int *o) { *o = 1; }")) {
+      program.kernel(name).run(Range.of(1), out);
+      assertThat(out).containsExactly(1);
+    } catch (KilnException refused) {
+      assertThat(refused).hasMessageContaining("Shorten " + name);
+    }
+  }
+
+  @Test
   void aFailedBuildNamesTheSourceAndItsLine() {
     assertThatThrownBy(
             () -> DEVICE.compile(List.of("// one\n// two\n", "\nkernel void k() { nonsense; }")))
