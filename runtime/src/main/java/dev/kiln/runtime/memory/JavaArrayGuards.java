@@ -21,7 +21,7 @@ public final class JavaArrayGuards {
           label + " is on the device, so a recording cannot copy it from the host. Use its view.");
     }
     leaves(array).forEach(leaf -> recorder.useOnHost(leaf, false));
-    recorder.guard(
+    recorder.guardElements(
         array,
         () -> {
           Object[] then = leaves(array).stream().map(JavaArrayGuards::copy).toArray();

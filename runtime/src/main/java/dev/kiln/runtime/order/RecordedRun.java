@@ -85,6 +85,7 @@ final class RecordedRun extends Operation {
 
     @Override
     public void checkLateStart() {
+      plan.checkLateStart();
       for (Work work : works) {
         if (work != null) {
           work.checkLateStart();

@@ -35,10 +35,12 @@ public final class RecordedSteps {
   final List<Dataflow.Entering> entering;
   final List<Dataflow.Leaving> leaving;
   final List<Use> discarded;
+  final List<Runnable> elementGuards;
   final IdentityHashMap<Object, Boolean> javaArrays;
 
   final boolean waitsOnHost;
   private final Scheduler scheduler;
+  private final List<Object> downloaded;
   private final List<Runnable> guards;
   private final List<Runnable> releases;
   private final Runnable freeMemory;
@@ -55,7 +57,9 @@ public final class RecordedSteps {
     leaving = recorder.dataflow.leaving();
     discarded = recorder.dataflow.discarded();
     javaArrays = recorder.javaArrays;
+    downloaded = javaArrays.keySet().stream().filter(javaArrays::get).toList();
     guards = List.copyOf(recorder.guards.values());
+    elementGuards = List.copyOf(recorder.elementGuards);
     releases = recorder.releases;
     waitsOnHost =
         recorder.steps.stream()
@@ -95,6 +99,18 @@ public final class RecordedSteps {
     if (holders.decrementAndGet() == 0) {
       releases.forEach(Runnable::run);
       freeMemory.run();
+    }
+  }
+
+  /** The Java arrays that a run downloads into. */
+  public List<Object> downloaded() {
+    return downloaded;
+  }
+
+  /** A device that works in place reads Java arrays only once a held run starts. */
+  void checkLateStart() {
+    if (scheduler.synchronous) {
+      elementGuards.forEach(Runnable::run);
     }
   }
 

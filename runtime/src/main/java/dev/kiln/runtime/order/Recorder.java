@@ -31,6 +31,9 @@ public final class Recorder {
   /** By what they watch, so that a run looks at each thing once. */
   final IdentityHashMap<Object, Runnable> guards = new IdentityHashMap<>();
 
+  /** Those that look at the elements of Java arrays, in included recordings too. */
+  final Set<Runnable> elementGuards = new LinkedHashSet<>();
+
   /** Whether it writes each of the Java arrays that it uses. */
   final IdentityHashMap<Object, Boolean> javaArrays = new IdentityHashMap<>();
 
@@ -114,6 +117,18 @@ public final class Recorder {
     guards.computeIfAbsent(watched, unused -> check.get());
   }
 
+  /** A {@link #guard} that the elements of a Java array stay as they are. */
+  public void guardElements(Object array, Supplier<Runnable> check) {
+    Runnable earlier = guards.get(array);
+    if (earlier != null) {
+      earlier.run(); // A change between two calls could be undone before any run looks.
+    } else {
+      Runnable own = check.get();
+      guards.put(array, own);
+      elementGuards.add(own);
+    }
+  }
+
   /** Takes back a {@link #guard}, and says whether there was one. */
   public boolean forget(Object watched) {
     return guards.remove(watched) != null;
@@ -140,6 +155,7 @@ public final class Recorder {
   /** Adds all the steps of a finished recording, of which the caller has made this a holder. */
   Event include(RecordedSteps other, Event[] after) {
     releases.add(other::release);
+    elementGuards.addAll(other.elementGuards);
     other.javaArrays.forEach(this::useOnHost);
     var gate = (RecordedEvent) add(other.queue, List.of(), null, after);
     int first = steps.size();

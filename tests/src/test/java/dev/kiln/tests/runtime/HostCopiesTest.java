@@ -2,6 +2,7 @@ package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
@@ -11,11 +12,13 @@ import dev.kiln.Image2D;
 import dev.kiln.Kept;
 import dev.kiln.Mapping;
 import dev.kiln.Range;
+import dev.kiln.Recording;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.Reference;
 import java.nio.FloatBuffer;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 
 /** Copies to and from Java arrays that other work uses too. */
 class HostCopiesTest {
@@ -58,6 +61,49 @@ class HostCopiesTest {
       ready.complete();
       queue.uploadAsync(host, to, download);
       assertThat(to.download()).containsExactly(4, 4);
+    }
+  }
+
+  @OnEveryDevice
+  void anUploadFollowsARecordedDownloadToo(Device device) {
+    int[] host = new int[2];
+    try (CommandQueue queue = device.newQueue();
+        DeviceArray<int[]> from = device.upload(new int[] {4, 4});
+        Recording save = queue.record(() -> queue.downloadAsync(from, host));
+        UserEvent ready = device.newUserEvent()) {
+      save.runAsync(ready);
+      assertThatIllegalStateException().isThrownBy(() -> device.upload(host));
+      ready.complete();
+      from.upload(host);
+      assertThat(from.download()).containsExactly(4, 4);
+    }
+  }
+
+  @Test
+  void aRecordedLaunchOnJtpNeverSeesALaterChange() {
+    Device device = Device.jtp();
+    var heat = new RecordingTest.Heat();
+    var launcher = new RecordingTest_HeatLauncher(device, heat);
+    Runnable step = () -> launcher.stepAsync(Range.of(2));
+    Runnable changing =
+        () -> {
+          step.run();
+          heat.now[0]++;
+          step.run();
+          heat.now[0]--;
+        };
+    try (Kept unused = device.keep(heat.next);
+        Recording once = device.queue().record(step);
+        UserEvent ready = device.newUserEvent()) {
+      assertThatIllegalStateException()
+          .isThrownBy(() -> device.queue().record(changing))
+          .withMessageContaining("has been changed");
+      heat.now[0]--;
+      Event held = once.runAsync(ready);
+      heat.now[0]++;
+      ready.complete();
+      assertThatThrownBy(held::await).hasStackTraceContaining("has been changed");
+      device.kept(heat.next).orElseThrow().discard();
     }
   }
 
