@@ -20,6 +20,7 @@ import dev.kiln.runtime.memory.HostCopies;
 import dev.kiln.runtime.memory.JavaArrayGuards;
 import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
+import dev.kiln.runtime.objects.Segments;
 import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.Recorder;
@@ -291,6 +292,11 @@ public final class KilnQueue implements CommandQueue {
     if (!buffer.isDirect()) {
       throw new IllegalArgumentException(
           "An asynchronous copy needs a direct buffer, such as one from allocatePinned");
+    }
+    if (Segments.canBeClosed(buffer)) {
+      throw new IllegalArgumentException(
+          "The buffer's Arena could be closed during an asynchronous copy. Use allocatePinned or"
+              + " Arena.ofAuto(), or the array's own upload or download.");
     }
     if (!Buffers.isNative(view.storage().type(), buffer.order())) {
       throw new IllegalArgumentException(

@@ -5,6 +5,7 @@ import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.layout.Buffers;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.objects.Segments;
 import dev.kiln.runtime.order.Use;
 import java.io.EOFException;
 import java.io.IOException;
@@ -134,7 +135,10 @@ final class Streams {
   }
 
   private boolean needsNoChunks(ByteBuffer buffer) {
-    return buffer.isDirect() && Buffers.isNative(type, buffer.order());
+    // Only Java's own copies notice that an arena is closed.
+    return buffer.isDirect()
+        && Buffers.isNative(type, buffer.order())
+        && !Segments.canBeClosed(buffer);
   }
 
   private static ByteBuffer slice(ByteBuffer buffer, Part part) {

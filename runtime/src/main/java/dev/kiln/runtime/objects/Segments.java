@@ -13,10 +13,25 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches {@code MemorySegment} by name, since Kiln is built for a Java that lacks it. */
-final class Segments {
+public final class Segments {
   static final boolean EXIST = Runtime.version().feature() >= 22;
 
+  /** Each copy of a direct buffer calls these, so they are looked up once. */
+  private static final class Scopes {
+    static final Method OF_BUFFER = method("MemorySegment", "ofBuffer", List.of(Buffer.class));
+    static final Method SCOPE = method("MemorySegment", "scope", List.of());
+  }
+
   private Segments() {}
+
+  /** Whether closing an arena frees a buffer, however reachable it is. No method says so. */
+  public static boolean canBeClosed(Buffer buffer) {
+    if (!EXIST) {
+      return false;
+    }
+    String kind = invoke(Scopes.SCOPE, invoke(Scopes.OF_BUFFER, null, buffer)).getClass().getName();
+    return kind.endsWith(".ConfinedSession") || kind.endsWith(".SharedSession");
+  }
 
   /** What tells one way to see a segment's bytes from another. */
   static List<?> view(Object layout) {

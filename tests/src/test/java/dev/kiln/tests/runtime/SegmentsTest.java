@@ -1,11 +1,14 @@
 package dev.kiln.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -98,6 +101,26 @@ class SegmentsTest {
           (Function<Device, List<String>>) compiled.load("Segments").getConstructor().newInstance();
       for (Device device : HostObjectsTest.devices()) {
         assertThat(differences.apply(device)).as(device.name()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void noCopyReachesTheMemoryOfAClosedArena() throws Exception {
+    Class<?> arenas = Class.forName("java.lang.foreign.Arena");
+    Method asBuffer = Class.forName("java.lang.foreign.MemorySegment").getMethod("asByteBuffer");
+    Device device = TestDevices.openCl();
+    for (String kind : List.of("ofConfined", "ofShared")) {
+      var arena = (AutoCloseable) arenas.getMethod(kind).invoke(null);
+      try (var array = device.upload(new byte[] {7})) {
+        var buffer =
+            (ByteBuffer) asBuffer.invoke(arenas.getMethod("allocate", long.class).invoke(arena, 1));
+        array.download(buffer);
+        assertThat(buffer.get(0)).isEqualTo((byte) 7);
+        assertThatThrownBy(() -> device.queue().uploadAsync(buffer, array))
+            .hasMessageContaining("Arena could be closed");
+        arena.close();
+        assertThatThrownBy(() -> array.download(buffer)).isInstanceOf(IllegalStateException.class);
       }
     }
   }
