@@ -180,7 +180,7 @@ final class TypeProbe {
       for (String name : List.of("kiln_plus_" + t, "kiln_minus_" + t)) {
         String values = String.join("\n", shapes.get(t));
         constants
-            .append("constant __typeof__(%s) %s = {\n".formatted(types.get(t), name))
+            .append("constant %s = {\n".formatted(declaration(types.get(t), name)))
             .append(
                 SourceText.part(name, name.contains("plus") ? values : values.replace("1", "-1")))
             .append("};\n");
@@ -188,6 +188,13 @@ final class TypeProbe {
       }
     }
     return constants.toString() + body + "}\n";
+  }
+
+  /**
+   * The name of a row goes before its length. NVIDIA's compiler refuses {@code __typeof__} here.
+   */
+  private static String declaration(String type, String name) {
+    return type.replaceFirst("(\\(\\))?(\\[|$)", " " + name + "$2");
   }
 
   private String copy(String constant, int bytes) {
