@@ -32,7 +32,7 @@ final class ClProgram implements OpenClC.Built {
 
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
 
-  /** PoCL names files after a kernel, and aborts if it cannot. */
+  /** PoCL aborts if it cannot name a file after a kernel, and NVIDIA's driver overruns a buffer. */
   private static final int LONGEST_NAME = 200;
 
   private final ClCompiler compiler;
@@ -61,11 +61,6 @@ final class ClProgram implements OpenClC.Built {
     signatures.forEach(signature -> helpers.remove(signature.name()));
     long called = helpers.values().stream().reduce(0L, Math::max);
     for (Signature signature : signatures) {
-      if (context.device.poclCpu && signature.name().length() > LONGEST_NAME) {
-        throw new KilnException(
-            "PoCL takes kernel names of up to %s characters. Shorten %s."
-                .formatted(LONGEST_NAME, signature.name()));
-      }
       var kernel =
           new ClKernel(context.device, program, signature.name(), signature.formals().size());
       entries.add(
@@ -237,6 +232,11 @@ final class ClProgram implements OpenClC.Built {
             "clGetProgramInfo",
             (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, s, v, out));
     for (String name : names.isEmpty() ? List.<String>of() : List.of(names.split(";", 0))) {
+      if (name.length() > LONGEST_NAME) {
+        throw new KilnException(
+            "A kernel's name may have up to %s characters. Shorten %s."
+                .formatted(LONGEST_NAME, name));
+      }
       cl_kernel kernel =
           Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
       try {

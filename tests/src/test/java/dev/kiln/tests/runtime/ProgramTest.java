@@ -275,15 +275,11 @@ class ProgramTest {
   }
 
   @Test
-  void aKernelWithALongNameRunsOrIsRefused() {
+  void aKernelWithALongNameIsRefused() {
     String name = "k".repeat(300);
-    int[] out = {0};
-    try (Program program = DEVICE.compile("kernel void " + name + "(global int *o) { *o = 1; }")) {
-      program.kernel(name).run(Range.of(1), out);
-      assertThat(out).containsExactly(1);
-    } catch (KilnException refused) {
-      assertThat(refused).hasMessageContaining("Shorten " + name);
-    }
+    assertThatThrownBy(() -> DEVICE.compile("kernel void " + name + "(global int *o) { *o = 1; }"))
+        .isInstanceOf(KilnException.class)
+        .hasMessageContaining("Shorten " + name);
   }
 
   @Test
