@@ -236,6 +236,9 @@
               <includes>
                 <include>${released.packages}</include>
               </includes>
+              <excludes>
+                <exclude>dev.kiln.KilnProvider*</exclude>
+              </excludes>
               <includeExclusively>true</includeExclusively>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
               <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

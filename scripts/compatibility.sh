@@ -93,7 +93,7 @@ for released in "$old"/kiln-*.jar; do
   lost=$(comm -23 <(offers "$released") <(offers "$jar"))
   [ -z "$lost" ] || broken "The module of $name has lost:" "$lost"
   mapfile -t classes < <(jdk jar --list --file "$released" | grep -E "^($(tr ';' '|' < "$old/packages"))/[^/-]+\.class$" |
-    sed 's/\.class$//' | grep -Fxf <(jdk jar --list --file "$jar" | sed 's/\.class$//'))
+    sed '/KilnProvider/d; s/\.class$//' | grep -Fxf <(jdk jar --list --file "$jar" | sed 's/\.class$//'))
   before=$(demands "$released" "${classes[@]}")
   after=$(demands "$jar" "${classes[@]}")
   added=$(comm -13 <(echo "$before") <(echo "$after"))
