@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A load, a store or an update of one element that other items can reach.
  *
+ * @param elements how many a vector covers, from the index on
  * @param stored the value that it writes; null for a load
  * @param update null unless it is an update
  * @param phase how many barriers stand before it in the text
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Access(
     Memory memory,
     Polynomial index,
+    int elements,
     @Nullable Polynomial stored,
     @Nullable Update update,
     Guard guard,
@@ -34,15 +36,15 @@ record Access(
   }
 
   Access at(Polynomial other) {
-    return new Access(memory, other, stored, update, guard, phase, origin);
+    return new Access(memory, other, elements, stored, update, guard, phase, origin);
   }
 
   /** A plain store of another value. */
   Access storing(Polynomial value) {
-    return new Access(memory, index, value, null, guard, phase, origin);
+    return new Access(memory, index, elements, value, null, guard, phase, origin);
   }
 
   Access with(Update other) {
-    return new Access(memory, index, stored, other, guard, phase, origin);
+    return new Access(memory, index, elements, stored, other, guard, phase, origin);
   }
 }

@@ -224,9 +224,20 @@ final class Accesses {
         restoring.add(store.origin().trail());
       }
       Update update = finder.find(store, branch, index, before);
-      Polynomial reach = update == null || single ? index : index.plus(lane(store.value().type()));
+      Polynomial reach =
+          update == null || single
+              ? index
+              : index.plus(symbols.lane(Leaves.of(store.value().type()).size()));
       all.add(
-          new Access(memory, asRow(memory, reach), value, update, guard, phase, store.origin()));
+          new Access(
+              memory,
+              asRow(memory, reach),
+              update == null ? memory.elementsIn(store.value().type()) : 1,
+              value,
+              update,
+              guard,
+              phase,
+              store.origin()));
       stores.put(store, all.get(all.size() - 1));
       if (single && memory.element() instanceof Primitive type && index.any(s -> s.followsData)) {
         changes.put(
@@ -311,13 +322,6 @@ final class Accesses {
       }
     }
     return result;
-  }
-
-  /** Any lane of a vector. */
-  private Polynomial lane(Type vector) {
-    Symbol lane = symbols.fresh(Symbol.Spread.REPEATED);
-    lane.range = new Interval(symbols.terms.of(0), symbols.terms.of(Leaves.of(vector).size() - 1L));
-    return Polynomial.of(lane);
   }
 
   private void branch(Stmt.If branch) {
@@ -549,6 +553,7 @@ final class Accesses {
             new Access(
                 load.memory(),
                 asRow(load.memory(), operands.get(0)),
+                load.memory().elementsIn(load.type()),
                 null,
                 null,
                 guard,

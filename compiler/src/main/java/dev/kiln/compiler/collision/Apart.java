@@ -15,7 +15,15 @@ import java.util.stream.Stream;
 record Apart(Access write, Access read, Symbols symbols, Set<Integer> dimensions) {
   /** The launches for which it is proved. */
   Term proved() {
-    return symbols.terms.max(owned(), symbols.terms.max(inStretch(), disjoint()));
+    var all = new Apart(inLanes(write, symbols), inLanes(read, symbols), symbols, dimensions);
+    return symbols.terms.max(all.owned(), symbols.terms.max(all.inStretch(), all.disjoint()));
+  }
+
+  /** The access at any of the elements that it covers. */
+  static Access inLanes(Access access, Symbols symbols) {
+    return access.elements() == 1
+        ? access
+        : access.at(access.index().plus(symbols.lane(access.elements())));
   }
 
   /**
@@ -43,7 +51,10 @@ record Apart(Access write, Access read, Symbols symbols, Set<Integer> dimensions
             .where(
                 p -> p.stream().noneMatch(s -> s.isElement() && s.spread == Symbol.Spread.FIXED));
     return symbols.terms.max(
-        proved(), new Apart(write, read.at(known), symbols, dimensions).disjoint());
+        proved(),
+        known.equals(read.index())
+            ? symbols.terms.of(0)
+            : new Apart(write, read.at(known), symbols, dimensions).disjoint());
   }
 
   /** Whether both lie among the item's own elements in an ordinary launch. */

@@ -115,10 +115,19 @@ public final class Collisions {
         owners.doubts().entrySet().stream()
             .filter(e -> !e.getValue().likely().alwaysHolds())
             .map(e -> new Hazards.Updated(e.getKey().input(), null, e.getValue().likely()));
+    Map<Integer, Term> apart = new LinkedHashMap<>();
+    owners
+        .doubts()
+        .forEach(
+            (memory, doubt) -> {
+              if (!doubt.reads().isEmpty()) {
+                apart.put(memory.input(), doubt.proved());
+              }
+            });
     return new Hazards(
         Stream.of(updated, changed, doubted).flatMap(all -> all).toList(),
         Dependences.find(accesses, dimensions, true),
-        owners.doubts().values().stream().map(Readers.Doubt::proved).toList());
+        apart);
   }
 
   /** One of its {@link #safe} forms, in which items mark the elements that need {@link Owners}. */

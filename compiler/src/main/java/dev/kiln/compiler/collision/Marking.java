@@ -53,7 +53,7 @@ record Marking(Kernel kernel, Map<Place, Mark> marks, Set<Memory> inBuffer) {
     Mark mark = marks.get(new Place(touch.memory(), touch.origin().trail(), touch.writes()));
     return mark == null || (mark.ifChanged && !touch.reads() && touch.elements() == 1)
         ? List.of()
-        : set(touch.memory(), touch.index(), mark);
+        : set(touch, mark);
   }
 
   private List<Stmt> ifChanged(Stmt statement) {
@@ -71,15 +71,15 @@ record Marking(Kernel kernel, Map<Place, Mark> marks, Set<Memory> inBuffer) {
           Expr value = out.name("value", store.value());
           Expr at = out.name("at", store.index());
           Expr changes = Build.binary(Operator.NOT_EQUAL, Build.load(memory, at), value);
-          out.emit(new Stmt.If(changes, set(memory, at, mark), List.of()));
+          var touch = new Touch(memory, at, 1, false, true, false, store.origin());
+          out.emit(new Stmt.If(changes, set(touch, mark), List.of()));
           out.emit(new Stmt.Store(memory, value, at, store.alignment(), store.origin()));
         });
   }
 
-  private List<Stmt> set(Memory memory, Expr index, Mark mark) {
-    int flags = mark.flags | Marks.STRICT;
-    return inBuffer.contains(memory)
-        ? Marks.inBuffer(kernel, memory, index, flags, mark.site)
-        : Marks.in(kernel, Owners.of(memory), index, flags, mark.site);
+  private List<Stmt> set(Touch touch, Mark mark) {
+    Memory memory = touch.memory();
+    Memory owners = inBuffer.contains(memory) ? Owners.ofBuffer(memory) : Owners.of(memory);
+    return Marks.of(kernel, touch, owners, mark.flags | Marks.STRICT, mark.site);
   }
 }

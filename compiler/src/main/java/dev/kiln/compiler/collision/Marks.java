@@ -8,6 +8,7 @@ import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
+import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.type.Operator;
 import java.util.List;
 
@@ -27,17 +28,31 @@ final class Marks {
 
   private Marks() {}
 
-  /** For an array that the launch reaches under several names, which all share the marks. */
-  static List<Stmt> inBuffer(Kernel kernel, Memory memory, Expr index, int flags, Site site) {
+  static String message(String array, String advice) {
+    return "One work-item read '%s' where another wrote it, so the result would depend on their timing. %s"
+        .formatted(array, advice);
+  }
+
+  /** Marks some elements from an index on. Those of a whole buffer serve all arrays in it. */
+  static List<Stmt> of(Kernel kernel, Touch touch, Memory owners, int flags, Site site) {
     // The index of an element of a matrix is already its position in the buffer.
-    Expr start =
-        kernel.isFlatBuffer(memory) ? Expr.Host.of(Expr.Host.Kind.START, memory) : Build.ZERO;
-    return in(
-        kernel, Owners.ofBuffer(memory), Build.binary(Operator.ADD, index, start), flags, site);
+    Expr index =
+        Owners.coversBuffer(owners) && kernel.isFlatBuffer(touch.memory())
+            ? Build.binary(
+                Operator.ADD, touch.index(), Expr.Host.of(Expr.Host.Kind.START, touch.memory()))
+            : touch.index();
+    var out = new Emitter();
+    return out.statements(
+        () -> {
+          Expr first = out.name("first", index);
+          for (int lane = 0; lane < touch.elements(); lane++) {
+            out.emitAll(in(kernel, owners, Build.offset(first, Build.integer(lane)), flags, site));
+          }
+        });
   }
 
   /** Flags are never cleared, so a plain read that finds them set spares the atomics. */
-  static List<Stmt> in(Kernel kernel, Memory owners, Expr index, int given, Site site) {
+  private static List<Stmt> in(Kernel kernel, Memory owners, Expr index, int given, Site site) {
     var out = new Emitter();
     return out.statements(
         () -> {

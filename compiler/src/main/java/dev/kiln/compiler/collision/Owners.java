@@ -63,7 +63,7 @@ public final class Owners {
 
   private final Set<List<Position>> yielding = new HashSet<>();
   private final Map<Memory, Term> changed = new LinkedHashMap<>();
-  private final Map<Memory, Readers.Doubt> doubts = new LinkedHashMap<>();
+  private final Map<Memory, Stores.Doubt> doubts = new LinkedHashMap<>();
   private final Set<Memory> owned = new HashSet<>();
   private final Readers readers;
 
@@ -106,16 +106,16 @@ public final class Owners {
           (before.stream().anyMatch(earlier -> restsOn(store, keys, earlier))
                   && !readers.mayLoseStores(store.memory()))
               || accesses.restoring.contains(trail);
-      List<Integer> twins =
+      List<Integer> aliases =
           before.stream()
-              .filter(earlier -> readsTwin(store, earlier))
+              .filter(earlier -> readsAlias(store, earlier))
               .map(earlier -> earlier.memory().input())
               .toList();
       if (readers.watches(store.memory())) {
         if (rests) {
           readers.alsoReads(store);
         }
-      } else if (rests || !twins.isEmpty()) {
+      } else if (rests || !aliases.isEmpty()) {
         String text = MESSAGE.formatted(store.memory().name());
         var site =
             new Site(
@@ -128,7 +128,8 @@ public final class Owners {
         owned.add(store.memory());
         changed.merge(store.memory(), terms.of(rests ? 0 : 1), terms::min);
         if (rests
-            || (shared.contains(store.memory().input()) && !Collections.disjoint(shared, twins))) {
+            || (shared.contains(store.memory().input())
+                && !Collections.disjoint(shared, aliases))) {
           faulting.put(trail, site);
         }
       }
@@ -143,7 +144,7 @@ public final class Owners {
       }
     }
     doubts.putAll(readers.findDoubts(sites));
-    readers.findTwins(shared, sites).forEach(memory -> changed.putIfAbsent(memory, terms.of(1)));
+    readers.findAliases(shared, sites).forEach(memory -> changed.putIfAbsent(memory, terms.of(1)));
     accesses.all.stream()
         .filter(access -> access.stored() != null && faulting.containsKey(access.origin().trail()))
         .forEach(readers::alsoReads);
@@ -193,7 +194,7 @@ public final class Owners {
     return changed;
   }
 
-  Map<Memory, Readers.Doubt> doubts() {
+  Map<Memory, Stores.Doubt> doubts() {
     return doubts;
   }
 
@@ -263,7 +264,7 @@ public final class Owners {
   }
 
   /** As in {@code a[k] = b[k] + 1}, which changes an element if one array is passed twice. */
-  private static boolean readsTwin(Access store, Access earlier) {
+  private static boolean readsAlias(Access store, Access earlier) {
     return earlier.stored() == null
         && earlier.memory().isBuffer()
         && earlier.memory().element().equals(store.memory().element())

@@ -49,7 +49,7 @@ final class Relaxations {
         accesses.all.stream()
             .filter(a -> a.stored() != null && !a.memory().equals(memory))
             .toList();
-    repeated = new Reports(accesses.plain, memory).exist();
+    repeated = new ChangeSignals(accesses.plain, memory).exist();
     findExits(accesses, memory);
     for (Stmt.If branch : Walk.statements(accesses.body, Stmt.If.class)) {
       Polynomial test = accesses.values.getOrDefault(branch.test(), Polynomial.ZERO);

@@ -56,6 +56,13 @@ final class Symbols {
     return of(new Object(), List.of(sources), spread);
   }
 
+  /** Any lane of a vector. */
+  Polynomial lane(int lanes) {
+    Symbol lane = fresh(Symbol.Spread.REPEATED);
+    lane.range = new Interval(terms.of(0), terms.of(lanes - 1L));
+    return Polynomial.of(lane);
+  }
+
   Polynomial host(Expr.Host host) {
     return host.type() instanceof Primitive type && (type.fitsInt() || type == Primitive.BOOLEAN)
         ? exact(host, List.of(), terms.leaf(host), terms.of(1))

@@ -1,8 +1,5 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.ir.Build;
-import dev.kiln.compiler.ir.Emitter;
-import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
@@ -19,15 +16,14 @@ import java.util.List;
  * launch that cannot tell where its tiles lie asks for this.
  */
 public final class TileMarks {
-  private static final String MESSAGE =
-      "One work-item read '%s' where another wrote it, so the result would depend on their timing."
-          + " Give each index its own tiles, or load from one array and store to another";
+  private static final String ADVICE =
+      "Give each index its own tiles, or load from one array and store to another";
 
   private TileMarks() {}
 
   /** The site that {@link #withSites} made for an input. */
   public static Site site(List<Site> sites, Input written) {
-    String text = MESSAGE.formatted(name(written));
+    String text = Marks.message(name(written), ADVICE);
     return sites.stream().filter(site -> site.text().equals(text)).findFirst().orElseThrow();
   }
 
@@ -45,7 +41,7 @@ public final class TileMarks {
     String exception = IllegalArgumentException.class.getName();
     for (Input input : kernel.inputs()) {
       if (input.use().writes()) {
-        String text = MESSAGE.formatted(name(input));
+        String text = Marks.message(name(input), ADVICE);
         sites.add(new Site(sites.size(), exception, Site.Message.TEXT, text, List.of(kernel.at())));
       }
     }
@@ -69,17 +65,8 @@ public final class TileMarks {
         (touch.reads() ? Marks.READ : 0)
             | (touch.writes() ? Marks.WRITTEN : 0)
             | (touch.inTile() ? Marks.STRICT : 0);
-    var out = new Emitter();
-    return out.statements(
-        () -> {
-          Expr first = out.name("first", touch.index());
-          for (int lane = 0; lane < touch.elements(); lane++) {
-            Expr at = Build.offset(first, Build.integer(lane));
-            out.emitAll(
-                launch.shared().contains(memory.input())
-                    ? Marks.inBuffer(kernel, memory, at, flags, site)
-                    : Marks.in(kernel, Owners.ofTiles(memory), at, flags, site));
-          }
-        });
+    boolean shared = launch.shared().contains(memory.input());
+    return Marks.of(
+        kernel, touch, shared ? Owners.ofBuffer(memory) : Owners.ofTiles(memory), flags, site);
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the reads whose values go into a kernel's results. The others only decide a branch, or move
  * an element one way, as in a search of a graph. Such a kernel is repeated until nothing changes,
- * if it {@link Reports} its changes, and then they may see an old value or a new one.
+ * if it has {@link ChangeSignals}, and then they may see an old value or a new one.
  */
 final class UsedReads {
   private final Accesses accesses;

@@ -45,7 +45,7 @@ final class InPlaceLaunches {
   InPlaceLaunches(LinkedKernel kernel) {
     this.kernel = kernel;
     boolean plain =
-        kernel.spec.split() == null && kernel.printLog < 0 && !kernel.meetings.areFeared();
+        kernel.spec.split() == null && kernel.printLog < 0 && !kernel.meetings.needsCheck();
     for (LinkedInput input : kernel.inputs) {
       plain &=
           !input.isArray

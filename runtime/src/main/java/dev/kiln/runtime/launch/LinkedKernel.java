@@ -104,7 +104,7 @@ final class LinkedKernel {
     for (Hazards.Updated array : spec.hazards().updated()) {
       built.terms.add(array.owned());
     }
-    for (Term term : spec.hazards().apart()) {
+    for (Term term : spec.hazards().apart().values()) {
       built.terms.add(term);
     }
     for (Dependence dependence : spec.hazards().dependences()) {

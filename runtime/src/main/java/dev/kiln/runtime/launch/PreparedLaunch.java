@@ -95,7 +95,8 @@ final class PreparedLaunch implements Launch, Work {
     } else {
       bound().refuse(kernel.name, plain.dependences());
     }
-    choice = Recorder.current() == null ? next() : plain; // A recording asks at each run.
+    choice =
+        Recorder.current() == null ? next(known == null) : plain; // A recording asks at each run.
     work = prepare();
   }
 
@@ -115,11 +116,16 @@ final class PreparedLaunch implements Launch, Work {
     work = prepare();
   }
 
-  private Choice next() {
-    if (plain.doubtful() && kernel.samples.pick(range.count())) {
+  private Choice next(boolean isNew) {
+    if (plain.doubtful() && kernel.samples.pick(range.count(), isNew)) {
       return choose(arrays.shared(), Map.of(), true);
     }
     return plain.tuned() == null ? plain : plain.tuned().next(plain, this);
+  }
+
+  /** Whether its choice is for this launch alone, as the tuner's trial or as a sample. */
+  boolean isPassing() {
+    return timer() != null || plain.doubtful() != choice.doubtful();
   }
 
   private @Nullable Work prepare() {
@@ -162,7 +168,7 @@ final class PreparedLaunch implements Launch, Work {
       checkLateStart();
       return new PreparedLaunch(this, choice);
     }
-    Choice next = next();
+    Choice next = next(false);
     boolean same =
         next == choice
             || (next.memo().equals(choice.memo())
@@ -314,7 +320,7 @@ final class PreparedLaunch implements Launch, Work {
             filled,
             dependences,
             colliding(terms, shared, marked.keySet()),
-            onDevice && isInDoubt(terms),
+            onDevice && !sampled && isInDoubt(terms),
             privateBytes(terms),
             new AtomicReference<>(),
             free && !forced && kernel.tuners.suit(range, backend)
@@ -328,12 +334,13 @@ final class PreparedLaunch implements Launch, Work {
   /** The check takes an int for each element, which must not crowd out the arrays. */
   private boolean isInDoubt(TermTable.Values terms) {
     long marks = 0;
-    for (int i = 0; i < values.length; i++) {
-      View view = kernel.inputs[i].writes ? arrays.viewOrNull(i) : null;
-      marks += view == null ? 0 : (long) Integer.BYTES * view.storage().count();
+    for (Map.Entry<Integer, Term> apart : kernel.spec.hazards().apart().entrySet()) {
+      if (!terms.holds(apart.getValue())) {
+        marks += (long) Integer.BYTES * array(apart.getKey()).storage().count();
+      }
     }
-    return range.count() > 1
-        && !terms.allHold(kernel.spec.hazards().apart())
+    return marks > 0
+        && range.count() > 1
         && marks <= Math.min(device.maxAllocation(), device.globalMemory() / 8);
   }
 

@@ -25,7 +25,7 @@ final class RecordedLaunch implements Work {
   public Work again() {
     PreparedLaunch before = usual;
     PreparedLaunch next = before.again();
-    if (!next.equals(before) && next.timer() == null) {
+    if (!next.equals(before) && !next.isPassing()) {
       adopt(next);
     }
     return next;

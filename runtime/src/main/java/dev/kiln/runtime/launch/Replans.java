@@ -11,6 +11,7 @@ import dev.kiln.runtime.backend.Settings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +27,7 @@ final class Replans {
   private final String name;
   private final KernelSpec spec;
   private final Replanner planner;
-  private final Map<Backend, Map<String, Optional<LinkedVariants>>> byDevice = new HashMap<>();
+  private final Map<List<Object>, Map<String, Optional<LinkedVariants>>> byDevice = new HashMap<>();
 
   Replans(String name, KernelSpec spec, Replanner planner) {
     this.name = name;
@@ -36,7 +37,7 @@ final class Replans {
 
   /**
    * The plan for a launch; once the kernel has too many for that device, one that assumes nothing,
-   * or none if no array is shared.
+   * or none if it needs no marks.
    *
    * @param values those of the build's terms
    * @param shared the arrays that share written memory
@@ -57,10 +58,10 @@ final class Replans {
     for (Hazards.Updated array : spec.hazards().updated()) {
       key.append(values.holds(array.owned()) ? '1' : '0');
     }
-    var plans = byDevice.computeIfAbsent(device, unused -> new HashMap<>());
+    var plans = byDevice.computeIfAbsent(List.of(device, sampled), unused -> new HashMap<>());
     if (plans.size() >= MOST && !plans.containsKey(key.toString())) {
       // Only a plan that knows of an array with two names checks the reads under the other one.
-      return (shared.isEmpty() && !sampled) || MOST == 0
+      return !sampled && (shared.isEmpty() || MOST == 0)
           ? Optional.empty()
           : plans.computeIfAbsent(
               kind,
@@ -79,7 +80,7 @@ final class Replans {
       return Optional.of(planner.plan(target, failed, launch));
     } catch (IOException | RuntimeException | StackOverflowError e) {
       Settings.LOG.log(
-          Level.WARNING, name + " could not be planned again, and keeps every check", e);
+          Level.WARNING, name + " could not be planned again, and runs as it was built", e);
       return Optional.empty();
     }
   }

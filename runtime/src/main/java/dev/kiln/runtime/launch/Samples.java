@@ -6,25 +6,27 @@ package dev.kiln.runtime.launch;
  * slow, so the first few are picked, and later ones ever more rarely.
  */
 final class Samples {
-  /** All launches are picked until they have had this many items. */
+  private static final int FIRST_LAUNCHES = 16;
+
+  /** Fewer of the first launches are picked if they have more items than this together. */
   private static final long FIRST_ITEMS = 1 << 20;
-
-  /** What a small launch counts as. */
-  private static final long LEAST_ITEMS = FIRST_ITEMS / 16;
-
-  /** After those, the launches whose numbers are powers of this. */
-  private static final int GROWTH = 8;
 
   private long launches;
   private long items;
-  private long next = 1;
+  private long shapes;
 
-  synchronized boolean pick(long count) {
+  /** A launch is new if no recent one had its device, its sizes and the scalars in its indexes. */
+  synchronized boolean pick(long count, boolean isNew) {
     boolean early = items < FIRST_ITEMS;
-    items += early ? Math.max(count, LEAST_ITEMS) : 0;
-    boolean due = ++launches == next;
-    next *= due ? GROWTH : 1;
-    return early || due;
+    items += early ? Math.max(count, FIRST_ITEMS / FIRST_LAUNCHES) : 0;
+    launches++;
+    shapes += isNew ? 1 : 0;
+    return early || isRound(launches) || (isNew && (shapes <= FIRST_LAUNCHES || isRound(shapes)));
+  }
+
+  /** Whether it is a power of 8. */
+  private static boolean isRound(long number) {
+    return Long.bitCount(number) == 1 && Long.numberOfTrailingZeros(number) % 3 == 0;
   }
 
   /** A launch that is tried again after a fault must meet that fault again. */

@@ -56,7 +56,7 @@ final class TileMeetings {
   }
 
   /** Whether a launch that reaches no written array twice needs a {@link #check}. */
-  boolean areFeared() {
+  boolean needsCheck() {
     return !changed.isEmpty();
   }
 

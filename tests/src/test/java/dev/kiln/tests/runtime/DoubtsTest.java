@@ -8,6 +8,7 @@ import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Recording;
+import dev.kiln.math.Float4;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -129,6 +130,20 @@ class DoubtsTest {
     }
     assertThat(a).containsExactly(0, 1, 3, 0, 1, 3);
     assertThat(checked).hasSize(17).startsWith(22).endsWith(37, 64);
+  }
+
+  @Kernel
+  static void shift(@Index int i, int by, float[] a) {
+    Float4.load(a, 4 * i + by).store(a, 4 * i);
+  }
+
+  @Test
+  void aNewOffsetIsCheckedInEveryLaneOfAVector() {
+    var launcher = new DoubtsTestLauncher(TestDevices.openCl());
+    float[] a = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    launcher.shift(Range.of(2), 0, a);
+    assertThatIllegalArgumentException().isThrownBy(() -> launcher.shift(Range.of(2), 1, a));
+    assertThat(a).containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9);
   }
 
   @Kernel

@@ -11,13 +11,13 @@ import java.util.Set;
  * Tells whether the host can learn that a kernel changed a memory, and so can repeat it until it
  * does not: from a flag, a count or a reduction that the memory's elements decide.
  */
-record Reports(Accesses accesses, Memory memory) {
+record ChangeSignals(Accesses accesses, Memory memory) {
   boolean exist() {
-    return accesses.all.stream().anyMatch(this::isReport)
-        || accesses.guards.entrySet().stream().anyMatch(e -> isReport(e.getKey(), e.getValue()));
+    return accesses.all.stream().anyMatch(this::isSignal)
+        || accesses.guards.entrySet().stream().anyMatch(e -> isSignal(e.getKey(), e.getValue()));
   }
 
-  private boolean isReport(Access access) {
+  private boolean isSignal(Access access) {
     boolean shared = access.index().spread() == Symbol.Spread.FIXED;
     Family family = access.update() == null ? null : access.update().family();
     return access.isFlag()
@@ -30,7 +30,7 @@ record Reports(Accesses accesses, Memory memory) {
   /**
    * A reduction of the elements themselves, as for the longest chain, is a result and no report.
    */
-  private boolean isReport(Stmt statement, Guard guard) {
+  private boolean isSignal(Stmt statement, Guard guard) {
     List<Polynomial> values =
         statement.expressions().stream()
             .map(value -> accesses.values.getOrDefault(value, Polynomial.ZERO))

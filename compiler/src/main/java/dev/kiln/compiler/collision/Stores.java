@@ -1,0 +1,142 @@
+package dev.kiln.compiler.collision;
+
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The stores to one buffer. It tells when another item's reads may meet them. */
+final class Stores {
+  /** How many reads and stores are compared for a suspicion. The rest are only doubted. */
+  private static final int REACH = 64;
+
+  /** How many pairs the build tries to prove apart one by one. */
+  private static final int MOST_PAIRS = 256;
+
+  /**
+   * The launches in which items are sure not to meet, and those in which that is likely.
+   *
+   * @param reads those to mark if a launch is to find out
+   */
+  record Doubt(Term proved, Term likely, List<Access> reads) {}
+
+  final List<Access> all;
+  private final List<Access> first;
+  private final Symbols symbols;
+  private final Terms terms;
+  private final Set<Integer> dimensions;
+  private final UsedReads uses;
+  private final Relaxations relaxations;
+
+  Stores(List<Access> all, Accesses accesses, UsedReads uses, Set<Integer> dimensions) {
+    this.all = all;
+    this.uses = uses;
+    this.dimensions = dimensions;
+    first = all.subList(0, Math.min(all.size(), REACH));
+    symbols = accesses.symbols;
+    terms = symbols.terms;
+    relaxations = new Relaxations(accesses, uses, first);
+  }
+
+  boolean mayBeLost() {
+    return all.size() <= REACH && relaxations.mayLoseStores();
+  }
+
+  /** Whether, in an ordinary launch, no two items store to one element. */
+  boolean areOwned() {
+    return Ownership.of(all, symbols, dimensions).mayHold();
+  }
+
+  /** The launches in which the form suggests a meeting, as in {@code a[i] = a[from[i]]}. */
+  Term suspicion(List<Access> reads) {
+    Term when = terms.of(0);
+    for (Access read : reads.subList(0, Math.min(reads.size(), REACH))) {
+      boolean swaps = all.stream().anyMatch(write -> write.index().equals(read.index()));
+      boolean owned = first.stream().anyMatch(write -> Owners.covers(write, read));
+      for (Access write : first) {
+        if (dataDecide(write, read)
+            && !(owned && Owners.marks(write))
+            && !relaxations.allowsThroughData(write, read)) {
+          return terms.of(1);
+        }
+        Term meet = Neighbours.mayMeet(write, read, swaps, symbols);
+        if (meet.mayHold() && !relaxations.allowsBeside(write, read)) {
+          when = terms.max(when, meet);
+        }
+      }
+    }
+    return when;
+  }
+
+  /** It passes over a read that all items make before a test picks those that use it. */
+  Doubt doubt(List<Access> given) {
+    boolean picked = all.stream().allMatch(Neighbours::picks);
+    List<Access> reads = given.stream().filter(r -> !picked || Neighbours.picks(r)).toList();
+    if ((long) reads.size() * all.size() > MOST_PAIRS) {
+      List<Access> both =
+          Stream.concat(all.stream(), reads.stream()).map(a -> Apart.inLanes(a, symbols)).toList();
+      Term owned = Ownership.of(both, symbols, dimensions);
+      List<Access> marked =
+          reads.stream().filter(r -> pairs(first, r).noneMatch(this::isHarmless)).toList();
+      return new Doubt(owned, owned, owned.alwaysHolds() ? List.of() : marked);
+    }
+    Term proved = terms.of(1);
+    Term likely = terms.of(1);
+    List<Access> marked = new ArrayList<>();
+    for (Access read : reads) {
+      List<Apart> harmful = pairs(all, read).filter(pair -> !isHarmless(pair)).toList();
+      Term apart = terms.all(harmful.stream().map(Apart::proved).toArray(Term[]::new));
+      if (!apart.alwaysHolds()) {
+        likely = harmful.stream().map(Apart::likely).reduce(likely, terms::min);
+        // Marks cannot tell a harmless store from the others.
+        if (harmful.size() == all.size()) {
+          proved = terms.min(proved, apart);
+          marked.add(read);
+        }
+      }
+    }
+    return new Doubt(proved, likely, marked);
+  }
+
+  /** Whether reads of another array would meet them in a usual launch, if the two were one. */
+  boolean mayMeetAlias(List<Access> reads) {
+    return reads.stream()
+        .limit(REACH)
+        .flatMap(read -> pairs(first, read))
+        .limit(MOST_PAIRS)
+        .filter(pair -> !pair.write().index().equals(pair.read().index()) && !isHarmless(pair))
+        .anyMatch(pair -> !pair.isOwned() && !pair.likely().alwaysHolds());
+  }
+
+  private Stream<Apart> pairs(List<Access> writes, Access read) {
+    return writes.stream().map(write -> new Apart(write, read, symbols, dimensions));
+  }
+
+  /** Where several items have one index, {@link Claims} and {@link Owners} see to the element. */
+  private boolean isHarmless(Apart pair) {
+    Access write = pair.write();
+    if (!write.index().equals(pair.read().index())) {
+      return relaxations.allowsThroughData(write, pair.read())
+          || relaxations.allowsBeside(write, pair.read());
+    }
+    return (write.isFlag() || uses.movesOneWay(write) || !Owners.keys(write).isEmpty())
+        && !pair.isOwned();
+  }
+
+  /** Whether an index from data may make the two meet. */
+  private static boolean dataDecide(Access write, Access read) {
+    Polynomial row = byItem(write.index());
+    // Whatever is added to the start of an item's own row is taken to lie in that row.
+    return !read.index().equals(write.index())
+        && !Neighbours.walks(write.index())
+        && !Neighbours.walks(read.index())
+        && Stream.of(write, read).anyMatch(access -> access.index().any(s -> s.followsData))
+        && (!row.equals(byItem(read.index())) || row.isConstant() || row.asSymbol() != null);
+  }
+
+  private static Polynomial byItem(Polynomial index) {
+    return index.where(product -> product.stream().anyMatch(s -> s.followsId && !s.followsData));
+  }
+}
