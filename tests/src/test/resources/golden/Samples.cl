@@ -305,10 +305,10 @@ kernel void Samples_spmv_checked(global const int *start, int start_start, int s
   y[row] = sum;
 }
 
-// Where a branch follows a barrier at once, PoCL may send the whole group one way. A call
-// that becomes no code keeps the two apart.
+// PoCL may send the whole group one way where a branch follows a barrier at once, or where the
+// barriers before and in a loop are merged. A call that becomes no code keeps them apart.
 #if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(barrier)
-void kiln_apart(void) __asm__("llvm.sideeffect");
+__attribute__((nomerge)) void kiln_apart(void) __asm__("llvm.sideeffect");
 #define barrier(fences) (barrier(fences), kiln_apart())
 #endif
 

@@ -120,10 +120,10 @@ final class Support {
         "kiln_apart",
         () ->
             """
-            // Where a branch follows a barrier at once, PoCL may send the whole group one way. A call
-            // that becomes no code keeps the two apart.
+            // PoCL may send the whole group one way where a branch follows a barrier at once, or where the
+            // barriers before and in a loop are merged. A call that becomes no code keeps them apart.
             #if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(barrier)
-            void $NAME(void) __asm__("llvm.sideeffect");
+            __attribute__((nomerge)) void $NAME(void) __asm__("llvm.sideeffect");
             #define barrier(fences) (barrier(fences), $NAME())
             #endif
             """);

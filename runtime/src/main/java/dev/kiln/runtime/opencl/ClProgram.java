@@ -95,7 +95,13 @@ final class ClProgram implements OpenClC.Built {
     tree.texts().forEach((path, text) -> all.append(SourceText.part(path, text)));
     return context.programs.compiler.cached(
         name,
-        String.join("\0", "hand-written", options, tree.roots().toString(), all),
+        String.join(
+            "\0",
+            "hand-written",
+            Prelude.ofHandWritten(context.device),
+            options,
+            tree.roots().toString(),
+            all),
         bytes -> {
           SavedProgram saved = SavedProgram.decode(bytes);
           return load(context, name, saved.binary(), options, saved.signatures());
@@ -125,7 +131,8 @@ final class ClProgram implements OpenClC.Built {
 
   /** The last argument is as much of the source and its headers as Kiln has seen. */
   private static ClProgram compile(
-      ClContext context, String name, String source, String options, String seen) {
+      ClContext context, String name, String written, String options, String seen) {
+    String source = Prelude.ofHandWritten(context.device) + written;
     ClCompiler compiler = context.programs.compiler;
     cl_program program;
     boolean described = true;

@@ -275,6 +275,28 @@ class ProgramTest {
   }
 
   @Test
+  void aTreeOfSumsIsRightThoughItsBarriersCouldBeMerged() {
+    String source =
+        """
+        kernel void sum(local int *s, global int *x) {
+          int l = get_local_id(0);
+          s[l] = x[l];
+          barrier(CLK_LOCAL_MEM_FENCE);
+          for (int k = 1; k < (int) get_local_size(0); k *= 2) {
+            if (l % (2 * k) == 0) s[l] += s[l + k];
+            barrier(CLK_LOCAL_MEM_FENCE);
+          }
+          if (l == 0) x[0] = s[0];
+        }
+        """;
+    int[] x = {1, 2, 3, 4, 5, 6, 7, 8};
+    try (Program program = DEVICE.compile(source)) {
+      program.kernel("sum").run(Range.of(8).withGroup(8), 8, x);
+    }
+    assertThat(x[0]).isEqualTo(36);
+  }
+
+  @Test
   void aKernelWithALongNameIsRefused() {
     String name = "k".repeat(300);
     assertThatThrownBy(() -> DEVICE.compile("kernel void " + name + "(global int *o) { *o = 1; }"))
