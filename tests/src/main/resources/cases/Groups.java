@@ -38,6 +38,18 @@ class Groups {
     if (l == 0) out[item.groupId(0)] = sums[0];
   }
 
+  @Case(group = 16, size = 64)
+  @Kernel static void barrierFirst(WorkItem item, @Local long[] sums, long[] a, long[] out) {
+    int l = item.localId(0);
+    sums[l] = a[item.globalId(0)];
+    for (int step = 1; step < item.localSize(0); step *= 2) {
+      item.barrier();
+      if (l % (2 * step) == 0) sums[l] += sums[l + step];
+    }
+    item.barrier();
+    if (l == 0) out[item.groupId(0)] = sums[0];
+  }
+
   @Case(size = {12, 8}, group = {4, 4})
   @Kernel(group = {4, 4}) static void tiles(WorkItem item, @Local({4, 5}) float[][] tile, int w, int h, float[] in, float[] out) {
     int x = item.localId(0), y = item.localId(1);

@@ -547,6 +547,13 @@ static struct Best Samples_better(struct Best a, struct Best b) {
   return b.value > a.value || (b.value == a.value && b.index < a.index) ? b : a;
 }
 
+// PoCL needs all items to start a loop's next turn from one place. This call becomes no code.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
+__attribute__((nomerge)) void kiln_end_of_turn(void) __asm__("llvm.sideeffect");
+#else
+#define kiln_end_of_turn()
+#endif
+
 // Samples.java:58
 kernel void Samples_argMax_wide(global const float *restrict x, int x_start, int origin,
     int count, global struct Best *restrict partials, local struct Best *scratch) {
@@ -578,6 +585,7 @@ kernel void Samples_argMax_wide(global const float *restrict x, int x_start, int
     if (own < half_size) {
       scratch[own] = Samples_better(scratch[own], scratch[own + half_size]);
     }
+    kiln_end_of_turn();
   }
   if (own == 0) {
     partials[get_group_id(0)] = scratch[0];
@@ -604,6 +612,7 @@ kernel void Samples_argMax_finish(int count, global const struct Best *partials,
     if (own < half_size) {
       scratch[own] = Samples_better(scratch[own], scratch[own + half_size]);
     }
+    kiln_end_of_turn();
   }
   if (own == 0) {
     result[0] = (struct Best_element) {scratch[0], true};
@@ -634,6 +643,7 @@ kernel void Samples_argMax(global const float *restrict x, int origin, int count
     if (own < half_size) {
       scratch[own] = Samples_better(scratch[own], scratch[own + half_size]);
     }
+    kiln_end_of_turn();
   }
   if (own == 0) {
     partials[get_group_id(0)] = scratch[0];
@@ -665,6 +675,7 @@ kernel void Samples_argMax_sliced(global const float *restrict x, int x_start, i
     if (own < half_size) {
       scratch[own] = Samples_better(scratch[own], scratch[own + half_size]);
     }
+    kiln_end_of_turn();
   }
   if (own == 0) {
     partials[get_group_id(0)] = scratch[0];
@@ -704,6 +715,7 @@ kernel void Samples_argMax_checked(global const float *x, int x_start, int x_len
     if (own < half_size) {
       scratch[own] = Samples_better(scratch[own], scratch[own + half_size]);
     }
+    kiln_end_of_turn();
   }
   if (own == 0) {
     partials[get_group_id(0)] = scratch[0];

@@ -244,7 +244,11 @@ final class StatementWriter implements Stmt.Visitor {
                 + loop.step().stream().map(this::simple).collect(Collectors.joining(", "))
                 + ") {"
             : "while (" + test + ") {");
-    loops.push(new Loop(loop.label(), header || loop.step().isEmpty()));
+    boolean joins =
+        !inRounds
+            && Walk.has(loop.body(), Stmt.Barrier.class)
+            && !(loop.body().get(loop.body().size() - 1) instanceof Stmt.Barrier);
+    loops.push(new Loop(loop.label(), !joins && (header || loop.step().isEmpty())));
     nested(
         () -> {
           write(loop.head());
@@ -254,6 +258,9 @@ final class StatementWriter implements Stmt.Visitor {
           write(loop.body());
           place(new Stmt.Continue(loop.label()));
           write(header ? List.of() : loop.step());
+          if (joins) {
+            statement(file.support.endOfTurn() + "()");
+          }
         });
     loops.pop();
     line("}");

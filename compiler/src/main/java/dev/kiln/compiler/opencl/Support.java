@@ -130,6 +130,21 @@ final class Support {
     return "barrier";
   }
 
+  /** What ends a turn of a loop with barriers, unless a barrier does. */
+  String endOfTurn() {
+    return define(
+        "kiln_end_of_turn",
+        () ->
+            """
+            // PoCL needs all items to start a loop's next turn from one place. This call becomes no code.
+            #if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
+            __attribute__((nomerge)) void $NAME(void) __asm__("llvm.sideeffect");
+            #else
+            #define $NAME()
+            #endif
+            """);
+  }
+
   /** The barrier of a kernel that a CPU runs in rounds. It comes with their start and their end. */
   String roundBarrier() {
     return define(
