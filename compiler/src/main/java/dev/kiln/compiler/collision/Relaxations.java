@@ -87,7 +87,8 @@ final class Relaxations {
   boolean mayLoseStores() {
     return repeated
         && writes.stream().allMatch(uses::movesOneWay)
-        && Math.abs(writes.stream().mapToInt(Relaxations::direction).sum()) == writes.size()
+        && writes.stream().allMatch(write -> write.update() != null || direction(write) != 0)
+        && writes.stream().map(Relaxations::direction).filter(d -> d != 0).distinct().count() == 1
         && others.stream().allMatch(Access::isFlag);
   }
 
@@ -136,7 +137,7 @@ final class Relaxations {
         write.isFlag()
             && Neighbours.walks(write.index())
             && !read.index()
-                .any(s -> s.spread != Symbol.Spread.FIXED && s.operands.isEmpty() && !s.isId())
+                .restsOn(s -> s.spread != Symbol.Spread.FIXED && s.operands.isEmpty() && !s.isId())
             && !needs(read).isEmpty();
     boolean needsNoReport =
         write.isFlag() ? isWave(write) && isDeaf(read, write) : Neighbours.isPivot(read, write);

@@ -177,14 +177,14 @@ class DoubtsTest {
   record Body(int place, int speed) {}
 
   @Kernel
-  static void label(@Index int i, int[] ends, int[] labels, boolean[] again) {
-    int a = labels[ends[i]];
-    int b = labels[ends[i + 1]];
+  static void label(@Index int i, int[] from, int[] to, int[] labels, boolean[] again) {
+    int a = labels[from[i]];
+    int b = labels[to[i]];
     if (a < b) {
-      labels[ends[i + 1]] = a;
+      labels[to[i]] = a;
       again[0] = true;
     } else if (b < a) {
-      labels[ends[i]] = b;
+      labels[from[i]] = b;
       again[0] = true;
     }
   }
@@ -205,7 +205,7 @@ class DoubtsTest {
     int[] labels = {4, 3, 0, 2, 1};
     for (boolean[] again = {true}; again[0]; ) {
       again[0] = false;
-      launcher.label(Range.of(4), new int[] {0, 1, 3, 2, 4}, labels, again);
+      launcher.label(Range.of(4), new int[] {0, 1, 3, 2}, new int[] {1, 3, 2, 4}, labels, again);
     }
     assertThat(labels).containsOnly(0);
     int[] highest = {5, 9, 1};
