@@ -33,17 +33,9 @@ record Apart(Access write, Access read, Symbols symbols, Set<Integer> dimensions
    */
   Term likely() {
     Polynomial gap = write.index().minus(read.index());
-    boolean inOwnRow =
-        write.index().symbols().stream()
-                .filter(Symbol::isId)
-                .map(write.index()::strideOf)
-                .anyMatch(s -> !Neighbours.isUnit(s) && gap.over(s).equals(Polynomial.ZERO))
-            && !gap.isExact()
-            && symbols.bounds(gap) == null;
     if ((Neighbours.picks(write) && (gap.isExact() || Partners.areMutual(write, read.index())))
-        || inOwnRow
-        || (gap.equals(Polynomial.ZERO) && !isOwned())
-        || (Neighbours.walks(write.index()) && Neighbours.walks(read.index()))) {
+        || isInOwnRow(gap)
+        || (gap.equals(Polynomial.ZERO) && !isOwned())) {
       return symbols.terms.of(1);
     }
     Polynomial known =
@@ -55,6 +47,19 @@ record Apart(Access write, Access read, Symbols symbols, Set<Integer> dimensions
         known.equals(read.index())
             ? symbols.terms.of(0)
             : new Apart(write, read.at(known), symbols, dimensions).disjoint());
+  }
+
+  /** Both start at one place that follows from the item, and no whole row lies between them. */
+  private boolean isInOwnRow(Polynomial gap) {
+    Polynomial start = write.index().where(p -> p.stream().anyMatch(s -> s.followsId));
+    List<Symbol> parts = start.symbols().stream().filter(s -> s.followsId).toList();
+    return !parts.isEmpty()
+        && !gap.isExact()
+        && !gap.any(s -> s.followsId)
+        && (symbols.bounds(gap) == null || !parts.stream().allMatch(Symbol::isId))
+        && parts.stream()
+            .map(start::strideOf)
+            .allMatch(s -> Neighbours.isRow(s) && gap.over(s).equals(Polynomial.ZERO));
   }
 
   /** Whether both lie among the item's own elements in an ordinary launch. */

@@ -209,7 +209,12 @@ final class Neighbours {
                     && part.getKey().stream().anyMatch(Neighbours::movesInLoop));
   }
 
-  static boolean isUnit(Polynomial stride) {
+  /** Whether a stride is long enough to be that of a row. */
+  static boolean isRow(Polynomial stride) {
+    return !stride.isConstant() || Math.abs(stride.constant()) >= LEAST_ROW;
+  }
+
+  private static boolean isUnit(Polynomial stride) {
     return stride.isConstant() && Math.abs(stride.constant()) == 1;
   }
 

@@ -2,6 +2,7 @@ package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
+import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -89,7 +90,11 @@ final class Stores {
       List<Apart> harmful = pairs(all, read).filter(pair -> !isHarmless(pair)).toList();
       Term apart = terms.all(harmful.stream().map(Apart::proved).toArray(Term[]::new));
       if (!apart.alwaysHolds()) {
-        likely = harmful.stream().map(Apart::likely).reduce(likely, terms::min);
+        likely =
+            harmful.stream()
+                .filter(pair -> !isButterfly(pair))
+                .map(Apart::likely)
+                .reduce(likely, terms::min);
         // Marks cannot tell a harmless store from the others.
         if (harmful.size() == all.size()) {
           proved = terms.min(proved, apart);
@@ -108,6 +113,14 @@ final class Stores {
         .limit(MOST_PAIRS)
         .filter(pair -> !pair.write().index().equals(pair.read().index()) && !isHarmless(pair))
         .anyMatch(pair -> !pair.isOwned() && !pair.likely().alwaysHolds());
+  }
+
+  /** Whether an item rewrites elements at a fixed distance, from an index that shifts bits. */
+  private boolean isButterfly(Apart pair) {
+    Polynomial read = pair.read().index();
+    return pair.write().index().minus(read).spread() == Symbol.Spread.FIXED
+        && read.restsOn(s -> s.operation == Operator.AND && s.followsId)
+        && all.stream().anyMatch(write -> write.index().equals(read));
   }
 
   private Stream<Apart> pairs(List<Access> writes, Access read) {
