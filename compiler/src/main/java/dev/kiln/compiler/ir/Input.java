@@ -128,6 +128,10 @@ public record Input(
     return route != null && route.isColumn();
   }
 
+  public boolean isCache() {
+    return route != null && route.isCache();
+  }
+
   /** What errors call it, such as {@code argument x}. */
   public String display() {
     return route != null

@@ -70,7 +70,11 @@ public record Route(
     /** Whether a list throws {@code ArrayIndexOutOfBoundsException} for a bad index. */
     INDEXES_ARRAY,
     /** Whether a list throws if it is searched for null. */
-    REJECTS_NULL
+    REJECTS_NULL,
+    /** The primitive that a kernel has put in a {@link #CACHE} that holds a box. */
+    BOXED,
+    /** A byte for such a cache: 1 once it is to hold its {@link #BOXED}, and -1 for null. */
+    FILLED
   }
 
   public static Route root(Step step, String owner, String member) {
@@ -83,6 +87,11 @@ public record Route(
 
   public boolean isColumn() {
     return from != null && (from.step == Step.POOL || from.isColumn());
+  }
+
+  /** Whether it takes a cache to the host. Items that fill one all store the same. */
+  public boolean isCache() {
+    return step == Step.CACHE || (from != null && from.isCache());
   }
 
   /** As Java would write it, such as {@code params.curve.rates}, or {@code Particle.x}. */
@@ -115,7 +124,9 @@ public record Route(
               COMPONENT,
               FITS,
               INDEXES_ARRAY,
-              REJECTS_NULL ->
+              REJECTS_NULL,
+              BOXED,
+              FILLED ->
               "_" + step.name().toLowerCase(Locale.ROOT);
           default -> "";
         };

@@ -1,11 +1,14 @@
 package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.diagnostic.Position;
+import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Emitter;
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.Method;
 import dev.kiln.processor.tree.MethodRef;
@@ -36,7 +39,7 @@ final class HostCaches {
   private final Map<Route, Set<Memory>> sources = new HashMap<>();
 
   /** One call, and its own copies of the fields. */
-  private record Filling(MethodRef method, Map<Route, Slot> copies, boolean stores) {}
+  private record Filling(MethodRef method, Map<Route, Slot> copies) {}
 
   HostCaches(Lowering lowering) {
     this.lowering = lowering;
@@ -47,7 +50,8 @@ final class HostCaches {
         target.parameters().isEmpty() && !target.owner().startsWith("java.")
             ? lowering.calls.find(target, at)
             : null;
-    List<FieldRef> fields = method == null ? List.of() : LazyGetter.fields(method);
+    List<FieldRef> fields =
+        method == null ? List.of() : LazyGetter.fields(method, lowering.exceptions.isInTry());
     if (fields.isEmpty()
         || fields.stream()
             .map(HostAccess::column)
@@ -64,9 +68,7 @@ final class HostCaches {
       copies.put(HostAccess.column(field), copy);
       fillers.put(HostAccess.column(field), target);
     }
-    // The host cannot take a new object, and a flag must not be set without it.
-    active.push(
-        new Filling(target, copies, fields.stream().allMatch(field -> field.type().isValue())));
+    active.push(new Filling(target, copies));
     Emitter.Captured<Value> result = lowering.out.capture(() -> lowering.hold(code.get()));
     active.pop();
     if (Walk.written(result.statements()).stream()
@@ -94,16 +96,28 @@ final class HostCaches {
     if (copy.isPresent()) {
       Value value = lowering.hold(given);
       copy.get().write(value, at);
-      if (active.element().stores()) {
-        lowering.host.store(
-            object,
-            Route.POOL.then(Route.Step.CACHE, field.owner(), field.name()),
-            field.type(),
-            value,
-            at);
+      Route cache = Route.POOL.then(Route.Step.CACHE, field.owner(), field.name());
+      Primitive content = Boxes.content(field.type().javaName());
+      if (content == null) {
+        lowering.host.store(object, cache, field.type(), value, at);
+      } else {
+        storeBox(object, cache, content, value, at);
       }
     }
     return copy.isPresent();
+  }
+
+  private void storeBox(HostObject object, Route cache, Primitive content, Value box, Position at) {
+    Expr present = box.presence().test();
+    Expr state = Build.convert(Primitive.BYTE, Build.select(present, Build.ONE, Build.integer(-1)));
+    lowering.host.store(
+        object, cache.then(Route.Step.FILLED, "", ""), Primitive.BYTE, Value.Scalar.of(state), at);
+    if (!present.equals(Build.FALSE)) {
+      Route boxed = cache.then(Route.Step.BOXED, "", "");
+      List<Stmt> store =
+          lowering.out.statements(() -> lowering.host.store(object, boxed, content, box, at));
+      lowering.out.emit(Build.when(present, store.toArray(Stmt[]::new)));
+    }
   }
 
   /** A field is no cache if the kernel changes what it is worked out from. */
@@ -128,12 +142,13 @@ final class HostCaches {
     return copy;
   }
 
-  private void usedPlainly(Route field) {
+  /** Says that some code sees whether a field is filled. */
+  void usedPlainly(Route field) {
     lowering.scope.relearn |= lowering.host.facts.plain.add(field) && fillers.containsKey(field);
   }
 
   private boolean isCache(Memory memory) {
     Route route = lowering.host.route(memory);
-    return route != null && route.step() == Route.Step.CACHE;
+    return route != null && route.isCache();
   }
 }

@@ -71,6 +71,10 @@ final class HostReads {
 
   private void add(MethodRef method) {
     List<Node> nodes = seen.add(method) ? nodes(method) : List.of();
+    List<FieldRef> caches =
+        nodes.isEmpty()
+            ? List.of()
+            : LazyGetter.fields(lowering.deferrals.code(method).orElseThrow(), false);
     // The reads whose objects go nowhere else. A node comes before its parts.
     List<Node> glanced = new ArrayList<>();
     for (Node node : nodes) {
@@ -78,6 +82,9 @@ final class HostReads {
         glanced.addAll(List.of(same.left(), same.right()));
       } else if (node instanceof Node.Field read) {
         add(read.field(), !glanced.remove(node));
+        if (!caches.contains(read.field())) {
+          lowering.host.caches.usedPlainly(HostAccess.column(read.field()));
+        }
         if (read.receiver() == null) {
           statics.add(read.field());
         } else if (read.receiver() instanceof Node.Field holder) {

@@ -42,10 +42,17 @@ final class LazyGetter {
     fields = stores.stream().map(store -> ((Node.Field) store.target()).field()).toList();
   }
 
-  /** The fields that it fills; none if it is no such method. */
-  static List<FieldRef> fields(Method method) {
+  /**
+   * The fields that it fills; none if it is no such method.
+   *
+   * @param survives whether it may be called again after it has thrown
+   */
+  static List<FieldRef> fields(Method method, boolean survives) {
     var getter = new LazyGetter(method.body());
-    return !method.result().equals(Marker.VOID) && !getter.fields.isEmpty() && getter.matches()
+    return !method.result().equals(Marker.VOID)
+            && !getter.fields.isEmpty()
+            && getter.matches()
+            && (!survives || getter.storesLast())
         ? getter.fields
         : List.of();
   }
@@ -108,6 +115,7 @@ final class LazyGetter {
         && results.size() == 1
         && Set.copyOf(fields).size() == fields.size()
         && guards.size() == 1
+        && isPlainTest(guards.get(0))
         && decidesAll(guards.get(0))
         && all.stream()
             .filter(this::isState)
@@ -128,6 +136,34 @@ final class LazyGetter {
       return source(cast.value());
     }
     return value instanceof Node.Assign assign ? assign.target() : value;
+  }
+
+  /** Whether it is made just once, and changes nothing that it tests. */
+  private boolean isPlainTest(Node.If guard) {
+    return all.stream()
+            .noneMatch(node -> node instanceof Node.Loop && Nodes.within(node).contains(guard))
+        && Nodes.within(guard.test()).stream()
+            .noneMatch(
+                node ->
+                    (node instanceof Node.Update update && isState(update.target()))
+                        || (node instanceof Node.Assign assign
+                            && isState(assign.target())
+                            && !(isCopy(assign.target()) && isState(assign.value()))));
+  }
+
+  /** Whether nothing can throw once a field is assigned. */
+  private boolean storesLast() {
+    Node first = stores.get(0);
+    return stores(Nodes.within(first)).size() == 1
+        && onlyReturns(
+            all.stream()
+                .skip(all.indexOf(first) + (long) Nodes.within(first).size())
+                .filter(
+                    node ->
+                        !(node instanceof Node.Assign
+                            || node instanceof Node.Literal
+                            || node instanceof Node.Name))
+                .toList());
   }
 
   /** Whether one outcome skips all the stores, and does nothing else. */

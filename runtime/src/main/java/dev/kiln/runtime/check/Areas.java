@@ -41,7 +41,10 @@ final class Areas {
     areas = new Area[memories.size()];
     for (MemoryAccess access : code.accesses) {
       Memory memory = memories.get(access.memory());
-      if (access.writes() && memory.input() >= 0 && memory.isBuffer()) {
+      if (access.writes()
+          && memory.input() >= 0
+          && memory.isBuffer()
+          && !launch.kernel().inputs().get(memory.input()).isCache()) {
         shadows.computeIfAbsent(
             launch.array(memory.input()).storage(), s -> new Shadow(clock, s.count(), false));
       }

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.objects;
 
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Route;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import java.lang.reflect.Array;
@@ -57,6 +58,12 @@ public final class HostObjects {
     return values[input];
   }
 
+  Object column(Route wanted) {
+    int input =
+        columns.stream().filter(i -> route(i).route.equals(wanted)).findFirst().orElseThrow();
+    return Objects.requireNonNull(values[input]);
+  }
+
   /** The object with a number. */
   public @Nullable Object object(int number) {
     return pool.get(number);
@@ -93,7 +100,7 @@ public final class HostObjects {
             column,
             (from, count) -> {
               for (int number = from; number < from + count; number++) {
-                route.store(column, number, pool);
+                route.store(column, number, this);
               }
             });
       }

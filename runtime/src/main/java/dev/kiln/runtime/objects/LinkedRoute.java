@@ -152,6 +152,7 @@ final class LinkedRoute {
       case FITS -> objects.copies.components.fitting(object.getClass());
       case INDEXES_ARRAY -> Listing.indexesArray((List<?>) object);
       case REJECTS_NULL -> Listing.rejectsNull((List<?>) object);
+      case BOXED, FILLED -> zero;
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
           throw new AssertionError("A root");
     };
@@ -180,13 +181,22 @@ final class LinkedRoute {
   }
 
   /** Sets an object's field from its element of a column. */
-  void store(Object column, int number, Pool pool) {
-    if (route.step() == Route.Step.NUMBER) {
-      Objects.requireNonNull(from)
-          .set(pool.get(number), new Object[] {pool.get(((int[]) column)[number])}, 0);
-    } else {
-      set(pool.get(number), column, number);
+  void store(Object column, int number, HostObjects objects) {
+    Object object = objects.object(number);
+    switch (route.step()) {
+      case NUMBER -> setReference(object, objects.object(((int[]) column)[number]));
+      case FILLED -> {
+        Route boxed = Objects.requireNonNull(route.from()).then(Route.Step.BOXED, "", "");
+        boolean isNull = ((byte[]) column)[number] < 0;
+        setReference(object, isNull ? null : Array.get(objects.column(boxed), number));
+      }
+      case BOXED -> {} // A zero would not show as a change.
+      default -> set(object, column, number);
     }
+  }
+
+  private void setReference(@Nullable Object object, @Nullable Object value) {
+    Objects.requireNonNull(from).set(object, new Object[] {value}, 0);
   }
 
   private void set(@Nullable Object object, Object array, int index) {

@@ -166,6 +166,10 @@ class DiagnosticsTest {
             DEPENDENCE,
             "static class Lazy { boolean done; int n; } Lazy lazy;",
             "if (!lazy.done) { lazy.n = 7; lazy.done = true; } a[i] = lazy.n;"),
+        member(
+            CONSTRUCT,
+            "static class Box { int[] d; int[] d() { if (d == null) d = new int[4]; return d; } }"
+                + " @Kernel static void k(@Index int i, Box box) { box.d()[i] = 1; }"),
         member(RESULT, "@Kernel static int k(@Index int i) { return i; }"),
         new Refusal(
             LAUNCH_NAME,

@@ -654,6 +654,107 @@ class HostObjectsTest {
     }
   }
 
+  /** Each method looks like a getter with a cache, and only the first three are. */
+  static final class Account {
+    int balance;
+    Integer opening;
+    String grade;
+    Integer debt = 9;
+    boolean asked;
+    int turn;
+    int step = 1;
+    boolean tried;
+    int share;
+
+    int opening() {
+      if (opening == null) {
+        opening = balance;
+      }
+      return opening;
+    }
+
+    String grade() {
+      if (grade == null) {
+        grade = balance > 0 ? "good" : "bad";
+      }
+      return grade;
+    }
+
+    Integer debt() {
+      if (!asked) {
+        debt = balance > 0 ? null : Integer.valueOf(1);
+        asked = true;
+      }
+      return debt;
+    }
+
+    int turn() {
+      if (++turn > 2) {
+        turn = 0;
+      }
+      return turn;
+    }
+
+    int step() {
+      for (int k = 2; k >= 0; k--) {
+        if (step == k) {
+          step = k + 1;
+        }
+      }
+      return step;
+    }
+
+    int share() {
+      if (!tried) {
+        tried = true;
+        share = 6 / balance;
+      }
+      return share;
+    }
+  }
+
+  @Kernel
+  static void audit(@Index int i, Account[] accounts, int[] out) {
+    Account a = accounts[i];
+    out[i] = a.opening() + a.grade().length() + (a.debt() == null ? 10 : 0);
+    for (int k = 0; k < 2; k++) {
+      out[i] = 31 * out[i] + a.turn() + 5 * a.step();
+      try {
+        out[i] += a.share();
+      } catch (ArithmeticException e) {
+        out[i] += 100;
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void gettersLeaveWhatTheyLeaveInJava(Device device) {
+    Account[] got = {new Account(), new Account()};
+    Account[] wanted = {new Account(), new Account()};
+    got[1].balance = 3;
+    wanted[1].balance = 3;
+    int[] out = new int[2];
+    int[] plain = new int[2];
+    new HostObjectsTestLauncher(device).audit(Range.of(2), got, out);
+    audit(0, wanted, plain);
+    audit(1, wanted, plain);
+    assertThat(out).isEqualTo(plain);
+    assertThat(got).usingRecursiveComparison().isEqualTo(wanted);
+  }
+
+  @Kernel
+  static void open(@Index int i, Account account, int[] out) {
+    out[i] = account.opening();
+  }
+
+  @Test
+  void itemsThatFillOneCacheDoNotRace() {
+    var account = new Account();
+    new HostObjectsTestLauncher(Device.select("check")).open(Range.of(2), account, new int[2]);
+    assertThat(account.opening).isZero();
+  }
+
   @Test
   void twoViewsOfWrittenMemoryAreRefused() {
     var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
