@@ -234,4 +234,46 @@ class OwnObjects {
     while (c.count++ < 6 + i % 4) digits = 10 * digits + c.count;
     out[i] = digits + c.count;
   }
+
+  static final class State implements Cloneable {
+    int score;
+    State copy() { try { return (State) clone(); } catch (CloneNotSupportedException e) { throw new AssertionError(e); } }
+  }
+
+  @Kernel static void clonesOfClones(@Index int i, int[] out) {
+    State now = new State(), before = new State();
+    State[] pair = {now, before};
+    for (int k = 0; k < i % 5; k++) {
+      State next = now.copy();
+      next.score += k + 1;
+      now = before;
+      before = next;
+      pair = pair.clone();
+    }
+    out[i] = 100 * now.score + before.score + pair[0].score;
+  }
+
+  static final class Half {
+    final int[] early;
+    int[] late;
+    int step;
+    Half(Half[] seen, int n) {
+      seen[0] = this;
+      if (n % 2 == 0) early = new int[1];
+      else { late = hasEarly() ? new int[3] : null; early = new int[2]; }
+      step = 1;
+      if (n % 3 == 0) throw new IllegalStateException();
+      step = 2;
+      late = late == null ? new int[1] : new int[2];
+    }
+    boolean hasEarly() { return early != null; }
+  }
+
+  @Kernel static void halfMadeObjects(@Index int i, int[] out) {
+    for (int k = 0; k < 3; k++) {
+      Half[] seen = new Half[1];
+      try { new Half(seen, i + k); } catch (IllegalStateException e) { out[i]++; }
+      out[i] = 31 * out[i] + seen[0].step + (seen[0].late == null ? 10 : 4 * seen[0].late.length);
+    }
+  }
 }

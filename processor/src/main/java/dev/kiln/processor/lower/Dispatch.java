@@ -42,23 +42,33 @@ final class Dispatch {
               .filter(value -> value instanceof Value.Instance || value instanceof Value.Cell)
               .flatMap(value -> target(((Value.Compound) value).className()))
               .filter(target -> !target.owner().startsWith("java.lang."));
-      groups
-          .computeIfAbsent(
-              shared.isPresent() ? shared.get() : option.id(), unused -> new ArrayList<>())
-          .add(option);
+      Object key = shared.isPresent() ? shared.get() : option.id();
+      if (option.value() instanceof Value.Cell cell && isCloning(cell)) {
+        key = ObjectMethods.Clones.of(cell);
+      }
+      groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(option);
     }
     arguments.replaceAll(lowering::hold);
     var branches = new Branches(lowering);
     for (Map.Entry<Object, List<Value.Option>> group : groups.entrySet()) {
       Value some = choice.among(group.getValue(), Presence.CERTAIN);
       Supplier<Value> code =
-          () -> group.getKey() instanceof MethodRef target ? run(target, some) : single(some);
+          () ->
+              group.getKey() instanceof ObjectMethods.Clones
+                  ? new ObjectMethods(lowering, call.method(), call.at()).copyCell(some)
+                  : group.getKey() instanceof MethodRef target ? run(target, some) : single(some);
       if (groups.size() == 1) {
         return code.get();
       }
       branches.add(choice.isAny(group.getValue()), code);
     }
     return branches.join(call.at());
+  }
+
+  private boolean isCloning(Value.Cell cell) {
+    return call.method().name().equals("clone")
+        && target(cell.className()).filter(m -> m.owner().equals("java.lang.Object")).isPresent()
+        && lowering.hierarchy.isSubtype(cell.className(), "java.lang.Cloneable");
   }
 
   private Value single(Value receiver) {

@@ -31,6 +31,9 @@ final class Instances {
   /** The final fields of cells that are the same for the whole launch, and so can size an array. */
   private final Map<List<Object>, Value> constants = new HashMap<>();
 
+  /** The objects that a catch could find half made. */
+  private final Set<Value.Cell> exposed = new HashSet<>();
+
   /** Its constructor is outside any branch while the depth stays the same. */
   private record Unfinished(Set<List<String>> unset, int depth) {}
 
@@ -91,10 +94,11 @@ final class Instances {
     unfinished.remove(cell);
     if (!lowering.dead) {
       fields.stream()
-          .filter(field -> unset.contains(key(field)))
+          // The language has a constructor assign a final field whichever way it goes.
+          .filter(field -> unset.contains(key(field)) && !field.isFinal())
           .forEach(field -> startsNull(cell, field));
     }
-    lowering.out.emitAll(withoutOverwritten(making));
+    lowering.out.emitAll(exposed.contains(cell) ? making : withoutOverwritten(making));
     if (lowering.dead) {
       return Value.Token.BROKEN;
     } else if (lowering.scope.attempts.changing.contains(className) && !model.type().isValue()) {
@@ -120,10 +124,8 @@ final class Instances {
 
   Value read(Value.Cell cell, FieldRef field) {
     Unfinished state = unfinished.get(cell);
-    if (state != null && state.unset().contains(key(field)) && !field.isFinal()) {
+    if (state != null && state.unset().contains(key(field))) {
       startsNull(cell, field);
-    } else if (state != null && state.unset().contains(key(field))) {
-      return Value.nothing();
     }
     Value constant = constants.get(List.of(cell, key(field)));
     return constant != null ? constant : lowering.cells.field(cell, field).read();
@@ -131,12 +133,12 @@ final class Instances {
 
   void write(Value.Cell cell, FieldRef field, Value value, Position at) {
     Unfinished state = unfinished.get(cell);
-    // The language has a constructor assign a final field whichever way it goes.
-    if (state != null && (field.isFinal() || state.depth() == lowering.depth)) {
+    if (state != null && state.depth() == lowering.depth) {
       state.unset().remove(key(field));
     }
     if (state != null
         && field.isFinal()
+        && !exposed.contains(cell)
         && state.depth() == lowering.depth
         && value instanceof Value.Scalar scalar
         && field.type() instanceof Primitive
@@ -214,8 +216,13 @@ final class Instances {
    * Says that a variable refers to a cell. If that is still being made, a copy would be another.
    */
   void escapes(Value.Cell cell) {
-    if (unfinished.containsKey(cell)) {
+    Unfinished state = unfinished.get(cell);
+    if (state != null) {
       needsIdentity(cell.className());
+      if (lowering.exceptions.isInTry()) {
+        exposed.add(cell);
+        lowering.scope.learnt |= lowering.scope.attempts.blankFields.addAll(state.unset());
+      }
     }
   }
 

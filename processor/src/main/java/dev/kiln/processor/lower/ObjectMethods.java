@@ -35,6 +35,13 @@ final class ObjectMethods {
   private final MethodRef method;
   private final Position at;
 
+  /** The cells whose clones share a place. With a place each, clones of clones would never end. */
+  record Clones(Type type, int length) {
+    static Clones of(Value.Cell cell) {
+      return new Clones(cell.type(), cell.length());
+    }
+  }
+
   /** The method is the one that the call runs. */
   ObjectMethods(Lowering lowering, MethodRef method, Position at) {
     this.lowering = lowering;
@@ -148,12 +155,24 @@ final class ObjectMethods {
     } else if (original instanceof Value.Compound object
         && !lowering.hierarchy.isSubtype(object.className(), "java.lang.Cloneable")) {
       return Optional.empty();
-    } else if (original instanceof Value.Cell cell) {
-      var copy = (Value.Cell) Survivors.spare(lowering, cell, lowering.key(List.of(at, cell)), at);
-      Survivors.copy(lowering, cell, copy, at);
-      return Optional.of(copy);
+    } else if (original instanceof Value.Cell) {
+      return Optional.of(copyCell(original));
     }
     return Optional.of(original).filter(Value.Instance.class::isInstance);
+  }
+
+  /** Clones one of some cells that are alike. */
+  Value copyCell(Value original) {
+    var first = (Value.Cell) original.asChoice().options().get(0).value();
+    int key = lowering.key(List.of(at, Clones.of(first)));
+    var copy = (Value.Cell) Survivors.spare(lowering, first, key, at);
+    return lowering.each(
+        original,
+        at,
+        cell -> {
+          Survivors.copy(lowering, cell, copy, at);
+          return copy;
+        });
   }
 
   /** The test, on the operands 0 and 1. */
