@@ -137,6 +137,9 @@ public final class HostObjects {
    * @throws IllegalArgumentException if a copy would hide a write from another view of its memory
    */
   public void watch(Object[] all, Function<Class<?>, Set<Object>> resident) {
+    if (linked.inputs.stream().anyMatch(Input::isCache)) {
+      checkSourcesOfCaches(all);
+    }
     boolean viewed = !copies.extents.isEmpty() || !copies.lists.isEmpty();
     Views views = viewed ? new Views(linked.kernel, copies, resident) : null;
     for (Input input : linked.inputs) {
@@ -164,6 +167,37 @@ public final class HostObjects {
         written = views;
       }
     }
+  }
+
+  /**
+   * Each call of a getter works an empty cache out again, so what it reads must not change. The
+   * build sees to that, unless an array has two names. A getter reads no argument.
+   */
+  private void checkSourcesOfCaches(Object[] all) {
+    var writers = new IdentityHashMap<Object, Input>();
+    for (Input input : linked.inputs) {
+      if (input.use().writes()) {
+        leaves(all[input.number()]).forEach(leaf -> writers.put(leaf, input));
+      }
+    }
+    for (Input input : linked.inputs) {
+      if (input.use().isArray()
+          && !input.use().writes()
+          && input.source() != Input.Source.ARGUMENT) {
+        for (Object leaf : leaves(all[input.number()])) {
+          Input writer = writers.get(leaf);
+          if (writer != null && Array.getLength(leaf) > 0) {
+            throw new IllegalArgumentException(
+                "%s cannot run, because a getter may fill a cache from %s, which it writes as %s. Write to another array."
+                    .formatted(linked.kernel, input.display(), writer.display()));
+          }
+        }
+      }
+    }
+  }
+
+  private static List<Object> leaves(Object value) {
+    return value.getClass().isArray() ? HostArray.withNullRows(value).leaves() : List.of();
   }
 
   /** Stores what the kernel has changed in fields, arrays of objects, buffers and segments. */

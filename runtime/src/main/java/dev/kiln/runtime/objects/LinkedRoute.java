@@ -9,7 +9,9 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.Buffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -17,6 +19,26 @@ import org.jspecify.annotations.Nullable;
 
 /** A route with the handles that its step needs. */
 final class LinkedRoute {
+  /** Whether the instances of a user's class have fields other than numbers and strings. */
+  private static final ClassValue<Boolean> REFERS =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return !type.getName().startsWith("java.")
+              && (get(type.getSuperclass())
+                  || Arrays.stream(type.getDeclaredFields())
+                      .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                      .map(Field::getType)
+                      .anyMatch(held -> !isPlain(held)));
+        }
+
+        private boolean isPlain(Class<?> held) {
+          return held.isPrimitive()
+              || held == String.class
+              || (held.getName().startsWith("java.") && held.getSuperclass() == Number.class);
+        }
+      };
+
   final Route route;
 
   /** The class of its result; for a column, of one object's. */
@@ -135,7 +157,8 @@ final class LinkedRoute {
       return zero;
     }
     return switch (route.step()) {
-      case FIELD, CACHE, CALL -> get(object);
+      case FIELD, CACHE -> get(object);
+      case CALL -> get(owner == Number.class ? selfContained(object) : object);
       case VALUE -> object;
       case INSTANCE -> true;
 
@@ -156,6 +179,16 @@ final class LinkedRoute {
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
           throw new AssertionError("A root");
     };
+  }
+
+  /** The host asks a number before the launch, so its answer must not depend on the kernel. */
+  private Object selfContained(Object number) {
+    if (REFERS.get(number.getClass())) {
+      throw new IllegalArgumentException(
+          "%s cannot use an instance of %s as a Number, because it refers to what a kernel could change. Pass it as its own class."
+              .formatted(all.kernel, number.getClass().getName()));
+    }
+    return number;
   }
 
   /** Sets an element of a column from its object. */

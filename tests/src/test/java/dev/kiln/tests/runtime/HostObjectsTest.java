@@ -755,6 +755,61 @@ class HostObjectsTest {
     assertThat(account.opening).isZero();
   }
 
+  @SuppressWarnings("serial")
+  static final class First extends Number {
+    final int[] all = {1};
+    int cached;
+
+    int cached() {
+      if (cached == 0) {
+        cached = all[0];
+      }
+      return cached;
+    }
+
+    @Override
+    public int intValue() {
+      return all[0];
+    }
+
+    @Override
+    public long longValue() {
+      return intValue();
+    }
+
+    @Override
+    public float floatValue() {
+      return intValue();
+    }
+
+    @Override
+    public double doubleValue() {
+      return intValue();
+    }
+  }
+
+  @Kernel
+  static void addCached(@Index int i, First first, int[] out) {
+    out[i] += first.cached();
+  }
+
+  @Kernel
+  static void addNumber(@Index int i, Number number, int[] out) {
+    out[i] += number.intValue();
+  }
+
+  @Test
+  void whatIsWorkedOutAheadMustNotChange() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    var first = new First();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.addCached(Range.of(1), first, first.all))
+        .withMessageContaining("may fill a cache from first.all");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.addNumber(Range.of(1), first, first.all))
+        .withMessageContaining("as a Number");
+  }
+
   @Test
   void twoViewsOfWrittenMemoryAreRefused() {
     var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
