@@ -1,6 +1,7 @@
 package dev.kiln.runtime.layout;
 
 import dev.kiln.Image2D;
+import dev.kiln.KilnException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +93,12 @@ public final class Scalars {
 
   /** The constant with an ordinal, or null for -1. */
   static @Nullable Object constant(Object[] constants, int ordinal) {
-    // What a faulted kernel leaves behind is unspecified, and may be no ordinal at all.
-    return ordinal >= 0 && ordinal < constants.length ? constants[ordinal] : null;
+    if (ordinal < -1 || ordinal >= constants.length) {
+      throw new KilnException(
+          "The device holds %s as a %s, whose ordinals are -1 (null) to %s. Hand-written OpenCL C or a library has stored it."
+              .formatted(
+                  ordinal, constants.getClass().componentType().getName(), constants.length - 1));
+    }
+    return ordinal < 0 ? null : constants[ordinal];
   }
 }
