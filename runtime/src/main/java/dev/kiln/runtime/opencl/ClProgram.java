@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.cl_kernel;
@@ -31,6 +32,9 @@ final class ClProgram implements OpenClC.Built {
   record Kernel(ClKernel kernel, Signature signature, Limits limits) implements Entry {}
 
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
+  private static final String UNOPTIMISED = "-cl-opt-disable";
+  private static final Pattern BARRIER = Pattern.compile("\\b(?:work_group_)?barrier\\b");
+  private static final Pattern LOOP = Pattern.compile("\\b(?:for|while|goto)\\b");
 
   /** PoCL aborts if it cannot name a file after a kernel, and NVIDIA's driver overruns a buffer. */
   private static final int LONGEST_NAME = 200;
@@ -56,10 +60,11 @@ final class ClProgram implements OpenClC.Built {
     }
     Map<String, Long> frames =
         context.device.poclCpu ? Bitcode.privateBytes(binary.get()) : Map.of();
-    // Any kernel may call the helper that needs the most.
+    // Any kernel may call the helper that needs the most, or all if none has been inlined.
     Map<String, Long> helpers = new HashMap<>(frames);
     signatures.forEach(signature -> helpers.remove(signature.name()));
-    long called = helpers.values().stream().reduce(0L, Math::max);
+    long called =
+        helpers.values().stream().reduce(0L, options.contains(UNOPTIMISED) ? Long::sum : Math::max);
     for (Signature signature : signatures) {
       var kernel =
           new ClKernel(context.device, program, signature.name(), signature.formals().size());
@@ -98,13 +103,12 @@ final class ClProgram implements OpenClC.Built {
         String.join(
             "\0",
             "hand-written",
-            Prelude.ofHandWritten(context.device),
-            options,
+            safe(context, options, all.toString()),
             tree.roots().toString(),
             all),
         bytes -> {
           SavedProgram saved = SavedProgram.decode(bytes);
-          return load(context, name, saved.binary(), options, saved.signatures());
+          return load(context, name, saved.binary(), saved.options(), saved.signatures());
         },
         () ->
             withFolder(
@@ -113,7 +117,8 @@ final class ClProgram implements OpenClC.Built {
                   return compile(context, name, source, options, all.toString());
                 }),
         ClProgram::log,
-        built -> new SavedProgram("", options, built.signatures(), built.binary()).encode());
+        built ->
+            new SavedProgram("", built.options(), built.signatures(), built.binary()).encode());
   }
 
   private static ClProgram withFolder(Build build) {
@@ -129,10 +134,24 @@ final class ClProgram implements OpenClC.Built {
     }
   }
 
+  /**
+   * PoCL can send a whole group one way at a branch once LLVM has optimised a loop with a barrier.
+   * Macros and helpers can hide which loop a barrier is in, so any loop counts.
+   */
+  private static String safe(ClContext context, String options, String text) {
+    if (!context.device.poclCpu) {
+      return options;
+    }
+    String code = SourceText.code(text) + options;
+    return BARRIER.matcher(code).find() && LOOP.matcher(code).find()
+        ? options + " " + UNOPTIMISED
+        : options;
+  }
+
   /** The last argument is as much of the source and its headers as Kiln has seen. */
   private static ClProgram compile(
-      ClContext context, String name, String written, String options, String seen) {
-    String source = Prelude.ofHandWritten(context.device) + written;
+      ClContext context, String name, String source, String flags, String seen) {
+    String options = safe(context, flags, source + seen);
     ClCompiler compiler = context.programs.compiler;
     cl_program program;
     boolean described = true;

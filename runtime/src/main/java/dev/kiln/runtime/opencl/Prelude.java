@@ -26,21 +26,7 @@ final class Prelude {
   /** NVIDIA ignores a limit on registers if it knows the group. */
   static final String ANY_GROUP = "#define reqd_work_group_size work_group_size_hint\n#line 1\n";
 
-  /** What generated code has too. Without it, PoCL may send a whole group one way at a branch. */
-  private static final String BARRIERS_APART =
-      """
-      #ifndef barrier
-      __attribute__((nomerge)) void kiln_apart(void) __asm__("llvm.sideeffect");
-      #define barrier(fences) (barrier(fences), kiln_apart())
-      #endif
-      #line 1
-      """;
-
   private Prelude() {}
-
-  static String ofHandWritten(ClDevice device) {
-    return device.poclCpu ? BARRIERS_APART : "";
-  }
 
   /** The group has the three sizes that the kernel must be made to fit, or is empty. */
   static String of(ClDevice device, List<Integer> group) {

@@ -24,6 +24,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.DayOfWeek;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -281,11 +282,11 @@ class ProgramTest {
         kernel void sum(local int *s, global int *x) {
           int l = get_local_id(0);
           s[l] = x[l];
-          barrier(CLK_LOCAL_MEM_FENCE);
           for (int k = 1; k < (int) get_local_size(0); k *= 2) {
-            if (l % (2 * k) == 0) s[l] += s[l + k];
             barrier(CLK_LOCAL_MEM_FENCE);
+            if (l % (2 * k) == 0) s[l] += s[l + k];
           }
+          barrier(CLK_LOCAL_MEM_FENCE);
           if (l == 0) x[0] = s[0];
         }
         """;
@@ -294,6 +295,16 @@ class ProgramTest {
       program.kernel("sum").run(Range.of(8).withGroup(8), 8, x);
     }
     assertThat(x[0]).isEqualTo(36);
+  }
+
+  @Test
+  void aNumberThatIsNoOrdinalIsReported() {
+    try (Program program = DEVICE.compile("kernel void set(global int *day) { *day = 7; }")) {
+      Object days = new DayOfWeek[1];
+      assertThatThrownBy(() -> program.kernel("set").run(Range.of(1), days))
+          .isInstanceOf(KilnException.class)
+          .hasMessageContaining("holds 7 as a java.time.DayOfWeek");
+    }
   }
 
   @Test
