@@ -32,6 +32,9 @@ public interface Storage {
     throw new UnsupportedOperationException();
   }
 
+  /** From now on it does not keep those arrays reachable. Work that uses one must. */
+  default void holdWeakly() {}
+
   /** The same memory, which holds bytes, as other numbers. The result is never released. */
   default Storage as(ElementType numbers) {
     throw new UnsupportedOperationException();

@@ -3,10 +3,12 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** Java arrays that stand for one buffer. */
 public sealed class JtpStorage implements Storage permits JtpView {
@@ -17,6 +19,9 @@ public sealed class JtpStorage implements Storage permits JtpView {
 
   /** Whether the leaves are the user's own arrays, which other threads may write. */
   private final boolean inPlace;
+
+  /** Whether each leaf has been replaced by a weak reference to it. */
+  private boolean weak;
 
   public JtpStorage(ElementType type, List<Object> all) {
     this(type, all, false);
@@ -68,6 +73,14 @@ public sealed class JtpStorage implements Storage permits JtpView {
   }
 
   @Override
+  public void holdWeakly() {
+    if (inPlace && !weak) {
+      weak = true;
+      Arrays.setAll(leaves, i -> new WeakReference<>(leaves[i]));
+    }
+  }
+
+  @Override
   public Storage as(ElementType numbers) {
     return new JtpView(this, numbers);
   }
@@ -85,7 +98,8 @@ public sealed class JtpStorage implements Storage permits JtpView {
 
   /** The array that holds a position. */
   public Object leaf(int position) {
-    return leaves[indexOf(position)];
+    Object leaf = leaves[indexOf(position)];
+    return leaf instanceof WeakReference<?> held ? Objects.requireNonNull(held.get()) : leaf;
   }
 
   /** The index of a position in its {@link #leaf}. */

@@ -72,7 +72,6 @@ final class InPlaceLaunches {
   boolean maySuit(KilnDevice device) {
     return possible
         && device.memory().backend().sharesHostMemory()
-        && !device.residency().hasDeviceOnly()
         && Recorder.current() == null
         && !Settings.LOG.isLoggable(Level.DEBUG);
   }

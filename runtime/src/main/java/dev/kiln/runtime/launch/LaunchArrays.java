@@ -249,7 +249,7 @@ final class LaunchArrays implements AutoCloseable {
           throw notKept(input);
         }
         JavaArrayGuards.staysAt(recorder, residency, array, view(i), input.label);
-      } else if (!input.spec.deviceOnly()) { // On JTP those never leave the host.
+      } else {
         if (input.writes) {
           throw notKept(input);
         }

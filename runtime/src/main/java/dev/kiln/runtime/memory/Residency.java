@@ -256,8 +256,7 @@ public final class Residency {
 
   /** Makes an array device-only: it stays here for as long as it is reachable. */
   public void pin(HostArray host) {
-    if (memory.backend().sharesHostMemory()
-        || host.leaves().stream().allMatch(leaf -> pinned(leaf) != null)) {
+    if (host.leaves().stream().allMatch(leaf -> pinned(leaf) != null)) {
       return;
     }
     host.leaves().forEach(HostCopies::awaitDownloads);
@@ -270,6 +269,7 @@ public final class Residency {
           if (!home.deviceOnly) {
             home.deviceOnly = true;
             home.view.allocation().retain();
+            home.view.storage().holdWeakly();
             // The collector frees Java's arrays itself, and they would hold their class.
             Allocation held = memory.backend().runsInJava() ? null : home.view.allocation();
             deviceOnly.put(leaf, new Pin(new Unloadable<>(home, leaf.getClass()), held));
@@ -299,6 +299,9 @@ public final class Residency {
 
   /** Ends such a launch. */
   public void afterPlainUse(HostArray host, boolean written, Operation launch) {
+    if (!written && memory.backend().sharesHostMemory()) {
+      return; // There is no host write to look for, and a pull would wait for held work.
+    }
     List<KeptCopies> copies = copies(host.leaves(), home -> home.deviceOnly);
     if (!copies.isEmpty() && (!written || launch.succeeds())) {
       Attempts.forEach(
@@ -465,6 +468,9 @@ public final class Residency {
   /** Whether a leaf is device-only here, and has been written since it was pulled or pushed. */
   boolean hasUnpulledResults(Object leaf) {
     Home home = pinned(leaf);
+    if (home != null && home.view.storage().isInPlace()) {
+      return memory.scheduler().isBeingWritten(home.view.use(Use.Mode.READ));
+    }
     return home != null
         && new KeptCopies(memory, home.view.allocation(), List.of(home.view.piece(leaf)))
             .isWritten();

@@ -191,7 +191,11 @@ public final class Allocation {
             && read.from() <= use.from()
             && use.to() <= read.to()
             && read.operation().isHeld())
-        || writes.overlapping(use).stream().anyMatch(write -> !write.operation().poll());
+        || isBeingWritten(use);
+  }
+
+  boolean isBeingWritten(Use use) {
+    return writes.overlapping(use).stream().anyMatch(write -> !write.operation().poll());
   }
 
   /** Makes an operation wait for the writers of what it uses. Says whether those were many. */

@@ -189,6 +189,13 @@ public final class Scheduler {
     }
   }
 
+  /** Whether work that writes any of these elements is unfinished. */
+  public boolean isBeingWritten(Use use) {
+    synchronized (lock) {
+      return use.allocation().isBeingWritten(use);
+    }
+  }
+
   /** Frees the memory that only finished work holds. */
   public void settleDone() {
     backlog.settleDone();

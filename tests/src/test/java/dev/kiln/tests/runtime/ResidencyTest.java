@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.kiln.Buffer;
+import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Index;
@@ -12,6 +13,7 @@ import dev.kiln.Kept;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Region;
+import dev.kiln.UserEvent;
 import org.junit.jupiter.api.Test;
 
 class ResidencyTest {
@@ -88,6 +90,37 @@ class ResidencyTest {
       launcher.report(Range.of(2), steps);
       assertThat(steps).containsExactly(7, 8);
     }
+  }
+
+  static class Counter {
+    @Buffer(Buffer.Kind.DEVICE_ONLY)
+    private final int[] count = {1};
+
+    @Kernel
+    void push(@Index int i, int digit) {
+      count[i] = 10 * count[i] + digit;
+    }
+  }
+
+  @OnEveryDevice
+  void launchesOnADeviceOnlyArrayAreHeldAndOrdered(Device device) {
+    var counter = new Counter();
+    var launcher = new ResidencyTest_CounterLauncher(device, counter);
+    try (CommandQueue other = device.newQueue();
+        UserEvent gate = device.newUserEvent()) {
+      launcher.pushAsync(Range.of(1), 2, gate);
+      launcher.on(other).pushAsync(Range.of(1), 3);
+      Device elsewhere = device.equals(Device.jtp()) ? TestDevices.openCl() : Device.jtp();
+      assertThatIllegalArgumentException()
+          .isThrownBy(
+              () -> new ResidencyTest_CounterLauncher(elsewhere, counter).push(Range.of(1), 4))
+          .withMessageContaining("device-only");
+      gate.complete();
+    }
+    try (Kept kept = device.keep(counter.count)) {
+      kept.pull(counter.count);
+    }
+    assertThat(counter.count).containsExactly(123);
   }
 
   @Test
