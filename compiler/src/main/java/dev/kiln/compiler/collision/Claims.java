@@ -6,11 +6,13 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.merge.Copier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -136,7 +138,8 @@ final class Claims {
         List.of(
             new Stmt.Declare(index, load.operands().get(0)),
             new Stmt.Declare(before, Build.zero(load.type())),
-            new Stmt.Block(made, steps),
+            // The work also stays where it was, and a variable is declared only once.
+            new Stmt.Block(made, Copier.copy(steps, Map.of())),
             new Stmt.Declare(after, before.get())),
         Walk.mapExpressions(
             rest,

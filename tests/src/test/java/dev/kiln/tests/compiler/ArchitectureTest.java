@@ -74,7 +74,7 @@ class ArchitectureTest {
           Map.entry("lower", List.of("aparapi", "model", "tree", "builtin", "ir", "pass", "zero")),
           Map.entry("prove", List.of("builtin", "codec", "ir")),
           Map.entry("sync", List.of("ir")),
-          Map.entry("collision", List.of("builtin", "ir", "prove")),
+          Map.entry("collision", List.of("builtin", "ir", "merge", "prove")),
           Map.entry("zero", List.of("builtin", "ir")),
           Map.entry(
               "jvm",

@@ -810,6 +810,28 @@ class HostObjectsTest {
         .withMessageContaining("as a Number");
   }
 
+  static final class Pair {
+    Settings left = new Settings();
+    Settings right = new Settings();
+  }
+
+  @Kernel
+  static void swapSides(@Index int i, Pair[] pairs) {
+    Pair pair = pairs[i];
+    Settings other = i == 2 ? new Settings() : pair.right;
+    pair.left.step += other.step;
+    Settings left = pair.left;
+    pair.left = pair.right;
+    pair.right = left;
+  }
+
+  @Test
+  void fieldsAreSwappedAfterTheirObjectsChange() {
+    Pair[] pairs = {new Pair()};
+    new HostObjectsTestLauncher(TestDevices.openCl()).swapSides(Range.of(1), pairs);
+    assertThat(List.of(pairs[0].left.step, pairs[0].right.step)).containsExactly(1, 2);
+  }
+
   @Test
   void twoViewsOfWrittenMemoryAreRefused() {
     var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
