@@ -189,6 +189,11 @@ final class Accesses {
       }
       forget(block);
       leave(block, before);
+      if (isClaim(block)) {
+        Access claim = all.get(all.size() - 1);
+        Walk.assigned(List.of(block))
+            .forEach(result -> variable(result).symbols().forEach(s -> s.claim = claim));
+      }
     } else if (statement instanceof Stmt.Declare declare) {
       variables.remove(declare.variable());
       declare.expressions().forEach(value -> addSources(value, fed(declare.variable())));
@@ -377,7 +382,10 @@ final class Accesses {
     List<Variable> fromData =
         (searches(loop) ? Walk.assigned(List.of(loop)) : Set.<Variable>of())
             .stream().filter(v -> recurses || variable(v).any(s -> s.followsData)).toList();
+    Stmt.Assign counting = counter == null ? loop.counting() : null;
+    Polynomial first = counting == null ? Polynomial.ZERO : variable(counting.variable());
     forget(loop);
+    Symbol walker = counting == null ? null : variable(counting.variable()).asSymbol();
     fromData.forEach(v -> variable(v).symbols().forEach(symbol -> symbol.followsData = true));
     touch(loop);
     loop.head().forEach(this::visit);
@@ -393,6 +401,9 @@ final class Accesses {
     guard = inside.onlyIf(Polynomial.ZERO);
     loop.body().forEach(this::forget);
     loop.step().forEach(this::visit);
+    if (walker != null) {
+      Counter.describe(walker, first, loop, values);
+    }
     forget(loop);
     leave(loop, before);
   }

@@ -28,14 +28,14 @@ record Apart(Access write, Access read, Symbols symbols, Set<Integer> dimensions
 
   /**
    * The same with the forms that are nearly always right, though no proof is to be had: both stay
-   * in what looks like the item's own row, an offset from memory keeps an index within its row, or
-   * a test on the index picks pairs, which {@link Neighbours} judges.
+   * in what looks like the item's own row or segment, an offset from memory keeps an index within
+   * its row, or a test on the index picks pairs, which {@link Neighbours} judges.
    */
   Term likely() {
     Polynomial gap = write.index().minus(read.index());
     if ((Neighbours.picks(write) && (gap.isExact() || Partners.areMutual(write, read.index())))
         || isInOwnRow(gap)
-        || (gap.equals(Polynomial.ZERO) && !isOwned())) {
+        || isInOwnSegment()) {
       return symbols.terms.of(1);
     }
     Polynomial known =
@@ -49,14 +49,25 @@ record Apart(Access write, Access read, Symbols symbols, Set<Integer> dimensions
             : new Apart(write, read.at(known), symbols, dimensions).disjoint());
   }
 
+  private boolean isInOwnSegment() {
+    Symbol ours = write.index().asSymbol();
+    Symbol theirs = read.index().asSymbol();
+    return ours != null
+        && theirs != null
+        && ours.segment != null
+        && ours.segment.equals(theirs.segment);
+  }
+
   /** Both start at one place that follows from the item, and no whole row lies between them. */
   private boolean isInOwnRow(Polynomial gap) {
     Polynomial start = write.index().where(p -> p.stream().anyMatch(s -> s.followsId));
     List<Symbol> parts = start.symbols().stream().filter(s -> s.followsId).toList();
     return !parts.isEmpty()
-        && !gap.isExact()
+        && (gap.equals(Polynomial.ZERO)
+            ? !isOwned()
+            : !gap.isExact()
+                && (symbols.bounds(gap) == null || !parts.stream().allMatch(Symbol::isId)))
         && !gap.any(s -> s.followsId)
-        && (symbols.bounds(gap) == null || !parts.stream().allMatch(Symbol::isId))
         && parts.stream()
             .map(start::strideOf)
             .allMatch(s -> Neighbours.isRow(s) && gap.over(s).equals(Polynomial.ZERO));

@@ -12,19 +12,30 @@ import java.util.Set;
  * does not: from a flag, a count or a reduction that the memory's elements decide.
  */
 record ChangeSignals(Accesses accesses, Memory memory) {
+  /** Whether there is one for the whole launch. */
   boolean exist() {
     return accesses.all.stream().anyMatch(this::isSignal)
         || accesses.guards.entrySet().stream().anyMatch(e -> isSignal(e.getKey(), e.getValue()));
   }
 
+  /**
+   * Whether it sets a flag for each element that it changes, as for the next frontier of a graph.
+   */
+  boolean markFrontier() {
+    return accesses.all.stream()
+        .anyMatch(
+            access ->
+                access.isFlag()
+                    && Polynomial.ONE.equals(access.stored())
+                    && !access.memory().equals(memory)
+                    && decides(access.guard()));
+  }
+
   private boolean isSignal(Access access) {
-    boolean shared = access.index().spread() == Symbol.Spread.FIXED;
     Family family = access.update() == null ? null : access.update().family();
-    return access.isFlag()
-        ? (shared || !access.memory().equals(memory)) && decides(access.guard())
-        : shared
-            && (family == Family.ADD || family == Family.OR)
-            && (decides(access.guard()) || (access.stored() != null && decides(access.stored())));
+    return access.index().spread() == Symbol.Spread.FIXED
+        && (access.isFlag() || family == Family.ADD || family == Family.OR)
+        && (decides(access.guard()) || (access.stored() != null && decides(access.stored())));
   }
 
   /**
@@ -49,7 +60,7 @@ record ChangeSignals(Accesses accesses, Memory memory) {
   private boolean decides(Polynomial value) {
     return value.restsOn(
         s ->
-            isElement(s)
+            isReplaced(s)
                 || s.searched.contains(memory)
                 || (s.followsData && s.operands.isEmpty() && s.searched.isEmpty()));
   }
@@ -67,7 +78,18 @@ record ChangeSignals(Accesses accesses, Memory memory) {
         });
   }
 
+  /** A signal ends only if it looks at the element that is to change. */
+  private boolean isReplaced(Symbol symbol) {
+    return isElement(symbol)
+        && accesses.all.stream()
+            .filter(access -> access.stored() != null && access.memory().equals(memory))
+            .anyMatch(
+                store ->
+                    accesses.symbols.kernel.isColumn(memory)
+                        || store.index().equals(symbol.operands.get(0)));
+  }
+
   private boolean isElement(Symbol symbol) {
-    return symbol.isElement() && ((List<?>) symbol.operation).get(0).equals(memory);
+    return symbol.isElement() && symbol.memory().equals(memory);
   }
 }

@@ -183,12 +183,12 @@ final class Claims {
       if (statement.equals(target)) {
         return body.subList(0, i + 1);
       } else if (statement instanceof Stmt.If branch) {
-        boolean exits =
-            branch.otherwise().isEmpty()
-                && !Walk.fallsThrough(branch.then())
-                && !Walk.statements(branch.then()).contains(target);
-        List<Stmt> inner = pathTo(target, exits ? body.subList(i + 1, body.size()) : branch.then());
-        Expr test = exits ? new Expr.Invert(branch.test()) : branch.test();
+        boolean inThen = Walk.statements(branch.then()).contains(target);
+        boolean exits = !inThen && !Walk.fallsThrough(branch.then());
+        List<Stmt> other =
+            Walk.concat(branch.otherwise(), body.subList(i + 1, exits ? body.size() : i + 1));
+        List<Stmt> inner = pathTo(target, inThen ? branch.then() : other);
+        Expr test = inThen ? branch.test() : new Expr.Invert(branch.test());
         if (inner != null) {
           return Walk.concat(body.subList(0, i), List.of(new Stmt.If(test, inner, List.of())));
         } else if (exits) {

@@ -9,6 +9,8 @@ import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -85,6 +87,31 @@ record Counter(Variable variable, Polynomial value, Symbol iteration, boolean ev
     return iteration.range == null
         ? null
         : new Counter(assign.variable(), value, iteration, limit.minus(first).isExact());
+  }
+
+  /**
+   * Notes how the variable of a loop moves if the host cannot bound it, given the loop's values.
+   */
+  static void describe(
+      Symbol walker, Polynomial first, Stmt.Loop loop, Map<Expr, Polynomial> values) {
+    if (Objects.requireNonNull(loop.counting()).value() instanceof Expr.Binary next
+        && next.operator() == Operator.ADD) {
+      walker.step = values.get(next.right());
+    }
+    Symbol start = first.asSymbol();
+    if (Polynomial.ONE.equals(walker.step)
+        && start != null
+        && start.isElement()
+        && start.operands.get(0).any(Symbol::isId)
+        && loop.test() instanceof Expr.Binary test
+        && test.operator() == Operator.LESS
+        && Polynomial.of(walker).equals(values.get(test.left()))
+        && Accesses.isElement(
+            values.getOrDefault(test.right(), Polynomial.ZERO),
+            start.memory(),
+            start.operands.get(0).plus(Polynomial.ONE))) {
+      walker.segment = start;
+    }
   }
 
   /**

@@ -6,7 +6,9 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Site;
+import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.TileStep;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import java.util.HashMap;
@@ -78,6 +80,7 @@ final class Readers {
                 memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
             // A store that changes nothing matters only if another item's store came before it.
             add(marks, all, sites, writes.areOwned());
+            writes.steps().forEach(this::alsoReads);
           }
         });
     return watched;
@@ -103,9 +106,11 @@ final class Readers {
     return doubts;
   }
 
-  /** Whether it is an array in a kernel that has no more than a loop's body would. */
+  /** Whether it is an array in a kernel whose items never wait for each other. */
   private boolean isPlain(Memory memory) {
-    return !kernel.isColumn(memory) && !kernel.grouped() && !TileStep.isIn(kernel.body());
+    return !kernel.isColumn(memory)
+        && !Walk.has(kernel.body(), Stmt.Sync.class)
+        && !TileStep.isIn(kernel.body());
   }
 
   /**
@@ -166,8 +171,10 @@ final class Readers {
     List<Access> all = of(memory);
     List<Access> reads = reads(memory);
     List<Access> writes = own.all;
-    if (reads.isEmpty() || !inOnePhase(all)) {
+    if (!inOnePhase(all)) {
       return terms.of(0);
+    } else if (!own.steps().isEmpty() || reads.isEmpty()) {
+      return terms.of(own.steps().isEmpty() ? 0 : 1);
     } else if (kernel.isColumn(memory)) {
       return writes.stream().allMatch(uses::movesOneWay) && reads.stream().noneMatch(uses::isUsed)
           ? own.suspicion(reads)

@@ -32,7 +32,13 @@ final class Relaxations {
   /** The stores to other memories. */
   private final List<Access> others;
 
+  private final boolean signalled;
+
+  /** The same, or with a frontier, which counts only in a graph. */
   private final boolean repeated;
+
+  /** The operands and the tests of the atomics, and of the returns with a value. */
+  private final List<Polynomial> results = new ArrayList<>();
 
   /** The tests under which a boolean variable is set, with what it is set to. */
   private final List<Need> findings = new ArrayList<>();
@@ -49,7 +55,19 @@ final class Relaxations {
         accesses.all.stream()
             .filter(a -> a.stored() != null && !a.memory().equals(memory))
             .toList();
-    repeated = new ChangeSignals(accesses.plain, memory).exist();
+    var signals = new ChangeSignals(accesses.plain, memory);
+    signalled = signals.exist();
+    repeated = signalled || signals.markFrontier();
+    accesses.guards.forEach(
+        (statement, guard) -> {
+          if ((statement instanceof Stmt.Atomic || statement instanceof Stmt.Return)
+              && !statement.expressions().isEmpty()) {
+            results.addAll(guard.tests().keySet());
+            statement
+                .expressions()
+                .forEach(e -> results.add(accesses.values.getOrDefault(e, Polynomial.ZERO)));
+          }
+        });
     findExits(accesses, memory);
     for (Stmt.If branch : Walk.statements(accesses.body, Stmt.If.class)) {
       Polynomial test = accesses.values.getOrDefault(branch.test(), Polynomial.ZERO);
@@ -78,6 +96,10 @@ final class Relaxations {
         }
       }
     }
+  }
+
+  boolean areRepeated() {
+    return repeated;
   }
 
   /**
@@ -132,17 +154,45 @@ final class Relaxations {
 
   /** Whether it does not matter who came first, if the items' own numbers make the two meet. */
   boolean allowsBeside(Access write, Access read) {
-    // What an item strikes out in a sieve, the one that struck out the item does too.
-    boolean sieves =
-        write.isFlag()
-            && Neighbours.walks(write.index())
-            && !read.index()
-                .restsOn(s -> s.spread != Symbol.Spread.FIXED && s.operands.isEmpty() && !s.isId())
-            && !needs(read).isEmpty();
     boolean needsNoReport =
         write.isFlag() ? isWave(write) && isDeaf(read, write) : Neighbours.isPivot(read, write);
     return !uses.isUsed(read)
-        && (sieves || ((repeated || needsNoReport) && converges(write, read)));
+        && (sieves(write, read) || ((signalled || needsNoReport) && converges(write, read)));
+  }
+
+  /** What an item strikes out in a sieve, the one that struck out the item does too. */
+  private boolean sieves(Access write, Access read) {
+    Polynomial number = read.index();
+    boolean multiples =
+        write.index().any(s -> s.step != null && s.step.spread() == Symbol.Spread.VARYING)
+            || (Neighbours.walks(write.index())
+                && write.index().over(number).times(number).equals(write.index()));
+    return write.isFlag()
+        && multiples
+        && !signalled
+        && !showsWhoWasFirst(read)
+        && !needs(read).isEmpty();
+  }
+
+  /**
+   * Whether the test of a flag leads to more than stores that any item may make: those at one
+   * place, or at the flag's own index.
+   */
+  boolean showsWhoWasFirst(Access flag) {
+    Stream<Polynomial> shown =
+        others.stream()
+            .filter(
+                other ->
+                    other.update() != null
+                        || (other.index().spread() == Symbol.Spread.VARYING
+                            && (Owners.keys(flag).isEmpty()
+                                || !Owners.keys(other).equals(Owners.keys(flag)))))
+            .flatMap(
+                other ->
+                    Stream.concat(
+                        other.guard().tests().keySet().stream(),
+                        Stream.ofNullable(other.stored())));
+    return Stream.concat(shown, results.stream()).anyMatch(test -> test.restsOn(valueOf(flag)));
   }
 
   /** Whether repeated launches end alike, whether or not a read sees what a store put there. */
@@ -157,7 +207,14 @@ final class Relaxations {
     var after = new Holding(read, Objects.requireNonNull(write.stored()), true);
     boolean inSight =
         writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)));
-    return (isWave(write) || inSight)
+    // A flag that is also taken away moves on, and need not come to rest.
+    boolean moves =
+        writes.stream()
+            .anyMatch(
+                other ->
+                    !other.index().equals(write.index())
+                        && !Objects.equals(other.stored(), write.stored()));
+    return (isWave(write) || (inSight && !moves))
         && needs.stream()
             .allMatch(need -> after.gives(need.test, need.outcome) || failed(need, write, read));
   }
@@ -180,12 +237,13 @@ final class Relaxations {
     Predicate<Symbol> hears =
         test ->
             test.operands.stream().anyMatch(valueAt(read))
-                && test.operands.stream()
-                    .noneMatch(
-                        side ->
-                            side.spread() == Symbol.Spread.FIXED
-                                && side.any(s -> s.exact)
-                                && !side.equals(wave.stored()));
+                && (UsedReads.orders(test.operator())
+                    || test.operands.stream()
+                        .noneMatch(
+                            side ->
+                                side.spread() == Symbol.Spread.FIXED
+                                    && side.any(s -> s.exact)
+                                    && !side.equals(wave.stored())));
     return writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)))
         && needs.stream().allMatch(need -> !need.test.restsOn(hears) || failed(need, wave, read));
   }

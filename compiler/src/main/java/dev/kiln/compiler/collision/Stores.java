@@ -5,6 +5,7 @@ import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -48,6 +49,28 @@ final class Stores {
   /** Whether, in an ordinary launch, no two items store to one element. */
   boolean areOwned() {
     return Ownership.of(all, symbols, dimensions).mayHold();
+  }
+
+  /**
+   * Those at an index from data that are one of several steps, between which no other item may
+   * come: a plain store beside an update, or an update by what another array holds for its key.
+   */
+  List<Access> steps() {
+    return mayBeLost() ? List.of() : first.stream().filter(this::isStep).toList();
+  }
+
+  private boolean isStep(Access store) {
+    Set<Symbol> keys = Owners.keys(store);
+    if (keys.isEmpty() || store.update() == null) {
+      return !keys.isEmpty()
+          && first.stream().anyMatch(w -> w.update() != null && w.index().equals(store.index()));
+    }
+    return Objects.requireNonNull(store.stored())
+        .restsOn(
+            s ->
+                s.claim != null
+                    && !s.claim.memory().equals(store.memory())
+                    && Owners.keys(s.claim).equals(keys));
   }
 
   /** The launches in which the form suggests a meeting, as in {@code a[i] = a[from[i]]}. */
@@ -111,7 +134,7 @@ final class Stores {
         .limit(REACH)
         .flatMap(read -> pairs(first, read))
         .limit(MOST_PAIRS)
-        .filter(pair -> !pair.write().index().equals(pair.read().index()) && !isHarmless(pair))
+        .filter(pair -> !isHarmless(pair))
         .anyMatch(pair -> !pair.isOwned() && !pair.likely().alwaysHolds());
   }
 
@@ -131,11 +154,17 @@ final class Stores {
   private boolean isHarmless(Apart pair) {
     Access write = pair.write();
     if (!write.index().equals(pair.read().index())) {
-      return relaxations.allowsThroughData(write, pair.read())
+      boolean byData = Stream.of(write, pair.read()).anyMatch(a -> !Owners.keys(a).isEmpty());
+      return (byData && relaxations.allowsThroughData(write, pair.read()))
           || relaxations.allowsBeside(write, pair.read());
+    } else if (pair.isOwned()) {
+      return false;
+    } else if (write.update() != null) {
+      return uses.movesOneWay(write) && !uses.isUsed(pair.read());
     }
-    return (write.isFlag() || uses.movesOneWay(write) || !Owners.keys(write).isEmpty())
-        && !pair.isOwned();
+    return write.isFlag()
+        ? !relaxations.showsWhoWasFirst(pair.read())
+        : (relaxations.areRepeated() && uses.movesOneWay(write)) || Owners.marks(write);
   }
 
   /** Whether an index from data may make the two meet. */

@@ -56,6 +56,15 @@ final class Symbol {
   /** Whether it counts the iterations of a loop that only its test ends. */
   boolean isTurn;
 
+  /** What a loop that is not counted adds to it in each iteration. */
+  @Nullable Polynomial step;
+
+  /** The element {@code start[i]}, if a loop takes it from there to before {@code start[i + 1]}. */
+  @Nullable Symbol segment;
+
+  /** The claim that read it. */
+  @Nullable Access claim;
+
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;
@@ -74,6 +83,11 @@ final class Symbol {
     return operation instanceof List<?> load
         && load.get(0) instanceof Memory
         && load.get(1) instanceof Type;
+  }
+
+  /** That of an element. */
+  Memory memory() {
+    return (Memory) ((List<?>) operation).get(0);
   }
 
   boolean isId() {

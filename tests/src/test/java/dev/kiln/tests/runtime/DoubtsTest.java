@@ -96,6 +96,106 @@ class DoubtsTest {
     }
   }
 
+  /** Each form looks like a search, a sieve or an update, and is none. */
+  @Kernel
+  static void resemble(
+      @Index int i,
+      int form,
+      int[] up,
+      int[] count,
+      int[] seen,
+      int[] best,
+      int[] struck,
+      int[] reached,
+      int[] gone,
+      int[] sums,
+      int[] sizes,
+      int[] means,
+      int[] stop) {
+    if (form == 0) {
+      if (best[i] + 1 > best[i + 1]) {
+        best[i + 1] = best[i] + 1;
+        seen[i + 1] = 1;
+      }
+    } else if (form == 1) {
+      if (struck[i + 2] == 0) {
+        count[0]++;
+        for (int j = 2 * (i + 2); j < N; j += i + 2) {
+          struck[j] = 1;
+        }
+      }
+    } else if (form == 2) {
+      for (int j = 1; reached[i] == 0 && j * j <= up[i]; j++) {
+        reached[i + j * j] = 1;
+      }
+    } else if (form == 3) {
+      if (gone[up[i]] == 0) {
+        gone[i] = 0;
+        count[0]++;
+      }
+    } else if (form == 4) {
+      int key = up[i] % 4;
+      sums[key] = 0;
+      for (int j = 0; j < up[i] % 3 + 1; j++) {
+        sums[key] += j + 1;
+      }
+    } else if (form == 5) {
+      int key = up[i] % 4;
+      sizes[key]++;
+      means[key] += (100 * i - means[key]) / sizes[key];
+    } else if (stop[0] == 0) {
+      seen[i] = 1;
+      if (up[i] == 9) {
+        stop[0] = 1;
+      }
+    }
+  }
+
+  @Test
+  void soDoesOneThatResemblesAHarmlessForm() {
+    List<String> names = List.of("best", "struck", "reached", "gone", "sums", "means", "stop");
+    for (String name : names) {
+      int form = names.indexOf(name);
+      int[][] a = new int[10][2 * N];
+      Arrays.fill(a[5], 1, N, 1);
+      var launcher = new DoubtsTestLauncher(TestDevices.openCl());
+      assertThatIllegalArgumentException()
+          .as(name)
+          .isThrownBy(
+              () ->
+                  launcher.resemble(
+                      Range.of(N),
+                      form,
+                      BEFORE,
+                      a[0],
+                      a[1],
+                      a[2],
+                      a[3],
+                      a[4],
+                      a[5],
+                      a[6],
+                      a[7],
+                      a[8],
+                      a[9]))
+          .withMessageContaining("read '" + name + "'");
+    }
+  }
+
+  static boolean add(boolean[] set, int key) {
+    if (set[key]) {
+      return false;
+    }
+    set[key] = true;
+    return true;
+  }
+
+  @OnBothBackEnds
+  void aTestAndSetThatReturnsEarlyIsOneStep(Device device) {
+    int[] keys = IntStream.range(0, 64 * N).map(i -> i % N).toArray();
+    boolean[] set = new boolean[N];
+    assertThat(device.range(0, keys.length).filter(i -> add(set, keys[i])).count()).isEqualTo(N);
+  }
+
   /** Each item scans a stretch, which is its own only if the starts leave a gap. */
   @Kernel
   static void scan(@Index int i, int[] starts, int[] a) {
