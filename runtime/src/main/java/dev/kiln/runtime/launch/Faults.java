@@ -63,7 +63,9 @@ final class Faults {
    */
   Supplier<Throwable> explain(
       Fault fault, int rank, List<Integer> nulls, Replay.Launched launched) {
-    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls, launched);
+    // A device-only array holds its failure, so it is never freed while that holds its owner.
+    Replay.Launched named = namesObjects() ? launched : new Replay.Launched(null, null, null);
+    Supplier<Throwable> exceptions = () -> exception(fault, rank, nulls, named);
     var whileLoaded = new WeakReference<>(exceptions);
     String afterwards = kernel + " had a fault, and its class has since been unloaded";
     Supplier<Throwable> handedOut =
@@ -73,6 +75,10 @@ final class Faults {
         };
     explained.put(handedOut, exceptions);
     return handedOut;
+  }
+
+  private boolean namesObjects() {
+    return sites.stream().anyMatch(site -> site.recipe() != null && site.recipe().usesHostObject());
   }
 
   Replay replay(Replay.Launched launched) {

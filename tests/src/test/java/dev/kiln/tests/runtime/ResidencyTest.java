@@ -3,6 +3,7 @@ package dev.kiln.tests.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Buffer;
 import dev.kiln.CommandQueue;
@@ -14,6 +15,7 @@ import dev.kiln.Kernel;
 import dev.kiln.Range;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
+import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.Test;
 
 class ResidencyTest {
@@ -121,6 +123,24 @@ class ResidencyTest {
       kept.pull(counter.count);
     }
     assertThat(counter.count).containsExactly(123);
+  }
+
+  @OnEveryDevice
+  void aDeviceOnlyArrayIsFreedAfterAFault(Device device) throws InterruptedException {
+    WeakReference<int[]> dropped = faulted(device);
+    for (int i = 0; i < 100 && !dropped.refersTo(null); i++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    assertThat(dropped.get()).isNull();
+  }
+
+  private static WeakReference<int[]> faulted(Device device) {
+    var counter = new Counter();
+    assertThatThrownBy(
+            () -> new ResidencyTest_CounterLauncher(device, counter).push(Range.of(2), 2))
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+    return new WeakReference<>(counter.count);
   }
 
   @Test
