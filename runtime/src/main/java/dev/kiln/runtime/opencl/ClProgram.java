@@ -34,7 +34,8 @@ final class ClProgram implements OpenClC.Built {
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
   private static final String UNOPTIMISED = "-cl-opt-disable";
   private static final Pattern BARRIER = Pattern.compile("\\b(?:work_group_)?barrier\\b");
-  private static final Pattern LOOP = Pattern.compile("\\b(?:for|while|goto)\\b");
+  private static final Pattern BRANCH =
+      Pattern.compile("\\b(?:if|switch|for|while|goto)\\b|\\?|&&|\\|\\|");
 
   /** PoCL aborts if it cannot name a file after a kernel, and NVIDIA's driver overruns a buffer. */
   private static final int LONGEST_NAME = 200;
@@ -135,15 +136,15 @@ final class ClProgram implements OpenClC.Built {
   }
 
   /**
-   * PoCL can send a whole group one way at a branch once LLVM has optimised a loop with a barrier.
-   * Macros and helpers can hide which loop a barrier is in, so any loop counts.
+   * PoCL can send a whole group one way at a branch once LLVM has optimised a barrier in a loop or
+   * under a condition. Macros and helpers can hide where a barrier is, so any branch counts.
    */
   private static String safe(ClContext context, String options, String text) {
     if (!context.device.poclCpu) {
       return options;
     }
     String code = SourceText.code(text) + options;
-    return BARRIER.matcher(code).find() && LOOP.matcher(code).find()
+    return BARRIER.matcher(code).find() && BRANCH.matcher(code).find()
         ? options + " " + UNOPTIMISED
         : options;
   }

@@ -298,6 +298,27 @@ class ProgramTest {
   }
 
   @Test
+  void itemsPartWaysAfterABarrierUnderACondition() {
+    String source =
+        """
+        kernel void sum(int n, local int *s, global int *x) {
+          int l = get_local_id(0);
+          s[l] = x[l];
+          if (n > 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (l < 4) x[l] = s[l + 4];
+          }
+          if (l == 1) x[l] = 0;
+        }
+        """;
+    int[] x = {1, 2, 3, 4, 5, 6, 7, 8};
+    try (Program program = DEVICE.compile(source)) {
+      program.kernel("sum").run(Range.of(8).withGroup(8), 4, 8, x);
+    }
+    assertThat(x).containsExactly(5, 0, 7, 8, 5, 6, 7, 8);
+  }
+
+  @Test
   void aNumberThatIsNoOrdinalIsReported() {
     try (Program program = DEVICE.compile("kernel void set(global int *day) { *day = 7; }")) {
       Object days = new DayOfWeek[1];
