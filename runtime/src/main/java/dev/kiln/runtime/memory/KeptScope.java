@@ -48,7 +48,9 @@ public final class KeptScope implements Kept {
     var anyScope = new KeptScope(memory, residency);
     Map<Object, View> views = residency.acquireEach(anyScope.takeApart(array).leaves());
     views.values().forEach(view -> view.allocation().release());
-    return views.isEmpty() ? Optional.empty() : Optional.of(anyScope.view(array));
+    return views.keySet().stream().anyMatch(Residency::isInScope)
+        ? Optional.of(anyScope.view(array))
+        : Optional.empty();
   }
 
   @Override

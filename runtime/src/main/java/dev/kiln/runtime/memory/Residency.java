@@ -143,12 +143,13 @@ public final class Residency {
 
   /** Whether a leaf is kept or device-only. */
   public static boolean holds(Object leaf) {
+    return isInScope(leaf) || StaleArrays.deviceOnly().anyMatch(leaf::equals);
+  }
+
+  static boolean isInScope(Object leaf) {
     synchronized (LOCK) {
-      if (KEPT.find(leaf) != null) {
-        return true;
-      }
+      return KEPT.find(leaf) != null;
     }
-    return StaleArrays.deviceOnly().anyMatch(leaf::equals);
   }
 
   /** Whether a leaf is kept or device-only, and has been written since it was pulled or pushed. */

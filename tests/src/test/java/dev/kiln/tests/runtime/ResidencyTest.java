@@ -119,6 +119,8 @@ class ResidencyTest {
           .withMessageContaining("device-only");
       gate.complete();
     }
+    // The library would work on a view, and bring nothing back.
+    assertThat(device.kept(counter.count)).isEmpty();
     try (Kept kept = device.keep(counter.count)) {
       kept.pull(counter.count);
     }
