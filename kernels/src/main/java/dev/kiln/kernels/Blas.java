@@ -64,7 +64,9 @@ public final class Blas<A> implements AutoCloseable {
   /** {@code y += alpha * x}. The two may be the same vector. */
   public void axpy(double alpha, A x, VectorLayout xLayout, A y, VectorLayout yLayout) {
     try (HostCall call = context.hostCall()) {
-      call.finish(axpyAsync(alpha, call.in(x, "x"), xLayout, call.inOut(y, "y"), yLayout));
+      call.finish(
+          axpyAsync(
+              alpha, call.in(x, "x"), xLayout, call.inOut(y, "y", () -> yLayout.parts()), yLayout));
     }
   }
 
@@ -98,7 +100,7 @@ public final class Blas<A> implements AutoCloseable {
   /** {@code x *= alpha}. */
   public void scal(double alpha, A x, VectorLayout layout) {
     try (HostCall call = context.hostCall()) {
-      call.finish(scalAsync(alpha, call.inOut(x, "x"), layout));
+      call.finish(scalAsync(alpha, call.inOut(x, "x", () -> layout.parts()), layout));
     }
   }
 
@@ -120,7 +122,14 @@ public final class Blas<A> implements AutoCloseable {
   /** A plane rotation: each pair becomes {@code (c * x + s * y, c * y - s * x)}. */
   public void rot(double c, double s, A x, VectorLayout xLayout, A y, VectorLayout yLayout) {
     try (HostCall call = context.hostCall()) {
-      call.finish(rotAsync(c, s, call.inOut(x, "x"), xLayout, call.inOut(y, "y"), yLayout));
+      call.finish(
+          rotAsync(
+              c,
+              s,
+              call.inOut(x, "x", () -> xLayout.parts()),
+              xLayout,
+              call.inOut(y, "y", () -> yLayout.parts()),
+              yLayout));
     }
   }
 
@@ -245,7 +254,7 @@ public final class Blas<A> implements AutoCloseable {
               call.in(x, "x"),
               xLayout,
               beta,
-              call.inOut(y, "y"),
+              call.inOut(y, "y", () -> yLayout.parts()),
               yLayout));
     }
   }
@@ -307,7 +316,7 @@ public final class Blas<A> implements AutoCloseable {
               call.in(b, "b"),
               bLayout,
               beta,
-              call.inOut(c, "c"),
+              call.inOut(c, "c", () -> cLayout.parts()),
               cLayout));
     }
   }
@@ -354,7 +363,9 @@ public final class Blas<A> implements AutoCloseable {
   /** Writes the transpose of {@code a} to {@code b}. */
   public void transpose(A a, MatrixLayout aLayout, A b, MatrixLayout bLayout) {
     try (HostCall call = context.hostCall()) {
-      call.finish(transposeAsync(call.in(a, "a"), aLayout, call.inOut(b, "b"), bLayout));
+      call.finish(
+          transposeAsync(
+              call.in(a, "a"), aLayout, call.inOut(b, "b", () -> bLayout.parts()), bLayout));
     }
   }
 

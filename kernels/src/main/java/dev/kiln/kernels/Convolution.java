@@ -130,7 +130,7 @@ public final class Convolution<A> implements AutoCloseable {
               call.in(filter, "filter"),
               filterLayout,
               edge,
-              call.inOut(out, "out"),
+              call.inOut(out, "out", () -> outLayout.parts()),
               outLayout));
     }
   }

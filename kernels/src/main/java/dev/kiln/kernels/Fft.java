@@ -97,15 +97,7 @@ public final class Fft<A> implements AutoCloseable {
     check(shape, in, out);
     Checks.on(context, in, "in");
     Checks.on(context, out, "out");
-    boolean inPlace = in.overlaps(out);
-    // Two slices of one length are the same elements if their first ones are.
-    Checks.require(
-        !inPlace || in.slice(0, 1).overlaps(out.slice(0, 1)),
-        "out overlaps in, but is not the same elements");
-    if (!inPlace) {
-      out.discard();
-    }
-    return transforms.start(shape, inverse, inPlace ? out : in, out, after);
+    return transforms.start(shape, inverse, Checks.inputOf(in, out), out, after);
   }
 
   private static void check(FftShape shape, Object in, Object out) {

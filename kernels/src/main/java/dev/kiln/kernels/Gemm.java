@@ -105,7 +105,7 @@ public final class Gemm<A, C> implements AutoCloseable {
               call.in(b, "b"),
               bLayout,
               beta,
-              call.inOut(c, "c"),
+              call.inOut(c, "c", () -> cLayout.parts(batch.count(), batch.cStep())),
               cLayout));
     }
   }

@@ -1,7 +1,10 @@
 package dev.kiln.kernels;
 
 import dev.kiln.kernels.base.Checks;
+import dev.kiln.kernels.base.HostCall;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Where the elements of a matrix lie in an array. Element {@code (r, c)} is at {@code offset + r *
@@ -107,6 +110,20 @@ public final class MatrixLayout {
   /** The length of the shortest array that holds it. */
   public int extent() {
     return (int) extent(rows, columns, offset, leading, transposed);
+  }
+
+  /** Where its elements lie. */
+  List<HostCall.Part> parts() {
+    return parts(1, 0);
+  }
+
+  /** The same for several such matrices, each some elements after the last. */
+  List<HostCall.Part> parts(int count, int step) {
+    int width = transposed ? rows : columns;
+    int lines = transposed ? columns : rows;
+    return IntStream.range(0, extent() == 0 ? 0 : count)
+        .mapToObj(i -> new HostCall.Part(offset + i * step, width, lines, leading))
+        .toList();
   }
 
   @Override

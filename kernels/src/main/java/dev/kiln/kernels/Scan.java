@@ -85,11 +85,7 @@ public final class Scan<A> implements AutoCloseable {
   private Event scan(boolean inclusive, DeviceArray<A> in, DeviceArray<A> out, Event... after) {
     Checks.on(context, out, "out");
     Checks.exactly(out, Checks.on(context, in, "in"), "out");
-    if (!in.equals(out)) {
-      Checks.apart(out, "out", in, "in");
-      out.discard();
-    }
-    return scanner.scan(context, inclusive, in, out, after);
+    return scanner.scan(context, inclusive, Checks.inputOf(in, out), out, after);
   }
 
   /** The elements whose flag is set, in their order. */

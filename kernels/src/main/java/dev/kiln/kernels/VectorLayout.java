@@ -1,6 +1,8 @@
 package dev.kiln.kernels;
 
 import dev.kiln.kernels.base.Checks;
+import dev.kiln.kernels.base.HostCall;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -67,6 +69,12 @@ public final class VectorLayout {
   /** The length of the shortest array that holds it. */
   public int extent() {
     return size == 0 ? 0 : Math.max(offset, index(size - 1)) + 1;
+  }
+
+  /** Where its elements lie. */
+  List<HostCall.Part> parts() {
+    int first = size == 0 ? 0 : Math.min(offset, index(size - 1));
+    return List.of(new HostCall.Part(first, 1, size, Math.abs(stride)));
   }
 
   @Override

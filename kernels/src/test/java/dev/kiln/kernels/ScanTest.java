@@ -125,7 +125,7 @@ class ScanTest {
       assertThatThrownBy(() -> scan.inclusive(new int[3], new int[4]))
           .hasMessage("out has 4 elements, and must have 3");
       assertThatThrownBy(() -> scan.inclusiveAsync(data.slice(0, 6), data.slice(4, 6)))
-          .hasMessage("out overlaps in");
+          .hasMessageStartingWith("out overlaps in");
       assertThatThrownBy(() -> scan.compact(new int[3], new boolean[2]))
           .hasMessage("keep has 2 elements, and must have 3");
     }

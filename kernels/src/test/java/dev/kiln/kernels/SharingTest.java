@@ -191,6 +191,35 @@ class SharingTest {
   }
 
   @Test
+  void aKeptArrayCanBeScannedInPlace() {
+    int[] x = {1, 2, 3};
+    try (Scan<int[]> scan = Scan.ofInt(Device.jtp());
+        Kept kept = Device.jtp().keep(x)) {
+      scan.inclusive(x, x);
+    }
+    assertThat(x).containsExactly(1, 3, 6);
+  }
+
+  @Test
+  void threadsMayWorkOnPartsOfOneJavaArray() {
+    float[] a = new float[6 * 6];
+    Arrays.fill(a, 1);
+    MatrixLayout square = MatrixLayout.of(6, 6);
+    try (Blas<float[]> blas = Blas.ofFloat(Device.jtp())) {
+      for (Function<Integer, VectorLayout> part :
+          List.<Function<Integer, VectorLayout>>of(square::row, c -> square.column(c).reversed())) {
+        Threads.together(
+            thread -> {
+              for (int round = 0; round < 50; round++) {
+                blas.scal(2, a, part.apply(thread));
+              }
+            });
+      }
+    }
+    assertThat(a).containsOnly(0x1p100f);
+  }
+
+  @Test
   void onlyTheInstanceItselfCloses() {
     Blas<float[]> blas = Blas.ofFloat(Device.jtp());
     Blas<float[]> view = blas.on(Device.jtp().queue());

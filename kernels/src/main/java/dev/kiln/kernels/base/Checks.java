@@ -61,6 +61,21 @@ public final class Checks {
     return result.length() == 1 ? result : result.slice(0, 1);
   }
 
+  /**
+   * The input of a call that overwrites an output of the same length, and may work in place. If it
+   * does, that is {@code out} itself. Otherwise the output is discarded.
+   */
+  public static <A> DeviceArray<A> inputOf(DeviceArray<A> in, DeviceArray<A> out) {
+    if (!in.overlaps(out)) {
+      out.discard();
+      return in;
+    }
+    // Two slices of one length are the same elements if their first ones are.
+    require(
+        in.slice(0, 1).overlaps(out.slice(0, 1)), "out overlaps in, but is not the same elements");
+    return out;
+  }
+
   /** Checks that an output shares no element with another argument. */
   public static void apart(DeviceArray<?> output, String name, DeviceArray<?> other, String its) {
     require(!output.overlaps(other), "%s overlaps %s", name, its);

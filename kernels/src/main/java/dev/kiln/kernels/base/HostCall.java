@@ -3,6 +3,7 @@ package dev.kiln.kernels.base;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
+import dev.kiln.Region;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs a call on Java arrays through its asynchronous form. An array that is passed twice is one
@@ -23,9 +25,20 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class HostCall implements AutoCloseable {
+  /** Lines of {@code width} elements, each {@code step} after the last. */
+  public record Part(int start, int width, int lines, int step) {
+    int count() {
+      return width * lines;
+    }
+
+    int end() {
+      return start + (lines - 1) * step + width;
+    }
+  }
+
   private final Device device;
   private final IdentityHashMap<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
-  private final IdentityHashMap<Object, Runnable> downloads = new IdentityHashMap<>();
+  private final List<Runnable> downloads = new ArrayList<>();
   private final List<DeviceArray<?>> owned = new ArrayList<>();
 
   HostCall(Device device) {
@@ -37,9 +50,21 @@ public final class HostCall implements AutoCloseable {
     return copyOf(array, name, true);
   }
 
-  /** An array of which the call reads some elements, or leaves some alone. */
+  /** An array that the call reads and writes. */
   public <A> DeviceArray<A> inOut(A array, String name) {
     return written(array, copyOf(array, name, true));
+  }
+
+  /**
+   * An array of which the call writes some parts, so other threads may be writing the rest. The
+   * parts are asked for once the call has checked its arguments. They rise, and do not overlap.
+   */
+  public <A> DeviceArray<A> inOut(A array, String name, Supplier<List<Part>> parts) {
+    DeviceArray<A> copy = copyOf(array, name, true);
+    if (copies.containsKey(array)) {
+      downloads.add(() -> download(copy, array, parts.get()));
+    }
+    return copy;
   }
 
   /** An array that the call overwrites entirely, so it is not uploaded. Name the inputs first. */
@@ -55,7 +80,7 @@ public final class HostCall implements AutoCloseable {
   /** Waits for the call's event, and copies the written arrays back. */
   public void finish(Event done) {
     done.await();
-    downloads.values().forEach(Runnable::run);
+    downloads.forEach(Runnable::run);
   }
 
   /** Runs a call that writes one number, and returns that. */
@@ -88,9 +113,31 @@ public final class HostCall implements AutoCloseable {
 
   private <A> DeviceArray<A> written(A array, DeviceArray<A> copy) {
     if (copies.containsKey(array)) {
-      downloads.put(array, () -> copy.download(array));
+      downloads.add(() -> copy.download(array));
     }
     return copy;
+  }
+
+  private static <A> void download(DeviceArray<A> copy, A array, List<Part> parts) {
+    int count = parts.stream().mapToInt(Part::count).sum();
+    if (count == 0) {
+      return;
+    }
+    int start = parts.get(0).start();
+    int length = parts.get(parts.size() - 1).end() - start;
+    if (count == length) {
+      Region all = Region.of(length).at(start);
+      copy.download(all, array, all);
+      return;
+    }
+    // A region with gaps would take an object for each line, which may be a single element.
+    A span = copy.slice(start, length).download();
+    for (Part part : parts) {
+      for (int line = 0; line < part.lines(); line++) {
+        int at = part.start() + line * part.step();
+        System.arraycopy(span, at - start, array, at, part.width());
+      }
+    }
   }
 
   private <A> DeviceArray<A> own(DeviceArray<A> array) {
