@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jocl.CL;
@@ -38,7 +39,7 @@ final class ClProgram implements OpenClC.Built {
       Pattern.compile("\\b(?:if|switch|for|while|goto)\\b|\\?|&&|\\|\\|");
 
   /** PoCL aborts if it cannot name a file after a kernel, and NVIDIA's driver overruns a buffer. */
-  private static final int LONGEST_NAME = 200;
+  private static final Pattern TOO_LONG = Pattern.compile("\\b\\w{201,}+");
 
   private final ClCompiler compiler;
   private final cl_program program;
@@ -153,6 +154,10 @@ final class ClProgram implements OpenClC.Built {
   private static ClProgram compile(
       ClContext context, String name, String source, String flags, String seen) {
     String options = safe(context, flags, source + seen);
+    Matcher tooLong = TOO_LONG.matcher(SourceText.code(seen));
+    if (tooLong.find()) {
+      throw new KilnException("A name may have up to 200 characters. Shorten " + tooLong.group());
+    }
     ClCompiler compiler = context.programs.compiler;
     cl_program program;
     boolean described = true;
@@ -259,11 +264,6 @@ final class ClProgram implements OpenClC.Built {
             "clGetProgramInfo",
             (s, v, out) -> CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, s, v, out));
     for (String name : names.isEmpty() ? List.<String>of() : List.of(names.split(";", 0))) {
-      if (name.length() > LONGEST_NAME) {
-        throw new KilnException(
-            "A kernel's name may have up to %s characters. Shorten %s."
-                .formatted(LONGEST_NAME, name));
-      }
       cl_kernel kernel =
           Cl.create("clCreateKernel of " + name, error -> CL.clCreateKernel(program, name, error));
       try {
