@@ -176,9 +176,12 @@ final class Readers {
     } else if (!own.steps().isEmpty() || reads.isEmpty()) {
       return terms.of(own.steps().isEmpty() ? 0 : 1);
     } else if (kernel.isColumn(memory)) {
+      // In an object that all items share, a field may be filled on demand.
+      boolean shared =
+          reads.stream().anyMatch(r -> r.index().spread() == Symbol.Spread.FIXED && uses.isUsed(r));
       return writes.stream().allMatch(uses::movesOneWay) && reads.stream().noneMatch(uses::isUsed)
           ? own.suspicion(reads)
-          : terms.of(isReachedTwoWays(memory, reads, writes) ? 1 : 0);
+          : terms.of(shared || isReachedTwoWays(memory, reads, writes) ? 1 : 0);
     }
     boolean isScratch =
         kernel.inputs().get(memory.input()).source() == Input.Source.STATIC

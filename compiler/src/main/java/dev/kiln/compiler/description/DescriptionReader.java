@@ -105,7 +105,7 @@ public final class DescriptionReader implements Constructors {
       case "KernelSpec$Split" -> new KernelSpec.Split(next(), next(), next());
       case "Label" -> new Label(next(), parts.length > 1 ? next() : null);
       case "Links" -> new Links(next(), next(), next(), next(), next());
-      case "Links$Initialiser" -> new Links.Initialiser(next(), next());
+      case "Links$Initialiser" -> new Links.Initialiser(next(), next(), next());
       case "Links$Member" -> new Links.Member(next(), next(), next(), next());
       case "Memory" -> new Memory(next(), next(), next(), next(), next(), next());
       case "Merge" -> new Merge(next(), next(), next(), next(), next());

@@ -37,8 +37,9 @@ public record Links(
    *
    * @param certain whether every work-item uses it. If not, the kernel checks at each use that it
    *     is initialised, at a site with the exception {@link #FAILED} and its name as the text.
+   * @param inputsBefore how many of the inputs the kernel may use before it
    */
-  public record Initialiser(String className, boolean certain) {
+  public record Initialiser(String className, boolean certain, int inputsBefore) {
     public static final String FAILED = "java.lang.ExceptionInInitializerError";
   }
 }

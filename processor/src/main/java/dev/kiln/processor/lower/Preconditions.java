@@ -38,6 +38,7 @@ final class Preconditions {
   /** The inputs and classes that have left a trace in the code. */
   private final Set<Object> checked = new HashSet<>();
 
+  private final Map<String, Integer> inputsBefore = new HashMap<>();
   private final Map<Integer, Integer> indexed = new TreeMap<>();
 
   Preconditions(Lowering lowering) {
@@ -213,7 +214,9 @@ final class Preconditions {
 
   /** Uses a class, after some values are evaluated. */
   void initialise(String type, List<Value> values, Position at) {
-    scope.classes.putIfAbsent(type, false);
+    if (scope.classes.putIfAbsent(type, false) == null) {
+      inputsBefore.put(type, scope.inputs.size());
+    }
     if (attempts.trusting
         || scope.classes.getOrDefault(type, false)
         || attempts.certain.contains(type)
@@ -257,7 +260,8 @@ final class Preconditions {
                         use.getKey(),
                         use.getValue()
                             || !checked.contains(use.getKey())
-                            || attempts.certain.contains(use.getKey())))
+                            || attempts.certain.contains(use.getKey()),
+                        inputsBefore.getOrDefault(use.getKey(), 0)))
             .toList(),
         scope.inputs.stream().filter(this::isOptional).map(Input::number).toList(),
         indexed,

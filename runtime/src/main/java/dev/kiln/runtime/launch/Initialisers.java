@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +52,9 @@ final class Initialisers {
   /**
    * Initialises the first class that a launch may use and that is still waiting; false if there is
    * none. The predicate tests the conditions of the kernel's proofs on what is known so far, and
-   * the supplier gives the fields that the kernel reads, by name.
+   * the function gives the fields among so many of the first inputs.
    */
-  boolean next(Predicate<Term> holds, Supplier<Map<String, Object>> fields) {
+  boolean next(Predicate<Term> holds, IntFunction<Map<LinkedInput, Object>> fields) {
     boolean waiting = false;
     Links.Initialiser doubtful = null;
     for (Links.Initialiser use : spec.links().classes()) {
@@ -64,16 +65,14 @@ final class Initialisers {
       if (!use.certain() && !mayBeReached(name, holds)) {
         waiting = true;
       } else if (use.certain() || isDecidedByHost(name)) {
-        initialise(use);
+        initialise(use, () -> fields.apply(use.inputsBefore()));
         return true;
       } else if (doubtful == null) {
         doubtful = use;
       }
     }
     if (doubtful != null) {
-      Map<String, Object> before = fields.get();
-      initialise(doubtful);
-      refuseChanges(doubtful.className(), before, fields.get());
+      initialise(doubtful, () -> fields.apply(spec.inputs().size()));
       return true;
     }
     finished = !waiting;
@@ -94,16 +93,18 @@ final class Initialisers {
     return table.leaves().stream().filter(leaf -> ARGUMENTS.contains(leaf.kind())).count() > 1;
   }
 
-  /** Only the items can tell whether Java would have run the initialiser, and when. */
-  private void refuseChanges(
-      String className, Map<String, Object> before, Map<String, Object> after) {
+  /** In Java, a work-item that reads a field before the class is used sees its old value. */
+  private void initialise(Links.Initialiser use, Supplier<Map<LinkedInput, Object>> readEarlier) {
+    Map<LinkedInput, Object> before = readEarlier.get();
+    initialise(use);
+    Map<LinkedInput, Object> after = readEarlier.get();
     before.forEach(
         (field, value) -> {
           if (!value.equals(after.get(field))) {
             throw new IllegalStateException(
-                ("%s reads %s, which the static initialiser of %s has just changed. Only some work-items use"
-                        + " that class, so the result would depend on their order. Use the class once before the launch.")
-                    .formatted(spec.name(), field, className));
+                ("%s reads %s, which the static initialiser of %s has just changed. A work-item may read it"
+                        + " before that class is used, so the result would depend on their order. Use the class once before the launch.")
+                    .formatted(spec.name(), field.spec.display(), use.className()));
           }
         });
   }

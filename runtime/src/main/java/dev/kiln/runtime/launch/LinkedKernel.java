@@ -148,7 +148,7 @@ final class LinkedKernel {
       more =
           initialisers.next(
               TermTable.tester(leaf -> early(leaf, receiver, arguments, range)),
-              () -> scalarFields(receiver));
+              count -> fields(receiver, count));
     }
     HostObjects objects = routes == null ? null : routes.gather(receiver, arguments);
     Object[] values = new Object[inputs.length];
@@ -191,11 +191,17 @@ final class LinkedKernel {
         || (input.spec.source() == Input.Source.STATIC && !isWaiting(input));
   }
 
-  private Map<String, Object> scalarFields(@Nullable Object receiver) {
-    Map<String, Object> values = new HashMap<>();
-    for (LinkedInput input : inputs) {
+  /** A hash stands for the contents of a static table. */
+  private Map<LinkedInput, Object> fields(@Nullable Object receiver, int count) {
+    Map<LinkedInput, Object> values = new HashMap<>();
+    for (LinkedInput input : Arrays.copyOf(inputs, count)) {
       if (readsField(input) && input.type.isPrimitive()) {
-        values.put(input.spec.display(), Objects.requireNonNull(input.read(receiver)));
+        values.put(input, Objects.requireNonNull(input.read(receiver)));
+      } else if (readsField(input)
+          && input.isTable()
+          && !input.writes
+          && input.elementType.javaType().isPrimitive()) {
+        values.put(input, Arrays.deepHashCode(new Object[] {input.read(receiver)}));
       }
     }
     return values;

@@ -158,7 +158,7 @@ final class LinkedRoute {
     }
     return switch (route.step()) {
       case FIELD, CACHE -> get(object);
-      case CALL -> get(owner == Number.class ? selfContained(object) : object);
+      case CALL -> isUsersNumber(object) ? ask(object) : get(object);
       case VALUE -> object;
       case INSTANCE -> true;
 
@@ -181,20 +181,31 @@ final class LinkedRoute {
     };
   }
 
+  private boolean isUsersNumber(Object object) {
+    return owner == Number.class && object.getClass().getClassLoader() != null;
+  }
+
   /** The host asks a number before the launch, so its answer must not depend on the kernel. */
-  private Object selfContained(Object number) {
+  private @Nullable Object ask(Object number) {
     if (REFERS.get(number.getClass())) {
       throw new IllegalArgumentException(
           "%s cannot use an instance of %s as a Number, because it refers to what a kernel could change. Pass it as its own class."
               .formatted(all.kernel, number.getClass().getName()));
     }
-    return number;
+    try {
+      return get(number);
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException(
+          "%s cannot use an instance of %s as a Number, because the host calls %s() before the launch, and that threw. Pass it as its own class."
+              .formatted(all.kernel, number.getClass().getName(), route.member()),
+          e);
+    }
   }
 
   /** Sets an element of a column from its object. */
   void load(Object column, int number, Object object, HostObjects objects) {
     MethodHandle direct = load;
-    if (direct != null) {
+    if (direct != null && !isUsersNumber(object)) {
       try {
         if (owner.isInstance(object)) {
           direct.invokeExact(column, number, object);

@@ -16,6 +16,7 @@ import dev.kiln.Range;
 import dev.kiln.Reduce;
 import dev.kiln.UserEvent;
 import dev.kiln.WorkItem;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -798,6 +799,37 @@ class HostObjectsTest {
     out[i] += number.intValue();
   }
 
+  @Kernel
+  static void addNumbers(@Index int i, Number[] numbers, int[] out) {
+    out[i] += numbers[i].intValue();
+  }
+
+  static final class Noisy {
+    final int[] fills = {0};
+    int cached;
+
+    int cached() {
+      if (cached == 0) {
+        fills[0]++;
+        cached = fills.length;
+      }
+      return cached;
+    }
+  }
+
+  @Kernel
+  static void addNoisy(@Index int i, Noisy noisy, int[] out) {
+    out[i] += noisy.cached();
+  }
+
+  @Test
+  void aGetterWithAnotherEffectIsNoCache() {
+    var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.addNoisy(Range.of(3), new Noisy(), new int[3]))
+        .withMessageContaining("where another wrote it");
+  }
+
   @Test
   void whatIsWorkedOutAheadMustNotChange() {
     var launcher = new HostObjectsTestLauncher(Device.select("check"));
@@ -807,6 +839,20 @@ class HostObjectsTest {
         .withMessageContaining("may fill a cache from first.all");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> launcher.addNumber(Range.of(1), first, first.all))
+        .withMessageContaining("as a Number");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.addNumbers(Range.of(1), new Number[] {first}, first.all))
+        .withMessageContaining("as a Number");
+    @SuppressWarnings("serial")
+    Number failing =
+        new BigDecimal(1) {
+          @Override
+          public int intValue() {
+            throw new ArithmeticException();
+          }
+        };
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.addNumbers(Range.of(1), new Number[] {1, failing}, first.all))
         .withMessageContaining("as a Number");
   }
 

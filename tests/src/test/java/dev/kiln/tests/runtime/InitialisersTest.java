@@ -40,6 +40,7 @@ class InitialisersTest {
           @Kernel static void optional(@Index int i, boolean on, int[] out) { out[i] = (on ? Tenfold.of(i) + Size.L.ordinal() : i) * scale; }
           @Kernel static void broken(@Index int i, int[] out) { if (out[i] < 0) out[i] = Broken.of(i) + Broken.DATA[0]; }
           @Kernel static void rare(@Index int i, int[] out) { out[i] = (out[i] < 0 ? Tenfold.of(i) : i) * scale; }
+          @Kernel static void early(@Index int i, int[] out) { out[i] = TABLE[3] + Squares.of(i); }
           @Kernel static void doubles(@Index int i, Doubled[] out) { out[i] = new Doubled(i + 1); }
           @Kernel static void copies(@Index int i, Counted[] in, Counted[] out) { out[i] = in[i]; }
         }
@@ -62,6 +63,8 @@ class InitialisersTest {
         }
 
         public static void rare(Device device) { new Main_KLauncher(device).rare(Range.of(4), new int[4]); }
+
+        public static void early(Device device) { new Main_KLauncher(device).early(Range.of(4), new int[4]); }
 
         static void step(Device device, Object result, java.util.function.IntConsumer item, Runnable launch) {
           try {
@@ -87,6 +90,9 @@ class InitialisersTest {
       assertThatThrownBy(() -> run(compiled, "rare", Device.jtp()))
           .cause()
           .hasMessageContainingAll("scale, which the static initialiser of Main$Tenfold");
+      assertThatThrownBy(() -> run(compiled, "early", Device.jtp()))
+          .cause()
+          .hasMessageContainingAll("TABLE, which the static initialiser of Main$Squares");
     }
   }
 
