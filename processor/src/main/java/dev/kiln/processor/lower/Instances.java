@@ -94,8 +94,10 @@ final class Instances {
     unfinished.remove(cell);
     if (!lowering.dead) {
       fields.stream()
-          // The language has a constructor assign a final field whichever way it goes.
-          .filter(field -> unset.contains(key(field)) && !field.isFinal())
+          // The language has a constructor assign a final field whichever way it goes. But
+          // a twin's does not call that of its parent in the JDK.
+          .filter(field -> !field.isFinal() || field.owner().startsWith("java."))
+          .filter(field -> unset.contains(key(field)))
           .forEach(field -> startsNull(cell, field));
     }
     lowering.out.emitAll(exposed.contains(cell) ? making : withoutOverwritten(making));
