@@ -160,6 +160,13 @@ final class CallSites {
   /** The number of the first label from a restart on that a value matches; -1 for null. */
   private Node choice(Symbol.Dynamic site, Local selector, Local restart) {
     List<Object> labels = site.arguments();
+    if (selector.type() instanceof Primitive type) {
+      // Without preview features, this is a record's component, which every label matches.
+      return labels.stream().allMatch(label -> label instanceof Symbol.Dynamic wanted
+                && wanted.bootstrap().name().equals("primitiveClass") && scope.linkage.type(wanted.name()).equals(type))
+          ? new Node.Name(restart)
+          : scope.refuse("a pattern on a primitive", "Use if.");
+    }
     Node value = new Node.Name(selector);
     Node chosen = number(labels.size());
     for (int i = labels.size() - 1; i >= 0; i--) {
@@ -169,9 +176,7 @@ final class CallSites {
               Operator.AND_THEN, due, matches(value, selector.type(), labels.get(i)), at);
       chosen = new Node.Conditional(Primitive.INT, test, number(i), chosen, at);
     }
-    return selector.type() instanceof Primitive
-        ? scope.refuse("a pattern on a primitive", "Use if.")
-        : new Node.Conditional(
+    return new Node.Conditional(
             Primitive.INT, new Node.Same(value, new Node.Null(), at), number(-1), chosen, at);
   }
 

@@ -77,12 +77,22 @@ class NewerSyntaxTest {
             }
             if (shape(i + 2) instanceof Pair<?>(Integer n, Dot dot) && n > 20) out[i] += dot.size();
             try { if (new Share(i % 5) instanceof Share(int parts)) out[i] += parts; } catch (MatchException e) { out[i]--; }
+            out[i] += Library.rank(new Library.Item(i, i % 2 == 0 ? "even" : i));
           }
           public static void main(String[] arguments) {
             int[] out = new int[100], expected = new int[100];
             new SampleLauncher(Device.select("opencl")).match(Range.of(100), out);
             for (int i = 0; i < 100; i++) match(i, expected);
             System.out.println(java.util.Arrays.equals(out, expected) ? "as in Java" : java.util.Arrays.toString(out));
+          }
+        }
+        class Library {
+          record Item(int size, Object tag) {}
+          static int rank(Item item) {
+            return switch (item) {
+              case Item(int size, String text) when size > 9 -> text.length();
+              case Item(int size, Object _) -> -size;
+            };
           }
         }""";
     compile(jdk, source).succeeded();
