@@ -190,6 +190,7 @@ class JdkCalls {
     many[100 * i + 2] = clock.getHour() * 10_000 + clock.getMinute() * 100 + clock.getSecond() + clock.getDayOfWeek().getValue();
     many[100 * i + 3] = clock.toEpochSecond(ZoneOffset.MAX) + LocalDateTime.of(i, 2, 28, i % 24, 59).toEpochSecond(ZoneOffset.UTC);
     many[100 * i + 4] = TimeUnit.MILLISECONDS.toDays(millis[i]) + units[i].toMicros(millis[i]) + units[i].convert(steps[i], TimeUnit.MINUTES);
+    many[100 * i + 5] = Duration.ofSeconds(0).minus(Duration.ofSeconds(Long.MIN_VALUE, i + 1)).getSeconds();
   }
 
   @Kernel static void periods(@Index int i, short[] days, int[] many) {

@@ -162,8 +162,12 @@ final class CallSites {
     List<Object> labels = site.arguments();
     if (selector.type() instanceof Primitive type) {
       // Without preview features, this is a record's component, which every label matches.
-      return labels.stream().allMatch(label -> label instanceof Symbol.Dynamic wanted
-                && wanted.bootstrap().name().equals("primitiveClass") && scope.linkage.type(wanted.name()).equals(type))
+      return labels.stream()
+              .allMatch(
+                  label ->
+                      label instanceof Symbol.Dynamic wanted
+                          && wanted.bootstrap().name().equals("primitiveClass")
+                          && scope.linkage.type(wanted.name()).equals(type))
           ? new Node.Name(restart)
           : scope.refuse("a pattern on a primitive", "Use if.");
     }
@@ -177,7 +181,7 @@ final class CallSites {
       chosen = new Node.Conditional(Primitive.INT, test, number(i), chosen, at);
     }
     return new Node.Conditional(
-            Primitive.INT, new Node.Same(value, new Node.Null(), at), number(-1), chosen, at);
+        Primitive.INT, new Node.Same(value, new Node.Null(), at), number(-1), chosen, at);
   }
 
   private Node matches(Node value, Type type, Object label) {

@@ -107,8 +107,12 @@ final class JdkDuration {
   }
 
   JdkDuration minus(JdkDuration other) {
+    // The least number of seconds has no negation, so Java takes it away in two steps.
+    int last = other.getSeconds() == Long.MIN_VALUE ? 1 : 0;
     return ofSeconds(
-        Math.subtractExact(getSeconds(), other.getSeconds()), (long) getNano() - other.getNano());
+            Math.subtractExact(getSeconds(), other.getSeconds() + last),
+            (long) getNano() - other.getNano())
+        .plus(ofSeconds(last));
   }
 
   int compareTo(JdkDuration other) {
