@@ -324,4 +324,10 @@ class Catching {
     var counter = new Counter();
     try { throw new Counted(counter, i + 1); } catch (Counted e) { if (i == 9) throw new IllegalStateException(e.getMessage() + counter + counter); }
   }
+
+  static final int[][] NO_ROWS = {null};
+
+  @Kernel static void anIndexFailsBeforeItsNullArray(@Index int i, int[] out) {
+    try { out[i] = NO_ROWS[0][1 / (i & 1)]; } catch (ArithmeticException e) { out[i] = -1; } catch (NullPointerException e) { out[i] = -2; }
+  }
 }

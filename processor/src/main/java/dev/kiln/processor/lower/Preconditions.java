@@ -146,7 +146,9 @@ final class Preconditions {
     if (array.places().stream().noneMatch(place -> place.memory().isBuffer())) {
       return index;
     } else if (array.places().size() > 1 || first.depth() > 0 || lowering.exceptions.isInTry()) {
-      return require(array, index, at);
+      // Java evaluates the index before it looks at the array.
+      boolean early = index.any(Expr.Checked.class::isInstance) && !presence(array).isCertain();
+      return require(array, early ? lowering.out.name("index", index) : index, at);
     }
     indexed.put(site.number(), first.memory().input());
     needs.put(site, key(scope.inputs.get(first.memory().input())));
