@@ -36,6 +36,9 @@ public final class Digest {
     var digest =
         new Digest(file.code(method).orElse(new Code(List.of(), List.of(), List.of())), names);
     digest.add(method.access() & (Modifier.STATIC | Modifier.SYNCHRONIZED));
+    if (file.parent.equals(Enum.class.getName()) && !method.is(Modifier.STATIC)) {
+      digest.bodies(file);
+    }
     // JaCoCo moves only the variables after the parameters.
     int parameters = (method.is(Modifier.STATIC) ? 0 : 1) + slots(method.descriptor());
     for (int slot = 0; slot < parameters; slot++) {
@@ -48,6 +51,16 @@ public final class Digest {
       digest.instruction(digest.order.get(i));
     }
     return digest.hash;
+  }
+
+  /** Which constants have a body decides whether they run an enum's method. */
+  private void bodies(ClassFile file) {
+    file.method("<clinit>", "()V").flatMap(file::code).stream()
+        .flatMap(initialiser -> initialiser.instructions().stream())
+        .filter(each -> each.opcode() == Instruction.NEW)
+        .map(each -> ((Symbol.Descriptor) each.constant()).name())
+        .filter(made -> made.startsWith(file.name))
+        .forEach(made -> add(made.substring(file.name.length())));
   }
 
   private static int slots(String descriptor) {
@@ -143,7 +156,10 @@ public final class Digest {
       // Shading also rewrites the start of a string that could be the name of a class or a
       // resource.
       int last = Math.max(text.lastIndexOf('.'), text.lastIndexOf('/'));
-      add(last > 0 && text.matches("[A-Za-z][\\w$./]*\\w") ? text.substring(last) : text);
+      add(
+          last > 0 && text.matches("[a-z][\\w$./]*[./][A-Za-z_$][\\w$]*")
+              ? text.substring(last)
+              : text);
     } else {
       var number = (Number) constant;
       add(number.getClass().getName());

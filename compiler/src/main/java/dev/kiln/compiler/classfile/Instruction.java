@@ -28,6 +28,7 @@ public record Instruction(
   static final int TABLESWITCH = 170;
   static final int LOOKUPSWITCH = 171;
   static final int RETURN = 177;
+  static final int NEW = 187;
   static final int ATHROW = 191;
   static final int CHECKCAST = 192;
   static final int IFNULL = 198;

@@ -68,7 +68,7 @@ final class Dispatch {
   private boolean isCloning(Value.Cell cell) {
     return call.method().name().equals("clone")
         && target(cell.className()).filter(m -> m.owner().equals("java.lang.Object")).isPresent()
-        && lowering.hierarchy.isSubtype(cell.className(), "java.lang.Cloneable");
+        && lowering.references.isInstance(cell.className(), "java.lang.Cloneable");
   }
 
   private Value single(Value receiver) {
@@ -152,7 +152,7 @@ final class Dispatch {
     Optional<MethodRef> target = lowering.hierarchy.dispatch(className, call.method());
     // A change of a class in between could bring in another method.
     target
-        .filter(found -> !found.owner().equals(className) && !found.owner().startsWith("java."))
+        .filter(found -> !found.owner().equals(className) && !Deferred.isJdk(className))
         .ifPresent(found -> lowering.scope.members.add(Linker.member(className, found)));
     return target;
   }

@@ -153,7 +153,7 @@ final class ObjectMethods {
     if (original instanceof Value.Array array) {
       return Optional.of(lowering.allocations.copy(array, at));
     } else if (original instanceof Value.Compound object
-        && !lowering.hierarchy.isSubtype(object.className(), "java.lang.Cloneable")) {
+        && !lowering.references.isInstance(object.className(), "java.lang.Cloneable")) {
       return Optional.empty();
     } else if (original instanceof Value.Cell) {
       return Optional.of(copyCell(original));

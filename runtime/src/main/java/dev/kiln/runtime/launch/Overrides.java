@@ -42,7 +42,7 @@ final class Overrides {
       if (start != null
           && !member.owner().equals(start.getName())
           && classes.find(member.owner()) != null
-          && isReplaced(member, start)) {
+          && (isOfJdk(member) ? replacesJdk(member, start) : isReplaced(member, start))) {
         throw Resources.stale(
             owner,
             start.getName() + " no longer inherits " + member.name() + " from " + member.owner());
@@ -74,6 +74,28 @@ final class Overrides {
                     m.getName().equals(method.name())
                         && Arrays.equals(m.getParameterTypes(), types));
     return !declared || !isReplaced(method, type);
+  }
+
+  private static boolean isOfJdk(Member member) {
+    return member.owner().startsWith("java.") && member.parameterTypes() != null;
+  }
+
+  /** Which of the JDK's classes has a method depends on its version, so any of them will do. */
+  private boolean replacesJdk(Member member, Class<?> start) {
+    Class<?>[] types =
+        Objects.requireNonNull(member.parameterTypes()).stream()
+            .map(classes::load)
+            .toArray(Class<?>[]::new);
+    try {
+      Method found = start.getMethod(member.name(), types);
+      Class<?> declaring = found.getDeclaringClass();
+      // The compiler makes a record's implicit methods final.
+      return !declaring.getName().startsWith("java.")
+          && !Modifier.isAbstract(found.getModifiers())
+          && !(declaring.isRecord() && Modifier.isFinal(found.getModifiers()));
+    } catch (NoSuchMethodException | NoClassDefFoundError e) {
+      return false; // It is still protected, or other methods need a library that is optional.
+    }
   }
 
   private boolean isReplaced(Member member, Class<?> start) {

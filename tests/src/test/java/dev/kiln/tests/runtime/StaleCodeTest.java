@@ -119,6 +119,71 @@ class StaleCodeTest {
     }
   }
 
+  @Test
+  void aChangeOutsideTheCalledCodeCanMakeItStale() throws Exception {
+    List<String> uses =
+        List.of(
+            "new Plain().equals(null) ? 1 : 2",
+            "new Pair(i).equals(null) ? 1 : 2",
+            "new Order().reversed().compare(0, 2)",
+            "Kind.values()[i].size()",
+            "new Sheep().copy() == null ? 1 : 2",
+            "Order.version(i + 1) - '0'");
+    String library =
+        """
+        package lib;
+        public class Lib {
+          public static class Plain { [|public boolean equals(Object other) { return true; }] }
+          public record Pair(int a) { [|public boolean equals(Object other) { return true; }] }
+          public enum Kind { A [|{ public int size() { return 1; } }]; public int size() { return 2; } }
+          public static class Order implements java.util.Comparator<Integer> {
+            public int compare(Integer a, Integer b) { return a - b; }
+            [|public java.util.Comparator<Integer> reversed() { return this; }]
+            public static int version(int at) { return "[v2.0|v3.0]".charAt(at); }
+          }
+          public static class Sheep [implements Cloneable|] {
+            public Object copy() { try { return clone(); } catch (CloneNotSupportedException e) { return null; } }
+          }
+        }
+        """;
+    var user =
+        new StringBuilder(
+            "import dev.kiln.*; import lib.Lib.*; public class User implements java.util.function.IntUnaryOperator {");
+    var launches = new StringBuilder();
+    for (int use = 0; use < uses.size(); use++) {
+      user.append(
+          "static class K%s { @Kernel static void k(@Index int i, int[] out) { out[i] = %s; } }"
+              .formatted(use, uses.get(use)));
+      launches.append(
+          "if (use == %1$s) new User_K%1$sLauncher(Device.jtp()).k(Range.of(1), out);"
+              .formatted(use));
+    }
+    user.append(
+        "public int applyAsInt(int use) { int[] out = {0}; %s return out[0]; } }"
+            .formatted(launches));
+    String choice = "\\[(.*?)\\|(.*?)]";
+    try (Compiled old =
+            Javac.withKiln()
+                .compile(Source.of("lib.Lib", library.replaceAll(choice, "$1")))
+                .orThrow();
+        Compiled changed =
+            Javac.withKiln()
+                .compile(Source.of("lib.Lib", library.replaceAll(choice, "$2")))
+                .orThrow();
+        Compiled built =
+            Javac.withKiln()
+                .library(old.folder())
+                .compile(Source.of("User", user.toString()))
+                .orThrow()) {
+      for (int use = 0; use < uses.size(); use++) {
+        int number = use;
+        assertThat(launch(built, old, use)).as(uses.get(use)).isEqualTo(2);
+        assertThatThrownBy(() -> launch(built, changed, number), uses.get(use))
+            .hasMessageContaining("stale");
+      }
+    }
+  }
+
   private static Compiled supertypes(String ofPlain, String ofFailure) {
     String text =
         """
