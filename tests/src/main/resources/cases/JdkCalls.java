@@ -140,6 +140,20 @@ class JdkCalls {
         + (Boolean.logicalXor(odd, Objects.equals(real, 1.0)) ? 100 : 0);
   }
 
+  static final class Flipped extends CRC32 { @Override public void update(int value) { super.update(~value); } }
+
+  static final class Dice extends Random {
+    Dice(long seed) { super(seed); }
+    @Override public long nextLong(long least, long most) { return least + nextLong(most - least + 1); }
+  }
+
+  @Kernel static void overridesOneOverload(@Index int i, byte[] wide, long[] out) {
+    CRC32 crc = new Flipped();
+    crc.update(i);
+    crc.update(wide, 16 * i, 16);
+    out[i] = crc.getValue() + new Dice(i).nextLong(1, 6);
+  }
+
   @Kernel static void checksums(@Index int i, byte[] wide, byte[][] jagged, long[] out) {
     CRC32 crc = new CRC32();
     crc.update(wide, 16 * i, 16);

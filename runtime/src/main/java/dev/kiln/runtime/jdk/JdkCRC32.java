@@ -19,6 +19,11 @@ final class JdkCRC32 {
   }
 
   void update(int value) {
+    add(value);
+  }
+
+  /** A subclass may override one update, which the JDK's other does not call. */
+  private void add(int value) {
     remainder = Bytes.TABLE[(remainder ^ value) & 0xFF] ^ (remainder >>> 8);
   }
 
@@ -27,7 +32,7 @@ final class JdkCRC32 {
       throw new ArrayIndexOutOfBoundsException();
     }
     for (int i = 0; i < length; i++) {
-      update(bytes[from + i]);
+      add(bytes[from + i]);
     }
   }
 

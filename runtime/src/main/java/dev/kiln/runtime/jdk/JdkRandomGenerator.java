@@ -14,13 +14,18 @@ interface JdkRandomGenerator {
     if (bound <= 0) {
       throw new IllegalArgumentException("bound must be positive");
     }
-    return nextInt(0, bound);
+    return between(0, bound);
   }
 
   default int nextInt(int origin, int bound) {
     if (origin >= bound) {
       throw new IllegalArgumentException("bound must be greater than origin");
     }
+    return between(origin, bound);
+  }
+
+  /** A generator may override one bounded method, which the JDK's other does not call. */
+  private int between(int origin, int bound) {
     int width = bound - origin;
     while (true) {
       int bits = nextInt();
@@ -41,13 +46,17 @@ interface JdkRandomGenerator {
     if (bound <= 0) {
       throw new IllegalArgumentException("bound must be positive");
     }
-    return nextLong(0, bound);
+    return between(0, bound);
   }
 
   default long nextLong(long origin, long bound) {
     if (origin >= bound) {
       throw new IllegalArgumentException("bound must be greater than origin");
     }
+    return between(origin, bound);
+  }
+
+  private long between(long origin, long bound) {
     long width = bound - origin;
     while (true) {
       long bits = nextLong();
