@@ -49,10 +49,14 @@ final class Readers {
   private final Map<Memory, List<Access>> byMemory;
   private final UsedReads uses;
 
+  /** Whether items wait for each other, which may order what they do. */
+  private final boolean waits;
+
   Readers(Accesses accesses, Set<Integer> dimensions) {
     terms = accesses.symbols.terms;
     kernel = accesses.symbols.kernel;
     uses = new UsedReads(accesses);
+    waits = Walk.has(kernel.body(), Stmt.Sync.class) || TileStep.isIn(kernel.body());
     byMemory =
         KeptParts.without(accesses.all, accesses).stream()
             .filter(access -> access.memory().isBuffer() && !access.origin().trail().isEmpty())
@@ -80,7 +84,7 @@ final class Readers {
                 memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
             // A store that changes nothing matters only if another item's store came before it.
             add(marks, all, sites, writes.areOwned());
-            writes.steps().forEach(this::alsoReads);
+            writes.steps(!reads(memory).isEmpty()).forEach(this::alsoReads);
           }
         });
     return watched;
@@ -91,26 +95,28 @@ final class Readers {
     Map<Memory, Stores.Doubt> doubts = new LinkedHashMap<>();
     stores.forEach(
         (memory, writes) -> {
-          if (isPlain(memory) && watched.getOrDefault(memory, terms.of(1)).mayHold()) {
-            Stores.Doubt doubt = writes.doubt(reads(memory));
-            doubts.put(memory, doubt);
-            if (!doubt.reads().isEmpty()) {
-              add(
-                  samples,
-                  Stream.concat(doubt.reads().stream(), writes.all.stream()).toList(),
-                  sites,
-                  true);
+          if (waits || !watched.getOrDefault(memory, terms.of(1)).mayHold()) {
+            return;
+          }
+          Stores.Doubt doubt = writes.doubt(kernel.isColumn(memory) ? List.of() : reads(memory));
+          if (doubt.reads().isEmpty()) {
+            Stores.Doubt clashes = writes.clashes();
+            doubt = new Stores.Doubt(clashes.proved(), doubt.likely(), clashes.reads());
+          }
+          doubts.put(memory, doubt);
+          if (!doubt.reads().isEmpty()) {
+            add(
+                samples,
+                Stream.concat(doubt.reads().stream(), writes.all.stream()).toList(),
+                sites,
+                true);
+            for (Access read : doubt.reads()) {
+              samples.computeIfPresent(
+                  Place.of(read), (at, mark) -> new Mark(Marks.READ, mark.site(), false));
             }
           }
         });
     return doubts;
-  }
-
-  /** Whether it is an array in a kernel whose items never wait for each other. */
-  private boolean isPlain(Memory memory) {
-    return !kernel.isColumn(memory)
-        && !Walk.has(kernel.body(), Stmt.Sync.class)
-        && !TileStep.isIn(kernel.body());
   }
 
   /**
@@ -132,7 +138,7 @@ final class Readers {
               .filter(
                   source ->
                       writes.suspicion(reads(source)).mayHold()
-                          || (isPlain(target) && writes.mayMeetAlias(reads(source))))
+                          || (!waits && writes.mayMeetAlias(reads(source))))
               .toList();
       if (sources.isEmpty()) {
         continue;
@@ -173,8 +179,10 @@ final class Readers {
     List<Access> writes = own.all;
     if (!inOnePhase(all)) {
       return terms.of(0);
-    } else if (!own.steps().isEmpty() || reads.isEmpty()) {
-      return terms.of(own.steps().isEmpty() ? 0 : 1);
+    } else if (!own.steps(!reads.isEmpty()).isEmpty()) {
+      return terms.of(1);
+    } else if (reads.isEmpty()) {
+      return terms.of(0);
     } else if (kernel.isColumn(memory)) {
       // In an object that all items share, a field may be filled on demand.
       boolean shared =
@@ -211,7 +219,7 @@ final class Readers {
         ? Marks.message(input.route().display(), "Read one field and write another")
         : Marks.message(
             input.name(),
-            "Read from one array and write to another. If each element needs those before it, launch once for each. If elements only move one way, set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
+            "Read from one array and write to another, and change an element that items share in one statement. If each element needs those before it, launch once for each. If elements only move one way, set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
   }
 
   private void add(Map<Place, Mark> all, List<Access> some, List<Site> sites, boolean ifChanged) {

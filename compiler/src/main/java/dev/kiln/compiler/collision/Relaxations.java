@@ -98,6 +98,15 @@ final class Relaxations {
     }
   }
 
+  /** Whether two stores put the same number there, or both move it as a repeated search does. */
+  boolean agree(Access one, Access other) {
+    return (asFlag(one).isFlag() && Objects.equals(asFlag(one).stored(), asFlag(other).stored()))
+        || (repeated
+            && uses.movesOneWay(one)
+            && uses.movesOneWay(other)
+            && direction(one) * direction(other) >= 0);
+  }
+
   boolean areRepeated() {
     return repeated;
   }

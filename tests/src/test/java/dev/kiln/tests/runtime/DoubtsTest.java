@@ -181,6 +181,59 @@ class DoubtsTest {
     }
   }
 
+  /** No order of single steps gives what whole items would. */
+  @Kernel
+  static void clash(
+      @Index int i,
+      int form,
+      int[] up,
+      int[] out,
+      int[] sums,
+      int[] blocks,
+      int[] ranks,
+      int[] path,
+      int[] stamps) {
+    int key = up[i] % 4;
+    if (form == 0) {
+      sums[key] += i;
+      sums[key] %= 1009;
+    } else if (form == 1) {
+      if (i % 8 == 0) {
+        blocks[i / 8] = up[i];
+      } else {
+        blocks[i / 8] += up[i];
+      }
+    } else if (form == 2) {
+      ranks[key] += i;
+      ranks[i] *= 3;
+    } else if (form == 3) {
+      path[key] = 1;
+      if (path[up[key + 1]] == 1) {
+        out[i] = 1;
+      }
+      path[key] = 0;
+    } else if (stamps[key] != i + 1) {
+      stamps[key] = i + 1;
+      out[i]++;
+    }
+  }
+
+  @Test
+  void soDoChangesThatClash() {
+    List<String> names = List.of("sums", "blocks", "ranks", "path", "stamps");
+    var launcher = new DoubtsTestLauncher(TestDevices.openCl());
+    for (String name : names) {
+      int[][] a = new int[6][N];
+      assertThatIllegalArgumentException()
+          .as(name)
+          .isThrownBy(
+              () ->
+                  launcher.clash(
+                      Range.of(N), names.indexOf(name), BEFORE, a[0], a[1], a[2], a[3], a[4], a[5]))
+          .withMessageContaining("read '" + name + "'");
+    }
+  }
+
   static boolean add(boolean[] set, int key) {
     if (set[key]) {
       return false;
