@@ -320,7 +320,7 @@ final class PreparedLaunch implements Launch, Work {
             filled,
             dependences,
             colliding(terms, shared, marked.keySet()),
-            onDevice && !sampled && isInDoubt(terms),
+            onDevice && !sampled && !forced && isInDoubt(terms),
             privateBytes(terms),
             new AtomicReference<>(),
             free && !forced && kernel.tuners.suit(range, backend)

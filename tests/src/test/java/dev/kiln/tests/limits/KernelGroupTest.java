@@ -39,7 +39,8 @@ class KernelGroupTest {
       built = field(built, name).get(built);
     }
     assertThat((Map<?, ?>) built).isNotEmpty();
-    for (Object byValues : ((Map<?, ?>) built).values()) {
+    for (Object recent : ((Map<?, ?>) built).values()) {
+      Object byValues = field(recent, "values").get(recent);
       for (Object program : ((Map<?, ?>) byValues).values()) {
         Object kernel = field(program, "main").get(program);
         field(kernel, "maxGroup").set(kernel, items);
