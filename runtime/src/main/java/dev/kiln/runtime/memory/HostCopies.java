@@ -24,7 +24,7 @@ public final class HostCopies {
     beforeDownload(array, target);
   }
 
-  /** Waits for the asynchronous downloads into an array that is about to be read. */
+  /** Waits for the asynchronous downloads into an array that is about to be used. */
   public static void awaitDownloads(Object array) {
     if (!DOWNLOADS.isEmpty()) {
       leaves(array).forEach(HostCopies::awaitDownload);
@@ -33,6 +33,7 @@ public final class HostCopies {
 
   /** Runs a download that overwrites an array, and hands the result to any device that keeps it. */
   public static void download(Object array, @Nullable View source, Runnable copy) {
+    awaitDownloads(array);
     copy.run();
     Residency.away(leaves(array), source)
         .forEach((owner, own) -> owner.copy(own, KeptCopies::push));
@@ -40,6 +41,7 @@ public final class HostCopies {
 
   /** The same for a download that may leave some elements alone. */
   static void downloadPart(Object array, @Nullable View source, Runnable copy) {
+    awaitDownloads(array);
     beforeDownload(array, source);
     copy.run();
     Residency.away(leaves(array), source)
@@ -65,7 +67,7 @@ public final class HostCopies {
       return;
     } else if (download.isGated()) {
       throw new IllegalStateException(
-          "A Java array is read at the call, but a download into this one still waits for"
+          "A Java array is used at the call, but a download into this one still waits for"
               + " a user event. Use copyAsync, or a pinned buffer.");
     }
     download.await();

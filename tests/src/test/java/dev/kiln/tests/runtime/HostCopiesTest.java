@@ -58,6 +58,9 @@ class HostCopiesTest {
       assertThatIllegalStateException()
           .isThrownBy(() -> device.keep(host))
           .withMessageContaining("user event");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> to.download(host))
+          .withMessageContaining("user event");
       ready.complete();
       queue.uploadAsync(host, to, download);
       assertThat(to.download()).containsExactly(4, 4);
