@@ -15,7 +15,7 @@ for package in intel-opencl-rt pocl-cpu=7.1; do
   (
     export OCL_ICD_VENDORS=$home/etc/OpenCL/vendors LD_PRELOAD=$home/lib/libstdc++.so.6
     mvn -B -q -Dquick -pl tests -am package -Dsurefire.failIfNoSpecifiedTests=false \
-      -Dtest='ProcessTest#theDriverLeaves*,ImageTest#samplersFollow*+aLoopSamples*'
+      -Dtest='ProcessTest#theDriverLeaves*,ImageTest#samplersFollow*+aLoopSamples*,ProgramTest#itemsPartWays*'
     "$java" -jar tests/target/differential.jar cases Wraps Masks ManyArguments Groups --device opencl
   )
 done

@@ -38,10 +38,14 @@ static void restore(JNIEnv *env, jclass type) {
   for (int signal = 1; signal < SIGNALS; signal++) sigaction(signal, saved[signal], 0);
 }
 
-static void switch_off(JNIEnv *env, jclass type, jstring variable) {
+static void set_default(JNIEnv *env, jclass type, jstring variable, jstring text) {
   const char *name = (*env)->GetStringUTFChars(env, variable, 0);
   if (!name) return;
-  setenv(name, "0", 0);
+  const char *value = (*env)->GetStringUTFChars(env, text, 0);
+  if (value) {
+    setenv(name, value, 0);
+    (*env)->ReleaseStringUTFChars(env, text, value);
+  }
   (*env)->ReleaseStringUTFChars(env, variable, name);
 }
 
@@ -140,7 +144,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
   static const JNINativeMethod methods[] = {
       {"save", "()V", save},
       {"restore", "()V", restore},
-      {"switchOff", "(Ljava/lang/String;)V", switch_off},
+      {"setDefault", "(Ljava/lang/String;Ljava/lang/String;)V", set_default},
       {"disarm", "([B)Z", disarm},
       {"reclaimDivision", "()V", reclaim_division},
       {"threadStack", "(J)J", thread_stack},

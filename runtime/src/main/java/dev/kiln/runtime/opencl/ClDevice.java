@@ -94,6 +94,9 @@ final class ClDevice {
             hasSharedMemory(),
             extensions);
     poclCpu = isCpu() && platformName.equals("Portable Computing Language");
+    if (poclCpu) {
+      Signals.chooseGroupMethod(text(CL.CL_DRIVER_VERSION));
+    }
     runsInCall = poclCpu && capabilities.name().matches("(basic|cpu-minimal).*");
     countsTicks = platformName.equals("Apple") && capabilities.vendor().equals("Apple") && !isCpu();
     long[] integrated = {0};

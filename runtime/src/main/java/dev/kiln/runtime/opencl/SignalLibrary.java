@@ -52,8 +52,8 @@ final class SignalLibrary {
   /** Gives SIGFPE to the JVM, whoever has taken it, unless it arises in a kernel of PoCL's. */
   static native void reclaimDivision();
 
-  /** Sets an environment variable to 0, unless it is set. */
-  static native void switchOff(String variable);
+  /** Sets an environment variable, unless it is set. */
+  static native void setDefault(String variable, String value);
 
   /**
    * Makes a loaded LLVM install its handlers, and at once puts back those that it replaced.

@@ -32,9 +32,9 @@ final class Signals {
   private static synchronized <T> T load(Supplier<T> calls) {
     if (DEFENDED) {
       // Kiln's kernels test their divisors, and hand-written ones get a narrower handler.
-      SignalLibrary.switchOff(POCL_SWITCH);
+      SignalLibrary.setDefault(POCL_SWITCH, "0");
       // With this on, PoCL 7.0 and 7.1 repeat a load after a barrier, when its memory has changed.
-      SignalLibrary.switchOff("POCL_PREGION_VALUE_REMAT");
+      SignalLibrary.setDefault("POCL_PREGION_VALUE_REMAT", "0");
     }
     try {
       return guarded(DEFENDED ? () -> GroupStack.enlarging(calls) : calls);
@@ -66,6 +66,13 @@ final class Signals {
   private static void disarm(String library) {
     if (!SignalLibrary.disarm((library + '\0').getBytes(StandardCharsets.ISO_8859_1))) {
       Settings.LOG.log(Level.DEBUG, "Cannot settle the signal handlers of " + library);
+    }
+  }
+
+  /** PoCL 7's usual way to run a group is wrong round barriers under conditions. */
+  static void chooseGroupMethod(String poclVersion) {
+    if (DEFENDED && poclVersion.startsWith("7.")) {
+      SignalLibrary.setDefault("POCL_WORK_GROUP_METHOD", "cbs");
     }
   }
 
