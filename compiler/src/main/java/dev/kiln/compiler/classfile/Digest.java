@@ -35,8 +35,8 @@ public final class Digest {
   public static long of(ClassFile file, ClassFile.Member method, UnaryOperator<String> names) {
     var digest =
         new Digest(file.code(method).orElse(new Code(List.of(), List.of(), List.of())), names);
-    digest.add(method.access() & (Modifier.STATIC | Modifier.SYNCHRONIZED));
-    if (file.parent.equals(Enum.class.getName()) && !method.is(Modifier.STATIC)) {
+    digest.add(method.access() & (Modifier.STATIC | Modifier.SYNCHRONIZED | Modifier.PRIVATE));
+    if (file.parent.equals(Enum.class.getName()) && method.name().equals("values")) {
       digest.bodies(file);
     }
     // JaCoCo moves only the variables after the parameters.
@@ -53,7 +53,7 @@ public final class Digest {
     return digest.hash;
   }
 
-  /** Which constants have a body decides whether they run an enum's method. */
+  /** Which constants have a body decides whose methods they run. */
   private void bodies(ClassFile file) {
     file.method("<clinit>", "()V").flatMap(file::code).stream()
         .flatMap(initialiser -> initialiser.instructions().stream())

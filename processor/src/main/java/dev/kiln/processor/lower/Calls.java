@@ -389,6 +389,19 @@ final class Calls {
     return null;
   }
 
+  /** Makes the kernel stale if a method changes whose code it does not hold. */
+  void restsOn(MethodRef ref, Position at) {
+    try {
+      lowering
+          .linker
+          .program
+          .method(ref)
+          .ifPresent(found -> lowering.scope.uses.putAll(found.uses()));
+    } catch (IOException e) {
+      lowering.refuse(at, Problem.STORED_CODE, ref.owner(), String.valueOf(e.getMessage()));
+    }
+  }
+
   Value invoke(Method method, Value receiver, List<Value> arguments, Position at) {
     List<Value> values = new ArrayList<>(List.of(receiver));
     values.addAll(arguments);

@@ -114,6 +114,10 @@ final class Dispatch {
         call.method().owner().equals("java.lang.Enum")
             ? Map.of()
             : lowering.hierarchy.model(type.javaName()).map(ClassModel::bodies).orElse(Map.of());
+    if (!call.method().owner().equals("java.lang.Enum")) {
+      // The digest of this method says which constants have bodies.
+      lowering.calls.restsOn(new MethodRef(type.javaName(), "values", List.of()), call.at());
+    }
     Optional<MethodRef> common = target(type.javaName());
     Map<Integer, MethodRef> overrides = new TreeMap<>();
     bodies.forEach(

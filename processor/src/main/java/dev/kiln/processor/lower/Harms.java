@@ -135,6 +135,10 @@ final class Harms {
         call,
         () -> {
           Optional<Method> code = lowering.deferrals.code(call.method());
+          if (code.isPresent() && lowering.exceptions.isInTry()) {
+            // The host may never run it, so it would not show that it has begun to throw.
+            lowering.calls.restsOn(call.method(), code.get().at());
+          }
           return code.isPresent() ? new MethodHarm(this, code.get(), call).find() : Harm.EFFECTS;
         });
   }

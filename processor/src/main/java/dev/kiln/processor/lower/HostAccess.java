@@ -257,11 +257,17 @@ final class HostAccess {
   }
 
   boolean isFinal(String className) {
-    return lowering
-        .hierarchy
-        .model(className)
-        .filter(model -> model.kind() == ClassModel.Kind.FINAL)
-        .isPresent();
+    boolean isFinal =
+        lowering
+            .hierarchy
+            .model(className)
+            .filter(model -> model.kind() == ClassModel.Kind.FINAL)
+            .isPresent();
+    // Only a class with a name can be extended.
+    if (isFinal && !Deferred.isJdk(className) && !className.matches(".*\\$\\d.*")) {
+      lowering.scope.uses.put(className + " final", "");
+    }
+    return isFinal;
   }
 
   /**

@@ -189,6 +189,8 @@ final class ObjectMethods {
     if (box != null) {
       return Optional.of(new Node.Binary(Operator.AND_THEN, test, equal(box, self, cast), at));
     }
+    lowering.calls.restsOn(
+        new MethodRef(type.javaName(), "equals", List.of(HostAccess.OBJECT)), at);
     for (FieldRef field : lowering.hierarchy.fields(type.javaName())) {
       test =
           new Node.Binary(

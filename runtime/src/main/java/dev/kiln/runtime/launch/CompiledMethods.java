@@ -3,6 +3,7 @@ package dev.kiln.runtime.launch;
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Digest;
 import dev.kiln.runtime.backend.Resource;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,8 @@ final class CompiledMethods {
 
   /**
    * A key is a class, a method and a descriptor, or a class alone that they name. For two classes,
-   * the value says whether the first is a subtype of the second.
+   * the value says whether the first is a subtype of the second. A class and "final" says that it
+   * was.
    */
   void check(Map<String, String> digests) {
     digests.forEach(
@@ -31,10 +33,19 @@ final class CompiledMethods {
                 classes.owner,
                 "%s.%s() is not the method that they were compiled with"
                     .formatted(words[0], words[1]));
+          } else if (key.endsWith(" final")) {
+            checkFinal(words[0]);
           } else if (words.length == 2 && !words[1].isEmpty()) {
             checkSubtype(words[0], words[1], Boolean.parseBoolean(digest));
           }
         });
+  }
+
+  private void checkFinal(String name) {
+    Class<?> type = classes.find(name);
+    if (type != null && !type.isEnum() && !Modifier.isFinal(type.getModifiers())) {
+      throw Resources.stale(classes.owner, name + " is no longer final");
+    }
   }
 
   private void checkSubtype(String name, String of, boolean was) {

@@ -87,15 +87,28 @@ final class Overrides {
             .map(classes::load)
             .toArray(Class<?>[]::new);
     try {
+      // Protected methods count too. A record declares the implicit ones, as final.
+      for (Class<?> c = start; c != null && !isOfJdk(c) && !c.isRecord(); c = c.getSuperclass()) {
+        if (Arrays.stream(c.getDeclaredMethods())
+            .anyMatch(
+                m ->
+                    !Modifier.isAbstract(m.getModifiers())
+                        && m.getName().equals(member.name())
+                        && Arrays.equals(m.getParameterTypes(), types))) {
+          return true;
+        }
+      }
       Method found = start.getMethod(member.name(), types);
-      Class<?> declaring = found.getDeclaringClass();
-      // The compiler makes a record's implicit methods final.
-      return !declaring.getName().startsWith("java.")
+      return !isOfJdk(found.getDeclaringClass())
           && !Modifier.isAbstract(found.getModifiers())
-          && !(declaring.isRecord() && Modifier.isFinal(found.getModifiers()));
+          && !(start.isRecord() && Modifier.isFinal(found.getModifiers()));
     } catch (NoSuchMethodException | NoClassDefFoundError e) {
-      return false; // It is still protected, or other methods need a library that is optional.
+      return false; // It is protected, or other methods need a library that is optional.
     }
+  }
+
+  private static boolean isOfJdk(Class<?> type) {
+    return type.getName().startsWith("java.");
   }
 
   private boolean isReplaced(Member member, Class<?> start) {

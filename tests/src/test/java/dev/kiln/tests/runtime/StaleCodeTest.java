@@ -114,7 +114,8 @@ class StaleCodeTest {
             Javac.withKiln().library(old.folder()).compile(Source.of("User", user)).orThrow()) {
       for (int use : new int[] {0, 1}) {
         assertThat(launch(built, old, use)).isEqualTo(2);
-        assertThatThrownBy(() -> launch(built, changed, use)).hasMessageContaining("now a subtype");
+        assertThatThrownBy(() -> launch(built, changed, use))
+            .hasMessageContaining(use == 0 ? "now a subtype" : "stale");
       }
     }
   }
@@ -128,7 +129,12 @@ class StaleCodeTest {
             "new Order().reversed().compare(0, 2)",
             "Kind.values()[i].size()",
             "new Sheep().copy() == null ? 1 : 2",
-            "Order.version(i + 1) - '0'");
+            "Order.version(i + 1) - '0'",
+            "Failure.caught()",
+            "new Child().shown()",
+            "Closed.ONE.size()",
+            "Named.A.equals(Named.B) ? 2 : 1",
+            "new Dice().nextInt(2, 3)");
     String library =
         """
         package lib;
@@ -140,6 +146,15 @@ class StaleCodeTest {
             public int compare(Integer a, Integer b) { return a - b; }
             [|public java.util.Comparator<Integer> reversed() { return this; }]
             public static int version(int at) { return "[v2.0|v3.0]".charAt(at); }
+          }
+          public static class Parent { [private|] int hidden() { return 2; } public int shown() { return hidden(); } }
+          public static class Child extends Parent { int hidden() { return 1; } }
+          public static [final|] class Closed { public static Closed ONE = new Closed() [|{}]; public int size() { return 2; } }
+          public record Named(String name [|, int age]) { public static Named A = new Named("a" [|, 1]), B = new Named("a" [|, 2]); }
+          public static class Dice extends java.util.Random { public Dice() { super(1); } [|protected int next(int bits) { return 1; }] }
+          public static class Failure extends RuntimeException {
+            Failure() { [|throw new ArithmeticException();] }
+            public static int caught() { try { throw new Failure(); } catch (ArithmeticException e) { return 1; } catch (Failure e) { return 2; } }
           }
           public static class Sheep [implements Cloneable|] {
             public Object copy() { try { return clone(); } catch (CloneNotSupportedException e) { return null; } }
