@@ -12,6 +12,7 @@ import dev.kiln.runtime.backend.OpenClC.Limits;
 import dev.kiln.runtime.backend.OpenClC.Signature;
 import dev.kiln.runtime.backend.SavedProgram;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,9 +35,9 @@ final class ClProgram implements OpenClC.Built {
 
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
   private static final String UNOPTIMISED = "-cl-opt-disable";
-  private static final Pattern BARRIER = Pattern.compile("\\b(?:work_group_)?barrier\\b");
-  private static final Pattern BRANCH =
-      Pattern.compile("\\b(?:if|switch|for|while|goto)\\b|\\?|&&|\\|\\|");
+
+  /** The mangled names of the barriers, which bitcode holds as plain text. */
+  private static final Pattern BARRIER = Pattern.compile("_Z\\d+(?:_cl_)?(?:work_group_)?barrier");
 
   /** PoCL aborts if it cannot name a file after a kernel, and NVIDIA's driver overruns a buffer. */
   private static final Pattern TOO_LONG = Pattern.compile("\\b\\w{201,}+");
@@ -102,12 +103,7 @@ final class ClProgram implements OpenClC.Built {
     tree.texts().forEach((path, text) -> all.append(SourceText.part(path, text)));
     return context.programs.compiler.cached(
         name,
-        String.join(
-            "\0",
-            "hand-written",
-            safe(context, options, all.toString()),
-            tree.roots().toString(),
-            all),
+        String.join("\0", "hand-written", options, tree.roots().toString(), all),
         bytes -> {
           SavedProgram saved = SavedProgram.decode(bytes);
           return load(context, name, saved.binary(), saved.options(), saved.signatures());
@@ -136,29 +132,19 @@ final class ClProgram implements OpenClC.Built {
     }
   }
 
-  /**
-   * PoCL can send a whole group one way at a branch once LLVM has optimised a barrier in a loop or
-   * under a condition. Macros and helpers can hide where a barrier is, so any branch counts.
-   */
-  private static String safe(ClContext context, String options, String text) {
-    if (!context.device.poclCpu) {
-      return options;
-    }
-    String code = SourceText.code(text) + options;
-    return BARRIER.matcher(code).find() && BRANCH.matcher(code).find()
-        ? options + " " + UNOPTIMISED
-        : options;
-  }
-
   /** The last argument is as much of the source and its headers as Kiln has seen. */
   private static ClProgram compile(
       ClContext context, String name, String source, String flags, String seen) {
-    String options = safe(context, flags, source + seen);
     Matcher tooLong = TOO_LONG.matcher(SourceText.code(seen));
     if (tooLong.find()) {
       throw new KilnException("A name may have up to 200 characters. Shorten " + tooLong.group());
     }
     ClCompiler compiler = context.programs.compiler;
+    // PoCL can send a whole group one way at a branch once LLVM has optimised round a barrier.
+    // Macros and headers can hide one from Kiln, so this asks the compiler.
+    byte[] bitcode = context.device.poclCpu ? compiler.unlinked(source, flags) : new byte[0];
+    boolean barriers = BARRIER.matcher(new String(bitcode, StandardCharsets.ISO_8859_1)).find();
+    String options = barriers ? flags + " " + UNOPTIMISED : flags;
     cl_program program;
     boolean described = true;
     try {
@@ -181,7 +167,11 @@ final class ClProgram implements OpenClC.Built {
               signatures.add(
                   new Signature(kernel, parameters.stream().map(types::formal).toList())));
       return new ClProgram(
-          context, program, options, signatures, () -> compiler.unlinked(source, options));
+          context,
+          program,
+          options,
+          signatures,
+          () -> barriers ? compiler.unlinked(source, options) : bitcode);
     } catch (RuntimeException e) {
       ClCompiler.release(program);
       throw e;
