@@ -22,6 +22,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- Every program carries this jar, and users never debug it. Traces keep their lines. -->
+          <debuglevel>source,lines</debuglevel>
           <compilerArgs combine.children="append">
             <!-- The compiler runs cold, and linking each concatenation costs a millisecond. -->
             <arg>-XDstringConcat=inline</arg>
