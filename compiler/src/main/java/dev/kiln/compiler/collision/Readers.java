@@ -84,7 +84,7 @@ final class Readers {
                 memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
             // A store that changes nothing matters only if another item's store came before it.
             add(marks, all, sites, writes.areOwned());
-            writes.steps(!reads(memory).isEmpty()).forEach(this::alsoReads);
+            writes.clashes().steps(!reads(memory).isEmpty()).forEach(this::alsoReads);
           }
         });
     return watched;
@@ -100,7 +100,7 @@ final class Readers {
           }
           Stores.Doubt doubt = writes.doubt(kernel.isColumn(memory) ? List.of() : reads(memory));
           if (doubt.reads().isEmpty()) {
-            Stores.Doubt clashes = writes.clashes();
+            Stores.Doubt clashes = writes.clashes().doubt();
             doubt = new Stores.Doubt(clashes.proved(), doubt.likely(), clashes.reads());
           }
           doubts.put(memory, doubt);
@@ -179,7 +179,7 @@ final class Readers {
     List<Access> writes = own.all;
     if (!inOnePhase(all)) {
       return terms.of(0);
-    } else if (!own.steps(!reads.isEmpty()).isEmpty()) {
+    } else if (!own.clashes().steps(!reads.isEmpty()).isEmpty()) {
       return terms.of(1);
     } else if (reads.isEmpty()) {
       return terms.of(0);

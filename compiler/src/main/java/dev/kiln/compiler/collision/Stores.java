@@ -5,10 +5,8 @@ import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The stores to one buffer. It tells when another item's reads may meet them. */
 final class Stores {
@@ -16,7 +14,7 @@ final class Stores {
   private static final int REACH = 64;
 
   /** How many pairs the build tries to prove apart one by one. */
-  private static final int MOST_PAIRS = 256;
+  static final int MOST_PAIRS = 256;
 
   /**
    * The launches in which items are sure not to meet, and those in which that is likely.
@@ -52,88 +50,8 @@ final class Stores {
     return Ownership.of(all, symbols, dimensions).mayHold();
   }
 
-  /**
-   * Those at an index from data that are one of several steps, between which no other item may
-   * come: two changes of one element, a flag that is set and cleared, a stamp with the item's
-   * number, or an update by what another array holds for its key.
-   */
-  List<Access> steps(boolean isRead) {
-    return mayBeLost()
-        ? List.of()
-        : first.stream().filter(s -> !Owners.keys(s).isEmpty() && isStep(s, isRead)).toList();
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Two equal statements are two steps.
-  private boolean isStep(Access store, boolean isRead) {
-    for (Access other : first) {
-      if (other != store
-          && other.index().equals(store.index())
-          && (clash(store, other)
-              || (takesTurn(store)
-                  && other.update() != null
-                  && store.guard().implies(other.guard())))) {
-        return true;
-      } else if (isRead
-          && store.isFlag()
-          && other.isFlag()
-          && !Owners.keys(other).isEmpty()
-          && !Objects.equals(store.stored(), other.stored())) {
-        return true;
-      }
-    }
-    return store.update() != null
-        && Objects.requireNonNull(store.stored())
-            .restsOn(s -> isOfSameKey(s.claim, store) || isStamp(s, store));
-  }
-
-  /** Whether it is an update that hands on the old value, or is not known to commute. */
-  private static boolean takesTurn(Access store) {
-    return store.update() != null
-        && store.update().steps().stream().anyMatch(s -> s.result() != null || s.family() == null);
-  }
-
-  private static boolean isOfSameKey(@Nullable Access claim, Access store) {
-    return claim != null
-        && !claim.memory().equals(store.memory())
-        && Owners.keys(claim).equals(Owners.keys(store));
-  }
-
-  /** As in {@code mark[k] != i}, where only the item itself can have put that number. */
-  private static boolean isStamp(Symbol test, Access store) {
-    return (test.operator() == Operator.EQUAL || test.operator() == Operator.NOT_EQUAL)
-        && test.operands.stream().anyMatch(side -> side.any(Symbol::isId))
-        && test.operands.stream()
-            .anyMatch(side -> side.any(s -> s.isElement() && s.memory().equals(store.memory())));
-  }
-
-  /** Whether an update and another store give another result in the other order. */
-  private boolean clash(Access one, Access other) {
-    if (one.update() == null || other.update() == null) {
-      return (one.update() != null || other.update() != null) && !relaxations.agree(one, other);
-    }
-    return !one.update().commutesWith(other.update()) && !relaxations.agree(one, other);
-  }
-
-  /**
-   * The doubt about stores that clash. Those that clash with the first update count as its readers.
-   */
-  @SuppressWarnings("ReferenceEquality") // Items take turns at one update.
-  Doubt clashes() {
-    List<Access> updates = first.stream().filter(store -> store.update() != null).toList();
-    Term proved = terms.of(1);
-    List<Access> readers = new ArrayList<>();
-    for (Access other : updates.isEmpty() ? List.<Access>of() : first) {
-      if (other != updates.get(0) && clash(updates.get(0), other)) {
-        readers.add(other);
-      }
-    }
-    for (Access write :
-        (long) first.size() * readers.size() > MOST_PAIRS ? updates.subList(0, 1) : first) {
-      for (Access other : readers.contains(write) ? List.<Access>of() : readers) {
-        proved = terms.min(proved, new Apart(write, other, symbols, dimensions).proved());
-      }
-    }
-    return new Doubt(proved, terms.of(1), proved.alwaysHolds() ? List.of() : readers);
+  Clashes clashes() {
+    return new Clashes(first, relaxations, symbols, dimensions);
   }
 
   /** The launches in which the form suggests a meeting, as in {@code a[i] = a[from[i]]}. */
