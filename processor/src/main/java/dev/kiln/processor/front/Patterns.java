@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
@@ -76,7 +77,8 @@ final class Patterns {
   }
 
   /** The number of the first case that matches, or -1. */
-  Node choose(TreePath path, Node selector, List<? extends CaseTree> cases) {
+  Node choose(
+      TreePath path, Node selector, Optional<Primitive> unboxed, List<? extends CaseTree> cases) {
     Position at = scope.at(path);
     Local value = scope.temporary("selector", ClassType.OBJECT);
     boolean takesNull =
@@ -85,7 +87,7 @@ final class Patterns {
             .anyMatch(label -> label.getKind() == Tree.Kind.NULL_LITERAL);
     List<Node> tests =
         cases.stream()
-            .map(tree -> test(tree, new TreePath(path, tree), new Node.Name(value)))
+            .map(tree -> test(tree, new TreePath(path, tree), new Node.Name(value), unboxed))
             .toList();
     boolean mayMiss =
         cases.stream().noneMatch(Patterns::isDefault)
@@ -106,10 +108,15 @@ final class Patterns {
         chosen);
   }
 
-  private Node test(CaseTree tree, TreePath path, Node value) {
+  private Node test(CaseTree tree, TreePath path, Node value, Optional<Primitive> unboxed) {
     Position at = scope.at(path);
     Node test = new Node.Literal(Constant.of(false));
-    for (Node label : scope.expressions(path, tree.getExpressions())) {
+    for (Node given : scope.expressions(path, tree.getExpressions())) {
+      // The label 1 also matches a Short, which no Integer equals.
+      Node label =
+          unboxed.isPresent() && !(given instanceof Node.Null)
+              ? new Node.Cast(unboxed.get(), given)
+              : given;
       var equals =
           new MethodRef(
               ClassType.OBJECT.javaName(), "equals", List.of(ClassType.OBJECT.javaName()));

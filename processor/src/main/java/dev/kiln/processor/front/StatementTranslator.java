@@ -304,7 +304,10 @@ final class StatementTranslator extends SimpleTreeVisitor<Node, TreePath> {
     }
     var patterns = new Patterns(scope);
     boolean numbered = patterns.areNeeded(new TreePath(path, selector), trees);
-    value = numbered ? patterns.choose(path, value, trees) : value;
+    value =
+        numbered
+            ? patterns.choose(path, value, scope.unboxed(new TreePath(path, selector)), trees)
+            : value;
     List<Node.Case> cases = new ArrayList<>();
     for (CaseTree tree : trees) {
       var casePath = new TreePath(path, tree);

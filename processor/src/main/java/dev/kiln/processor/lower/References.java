@@ -273,7 +273,8 @@ final class References {
       return refuseIdentity("a string that + has made", at);
     } else if (a instanceof HostObject || b instanceof HostObject) {
       return lowering.host.identical(a, b, at);
-    } else if (!className(a).equals(className(b)) && !(a instanceof Value.Closure)) {
+    } else if (!className(a).equals(className(b))
+        && (!(a instanceof Value.Closure) || b instanceof Value.Scalar)) {
       return Build.FALSE;
     } else if (a instanceof Value.Scalar x
         && x.type() instanceof EnumType

@@ -77,6 +77,7 @@ class NewerSyntaxTest {
             }
             if (shape(i + 2) instanceof Pair<?>(Integer n, Dot dot) && n > 20) out[i] += dot.size();
             try { if (new Share(i % 5) instanceof Share(int parts)) out[i] += parts; } catch (MatchException e) { out[i]--; }
+            out[i] += switch (Short.valueOf((short) i)) { case 1, 'a' -> 1000; case Short other -> other; };
             out[i] += Library.rank(new Library.Item(i, i % 2 == 0 ? "even" : i));
           }
           public static void main(String[] arguments) {
