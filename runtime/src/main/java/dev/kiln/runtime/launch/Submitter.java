@@ -213,10 +213,12 @@ final class Submitter {
 
   /** A held launch on the host's own memory would see what the host writes after this call. */
   private Operation startWatched(LaunchArrays arrays, PreparedLaunch prepared, Event[] after) {
+    long latest = backend.sharesHostMemory() ? scheduler.latest() : 0;
     List<Integer> idle = backend.sharesHostMemory() ? arrays.idleInPlace() : List.of();
     Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
     if (backend.sharesHostMemory() && event.isHeld()) {
-      arrays.watch(idle);
+      // Work that another thread has slipped in may write them, and is not the host.
+      arrays.watch(event.number() == latest + 1 ? idle : List.of());
     }
     return event;
   }

@@ -189,6 +189,13 @@ public final class Scheduler {
     }
   }
 
+  /** The number of the latest operation. */
+  public long latest() {
+    synchronized (lock) {
+      return submitted;
+    }
+  }
+
   /** Whether work that writes any of these elements is unfinished. */
   public boolean isBeingWritten(Use use) {
     synchronized (lock) {

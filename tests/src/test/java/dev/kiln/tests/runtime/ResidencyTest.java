@@ -16,6 +16,7 @@ import dev.kiln.Range;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.WeakReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ResidencyTest {
@@ -125,6 +126,26 @@ class ResidencyTest {
       kept.pull(counter.count);
     }
     assertThat(counter.count).containsExactly(123);
+  }
+
+  @Test
+  void threadsOnJtpLoseNoUpdateOfADeviceOnlyArray() {
+    Device device = Device.jtp();
+    var grid = new Grid();
+    var launcher = new ResidencyTest_GridLauncher(device, grid);
+    try (Kept kept = device.keep(grid.next)) {
+      IntStream.range(0, 2000)
+          .parallel()
+          .forEach(
+              turn -> {
+                try (CommandQueue own = device.newQueue();
+                    UserEvent gate = device.newUserEvent()) {
+                  launcher.on(own).stepAsync(Range.of(2), gate);
+                  gate.complete();
+                }
+              });
+    }
+    assertThat(grid.steps).containsExactly(2100, 2200);
   }
 
   @OnEveryDevice
