@@ -546,8 +546,8 @@ final class Dependences {
   }
 
   private Finding finding(Access write, Access other, String advice) {
-    List<Position> trail = inUserCode(write);
-    Position there = inUserCode(other).get(0);
+    List<Position> trail = write.origin().inUserCode(kernel);
+    Position there = other.origin().inUserCode(kernel).get(0);
     return new Finding(
         Problem.DEPENDENCE,
         List.of(
@@ -569,12 +569,6 @@ final class Dependences {
   private String name(Memory memory) {
     Route route = memory.input() < 0 ? null : kernel.inputs().get(memory.input()).route();
     return route == null ? memory.name() : route.display();
-  }
-
-  /** The trail of an access, from the first place outside Kiln's and the JDK's code. */
-  private List<Position> inUserCode(Access access) {
-    List<Position> trail = access.origin().trail().stream().dropWhile(Position::isBuiltIn).toList();
-    return trail.isEmpty() ? List.of(kernel.at()) : trail;
   }
 
   /** A launch in which every size, length and bound is the same round number. */

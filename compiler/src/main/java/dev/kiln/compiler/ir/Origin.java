@@ -14,6 +14,12 @@ public record Origin(List<Position> trail) {
   /** That of an access which the compiler made up. */
   public static final Origin NONE = new Origin(List.of());
 
+  /** The trail from the first place outside Kiln's and the JDK's code, or else the kernel's. */
+  public List<Position> inUserCode(Kernel kernel) {
+    List<Position> own = trail.stream().dropWhile(Position::isBuiltIn).toList();
+    return own.isEmpty() ? List.of(kernel.at()) : own;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Origin;

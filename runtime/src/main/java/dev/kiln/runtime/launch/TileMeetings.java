@@ -9,6 +9,7 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Touch;
 import dev.kiln.compiler.plan.Specialising;
@@ -143,7 +144,8 @@ final class TileMeetings {
   }
 
   private Finding finding(Touch write, Touch read) {
-    List<Position> trail = inUserCode(write);
+    Kernel code = spec.lowered().orElseThrow();
+    List<Position> trail = write.origin().inUserCode(code);
     return new Finding(
         Problem.DEPENDENCE,
         List.of(
@@ -153,17 +155,12 @@ final class TileMeetings {
             write.memory().equals(read.memory())
                 ? ""
                 : " through " + name(read) + ", which is the same array,",
-            inUserCode(read).get(0).fileAndLine(),
+            read.origin().inUserCode(code).get(0).fileAndLine(),
             "Give each index its own tiles, or load from one array and store to another"),
         trail);
   }
 
   private String name(Touch touch) {
     return TileMarks.name(spec.inputs().get(touch.memory().input()));
-  }
-
-  private List<Position> inUserCode(Touch touch) {
-    List<Position> trail = touch.origin().trail().stream().dropWhile(Position::isBuiltIn).toList();
-    return trail.isEmpty() ? List.of(spec.lowered().orElseThrow().at()) : trail;
   }
 }
