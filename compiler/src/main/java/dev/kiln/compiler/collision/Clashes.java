@@ -7,22 +7,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the stores to one buffer that go wrong when items meet, though each is made in one step.
  */
 record Clashes(
-    List<Access> stores, Relaxations relaxations, Symbols symbols, Set<Integer> dimensions) {
+    List<Access> stores,
+    Supplier<Relaxations> relaxations,
+    Symbols symbols,
+    Set<Integer> dimensions) {
   /**
    * Those at an index from data that are one of several steps, between which no other item may
    * come: two changes of one element, a flag that is set and cleared, a stamp with the item's
    * number, or an update by what another array holds for its key.
    */
   List<Access> steps(boolean isRead) {
-    return relaxations.mayLoseStores()
-        ? List.of()
-        : stores.stream().filter(s -> !Owners.keys(s).isEmpty() && isStep(s, isRead)).toList();
+    List<Access> steps =
+        stores.stream().filter(s -> !Owners.keys(s).isEmpty() && isStep(s, isRead)).toList();
+    return steps.isEmpty() || relaxations.get().mayLoseStores() ? List.of() : steps;
   }
 
   @SuppressWarnings("ReferenceEquality") // Two equal statements are two steps.
@@ -71,9 +75,10 @@ record Clashes(
   /** Whether an update and another store give another result in the other order. */
   private boolean clash(Access one, Access other) {
     if (one.update() == null || other.update() == null) {
-      return (one.update() != null || other.update() != null) && !relaxations.agree(one, other);
+      return (one.update() != null || other.update() != null)
+          && !relaxations.get().agree(one, other);
     }
-    return !one.update().commutesWith(other.update()) && !relaxations.agree(one, other);
+    return !one.update().commutesWith(other.update()) && !relaxations.get().agree(one, other);
   }
 
   /**

@@ -77,14 +77,15 @@ final class Readers {
     stores.forEach(
         (memory, writes) -> {
           List<Access> all = of(memory);
-          Term apart = terms.eq(needsWatching(memory, writes), terms.of(0));
+          List<Access> steps = writes.clashes().steps(!reads(memory).isEmpty());
+          Term apart = terms.eq(needsWatching(memory, writes, !steps.isEmpty()), terms.of(0));
           if (!apart.alwaysHolds()) {
             // Its marks also stand in for those of the owners, which data decide.
             watched.put(
                 memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
             // A store that changes nothing matters only if another item's store came before it.
             add(marks, all, sites, writes.areOwned());
-            writes.clashes().steps(!reads(memory).isEmpty()).forEach(this::alsoReads);
+            steps.forEach(this::alsoReads);
           }
         });
     return watched;
@@ -173,13 +174,13 @@ final class Readers {
     return all.stream().allMatch(access -> access.phase() == all.get(0).phase());
   }
 
-  private Term needsWatching(Memory memory, Stores own) {
+  private Term needsWatching(Memory memory, Stores own, boolean hasSteps) {
     List<Access> all = of(memory);
     List<Access> reads = reads(memory);
     List<Access> writes = own.all;
     if (!inOnePhase(all)) {
       return terms.of(0);
-    } else if (!own.clashes().steps(!reads.isEmpty()).isEmpty()) {
+    } else if (hasSteps) {
       return terms.of(1);
     } else if (reads.isEmpty()) {
       return terms.of(0);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The stores to one buffer. It tells when another item's reads may meet them. */
 final class Stores {
@@ -29,7 +30,8 @@ final class Stores {
   private final Terms terms;
   private final Set<Integer> dimensions;
   private final UsedReads uses;
-  private final Relaxations relaxations;
+  private final Accesses accesses;
+  private @Nullable Relaxations relaxations;
 
   Stores(List<Access> all, Accesses accesses, UsedReads uses, Set<Integer> dimensions) {
     this.all = all;
@@ -38,11 +40,19 @@ final class Stores {
     first = all.subList(0, Math.min(all.size(), REACH));
     symbols = accesses.symbols;
     terms = symbols.terms;
-    relaxations = new Relaxations(accesses, uses, first);
+    this.accesses = accesses;
+  }
+
+  /** Finding them walks the kernel several times, and most stores never need them. */
+  private Relaxations relaxations() {
+    if (relaxations == null) {
+      relaxations = new Relaxations(accesses, uses, first);
+    }
+    return relaxations;
   }
 
   boolean mayBeLost() {
-    return all.size() <= REACH && relaxations.mayLoseStores();
+    return all.size() <= REACH && relaxations().mayLoseStores();
   }
 
   /** Whether, in an ordinary launch, no two items store to one element. */
@@ -51,7 +61,7 @@ final class Stores {
   }
 
   Clashes clashes() {
-    return new Clashes(first, relaxations, symbols, dimensions);
+    return new Clashes(first, this::relaxations, symbols, dimensions);
   }
 
   /** The launches in which the form suggests a meeting, as in {@code a[i] = a[from[i]]}. */
@@ -63,11 +73,11 @@ final class Stores {
       for (Access write : first) {
         if (dataDecide(write, read)
             && !(owned && Owners.marks(write))
-            && !relaxations.allowsThroughData(write, read)) {
+            && !relaxations().allowsThroughData(write, read)) {
           return terms.of(1);
         }
         Term meet = Neighbours.mayMeet(write, read, swaps, symbols);
-        if (meet.mayHold() && !relaxations.allowsBeside(write, read)) {
+        if (meet.mayHold() && !relaxations().allowsBeside(write, read)) {
           when = terms.max(when, meet);
         }
       }
@@ -136,16 +146,16 @@ final class Stores {
     Access write = pair.write();
     if (!write.index().equals(pair.read().index())) {
       boolean byData = Stream.of(write, pair.read()).anyMatch(a -> !Owners.keys(a).isEmpty());
-      return (byData && relaxations.allowsThroughData(write, pair.read()))
-          || relaxations.allowsBeside(write, pair.read());
+      return (byData && relaxations().allowsThroughData(write, pair.read()))
+          || relaxations().allowsBeside(write, pair.read());
     } else if (pair.isOwned()) {
       return false;
     } else if (write.update() != null) {
       return uses.movesOneWay(write) && !uses.isUsed(pair.read());
     }
     return write.isFlag()
-        ? !relaxations.showsWhoWasFirst(pair.read())
-        : (relaxations.areRepeated() && uses.movesOneWay(write)) || Owners.marks(write);
+        ? !relaxations().showsWhoWasFirst(pair.read())
+        : (relaxations().areRepeated() && uses.movesOneWay(write)) || Owners.marks(write);
   }
 
   /** Whether an index from data may make the two meet. */
