@@ -3,7 +3,6 @@ package dev.kiln.runtime.jtp;
 import dev.kiln.KilnException;
 import dev.kiln.Range;
 import dev.kiln.compiler.collision.Hazards;
-import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.PrintLog;
 import dev.kiln.runtime.backend.Command;
 import dev.kiln.runtime.backend.Launch;
@@ -42,8 +41,6 @@ final class JtpLaunch implements Work {
     boolean prints = split == null && PrintLog.among(launch.kernel().inputs()) >= 0;
     // A twin may be any Java, so nothing tells whether its items meet at an element.
     boolean alone = prints || launch.isConfined() || launch.kernel().isHandWritten();
-    // A thread could find a cache's flag set, and not yet its value.
-    alone |= launch.kernel().inputs().stream().filter(Input::isCache).count() > 1;
     threads = initialising.isEmpty() && !alone ? Workers.CORES : 1;
     if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
       throw new KilnException(

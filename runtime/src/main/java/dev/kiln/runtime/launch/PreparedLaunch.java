@@ -362,7 +362,13 @@ final class PreparedLaunch implements Launch, Work {
   private List<Hazards.Updated> colliding(
       TermTable.Values terms, Set<Integer> shared, Set<Integer> marked) {
     List<Hazards.Updated> colliding = new ArrayList<>();
-    for (int input : marked) {
+    List<Integer> alone = new ArrayList<>(marked);
+    List<Integer> caches =
+        kernel.spec.inputs().stream().filter(Input::isCache).map(Input::number).toList();
+    if (caches.size() > 1) {
+      alone.addAll(caches); // A thread could find a cache's flag set, and not yet its value.
+    }
+    for (int input : alone) {
       colliding.add(new Hazards.Updated(input, null, new Terms().of(0)));
     }
     for (Hazards.Updated array : kernel.spec.hazards().updated()) {
