@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reaches private members of the user's classes, with the rights that launchers hand over. */
 public final class PrivateAccess {
@@ -84,15 +85,22 @@ public final class PrivateAccess {
 
   /** An object on which no constructor has run, as deserialising makes one. */
   public static Object blank(Class<?> type) throws ReflectiveOperationException {
+    return inherited(type, Object.class.getConstructor()).newInstance();
+  }
+
+  /** An exception for which only the constructor of {@link Throwable} has run. */
+  public static Object blankThrowable(Class<?> type, @Nullable String message)
+      throws ReflectiveOperationException {
+    return inherited(type, Throwable.class.getConstructor(String.class)).newInstance(message);
+  }
+
+  private static Constructor<?> inherited(Class<?> type, Constructor<?> ofSuperclass)
+      throws ReflectiveOperationException {
     Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    Object constructor =
+    return (Constructor<?>)
         factory
             .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-            .invoke(
-                factory.getMethod("getReflectionFactory").invoke(null),
-                type,
-                Object.class.getConstructor());
-    return ((Constructor<?>) constructor).newInstance();
+            .invoke(factory.getMethod("getReflectionFactory").invoke(null), type, ofSuperclass);
   }
 
   /** Makes a field accessible, as setting a final one needs, and says whether it could. */

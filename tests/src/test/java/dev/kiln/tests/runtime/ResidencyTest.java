@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kiln.Buffer;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
+import dev.kiln.Event;
 import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
@@ -16,7 +18,9 @@ import dev.kiln.Range;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ResidencyTest {
@@ -148,22 +152,75 @@ class ResidencyTest {
     assertThat(grid.steps).containsExactly(2100, 2200);
   }
 
+  static class Named {
+    @Buffer(Buffer.Kind.DEVICE_ONLY)
+    private final int[] count = {1, 2};
+
+    private final String name = String.valueOf("first");
+
+    @Kernel
+    void show(@Index int i, int failing) {
+      if (i == failing) {
+        throw new IllegalStateException("in " + name);
+      }
+      count[i]++;
+    }
+
+    @Kernel
+    void blame(@Index int i, int failing) {
+      if (i == failing) {
+        throw new Blame(this, i);
+      }
+      count[i]++;
+    }
+  }
+
+  @SuppressWarnings("serial")
+  static class Blame extends RuntimeException {
+    final Named culprit;
+    final int item;
+
+    Blame(Named culprit, int item) {
+      this.culprit = culprit;
+      this.item = item;
+    }
+  }
+
   @OnEveryDevice
   void aDeviceOnlyArrayIsFreedAfterAFault(Device device) throws InterruptedException {
-    WeakReference<int[]> dropped = faulted(device);
-    for (int i = 0; i < 100 && !dropped.refersTo(null); i++) {
+    List<WeakReference<int[]>> dropped = faulted(device);
+    for (int i = 0; i < 100 && !dropped.stream().allMatch(array -> array.refersTo(null)); i++) {
       System.gc();
       Thread.sleep(10);
     }
-    assertThat(dropped.get()).isNull();
+    assertThat(dropped).allMatch(array -> array.refersTo(null));
   }
 
-  private static WeakReference<int[]> faulted(Device device) {
+  private static List<WeakReference<int[]>> faulted(Device device) {
     var counter = new Counter();
     assertThatThrownBy(
             () -> new ResidencyTest_CounterLauncher(device, counter).push(Range.of(2), 2))
         .isInstanceOf(ArrayIndexOutOfBoundsException.class);
-    return new WeakReference<>(counter.count);
+
+    var shown = new Named();
+    var launcher = new ResidencyTest_NamedLauncher(device, shown);
+    launcher.showAsync(Range.of(2), 1);
+    Event second = launcher.showAsync(Range.of(2), 0);
+    for (int report = 0; report < 2; report++) {
+      assertThatIllegalStateException()
+          .isThrownBy(second::await)
+          .withMessageStartingWith("in first")
+          .withMessageEndingWith("work-item 1)");
+    }
+
+    var blamed = new Named();
+    Event failed = new ResidencyTest_NamedLauncher(device, blamed).blameAsync(Range.of(2), 1);
+    var first = (Blame) catchThrowable(failed::await);
+    var again = (Blame) catchThrowable(failed::await);
+    assertThat(again.culprit).isSameAs(blamed);
+    assertThat(again.item).isEqualTo(1);
+    assertThat(again).isNotSameAs(first);
+    return Stream.of(counter.count, shown.count, blamed.count).map(WeakReference::new).toList();
   }
 
   @Test
