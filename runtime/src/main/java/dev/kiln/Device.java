@@ -214,6 +214,14 @@ public interface Device {
   <A> Optional<DeviceArray<A>> kept(A array);
 
   /**
+   * If a scope keeps an array here, opens one more, so that its {@linkplain Kept#view view} lasts
+   * whatever other threads close. It copies nothing, unless it is the last to be closed.
+   *
+   * @throws IllegalStateException if another device keeps the array
+   */
+  Optional<Kept> hold(Object array);
+
+  /**
    * The recording that the calling thread is {@linkplain CommandQueue#record making} on a queue of
    * this device. A library that reuses scratch memory must give a recording its own.
    */

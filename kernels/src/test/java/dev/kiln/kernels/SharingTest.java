@@ -13,9 +13,11 @@ import dev.kiln.Recording;
 import dev.kiln.UserEvent;
 import dev.kiln.kernels.base.Context;
 import dev.kiln.kernels.base.Element;
+import dev.kiln.kernels.base.HostCall;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -188,6 +190,23 @@ class SharingTest {
       assertThat(blas.nrm2(x)).isEqualTo(20);
     }
     assertThat(x).containsExactly(12, 16);
+  }
+
+  @OnEveryTarget
+  void aCallOutlastsTheScopeOfItsArray(Target target) {
+    float[] x = {3, 4};
+    try (Blas<float[]> blas = target.open(Blas::ofFloat);
+        Context context = Context.of(target.device());
+        Kept kept = target.device().keep(x);
+        HostCall call = context.hostCall()) {
+      DeviceArray<float[]> view = call.inOut(x, "x");
+      blas.scalAsync(2, view);
+      CompletableFuture.runAsync(kept::close).join();
+      assertThat(x).containsExactly(6, 8);
+      call.finish(blas.scalAsync(2, view));
+    }
+    assertThat(x).containsExactly(12, 16);
+    assertThat(target.device().kept(x)).isEmpty();
   }
 
   @Test

@@ -3,13 +3,13 @@ package dev.kiln.kernels.base;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
+import dev.kiln.Kept;
 import dev.kiln.Region;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -39,7 +39,7 @@ public final class HostCall implements AutoCloseable {
   private final Device device;
   private final IdentityHashMap<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
   private final List<Runnable> downloads = new ArrayList<>();
-  private final List<DeviceArray<?>> owned = new ArrayList<>();
+  private final List<Runnable> ends = new ArrayList<>();
 
   HostCall(Device device) {
     this.device = device;
@@ -92,18 +92,30 @@ public final class HostCall implements AutoCloseable {
 
   @Override
   public void close() {
-    owned.forEach(DeviceArray::close);
+    endFrom(0);
+  }
+
+  /** One that throws must not leave the others open. */
+  private void endFrom(int first) {
+    if (first < ends.size()) {
+      try {
+        ends.get(first).run();
+      } finally {
+        endFrom(first + 1);
+      }
+    }
   }
 
   @SuppressWarnings("unchecked") // A copy has the type of its array.
   private <A> DeviceArray<A> copyOf(A array, String name, boolean upload) {
     Objects.requireNonNull(array, name + " is null");
-    Optional<DeviceArray<A>> kept = device.kept(array);
-    if (kept.isPresent()) {
-      return kept.get();
-    }
     DeviceArray<?> copy = copies.get(array);
     if (copy == null) {
+      Kept kept = device.hold(array).orElse(null);
+      if (kept != null) {
+        ends.add(kept::close);
+        return kept.view(array);
+      }
       Class<A> type = (Class<A>) array.getClass();
       copy = own(upload ? device.upload(array) : device.allocate(type, Array.getLength(array)));
       copies.put(array, copy);
@@ -141,7 +153,7 @@ public final class HostCall implements AutoCloseable {
   }
 
   private <A> DeviceArray<A> own(DeviceArray<A> array) {
-    owned.add(array);
+    ends.add(array::close);
     return array;
   }
 }

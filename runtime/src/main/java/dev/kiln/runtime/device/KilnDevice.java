@@ -252,6 +252,11 @@ public final class KilnDevice implements Device {
   }
 
   @Override
+  public Optional<Kept> hold(Object array) {
+    return KeptScope.hold(memory, residency, array);
+  }
+
+  @Override
   public Optional<Recording> recording() {
     return Optional.ofNullable(Recorder.current())
         .filter(recorder -> recorder.isFor(memory.scheduler()))

@@ -3,6 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Unloadable;
+import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import java.lang.System.Logger.Level;
 import java.lang.ref.Cleaner;
@@ -36,15 +37,12 @@ final class KeptArrays {
     OPEN.add(this);
   }
 
-  void add(Residency.Claim claim) {
+  void add(Residency.Claim claim, Shape shape) {
     // The collector frees Java's arrays itself, and they would hold their class.
     List<Allocation> held =
         residency.memory.backend().runsInJava() ? List.of() : residency.held(claim);
     entries.add(
-        new Entry(
-            new Unloadable<>(claim, claim.array().getClass()),
-            held,
-            claim.host().shape().toString()));
+        new Entry(new Unloadable<>(claim, claim.array().getClass()), held, shape.toString()));
   }
 
   void close() {

@@ -42,14 +42,28 @@ public final class KeptScope implements Kept {
     return scope;
   }
 
+  /** A scope that only keeps an array from leaving, if another keeps it. */
+  public static Optional<Kept> hold(DeviceMemory memory, Residency residency, Object array) {
+    var scope = new KeptScope(memory, residency);
+    HostArray host = scope.takeApart(array);
+    Residency.Claim claim = residency.hold(array, host.leaves());
+    if (claim == null) {
+      return Optional.empty();
+    }
+    scope.claims = new KeptArrays(residency, scope.closed);
+    scope.claims.add(claim, host.shape());
+    return Optional.of(scope);
+  }
+
   /** The device's copy of an array, whichever scope keeps it. */
   public static <A> Optional<DeviceArray<A>> find(
       DeviceMemory memory, Residency residency, A array) {
     var anyScope = new KeptScope(memory, residency);
-    Map<Object, View> views = residency.acquireEach(anyScope.takeApart(array).leaves());
+    HostArray host = anyScope.takeApart(array);
+    Map<Object, View> views = residency.acquireEach(host.leaves());
     views.values().forEach(view -> view.allocation().release());
     return views.keySet().stream().anyMatch(Residency::isInScope)
-        ? Optional.of(anyScope.view(array))
+        ? Optional.of(anyScope.handle(array, Residency.combine(host, views)))
         : Optional.empty();
   }
 
@@ -76,7 +90,10 @@ public final class KeptScope implements Kept {
   @Override
   public <A> DeviceArray<A> view(A array) {
     HostArray host = takeApart(array);
-    View view = withLeaves(host, views -> Residency.combine(host, views));
+    return handle(array, withLeaves(host, views -> Residency.combine(host, views)));
+  }
+
+  private <A> DeviceArray<A> handle(A array, @Nullable View view) {
     if (view == null) {
       throw new IllegalArgumentException(
           "The array has no rows, or rows that were not kept together, so it has no single view");
@@ -101,7 +118,8 @@ public final class KeptScope implements Kept {
         add(each, own);
       }
     } else {
-      own.add(residency.keep(array, takeApart(array)));
+      HostArray host = takeApart(array);
+      own.add(residency.keep(array, host), host.shape());
     }
   }
 

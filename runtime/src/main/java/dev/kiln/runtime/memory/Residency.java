@@ -36,14 +36,22 @@ public final class Residency {
     final Residency owner;
     final View view;
     int claims;
+
+    /** Those of its claims that are holds. */
+    int holds;
+
     boolean deviceOnly;
 
-    /** The thread that made its claims, or {@link #SEVERAL}. */
+    /** The thread that opened its scopes, or {@link #SEVERAL}. */
     long thread;
 
     Home(Residency owner, View view) {
       this.owner = owner;
       this.view = view;
+    }
+
+    boolean isShared() {
+      return thread == SEVERAL || holds > 0;
     }
   }
 
@@ -60,8 +68,15 @@ public final class Residency {
   /** Saves looking up every row of a kept array at each launch. */
   private record Whole(HostArray host, View view) {}
 
-  /** A scope's hold on an array: its distinct leaves, as they were when it was kept. */
-  record Claim(Object array, HostArray host, List<Object> leaves) {}
+  /**
+   * A scope's claim on an array: its distinct leaves, as they were when it was kept. A hold only
+   * delays the end of other scopes, so it neither uploads nor pulls arrays that stay.
+   */
+  record Claim(Object array, @Nullable HostArray host, List<Object> leaves) {
+    boolean isHold() {
+      return host == null;
+    }
+  }
 
   private static final long SEVERAL = -1;
 
@@ -277,7 +292,7 @@ public final class Residency {
           }
         }
       }
-      unclaim(leaves);
+      unclaim(leaves, false);
     }
   }
 
@@ -361,30 +376,39 @@ public final class Residency {
    */
   @SuppressWarnings("ReferenceEquality") // A home has one view for life.
   public Runnable hold(Map<Object, View> places) {
-    var claims = new ArrayList<Claim>();
-    long thread = Thread.currentThread().getId();
     synchronized (moving) {
       synchronized (LOCK) {
-        var homes = new IdentityHashMap<Object, Home>();
         places.forEach(
             (leaf, view) -> {
               Home home = ownHome(leaf);
               if (home == null || home.view != view) {
                 throw new RetiredException(view.allocation());
-              } else if (!home.deviceOnly && home.thread != thread) {
-                homes.put(leaf, home);
               }
             });
-        homes.forEach(
-            (leaf, home) -> {
-              home.view.allocation().retain();
-              home.thread = SEVERAL;
-              home.claims++;
-              claims.add(new Claim(leaf, HostArray.withNullRows(leaf), List.of(leaf)));
-            });
+      }
+      Claim claim = hold(places, List.copyOf(places.keySet()));
+      return claim == null ? () -> {} : () -> letGo(List.of(claim));
+    }
+  }
+
+  /** Holds those of an array's leaves that scopes keep here. Null means that there are none. */
+  @Nullable Claim hold(Object array, List<Object> leaves) {
+    if (leaves.stream().noneMatch(Residency::isInScope)) {
+      return null; // It need not wait for arrays that are on their way.
+    }
+    var held = new Packing();
+    synchronized (moving) {
+      synchronized (LOCK) {
+        held.add(leaves.stream().filter(leaf -> homeOf(leaf) != null && isInScope(leaf)).toList());
+        for (Object leaf : held.leaves()) {
+          Home home = Objects.requireNonNull(KEPT.find(leaf));
+          home.view.allocation().retain();
+          home.claims++;
+          home.holds++;
+        }
       }
     }
-    return claims.isEmpty() ? () -> {} : () -> letGo(claims, false);
+    return held.leaves().isEmpty() ? null : new Claim(array, null, held.leaves());
   }
 
   /** What a claim holds, once for each leaf. */
@@ -398,8 +422,7 @@ public final class Residency {
 
   /** Whether the scopes of several threads keep any of some arrays. */
   boolean isShared(KeptCopies copies) {
-    return !copies(
-            copies.arrays().stream().map(Run.Piece::array).toList(), home -> home.thread == SEVERAL)
+    return !copies(copies.arrays().stream().map(Run.Piece::array).toList(), Home::isShared)
         .isEmpty();
   }
 
@@ -407,12 +430,9 @@ public final class Residency {
    * Ends some claims, and copies back the leaves for which they were the last. A thread cannot wait
    * for the end of another's scope, so it gets the results in the leaves that they share too.
    */
-  void letGo(List<Claim> claims) {
-    letGo(claims, true);
-  }
-
   @SuppressWarnings("ReferenceEquality") // The very claim that made the entry takes it away.
-  private void letGo(List<Claim> claims, boolean ofScope) {
+  void letGo(List<Claim> claims) {
+    boolean ofScope = claims.stream().noneMatch(Claim::isHold);
     var leaves = new ArrayList<Object>();
     var own = new IdentityHashMap<Home, Integer>();
     synchronized (LOCK) {
@@ -429,7 +449,7 @@ public final class Residency {
     Predicate<Home> shared =
         last.negate()
             .and(home -> ofScope && !home.deviceOnly)
-            .and(home -> home.thread == SEVERAL || isMapped(home.view));
+            .and(home -> home.isShared() || isMapped(home.view));
     awaitWriters(copies(leaves, leaving.or(shared)));
     synchronized (moving) {
       try {
@@ -450,7 +470,7 @@ public final class Residency {
                 .computeIfPresent(
                     claim.array(), (array, whole) -> whole.host() == claim.host() ? null : whole);
           }
-          unclaim(claim.leaves());
+          unclaim(claim.leaves(), claim.isHold());
         }
       }
     }
@@ -538,7 +558,7 @@ public final class Residency {
           }
           home.view.allocation().retain();
           long thread = Thread.currentThread().getId();
-          home.thread = home.claims == 0 || home.thread == thread ? thread : SEVERAL;
+          home.thread = home.claims == home.holds || home.thread == thread ? thread : SEVERAL;
           if (home.claims++ == 0) {
             KEPT.of(leaf).put(leaf, home);
             keptLeaves++;
@@ -556,10 +576,11 @@ public final class Residency {
     return all.leaves();
   }
 
-  private void unclaim(List<Object> leaves) {
+  private void unclaim(List<Object> leaves, boolean isHold) {
     synchronized (LOCK) {
       for (Object leaf : leaves) {
         Home home = Objects.requireNonNull(KEPT.find(leaf));
+        home.holds -= isHold ? 1 : 0;
         if (--home.claims == 0) {
           KEPT.of(leaf).remove(leaf);
           keptLeaves--;
