@@ -129,7 +129,7 @@ class Updates {
     int k = small[i];
     int root = 0;
     while (root * root < k) root++;
-    blankSums[root] = (blankSums[root] + i) % 1_000_003;
+    blankSums[root] = (blankSums[root] * 31 + root + 7) % 1_000_003;
     if (blankCapped[small[i]] < 3000) blankCapped[small[i]]++;
     blankExact[k] = Math.addExact(blankExact[k], k);
     unsigned[k] = (byte) ((unsigned[k] & 0xff) + 1);

@@ -2,7 +2,6 @@ package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Origin;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +30,7 @@ record Access(
   /** Whether it is an update that changes nothing the second time. */
   boolean settles() {
     Family family = update == null ? null : update.family();
-    return family != null
-        && List.of(Family.MIN, Family.MAX, Family.AND, Family.OR).contains(family);
+    return family != null && family.settles();
   }
 
   Access at(Polynomial other) {

@@ -87,6 +87,7 @@ final class Accesses {
   private final UpdateFinder finder;
   private final Map<Variable, Polynomial> variables = new HashMap<>();
   private final IdentityHashMap<Expr, Access> loads = new IdentityHashMap<>();
+  private final Set<Access> absorbed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** Two loads have one value only if no write or barrier comes between them. */
   private final Map<Object, List<Write>> writes = new HashMap<>();
@@ -143,6 +144,15 @@ final class Accesses {
     return inTiles.contains(access.origin().trail());
   }
 
+  boolean isWritten(Memory memory) {
+    return written.contains(memory);
+  }
+
+  /** Whether it reads the old value for an update. */
+  boolean isUpdated(Expr.Load load) {
+    return absorbed.contains(loads.get(load));
+  }
+
   boolean isClaim(Stmt statement) {
     return statement instanceof Stmt.Block block && claims.contains(block.label());
   }
@@ -167,7 +177,6 @@ final class Accesses {
     finder = new UpdateFinder(body, values);
     guard = new Guard(Map.of(), symbols.terms.of(1), Guard.Doubt.ALL, Map.of(), List.of());
     body.forEach(this::visit);
-    Set<Access> absorbed = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Access access : all) {
       if (access.update() != null) {
         access.update().loads().forEach(load -> absorbed.add(loads.get(load)));
@@ -189,11 +198,6 @@ final class Accesses {
       }
       forget(block);
       leave(block, before);
-      if (isClaim(block)) {
-        Access claim = all.get(all.size() - 1);
-        Walk.assigned(List.of(block))
-            .forEach(result -> variable(result).symbols().forEach(s -> s.claim = claim));
-      }
     } else if (statement instanceof Stmt.Declare declare) {
       variables.remove(declare.variable());
       declare.expressions().forEach(value -> addSources(value, fed(declare.variable())));

@@ -1,15 +1,20 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.ir.AtomicOperation;
+import dev.kiln.compiler.ir.Kernel;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Reducer;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.Operator;
+import dev.kiln.compiler.type.Primitive;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /**
  * Tells whether the host can learn that a kernel changed a memory, and so can repeat it until it
- * does not: from a flag, a count or a reduction that the memory's elements decide.
+ * does not: from a flag or a list of work that the memory's elements decide. A count of changes is
+ * no such signal, since it may be the program's result, and depends on the order.
  */
 record ChangeSignals(Accesses accesses, Memory memory) {
   /** Whether there is one for the whole launch. */
@@ -31,10 +36,19 @@ record ChangeSignals(Accesses accesses, Memory memory) {
                     && decides(access.guard()));
   }
 
+  /** Whether a kernel's reduction is the same however many items return a value. */
+  static boolean hidesCount(Kernel kernel) {
+    Reducer reducer = kernel.reducer();
+    Family family =
+        reducer != null && reducer.type() instanceof Primitive
+            ? Family.of(reducer.combined(), reducer.left())
+            : null;
+    return family != null && family.settles();
+  }
+
   private boolean isSignal(Access access) {
-    Family family = access.update() == null ? null : access.update().family();
     return access.index().spread() == Symbol.Spread.FIXED
-        && (access.isFlag() || family == Family.ADD || family == Family.OR)
+        && (access.isFlag() || (access.update() != null && access.update().family() == Family.OR))
         && (decides(access.guard()) || (access.stored() != null && decides(access.stored())));
   }
 
@@ -46,8 +60,10 @@ record ChangeSignals(Accesses accesses, Memory memory) {
         statement.expressions().stream()
             .map(value -> accesses.values.getOrDefault(value, Polynomial.ZERO))
             .toList();
-    return (statement instanceof Stmt.Atomic
+    return ((statement instanceof Stmt.Atomic atomic
+                && (atomic.result() != null || atomic.operation() != AtomicOperation.ADD))
             || (statement instanceof Stmt.Return
+                && hidesCount(accesses.symbols.kernel)
                 && values.stream().anyMatch(value -> !carries(value, new HashSet<>()))))
         && (decides(guard) || values.stream().anyMatch(this::decides));
   }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Gathers a read, a change and a write of one element in a block that can run as one step, where
  * the {@link UpdateFinder} cannot: the value is also used, as in {@code slot = counts[b[i]]++}, or
  * the change takes statements or tests. Such a block is a claim, and stands where the element is
- * first read.
+ * first read. {@link Turns} tells whether the order of the claims matters.
  */
 final class Claims {
   /** How many statements may lie between the read and the write. */

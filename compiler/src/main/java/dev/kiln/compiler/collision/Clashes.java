@@ -2,13 +2,12 @@ package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the stores to one buffer that go wrong when items meet, though each is made in one step.
@@ -20,24 +19,34 @@ record Clashes(
     Set<Integer> dimensions) {
   /**
    * Those at an index from data that are one of several steps, between which no other item may
-   * come: two changes of one element, a flag that is set and cleared, a stamp with the item's
-   * number, or an update by what another array holds for its key.
+   * come: two changes of one element, or a flag that is set and cleared.
    */
   List<Access> steps(boolean isRead) {
-    List<Access> steps =
-        stores.stream().filter(s -> !Owners.keys(s).isEmpty() && isStep(s, isRead)).toList();
-    return steps.isEmpty() || relaxations.get().mayLoseStores() ? List.of() : steps;
+    return unlessRepeated(store -> !Owners.keys(store).isEmpty() && isStep(store, isRead));
+  }
+
+  /** The updates at which the order of the items could show, alone or beside another store. */
+  @SuppressWarnings("ReferenceEquality") // Two equal statements are two steps.
+  List<Access> turns(Predicate<Access> showsAlone) {
+    return unlessRepeated(
+        store ->
+            store.update() != null
+                && store.update().takesTurn()
+                && (showsAlone.test(store)
+                    || stores.stream()
+                        .anyMatch(
+                            other -> other != store && !relaxations.get().agree(store, other))));
+  }
+
+  private List<Access> unlessRepeated(Predicate<Access> test) {
+    List<Access> found = stores.stream().filter(test).toList();
+    return found.isEmpty() || relaxations.get().mayLoseStores() ? List.of() : found;
   }
 
   @SuppressWarnings("ReferenceEquality") // Two equal statements are two steps.
   private boolean isStep(Access store, boolean isRead) {
     for (Access other : stores) {
-      if (other != store
-          && other.index().equals(store.index())
-          && (clash(store, other)
-              || (takesTurn(store)
-                  && other.update() != null
-                  && store.guard().implies(other.guard())))) {
+      if (other != store && other.index().equals(store.index()) && clash(store, other)) {
         return true;
       } else if (isRead
           && store.isFlag()
@@ -47,29 +56,7 @@ record Clashes(
         return true;
       }
     }
-    return store.update() != null
-        && Objects.requireNonNull(store.stored())
-            .restsOn(s -> isOfSameKey(s.claim, store) || isStamp(s, store));
-  }
-
-  /** Whether it is an update that hands on the old value, or is not known to commute. */
-  private static boolean takesTurn(Access store) {
-    return store.update() != null
-        && store.update().steps().stream().anyMatch(s -> s.result() != null || s.family() == null);
-  }
-
-  private static boolean isOfSameKey(@Nullable Access claim, Access store) {
-    return claim != null
-        && !claim.memory().equals(store.memory())
-        && Owners.keys(claim).equals(Owners.keys(store));
-  }
-
-  /** As in {@code mark[k] != i}, where only the item itself can have put that number. */
-  private static boolean isStamp(Symbol test, Access store) {
-    return (test.operator() == Operator.EQUAL || test.operator() == Operator.NOT_EQUAL)
-        && test.operands.stream().anyMatch(side -> side.any(Symbol::isId))
-        && test.operands.stream()
-            .anyMatch(side -> side.any(s -> s.isElement() && s.memory().equals(store.memory())));
+    return false;
   }
 
   /** Whether an update and another store give another result in the other order. */

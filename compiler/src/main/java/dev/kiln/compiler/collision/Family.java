@@ -28,6 +28,11 @@ public enum Family {
     return AtomicOperation.valueOf(name());
   }
 
+  /** Whether an update changes nothing the second time. */
+  boolean settles() {
+    return this == MIN || this == MAX || this == AND || this == OR;
+  }
+
   /** The operand that changes nothing. */
   public Constant identity(Primitive type) {
     Constant one = Constant.of(1).to(type);

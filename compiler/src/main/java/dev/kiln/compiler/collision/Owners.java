@@ -85,7 +85,7 @@ public final class Owners {
                 Collectors.groupingBy(
                     Access::memory, Collectors.mapping(Access::phase, Collectors.toSet())));
     Terms terms = accesses.symbols.terms;
-    changed.putAll(readers.find(sites));
+    changed.putAll(readers.find(shared, sites));
     Set<Memory> read = Walk.read(kernel.body());
     for (int i = 0; i < accesses.all.size(); i++) {
       Access store = accesses.all.get(i);
@@ -103,7 +103,7 @@ public final class Owners {
       List<Access> before =
           varies && !keys.isEmpty() ? accesses.all.subList(Math.max(0, i - REACH), i) : List.of();
       boolean rests =
-          (before.stream().anyMatch(earlier -> restsOn(store, keys, earlier))
+          (before.stream().anyMatch(earlier -> restsOn(store, earlier))
                   && !readers.mayLoseStores(store.memory()))
               || accesses.restoring.contains(trail);
       List<Integer> aliases =
@@ -121,7 +121,7 @@ public final class Owners {
             new Site(
                 sites.size(),
                 IllegalArgumentException.class.getName(),
-                Site.Message.TEXT,
+                Site.Message.MEETING,
                 text,
                 trail);
         sites.add(site);
@@ -220,25 +220,15 @@ public final class Owners {
     return access.index().symbols().stream().filter(s -> s.followsData).collect(Collectors.toSet());
   }
 
-  /**
-   * As in a swap, at a free place that a loop found, or in {@code at[k] = i} under {@code v >
-   * best[k]}.
-   */
-  private static boolean restsOn(Access store, Set<Symbol> keys, Access earlier) {
-    if (earlier.stored() == null) {
-      return earlier.memory().equals(store.memory())
-          && (earlier.index().equals(store.index())
-              || startTogether(earlier.index(), store.index())
-              || store.index().symbols().stream()
-                  .allMatch(
-                      s ->
-                          s.spread != Symbol.Spread.VARYING
-                              || s.searched.contains(store.memory())));
-    }
-    return earlier.update() != null
-        && earlier.update().steps().get(0).result() != null
-        && keys(earlier).containsAll(keys)
-        && !earlier.guard().implies(store.guard());
+  /** As in a swap, or at a free place that a loop found. */
+  private static boolean restsOn(Access store, Access earlier) {
+    return earlier.stored() == null
+        && earlier.memory().equals(store.memory())
+        && (earlier.index().equals(store.index())
+            || startTogether(earlier.index(), store.index())
+            || store.index().symbols().stream()
+                .allMatch(
+                    s -> s.spread != Symbol.Spread.VARYING || s.searched.contains(store.memory())));
   }
 
   /** Whether it is a plain store at an index from data. */

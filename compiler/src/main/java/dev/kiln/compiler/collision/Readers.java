@@ -73,20 +73,26 @@ final class Readers {
   }
 
   /** Gives the memories to watch, and when they need not be, and adds a site for each access. */
-  Map<Memory, Term> find(List<Site> sites) {
+  Map<Memory, Term> find(Set<Integer> shared, List<Site> sites) {
     stores.forEach(
         (memory, writes) -> {
           List<Access> all = of(memory);
           List<Access> steps = writes.clashes().steps(!reads(memory).isEmpty());
+          List<Access> turns = inOnePhase(all) ? writes.turns() : List.of();
           Term apart = terms.eq(needsWatching(memory, writes, !steps.isEmpty()), terms.of(0));
-          if (!apart.alwaysHolds()) {
-            // Its marks also stand in for those of the owners, which data decide.
-            watched.put(
-                memory, all.stream().allMatch(a -> Owners.keys(a).isEmpty()) ? apart : terms.of(0));
-            // A store that changes nothing matters only if another item's store came before it.
-            add(marks, all, sites, writes.areOwned());
-            steps.forEach(this::alsoReads);
+          if (apart.alwaysHolds() && turns.isEmpty()) {
+            return;
+          } else if (!apart.alwaysHolds()
+              && all.stream().anyMatch(a -> !Owners.keys(a).isEmpty())) {
+            apart = terms.of(0); // Its marks also stand in for those of the owners.
+          } else if (!turns.isEmpty()) {
+            apart =
+                shared.contains(memory.input()) ? terms.of(0) : terms.min(apart, writes.owned());
           }
+          watched.put(memory, apart);
+          // A store that changes nothing matters only if another item's store came before it.
+          add(marks, all, sites, writes.owned().mayHold());
+          Stream.concat(steps.stream(), turns.stream()).forEach(this::alsoReads);
         });
     return watched;
   }
@@ -139,6 +145,7 @@ final class Readers {
               .filter(
                   source ->
                       writes.suspicion(reads(source)).mayHold()
+                          || clash(writes, source)
                           || (!waits && writes.mayMeetAlias(reads(source))))
               .toList();
       if (sources.isEmpty()) {
@@ -150,12 +157,21 @@ final class Readers {
         if (shared.contains(target.input()) && shared.contains(source.input())) {
           for (Access access : both(target, source)) {
             aliased.add(access.memory());
-            marks.putIfAbsent(Place.of(access), Mark.of(access, site, false));
+            // Of two kinds of stores that clash, one counts as the reads of the other.
+            marks.putIfAbsent(
+                Place.of(access),
+                access.memory().equals(source) && clash(writes, source)
+                    ? new Mark(Marks.READ, site, false)
+                    : Mark.of(access, site, false));
           }
         }
       }
     }
     return found;
+  }
+
+  private boolean clash(Stores writes, Memory alias) {
+    return stores.containsKey(alias) && writes.mayClashWithAlias(stores.get(alias));
   }
 
   private List<Access> reads(Memory memory) {
@@ -220,7 +236,7 @@ final class Readers {
         ? Marks.message(input.route().display(), "Read one field and write another")
         : Marks.message(
             input.name(),
-            "Read from one array and write to another, and change an element that items share in one statement. If each element needs those before it, launch once for each. If elements only move one way, set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
+            "Read from one array and write to another. Change an element that items share by one +=, Math.max or the like, or by Atomics if any order will do. If each element needs those before it, launch once for each. If elements only move one way, set a flag on each change and repeat the launch until none is set. For scratch, make an array with new in the kernel");
   }
 
   private void add(Map<Place, Mark> all, List<Access> some, List<Site> sites, boolean ifChanged) {
@@ -233,7 +249,8 @@ final class Readers {
 
   private static Site site(Access access, String text, List<Site> sites) {
     String exception = IllegalArgumentException.class.getName();
-    var site = new Site(sites.size(), exception, Site.Message.TEXT, text, access.origin().trail());
+    var site =
+        new Site(sites.size(), exception, Site.Message.MEETING, text, access.origin().trail());
     sites.add(site);
     return site;
   }

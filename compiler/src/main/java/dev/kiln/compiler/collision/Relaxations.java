@@ -104,7 +104,12 @@ final class Relaxations {
         || (repeated
             && uses.movesOneWay(one)
             && uses.movesOneWay(other)
-            && direction(one) * direction(other) >= 0);
+            && direction(one) * direction(other) >= 0
+            && !(one.settles() && other.settles() && family(one) != family(other)));
+  }
+
+  private static @Nullable Family family(Access update) {
+    return Objects.requireNonNull(update.update()).family();
   }
 
   boolean areRepeated() {

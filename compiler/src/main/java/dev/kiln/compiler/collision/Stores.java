@@ -5,6 +5,7 @@ import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,9 +56,30 @@ final class Stores {
     return all.size() <= REACH && relaxations().mayLoseStores();
   }
 
-  /** Whether, in an ordinary launch, no two items store to one element. */
-  boolean areOwned() {
-    return Ownership.of(all, symbols, dimensions).mayHold();
+  /** The launches in which no two items store to one element, unless they reach it twice. */
+  Term owned() {
+    return Ownership.of(all, symbols, dimensions);
+  }
+
+  List<Access> turns() {
+    return clashes().turns(store -> Turns.show(accesses, store, uses));
+  }
+
+  /** Whether another array's stores would clash with them by data, if the two were one. */
+  boolean mayClashWithAlias(Stores alias) {
+    return first.stream()
+        .filter(store -> store.update() != null)
+        .anyMatch(
+            store ->
+                alias.first.stream()
+                    .filter(other -> !Owners.keys(store).isEmpty() || !Owners.keys(other).isEmpty())
+                    .anyMatch(
+                        other ->
+                            other.update() == null
+                                || other.update().takesTurn()
+                                || !other
+                                    .update()
+                                    .commutesWith(Objects.requireNonNull(store.update()))));
   }
 
   Clashes clashes() {

@@ -62,9 +62,6 @@ final class Symbol {
   /** The element {@code start[i]}, if a loop takes it from there to before {@code start[i + 1]}. */
   @Nullable Symbol segment;
 
-  /** The claim that read it. */
-  @Nullable Access claim;
-
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;

@@ -26,6 +26,11 @@ record Update(
     return steps.get(0).family();
   }
 
+  /** Whether it hands on the old value, or is not known to commute. */
+  boolean takesTurn() {
+    return steps.stream().anyMatch(step -> step.result() != null || step.family() == null);
+  }
+
   boolean commutesWith(Update other) {
     for (Step mine : steps) {
       for (Step theirs : other.steps) {

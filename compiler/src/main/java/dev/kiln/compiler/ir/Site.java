@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place that can fault, or that prints.
  *
- * @param text empty unless the message is {@link Message#TEXT}
+ * @param text empty unless the message is {@link Message#TEXT} or {@link Message#MEETING}
  * @param recipe makes the exception or prints, if the message is {@link Message#RECIPE}
  * @param trail its place, and the calls that lead there
  */
@@ -31,7 +31,9 @@ public record Site(
     NONE,
     TEXT,
     /** Its values are the words of the recipe. */
-    RECIPE
+    RECIPE,
+    /** A text, for two items that met at an element. A loop would have gone on. */
+    MEETING
   }
 
   public Position at() {

@@ -443,7 +443,7 @@ final class Exceptions {
                       values.get(1)),
                   site.at());
           case VALUE -> lowering.deferrals.concat(values.subList(0, 1), site.at());
-          case TEXT -> new Value.Text(site.text());
+          case TEXT, MEETING -> new Value.Text(site.text());
           case NONE, RECIPE -> Value.nothing();
         };
     return lowering.deferrals.objects.create(

@@ -32,19 +32,25 @@ public interface Launch extends KernelBuild {
    * The kernel as Java code. Only a reduction has a way to combine results.
    *
    * @param coarse whether the loop wants few spans, which are the same at each launch
+   * @param inOrder whether the items must run one after another
    */
   record Body(
       Class<?> owner,
       Loop loop,
       @Nullable BinaryOperator<Object> combine,
       @Nullable Object receiver,
-      boolean coarse) {
+      boolean coarse,
+      boolean inOrder) {
     public Body(
         Class<?> owner,
         Loop loop,
         @Nullable BinaryOperator<Object> combine,
         @Nullable Object receiver) {
-      this(owner, loop, combine, receiver, false);
+      this(owner, loop, combine, receiver, false, false);
+    }
+
+    public Body asLoop() {
+      return new Body(owner, loop, combine, receiver, coarse, true);
     }
   }
 

@@ -125,7 +125,7 @@ final class ChainRun {
     System.arraycopy(own, 0, arguments, common.length, own.length);
     // Timing must not decide how a total or a reduction is rounded.
     boolean coarse = combine != null || CompiledChain.isOrdered(end);
-    var body = new Launch.Body(site.kernels.owner(), loop, combine, null, coarse);
+    var body = new Launch.Body(site.kernels.owner(), loop, combine, null, coarse, false);
     return site.kernels.runChain(site.kernel, body, call.device().queue(), range, arguments);
   }
 

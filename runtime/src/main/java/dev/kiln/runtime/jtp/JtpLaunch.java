@@ -40,7 +40,8 @@ final class JtpLaunch implements Work {
     // The kernel's own method prints at once, so only a single thread keeps the lines in order.
     boolean prints = split == null && PrintLog.among(launch.kernel().inputs()) >= 0;
     // A twin may be any Java, so nothing tells whether its items meet at an element.
-    boolean alone = prints || launch.isConfined() || launch.kernel().isHandWritten();
+    boolean alone =
+        prints || launch.body().inOrder() || launch.isConfined() || launch.kernel().isHandWritten();
     threads = initialising.isEmpty() && !alone ? Workers.CORES : 1;
     if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
       throw new KilnException(

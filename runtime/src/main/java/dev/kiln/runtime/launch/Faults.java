@@ -161,7 +161,7 @@ final class Faults {
           case INDEX -> "Index " + fault.first() + " out of bounds for length " + fault.second();
           case VALUE -> String.valueOf(fault.first());
           case NONE, RECIPE -> null;
-          case TEXT -> site.text();
+          case TEXT, MEETING -> site.text();
         };
     Error failedInitialiser = initialisers.failure(site);
     if (failedInitialiser != null) {

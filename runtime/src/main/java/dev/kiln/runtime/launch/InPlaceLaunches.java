@@ -50,6 +50,7 @@ final class InPlaceLaunches {
       plain &=
           !input.isArray
               || (!input.isImage
+                  && !input.spec.isCache()
                   && !input.spec.deviceOnly()
                   && input.type.componentType().isPrimitive());
     }

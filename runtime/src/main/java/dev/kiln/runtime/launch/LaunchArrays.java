@@ -51,6 +51,9 @@ final class LaunchArrays implements AutoCloseable {
   /** Null unless the kernel uses the host's objects. */
   @Nullable HostObjects objects;
 
+  /** Whether a device has found two items at one element. */
+  volatile boolean met;
+
   private final KilnDevice device;
   private final LinkedInput[] inputs;
   private final @Nullable View[] views;
@@ -70,6 +73,11 @@ final class LaunchArrays implements AutoCloseable {
 
   @Nullable View viewOrNull(int slot) {
     return views[slot];
+  }
+
+  /** Whether the launch has its own copy of an array that the device holds no part of. */
+  boolean isFromHost(int slot) {
+    return copied.stream().anyMatch(one -> one.slot() == slot && !one.temporary().hasResident());
   }
 
   void bindInputs(Object[] values) {

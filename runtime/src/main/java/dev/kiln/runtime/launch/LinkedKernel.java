@@ -54,6 +54,7 @@ final class LinkedKernel {
   final TileMeetings meetings;
   final InPlaceLaunches inPlace;
   final Samples samples = new Samples();
+  final Reruns reruns = new Reruns(this);
   final Tuners tuners = new Tuners(this);
   final ForcedMerges forcedMerges = new ForcedMerges(this);
 

@@ -222,6 +222,7 @@ final class PreparedLaunch implements Launch, Work {
   @Override
   public Supplier<Throwable> explain(Fault fault) {
     kernel.samples.restart();
+    arrays.met = kernel.reruns.isMeeting(fault);
     return kernel.faults.explain(fault, range.rank(), nulls, launched());
   }
 

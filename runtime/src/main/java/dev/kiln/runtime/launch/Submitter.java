@@ -74,7 +74,8 @@ final class Submitter {
       long first = submitted;
       Object[] values =
           read != null && first == 0 && lastRetired == null ? read : nextValues(arguments);
-      try (var arrays = new LaunchArrays(device, kernel.inputs)) {
+      var arrays = new LaunchArrays(device, kernel.inputs);
+      try (arrays) {
         PreparedLaunch prepared = prepare(arrays, values, result, true);
         if (arrays.temporaries.isEmpty()) {
           runBlocking(arrays, prepared, values, passes, arguments);
@@ -84,6 +85,16 @@ final class Submitter {
         }
       } catch (RetiredException e) {
         awaitReturn(e, first);
+      } catch (IllegalArgumentException e) {
+        if (!arrays.met || !kernel.reruns.arePossible(device, arrays, values)) {
+          throw e;
+        }
+        return kernel.reruns.run(
+            device,
+            e,
+            queue ->
+                new Submitter(kernel, body.asLoop(), queue, range)
+                    .run(passes - first, pass -> arguments.apply(first + pass)));
       }
     }
     return result == null ? null : Array.get(result, 0);

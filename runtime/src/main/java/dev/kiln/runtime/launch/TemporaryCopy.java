@@ -69,6 +69,10 @@ final class TemporaryCopy {
     return new View(allocation, packing.place(host));
   }
 
+  boolean hasResident() {
+    return !resident.isEmpty();
+  }
+
   /** Whether it holds a second copy of elements of a view. */
   boolean duplicates(View view) {
     return resident.values().stream().anyMatch(view::overlaps);

@@ -1,7 +1,6 @@
 package dev.kiln.tests.chain;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.kiln.Device;
 import java.util.Arrays;
@@ -73,13 +72,11 @@ class CapturesTest {
   }
 
   @Test
-  void itemsCannotShareAStaticArrayAsScratch() {
+  void aStaticArrayAsScratchGivesTheLoopsResult() {
     assertThat(sumReversed(Device.select("opencl"), 1)).isEqualTo(21);
     assertThat(sumReversed(Device.jtp(), 9999))
-        .isEqualTo(IntStream.range(12, 12 + 9999).map(CapturesTest::reversed).sum());
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> sumReversed(Device.select("opencl"), 9999))
-        .withMessageContaining("read 'SCRATCH' where another wrote it");
+        .isEqualTo(IntStream.range(12, 12 + 9999).map(CapturesTest::reversed).sum())
+        .isEqualTo(sumReversed(Device.select("opencl"), 9999));
   }
 
   @OnEveryDevice

@@ -1,5 +1,7 @@
 package dev.kiln.tests.runtime;
 
+import static dev.kiln.tests.runtime.Meetings.assertMeet;
+import static dev.kiln.tests.runtime.Meetings.ranAsJava;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -79,20 +81,19 @@ class DoubtsTest {
   }
 
   @Test
-  void aDependenceGivesTheLoopsResultOrFaults() {
+  void aDependenceGivesTheLoopsResult() {
     for (String name : FORMS) {
       int form = FORMS.indexOf(name);
       int[][] a = start();
       for (int i = 0; i < N; i++) {
         depend(i, form, BEFORE, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
       }
-      int[][] got = start();
-      launch(Device.jtp(), form, got);
-      assertThat(got).as(name).isDeepEqualTo(a);
-      assertThatIllegalArgumentException()
-          .as(name)
-          .isThrownBy(() -> launch(TestDevices.openCl(), form, start()))
-          .withMessageContaining("read '" + name + "'");
+      for (Device device : List.of(Device.jtp(), TestDevices.openCl())) {
+        int[][] got = start();
+        launch(device, form, got);
+        assertThat(got).as(name).isDeepEqualTo(a);
+        assertThat(ranAsJava(device)).as(name).isTrue();
+      }
     }
   }
 
@@ -159,25 +160,22 @@ class DoubtsTest {
       int[][] a = new int[10][2 * N];
       Arrays.fill(a[5], 1, N, 1);
       var launcher = new DoubtsTestLauncher(TestDevices.openCl());
-      assertThatIllegalArgumentException()
-          .as(name)
-          .isThrownBy(
-              () ->
-                  launcher.resemble(
-                      Range.of(N),
-                      form,
-                      BEFORE,
-                      a[0],
-                      a[1],
-                      a[2],
-                      a[3],
-                      a[4],
-                      a[5],
-                      a[6],
-                      a[7],
-                      a[8],
-                      a[9]))
-          .withMessageContaining("read '" + name + "'");
+      assertMeet(
+          () ->
+              launcher.resemble(
+                  Range.of(N),
+                  form,
+                  BEFORE,
+                  a[0],
+                  a[1],
+                  a[2],
+                  a[3],
+                  a[4],
+                  a[5],
+                  a[6],
+                  a[7],
+                  a[8],
+                  a[9]));
     }
   }
 
@@ -224,13 +222,10 @@ class DoubtsTest {
     var launcher = new DoubtsTestLauncher(TestDevices.openCl());
     for (String name : names) {
       int[][] a = new int[6][N];
-      assertThatIllegalArgumentException()
-          .as(name)
-          .isThrownBy(
-              () ->
-                  launcher.clash(
-                      Range.of(N), names.indexOf(name), BEFORE, a[0], a[1], a[2], a[3], a[4], a[5]))
-          .withMessageContaining("read '" + name + "'");
+      assertMeet(
+          () ->
+              launcher.clash(
+                  Range.of(N), names.indexOf(name), BEFORE, a[0], a[1], a[2], a[3], a[4], a[5]));
     }
   }
 
@@ -265,9 +260,8 @@ class DoubtsTest {
     int[] apart = {1, 3, 4, 6};
     int[] touching = {1, 3, 3, 6};
     int[] a = new int[6];
-    Runnable meet = () -> launcher.scan(two, touching, new int[6]);
     for (int again = 0; again < 20; again++) {
-      assertThatIllegalArgumentException().isThrownBy(meet::run).withMessageContaining("read 'a'");
+      assertMeet(() -> launcher.scan(two, touching, new int[6]));
     }
     try (var starts = device.upload(touching);
         var values = device.upload(a);
@@ -295,8 +289,8 @@ class DoubtsTest {
     var launcher = new DoubtsTestLauncher(TestDevices.openCl());
     float[] a = {1, 2, 3, 4, 5, 6, 7, 8, 9};
     launcher.shift(Range.of(2), 0, a);
-    assertThatIllegalArgumentException().isThrownBy(() -> launcher.shift(Range.of(2), 1, a));
-    assertThat(a).containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9);
+    assertMeet(() -> launcher.shift(Range.of(2), 1, a));
+    assertThat(a).containsExactly(2, 3, 4, 5, 6, 7, 8, 9, 9);
   }
 
   @Kernel
@@ -359,12 +353,14 @@ class DoubtsTest {
     for (boolean[] again = {true}; again[0]; ) {
       again[0] = false;
       launcher.label(Range.of(4), new int[] {0, 1, 3, 2}, new int[] {1, 3, 2, 4}, labels, again);
+      assertThat(ranAsJava(device)).isEqualTo(device.equals(Device.jtp()));
     }
     assertThat(labels).containsOnly(0);
     int[] highest = {5, 9, 1};
     Body[] bodies = new Body[3];
     Arrays.setAll(bodies, i -> new Body(i, 0));
     launcher.pull(Range.of(3), new int[3], highest, bodies);
+    assertThat(ranAsJava(device)).isEqualTo(device.equals(Device.jtp()));
     assertThat(highest).containsExactly(5, 9, 5);
     assertThat(bodies).containsExactly(new Body(0, 3), new Body(1, 0), new Body(2, -3));
   }

@@ -360,7 +360,7 @@ class HostObjectsTest {
   }
 
   @Test
-  void aReadThroughALinkFaultsOnlyIfAnotherItemWritesThere() {
+  void aReadThroughALinkGivesTheLoopsResult() {
     Supplier<Particle[]> ring =
         () -> {
           Particle[] all = particles(COUNT);
@@ -370,9 +370,9 @@ class HostObjectsTest {
     var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
     compare(
         ring, all -> launcher.chase(ALL, 2, all), (all, i) -> chase(i, 2, all), Arrays::toString);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.chase(ALL, 1, ring.get()))
-        .withMessageContaining("read 'Particle.x' where another wrote it");
+    assertThat(Meetings.ranAsJava(TestDevices.openCl())).isFalse();
+    compare(
+        ring, all -> launcher.chase(ALL, 1, all), (all, i) -> chase(i, 1, all), Arrays::toString);
     compare(
         ring,
         all -> new HostObjectsTestLauncher(Device.jtp()).chase(ALL, 1, all),
@@ -825,9 +825,9 @@ class HostObjectsTest {
   @Test
   void aGetterWithAnotherEffectIsNoCache() {
     var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.addNoisy(Range.of(3), new Noisy(), new int[3]))
-        .withMessageContaining("where another wrote it");
+    var noisy = new Noisy();
+    Meetings.assertMeet(() -> launcher.addNoisy(Range.of(3), noisy, new int[3]));
+    assertThat(noisy.fills).containsExactly(1);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.kiln.tests.runtime;
 
+import static dev.kiln.tests.runtime.Meetings.assertMeet;
+import static dev.kiln.tests.runtime.Meetings.ranAsJava;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,9 +10,7 @@ import dev.kiln.Device;
 import dev.kiln.Index;
 import dev.kiln.Kernel;
 import dev.kiln.Range;
-import dev.kiln.Reduce;
 import dev.kiln.WorkItem;
-import dev.kiln.math.Philox;
 import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
@@ -95,28 +95,6 @@ class OwnersTest {
   }
 
   @Kernel
-  static void link(@Index int i, int[] keys, int[] head, int[] next) {
-    next[i] = head[keys[i]];
-    head[keys[i]] = i;
-  }
-
-  @Kernel
-  static void firsts(@Index int i, int[] keys, boolean[] seen, int[] first) {
-    if (!seen[keys[i]]) {
-      seen[keys[i]] = true;
-      first[i] = 1;
-    }
-  }
-
-  @Kernel
-  @Reduce(Reduce.Op.SUM)
-  static int distinct(@Index int i, int[] keys, boolean[] seen) {
-    boolean old = seen[keys[i]];
-    seen[keys[i]] = true;
-    return old ? 0 : 1;
-  }
-
-  @Kernel
   static void insert(@Index int i, int[] keys, int[] table) {
     for (int slot = keys[i]; ; slot = (slot + 1) % table.length) {
       if (table[slot] == 0) {
@@ -135,29 +113,17 @@ class OwnersTest {
     table[slot] = i + 1;
   }
 
-  @Kernel
-  static void rank(@Index int i, int[] byHash, int[] byChance, int[] ranks) {
-    ranks[i] =
-        byHash[(i * 0x9E3779B9) >>> 31]++ + byChance[(int) (2 * Philox.uniform(1, i, 0).x())]++;
-  }
-
   @Kernel(group = 64)
   static void argMaxInGroups(WorkItem item, int[] keys, int[] best, int[] at) {
     item.barrier();
     argMax(item.globalId(0), keys, best, at);
   }
 
-  @OnEveryDevice
-  void probesAndHashesLoseNothing(Device device) {
-    var launcher = new OwnersTestLauncher(device);
+  @OnBothBackEnds
+  void probesLoseNothing(Device device) {
     int[] table = new int[512];
-    launcher.insert(Range.of(512), new int[512], table);
-    assertThat(IntStream.of(table).sorted().toArray())
-        .isEqualTo(IntStream.rangeClosed(1, 512).toArray());
-    int[] byHash = new int[2];
-    int[] byChance = new int[2];
-    launcher.rank(ALL, byHash, byChance, new int[N]);
-    assertThat(List.of(byHash[0] + byHash[1], byChance[0] + byChance[1])).containsOnly(N);
+    new OwnersTestLauncher(device).insert(Range.of(512), new int[512], table);
+    assertThat(table).isEqualTo(IntStream.rangeClosed(1, 512).toArray());
   }
 
   @OnBothBackEnds
@@ -188,7 +154,7 @@ class OwnersTest {
   }
 
   @Test
-  void onOpenClItemsThatMeetFault() {
+  void openClNoticesItemsThatMeet() {
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
     int[] keys = each(i -> i % 7);
     List<Runnable> launches =
@@ -197,13 +163,11 @@ class OwnersTest {
             () -> launcher.throughScratch(ALL, keys, new int[14]),
             () -> launcher.acrossCalls(ALL, each(i -> 1), new int[8]),
             () -> launcher.argMax(ALL, keys, new int[7], new int[7]),
-            () -> launcher.argMaxInGroups(ALL, keys, new int[7], new int[7]),
             () -> launcher.turn(ALL, keys, spans()));
-    for (Runnable launch : launches) {
-      assertThatIllegalArgumentException()
-          .isThrownBy(launch::run)
-          .withMessageContainingAll("on their timing", "OwnersTest.java:");
-    }
+    launches.forEach(Meetings::assertMeet);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.argMaxInGroups(ALL, keys, new int[7], new int[7]))
+        .withMessageContainingAll("on their timing", "OwnersTest.java:");
   }
 
   @Kernel
@@ -252,11 +216,11 @@ class OwnersTest {
             () -> launcher.renew(ALL, all, a, new int[N]),
             () -> launcher.handOver(ALL, all, a),
             () -> launcher.masked(ALL, all, a))) {
-      assertThatIllegalArgumentException()
-          .isThrownBy(launch::run)
-          .withMessageContainingAll("One work-item read 'a'", "OwnersTest.java:");
+      assertMeet(launch);
     }
+    Arrays.fill(a, 0);
     launcher.passOn(ALL, each(i -> 2 * i), a);
+    assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     assertThat(a).isEqualTo(IntStream.range(0, 2 * N).map(i -> i % 2).toArray());
     int[] counted = new int[N + 1];
     new OwnersTestLauncher(Device.jtp()).passOn(ALL, all, counted);
@@ -319,6 +283,7 @@ class OwnersTest {
     for (boolean[] again = {true}; again[0]; ) {
       again[0] = false;
       launcher.relax(Range.of(7).withOffset(1), guarded, early, unset, again);
+      assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     }
     assertThat(early).containsExactly(6, 5, 2, 4, 0, 1, 2, 3).isEqualTo(guarded[0]);
     assertThat(unset).containsExactly(3, 2, 3, 1, 3, 2, 1, 0);
@@ -354,6 +319,7 @@ class OwnersTest {
   void staticFlagsAndFieldsThatMoveOneWayAreNotWatched() {
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
     launcher.sieve(Range.of(8).withOffset(2));
+    assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     assertThat(IntStream.range(1, 100).filter(i -> !COMPOSITE[i])).hasSize(25);
     Node[] nodes = {new Node(), new Node(), new Node()};
     nodes[2].distance = 0;
@@ -362,6 +328,7 @@ class OwnersTest {
     for (boolean[] again = {true}; again[0]; ) {
       again[0] = false;
       launcher.approach(Range.of(3), nodes, again);
+      assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     }
     assertThat(nodes).extracting(node -> node.distance).containsExactly(2, 1, 0);
   }
@@ -378,6 +345,7 @@ class OwnersTest {
     for (int level = 0; again[0]; level++) {
       again[0] = false;
       launcher.search(Range.of(ring), level, to, pushed, pulled, waves, again);
+      assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     }
     assertThat(IntStream.range(0, ring).map(v -> Math.min(v, ring - v)).toArray())
         .isEqualTo(pushed)
@@ -398,9 +366,7 @@ class OwnersTest {
     assertThat(a).containsOnly(1);
     Device device = TestDevices.openCl();
     var launcher = new OwnersTestLauncher(device);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.gather(ALL, from, a, a))
-        .withMessageContaining("under another name");
+    assertMeet(() -> launcher.gather(ALL, from, a, a));
     try (var whole = device.upload(new int[] {1, 2, 3, 4, 5, 6});
         var ends = device.upload(new int[] {4, 0})) {
       launcher.gatherAsync(Range.of(2), ends, whole.slice(1, 5), whole.slice(2, 2));
@@ -428,9 +394,7 @@ class OwnersTest {
         List.<Runnable>of(
             () -> launcher.gatherTwo(two, swapped, a, a, b, b),
             () -> launcher.gatherTwo(two, swapped, a, b, b, a))) {
-      assertThatIllegalArgumentException()
-          .isThrownBy(launch::run)
-          .withMessageContaining("under another name");
+      assertMeet(launch);
     }
   }
 
@@ -474,7 +438,7 @@ class OwnersTest {
   }
 
   @Test
-  void aRecurrenceGivesTheLoopsResultOrFaults() {
+  void aRecurrenceGivesTheLoopsResult() {
     int n = 2048;
     int[] x = each(i -> i);
     for (int form = 0; form < 5; form++) {
@@ -492,9 +456,9 @@ class OwnersTest {
       launch.accept(Device.jtp());
       assertThat(got).isDeepEqualTo(want);
       Arrays.stream(got).forEach(row -> Arrays.fill(row, 0));
-      assertThatIllegalArgumentException()
-          .isThrownBy(() -> launch.accept(TestDevices.openCl()))
-          .withMessageContaining("repeat the launch");
+      got[2][0] = 1;
+      assertMeet(() -> launch.accept(TestDevices.openCl()));
+      assertThat(got).isDeepEqualTo(want);
     }
   }
 
@@ -536,12 +500,8 @@ class OwnersTest {
     List<String> names = List.of("same", "free", "two", "far");
     for (String name : names) {
       int[][] a = new int[5][34];
-      assertThatIllegalArgumentException()
-          .as(name)
-          .isThrownBy(
-              () ->
-                  launcher.choose(Range.of(32), names.indexOf(name), a[0], a[1], a[2], a[3], a[4]))
-          .withMessageContaining("read '" + name + "'");
+      assertMeet(
+          () -> launcher.choose(Range.of(32), names.indexOf(name), a[0], a[1], a[2], a[3], a[4]));
     }
   }
 
@@ -561,9 +521,7 @@ class OwnersTest {
     new OwnersTestLauncher(Device.jtp()).match(Range.of(4), path, new boolean[5], taken);
     assertThat(taken).containsExactly(true, false, true, false);
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.match(Range.of(4), path, new boolean[5], taken))
-        .withMessageContaining("read 'matched'");
+    assertMeet(() -> launcher.match(Range.of(4), path, new boolean[5], taken));
   }
 
   @Kernel
@@ -588,13 +546,8 @@ class OwnersTest {
   void soDoAFlagThatSpreadsUnreportedAndASearchThatLeavesEarly() {
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
     Range two = Range.of(2);
-    assertThatIllegalArgumentException()
-        .isThrownBy(
-            () -> launcher.inherit(two, new int[] {0, 1}, new boolean[] {true, false, false}))
-        .withMessageContaining("read 'hidden'");
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.keepApart(two, new int[] {1, 0}, new boolean[2], new int[1]))
-        .withMessageContaining("read 'chosen'");
+    assertMeet(() -> launcher.inherit(two, new int[] {0, 1}, new boolean[] {true, false, false}));
+    assertMeet(() -> launcher.keepApart(two, new int[] {1, 0}, new boolean[2], new int[1]));
   }
 
   @Kernel
@@ -607,15 +560,13 @@ class OwnersTest {
   @Test
   void soDoNeighboursThatOneTestLetsThrough() {
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.carryMidweek(Range.of(7), new int[8]))
-        .withMessageContaining("read 'days'");
+    assertMeet(() -> launcher.carryMidweek(Range.of(7), new int[8]));
   }
 
   /** All items read both partners, so marks would fault. */
   @Kernel
   static void converge(
-      @Index int i, int step, int[] oddEven, int[] network, boolean[] filled, int[] count) {
+      @Index int i, int step, int[] oddEven, int[] network, boolean[] filled, boolean[] again) {
     int left = oddEven[i];
     int right = oddEven[i + 1];
     if (i % 2 == step % 2 && left > right) {
@@ -631,7 +582,7 @@ class OwnersTest {
     }
     if (!filled[i] && filled[i + 1]) {
       filled[i] = true;
-      count[0]++;
+      again[0] = true;
     }
   }
 
@@ -641,13 +592,13 @@ class OwnersTest {
     int[] oddEven = {5, 4, 3, 2, 1};
     int[] network = {4, 2, 3, 1};
     boolean[] filled = {false, false, false, false, true};
-    int[] count = {0};
     for (int step = 0; step < 6; step++) {
-      launcher.converge(Range.of(4), step, oddEven, network, filled, count);
+      launcher.converge(Range.of(4), step, oddEven, network, filled, new boolean[1]);
+      assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     }
     assertThat(oddEven).containsExactly(1, 2, 3, 4, 5);
     assertThat(network).containsExactly(1, 2, 3, 4);
-    assertThat(count).containsExactly(4);
+    assertThat(filled).containsOnly(true);
   }
 
   @Kernel
@@ -670,13 +621,8 @@ class OwnersTest {
     launcher.flow(Range.of(2).withOffset(2), 2, flat, rows);
     assertThat(flat).containsExactly(1, 2, 4, 6, 5, 6);
     Range twoRows = Range.of(4).withOffset(2);
-    assertThatIllegalArgumentException()
-        .isThrownBy(
-            () -> launcher.flow(twoRows, 2, new int[6], new int[][] {{1, 1}, {0, 0}, {0, 0}}))
-        .withMessageContaining("read 'rows'");
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.flow(twoRows, 2, flat, rows))
-        .withMessageContaining("read 'flat'");
+    assertMeet(() -> launcher.flow(twoRows, 2, new int[6], new int[][] {{1, 1}, {0, 0}, {0, 0}}));
+    assertMeet(() -> launcher.flow(twoRows, 2, flat, rows));
   }
 
   @Kernel
@@ -695,16 +641,18 @@ class OwnersTest {
   }
 
   @Test
-  void neitherARepeatedRecurrenceNorAComponentThatStaysFaults() {
+  void neitherARepeatedRecurrenceNorAComponentThatStaysIsAMeeting() {
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
     int[] longest = new int[4];
     for (boolean[] again = {true}; again[0]; ) {
       again[0] = false;
       launcher.lengthen(Range.of(4), longest, again);
+      assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     }
     assertThat(longest).containsExactly(0, 1, 2, 3);
     Span[] spans = {new Span(1, 0), new Span(2, 0)};
     launcher.endAt(Range.of(2), new int[] {1, 0}, spans);
+    assertThat(ranAsJava(TestDevices.openCl())).isFalse();
     assertThat(spans).containsExactly(new Span(1, 2), new Span(2, 1));
   }
 
@@ -717,9 +665,7 @@ class OwnersTest {
     var launcher = new OwnersTestLauncher(TestDevices.openCl());
     launcher.next(ALL, keys, new int[] {4}, a);
     assertThat(a).containsExactly(5);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> launcher.next(ALL, keys, a, a))
-        .withMessageContaining("Two work-items");
+    assertMeet(() -> launcher.next(ALL, keys, a, a));
   }
 
   @Test
@@ -740,22 +686,6 @@ class OwnersTest {
     Span[] spans = new Span[7];
     new OwnersTestLauncher(device).put(ALL, each(i -> i % 7), spans);
     assertThat(spans).allMatch(span -> span.from == span.to);
-  }
-
-  @OnEveryDevice
-  void anExchangeIsOneStep(Device device) {
-    var launcher = new OwnersTestLauncher(device);
-    int[] keys = each(i -> i % 2);
-    int[] head = {-1, -1};
-    int[] next = new int[N];
-    launcher.link(ALL, keys, head, next);
-    assertThat(IntStream.iterate(head[0], i -> i >= 0, i -> next[i]).limit(N).count())
-        .isEqualTo(N / 2);
-
-    int[] first = new int[N];
-    launcher.firsts(ALL, keys, new boolean[2], first);
-    assertThat(IntStream.of(first).sum()).isEqualTo(2);
-    assertThat(launcher.distinct(ALL, keys, new boolean[2])).isEqualTo(2);
   }
 
   @Test

@@ -1,0 +1,214 @@
+package dev.kiln.tests.runtime;
+
+import static dev.kiln.tests.runtime.Meetings.assertMeet;
+import static dev.kiln.tests.runtime.Meetings.ranAsJava;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.kiln.Atomics;
+import dev.kiln.Device;
+import dev.kiln.Index;
+import dev.kiln.Kept;
+import dev.kiln.Kernel;
+import dev.kiln.Range;
+import dev.kiln.Reduce;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Updates through data that do not commute, or whose old value is used. */
+class TurnsTest {
+  private static final int N = 1 << 12;
+  private static final Range ALL = Range.of(N);
+  private static final int[] KEYS = IntStream.range(0, N).map(i -> i * 7 % 5).toArray();
+
+  /** Each array is changed in a way that shows the order, and a launch runs one of them. */
+  @Kernel
+  static void ordered(
+      @Index int i,
+      int form,
+      int[] keys,
+      int[] out,
+      int[] hash,
+      int[] first,
+      int[] head,
+      int[] tickets,
+      int[] seen,
+      int[] best,
+      int[] scaled,
+      int[] looped,
+      int[] bits) {
+    int k = keys[i];
+    if (form == 0) {
+      hash[k] = hash[k] * 31 + i;
+    } else if (form == 1) {
+      if (first[k] == 0) {
+        first[k] = i + 1;
+      }
+    } else if (form == 2) {
+      out[i] = head[k];
+      head[k] = i;
+    } else if (form == 3) {
+      out[i] = tickets[k]++;
+    } else if (form == 4) {
+      if (seen[k] == 0) {
+        seen[k] = 1;
+        out[i] = 1;
+      }
+    } else if (form == 5) {
+      if (i % 100 > best[k]) {
+        best[k] = i % 100;
+        out[k]++;
+      }
+    } else if (form == 6) {
+      out[i] = scaled[(int) (i * 0.001)]++;
+    } else if (form == 7) {
+      for (int j = 0; j < 3; j++) {
+        looped[k] = looped[k] * 31 + keys[j];
+      }
+    } else if (k > 2) {
+      bits[0] |= 1 << i;
+    } else {
+      bits[0] &= ~(1 << i);
+    }
+  }
+
+  @OnBothBackEnds
+  void whereTheOrderShowsItIsTheLoops(Device device) {
+    for (int form = 0; form < 9; form++) {
+      int[][] a = new int[10][N];
+      int[][] b = new int[10][N];
+      for (int i = 0; i < N; i++) {
+        ordered(i, form, KEYS, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+      }
+      new TurnsTestLauncher(device)
+          .ordered(ALL, form, KEYS, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]);
+      assertThat(b).as("form " + form).isDeepEqualTo(a);
+      assertThat(ranAsJava(device)).as("form " + form).isTrue();
+    }
+  }
+
+  static boolean add(boolean[] set, int key) {
+    if (set[key]) {
+      return false;
+    }
+    set[key] = true;
+    return true;
+  }
+
+  /** It gives the sum of the distinct keys. */
+  @Kernel
+  @Reduce(Reduce.Op.SUM)
+  static int unordered(
+      @Index int i,
+      int[] keys,
+      int[] capped,
+      boolean[] queued,
+      int[] queue,
+      int[] ends,
+      boolean[] seen) {
+    int k = keys[i];
+    capped[k] = Math.min(capped[k] + 1, 255);
+    if (add(queued, k)) {
+      queue[Atomics.add(ends, 0, 1)] = k;
+    }
+    return add(seen, k) ? k : 0;
+  }
+
+  @Test
+  void whereItCannotTheLaunchStaysOnTheDevice() {
+    Device device = TestDevices.openCl();
+    int[] capped = new int[5];
+    int[] queue = new int[5];
+    int sum =
+        new TurnsTestLauncher(device)
+            .unordered(ALL, KEYS, capped, new boolean[5], queue, new int[1], new boolean[5]);
+    assertThat(ranAsJava(device)).isFalse();
+    assertThat(sum).isEqualTo(10);
+    assertThat(capped).containsOnly(255);
+    assertThat(queue).containsExactlyInAnyOrder(0, 1, 2, 3, 4);
+  }
+
+  @Kernel
+  @Reduce(Reduce.Op.SUM)
+  static long smooth(@Index int i, int[] keys, int[] means) {
+    means[keys[i]] = (means[keys[i]] + i) / 2;
+    return i;
+  }
+
+  @Test
+  void aSecondRunHasItsOwnResultAndNeedsArraysThatTheFirstLeftAlone() {
+    Device device = TestDevices.openCl();
+    var launcher = new TurnsTestLauncher(device);
+    int[] want = new int[5];
+    int[] got = new int[5];
+    assertThat(launcher.smooth(ALL, KEYS, got))
+        .isEqualTo(IntStream.range(0, N).mapToLong(i -> smooth(i, KEYS, want)).sum());
+    assertThat(got).isEqualTo(want);
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> {
+              try (Kept unused = device.keep(got)) {
+                launcher.smooth(ALL, KEYS, got);
+              }
+            })
+        .withMessageContainingAll("read 'means'", "Atomics", "TurnsTest.java:");
+  }
+
+  @Kernel
+  static void scaleAndAdd(@Index int i, int[] keys, int[] scaled, int[] added) {
+    scaled[keys[i]] *= 3;
+    added[keys[i]] += i;
+  }
+
+  @Test
+  void updatesClashUnderTwoNamesToo() {
+    int[] want = new int[5];
+    int[] got = new int[5];
+    IntStream.range(0, N).forEach(i -> scaleAndAdd(i, KEYS, want, want));
+    assertMeet(() -> new TurnsTestLauncher(TestDevices.openCl()).scaleAndAdd(ALL, KEYS, got, got));
+    assertThat(got).isEqualTo(want);
+  }
+
+  static final class Till {
+    int next;
+  }
+
+  @Kernel
+  static void serve(@Index int i, Till[] tills, int[] tickets) {
+    tickets[i] = tills[i].next++;
+  }
+
+  @Test
+  void anObjectThatStandsTwiceIsMetAt() {
+    Device device = TestDevices.openCl();
+    var launcher = new TurnsTestLauncher(device);
+    Till[] tills = List.of(new Till(), new Till(), new Till()).toArray(Till[]::new);
+    int[] tickets = new int[3];
+    launcher.serve(Range.of(3), tills, tickets);
+    assertThat(ranAsJava(device)).isFalse();
+    Arrays.fill(tills, tills[0]);
+    assertMeet(() -> launcher.serve(Range.of(3), tills, tickets));
+    assertThat(tickets).containsExactly(1, 2, 3);
+  }
+
+  @Kernel
+  static void fillForward(@Index int i, int[] a, int[] changes) {
+    if (a[i] < a[i - 1]) {
+      a[i] = a[i - 1];
+      changes[0]++;
+    }
+  }
+
+  @Test
+  void aCountOfChangesIsAResult() {
+    int[] a = new int[N + 1];
+    a[0] = 1;
+    int[] changes = {0};
+    assertMeet(
+        () ->
+            new TurnsTestLauncher(TestDevices.openCl()).fillForward(ALL.withOffset(1), a, changes));
+    assertThat(changes).containsExactly(N);
+  }
+}
