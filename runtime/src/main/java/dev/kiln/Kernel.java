@@ -12,7 +12,7 @@ import java.lang.annotation.Target;
  * takes a {@link WorkItem} runs on {@link Device#jtp}.
  */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Kernel {
   /** The group size that the kernel requires, one number per dimension. By default any will do. */

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.jtp;
 
+import dev.kiln.Kernel;
 import dev.kiln.KilnException;
 import dev.kiln.compiler.description.KernelSpec;
 import dev.kiln.compiler.ir.Input;
@@ -143,8 +144,7 @@ final class ConstantLoops {
     kernel.inputs().subList(0, arguments).forEach(input -> types.add(input.type().javaName()));
     return Arrays.stream(owner.getDeclaredMethods())
         .filter(
-            method ->
-                method.getName().equals(kernel.name()) && !types.contains(Object.class.getName()))
+            method -> isKernel(method, kernel.name()) && !types.contains(Object.class.getName()))
         .filter(
             method ->
                 Arrays.stream(method.getParameterTypes())
@@ -153,6 +153,13 @@ final class ConstantLoops {
                     .equals(types))
         .findFirst()
         .orElse(null);
+  }
+
+  /** Another method may have the name that the kernel is launched by, and those parameters too. */
+  private static boolean isKernel(Method method, String launchName) {
+    Kernel mark = method.getAnnotation(Kernel.class);
+    return mark != null
+        && launchName.equals(mark.name().isEmpty() ? method.getName() : mark.name());
   }
 
   private static Loop define(Method method, int rank, List<Integer> constants)

@@ -29,6 +29,17 @@ class ConstantLoopsTest {
       out[i] = sum + weights.length;
     }
 
+    @Kernel(name = "power")
+    static void raise(@Index int i, int exponent, int[] x) {
+      for (int k = 0; k < exponent; k++) {
+        x[i] *= 2;
+      }
+    }
+
+    static void power(int i, int exponent, int[] x) {
+      x[i] = -exponent;
+    }
+
     @Kernel
     void spread(@Index int x, @Index int y, @Index int z, long base, byte[] digits) {
       long value = x + 2L * y + 6L * z;
@@ -50,6 +61,10 @@ class ConstantLoopsTest {
         launcher.filter(Range.of(99).withOffset(1), taps, weights, in, out);
         IntStream.range(1, 100).forEach(i -> filter(i, taps, weights, in, expected));
         assertThat(out).isEqualTo(expected);
+
+        int[] power = {1};
+        launcher.power(Range.of(1), 3, power);
+        assertThat(power).containsExactly(8);
 
         var plain = new Filters();
         byte[] digits = {1, (byte) round};
