@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps threads from losing each other's updates, although the kernel's method makes them plainly.
@@ -89,13 +90,16 @@ final class PrivateCopies {
     }
   }
 
-  private static long count(Object array) {
+  private static long count(@Nullable Object array) {
     return array instanceof Object[] rows
         ? Arrays.stream(rows).mapToLong(row -> 1 + count(row)).sum()
-        : Array.getLength(array);
+        : array == null ? 0 : Array.getLength(array);
   }
 
-  private static Object identities(Object like, Family family) {
+  private static @Nullable Object identities(@Nullable Object like, Family family) {
+    if (like == null) {
+      return null;
+    }
     Object copy = Array.newInstance(like.getClass().getComponentType(), Array.getLength(like));
     if (copy instanceof Object[] rows) {
       Arrays.setAll(rows, i -> identities(((Object[]) like)[i], family));
@@ -112,8 +116,8 @@ final class PrivateCopies {
   }
 
   /** An element that no item has updated is not written, since another thread may be using it. */
-  private static void merge(Object into, Object copy, Family family) {
-    int length = Array.getLength(into);
+  private static void merge(@Nullable Object into, Object copy, Family family) {
+    int length = into == null ? 0 : Array.getLength(into);
     if (into instanceof Object[] rows) {
       for (int i = 0; i < length; i++) {
         merge(rows[i], ((Object[]) copy)[i], family);

@@ -105,6 +105,21 @@ class CollisionTest {
   }
 
   @Kernel
+  static void tally(@Index int i, int[][] rows, int[] unused) {
+    rows[0][i % 2]++;
+    if (unused != null) {
+      unused[0]++;
+    }
+  }
+
+  @OnEveryDevice
+  void updatesMayCollideBesideNulls(Device device) {
+    int[][] rows = {new int[2], null};
+    new CollisionTestLauncher(device).tally(Range.of(200_000), rows, null);
+    assertThat(rows).isEqualTo(new int[][] {{100_000, 100_000}, null});
+  }
+
+  @Kernel
   static void rotate(@Index int i, int n, int[] in, int[] out) {
     out[i] = in[(i + 1) % n];
   }
