@@ -5,8 +5,13 @@ import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.kernels.base.Context;
+import dev.kiln.kernels.base.Element;
 import dev.kiln.kernels.base.HostCall;
+import dev.kiln.kernels.blas.DoubleRoutines;
+import dev.kiln.kernels.blas.FloatRoutines;
 import dev.kiln.kernels.blas.Matrix;
+import dev.kiln.kernels.blas.Routines;
+import dev.kiln.kernels.blas.Separation;
 import dev.kiln.kernels.convolution.DoubleFilters;
 import dev.kiln.kernels.convolution.Filtering;
 import dev.kiln.kernels.convolution.Filters;
@@ -31,26 +36,33 @@ import dev.kiln.kernels.convolution.FloatFilters;
  */
 public final class Convolution<A> implements AutoCloseable {
   private final Context context;
+  private final Element<A> element;
+  private final Routines<A> routines;
   private final Filters<A> filters;
 
-  private Convolution(Context context, Filters<A> filters) {
+  private Convolution(
+      Context context, Element<A> element, Routines<A> routines, Filters<A> filters) {
     this.context = context;
+    this.element = element;
+    this.routines = routines;
     this.filters = filters;
   }
 
   /** Convolutions in single precision. */
   public static Convolution<float[]> ofFloat(Device device) {
-    return new Convolution<>(Context.of(device), new FloatFilters(device));
+    return new Convolution<>(
+        Context.of(device), Element.FLOAT, new FloatRoutines(), new FloatFilters(device));
   }
 
   /** Convolutions in double precision. */
   public static Convolution<double[]> ofDouble(Device device) {
-    return new Convolution<>(Context.of(device), new DoubleFilters(device));
+    return new Convolution<>(
+        Context.of(device), Element.DOUBLE, new DoubleRoutines(), new DoubleFilters(device));
   }
 
-  /** The same on another queue. It needs no closing. */
+  /** The same on another queue. It shares the scratch, and needs no closing. */
   public Convolution<A> on(CommandQueue queue) {
-    return new Convolution<>(context.on(queue), filters);
+    return new Convolution<>(context.on(queue), element, routines, filters);
   }
 
   /**
@@ -106,7 +118,7 @@ public final class Convolution<A> implements AutoCloseable {
     return start(false, image, imageLayout, filter, filterLayout, edge, out, outLayout, after);
   }
 
-  /** Refuses later calls. It has no device memory to free. */
+  /** Frees the scratch memory once the work that uses it is done. Later calls are refused. */
   @Override
   public void close() {
     context.close();
@@ -145,16 +157,24 @@ public final class Convolution<A> implements AutoCloseable {
       DeviceArray<A> out,
       MatrixLayout outLayout,
       Event... after) {
-    var job =
+    var given =
         new Filtering<>(
             Matrix.of(context, image, imageLayout, "image"),
             Matrix.of(context, filter, filterLayout, "filter"),
             turned,
             edge,
             Matrix.of(context, out, outLayout, "out"));
-    job.out().discard();
-    return context.gpu()
-        ? filters.tiles(context.queue(), job, after)
-        : filters.strips(context.queue(), job, after);
+    Matrix<A> result = given.out();
+    result.discard();
+    return context.enqueue(
+        scratch -> {
+          var apart = new Separation<>(context, routines, element, scratch, result, after);
+          var job =
+              new Filtering<>(
+                  apart.of(given.image()), apart.of(given.filter()), turned, edge, result);
+          return context.gpu()
+              ? filters.tiles(context.queue(), job, after)
+              : filters.strips(context.queue(), job, after);
+        });
   }
 }

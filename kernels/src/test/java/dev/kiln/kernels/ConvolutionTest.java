@@ -91,6 +91,23 @@ class ConvolutionTest {
   }
 
   @OnEveryTarget
+  void blocksOfOneMatrixMayInterleave(Target target) {
+    float[] all = {1, 0, 10, 2, 0, 100};
+    MatrixLayout whole = size(2, 3);
+    try (var convolution = target.open(Convolution::ofFloat)) {
+      convolution.convolve(
+          all,
+          whole.block(0, 0, 2, 1),
+          all,
+          whole.block(0, 2, 2, 1),
+          Edge.ZERO,
+          all,
+          whole.block(0, 1, 2, 1));
+    }
+    assertThat(all).containsExactly(1, 10, 10, 2, 120, 100);
+  }
+
+  @OnEveryTarget
   void emptyArguments(Target target) {
     float[] none = {};
     float[] out = {5, 5};
