@@ -13,6 +13,7 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.device.KilnQueue;
+import dev.kiln.runtime.memory.HostCopies;
 import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.objects.HostObjects;
@@ -111,8 +112,10 @@ final class InPlaceLaunches {
     View kept = residency.acquire(array);
     if (kept != null) {
       kept.allocation().release();
+      return false;
     }
-    return kept == null;
+    HostCopies.awaitDownloads(array);
+    return true;
   }
 
   /** It still takes its turn in the queue. Returns the result of a reduction. */

@@ -56,6 +56,9 @@ class HostCopiesTest {
           .isThrownBy(() -> new BasicLauncher(device).add(Range.of(2), 1, host, new int[2]))
           .withMessageContaining("user event");
       assertThatIllegalStateException()
+          .isThrownBy(() -> device.range(0, 2).map(i -> host[i]).sum())
+          .withMessageContaining("user event");
+      assertThatIllegalStateException()
           .isThrownBy(() -> device.keep(host))
           .withMessageContaining("user event");
       assertThatIllegalStateException()
