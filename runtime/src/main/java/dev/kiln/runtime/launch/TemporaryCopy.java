@@ -115,7 +115,7 @@ final class TemporaryCopy {
   /** Plans the copies of one of its arrays. */
   void plan(HostArray host, boolean in, boolean out) {
     if (inPlace && resident.isEmpty()) {
-      writesInPlace |= out;
+      writesInPlace |= out && packing.count() > 0; // An empty array stands in for a null one.
       return;
     }
     for (Object leaf : host.leaves()) {

@@ -119,6 +119,17 @@ class CollisionTest {
     assertThat(rows).isEqualTo(new int[][] {{100_000, 100_000}, null});
   }
 
+  @OnEveryDevice
+  void aNullOutputDoesNotMakeAHeldLaunchWait(Device device) {
+    try (var rows = device.allocate(int[][].class, 1, 2);
+        var ready = device.newUserEvent()) {
+      var done = new CollisionTestLauncher(device).tallyAsync(Range.of(3), rows, null, ready);
+      assertThat(done.isDone()).isFalse();
+      ready.complete();
+      assertThat(rows.download()).isEqualTo(new int[][] {{2, 1}});
+    }
+  }
+
   @Kernel
   static void rotate(@Index int i, int n, int[] in, int[] out) {
     out[i] = in[(i + 1) % n];
