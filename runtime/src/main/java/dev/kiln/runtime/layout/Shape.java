@@ -166,7 +166,12 @@ public final class Shape {
   @Override
   public String toString() {
     String name = type.getTypeName() + " of length " + length();
-    return depth == 1 ? name : name + " with " + Arrays.stream(leaves).sum() + " elements";
+    return depth == 1
+        ? name
+        : name
+            + " with "
+            + IntStream.range(0, leaves.length).map(this::leafLength).sum()
+            + " elements";
   }
 
   private static int[] filled(int count, int value) {
