@@ -96,6 +96,12 @@ public final class ClassFile {
     return start == null ? Optional.empty() : Optional.of(new CodeReader(this, at(start)).read());
   }
 
+  /** The value of a field that is a constant. */
+  public Optional<Object> value(Member field) {
+    return Optional.ofNullable(field.attributes.get("ConstantValue"))
+        .map(at -> constant(bytes.getChar(at)));
+  }
+
   public Optional<String> sourceFile() {
     return Optional.ofNullable(attributes.get("SourceFile")).map(at -> text(bytes.getChar(at)));
   }

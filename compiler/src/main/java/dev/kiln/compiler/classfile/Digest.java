@@ -13,12 +13,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Hashes what a method does. It follows the flow of control, so lines, names of variables, the
  * order of the pool and JaCoCo's detours make no difference.
  */
 public final class Digest {
+  /** Marks the start of a string where it stands among the names of classes. */
+  public static final String QUOTE = "\"";
+
+  /** Shading also rewrites the start of a string that could name a class or a resource. */
+  private static final Pattern NAME = Pattern.compile("/?\\w{1,99}[./][\\w$./]{1,900}");
+
   private final Code code;
   private final UnaryOperator<String> names;
   private final List<Integer> order = new ArrayList<>();
@@ -31,7 +39,10 @@ public final class Digest {
     this.names = names;
   }
 
-  /** Every class that the method names goes through the function, which may undo shading. */
+  /**
+   * Every class that the method names goes through the function, which may undo shading. So does
+   * what shading could rewrite of a string, after {@link #QUOTE}.
+   */
   public static long of(ClassFile file, ClassFile.Member method, UnaryOperator<String> names) {
     var digest =
         new Digest(file.code(method).orElse(new Code(List.of(), List.of(), List.of())), names);
@@ -153,13 +164,8 @@ public final class Digest {
         constant(part);
       }
     } else if (constant instanceof String text) {
-      // Shading also rewrites the start of a string that could be the name of a class or a
-      // resource.
-      int last = Math.max(text.lastIndexOf('.'), text.lastIndexOf('/'));
-      add(
-          last > 0 && text.matches("[a-z][\\w$./]*[./][A-Za-z_$][\\w$]*")
-              ? text.substring(last)
-              : text);
+      Matcher name = NAME.matcher(text);
+      add(name.lookingAt() ? names.apply(QUOTE + name.group()) + text.substring(name.end()) : text);
     } else {
       var number = (Number) constant;
       add(number.getClass().getName());

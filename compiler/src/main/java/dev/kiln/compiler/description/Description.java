@@ -34,7 +34,8 @@ public record Description(
 
   /**
    * Ends the name of a class, beside that of the kernels, which shows what shading has made of the
-   * classes that a description names. It has a field of each, named as that class with hyphens.
+   * classes that a description names. It has a field of each, named as that class with hyphens. The
+   * strings that shading could rewrite in a library's methods are constants there.
    */
   public static final String NAMES = "$KilnNames";
 

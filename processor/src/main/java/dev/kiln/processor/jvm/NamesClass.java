@@ -1,5 +1,6 @@
 package dev.kiln.processor.jvm;
 
+import dev.kiln.compiler.classfile.Digest;
 import dev.kiln.compiler.description.Description;
 import dev.kiln.compiler.type.Type;
 import java.util.Set;
@@ -19,6 +20,8 @@ public final class NamesClass {
   private static final Pattern NAME =
       Pattern.compile("([\\p{javaJavaIdentifierPart}.]+)( |(?:\\[])*)");
 
+  private static final Pattern QUOTED = Pattern.compile(Digest.QUOTE + "[\\w$./]{1,1024} ");
+
   private final String owner;
   private final String home;
   private final Set<String> names = new TreeSet<>();
@@ -30,7 +33,9 @@ public final class NamesClass {
 
   /** Sees a part of a description, and gives it back. */
   public Object notice(Object part) {
-    if (part instanceof String text
+    if (part instanceof String text && QUOTED.matcher(text).matches()) {
+      names.add(text.strip());
+    } else if (part instanceof String text
         && text.indexOf('.') > 0
         && !text.endsWith(".java")
         && !text.startsWith("java.")) {
@@ -60,12 +65,13 @@ public final class NamesClass {
         "java/lang/Object",
         null);
     for (String name : names) {
+      boolean isText = name.startsWith(Digest.QUOTE);
       writer.visitField(
-          Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC,
-          name.replace('.', '-'),
-          "L" + name.replace('.', '/') + ";",
+          Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC,
+          name.replace('.', '-').replace('/', '|'),
+          isText ? "Ljava/lang/String;" : "L" + name.replace('.', '/') + ";",
           null,
-          null);
+          isText ? name.substring(1) : null);
     }
     files.accept(path + ".class", writer.toByteArray());
   }

@@ -3,6 +3,7 @@ package dev.kiln.runtime.launch;
 import dev.kiln.Device;
 import dev.kiln.KilnException;
 import dev.kiln.compiler.classfile.ClassFile;
+import dev.kiln.compiler.classfile.Digest;
 import dev.kiln.compiler.classfile.Symbol;
 import dev.kiln.compiler.description.Description;
 import dev.kiln.runtime.backend.Resource;
@@ -98,16 +99,23 @@ final class ClassNames {
         && shaded().containsKey(name);
   }
 
-  /** The present name of each class that the build listed. */
+  /** The present name of each class that the build listed, and the present form of each string. */
   Map<String, String> shaded() {
     Map<String, String> names = shaded;
     if (names == null) {
       names = new HashMap<>();
       byte[] file =
           Resource.read(owner, owner.getName().replace('.', '/') + Description.NAMES + ".class");
-      for (ClassFile.Member field :
-          file == null ? List.<ClassFile.Member>of() : new ClassFile(file).fields) {
-        names.put(field.name().replace('-', '.'), new Symbol.Descriptor(field.descriptor()).name());
+      if (file != null) {
+        var listing = new ClassFile(file);
+        for (ClassFile.Member field : listing.fields) {
+          Object text = listing.value(field).orElse(null);
+          names.put(
+              field.name().replace('-', '.').replace('|', '/'),
+              text == null
+                  ? new Symbol.Descriptor(field.descriptor()).name()
+                  : Digest.QUOTE + text);
+        }
       }
       shaded = names;
     }

@@ -55,7 +55,8 @@ class LibrariesTest {
       public class Rates {
         private static final int[] TABLE = {3, 5};
         public static int of(int x) { return x > 0 && x < 9 ? scaled(x) : TABLE[0]; }
-        static int scaled(int x) { int factor = TABLE[1]; return x * factor + 100_000; }
+        static int scaled(int x) { int factor = TABLE[1]; return x * factor + 100_000 + unit(); }
+        static int unit() { return "lib/gb".charAt(0) / 200 + "lib.Rates: none".length() / 99; }
         public static int other() { return 1; }
       }
       """;
@@ -209,6 +210,7 @@ class LibrariesTest {
         List.of(
             RATES.replace("100_000", "100_001"),
             RATES.replace("x < 9", "x <= 9"),
+            RATES.replace("lib/gb", "de/gb"),
             RATES.replace("scaled", "scale"))) {
       assertThatThrownBy(() -> runWith(changed))
           .isInstanceOf(KilnException.class)
@@ -251,6 +253,13 @@ class LibrariesTest {
             @Override
             public String map(String name) {
               return name.replaceFirst("^lib/", "hidden/deep/");
+            }
+
+            @Override
+            public Object mapValue(Object value) {
+              return value instanceof String text
+                  ? map(text).replaceFirst("^lib[.]", "hidden.deep.")
+                  : super.mapValue(value);
             }
           };
       for (Path file : classFiles(library.folder(), user.folder())) {
