@@ -36,6 +36,17 @@ final class ClProgram implements OpenClC.Built {
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
   private static final String UNOPTIMISED = "-cl-opt-disable";
 
+  /** A program that builds after this cannot write through a const pointer. */
+  private static final String KEEP_CONST =
+      """
+      #pragma clang diagnostic error "-Wcast-qual"
+      #pragma clang diagnostic error "-Wincompatible-pointer-types-discards-qualifiers"
+      """;
+
+  private static final Pattern AS_NUMBER =
+      Pattern.compile(
+          "(?:intptr_t|size_t|long)\\s*+\\)[\\s(&]*+(\\w++)(?:(?<=&\\w{1,200})|(?!\\s*+\\[))");
+
   /** The mangled names of the barriers, which bitcode holds as plain text. */
   private static final Pattern BARRIER = Pattern.compile("_Z\\d+(?:_cl_)?(?:work_group_)?barrier");
 
@@ -135,7 +146,8 @@ final class ClProgram implements OpenClC.Built {
   /** The last argument is as much of the source and its headers as Kiln has seen. */
   private static ClProgram compile(
       ClContext context, String name, String source, String flags, String seen) {
-    Matcher tooLong = TOO_LONG.matcher(SourceText.code(seen));
+    String code = SourceText.code(seen);
+    Matcher tooLong = TOO_LONG.matcher(code);
     if (tooLong.find()) {
       throw new KilnException("A name may have up to 200 characters. Shorten " + tooLong.group());
     }
@@ -145,20 +157,34 @@ final class ClProgram implements OpenClC.Built {
     byte[] bitcode = context.device.poclCpu ? compiler.unlinked(source, flags) : new byte[0];
     boolean barriers = BARRIER.matcher(new String(bitcode, StandardCharsets.ISO_8859_1)).find();
     String options = barriers ? flags + " " + UNOPTIMISED : flags;
-    cl_program program;
+    cl_program program = null;
     boolean described = true;
-    try {
-      program = compiler.compile(name, source, options + ARGUMENT_INFO);
-    } catch (OpenClException e) {
-      if (!String.valueOf(e.getMessage()).contains("ptxas")) {
-        throw e;
+    // Without warnings, the compiler would not object.
+    boolean keepsConst = !List.of(flags.split(" ", 0)).contains("-w");
+    while (program == null) {
+      try {
+        program =
+            compiler.compile(
+                name,
+                keepsConst ? KEEP_CONST + source : source,
+                described ? options + ARGUMENT_INFO : options);
+      } catch (OpenClException e) {
+        String log = String.valueOf(e.getMessage());
+        if (keepsConst && log.contains("qualifier")) {
+          keepsConst = false;
+        } else if (described && log.contains("ptxas")) {
+          described = false;
+        } else {
+          throw e;
+        }
       }
-      program = compiler.compile(name, source, options);
-      described = false;
     }
     try {
       Map<String, List<ProgramKernel.Parameter>> kernels =
           described ? parameters(program) : parametersOfCopy(compiler, program, source, options);
+      if (!keepsConst || hasAddress(code, kernels)) {
+        kernels.replaceAll((kernel, given) -> given.stream().map(ClProgram::withoutConst).toList());
+      }
       var all = kernels.values().stream().flatMap(List::stream).toList();
       var types = new TypeProbe(context, source, options, SourceText.memberNames(seen), all);
       List<Signature> signatures = new ArrayList<>();
@@ -176,6 +202,21 @@ final class ClProgram implements OpenClC.Built {
       ClCompiler.release(program);
       throw e;
     }
+  }
+
+  /** Whether a pointer parameter is cast to a number, which no compiler follows. */
+  private static boolean hasAddress(
+      String code, Map<String, List<ProgramKernel.Parameter>> kernels) {
+    List<String> cast = AS_NUMBER.matcher(code).results().map(found -> found.group(1)).toList();
+    return kernels.values().stream()
+        .flatMap(List::stream)
+        .anyMatch(each -> each.type().endsWith("*") && cast.contains(each.name()));
+  }
+
+  private static ProgramKernel.Parameter withoutConst(ProgramKernel.Parameter given) {
+    return given.space() == Space.GLOBAL && given.type().endsWith("*")
+        ? new OpenClC.Parameter(given.name(), given.type(), Space.GLOBAL, true)
+        : given;
   }
 
   static ClProgram load(
