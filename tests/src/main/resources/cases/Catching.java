@@ -65,6 +65,33 @@ class Catching {
 
   static final class Holder<T> { T value; }
 
+  interface Tally { Integer next(); }
+
+  static class Last<T> { T value; public T next() { return value; } }
+
+  static final class LastTally extends Last<Integer> implements Tally {}
+
+  @SafeVarargs @SuppressWarnings("varargs") static <T> T[] all(T... items) { return items; }
+
+  static <T> T[] twice(T item) { return all(item, item); }
+
+  @SuppressWarnings("unchecked")
+  @Kernel static void castsAreJavacs(@Index int i, int[] small, int[] out) {
+    java.util.function.Supplier<Object> any = () -> small[i] > 7 ? (Object) 2.5 : (Object) i;
+    var ints = (java.util.function.Supplier<Integer>) (java.util.function.Supplier<?>) any;
+    Object object = ints.get();
+    Object[] objects = twice(i);
+    java.util.function.Function<Integer, Integer[]> one = Catching::all;
+    Integer[] boxes = all(i, one.apply(2)[0]);
+    out[i] = object.hashCode() + objects.length + boxes[0] + ((Number) ints.get()).intValue() + (ints.get() == null ? 1 : 0);
+    var last = new LastTally();
+    ((Last<Object>) (Last<?>) last).value = object;
+    Tally tally = i % 2 == 0 ? ints::get : last;
+    try { tally.next(); } catch (ClassCastException e) { out[i] ^= 1; }
+    try { Object[] same = boxes; same[1] = any.get(); } catch (ArrayStoreException e) { out[i] ^= 2; }
+    try { boxes = twice(i); } catch (ClassCastException e) { out[i] ^= 4; }
+  }
+
   @SuppressWarnings("unchecked")
   @Kernel static void castsOutOfGenericCode(@Index int i, int[] small, int[] out) {
     var any = new Holder<Object>();

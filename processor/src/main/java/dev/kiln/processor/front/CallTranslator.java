@@ -14,6 +14,7 @@ import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.type.ArrayType;
 import dev.kiln.compiler.type.ClassType;
 import dev.kiln.compiler.type.EnumType;
+import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiClass;
 import dev.kiln.processor.model.TypeReader;
@@ -78,7 +79,7 @@ final class CallTranslator {
     } else if (method.getKind() == ElementKind.CONSTRUCTOR) {
       return chained(path, select, method, arguments);
     }
-    return scope.expressions.erasedAs(
+    return scope.erasure.restore(
         path, method.getReturnType(), invocation(path, select, method, arguments));
   }
 
@@ -208,9 +209,20 @@ final class CallTranslator {
       return arguments;
     }
     List<Node> packed = new ArrayList<>(arguments.subList(0, last));
+    // The callee can see the class of the array, which follows the type arguments.
+    Type exact = scope.type(scope.erasure.parameters(path, method).get(last));
+    List<Type> given = types.stream().skip(last).map(scope::type).distinct().toList();
+    if (path.getLeaf() instanceof MemberReferenceTree
+        && ClassModels.isGeneric(method.getParameters().get(last).asType())
+        && given.size() == 1
+        && !(given.get(0) instanceof Primitive || array.element() instanceof ArrayType)) {
+      exact = new ArrayType(given.get(0));
+    }
     packed.add(
         new Node.ArrayLiteral(
-            array, List.copyOf(arguments.subList(last, arguments.size())), scope.at(path)));
+            exact instanceof ArrayType made ? made : array,
+            List.copyOf(arguments.subList(last, arguments.size())),
+            scope.at(path)));
     return packed;
   }
 
@@ -341,7 +353,9 @@ final class CallTranslator {
                       : Nodes.resultOfReference(
                           call(path, method, receiver, arguments, virtual),
                           scope.type(method.getReturnType()),
-                          scope.type(signature.getReturnType()),
+                          signature.getReturnType().getKind().isPrimitive()
+                              ? scope.type(signature.getReturnType())
+                              : scope.type(function(path).getReturnType()),
                           scope.at(path))));
         });
   }
@@ -381,7 +395,11 @@ final class CallTranslator {
   /** The signature of the method that a lambda or a method reference implements. */
   ExecutableType signature(TreePath path) {
     DeclaredType type = (DeclaredType) scope.javac.trees.getTypeMirror(path);
-    ExecutableElement method = scope.members.functionOf((TypeElement) type.asElement());
-    return (ExecutableType) scope.javac.types.asMemberOf(type, method);
+    return (ExecutableType) scope.javac.types.asMemberOf(type, function(path));
+  }
+
+  private ExecutableElement function(TreePath path) {
+    DeclaredType type = (DeclaredType) scope.javac.trees.getTypeMirror(path);
+    return scope.members.functionOf((TypeElement) type.asElement());
   }
 }

@@ -100,20 +100,27 @@ public final class ClassModels {
         .filter(method -> !TypeReader.ownerOf(method).equals(type))
         .filter(
             method ->
-                method.getParameters().stream()
-                    .anyMatch(parameter -> isGeneric(parameter.asType())))
+                method.getModifiers().contains(Modifier.ABSTRACT)
+                    || method.getParameters().stream()
+                        .anyMatch(parameter -> isGeneric(parameter.asType())))
         .forEach(
             method -> {
               ExecutableElement target = members.dispatch(type, method);
               MethodRef bridge = members.ref(method).in(members.name(type));
-              if (!members.ref(target).parameters().equals(bridge.parameters())) {
+              // An inherited generic method may give what the interface rules out.
+              boolean castsResult =
+                  !target.getModifiers().contains(Modifier.ABSTRACT)
+                      && !javac.types.isSubtype(
+                          javac.types.erasure(target.getReturnType()),
+                          javac.types.erasure(method.getReturnType()));
+              if (castsResult || !members.ref(target).parameters().equals(bridge.parameters())) {
                 bridges.putIfAbsent(bridge, target);
               }
             });
     return bridges;
   }
 
-  private static boolean isGeneric(TypeMirror type) {
+  static boolean isGeneric(TypeMirror type) {
     return type instanceof javax.lang.model.type.ArrayType array
         ? isGeneric(array.getComponentType())
         : type.getKind() == TypeKind.TYPEVAR;

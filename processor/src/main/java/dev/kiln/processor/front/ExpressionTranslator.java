@@ -5,7 +5,6 @@ import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ConditionalExpressionTree;
-import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.InstanceOfTree;
 import com.sun.source.tree.LambdaExpressionTree;
@@ -85,25 +84,6 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
       return new Node.Erroneous();
     }
     return tree.accept(this, path);
-  }
-
-  /** Java casts what a generic method or field gives to the type that it has here. */
-  Node erasedAs(TreePath path, TypeMirror declared, Node value) {
-    Type wanted = scope.type(path);
-    return wanted.equals(scope.type(declared)) || isTarget(path)
-        ? value
-        : new Node.Downcast(wanted, value, scope.at(path));
-  }
-
-  private static boolean isTarget(TreePath path) {
-    Tree parent = path.getParentPath().getLeaf();
-    return (parent instanceof UnaryTree && parent.getKind().name().endsWith("CREMENT"))
-        || parent instanceof ExpressionStatementTree
-        || (parent instanceof ParenthesizedTree && isTarget(path.getParentPath()))
-        || (parent instanceof AssignmentTree assignment
-            && assignment.getVariable().equals(path.getLeaf()))
-        || (parent instanceof CompoundAssignmentTree update
-            && update.getVariable().equals(path.getLeaf()));
   }
 
   /** The expression before a dot, which unlike any other may be {@code this} or {@code super}. */
@@ -192,7 +172,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     } else if (!(scope.element(path) instanceof VariableElement variable)) {
       return new Node.Erroneous();
     } else if (variable.getKind().isField()) {
-      return erasedAs(
+      return scope.erasure.restore(
           path,
           variable.asType(),
           field(path, variable, () -> scope.implicitReceiver(path, variable)));
@@ -216,7 +196,7 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
     } else if (scope.element(path) instanceof VariableElement variable) {
       Node field = field(path, variable, () -> receiver(qualifier));
       return field instanceof Node.Field read && read.receiver() != null
-          ? erasedAs(path, variable.asType(), field)
+          ? scope.erasure.restore(path, variable.asType(), field)
           : afterQualifier(path, tree, field);
     }
     return new Node.Erroneous();
@@ -274,13 +254,17 @@ final class ExpressionTranslator extends SimpleTreeVisitor<Node, TreePath> {
                   Stream.of(right))
               .toList(),
           at);
-    } else if ((tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO)
-        && Stream.of(tree.getLeftOperand(), tree.getRightOperand())
-            .noneMatch(operand -> scope.type(new TreePath(path, operand)) instanceof Primitive)) {
+    } else if (comparesReferences(tree, path)) {
       Node same = new Node.Same(left, right, at);
       return tree.getKind() == Tree.Kind.EQUAL_TO ? same : new Node.Invert(same);
     }
     return new Node.Binary(operator(tree), left, right, at);
+  }
+
+  boolean comparesReferences(BinaryTree tree, TreePath path) {
+    return (tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO)
+        && Stream.of(tree.getLeftOperand(), tree.getRightOperand())
+            .noneMatch(operand -> scope.type(new TreePath(path, operand)) instanceof Primitive);
   }
 
   @Override

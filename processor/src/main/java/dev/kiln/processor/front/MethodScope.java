@@ -53,6 +53,7 @@ final class MethodScope {
   final ExpressionTranslator expressions = new ExpressionTranslator(this);
   final StatementTranslator statements = new StatementTranslator(this);
   final CallTranslator calls = new CallTranslator(this);
+  final Erasure erasure = new Erasure(this);
 
   /** Whether it uses {@code this}. */
   boolean usesSelf;

@@ -43,6 +43,8 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
@@ -274,8 +276,14 @@ public final class UnitTranslator {
               : new Node.Downcast(type, new Node.Name(local), at));
     }
     MethodRef ref = members.ref(target);
-    Node call = new Node.Call(ref, ref.owner(), new Node.Self(), arguments, true, at);
+    boolean forResult = ref.parameters().equals(bridge.parameters());
+    Node call = new Node.Call(ref, ref.owner(), new Node.Self(), arguments, !forResult, at);
     Type result = type(target.getReturnType());
+    if (forResult) {
+      var heir = (DeclaredType) javac.trees.getElement(path).asType();
+      result = type(((ExecutableType) javac.types.asMemberOf(heir, target)).getReturnType());
+      call = new Node.Downcast(result, call, at);
+    }
     add(
         new Method(
             bridge,

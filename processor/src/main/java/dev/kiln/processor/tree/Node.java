@@ -40,8 +40,16 @@ public sealed interface Node {
   /** A reference that is known to be an instance of that type. */
   record Narrow(Type type, Node value, Position at) implements Node {}
 
-  /** A cast of a reference, which can fail. */
-  record Downcast(Type type, Node value, Position at) implements Node {}
+  /**
+   * A cast of a reference, which can fail.
+   *
+   * @param promised what generics say it is; only that tells which code an object of the host's has
+   */
+  record Downcast(Type type, Type promised, Node value, Position at) implements Node {
+    public Downcast(Type type, Node value, Position at) {
+      this(type, type, value, at);
+    }
+  }
 
   /**
    * A new object or record. An inner member class takes its outer instance as its first argument.

@@ -3,6 +3,7 @@ package dev.kiln.processor.tree;
 import dev.kiln.compiler.codec.Codec;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.type.ClassType;
+import dev.kiln.compiler.type.Marker;
 import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.Type;
 import java.util.ArrayList;
@@ -31,8 +32,10 @@ public final class Nodes {
    * takes a number from any {@code Number}, and casts to the box of another primitive.
    */
   public static Node resultOfReference(Node call, Type declared, Type wanted, Position at) {
-    if (!(wanted instanceof Primitive primitive)
-        || !(declared instanceof ClassType)
+    if (!(wanted instanceof Primitive primitive)) {
+      boolean hidden = declared.equals(ClassType.OBJECT) && !wanted.equals(declared);
+      return hidden && wanted != Marker.VOID ? new Node.Downcast(wanted, call, at) : call;
+    } else if (!(declared instanceof ClassType)
         || declared.javaName().matches("java.lang.(Boolean|Character)")) {
       return call;
     } else if (primitive == Primitive.BOOLEAN || primitive == Primitive.CHAR) {
