@@ -162,7 +162,11 @@ final class MethodTranslator {
     return linkage
         .file(name)
         .filter(each -> !linkage.isJdk(each))
-        .filter(each -> each.method("<clinit>", "()V").isPresent() || hasInitialiser(each.parent))
+        .filter(
+            each ->
+                each.method("<clinit>", "()V").isPresent()
+                    || hasInitialiser(each.parent)
+                    || each.interfaces.stream().anyMatch(this::hasInitialiser))
         .isPresent();
   }
 }

@@ -221,12 +221,15 @@ final class Deferrals {
       return Optional.empty();
     }
     Position at = call.at();
-    List<Value> operands = operands(receiver, arguments);
+    List<Value> operands = new ArrayList<>(operands(receiver, arguments));
     boolean last = safeguards.endsTheLaunch();
     boolean changeable = operands.stream().anyMatch(this::canChange);
     // A catch clause must know the class of an exception, and what comes next must see each change.
     if (!last && (isThrowable(result) || changeable)) {
       return Optional.empty();
+    }
+    if (!last) {
+      lowering.calls.initialise(method, operands, at);
     }
     Harm harm = last && !changeable ? Harm.NONE : harm(method.ref(), receiver, arguments);
     Supplier<Value> onHost =

@@ -70,6 +70,12 @@ final class DeferredObjects {
           .lower(operands -> create(constructor, operands, trail));
     }
     arguments.replaceAll(lowering::hold);
+    if (!safeguards.endsTheLaunch()) {
+      lowering
+          .deferrals
+          .code(constructor)
+          .ifPresent(code -> lowering.calls.initialise(code, arguments, at));
+    }
     Value made = create(constructor, arguments, trail);
     if (!(made instanceof Deferred exception)) {
       return made;

@@ -59,7 +59,7 @@ final class Hierarchy {
     return of.equals(OBJECT) || supertypes(type).anyMatch(model -> model.name().equals(of));
   }
 
-  private Stream<ClassModel> supertypes(String name) {
+  Stream<ClassModel> supertypes(String name) {
     return lineage(name).stream()
         .flatMap(
             model ->

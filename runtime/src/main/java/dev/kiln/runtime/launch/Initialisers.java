@@ -8,11 +8,10 @@ import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class Initialisers {
   private static final Set<Expr.Host.Kind> ARGUMENTS =
       Set.of(Expr.Host.Kind.VALUE, Expr.Host.Kind.SPECIAL, Expr.Host.Kind.LENGTH);
+
+  /** Gives so many of a launch's first inputs: all that they hold, or only what fields do. */
+  interface Reader {
+    Map<LinkedInput, Object> read(int count, boolean all);
+  }
 
   private final KernelSpec spec;
   private final ClassNames classes;
@@ -51,10 +55,9 @@ final class Initialisers {
 
   /**
    * Initialises the first class that a launch may use and that is still waiting; false if there is
-   * none. The predicate tests the conditions of the kernel's proofs on what is known so far, and
-   * the function gives the fields among so many of the first inputs.
+   * none. The predicate tests the conditions of the kernel's proofs on what is known so far.
    */
-  boolean next(Predicate<Term> holds, IntFunction<Map<LinkedInput, Object>> fields) {
+  boolean next(Predicate<Term> holds, Reader inputs) {
     boolean waiting = false;
     Links.Initialiser doubtful = null;
     for (Links.Initialiser use : spec.links().classes()) {
@@ -65,14 +68,14 @@ final class Initialisers {
       if (!use.certain() && !mayBeReached(name, holds)) {
         waiting = true;
       } else if (use.certain() || isDecidedByHost(name)) {
-        initialise(use, () -> fields.apply(use.inputsBefore()));
+        initialise(use, inputs, use.inputsBefore());
         return true;
       } else if (doubtful == null) {
         doubtful = use;
       }
     }
     if (doubtful != null) {
-      initialise(doubtful, () -> fields.apply(spec.inputs().size()));
+      initialise(doubtful, inputs, spec.inputs().size());
       return true;
     }
     finished = !waiting;
@@ -94,13 +97,24 @@ final class Initialisers {
   }
 
   /** In Java, a work-item that reads a field before the class is used sees its old value. */
-  private void initialise(Links.Initialiser use, Supplier<Map<LinkedInput, Object>> readEarlier) {
-    Map<LinkedInput, Object> before = readEarlier.get();
-    initialise(use);
-    Map<LinkedInput, Object> after = readEarlier.get();
+  private void initialise(Links.Initialiser use, Reader inputs, int count) {
+    Class<?> type = classes.load(use.className());
+    boolean all = count > 0 && StaticReads.mayReachOthers(type);
+    Map<LinkedInput, Object> before = inputs.read(count, all);
+    Error failure = initialise(type);
+    if (failure != null && use.certain()) {
+      throw failure;
+    }
+    // The class is not ready yet, so this follows the same fields.
+    Map<LinkedInput, Object> after = inputs.read(count, all);
+    if (failure != null) {
+      failures.put(use.className(), failure);
+    } else if (!done.add(use.className())) {
+      return; // Another launch came first, and may have written its results since.
+    }
     before.forEach(
         (field, value) -> {
-          if (!value.equals(after.get(field))) {
+          if (!Objects.equals(value, after.get(field))) {
             throw new IllegalStateException(
                 ("%s reads %s, which the static initialiser of %s has just changed. A work-item may read it"
                         + " before that class is used, so the result would depend on their order. Use the class once before the launch.")
@@ -119,19 +133,15 @@ final class Initialisers {
         .toList();
   }
 
-  private void initialise(Links.Initialiser use) {
-    Class<?> type = classes.load(use.className());
+  private static @Nullable Error initialise(Class<?> type) {
     try {
       Class.forName(type.getName(), true, type.getClassLoader());
-      done.add(use.className());
+      return null;
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(type + " is loaded, but its loader does not find it", e);
     } catch (Error e) {
       // An initialiser's own errors are not wrapped in an ExceptionInInitializerError.
-      if (use.certain()) {
-        throw e;
-      }
-      failures.put(use.className(), e);
+      return e;
     }
   }
 }

@@ -149,7 +149,7 @@ final class LinkedKernel {
       more =
           initialisers.next(
               TermTable.tester(leaf -> early(leaf, receiver, arguments, range)),
-              count -> fields(receiver, count));
+              (count, all) -> contents(receiver, arguments, count, all));
     }
     HostObjects objects = routes == null ? null : routes.gather(receiver, arguments);
     Object[] values = new Object[inputs.length];
@@ -192,18 +192,28 @@ final class LinkedKernel {
         || (input.spec.source() == Input.Source.STATIC && !isWaiting(input));
   }
 
-  /** A hash stands for the contents of a static table. */
-  private Map<LinkedInput, Object> fields(@Nullable Object receiver, int count) {
+  /** A hash stands for the contents of an array. */
+  private Map<LinkedInput, Object> contents(
+      @Nullable Object receiver, Object[] arguments, int count, boolean all) {
+    HostObjects objects = all && routes != null ? routes.gather(receiver, arguments) : null;
     Map<LinkedInput, Object> values = new HashMap<>();
-    for (LinkedInput input : Arrays.copyOf(inputs, count)) {
-      if (readsField(input) && input.type.isPrimitive()) {
-        values.put(input, Objects.requireNonNull(input.read(receiver)));
+    for (int i = 0; i < count; i++) {
+      LinkedInput input = inputs[i];
+      Object value = null;
+      if (objects != null && input.spec.route() != null) {
+        value = objects.value(i);
       } else if (readsField(input)
-          && input.isTable()
-          && !input.writes
-          && input.elementType.javaType().isPrimitive()) {
-        values.put(input, Arrays.deepHashCode(new Object[] {input.read(receiver)}));
+          || (all
+              && input.spec.source() == Input.Source.CONSTANTS
+              && initialisers.isReady(input.spec.owner()))) {
+        value = input.read(receiver);
+      } else if (input.spec.source() == Input.Source.ARGUMENT) {
+        value = arguments[i];
       }
+      if (value != null && value.getClass().isArray()) {
+        value = all ? Arrays.deepHashCode(new Object[] {value}) : System.identityHashCode(value);
+      }
+      values.put(input, value == null || value instanceof HostObjects ? input.absent : value);
     }
     return values;
   }

@@ -9,6 +9,7 @@ import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +35,22 @@ class InitialisersTest {
         enum Size { S, L; static { LOG.add("Size"); } }
         record Doubled(int x) { Doubled { x *= 2; } }
         record Counted(Doubled inner) { Counted { built++; } }
+        static class Rate { int percent; }
+        static final Rate RATE = new Rate();
+        static class Raise { static { RATE.percent++; } static int of(int x) { return x; } }
+        static class Stop extends RuntimeException { static { LOG.add("Stop"); scale++; } }
+        interface Step { boolean SEEN = LOG.add("Step"); int of(int x); default int twice(int x) { return of(of(x)); } }
+        static String name = "a";
+        static class Rename { static { name = "abc"; } static int of(int x) { return x; } }
+        enum Weight { ONE; int grams; }
+        static class Weigh { static { Weight.ONE.grams++; } static int of(int x) { return x; } }
         static class K {
+          @Kernel static void hidden(@Index int i, int[] out) { Step step = x -> x + 1; try { throw new Stop(); } catch (Stop e) { out[i] = step.of(scale); } }
+          @Kernel static void renamed(@Index int i, int[] out) { out[i] = name.length() + Rename.of(i); }
+          @Kernel static void weighed(@Index int i, int[] out) { out[i] = Weight.ONE.grams + Weigh.of(i); }
+          @Kernel static void passed(@Index int i, int[] in, int[] out) { out[i] = in[3] + Squares.of(i); }
+          @Kernel static void held(@Index int i, Rate rate, int[] out) { out[i] = rate.percent + Raise.of(i); }
+          @Kernel static void later(@Index int i, int from, int[] out) { out[i] = (i >= from ? Tenfold.of(i) : i) * scale; }
           static { LOG.add("K"); }
           @Kernel static void ordered(@Index int i, int[] out) { out[i] = Squares.of(i) + (int) Child.half(8) * Colour.BLUE.ordinal() * scale; }
           @Kernel static void optional(@Index int i, boolean on, int[] out) { out[i] = (on ? Tenfold.of(i) + Size.L.ordinal() : i) * scale; }
@@ -55,6 +71,7 @@ class InitialisersTest {
           step(device, out, i -> K.broken(i, out), () -> launcher.broken(all, out));
           out[2] = -1;
           step(device, out, i -> K.broken(i, out), () -> launcher.broken(all, out));
+          step(device, out, i -> K.hidden(i, out), () -> launcher.hidden(all, out));
           Doubled[] made = new Doubled[4];
           step(device, made, i -> K.doubles(i, made), () -> launcher.doubles(all, made));
           Counted[] in = {null, new Counted(made[1]), null, null}, copies = new Counted[4];
@@ -65,6 +82,16 @@ class InitialisersTest {
         public static void rare(Device device) { new Main_KLauncher(device).rare(Range.of(4), new int[4]); }
 
         public static void early(Device device) { new Main_KLauncher(device).early(Range.of(4), new int[4]); }
+
+        public static void passed(Device device) { new Main_KLauncher(device).passed(Range.of(4), TABLE, new int[4]); }
+
+        public static void held(Device device) { new Main_KLauncher(device).held(Range.of(4), RATE, new int[4]); }
+
+        public static void later(Device device) { new Main_KLauncher(device).later(Range.of(4), 2, new int[4]); }
+
+        public static void renamed(Device device) { new Main_KLauncher(device).renamed(Range.of(4), new int[4]); }
+
+        public static void weighed(Device device) { new Main_KLauncher(device).weighed(Range.of(4), new int[4]); }
 
         static void step(Device device, Object result, java.util.function.IntConsumer item, Runnable launch) {
           try {
@@ -93,6 +120,11 @@ class InitialisersTest {
       assertThatThrownBy(() -> run(compiled, "early", Device.jtp()))
           .cause()
           .hasMessageContainingAll("TABLE, which the static initialiser of Main$Squares");
+      for (String method : List.of("passed", "held", "later", "renamed", "weighed")) {
+        assertThatThrownBy(() -> run(compiled, method, Device.jtp()), method)
+            .cause()
+            .hasMessageContaining("has just changed");
+      }
     }
   }
 
