@@ -177,6 +177,17 @@ class HostObjects {
     out[i] = (o.getClass() == ONE.getClass() ? 1 : 0) + (o.getClass() == Blob.class ? 2 : 0) + (o.getClass() == new Square(i).getClass() ? 4 : 0);
   }
 
+  static final int[][] SOME_ROWS = {{1}, null};
+  static final Nothing[] SOME_ENUMS = {null, Nothing.AT_ALL, null};
+  static final Object[] KEYS = {Nothing.AT_ALL, "key", 3};
+
+  @Kernel static void nullArraysAndEnumsAsObjects(@Index int i, int[] out) {
+    Object any = i % 3 == 0 ? SHAPES[i % 5] : SOME_ROWS[i % 2];
+    out[i] = (SHAPES[i % 6] == SOME_ENUMS[i % 3] ? 1 : 0) + (KEYS[i % 3].equals(SOME_ENUMS[i % 2]) ? 2 : 0);
+    try { out[i] += (Shape) any == null ? 10 : 20; } catch (ClassCastException e) { out[i] += 30; }
+    try { out[i] += any.getClass() == int[].class ? 100 : 200; } catch (NullPointerException e) { out[i] += 300; }
+  }
+
   @Kernel static void catches(@Index int i, int[] out) {
     try { out[i] = absent.getYears(); } catch (NullPointerException e) { out[i] = 1; }
     try { out[i] += ((Square) SHAPES[i % 6]).side(); } catch (NullPointerException e) { out[i] += 10; } catch (ClassCastException e) { out[i] += 100; }

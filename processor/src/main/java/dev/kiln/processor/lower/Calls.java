@@ -13,6 +13,7 @@ import dev.kiln.compiler.type.Primitive;
 import dev.kiln.compiler.type.RecordType;
 import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.aparapi.AparapiApi;
+import dev.kiln.processor.tree.ClassModel;
 import dev.kiln.processor.tree.Linked;
 import dev.kiln.processor.tree.Local;
 import dev.kiln.processor.tree.Method;
@@ -95,6 +96,9 @@ final class Calls {
     lowering.deferrals.operands(node, () -> arguments(node.method(), node.arguments(), values));
     if (!isAccessor(node, values.get(0))) {
       lowering.preconditions.dereference(values, 0, node.at());
+      if (!node.method().name().equals("clone")) {
+        lowering.preconditions.dereferenceArray(values, node.at());
+      }
     }
     return values.get(0).equals(Value.Token.BROKEN) || lowering.dead
         ? Value.Token.BROKEN
@@ -416,10 +420,7 @@ final class Calls {
           lowering.preconditions.require(record, component, at), method.result());
     }
     lowering.preconditions.dereference(values, 0, at);
-    if (method.initialises()
-        && !KILN.matcher(lowering.linker.unitOf(method.ref().owner())).matches()) {
-      lowering.preconditions.initialise(method.ref().owner(), values, at);
-    }
+    initialise(method, values, at);
     Optional<Linker.Pure> function =
         receiver.equals(Value.Token.VOID)
                 || (receiver instanceof Value.Scalar && method.self() != null)
@@ -483,6 +484,25 @@ final class Calls {
                 .mapToObj(i -> Lowering.as(helper.parameters().get(i).type(), operands.get(i)))
                 .toList()),
         result);
+  }
+
+  /** Uses the class of a method, wherever that then runs. */
+  void initialise(Method method, List<Value> values, Position at) {
+    if (method.initialises()
+        && !KILN.matcher(lowering.linker.unitOf(method.ref().owner())).matches()) {
+      lowering.preconditions.initialise(method.ref().owner(), values, at);
+    }
+  }
+
+  /** The class of a lambda brings in those of its interfaces that have default methods. */
+  void initialise(Node.Lambda lambda) {
+    for (ClassModel type : lowering.hierarchy.supertypes(lambda.type()).toList()) {
+      if (!type.methods().isEmpty()
+          && !Deferred.isJdk(type.name())
+          && !KILN.matcher(lowering.linker.unitOf(type.name())).matches()) {
+        lowering.preconditions.initialise(type.name(), new ArrayList<>(), lambda.at());
+      }
+    }
   }
 
   Value apply(Value.Closure closure, List<Value> arguments, Position at) {

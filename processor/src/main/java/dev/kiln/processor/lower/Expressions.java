@@ -78,6 +78,8 @@ final class Expressions {
       Value value = lowering.preconditions.present(lowering.value(checked.value()), checked.at());
       if (value instanceof Value.Array array) {
         lowering.discard(Value.Scalar.of(lowering.preconditions.length(array, checked.at())));
+      } else {
+        lowering.preconditions.dereferenceArray(new ArrayList<>(List.of(value)), checked.at());
       }
       return value;
     } else if (node instanceof Node.NewArray created) {
@@ -101,12 +103,12 @@ final class Expressions {
     } else if (node instanceof Node.InstanceOf test) {
       return lowering.references.instanceOf(test);
     } else if (node instanceof Node.Downcast cast) {
-      return lowering.references.cast(
-          cast.type(), lowering.value(cast.value()), "java.lang.ClassCastException", cast.at());
+      return lowering.references.cast(cast);
     } else if (node instanceof Node.Narrow known) {
       return lowering.references.narrow(
           known.type(), lowering.value(known.value()), Presence.CERTAIN, known.at());
     } else if (node instanceof Node.Lambda lambda) {
+      lowering.calls.initialise(lambda);
       List<Value> parts = new ArrayList<>(List.of(lowering.frame.self));
       lambda.captured().forEach(local -> parts.add(lowering.hold(variable(local))));
       return new Value.Closure(lambda, lowering.frame.method, parts);

@@ -101,8 +101,11 @@ final class HostAccess {
       }
       var all =
           new HostObject(Route.root(Route.Step.CONSTANTS, type.javaName(), ""), OBJECTS, List.of());
+      // Callers evaluate this before they test for null.
+      Expr held = lowering.out.hold(ordinal);
+      Expr index = Build.select(Preconditions.notNegative(held), held, Build.ZERO);
       Expr number =
-          Lowering.as(Primitive.INT, lowering.arrays.element(numbers(all, at), ordinal, at));
+          Lowering.as(Primitive.INT, lowering.arrays.element(numbers(all, at), index, at));
       return Optional.of(
           HostObject.numbered(type.javaName(), lowering.out.name("constant", number)));
     }

@@ -214,6 +214,15 @@ final class Preconditions {
     }
   }
 
+  /** The same for a receiver that may be a null array of the host's, if nothing indexes it. */
+  void dereferenceArray(List<Value> values, Position at) {
+    if (!lowering.references.presence(values.get(0)).isCertain()) {
+      values.replaceAll(lowering::hold);
+      Presence presence = lowering.references.presence(values.get(0));
+      lowering.out.emit(new Stmt.Evaluate(require(presence, Build.ZERO, "An array", at)));
+    }
+  }
+
   /** Uses a class, after some values are evaluated. */
   void initialise(String type, List<Value> values, Position at) {
     if (scope.classes.putIfAbsent(type, false) == null) {

@@ -65,6 +65,13 @@ final class References {
                     : Build.TRUE));
   }
 
+  /** Unlike a value's own, it counts the null arrays of the host's. */
+  Presence presence(Value value) {
+    return value.asChoice().options().stream().anyMatch(each -> each.value() instanceof Value.Array)
+        ? new Presence(isPresent(value), value.presence().fromHost(), null)
+        : value.presence();
+  }
+
   Value instanceOf(Node.InstanceOf node) {
     Value value = lowering.hold(lowering.value(node.value()));
     // A class file can make a lambda serializable without saying so in its type.
@@ -139,6 +146,17 @@ final class References {
     return lowering.hierarchy.isSubtype(lowering.root.owner(), type.javaName());
   }
 
+  Value cast(Node.Downcast node) {
+    Value value = lowering.value(node.value());
+    boolean exact =
+        node.type().equals(node.promised())
+            || (!value.equals(Value.Token.BROKEN)
+                && value.asChoice().options().stream()
+                    .map(Value.Option::value)
+                    .noneMatch(each -> each instanceof HostObject || each instanceof Deferred));
+    return unerased(exact ? node.type() : node.promised(), value, node.at());
+  }
+
   /** The same value, which faults with that exception unless it is null or has the type. */
   Value cast(Type type, Value given, String exception, Position at) {
     if (given instanceof Deferred deferred && !deferred.known()) {
@@ -171,7 +189,13 @@ final class References {
         lowering.dead |= wrong.equals(Build.TRUE);
       }
     }
-    return narrow(type, value, value.presence(), at);
+    // A null array of the host's passes any cast, and its option may be dropped.
+    boolean dropsArray =
+        choice.options().stream()
+            .map(Value.Option::value)
+            .anyMatch(
+                each -> each instanceof Value.Array && isA(each, type, at).equals(Build.FALSE));
+    return narrow(type, value, dropsArray ? presence(value) : value.presence(), at);
   }
 
   /** The cast that Java adds where a value comes out of generic code. */

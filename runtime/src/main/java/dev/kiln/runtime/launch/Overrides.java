@@ -63,6 +63,11 @@ final class Overrides {
     // The processor gives a class bridges that javac leaves it to inherit. What they call is
     // checked.
     Class<?> declaring = classes.load(method.owner());
+    if (declaring == Object.class
+        && method.name().equals("equals")
+        && Enum.class.isAssignableFrom(type)) {
+      return true; // Enum's compares identities too.
+    }
     Class<?>[] types =
         Objects.requireNonNull(method.parameterTypes()).stream()
             .map(classes::load)
