@@ -40,9 +40,14 @@ final class ClProgram implements OpenClC.Built {
   private static final String KEEP_CONST =
       """
       #pragma clang diagnostic error "-Wcast-qual"
-      #pragma clang diagnostic error "-Wincompatible-pointer-types-discards-qualifiers"
+      #pragma clang diagnostic error "-Wincompatible-pointer-types"
       """;
 
+  private static final Pattern CONST_POINTER =
+      Pattern.compile(
+          "\\bconst\\b[\\w\\s]{0,200}+\\*(?:\\s*+(?:const|_*restrict_*)\\b)*+\\s*+(\\w++)");
+  private static final Pattern POINTER_UNION =
+      Pattern.compile("\\bunion\\b[\\w\\s]{0,200}+\\{[^{}*]*+\\*");
   private static final Pattern AS_NUMBER =
       Pattern.compile(
           "(?:intptr_t|size_t|long)\\s*+\\)[\\s(&]*+(\\w++)(?:(?<=&\\w{1,200})|(?!\\s*+\\[))");
@@ -170,7 +175,7 @@ final class ClProgram implements OpenClC.Built {
                 described ? options + ARGUMENT_INFO : options);
       } catch (OpenClException e) {
         String log = String.valueOf(e.getMessage());
-        if (keepsConst && log.contains("qualifier")) {
+        if (keepsConst && (log.contains("qualifier") || log.contains("incompatible pointer"))) {
           keepsConst = false;
         } else if (described && log.contains("ptxas")) {
           described = false;
@@ -182,7 +187,7 @@ final class ClProgram implements OpenClC.Built {
     try {
       Map<String, List<ProgramKernel.Parameter>> kernels =
           described ? parameters(program) : parametersOfCopy(compiler, program, source, options);
-      if (!keepsConst || hasAddress(code, kernels)) {
+      if (!keepsConst || hidesConst(code)) {
         kernels.replaceAll((kernel, given) -> given.stream().map(ClProgram::withoutConst).toList());
       }
       var all = kernels.values().stream().flatMap(List::stream).toList();
@@ -204,13 +209,11 @@ final class ClProgram implements OpenClC.Built {
     }
   }
 
-  /** Whether a pointer parameter is cast to a number, which no compiler follows. */
-  private static boolean hasAddress(
-      String code, Map<String, List<ProgramKernel.Parameter>> kernels) {
+  /** Whether a const pointer may pass through a number or a union, where no compiler follows. */
+  private static boolean hidesConst(String code) {
     List<String> cast = AS_NUMBER.matcher(code).results().map(found -> found.group(1)).toList();
-    return kernels.values().stream()
-        .flatMap(List::stream)
-        .anyMatch(each -> each.type().endsWith("*") && cast.contains(each.name()));
+    return POINTER_UNION.matcher(code).find()
+        || CONST_POINTER.matcher(code).results().anyMatch(found -> cast.contains(found.group(1)));
   }
 
   private static ProgramKernel.Parameter withoutConst(ProgramKernel.Parameter given) {

@@ -80,9 +80,9 @@ class ProgramTest {
   @Test
   void writesComeBackThoughConstWasCastAway() {
     assertThat(AXPY.parameters().get(1).written()).isFalse();
-    for (String pointer : List.of("(global int *) a", "a", "(global int *) (size_t) a")) {
+    for (String pointer : List.of("(global char *) a", "a", "(global char *) (size_t) a")) {
       int[] a = {1};
-      String source = "kernel void set(global const int *a) { global int *p = %s; *p = 7; }";
+      String source = "kernel void set(global const int *a) { global char *p = %s; *p = 7; }";
       try (Program program = DEVICE.compile(source.formatted(pointer))) {
         program.kernel("set").run(Range.of(1), a);
       }
