@@ -7,6 +7,7 @@ import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
+import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.ArrayHandle;
 import dev.kiln.runtime.memory.Attempts;
@@ -191,8 +192,8 @@ final class LaunchArrays implements AutoCloseable {
   /**
    * Notes their elements and those of the arrays that are not kept, for {@link #checkUnchanged}.
    */
-  void watch(List<Integer> idle) {
-    var noted = new ArrayList<Runnable>();
+  void watch(List<Integer> idle, Object[] values) {
+    List<Runnable> noted = watchRows(values);
     for (Copied array : copied) {
       for (Object leaf : array.temporary().hostLeaves(array.host())) {
         noted.add(watch(inputs[array.slot()], new Run.Piece(leaf, 0)));
@@ -209,10 +210,30 @@ final class LaunchArrays implements AutoCloseable {
     checks = noted;
   }
 
+  /** A kernel in Java would follow a row that the host has put in another's place since. */
+  private List<Runnable> watchRows(Object[] values) {
+    var noted = new ArrayList<Runnable>();
+    for (int i = 0; i < inputs.length; i++) {
+      LinkedInput input = inputs[i];
+      if (input.isArray
+          && values[i] instanceof Object[] rows
+          && rows.getClass().componentType().isArray()) {
+        HostArray then = HostArray.withNullRows(rows);
+        noted.add(
+            () -> {
+              if (!then.isCurrent(rows)) {
+                throw input.changedWhileHeld();
+              }
+            });
+      }
+    }
+    return noted;
+  }
+
   private static Runnable watch(LinkedInput input, Run.Piece piece) {
     Object then = copy(piece);
     return () -> {
-      if (input.spec.use() != Input.Use.NONE && !Objects.deepEquals(then, copy(piece))) {
+      if (input.spec.use() != Input.Use.NONE && !RecordMaker.isEqual(then, copy(piece))) {
         throw input.changedWhileHeld();
       }
     };
@@ -242,6 +263,9 @@ final class LaunchArrays implements AutoCloseable {
   /** Refuses the Java arrays that a recording cannot hold, and has its runs check the others. */
   void guard(Recorder recorder, Object[] values) {
     Residency residency = device.residency();
+    if (device.memory().backend().sharesHostMemory()) {
+      checks = watchRows(values);
+    }
     for (int i = 0; i < inputs.length; i++) {
       LinkedInput input = inputs[i];
       Object array = values[i];

@@ -20,6 +20,7 @@ import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.device.KilnDevice;
 import dev.kiln.runtime.layout.ElementType;
+import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Use;
@@ -192,9 +193,12 @@ final class PreparedLaunch implements Launch, Work {
     }
     for (int i = 0; backend().sharesHostMemory() && i < kernel.inputs.length; i++) {
       LinkedInput input = kernel.inputs[i];
-      if (kernel.readsField(input)
-          && !Objects.equals(input.read(body.receiver()), isNull(i) ? null : value(i))) {
-        throw input.changedWhileHeld();
+      if (kernel.readsField(input)) {
+        Object now = input.read(body.receiver());
+        Object then = isNull(i) ? null : value(i);
+        if (!(now instanceof Record ? RecordMaker.isEqual(now, then) : Objects.equals(now, then))) {
+          throw input.changedWhileHeld();
+        }
       }
     }
   }

@@ -118,7 +118,7 @@ final class Submitter {
         Operation event =
             range.count() == 0
                 ? scheduler.start(scheduled, prepared.uses(), empty(prepared, values), after)
-                : startOn(arrays, prepared, after);
+                : startOn(arrays, prepared, values, after);
         device.launched(event);
         if (kernel.printsObjects) {
           event.finishUnlessGated();
@@ -201,14 +201,15 @@ final class Submitter {
     arrays.settleDeviceOnly(values, event);
   }
 
-  private Operation startOn(LaunchArrays arrays, PreparedLaunch prepared, Event[] after) {
+  private Operation startOn(
+      LaunchArrays arrays, PreparedLaunch prepared, Object[] values, Event[] after) {
     if (arrays.temporaries.isEmpty()) {
-      return startWatched(arrays, prepared, after);
+      return startWatched(arrays, prepared, values, after);
     }
     BackendQueue backendQueue = uploadAside(arrays, prepared);
     arrays.temporaries.forEach(
         temporary -> temporary.gather(device.residency(), scheduler, scheduled));
-    Operation event = startWatched(arrays, prepared, after);
+    Operation event = startWatched(arrays, prepared, values, after);
     submitted++;
     for (TemporaryCopy temporary : arrays.temporaries) {
       temporary.exchange(scheduler, scheduled, false);
@@ -223,13 +224,14 @@ final class Submitter {
   }
 
   /** A held launch on the host's own memory would see what the host writes after this call. */
-  private Operation startWatched(LaunchArrays arrays, PreparedLaunch prepared, Event[] after) {
+  private Operation startWatched(
+      LaunchArrays arrays, PreparedLaunch prepared, Object[] values, Event[] after) {
     long latest = backend.sharesHostMemory() ? scheduler.latest() : 0;
     List<Integer> idle = backend.sharesHostMemory() ? arrays.idleInPlace() : List.of();
     Operation event = scheduler.start(scheduled, prepared.uses(), prepared, after);
     if (backend.sharesHostMemory() && event.isHeld()) {
       // Work that another thread has slipped in may write them, and is not the host.
-      arrays.watch(event.number() == latest + 1 ? idle : List.of());
+      arrays.watch(event.number() == latest + 1 ? idle : List.of(), values);
     }
     return event;
   }

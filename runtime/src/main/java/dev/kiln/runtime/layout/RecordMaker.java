@@ -107,8 +107,10 @@ public final class RecordMaker {
 
   /** Takes all NaNs as equal, and a copy of an array too. It never calls a record's own equals. */
   @SuppressWarnings("ReferenceEquality") // Most constructors keep the very object.
-  private static boolean isEqual(@Nullable Object a, @Nullable Object b) {
-    if (a == b || !(a instanceof Record) || b == null || a.getClass() != b.getClass()) {
+  public static boolean isEqual(@Nullable Object a, @Nullable Object b) {
+    if (a != b && a instanceof Object[] these && b instanceof Object[] those) {
+      return Arrays.equals(these, those, (x, y) -> isEqual(x, y) ? 0 : 1);
+    } else if (a == b || !(a instanceof Record) || b == null || a.getClass() != b.getClass()) {
       return Objects.deepEquals(a, b);
     }
     RecordMaker maker = of(a.getClass());

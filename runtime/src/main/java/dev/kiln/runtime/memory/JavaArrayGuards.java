@@ -1,9 +1,9 @@
 package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.order.Recorder;
 import java.lang.reflect.Array;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -26,7 +26,8 @@ public final class JavaArrayGuards {
         () -> {
           Object[] then = leaves(array).stream().map(JavaArrayGuards::copy).toArray();
           return () -> {
-            if (!Arrays.deepEquals(then, leaves(array).toArray()) || isResident(residency, array)) {
+            if (!RecordMaker.isEqual(then, leaves(array).toArray())
+                || isResident(residency, array)) {
               throw new IllegalStateException(
                   label
                       + " is a Java array that has been changed or kept since it was recorded. Put"

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.Buffer;
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
 import dev.kiln.DeviceArray;
 import dev.kiln.Event;
 import dev.kiln.Image2D;
+import dev.kiln.Index;
 import dev.kiln.Kept;
+import dev.kiln.Kernel;
 import dev.kiln.Mapping;
 import dev.kiln.Range;
 import dev.kiln.Recording;
@@ -17,6 +20,9 @@ import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.Reference;
 import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -82,6 +88,58 @@ class HostCopiesTest {
       ready.complete();
       from.upload(host);
       assertThat(from.download()).containsExactly(4, 4);
+    }
+  }
+
+  /** Its own {@code equals} hides a change. */
+  record Near(int value) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Near;
+    }
+
+    @Override
+    public int hashCode() {
+      return 0;
+    }
+  }
+
+  static final class Sources {
+    @Buffer final int[][] rows = {{1}, {2}};
+    @Buffer final Near[] table = {new Near(10)};
+    Near single = new Near(100);
+
+    @Kernel
+    void read(@Index int i, int[] out) {
+      out[i] = rows[i][0] + table[i].value() + single.value();
+    }
+  }
+
+  @OnEveryDevice
+  void heldWorkSeesNeitherSwappedRowsNorRecordsThatClaimToBeEqual(Device device) {
+    List<Consumer<Sources>> changes =
+        List.of(
+            s -> Collections.reverse(Arrays.asList(s.rows)),
+            s -> s.table[0] = new Near(20),
+            s -> s.single = new Near(200));
+    for (int way = 0; way < 2 * changes.size(); way++) {
+      var sources = new Sources();
+      var launcher = new HostCopiesTest_SourcesLauncher(device, sources);
+      try (Kept unused = device.keep((Object) sources.rows);
+          DeviceArray<int[]> out = device.allocate(int[].class, 1);
+          UserEvent ready = device.newUserEvent();
+          Recording read = device.queue().record(() -> launcher.readAsync(Range.of(1), out))) {
+        Event held =
+            way % 2 == 0 ? launcher.readAsync(Range.of(1), out, ready) : read.runAsync(ready);
+        changes.get(way / 2).accept(sources);
+        ready.complete();
+        // A recording on JTP has its own copy of the object, and so of that field.
+        if (device.type() == Device.Type.JTP && way < 5) {
+          assertThatThrownBy(held::await).hasMessageContaining("changed");
+        } else {
+          assertThat(out.download()).containsExactly(111);
+        }
+      }
     }
   }
 
