@@ -4,6 +4,7 @@ import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Route;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.RecordMaker;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What one launch has read from the host's objects. */
 public final class HostObjects {
+  /** The steps that give what the host holds, and no copy of it. */
+  private static final Set<Route.Step> FOUND =
+      Set.of(Route.Step.FIELD, Route.Step.STATIC, Route.Step.VALUE);
+
   final @Nullable Object receiver;
   final Object[] arguments;
   final Pool pool = new Pool();
@@ -256,10 +261,23 @@ public final class HostObjects {
   public int changed() {
     var now = new HostObjects(linked, receiver, arguments);
     for (int i = 0; i < values.length; i++) {
-      if (!(values[i] instanceof HostObjects) && !Objects.deepEquals(values[i], now.values[i])) {
+      if (!(values[i] instanceof HostObjects) && !isAsBefore(i, now.values[i])) {
         return i;
       }
     }
     return -1;
+  }
+
+  /** A user's array must be the very same, since a kernel could write another that is equal. */
+  private boolean isAsBefore(int input, @Nullable Object now) {
+    Object then = values[input];
+    if (then == null || !then.getClass().isArray() || !FOUND.contains(route(input).route.step())) {
+      return RecordMaker.isEqual(then, now);
+    } else if (!route(input).route.isColumn()) {
+      return then.equals(now);
+    }
+    return then.getClass().componentType().isArray()
+        ? Arrays.equals((Object[]) then, (Object[]) now)
+        : RecordMaker.isEqual(then, now);
   }
 }

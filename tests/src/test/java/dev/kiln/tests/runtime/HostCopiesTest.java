@@ -143,6 +143,32 @@ class HostCopiesTest {
     }
   }
 
+  static final class Holder {
+    int[] target = new int[1];
+  }
+
+  @Kernel
+  static void mark(@Index int i, Holder holder) {
+    holder.target[i] = 7;
+  }
+
+  @OnEveryDevice
+  void aRunNeverWritesAnEqualArrayThatHasTakenThePlaceOfItsOwn(Device device) {
+    var holder = new Holder();
+    int[] first = holder.target;
+    var launcher = new HostCopiesTestLauncher(device);
+    try (Kept unused = device.keep(first);
+        Recording mark = device.queue().record(() -> launcher.markAsync(Range.of(1), holder))) {
+      holder.target = new int[1];
+      if (device.type() == Device.Type.JTP) {
+        assertThatIllegalStateException().isThrownBy(mark::run).withMessageContaining("changed");
+        holder.target = first;
+      }
+      mark.run();
+    }
+    assertThat(first).containsExactly(7);
+  }
+
   @Test
   void aRecordedLaunchOnJtpNeverSeesALaterChange() {
     Device device = Device.jtp();
