@@ -1,23 +1,22 @@
 package dev.kiln.runtime.backend;
 
 import dev.kiln.runtime.layout.PrivateAccess;
-import java.util.concurrent.CompletableFuture;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Threads that help to fill and empty pinned chunks. A chunk takes about as long as waking a
- * thread, so a helper spins for a moment in case another follows. The caller works too, and waits
- * only for blocks that a helper has begun.
+ * A pass over numbered blocks, with threads that help. A pinned chunk takes about as long as waking
+ * a thread, so a helper spins for a moment in case another follows. The caller may drive the bus
+ * meanwhile. Then it works too, and waits only for blocks that a helper has begun.
  */
 public final class CopyThreads {
   /** A shorter copy is over before a helper could wake. */
-  private static final int LEAST_SHARED = 512 << 10;
+  private static final int LEAST_SHARED = 256 << 10;
 
   /** Helpers spin, so on a large machine they leave a core to the driver and the JVM. */
   private static final int MOST_THREADS =
@@ -32,11 +31,14 @@ public final class CopyThreads {
   /** The helpers that are awake or being woken. */
   private static final AtomicInteger HELPERS = new AtomicInteger();
 
-  /** Of copies that run at once, the latest gets the help. */
-  private static final AtomicReference<@Nullable CopyThreads> LATEST = new AtomicReference<>();
+  /** The copies that have blocks left to begin, oldest first. */
+  private static final Queue<CopyThreads> COPIES = new ConcurrentLinkedQueue<>();
 
-  /** A pass that does not feed the bus. It gets the help that no copy wants. */
-  private static final AtomicReference<@Nullable CopyThreads> SPARE = new AtomicReference<>();
+  /** The same for passes that do not feed the bus. They get the help that no copy wants. */
+  private static final Queue<CopyThreads> SPARE = new ConcurrentLinkedQueue<>();
+
+  /** Where helpers find it, if it wants any. */
+  private final @Nullable Queue<CopyThreads> offers;
 
   private final int count;
   private final IntConsumer block;
@@ -44,7 +46,8 @@ public final class CopyThreads {
   private final AtomicInteger unfinished;
   private volatile @Nullable Throwable failure;
 
-  private CopyThreads(int count, IntConsumer block) {
+  private CopyThreads(@Nullable Queue<CopyThreads> offers, int count, IntConsumer block) {
+    this.offers = offers;
     this.count = count;
     this.block = block;
     unfinished = new AtomicInteger(count);
@@ -52,46 +55,53 @@ public final class CopyThreads {
 
   /** How many threads should share a pass over that many bytes. Checksums make it longer. */
   public static int threadsFor(long bytes, boolean checksums) {
-    return bytes < (checksums ? LEAST_SHARED / 4 : LEAST_SHARED) ? 1 : MOST_THREADS;
+    return bytes < (checksums ? LEAST_SHARED / 2 : LEAST_SHARED) ? 1 : MOST_THREADS;
   }
 
-  /** Copies blocks 0 up to {@code count}. If one throws, so does this, once all are over. */
-  public static void run(int count, int threads, IntConsumer block) {
-    run(LATEST, count, threads, block);
+  /** Starts to copy blocks 0 up to {@code count}. The caller must finish that. */
+  public static CopyThreads start(int count, int threads, IntConsumer block) {
+    return start(COPIES, count, threads, block);
   }
 
-  /** Does as {@link #run} does, but helpers join in only while no copy has work for them. */
-  public static void runBetweenCopies(int count, int threads, IntConsumer block) {
-    run(SPARE, count, threads, block);
+  /** Does as {@link #start} does, but helpers join in only while no copy has work for them. */
+  public static CopyThreads startBetweenCopies(int count, int threads, IntConsumer block) {
+    return start(SPARE, count, threads, block);
   }
 
-  /** Starts work on another thread. */
-  public static <T> CompletableFuture<T> aside(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(work, THREADS);
-  }
-
-  private static void run(
-      AtomicReference<@Nullable CopyThreads> offer, int count, int threads, IntConsumer block) {
-    var crew = new CopyThreads(count, block);
-    offer.set(crew);
-    try {
-      recruit(threads - 1);
-      crew.work(count);
-    } finally {
-      offer.compareAndSet(crew, null);
+  private static CopyThreads start(
+      Queue<CopyThreads> offers, int count, int threads, IntConsumer block) {
+    boolean shared = threads > 1 && count > 0;
+    var pass = new CopyThreads(shared ? offers : null, count, block);
+    if (shared) {
+      offers.add(pass);
+      recruit(Math.min(threads, count) - 1);
     }
-    for (int spins = SPINS; crew.unfinished.get() > 0; spins = Math.max(0, spins - 1)) {
-      pause(spins);
-    }
-    Throwable thrown = crew.failure;
+    return pass;
+  }
+
+  /** Does the blocks that are left. If any has thrown, so does this, once all are over. */
+  public void finish() {
+    drain();
+    Throwable thrown = failure;
     if (thrown != null) {
       throw PrivateAccess.rethrow(thrown);
+    }
+  }
+
+  /** Like {@link #finish}, for a caller that has an exception of its own. */
+  public void drain() {
+    work(count);
+    for (int spins = SPINS; unfinished.get() > 0; spins = Math.max(0, spins - 1)) {
+      pause(spins);
     }
   }
 
   private boolean work(int most) {
     int done = 0;
     for (int i; done < most && next.get() < count && (i = next.getAndIncrement()) < count; done++) {
+      if (i == count - 1 && offers != null) {
+        offers.remove(this);
+      }
       try {
         block.accept(i);
       } catch (Throwable thrown) {
@@ -125,8 +135,8 @@ public final class CopyThreads {
       recruit(wanted);
       long idleSince = System.nanoTime();
       while (System.nanoTime() - idleSince < LINGER_NANOS) {
-        CopyThreads crew = LATEST.get();
-        CopyThreads spare = SPARE.get();
+        CopyThreads crew = COPIES.peek();
+        CopyThreads spare = SPARE.peek();
         if ((crew != null && crew.work(crew.count)) || (spare != null && spare.work(1))) {
           idleSince = System.nanoTime();
         }

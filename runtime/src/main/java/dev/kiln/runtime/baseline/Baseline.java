@@ -3,6 +3,7 @@ package dev.kiln.runtime.baseline;
 import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.layout.Run;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The values on which some Java arrays and their device memory last agreed. An element that now
@@ -32,6 +33,11 @@ public interface Baseline {
 
   /** Single elements that the host has changed, at least one for each array that has any. */
   List<Run.Piece> hostWrites(List<Run> runs);
+
+  /** Lets other threads start on {@link #hostWrites}. The caller must ask for the result. */
+  default Supplier<List<Run.Piece>> startLooking(List<Run> runs) {
+    return () -> hostWrites(runs);
+  }
 
   /** Takes in the present values of any part of an array, which some other copy has moved. */
   void adopt(Run.Piece part);

@@ -13,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** Makes the baselines of one device, and sees to it that they take no room from its arrays. */
 public final class Baselines {
   /** Up to this size, a copy on the heap costs less than one more command to the device. */
-  private static final int MOST_HEAP_BYTES = 64 << 10;
+  static final int MOST_HEAP_BYTES = 64 << 10;
 
   /** Other programs may hold some of the device's memory, and a driver tells of that too late. */
   private static final int SHARE_OF_DEVICE = 4;
 
   private final Backend backend;
+  private final SpareArrays spare = new SpareArrays();
   private final Map<Snapshot, Long> onDevice = new ConcurrentHashMap<>();
   private final AtomicLong bytesOnDevice = new AtomicLong();
 
@@ -29,14 +30,14 @@ public final class Baselines {
   /** For memory that these whole arrays fill, in order. The caller must release it. */
   public Baseline create(Storage storage, List<Run.Piece> arrays) {
     return suitsHeap(storage)
-        ? new HeapBaseline(storage)
+        ? new HeapBaseline(storage, spare)
         : new ChecksumBaseline(storage, arrays, snapshot(storage));
   }
 
   /** For the memory of one launch. The caller must release it. */
   public LaunchBaseline forLaunch(Storage storage) {
     return suitsHeap(storage)
-        ? new HeapBaseline(storage)
+        ? new HeapBaseline(storage, spare)
         : new MaskBaseline(storage, snapshot(storage));
   }
 

@@ -147,9 +147,9 @@ public final class Changes {
     }
   }
 
-  /** Whether this thread gave the device work on an array while a host write was not pushed. */
-  public synchronized boolean isOvertaken(Run.Piece array) {
-    return has(array, Mark.OVERTAKEN) && overtaker == Thread.currentThread().getId();
+  /** Those arrays on which this thread gave the device work while a host write was not pushed. */
+  public synchronized List<Run.Piece> overtaken(List<Run.Piece> pieces) {
+    return overtaker == Thread.currentThread().getId() ? having(pieces, Mark.OVERTAKEN) : List.of();
   }
 
   /** Takes that mark from some arrays, since it was reported or they have been copied. */
@@ -182,6 +182,13 @@ public final class Changes {
 
   public synchronized void mark(List<Run.Piece> pieces, Mark mark) {
     marked(mark).or(indexesOf(pieces));
+  }
+
+  /** Those pieces whose arrays have a mark. */
+  public synchronized List<Run.Piece> having(List<Run.Piece> pieces, Mark mark) {
+    var found = new ArrayList<Run.Piece>(pieces);
+    found.removeIf(piece -> !has(piece, mark));
+    return found;
   }
 
   /** Whether the array that a piece is of has a mark. */

@@ -11,9 +11,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A baseline of many primitives. A second copy on the host would cost as much as the upload, so the
@@ -32,7 +34,6 @@ final class ChecksumBaseline implements Baseline {
   private final Storage storage;
   private final ElementType type;
   private final Snapshot snapshot;
-  private final int perBlock;
 
   /** The position of each block, in order. Each array starts a new one. */
   private final int[] starts;
@@ -43,8 +44,9 @@ final class ChecksumBaseline implements Baseline {
     this.storage = storage;
     this.snapshot = snapshot;
     type = storage.type();
-    perBlock = Run.BLOCK_BYTES / type.size();
-    starts = blocks(arrays).stream().mapToInt(Run.Piece::position).toArray();
+    List<Run.Piece> blocks = new BlockList(arrays, type);
+    starts = new int[blocks.size()];
+    Arrays.setAll(starts, i -> blocks.get(i).position());
     checksums = new long[starts.length];
   }
 
@@ -67,11 +69,13 @@ final class ChecksumBaseline implements Baseline {
   public List<Run.Piece> download(
       BackendQueue queue, List<Run> runs, Purpose purpose, boolean filled) {
     var hostWrites = new ConcurrentLinkedQueue<Run.Piece>();
-    Run.Mover unpack = (block, bytes) -> merge(block, bytes, purpose, filled, hostWrites);
     synchronized (snapshot) {
       for (Run run : runs) {
+        Masks masks = filled ? Masks.ALL : snapshot.changes(queue, storage, run);
         try {
-          queue.read(storage, run.movedBy(unpack));
+          queue.read(
+              storage,
+              run.movedBy((block, bytes) -> merge(block, bytes, purpose, masks, hostWrites)));
         } finally {
           if (purpose == Purpose.PULL) {
             snapshot.take(queue, storage, run);
@@ -84,23 +88,37 @@ final class ChecksumBaseline implements Baseline {
 
   @Override
   public List<Run.Piece> hostWrites(List<Run> runs) {
-    List<Run.Piece> blocks = blocks(runs.stream().flatMap(run -> run.pieces().stream()).toList());
-    var found = new ConcurrentLinkedQueue<Run.Piece>();
-    synchronized (snapshot) {
-      int share = Math.max(1, Math.min(MOST_IN_SHARE, blocks.size() / LEAST_SHARES));
-      CopyThreads.runBetweenCopies(
-          (blocks.size() + share - 1) / share,
-          CopyThreads.threadsFor(Run.bytes(runs, type), true),
-          i -> {
-            for (Run.Piece block :
-                blocks.subList(i * share, Math.min(blocks.size(), (i + 1) * share))) {
-              if (!isUnchanged(block, packed(block))) {
-                noteHostWrite(block, snapshot.block(block), found);
+    return startLooking(runs).get();
+  }
+
+  @Override
+  public Supplier<List<Run.Piece>> startLooking(List<Run> runs) {
+    var arrays = new ArrayList<Run.Piece>();
+    runs.forEach(run -> arrays.addAll(run.pieces()));
+    List<Run.Piece> blocks = new BlockList(arrays, type);
+    var suspects = new ConcurrentLinkedQueue<Run.Piece>();
+    int share = Math.max(1, Math.min(MOST_IN_SHARE, blocks.size() / LEAST_SHARES));
+    CopyThreads pass =
+        CopyThreads.startBetweenCopies(
+            (blocks.size() + share - 1) / share,
+            CopyThreads.threadsFor(Run.bytes(runs, type), true),
+            i -> {
+              for (int b = i * share; b < Math.min(blocks.size(), (i + 1) * share); b++) {
+                Run.Piece block = blocks.get(b);
+                if (!isUnchanged(block)) {
+                  suspects.add(block);
+                }
               }
-            }
-          });
-    }
-    return List.copyOf(found);
+            });
+    return () -> {
+      pass.finish();
+      var found = new ArrayList<Run.Piece>(0);
+      // Another thread's copy makes suspects too, but is over once this has the lock.
+      synchronized (snapshot) {
+        suspects.forEach(block -> noteHostWrite(block, snapshot.block(block), found));
+      }
+      return found;
+    };
   }
 
   @Override
@@ -128,19 +146,16 @@ final class ChecksumBaseline implements Baseline {
       Run.Piece block,
       ByteBuffer bytes,
       Purpose purpose,
-      boolean filled,
+      @Nullable Masks masks,
       Collection<Run.Piece> hostWrites) {
-
-    ByteBuffer host = packed(block);
-    if (!isUnchanged(block, host)) {
+    if (!isUnchanged(block)) {
       Object before = snapshot.block(block);
       noteHostWrite(block, before, hostWrites);
       new Merger(type).merge(block, before, 0, Blocks.unpacked(type, bytes, 2), 0);
-    } else if (filled) {
-      type.get(bytes, 0, block.array(), block.index(), block.length());
-    } else if (!host.equals(bytes)) {
-      new Merger(type)
-          .merge(block, Blocks.unpacked(type, host, 1), 0, Blocks.unpacked(type, bytes, 2), 0);
+    } else if (masks != null) {
+      masks.store(type, block, bytes);
+    } else {
+      new Merger(type).merge(block, snapshot.block(block), 0, Blocks.unpacked(type, bytes, 2), 0);
     }
     if (purpose == Purpose.PULL) {
       checksums[indexOf(block.position())] = checksum(bytes);
@@ -154,24 +169,12 @@ final class ChecksumBaseline implements Baseline {
     }
   }
 
-  private boolean isUnchanged(Run.Piece block, ByteBuffer bytes) {
-    long known = checksums[indexOf(block.position())];
-    return half(new CRC32(), bytes) == (int) known
-        && half(new CRC32C(), bytes) == (int) (known >> Integer.SIZE);
+  private boolean isUnchanged(Run.Piece block) {
+    return checksum(packed(block)) == checksums[indexOf(block.position())];
   }
 
   private ByteBuffer packed(Run.Piece block) {
     return Blocks.packed(type, block.array(), block.index(), block.length(), 0);
-  }
-
-  private List<Run.Piece> blocks(List<Run.Piece> arrays) {
-    var blocks = new ArrayList<Run.Piece>();
-    for (Run.Piece array : arrays) {
-      for (long at = 0; at < array.length(); at += perBlock) {
-        blocks.add(array.part((int) at, (int) Math.min(perBlock, array.length() - at)));
-      }
-    }
-    return blocks;
   }
 
   private int indexOf(int position) {
@@ -186,7 +189,8 @@ final class ChecksumBaseline implements Baseline {
   }
 
   private static int half(Checksum sum, ByteBuffer bytes) {
-    sum.update(bytes.duplicate());
+    sum.update(bytes);
+    bytes.rewind();
     return (int) sum.getValue();
   }
 }

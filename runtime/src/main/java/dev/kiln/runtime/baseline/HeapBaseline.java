@@ -4,7 +4,6 @@ import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.backend.Unloadable;
 import dev.kiln.runtime.layout.Run;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A baseline in a Java array: for few elements, and for objects, which it merely refers to. */
 final class HeapBaseline implements Baseline, LaunchBaseline {
   private final Storage storage;
+  private final SpareArrays spare;
 
   /** By position. Null for objects. */
   private final @Nullable Object primitives;
@@ -20,10 +20,11 @@ final class HeapBaseline implements Baseline, LaunchBaseline {
   /** Their class may hold a device-only array, which holds this for as long as it is reachable. */
   private final @Nullable Unloadable<Object> objects;
 
-  HeapBaseline(Storage storage) {
+  HeapBaseline(Storage storage, SpareArrays spare) {
+    this.spare = spare;
     this.storage = storage;
     Class<?> type = storage.type().javaType();
-    Object values = Array.newInstance(type, storage.count());
+    Object values = spare.take(type, storage.count());
     primitives = type.isPrimitive() ? values : null;
     objects = type.isPrimitive() ? null : new Unloadable<>(values, type);
   }
@@ -45,10 +46,7 @@ final class HeapBaseline implements Baseline, LaunchBaseline {
       if (filled && hostWrites.isEmpty() && purpose == Purpose.LEAVE) {
         queue.read(storage, run);
       } else {
-        Object now = merge(queue, run);
-        if (purpose == Purpose.PULL) {
-          System.arraycopy(now, 0, values(), run.from(), run.count());
-        }
+        merge(queue, run, purpose);
       }
     }
     return hostWrites;
@@ -56,12 +54,11 @@ final class HeapBaseline implements Baseline, LaunchBaseline {
 
   @Override
   public synchronized void downloadChanges(BackendQueue queue, List<Run> runs) {
-    runs.forEach(run -> merge(queue, run));
+    runs.forEach(run -> merge(queue, run, Purpose.LEAVE));
   }
 
-  /** Gives the device's elements. */
-  private Object merge(BackendQueue queue, Run run) {
-    Object now = Array.newInstance(storage.type().javaType(), run.count());
+  private void merge(BackendQueue queue, Run run, Purpose purpose) {
+    Object now = spare.take(storage.type().javaType(), run.count());
     if (now instanceof Object[]) {
       // A record whose bytes have not changed then keeps its object.
       System.arraycopy(values(), run.from(), now, 0, run.count());
@@ -71,7 +68,10 @@ final class HeapBaseline implements Baseline, LaunchBaseline {
     for (Run.Piece piece : run.pieces()) {
       merger.merge(piece, values(), piece.position(), now, piece.position() - run.from());
     }
-    return now;
+    if (purpose == Purpose.PULL) {
+      System.arraycopy(now, 0, values(), run.from(), run.count());
+    }
+    spare.giveBack(now);
   }
 
   @Override
@@ -102,6 +102,8 @@ final class HeapBaseline implements Baseline, LaunchBaseline {
   public void release() {
     if (objects != null) {
       objects.clear();
+    } else {
+      spare.giveBack(values());
     }
   }
 

@@ -4,7 +4,6 @@ import dev.kiln.runtime.backend.BackendQueue;
 import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -35,21 +34,18 @@ record MaskBaseline(Storage storage, Snapshot snapshot) implements LaunchBaselin
   }
 
   private void download(BackendQueue queue, Run run) {
-    long[] masks = snapshot.changes(queue, storage, run);
-    long changed = masks == null ? -1 : Arrays.stream(masks).map(Long::bitCount).sum();
+    Masks masks = snapshot.changes(queue, storage, run);
     ElementType type = storage.type();
-    var merger = new Merger(type);
-    Run.Mover unpack =
-        (block, bytes) -> {
-          Object now = Blocks.unpacked(type, bytes, 2);
-          if (masks == null) {
-            merger.merge(block, snapshot.block(block), 0, now, 0);
-          } else {
-            merger.storeMarked(block, now, masks, block.position() - run.from());
-          }
-        };
-    if (changed != 0) {
-      queue.read(storage, changed == run.count() ? run : run.movedBy(unpack));
+    if (masks == null) {
+      Run.Mover merge =
+          (block, bytes) ->
+              new Merger(type)
+                  .merge(block, snapshot.block(block), 0, Blocks.unpacked(type, bytes, 2), 0);
+      queue.read(storage, run.movedBy(merge));
+    } else if (masks.areAll(true, run.from(), run.count())) {
+      queue.read(storage, run);
+    } else if (!masks.areAll(false, run.from(), run.count())) {
+      queue.read(storage, run.movedBy((block, bytes) -> masks.store(type, block, bytes)));
     }
   }
 }

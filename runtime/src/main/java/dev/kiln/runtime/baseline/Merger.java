@@ -1,5 +1,7 @@
 package dev.kiln.runtime.baseline;
 
+import static java.lang.Long.numberOfTrailingZeros;
+
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Struct;
@@ -21,25 +23,29 @@ public final class Merger {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle OBJECTS = MethodHandles.arrayElementVarHandle(Object[].class);
 
-  /** The shift of a mask whose bits are in the order of its elements. */
-  private static final int IN_ORDER = 6;
-
   private final ElementType type;
 
-  /** The logarithm of an element's bits. */
-  private final int shift;
+  /** The elements in a word. */
+  private final int perWord;
 
-  /** The top bit of each element in a word. */
+  /** The top bit of each. */
   private final long tops;
+
+  /** A product with it has those bits side by side at its top. */
+  private final long gather;
 
   public Merger(ElementType type) {
     this.type = type;
-    shift = Integer.numberOfTrailingZeros(Byte.SIZE * type.size());
-    long bits = Long.MIN_VALUE;
-    for (int width = 1 << shift; width < Long.SIZE; width *= 2) {
-      bits |= bits >>> width;
+    perWord = Long.BYTES / type.size();
+    int width = Byte.SIZE * type.size();
+    long bits = 0;
+    long factor = 0;
+    for (int i = 0; i < perWord; i++) {
+      bits |= Long.MIN_VALUE >>> (i * width);
+      factor |= 1L << (i * (width - 1));
     }
     tops = bits;
+    gather = factor;
   }
 
   /** Merges part of an array with copies of it from before and after, which start at o and n. */
@@ -57,20 +63,8 @@ public final class Merger {
       byte[] now = bytes(2, after, n + at, count);
       for (int i = 0; i < count; i += Long.SIZE) {
         long mask = changed(old, now, i) & ~(hostWrote ? changed(old, host, i) : 0);
-        store(mask, shift, after, n + at + i, part.array(), part.index() + at + i);
+        store(mask, after, n + at + i, part.array(), part.index() + at + i);
       }
-    }
-  }
-
-  /** Stores those elements of a block whose bits are set, from a bit of the masks on. */
-  void storeMarked(Run.Piece block, Object after, long[] masks, int start) {
-    for (int i = 0; i < block.length(); i += Long.SIZE) {
-      int word = (start + i) >> 6;
-      // Both shifts are modulo 64, and the second leaves nothing if the first is 0.
-      long mask =
-          masks[word] >>> start | (word + 1 < masks.length ? masks[word + 1] << 1 << ~start : 0);
-      mask &= -1L >>> Math.max(0, i + Long.SIZE - block.length());
-      store(mask, IN_ORDER, after, i, block.array(), block.index() + i);
     }
   }
 
@@ -81,59 +75,55 @@ public final class Merger {
     return bytes;
   }
 
-  /** A bit for each of 64 elements that differs. {@link #first} tells which is which. */
+  /** A bit for each of 64 elements that differs. */
   private long changed(byte[] a, byte[] b, int element) {
     int start = element * type.size();
     long low = ~tops;
     long mask = 0;
-    for (int word = 0; word < 1 << shift; word++) {
+    for (int word = 0; word < Byte.SIZE * type.size(); word++) {
       int at = start + word * Long.BYTES;
       long differing = (long) WORDS.get(a, at) ^ (long) WORDS.get(b, at);
-      mask = mask >>> 1 | (((differing & low) + low | differing) & ~low);
+      long bits = ((differing & low) + low | differing) & tops;
+      mask = (mask >>> perWord) | ((bits * gather) & (-1L << -perWord));
     }
     return mask;
   }
 
-  /** The element for the lowest bit of a mask that was made from elements of 2^shift bits. */
-  private static int first(long mask, int shift) {
-    int bit = Long.numberOfTrailingZeros(mask);
-    return (bit << (6 - shift) | bit >>> shift) & 63;
-  }
-
-  private static void store(long all, int shift, Object after, int n, Object array, int h) {
+  /** Stores those of 64 elements whose bits are set. */
+  static void store(long all, Object after, int n, Object array, int h) {
     if (all == -1) {
       System.arraycopy(after, n, array, h, Long.SIZE);
     } else if (array instanceof float[] host && after instanceof float[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof int[] host && after instanceof int[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof double[] host && after instanceof double[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof long[] host && after instanceof long[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof short[] host && after instanceof short[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof char[] host && after instanceof char[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof byte[] host && after instanceof byte[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     } else if (array instanceof boolean[] host && after instanceof boolean[] now) {
       for (long mask = all; mask != 0; mask &= mask - 1) {
-        host[h + first(mask, shift)] = now[n + first(mask, shift)];
+        host[h + numberOfTrailingZeros(mask)] = now[n + numberOfTrailingZeros(mask)];
       }
     }
   }

@@ -59,9 +59,11 @@ final class Snapshot {
   /**
    * A bit for each element of a run that differs in the original; null if the device cannot tell.
    */
-  long @Nullable [] changes(BackendQueue own, Storage original, Run run) {
+  @Nullable Masks changes(BackendQueue own, Storage original, Run run) {
     try {
-      return onDevice == null ? null : own.compare(original, onDevice, run.from(), run.count());
+      return onDevice == null
+          ? null
+          : new Masks(own.compare(original, onDevice, run.from(), run.count()), run.from());
     } catch (DeviceMemoryException e) {
       taken.await();
       return null;

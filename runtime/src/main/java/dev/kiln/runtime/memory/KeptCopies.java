@@ -4,7 +4,7 @@ import dev.kiln.DeviceLostException;
 import dev.kiln.KilnException;
 import dev.kiln.OpenClException;
 import dev.kiln.runtime.backend.BackendQueue;
-import dev.kiln.runtime.backend.CopyThreads;
+import dev.kiln.runtime.backend.Storage;
 import dev.kiln.runtime.baseline.Baseline.Purpose;
 import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.baseline.Changes.Mark;
@@ -18,16 +18,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The copies between some whole kept arrays and the allocation that they lie in. */
 record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> arrays) {
-  /** A shorter check is over before another thread could wake. */
-  private static final int LEAST_BYTES_ASIDE = 1 << 20;
 
   /** One for each allocation that these leaves lie in, leaving out those without a view. */
   static List<KeptCopies> of(
@@ -138,29 +135,46 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
     }
   }
 
-  /** The last pulls. Large arrays that were only read are checked while the rest are on the bus. */
-  static void leaveAll(List<KeptCopies> all) {
-    Map<Boolean, List<KeptCopies>> parts =
-        all.stream().collect(Collectors.partitioningBy(KeptCopies::isLongCheck));
-    List<KeptCopies> checked = Objects.requireNonNull(parts.get(true));
-    List<KeptCopies> rest = Objects.requireNonNull(parts.get(false));
-    if (checked.isEmpty() || rest.isEmpty()) {
-      Attempts.forEach(all, KeptCopies::leave);
-      return;
+  /** The first pushes. Nothing else knows their memory yet, and they share one wait. */
+  static void arriveAll(DeviceMemory memory, List<KeptCopies> all) {
+    var uses = new ArrayList<Use>();
+    long bytes = 0;
+    for (KeptCopies own : all) {
+      Storage storage = own.allocation.storage();
+      long size = (long) storage.count() * storage.type().size();
+      own.allocation.watch(
+          new Changes(memory.baselines().create(storage, own.arrays), own.arrays, size));
+      uses.add(new Use(own.allocation, 0, storage.count(), Use.Mode.PUSH));
+      bytes += size;
     }
-    // What goes wrong there is met again here, and so is thrown with the user's stack.
-    CompletableFuture<List<KeptCopies>> suspects =
-        CopyThreads.aside(() -> checked.stream().filter(own -> !own.missed().isEmpty()).toList())
-            .exceptionally(failure -> checked);
-    Attempts.all(
-        () -> Attempts.forEach(rest, KeptCopies::leave),
-        () -> Attempts.forEach(suspects.join(), KeptCopies::leave));
+    memory.copyNow(
+        "upload",
+        bytes,
+        uses,
+        queue ->
+            all.forEach(
+                own ->
+                    Objects.requireNonNull(own.allocation.changes())
+                        .baseline()
+                        .upload(queue, Run.join(own.arrays))));
   }
 
-  private boolean isLongCheck() {
-    return !isWritten()
-        && marked(Mark.OVERTAKEN).isEmpty()
-        && DeviceMemory.bytes(allocation, Run.join(marked(Mark.MISSED))) >= LEAST_BYTES_ASIDE;
+  /** The last pulls. Arrays that were only read are checked while the rest are on the bus. */
+  static void leaveAll(List<KeptCopies> all) {
+    var pulls = new ArrayList<Runnable>();
+    var checks = new ArrayList<Runnable>();
+    for (KeptCopies own : all) {
+      Changes changes = own.allocation.changes();
+      if (changes == null || own.isWritten() || !own.overtaken().isEmpty()) {
+        pulls.add(own::leave);
+      } else {
+        Supplier<List<Run.Piece>> missed =
+            changes.baseline().startLooking(Run.join(own.marked(Mark.MISSED)));
+        checks.add(() -> report(missed.get()));
+      }
+    }
+    pulls.addAll(checks);
+    Attempts.forEach(pulls, Runnable::run);
   }
 
   /** If the device is lost, what is left is marked as stale. */
@@ -222,7 +236,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
 
   private List<Run.Piece> marked(Mark mark) {
     Changes changes = allocation.changes();
-    return arrays.stream().filter(array -> changes != null && changes.has(array, mark)).toList();
+    return changes == null ? List.of() : changes.having(arrays, mark);
   }
 
   private void pull(Purpose purpose) {
@@ -257,9 +271,7 @@ record KeptCopies(DeviceMemory memory, Allocation allocation, List<Run.Piece> ar
   private List<Run.Piece> overtaken() {
     Changes changes = allocation.changes();
     // The race checker knows which elements a kernel reads, and has judged already.
-    return changes == null || memory.backend().runsInJava()
-        ? List.of()
-        : arrays.stream().filter(changes::isOvertaken).toList();
+    return changes == null || memory.backend().runsInJava() ? List.of() : changes.overtaken(arrays);
   }
 
   private static void reportOvertaken(List<Run.Piece> overtaken) {

@@ -5,6 +5,8 @@ import dev.kiln.Kept;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.order.Recorder;
 import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,12 +34,14 @@ public final class KeptScope implements Kept {
   /** Keeps an array, or those in an {@code Object[]}: all of them, or if one is refused, none. */
   public static Kept open(DeviceMemory memory, Residency residency, Object arrays) {
     var scope = new KeptScope(memory, residency);
+    var all = new ArrayList<Object>();
+    flatten(arrays, all);
+    var hosts = new ArrayList<HostArray>(all.size());
+    all.forEach(array -> hosts.add(scope.takeApart(array)));
+    List<Residency.Claim> claims = residency.keep(all, hosts);
     scope.claims = new KeptArrays(residency, scope.closed);
-    try {
-      scope.add(arrays, scope.claims);
-    } catch (RuntimeException | Error e) {
-      scope.close();
-      throw e;
+    for (int i = 0; i < claims.size(); i++) {
+      scope.claims.add(claims.get(i), hosts.get(i).shape());
     }
     return scope;
   }
@@ -112,14 +116,13 @@ public final class KeptScope implements Kept {
     }
   }
 
-  private void add(Object array, KeptArrays own) {
+  private static void flatten(Object array, List<Object> all) {
     if (Objects.requireNonNull(array, "An array to keep is null").getClass() == Object[].class) {
       for (Object each : (Object[]) array) {
-        add(each, own);
+        flatten(each, all);
       }
     } else {
-      HostArray host = takeApart(array);
-      own.add(residency.keep(array, host), host.shape());
+      all.add(array);
     }
   }
 

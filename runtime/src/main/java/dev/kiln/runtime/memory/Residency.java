@@ -2,7 +2,6 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Unloadable;
-import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;
@@ -12,7 +11,6 @@ import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.RetiredException;
 import dev.kiln.runtime.order.Use;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -94,7 +92,7 @@ public final class Residency {
   private final Object moving = new Object();
 
   /** The leaves that are being uploaded to stay. {@link #LOCK} guards this and the next. */
-  private Packing arriving = new Packing();
+  private Set<Object> arriving = Set.of();
 
   /** The leaves that each copy back under way is writing. */
   private final IdentityHashMap<CompletableFuture<Void>, List<Object>> returning =
@@ -242,7 +240,7 @@ public final class Residency {
     var done = new CompletableFuture<Void>();
     boolean plain;
     synchronized (LOCK) {
-      plain = !arriving.sharesWith(leaves) && leaves.stream().allMatch(l -> ownHome(l) == null);
+      plain = leaves.stream().allMatch(leaf -> !arriving.contains(leaf) && ownHome(leaf) == null);
       if (plain) {
         returning.put(done, leaves);
       }
@@ -278,7 +276,7 @@ public final class Residency {
     host.leaves().forEach(HostCopies::awaitDownloads);
     synchronized (moving) {
       StaleArrays.watch(this);
-      List<Object> leaves = claim(host);
+      List<Object> leaves = claim(List.of(host)).get(0);
       synchronized (LOCK) {
         for (Object leaf : leaves) {
           Home home = Objects.requireNonNull(KEPT.find(leaf));
@@ -346,27 +344,35 @@ public final class Residency {
     }
   }
 
-  /** Keeps an array, which the caller must {@link #letGo}. */
-  Claim keep(Object array, HostArray host) {
-    HostCopies.awaitDownloads(array);
+  /** Keeps all of some arrays or none. The caller must {@link #letGo} of them. */
+  List<Claim> keep(List<Object> arrays, List<HostArray> hosts) {
+    arrays.forEach(HostCopies::awaitDownloads);
     synchronized (moving) {
-      List<Object> leaves = claim(host);
-      if (host.shape().depth() > 1) {
-        Map<Object, View> views = acquireEach(leaves);
-        View view = combine(host, views);
-        views.values().forEach(leaf -> leaf.allocation().release());
-        if (view != null) {
-          synchronized (LOCK) {
-            wholes
-                .of(array)
-                .merge(
-                    array,
-                    new Whole(host, view),
-                    (old, own) -> old.host().isCurrent(array) ? old : own);
-          }
+      List<List<Object>> leaves = claim(hosts);
+      var claims = new ArrayList<Claim>(arrays.size());
+      for (int i = 0; i < arrays.size(); i++) {
+        claims.add(new Claim(arrays.get(i), hosts.get(i), leaves.get(i)));
+        if (hosts.get(i).shape().depth() > 1) {
+          noteWhole(arrays.get(i), hosts.get(i));
         }
       }
-      return new Claim(array, host, leaves);
+      return claims;
+    }
+  }
+
+  private void noteWhole(Object array, HostArray host) {
+    Map<Object, View> views = acquireEach(host.leaves());
+    View view = combine(host, views);
+    views.values().forEach(leaf -> leaf.allocation().release());
+    if (view != null) {
+      synchronized (LOCK) {
+        wholes
+            .of(array)
+            .merge(
+                array,
+                new Whole(host, view),
+                (old, own) -> old.host().isCurrent(array) ? old : own);
+      }
     }
   }
 
@@ -518,46 +524,79 @@ public final class Residency {
     return copies.stream().filter(KeptCopies::isWhole).map(KeptCopies::allocation).toList();
   }
 
-  private List<Object> claim(HostArray host) {
-    var all = new Packing();
-    all.add(host.leaves());
-    ElementType type = ElementType.of(host.shape().type());
-    var missing = new Packing();
-    var awaited = new ArrayList<CompletableFuture<Void>>();
+  /** Gives the distinct leaves of each array. The caller holds {@link #moving}. */
+  private List<List<Object>> claim(List<HostArray> hosts) {
+    var all = new ArrayList<List<Object>>(hosts.size());
+    for (HostArray host : hosts) {
+      var distinct = new Packing();
+      distinct.add(host.leaves());
+      all.add(distinct.leaves());
+    }
+    var fresh = new ArrayList<KeptCopies>(hosts.size());
+    try {
+      for (Packing missing : announce(all)) {
+        ElementType type = ElementType.of(missing.leaves().get(0).getClass());
+        fresh.add(new KeptCopies(memory, memory.allocateFor(type, missing), missing.pieces()));
+      }
+      if (!fresh.isEmpty() && !memory.backend().sharesHostMemory()) {
+        KeptCopies.arriveAll(memory, fresh);
+      }
+      settle(all, fresh);
+    } finally {
+      synchronized (LOCK) {
+        arriving = Set.of();
+      }
+      fresh.forEach(own -> own.allocation().release());
+    }
+    return all;
+  }
+
+  /** Notes as arriving the leaves that have no home, and packs those of each array. */
+  private List<Packing> announce(List<List<Object>> arrays) {
+    var packings = new ArrayList<Packing>(arrays.size());
+    var awaited = new ArrayList<CompletableFuture<Void>>(0);
     // Device-only homes cannot go while their leaves are reachable, nor kept ones while moving.
     synchronized (LOCK) {
-      missing.add(all.leaves().stream().filter(leaf -> homeOf(leaf) == null).toList());
-      arriving = missing;
+      arriving = Collections.newSetFromMap(new IdentityHashMap<>(arrays.size()));
+      for (List<Object> leaves : arrays) {
+        var homeless = new ArrayList<>(leaves);
+        homeless.removeIf(leaf -> homeOf(leaf) != null || arriving.contains(leaf));
+        arriving.addAll(homeless);
+        if (!homeless.isEmpty()) {
+          var missing = new Packing();
+          missing.add(homeless);
+          packings.add(missing);
+        }
+      }
       returning.forEach(
           (done, leaves) -> {
-            if (missing.sharesWith(leaves)) {
+            if (leaves.stream().anyMatch(arriving::contains)) {
               awaited.add(done);
             }
           });
     }
     awaited.forEach(CompletableFuture::join);
-    Allocation fresh = null;
-    try {
-      fresh = missing.leaves().isEmpty() ? null : memory.allocateFor(type, missing);
-      if (fresh != null && !memory.backend().sharesHostMemory()) {
-        List<Run.Piece> pieces = missing.pieces();
-        long bytes = (long) missing.count() * type.size();
-        fresh.watch(new Changes(memory.baselines().create(fresh.storage(), pieces), pieces, bytes));
-        new KeptCopies(memory, fresh, pieces).push();
+    return packings;
+  }
+
+  /** Gives the leaves that have arrived their homes, and adds a claim to all. */
+  private void settle(List<List<Object>> arrays, List<KeptCopies> fresh) {
+    long thread = Thread.currentThread().getId();
+    synchronized (LOCK) {
+      // Another device may have taken one during the copy, in which case this throws.
+      var homes = new IdentityHashMap<Object, @Nullable Home>(arrays.size());
+      arrays.forEach(leaves -> leaves.forEach(leaf -> homes.put(leaf, homeOf(leaf))));
+      for (KeptCopies own : fresh) {
+        for (Run.Piece leaf : own.arrays()) {
+          Shape shape = Shape.of(leaf.array().getClass(), leaf.length());
+          var view = new View(own.allocation(), new Placement(shape, leaf.position()));
+          homes.put(leaf.array(), new Home(this, view));
+        }
       }
-      synchronized (LOCK) {
-        // Another device may have taken one during the copy, in which case this throws.
-        List<@Nullable Home> homes = all.leaves().stream().map(this::homeOf).toList();
-        for (int i = 0; i < homes.size(); i++) {
-          Object leaf = all.leaves().get(i);
-          Home home = homes.get(i);
-          if (home == null) {
-            Shape shape = Shape.of(leaf.getClass(), Array.getLength(leaf));
-            var placement = new Placement(shape, missing.position(leaf));
-            home = new Home(this, new View(Objects.requireNonNull(fresh), placement));
-          }
+      for (List<Object> leaves : arrays) {
+        for (Object leaf : leaves) {
+          Home home = Objects.requireNonNull(homes.get(leaf));
           home.view.allocation().retain();
-          long thread = Thread.currentThread().getId();
           home.thread = home.claims == home.holds || home.thread == thread ? thread : SEVERAL;
           if (home.claims++ == 0) {
             KEPT.of(leaf).put(leaf, home);
@@ -565,15 +604,7 @@ public final class Residency {
           }
         }
       }
-    } finally {
-      synchronized (LOCK) {
-        arriving = new Packing();
-      }
-      if (fresh != null) {
-        fresh.release();
-      }
     }
-    return all.leaves();
   }
 
   private void unclaim(List<Object> leaves, boolean isHold) {

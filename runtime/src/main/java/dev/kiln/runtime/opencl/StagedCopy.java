@@ -6,11 +6,13 @@ import dev.kiln.runtime.layout.Run;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.IntConsumer;
 import org.jocl.Pointer;
 
 /**
  * A copy through pinned chunks: one is filled or emptied while others are on the bus. Only the
- * calling thread talks to the driver, which is slow when threads contend for it.
+ * calling thread talks to the driver, which is slow when threads contend for it. Before it does, it
+ * gives the helpers their next chunk.
  */
 final class StagedCopy {
   /** The chunks of one copy that may be on their way. */
@@ -20,14 +22,17 @@ final class StagedCopy {
   private static final int MOST_HELD = 32;
 
   /** A copy is cut into this many chunks, unless they would be too short or too long. */
-  private static final int PARTS = 2;
+  private static final int PARTS = 4;
 
   private static final int LEAST_CHUNK = 512 << 10;
 
-  /** What a thread copies at a time. Longer blocks leave the others waiting for the slowest. */
-  private static final int BLOCK = 32 << 10;
+  /** What a thread copies at a time. Twice as much takes a tenth longer. */
+  private static final int BLOCK = Run.BLOCK_BYTES;
 
   private record Arrival(int position, ByteBuffer chunk, ClCommand command) {}
+
+  /** A chunk that is being filled or emptied. */
+  private record Pass(int position, ByteBuffer chunk, CopyThreads blocks) {}
 
   /** Moves elements between the run and the start of a buffer. */
   private interface Move {
@@ -41,6 +46,7 @@ final class StagedCopy {
   private final int perChunk;
   private final int perBlock;
   private final int threads;
+  private final Deque<Pass> passes = new ArrayDeque<>(2);
 
   StagedCopy(ClQueue queue, ClStorage storage, Run run) {
     this.queue = queue;
@@ -51,7 +57,7 @@ final class StagedCopy {
     long part = Math.max(LEAST_CHUNK, (bytes / PARTS + BLOCK - 1) / BLOCK * BLOCK);
     int least = run.hasMover() ? Run.BLOCK_BYTES : 0;
     long chunk = Math.max(least, Math.min(queue.context.tuning.stagingChunk, part));
-    long block = Math.min(bytes < LEAST_CHUNK ? Run.BLOCK_BYTES : BLOCK, chunk / 4);
+    long block = Math.min(BLOCK, chunk / 4);
     perChunk = (int) Math.max(1, chunk / storage.type().size());
     perBlock = (int) Math.max(1, block / storage.type().size());
     threads = CopyThreads.threadsFor(bytes < chunk ? bytes : Long.MAX_VALUE, run.hasMover());
@@ -62,26 +68,42 @@ final class StagedCopy {
     if (queue.timeline.cleanups() > MOST_HELD) {
       queue.finish();
     }
-    Deque<ClCommand> sent = new ArrayDeque<>(AHEAD);
-    for (int at = run.from(); at < run.to(); at += countAt(at)) {
-      if (at - run.from() >= (long) AHEAD * perChunk) {
-        sent.removeFirst().await();
+    Deque<ClCommand> sent = new ArrayDeque<>(AHEAD + 1);
+    try {
+      for (int at = fill(run.from()); !passes.isEmpty(); ) {
+        at = fill(at);
+        Pass full = finishOldest();
+        ByteBuffer chunk = full.chunk();
+        boolean awaited = run.to() - full.position() > (AHEAD + 1L) * perChunk;
+        sent.addLast(
+            start(DirectCopy.WRITE, full.position(), chunk, awaited, () -> pinned.giveBack(chunk)));
+        if (sent.size() == AHEAD && at < run.to()) {
+          sent.removeFirst().await();
+        }
       }
-      ByteBuffer chunk = pinned.takeChunk(bytesAt(at));
-      move(run::pack, at, chunk, threads);
-      boolean awaited = run.to() - at > (long) AHEAD * perChunk;
-      sent.addLast(start(DirectCopy.WRITE, at, chunk, awaited, () -> pinned.giveBack(chunk)));
+    } finally {
+      drain();
     }
   }
 
   void read() {
-    if (run.to() - run.from() <= perChunk) {
-      int bytes = bytesAt(run.from());
-      ByteBuffer chunk = pinned.takeChunk(bytes);
-      queue.readNow(storage.buffer, storage.bytes(run.from()), bytes, Pointer.to(chunk));
-      unpack(run.from(), chunk);
-      return;
+    try {
+      if (run.count() <= perChunk) {
+        int bytes = bytesAt(run.from());
+        ByteBuffer chunk = pinned.takeChunk(bytes);
+        queue.readNow(storage.buffer, storage.bytes(run.from()), bytes, Pointer.to(chunk));
+        empty(run.from(), chunk);
+      } else {
+        readChunks();
+      }
+      pinned.giveBack(finishOldest().chunk());
+    } finally {
+      drain();
     }
+  }
+
+  /** Leaves the last chunk to be finished. */
+  private void readChunks() {
     Deque<Arrival> coming = new ArrayDeque<>(AHEAD);
     int at = run.from();
     do {
@@ -92,33 +114,51 @@ final class StagedCopy {
       }
       Arrival first = coming.removeFirst();
       first.command().await();
-      unpack(first.position(), first.chunk());
+      empty(first.position(), first.chunk());
+      if (passes.size() > 1) {
+        pinned.giveBack(finishOldest().chunk());
+      }
     } while (!coming.isEmpty() || at < run.to());
   }
 
-  private void unpack(int position, ByteBuffer chunk) {
-    // Unpacking records runs the user's constructors, which belong on the user's thread.
-    move(run::unpack, position, chunk, storage.type().javaType().isPrimitive() ? threads : 1);
-    pinned.giveBack(chunk);
+  /** Starts to fill the chunk at a position, unless that is the end. Gives the next position. */
+  private int fill(int position) {
+    if (position < run.to()) {
+      begin(run::pack, position, pinned.takeChunk(bytesAt(position)), threads);
+    }
+    return position + countAt(position);
   }
 
-  private void move(Move move, int position, ByteBuffer chunk, int movers) {
+  private void empty(int position, ByteBuffer chunk) {
+    // Unpacking records runs the user's constructors, which belong on the user's thread.
+    begin(run::unpack, position, chunk, storage.type().javaType().isPrimitive() ? threads : 1);
+  }
+
+  private void begin(Move move, int position, ByteBuffer chunk, int movers) {
     ElementType type = storage.type();
     int count = countAt(position);
-    if (movers == 1) {
-      move.apply(type, position, count, chunk);
-      return;
-    }
-    CopyThreads.run(
-        (count + perBlock - 1) / perBlock,
-        movers,
+    int step = movers == 1 ? count : perBlock;
+    IntConsumer each =
         block -> {
-          long start = position + (long) block * perBlock;
+          long start = position + (long) block * step;
           int first = run.cutAt(type, start) - position;
-          int length = Math.min(count, run.cutAt(type, start + perBlock) - position) - first;
+          int length = Math.min(count, run.cutAt(type, start + step) - position) - first;
           ByteBuffer part = chunk.slice(first * type.size(), length * type.size());
           move.apply(type, position + first, length, part);
-        });
+        };
+    passes.addLast(
+        new Pass(position, chunk, CopyThreads.start((count - 1) / step + 1, movers, each)));
+  }
+
+  private Pass finishOldest() {
+    Pass oldest = passes.removeFirst();
+    oldest.blocks().finish();
+    return oldest;
+  }
+
+  /** After a failure, no helper may be left at work on the arrays. */
+  private void drain() {
+    passes.forEach(pass -> pass.blocks().drain());
   }
 
   private ClCommand start(

@@ -23,6 +23,7 @@ import dev.kiln.runtime.device.KilnDevice;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -139,6 +140,13 @@ class WrittenElementsTest {
       return;
     }
     a[y * pitch + x] = 7;
+  }
+
+  @Kernel
+  static void chosen(@Index int i, boolean[] wanted, int[][] rows) {
+    if (wanted[i]) {
+      rows[1][i] += i;
+    }
   }
 
   static List<Device> devices() {
@@ -463,6 +471,35 @@ class WrittenElementsTest {
     new BasicLauncher(TestDevices.STAGED).add(Range.of(n), 1, in, out);
     assertThatThrownBy(kept::close).hasMessageContaining("wrote 9 to element %s", n - 1);
     assertThat(Arrays.stream(out).distinct()).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sizes")
+  void stretchesOfAllNoneAndSomeComeBack(Device device, int n) {
+    var launcher = new WrittenElementsTestLauncher(device);
+    var random = new Random(n);
+    int[][] rows = {new int[5], new int[n]};
+    int[][] expected = {new int[5], new int[n]};
+    Runnable round =
+        () -> {
+          boolean[] wanted = new boolean[n];
+          int shift = random.nextInt(3);
+          for (int i = 0; i < n; i++) {
+            wanted[i] = random.nextInt(2) < (i / 9001 + shift) % 3;
+            chosen(i, wanted, expected);
+          }
+          launcher.chosen(Range.of(n), wanted, rows);
+        };
+    round.run();
+    try (Kept kept = device.keep(rows)) {
+      for (int pull = 0; pull < 3; pull++) {
+        round.run();
+        kept.pull(rows);
+        assertThat(Arrays.deepEquals(rows, expected)).isTrue();
+      }
+      round.run();
+    }
+    assertThat(Arrays.deepEquals(rows, expected)).isTrue();
   }
 
   @ParameterizedTest
