@@ -1,7 +1,9 @@
 package dev.kiln.compiler.collision;
 
+import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Origin;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,43 @@ record Access(
   boolean settles() {
     Family family = update == null ? null : update.family();
     return family != null && family.settles();
+  }
+
+  /** What a store puts there, if it does not leave the element as it was. */
+  Polynomial replacement() {
+    Polynomial value = Objects.requireNonNull(stored);
+    Symbol choice = value.asSymbol();
+    while (choice != null && choice.operation.equals(Expr.Select.class)) {
+      int kept = isOld(choice.operands.get(1)) ? 1 : 2;
+      if (!isOld(choice.operands.get(kept))) {
+        break;
+      }
+      value = choice.operands.get(3 - kept);
+      choice = value.asSymbol();
+    }
+    return value;
+  }
+
+  /** Whether a value is what its element has held at some time. */
+  boolean isOld(Polynomial value) {
+    return Accesses.isElement(value, memory, index);
+  }
+
+  boolean restsOnOld(Polynomial value) {
+    return value.restsOn(symbol -> isOld(Polynomial.of(symbol)));
+  }
+
+  /** The {@code d[u]} of {@code d[v] = d[u] + 1}, which is the same for a whole frontier. */
+  @Nullable Symbol level() {
+    Polynomial value = replacement();
+    Symbol from = value.where(p -> p.stream().anyMatch(Symbol::moves)).asSymbol();
+    return from != null
+            && from.isElement()
+            && from.memory().equals(memory)
+            && !from.equals(value.asSymbol())
+            && !isOld(Polynomial.of(from))
+        ? from
+        : null;
   }
 
   Access at(Polynomial other) {

@@ -78,6 +78,7 @@ final class Accesses {
       Polynomial before,
       Polynomial after,
       boolean isFlag,
+      Guard guard,
       @Nullable Update update) {}
 
   private final Set<List<Position>> inTiles = new HashSet<>();
@@ -132,8 +133,9 @@ final class Accesses {
             .anyMatch(
                 a ->
                     a.stored() != null
-                        && a.index().spread() == Symbol.Spread.VARYING
-                        && !a.index().equals(flag.index())
+                        && ((a.index().spread() == Symbol.Spread.VARYING
+                                && !a.index().equals(flag.index()))
+                            || !a.guard().tests().equals(flag.guard().tests()))
                         && Stream.concat(Stream.of(a.stored()), a.guard().tests().keySet().stream())
                             .anyMatch(
                                 value -> value.restsOn(s -> s.equals(flag.before().asSymbol()))));
@@ -256,6 +258,7 @@ final class Accesses {
                 before,
                 element(memory, index, type),
                 value.spread() != Symbol.Spread.VARYING,
+                guard,
                 update));
       }
     }
@@ -296,7 +299,7 @@ final class Accesses {
         && symbol.operation instanceof List<?> load
         && load.get(0).equals(memory)
         && load.get(1) instanceof Type
-        && symbol.operands.equals(List.of(index));
+        && (symbol.operands.equals(List.of(index)) || index.equals(symbol.asRow));
   }
 
   private Set<Memory> fed(Object holder) {
@@ -485,6 +488,7 @@ final class Accesses {
                 : Symbol.Spread.FIXED);
     element.followsData = index.spread() == Symbol.Spread.VARYING;
     element.isChosen = false;
+    element.asRow = asRow(memory, index);
     return Polynomial.of(element);
   }
 

@@ -9,7 +9,10 @@ import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether the host can learn that a kernel changed a memory, and so can repeat it until it
@@ -23,17 +26,70 @@ record ChangeSignals(Accesses accesses, Memory memory) {
         || accesses.guards.entrySet().stream().anyMatch(e -> isSignal(e.getKey(), e.getValue()));
   }
 
-  /**
-   * Whether it sets a flag for each element that it changes, as for the next frontier of a graph.
-   */
+  /** Whether the nodes of one frontier of a graph mark those that they change as the next. */
   boolean markFrontier() {
     return accesses.all.stream()
+        .filter(mark -> mark.isFlag() && Polynomial.ONE.equals(mark.stored()))
+        .filter(mark -> !mark.memory().equals(memory) && decides(mark.guard()))
         .anyMatch(
-            access ->
-                access.isFlag()
-                    && Polynomial.ONE.equals(access.stored())
-                    && !access.memory().equals(memory)
-                    && decides(access.guard()));
+            mark ->
+                mark.guard().tests().keySet().stream()
+                    .anyMatch(test -> test.restsOn(s -> isLike(s, mark.memory()))));
+  }
+
+  private boolean isLike(Symbol symbol, Memory marks) {
+    return symbol.isElement()
+        && !isElement(symbol)
+        && symbol.memory().element().equals(marks.element());
+  }
+
+  /**
+   * Whether an element that may change decides on a store elsewhere or a throw that does not go
+   * with that change, as in {@code if (seen[k]) twice[0] = true; else seen[k] = true}. That is a
+   * result, and no report.
+   */
+  boolean haveStrays() {
+    List<Access> stores = stores().toList();
+    Stream<Guard> elsewhere =
+        accesses.all.stream()
+            .filter(access -> access.stored() != null && !access.memory().equals(memory))
+            .map(Access::guard);
+    Stream<Guard> others =
+        accesses.guards.entrySet().stream()
+            .filter(e -> e.getKey() instanceof Stmt.Atomic || e.getKey() instanceof Stmt.Fault)
+            .map(Map.Entry::getValue);
+    return Stream.concat(elsewhere, others)
+        .filter(
+            guard ->
+                guard.tests().keySet().stream()
+                    .anyMatch(test -> stores.stream().anyMatch(store -> store.restsOnOld(test))))
+        .anyMatch(guard -> stores.stream().noneMatch(store -> goesWith(guard, store)));
+  }
+
+  private static boolean goesWith(Guard guard, Access store) {
+    return guard.implies(store.guard())
+        && guard.tests().entrySet().stream()
+            .allMatch(
+                known ->
+                    store.guard().tests().containsKey(known.getKey())
+                        || known.getKey().spread() == Symbol.Spread.FIXED
+                        || tellsChange(known.getKey().asSymbol(), known.getValue(), store));
+  }
+
+  /** As {@code next != old} does, after a store of {@code next}. */
+  private static boolean tellsChange(@Nullable Symbol test, boolean outcome, Access store) {
+    Operator operator = test == null ? null : test.operator();
+    return test != null
+        && operator != null
+        && operator.isComparison()
+        && List.of(Operator.NOT_EQUAL, Operator.LESS, Operator.GREATER)
+            .contains(outcome ? operator : operator.opposite())
+        && test.operands.contains(store.stored())
+        && test.operands.stream().anyMatch(store::isOld);
+  }
+
+  private Stream<Access> stores() {
+    return accesses.all.stream().filter(a -> a.stored() != null && a.memory().equals(memory));
   }
 
   /** Whether a kernel's reduction is the same however many items return a value. */
@@ -97,8 +153,7 @@ record ChangeSignals(Accesses accesses, Memory memory) {
   /** A signal ends only if it looks at the element that is to change. */
   private boolean isReplaced(Symbol symbol) {
     return isElement(symbol)
-        && accesses.all.stream()
-            .filter(access -> access.stored() != null && access.memory().equals(memory))
+        && stores()
             .anyMatch(
                 store ->
                     accesses.symbols.kernel.isColumn(memory)

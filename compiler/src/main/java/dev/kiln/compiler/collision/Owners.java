@@ -103,8 +103,7 @@ public final class Owners {
       List<Access> before =
           varies && !keys.isEmpty() ? accesses.all.subList(Math.max(0, i - REACH), i) : List.of();
       boolean rests =
-          (before.stream().anyMatch(earlier -> restsOn(store, earlier))
-                  && !readers.mayLoseStores(store.memory()))
+          before.stream().anyMatch(load -> restsOn(store, load) && !readers.mayGoStale(load))
               || accesses.restoring.contains(trail);
       List<Integer> aliases =
           before.stream()

@@ -82,8 +82,7 @@ final class Readers {
           Term apart = terms.eq(needsWatching(memory, writes, !steps.isEmpty()), terms.of(0));
           if (apart.alwaysHolds() && turns.isEmpty()) {
             return;
-          } else if (!apart.alwaysHolds()
-              && all.stream().anyMatch(a -> !Owners.keys(a).isEmpty())) {
+          } else if (!apart.alwaysHolds() && writes.all.stream().anyMatch(Owners::marks)) {
             apart = terms.of(0); // Its marks also stand in for those of the owners.
           } else if (!turns.isEmpty()) {
             apart =
@@ -91,7 +90,11 @@ final class Readers {
           }
           watched.put(memory, apart);
           // A store that changes nothing matters only if another item's store came before it.
-          add(marks, all, sites, writes.owned().mayHold());
+          add(
+              marks,
+              all.stream().filter(access -> !writes.testsLevel(access)).toList(),
+              sites,
+              writes.owned().mayHold());
           Stream.concat(steps.stream(), turns.stream()).forEach(this::alsoReads);
         });
     return watched;
@@ -196,7 +199,7 @@ final class Readers {
     List<Access> writes = own.all;
     if (!inOnePhase(all)) {
       return terms.of(0);
-    } else if (hasSteps) {
+    } else if (hasSteps || own.showAtOneKey(reads)) {
       return terms.of(1);
     } else if (reads.isEmpty()) {
       return terms.of(0);
@@ -255,8 +258,10 @@ final class Readers {
     return site;
   }
 
-  boolean mayLoseStores(Memory memory) {
-    return stores.containsKey(memory) && stores.get(memory).mayBeLost();
+  /** Whether it is no harm if two items both make a read and then both store there. */
+  boolean mayGoStale(Access read) {
+    Stores writes = stores.get(read.memory());
+    return writes != null && (writes.mayBeLost() || writes.testsLevel(read));
   }
 
   boolean watches(Memory memory) {

@@ -6,6 +6,8 @@ import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
+import dev.kiln.compiler.prove.Term;
+import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
@@ -32,6 +34,7 @@ final class Relaxations {
   /** The stores to other memories. */
   private final List<Access> others;
 
+  private final boolean strays;
   private final boolean signalled;
 
   /** The same, or with a frontier, which counts only in a graph. */
@@ -56,8 +59,9 @@ final class Relaxations {
             .filter(a -> a.stored() != null && !a.memory().equals(memory))
             .toList();
     var signals = new ChangeSignals(accesses.plain, memory);
-    signalled = signals.exist();
-    repeated = signalled || signals.markFrontier();
+    strays = signals.haveStrays();
+    signalled = !strays && signals.exist();
+    repeated = signalled || (!strays && signals.markFrontier());
     accesses.guards.forEach(
         (statement, guard) -> {
           if ((statement instanceof Stmt.Atomic || statement instanceof Stmt.Return)
@@ -112,6 +116,10 @@ final class Relaxations {
     return Objects.requireNonNull(update.update()).family();
   }
 
+  boolean haveStrays() {
+    return strays;
+  }
+
   boolean areRepeated() {
     return repeated;
   }
@@ -148,7 +156,7 @@ final class Relaxations {
         || (repeated && (!own.isEmpty() || elsewhere.isEmpty()))
         || (own.size() + elsewhere.size() > 0
             && Stream.concat(own.stream(), elsewhere.stream())
-                .allMatch(need -> failed(need, write, read)));
+                .allMatch(need -> failsEitherWay(need, write, read)));
   }
 
   /** An update that leaves its element or puts one number there is as good as a store of that. */
@@ -158,8 +166,8 @@ final class Relaxations {
     if (made != null && (made.operation.equals(Expr.Select.class) || bound(made) != 0)) {
       List<Polynomial> choices =
           made.operands.subList(made.operands.size() - 2, made.operands.size());
-      int old = valueAt(write).test(choices.get(0)) ? 0 : 1;
-      if (valueAt(write).test(choices.get(old))) {
+      int old = write.isOld(choices.get(0)) ? 0 : 1;
+      if (write.isOld(choices.get(old))) {
         return asFlag(write.storing(choices.get(1 - old)));
       }
     }
@@ -189,8 +197,8 @@ final class Relaxations {
   }
 
   /**
-   * Whether the test of a flag leads to more than stores that any item may make: those at one
-   * place, or at the flag's own index.
+   * Whether the test of a flag leads to more than stores that any item may make: those of one
+   * value, at one place or at the flag's own index.
    */
   boolean showsWhoWasFirst(Access flag) {
     Stream<Polynomial> shown =
@@ -198,6 +206,7 @@ final class Relaxations {
             .filter(
                 other ->
                     other.update() != null
+                        || (!other.isFlag() && !(repeated && other.level() != null))
                         || (other.index().spread() == Symbol.Spread.VARYING
                             && (Owners.keys(flag).isEmpty()
                                 || !Owners.keys(other).equals(Owners.keys(flag)))))
@@ -206,7 +215,8 @@ final class Relaxations {
                     Stream.concat(
                         other.guard().tests().keySet().stream(),
                         Stream.ofNullable(other.stored())));
-    return Stream.concat(shown, results.stream()).anyMatch(test -> test.restsOn(valueOf(flag)));
+    return strays
+        || Stream.concat(shown, results.stream()).anyMatch(test -> test.restsOn(valueOf(flag)));
   }
 
   /** Whether repeated launches end alike, whether or not a read sees what a store put there. */
@@ -250,7 +260,7 @@ final class Relaxations {
     List<Need> needs = needs(read);
     Predicate<Symbol> hears =
         test ->
-            test.operands.stream().anyMatch(valueAt(read))
+            test.operands.stream().anyMatch(read::isOld)
                 && (UsedReads.orders(test.operator())
                     || test.operands.stream()
                         .noneMatch(
@@ -259,7 +269,27 @@ final class Relaxations {
                                     && side.any(s -> s.exact)
                                     && !side.equals(wave.stored())));
     return writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)))
-        && needs.stream().allMatch(need -> !need.test.restsOn(hears) || failed(need, wave, read));
+        && needs.stream()
+            .allMatch(need -> !need.test.restsOn(hears) || failsEitherWay(need, wave, read));
+  }
+
+  /** The launches in which an unreported wave stores the very number that a read looks for. */
+  Term hearsItself(Access read, Access wave, Symbols symbols) {
+    Terms terms = symbols.terms;
+    Polynomial stored = Objects.requireNonNull(wave.stored());
+    Term any = terms.of(0);
+    for (Need need :
+        repeated || !isWave(wave) || !stored.isExact() ? List.<Need>of() : needs(read)) {
+      Symbol test = need.test.asSymbol();
+      if (test != null && test.operands.stream().anyMatch(read::isOld)) {
+        for (Polynomial side : test.operands) {
+          if (side.isExact() && !side.minus(stored).isConstant()) {
+            any = terms.max(any, terms.eq(symbols.term(side), symbols.term(stored)));
+          }
+        }
+      }
+    }
+    return any;
   }
 
   /** Gives 1 if a store raises its element, and -1 if it lowers it. A swap does both. */
@@ -274,7 +304,7 @@ final class Relaxations {
       if (top != null
           && UsedReads.orders(top.operator())
           && top.operands.contains(stored)
-          && top.operands.stream().anyMatch(valueAt(write))) {
+          && top.operands.stream().anyMatch(write::isOld)) {
         boolean less = top.operator() == Operator.LESS || top.operator() == Operator.LESS_EQUAL;
         return (less == known.getValue()) == top.operands.get(0).equals(stored) ? -1 : 1;
       }
@@ -319,13 +349,18 @@ final class Relaxations {
             });
   }
 
+  private static boolean failsEitherWay(Need need, Access write, Access read) {
+    var after = new Holding(read, Objects.requireNonNull(write.stored()), false);
+    return failed(need, write, read) && after.gives(need.test, !need.outcome);
+  }
+
   /** Whether the value that a store replaces had failed a test already. */
   private static boolean failed(Need need, Access write, Access read) {
     for (var known : write.guard().tests().entrySet()) {
       Symbol top = known.getKey().asSymbol();
       if (top != null
           && top.operator() == (known.getValue() ? Operator.EQUAL : Operator.NOT_EQUAL)
-          && valueAt(write).test(top.operands.get(0))
+          && write.isOld(top.operands.get(0))
           && new Holding(read, top.operands.get(1), false).gives(need.test, !need.outcome)) {
         return true;
       }
@@ -334,11 +369,7 @@ final class Relaxations {
   }
 
   private static Predicate<Symbol> valueOf(Access read) {
-    return s -> s.isElement() && valueAt(read).test(Polynomial.of(s));
-  }
-
-  private static Predicate<Polynomial> valueAt(Access access) {
-    return value -> Accesses.isElement(value, access.memory(), access.index());
+    return s -> s.isElement() && read.isOld(Polynomial.of(s));
   }
 
   /** As in {@code x[i] == x[i - 1]}, which a move in either direction ends. */

@@ -62,7 +62,7 @@ final class Stores {
   }
 
   List<Access> turns() {
-    return clashes().turns(store -> Turns.show(accesses, store, uses));
+    return clashes().turns(store -> Turns.show(accesses, store, uses, relaxations()));
   }
 
   /** Whether another array's stores would clash with them by data, if the two were one. */
@@ -101,10 +101,37 @@ final class Stores {
         Term meet = Neighbours.mayMeet(write, read, swaps, symbols);
         if (meet.mayHold() && !relaxations().allowsBeside(write, read)) {
           when = terms.max(when, meet);
+        } else if (write.isFlag() && !write.index().equals(read.index())) {
+          when = terms.max(when, relaxations().hearsItself(read, write, symbols));
         }
       }
     }
     return when;
+  }
+
+  /**
+   * Whether an item could see what another did to the element that data give to both. A plain store
+   * of the item's own value has {@link Owners} instead.
+   */
+  boolean showAtOneKey(List<Access> reads) {
+    return reads.stream()
+        .limit(REACH)
+        .filter(read -> !Owners.keys(read).isEmpty())
+        .flatMap(read -> pairs(first, read))
+        .filter(pair -> pair.write().index().equals(pair.read().index()))
+        .anyMatch(
+            pair -> !Owners.marks(pair.write()) && !isHarmless(pair) && !pair.likely().mayHold());
+  }
+
+  /** Whether it only tests if a node has its level yet, which any item may then give it again. */
+  boolean testsLevel(Access read) {
+    return read.stored() == null
+        && all.stream().allMatch(write -> write.update() == null && write.level() != null)
+        && all.stream().anyMatch(write -> write.index().equals(read.index()))
+        && !uses.isUsed(read)
+        && all.stream().noneMatch(uses::movesOneWay)
+        && relaxations().areRepeated()
+        && !relaxations().showsWhoWasFirst(read);
   }
 
   /** It passes over a read that all items make before a test picks those that use it. */
@@ -173,7 +200,7 @@ final class Stores {
     } else if (pair.isOwned()) {
       return false;
     } else if (write.update() != null) {
-      return uses.movesOneWay(write) && !uses.isUsed(pair.read());
+      return uses.movesOneWay(write) && !uses.isUsed(pair.read()) && !relaxations().haveStrays();
     }
     return write.isFlag()
         ? !relaxations().showsWhoWasFirst(pair.read())

@@ -62,6 +62,9 @@ final class Symbol {
   /** The element {@code start[i]}, if a loop takes it from there to before {@code start[i + 1]}. */
   @Nullable Symbol segment;
 
+  /** The index of an element, in the form that an {@link Access} has it. */
+  @Nullable Polynomial asRow;
+
   Symbol(int number, Spread spread, Object operation, List<Polynomial> operands) {
     this.number = number;
     this.spread = spread;
@@ -85,6 +88,10 @@ final class Symbol {
   /** That of an element. */
   Memory memory() {
     return (Memory) ((List<?>) operation).get(0);
+  }
+
+  boolean moves() {
+    return spread != Spread.FIXED;
   }
 
   boolean isId() {

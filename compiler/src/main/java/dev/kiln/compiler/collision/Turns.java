@@ -60,46 +60,33 @@ final class Turns {
         .forEach(
             key -> {
               common.put(key, true);
-              Polynomial moving = key.where(p -> p.stream().anyMatch(Turns::moves));
-              if (moving.symbols().stream().filter(Turns::moves).count() == 1) {
+              Polynomial moving = key.where(p -> p.stream().anyMatch(Symbol::moves));
+              if (moving.symbols().stream().filter(Symbol::moves).count() == 1) {
                 moving.symbols().forEach(symbol -> common.put(Polynomial.of(symbol), true));
               }
             });
   }
 
-  static boolean show(Accesses accesses, Access step, UsedReads uses) {
+  static boolean show(Accesses accesses, Access step, UsedReads uses, Relaxations relaxations) {
     var same = new Turns(accesses, step, false);
+    for (Access store : relaxations.areRepeated() ? accesses.all : List.<Access>of()) {
+      Symbol level = store.stored() == null || uses.movesOneWay(store) ? null : store.level();
+      if (level != null) {
+        same.common.put(Polynomial.of(level), true);
+      }
+    }
     return same.isOneFunction()
         ? same.followResult()
         : !uses.movesOneWay(step)
-            || !same.isBound()
+            || (!step.settles() && step.restsOnOld(step.replacement()))
+            || new ChangeSignals(accesses.plain, step.memory()).haveStrays()
             || new Turns(accesses, step, true).followResult();
-  }
-
-  private static boolean moves(Symbol symbol) {
-    return symbol.spread != Symbol.Spread.FIXED;
-  }
-
-  private boolean isOld(Symbol symbol) {
-    return Accesses.isElement(Polynomial.of(symbol), step.memory(), step.index());
   }
 
   private boolean isOneFunction() {
     return isCommon(Objects.requireNonNull(step.stored()))
         && step.guard().tests().keySet().stream()
-            .allMatch(test -> !test.restsOn(this::isOld) || isCommon(test));
-  }
-
-  /** Whether the old value is only kept or replaced, and does not go into the new one. */
-  private boolean isBound() {
-    Polynomial stored = Objects.requireNonNull(step.stored());
-    Symbol choice = stored.asSymbol();
-    while (choice != null && choice.operation.equals(Expr.Select.class)) {
-      Symbol then = choice.operands.get(1).asSymbol();
-      stored = choice.operands.get(then != null && isOld(then) ? 2 : 1);
-      choice = stored.asSymbol();
-    }
-    return step.settles() || !stored.restsOn(this::isOld);
+            .allMatch(test -> !step.restsOnOld(test) || isCommon(test));
   }
 
   /** Whether a value follows from the element, its index and what all items share. */
@@ -110,7 +97,7 @@ final class Turns {
       known =
           symbol == null
               ? value.symbols().stream().allMatch(part -> isCommon(Polynomial.of(part)))
-              : !moves(symbol) || isOld(symbol) || isMadeOfCommon(symbol);
+              : !symbol.moves() || step.isOld(value) || isMadeOfCommon(symbol);
       common.put(value, known);
     }
     return known;

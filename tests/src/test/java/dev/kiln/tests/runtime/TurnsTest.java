@@ -89,6 +89,120 @@ class TurnsTest {
     }
   }
 
+  /** Each sets a flag in {@code out} that looks like the report of a search, and is a result. */
+  @Kernel
+  static void flagged(
+      @Index int i,
+      int form,
+      int[] keys,
+      int[] out,
+      int[] defined,
+      int[] last,
+      int[] ends,
+      int[] seen,
+      int[] reach,
+      int[] days) {
+    int k = keys[i];
+    if (form == 0) {
+      if (i > 2) {
+        defined[k] = 1;
+      } else if (defined[k] == 0) {
+        out[k] = 1;
+      }
+    } else if (form == 1) {
+      if (i < last[k]) {
+        out[0] = 1;
+      } else {
+        last[k] = i;
+      }
+    } else if (form == 2) {
+      if (i < ends[k]) {
+        out[k] = 1;
+      }
+      ends[k] = Math.max(ends[k], i + 2);
+    } else if (form == 3) {
+      if (seen[k] == 0) {
+        seen[k] = 1;
+        out[k] = i;
+      }
+    } else if (form == 4) {
+      if (reach[k] + 1 > reach[k + 1]) {
+        reach[k + 1] = reach[k] + 1;
+        out[k + 1] = 1;
+      }
+    } else if (days[k] != -1 && days[k + 1] == -1) {
+      days[k + 1] = form;
+    }
+  }
+
+  @OnBothBackEnds
+  void aFlagThatIsAResultIsTheLoops(Device device) {
+    for (int form = 0; form < 6; form++) {
+      int[][] a = new int[7][6];
+      int[][] b = new int[7][6];
+      Arrays.fill(a[6], 1, 6, -1);
+      Arrays.fill(b[6], 1, 6, -1);
+      for (int i = 0; i < N; i++) {
+        flagged(i, form, KEYS, a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+      }
+      new TurnsTestLauncher(device)
+          .flagged(ALL, form, KEYS, b[0], b[1], b[2], b[3], b[4], b[5], b[6]);
+      assertThat(b).as("form " + form).isDeepEqualTo(a);
+      assertThat(ranAsJava(device)).as("form " + form).isTrue();
+    }
+  }
+
+  /** A step of a breadth-first search, in two forms. */
+  @Kernel
+  static void expand(
+      @Index int u, int[] to, boolean[] now, boolean[] next, boolean[] seen, int[] a, int[] b) {
+    if (!now[u]) {
+      return;
+    }
+    for (int e = 2 * u; e < 2 * u + 2; e++) {
+      int v = to[e];
+      if (a[v] < 0) {
+        a[v] = a[u] + 1;
+        next[v] = true;
+      }
+      if (!seen[v]) {
+        seen[v] = true;
+        b[v] = b[u] + 1;
+        next[v] = true;
+      }
+    }
+  }
+
+  @Test
+  void aFrontierHasOneLevel() {
+    Device device = TestDevices.openCl();
+    int[] to = {2, 3, 2, 3};
+    int[] a = {0, 0, -1, -1};
+    int[] b = a.clone();
+    new TurnsTestLauncher(device)
+        .expand(Range.of(2), to, new boolean[] {true, true}, new boolean[4], new boolean[4], a, b);
+    assertThat(ranAsJava(device)).isFalse();
+    assertThat(a).containsExactly(0, 0, 1, 1).isEqualTo(b);
+  }
+
+  @Kernel
+  static void spread(@Index int i, int from, int to, int[] next, int[] levels) {
+    if (levels[i] == from && levels[next[i]] == 0) {
+      levels[next[i]] = to;
+    }
+  }
+
+  @Test
+  void aWaveMustNotLookForItsOwnNumber() {
+    var launcher = new TurnsTestLauncher(TestDevices.openCl());
+    int[] next = {1, 2, 3};
+    int[] levels = {1, 0, 0, 0};
+    launcher.spread(Range.of(3), 1, 2, next, levels);
+    assertThat(ranAsJava(TestDevices.openCl())).isFalse();
+    assertMeet(() -> launcher.spread(Range.of(3), 2, 2, next, levels));
+    assertThat(levels).containsExactly(1, 2, 2, 2);
+  }
+
   static boolean add(boolean[] set, int key) {
     if (set[key]) {
       return false;
@@ -173,6 +287,25 @@ class TurnsTest {
 
   static final class Till {
     int next;
+    boolean open;
+    boolean refused;
+  }
+
+  @Kernel
+  static void visit(@Index int i, int[] keys, Till[] tills) {
+    Till till = tills[keys[i]];
+    if (i > 0) {
+      till.open = true;
+    } else if (!till.open) {
+      till.refused = true;
+    }
+  }
+
+  @Test
+  void soIsAFlagInAField() {
+    Till[] tills = {new Till()};
+    assertMeet(() -> new TurnsTestLauncher(TestDevices.openCl()).visit(ALL, new int[N], tills));
+    assertThat(tills[0].refused).isTrue();
   }
 
   @Kernel
