@@ -99,6 +99,9 @@ public interface Launch extends KernelBuild {
   /** Whether it has memory that only the calling thread may use, as from a confined arena. */
   boolean isConfined();
 
+  /** Classes that the calling thread is initialising, and that another might have to wait for. */
+  List<Class<?>> initialising();
+
   /** Whether no written array is reached twice. */
   boolean isDistinct();
 

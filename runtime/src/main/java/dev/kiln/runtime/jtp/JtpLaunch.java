@@ -15,15 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One launch on JTP. It chooses how the work-items are run. */
 final class JtpLaunch implements Work {
-  /** Whether a class has launched outside any static initialiser, and so is past its own. */
-  private static final ClassValue<AtomicBoolean> INITIALISED =
-      new ClassValue<>() {
-        @Override
-        protected AtomicBoolean computeValue(Class<?> type) {
-          return new AtomicBoolean();
-        }
-      };
-
   private final Launch launch;
   private final JtpArguments arguments;
   private final int threads;
@@ -35,7 +26,7 @@ final class JtpLaunch implements Work {
     arguments = new JtpArguments(launch, inPlace);
     colliding = launch.colliding();
     // Another thread would wait for the initialiser that is waiting for it.
-    List<Class<?>> initialising = initialising(launch.body().owner());
+    List<Class<?>> initialising = launch.initialising();
     split = hasBarriers() ? SplitLoops.of(launch) : null;
     // The kernel's own method prints at once, so only a single thread keeps the lines in order.
     boolean prints = split == null && PrintLog.among(launch.kernel().inputs()) >= 0;
@@ -43,10 +34,10 @@ final class JtpLaunch implements Work {
     boolean alone =
         prints || launch.body().inOrder() || launch.isConfined() || launch.kernel().isHandWritten();
     threads = initialising.isEmpty() && !alone ? Workers.CORES : 1;
-    if (hasBarriers() && split == null && initialising.contains(launch.body().owner())) {
+    if (hasBarriers() && split == null && initialising.stream().anyMatch(this::uses)) {
       throw new KilnException(
           launch.name()
-              + " takes a thread for each item, so JTP cannot run it while its class is being initialised");
+              + " takes a thread for each item, so JTP cannot run it while a class of its code is being initialised");
     }
   }
 
@@ -56,8 +47,7 @@ final class JtpLaunch implements Work {
       Object[] arguments,
       AtomicBoolean memo,
       Consumer<Object> result) {
-    int threads = initialising(body.owner()).isEmpty() ? Workers.CORES : 1;
-    var loops = new Loops(body, range, 1, new PrivateCopies(arguments, threads), memo);
+    var loops = new Loops(body, range, 1, new PrivateCopies(arguments, Workers.CORES), memo);
     try {
       if (body.combine() == null && !body.coarse()) {
         loops.forEachItem(body.loop());
@@ -139,25 +129,13 @@ final class JtpLaunch implements Work {
     ((JtpStorage) launch.result().storage()).set(launch.result().placement().from(), result);
   }
 
-  private boolean hasBarriers() {
-    return launch.kernel().split() != null;
+  private boolean uses(Class<?> type) {
+    return type == launch.body().owner()
+        || launch.kernel().links().classes().stream()
+            .anyMatch(use -> use.className().equals(type.getName()));
   }
 
-  /** The classes whose static initialisers led here, until one launch has been without any. */
-  private static List<Class<?>> initialising(Class<?> owner) {
-    AtomicBoolean initialised = INITIALISED.get(owner);
-    if (initialised.get()) {
-      return List.of();
-    }
-    List<Class<?>> classes =
-        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(
-                frames ->
-                    frames
-                        .filter(frame -> frame.getMethodName().equals("<clinit>"))
-                        .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
-                        .toList());
-    initialised.set(classes.isEmpty());
-    return classes;
+  private boolean hasBarriers() {
+    return launch.kernel().split() != null;
   }
 }

@@ -80,6 +80,9 @@ final class InPlaceLaunches {
 
   boolean suit(Residency residency, Range range, Object[] values) {
     LinkedInput[] inputs = kernel.inputs;
+    if (!kernel.initialisers.running().isEmpty()) {
+      return false;
+    }
     for (int i = 0; i < inputs.length; i++) {
       if (inputs[i].isAbsent(values[i])
           || (values[i] instanceof HostObjects objects && objects.hasCopies())

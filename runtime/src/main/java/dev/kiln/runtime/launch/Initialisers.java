@@ -33,6 +33,11 @@ final class Initialisers {
   private final Set<String> done = ConcurrentHashMap.newKeySet();
   private final Map<String, Error> failures = new ConcurrentHashMap<>();
   private volatile boolean finished;
+  private volatile boolean begun;
+
+  /** Set for a thread that has met a class of the kernel's, perhaps inside its initialiser. */
+  @SuppressWarnings("ThreadLocalUsage") // It is each kernel's own.
+  private final ThreadLocal<Boolean> mayBeInside = new ThreadLocal<>();
 
   Initialisers(KernelSpec spec, ClassNames classes) {
     this.spec = spec;
@@ -41,6 +46,28 @@ final class Initialisers {
 
   boolean isFinished() {
     return finished;
+  }
+
+  /**
+   * The classes whose static initialisers led to this launch, unless all that the kernel needs are
+   * known to be past theirs.
+   */
+  List<Class<?>> running() {
+    if (mayBeInside.get() == null) {
+      return List.of();
+    }
+    List<Class<?>> running =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(
+                frames ->
+                    frames
+                        .filter(frame -> frame.getMethodName().equals("<clinit>"))
+                        .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                        .toList());
+    if (running.isEmpty()) {
+      mayBeInside.remove();
+    }
+    return running;
   }
 
   /** Whether a class of the kernel's has been initialised without an error. */
@@ -58,6 +85,10 @@ final class Initialisers {
    * none. The predicate tests the conditions of the kernel's proofs on what is known so far.
    */
   boolean next(Predicate<Term> holds, Reader inputs) {
+    if (!begun) {
+      mayBeInside.set(true);
+      begun = true;
+    }
     boolean waiting = false;
     Links.Initialiser doubtful = null;
     for (Links.Initialiser use : spec.links().classes()) {
@@ -102,6 +133,7 @@ final class Initialisers {
     boolean all = count > 0 && StaticReads.mayReachOthers(type);
     Map<LinkedInput, Object> before = inputs.read(count, all);
     Error failure = initialise(type);
+    mayBeInside.set(true);
     if (failure != null && use.certain()) {
       throw failure;
     }

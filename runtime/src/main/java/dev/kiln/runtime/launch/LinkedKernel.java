@@ -67,7 +67,7 @@ final class LinkedKernel {
   private final @Nullable LinkedRoutes routes;
 
   private final Overrides overrides;
-  private final Initialisers initialisers;
+  final Initialisers initialisers;
   private final int argumentCount;
   private final Class<?> owner;
 

@@ -355,6 +355,11 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   @Override
+  public List<Class<?>> initialising() {
+    return kernel.initialisers.running();
+  }
+
+  @Override
   public boolean isDistinct() {
     return choice.distinct();
   }

@@ -10,6 +10,8 @@ import dev.kiln.tests.javac.Compiled;
 import dev.kiln.tests.javac.Javac;
 import dev.kiln.tests.javac.Source;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -75,6 +77,31 @@ class LauncherTest {
       assertThat(run(compiled, "Main", TestDevices.openCl())).isEqualTo("28 11");
       assertThat(run(compiled, "Main", Device.jtp())).isEqualTo("28 11");
     }
+  }
+
+  static final class Tabulator {
+    static long plain() {
+      return Device.jtp().range(0, 3).count();
+    }
+
+    static long scaled() {
+      return Device.jtp().range(0, 5_000_000).mapToLong(Scale::apply).max().orElseThrow();
+    }
+  }
+
+  static final class Scale {
+    static final long MOST = Tabulator.scaled();
+
+    static long apply(int i) {
+      return 2L * i;
+    }
+  }
+
+  @Test
+  void anInitialiserMayCallAClassThatHasLaunchedBefore() throws Exception {
+    assertThat(Tabulator.plain()).isEqualTo(3);
+    assertThat(CompletableFuture.supplyAsync(() -> Scale.MOST).get(1, TimeUnit.MINUTES))
+        .isEqualTo(9_999_998);
   }
 
   @Test
