@@ -135,7 +135,7 @@ public final class CompiledRun {
 
   /** Prepares to call {@code run()} for a span. The parameters are those of {@link Loop#run}. */
   public KernelClone worker(Object receiver, Object[] arguments, Span span) {
-    return new KernelClone(fields(), receiver, (Integer) arguments[0], span);
+    return new KernelClone(fields(), receiver, arguments, span);
   }
 
   /** A launcher has a loop of its own, in which the JIT can inline the method. */

@@ -34,11 +34,11 @@ public final class KernelClone {
   private final int groupStart;
   private final List<Private> privates = new ArrayList<>();
 
-  KernelClone(List<BridgedField> fields, Object receiver, int pass, Span span) {
+  KernelClone(List<BridgedField> fields, Object receiver, Object[] arguments, Span span) {
     kernel = shallowCopy((Kernel) receiver);
     WorkItem item = span.item(span.from());
     Kernel.KernelState state = kernel.getKernelState();
-    state.setPassId(pass);
+    state.setPassId((Integer) arguments[0]);
     state.setRange(Ranges.forState(item::globalSize, item::localSize));
     state.setLocalBarrier(new Barrier(item));
     for (int d = 0; d < 3; d++) {
@@ -49,14 +49,24 @@ public final class KernelClone {
     globalIds = state.getGlobalIds();
     localIds = state.getLocalIds();
     groupStart = globalIds[0] - localIds[0];
+    int next = 1;
     for (int number = 0; number < fields.size(); number++) {
       BridgedField field = fields.get(number);
       if (field.space() == BridgedField.Space.LOCAL) {
-        field.set(kernel, local(span, number, field.field().getType(), field.shape(receiver)));
+        // The field itself may have changed since the call, if the launch was held back.
+        Class<?> type = field.field().getType();
+        int[] shape = new int[type.getName().lastIndexOf('[') + 1];
+        next += shape.length > 1 ? 1 : 0; // The size comes before a shape.
+        for (int d = 0; d < shape.length; d++) {
+          shape[d] = (Integer) arguments[next++];
+        }
+        field.set(kernel, local(span, number, type, shape));
       } else if (field.space() == BridgedField.Space.PRIVATE) {
         var own = new Private(zeros(field), zeros(field), field.length());
         privates.add(own);
         field.set(kernel, own.array());
+      } else {
+        next++;
       }
     }
   }

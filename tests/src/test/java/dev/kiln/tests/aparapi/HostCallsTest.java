@@ -83,6 +83,34 @@ class HostCallsTest {
     }
   }
 
+  static final class Sized extends Kernel {
+    final int[] out = new int[1];
+    @Local int[][] tile = new int[2][3];
+    @Local int[] line = new int[4];
+
+    @Override
+    @dev.kiln.Kernel
+    public void run() {
+      tile[0][0] = tile.length * 10 + tile[0].length;
+      line[0] = line.length;
+      out[getGlobalId()] = tile[0][0] * 10 + line[0];
+    }
+  }
+
+  @Test
+  void heldWorkHasTheLocalMemoryOfItsCall() {
+    Device device = Device.jtp();
+    var kernel = new Sized();
+    try (var unused = device.keep(kernel.out);
+        var ready = device.newUserEvent()) {
+      new HostCallsTest_SizedLauncher(device, kernel).runAsync(Range.of(1), ready);
+      kernel.tile = new int[5][6];
+      kernel.line = new int[7];
+      ready.complete();
+    }
+    assertThat(kernel.out).containsExactly(234);
+  }
+
   @Test
   void theArgumentsOfACallThatIsLeftOutKeepTheirWritesAndFaults() {
     Range four = Range.of(4);
