@@ -1,11 +1,13 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Route;
 import dev.kiln.runtime.backend.Launch;
 import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JTP calls a kernel's own method, which reads the fields as they are by then. So a recorded launch
@@ -20,6 +22,7 @@ final class FixedReceiver {
     if (receiver == null
         || receiver instanceof Record
         || receiver instanceof Enum
+        || Arrays.stream(kernel.inputs).anyMatch(input -> isItsIdentity(input.spec.route()))
         || Arrays.stream(kernel.inputs)
             .noneMatch(input -> input.spec.source() == Input.Source.FIELD)) {
       return body;
@@ -40,5 +43,13 @@ final class FixedReceiver {
     } catch (ReflectiveOperationException withoutJdkUnsupported) {
       return body;
     }
+  }
+
+  /** A kernel that compares objects with {@code this} could tell a copy. */
+  private static boolean isItsIdentity(@Nullable Route route) {
+    return route != null
+        && route.step() == Route.Step.NUMBER
+        && route.from() != null
+        && route.from().step() == Route.Step.RECEIVER;
   }
 }

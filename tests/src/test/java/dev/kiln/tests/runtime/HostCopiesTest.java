@@ -143,6 +143,27 @@ class HostCopiesTest {
     }
   }
 
+  static final class Member {
+    int mark = 1;
+    Member[] all = {this};
+
+    @Kernel
+    void find(@Index int i, int[] out) {
+      out[i] = all[i] == this ? mark : 0;
+    }
+  }
+
+  @Test
+  void aRecordedLaunchOnJtpKnowsItsOwnObject() {
+    Device device = Device.jtp();
+    var launcher = new HostCopiesTest_MemberLauncher(device, new Member());
+    try (DeviceArray<int[]> out = device.allocate(int[].class, 1);
+        Recording find = device.queue().record(() -> launcher.findAsync(Range.of(1), out))) {
+      find.run();
+      assertThat(out.download()).containsExactly(1);
+    }
+  }
+
   static final class Holder {
     int[] target = new int[1];
   }
