@@ -78,7 +78,7 @@ public enum Problem {
       "One work-item writes an element of %s at %s that another %s%s at %s, so the result would depend on their order. %s."),
   OUTSIDE_RUN(
       50,
-      "%s exists only in the run() of an Aparapi class. Mark run() @Kernel, or take an @Index or a WorkItem and pass arrays as arguments."),
+      "%s exists only in the run() of an Aparapi class, and not through a stored reference to the kernel. Mark run() @Kernel and pass this to helpers, or take an @Index or a WorkItem and pass arrays as arguments."),
   APARAPI_FIELD(
       51,
       "The field %s has no device form. A local, private or atomic field must be an instance array of an Aparapi class: of primitives or, unless private, of AtomicInteger. Only a local one of primitives may have rows. A private one needs a positive length. A local or private one starts as zeros, so run() must write it; mark a table @Constant instead."),

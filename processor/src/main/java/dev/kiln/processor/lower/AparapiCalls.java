@@ -38,10 +38,11 @@ final class AparapiCalls {
     name = call.method().name();
   }
 
-  Value lower() {
+  Value lower(Value receiver) {
     if (IDS.containsKey(name) || BARRIERS.contains(name) || name.equals("getPassId")) {
       AparapiRun run = lowering.scope.aparapi;
-      return run == null
+      // In Java each work-item runs on a clone, which a stored reference does not lead to.
+      return run == null || !(receiver instanceof Value.Token)
           ? lowering.refuse(call.at(), Problem.OUTSIDE_RUN, name + "()")
           : ofWorkItem(run);
     } else if (name.startsWith("atomic")) {

@@ -178,7 +178,7 @@ final class Calls {
       lowering.scope.members.add(Linker.member(node.via(), ref));
     }
     if (AparapiApi.declares(ref.owner())) {
-      return new AparapiCalls(lowering, node, arguments).lower();
+      return new AparapiCalls(lowering, node, arguments).lower(receiver);
     }
     Method method = find(ref, node.at());
     if (method != null && ref.name().equals("<init>") && method.result() instanceof RecordType) {

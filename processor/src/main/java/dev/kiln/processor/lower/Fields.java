@@ -59,7 +59,9 @@ final class Fields {
                   .findFirst()
                   .orElseThrow());
     } else if (receiver instanceof HostObject object) {
-      return lowering.host.read(object, field, node.at());
+      return AparapiClass.BRIDGED.equals(field.buffer())
+          ? lowering.refuse(node.at(), Problem.OUTSIDE_RUN, "The field " + field.name())
+          : lowering.host.read(object, field, node.at());
     } else if (receiver instanceof Value.Cell cell) {
       return lowering.objects.read(cell, field);
     } else if (receiver instanceof Value.Scalar box && box.type() instanceof Primitive) {

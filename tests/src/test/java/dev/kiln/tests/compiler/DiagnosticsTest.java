@@ -303,6 +303,12 @@ class DiagnosticsTest {
         aparapi(OUTSIDE_RUN, "public void run() {} @Kernel void k(@Index int i) { getPassId(); }"),
         aparapi(
             OUTSIDE_RUN,
+            "A me = this; int[] a; @Kernel public void run() { a[me.getGlobalId()] = 1; }"),
+        aparapi(
+            OUTSIDE_RUN,
+            "A me = this; @Local int[] s; @Kernel public void run() { s[0] = me.s[1]; }"),
+        aparapi(
+            OUTSIDE_RUN,
             "@Local int[] s; public void run() {} @Kernel void k(@Index int i) { s[i]++; }"),
         aparapi(
             APARAPI_FIELD,
