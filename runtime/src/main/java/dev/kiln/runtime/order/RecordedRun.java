@@ -129,6 +129,7 @@ final class RecordedRun extends Operation {
         derivesFrom(event);
       }
     }
+    own.plan.entering.forEach(found -> found.use().lookForHostWrites());
     return scheduler.start(this, own);
   }
 

@@ -13,6 +13,7 @@ import dev.kiln.Image2D;
 import dev.kiln.Index;
 import dev.kiln.Kept;
 import dev.kiln.Kernel;
+import dev.kiln.KilnException;
 import dev.kiln.Mapping;
 import dev.kiln.Range;
 import dev.kiln.Recording;
@@ -140,6 +141,23 @@ class HostCopiesTest {
           assertThat(out.download()).containsExactly(111);
         }
       }
+    }
+  }
+
+  @Test
+  void aPushThatComesAfterARecordedRunIsReported() {
+    Device device = TestDevices.openCl();
+    int[] large = new int[20_000];
+    try (Kept kept = device.keep(large);
+        DeviceArray<int[]> copy = device.allocate(int[].class, large.length);
+        Recording read =
+            device.queue().record(() -> device.queue().copyAsync(kept.view(large), copy))) {
+      kept.push(large);
+      large[0] = 1;
+      read.run();
+      assertThatThrownBy(() -> kept.push(large))
+          .isInstanceOf(KilnException.class)
+          .hasMessageContaining("push");
     }
   }
 
