@@ -105,7 +105,7 @@ final class ReferenceSlot implements Slot, Holder {
   @Override
   public void write(Value given, Position at) {
     Value value = Boxes.convert(type, given);
-    if (value.equals(Value.Token.BROKEN) || lowering.dead) {
+    if (lowering.dead || isBroken(value)) {
       return;
     }
     boolean simple =
@@ -129,6 +129,15 @@ final class ReferenceSlot implements Slot, Holder {
       lowering.out.emit(new Stmt.Assign(present(), choice.presence().test()));
     }
     lowering.cells.written(this);
+  }
+
+  /** The next attempt would take a read of the missing part for dead code, and miss the error. */
+  private static boolean isBroken(Value value) {
+    return value instanceof Value.Choice choice
+        ? choice.options().stream().anyMatch(option -> isBroken(option.value()))
+        : value instanceof Value.Compound object
+            ? object.parts().stream().anyMatch(ReferenceSlot::isBroken)
+            : value.equals(Value.Token.BROKEN);
   }
 
   private boolean admits(Value value, Position at) {
