@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what a driver can know of the length of a private array when it builds a kernel. */
 final class Sizes {
+  private static final int MOST_PARTS = 4000;
   private static final int MOST_STEPS = 200;
 
   private final Lowering lowering;
@@ -50,7 +51,13 @@ final class Sizes {
   /** A constant that the value is unlikely to exceed. The caller checks that it does not. */
   Optional<Expr> bound(Expr value) {
     steps = 0;
-    return upper(value);
+    return upper(value).filter(Sizes::isSmall);
+  }
+
+  /** Arrays that are sized by each other, as those of a growing table are, double their bounds. */
+  private static boolean isSmall(Expr bound) {
+    int[] parts = {0};
+    return !bound.any(unused -> ++parts[0] > MOST_PARTS);
   }
 
   private Expr opened(Expr value) {
@@ -189,7 +196,7 @@ final class Sizes {
             .distinct()
             .sorted(Comparator.comparing(Expr::toString))
             .toList();
-    Expr greatest = all.stream().reduce(Sizes::max).orElseThrow();
+    Expr greatest = max(all);
     maxima().put(greatest, all);
     return greatest;
   }
@@ -208,6 +215,14 @@ final class Sizes {
     Expr room = Build.select(fits, max(bound, Build.ONE), Build.integer(most));
     maxima().putIfAbsent(room, maxima().getOrDefault(bound, List.of(bound)));
     return room;
+  }
+
+  /** Each step names its operands twice, so a chain would grow exponentially. */
+  private static Expr max(List<Expr> all) {
+    int half = (all.size() + 1) / 2;
+    return all.size() == 1
+        ? all.get(0)
+        : max(max(all.subList(0, half)), max(all.subList(half, all.size())));
   }
 
   private static Expr max(Expr a, Expr b) {

@@ -282,7 +282,9 @@ final class LinkedRoute {
     }
     throw new IllegalArgumentException(
         ("%s cannot run with an instance of %s in %s, because it calls %s(), which that class overrides, and was compiled only with that of %s."
-                + " Cast it to that class for the call, or let the build see the class: nest it in the kernel's own top-level class, or permit it in a sealed type.")
+                + (actual.isHidden()
+                    ? " Write a class in place of the lambda, and nest it in the kernel's own top-level class."
+                    : " Cast it to that class for the call, or let the build see the class: nest it in the kernel's own top-level class, or permit it in a sealed type."))
             .formatted(
                 all.kernel,
                 actual.getName(),

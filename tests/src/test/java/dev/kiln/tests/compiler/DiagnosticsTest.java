@@ -464,6 +464,27 @@ class DiagnosticsTest {
   }
 
   @Test
+  void anErrorInAConstructorOutlastsLaterAttempts() {
+    Compilation compilation =
+        compile(
+            """
+        static class Lazy { Object held = System.getenv(); }
+        @Kernel static void k(@Index int i, int[] a) { Lazy z = null; if (z == null) z = new Lazy(); a[i] = z.held == null ? 1 : 2; }""");
+    assertThat(errors(compilation)).singleElement().asString().contains("[KILN027]");
+  }
+
+  @Test
+  void anArrayWhoseBoundKeepsDoublingIsRefused() {
+    var steps = new StringBuilder();
+    for (int k = 0; k < 30; k++) {
+      steps.append("int[] a%1$s = new int[a%2$s.length + a%2$s.length];".formatted(k + 1, k));
+    }
+    Compilation compilation =
+        compile("@Kernel static void k(@Index int i, int[] a0) { " + steps + " a0[i] = a30[i]; }");
+    assertThat(errors(compilation)).singleElement().asString().contains("[KILN017]");
+  }
+
+  @Test
   void aSumThatOneLaneReachesIsNotJustCalledABarrier() {
     Compilation compilation =
         compile(
