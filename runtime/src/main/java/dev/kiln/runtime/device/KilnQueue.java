@@ -152,7 +152,7 @@ public final class KilnQueue implements CommandQueue {
                       scheduled.backend(), view.allocation(), view.pieces(target, "target"));
           Recorder recorder = Recorder.current();
           if (recorder != null) {
-            JavaArrayGuards.written(recorder, target);
+            JavaArrayGuards.written(recorder, target, view);
           } else {
             HostCopies.beforeDownload(target, view);
           }

@@ -3,8 +3,6 @@ package dev.kiln.runtime.device;
 import dev.kiln.Event;
 import dev.kiln.Recording;
 import dev.kiln.runtime.memory.Attempts;
-import dev.kiln.runtime.memory.HostCopies;
-import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.RecordedSteps;
 import dev.kiln.runtime.order.Recorder;
 import java.util.ArrayList;
@@ -47,8 +45,6 @@ final class KilnRecording implements Recording {
     Recorder outer = Recorder.current();
     if (outer != null) {
       outer.guard(this, () -> this::open);
-    } else if (event instanceof Operation run && !own.downloaded().isEmpty()) {
-      own.downloaded().forEach(array -> HostCopies.started(array, run));
     }
     return event;
   }

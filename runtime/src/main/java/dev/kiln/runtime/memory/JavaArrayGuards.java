@@ -38,8 +38,20 @@ public final class JavaArrayGuards {
   }
 
   /** For an array that each run downloads into. */
-  public static void written(Recorder recorder, Object array) {
-    leaves(array).forEach(leaf -> recorder.useOnHost(leaf, true));
+  public static void written(Recorder recorder, Object array, View source) {
+    HostArray then = HostArray.withNullRows(array);
+    then.leaves().forEach(leaf -> recorder.useOnHost(leaf, true));
+    recorder.guard(
+        then,
+        () ->
+            () -> {
+              if (then.shape().depth() > 1 && !then.isCurrent(array)) {
+                throw new IllegalStateException(
+                    "The target of downloadAsync has other rows than when it was recorded. Leave them in their places, or record again.");
+              }
+              HostCopies.beforeDownload(array, source);
+            });
+    recorder.afterEachStart(run -> HostCopies.started(array, run));
   }
 
   /** For an array that the device holds, in that place. */
@@ -47,18 +59,19 @@ public final class JavaArrayGuards {
       Recorder recorder, Residency residency, Object array, View view, String label) {
     recorder.guard(
         array,
-        () ->
-            () -> {
-              HostArray host = HostArray.withNullRows(array);
-              View now = Residency.combine(host, homes(residency, array));
-              if (now == null || !now.coincides(view)) {
-                throw new IllegalStateException(
-                    label
-                        + " is no longer kept as it was when it was recorded. Run a recording inside"
-                        + " the scope in which it was made.");
-              }
-              residency.afterDeviceOnlyUse(host);
-            });
+        () -> {
+          HostArray host = HostArray.withNullRows(array);
+          recorder.afterEachStart(run -> residency.afterDeviceOnlyUse(host));
+          return () -> {
+            View now = Residency.combine(HostArray.withNullRows(array), homes(residency, array));
+            if (now == null || !now.coincides(view)) {
+              throw new IllegalStateException(
+                  label
+                      + " is no longer kept as it was when it was recorded. Run a recording inside"
+                      + " the scope in which it was made.");
+            }
+          };
+        });
   }
 
   /** Whether the device holds any of it. */

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that a recording has planned. It holds its memory for as long as it has holders. */
@@ -38,9 +39,9 @@ public final class RecordedSteps {
   final List<Runnable> elementGuards;
   final IdentityHashMap<Object, Boolean> javaArrays;
 
+  final List<Consumer<Operation>> sequels;
   final boolean waitsOnHost;
   private final Scheduler scheduler;
-  private final List<Object> downloaded;
   private final List<Runnable> guards;
   private final List<Runnable> releases;
   private final Runnable freeMemory;
@@ -57,7 +58,7 @@ public final class RecordedSteps {
     leaving = recorder.dataflow.leaving();
     discarded = recorder.dataflow.discarded();
     javaArrays = recorder.javaArrays;
-    downloaded = javaArrays.keySet().stream().filter(javaArrays::get).toList();
+    sequels = List.copyOf(recorder.sequels);
     guards = List.copyOf(recorder.guards.values());
     elementGuards = List.copyOf(recorder.elementGuards);
     releases = recorder.releases;
@@ -86,7 +87,9 @@ public final class RecordedSteps {
     RecordedRun run = null;
     try {
       run = new RecordedRun(scheduler, this, after);
-      return run.submit();
+      Operation started = run.submit();
+      sequels.forEach(sequel -> sequel.accept(started));
+      return started;
     } finally {
       if (run == null || !run.isRegistered()) {
         release();
@@ -100,11 +103,6 @@ public final class RecordedSteps {
       releases.forEach(Runnable::run);
       freeMemory.run();
     }
-  }
-
-  /** The Java arrays that a run downloads into. */
-  public List<Object> downloaded() {
-    return downloaded;
   }
 
   /** A device that works in place reads Java arrays only once a held run starts. */

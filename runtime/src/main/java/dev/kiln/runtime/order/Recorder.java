@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public final class Recorder {
 
   /** Those that look at the elements of Java arrays, in included recordings too. */
   final Set<Runnable> elementGuards = new LinkedHashSet<>();
+
+  /** What follows the start of each run, as it would follow a call. */
+  final Set<Consumer<Operation>> sequels = new LinkedHashSet<>();
 
   /** Whether it writes each of the Java arrays that it uses. */
   final IdentityHashMap<Object, Boolean> javaArrays = new IdentityHashMap<>();
@@ -129,6 +133,11 @@ public final class Recorder {
     }
   }
 
+  /** Gives each run to an action, once it has started. */
+  public void afterEachStart(Consumer<Operation> action) {
+    sequels.add(action);
+  }
+
   /** Takes back a {@link #guard}, and says whether there was one. */
   public boolean forget(Object watched) {
     return guards.remove(watched) != null;
@@ -156,6 +165,7 @@ public final class Recorder {
   Event include(RecordedSteps other, Event[] after) {
     releases.add(other::release);
     elementGuards.addAll(other.elementGuards);
+    sequels.addAll(other.sequels);
     other.javaArrays.forEach(this::useOnHost);
     var gate = (RecordedEvent) add(other.queue, List.of(), null, after);
     int first = steps.size();

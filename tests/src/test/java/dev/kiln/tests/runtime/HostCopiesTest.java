@@ -161,6 +161,48 @@ class HostCopiesTest {
     }
   }
 
+  @OnEveryDevice
+  void aRecordedDownloadIsNeverLost(Device device) {
+    int[] row = {1};
+    int[][] target = {row};
+    try (DeviceArray<int[][]> source = device.upload(target);
+        Recording save =
+            device.queue().record(() -> device.queue().downloadAsync(source, target))) {
+      try (Kept kept = device.keep(row)) {
+        kept.view(row).fill(2);
+        save.run();
+      }
+      assertThat(row).containsExactly(1);
+      target[0] = new int[1];
+      assertThatIllegalStateException().isThrownBy(save::run).withMessageContaining("other rows");
+    }
+  }
+
+  static final class Counter {
+    @Buffer(Buffer.Kind.DEVICE_ONLY)
+    final int[] count = new int[1];
+
+    @Kernel
+    void step(@Index int i) {
+      count[i]++;
+    }
+  }
+
+  @Test
+  void theVeryRunThatMissesAWriteToADeviceOnlyArrayThrows() {
+    Device device = TestDevices.openCl();
+    var counter = new Counter();
+    var launcher = new HostCopiesTest_CounterLauncher(device, counter);
+    try (Recording step = device.queue().record(() -> launcher.stepAsync(Range.of(1)))) {
+      step.run();
+      counter.count[0] = 100;
+      assertThatThrownBy(step::run).hasMessageContaining("never pushed");
+    }
+    try (Kept kept = device.keep(counter.count)) {
+      kept.push(counter.count);
+    }
+  }
+
   static final class Member {
     int mark = 1;
     Member[] all = {this};
