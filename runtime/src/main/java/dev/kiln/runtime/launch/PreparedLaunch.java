@@ -193,10 +193,12 @@ final class PreparedLaunch implements Launch, Work {
     }
     for (int i = 0; backend().sharesHostMemory() && i < kernel.inputs.length; i++) {
       LinkedInput input = kernel.inputs[i];
-      if (kernel.readsField(input)) {
+      boolean gathered = input.spec.source() == Input.Source.CONSTANTS && !isNull(i);
+      if (gathered || kernel.readsField(input)) {
         Object now = input.read(body.receiver());
         Object then = isNull(i) ? null : value(i);
-        if (!(now instanceof Record ? RecordMaker.isEqual(now, then) : Objects.equals(now, then))) {
+        boolean byValue = gathered || now instanceof Record;
+        if (!(byValue ? RecordMaker.isEqual(now, then) : Objects.equals(now, then))) {
           throw input.changedWhileHeld();
         }
       }

@@ -203,6 +203,31 @@ class HostCopiesTest {
     }
   }
 
+  @SuppressWarnings("ImmutableEnumChecker")
+  enum Level {
+    LOW;
+
+    int gain;
+  }
+
+  @Kernel
+  static void gain(@Index int i, Level level, int[] out) {
+    out[i] = level.gain;
+  }
+
+  @Test
+  void aRunOnJtpNeverSeesALaterFieldOfAnEnum() {
+    Device device = Device.jtp();
+    var launcher = new HostCopiesTestLauncher(device);
+    try (DeviceArray<int[]> out = device.allocate(int[].class, 1);
+        Recording read =
+            device.queue().record(() -> launcher.gainAsync(Range.of(1), Level.LOW, out))) {
+      read.run();
+      Level.LOW.gain++;
+      assertThatIllegalStateException().isThrownBy(read::run).withMessageContaining("changed");
+    }
+  }
+
   static final class Member {
     int mark = 1;
     Member[] all = {this};
