@@ -7,10 +7,13 @@ import dev.kiln.compiler.ir.Reducer;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,24 +53,35 @@ record ChangeSignals(Accesses accesses, Memory memory) {
    */
   boolean haveStrays() {
     List<Access> stores = stores().toList();
-    Stream<Guard> elsewhere =
-        accesses.all.stream()
-            .filter(access -> access.stored() != null && !access.memory().equals(memory))
-            .map(Access::guard);
-    Stream<Guard> others =
-        accesses.guards.entrySet().stream()
-            .filter(e -> e.getKey() instanceof Stmt.Atomic || e.getKey() instanceof Stmt.Fault)
-            .map(Map.Entry::getValue);
-    return Stream.concat(elsewhere, others)
-        .filter(
-            guard ->
-                guard.tests().keySet().stream()
-                    .anyMatch(test -> stores.stream().anyMatch(store -> store.restsOnOld(test))))
-        .anyMatch(guard -> stores.stream().noneMatch(store -> goesWith(guard, store)));
+    Map<Object, List<Guard>> effects = new HashMap<>();
+    BiConsumer<Object, Guard> note =
+        (target, guard) -> {
+          if (guard.tests().keySet().stream()
+              .anyMatch(test -> stores.stream().anyMatch(store -> store.restsOnOld(test)))) {
+            effects.computeIfAbsent(target, unused -> new ArrayList<>()).add(guard);
+          }
+        };
+    accesses.all.stream()
+        .filter(access -> access.stored() != null && !access.memory().equals(memory))
+        .forEach(access -> note.accept(access.memory(), access.guard()));
+    accesses.guards.forEach(
+        (statement, guard) -> {
+          if (statement instanceof Stmt.Atomic || statement instanceof Stmt.Fault) {
+            note.accept(statement.getClass(), guard);
+          }
+        });
+    return effects.values().stream().anyMatch(guards -> !pairUp(guards, stores));
+  }
+
+  /** Whether each effect on one target goes with a store, and each store has such an effect. */
+  private static boolean pairUp(List<Guard> effects, List<Access> stores) {
+    return effects.stream().allMatch(guard -> stores.stream().anyMatch(s -> goesWith(guard, s)))
+        && stores.stream().allMatch(s -> effects.stream().anyMatch(guard -> goesWith(guard, s)));
   }
 
   private static boolean goesWith(Guard guard, Access store) {
     return guard.implies(store.guard())
+        && guard.ranges().equals(store.guard().ranges())
         && guard.tests().entrySet().stream()
             .allMatch(
                 known ->

@@ -35,7 +35,10 @@ record Clashes(
                 && (showsAlone.test(store)
                     || stores.stream()
                         .anyMatch(
-                            other -> other != store && !relaxations.get().agree(store, other))));
+                            other ->
+                                other != store
+                                    && (relaxations.get().haveStrays()
+                                        || !relaxations.get().agree(store, other)))));
   }
 
   private List<Access> unlessRepeated(Predicate<Access> test) {

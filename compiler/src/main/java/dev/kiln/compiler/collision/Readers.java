@@ -65,9 +65,8 @@ final class Readers {
                 Collectors.groupingBy(Access::memory, LinkedHashMap::new, Collectors.toList()));
     byMemory.forEach(
         (memory, all) -> {
-          List<Access> writes = all.stream().filter(access -> access.stored() != null).toList();
-          if (!writes.isEmpty()) {
-            stores.put(memory, new Stores(writes, accesses, uses, dimensions));
+          if (all.stream().anyMatch(access -> access.stored() != null)) {
+            stores.put(memory, new Stores(all, accesses, uses, dimensions));
           }
         });
   }

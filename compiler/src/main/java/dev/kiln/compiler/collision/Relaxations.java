@@ -12,8 +12,10 @@ import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -151,12 +153,25 @@ final class Relaxations {
     }
     List<Need> own = needs(read);
     List<Need> elsewhere = resting(others.stream().flatMap(this::needsOf), read);
+    boolean testsOwnStore = writes.stream().anyMatch(other -> other.index().equals(read.index()));
     // A repeat makes up for a read that came too early only if that read leads to these stores.
-    return (isWave(write) && (repeated || isDeaf(read, write)))
-        || (repeated && (!own.isEmpty() || elsewhere.isEmpty()))
+    return (isWave(write) && isDeaf(read, write))
+        || (repeated
+            && !own.isEmpty()
+            && converges(write, read)
+            && onlyInvites(write, read, elsewhere))
+        || (repeated && own.isEmpty() && testsOwnStore && (isWave(write) || elsewhere.isEmpty()))
         || (own.size() + elsewhere.size() > 0
             && Stream.concat(own.stream(), elsewhere.stream())
                 .allMatch(need -> failsEitherWay(need, write, read)));
+  }
+
+  /** Whether a flag helps those stores to other memories that have tests of their own. */
+  private boolean onlyInvites(Access write, Access read, List<Need> elsewhere) {
+    var after = new Holding(read, Objects.requireNonNull(write.stored()), true);
+    List<Need> shared = writes.stream().flatMap(this::needsOf).toList();
+    return elsewhere.stream()
+        .allMatch(need -> after.gives(need.test, need.outcome) || shared.contains(need));
   }
 
   /** An update that leaves its element or puts one number there is as good as a store of that. */
@@ -186,14 +201,14 @@ final class Relaxations {
   private boolean sieves(Access write, Access read) {
     Polynomial number = read.index();
     boolean multiples =
-        write.index().any(s -> s.step != null && s.step.spread() == Symbol.Spread.VARYING)
+        write.index().any(s -> s.step != null && s.step.symbols().equals(number.symbols()))
             || (Neighbours.walks(write.index())
                 && write.index().over(number).times(number).equals(write.index()));
     return write.isFlag()
         && multiples
         && !signalled
         && !showsWhoWasFirst(read)
-        && !needs(read).isEmpty();
+        && prevents(write, read);
   }
 
   /**
@@ -225,9 +240,12 @@ final class Relaxations {
     if (!write.isFlag()) {
       return uses.movesOneWay(write)
           && writes.stream().noneMatch(other -> direction(other) * direction(write) < 0)
-          && needs.stream().noneMatch(Relaxations::isTie);
+          && needs.stream().noneMatch(Relaxations::isTie)
+          && follows(write.replacement(), read, new HashSet<>())
+          && needs.stream().allMatch(need -> follows(need.test, read, new HashSet<>()))
+          && write.guard().ranges().keySet().stream()
+              .noneMatch(tested -> read.restsOnOld(Polynomial.of(tested)));
     }
-    // Where the way from the read to a store is out of sight, only a wave is trusted.
     var after = new Holding(read, Objects.requireNonNull(write.stored()), true);
     boolean inSight =
         writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)));
@@ -238,9 +256,31 @@ final class Relaxations {
                 other ->
                     !other.index().equals(write.index())
                         && !Objects.equals(other.stored(), write.stored()));
-    return (isWave(write) || (inSight && !moves))
+    return inSight
+        && (isWave(write) || !moves)
         && needs.stream()
             .allMatch(need -> after.gives(need.test, need.outcome) || failed(need, write, read));
+  }
+
+  /** Whether a value moves along with the element of a read, as a path's length does. */
+  private static boolean follows(Polynomial value, Access read, Set<Symbol> seen) {
+    return value.symbols().stream()
+        .filter(part -> read.restsOnOld(Polynomial.of(part)) && seen.add(part))
+        .allMatch(
+            part -> {
+              Polynomial factor = value.strideOf(part);
+              List<Polynomial> against =
+                  part.operation.equals(Expr.Select.class)
+                      ? part.operands.subList(0, 1)
+                      : part.operator() == Operator.SUBTRACT || part.operator() == Operator.DIVIDE
+                          ? part.operands.subList(1, 2)
+                          : part.isElement() || part.operator() == Operator.REMAINDER
+                              ? part.operands
+                              : List.of();
+              return !(factor.isConstant() && factor.constant() < 0)
+                  && against.stream().noneMatch(read::restsOnOld)
+                  && part.operands.stream().allMatch(operand -> follows(operand, read, seen));
+            });
   }
 
   /** Whether a store is sure to turn a test of the read against another store. */
@@ -294,12 +334,15 @@ final class Relaxations {
 
   /** Gives 1 if a store raises its element, and -1 if it lowers it. A swap does both. */
   private static int direction(Access write) {
-    Polynomial stored = Objects.requireNonNull(write.stored());
-    Symbol made = stored.asSymbol();
+    Polynomial stored = write.replacement();
+    Symbol made = Objects.requireNonNull(write.stored()).asSymbol();
+    Map<Polynomial, Boolean> tests = new HashMap<>(write.guard().tests());
     if (made != null && bound(made) != 0) {
       return bound(made);
+    } else if (made != null && made.operation.equals(Expr.Select.class)) {
+      tests.put(made.operands.get(0), write.isOld(made.operands.get(2)));
     }
-    for (var known : write.guard().tests().entrySet()) {
+    for (var known : tests.entrySet()) {
       Symbol top = known.getKey().asSymbol();
       if (top != null
           && UsedReads.orders(top.operator())

@@ -4,6 +4,7 @@ import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
 import dev.kiln.compiler.type.Operator;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,6 +28,7 @@ final class Stores {
 
   final List<Access> all;
   private final List<Access> first;
+  private final IdentityHashMap<Access, Integer> positions = new IdentityHashMap<>();
   private final Symbols symbols;
   private final Terms terms;
   private final Set<Integer> dimensions;
@@ -34,8 +36,10 @@ final class Stores {
   private final Accesses accesses;
   private @Nullable Relaxations relaxations;
 
-  Stores(List<Access> all, Accesses accesses, UsedReads uses, Set<Integer> dimensions) {
-    this.all = all;
+  /** The list has the reads of the buffer too. */
+  Stores(List<Access> inOrder, Accesses accesses, UsedReads uses, Set<Integer> dimensions) {
+    inOrder.forEach(access -> positions.put(access, positions.size()));
+    all = inOrder.stream().filter(access -> access.stored() != null).toList();
     this.uses = uses;
     this.dimensions = dimensions;
     first = all.subList(0, Math.min(all.size(), REACH));
@@ -91,7 +95,7 @@ final class Stores {
     Term when = terms.of(0);
     for (Access read : reads.subList(0, Math.min(reads.size(), REACH))) {
       boolean swaps = all.stream().anyMatch(write -> write.index().equals(read.index()));
-      boolean owned = first.stream().anyMatch(write -> Owners.covers(write, read));
+      boolean owned = becomesOwner(read);
       for (Access write : first) {
         if (dataDecide(write, read)
             && !(owned && Owners.marks(write))
@@ -109,18 +113,14 @@ final class Stores {
     return when;
   }
 
-  /**
-   * Whether an item could see what another did to the element that data give to both. A plain store
-   * of the item's own value has {@link Owners} instead.
-   */
+  /** Whether an item could see what another did to the element that data give to both. */
   boolean showAtOneKey(List<Access> reads) {
     return reads.stream()
         .limit(REACH)
         .filter(read -> !Owners.keys(read).isEmpty())
         .flatMap(read -> pairs(first, read))
         .filter(pair -> pair.write().index().equals(pair.read().index()))
-        .anyMatch(
-            pair -> !Owners.marks(pair.write()) && !isHarmless(pair) && !pair.likely().mayHold());
+        .anyMatch(pair -> !isHarmless(pair) && !pair.likely().mayHold());
   }
 
   /** Whether it only tests if a node has its level yet, which any item may then give it again. */
@@ -204,7 +204,16 @@ final class Stores {
     }
     return write.isFlag()
         ? !relaxations().showsWhoWasFirst(pair.read())
-        : (relaxations().areRepeated() && uses.movesOneWay(write)) || Owners.marks(write);
+        : (relaxations().areRepeated() && uses.movesOneWay(write))
+            || testsLevel(pair.read())
+            || becomesOwner(pair.read());
+  }
+
+  /** Whether an item that makes a read is sure to go on to mark that element as its own. */
+  private boolean becomesOwner(Access read) {
+    int at = positions.getOrDefault(read, 0);
+    return first.stream()
+        .anyMatch(write -> Owners.covers(write, read) && at <= positions.getOrDefault(write, 0));
   }
 
   /** Whether an index from data may make the two meet. */

@@ -325,13 +325,13 @@ class DoubtsTest {
 
   @Kernel
   static void label(@Index int i, int[] from, int[] to, int[] labels, boolean[] again) {
-    int a = labels[from[i]];
-    int b = labels[to[i]];
-    if (a < b) {
-      labels[to[i]] = a;
+    int u = from[i];
+    int v = to[i];
+    if (labels[u] < labels[v]) {
+      labels[v] = labels[u];
       again[0] = true;
-    } else if (b < a) {
-      labels[from[i]] = b;
+    } else if (labels[v] < labels[u]) {
+      labels[u] = labels[v];
       again[0] = true;
     }
   }

@@ -89,7 +89,7 @@ class TurnsTest {
     }
   }
 
-  /** Each sets a flag in {@code out} that looks like the report of a search, and is a result. */
+  /** Each store to {@code out} is a result, though most look like the report of a search. */
   @Kernel
   static void flagged(
       @Index int i,
@@ -101,7 +101,11 @@ class TurnsTest {
       int[] ends,
       int[] seen,
       int[] reach,
-      int[] days) {
+      int[] days,
+      int[] starts,
+      int[] opened,
+      int[] met,
+      int[] chosen) {
     int k = keys[i];
     if (form == 0) {
       if (i > 2) {
@@ -130,23 +134,55 @@ class TurnsTest {
         reach[k + 1] = reach[k] + 1;
         out[k + 1] = 1;
       }
-    } else if (days[k] != -1 && days[k + 1] == -1) {
-      days[k + 1] = form;
+    } else if (form == 5) {
+      if (days[k] != -1 && days[k + 1] == -1) {
+        days[k + 1] = form;
+      }
+    } else if (form == 6) {
+      if (i < 5) {
+        starts[k] = i + 1;
+      } else {
+        out[k] += i - starts[k];
+      }
+    } else if (form == 7) {
+      if (i % 2 == 0) {
+        opened[k] = 1;
+      } else if (opened[k] == 0) {
+        opened[k] = 1;
+        out[k] = 1;
+      }
+    } else if (form == 8) {
+      if (met[k] == 0) {
+        met[k] = 1;
+        if (i > 2) {
+          out[k] = 1;
+        }
+      }
+    } else {
+      int rivals = 0;
+      for (int j = 0; j < 2; j++) {
+        rivals += chosen[keys[j + k]];
+      }
+      if (chosen[k] == 0 && rivals == 0) {
+        chosen[k] = 1;
+        out[0] = 1;
+      }
     }
   }
 
   @OnBothBackEnds
   void aFlagThatIsAResultIsTheLoops(Device device) {
-    for (int form = 0; form < 6; form++) {
-      int[][] a = new int[7][6];
-      int[][] b = new int[7][6];
+    for (int form = 0; form < 10; form++) {
+      int[][] a = new int[11][6];
+      int[][] b = new int[11][6];
       Arrays.fill(a[6], 1, 6, -1);
       Arrays.fill(b[6], 1, 6, -1);
       for (int i = 0; i < N; i++) {
-        flagged(i, form, KEYS, a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+        flagged(i, form, KEYS, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
       }
       new TurnsTestLauncher(device)
-          .flagged(ALL, form, KEYS, b[0], b[1], b[2], b[3], b[4], b[5], b[6]);
+          .flagged(
+              ALL, form, KEYS, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]);
       assertThat(b).as("form " + form).isDeepEqualTo(a);
       assertThat(ranAsJava(device)).as("form " + form).isTrue();
     }
