@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /** Marks an array field that instance kernels use. */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
 public @interface Buffer {
   /** Where the elements live. */

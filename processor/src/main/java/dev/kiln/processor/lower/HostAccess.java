@@ -176,7 +176,7 @@ final class HostAccess {
     Expr number = Build.ZERO;
     for (Value.Option option : choice.options()) {
       Optional<HostObject> object =
-          References.isJoined(option.value()) ? Optional.empty() : asObject(option.value(), at);
+          References.isJoined(option.value()) ? Optional.empty() : asValue(option.value(), at);
       if (object.isPresent()) {
         number = Build.select(choice.isAny(List.of(option)), number(object.get()), number);
       } else if (!option.value().equals(Value.Token.BROKEN)) {
@@ -351,10 +351,22 @@ final class HostAccess {
     }
     return a.equals(b)
         ? Build.TRUE
-        : asObject(a, at)
+        : asValue(a, at)
             .flatMap(
-                x -> asObject(b, at).map(y -> Build.binary(Operator.EQUAL, number(x), number(y))))
+                x -> asValue(b, at).map(y -> Build.binary(Operator.EQUAL, number(x), number(y))))
             .orElse(Build.FALSE);
+  }
+
+  /** In Java each work-item of an Aparapi class runs on a clone, which the host does not have. */
+  private Optional<HostObject> asValue(Value value, Position at) {
+    if (lowering.scope.aparapi != null && value.equals(Value.Token.RECEIVER)) {
+      lowering.refuse(
+          at,
+          Problem.CONSTRUCT,
+          "the identity of this in an Aparapi class, whose work-items run on clones",
+          "Compare or store a number that tells the kernels apart.");
+    }
+    return asObject(value, at);
   }
 
   Expr number(HostObject object) {

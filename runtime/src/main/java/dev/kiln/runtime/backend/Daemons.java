@@ -4,6 +4,7 @@ import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.System.Logger.Level;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -100,6 +101,17 @@ public final class Daemons {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** The classes whose initialisers the calling thread is in. No other thread can use them yet. */
+  public static List<Class<?>> initialising() {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(
+            frames ->
+                frames
+                    .filter(frame -> frame.getMethodName().equals("<clinit>"))
+                    .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                    .toList());
   }
 
   /** Starts work that only saves others time, so that nothing waits for it or minds if it fails. */

@@ -102,6 +102,13 @@ public interface Launch extends KernelBuild {
   /** Classes that the calling thread is initialising, and that another might have to wait for. */
   List<Class<?>> initialising();
 
+  /** Whether the kernel needs a class to be initialised. */
+  default boolean uses(Class<?> type) {
+    return type == body().owner()
+        || kernel().links().classes().stream()
+            .anyMatch(use -> use.className().equals(type.getName()));
+  }
+
   /** Whether no written array is reached twice. */
   boolean isDistinct();
 

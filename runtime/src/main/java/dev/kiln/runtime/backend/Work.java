@@ -1,6 +1,7 @@
 package dev.kiln.runtime.backend;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,16 @@ public interface Work {
   /** The user's class whose code it runs, if any. */
   default @Nullable Class<?> owner() {
     return null;
+  }
+
+  /** Tells the user's classes whose code starting it may run. Null means that there are none. */
+  default @Nullable Predicate<Class<?>> hostCode() {
+    return null;
+  }
+
+  /** The Java arrays that it writes after its call has returned. */
+  default List<Object> targets() {
+    return List.of();
   }
 
   /** Readies it to be started many times, and gives the action that frees what that took. */

@@ -22,7 +22,6 @@ import dev.kiln.runtime.memory.Regions;
 import dev.kiln.runtime.memory.View;
 import dev.kiln.runtime.objects.Segments;
 import dev.kiln.runtime.order.Copy;
-import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.ScheduledQueue;
 import dev.kiln.runtime.order.Scheduler;
@@ -156,11 +155,7 @@ public final class KilnQueue implements CommandQueue {
           } else {
             HostCopies.beforeDownload(target, view);
           }
-          Event event = scheduler.enqueue(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
-          if (event instanceof Operation download) {
-            HostCopies.started(target, download);
-          }
-          return event;
+          return scheduler.enqueue(scheduled, List.of(view.use(Use.Mode.READ)), work, after);
         });
   }
 

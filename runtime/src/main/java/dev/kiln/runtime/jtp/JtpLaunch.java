@@ -34,7 +34,7 @@ final class JtpLaunch implements Work {
     boolean alone =
         prints || launch.body().inOrder() || launch.isConfined() || launch.kernel().isHandWritten();
     threads = initialising.isEmpty() && !alone ? Workers.CORES : 1;
-    if (hasBarriers() && split == null && initialising.stream().anyMatch(this::uses)) {
+    if (hasBarriers() && split == null && initialising.stream().anyMatch(launch::uses)) {
       throw new KilnException(
           launch.name()
               + " takes a thread for each item, so JTP cannot run it while a class of its code is being initialised");
@@ -127,12 +127,6 @@ final class JtpLaunch implements Work {
   /** It comes after the slices are copied back, because it may lie in one of them. */
   private void store(Object result) {
     ((JtpStorage) launch.result().storage()).set(launch.result().placement().from(), result);
-  }
-
-  private boolean uses(Class<?> type) {
-    return type == launch.body().owner()
-        || launch.kernel().links().classes().stream()
-            .anyMatch(use -> use.className().equals(type.getName()));
   }
 
   private boolean hasBarriers() {

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.Buffer;
 import dev.kiln.CommandQueue;
 import dev.kiln.Event;
 import dev.kiln.Kept;
@@ -15,18 +16,22 @@ import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.spi.Kernels;
+import dev.kiln.spi.Launches;
 import dev.kiln.spi.Loop;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.security.CodeSource;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Kernels}. It reads and links nothing before it is needed. */
@@ -164,7 +169,39 @@ public final class CompiledClass implements Kernels {
         }
       }
     }
+    for (Field field : buffersOfCallers()) {
+      Object array = read(field, receiver);
+      if (array != null
+          && arrays.add(array)
+          && field.getAnnotation(Buffer.class).value() == Buffer.Kind.DEVICE_ONLY) {
+        device.residency().pin(HostArray.withNullRows(array));
+      }
+    }
     return device.keep(arrays.toArray());
+  }
+
+  /** A kernel that takes functions is compiled at its calls, so it may use any of the buffers. */
+  private List<Field> buffersOfCallers() {
+    boolean open =
+        Stream.of(lookup.lookupClass().getDeclaredFields())
+            .anyMatch(field -> field.getType() == Launches.class);
+    return Stream.<Class<?>>iterate(owner, type -> open && type != null, Class::getSuperclass)
+        .flatMap(type -> Stream.of(type.getDeclaredFields()))
+        .filter(
+            field ->
+                field.isAnnotationPresent(Buffer.class)
+                    && !Modifier.isStatic(field.getModifiers())
+                    && field.getType().isArray()
+                    && PrivateAccess.open(field))
+        .toList();
+  }
+
+  private static @Nullable Object read(Field field, Object receiver) {
+    try {
+      return field.get(receiver);
+    } catch (IllegalAccessException e) {
+      throw new KilnException("Kiln cannot reach " + field, e);
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
+import dev.kiln.runtime.backend.Daemons;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,14 +57,7 @@ final class Initialisers {
     if (mayBeInside.get() == null) {
       return List.of();
     }
-    List<Class<?>> running =
-        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(
-                frames ->
-                    frames
-                        .filter(frame -> frame.getMethodName().equals("<clinit>"))
-                        .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
-                        .toList());
+    List<Class<?>> running = Daemons.initialising();
     if (running.isEmpty()) {
       mayBeInside.remove();
     }

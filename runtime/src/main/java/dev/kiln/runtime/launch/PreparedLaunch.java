@@ -34,6 +34,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -208,6 +209,14 @@ final class PreparedLaunch implements Launch, Work {
   @Override
   public Class<?> owner() {
     return body.owner();
+  }
+
+  @Override
+  public @Nullable Predicate<Class<?>> hostCode() {
+    if (waitsOnHost()) {
+      return type -> true; // Text is made by the code of any class.
+    }
+    return backend().runsInJava() ? type -> type.isRecord() || uses(type) : null;
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,11 @@ public record HostArray(Shape shape, List<Object> leaves) {
       leaves.replaceAll(leaf -> leaf == null ? other : leaf);
     }
     return new HostArray(shape, leaves);
+  }
+
+  /** Whether it has a leaf that is no stand-in. */
+  public boolean hasLeaves() {
+    return IntStream.range(0, leaves.size()).anyMatch(leaf -> !shape.isNullLeaf(leaf));
   }
 
   private static int length(@Nullable Object row) {

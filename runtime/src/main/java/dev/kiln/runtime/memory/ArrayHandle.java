@@ -48,10 +48,14 @@ public final class ArrayHandle<A> implements DeviceArray<A> {
   public static <A> DeviceArray<A> copyOf(DeviceMemory memory, A array, @Nullable View target) {
     HostArray host = HostArray.of(Objects.requireNonNull(array, "array is null"), "array");
     HostCopies.beforeUpload(array, target);
+    return copyOf(memory, host);
+  }
+
+  static <A> DeviceArray<A> copyOf(DeviceMemory memory, HostArray host) {
     var packing = new Packing();
     packing.add(host.leaves());
     int[] lengths = packing.leaves().stream().mapToInt(Array::getLength).toArray();
-    Allocation allocation = memory.allocate(ElementType.of(array.getClass()), lengths);
+    Allocation allocation = memory.allocate(ElementType.of(host.shape().type()), lengths);
     return owning(memory, new View(memory.filled(allocation, packing), packing.place(host)), false);
   }
 

@@ -142,7 +142,8 @@ public final class DeviceMemory {
           read(queue, source, runs);
           return queue.marker(List.of()).since(first);
         };
-    return new Copy("download", bytes(source, runs), !backend.runsInJava(), work);
+    List<Object> targets = pieces.stream().map(Run.Piece::array).toList();
+    return new Copy("download", bytes(source, runs), !backend.runsInJava(), targets, work);
   }
 
   static long bytes(Allocation allocation, List<Run> runs) {

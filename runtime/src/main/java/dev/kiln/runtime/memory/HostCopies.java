@@ -1,8 +1,7 @@
 package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.layout.HostArray;
-import dev.kiln.runtime.order.Operation;
-import java.lang.ref.WeakReference;
+import dev.kiln.runtime.order.Downloads;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +11,6 @@ import org.jspecify.annotations.Nullable;
  * its own place there is left to the copy, which is then a push or a pull.
  */
 public final class HostCopies {
-  /** Work holds its target, and is itself held until it is done. */
-  private static final WeakIdentityMap<WeakReference<Operation>> DOWNLOADS =
-      new WeakIdentityMap<>(WeakReference::clear);
-
   private HostCopies() {}
 
   /** Brings the results of any device into an array that is about to be uploaded. */
@@ -26,8 +21,8 @@ public final class HostCopies {
 
   /** Waits for the asynchronous downloads into an array that is about to be used. */
   public static void awaitDownloads(Object array) {
-    if (!DOWNLOADS.isEmpty()) {
-      leaves(array).forEach(HostCopies::awaitDownload);
+    if (Downloads.areAny()) {
+      leaves(array).forEach(Downloads::await);
     }
   }
 
@@ -51,26 +46,6 @@ public final class HostCopies {
   /** Without this, a later pull could take what the download stores for an untouched element. */
   public static void beforeDownload(Object array, @Nullable View source) {
     Residency.away(leaves(array), source).forEach(Residency::pullResults);
-  }
-
-  /** Notes an asynchronous download. */
-  public static void started(Object array, Operation download) {
-    for (Object leaf : leaves(array)) {
-      DOWNLOADS.put(leaf, new WeakReference<>(download));
-    }
-  }
-
-  private static void awaitDownload(Object leaf) {
-    WeakReference<Operation> latest = DOWNLOADS.get(leaf);
-    Operation download = latest == null ? null : latest.get();
-    if (download == null || download.isDone()) {
-      return;
-    } else if (download.isGated()) {
-      throw new IllegalStateException(
-          "A Java array is used at the call, but a download into this one still waits for"
-              + " a user event. Use copyAsync, or a pinned buffer.");
-    }
-    download.await();
   }
 
   private static List<Object> leaves(Object array) {

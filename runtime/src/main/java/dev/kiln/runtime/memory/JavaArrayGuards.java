@@ -51,7 +51,6 @@ public final class JavaArrayGuards {
               }
               HostCopies.beforeDownload(array, source);
             });
-    recorder.afterEachStart(run -> HostCopies.started(array, run));
   }
 
   /** For an array that the device holds, in that place. */
@@ -61,7 +60,7 @@ public final class JavaArrayGuards {
         array,
         () -> {
           HostArray host = HostArray.withNullRows(array);
-          recorder.afterEachStart(run -> residency.afterDeviceOnlyUse(host));
+          recorder.afterEachStart(() -> residency.afterDeviceOnlyUse(host));
           return () -> {
             View now = Residency.combine(HostArray.withNullRows(array), homes(residency, array));
             if (now == null || !now.coincides(view)) {

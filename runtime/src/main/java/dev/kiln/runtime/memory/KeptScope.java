@@ -94,13 +94,15 @@ public final class KeptScope implements Kept {
   @Override
   public <A> DeviceArray<A> view(A array) {
     HostArray host = takeApart(array);
-    return handle(array, withLeaves(host, views -> Residency.combine(host, views)));
+    return host.hasLeaves()
+        ? handle(array, withLeaves(host, views -> Residency.combine(host, views)))
+        : ArrayHandle.<A>copyOf(memory, host).slice(0, host.shape().length());
   }
 
   private <A> DeviceArray<A> handle(A array, @Nullable View view) {
     if (view == null) {
       throw new IllegalArgumentException(
-          "The array has no rows, or rows that were not kept together, so it has no single view");
+          "The array has rows that were not kept together, so it has no single view");
     }
     return ArrayHandle.borrowing(memory, view, closed, () -> open(memory, residency, array));
   }
@@ -141,7 +143,7 @@ public final class KeptScope implements Kept {
     Map<Object, View> views = residency.acquireEach(host.leaves());
     try {
       // A row that has replaced a kept one is copied at each launch, so it is always in step.
-      if (views.isEmpty() && !host.leaves().isEmpty()) {
+      if (views.isEmpty() && host.hasLeaves()) {
         throw new IllegalArgumentException(
             "The " + host.shape() + " is not kept on " + memory.device().name());
       }

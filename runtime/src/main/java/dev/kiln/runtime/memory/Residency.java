@@ -2,6 +2,7 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Unloadable;
+import dev.kiln.runtime.backend.WeakIdentityMap;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.Placement;

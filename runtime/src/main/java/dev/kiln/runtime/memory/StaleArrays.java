@@ -2,6 +2,7 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.KilnException;
 import dev.kiln.runtime.backend.Daemons;
+import dev.kiln.runtime.backend.WeakIdentityMap;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.runtime.backend.WeakIdentityMap;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import java.lang.reflect.Array;

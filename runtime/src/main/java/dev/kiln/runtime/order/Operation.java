@@ -17,6 +17,9 @@ public sealed class Operation extends Completion permits RecordedRun {
   /** Set while it waits, unissued, for something that only the host can see. */
   volatile @Nullable Hold hold;
 
+  /** Why it must fail instead of starting. It is set before its hold is armed. */
+  @Nullable String refusal;
+
   private final @Nullable String variant;
 
   /** The operations that it must follow, until it is issued. */
@@ -111,7 +114,9 @@ public sealed class Operation extends Completion permits RecordedRun {
     try {
       // A kernel could loop for ever on what a fault left behind.
       if (inherited() == null) {
-        if (late) {
+        if (refusal != null) {
+          throw new IllegalStateException(refusal);
+        } else if (late) {
           toStart.checkLateStart();
         }
         started = start(toStart, after);

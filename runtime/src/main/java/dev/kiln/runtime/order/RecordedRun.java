@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,22 @@ final class RecordedRun extends Operation {
     @Override
     public boolean waitsOnHost() {
       return plan.waitsOnHost;
+    }
+
+    @Override
+    public List<Object> targets() {
+      return plan.targets;
+    }
+
+    @Override
+    public @Nullable Predicate<Class<?>> hostCode() {
+      List<Predicate<Class<?>>> all =
+          Arrays.stream(works)
+              .filter(Objects::nonNull)
+              .map(Work::hostCode)
+              .filter(Objects::nonNull)
+              .toList();
+      return all.isEmpty() ? null : type -> all.stream().anyMatch(code -> code.test(type));
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that a recording has planned. It holds its memory for as long as it has holders. */
@@ -39,7 +38,8 @@ public final class RecordedSteps {
   final List<Runnable> elementGuards;
   final IdentityHashMap<Object, Boolean> javaArrays;
 
-  final List<Consumer<Operation>> sequels;
+  final List<Runnable> sequels;
+  final List<Object> targets;
   final boolean waitsOnHost;
   private final Scheduler scheduler;
   private final List<Runnable> guards;
@@ -58,6 +58,7 @@ public final class RecordedSteps {
     leaving = recorder.dataflow.leaving();
     discarded = recorder.dataflow.discarded();
     javaArrays = recorder.javaArrays;
+    targets = javaArrays.keySet().stream().filter(javaArrays::get).toList();
     sequels = List.copyOf(recorder.sequels);
     guards = List.copyOf(recorder.guards.values());
     elementGuards = List.copyOf(recorder.elementGuards);
@@ -88,7 +89,7 @@ public final class RecordedSteps {
     try {
       run = new RecordedRun(scheduler, this, after);
       Operation started = run.submit();
-      sequels.forEach(sequel -> sequel.accept(started));
+      sequels.forEach(Runnable::run);
       return started;
     } finally {
       if (run == null || !run.isRegistered()) {

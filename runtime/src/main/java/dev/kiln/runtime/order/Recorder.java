@@ -9,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ public final class Recorder {
   final Set<Runnable> elementGuards = new LinkedHashSet<>();
 
   /** What follows the start of each run, as it would follow a call. */
-  final Set<Consumer<Operation>> sequels = new LinkedHashSet<>();
+  final Set<Runnable> sequels = new LinkedHashSet<>();
 
   /** Whether it writes each of the Java arrays that it uses. */
   final IdentityHashMap<Object, Boolean> javaArrays = new IdentityHashMap<>();
@@ -133,8 +132,8 @@ public final class Recorder {
     }
   }
 
-  /** Gives each run to an action, once it has started. */
-  public void afterEachStart(Consumer<Operation> action) {
+  /** Has an action follow the start of each run. */
+  public void afterEachStart(Runnable action) {
     sequels.add(action);
   }
 

@@ -3,12 +3,14 @@ package dev.kiln.runtime.order;
 import dev.kiln.Event;
 import dev.kiln.UserEvent;
 import dev.kiln.runtime.backend.Command;
+import dev.kiln.runtime.backend.Daemons;
 import dev.kiln.runtime.backend.Work;
 import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.profile.Profiler;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the operations of one device in order. */
@@ -298,7 +300,7 @@ public final class Scheduler {
   }
 
   private void dispatch(Operation operation, @Nullable Hold hold, Work work, Kind kind) {
-    if (hold != null && kind != Kind.BLOCKING && mustReturnAtOnce(hold)) {
+    if (hold != null && kind != Kind.BLOCKING && mustReturnAtOnce(hold, operation, work)) {
       backlog.addHeld(operation);
       hold.arm();
       return;
@@ -316,13 +318,29 @@ public final class Scheduler {
   }
 
   /** Only a wait for a user event could deadlock. Any other may slow a caller that is far ahead. */
-  private boolean mustReturnAtOnce(Hold hold) {
-    return hold.isGated() || !(synchronous || backlog.holdsTooMuch());
+  private boolean mustReturnAtOnce(Hold hold, Operation operation, Work work) {
+    boolean gated = hold.isGated();
+    if (!gated && (synchronous || backlog.holdsTooMuch())) {
+      return false;
+    }
+    // Another thread would wait for this one's initialiser, which may go on to wait for the work.
+    Predicate<Class<?>> code = work.hostCode();
+    Class<?> needed =
+        code == null ? null : Daemons.initialising().stream().filter(code).findFirst().orElse(null);
+    if (gated && needed != null) {
+      operation.refusal =
+          "The static initialiser of %s has put work that needs this class behind a user event. Another thread would run it, and cannot use the class yet. Start it without the event, or outside the initialiser."
+              .formatted(needed.getName());
+    }
+    return gated || needed == null;
   }
 
   /** Work that its own thread issues gets a hold too, for the work behind it. */
   private static @Nullable Hold holdIfObstructed(Operation operation, Work work, Kind kind) {
     ScheduledQueue queue = operation.queue;
+    if (!work.targets().isEmpty()) {
+      Downloads.add(operation, work.targets());
+    }
     if (queue != null && queue.gate != null) {
       operation.follows(queue.gate);
       queue.gate = queue.gate.hold == null ? null : queue.gate;

@@ -299,6 +299,9 @@ class DiagnosticsTest {
         aparapi(
             DIVERGENT_BARRIER,
             "@Kernel public void run() { if (getLocalId() > 0) localBarrier(); }"),
+        aparapi(
+            CONSTRUCT,
+            "A me = this; int[] a; @Kernel public void run() { a[0] = me == this ? 1 : 2; }"),
         aparapi(ROW_WRITE, "@Buffer AtomicInteger[] a; @Kernel public void run() { a[0] = a[1]; }"),
         aparapi(OUTSIDE_RUN, "public void run() {} @Kernel void k(@Index int i) { getPassId(); }"),
         aparapi(

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** Copies to and from Java arrays that other work uses too. */
@@ -89,6 +90,94 @@ class HostCopiesTest {
       ready.complete();
       from.upload(host);
       assertThat(from.download()).containsExactly(4, 4);
+    }
+  }
+
+  @OnEveryDevice
+  void downloadsIntoOneArrayKeepTheirOrder(Device device) {
+    int[] host = new int[1];
+    try (CommandQueue first = device.newQueue();
+        CommandQueue second = device.newQueue();
+        DeviceArray<int[]> one = device.upload(new int[] {1});
+        DeviceArray<int[]> two = device.upload(new int[] {2});
+        Recording save = second.record(() -> second.downloadAsync(two, host))) {
+      for (boolean recorded : List.of(false, true)) {
+        UserEvent ready = device.newUserEvent();
+        first.downloadAsync(one, host, ready);
+        Event last = recorded ? save.runAsync() : second.downloadAsync(two, host);
+        assertThat(last.isDone()).isFalse();
+        ready.complete();
+        last.await();
+        first.finish();
+        assertThat(host).containsExactly(2);
+      }
+    }
+  }
+
+  record Saved(int value) {
+    static final Saved[] TABLE = new Saved[1];
+
+    static {
+      Device device = TestDevices.openCl();
+      try (DeviceArray<Saved[]> source = device.upload(new Saved[] {new Saved(3)})) {
+        device.queue().downloadAsync(source, TABLE).await();
+      }
+    }
+  }
+
+  static final class Gated {
+    static {
+      Device device = Device.jtp();
+      try (DeviceArray<int[]> out = device.allocate(int[].class, 1);
+          UserEvent ready = device.newUserEvent()) {
+        Event held = new HostCopiesTest_GatedLauncher(device).markAsync(Range.of(1), out, ready);
+        ready.complete();
+        held.await();
+      }
+    }
+
+    private Gated() {}
+
+    @Kernel
+    static void mark(@Index int i, int[] out) {
+      out[i] = 1;
+    }
+  }
+
+  @Test
+  void anInitialiserNeverWaitsForAThreadThatNeedsItsClass() {
+    assertThat(Saved.TABLE).containsExactly(new Saved(3));
+    assertThatThrownBy(() -> Gated.mark(0, new int[1]))
+        .cause()
+        .hasMessageContaining("static initialiser");
+  }
+
+  @OnEveryDevice
+  void aKeptMatrixWithoutRowsHasAView(Device device) {
+    for (int[][] matrix : List.of(new int[0][], new int[2][])) {
+      try (Kept kept = device.keep((Object) matrix)) {
+        kept.push(matrix);
+        assertThat(kept.view(matrix).length()).isEqualTo(matrix.length);
+      }
+    }
+  }
+
+  static final class Mapper {
+    @Buffer private final int[] values = {2};
+
+    @Kernel
+    void map(@Index int i, IntUnaryOperator f) {
+      values[i] = f.applyAsInt(values[i]);
+    }
+  }
+
+  @Test
+  void residentKeepsTheBuffersOfAKernelThatTakesAFunction() {
+    var mapper = new Mapper();
+    var launcher = new HostCopiesTest_MapperLauncher(Device.jtp(), mapper);
+    try (Kept kept = launcher.resident()) {
+      launcher.map(Range.of(1), v -> v * 10);
+      assertThat(kept.view(mapper.values).download()).containsExactly(20);
     }
   }
 

@@ -1,6 +1,5 @@
-package dev.kiln.runtime.memory;
+package dev.kiln.runtime.backend;
 
-import dev.kiln.runtime.backend.Settings;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A thread-safe map by identity, which disposes of a value once its key is unreachable. */
-final class WeakIdentityMap<V> {
+public final class WeakIdentityMap<V> {
   private static final class Key extends WeakReference<Object> {
     private final int hash;
 
@@ -35,24 +34,24 @@ final class WeakIdentityMap<V> {
   private final Map<Key, V> map = new ConcurrentHashMap<>();
   private final Consumer<V> dispose;
 
-  WeakIdentityMap(Consumer<V> dispose) {
+  public WeakIdentityMap(Consumer<V> dispose) {
     this.dispose = dispose;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return map.isEmpty();
   }
 
-  List<Object> keys() {
+  public List<Object> keys() {
     return map.keySet().stream().map(Key::get).filter(Objects::nonNull).toList();
   }
 
-  @Nullable V get(Object key) {
+  public @Nullable V get(Object key) {
     return map.isEmpty() ? null : map.get(new Key(key));
   }
 
   /** Stores a value, which must not refer to its key, and disposes of the one that it replaces. */
-  void put(Object key, V value) {
+  public void put(Object key, V value) {
     var weak = new Key(key);
     V old = map.put(weak, value);
     if (old != null) {
