@@ -247,8 +247,6 @@ final class Relaxations {
               .noneMatch(tested -> read.restsOnOld(Polynomial.of(tested)));
     }
     var after = new Holding(read, Objects.requireNonNull(write.stored()), true);
-    boolean inSight =
-        writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)));
     // A flag that is also taken away moves on, and need not come to rest.
     boolean moves =
         writes.stream()
@@ -256,7 +254,7 @@ final class Relaxations {
                 other ->
                     !other.index().equals(write.index())
                         && !Objects.equals(other.stored(), write.stored()));
-    return inSight
+    return isInSight(read)
         && (isWave(write) || !moves)
         && needs.stream()
             .allMatch(need -> after.gives(need.test, need.outcome) || failed(need, write, read));
@@ -308,9 +306,22 @@ final class Relaxations {
                                 side.spread() == Symbol.Spread.FIXED
                                     && side.any(s -> s.exact)
                                     && !side.equals(wave.stored())));
-    return writes.stream().flatMap(this::needsOf).anyMatch(need -> need.test.restsOn(valueOf(read)))
+    return isInSight(read)
+        && writes.stream().allMatch(Relaxations::looksFirst)
         && needs.stream()
             .allMatch(need -> !need.test.restsOn(hears) || failsEitherWay(need, wave, read));
+  }
+
+  private boolean isInSight(Access read) {
+    return writes.stream().flatMap(this::needsOf).anyMatch(need -> read.restsOnOld(need.test));
+  }
+
+  /** A store that asks nothing about its node could replace the number that others look for. */
+  private static boolean looksFirst(Access write) {
+    Predicate<Symbol> isOfNode =
+        s -> s.isElement() && Accesses.isElement(Polynomial.of(s), s.memory(), write.index());
+    return write.update() != null
+        || write.guard().tests().keySet().stream().anyMatch(test -> test.restsOn(isOfNode));
   }
 
   /** The launches in which an unreported wave stores the very number that a read looks for. */
