@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A baseline of many primitives. A second copy on the host would cost as much as the upload, so the
- * values are in a {@link Snapshot}, and the host has a checksum of each block. A block of a Java
- * array that still has its checksum is its own baseline, so the snapshot is seldom read.
+ * values are in a {@link Snapshot}, and the host has a checksum of each block. The device finds its
+ * own changes by the snapshot, and the host reads that only for a block that it has written.
  */
 final class ChecksumBaseline implements Baseline {
 
@@ -39,6 +39,9 @@ final class ChecksumBaseline implements Baseline {
   private final int[] starts;
 
   private final long[] checksums;
+
+  /** Whether a pull has failed half-way, which leaves the snapshot ahead of the host. */
+  private boolean torn;
 
   ChecksumBaseline(Storage storage, List<Run.Piece> arrays, Snapshot snapshot) {
     this.storage = storage;
@@ -71,11 +74,14 @@ final class ChecksumBaseline implements Baseline {
     var hostWrites = new ConcurrentLinkedQueue<Run.Piece>();
     synchronized (snapshot) {
       for (Run run : runs) {
-        Masks masks = filled ? Masks.ALL : snapshot.changes(queue, storage, run);
+        Masks masks = filled || torn ? Masks.ALL : snapshot.changes(queue, storage, run);
         try {
           queue.read(
               storage,
               run.movedBy((block, bytes) -> merge(block, bytes, purpose, masks, hostWrites)));
+        } catch (RuntimeException | Error e) {
+          torn = true;
+          throw e;
         } finally {
           if (purpose == Purpose.PULL) {
             snapshot.take(queue, storage, run);
@@ -148,14 +154,15 @@ final class ChecksumBaseline implements Baseline {
       Purpose purpose,
       @Nullable Masks masks,
       Collection<Run.Piece> hostWrites) {
-    if (!isUnchanged(block)) {
-      Object before = snapshot.block(block);
-      noteHostWrite(block, before, hostWrites);
-      new Merger(type).merge(block, before, 0, Blocks.unpacked(type, bytes, 2), 0);
-    } else if (masks != null) {
+    boolean unchanged = isUnchanged(block);
+    if (unchanged && masks != null) {
       masks.store(type, block, bytes);
     } else {
-      new Merger(type).merge(block, snapshot.block(block), 0, Blocks.unpacked(type, bytes, 2), 0);
+      Object before = snapshot.block(block);
+      if (!unchanged) {
+        noteHostWrite(block, before, hostWrites);
+      }
+      new Merger(type).merge(block, before, 0, Blocks.unpacked(type, bytes, 2), 0);
     }
     if (purpose == Purpose.PULL) {
       checksums[indexOf(block.position())] = checksum(bytes);

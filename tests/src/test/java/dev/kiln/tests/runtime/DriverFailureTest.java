@@ -101,6 +101,25 @@ class DriverFailureTest {
   }
 
   @Test
+  void whatAFailedPullLeftComesBackWithTheScope() {
+    Device device = DEVICES.get(0);
+    int length = 1 << 16;
+    int failures = 0;
+    for (int call = 1, left = 0; left <= 0; call++) {
+      int[] a = new int[length];
+      try (Kept kept = device.keep(a)) {
+        new StepsLauncher(device).add(Range.of(length - 1), 1, a);
+        device.queue().finish();
+        countdown.set(call);
+        failures += catchThrowable(() -> kept.pull(a)) == null ? 0 : 1;
+        left = countdown.getAndSet(0);
+      }
+      assertThat(IntStream.of(a).sum()).as("call " + call).isEqualTo(length - 1);
+    }
+    assertThat(failures).isPositive();
+  }
+
+  @Test
   void soIsOneWhileADeviceIsOpened() {
     for (int call = 1; countdown.get() <= 0; call++) {
       Device device = new Devices().select("opencl");
