@@ -2,7 +2,7 @@ package dev.kiln.runtime.device;
 
 import dev.kiln.Event;
 import dev.kiln.Recording;
-import dev.kiln.runtime.memory.Attempts;
+import dev.kiln.runtime.order.Attempts;
 import dev.kiln.runtime.order.RecordedSteps;
 import dev.kiln.runtime.order.Recorder;
 import java.util.ArrayList;

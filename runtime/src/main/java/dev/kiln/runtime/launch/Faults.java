@@ -6,18 +6,13 @@ import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.runtime.backend.Fault;
-import dev.kiln.runtime.backend.Settings;
 import dev.kiln.runtime.layout.PrivateAccess;
 import java.lang.invoke.MethodType;
-import java.lang.ref.WeakReference;
 import java.lang.reflect.Modifier;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,11 +24,9 @@ final class Faults {
       "The JVM left out the details of this repeated fault; -XX:-OmitStackTraceInFastThrow keeps them";
   private static final String TOO_LONG = "The values for its message are more than a device sends";
 
-  /** What each result of {@link #explain} needs, for as long as that and the kernel both last. */
-  private final Set<Reports> explained = ConcurrentHashMap.newKeySet();
-
   final ShownFields shown;
 
+  private final FaultReports reports;
   private final String kernel;
   private final KernelSpec spec;
   private final Initialisers initialisers;
@@ -54,76 +47,19 @@ final class Faults {
     this.classes = classes;
     this.owner = owner;
     shown = new ShownFields(spec, classes);
+    reports = new FaultReports(kernel, new ExceptionCopies(shown));
   }
 
   /**
    * A source of exceptions for a fault in a range of the given rank, and with those inputs null in
-   * whole or in part. A device can keep it for ever, as a thread's last launch or an unseen
-   * failure, so it must not hold the kernel's class loader.
+   * whole or in part.
    */
   Supplier<Throwable> explain(
       Fault fault, int rank, List<Integer> nulls, Replay.Launched launched) {
     Replay.Launched named = namesObjects() ? launched : new Replay.Launched(null, null, null);
-    var reports =
-        new Reports(
-            () -> exception(fault, rank, nulls, named),
-            fault instanceof Fault.Thrown || namesObjects());
-    var whileLoaded = new WeakReference<>(reports);
-    String afterwards = kernel + " had a fault, and its class has since been unloaded";
-    Supplier<Throwable> handedOut =
-        () -> {
-          Reports loaded = whileLoaded.get();
-          return loaded == null ? new KilnException(afterwards) : loaded.next();
-        };
-    explained.add(reports);
-    Settings.CLEANER.register(
-        handedOut, () -> Optional.ofNullable(whileLoaded.get()).ifPresent(Reports::forget));
-    return handedOut;
-  }
-
-  /**
-   * The exceptions for one fault. A device's array holds its failure, so it is never freed while
-   * that holds its owner. The user's objects therefore serve only the first.
-   */
-  private final class Reports {
-    private volatile Supplier<Throwable> source;
-
-    Reports(Supplier<Throwable> exceptions, boolean holdsObjects) {
-      source =
-          !holdsObjects
-              ? exceptions
-              : () -> {
-                Throwable first = exceptions.get();
-                source = repeats(first);
-                return first;
-              };
-    }
-
-    Throwable next() {
-      return source.get();
-    }
-
-    void forget() {
-      explained.remove(this);
-    }
-  }
-
-  /** Copies of an exception. Fields that hold objects last only as long as the original does. */
-  private Supplier<Throwable> repeats(Throwable first) {
-    var copies = new ExceptionCopies(shown);
-    Throwable lasting = copies.holdsObjects(first) ? null : copies.copy(first);
-    var original = new WeakReference<>(first);
-    Class<?> type = first.getClass();
-    String message = String.valueOf(first.getMessage());
-    List<Throwable> places =
-        Arrays.stream(first.getSuppressed()).filter(KilnException.class::isInstance).toList();
-    return () -> {
-      Throwable model = lasting != null ? lasting : original.get();
-      Throwable copy = model == null ? null : copies.copy(model);
-      Throwable again = copy != null ? copy : plain(type, message);
-      places.forEach(again::addSuppressed);
-      return again;
-    };
+    boolean holdsObjects =
+        fault instanceof Fault.Thrown || namesObjects() || initialisers.haveFailed();
+    return reports.of(() -> exception(fault, rank, nulls, named), holdsObjects);
   }
 
   private boolean namesObjects() {
@@ -197,7 +133,7 @@ final class Faults {
     return located(thrown, message(thrown.getMessage(), line, item));
   }
 
-  private static Throwable plain(Class<?> type, String message) {
+  static Throwable plain(Class<?> type, String message) {
     Throwable exception = create(type, message);
     if (exception != null) {
       return exception;

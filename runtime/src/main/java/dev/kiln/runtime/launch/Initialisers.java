@@ -45,6 +45,10 @@ final class Initialisers {
     this.classes = classes;
   }
 
+  boolean haveFailed() {
+    return !failures.isEmpty();
+  }
+
   boolean isFinished() {
     return finished;
   }

@@ -2,6 +2,7 @@ package dev.kiln.runtime.launch;
 
 import dev.kiln.CommandQueue;
 import dev.kiln.Device;
+import dev.kiln.Event;
 import dev.kiln.compiler.ir.Site;
 import dev.kiln.runtime.backend.Fault;
 import dev.kiln.runtime.backend.Settings;
@@ -10,6 +11,7 @@ import dev.kiln.runtime.device.KilnQueue;
 import dev.kiln.runtime.memory.JavaArrayGuards;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +63,14 @@ final class Reruns {
           "%s runs as a loop on one thread whenever its work-items meet, which is slow. %s"
               .formatted(kernel.name, meeting.getMessage()));
     }
+    Optional<Event> earlier = Device.jtp().lastLaunch();
     try (CommandQueue queue = Device.jtp().newQueue()) {
       return launch.apply(KilnQueue.of(queue));
     } finally {
-      Device.jtp().lastLaunch().ifPresent(device::launched);
+      Device.jtp()
+          .lastLaunch()
+          .filter(last -> !earlier.equals(Optional.of(last)))
+          .ifPresent(device::launched);
     }
   }
 }

@@ -60,7 +60,9 @@ public final class JavaArrayGuards {
         array,
         () -> {
           HostArray host = HostArray.withNullRows(array);
-          recorder.afterEachStart(() -> residency.afterDeviceOnlyUse(host));
+          if (residency.isDeviceOnly(host)) {
+            recorder.afterEachStart(() -> residency.afterDeviceOnlyUse(host));
+          }
           return () -> {
             View now = Residency.combine(HostArray.withNullRows(array), homes(residency, array));
             if (now == null || !now.coincides(view)) {

@@ -10,6 +10,7 @@ import dev.kiln.runtime.baseline.Changes;
 import dev.kiln.runtime.baseline.Changes.Mark;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Attempts;
 import dev.kiln.runtime.order.Use;
 import java.lang.reflect.Array;
 import java.util.ArrayList;

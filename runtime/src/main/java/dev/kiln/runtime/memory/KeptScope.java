@@ -3,6 +3,7 @@ package dev.kiln.runtime.memory;
 import dev.kiln.DeviceArray;
 import dev.kiln.Kept;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.order.Attempts;
 import dev.kiln.runtime.order.Recorder;
 import java.lang.ref.Reference;
 import java.util.ArrayList;

@@ -9,6 +9,7 @@ import dev.kiln.runtime.layout.Placement;
 import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
+import dev.kiln.runtime.order.Attempts;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.RetiredException;
 import dev.kiln.runtime.order.Use;

@@ -36,22 +36,6 @@ final class ClProgram implements OpenClC.Built {
   private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
   private static final String UNOPTIMISED = "-cl-opt-disable";
 
-  /** A program that builds after this cannot write through a const pointer. */
-  private static final String KEEP_CONST =
-      """
-      #pragma clang diagnostic error "-Wcast-qual"
-      #pragma clang diagnostic error "-Wincompatible-pointer-types"
-      """;
-
-  private static final Pattern CONST_POINTER =
-      Pattern.compile(
-          "\\bconst\\b[\\w\\s]{0,200}+\\*(?:\\s*+(?:const|_*restrict_*)\\b)*+\\s*+(\\w++)");
-  private static final Pattern POINTER_UNION =
-      Pattern.compile("\\bunion\\b[\\w\\s]{0,200}+\\{[^{}*]*+\\*");
-  private static final Pattern AS_NUMBER =
-      Pattern.compile(
-          "(?:intptr_t|size_t|long)\\s*+\\)[\\s(&]*+(\\w++)(?:(?<=&\\w{1,200})|(?!\\s*+\\[))");
-
   /** The mangled names of the barriers, which bitcode holds as plain text. */
   private static final Pattern BARRIER = Pattern.compile("_Z\\d+(?:_cl_)?(?:work_group_)?barrier");
 
@@ -171,7 +155,7 @@ final class ClProgram implements OpenClC.Built {
         program =
             compiler.compile(
                 name,
-                keepsConst ? KEEP_CONST + source : source,
+                keepsConst ? ConstPointers.ENFORCED + source : source,
                 described ? options + ARGUMENT_INFO : options);
       } catch (OpenClException e) {
         String log = String.valueOf(e.getMessage());
@@ -187,8 +171,9 @@ final class ClProgram implements OpenClC.Built {
     try {
       Map<String, List<ProgramKernel.Parameter>> kernels =
           described ? parameters(program) : parametersOfCopy(compiler, program, source, options);
-      if (!keepsConst || hidesConst(code)) {
-        kernels.replaceAll((kernel, given) -> given.stream().map(ClProgram::withoutConst).toList());
+      if (!keepsConst || ConstPointers.mayBeHidden(code)) {
+        kernels.replaceAll(
+            (kernel, given) -> given.stream().map(ConstPointers::asWritten).toList());
       }
       var all = kernels.values().stream().flatMap(List::stream).toList();
       var types = new TypeProbe(context, source, options, SourceText.memberNames(seen), all);
@@ -207,19 +192,6 @@ final class ClProgram implements OpenClC.Built {
       ClCompiler.release(program);
       throw e;
     }
-  }
-
-  /** Whether a const pointer may pass through a number or a union, where no compiler follows. */
-  private static boolean hidesConst(String code) {
-    List<String> cast = AS_NUMBER.matcher(code).results().map(found -> found.group(1)).toList();
-    return POINTER_UNION.matcher(code).find()
-        || CONST_POINTER.matcher(code).results().anyMatch(found -> cast.contains(found.group(1)));
-  }
-
-  private static ProgramKernel.Parameter withoutConst(ProgramKernel.Parameter given) {
-    return given.space() == Space.GLOBAL && given.type().endsWith("*")
-        ? new OpenClC.Parameter(given.name(), given.type(), Space.GLOBAL, true)
-        : given;
   }
 
   static ClProgram load(

@@ -89,7 +89,7 @@ public final class RecordedSteps {
     try {
       run = new RecordedRun(scheduler, this, after);
       Operation started = run.submit();
-      sequels.forEach(Runnable::run);
+      Attempts.forEach(sequels, Runnable::run);
       return started;
     } finally {
       if (run == null || !run.isRegistered()) {

@@ -1,4 +1,4 @@
-package dev.kiln.runtime.memory;
+package dev.kiln.runtime.order;
 
 import dev.kiln.runtime.layout.PrivateAccess;
 import java.util.List;
@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 public final class Attempts {
   private Attempts() {}
 
-  static void all(Runnable... steps) {
+  public static void all(Runnable... steps) {
     forEach(List.of(steps), Runnable::run);
   }
 
