@@ -115,15 +115,7 @@ public final class Owners {
           readers.alsoReads(store);
         }
       } else if (rests || !aliases.isEmpty()) {
-        String text = MESSAGE.formatted(store.memory().name());
-        var site =
-            new Site(
-                sites.size(),
-                IllegalArgumentException.class.getName(),
-                Site.Message.MEETING,
-                text,
-                trail);
-        sites.add(site);
+        Site site = Readers.site(store, MESSAGE.formatted(store.memory().name()), sites);
         owned.add(store.memory());
         changed.merge(store.memory(), terms.of(rests ? 0 : 1), terms::min);
         if (rests

@@ -249,7 +249,7 @@ final class Readers {
     }
   }
 
-  private static Site site(Access access, String text, List<Site> sites) {
+  static Site site(Access access, String text, List<Site> sites) {
     String exception = IllegalArgumentException.class.getName();
     var site =
         new Site(sites.size(), exception, Site.Message.MEETING, text, access.origin().trail());

@@ -1,6 +1,5 @@
 package dev.kiln.compiler.collision;
 
-import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
@@ -8,14 +7,11 @@ import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.Terms;
-import dev.kiln.compiler.type.Constant;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -110,7 +106,7 @@ final class Relaxations {
         || (repeated
             && uses.movesOneWay(one)
             && uses.movesOneWay(other)
-            && direction(one) * direction(other) >= 0
+            && Trends.direction(one) * Trends.direction(other) >= 0
             && !(one.settles() && other.settles() && family(one) != family(other)));
   }
 
@@ -133,8 +129,8 @@ final class Relaxations {
   boolean mayLoseStores() {
     return repeated
         && writes.stream().allMatch(uses::movesOneWay)
-        && writes.stream().allMatch(write -> write.update() != null || direction(write) != 0)
-        && writes.stream().map(Relaxations::direction).filter(d -> d != 0).distinct().count() == 1
+        && writes.stream().allMatch(write -> write.update() != null || Trends.direction(write) != 0)
+        && writes.stream().map(Trends::direction).filter(d -> d != 0).distinct().count() == 1
         && others.stream().allMatch(Access::isFlag);
   }
 
@@ -178,7 +174,7 @@ final class Relaxations {
   private static Access asFlag(Access write) {
     Polynomial value = Objects.requireNonNull(write.stored());
     Symbol made = value.asSymbol();
-    if (made != null && (made.operation.equals(Expr.Select.class) || bound(made) != 0)) {
+    if (made != null && (made.operation.equals(Expr.Select.class) || Trends.bound(made) != 0)) {
       List<Polynomial> choices =
           made.operands.subList(made.operands.size() - 2, made.operands.size());
       int old = write.isOld(choices.get(0)) ? 0 : 1;
@@ -230,8 +226,7 @@ final class Relaxations {
                     Stream.concat(
                         other.guard().tests().keySet().stream(),
                         Stream.ofNullable(other.stored())));
-    return strays
-        || Stream.concat(shown, results.stream()).anyMatch(test -> test.restsOn(valueOf(flag)));
+    return strays || Stream.concat(shown, results.stream()).anyMatch(test -> flag.restsOnOld(test));
   }
 
   /** Whether repeated launches end alike, whether or not a read sees what a store put there. */
@@ -239,10 +234,11 @@ final class Relaxations {
     List<Need> needs = needs(read);
     if (!write.isFlag()) {
       return uses.movesOneWay(write)
-          && writes.stream().noneMatch(other -> direction(other) * direction(write) < 0)
+          && writes.stream()
+              .noneMatch(other -> Trends.direction(other) * Trends.direction(write) < 0)
           && needs.stream().noneMatch(Relaxations::isTie)
-          && follows(write.replacement(), read, new HashSet<>())
-          && needs.stream().allMatch(need -> follows(need.test, read, new HashSet<>()))
+          && Trends.follows(write.replacement(), read, new HashSet<>())
+          && needs.stream().allMatch(need -> Trends.follows(need.test, read, new HashSet<>()))
           && write.guard().ranges().keySet().stream()
               .noneMatch(tested -> read.restsOnOld(Polynomial.of(tested)));
     }
@@ -258,27 +254,6 @@ final class Relaxations {
         && (isWave(write) || !moves)
         && needs.stream()
             .allMatch(need -> after.gives(need.test, need.outcome) || failed(need, write, read));
-  }
-
-  /** Whether a value moves along with the element of a read, as a path's length does. */
-  private static boolean follows(Polynomial value, Access read, Set<Symbol> seen) {
-    return value.symbols().stream()
-        .filter(part -> read.restsOnOld(Polynomial.of(part)) && seen.add(part))
-        .allMatch(
-            part -> {
-              Polynomial factor = value.strideOf(part);
-              List<Polynomial> against =
-                  part.operation.equals(Expr.Select.class)
-                      ? part.operands.subList(0, 1)
-                      : part.operator() == Operator.SUBTRACT || part.operator() == Operator.DIVIDE
-                          ? part.operands.subList(1, 2)
-                          : part.isElement() || part.operator() == Operator.REMAINDER
-                              ? part.operands
-                              : List.of();
-              return !(factor.isConstant() && factor.constant() < 0)
-                  && against.stream().noneMatch(read::restsOnOld)
-                  && part.operands.stream().allMatch(operand -> follows(operand, read, seen));
-            });
   }
 
   /** Whether a store is sure to turn a test of the read against another store. */
@@ -343,38 +318,6 @@ final class Relaxations {
     return any;
   }
 
-  /** Gives 1 if a store raises its element, and -1 if it lowers it. A swap does both. */
-  private static int direction(Access write) {
-    Polynomial stored = write.replacement();
-    Symbol made = Objects.requireNonNull(write.stored()).asSymbol();
-    Map<Polynomial, Boolean> tests = new HashMap<>(write.guard().tests());
-    if (made != null && bound(made) != 0) {
-      return bound(made);
-    } else if (made != null && made.operation.equals(Expr.Select.class)) {
-      tests.put(made.operands.get(0), write.isOld(made.operands.get(2)));
-    }
-    for (var known : tests.entrySet()) {
-      Symbol top = known.getKey().asSymbol();
-      if (top != null
-          && UsedReads.orders(top.operator())
-          && top.operands.contains(stored)
-          && top.operands.stream().anyMatch(write::isOld)) {
-        boolean less = top.operator() == Operator.LESS || top.operator() == Operator.LESS_EQUAL;
-        return (less == known.getValue()) == top.operands.get(0).equals(stored) ? -1 : 1;
-      }
-    }
-    return 0;
-  }
-
-  /** Gives 1 for a maximum, -1 for a minimum, and 0 for anything else. */
-  private static int bound(Symbol made) {
-    Predicate<String> is =
-        name ->
-            made.operation.equals(name)
-                || (made.operation instanceof Builtin builtin && builtin.isMath(name));
-    return is.test("max") ? 1 : is.test("min") ? -1 : 0;
-  }
-
   /** What the stores to other elements need of the one that is read. */
   private List<Need> needs(Access read) {
     return resting(
@@ -385,7 +328,7 @@ final class Relaxations {
   }
 
   private static List<Need> resting(Stream<Need> needs, Access read) {
-    return needs.filter(need -> need.test.restsOn(valueOf(read))).toList();
+    return needs.filter(need -> read.restsOnOld(need.test)).toList();
   }
 
   /** A variable that a loop has set stands for the tests under which it did. */
@@ -422,81 +365,11 @@ final class Relaxations {
     return false;
   }
 
-  private static Predicate<Symbol> valueOf(Access read) {
-    return s -> s.isElement() && read.isOld(Polynomial.of(s));
-  }
-
   /** As in {@code x[i] == x[i - 1]}, which a move in either direction ends. */
   private static boolean isTie(Need need) {
     Symbol top = need.test.asSymbol();
     return top != null
         && top.operator() == (need.outcome ? Operator.EQUAL : Operator.NOT_EQUAL)
         && top.operands.stream().allMatch(side -> side.spread() == Symbol.Spread.VARYING);
-  }
-
-  /**
-   * The element of a read, with a value in it.
-   *
-   * @param trustsHost whether the numbers that the host chooses are taken to suit a search
-   */
-  private record Holding(Access read, Polynomial value, boolean trustsHost) {
-    /** Whether all parts of a test that rest on the element lean to an outcome. */
-    boolean gives(Polynomial test, boolean outcome) {
-      Symbol top = test.asSymbol();
-      if (!test.restsOn(valueOf(read))) {
-        return true;
-      } else if (top == null) {
-        return false;
-      } else if (valueOf(read).test(top)) {
-        return value.equals(outcome ? Polynomial.ONE : Polynomial.ZERO);
-      }
-      List<Polynomial> parts = top.operands;
-      Operator operator = top.operator();
-      if (top.operation.equals(Expr.Invert.class)) {
-        return gives(parts.get(0), !outcome);
-      } else if (top.operation.equals(Expr.Select.class)) {
-        boolean against =
-            parts.get(1).equals(Polynomial.ZERO) || parts.get(2).equals(Polynomial.ONE);
-        return gives(parts.get(0), outcome != against)
-            && gives(parts.get(1), outcome)
-            && gives(parts.get(2), outcome);
-      } else if (operator == null) {
-        return false;
-      } else if (operator.isComparison()) {
-        return compares(operator, outcome, side(parts.get(0)), side(parts.get(1)));
-      }
-      return (operator.isLazy() || operator == Operator.AND || operator == Operator.OR)
-          && parts.stream().allMatch(part -> gives(part, outcome));
-    }
-
-    private Polynomial side(Polynomial side) {
-      return side.symbols().stream()
-          .filter(valueOf(read))
-          .findAny()
-          .map(s -> side.with(s, value))
-          .orElse(side);
-    }
-
-    private boolean compares(
-        Operator operator, boolean outcome, Polynomial left, Polynomial right) {
-      Constant a = literal(left);
-      Constant b = literal(right);
-      if (a != null && b != null) {
-        return a.apply(operator, b).filter(result -> (result.bits() != 0) == outcome).isPresent();
-      }
-      // A wave looks for the number of the last one, and a fill for anything but a blank.
-      Operator fails = a == null && b == null ? Operator.NOT_EQUAL : Operator.EQUAL;
-      return trustsHost
-          && left.spread() == Symbol.Spread.FIXED
-          && right.spread() == Symbol.Spread.FIXED
-          && (outcome ? operator : operator.opposite()) != fails;
-    }
-
-    private static @Nullable Constant literal(Polynomial value) {
-      Symbol only = value.asSymbol();
-      return value.isConstant()
-          ? Constant.of(value.constant())
-          : only != null && only.operation instanceof Expr.Literal literal ? literal.value() : null;
-    }
   }
 }

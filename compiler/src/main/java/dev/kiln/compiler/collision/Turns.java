@@ -79,7 +79,7 @@ final class Turns {
         ? same.followResult()
         : !uses.movesOneWay(step)
             || (!step.settles() && step.restsOnOld(step.replacement()))
-            || new ChangeSignals(accesses.plain, step.memory()).haveStrays()
+            || relaxations.haveStrays()
             || new Turns(accesses, step, true).followResult();
   }
 
