@@ -198,7 +198,7 @@ final class PreparedLaunch implements Launch, Work {
       if (gathered || kernel.readsField(input)) {
         Object now = input.read(body.receiver());
         Object then = isNull(i) ? null : value(i);
-        boolean byValue = gathered || now instanceof Record;
+        boolean byValue = gathered || now instanceof Record || now instanceof Number;
         if (!(byValue ? RecordMaker.isEqual(now, then) : Objects.equals(now, then))) {
           throw input.changedWhileHeld();
         }

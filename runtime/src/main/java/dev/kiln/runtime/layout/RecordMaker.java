@@ -105,17 +105,36 @@ public final class RecordMaker {
     }
   }
 
-  /** Takes all NaNs as equal, and a copy of an array too. It never calls a record's own equals. */
+  /** Compares the bits of numbers and the elements of arrays. It never calls a record's own equals. */
   @SuppressWarnings("ReferenceEquality") // Most constructors keep the very object.
   public static boolean isEqual(@Nullable Object a, @Nullable Object b) {
     if (a != b && a instanceof Object[] these && b instanceof Object[] those) {
       return Arrays.equals(these, those, (x, y) -> isEqual(x, y) ? 0 : 1);
     } else if (a == b || !(a instanceof Record) || b == null || a.getClass() != b.getClass()) {
-      return Objects.deepEquals(a, b);
+      return hasSameBits(a, b);
     }
     RecordMaker maker = of(a.getClass());
     return IntStream.range(0, maker.getters.length)
         .allMatch(i -> isEqual(maker.component(a, i), maker.component(b, i)));
+  }
+
+  /** Arrays.equals takes all NaNs as equal, but a kernel can tell them apart. */
+  private static boolean hasSameBits(@Nullable Object a, @Nullable Object b) {
+    if (a instanceof float[] x && b instanceof float[] y && x.length == y.length) {
+      int difference = 0;
+      for (int i = 0; i < x.length; i++) {
+        difference |= Float.floatToRawIntBits(x[i]) ^ Float.floatToRawIntBits(y[i]);
+      }
+      return difference == 0;
+    }
+    if (a instanceof double[] x && b instanceof double[] y && x.length == y.length) {
+      long difference = 0;
+      for (int i = 0; i < x.length; i++) {
+        difference |= Double.doubleToRawLongBits(x[i]) ^ Double.doubleToRawLongBits(y[i]);
+      }
+      return difference == 0;
+    }
+    return Objects.deepEquals(a, b) && Scalars.bits(a) == Scalars.bits(b);
   }
 
   private KilnException notRepeatable(

@@ -1,10 +1,10 @@
 package dev.kiln.runtime.memory;
 
+import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.backend.WeakIdentityMap;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import java.lang.reflect.Array;
-import java.util.Objects;
 
 /**
  * Device copies of small read-only arrays. Such an array is still read at each launch, but
@@ -32,7 +32,7 @@ public final class Tables {
   /** A view with the array's present contents, which the caller must release. Each key has one. */
   public synchronized View acquire(Object key, Object array) {
     Table table = tables.get(key);
-    if (table == null || !hasSameBits(table.sent(), array)) {
+    if (table == null || !RecordMaker.isEqual(table.sent(), array)) {
       int length = Array.getLength(array);
       Object copy = Array.newInstance(array.getClass().getComponentType(), length);
       System.arraycopy(array, 0, copy, 0, length);
@@ -52,22 +52,4 @@ public final class Tables {
     table.view().allocation().release();
   }
 
-  /** Arrays.equals takes all NaNs as equal, but a kernel can tell them apart. */
-  private static boolean hasSameBits(Object a, Object b) {
-    if (a instanceof float[] x && b instanceof float[] y && x.length == y.length) {
-      int difference = 0;
-      for (int i = 0; i < x.length; i++) {
-        difference |= Float.floatToRawIntBits(x[i]) ^ Float.floatToRawIntBits(y[i]);
-      }
-      return difference == 0;
-    }
-    if (a instanceof double[] x && b instanceof double[] y && x.length == y.length) {
-      long difference = 0;
-      for (int i = 0; i < x.length; i++) {
-        difference |= Double.doubleToRawLongBits(x[i]) ^ Double.doubleToRawLongBits(y[i]);
-      }
-      return difference == 0;
-    }
-    return Objects.deepEquals(a, b);
-  }
 }

@@ -114,6 +114,16 @@ class HostCopiesTest {
     }
   }
 
+  @OnEveryDevice
+  void aRecordingTellsNaNsApart(Device device) {
+    float[] source = {Float.NaN};
+    try (DeviceArray<float[]> target = device.allocate(float[].class, 1);
+        Recording send = device.queue().record(() -> device.queue().uploadAsync(source, target))) {
+      source[0] = Float.intBitsToFloat(0x7fc00001);
+      assertThatIllegalStateException().isThrownBy(send::run).withMessageContaining("changed");
+    }
+  }
+
   record Saved(int value) {
     static final Saved[] TABLE = new Saved[1];
 
