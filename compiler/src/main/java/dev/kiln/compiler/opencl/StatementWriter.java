@@ -5,6 +5,7 @@ import dev.kiln.compiler.ir.Exchanges;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Label;
 import dev.kiln.compiler.ir.Memory;
+import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Variable;
 import dev.kiln.compiler.ir.Walk;
@@ -393,6 +394,10 @@ final class StatementWriter implements Stmt.Visitor {
     String start = "(" + flag + ", " + report.site().number() + ", ";
     if (values.size() == 5) {
       statement(file.support.fault() + start + String.join(", ", values) + ")");
+      if (report.site().message() == Site.Message.MEETING) {
+        // An earlier fault may have come from the stale value, so the meeting takes its place.
+        statement("atomic_xchg(" + flag + ", " + (report.site().number() + 1) + ")");
+      }
       return;
     }
     line(

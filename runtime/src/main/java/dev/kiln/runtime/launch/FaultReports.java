@@ -72,17 +72,20 @@ final class FaultReports {
 
   /** Copies of an exception. Fields that hold objects last only as long as the original does. */
   private Supplier<Throwable> repeats(Throwable first) {
-    Throwable lasting = copies.holdsObjects(first) ? null : copies.copy(first);
+    Throwable lasting = copies.copy(first, false);
     var original = new WeakReference<>(first);
     Class<?> type = first.getClass();
     String message = Objects.requireNonNullElse(first.getMessage(), "In kernel " + kernel);
     List<Throwable> places =
         Arrays.stream(first.getSuppressed()).filter(KilnException.class::isInstance).toList();
     return () -> {
-      Throwable model = lasting != null ? lasting : original.get();
-      Throwable copy = model == null ? null : copies.copy(model);
+      Throwable model = original.get();
+      model = model == null || (lasting != null && !copies.holdsObjects(model)) ? lasting : model;
+      Throwable copy = model == null ? null : copies.copy(model, true);
       Throwable again = copy != null ? copy : Faults.plain(type, message);
-      places.forEach(again::addSuppressed);
+      if (again.getSuppressed().length == 0) {
+        places.forEach(again::addSuppressed);
+      }
       return again;
     };
   }

@@ -101,7 +101,8 @@ final class Faults {
         };
     Error failedInitialiser = initialisers.failure(site);
     if (failedInitialiser != null) {
-      return failedInitialiser;
+      return Objects.requireNonNullElse(
+          new ExceptionCopies(shown).copy(failedInitialiser, true), failedInitialiser);
     }
     Class<?> type = classes.load(site.exception());
     // A null array is an empty one on a device.

@@ -94,6 +94,20 @@ public final class PrivateAccess {
     return inherited(type, Throwable.class.getConstructor(String.class)).newInstance(message);
   }
 
+  /** The text that an exception was made with, which its own {@code getMessage} may add to. */
+  public static @Nullable String plainMessage(Throwable thrown) {
+    Class<?> type = thrown.getClass();
+    try {
+      return (String)
+          lookupIn(type)
+              .findSpecial(
+                  type.getSuperclass(), "getMessage", MethodType.methodType(String.class), type)
+              .invoke(thrown);
+    } catch (Throwable unreachable) {
+      return thrown.getMessage();
+    }
+  }
+
   private static Constructor<?> inherited(Class<?> type, Constructor<?> ofSuperclass)
       throws ReflectiveOperationException {
     Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");

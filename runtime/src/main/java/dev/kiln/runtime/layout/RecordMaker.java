@@ -105,7 +105,9 @@ public final class RecordMaker {
     }
   }
 
-  /** Compares the bits of numbers and the elements of arrays. It never calls a record's own equals. */
+  /**
+   * Compares the bits of numbers and the elements of arrays. It never calls a record's own equals.
+   */
   @SuppressWarnings("ReferenceEquality") // Most constructors keep the very object.
   public static boolean isEqual(@Nullable Object a, @Nullable Object b) {
     if (a != b && a instanceof Object[] these && b instanceof Object[] those) {

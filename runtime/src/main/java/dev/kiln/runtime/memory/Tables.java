@@ -1,9 +1,9 @@
 package dev.kiln.runtime.memory;
 
-import dev.kiln.runtime.layout.RecordMaker;
 import dev.kiln.runtime.backend.WeakIdentityMap;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
+import dev.kiln.runtime.layout.RecordMaker;
 import java.lang.reflect.Array;
 
 /**
@@ -51,5 +51,4 @@ public final class Tables {
   private void drop(Table table) {
     table.view().allocation().release();
   }
-
 }

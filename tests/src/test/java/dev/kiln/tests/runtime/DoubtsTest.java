@@ -97,6 +97,29 @@ class DoubtsTest {
     }
   }
 
+  @Kernel
+  static void follow(@Index int i, int[] from, int[] a, int[] table, int[] delay) {
+    int sum = 0;
+    for (int j = 0; j < delay[i]; j++) {
+      sum = sum * 31 + j ^ sum >> 3;
+    }
+    delay[i] = sum;
+    a[i] = table[a[from[i]]];
+  }
+
+  @Test
+  void aStaleValueCausesNoFault() {
+    int n = 100_000;
+    int[] from = new int[n];
+    int[] a = new int[n];
+    int[] delay = new int[n];
+    from[n - 1] = 1;
+    a[1] = 99;
+    delay[1] = 30_000_000;
+    new DoubtsTestLauncher(TestDevices.openCl()).follow(Range.of(n), from, a, new int[1], delay);
+    assertThat(a).containsOnly(0);
+  }
+
   /** Each form looks like a search, a sieve or an update, and is none. */
   @Kernel
   static void resemble(

@@ -18,6 +18,7 @@ import dev.kiln.Range;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.WeakReference;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -150,6 +151,25 @@ class ResidencyTest {
               });
     }
     assertThat(grid.steps).containsExactly(2100, 2200);
+  }
+
+  @Kernel
+  static void parse(@Index int i, int[] x) {
+    if (x[i] > 0) {
+      throw new DateTimeParseException("bad", "text", x[i]);
+    }
+  }
+
+  @Test
+  void aFaultThatIsThrownAgainKeepsTheFieldsOfTheJdksException() {
+    Device device = Device.jtp();
+    try (DeviceArray<int[]> x = device.upload(new int[] {3})) {
+      Event failed = new ResidencyTestLauncher(device).parseAsync(Range.of(1), x);
+      for (int report = 0; report < 2; report++) {
+        assertThat(((DateTimeParseException) catchThrowable(failed::await)).getErrorIndex())
+            .isEqualTo(3);
+      }
+    }
   }
 
   static class Named {
