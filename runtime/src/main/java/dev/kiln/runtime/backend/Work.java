@@ -20,8 +20,11 @@ public interface Work {
     return false;
   }
 
-  /** Called before a start that was held back. It throws if the work can no longer be right. */
-  default void checkLateStart() {}
+  /**
+   * Called before a start that was held back, and again after it if the work is done by then, since
+   * the caller has gone on meanwhile. It throws if the work cannot be right.
+   */
+  default void checkLate(boolean ended) {}
 
   /** The user's class whose code it runs, if any. */
   default @Nullable Class<?> owner() {

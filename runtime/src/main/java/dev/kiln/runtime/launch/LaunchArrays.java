@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,9 @@ final class LaunchArrays implements AutoCloseable {
   private final @Nullable View[] views;
   private final List<Allocation> held;
   private volatile List<Runnable> checks = List.of();
+
+  /** Those of kept arrays that the kernel writes. */
+  private volatile List<Runnable> startChecks = List.of();
 
   LaunchArrays(KilnDevice device, LinkedInput[] inputs) {
     this.device = device;
@@ -199,15 +203,24 @@ final class LaunchArrays implements AutoCloseable {
         noted.add(watch(inputs[array.slot()], new Run.Piece(leaf, 0)));
       }
     }
+    var untilStart = new ArrayList<Runnable>();
     for (int slot : idle) {
       View view = view(slot);
+      boolean written =
+          IntStream.range(0, views.length)
+              .anyMatch(
+                  i ->
+                      (i == inputs.length || inputs[i].writes)
+                          && views[i] != null
+                          && view.overlaps(view(i)));
       for (Placement.Stretch part : view.placement().stretches()) {
         view.storage()
             .inPlace(part.position(), part.count())
-            .forEach(piece -> noted.add(watch(inputs[slot], piece)));
+            .forEach(piece -> (written ? untilStart : noted).add(watch(inputs[slot], piece)));
       }
     }
     checks = noted;
+    startChecks = untilStart;
   }
 
   /** A kernel in Java would follow a row that the host has put in another's place since. */
@@ -246,7 +259,10 @@ final class LaunchArrays implements AutoCloseable {
   }
 
   /** Throws if a Java array has changed that another device would have copied at the call. */
-  void checkUnchanged() {
+  void checkUnchanged(boolean ended) {
+    if (!ended) {
+      startChecks.forEach(Runnable::run);
+    }
     checks.forEach(Runnable::run);
     if (device.memory().backend().sharesHostMemory()) {
       checkObjects();

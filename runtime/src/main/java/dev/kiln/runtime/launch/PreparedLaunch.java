@@ -167,7 +167,7 @@ final class PreparedLaunch implements Launch, Work {
   public PreparedLaunch again() {
     if (backend().runsInJava()) {
       // Such a back end looks at the calling thread and at the host's arrays as it prepares.
-      checkLateStart();
+      checkLate(false);
       return new PreparedLaunch(this, choice);
     }
     Choice next = next(false);
@@ -181,8 +181,11 @@ final class PreparedLaunch implements Launch, Work {
 
   /** JTP calls the kernel's method, which reads the fields as they are by then. */
   @Override
-  public void checkLateStart() {
-    arrays.checkUnchanged();
+  public void checkLate(boolean ended) {
+    if (ended && arrays.temporaries.stream().anyMatch(TemporaryCopy::writesHost)) {
+      return; // Its caller is still waiting, and the changes are the kernel's own.
+    }
+    arrays.checkUnchanged(ended);
     Object changed =
         snapshot != null && kernel.printsObjects && backend().sharesHostMemory()
             ? snapshot.changed()

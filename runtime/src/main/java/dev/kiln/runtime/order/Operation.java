@@ -117,11 +117,15 @@ public sealed class Operation extends Completion permits RecordedRun {
         if (refusal != null) {
           throw new IllegalStateException(refusal);
         } else if (late) {
-          toStart.checkLateStart();
+          toStart.checkLate(false);
         }
         started = start(toStart, after);
+        if (late && scheduler.synchronous) {
+          toStart.checkLate(true);
+        }
       }
     } catch (RuntimeException | Error e) {
+      started = null;
       Throwable cause = drained(e);
       Failure own = Failure.of(cause);
       fail(own);

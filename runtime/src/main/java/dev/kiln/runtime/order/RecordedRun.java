@@ -101,11 +101,11 @@ final class RecordedRun extends Operation {
     }
 
     @Override
-    public void checkLateStart() {
-      plan.checkLateStart();
+    public void checkLate(boolean ended) {
+      plan.checkLate();
       for (Work work : works) {
         if (work != null) {
-          work.checkLateStart();
+          work.checkLate(ended);
         }
       }
     }

@@ -106,8 +106,8 @@ public final class RecordedSteps {
     }
   }
 
-  /** A device that works in place reads Java arrays only once a held run starts. */
-  void checkLateStart() {
+  /** A device that works in place reads Java arrays only as a held run goes on. */
+  void checkLate() {
     if (scheduler.synchronous) {
       elementGuards.forEach(Runnable::run);
     }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.aparapi.Kernel;
 import dev.kiln.Buffer;
 import dev.kiln.Device;
+import dev.kiln.Kept;
 import dev.kiln.Range;
+import dev.kiln.UserEvent;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
@@ -141,5 +143,34 @@ class HostCallsTest {
       kernel.get(kernel.out).dispose();
       assertThat(kernel.out).startsWith(most - 1, most - 2).endsWith(1, 0);
     }
+  }
+
+  /** Changes its input in the midst of the kernel, as another thread could. */
+  static final class Meddled extends com.aparapi.Kernel {
+    final int[] in = {1};
+    final int[] out = {0};
+
+    @NoCL
+    void meddle() {
+      in[0]++;
+    }
+
+    @Override
+    @dev.kiln.Kernel
+    public void run() {
+      meddle();
+      out[0] = in[0];
+    }
+  }
+
+  @Test
+  void aHeldLaunchOnJtpFailsIfItsInputChangesWhileItRuns() {
+    var kernel = new Meddled();
+    Kept kept = Device.jtp().keep(kernel.out);
+    UserEvent ready = Device.jtp().newUserEvent();
+    new HostCallsTest_MeddledLauncher(Device.jtp(), kernel)
+        .runAsync(dev.kiln.Range.of(1), 1, ready);
+    ready.complete();
+    assertThatThrownBy(kept::close).hasMessageContaining("field in changed");
   }
 }
