@@ -131,6 +131,7 @@ public final class KeptScope implements Kept {
 
   private void copy(Object array, Consumer<KeptCopies> copy) {
     HostArray host = takeApart(array);
+    HostCopies.awaitDownloads(array);
     withLeaves(
         host,
         views -> {

@@ -10,6 +10,7 @@ import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.layout.Shape;
 import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Attempts;
+import dev.kiln.runtime.order.Downloads;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.RetiredException;
 import dev.kiln.runtime.order.Use;
@@ -459,6 +460,7 @@ public final class Residency {
             .and(home -> ofScope && !home.deviceOnly)
             .and(home -> home.isShared() || isMapped(home.view));
     awaitWriters(copies(leaves, leaving.or(shared)));
+    Downloads.finishUnlessGated(leaves);
     synchronized (moving) {
       try {
         List<KeptCopies> copies = copies(leaves, leaving);

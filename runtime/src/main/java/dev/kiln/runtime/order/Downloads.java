@@ -30,6 +30,16 @@ public final class Downloads {
     download.await();
   }
 
+  /** Does as {@link #await} does, for a caller that must go on whatever has happened to them. */
+  public static void finishUnlessGated(List<Object> leaves) {
+    for (int i = 0; areAny() && i < leaves.size(); i++) {
+      Operation download = latest(leaves.get(i));
+      if (download != null) {
+        download.finishUnlessGated();
+      }
+    }
+  }
+
   /** Puts a download after the earlier ones into its leaves. */
   static synchronized void add(Operation download, List<Object> leaves) {
     for (Object leaf : leaves) {

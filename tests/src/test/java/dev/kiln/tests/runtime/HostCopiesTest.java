@@ -124,6 +124,22 @@ class HostCopiesTest {
     }
   }
 
+  @OnEveryDevice
+  void aPushFollowsADownloadIntoItsArray(Device device) {
+    int[] host = new int[1];
+    try (Kept kept = device.keep(host);
+        DeviceArray<int[]> from = device.upload(new int[] {4});
+        UserEvent ready = device.newUserEvent()) {
+      device.queue().downloadAsync(from, host, ready);
+      assertThatIllegalStateException()
+          .isThrownBy(() -> kept.push(host))
+          .withMessageContaining("user event");
+      ready.complete();
+      kept.push(host);
+      assertThat(kept.view(host).download()).containsExactly(4);
+    }
+  }
+
   record Saved(int value) {
     static final Saved[] TABLE = new Saved[1];
 
