@@ -86,7 +86,7 @@ public abstract sealed class Completion implements Event, Source permits Operati
 
   @Override
   public final CompletableFuture<Void> toCompletableFuture() {
-    return Waits.future(this);
+    return Waits.future(whole());
   }
 
   @Override

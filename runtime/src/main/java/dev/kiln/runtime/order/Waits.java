@@ -30,9 +30,14 @@ public final class Waits {
     return Daemons.holdsWithin(nanos, event::isDone);
   }
 
-  static CompletableFuture<Void> future(Event event) {
+  static CompletableFuture<Void> future(Operation event) {
     var future = new CompletableFuture<Void>();
-    poll(event, future, Daemons.pauseAfter(0));
+    // An exception or a callback may need the class, which no other thread can use yet.
+    if (!event.isGated() && !Daemons.initialising().isEmpty()) {
+      complete(event, future);
+    } else {
+      poll(event, future, Daemons.pauseAfter(0));
+    }
     return future;
   }
 

@@ -146,7 +146,12 @@ class HostCopiesTest {
     static {
       Device device = TestDevices.openCl();
       try (DeviceArray<Saved[]> source = device.upload(new Saved[] {new Saved(3)})) {
-        device.queue().downloadAsync(source, TABLE).await();
+        device
+            .queue()
+            .downloadAsync(source, TABLE)
+            .toCompletableFuture()
+            .thenRun(() -> TABLE[0] = new Saved(TABLE[0].value + 1))
+            .join();
       }
     }
   }
@@ -172,7 +177,7 @@ class HostCopiesTest {
 
   @Test
   void anInitialiserNeverWaitsForAThreadThatNeedsItsClass() {
-    assertThat(Saved.TABLE).containsExactly(new Saved(3));
+    assertThat(Saved.TABLE).containsExactly(new Saved(4));
     assertThatThrownBy(() -> Gated.mark(0, new int[1]))
         .cause()
         .hasMessageContaining("static initialiser");
