@@ -137,6 +137,15 @@ class Updates {
   }
 
   @Case(size = 4099)
+  @Kernel static void usualNumbers(@Index int i, int[] small, int[] blankSums, long[] blankCapped, float[] blankLeft, byte[] blankRanks) {
+    int k = small[i];
+    blankSums[k] = (blankSums[k] + i) % 1_000_003;
+    blankCapped[k] = Math.min(500_000, i + blankCapped[k]);
+    blankLeft[k] = Math.max(blankLeft[k] - k, -2000f);
+    blankRanks[k] = (byte) Math.max(blankRanks[k], i % 100);
+  }
+
+  @Case(size = 4099)
   @Kernel static void chosenArray(@Index int i, int[] small, int[] odd, int[] even) {
     int[] counts = i % 2 == 0 ? even : odd;
     counts[small[i]] += i;

@@ -35,11 +35,17 @@ record Marking(Kernel kernel, Map<Place, Mark> marks, Set<Memory> inBuffer) {
    * @param ifChanged whether a plain store sets nothing if it leaves its number as it was
    */
   record Mark(int flags, Site site, boolean ifChanged) {
+    static Mark strict(int flags, Site site) {
+      return new Mark(flags | Marks.STRICT, site, false);
+    }
+
     static Mark of(Access access, Site site, boolean ifChanged) {
       return access.stored() == null
-          ? new Mark(Marks.READ, site, false)
+          ? strict(Marks.READ, site)
           : new Mark(
-              Marks.WRITTEN, site, ifChanged && access.memory().element() instanceof Primitive);
+              Marks.WRITTEN | Marks.STRICT,
+              site,
+              ifChanged && access.memory().element() instanceof Primitive);
     }
   }
 
@@ -80,6 +86,6 @@ record Marking(Kernel kernel, Map<Place, Mark> marks, Set<Memory> inBuffer) {
   private List<Stmt> set(Touch touch, Mark mark) {
     Memory memory = touch.memory();
     Memory owners = inBuffer.contains(memory) ? Owners.ofBuffer(memory) : Owners.of(memory);
-    return Marks.of(kernel, touch, owners, mark.flags | Marks.STRICT, mark.site);
+    return Marks.of(kernel, touch, owners, mark.flags, mark.site);
   }
 }

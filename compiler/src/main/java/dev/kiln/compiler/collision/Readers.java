@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -95,8 +96,20 @@ final class Readers {
               sites,
               writes.owned().mayHold());
           Stream.concat(steps.stream(), turns.stream()).forEach(this::alsoReads);
+          if (all.size() == 1 && !turns.isEmpty() && !shared.contains(memory.input())) {
+            judgeOnlyBreaches(turns.get(0));
+          }
         });
     return watched;
+  }
+
+  /** Lets items meet at an update that has one of the {@link Provisos}, while all keep to it. */
+  private void judgeOnlyBreaches(Access store) {
+    if (Provisos.of(Objects.requireNonNull(store.update()).steps().get(0)) != null) {
+      Mark mark = Objects.requireNonNull(marks.get(Place.of(store)));
+      marks.put(Place.of(store), new Mark(mark.flags() & ~Marks.STRICT, mark.site(), false));
+      marks.put(new Place(store.memory(), Provisos.ofBreach(store.origin()).trail(), true), mark);
+    }
   }
 
   /** Gives the doubts about arrays that are not always watched, and adds their sites. */
@@ -121,7 +134,7 @@ final class Readers {
                 true);
             for (Access read : doubt.reads()) {
               samples.computeIfPresent(
-                  Place.of(read), (at, mark) -> new Mark(Marks.READ, mark.site(), false));
+                  Place.of(read), (at, mark) -> Mark.strict(Marks.READ, mark.site()));
             }
           }
         });
@@ -163,7 +176,7 @@ final class Readers {
             marks.putIfAbsent(
                 Place.of(access),
                 access.memory().equals(source) && clash(writes, source)
-                    ? new Mark(Marks.READ, site, false)
+                    ? Mark.strict(Marks.READ, site)
                     : Mark.of(access, site, false));
           }
         }
@@ -270,8 +283,7 @@ final class Readers {
   /** Says that no second item may come to the element of a store. */
   void alsoReads(Access store) {
     marks.computeIfPresent(
-        Place.of(store),
-        (unused, mark) -> new Mark(Marks.READ | Marks.WRITTEN, mark.site(), false));
+        Place.of(store), (unused, mark) -> Mark.strict(Marks.READ | Marks.WRITTEN, mark.site()));
   }
 
   /**

@@ -1,10 +1,12 @@
 package dev.kiln.compiler.collision;
 
 import dev.kiln.compiler.ir.AtomicOperation;
+import dev.kiln.compiler.ir.Build;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.ir.Stmt;
 import dev.kiln.compiler.ir.Updates;
 import dev.kiln.compiler.ir.Variable;
+import dev.kiln.compiler.ir.Walk;
 import dev.kiln.compiler.type.Operator;
 import dev.kiln.compiler.type.Primitive;
 import java.util.List;
@@ -86,6 +88,10 @@ record Step(
 
   /** It gives the bits that the plain update would, in case the element is the item's own. */
   List<Stmt> atomically() {
+    Expr proviso = Provisos.of(this);
+    if (proviso != null) {
+      return atomicallyUnder(proviso);
+    }
     if (work.isEmpty() && type().bytes() >= Integer.BYTES && !next.any(old.get()::equals)) {
       return List.of(atomic(AtomicOperation.EXCHANGE, next));
     }
@@ -102,6 +108,26 @@ record Step(
             ? next.operands().get(1 - next.operands().indexOf(old.get()))
             : applyTo(identity());
     return List.of(atomic(Objects.requireNonNull(family).atomic(), operand));
+  }
+
+  /** An item that breaks the condition makes one more access, which changes nothing. */
+  private List<Stmt> atomicallyUnder(Expr proviso) {
+    var before = new Variable("before", type(), true);
+    List<Expr> zeros = List.of(Build.zero(type()), Build.zero(type()));
+    Stmt breach =
+        new Stmt.Atomic(
+            null,
+            AtomicOperation.COMPARE_AND_EXCHANGE,
+            store.memory(),
+            path,
+            zeros,
+            index,
+            Provisos.ofBreach(store.origin()));
+    Expr kept = proviso.rewrite(e -> e.equals(old.get()) ? before.get() : e);
+    return Walk.concat(
+        List.of(new Stmt.Declare(before, null)),
+        new Step(null, store, index, path, old, work, next, before).atomically(),
+        List.of(Build.when(Build.invert(kept), breach)));
   }
 
   private Stmt.Atomic atomic(AtomicOperation operation, Expr operand) {

@@ -307,6 +307,22 @@ class TurnsTest {
   }
 
   @Kernel
+  static void restock(@Index int i, int[] keys, int[] taken, int[] stock) {
+    stock[keys[i]] = Math.max(0, stock[keys[i]] - taken[i]);
+  }
+
+  @Test
+  void oneItemThatGoesTheOtherWayMakesALimitShowTheOrder() {
+    var launcher = new TurnsTestLauncher(TestDevices.openCl());
+    int[] stock = {5, 0};
+    launcher.restock(Range.of(4), new int[] {0, 0, 0, 1}, new int[] {1, 9, 1, -3}, stock);
+    assertThat(ranAsJava(TestDevices.openCl())).isFalse();
+    assertThat(stock).containsExactly(0, 3);
+    assertMeet(() -> launcher.restock(Range.of(3), new int[3], new int[] {9, -4, 1}, stock));
+    assertThat(stock).containsExactly(3, 3);
+  }
+
+  @Kernel
   static void scaleAndAdd(@Index int i, int[] keys, int[] scaled, int[] added) {
     scaled[keys[i]] *= 3;
     added[keys[i]] += i;
