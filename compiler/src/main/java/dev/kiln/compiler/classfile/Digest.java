@@ -25,7 +25,7 @@ public final class Digest {
   public static final String QUOTE = "\"";
 
   /** Shading also rewrites the start of a string that could name a class or a resource. */
-  private static final Pattern NAME = Pattern.compile("/?\\w{1,99}[./][\\w$./]{1,900}");
+  public static final Pattern NAME = Pattern.compile("/?\\w{1,99}[./][\\w$./]{1,900}");
 
   private final Code code;
   private final UnaryOperator<String> names;

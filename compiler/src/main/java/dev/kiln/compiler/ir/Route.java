@@ -89,6 +89,14 @@ public record Route(
     return from != null && (from.step == Step.POOL || from.isColumn());
   }
 
+  /**
+   * Whether it is a choice that every object of the pool has, though few can get to the call. One
+   * without code has -1, and only the call refuses it.
+   */
+  public boolean isOpenChoice() {
+    return step == Step.CHOICE && isColumn() && owner.equals(Object.class.getName());
+  }
+
   /** Whether it takes a cache to the host. Items that fill one all store the same. */
   public boolean isCache() {
     return step == Step.CACHE || (from != null && from.isCache());

@@ -100,6 +100,13 @@ final class HostCalls {
             choices,
             null);
     Expr which = lowering.host.scalar(object, route, Primitive.INT);
+    if (route.isOpenChoice()) {
+      lowering.refuseWhen(
+          Build.binary(Operator.LESS, which, Build.ZERO),
+          "The kernel has no code for the %s() of this object's class. Cast it to that class for the call, or nest the class in the kernel's own top-level class"
+              .formatted(call.method().name()),
+          call.at());
+    }
     if (choices.size() == 1) {
       return run(choices.get(0), object);
     }

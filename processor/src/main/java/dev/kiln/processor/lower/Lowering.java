@@ -37,7 +37,7 @@ final class Lowering {
   private static final int MOST_NODES = 400_000;
 
   /** After so many, a library has left what a device can do, and may lead on for minutes. */
-  private static final int MOST_REFUSED_CALLS = 200;
+  private static final int MOST_REFUSALS = 200;
 
   final Linker linker;
   final KernelScope scope;
@@ -91,7 +91,7 @@ final class Lowering {
   /** How many it has lowered. */
   int nodes;
 
-  private int refusedCalls;
+  private int refusals;
 
   /** Says that inlining has made a kernel too large. */
   static final class TooLarge extends RuntimeException {
@@ -112,7 +112,10 @@ final class Lowering {
   Value refuse(Position at, Problem problem, String... details) {
     if (!dead) {
       scope.findings.add(new Finding(problem, List.of(details), frame.trailFrom(at)));
-      if (problem == Problem.LIBRARY_CALL && !isFunction && ++refusedCalls > MOST_REFUSED_CALLS) {
+      // A small kernel may have many that a later attempt does not.
+      if (!isFunction
+          && ++refusals > MOST_REFUSALS
+          && (problem == Problem.LIBRARY_CALL || nodes > MOST_NODES / 20)) {
         throw new TooLarge();
       }
     }
@@ -137,6 +140,12 @@ final class Lowering {
   void fault(Site site) {
     out.emit(new Stmt.Fault(site, Build.ZERO, Build.ZERO));
     dead = true;
+  }
+
+  /** Ends the launch where only the run shows that a device lacks the code to go on. */
+  void refuseWhen(Expr test, String message, Position at) {
+    Site site = exceptions.uncatchable(site("java.lang.IllegalArgumentException", message, at));
+    out.emit(Build.when(test, new Stmt.Fault(site, Build.ZERO, Build.ZERO)));
   }
 
   /** Lowers code that may not run, or may run again. */

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
 
 /** Lowers what can be asked of any reference: whether it is null, its class and its identity. */
 final class References {
+  /** For a cast that only Kiln needs. Java would go on, so no catch may see it. */
+  private static final String POLLUTED = "java.lang.IllegalArgumentException";
+
   private final Lowering lowering;
 
   References(Lowering lowering) {
@@ -154,7 +157,8 @@ final class References {
                 && value.asChoice().options().stream()
                     .map(Value.Option::value)
                     .noneMatch(each -> each instanceof HostObject || each instanceof Deferred));
-    return unerased(exact ? node.type() : node.promised(), value, node.at());
+    Value cast = unerased(node.type(), value, node.at());
+    return exact || lowering.dead ? cast : cast(node.promised(), cast, POLLUTED, node.at());
   }
 
   /** The same value, which faults with that exception unless it is null or has the type. */
@@ -182,10 +186,19 @@ final class References {
             exception.endsWith("ArrayStoreException")
                 ? name
                 : (exact ? "class " : "") + name + " cannot be cast to class " + type.javaName();
-        lowering.out.emit(
-            Build.when(
-                wrong,
-                new Stmt.Fault(lowering.site(exception, message, at), Build.ZERO, Build.ZERO)));
+        if (exception.equals(POLLUTED)) {
+          lowering.refuseWhen(
+              wrong,
+              "An unchecked cast has put an object of another class where generics promise a "
+                  + type.javaName()
+                  + ". Declare a type argument that all the objects have",
+              at);
+        } else {
+          lowering.out.emit(
+              Build.when(
+                  wrong,
+                  new Stmt.Fault(lowering.site(exception, message, at), Build.ZERO, Build.ZERO)));
+        }
         lowering.dead |= wrong.equals(Build.TRUE);
       }
     }

@@ -1,5 +1,6 @@
 package dev.kiln.runtime.launch;
 
+import dev.kiln.KilnException;
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Digest;
 import dev.kiln.runtime.backend.Resource;
@@ -22,7 +23,7 @@ final class CompiledMethods {
   /**
    * A key is a class, a method and a descriptor, or a class alone that they name. For two classes,
    * the value says whether the first is a subtype of the second. A class and "final" says that it
-   * was.
+   * was, and a string and "kept" that the kernels hold a copy of it.
    */
   void check(Map<String, String> digests) {
     digests.forEach(
@@ -33,12 +34,22 @@ final class CompiledMethods {
                 classes.owner,
                 "%s.%s() is not the method that they were compiled with"
                     .formatted(words[0], words[1]));
+          } else if (key.startsWith(Digest.QUOTE)) {
+            checkText(words[0], words[1]);
           } else if (key.endsWith(" final")) {
             checkFinal(words[0]);
           } else if (words.length == 2 && !words[1].isEmpty()) {
             checkSubtype(words[0], words[1], Boolean.parseBoolean(digest));
           }
         });
+  }
+
+  private void checkText(String text, String mark) {
+    if (!mark.isEmpty() && !classes.shaded().getOrDefault(text, text).equals(text)) {
+      throw new KilnException(
+          "Shading has rewritten the string %s\", which the kernels of %s compute with. Pass it to them, or read it from a static field that is no constant."
+              .formatted(text, classes.owner.getName()));
+    }
   }
 
   private void checkFinal(String name) {

@@ -147,7 +147,8 @@ final class Initialisers {
           if (!Objects.equals(value, after.get(field))) {
             throw new IllegalStateException(
                 ("%s reads %s, which the static initialiser of %s has just changed. A work-item may read it"
-                        + " before that class is used, so the result would depend on their order. Use the class once before the launch.")
+                        + " before that class is used, so the result would depend on their order. Use the class once before the launch."
+                        + " If it was another thread that changed it, launch again.")
                     .formatted(spec.name(), field.spec.display(), use.className()));
           }
         });

@@ -157,6 +157,9 @@ public final class HostObjects {
           views != null && views.concerns(ElementType.of(value.getClass()).javaType())
               ? views
               : null;
+      if (views != null && !copies.lists.isEmpty()) {
+        views.addRows(value, input);
+      }
       if (writes || concerned != null) {
         for (Object leaf : HostArray.withNullRows(value).leaves()) {
           if (!copies.watch(leaf, writes) && concerned != null) {

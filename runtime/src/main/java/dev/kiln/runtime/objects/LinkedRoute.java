@@ -280,6 +280,9 @@ final class LinkedRoute {
         return i;
       }
     }
+    if (route.isOpenChoice()) {
+      return -1;
+    }
     throw new IllegalArgumentException(
         ("%s cannot run with an instance of %s in %s, because it calls %s(), which that class overrides, and was compiled only with that of %s."
                 + (actual.isHidden()

@@ -60,6 +60,16 @@ final class Views {
     }
   }
 
+  /** Notes the arrays that hold the rows of an input, which an {@code Object[]} could replace. */
+  void addRows(Object value, Input input) {
+    if (value instanceof Object[] rows && rows.getClass().componentType().isArray()) {
+      arrays.putIfAbsent(rows, new Extent(rows, input.name(), () -> false));
+      if (rows.getClass().componentType().componentType().isArray()) {
+        Arrays.stream(rows).forEach(row -> addRows(row, input));
+      }
+    }
+  }
+
   void check() {
     List<Extent> extents = new ArrayList<>(copies.extents);
     if (copies.isAnyOnHeap()) {

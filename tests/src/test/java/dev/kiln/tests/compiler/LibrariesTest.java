@@ -56,7 +56,7 @@ class LibrariesTest {
         private static final int[] TABLE = {3, 5};
         public static int of(int x) { return x > 0 && x < 9 ? scaled(x) : TABLE[0]; }
         static int scaled(int x) { int factor = TABLE[1]; return x * factor + 100_000 + unit(); }
-        static int unit() { return "lib/gb".charAt(0) / 200 + "lib.Rates: none".length() / 99; }
+        static int unit() { if (TABLE[0] < 0) throw new Error(TABLE[1] < 0 ? "lib/gb" : "lib.Rates: none"); return 0; }
         public static int other() { return 1; }
       }
       """;
@@ -248,6 +248,22 @@ class LibrariesTest {
     try (Compiled library = plain(RATES);
         Compiled user = user(library);
         Compiled other = plain(RATES.replace("5", "7").replace("100_000", "0"))) {
+      shade(library, user);
+      assertThat(run(folder, user.folder(), other.folder())).isEqualTo(100_010);
+    }
+  }
+
+  @Test
+  void shadingMayNotRewriteAStringThatAKernelComputesWith() throws Exception {
+    try (Compiled library = plain(RATES.replace("return 0;", "return \"lib/x\".length();"));
+        Compiled user = user(library)) {
+      shade(library, user);
+      assertThatThrownBy(() -> run(folder, user.folder()))
+          .hasStackTraceContaining("Shading has rewritten the string \"lib/x\"");
+    }
+  }
+
+  private void shade(Compiled library, Compiled user) throws IOException {
       var relocation =
           new Remapper(Opcodes.ASM9) {
             @Override
@@ -270,8 +286,6 @@ class LibrariesTest {
         Files.createDirectories(moved.getParent());
         Files.write(moved, writer.toByteArray());
       }
-      assertThat(run(folder, user.folder(), other.folder())).isEqualTo(100_010);
-    }
   }
 
   @Test

@@ -878,6 +878,53 @@ class HostObjectsTest {
     assertThat(List.of(pairs[0].left.step, pairs[0].right.step)).containsExactly(1, 2);
   }
 
+  @Kernel
+  static void findLongs(@Index int i, List<Integer> numbers, boolean[] found) {
+    try {
+      Object number = numbers.get(i);
+      found[i] = number instanceof Long;
+    } catch (RuntimeException e) {
+      found[i] = false;
+    }
+  }
+
+  @Kernel
+  static void findEqual(@Index int i, List<List<Object>> rows, Object wanted, boolean[] found) {
+    found[i] = rows.get(i).get(0).equals(wanted);
+  }
+
+  @Test
+  @SuppressWarnings("unchecked")
+  void anObjectThatHasNoCodeIsRefusedOnlyWhereItIsUsed() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    var found = new boolean[2];
+    List<List<Object>> rows = List.of(List.of("a"), List.of(1), List.of(List.of()));
+    launcher.findEqual(Range.of(2), rows, 1, found);
+    assertThat(found).containsExactly(false, true);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.findEqual(Range.of(3), rows, 1, new boolean[3]))
+        .withMessageContaining("no code for the equals()");
+    var polluted = (List<Integer>) (List<?>) List.of(1, 2L);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.findLongs(Range.of(2), polluted, found))
+        .withMessageContaining("unchecked cast");
+  }
+
+  @Kernel
+  static void replaceRow(@Index int i, Object[] rows, int[][] matrix, int[] out) {
+    rows[i] = null;
+    out[i] = matrix[i][0];
+  }
+
+  @Test
+  void theRowsOfAMatrixCannotBeReplacedUnderAnotherName() {
+    int[][] matrix = {{1}};
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.replaceRow(Range.of(1), matrix, matrix, new int[1]))
+        .withMessageContaining("different views of the same memory");
+  }
+
   @Test
   void twoViewsOfWrittenMemoryAreRefused() {
     var launcher = new HostObjectsTestLauncher(TestDevices.openCl());
