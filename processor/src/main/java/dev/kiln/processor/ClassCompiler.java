@@ -1,5 +1,6 @@
 package dev.kiln.processor;
 
+import dev.kiln.compiler.classfile.Digest;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Kernel;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
@@ -209,6 +211,15 @@ final class ClassCompiler implements CallableCode {
   public List<String> madeFor(FieldRef field) {
     model(field.owner()); // It waits for the class.
     return units.madeFor(field);
+  }
+
+  @Override
+  public void keepText(String text, Map<String, String> uses) {
+    Matcher name = Digest.NAME.matcher(text);
+    if (name.lookingAt()) {
+      uses.put(Digest.QUOTE + name.group() + " ", "");
+      uses.put(Digest.QUOTE + name.group() + " kept", "");
+    }
   }
 
   @Override

@@ -71,6 +71,8 @@ public record Route(
     INDEXES_ARRAY,
     /** Whether a list throws if it is searched for null. */
     REJECTS_NULL,
+    /** Whether a list has code that is not the JDK's, and so may have rules of its own. */
+    OWN_RULES,
     /** The primitive that a kernel has put in a {@link #CACHE} that holds a box. */
     BOXED,
     /** A byte for such a cache: 1 once it is to hold its {@link #BOXED}, and -1 for null. */
@@ -133,6 +135,7 @@ public record Route(
               FITS,
               INDEXES_ARRAY,
               REJECTS_NULL,
+              OWN_RULES,
               BOXED,
               FILLED ->
               "_" + step.name().toLowerCase(Locale.ROOT);

@@ -34,7 +34,7 @@ final class Assignments {
       if (used) {
         parts.replaceAll(lowering::hold);
       }
-      lowering.fields.write(field, parts);
+      write(field, parts);
       return parts.get(1);
     } else if (!(node.target() instanceof Node.Element)) {
       return lowering.value(node.target());
@@ -43,6 +43,11 @@ final class Assignments {
     List<Value> parts = target(element);
     lowering.append(parts, () -> lowering.value(node.value()));
     return store(parts, used, element.at(), node.at());
+  }
+
+  private void write(Node.Field field, List<Value> parts) {
+    lowering.deferrals.safeguards.stored();
+    lowering.fields.write(field, parts);
   }
 
   /** A variable whose declaration was skipped is declared here. */
@@ -84,6 +89,7 @@ final class Assignments {
     if (used) {
       value = new Value.Scalar(lowering.out.atom("value", value.expr()), type, value.presence());
     }
+    lowering.deferrals.safeguards.stored();
     lowering.arrays.store(array, lowering.arrays.checked(array, index, 1, indexed), value, at);
     return used ? value : Value.Token.VOID;
   }
@@ -98,7 +104,7 @@ final class Assignments {
           node,
           used,
           lowering.fields.read(field, object),
-          value -> lowering.fields.write(field, new ArrayList<>(List.of(object, value))));
+          value -> write(field, new ArrayList<>(List.of(object, value))));
     } else if (!(node.target() instanceof Node.Element)) {
       return lowering.value(node.target());
     }
@@ -156,6 +162,7 @@ final class Assignments {
         Lowering.as(
             type, lowering.expressions.operate(node.operator(), old, right.value(), node.at()));
     value = used && !node.postfix() ? lowering.out.atom("value", value) : value;
+    lowering.deferrals.safeguards.stored();
     lowering.arrays.store(array, checked, Value.Scalar.of(value), node.at());
     return node.postfix() ? old : new Value.Scalar(value, type);
   }

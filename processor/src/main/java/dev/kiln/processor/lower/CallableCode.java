@@ -8,6 +8,7 @@ import dev.kiln.processor.tree.Unit;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.ExecutableElement;
 
@@ -32,6 +33,9 @@ public interface CallableCode {
   default List<String> madeFor(FieldRef field) {
     return List.of();
   }
+
+  /** Adds the uses by which a launch checks that shading has left a constant as it was. */
+  default void keepText(String text, Map<String, String> uses) {}
 
   /** The classes that any code of the kernel's own top-level class makes. */
   default List<String> made() {

@@ -181,17 +181,18 @@ final class Deferrals {
                             && isPlainObject(type)
                             && (BETTER_ON_HOST.contains(type) || code(call.method()).isEmpty())))
             .isPresent();
-    return wanted && canDefer(call, receiver, arguments)
-        ? Optional.of(
-            call(
-                call,
-                receiver,
-                arguments,
-                result.orElseThrow().getName(),
-                isKnown(call.method(), result.orElseThrow().getName()),
-                0,
-                List.of()))
-        : Optional.empty();
+    if (!wanted || !canDefer(call, receiver, arguments)) {
+      return Optional.empty();
+    }
+    String type = result.orElseThrow().getName();
+    Value made = call(call, receiver, arguments, type, isKnown(call.method(), type), 0, List.of());
+    if (made instanceof Deferred view
+        && !TEXTS.contains(type)
+        && !view.recipe().equals(Notes.NOTED)
+        && operands(receiver, arguments).stream().anyMatch(this::canChange)) {
+      safeguards.views.put(view.recipe(), false);
+    }
+    return Optional.of(made);
   }
 
   /** Whether a call's result is not null, and has exactly the class that it declares. */
@@ -231,12 +232,20 @@ final class Deferrals {
     if (!last) {
       lowering.calls.initialise(method, operands, at);
     }
-    Harm harm = last && !changeable ? Harm.NONE : harm(method.ref(), receiver, arguments);
+    // The host gets a copy for each operand, so it would take one object for two.
+    List<String> copied =
+        operands.stream()
+            .flatMap(operand -> operand.asChoice().options().stream().map(Value.Option::value))
+            .filter(one -> one instanceof Value.Instance || canChange(one))
+            .map(one -> References.className(one).orElse(""))
+            .toList();
+    boolean mayRepeat = Set.copyOf(copied).size() < copied.size();
+    Harm harm = last && copied.isEmpty() ? Harm.NONE : harm(method.ref(), receiver, arguments);
     Supplier<Value> onHost =
         () ->
             steps.of(
                 step(call, receiver), operands, result, false, lowering.key(at), List.of(), at);
-    return (!safeguards.prefersTheDevice(harm)
+    return (!mayRepeat && !safeguards.prefersTheDevice(harm)
             ? Optional.<Value>empty()
             : safeguards.onDevice(at, () -> lowering.calls.enter(method, receiver, arguments, at)))
         .or(() -> Optional.of(safeguards.onHost(onHost.get(), harm, method.ref().display(), at)));

@@ -33,6 +33,9 @@ final class Harms {
   /** What the present question has reached. Each part adds its harm to the answer only once. */
   private final Set<Object> reached = new HashSet<>();
 
+  /** The classes whose numbers some of the code so far assigns, in objects that others see. */
+  final Set<String> assigned = new HashSet<>();
+
   private final Map<Object, Harm> answers = new HashMap<>();
 
   /**

@@ -76,7 +76,7 @@ final class HostAccess {
   /** The same as an object of the host's, if the host has it. It is no choice and not null. */
   Optional<HostObject> asObject(Value value, Position at) {
     if (value instanceof Value.Text text) {
-      lowering.scope.computesWith(text.value());
+      lowering.linker.program.keepText(text.value(), lowering.scope.uses);
       return Optional.of(
           new HostObject(
               Route.root(Route.Step.TEXT, "", text.value()), text.className(), List.of()));

@@ -210,7 +210,12 @@ final class HostChanges {
       }
       if (facts.filled.contains(HostAccess.column(field))
           || (HostAccess.isObject(field.type()) && showsChange(field.type().javaName(), at))) {
-        refuse(at, "the static field " + field.name() + ", whose contents it changes");
+        boolean ofEnum = lowering.hierarchy.isSubtype(field.owner(), Enum.class.getName());
+        refuse(
+            at,
+            (ofEnum ? "the field " : "the static field ")
+                + field.name()
+                + ", whose contents it changes");
       }
     }
   }

@@ -37,8 +37,9 @@ final class HostLibrary {
   private static final Pattern IMMUTABLE =
       Pattern.compile("java\\.(time\\.\\w+|math\\.Big\\w+|lang\\.(String|Number)|util\\.UUID)");
 
-  /** Those of their methods that can overflow, which only an item that calls one may find. */
-  private static final Pattern FAILING = Pattern.compile("\\w+Exact|toNanos|toMillis|toEpochMilli");
+  /** Those of their methods that can throw, which only an item that calls one may find. */
+  private static final Pattern FAILING =
+      Pattern.compile("\\w+Exact|toNanos|toMillis|toEpochMilli|timestamp|clockSequence|node");
 
   /** Those for which there is better advice than to look up the built-ins. */
   private static final Pattern CONTAINER =
@@ -295,6 +296,7 @@ final class HostLibrary {
 
   private Value search(HostObject list) {
     arguments.replaceAll(lowering::hold);
+    refuseOwnRules(list, Build.TRUE, "search");
     Expr present = lowering.references.isPresent(arguments.get(0));
     if (!present.equals(Build.TRUE)) {
       Route route = list.route().then(Route.Step.REJECTS_NULL, LIST, "");
@@ -308,6 +310,18 @@ final class HostLibrary {
               new Stmt.Fault(site, Build.ZERO, Build.ZERO)));
     }
     return loop(LIST, list);
+  }
+
+  /** A ring may take any index, and a list of names may ignore their case. */
+  private void refuseOwnRules(HostObject list, Expr test, String use) {
+    Expr own =
+        host.scalar(list, list.route().then(Route.Step.OWN_RULES, LIST, ""), Primitive.BOOLEAN);
+    lowering.refuseWhen(
+        Build.binary(Operator.AND_THEN, own, test),
+        "A kernel cannot "
+            + use
+            + " a list whose class is not the JDK's, since it has only the elements. Pass a copy, such as an ArrayList",
+        at);
   }
 
   /** Runs the kernel code for the call, which takes the collection as that type. */
@@ -326,6 +340,14 @@ final class HostLibrary {
   /** Lists differ in the class that they throw, and a catch can tell. */
   private Value get(HostObject list) {
     Value.Array numbers = host.numbers(list, at);
+    Expr index = Lowering.as(Primitive.INT, arguments.get(0));
+    refuseOwnRules(
+        list,
+        Build.binary(
+            Operator.OR_ELSE,
+            Build.binary(Operator.LESS, index, Build.ZERO),
+            Build.binary(Operator.GREATER_EQUAL, index, numbers.length())),
+        "go past the ends of");
     Route route = list.route().then(Route.Step.INDEXES_ARRAY, LIST, "");
     lowering.out.emit(
         Build.when(

@@ -22,7 +22,17 @@ final class HostReads {
   private static final MethodRef TO_STRING =
       new MethodRef(HostAccess.OBJECT, "toString", List.of());
 
-  /** The static fields that were found, until they are dealt with. */
+  /** What else the JDK calls to make an object's text. */
+  private static final List<MethodRef> OTHER_TEXTS =
+      List.of(
+          new MethodRef("java.lang.Throwable", "getMessage", List.of()),
+          new MethodRef("java.lang.Throwable", "getLocalizedMessage", List.of()),
+          new MethodRef(
+              "java.util.Formattable",
+              "formatTo",
+              List.of("java.util.Formatter", "int", "int", "int")));
+
+  /** The static fields and those of enums that were found, until they are dealt with. */
   final Queue<FieldRef> statics = new ArrayDeque<>();
 
   private final Lowering lowering;
@@ -53,15 +63,26 @@ final class HostReads {
         lowering.hierarchy.dispatch(className, TO_STRING).filter(m -> !Deferred.isJdk(m.owner()));
     if (text.isEmpty() && lowering.hierarchy.isSubtype(className, Record.class.getName())) {
       lowering.hierarchy.fields(className).forEach(field -> add(field, true));
+    } else if (text.isEmpty()) {
+      text =
+          lowering.hierarchy.dispatch(
+              className, new MethodRef(HostAccess.OBJECT, "hashCode", List.of()));
     }
     text.ifPresent(this::add);
+    OTHER_TEXTS.stream()
+        .filter(method -> lowering.hierarchy.isSubtype(className, method.owner()))
+        .forEach(method -> lowering.hierarchy.dispatch(className, method).ifPresent(this::add));
   }
 
   /** Adds what the methods and constructors in a recipe read. */
   void add(Recipe recipe) {
     var method = new MethodRef(recipe.type(), recipe.name(), recipe.parameters());
     switch (recipe.kind()) {
-      case NEW, STATIC_CALL -> add(method);
+      case NEW -> {
+        add(method);
+        addText(recipe.type());
+      }
+      case STATIC_CALL -> add(method);
       case CALL -> targets(method).forEach(this::add);
       case OBJECT, RECORD, ENUM -> addText(recipe.type());
       default -> {}
@@ -85,7 +106,8 @@ final class HostReads {
         if (!caches.contains(read.field())) {
           lowering.host.caches.usedPlainly(HostAccess.column(read.field()));
         }
-        if (read.receiver() == null) {
+        if (read.receiver() == null
+            || lowering.hierarchy.isSubtype(read.field().owner(), Enum.class.getName())) {
           statics.add(read.field());
         } else if (read.receiver() instanceof Node.Field holder) {
           glanced.add(holder);
@@ -99,6 +121,7 @@ final class HostReads {
         }
       } else if (node instanceof Node.New made) {
         add(made.constructor());
+        addText(made.constructor().owner());
       }
     }
   }
@@ -124,10 +147,8 @@ final class HostReads {
 
   private Set<MethodRef> targets(MethodRef method) {
     Set<MethodRef> all = new LinkedHashSet<>(List.of(method));
-    if (!Deferred.isJdk(method.owner())) {
-      classes(method.owner())
-          .forEach(name -> lowering.hierarchy.dispatch(name, method).ifPresent(all::add));
-    }
+    classes(method.owner())
+        .forEach(name -> lowering.hierarchy.dispatch(name, method).ifPresent(all::add));
     return all;
   }
 

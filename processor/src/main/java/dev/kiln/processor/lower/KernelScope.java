@@ -1,7 +1,5 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.classfile.Digest;
-import java.util.regex.Matcher;
 import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.ir.Build;
@@ -94,15 +92,6 @@ final class KernelScope {
     uses.putAll(helper.uses);
     enums.addAll(helper.enums);
     members.addAll(helper.members);
-  }
-
-  /** A launch checks that shading has left the constant as it was. */
-  void computesWith(String text) {
-    Matcher name = Digest.NAME.matcher(text);
-    if (name.lookingAt()) {
-      uses.put(Digest.QUOTE + name.group() + " ", "");
-      uses.put(Digest.QUOTE + name.group() + " kept", "");
-    }
   }
 
   boolean hasErrors() {

@@ -65,6 +65,9 @@ final class MethodHarm {
         target instanceof Node.Field field
             ? isOwn(field.receiver())
             : !(target instanceof Node.Element element) || isOwn(element.array());
+    if (!unseen && target instanceof Node.Field field && field.field().type().isValue()) {
+      harms.assigned.add(field.field().owner());
+    }
     return unseen ? Harm.NONE : Harm.EFFECTS;
   }
 

@@ -218,7 +218,7 @@ final class ObjectMethods {
   }
 
   private Optional<Value> ofText(String text, List<Value> arguments) {
-    lowering.scope.computesWith(text);
+    lowering.linker.program.keepText(text, lowering.scope.uses);
     return Optional.ofNullable(
         switch (method.name() + method.parameters()) {
           case "length[]" -> Value.Scalar.of(Build.integer(text.length()));
@@ -243,7 +243,7 @@ final class ObjectMethods {
     Expr length = Build.ZERO;
     for (Value.Option option : texts.options()) {
       String text = ((Value.Text) option.value()).value();
-      lowering.scope.computesWith(text);
+      lowering.linker.program.keepText(text, lowering.scope.uses);
       Expr chosen =
           option.equals(texts.options().get(0)) ? Build.TRUE : texts.isAny(List.of(option));
       start = Build.select(chosen, Build.integer(all.length()), start);

@@ -138,6 +138,15 @@ final class RecipeWriter {
     } else if (value instanceof Value.Scalar scalar) {
       return scalar(scalar.expr(), scalar.type());
     } else if (value instanceof Deferred deferred) {
+      if (lowering.deferrals.safeguards.views.getOrDefault(deferred.recipe(), false)) {
+        lowering.refuse(
+            at,
+            Problem.CONSTRUCT,
+            "a "
+                + deferred.className()
+                + " that only the host makes, after a store that it would miss",
+            "Turn it into text at once.");
+      }
       primitives.addAll(deferred.primitives());
       return deferred.recipe();
     } else if (value instanceof Value.Text text) {

@@ -33,6 +33,12 @@ final class Safeguards {
   /** The classes of exceptions that the host could not make rightly, and why not. */
   private final Map<String, Finding> deviceOnly = new HashMap<>();
 
+  /**
+   * What the host makes of copies of changing objects, such as a list, and whether the kernel has
+   * stored something since.
+   */
+  final Map<Recipe, Boolean> views = new HashMap<>();
+
   Safeguards(Lowering lowering) {
     this.lowering = lowering;
     harms = new Harms(lowering);
@@ -74,7 +80,9 @@ final class Safeguards {
     int before = scope.findings.size();
     Value value = code.get();
     // An error may be gone in the next attempt, if there is to be one anyway.
-    if (scope.findings.size() > before && !scope.learnt && !scope.relearn) {
+    List<Finding> found = scope.findings.subList(before, scope.findings.size());
+    // The host has only copies, so it knows identities no better.
+    if (!found.stream().allMatch(References::isAboutIdentity) && !scope.learnt && !scope.relearn) {
       scope.relearn = scope.attempts.hostOnly.add(key);
     }
     return Optional.of(value);
@@ -82,7 +90,11 @@ final class Safeguards {
 
   /** Accepts a value of the host's, whose code the device cannot run. */
   Value onHost(Value made, Harm harm, String what, Position at) {
-    if (allows(harm)) {
+    boolean changesACopy =
+        harm == Harm.EFFECTS
+            && made instanceof Deferred value
+            && harms.assigned.stream().anyMatch(owner -> takes(value.recipe(), owner));
+    if (allows(harm) && !changesACopy) {
       expect(harm);
       return made;
     } else if (harm == Harm.EFFECTS) {
@@ -170,6 +182,19 @@ final class Safeguards {
             lowering.scope.findings.add(refusal);
           }
         });
+  }
+
+  private boolean takes(Recipe recipe, String className) {
+    return ((recipe.kind() == Recipe.Kind.OBJECT || recipe.kind() == Recipe.Kind.NUMBERED)
+            && lowering.hierarchy.isSubtype(recipe.type(), className))
+        || recipe.operands().stream().anyMatch(operand -> takes(operand, className));
+  }
+
+  /** Says that the kernel assigns a field or an element. */
+  void stored() {
+    if (!lowering.frame.method.ref().name().equals("<init>")) {
+      views.replaceAll((view, before) -> true);
+    }
   }
 
   private static boolean names(@Nullable Recipe recipe, Recipe.Kind kind, String type) {

@@ -56,14 +56,15 @@ final class Faults {
    */
   Supplier<Throwable> explain(
       Fault fault, int rank, List<Integer> nulls, Replay.Launched launched) {
-    Replay.Launched named = namesObjects() ? launched : new Replay.Launched(null, null, null);
+    Replay.Launched named = namesObjects() ? launched : new Replay.Launched(null, null, null, null);
     boolean holdsObjects =
         fault instanceof Fault.Thrown || namesObjects() || initialisers.haveFailed();
     return reports.of(() -> exception(fault, rank, nulls, named), holdsObjects);
   }
 
   private boolean namesObjects() {
-    return sites.stream().anyMatch(site -> site.recipe() != null && site.recipe().usesHostObject());
+    return shown.readsStatics()
+        || sites.stream().anyMatch(site -> site.recipe() != null && site.recipe().usesHostObject());
   }
 
   Replay replay(Replay.Launched launched) {

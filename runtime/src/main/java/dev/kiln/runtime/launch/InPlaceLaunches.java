@@ -180,7 +180,7 @@ final class InPlaceLaunches {
         found = value instanceof HostObjects objects ? objects : found;
       }
       return kernel.faults.explain(
-          fault, range.rank(), List.of(), new Replay.Launched(null, found, null));
+          fault, range.rank(), List.of(), new Replay.Launched(null, found, null, null));
     }
   }
 }

@@ -245,7 +245,7 @@ final class PreparedLaunch implements Launch, Work {
   }
 
   Replay.Launched launched() {
-    return new Replay.Launched(body.receiver(), arrays.objects, snapshot);
+    return new Replay.Launched(body.receiver(), arrays.objects, snapshot, values);
   }
 
   @Override

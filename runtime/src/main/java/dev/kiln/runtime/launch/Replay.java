@@ -33,9 +33,13 @@ final class Replay {
     private static final long serialVersionUID = 1;
   }
 
-  /** The objects of one launch that a recipe can name. */
+  /** The objects of one launch that a recipe can name, and the inputs if a device has copies. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Launched(
-      @Nullable Object receiver, @Nullable HostObjects objects, @Nullable Snapshot snapshot) {}
+      @Nullable Object receiver,
+      @Nullable HostObjects objects,
+      @Nullable Snapshot snapshot,
+      Object @Nullable [] values) {}
 
   /** A value whose words are read. Only those that Java would have made are then made. */
   private interface Pending {
@@ -53,7 +57,7 @@ final class Replay {
   private final Map<Integer, Pending> noted = new HashMap<>();
 
   Replay(List<Site> sites, ClassNames classes, ShownFields fields, Launched launched) {
-    shown = new ShownObjects(fields, launched.snapshot());
+    shown = new ShownObjects(fields, launched);
     this.sites = sites;
     this.classes = classes;
     this.launched = launched;
@@ -193,7 +197,7 @@ final class Replay {
   private @Nullable Object apply(Recipe recipe, List<@Nullable Object> operands) throws Throwable {
     return switch (recipe.kind()) {
       case NULL -> null;
-      case TEXT -> recipe.name();
+      case TEXT -> recipe.name().intern();
       case CLASS -> classes.load(recipe.type());
       case CONSTANT -> boxed(recipe.type(), Long.parseLong(recipe.name()));
       case ENUM ->

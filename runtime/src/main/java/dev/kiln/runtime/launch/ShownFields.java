@@ -1,6 +1,7 @@
 package dev.kiln.runtime.launch;
 
 import dev.kiln.compiler.description.KernelSpec;
+import dev.kiln.compiler.ir.Input;
 import dev.kiln.compiler.ir.Links;
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.runtime.layout.PrivateAccess;
@@ -10,12 +11,12 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class ShownFields {
   private static final Object[] NONE = {};
 
   private final List<Links.Member> read;
+  private final List<Input> inputs;
   private final ClassNames classes;
   private final ClassValue<Layout> layouts =
       new ClassValue<>() {
@@ -60,6 +62,7 @@ final class ShownFields {
 
   ShownFields(KernelSpec spec, ClassNames classes) {
     this.classes = classes;
+    inputs = spec.inputs();
     read = spec.links().shown();
     spec.sites().forEach(site -> note(site.recipe()));
   }
@@ -97,11 +100,22 @@ final class ShownFields {
       Class<?> owner = member.via().isEmpty() ? null : classes.find(member.owner());
       for (Field field : owner == null ? new Field[0] : owner.getDeclaredFields()) {
         if (field.getName().equals(member.name()) && PrivateAccess.open(field)) {
-          Optional.ofNullable(get(field, null)).ifPresent(values::add);
+          // The field is static, or one of an enum's constants.
+          for (Object holder :
+              Modifier.isStatic(field.getModifiers()) ? new Object[1] : constants(field)) {
+            Optional.ofNullable(get(field, holder)).ifPresent(values::add);
+          }
         }
       }
     }
     return values;
+  }
+
+  private static Object[] constants(Field field) {
+    Class<?> owner = field.getDeclaringClass();
+    return Arrays.stream((owner.isEnum() ? owner : owner.getSuperclass()).getEnumConstants())
+        .filter(owner::isInstance)
+        .toArray();
   }
 
   static boolean isConstant(Object object) {
@@ -134,22 +148,49 @@ final class ShownFields {
       return Stream.concat(map.keySet().stream(), map.values().stream()).toArray();
     } else if (object instanceof Optional<?> optional) {
       return optional.stream().toArray();
+    } else if (object instanceof Map.Entry<?, ?> entry) {
+      return new Object[] {entry.getKey(), entry.getValue()};
+    } else if (object instanceof AtomicReference<?> reference) {
+      return new Object[] {reference.get()};
     }
     return isJdks(object.getClass()) ? new Object[] {object.toString()} : NONE;
   }
 
   /** The objects that a message may go on to from one, but for those that are constant. */
   List<Object> followed(Object object) {
-    Layout layout = layouts.get(object.getClass());
-    List<@Nullable Object> parts = new ArrayList<>();
-    if (object instanceof Object[] elements) {
-      Collections.addAll(parts, elements);
-    } else if (!layout.isOpen() && !holdsPrimitives(object)) {
-      Collections.addAll(parts, hidden(object));
+    return changeable(
+        Stream.concat(
+            elements(object).stream(),
+            layouts.get(object.getClass()).followed().stream().map(field -> get(field, object))));
+  }
+
+  /** Those of them that are in an array or in an object of the JDK's. */
+  List<Object> elements(Object object) {
+    return changeable(
+        Arrays.stream(
+            object instanceof Object[] elements
+                ? elements
+                : isOpen(object.getClass()) || holdsPrimitives(object) ? NONE : hidden(object)));
+  }
+
+  private static List<Object> changeable(Stream<@Nullable Object> parts) {
+    return parts.filter(part -> part != null && !isConstant(part)).toList();
+  }
+
+  static boolean hasOwnText(Class<?> type) {
+    try {
+      return !isJdks(type.getMethod("toString").getDeclaringClass());
+    } catch (NoSuchMethodException e) {
+      throw new AssertionError("Every class has it", e);
     }
-    layout.followed().forEach(field -> parts.add(get(field, object)));
-    parts.removeIf(part -> part == null || isConstant(part));
-    return List.copyOf(parts);
+  }
+
+  boolean readsStatics() {
+    return read.stream().anyMatch(member -> !member.via().isEmpty());
+  }
+
+  UnsentChanges changes(Object[] values) {
+    return new UnsentChanges(this, classes, inputs, values);
   }
 
   List<Field> fields(Class<?> type) {
@@ -178,7 +219,7 @@ final class ShownFields {
         isOpen && (owner == Object.class || owner == Record.class || owner == Number.class));
   }
 
-  private boolean isRead(Field field) {
+  boolean isRead(Field field) {
     return read.stream()
         .anyMatch(
             member ->
@@ -190,7 +231,7 @@ final class ShownFields {
     return type.getClassLoader() == null || type.getName().startsWith("java.");
   }
 
-  private static @Nullable Object get(Field field, @Nullable Object object) {
+  static @Nullable Object get(Field field, @Nullable Object object) {
     try {
       return field.get(object);
     } catch (IllegalAccessException e) {

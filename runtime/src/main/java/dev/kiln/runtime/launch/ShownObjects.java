@@ -27,16 +27,26 @@ final class ShownObjects {
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean hasStatics;
 
-  ShownObjects(ShownFields shown, @Nullable Snapshot snapshot) {
+  /** The host's own objects that were added, until they are checked. */
+  private final Deque<Object> roots = new ArrayDeque<>();
+
+  private final Object @Nullable [] values;
+  private @Nullable UnsentChanges changes;
+
+  ShownObjects(ShownFields shown, Replay.Launched launched) {
     this.shown = shown;
-    this.snapshot = snapshot;
+    snapshot = launched.snapshot();
+    values = launched.values();
   }
 
   /** Starts a message, which may run code that is not the JDK's. */
   void begin(boolean runsUsersCode) {
     originals.clear();
-    if (runsUsersCode && !hasStatics && Residency.holdsAny()) {
-      waiting.addAll(shown.statics());
+    if (runsUsersCode && !hasStatics) {
+      roots.addAll(shown.statics());
+      if (Residency.holdsAny()) {
+        waiting.addAll(shown.statics());
+      }
       hasStatics = true;
     }
   }
@@ -46,6 +56,7 @@ final class ShownObjects {
     if (object == null) {
       return null;
     }
+    roots.add(object);
     waiting.add(object);
     return snapshot == null ? object : replaceLatest(snapshot.restore(object, restored));
   }
@@ -58,23 +69,28 @@ final class ShownObjects {
     return copy;
   }
 
-  /** Throws if what was added leads to an array whose current elements are on a device. */
+  /** Throws if what was added leads to something whose current values are on a device. */
   void check() {
+    boolean hadStatics = hasStatics;
+    hasStatics = false; // The failure of an unused note is dropped, so the next must look again.
+    while (values != null && !roots.isEmpty()) {
+      changes = changes == null ? shown.changes(values) : changes;
+      changes.check(roots.remove(), originals::containsValue);
+    }
     while (!waiting.isEmpty()) {
       Object object = waiting.remove();
       if (ShownFields.isConstant(object) || !seen.add(object)) {
         continue;
       } else if (object.getClass().isArray() && Residency.isNewerOnDevice(object)) {
-        // The failure of an unused note is dropped, and the next message must look again.
         seen.clear();
         waiting.clear();
-        hasStatics = false;
         throw new KilnException(
             "Kiln cannot show an object that holds a kept %s, whose newer elements are on the device. Give the message the elements themselves, or pull the array first"
                 .formatted(object.getClass().getTypeName()));
       }
       waiting.addAll(shown.followed(object));
     }
+    hasStatics = hadStatics;
   }
 
   /**

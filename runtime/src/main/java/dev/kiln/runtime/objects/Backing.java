@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * closed to reflection, but it is part of the serial form, so a stream that writes nothing gets to
  * see it.
  */
-final class Backing extends ObjectOutputStream {
+public final class Backing extends ObjectOutputStream {
   private static final Pattern VIEW =
       Pattern.compile(
           "java\\.util\\.(Arrays\\$ArrayList|Collections\\$(Unmodifiable|Synchronized)(Collection|(Sorted|Navigable)?Set|(RandomAccess)?List))");
@@ -26,7 +26,7 @@ final class Backing extends ObjectOutputStream {
   }
 
   /** The array or the collection, or its serial form, whose elements another shows; else itself. */
-  static Object of(Object source) {
+  public static Object of(Object source) {
     if (!isView(source)) {
       return source;
     }

@@ -79,6 +79,13 @@ public final class HostObjects {
     return IntStream.range(1, pool.size()).mapToObj(i -> Objects.requireNonNull(pool.get(i)));
   }
 
+  /** The buffers, segments and arrays of objects whose copies the kernel writes. */
+  public Stream<Object> writtenViews() {
+    return Stream.concat(copies.extents.stream(), copies.lists.stream().map(Copies.Listed::extent))
+        .filter(extent -> extent.written().getAsBoolean())
+        .map(Extent::memory);
+  }
+
   /** The columns that hold numbers come first, since they add objects as they go. */
   private void fillColumns() {
     int[] growing = columns.stream().filter(i -> route(i).isNumbered()).mapToInt(i -> i).toArray();
@@ -170,6 +177,9 @@ public final class HostObjects {
     }
     if (views != null) {
       views.check();
+      linked.inputs.stream()
+          .filter(input -> input.use().writes() && input.route() != null && !input.isCache())
+          .forEach(input -> views.checkOwnFields(input.route(), linked.classes));
       if (linked.inputs.stream().anyMatch(input -> input.use().writes())) {
         views.checkOpaque("cannot run, because %s gives new objects each time");
         written = views;

@@ -69,6 +69,14 @@ final class LinkedRoute {
         }
       };
 
+  private final ClassValue<Boolean> readsStatics =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> actual) {
+          return StaticReads.mayReachOthers(actual, route.member());
+        }
+      };
+
   LinkedRoute(LinkedRoutes all, Route route, Class<?> type) {
     this.all = all;
     this.route = route;
@@ -175,6 +183,7 @@ final class LinkedRoute {
       case FITS -> objects.copies.components.fitting(object.getClass());
       case INDEXES_ARRAY -> Listing.indexesArray((List<?>) object);
       case REJECTS_NULL -> Listing.rejectsNull((List<?>) object);
+      case OWN_RULES -> Listing.hasOwnRules(object);
       case BOXED, FILLED -> zero;
       case ARGUMENT, RECEIVER, STATIC, CONSTANTS, TEXT, CLASS, POOL ->
           throw new AssertionError("A root");
@@ -187,7 +196,7 @@ final class LinkedRoute {
 
   /** The host asks a number before the launch, so its answer must not depend on the kernel. */
   private @Nullable Object ask(Object number) {
-    if (REFERS.get(number.getClass())) {
+    if (REFERS.get(number.getClass()) || readsStatics.get(number.getClass())) {
       throw new IllegalArgumentException(
           "%s cannot use an instance of %s as a Number, because it refers to what a kernel could change. Pass it as its own class."
               .formatted(all.kernel, number.getClass().getName()));

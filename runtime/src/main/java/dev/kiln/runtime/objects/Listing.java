@@ -115,6 +115,11 @@ final class Listing {
     return OPAQUE.get(source.getClass());
   }
 
+  static boolean hasOwnRules(Object list) {
+    Object inner = list.getClass() == Arrays.asList().getClass() ? list : Backing.of(list);
+    return !isJdk(inner.getClass()) && isOpaque(inner);
+  }
+
   static Object[] of(Collection<?> all, String name) {
     String method = BYPASSED.get(all.getClass());
     if (!method.isEmpty()) {
@@ -122,7 +127,17 @@ final class Listing {
           "A kernel cannot use %s, an instance of %s, which overrides %s(): a device would run the original. Put its elements in a plain list."
               .formatted(name, all.getClass().getName(), method));
     }
-    return all.toArray();
+    try {
+      if (all.size() > Pool.MOST) {
+        throw new IllegalStateException("It has more than " + Pool.MOST + " elements");
+      }
+      return all.toArray();
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException(
+          "A kernel cannot use %s, because the host reads all its elements before the launch, and that failed"
+              .formatted(name),
+          e);
+    }
   }
 
   private static Class<?> jdkBase(Class<?> type) {

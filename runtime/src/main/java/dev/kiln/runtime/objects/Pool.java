@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects that one launch knows by number. Null is number 0. */
 final class Pool {
-  private static final int MOST = 1 << 29;
+  static final int MOST = 1 << 29;
 
   private @Nullable Object[] objects = new Object[2];
   private int size = 1;

@@ -1,6 +1,7 @@
 package dev.kiln.runtime.objects;
 
 import dev.kiln.compiler.ir.Input;
+import dev.kiln.compiler.ir.Route;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -126,6 +127,20 @@ final class Views {
           && Listing.isOpaque(all)
           && !Arrays.equals(list.objects(), all.toArray())) {
         throw opaque(list.extent(), problem);
+      }
+    }
+  }
+
+  /** Throws if what the kernel writes lies in a field of such a collection. */
+  void checkOwnFields(Route written, Function<String, Class<?>> classes) {
+    Route field = written.step() == Route.Step.NUMBER ? written.from() : written;
+    if (field == null || field.step() != Route.Step.FIELD) {
+      return;
+    }
+    Class<?> owner = classes.apply(field.owner());
+    for (Copies.Listed list : copies.lists) {
+      if (owner.isInstance(list.extent().memory()) && Listing.isOpaque(list.extent().memory())) {
+        throw opaque(list.extent(), "cannot run, because it changes a field of %s");
       }
     }
   }

@@ -190,6 +190,18 @@ class DiagnosticsTest {
             CONSTRUCT,
             "",
             "try { System.out.printf(\"%d\", i * 0.5); } catch (IllegalArgumentException e) { a[i] = 1; }"),
+        body(
+            CONSTRUCT,
+            "static class C { int n; public String toString() { return \"#\" + n++; } }",
+            "C c = new C(); throw new Error(String.format(\"%s %s\", c, c));"),
+        body(
+            CONSTRUCT,
+            "static class C { int n; public String toString() { return \"#\" + n; } }",
+            "C c = new C(); System.out.printf(\"%s %d\", java.util.Collections.singletonList(c), ++c.n);"),
+        body(
+            CONSTRUCT,
+            "enum E { A; final int[] t = {1}; public String toString() { return \"#\" + t[0]; } }",
+            "E.values()[i].t[0] = 2; System.out.println(E.values()[i]);"),
         body(CONSTRUCT, "", "try { new StringBuilder().deleteCharAt(i); } finally { a[i] = 1; }"),
         body(
             CONSTRUCT,

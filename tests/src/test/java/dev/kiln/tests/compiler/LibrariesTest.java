@@ -264,28 +264,28 @@ class LibrariesTest {
   }
 
   private void shade(Compiled library, Compiled user) throws IOException {
-      var relocation =
-          new Remapper(Opcodes.ASM9) {
-            @Override
-            public String map(String name) {
-              return name.replaceFirst("^lib/", "hidden/deep/");
-            }
+    var relocation =
+        new Remapper(Opcodes.ASM9) {
+          @Override
+          public String map(String name) {
+            return name.replaceFirst("^lib/", "hidden/deep/");
+          }
 
-            @Override
-            public Object mapValue(Object value) {
-              return value instanceof String text
-                  ? map(text).replaceFirst("^lib[.]", "hidden.deep.")
-                  : super.mapValue(value);
-            }
-          };
-      for (Path file : classFiles(library.folder(), user.folder())) {
-        var reader = new ClassReader(Files.readAllBytes(file));
-        var writer = new ClassWriter(0);
-        reader.accept(new ClassRemapper(writer, relocation), 0);
-        Path moved = folder.resolve(relocation.map(reader.getClassName()) + ".class");
-        Files.createDirectories(moved.getParent());
-        Files.write(moved, writer.toByteArray());
-      }
+          @Override
+          public Object mapValue(Object value) {
+            return value instanceof String text
+                ? map(text).replaceFirst("^lib[.]", "hidden.deep.")
+                : super.mapValue(value);
+          }
+        };
+    for (Path file : classFiles(library.folder(), user.folder())) {
+      var reader = new ClassReader(Files.readAllBytes(file));
+      var writer = new ClassWriter(0);
+      reader.accept(new ClassRemapper(writer, relocation), 0);
+      Path moved = folder.resolve(relocation.map(reader.getClassName()) + ".class");
+      Files.createDirectories(moved.getParent());
+      Files.write(moved, writer.toByteArray());
+    }
   }
 
   @Test

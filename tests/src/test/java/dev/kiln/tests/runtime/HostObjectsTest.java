@@ -21,11 +21,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
@@ -923,6 +925,100 @@ class HostObjectsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> launcher.replaceRow(Range.of(1), matrix, matrix, new int[1]))
         .withMessageContaining("different views of the same memory");
+  }
+
+  static final class Ring extends AbstractList<Integer> {
+    int size = 2;
+
+    @Override
+    public Integer get(int index) {
+      return index % size;
+    }
+
+    @Override
+    public int size() {
+      return size;
+    }
+  }
+
+  @Kernel
+  static void useList(@Index int i, List<Integer> list, int at, int[] out) {
+    out[i] = at < 0 ? list.indexOf(1) : list.get(at);
+  }
+
+  @Kernel
+  static void growRing(@Index int i, Ring ring, List<Integer> list) {
+    ring.size += list.size();
+  }
+
+  @Test
+  void aListWithRulesOfItsOwnGivesOnlyItsElements() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    var ring = new Ring();
+    int[] out = {0};
+    launcher.useList(Range.of(1), ring, 1, out);
+    assertThat(out).containsExactly(1);
+    for (int at : new int[] {-1, 2}) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> launcher.useList(Range.of(1), ring, at, out))
+          .withMessageContaining("whose class is not the JDK's");
+    }
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.growRing(Range.of(1), ring, ring))
+        .withMessageContaining("changes a field");
+  }
+
+  static final class Gauge {
+    int level;
+    final int[] marks = {0};
+
+    @Override
+    public String toString() {
+      return "level " + level + marks[0];
+    }
+  }
+
+  @SuppressWarnings({"serial", "OverrideThrowableToString"})
+  static final class Overflow extends RuntimeException {
+    final Settings settings;
+
+    Overflow(Settings settings) {
+      this.settings = settings;
+    }
+
+    @Override
+    public String getMessage() {
+      return "table " + settings.table[0];
+    }
+  }
+
+  @Kernel
+  static void showOther(@Index int i, Gauge[] gauges, int[] x, Optional<Gauge> shown) {
+    gauges[i].level = 7;
+    x[i] = 8;
+    throw new IllegalStateException("" + shown);
+  }
+
+  @Kernel
+  static void overflow(@Index int i, Settings[] all) {
+    all[i].table[0] = 9;
+    throw new Overflow(all[i]);
+  }
+
+  @Test
+  void aMessageNeverShowsOldValues() {
+    var launcher = new HostObjectsTestLauncher(Device.select("check"));
+    Range one = Range.of(1);
+    var other = new Gauge();
+    Gauge[] gauges = {new Gauge()};
+    assertThatThrownBy(() -> launcher.showOther(one, gauges, new int[1], Optional.of(other)))
+        .hasMessageContaining("level 00");
+    assertThatThrownBy(() -> launcher.showOther(one, gauges, other.marks, Optional.of(other)))
+        .hasMessageContaining("under another name");
+    assertThatThrownBy(() -> launcher.showOther(one, gauges, new int[1], Optional.of(gauges[0])))
+        .hasMessageContaining("under another name");
+    assertThatThrownBy(() -> launcher.overflow(one, new Settings[] {new Settings()}))
+        .hasMessageContaining("table 9");
   }
 
   @Test

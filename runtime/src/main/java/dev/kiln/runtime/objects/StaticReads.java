@@ -1,4 +1,4 @@
-package dev.kiln.runtime.launch;
+package dev.kiln.runtime.objects;
 
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Code;
@@ -13,16 +13,17 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds out whether a static initialiser could get at arrays and objects that exist already. It has
- * no arguments, so it would have to use a static field of another class.
+ * Finds out whether code without arguments, such as a static initialiser, could get at arrays and
+ * objects that exist already. It would have to use a static field.
  */
-final class StaticReads {
+public final class StaticReads {
   private static final int MOST_METHODS = 200;
   private static final int GETSTATIC = 178;
   private static final int PUTSTATIC = 179;
   private static final String INITIALISER = "<clinit>";
 
   private final Class<?> type;
+  private final boolean initialises;
 
   /** The fields that it declares. Code can name an inherited one by the heir's name. */
   private final Set<String> own = new HashSet<>();
@@ -30,13 +31,19 @@ final class StaticReads {
   private final Set<Symbol.Reference> seen = new HashSet<>();
   private final Deque<Symbol.Reference> waiting = new ArrayDeque<>();
 
-  private StaticReads(Class<?> type) {
+  private StaticReads(Class<?> type, String method) {
     this.type = type;
+    initialises = method.equals(INITIALISER);
   }
 
-  static boolean mayReachOthers(Class<?> type) {
-    var reads = new StaticReads(type);
-    reads.add(type.getName(), INITIALISER);
+  /** For the initialiser of a class, whose own fields do not count. */
+  public static boolean mayReachOthers(Class<?> type) {
+    return mayReachOthers(type, INITIALISER);
+  }
+
+  static boolean mayReachOthers(Class<?> type, String method) {
+    var reads = new StaticReads(type, method);
+    reads.add(type.getName(), method);
     while (!reads.waiting.isEmpty()) {
       if (reads.seen.size() > MOST_METHODS || reads.visit(reads.waiting.remove())) {
         return true;
@@ -47,7 +54,10 @@ final class StaticReads {
 
   private void add(String owner, String name) {
     var methods = new Symbol.Reference(owner, name, "");
-    if (!owner.startsWith("java.") && !owner.startsWith("[") && seen.add(methods)) {
+    if ((initialises || !name.equals(INITIALISER))
+        && !owner.startsWith("java.")
+        && !owner.startsWith("[")
+        && seen.add(methods)) {
       waiting.add(methods);
     }
   }
@@ -59,7 +69,7 @@ final class StaticReads {
       return true;
     }
     var file = new ClassFile(content);
-    if (file.name.equals(type.getName())) {
+    if (initialises && file.name.equals(type.getName())) {
       file.fields.forEach(field -> own.add(field.name()));
     }
     add(file.name, INITIALISER);
@@ -81,6 +91,7 @@ final class StaticReads {
         && instruction.constant() instanceof Symbol.Reference field
         && field.descriptor().length() > 1
         && !field.owner().startsWith("java.")
+        && (initialises || !field.descriptor().startsWith("Ljava/math/"))
         && !(field.owner().equals(type.getName()) && own.contains(field.name()));
   }
 
