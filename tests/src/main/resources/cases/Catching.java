@@ -191,13 +191,13 @@ class Catching {
     try { if (i > 900) throw new IllegalStateException("at " + step); } finally { out[i] = ++step; }
   }
 
-  static class Counter { int n; String next() { return "#" + n++; } }
-  static String same(Counter a, Counter b) { return a == b ? "one" : "two"; }
+  static class Ticket { int n; String next() { return "#" + n++; } }
+  static String same(Ticket a, Ticket b) { return a == b ? "one" : "two"; }
 
   @Case(faults = true, message = true)
   @Kernel static void aMessageSeesItsOwnChanges(@Index int i) {
-    Counter counter = new Counter();
-    if (i == 5) throw new IllegalStateException(counter.next() + counter.next() + same(counter, counter));
+    Ticket ticket = new Ticket();
+    if (i == 5) throw new IllegalStateException(ticket.next() + ticket.next() + same(ticket, ticket));
   }
 
   static class Rejected extends RuntimeException {

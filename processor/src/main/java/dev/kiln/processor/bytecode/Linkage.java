@@ -277,7 +277,7 @@ final class Linkage {
         Long.toHexString(Digest.of(file, method.member(), noting)));
   }
 
-  private static boolean isStable(String name) {
+  static boolean isStable(String name) {
     return name.startsWith("java.") || name.startsWith(Type.KILN + "runtime.");
   }
 }

@@ -144,10 +144,14 @@ final class MethodTranslator {
   private Linked method(List<Local> parameters, Node body, List<Integer> reassigned) {
     boolean onInstance = !member.is(ACC_STATIC) && !member.name().equals("<init>");
     Type owner = linkage.named(file.name);
+    boolean initialises = !onInstance && hasInitialiser(file.name);
+    if (!onInstance && !initialises && !Linkage.isStable(file.name)) {
+      uses.put(file.name + " inert", "");
+    }
     return new Linked(
         new Method(
             ref,
-            !onInstance && hasInitialiser(file.name),
+            initialises,
             onInstance && owner.isValue() ? owner : null,
             parameters,
             result,

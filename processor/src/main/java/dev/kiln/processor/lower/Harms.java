@@ -89,12 +89,16 @@ final class Harms {
   }
 
   private Harm ofShowing(String type) {
-    List<MethodRef> own =
+    List<MethodRef> found =
         SHOWING.stream()
             .filter(method -> lowering.hierarchy.isSubtype(type, method.owner()))
             .flatMap(method -> lowering.hierarchy.dispatch(type, method).stream())
-            .filter(method -> !Deferred.isJdk(method.owner()))
             .toList();
+    if (!type.matches(".*\\$\\d.*")) {
+      // The class may gain one.
+      found.forEach(method -> lowering.scope.members.add(Linker.member(type, method)));
+    }
+    List<MethodRef> own = found.stream().filter(method -> !Deferred.isJdk(method.owner())).toList();
     return Harm.worst(
         own.isEmpty() && lowering.hierarchy.isSubtype(type, "java.lang.Record")
             ? lowering.hierarchy.fields(type).stream().map(field -> ofType(field.type()))
@@ -138,8 +142,8 @@ final class Harms {
         call,
         () -> {
           Optional<Method> code = lowering.deferrals.code(call.method());
-          if (code.isPresent() && lowering.exceptions.isInTry()) {
-            // The host may never run it, so it would not show that it has begun to throw.
+          if (code.isPresent() && !lowering.deferrals.safeguards.endsTheLaunch()) {
+            // The host may never run it, so it would not show that it has begun to do harm.
             lowering.calls.restsOn(call.method(), code.get().at());
           }
           return code.isPresent() ? new MethodHarm(this, code.get(), call).find() : Harm.EFFECTS;

@@ -130,6 +130,9 @@ final class References {
 
   /** A type test that the build decides. A launch checks that the classes still agree with it. */
   boolean isInstance(String className, String of) {
+    if (className.endsWith("[]") && of.endsWith("[]")) {
+      isInstance(className.replaceFirst("..$", ""), of.replaceFirst("..$", ""));
+    }
     boolean answer = lowering.hierarchy.isSubtype(className, of);
     // The number of a local class may change from one build to the next.
     if (!Deferred.isJdk(className)

@@ -36,6 +36,12 @@ final class CompiledMethods {
                     .formatted(words[0], words[1]));
           } else if (key.startsWith(Digest.QUOTE)) {
             checkText(words[0], words[1]);
+          } else if (key.endsWith(" inert")) {
+            // It had no static initialiser, so the kernels do not wait for one that it has gained.
+            Error failure = Initialisers.initialise(classes.load(words[0]));
+            if (failure != null) {
+              throw failure;
+            }
           } else if (key.endsWith(" final")) {
             checkFinal(words[0]);
           } else if (words.length == 2 && !words[1].isEmpty()) {

@@ -165,7 +165,7 @@ final class Initialisers {
         .toList();
   }
 
-  private static @Nullable Error initialise(Class<?> type) {
+  static @Nullable Error initialise(Class<?> type) {
     try {
       Class.forName(type.getName(), true, type.getClassLoader());
       return null;

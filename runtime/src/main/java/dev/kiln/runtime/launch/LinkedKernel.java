@@ -131,7 +131,12 @@ final class LinkedKernel {
         spec.inputs().stream().noneMatch(input -> input.route() != null)
             ? null
             : new LinkedRoutes(
-                name, spec.inputs(), classes::load, overrides::runs, initialisers::isReady);
+                name,
+                spec.inputs(),
+                classes::load,
+                overrides::runs,
+                initialisers::isReady,
+                StaticReads::mayReachOthers);
     meetings = new TileMeetings(this);
     inPlace = new InPlaceLaunches(this);
   }

@@ -73,7 +73,7 @@ final class LinkedRoute {
       new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> actual) {
-          return StaticReads.mayReachOthers(actual, route.member());
+          return all.readsStatics.test(actual, route.member());
         }
       };
 

@@ -27,12 +27,17 @@ public final class LinkedRoutes {
   /** Whether a class is initialised, so that its static fields may be read. */
   final Predicate<String> ready;
 
+  /** Whether a class's method of some name may use an object or an array in a static field. */
+  final BiPredicate<Class<?>, String> readsStatics;
+
   public LinkedRoutes(
       String kernel,
       List<Input> inputs,
       Function<String, Class<?>> classes,
       BiPredicate<Class<?>, Links.Member> runs,
-      Predicate<String> ready) {
+      Predicate<String> ready,
+      BiPredicate<Class<?>, String> readsStatics) {
+    this.readsStatics = readsStatics;
     this.classes = classes;
     this.runs = runs;
     this.ready = ready;

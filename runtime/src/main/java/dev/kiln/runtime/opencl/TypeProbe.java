@@ -23,6 +23,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jocl.Pointer;
 import org.jocl.cl_program;
 
@@ -268,8 +269,11 @@ final class TypeProbe {
   /** Builds the source with a probe after it, and gives the bytes that the probe wrote. */
   private ByteBuffer run(String probe, int bytes) {
     ClKernel kernel;
+    // A source may have the likes of "#define float double", which the probe's names must escape.
+    String undefine = NAMES.stream().map(name -> "\n#undef " + name).collect(Collectors.joining());
     cl_program program =
-        context.programs.compiler.compile("a probe of types", source + probe, options);
+        context.programs.compiler.compile(
+            "a probe of types", source + undefine + "\n" + probe, options);
     try {
       kernel = new ClKernel(context.device, program, "kiln_probe", 1);
     } finally {

@@ -219,6 +219,25 @@ class LibrariesTest {
   }
 
   @Test
+  void aLibraryMayGainCodeThatRunsUnasked() throws Exception {
+    String before =
+        "package lib; public class Rates { int n; public static int other() { return 1; }"
+            + " public static int of(int x) { Rates r = new Rates(); String s = String.valueOf(r); return r.n; } }";
+    try (Compiled library = plain(before);
+        Compiled user = user(library);
+        Compiled failing =
+            plain(before.replace("int n;", "int n; static int k = 1 / new int[0].length;"));
+        Compiled counting =
+            plain(
+                before.replace(
+                    "int n;", "int n; public String toString() { return \"\" + n++; }"))) {
+      assertThatThrownBy(() -> run(user.folder(), failing.folder()))
+          .isInstanceOf(ExceptionInInitializerError.class);
+      assertThatThrownBy(() -> run(user.folder(), counting.folder())).hasMessageContaining("stale");
+    }
+  }
+
+  @Test
   void otherChangesDoNot() throws Exception {
     assertThat(
             runWith(

@@ -1,4 +1,4 @@
-package dev.kiln.runtime.objects;
+package dev.kiln.runtime.launch;
 
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Code;
@@ -16,7 +16,7 @@ import java.util.Set;
  * Finds out whether code without arguments, such as a static initialiser, could get at arrays and
  * objects that exist already. It would have to use a static field.
  */
-public final class StaticReads {
+final class StaticReads {
   private static final int MOST_METHODS = 200;
   private static final int GETSTATIC = 178;
   private static final int PUTSTATIC = 179;
@@ -37,7 +37,7 @@ public final class StaticReads {
   }
 
   /** For the initialiser of a class, whose own fields do not count. */
-  public static boolean mayReachOthers(Class<?> type) {
+  static boolean mayReachOthers(Class<?> type) {
     return mayReachOthers(type, INITIALISER);
   }
 
