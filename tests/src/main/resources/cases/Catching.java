@@ -192,12 +192,11 @@ class Catching {
   }
 
   static class Ticket { int n; String next() { return "#" + n++; } }
-  static String same(Ticket a, Ticket b) { return a == b ? "one" : "two"; }
 
   @Case(faults = true, message = true)
   @Kernel static void aMessageSeesItsOwnChanges(@Index int i) {
     Ticket ticket = new Ticket();
-    if (i == 5) throw new IllegalStateException(ticket.next() + ticket.next() + same(ticket, ticket));
+    if (i == 5) throw new IllegalStateException(ticket.next() + ticket.next() + ticket.n);
   }
 
   static class Rejected extends RuntimeException {

@@ -232,20 +232,18 @@ final class Deferrals {
     if (!last) {
       lowering.calls.initialise(method, operands, at);
     }
-    // The host gets a copy for each operand, so it would take one object for two.
-    List<String> copied =
-        operands.stream()
-            .flatMap(operand -> operand.asChoice().options().stream().map(Value.Option::value))
-            .filter(one -> one instanceof Value.Instance || canChange(one))
-            .map(one -> References.className(one).orElse(""))
-            .toList();
-    boolean mayRepeat = Set.copyOf(copied).size() < copied.size();
-    Harm harm = last && copied.isEmpty() ? Harm.NONE : harm(method.ref(), receiver, arguments);
+    // An object may seem never to change, if only this method would change it.
+    boolean plain =
+        last
+            && operands.stream()
+                .flatMap(operand -> operand.asChoice().options().stream().map(Value.Option::value))
+                .noneMatch(one -> one instanceof Value.Instance || canChange(one));
+    Harm harm = plain ? Harm.NONE : harm(method.ref(), receiver, arguments);
     Supplier<Value> onHost =
         () ->
             steps.of(
                 step(call, receiver), operands, result, false, lowering.key(at), List.of(), at);
-    return (!mayRepeat && !safeguards.prefersTheDevice(harm)
+    return (!safeguards.prefersTheDevice(harm)
             ? Optional.<Value>empty()
             : safeguards.onDevice(at, () -> lowering.calls.enter(method, receiver, arguments, at)))
         .or(() -> Optional.of(safeguards.onHost(onHost.get(), harm, method.ref().display(), at)));

@@ -191,7 +191,13 @@ final class HostChanges {
     for (Site site : lowering.scope.sites) {
       if (site.recipe() != null) {
         reads.add(site.recipe());
-        refuseStatics(site.trail().get(site.trail().size() - 1));
+        Position at = site.trail().get(site.trail().size() - 1);
+        refuseStatics(at);
+        for (List<String> classes : reads.compared) {
+          if (lowering.deferrals.safeguards.takes(site.recipe(), classes, false)) {
+            refuse(at, "a copy of a " + classes.get(0) + ", by code that compares it with ==");
+          }
+        }
       }
     }
     for (Listed list : List.copyOf(shownLists)) {

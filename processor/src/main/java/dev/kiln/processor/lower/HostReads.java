@@ -2,6 +2,7 @@ package dev.kiln.processor.lower;
 
 import dev.kiln.compiler.ir.Recipe;
 import dev.kiln.compiler.ir.Route;
+import dev.kiln.compiler.type.Type;
 import dev.kiln.processor.tree.FieldRef;
 import dev.kiln.processor.tree.MethodRef;
 import dev.kiln.processor.tree.Node;
@@ -34,6 +35,9 @@ final class HostReads {
 
   /** The static fields and those of enums that were found, until they are dealt with. */
   final Queue<FieldRef> statics = new ArrayDeque<>();
+
+  /** The pairs of classes whose objects the code compares with {@code ==}. */
+  final Set<List<String>> compared = new HashSet<>();
 
   private final Lowering lowering;
   private final HostFacts facts;
@@ -101,6 +105,20 @@ final class HostReads {
     for (Node node : nodes) {
       if (node instanceof Node.Same same) {
         glanced.addAll(List.of(same.left(), same.right()));
+        List<String> classes =
+            Stream.of(same.left(), same.right())
+                .flatMap(
+                    side ->
+                        side instanceof Node.Self
+                            ? Stream.of(method.owner())
+                            : Stream.ofNullable(MethodHarm.type(side)).map(Type::javaName))
+                .toList();
+        // In equals, such a test is only a short cut.
+        if (classes.size() == 2
+            && !method.name().equals("equals")
+            && !classes.stream().allMatch(Deferred::isJdk)) {
+          compared.add(classes);
+        }
       } else if (node instanceof Node.Field read) {
         add(read.field(), !glanced.remove(node));
         if (!caches.contains(read.field())) {

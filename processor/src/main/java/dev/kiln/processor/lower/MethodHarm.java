@@ -67,6 +67,12 @@ final class MethodHarm {
             : !(target instanceof Node.Element element) || isOwn(element.array());
     if (!unseen && target instanceof Node.Field field && field.field().type().isValue()) {
       harms.assigned.add(field.field().owner());
+    } else if (!unseen
+        && target instanceof Node.Element element
+        && element.array() instanceof Node.Name array
+        && method.parameters().contains(array.local())
+        && !HostAccess.isObject(array.local().type())) {
+      harms.assigned.add(array.local().type().javaName());
     }
     return unseen ? Harm.NONE : Harm.EFFECTS;
   }
@@ -204,7 +210,7 @@ final class MethodHarm {
   }
 
   /** Its type, where the node says it. */
-  private static @Nullable Type type(Node node) {
+  static @Nullable Type type(Node node) {
     if (node instanceof Node.Name name) {
       return name.local().type();
     } else if (node instanceof Node.Field field) {

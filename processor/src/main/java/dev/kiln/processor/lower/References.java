@@ -1,6 +1,5 @@
 package dev.kiln.processor.lower;
 
-import dev.kiln.compiler.diagnostic.Finding;
 import dev.kiln.compiler.diagnostic.Position;
 import dev.kiln.compiler.diagnostic.Problem;
 import dev.kiln.compiler.ir.Build;
@@ -28,8 +27,6 @@ import java.util.stream.Stream;
 final class References {
   /** For a cast that only Kiln needs. Java would go on, so no catch may see it. */
   private static final String POLLUTED = "java.lang.IllegalArgumentException";
-
-  private static final String IDENTITY = "the identity of ";
 
   private final Lowering lowering;
 
@@ -347,11 +344,7 @@ final class References {
             ? "Objects.compare asks for it. Call the comparator directly."
             : "Use equals, or compare the elements.";
     return Lowering.as(
-        Primitive.BOOLEAN, lowering.refuse(at, Problem.CONSTRUCT, IDENTITY + of, advice));
-  }
-
-  static boolean isAboutIdentity(Finding finding) {
-    return finding.details().stream().anyMatch(detail -> detail.startsWith(IDENTITY));
+        Primitive.BOOLEAN, lowering.refuse(at, Problem.CONSTRUCT, "the identity of " + of, advice));
   }
 
   static boolean isJoined(Value value) {

@@ -80,9 +80,7 @@ final class Safeguards {
     int before = scope.findings.size();
     Value value = code.get();
     // An error may be gone in the next attempt, if there is to be one anyway.
-    List<Finding> found = scope.findings.subList(before, scope.findings.size());
-    // The host has only copies, so it knows identities no better.
-    if (!found.stream().allMatch(References::isAboutIdentity) && !scope.learnt && !scope.relearn) {
+    if (scope.findings.size() > before && !scope.learnt && !scope.relearn) {
       scope.relearn = scope.attempts.hostOnly.add(key);
     }
     return Optional.of(value);
@@ -93,7 +91,8 @@ final class Safeguards {
     boolean changesACopy =
         harm == Harm.EFFECTS
             && made instanceof Deferred value
-            && harms.assigned.stream().anyMatch(owner -> takes(value.recipe(), owner));
+            && harms.assigned.stream()
+                .anyMatch(owner -> takes(value.recipe(), List.of(owner), true));
     if (allows(harm) && !changesACopy) {
       expect(harm);
       return made;
@@ -184,10 +183,18 @@ final class Safeguards {
         });
   }
 
-  private boolean takes(Recipe recipe, String className) {
-    return ((recipe.kind() == Recipe.Kind.OBJECT || recipe.kind() == Recipe.Kind.NUMBERED)
-            && lowering.hierarchy.isSubtype(recipe.type(), className))
-        || recipe.operands().stream().anyMatch(operand -> takes(operand, className));
+  /** Whether a recipe makes a copy of an instance of all of some classes, or takes the host's. */
+  boolean takes(Recipe recipe, List<String> classes, boolean orOriginal) {
+    String type =
+        switch (recipe.kind()) {
+          case OBJECT, RECORD -> recipe.type();
+          case ARRAY, ELEMENTS -> recipe.type() + "[]";
+          case CHANGED -> recipe.operands().get(recipe.operands().size() - 1).type();
+          case NUMBERED -> orOriginal ? recipe.type() : null;
+          default -> null;
+        };
+    return (type != null && classes.stream().allMatch(of -> lowering.hierarchy.isSubtype(type, of)))
+        || recipe.operands().stream().anyMatch(operand -> takes(operand, classes, orOriginal));
   }
 
   /** Says that the kernel assigns a field or an element. */

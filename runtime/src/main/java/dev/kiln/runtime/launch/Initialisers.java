@@ -7,7 +7,6 @@ import dev.kiln.compiler.ir.Site;
 import dev.kiln.compiler.prove.Term;
 import dev.kiln.compiler.prove.TermTable;
 import dev.kiln.runtime.backend.Daemons;
-import dev.kiln.runtime.objects.StaticReads;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -181,7 +181,6 @@ public final class HostObjects {
           .filter(input -> input.use().writes() && input.route() != null && !input.isCache())
           .forEach(input -> views.checkOwnFields(input.route(), linked.classes));
       if (linked.inputs.stream().anyMatch(input -> input.use().writes())) {
-        views.checkOpaque("cannot run, because %s gives new objects each time");
         written = views;
       }
     }
@@ -222,7 +221,7 @@ public final class HostObjects {
   public void writeBack() {
     copies.writeBack();
     if (written != null) {
-      written.checkOpaque("may have wrong results, because it changed what %s is a view of");
+      written.checkOpaque();
     }
   }
 

@@ -2,13 +2,20 @@ package dev.kiln.runtime.objects;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.AbstractList;
+import java.util.AbstractSequentialList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.RandomAccess;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the elements of a collection. */
@@ -118,6 +125,26 @@ final class Listing {
   static boolean hasOwnRules(Object list) {
     Object inner = list.getClass() == Arrays.asList().getClass() ? list : Backing.of(list);
     return !isJdk(inner.getClass()) && isOpaque(inner);
+  }
+
+  /**
+   * Whether each way to read a collection gives the elements that the launch found, and none is an
+   * object that it refills for several of them.
+   */
+  static boolean isSteady(Collection<?> all, Object[] found) {
+    List<Object> each = new ArrayList<>();
+    all.forEach(each::add);
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return all.size() == found.length
+        && Arrays.equals(found, each.toArray())
+        && Arrays.equals(found, all.stream().toArray())
+        && (!(all instanceof List<?> list)
+            || !(all instanceof RandomAccess || all instanceof AbstractList)
+            || all instanceof AbstractSequentialList
+            || Arrays.equals(found, IntStream.range(0, found.length).mapToObj(list::get).toArray()))
+        && Arrays.stream(found)
+            .filter(one -> one != null && !(one instanceof Enum || one instanceof Record))
+            .allMatch(one -> isJdk(one.getClass()) || seen.add(one));
   }
 
   static Object[] of(Collection<?> all, String name) {

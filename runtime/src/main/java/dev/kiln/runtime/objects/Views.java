@@ -96,6 +96,14 @@ final class Views {
                 .anyMatch(e -> e.memory() instanceof Object[] && e.written().getAsBoolean());
     for (Copies.Listed list : copies.lists) {
       Extent extent = list.extent();
+      if (extent.memory() instanceof Collection<?> all
+          && Listing.isOpaque(all)
+          && Listing.isOpaque(Backing.of(all))
+          && !Listing.isSteady(all, list.objects())) {
+        throw opaque(
+            extent,
+            "cannot run, because %s gives new objects each time, one object twice, or other elements by another method");
+      }
       boolean kept = mayBeKept(list.objects());
       boolean doubtful =
           Listing.isOpaque(extent.memory())
@@ -119,14 +127,15 @@ final class Views {
 
   /**
    * Throws if a collection that Kiln cannot see behind has other elements than the kernel gets. It
-   * is asked before a launch that writes, and again when the results are back.
+   * is asked when the results are back.
    */
-  void checkOpaque(String problem) {
+  void checkOpaque() {
     for (Copies.Listed list : copies.lists) {
       if (list.extent().memory() instanceof Collection<?> all
           && Listing.isOpaque(all)
           && !Arrays.equals(list.objects(), all.toArray())) {
-        throw opaque(list.extent(), problem);
+        throw opaque(
+            list.extent(), "may have wrong results, because it changed what %s is a view of");
       }
     }
   }

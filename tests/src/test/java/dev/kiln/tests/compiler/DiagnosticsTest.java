@@ -202,6 +202,10 @@ class DiagnosticsTest {
             CONSTRUCT,
             "enum E { A; final int[] t = {1}; public String toString() { return \"#\" + t[0]; } }",
             "E.values()[i].t[0] = 2; System.out.println(E.values()[i]);"),
+        body(
+            CONSTRUCT,
+            "static class C { int n; } static String same(C p, C q) { return \"\" + (p == q); }",
+            "C c = new C(); throw new Error(same(c, c));"),
         body(CONSTRUCT, "", "try { new StringBuilder().deleteCharAt(i); } finally { a[i] = 1; }"),
         body(
             CONSTRUCT,

@@ -25,6 +25,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -966,6 +967,26 @@ class HostObjectsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> launcher.growRing(Range.of(1), ring, ring))
         .withMessageContaining("changes a field");
+    List<Integer> uneven =
+        new AbstractList<>() {
+          @Override
+          public Integer get(int index) {
+            return index;
+          }
+
+          @Override
+          public int size() {
+            return 2;
+          }
+
+          @Override
+          public Iterator<Integer> iterator() {
+            return List.of(1, 0).iterator();
+          }
+        };
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> launcher.useList(Range.of(1), uneven, 1, out))
+        .withMessageContaining("other elements by another method");
   }
 
   static final class Gauge {
