@@ -73,6 +73,14 @@ class Dispatch {
 
   static int fold(IntBinaryOperator op, int a, int b) { return op.applyAsInt(op.applyAsInt(a, b), 1); }
 
+  interface Boxed { default int plain() { return 1; } int boxed(); }
+  interface Unboxed extends Boxed { int plain(); default int boxed() { return plain() + 10; } }
+
+  @Kernel static void aLambdaMayReplaceADefault(@Index int i, int[] out) {
+    Boxed f = (Unboxed) () -> i;
+    out[i] = f.plain() * 100 + f.boxed();
+  }
+
   @Kernel static void interfaces(@Index int i, Op[] ops, int[] small, float[] many) {
     Op op = ops[i];
     int o = 10 * i;

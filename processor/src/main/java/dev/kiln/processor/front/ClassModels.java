@@ -82,6 +82,10 @@ public final class ClassModels {
         type.getPermittedSubclasses().stream().map(members::name).toList(),
         fields,
         methods,
+        ElementFilter.methodsIn(type.getEnclosedElements()).stream()
+            .filter(method -> method.getModifiers().contains(Modifier.ABSTRACT))
+            .map(members::ref)
+            .toList(),
         bodies);
   }
 

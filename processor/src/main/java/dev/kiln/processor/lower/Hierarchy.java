@@ -76,9 +76,17 @@ final class Hierarchy {
             .filter(declares)
             .findFirst();
     if (found.isEmpty()) {
-      List<ClassModel> defaults = supertypes(className).filter(declares).toList();
+      List<ClassModel> defaults =
+          supertypes(className)
+              .filter(
+                  declares.or(
+                      model ->
+                          model.kind() == ClassModel.Kind.INTERFACE
+                              && model.abstracts().contains(called.in(model.name()))))
+              .toList();
       found =
           defaults.stream()
+              .filter(declares)
               .filter(
                   model ->
                       defaults.stream()
