@@ -163,7 +163,10 @@ final class Overrides {
             && type.getPackageName().equals(original.getDeclaringClass().getPackageName()));
   }
 
-  /** A bridge alone overrides nothing: javac adds one to make an inherited method public. */
+  /**
+   * A bridge alone overrides nothing: javac adds one to make an inherited method public. It does
+   * replace another bridge, whose call of an inherited method is not virtual.
+   */
   private static boolean declares(Class<?> type, Method original) {
     List<Method> namesakes =
         Arrays.stream(type.getDeclaredMethods())
@@ -174,6 +177,8 @@ final class Overrides {
         !Arrays.equals(original.getGenericParameterTypes(), original.getParameterTypes());
     return namesakes.stream()
         .filter(method -> Arrays.equals(method.getParameterTypes(), original.getParameterTypes()))
-        .anyMatch(method -> !method.isBridge() || (generic && namesakes.size() > 1));
+        .anyMatch(
+            method ->
+                !method.isBridge() || original.isBridge() || (generic && namesakes.size() > 1));
   }
 }

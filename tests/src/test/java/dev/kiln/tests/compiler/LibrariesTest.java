@@ -186,6 +186,26 @@ class LibrariesTest {
   }
 
   @Test
+  void aBridgeMayReplaceAnother() {
+    try (Compiled library =
+        plain(
+            """
+            package lib;
+            import java.util.function.ToIntFunction;
+            public class Rates {
+              static class A { public int applyAsInt(Integer x) { return x; } }
+              static class B extends A implements ToIntFunction<Integer> {}
+              static class C extends B { public int applyAsInt(Integer x) { return -x; } }
+              static final Object[] ALL = {new B(), new C()};
+              public static int of(int x) { return ((ToIntFunction<Integer>) ALL[x & 1]).applyAsInt(x); }
+            }
+            """)) {
+      assertMatchesJava(
+          Javac.withKiln().library(library.folder()), kernels("a[i] = lib.Rates.of(i);"));
+    }
+  }
+
+  @Test
   void aCountedLoopKeepsNoCheck() {
     try (Compiled library =
             plain(
