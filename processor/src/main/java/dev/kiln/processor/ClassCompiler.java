@@ -27,11 +27,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 
 /** Links, lowers and checks the kernels of one class. */
 final class ClassCompiler implements CallableCode {
@@ -200,6 +202,11 @@ final class ClassCompiler implements CallableCode {
   @Override
   public Optional<ClassModel> model(String name) {
     return units.model(name, unit);
+  }
+
+  @Override
+  public Optional<Set<Modifier>> modifiers(MethodRef method) {
+    return units.modifiers(method);
   }
 
   @Override

@@ -37,6 +37,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
@@ -191,6 +192,10 @@ final class Units implements ClassSource {
 
   void add(Unit unit) {
     analysed.put(unit.name(), unit);
+  }
+
+  Optional<Set<Modifier>> modifiers(MethodRef method) {
+    return models.modifiers(method);
   }
 
   /** The classes that the initialisers of a field make. */

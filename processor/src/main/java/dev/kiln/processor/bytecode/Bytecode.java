@@ -136,11 +136,6 @@ public final class Bytecode {
                         .map(each -> ref(file, each)))
             .distinct()
             .toList(),
-        // A twin may stand for an abstract method of the JDK's.
-        own.methods.stream()
-            .filter(each -> each.is(ACC_ABSTRACT) && !linkage.isJdk(own))
-            .map(each -> ref(own, each))
-            .toList(),
         type instanceof EnumType constants ? new Enums(linkage).bodies(own, constants) : Map.of());
   }
 

@@ -35,13 +35,28 @@ public final class ClassModels {
 
   /** A class that has a name, which may have no source. */
   public Optional<ClassModel> named(String binaryName) {
+    return element(binaryName).map(type -> of(type, List.of(), Map.of()));
+  }
+
+  /** Those of a method that a class with a name declares. */
+  public Optional<Set<Modifier>> modifiers(MethodRef method) {
+    return element(method.owner()).stream()
+        .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
+        .filter(
+            each ->
+                each.getSimpleName().contentEquals(method.name())
+                    && members.ref(each).equals(method))
+        .findFirst()
+        .map(ExecutableElement::getModifiers);
+  }
+
+  private Optional<? extends TypeElement> element(String binaryName) {
     String top = members.topLevel(binaryName);
     return javac
         .elements
         .getAllTypeElements(top + binaryName.substring(top.length()).replace('$', '.'))
         .stream()
-        .findFirst()
-        .map(type -> of(type, List.of(), Map.of()));
+        .findFirst();
   }
 
   /** The extra fields hold what a local class captures. */
@@ -82,10 +97,6 @@ public final class ClassModels {
         type.getPermittedSubclasses().stream().map(members::name).toList(),
         fields,
         methods,
-        ElementFilter.methodsIn(type.getEnclosedElements()).stream()
-            .filter(method -> method.getModifiers().contains(Modifier.ABSTRACT))
-            .map(members::ref)
-            .toList(),
         bodies);
   }
 

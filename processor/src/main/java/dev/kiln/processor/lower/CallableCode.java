@@ -10,7 +10,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 
 /** The code that a kernel can call. */
 public interface CallableCode {
@@ -28,6 +30,11 @@ public interface CallableCode {
    * @throws NotYet if javac has still to analyse it
    */
   Optional<ClassModel> model(String name);
+
+  /** Those of a method; empty if its class does not declare it, or is local. */
+  default Optional<Set<Modifier>> modifiers(MethodRef method) {
+    return Optional.empty();
+  }
 
   /** The classes that the initialiser of a field names after {@code new}. */
   default List<String> madeFor(FieldRef field) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
 
 /** Answers what the JVM would of classes: their supertypes, fields and overriding methods. */
 final class Hierarchy {
@@ -19,6 +20,7 @@ final class Hierarchy {
 
   private final CallableCode program;
   private final Map<String, Optional<ClassModel>> models = new HashMap<>();
+  private final Map<MethodRef, Optional<Set<Modifier>>> modifiers = new HashMap<>();
 
   Hierarchy(CallableCode program) {
     this.program = program;
@@ -74,15 +76,17 @@ final class Hierarchy {
         lineage(className).stream()
             .filter(model -> model.kind() != ClassModel.Kind.INTERFACE)
             .filter(declares)
+            .filter(model -> overrides(model.name(), called))
             .findFirst();
     if (found.isEmpty()) {
+      // An interface may make a default method abstract again.
       List<ClassModel> defaults =
           supertypes(className)
               .filter(
                   declares.or(
                       model ->
                           model.kind() == ClassModel.Kind.INTERFACE
-                              && model.abstracts().contains(called.in(model.name()))))
+                              && has(called.in(model.name()), Modifier.ABSTRACT)))
               .toList();
       found =
           defaults.stream()
@@ -96,5 +100,39 @@ final class Hierarchy {
               .findFirst();
     }
     return found.map(model -> called.in(model.name()));
+  }
+
+  /**
+   * Whether a class's method of the same signature runs for a call. One that is private to another
+   * package must have been made public or protected there.
+   */
+  private boolean overrides(String className, MethodRef called) {
+    String home = packageOf(called.owner());
+    if (packageOf(className).equals(home) || modifiers(called).isEmpty() || isOpen(called)) {
+      return true;
+    }
+    return lineage(className).stream()
+        .map(ClassModel::name)
+        .takeWhile(name -> !name.equals(called.owner()))
+        .anyMatch(name -> packageOf(name).equals(home) && isOpen(called.in(name)));
+  }
+
+  private boolean isOpen(MethodRef method) {
+    return has(method, Modifier.PUBLIC) || has(method, Modifier.PROTECTED);
+  }
+
+  private boolean has(MethodRef method, Modifier modifier) {
+    return modifiers(method).filter(all -> all.contains(modifier)).isPresent();
+  }
+
+  /** The JDK's are left out, since a twin may give an abstract method a body. */
+  private Optional<Set<Modifier>> modifiers(MethodRef method) {
+    return Deferred.isJdk(method.owner())
+        ? Optional.empty()
+        : modifiers.computeIfAbsent(method, program::modifiers);
+  }
+
+  private static String packageOf(String className) {
+    return className.substring(0, className.lastIndexOf('.') + 1);
   }
 }

@@ -14,7 +14,6 @@ import java.util.Map;
  * @param fields the instance fields that it declares; for a record, in the order of its components
  * @param methods the instance methods with a body that it declares, bridges too, but not the
  *     implicit {@code equals}, {@code hashCode} and {@code toString} of a record
- * @param abstracts those without a body, which may take a default method away again
  * @param bodies the classes of an enum's constants that have a body, by ordinal
  */
 public record ClassModel(
@@ -25,7 +24,6 @@ public record ClassModel(
     List<String> permitted,
     List<FieldRef> fields,
     List<MethodRef> methods,
-    List<MethodRef> abstracts,
     Map<Integer, String> bodies) {
   /** What its modifiers say of its instances. */
   public enum Kind {

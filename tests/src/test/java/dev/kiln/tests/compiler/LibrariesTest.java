@@ -206,6 +206,18 @@ class LibrariesTest {
   }
 
   @Test
+  void aMethodOfOnePackageIsNotOverriddenFromAnother() {
+    try (Compiled library =
+        plain(
+            "package lib; public class Rates { int f() { return 1; } public int of() { return f(); } }")) {
+      assertMatchesJava(
+          Javac.withKiln().library(library.folder()),
+          kernels(
+              "class Own extends lib.Rates { int f() { return 20; } } Own o = new Own(); a[i] = o.of() + o.f();"));
+    }
+  }
+
+  @Test
   void aCountedLoopKeepsNoCheck() {
     try (Compiled library =
             plain(
