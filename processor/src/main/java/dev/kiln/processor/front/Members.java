@@ -19,6 +19,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
@@ -131,6 +132,18 @@ public final class Members {
         .orElse(called);
   }
 
+  /** The JVM lets a method override past a class of another package, which does not inherit. */
+  private boolean overridesInPackage(ExecutableElement method, ExecutableElement other) {
+    TypeElement owner = TypeReader.ownerOf(other);
+    return elements.getPackageOf(method).equals(elements.getPackageOf(other))
+        && ref(method).parameters().equals(ref(other).parameters())
+        && Stream.iterate(
+                TypeReader.ownerOf(method).getSuperclass(),
+                DeclaredType.class::isInstance,
+                type -> ((TypeElement) ((DeclaredType) type).asElement()).getSuperclass())
+            .anyMatch(type -> ((DeclaredType) type).asElement().equals(owner));
+  }
+
   ExecutableElement dispatch(TypeElement receiver, ExecutableElement called) {
     List<ExecutableElement> named =
         virtualMethods(receiver)
@@ -139,7 +152,10 @@ public final class Members {
     ExecutableElement best = called;
     for (int pass = 0; pass < named.size(); pass++) {
       for (ExecutableElement method : named) {
-        best = elements.overrides(method, best, receiver) ? method : best;
+        best =
+            elements.overrides(method, best, receiver) || overridesInPackage(method, best)
+                ? method
+                : best;
       }
     }
     return best;

@@ -218,6 +218,30 @@ class LibrariesTest {
   }
 
   @Test
+  void butItIsFromItsOwnPastAnother() {
+    List<Source> parents =
+        List.of(
+            Source.of(
+                "app.A",
+                "package app; public class A { int f() { return 1; } public int of() { return f(); } }"),
+            Source.of("lib.B", "package lib; public class B extends app.A {}"));
+    try (Compiled library = Javac.withKiln().options("-proc:none").compile(parents).orThrow()) {
+      assertMatchesJava(
+          Javac.withKiln().library(library.folder()),
+          Source.of(
+              "app.K",
+              """
+              package app;
+              import dev.kiln.*;
+              class K extends lib.B {
+                int f() { return 2; }
+                @Kernel void k(@Index int i, int[] a) { a[i] = of(); }
+              }
+              """));
+    }
+  }
+
+  @Test
   void aCountedLoopKeepsNoCheck() {
     try (Compiled library =
             plain(
