@@ -1,7 +1,9 @@
 package dev.kiln.processor.bytecode;
 
+import static org.objectweb.asm.Opcodes.ACC_BRIDGE;
 import static org.objectweb.asm.Opcodes.ACC_ENUM;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 
 import dev.kiln.compiler.classfile.ClassFile;
@@ -188,6 +190,9 @@ final class Linkage {
     for (ClassFile file : files(owner)) {
       for (ClassFile.Member each : file.fields) {
         if (each.name().equals(wanted.name()) && each.descriptor().equals(wanted.descriptor())) {
+          if (file.fields.stream().filter(other -> other.name().equals(each.name())).count() > 1) {
+            throw new Untranslatable("two fields named " + each.name());
+          }
           return Optional.of(field(file, each, wanted.owner()));
         }
       }
@@ -236,6 +241,44 @@ final class Linkage {
                 inherited.stream()
                     .noneMatch(other -> interfaces(other.file()).anyMatch(found.file()::equals)))
         .findFirst();
+  }
+
+  /**
+   * Whether another method differs from one only in its result, and no bridge joins them. The JVM
+   * tells them apart, and a {@link MethodRef} does not.
+   */
+  boolean hasNamesake(ClassFile file, ClassFile.Member method) {
+    if (isStable(file.name) || method.is(ACC_BRIDGE)) {
+      return false;
+    }
+    String parameters = method.descriptor().substring(0, method.descriptor().indexOf(')') + 1);
+    List<Found> alike =
+        supertypes(file)
+            .flatMap(each -> each.methods.stream().map(member -> new Found(each, member)))
+            .filter(
+                other ->
+                    other.member().name().equals(method.name())
+                        && other.member().descriptor().startsWith(parameters)
+                        && !other.member().descriptor().equals(method.descriptor())
+                        && (other.file().equals(file)
+                            || !(method.is(ACC_STATIC | ACC_PRIVATE)
+                                || other.member().is(ACC_STATIC | ACC_PRIVATE))))
+            .toList();
+    Set<String> unbridged = new HashSet<>();
+    alike.forEach(other -> unbridged.add(other.member().descriptor()));
+    alike.stream()
+        .filter(other -> other.member().is(ACC_BRIDGE))
+        .forEach(bridge -> unbridged.remove(bridge.member().descriptor()));
+    return !unbridged.isEmpty();
+  }
+
+  private Stream<ClassFile> supertypes(ClassFile file) {
+    return Stream.concat(
+        Stream.of(file),
+        Stream.concat(Stream.of(file.parent), file.interfaces.stream())
+            .filter(name -> !name.isEmpty())
+            .flatMap(name -> file(name).stream())
+            .flatMap(this::supertypes));
   }
 
   private Stream<ClassFile> interfaces(ClassFile file) {

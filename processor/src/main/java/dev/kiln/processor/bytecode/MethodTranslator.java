@@ -73,6 +73,10 @@ final class MethodTranslator {
       return refused(
           member.is(ACC_NATIVE) ? "a native method" : "a method without a body",
           "Call one that is written in Java.");
+    } else if (linkage.hasNamesake(file, member)) {
+      return refused(
+          "a method that differs from another only in its result",
+          "Call another, or use the library without aggressive obfuscation.");
     } else if (member.is(ACC_SYNCHRONIZED)) {
       return refused("a lock", "Use Atomics or a barrier.");
     }

@@ -23,6 +23,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.eclipse.jdt.core.compiler.batch.BatchCompiler;
@@ -40,6 +41,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.Remapper;
+import org.objectweb.asm.commons.SimpleRemapper;
 
 /** Kernels that call class files, whatever made those and whatever happens to them later. */
 class LibrariesTest {
@@ -238,6 +240,29 @@ class LibrariesTest {
                 @Kernel void k(@Index int i, int[] a) { a[i] = of(); }
               }
               """));
+    }
+  }
+
+  @Test
+  void membersThatDifferOnlyInTheirTypesAreRefused() throws IOException {
+    try (Compiled library =
+        plain(
+            "package lib; public class Rates { static int a; static long b;"
+                + " static int a() { return 1; } static long b() { return 2; }"
+                + " public static int of() { return a() + (int) b(); }"
+                + " public static int other() { return a + (int) b; } }")) {
+      Path file = library.folder().resolve("lib/Rates.class");
+      var writer = new ClassWriter(0);
+      var renaming =
+          new SimpleRemapper(Opcodes.ASM9, Map.of("lib/Rates.b", "a", "lib/Rates.b()J", "a"));
+      new ClassReader(Files.readAllBytes(file)).accept(new ClassRemapper(writer, renaming), 0);
+      Files.write(file, writer.toByteArray());
+      try (Compiled user =
+          Javac.withKiln()
+              .library(library.folder())
+              .compile(kernels("a[i] = lib.Rates.of();", "a[i] = lib.Rates.other();"))) {
+        assertThat(user.log()).contains("only in its result", "two fields named a");
+      }
     }
   }
 
