@@ -17,6 +17,7 @@ import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -83,7 +84,11 @@ public final class DeviceMemory {
         "upload",
         bytes(target, runs),
         uses(target, runs, mode),
-        queue -> runs.forEach(run -> queue.write(target.storage(), run)));
+        queue ->
+            (mayOverlap(target, runs)
+                    ? Run.join(pieces.stream().map(DeviceMemory::clone).toList())
+                    : runs)
+                .forEach(run -> queue.write(target.storage(), run)));
     copied(target, pieces);
   }
 
@@ -99,10 +104,42 @@ public final class DeviceMemory {
   }
 
   private void read(BackendQueue queue, Allocation source, List<Run> runs) {
+    if (mayOverlap(source, runs)) {
+      List<Run.Piece> pieces = runs.stream().flatMap(run -> run.pieces().stream()).toList();
+      List<Run.Piece> clones = pieces.stream().map(DeviceMemory::clone).toList();
+      Run.join(clones).forEach(run -> queue.read(source.storage(), run));
+      for (int i = 0; i < pieces.size(); i++) {
+        Run.Piece to = pieces.get(i);
+        System.arraycopy(clones.get(i).array(), 0, to.array(), to.index(), to.length());
+      }
+      return;
+    }
     for (Run run : runs) {
       queue.read(source.storage(), run);
       copied(source, run.pieces());
     }
+  }
+
+  /**
+   * Memory in place may be the very Java arrays, and a copy could overwrite what it has yet to
+   * read.
+   */
+  private static boolean mayOverlap(Allocation memory, List<Run> runs) {
+    Storage storage = memory.storage();
+    return storage.isInPlace()
+        && runs.stream()
+            .flatMap(run -> run.pieces().stream())
+            .anyMatch(
+                piece ->
+                    piece.length() > 0
+                        && !storage.inPlace(piece.position(), piece.length()).equals(List.of(piece))
+                        && Residency.holds(piece.array()));
+  }
+
+  private static Run.Piece clone(Run.Piece piece) {
+    Object copy = Array.newInstance(piece.array().getClass().componentType(), piece.length());
+    System.arraycopy(piece.array(), piece.index(), copy, 0, piece.length());
+    return new Run.Piece(copy, piece.position());
   }
 
   /** Notes a copy between Java arrays and memory, which may be where those very arrays are kept. */

@@ -65,7 +65,11 @@ final class Streams {
     if (source.hasArray()) {
       HostCopies.beforeUpload(source.array(), null);
     }
-    if (source instanceof ByteBuffer direct && needsNoChunks(direct)) {
+    if (mayOverlap(source)) {
+      ByteBuffer all = spare();
+      Buffers.read(source, 0, all.duplicate().order(all.order()), type);
+      upload(all);
+    } else if (source instanceof ByteBuffer direct && needsNoChunks(direct)) {
       run(true, () -> parts.forEach(part -> write(part, slice(direct, part))));
     } else {
       pump(true, (chunk, skipped) -> Buffers.read(source, skipped, chunk, type));
@@ -76,6 +80,10 @@ final class Streams {
     Buffers.check(Objects.requireNonNull(target, "target is null"), type, bytes / type.size());
     if (target.isReadOnly()) {
       throw new ReadOnlyBufferException();
+    } else if (mayOverlap(target)) {
+      ByteBuffer all = spare();
+      download(all);
+      HostCopies.downloadPart(target.array(), null, () -> Buffers.write(all, target, 0, type));
     } else if (target instanceof ByteBuffer direct && needsNoChunks(direct)) {
       run(false, () -> parts.forEach(part -> read(part, slice(direct, part))));
     } else {
@@ -87,6 +95,15 @@ final class Streams {
         copy.run();
       }
     }
+  }
+
+  /** Memory in place may be the buffer's own array, which one chunk would change for the next. */
+  private boolean mayOverlap(Buffer buffer) {
+    return view.storage().isInPlace() && buffer.hasArray() && Residency.holds(buffer.array());
+  }
+
+  private ByteBuffer spare() {
+    return ByteBuffer.allocate(Math.toIntExact(bytes)).order(ByteOrder.nativeOrder());
   }
 
   void upload(FileChannel file, long position, ByteOrder order) throws IOException {

@@ -21,6 +21,7 @@ import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.Reference;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -138,6 +139,22 @@ class HostCopiesTest {
       kept.push(host);
       assertThat(kept.view(host).download()).containsExactly(4);
     }
+  }
+
+  @OnEveryDevice
+  void elementsMayMoveBetweenAKeptArrayAndItsView(Device device) {
+    int[] host = {1, 2, 3, 4, 5};
+    try (Kept kept = device.keep(host)) {
+      kept.view(host).download(Region.of(1, 3), host, Region.of(1, 3).inRowsOf(2));
+      assertThat(host).containsExactly(1, 2, 2, 4, 3);
+      kept.view(host).slice(1, 2).upload(IntBuffer.wrap(host, 3, 2));
+    }
+    assertThat(host).containsExactly(1, 4, 3, 4, 3);
+    int[][] rows = {{1}, {2}};
+    try (Kept kept = device.keep((Object) rows)) {
+      kept.view(rows).upload(new int[][] {rows[1], rows[0]});
+    }
+    assertThat(rows).isDeepEqualTo(new int[][] {{2}, {1}});
   }
 
   record Saved(int value) {
