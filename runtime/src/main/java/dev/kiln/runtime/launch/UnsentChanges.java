@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -23,6 +24,11 @@ import java.util.function.Predicate;
  * {@code Optional} holds an object that changes.
  */
 final class UnsentChanges {
+  // The ways to an object, of which the build knew less and less. A lambda may read any field.
+  private static final int FIELDS = 0;
+  private static final int CONTAINER = 1;
+  private static final int UNKNOWN_CODE = 2;
+
   private final ShownFields shown;
 
   /** The fields that the kernel assigns or whose arrays it writes, with their classes. */
@@ -30,17 +36,7 @@ final class UnsentChanges {
 
   private final Set<Object> written = identities();
   private final Set<Object> assigned = identities();
-  private final IdentityHashMap<Object, Way> seen = new IdentityHashMap<>();
-
-  /** How much the build knew of the way to an object. */
-  private enum Way {
-    FIELDS,
-    CONTAINER,
-    /** Through code that may read any field, such as a lambda's. */
-    UNKNOWN_CODE
-  }
-
-  private record Reached(Object object, Way way) {}
+  private final IdentityHashMap<Object, Integer> seen = new IdentityHashMap<>();
 
   UnsentChanges(ShownFields shown, ClassNames classes, List<Input> inputs, Object[] values) {
     this.shown = shown;
@@ -65,8 +61,10 @@ final class UnsentChanges {
     }
     for (Object value : values) {
       if (value instanceof HostObjects objects) {
-        objects.writtenViews().forEach(written::add);
-        owners.forEach(type -> objects.all().filter(type::isInstance).forEach(assigned::add));
+        written.addAll(objects.writtenViews().toList());
+        for (Class<?> type : owners) {
+          assigned.addAll(objects.all().filter(type::isInstance).toList());
+        }
       }
     }
   }
@@ -77,21 +75,21 @@ final class UnsentChanges {
 
   /** The predicate tells the objects of which the same message has a copy. */
   void check(Object root, Predicate<Object> isCopied) {
-    Deque<Reached> waiting = new ArrayDeque<>(List.of(new Reached(root, Way.FIELDS)));
+    Deque<Map.Entry<Object, Integer>> waiting = new ArrayDeque<>();
+    waiting.add(Map.entry(root, FIELDS));
     while (!waiting.isEmpty()) {
-      Way way = waiting.element().way();
-      Object object = waiting.remove().object();
-      Way before = seen.get(object);
-      if (ShownFields.isConstant(object) || (before != null && before.compareTo(way) >= 0)) {
+      int way = waiting.element().getValue();
+      Object object = waiting.remove().getKey();
+      if (ShownFields.isConstant(object) || seen.getOrDefault(object, -1) >= way) {
         continue;
       }
       seen.put(object, way);
       Class<?> type = object.getClass();
-      boolean isSent = way == Way.FIELDS;
+      boolean isSent = way == FIELDS;
       if (type.isHidden()
           || (ShownFields.hasOwnText(type)
               && (!isSent || shown.fields(type).stream().noneMatch(shown::isRead)))) {
-        way = Way.UNKNOWN_CODE;
+        way = UNKNOWN_CODE;
       }
       boolean isOld =
           written.contains(Backing.of(object))
@@ -100,17 +98,17 @@ final class UnsentChanges {
                   && written.contains(buffer.array()))
               || (!isSent && assigned.contains(object) && isCopied.test(object));
       for (Object part : shown.elements(object)) {
-        waiting.add(new Reached(part, way == Way.FIELDS ? Way.CONTAINER : way));
+        waiting.add(Map.entry(part, Math.max(way, CONTAINER)));
       }
       for (Field field : shown.fields(type)) {
         boolean changes = changed.contains(List.of(field.getDeclaringClass(), field.getName()));
         boolean isRead = shown.isRead(field);
         boolean isFresh = isSent && changes && (isRead || assigned.contains(object));
-        if (!isFresh && (isRead || way == Way.UNKNOWN_CODE)) {
+        if (!isFresh && (isRead || way == UNKNOWN_CODE)) {
           isOld |= changes && assigned.contains(object);
           Object part = ShownFields.get(field, object);
           if (part != null) {
-            waiting.add(new Reached(part, way));
+            waiting.add(Map.entry(part, way));
           }
         }
       }

@@ -11,7 +11,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.Buffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -19,26 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A route with the handles that its step needs. */
 final class LinkedRoute {
-  /** Whether the instances of a user's class have fields other than numbers and strings. */
-  private static final ClassValue<Boolean> REFERS =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          return !type.getName().startsWith("java.")
-              && (get(type.getSuperclass())
-                  || Arrays.stream(type.getDeclaredFields())
-                      .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                      .map(Field::getType)
-                      .anyMatch(held -> !isPlain(held)));
-        }
-
-        private boolean isPlain(Class<?> held) {
-          return held.isPrimitive()
-              || held == String.class
-              || (held.getName().startsWith("java.") && held.getSuperclass() == Number.class);
-        }
-      };
-
   final Route route;
 
   /** The class of its result; for a column, of one object's. */
@@ -61,19 +40,15 @@ final class LinkedRoute {
 
   private @Nullable MethodHandle store;
 
+  /** The code that a class runs for the step; -1 if there is none that the kernel can use. */
   private final ClassValue<Integer> chosen =
       new ClassValue<>() {
         @Override
         protected Integer computeValue(Class<?> actual) {
-          return choose(actual);
-        }
-      };
-
-  private final ClassValue<Boolean> readsStatics =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> actual) {
-          return all.readsStatics.test(actual, route.member());
+          if (route.step() == Route.Step.CHOICE) {
+            return choose(actual);
+          }
+          return refers(actual) || all.readsStatics.test(actual, route.member()) ? -1 : 0;
         }
       };
 
@@ -194,9 +169,26 @@ final class LinkedRoute {
     return owner == Number.class && object.getClass().getClassLoader() != null;
   }
 
+  /** Whether the instances of a user's class have fields other than numbers and strings. */
+  private static boolean refers(Class<?> type) {
+    if (type.getName().startsWith("java.")) {
+      return false;
+    }
+    for (Field field : type.getDeclaredFields()) {
+      Class<?> held = field.getType();
+      if (!Modifier.isStatic(field.getModifiers())
+          && !held.isPrimitive()
+          && held != String.class
+          && !(held.getName().startsWith("java.") && held.getSuperclass() == Number.class)) {
+        return true;
+      }
+    }
+    return refers(type.getSuperclass());
+  }
+
   /** The host asks a number before the launch, so its answer must not depend on the kernel. */
   private @Nullable Object ask(Object number) {
-    if (REFERS.get(number.getClass()) || readsStatics.get(number.getClass())) {
+    if (chosen.get(number.getClass()) < 0) {
       throw new IllegalArgumentException(
           "%s cannot use an instance of %s as a Number, because it refers to what a kernel could change. Pass it as its own class."
               .formatted(all.kernel, number.getClass().getName()));
