@@ -18,6 +18,7 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies between an array of numbers and a buffer or file. They go through two chunks, so that the
@@ -62,10 +63,11 @@ final class Streams {
 
   void upload(Buffer source) {
     Buffers.check(Objects.requireNonNull(source, "source is null"), type, bytes / type.size());
-    if (source.hasArray()) {
-      HostCopies.beforeUpload(source.array(), null);
+    Object array = arrayOf(source);
+    if (array != null) {
+      HostCopies.beforeUpload(array, null);
     }
-    if (mayOverlap(source)) {
+    if (mayOverlap(array)) {
       ByteBuffer all = spare();
       Buffers.read(source, 0, all.duplicate().order(all.order()), type);
       upload(all);
@@ -78,19 +80,20 @@ final class Streams {
 
   void download(Buffer target) {
     Buffers.check(Objects.requireNonNull(target, "target is null"), type, bytes / type.size());
+    Object array = arrayOf(target);
     if (target.isReadOnly()) {
       throw new ReadOnlyBufferException();
-    } else if (mayOverlap(target)) {
+    } else if (array != null && mayOverlap(array)) {
       ByteBuffer all = spare();
       download(all);
-      HostCopies.downloadPart(target.array(), null, () -> Buffers.write(all, target, 0, type));
+      HostCopies.downloadPart(array, null, () -> Buffers.write(all, target, 0, type));
     } else if (target instanceof ByteBuffer direct && needsNoChunks(direct)) {
       run(false, () -> parts.forEach(part -> read(part, slice(direct, part))));
     } else {
       Runnable copy =
           () -> pump(false, (chunk, skipped) -> Buffers.write(chunk, target, skipped, type));
-      if (target.hasArray()) {
-        HostCopies.downloadPart(target.array(), null, copy);
+      if (array != null) {
+        HostCopies.downloadPart(array, null, copy);
       } else {
         copy.run();
       }
@@ -98,8 +101,12 @@ final class Streams {
   }
 
   /** Memory in place may be the buffer's own array, which one chunk would change for the next. */
-  private boolean mayOverlap(Buffer buffer) {
-    return view.storage().isInPlace() && buffer.hasArray() && Residency.holds(buffer.array());
+  private boolean mayOverlap(@Nullable Object array) {
+    return view.storage().isInPlace() && array != null && Residency.holds(array);
+  }
+
+  private static @Nullable Object arrayOf(Buffer buffer) {
+    return Segments.arrayOf(buffer, Residency::onAnyDevice).orElse(null);
   }
 
   private ByteBuffer spare() {

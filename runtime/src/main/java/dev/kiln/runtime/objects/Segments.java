@@ -1,6 +1,7 @@
 package dev.kiln.runtime.objects;
 
 import dev.kiln.KilnException;
+import dev.kiln.runtime.layout.Buffers;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.layout.Scalars;
 import dev.kiln.runtime.layout.Shape;
@@ -10,6 +11,9 @@ import java.nio.Buffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches {@code MemorySegment} by name, since Kiln is built for a Java that lacks it. */
@@ -177,5 +181,18 @@ public final class Segments {
   private static Class<?> type(String name) {
     return Objects.requireNonNull(
         Class.forName(Object.class.getModule(), "java.lang.foreign." + name));
+  }
+
+  /** A buffer's array. A read-only or typed view hides it, so then only one of some is found. */
+  public static Optional<Object> arrayOf(
+      Buffer buffer, Function<Class<?>, Set<Object>> candidates) {
+    if (buffer.hasArray() || buffer.isDirect()) {
+      return Optional.ofNullable(buffer.hasArray() ? buffer.array() : null);
+    }
+    var extent = new Extent(buffer, "a buffer", () -> false);
+    return Stream.<Class<?>>of(byte[].class, Buffers.elementOf(buffer).arrayType())
+        .flatMap(type -> candidates.apply(type).stream())
+        .filter(array -> extent.liesIn(Set.of(array)))
+        .findFirst();
   }
 }

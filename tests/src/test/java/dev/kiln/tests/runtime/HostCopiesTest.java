@@ -20,6 +20,7 @@ import dev.kiln.Recording;
 import dev.kiln.Region;
 import dev.kiln.UserEvent;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -155,6 +156,20 @@ class HostCopiesTest {
       kept.view(rows).upload(new int[][] {rows[1], rows[0]});
     }
     assertThat(rows).isDeepEqualTo(new int[][] {{2}, {1}});
+  }
+
+  @OnEveryDevice
+  void aBufferThatHidesItsKeptArrayIsPulledAndPushedToo(Device device) {
+    byte[] host = new byte[4];
+    try (Kept kept = device.keep(host);
+        DeviceArray<int[]> other = device.allocate(int[].class, 1)) {
+      kept.view(host).fill(-1);
+      other.upload(ByteBuffer.wrap(host).asIntBuffer().asReadOnlyBuffer());
+      assertThat(other.download()).containsExactly(-1);
+      kept.view(host).fill(1);
+      other.download(ByteBuffer.wrap(host).asIntBuffer());
+    }
+    assertThat(host).containsOnly(-1);
   }
 
   record Saved(int value) {
