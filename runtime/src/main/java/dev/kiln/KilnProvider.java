@@ -3,6 +3,7 @@ package dev.kiln;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The way from the API's static and default methods to the runtime. It is not for users. */
@@ -66,6 +67,9 @@ public abstract class KilnProvider {
     }
     return Objects.requireNonNull(instance);
   }
+
+  /** Brings the results of any device into some arrays. It asks for them only if it keeps any. */
+  protected abstract void pull(Supplier<Object> arrays);
 
   /** Gives a chain its kernel, just before its last step. */
   protected static Chain link(Chain chain, Object site) {

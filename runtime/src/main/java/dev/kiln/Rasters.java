@@ -8,8 +8,10 @@ import java.awt.image.BufferedImage;
 import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.DataBufferByte;
+import java.awt.image.DataBufferDouble;
 import java.awt.image.DataBufferFloat;
 import java.awt.image.DataBufferInt;
+import java.awt.image.DataBufferShort;
 import java.awt.image.DataBufferUShort;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -34,8 +36,25 @@ final class Rasters {
     return gray ? Format.GRAY8 : Format.RGBA8;
   }
 
+  /** The arrays behind a picture. Asking for them stops Java2D from caching it in video memory. */
+  private static Object banks(DataBuffer data) {
+    if (data instanceof DataBufferInt ints) {
+      return ints.getBankData();
+    } else if (data instanceof DataBufferByte bytes) {
+      return bytes.getBankData();
+    } else if (data instanceof DataBufferUShort shorts) {
+      return shorts.getBankData();
+    } else if (data instanceof DataBufferShort shorts) {
+      return shorts.getBankData();
+    } else if (data instanceof DataBufferDouble doubles) {
+      return doubles.getBankData();
+    }
+    return data instanceof DataBufferFloat floats ? floats.getBankData() : new int[0];
+  }
+
   /** The channels of an image in a format, which the caller knows to fit one array. */
   static Object pixels(BufferedImage image, Format format) {
+    KilnProvider.get().pull(() -> banks(image.getRaster().getDataBuffer()));
     int width = image.getWidth();
     var out =
         new Pixels(

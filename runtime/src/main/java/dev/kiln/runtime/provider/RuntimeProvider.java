@@ -16,6 +16,8 @@ import dev.kiln.runtime.chain.UnlinkedLaunch;
 import dev.kiln.runtime.device.Devices;
 import dev.kiln.runtime.image.ImageHandle;
 import dev.kiln.runtime.launch.CompiledClass;
+import dev.kiln.runtime.memory.HostCopies;
+import dev.kiln.runtime.memory.Residency;
 import dev.kiln.runtime.program.KilnNativeScope;
 import dev.kiln.runtime.program.KilnProgram;
 import dev.kiln.spi.Kernels;
@@ -26,6 +28,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the API's and the launchers' factories. */
@@ -57,6 +60,13 @@ public final class RuntimeProvider extends KilnProvider implements Kernels.Facto
   @Override
   protected Device select(Predicate<? super Device> test) {
     return Devices.shared().select(test);
+  }
+
+  @Override
+  protected void pull(Supplier<Object> arrays) {
+    if (Residency.holdsAny()) {
+      HostCopies.beforeUpload(arrays.get(), null);
+    }
   }
 
   @Override

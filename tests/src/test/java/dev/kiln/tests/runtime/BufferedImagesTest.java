@@ -6,11 +6,13 @@ import dev.kiln.BufferedImages;
 import dev.kiln.Device;
 import dev.kiln.Image2D;
 import dev.kiln.Image2D.Format;
+import dev.kiln.Kept;
 import java.awt.Transparency;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
+import java.awt.image.DataBufferByte;
 import java.awt.image.IndexColorModel;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -55,6 +57,20 @@ class BufferedImagesTest {
       assertThat(back.getType()).isEqualTo(BufferedImage.TYPE_INT_ARGB);
       assertThat(rgb(back)).as("type %s", type).isEqualTo(rgb(part));
     }
+  }
+
+  @OnBothBackEnds
+  void aPictureWhoseArrayIsKeptHasTheDevicesResults(Device device) {
+    var picture = new BufferedImage(2, 1, BufferedImage.TYPE_BYTE_GRAY);
+    byte[] pixels = ((DataBufferByte) picture.getRaster().getDataBuffer()).getData();
+    byte[] seen = new byte[2];
+    try (Kept kept = device.keep(pixels)) {
+      kept.view(pixels).fill(9);
+      try (Image2D image = BufferedImages.upload(device, picture)) {
+        image.download(seen);
+      }
+    }
+    assertThat(seen).containsExactly(9, 9);
   }
 
   @OnBothBackEnds
