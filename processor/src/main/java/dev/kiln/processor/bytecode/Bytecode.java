@@ -6,6 +6,8 @@ import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 
 import dev.kiln.compiler.classfile.ClassFile;
 import dev.kiln.compiler.classfile.Symbol;
@@ -143,7 +145,16 @@ public final class Bytecode {
     if (method.is(ACC_STATIC | ACC_PRIVATE | ACC_ABSTRACT) || method.name().startsWith("<")) {
       return false;
     } else if (method.is(ACC_BRIDGE)) {
-      return named(file, ref(file, method)).filter(each -> each.is(ACC_ABSTRACT)).isEmpty();
+      // One that only changes the result of a virtual call would seem to call itself.
+      MethodRef own = ref(file, method);
+      return named(file, own).filter(each -> each.is(ACC_ABSTRACT)).isEmpty()
+          && file.code(method).stream()
+              .flatMap(code -> code.instructions().stream())
+              .filter(each -> each.opcode() == INVOKEVIRTUAL || each.opcode() == INVOKEINTERFACE)
+              .noneMatch(
+                  each ->
+                      each.constant() instanceof Symbol.Reference called
+                          && Linkage.ref(called).in(file.name).equals(own));
     }
     return !file.parent.equals(Record.class.getName())
         || file.code(method).stream()

@@ -103,6 +103,27 @@ class LibrariesTest {
   }
 
   @Test
+  void itsBridgesToADefaultMethodDoNotCallThemselves() throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("Rates.java"),
+            """
+            public class Rates {
+              interface I { default Object g() { return 4; } }
+              interface J extends I { Number g(); }
+              interface L extends I, J { default Integer g() { return 8; } }
+              static class B implements I {}
+              static class C extends B implements L, I, J {}
+              public static int of() { return new C().g(); }
+            }
+            """);
+    var log = new PrintWriter(new StringWriter());
+    String[] arguments = {"-17", "-proc:none", "-d", folder.toString(), source.toString()};
+    assertThat(BatchCompiler.compile(arguments, log, log, null)).isTrue();
+    assertMatchesJava(Javac.withKiln().library(folder), kernels("a[i] = Rates.of();"));
+  }
+
+  @Test
   void theyMayHaveProbesNamesAndOldConcatenations() throws IOException {
     try (Compiled library =
         Javac.withKiln()
