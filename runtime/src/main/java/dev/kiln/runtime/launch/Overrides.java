@@ -130,8 +130,16 @@ final class Overrides {
         }
       }
       if (declaring.isInterface() && original.isDefault()) {
-        Class<?> found = start.getMethod(member.name(), types).getDeclaringClass();
-        return found.isInterface() && found != declaring;
+        // getMethod would stop at a bridge that Eclipse's compiler has put in a class.
+        for (Method each : start.getMethods()) {
+          Class<?> found = each.getDeclaringClass();
+          if (found.isInterface()
+              && !found.isAssignableFrom(declaring)
+              && each.getName().equals(member.name())
+              && Arrays.equals(each.getParameterTypes(), types)) {
+            return true;
+          }
+        }
       }
       return !declaring.isAssignableFrom(start);
     } catch (NoSuchMethodException e) {

@@ -114,7 +114,8 @@ class LibrariesTest {
               interface L extends I, J { default Integer g() { return 8; } }
               static class B implements I {}
               static class C extends B implements L, I, J {}
-              public static int of() { return new C().g(); }
+              static final I[] ALL = {new B(), new C()};
+              public static int of() { return new C().g() + (Integer) ALL[1].g(); }
             }
             """);
     var log = new PrintWriter(new StringWriter());
