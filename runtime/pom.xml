@@ -110,6 +110,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- Every program carries this jar. Traces keep their lines, and its sources have the names. -->
+          <debuglevel>source,lines</debuglevel>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>dev.kiln</groupId>
