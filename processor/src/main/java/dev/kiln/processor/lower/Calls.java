@@ -488,8 +488,7 @@ final class Calls {
 
   /** Uses the class of a method, wherever that then runs. */
   void initialise(Method method, List<Value> values, Position at) {
-    if (method.initialises()
-        && !KILN.matcher(lowering.linker.unitOf(method.ref().owner())).matches()) {
+    if (method.initialises() && !isKilns(method.ref().owner())) {
       lowering.preconditions.initialise(method.ref().owner(), values, at);
     }
   }
@@ -497,12 +496,14 @@ final class Calls {
   /** The class of a lambda brings in those of its interfaces that have default methods. */
   void initialise(Node.Lambda lambda) {
     for (ClassModel type : lowering.hierarchy.supertypes(lambda.type()).toList()) {
-      if (!type.methods().isEmpty()
-          && !Deferred.isJdk(type.name())
-          && !KILN.matcher(lowering.linker.unitOf(type.name())).matches()) {
+      if (!type.methods().isEmpty() && !Deferred.isJdk(type.name()) && !isKilns(type.name())) {
         lowering.preconditions.initialise(type.name(), new ArrayList<>(), lambda.at());
       }
     }
+  }
+
+  private boolean isKilns(String className) {
+    return KILN.matcher(lowering.linker.unitOf(className)).matches();
   }
 
   Value apply(Value.Closure closure, List<Value> arguments, Position at) {

@@ -170,7 +170,7 @@ public final class CompiledClass implements Kernels {
       }
     }
     for (Field field : buffersOfCallers()) {
-      Object array = read(field, receiver);
+      Object array = ShownFields.get(field, receiver);
       if (array != null
           && arrays.add(array)
           && field.getAnnotation(Buffer.class).value() == Buffer.Kind.DEVICE_ONLY) {
@@ -194,14 +194,6 @@ public final class CompiledClass implements Kernels {
                     && field.getType().isArray()
                     && PrivateAccess.open(field))
         .toList();
-  }
-
-  private static @Nullable Object read(Field field, Object receiver) {
-    try {
-      return field.get(receiver);
-    } catch (IllegalAccessException e) {
-      throw new KilnException("Kiln cannot reach " + field, e);
-    }
   }
 
   @Override

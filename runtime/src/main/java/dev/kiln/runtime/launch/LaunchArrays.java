@@ -21,7 +21,6 @@ import dev.kiln.runtime.order.Attempts;
 import dev.kiln.runtime.order.Operation;
 import dev.kiln.runtime.order.Recorder;
 import dev.kiln.runtime.order.Use;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -244,18 +243,12 @@ final class LaunchArrays implements AutoCloseable {
   }
 
   private static Runnable watch(LinkedInput input, Run.Piece piece) {
-    Object then = copy(piece);
+    Object then = piece.copy();
     return () -> {
-      if (input.spec.use() != Input.Use.NONE && !RecordMaker.isEqual(then, copy(piece))) {
+      if (input.spec.use() != Input.Use.NONE && !RecordMaker.isEqual(then, piece.copy())) {
         throw input.changedWhileHeld();
       }
     };
-  }
-
-  private static Object copy(Run.Piece piece) {
-    Object copy = Array.newInstance(piece.array().getClass().componentType(), piece.length());
-    System.arraycopy(piece.array(), piece.index(), copy, 0, piece.length());
-    return copy;
   }
 
   /** Throws if a Java array has changed that another device would have copied at the call. */

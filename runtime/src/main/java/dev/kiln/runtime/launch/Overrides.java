@@ -68,10 +68,7 @@ final class Overrides {
         && Enum.class.isAssignableFrom(type)) {
       return true; // Enum's compares identities too.
     }
-    Class<?>[] types =
-        Objects.requireNonNull(method.parameterTypes()).stream()
-            .map(classes::load)
-            .toArray(Class<?>[]::new);
+    Class<?>[] types = parametersOf(method);
     boolean declared =
         Arrays.stream(declaring.getDeclaredMethods())
             .anyMatch(
@@ -81,16 +78,19 @@ final class Overrides {
     return !declared || !isReplaced(method, type);
   }
 
+  private Class<?>[] parametersOf(Member method) {
+    return Objects.requireNonNull(method.parameterTypes()).stream()
+        .map(classes::load)
+        .toArray(Class<?>[]::new);
+  }
+
   private static boolean isOfJdk(Member member) {
     return member.owner().startsWith("java.") && member.parameterTypes() != null;
   }
 
   /** Which of the JDK's classes has a method depends on its version, so any of them will do. */
   private boolean replacesJdk(Member member, Class<?> start) {
-    Class<?>[] types =
-        Objects.requireNonNull(member.parameterTypes()).stream()
-            .map(classes::load)
-            .toArray(Class<?>[]::new);
+    Class<?>[] types = parametersOf(member);
     try {
       // Protected methods count too. A record declares the implicit ones, as final.
       for (Class<?> c = start; c != null && !isOfJdk(c) && !c.isRecord(); c = c.getSuperclass()) {
@@ -121,7 +121,7 @@ final class Overrides {
     if (member.parameterTypes() == null) {
       return !declaring.equals(ownerOfField(start, member.name()));
     }
-    Class<?>[] types = member.parameterTypes().stream().map(classes::load).toArray(Class<?>[]::new);
+    Class<?>[] types = parametersOf(member);
     try {
       Method original = declaring.getDeclaredMethod(member.name(), types);
       for (Class<?> c = start; c != declaring && c != null; c = c.getSuperclass()) {

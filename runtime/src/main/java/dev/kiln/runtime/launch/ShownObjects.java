@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +44,10 @@ final class ShownObjects {
   void begin(boolean runsUsersCode) {
     originals.clear();
     if (runsUsersCode && !hasStatics) {
-      roots.addAll(shown.statics());
+      List<Object> statics = shown.statics();
+      roots.addAll(statics);
       if (Residency.holdsAny()) {
-        waiting.addAll(shown.statics());
+        waiting.addAll(statics);
       }
       hasStatics = true;
     }

@@ -3,8 +3,8 @@ package dev.kiln.runtime.launch;
 import dev.kiln.KilnException;
 import dev.kiln.runtime.layout.PrivateAccess;
 import dev.kiln.runtime.layout.RecordMaker;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.memory.Residency;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,10 +64,7 @@ final class Snapshot {
   }
 
   private static Object copyOf(Object array) {
-    int length = Array.getLength(array);
-    Object copy = Array.newInstance(array.getClass().componentType(), length);
-    System.arraycopy(array, 0, copy, 0, length);
-    return copy;
+    return new Run.Piece(array, 0).copy();
   }
 
   /** One of the objects that is no longer as it was; null if there is none. */

@@ -21,6 +21,13 @@ public final class Run {
     public Piece part(int offset, int count) {
       return new Piece(array, index + offset, count, position + offset);
     }
+
+    /** Its elements, in a new array. */
+    public Object copy() {
+      Object copy = Array.newInstance(array.getClass().componentType(), length);
+      System.arraycopy(array, index, copy, 0, length);
+      return copy;
+    }
   }
 
   /** Stands in for the plain copy between a block of a piece and a buffer of just its bytes. */

@@ -17,7 +17,6 @@ import dev.kiln.runtime.order.Allocation;
 import dev.kiln.runtime.order.Copy;
 import dev.kiln.runtime.order.Scheduler;
 import dev.kiln.runtime.order.Use;
-import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -137,9 +136,7 @@ public final class DeviceMemory {
   }
 
   private static Run.Piece clone(Run.Piece piece) {
-    Object copy = Array.newInstance(piece.array().getClass().componentType(), piece.length());
-    System.arraycopy(piece.array(), piece.index(), copy, 0, piece.length());
-    return new Run.Piece(copy, piece.position());
+    return new Run.Piece(piece.copy(), piece.position());
   }
 
   /** Notes a copy between Java arrays and memory, which may be where those very arrays are kept. */

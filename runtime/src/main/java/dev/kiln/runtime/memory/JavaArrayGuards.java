@@ -2,8 +2,8 @@ package dev.kiln.runtime.memory;
 
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.RecordMaker;
+import dev.kiln.runtime.layout.Run;
 import dev.kiln.runtime.order.Recorder;
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
 
@@ -24,7 +24,8 @@ public final class JavaArrayGuards {
     recorder.guardElements(
         array,
         () -> {
-          Object[] then = leaves(array).stream().map(JavaArrayGuards::copy).toArray();
+          Object[] then =
+              leaves(array).stream().map(leaf -> new Run.Piece(leaf, 0).copy()).toArray();
           return () -> {
             if (!RecordMaker.isEqual(then, leaves(array).toArray())
                 || isResident(residency, array)) {
@@ -88,12 +89,5 @@ public final class JavaArrayGuards {
 
   private static List<Object> leaves(Object array) {
     return HostArray.withNullRows(array).leaves();
-  }
-
-  private static Object copy(Object leaf) {
-    int length = Array.getLength(leaf);
-    Object copy = Array.newInstance(leaf.getClass().getComponentType(), length);
-    System.arraycopy(leaf, 0, copy, 0, length);
-    return copy;
   }
 }

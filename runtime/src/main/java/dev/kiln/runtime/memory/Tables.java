@@ -4,6 +4,7 @@ import dev.kiln.runtime.backend.WeakIdentityMap;
 import dev.kiln.runtime.layout.ElementType;
 import dev.kiln.runtime.layout.HostArray;
 import dev.kiln.runtime.layout.RecordMaker;
+import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
 
 /**
@@ -33,9 +34,7 @@ public final class Tables {
   public synchronized View acquire(Object key, Object array) {
     Table table = tables.get(key);
     if (table == null || !RecordMaker.isEqual(table.sent(), array)) {
-      int length = Array.getLength(array);
-      Object copy = Array.newInstance(array.getClass().getComponentType(), length);
-      System.arraycopy(array, 0, copy, 0, length);
+      Object copy = new Run.Piece(array, 0).copy();
       HostArray host = HostArray.of(copy, "table");
       var packing = new Packing();
       packing.add(host.leaves());

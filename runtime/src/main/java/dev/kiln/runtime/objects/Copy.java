@@ -1,5 +1,6 @@
 package dev.kiln.runtime.objects;
 
+import dev.kiln.runtime.layout.Run;
 import java.lang.reflect.Array;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,7 @@ final class Copy {
   /** Says that the kernel may write it. */
   void watch() {
     if (before == null) {
-      int length = Array.getLength(array);
-      before = Array.newInstance(array.getClass().componentType(), length);
-      System.arraycopy(array, 0, before, 0, length);
+      before = new Run.Piece(array, 0).copy();
     }
   }
 
