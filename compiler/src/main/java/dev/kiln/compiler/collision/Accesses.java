@@ -146,6 +146,10 @@ final class Accesses {
     return inTiles.contains(access.origin().trail());
   }
 
+  Stream<Access> storesTo(Memory memory) {
+    return all.stream().filter(a -> a.stored() != null && a.memory().equals(memory));
+  }
+
   boolean isWritten(Memory memory) {
     return written.contains(memory);
   }

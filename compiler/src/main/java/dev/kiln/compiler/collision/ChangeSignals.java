@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +51,7 @@ record ChangeSignals(Accesses accesses, Memory memory) {
    * result, and no report.
    */
   boolean haveStrays() {
-    List<Access> stores = stores().toList();
+    List<Access> stores = accesses.storesTo(memory).toList();
     Map<Object, List<Guard>> effects = new HashMap<>();
     BiConsumer<Object, Guard> note =
         (target, guard) -> {
@@ -100,10 +99,6 @@ record ChangeSignals(Accesses accesses, Memory memory) {
             .contains(outcome ? operator : operator.opposite())
         && test.operands.contains(store.stored())
         && test.operands.stream().anyMatch(store::isOld);
-  }
-
-  private Stream<Access> stores() {
-    return accesses.all.stream().filter(a -> a.stored() != null && a.memory().equals(memory));
   }
 
   /** Whether a kernel's reduction is the same however many items return a value. */
@@ -167,7 +162,8 @@ record ChangeSignals(Accesses accesses, Memory memory) {
   /** A signal ends only if it looks at the element that is to change. */
   private boolean isReplaced(Symbol symbol) {
     return isElement(symbol)
-        && stores()
+        && accesses
+            .storesTo(memory)
             .anyMatch(
                 store ->
                     accesses.symbols.kernel.isColumn(memory)

@@ -96,7 +96,7 @@ final class Neighbours {
     Polynomial drift = steps.strideOf(id);
     Polynomial start = steps.with(id, Polynomial.ZERO);
     // With more ids or a loop, another stride is that of a pivot, whose own item stores nothing.
-    boolean alone = !write.index().any(s -> s.spread != Symbol.Spread.FIXED && !s.equals(id));
+    boolean alone = !write.index().any(s -> s.moves() && !s.equals(id));
     if (!start.isExact()
         || !(drift.equals(Polynomial.ZERO) || (drift.isExact() && alone))
         || !leads(steps, stride, write, read)) {
@@ -152,7 +152,7 @@ final class Neighbours {
   static boolean isPivot(Access read, Access write) {
     Polynomial index = read.index();
     return ids(write).anyMatch(id -> index.strideOf(id).equals(Polynomial.ZERO))
-        && !index.any(s -> s.spread != Symbol.Spread.FIXED && !write.index().any(s::equals));
+        && !index.any(s -> s.moves() && !write.index().any(s::equals));
   }
 
   /** Whether a loop moves it over a stretch that is taken to be the item's own. */
@@ -219,7 +219,7 @@ final class Neighbours {
   }
 
   private static boolean movesInLoop(Symbol symbol) {
-    return symbol.spread != Symbol.Spread.FIXED && !symbol.isId();
+    return symbol.moves() && !symbol.isId();
   }
 
   /** Whether it stands under a test that {@link Examples} cannot work out. */

@@ -100,7 +100,7 @@ final class Partners {
               if (top != null && top.operation == (outcome ? Operator.EQUAL : Operator.NOT_EQUAL)) {
                 List<Symbol> moving =
                     top.operands.get(0).minus(top.operands.get(1)).symbols().stream()
-                        .filter(s -> s.spread != Symbol.Spread.FIXED)
+                        .filter(Symbol::moves)
                         .toList();
                 if (moving.size() == 1) {
                   widths.put(moving.get(0), terms.of(0));

@@ -82,11 +82,12 @@ final class Readers {
           Term apart = terms.eq(needsWatching(memory, writes, !steps.isEmpty()), terms.of(0));
           if (apart.alwaysHolds() && turns.isEmpty()) {
             return;
-          } else if (!apart.alwaysHolds() && writes.all.stream().anyMatch(Owners::marks)) {
+          }
+          Term owned = writes.owned();
+          if (!apart.alwaysHolds() && writes.all.stream().anyMatch(Owners::marks)) {
             apart = terms.of(0); // Its marks also stand in for those of the owners.
           } else if (!turns.isEmpty()) {
-            apart =
-                shared.contains(memory.input()) ? terms.of(0) : terms.min(apart, writes.owned());
+            apart = shared.contains(memory.input()) ? terms.of(0) : terms.min(apart, owned);
           }
           watched.put(memory, apart);
           // A store that changes nothing matters only if another item's store came before it.
@@ -94,7 +95,7 @@ final class Readers {
               marks,
               all.stream().filter(access -> !writes.testsLevel(access)).toList(),
               sites,
-              writes.owned().mayHold());
+              owned.mayHold());
           Stream.concat(steps.stream(), turns.stream()).forEach(this::alsoReads);
           if (all.size() == 1 && !turns.isEmpty() && !shared.contains(memory.input())) {
             judgeOnlyBreaches(turns.get(0));
@@ -170,12 +171,13 @@ final class Readers {
       Site site = site(writes.all.get(0), Marks.message(target.name(), TWICE), sites);
       for (Memory source : sources) {
         if (shared.contains(target.input()) && shared.contains(source.input())) {
+          boolean clashes = clash(writes, source);
           for (Access access : both(target, source)) {
             aliased.add(access.memory());
             // Of two kinds of stores that clash, one counts as the reads of the other.
             marks.putIfAbsent(
                 Place.of(access),
-                access.memory().equals(source) && clash(writes, source)
+                clashes && access.memory().equals(source)
                     ? Mark.strict(Marks.READ, site)
                     : Mark.of(access, site, false));
           }

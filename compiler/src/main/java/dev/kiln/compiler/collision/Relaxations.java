@@ -226,7 +226,7 @@ final class Relaxations {
                     Stream.concat(
                         other.guard().tests().keySet().stream(),
                         Stream.ofNullable(other.stored())));
-    return strays || Stream.concat(shown, results.stream()).anyMatch(test -> flag.restsOnOld(test));
+    return strays || Stream.concat(shown, results.stream()).anyMatch(flag::restsOnOld);
   }
 
   /** Whether repeated launches end alike, whether or not a read sees what a store put there. */
@@ -237,8 +237,8 @@ final class Relaxations {
           && writes.stream()
               .noneMatch(other -> Trends.direction(other) * Trends.direction(write) < 0)
           && needs.stream().noneMatch(Relaxations::isTie)
-          && Trends.follows(write.replacement(), read, new HashSet<>())
-          && needs.stream().allMatch(need -> Trends.follows(need.test, read, new HashSet<>()))
+          && Trends.follows(write.replacement(), read)
+          && needs.stream().allMatch(need -> Trends.follows(need.test, read))
           && write.guard().ranges().keySet().stream()
               .noneMatch(tested -> read.restsOnOld(Polynomial.of(tested)));
     }

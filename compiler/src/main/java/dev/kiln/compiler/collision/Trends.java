@@ -4,6 +4,7 @@ import dev.kiln.compiler.builtin.Builtin;
 import dev.kiln.compiler.ir.Expr;
 import dev.kiln.compiler.type.Operator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,10 +19,11 @@ final class Trends {
   static int direction(Access write) {
     Polynomial stored = write.replacement();
     Symbol made = Objects.requireNonNull(write.stored()).asSymbol();
-    Map<Polynomial, Boolean> tests = new HashMap<>(write.guard().tests());
     if (made != null && bound(made) != 0) {
       return bound(made);
-    } else if (made != null && made.operation.equals(Expr.Select.class)) {
+    }
+    Map<Polynomial, Boolean> tests = new HashMap<>(write.guard().tests());
+    if (made != null && made.operation.equals(Expr.Select.class)) {
       tests.put(made.operands.get(0), write.isOld(made.operands.get(2)));
     }
     for (var known : tests.entrySet()) {
@@ -47,23 +49,29 @@ final class Trends {
   }
 
   /** Whether a value moves along with the element of a read, as a path's length does. */
-  static boolean follows(Polynomial value, Access read, Set<Symbol> seen) {
+  static boolean follows(Polynomial value, Access read) {
+    return follows(value, read, new HashSet<>());
+  }
+
+  private static boolean follows(Polynomial value, Access read, Set<Symbol> seen) {
     return value.symbols().stream()
         .filter(part -> read.restsOnOld(Polynomial.of(part)) && seen.add(part))
         .allMatch(
             part -> {
               Polynomial factor = value.strideOf(part);
-              List<Polynomial> against =
-                  part.operation.equals(Expr.Select.class)
-                      ? part.operands.subList(0, 1)
-                      : part.operator() == Operator.SUBTRACT || part.operator() == Operator.DIVIDE
-                          ? part.operands.subList(1, 2)
-                          : part.isElement() || part.operator() == Operator.REMAINDER
-                              ? part.operands
-                              : List.of();
               return !(factor.isConstant() && factor.constant() < 0)
-                  && against.stream().noneMatch(read::restsOnOld)
+                  && contrary(part).stream().noneMatch(read::restsOnOld)
                   && part.operands.stream().allMatch(operand -> follows(operand, read, seen));
             });
+  }
+
+  /** The operands with which a value need not rise. */
+  private static List<Polynomial> contrary(Symbol value) {
+    if (value.operation.equals(Expr.Select.class)) {
+      return value.operands.subList(0, 1);
+    } else if (value.operator() == Operator.SUBTRACT || value.operator() == Operator.DIVIDE) {
+      return value.operands.subList(1, 2);
+    }
+    return value.isElement() || value.operator() == Operator.REMAINDER ? value.operands : List.of();
   }
 }

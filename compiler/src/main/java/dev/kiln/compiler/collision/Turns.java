@@ -263,8 +263,8 @@ final class Turns {
   /** Whether nothing else is stored in its memory, so that the last store may be any. */
   private boolean isOnlyValue(Access store) {
     return store.update() == null
-        && accesses.all.stream()
-            .filter(other -> other.stored() != null && other.memory().equals(store.memory()))
+        && accesses
+            .storesTo(store.memory())
             .allMatch(other -> Objects.equals(other.stored(), store.stored()));
   }
 
